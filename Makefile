@@ -1,0 +1,53 @@
+# Builds the driver and the native worker. Other targets live in a .mk file beside what they make.
+VERSION := 1.0.0
+BUILD ?= build
+CFLAGS ?= -O2 -g
+
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
+	-Wwrite-strings -Wundef -Wvla -Wconversion -Wno-sign-conversion $(if $(WERROR),-Werror)
+# No fused multiply-add: a summary must come out the same on every CPU.
+PROJECT_FLAGS := -std=gnu11 -D_GNU_SOURCE -I. -pthread -ffp-contract=off \
+	-DVDSOBENCH_VERSION='"$(VERSION)"'
+COMPILE = $(CC) $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS)
+DRIVER_LIBS ?= -lhwloc -lpfm -lcsv -lseccomp -ljansson -lgsl -lgslcblas -lm
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+WORKLOAD_SOURCES := $(wildcard workloads/*.c workloads/*/*.c)
+WORKER_SOURCES := $(WORKLOAD_SOURCES) $(wildcard harness/worker/*.c)
+LIBRARY_SOURCES := $(WORKLOAD_SOURCES) $(filter-out runners/cli/main.c, $(wildcard util/*.c \
+	harness/*.c results/*.c results/*/*.c report/*.c report/*/*.c runners/cli/*.c runners/qemu/*.c))
+LIBRARY := $(BUILD)/libvdsobench.a
+
+.PHONY: all worker clean
+.DELETE_ON_ERROR:
+all: $(BUILD)/vdsobench worker
+worker: $(BUILD)/vdsobench-worker
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	@echo "  CC    $<"
+	@$(COMPILE) -MMD -MP -c $< -o $@
+
+# A result records the flags of the code that was timed.
+$(call objects,harness/worker/describe.c): CPPFLAGS_RECORDED := $(subst ",,$(subst ',,$(CFLAGS)))
+$(call objects,harness/worker/describe.c): PROJECT_FLAGS += -DBUILD_FLAGS='"$(CPPFLAGS_RECORDED)"'
+
+$(LIBRARY): $(call objects,$(LIBRARY_SOURCES))
+	@echo "  AR    $@"
+	@rm -f $@ && $(AR) rcs $@ $^
+
+$(BUILD)/vdsobench: $(call objects,runners/cli/main.c $(LIBRARY_SOURCES))
+	@echo "  LINK  $@"
+	@$(LINK) $^ $(DRIVER_LIBS) -o $@
+
+# Binding at start-up keeps the dynamic linker out of the first timed call.
+$(BUILD)/vdsobench-worker: $(call objects,$(WORKER_SOURCES))
+	@echo "  LINK  $@"
+	@$(LINK) -Wl,-z,now $^ -o $@
+
+clean:
+	rm -rf $(BUILD)
+
+include $(sort $(wildcard */*.mk */*/*.mk .ci/*.mk))
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

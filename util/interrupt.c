@@ -1,0 +1,38 @@
+#include "util/interrupt.h"
+
+#include <signal.h>
+
+#include "util/fail.h"
+
+static volatile sig_atomic_t caught;
+
+static void remember(int number)
+{
+    caught = number;
+}
+
+bool catch_interrupts(void)
+{
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+    const struct sigaction action = {.sa_handler = remember};
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        struct sigaction before;
+        if (sigaction(signals[i], NULL, &before) != 0)
+            return fail_errno("cannot read the action of signal %d", signals[i]);
+        const bool under_nohup = signals[i] == SIGHUP && before.sa_handler == SIG_IGN;
+        if (!under_nohup && sigaction(signals[i], &action, NULL) != 0)
+            return fail_errno("cannot catch signal %d", signals[i]);
+    }
+    return true;
+}
+
+bool interrupted(void)
+{
+    return caught != 0;
+}
+
+void pass_on_interrupt(void)
+{
+    if (caught && signal(caught, SIG_DFL) != SIG_ERR)
+        raise(caught);
+}
