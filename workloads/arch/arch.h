@@ -1,0 +1,37 @@
+/*
+ * What differs by CPU:
+ *
+ *   arch_syscall()       the bare system call instruction; an error is returned as -errno
+ *   arch_int80()         x86-64's legacy gate, which takes i386 numbers
+ *   arch_counter()       the architectural counter, read in order with the code around it
+ *   ARCH_ADD, _MULTIPLY  one register-to-register instruction, for the witnesses
+ */
+#ifndef WORKLOADS_ARCH_ARCH_H
+#define WORKLOADS_ARCH_ARCH_H
+
+#include <errno.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#if defined(ARCH_FORCE_GENERIC)
+#include "workloads/arch/generic.h"
+#elif defined(__x86_64__) || defined(__i386__)
+#include "workloads/arch/x86.h"
+#elif defined(__aarch64__)
+#include "workloads/arch/arm64.h"
+#else
+#include "workloads/arch/generic.h"
+#endif
+
+#ifndef ARCH_HAS_LEGACY_ENTRIES
+#define ARCH_HAS_LEGACY_ENTRIES false
+#define ARCH_VSYSCALL_PAGE 0
+
+static inline long arch_int80(long number)
+{
+    (void)number;
+    return -ENOSYS;
+}
+#endif
+
+#endif
