@@ -1,0 +1,65 @@
+/* A command is one file with one table, which gives its parsing, help, man page and completion. */
+#ifndef RUNNERS_CLI_COMMAND_H
+#define RUNNERS_CLI_COMMAND_H
+
+#include <stddef.h>
+#include <stdio.h>
+
+#include "util/fail.h"
+#include "util/text.h"
+
+/* Each names the type of the settings field that receives the value. */
+enum option_kind {
+    OPTION_FLAG,    /* bool */
+    OPTION_TEXT,    /* const char * */
+    OPTION_LIST,    /* struct strings: comma-separated, and the option may be repeated */
+    OPTION_NUMBER,  /* double, from min to max */
+    OPTION_INTEGER, /* uint64_t, from min to max */
+    OPTION_CHOICE,  /* int, an index into choices */
+};
+
+struct option_spec {
+    const char *name; /* NULL ends the table */
+    char letter;
+    enum option_kind kind;
+    size_t offset;
+    const char *value_name; /* DIR and FILE complete as paths */
+    const char *help;
+    double min, max;
+    const char *const *choices; /* NULL-terminated */
+};
+
+struct example {
+    const char *command; /* NULL ends the table */
+    const char *purpose;
+};
+
+struct command {
+    const char *name;
+    const char *operands; /* as in the synopsis, such as "BASE NEW"; "" for none */
+    size_t min_operands, max_operands;
+    const char *summary;     /* one line */
+    const char *description; /* paragraphs, separated by \n and wrapped when shown */
+    const struct option_spec *options;
+    const struct example *examples;
+    /* argv[0] is the command's name. With EXIT_TROUBLE, main() prints failure(). */
+    enum exit_status (*run)(int argc, char **argv);
+};
+
+/* Ended by NULL. */
+extern const struct command *const commands[];
+
+extern const struct command __attribute__((weak)) run_command, list_command, report_command,
+    compare_command, doctor_command, verify_command, inspect_command, summarize_command,
+    import_command, boot_command;
+
+/*
+ * Fills `settings`, which holds the defaults, and `operands` (NULL if the command takes none); all
+ * after `--` is an operand. For --help it prints the help and ends the program.
+ */
+bool parse_options(const struct command *command, int argc, char **argv, void *settings,
+                   struct strings *operands);
+
+void print_command_help(FILE *out, const struct command *command);
+
+#endif

@@ -1,0 +1,78 @@
+/* Picks the command, and turns its outcome into a message and an exit status. */
+#include <signal.h>
+#include <stdlib.h>
+
+#include "runners/cli/command.h"
+#include "util/interrupt.h"
+
+static void print_overview(FILE *out)
+{
+    fputs("Usage: vdsobench COMMAND [OPTION]...\n\n"
+          "Measures what a call costs through libc, the vDSO and the system call, and\n"
+          "proves whether it entered the kernel.\n\nCommands:\n",
+          out);
+    for (size_t i = 0; i < 10; i++)
+        if (commands[i])
+            fprintf(out, "  %-11s%s\n", commands[i]->name, commands[i]->summary);
+    fputs("\n`vdsobench COMMAND --help` shows options and examples; --version, the version.\n"
+          "Exit status: 0 fine, 1 a finding, 2 the job could not be done, 3 inconclusive.\n",
+          out);
+}
+
+static const struct command *find_command(const char *name)
+{
+    char *valid = NULL;
+    for (size_t i = 0; i < 10; i++) {
+        if (!commands[i])
+            continue;
+        if (equal(commands[i]->name, name)) {
+            free(valid);
+            return commands[i];
+        }
+        append_text(&valid, "%s%s", i ? ", " : "", commands[i]->name);
+    }
+    set_failure(false, "unknown command '%s'; choose from: %s", name, valid);
+    free(valid);
+    return NULL;
+}
+
+static enum exit_status dispatch(int argc, char **argv)
+{
+    const bool wants_help = name_index((const char *[]){"help", "--help", "-h", NULL}, *argv) >= 0;
+    if (equal(*argv, "--version")) {
+        puts("vdsobench " VDSOBENCH_VERSION);
+        return EXIT_FINE;
+    }
+    if (wants_help && argc == 1) {
+        print_overview(stdout);
+        return EXIT_FINE;
+    }
+    const struct command *command = find_command(argv[wants_help]);
+    if (!command)
+        return EXIT_TROUBLE;
+    if (!wants_help)
+        return command->run(argc, argv);
+    print_command_help(stdout, command);
+    return EXIT_FINE;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_overview(stderr);
+        return EXIT_TROUBLE;
+    }
+    /* A file size limit then fails the write, which is reported and cleaned up after. */
+    signal(SIGXFSZ, SIG_IGN);
+    /* An inherited SIG_IGN would discard the exit status of every child. */
+    signal(SIGCHLD, SIG_DFL);
+    enum exit_status status = dispatch(argc - 1, argv + 1);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status != EXIT_TROUBLE) {
+        set_failure(true, "cannot write to standard output");
+        status = EXIT_TROUBLE;
+    }
+    if (status == EXIT_TROUBLE)
+        notify("%s", failure());
+    pass_on_interrupt();
+    return (int)status;
+}
