@@ -26,10 +26,10 @@ bool result_write(struct result *result, const char *folder);
 /* Replaces the folder's summary.csv in one step. */
 bool result_replace_summary(const struct result *result, const char *folder);
 
-/* A time as the raw files hold it, so that a summary is the same before and after storing. */
+/* A time as the raw files hold it (never negative), so that storing leaves a summary the same. */
 static inline double as_stored(double time)
 {
-    return round(time * 1e6) / 1e6;
+    return time < 0 ? 0 : round(time * 1e6) / 1e6;
 }
 
 #endif

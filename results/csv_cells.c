@@ -1,0 +1,135 @@
+/* The cells of a CSV record as values. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "results/csv_read.h"
+#include "util/fail.h"
+#include "util/text.h"
+
+static const char DIGITS[] = "0123456789";
+
+/* 1,234 may be a thousand; 0,234 and 1,23 and 1234,567 may not. */
+static bool may_separate_thousands(const char *cell, const char *mark)
+{
+    cell += *cell == '-' || *cell == '+';
+    return *cell != '0' && mark > cell && mark - cell <= 3 && strspn(mark + 1, DIGITS) == 3 &&
+           !mark[4];
+}
+
+static bool note_mark(struct csv_record *record, const char *name, const char *cell,
+                      const char *mark)
+{
+    struct decimal_mark *decimal = &record->decimal;
+    if (!decimal->mark)
+        *decimal = (struct decimal_mark){.mark = *mark, .line = record->line};
+    if (*mark != decimal->mark)
+        return fail("%s is \"%.40s\", but line %zu has '%c' in a number: use one decimal mark, and "
+                    "no thousands separators",
+                    name, cell, decimal->line, decimal->mark);
+    decimal->proven = decimal->proven || !may_separate_thousands(cell, mark);
+    return true;
+}
+
+/* Up to 15 plain digits, as nearly all cells are: one division rounds exactly as strtod() does. */
+static bool parse_short_decimal(const char *text, double *number)
+{
+    int64_t digits = 0, scale = 1;
+    int count = 0;
+    for (bool in_fraction = false; *text; text++) {
+        if (*text == '.' && !in_fraction) {
+            in_fraction = true;
+            continue;
+        }
+        if (*text < '0' || *text > '9' || ++count > 15)
+            return false;
+        digits = digits * 10 + (*text - '0');
+        scale *= in_fraction ? 10 : 1;
+    }
+    *number = (double)digits / (double)scale;
+    return count > 0;
+}
+
+static bool parse_marked(char *cell, char *mark, double *number)
+{
+    const bool comma = mark && *mark == ',';
+    if (comma)
+        *mark = '.';
+    const bool parsed = parse_short_decimal(cell, number) || parse_double(cell, number);
+    if (comma)
+        *mark = ',';
+    return parsed;
+}
+
+bool csv_take_number(struct csv_record *record, const char *name, char *cell, double *number)
+{
+    *number = NAN;
+    if (!*cell || !*(cell = trim(cell)))
+        return true;
+    char *mark = strpbrk(cell, ".,");
+    if (!parse_marked(cell, mark, number))
+        return fail(
+            "%s is \"%.40s\": expected a finite number without unit or thousands separators", name,
+            cell);
+    return !mark || note_mark(record, name, cell, mark);
+}
+
+static bool take_number(struct csv_record *record, const struct column *column, char *cell,
+                        void *field)
+{
+    double number;
+    if (!csv_take_number(record, column->name, cell, &number))
+        return false;
+    if (column->kind != COLUMN_SIGNED && number < 0)
+        return fail("%s is %.40s, and cannot be negative", column->name, cell);
+    if (column->kind != COLUMN_COUNT) {
+        *(double *)field = number;
+        return true;
+    }
+    if (!(number <= UINT32_MAX) || number != floor(number))
+        return fail("%s is \"%.40s\": expected a whole number up to %u", column->name, cell,
+                    UINT32_MAX);
+    *(uint32_t *)field = (uint32_t)number;
+    return true;
+}
+
+static bool take_word(const struct column *column, const char *cell, uint32_t *field)
+{
+    for (*field = 0; column->words[*field]; ++*field)
+        if (strcasecmp(column->words[*field], cell) == 0)
+            return true;
+    char *choices = names_join(column->words + !*column->words[0], ", ");
+    set_failure(false, "%s is \"%.40s\": expected one of %s", column->name, cell, choices);
+    free(choices);
+    return false;
+}
+
+static bool take_text(const struct column *column, char *cell, char **field)
+{
+    if (column->kind == COLUMN_NAME) {
+        cell = trim(cell);
+        if (!*cell)
+            return fail("%s is empty", column->name);
+        for (char *c = cell; *c; c++)
+            *c = (char)tolower((unsigned char)*c);
+    }
+    free(*field);
+    *field = xstrdup(cell);
+    return true;
+}
+
+bool csv_take_cells(struct csv_record *record, size_t first, size_t count, void *item)
+{
+    bool taken = true;
+    for (size_t i = first; i < first + count && taken; i++) {
+        const struct column *column = &record->columns.items[i];
+        void *field = (char *)item + column->offset;
+        if (column_is_number(column))
+            taken = take_number(record, column, record->cells[i], field);
+        else if (column->kind == COLUMN_WORD)
+            taken = take_word(column, trim(record->cells[i]), field);
+        else
+            taken = take_text(column, record->cells[i], field);
+    }
+    return taken;
+}

@@ -1,0 +1,261 @@
+#include "results/csv_read.h"
+
+#include <csv.h>
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "results/csv_write.h"
+#include "util/fail.h"
+#include "util/lines.h"
+#include "util/text.h"
+
+enum { HEADER_SEARCH_LINES = 100, IGNORED = -1 };
+
+/* What one line would mean as the header, with one delimiter. */
+struct header {
+    struct columns columns;
+    char delimiter;
+    size_t line;
+    int *column_of; /* for each field, an index into `columns`, or IGNORED */
+    size_t field_count;
+    size_t matches;
+    const char *missing, *repeated;
+};
+
+struct cell_buffer {
+    char *text;
+    size_t room;
+};
+
+struct reader {
+    const char *path;
+    csv_handler *handle;
+    void *context;
+    struct header header; /* the best so far, until `in_data` */
+    bool in_data;
+    struct csv_parser parser;
+    struct csv_record record;
+    struct cell_buffer *buffers; /* one for each column */
+    size_t fields;               /* of the record so far */
+    bool in_record, has_content, line_ended, failed;
+};
+
+/* libcsv would trim tabs too, which may be the delimiter. */
+static int is_blank(unsigned char c)
+{
+    return c == ' ';
+}
+
+static void start_parser(struct csv_parser *parser, char delimiter, unsigned char options)
+{
+    if (csv_init(parser, options | CSV_APPEND_NULL) != 0)
+        allocated(NULL);
+    csv_set_delim(parser, (unsigned char)delimiter);
+    csv_set_space_func(parser, is_blank);
+    csv_set_blk_size(parser, 16 << 10);
+}
+
+static bool header_has(const struct header *header, int column)
+{
+    for (size_t i = 0; i < header->field_count; i++)
+        if (header->column_of[i] == column)
+            return true;
+    return false;
+}
+
+static void on_header_field(void *field, size_t length, void *context)
+{
+    (void)length;
+    struct header *header = context;
+    char *name = trim(field);
+    for (char *c = name; *c; c++)
+        *c = (char)(*c == ' ' || *c == '-' ? '_' : tolower((unsigned char)*c));
+    int column = IGNORED;
+    for (size_t i = 0; i < header->columns.count && column == IGNORED; i++)
+        if (equal(header->columns.items[i].name, name))
+            column = (int)i;
+    if (column != IGNORED && !header->repeated) {
+        if (header_has(header, column))
+            header->repeated = header->columns.items[column].name;
+        else
+            header->matches++;
+    }
+    *APPEND(header->column_of, header->field_count) = column;
+}
+
+static struct header parse_header(const struct line *line, struct columns columns, char delimiter)
+{
+    struct header header = {.columns = columns, .delimiter = delimiter, .line = line->number};
+    struct csv_parser parser;
+    start_parser(&parser, delimiter, 0);
+    csv_parse(&parser, line->text, line->length, on_header_field, NULL, &header);
+    csv_fini(&parser, on_header_field, NULL, &header);
+    csv_free(&parser);
+    for (size_t i = 0; i < columns.count && !header.missing; i++)
+        if (columns.items[i].required && !header_has(&header, (int)i))
+            header.missing = columns.items[i].name;
+    return header;
+}
+
+static bool no_header(const struct reader *reader)
+{
+    const struct header *best = &reader->header;
+    if (best->matches)
+        return fail("%s:%zu: the header has no column \"%s\"", reader->path, best->line,
+                    best->missing);
+    return fail("%s:1: no header with the column \"%s\": the file is empty, or of another kind",
+                reader->path, best->columns.items[0].name);
+}
+
+/* The header is the first line that names every required column; what is above it is a title. */
+static bool seek_header(struct reader *reader, const struct line *line)
+{
+    for (const char *delimiter = ",;\t|"; *delimiter && !reader->in_data; delimiter++) {
+        struct header header = parse_header(line, reader->record.columns, *delimiter);
+        reader->in_data = header.matches && !header.missing;
+        if (reader->in_data || header.matches > reader->header.matches) {
+            free(reader->header.column_of);
+            reader->header = header;
+        } else {
+            free(header.column_of);
+        }
+    }
+    if (!reader->in_data)
+        return line->number < HEADER_SEARCH_LINES || no_header(reader);
+    start_parser(&reader->parser, reader->header.delimiter, CSV_STRICT | CSV_REPALL_NL);
+    return !reader->header.repeated || fail("%s:%zu: the header has the column \"%s\" twice",
+                                            reader->path, line->number, reader->header.repeated);
+}
+
+static bool is_utf8(const char *text)
+{
+    uint32_t unused;
+    for (size_t length; *text; text += length)
+        if (!(length = (unsigned char)*text < 0x80 ? 1 : utf8_decode(text, &unused)))
+            return false;
+    return true;
+}
+
+static bool keep_cell(struct reader *reader, int column, const char *text, size_t length)
+{
+    const struct column *spec = &reader->record.columns.items[column];
+    if (!column_is_number(spec) && !is_utf8(text))
+        return fail("%s is not UTF-8: save the file as \"CSV UTF-8\"", spec->name);
+    struct cell_buffer *buffer = &reader->buffers[column];
+    if (length >= buffer->room) {
+        buffer->room = length + CELL_SIZE;
+        buffer->text = xreallocarray(buffer->text, buffer->room, 1);
+    }
+    memcpy(buffer->text, text, length + 1);
+    reader->record.cells[column] = buffer->text + (text[0] == '\'' && csv_needs_guard(text + 1));
+    return true;
+}
+
+static bool take_field(struct reader *reader, const char *text, size_t length)
+{
+    const struct header *header = &reader->header;
+    const size_t field = reader->fields++;
+    const int column = field < header->field_count ? header->column_of[field] : IGNORED;
+    reader->has_content |= length > 0;
+    reader->record.open_end =
+        reader->line_ended || column == IGNORED ? NULL : &header->columns.items[column];
+    if (length > FIELD_LIMIT)
+        return fail("a field is longer than the limit of %d KiB", FIELD_LIMIT >> 10);
+    if (length && field >= header->field_count)
+        return fail("more fields than the header's %zu: is a '%c' in a value not quoted?",
+                    header->field_count, header->delimiter);
+    return column == IGNORED || keep_cell(reader, column, text, length);
+}
+
+static void on_field(void *field, size_t length, void *context)
+{
+    struct reader *reader = context;
+    reader->failed = reader->failed || !take_field(reader, field, length);
+}
+
+static bool take_record(struct reader *reader)
+{
+    if (reader->fields < reader->header.field_count)
+        return fail("only %zu of the header's %zu fields: the line is cut short, or is not data",
+                    reader->fields, reader->header.field_count);
+    return reader->handle(&reader->record, reader->context);
+}
+
+static void on_record(int line_end, void *context)
+{
+    (void)line_end;
+    struct reader *reader = context;
+    reader->failed = reader->failed || (reader->has_content && !take_record(reader));
+    reader->fields = 0;
+    reader->in_record = reader->has_content = false;
+}
+
+static bool parse_line(struct reader *reader, struct line *line)
+{
+    if (!reader->in_record)
+        reader->record.line = line->number;
+    reader->in_record = true;
+    reader->line_ended = line->ended;
+    line->text[line->length] = '\n';
+    csv_parse(&reader->parser, line->text, line->length + 1, on_field, on_record, reader);
+    if (reader->failed)
+        return false;
+    const int error = csv_error(&reader->parser);
+    if (error == CSV_EPARSE)
+        return fail("a stray \" in a field: quote the whole field, and double the \" inside");
+    if (error)
+        return fail("%s", csv_strerror(error));
+    return !reader->in_record || csv_get_buffer_size(&reader->parser) <= LINE_LIMIT ||
+           fail("a quoted field is longer than the limit of %d KiB, or is never closed",
+                FIELD_LIMIT >> 10);
+}
+
+static bool on_line(struct line *line, void *context)
+{
+    struct reader *reader = context;
+    if (!reader->in_data)
+        return seek_header(reader, line);
+    return parse_line(reader, line) ||
+           fail("%s:%zu: %s", reader->path, reader->record.line, failure());
+}
+
+static bool finish(const struct reader *reader)
+{
+    if (!reader->in_data)
+        return no_header(reader);
+    if (reader->in_record)
+        return fail("%s:%zu: a quoted field is never closed: the file is cut short", reader->path,
+                    reader->record.line);
+    const struct decimal_mark *decimal = &reader->record.decimal;
+    const char usual = reader->header.delimiter == ';' ? ',' : '.';
+    if (decimal->mark && decimal->mark != usual && !decimal->proven)
+        return fail("%s:%zu: '%c' may mark decimals or thousands: write decimals with '%c', and "
+                    "no thousands separators",
+                    reader->path, decimal->line, decimal->mark, usual);
+    return true;
+}
+
+bool csv_read(const char *path, uint64_t limit, struct columns columns, csv_handler *handle,
+              void *context)
+{
+    struct reader reader = {
+        .path = path,
+        .handle = handle,
+        .context = context,
+        .header.columns = columns,
+        .record = {.columns = columns, .cells = xcalloc(columns.count, sizeof(char *))},
+        .buffers = xcalloc(columns.count, sizeof(struct cell_buffer)),
+    };
+    char absent[] = "";
+    for (size_t i = 0; i < columns.count; i++)
+        reader.record.cells[i] = absent;
+    const bool read = read_lines(path, limit, on_line, &reader) && finish(&reader);
+    if (reader.in_data)
+        csv_free(&reader.parser);
+    for (size_t i = 0; i < columns.count; i++)
+        free(reader.buffers[i].text);
+    free(reader.buffers);
+    free(reader.record.cells);
+    free(reader.header.column_of);
+    return read;
+}

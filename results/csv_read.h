@@ -1,0 +1,41 @@
+/*
+ * Reads a CSV file in the forms that spreadsheets and editors leave it (docs/reading-files.md).
+ * Functions that return false have set failure().
+ */
+#ifndef RESULTS_CSV_READ_H
+#define RESULTS_CSV_READ_H
+
+#include "results/columns.h"
+
+enum { FIELD_LIMIT = 256 << 10 };
+
+/* The decimal mark that a file has used so far. */
+struct decimal_mark {
+    char mark;   /* 0 before the first */
+    size_t line; /* of the first */
+    bool proven; /* by a number in which it cannot be a thousands separator */
+};
+
+/* One data line. The handler may change the cells, which last until it returns. */
+struct csv_record {
+    struct columns columns;
+    char **cells; /* one for each of `columns`; "" where the file lacks the column */
+    size_t line;
+    /* The column whose cell ends the file without a line end, and so may be cut short; or NULL. */
+    const struct column *open_end;
+    struct decimal_mark decimal;
+};
+
+/* On false, the reader puts the file and the line in front of failure(). */
+typedef bool csv_handler(struct csv_record *record, void *context);
+
+/* Finds `columns` by name, and calls `handle` for every data line. `limit` is in bytes. */
+bool csv_read(const char *path, uint64_t limit, struct columns columns, csv_handler *handle,
+              void *context);
+
+/* Checks `count` cells from `first` on, and stores them in `item`, freeing text they replace. */
+bool csv_take_cells(struct csv_record *record, size_t first, size_t count, void *item);
+/* A finite number with either decimal mark, or NAN for an empty cell. `name` is for messages. */
+bool csv_take_number(struct csv_record *record, const char *name, char *cell, double *number);
+
+#endif

@@ -1,0 +1,91 @@
+#include "results/csv_write.h"
+
+#include <csv.h>
+#include <stdlib.h>
+
+#include "util/text.h"
+
+static void begin_field(struct csv_writer *writer)
+{
+    if (writer->in_line)
+        putc_unlocked(',', writer->file);
+    writer->in_line = true;
+}
+
+static void put_number(struct csv_writer *writer, const char *digits)
+{
+    begin_field(writer);
+    fputs_unlocked(digits, writer->file);
+}
+
+/* Text that already starts with guards gets one more, so that removing one is always right. */
+bool csv_needs_guard(const char *text)
+{
+    const char first = text[strspn(text, "' \t\n")];
+    return first && strchr("=+-@", first);
+}
+
+/* Semicolons and tabs separate fields in some locales, and readers trim unquoted spaces. */
+static bool needs_quotes(const char *text)
+{
+    return strpbrk(text, ",\"\n;\t") || text[0] == ' ' || ends_with(text, " ");
+}
+
+static char *defused(const char *text)
+{
+    char *safe = xcalloc(strlen(text) + 1, sizeof("\\xff") - 1);
+    char *end = stpcpy(safe, csv_needs_guard(text) ? "'" : "");
+    while (*text) {
+        const size_t length = strcspn(text, "\n\t");
+        char *piece = xstrndup(text, length);
+        char *visible = printable(piece);
+        end = stpcpy(end, visible);
+        free(visible);
+        free(piece);
+        text += length;
+        if (*text)
+            *end++ = *text++;
+    }
+    return safe;
+}
+
+void csv_put_text(struct csv_writer *writer, const char *text)
+{
+    char *safe = defused(text);
+    begin_field(writer);
+    if (needs_quotes(safe))
+        csv_fwrite(writer->file, safe, strlen(safe));
+    else
+        fputs_unlocked(safe, writer->file);
+    free(safe);
+}
+
+void csv_put_figure(struct csv_writer *writer, double figure)
+{
+    char buffer[CELL_SIZE];
+    put_number(writer, figure_cell(figure, buffer));
+}
+
+void csv_put_names(struct csv_writer *writer, struct columns columns)
+{
+    for (size_t i = 0; i < columns.count; i++)
+        csv_put_text(writer, columns.items[i].name);
+}
+
+void csv_put_cells(struct csv_writer *writer, struct columns columns, const void *item)
+{
+    for (size_t i = 0; i < columns.count; i++) {
+        char buffer[CELL_SIZE];
+        const char *cell = column_cell(&columns.items[i], item, buffer);
+        if (column_is_number(&columns.items[i]))
+            put_number(writer, cell);
+        else
+            csv_put_text(writer, cell);
+    }
+}
+
+void csv_end_line(struct csv_writer *writer)
+{
+    putc_unlocked('\n', writer->file);
+    writer->in_line = false;
+}

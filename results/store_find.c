@@ -1,0 +1,98 @@
+/* Finding the results below a folder. */
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "results/store.h"
+#include "util/fail.h"
+#include "util/files.h"
+#include "util/text_map.h"
+
+struct search {
+    struct strings *found;
+    struct text_map visited; /* by device and inode: links may loop, or show a result twice */
+    struct strings links;    /* followed last, so that a result is known by its own name */
+};
+
+static bool first_visit(struct search *search, const struct stat *folder)
+{
+    char *identity = xasprintf("%jx:%jx", (uintmax_t)folder->st_dev, (uintmax_t)folder->st_ino);
+    const bool first = text_map_add(&search->visited, identity, &(size_t){0});
+    free(identity);
+    return first;
+}
+
+/* The first of a result's files among `names`, or NULL. */
+static const char *result_file_among(const struct strings *names)
+{
+    static const char *const files[] = {"meta.csv",    "summary.csv",  "rows.csv",
+                                        "samples.csv", "counters.csv", "latencies.csv"};
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        if (strings_contain(names, files[i]))
+            return files[i];
+    return NULL;
+}
+
+static bool add_result(struct search *search, const char *path, const struct strings *names)
+{
+    static const char *const needed[] = {"meta.csv", "summary.csv"};
+    for (size_t i = 0; i < COUNT_OF(needed); i++)
+        if (!strings_contain(names, needed[i]))
+            return fail("%s is an incomplete result: it has %s but no %s", path,
+                        result_file_among(names), needed[i]);
+    strings_add(search->found, path);
+    return true;
+}
+
+static bool search_folder(struct search *search, const char *path);
+
+static bool search_entry(struct search *search, const char *folder, const char *name)
+{
+    char *path = path_join(folder, name);
+    struct stat status;
+    bool searched = lstat(path, &status) == 0 || fail_errno("cannot read %s", path);
+    if (searched && S_ISDIR(status.st_mode))
+        searched = search_folder(search, path);
+    else if (searched && S_ISLNK(status.st_mode) && is_folder(path))
+        strings_add(&search->links, path);
+    free(path);
+    return searched;
+}
+
+static bool search_folder(struct search *search, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return fail_errno("cannot read %s", path);
+    if (!S_ISDIR(status.st_mode))
+        return fail("%s is not a folder: name the folder that holds a result's CSV files, or "
+                    "import another tool's output with `vdsobench import`",
+                    path);
+    if (!first_visit(search, &status))
+        return true;
+    struct strings names = {0};
+    bool searched = list_folder(path, &names);
+    if (searched && result_file_among(&names))
+        searched = add_result(search, path, &names);
+    else
+        for (size_t i = 0; i < names.count && searched; i++)
+            searched = search_entry(search, path, names.items[i]);
+    strings_free(&names);
+    return searched;
+}
+
+bool result_find(const char *path, struct strings *folders)
+{
+    const size_t before = folders->count;
+    struct search search = {.found = folders};
+    bool searched = search_folder(&search, path);
+    for (size_t i = 0; i < search.links.count && searched; i++)
+        searched = search_folder(&search, search.links.items[i]);
+    strings_free(&search.links);
+    text_map_free(&search.visited);
+    if (!searched)
+        return false;
+    if (folders->count == before)
+        return fail("no result in %s: no folder there has meta.csv and summary.csv", path);
+    strings_sort(&(struct strings){folders->items + before, folders->count - before});
+    return true;
+}

@@ -1,0 +1,301 @@
+/* Loading a result's files, and refusing what cannot be a whole, sound result. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "results/csv_read.h"
+#include "results/store.h"
+#include "util/fail.h"
+#include "util/files.h"
+#include "util/text_map.h"
+
+#define TABLE_LIMIT (UINT64_C(64) << 20)
+#define RAW_LIMIT (UINT64_C(8) << 30)
+
+struct loader {
+    const char *folder;
+    struct result *result;
+    bool indexes_rows;         /* for counters.csv, which names rows by their six columns */
+    struct text_map row_index; /* from a row's identity to its place in result->rows */
+    /* Of the file being read: */
+    const struct file_kind *kind;
+    struct text_map first_line; /* from what must be unique to the line that had it */
+    size_t records, last_line;
+};
+
+struct file_kind {
+    const char *name;
+    const char *count_key; /* in meta.csv; NULL for meta.csv itself */
+    uint64_t limit;
+    /* The file's columns are the first `leading_count` of `leading`, then `columns`. */
+    const struct columns *leading, *columns;
+    size_t leading_count;
+    bool (*take)(struct loader *loader, struct csv_record *record);
+};
+
+static bool is_new(struct loader *loader, const struct csv_record *record, const char *what,
+                   const char *identity)
+{
+    size_t line = record->line;
+    return text_map_add(&loader->first_line, identity, &line) ||
+           fail("a duplicate of the %s on line %zu", what, line);
+}
+
+static bool cut_short(void)
+{
+    return fail("the last line has no line end, so the file may be cut short; if it is whole, "
+                "add one");
+}
+
+static bool take_format(struct csv_record *record, char *value)
+{
+    double version;
+    if (!csv_take_number(record, "format", value, &version))
+        return false;
+    if (version > RESULT_FORMAT)
+        return fail("the result has format %g, and this vdsobench reads format %d: use a newer one",
+                    version, RESULT_FORMAT);
+    return version == RESULT_FORMAT ||
+           fail("format is \"%.40s\": expected %d", value, RESULT_FORMAT);
+}
+
+/* A spreadsheet rewrites these with its own decimal mark. */
+static void restore_decimal_point(const char *key, char *value)
+{
+    static const char *const numeric[] = {"duration_s",    "timer.hz",        "timer.cost_ns",
+                                          "timer.step_ns", "cycles.multiply", NULL};
+    char *comma = strchr(value, ',');
+    if (comma && name_index(numeric, key) >= 0)
+        *comma = '.';
+}
+
+static bool take_meta(struct loader *loader, struct csv_record *record)
+{
+    char *key = trim(record->cells[0]), *value = record->cells[1];
+    if (!*key)
+        return fail("key is empty");
+    /* A worker's name is a file's, and keeps its case. */
+    for (char *c = starts_with(key, "worker.") ? strrchr(key, '.') : key; *c; c++)
+        *c = (char)tolower((unsigned char)*c);
+    if (!is_new(loader, record, "key", key))
+        return false;
+    if (equal(key, "format")) {
+        if (!take_format(record, value))
+            return false;
+    } else if (record->open_end) {
+        return cut_short();
+    }
+    restore_decimal_point(key, value);
+    struct result *result = loader->result;
+    *APPEND(result->meta, result->meta_count) = (struct meta_entry){xstrdup(key), xstrdup(value)};
+    return true;
+}
+
+/* The reader lets no carriage return through, so one can separate the parts. */
+static char *identity_of(const struct row_key *key)
+{
+    return xasprintf("%s\r%s\r%s\r%s\r%s\r%u", key->case_name, key->path, key->condition,
+                     key->worker, key->cpu, key->threads);
+}
+
+/* Appends the row whose cells start at `first`. */
+static struct row *take_row(struct loader *loader, struct csv_record *record, size_t first)
+{
+    struct result *result = loader->result;
+    size_t index = result->row_count;
+    struct row *row = APPEND(result->rows, result->row_count);
+    row_forget_figures(row);
+    if (!csv_take_cells(record, first, record->columns.count - first, row))
+        return NULL;
+    char *identity = identity_of(&row->key);
+    const bool sound = (*row->key.worker || fail("worker is empty")) &&
+                       (row->key.threads || fail("threads is 0")) &&
+                       is_new(loader, record, "row", identity);
+    if (sound && loader->indexes_rows)
+        text_map_add(&loader->row_index, identity, &index);
+    free(identity);
+    return sound ? row : NULL;
+}
+
+static bool is_ordered(const char *name, const struct estimate *estimate)
+{
+    return !(estimate->lo > estimate->hi) || fail("%s_lo is above %s_hi", name, name);
+}
+
+static bool take_summary_row(struct loader *loader, struct csv_record *record)
+{
+    const struct row *row = take_row(loader, record, 0);
+    if (!row)
+        return false;
+    const struct figures *figures = &row->figures;
+    if (row->status == STATUS_OK && row->quality != QUALITY_NONE && !known(figures->ns.value) &&
+        !known(figures->calls_per_s))
+        return fail("the row is ok, but ns is empty");
+    if (figures->quiet_share > 1)
+        return fail("quiet_share is %g: expected a share from 0 to 1", figures->quiet_share);
+    return is_ordered("ns", &figures->ns) && is_ordered("cycles", &figures->cycles) &&
+           is_ordered("ns_mean", &figures->ns_mean) &&
+           is_ordered("cycles_mean", &figures->cycles_mean);
+}
+
+static bool take_numbered_row(struct loader *loader, struct csv_record *record)
+{
+    struct sample numbered;
+    if (!csv_take_cells(record, 0, 1, &numbered) || !take_row(loader, record, 1))
+        return false;
+    return numbered.row == loader->records ||
+           fail("row is %u where %zu is due: sort the file by that column", numbered.row,
+                loader->records);
+}
+
+static bool find_row(struct loader *loader, struct csv_record *record, uint32_t *row)
+{
+    struct result scratch = {0};
+    struct row *named = APPEND(scratch.rows, scratch.row_count);
+    size_t index = 0;
+    bool found = csv_take_cells(record, 0, KEY_COLUMNS, named);
+    if (found) {
+        char *identity = identity_of(&named->key);
+        found = text_map_find(&loader->row_index, identity, &index) ||
+                fail("summary.csv has no such row");
+        free(identity);
+    }
+    result_free(&scratch);
+    *row = (uint32_t)index;
+    return found;
+}
+
+static bool take_counter(struct loader *loader, struct csv_record *record)
+{
+    struct counter *counter = APPEND(loader->result->counters, loader->result->counter_count);
+    if (!find_row(loader, record, &counter->row) ||
+        !csv_take_cells(record, KEY_COLUMNS, counter_columns.count, counter))
+        return false;
+    char *identity = xasprintf("%u %d %s", counter->row, (int)counter->scope, counter->event);
+    const bool unique = is_new(loader, record, "counter", identity);
+    free(identity);
+    return unique;
+}
+
+static bool is_row(const struct loader *loader, uint32_t row)
+{
+    return row < loader->result->row_count || fail("rows.csv has no row %u", row);
+}
+
+static bool take_sample(struct loader *loader, struct csv_record *record)
+{
+    struct sample *sample = APPEND(loader->result->samples, loader->result->sample_count);
+    return csv_take_cells(record, 0, sample_columns.count, sample) && is_row(loader, sample->row) &&
+           (sample->calls || fail("calls is 0")) &&
+           (known(sample->elapsed_ns) || fail("elapsed_ns is empty"));
+}
+
+static bool take_latency(struct loader *loader, struct csv_record *record)
+{
+    struct latency *latency = APPEND(loader->result->latencies, loader->result->latency_count);
+    return csv_take_cells(record, 0, latency_columns.count, latency) &&
+           is_row(loader, latency->row) && (known(latency->ns) || fail("ns is empty")) &&
+           (latency->first <= 1 || fail("first is %u: expected 0 or 1", latency->first));
+}
+
+/* clang-format off */
+static const struct file_kind
+    meta_file = {"meta.csv", NULL, TABLE_LIMIT, NULL, &meta_columns, 0, take_meta},
+    summary_file = {"summary.csv", "rows", TABLE_LIMIT, NULL, &summary_columns, 0, take_summary_row},
+    counters_file = {"counters.csv", "counters", TABLE_LIMIT,
+                     &summary_columns, &counter_columns, KEY_COLUMNS, take_counter},
+    rows_file = {"rows.csv", "rows", TABLE_LIMIT, &sample_columns, &row_columns, 1, take_numbered_row},
+    samples_file = {"samples.csv", "samples", RAW_LIMIT, NULL, &sample_columns, 0, take_sample},
+    latencies_file = {"latencies.csv", "latencies", RAW_LIMIT, NULL, &latency_columns, 0, take_latency};
+/* clang-format on */
+
+/* No word is the start of another, so a last cell that holds one is whole. */
+static bool may_be_cut(const struct csv_record *record)
+{
+    const struct column *column = record->open_end;
+    return column &&
+           (column->kind != COLUMN_WORD || !*record->cells[column - record->columns.items]);
+}
+
+static bool on_record(struct csv_record *record, void *context)
+{
+    struct loader *loader = context;
+    if (loader->kind != &meta_file && may_be_cut(record))
+        return cut_short();
+    const bool taken = loader->kind->take(loader, record);
+    loader->records++;
+    loader->last_line = record->line;
+    return taken;
+}
+
+static bool is_complete(const struct loader *loader)
+{
+    const struct file_kind *kind = loader->kind;
+    if (kind == &meta_file)
+        return *meta_get(loader->result, "format") ||
+               fail(
+                   "the file ends without the key \"format\": it is cut short, or of another kind");
+    const char *declared = meta_get(loader->result, kind->count_key);
+    const double count = meta_number(loader->result, kind->count_key);
+    if (*declared && count != (double)loader->records)
+        return fail("%zu data lines, but meta.csv says %s is %.40s: %s", loader->records,
+                    kind->count_key, declared,
+                    count > (double)loader->records ? "the file is cut short, or lines were removed"
+                                                    : "one of the two was changed");
+    return loader->result->row_count || fail("the result has no rows");
+}
+
+static bool load_file(struct loader *loader, const struct file_kind *kind)
+{
+    const size_t count = kind->leading_count + kind->columns->count;
+    struct column *columns = xcalloc(count, sizeof *columns);
+    for (size_t i = 0; i < count; i++)
+        columns[i] = i < kind->leading_count ? kind->leading->items[i]
+                                             : kind->columns->items[i - kind->leading_count];
+    loader->kind = kind;
+    loader->records = 0;
+    loader->last_line = 1;
+    char *path = path_join(loader->folder, kind->name);
+    /* Opening a pipe would wait for ever. */
+    const bool loaded =
+        (is_file(path) || access(path, F_OK) != 0 || fail("%s is not a regular file", path)) &&
+        csv_read(path, kind->limit, (struct columns){columns, count}, on_record, loader) &&
+        (is_complete(loader) || fail("%s:%zu: %s", path, loader->last_line, failure()));
+    text_map_free(&loader->first_line);
+    free(path);
+    free(columns);
+    return loaded;
+}
+
+static bool has_file(const struct loader *loader, const struct file_kind *kind)
+{
+    char *path = path_join(loader->folder, kind->name);
+    const bool present = access(path, F_OK) == 0;
+    free(path);
+    return present;
+}
+
+static bool load_raw(struct loader *loader)
+{
+    if (equal(meta_get(loader->result, "method"), "imported"))
+        return fail("%s was imported, and has no raw files", loader->folder);
+    if (!load_file(loader, &rows_file) || !load_file(loader, &samples_file))
+        return false;
+    const bool expected = meta_number(loader->result, latencies_file.count_key) > 0;
+    return !(expected || has_file(loader, &latencies_file)) || load_file(loader, &latencies_file);
+}
+
+bool result_load(const char *folder, enum result_parts parts, struct result *result)
+{
+    *result = (struct result){.folder = xstrdup(folder)};
+    struct loader loader = {.folder = folder, .result = result};
+    loader.indexes_rows = parts == LOAD_COUNTERS && has_file(&loader, &counters_file);
+    const bool loaded =
+        load_file(&loader, &meta_file) &&
+        (parts == LOAD_RAW ? load_raw(&loader) : load_file(&loader, &summary_file)) &&
+        (!loader.indexes_rows || load_file(&loader, &counters_file));
+    text_map_free(&loader.row_index);
+    if (!loaded)
+        result_free(result);
+    return loaded;
+}

@@ -1,0 +1,29 @@
+/*
+ * Reads a text file line by line, in bounded memory, however it was saved: with a byte-order mark,
+ * in UTF-16, or with LF, CRLF or CR line ends. Functions that return false have set failure().
+ */
+#ifndef UTIL_LINES_H
+#define UTIL_LINES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+enum { LINE_LIMIT = 1 << 20 };
+
+struct line {
+    char *text; /* without its line end, and valid until the handler returns, which may change it */
+    size_t length;
+    size_t number; /* from 1 */
+    bool ended;    /* false for a last line without a line end */
+};
+
+/* Returns false, with failure() naming the place, to stop the reading. */
+typedef bool line_handler(struct line *line, void *context);
+
+/* `name` is for messages. A file of more than `limit` bytes is an error. */
+bool read_stream_lines(FILE *file, const char *name, uint64_t limit, line_handler *handle,
+                       void *context);
+bool read_lines(const char *path, uint64_t limit, line_handler *handle, void *context);
+
+#endif
