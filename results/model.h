@@ -84,6 +84,7 @@ struct sample {
     uint32_t process; /* which of the run's workers, counted from 0 */
     uint32_t cpu;
     uint32_t calls;
+    uint32_t preempted; /* 1 when the scheduler gave the CPU to another task meanwhile */
     double start_us;
     double elapsed_ns;
     struct witness before, after;
