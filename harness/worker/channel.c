@@ -1,0 +1,99 @@
+#include "harness/worker/channel.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* Past the exit handlers of preloaded libraries, whose system calls a filter may deny. */
+void end_worker(int status)
+{
+    for (;;)
+        syscall(SYS_exit_group, status);
+}
+
+static bool read_all(void *buffer, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        const ssize_t got = read(PLAN_FD, (char *)buffer + done, size - done);
+        if (got == 0 || (got < 0 && errno != EINTR))
+            return false;
+        done += got > 0 ? (size_t)got : 0;
+    }
+    return true;
+}
+
+static void write_all(const void *buffer, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        const ssize_t put = write(REPLY_FD, (const char *)buffer + done, size - done);
+        if (put < 0 && errno != EINTR)
+            end_worker(2);
+        done += put > 0 ? (size_t)put : 0;
+    }
+}
+
+void send_reply(enum reply_kind kind, uint32_t row, const void *payload, size_t size)
+{
+    const struct wire_reply head = {PROTOCOL_MAGIC, kind, row, (uint32_t)size};
+    write_all(&head, sizeof head);
+    write_all(payload, size);
+}
+
+void give_up(enum reply_kind kind, uint32_t row, const char *format, ...)
+{
+    char text[TEXT_SIZE] = "";
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    send_reply(kind, row, text, sizeof text);
+    end_worker(2);
+}
+
+void require(bool succeeded, const char *what)
+{
+    if (!succeeded)
+        give_up(REPLY_FAULT, NO_ROW, "cannot %s: %s", what, strerror(errno));
+}
+
+void *map_memory(size_t count, size_t size)
+{
+    if (count == 0)
+        return NULL;
+    errno = ENOMEM;
+    require(count <= SIZE_MAX / size, "map memory");
+    void *memory = mmap(NULL, count * size, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    require(memory != MAP_FAILED, "map memory");
+    return memory;
+}
+
+static void *receive_array(size_t count, size_t size)
+{
+    void *items = map_memory(count, size);
+    require(read_all(items, count * size), "read the plan");
+    return items;
+}
+
+bool receive_plan(struct plan *plan)
+{
+    const struct wire_plan *head = &plan->head;
+    if (!read_all(&plan->head, sizeof plan->head) || head->magic != PROTOCOL_MAGIC)
+        return false;
+    if (head->version != PROTOCOL_VERSION || head->job >= JOB_LIMIT)
+        give_up(REPLY_FAULT, NO_ROW, "it speaks protocol %d and the driver %u: rebuild it",
+                PROTOCOL_VERSION, (unsigned)head->version);
+    plan->rows = receive_array(head->row_count, sizeof *plan->rows);
+    plan->cpus = receive_array(head->thread_count, sizeof *plan->cpus);
+    plan->busy_cpus = receive_array(head->busy_count, sizeof *plan->busy_cpus);
+    plan->filter = receive_array(head->filter_length, sizeof *plan->filter);
+    plan->events = receive_array(head->event_count, sizeof *plan->events);
+    plan->progress =
+        mmap(NULL, sizeof *plan->progress, PROT_READ | PROT_WRITE, MAP_SHARED, PROGRESS_FD, 0);
+    require(plan->progress != MAP_FAILED, "map the progress page");
+    return true;
+}

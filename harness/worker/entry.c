@@ -1,0 +1,107 @@
+#include "harness/worker/entry.h"
+
+#include <errno.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Exit statuses that nothing else is likely to give. */
+enum { CHILD_STAYED = 41, CHILD_TRAPPED = 42, CHILD_UNABLE = 43 };
+
+/* One probe alone can meet a getrandom rekey. */
+enum { PROBES = 3, WARM_CALLS = 2 };
+
+static volatile sig_atomic_t status_on_trap = CHILD_UNABLE;
+
+/* Not _exit(): sanitizers make system calls of their own before a function that cannot return. */
+static void leave(int status)
+{
+    syscall(SYS_exit_group, status);
+}
+
+static void on_trap(int number)
+{
+    (void)number;
+    leave(status_on_trap);
+}
+
+static bool trap_system_calls(void)
+{
+    struct sock_filter filter[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_exit_group, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRAP),
+    };
+    const struct sock_fprog program = {sizeof filter / sizeof filter[0], filter};
+    const struct sigaction action = {.sa_handler = on_trap};
+    sigset_t none;
+    return sigemptyset(&none) == 0 && sigprocmask(SIG_SETMASK, &none, NULL) == 0 &&
+           sigaction(SIGSYS, &action, NULL) == 0 &&
+           prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) == 0 &&
+           prctl(PR_SET_SECCOMP, (long)SECCOMP_MODE_FILTER, &program, 0L, 0L) == 0;
+}
+
+static int observe(const struct call *call)
+{
+    if (prctl(PR_SET_PDEATHSIG, (long)SIGKILL, 0L, 0L, 0L) != 0)
+        return CHILD_UNABLE;
+    /* A fork wipes getrandom's state, so the child warms up by itself. */
+    call->loop(call, WARM_CALLS);
+    if (!trap_system_calls())
+        return CHILD_UNABLE;
+    status_on_trap = CHILD_TRAPPED;
+    call->loop(call, 1);
+    return CHILD_STAYED;
+}
+
+static enum probed_entry probe_once(const struct call *call)
+{
+    const pid_t child = fork();
+    if (child == 0)
+        leave(observe(call));
+    int status = 0;
+    while (child > 0 && waitpid(child, &status, 0) < 0)
+        if (errno != EINTR)
+            return PROBED_UNKNOWN;
+    const int outcome = WIFEXITED(status) ? WEXITSTATUS(status) : CHILD_UNABLE;
+    return outcome == CHILD_STAYED    ? PROBED_USER
+           : outcome == CHILD_TRAPPED ? PROBED_KERNEL
+                                      : PROBED_UNKNOWN;
+}
+
+static long surely_enters(const struct call *call, uint32_t count)
+{
+    (void)call, (void)count;
+    return syscall(SYS_getppid);
+}
+
+static long surely_stays(const struct call *call, uint32_t count)
+{
+    (void)call, (void)count;
+    return 0;
+}
+
+/* A sandbox or an emulator may accept the filter and ignore it: two controls find that out. */
+static bool probes_work(void)
+{
+    static enum { UNTRIED, WORKING, BROKEN } state;
+    if (state == UNTRIED)
+        state = probe_once(&(struct call){.loop = surely_enters}) == PROBED_KERNEL &&
+                        probe_once(&(struct call){.loop = surely_stays}) == PROBED_USER
+                    ? WORKING
+                    : BROKEN;
+    return state == WORKING;
+}
+
+enum probed_entry probe_entry(const struct call *call)
+{
+    enum probed_entry entry = probes_work() ? PROBED_KERNEL : PROBED_UNKNOWN;
+    for (int i = 0; i < PROBES && entry == PROBED_KERNEL; i++)
+        entry = probe_once(call);
+    return entry;
+}

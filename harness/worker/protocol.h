@@ -1,0 +1,124 @@
+/*
+ * What driver and worker say to each other. Fields have fixed widths and natural alignment, so a
+ * 32-bit worker sees the same layout. Any change to a struct here needs a new PROTOCOL_VERSION.
+ */
+#ifndef HARNESS_WORKER_PROTOCOL_H
+#define HARNESS_WORKER_PROTOCOL_H
+
+#include <stdint.h>
+
+enum { PROTOCOL_MAGIC = 0x76647362, PROTOCOL_VERSION = 1 };
+
+/* Not the standard streams, to which a preloaded library may print. */
+enum { PLAN_FD = 3, REPLY_FD = 4, PROGRESS_FD = 5 };
+
+enum { NAME_SIZE = 64, TEXT_SIZE = 256, EVENT_ATTR_SIZE = 128 };
+#define NO_ROW UINT32_MAX
+
+/* The inode of /proc/self/ns/time outside any time namespace, which the kernel fixes. */
+#define INITIAL_TIME_NAMESPACE 0xeffffffaU
+
+enum job {
+    JOB_DESCRIBE, /* one REPLY_DESCRIPTION; with no rounds, nothing is calibrated */
+    JOB_PROBE,    /* a REPLY_PROBE per row */
+    JOB_TIME,     /* a REPLY_BATCHES per thread */
+    JOB_COUNT,    /* a REPLY_COUNT per event and row; NO_ROW stands for the clock witness */
+    JOB_LATENCY,  /* a REPLY_LATENCIES per row */
+    JOB_LIMIT
+};
+
+enum timer_kind { TIMER_COUNTER, TIMER_SYSCALL };
+
+/* What a worker switches on by itself. */
+enum switches { SWITCH_SSBD = 1, SWITCH_STIBP = 2, SWITCH_TIMENS = 4, SWITCH_NO_RSEQ = 8 };
+
+/* Followed by the rows, the CPUs of the threads and of the busy threads, the filter, the events. */
+struct wire_plan {
+    uint32_t magic, version;
+    uint32_t job, timer;
+    uint64_t seed;
+    uint32_t switches;
+    uint32_t rounds;
+    uint32_t shuffle;        /* 0 keeps the rows in the given order */
+    uint32_t witness_passes; /* 0 leaves the witnesses out */
+    uint64_t batch_ticks;    /* the length that batches aim at; 0 skips their sizing */
+    uint32_t row_count, thread_count, busy_count, filter_length, event_count, padding;
+};
+
+struct wire_row {
+    char case_name[NAME_SIZE];
+    uint32_t id; /* the driver's number for the row, which replies carry */
+    uint32_t path;
+    uint32_t warm_calls, calls;
+};
+
+struct wire_event {
+    uint8_t attr[EVENT_ATTR_SIZE]; /* the start of a struct perf_event_attr */
+};
+
+/* Shared memory, from which the driver learns what a dead or silent worker was doing. */
+struct wire_progress {
+    uint32_t row;
+    uint32_t steps;
+};
+
+enum reply_kind {
+    REPLY_DESCRIPTION,
+    REPLY_PROBE,
+    REPLY_BATCHES,
+    REPLY_COUNT,
+    REPLY_LATENCIES, /* uint32_t ticks, one per call */
+    REPLY_REFUSED,   /* text: why a condition cannot be applied */
+    REPLY_FAULT,     /* text: what went wrong, with the row or, for NO_ROW, with the worker */
+    REPLY_DONE,
+};
+
+/* Followed by `size` bytes. */
+struct wire_reply {
+    uint32_t magic, kind, row, size;
+};
+
+struct wire_description {
+    double timer_hz, timer_cost_ticks, timer_step_ticks;
+    double multiply_ticks;  /* of one multiply */
+    double multiply_cycles; /* as measured, before rounding */
+    uint32_t timer, bits;
+    uint32_t is_static, has_vdso;
+    uint32_t has_rseq, padding;
+    char libc[NAME_SIZE], interposer[NAME_SIZE];
+    char compiler[TEXT_SIZE], flags[TEXT_SIZE];
+};
+
+enum probed_entry { PROBED_UNKNOWN, PROBED_USER, PROBED_KERNEL };
+
+struct wire_probe {
+    double call_ticks;
+    int64_t resolution_ns;
+    uint32_t entry, padding;
+    char obstacle[TEXT_SIZE]; /* why the row is unavailable; empty when it is not */
+};
+
+/* Ticks of an empty measurement and of each witness. */
+struct wire_witness {
+    uint32_t empty, clock, width, call;
+};
+
+struct wire_batch {
+    uint64_t start, ticks;
+    uint32_t row, calls;
+    uint32_t cpu, preempted;
+    struct wire_witness before, after;
+};
+
+struct wire_count {
+    double per_call, running_share;
+    uint32_t event;
+    uint32_t error;     /* errno from perf_event_open, or 0 */
+    uint32_t user_only; /* the kernel's share was not permitted */
+    uint32_t padding;
+};
+
+/* The operations in one pass of each witness. */
+enum { MULTIPLIES_PER_PASS = 16, WIDTH_PASSES_PER_PASS = 2, CALLS_PER_PASS = 2 };
+
+#endif

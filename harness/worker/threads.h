@@ -1,0 +1,15 @@
+/* Pinned threads. */
+#ifndef HARNESS_WORKER_THREADS_H
+#define HARNESS_WORKER_THREADS_H
+
+#include <pthread.h>
+#include <stdint.h>
+
+pthread_t start_thread(void *(*work)(void *), void *argument);
+/* Pins the calling thread, and checks that it runs there. */
+void pin_thread(uint32_t cpu);
+uint32_t current_cpu(void);
+/* Returns once a thread spins on `cpu`, which it does until the worker ends. */
+void keep_busy(uint32_t cpu);
+
+#endif

@@ -1,0 +1,137 @@
+#include "harness/worker/timer.h"
+
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "harness/worker/channel.h"
+
+enum { CALIBRATION_NS = 20000000, PAIR_TRIES = 20, TRIALS = 256 };
+
+/* The instruction itself where there is one, since a preloaded library can replace syscall(). */
+static long read_raw_clock(long number, void *time)
+{
+    if (!ARCH_HAS_INLINE_SYSCALL)
+        return syscall(number, CLOCK_MONOTONIC_RAW, time);
+    const long result = arch_syscall(number, CLOCK_MONOTONIC_RAW, (long)time, 0);
+    if (result != 0)
+        errno = (int)-result;
+    return result;
+}
+
+uint64_t raw_clock_ns(void)
+{
+#ifdef SYS_clock_gettime
+    long time[2] = {0};
+    const long result = read_raw_clock(SYS_clock_gettime, time);
+#else
+    int64_t time[2] = {0};
+    const long result = read_raw_clock(SYS_clock_gettime64, time);
+#endif
+    require(result == 0, "read CLOCK_MONOTONIC_RAW by system call");
+    return (uint64_t)time[0] * 1000000000 + (uint64_t)time[1];
+}
+
+__attribute__((noinline)) uint64_t time_loop(enum timer_kind timer, const struct call *call,
+                                             uint32_t count, long *result)
+{
+    const uint64_t start = timer_read(timer);
+    *result = call->loop(call, count);
+    return timer_read(timer) - start;
+}
+
+static int ascending(const void *a, const void *b)
+{
+    const uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
+    return (left > right) - (left < right);
+}
+
+uint64_t median_of(uint64_t *values, size_t count)
+{
+    qsort(values, count, sizeof *values, ascending);
+    return values[count / 2];
+}
+
+struct instant {
+    uint64_t ticks, ns;
+};
+
+/* Counter and clock at one instant: of several tries, the one that was least interrupted. */
+static struct instant read_both(void)
+{
+    struct instant best = {0};
+    uint64_t shortest = UINT64_MAX;
+    for (int i = 0; i < PAIR_TRIES; i++) {
+        const uint64_t before = arch_counter(), ns = raw_clock_ns();
+        const uint64_t span = arch_counter() - before;
+        if (span < shortest) {
+            shortest = span;
+            best = (struct instant){before + span / 2, ns};
+        }
+    }
+    return best;
+}
+
+static double counter_hz(void)
+{
+    const struct instant start = read_both();
+    while (raw_clock_ns() - start.ns < CALIBRATION_NS)
+        continue;
+    const struct instant end = read_both();
+    return end.ticks > start.ticks
+               ? (double)(end.ticks - start.ticks) * 1e9 / (double)(end.ns - start.ns)
+               : 0;
+}
+
+/* A mean, since a coarse timer reads 0 or one step; the slowest tenth may hold interrupts. */
+static double empty_cost(enum timer_kind timer)
+{
+    enum { KEPT = TRIALS * 9 / 10 };
+    uint64_t spans[TRIALS], sum = 0;
+    for (size_t i = 0; i < TRIALS; i++) {
+        const uint64_t start = timer_read(timer);
+        spans[i] = timer_read(timer) - start;
+    }
+    median_of(spans, TRIALS);
+    for (size_t i = 0; i < KEPT; i++)
+        sum += spans[i];
+    return (double)sum / KEPT;
+}
+
+/*
+ * Many counters advance by more than one tick at a time. Over waits of every length, the step is
+ * the usual gap between the spans that occur.
+ */
+static double step_of(enum timer_kind timer)
+{
+    uint64_t spans[TRIALS], gaps[TRIALS];
+    for (uint32_t i = 0; i < TRIALS; i++) {
+        const uint64_t start = timer_read(timer);
+        for (uint32_t wait = 0; wait < 2 * i; wait++)
+            __asm__ volatile("");
+        spans[i] = timer_read(timer) - start;
+    }
+    median_of(spans, TRIALS);
+    size_t gap_count = 0;
+    for (size_t i = 1; i < TRIALS; i++)
+        if (spans[i] != spans[i - 1])
+            gaps[gap_count++] = spans[i] - spans[i - 1];
+    if (gap_count)
+        return (double)median_of(gaps, gap_count);
+    const uint64_t start = timer_read(timer);
+    uint64_t next;
+    while ((next = timer_read(timer)) == start)
+        continue;
+    return (double)(next - start);
+}
+
+void describe_timer(enum timer_kind wanted, struct wire_description *description)
+{
+    const double hz = wanted == TIMER_COUNTER ? counter_hz() : 0;
+    const enum timer_kind timer = hz > 0 ? TIMER_COUNTER : TIMER_SYSCALL;
+    description->timer = timer;
+    description->timer_hz = hz > 0 ? hz : 1e9;
+    description->timer_cost_ticks = empty_cost(timer);
+    description->timer_step_ticks = step_of(timer);
+}
