@@ -1,0 +1,132 @@
+#include "report/number.h"
+
+#include <stdio.h>
+
+#include "util/text.h"
+
+enum { PLAIN_DIGITS = 3, MOST_DIGITS = 5, MOST_DECIMALS = 6 };
+
+/* Keeps 0.3 / 0.1 from being taken for a little more or less than 3. */
+static const double ROUNDING_SLACK = 1e-9;
+
+/* The decimal place of a value's `digits`th significant digit: 1 for tenths, -1 for tens. */
+static int place_of_digit(double value, int digits)
+{
+    if (value == 0 || !isfinite(value))
+        return 0;
+    const int place = digits - 1 - (int)floor(log10(fabs(value)) + ROUNDING_SLACK);
+    return place < MOST_DECIMALS ? place : MOST_DECIMALS;
+}
+
+static double margin_of(struct estimate estimate)
+{
+    return fmax(fabs(estimate.hi - estimate.value), fabs(estimate.value - estimate.lo));
+}
+
+/* A margin keeps one digit, or two below 3, where rounding to one would distort it. */
+static int place_of(struct estimate estimate)
+{
+    const double margin = margin_of(estimate);
+    const int finest = place_of_digit(estimate.value, MOST_DIGITS);
+    if (margin == 0)
+        return finest;
+    const int first = place_of_digit(margin, 1);
+    const int place = first + (margin * pow(10, first) < 3 - ROUNDING_SLACK);
+    return estimate.value != 0 && finest < place ? finest : place;
+}
+
+static struct number print_at(double value, int place, const char *prefix, const char *suffix)
+{
+    struct number number = {""};
+    if (!isfinite(value))
+        return number;
+    const double scale = pow(10, place);
+    /* Adding zero turns -0 into 0. */
+    const double rounded = round(value * scale) / scale + 0.0;
+    if (equal(prefix, "+") && rounded <= 0)
+        prefix = "";
+    if (fabs(value) >= 1e15)
+        snprintf(number.text, sizeof number.text, "%s%.3g%s", prefix, value, suffix);
+    else
+        snprintf(number.text, sizeof number.text, "%s%.*f%s", prefix, place > 0 ? place : 0,
+                 rounded, suffix);
+    return number;
+}
+
+/* A source that printed "23" is not shown as 23.0. */
+static int plain_place(double value)
+{
+    int place = place_of_digit(value, PLAIN_DIGITS);
+    while (place > 0 && fabs(remainder(value * pow(10, place - 1), 1)) < ROUNDING_SLACK)
+        place--;
+    return place > 0 ? place : 0;
+}
+
+static int value_place(struct estimate estimate)
+{
+    return has_interval(estimate) ? place_of(estimate) : plain_place(estimate.value);
+}
+
+struct number number_plain(double value)
+{
+    return print_at(value, plain_place(value), "", "");
+}
+
+struct number number_value(struct estimate estimate)
+{
+    return print_at(estimate.value, value_place(estimate), "", "");
+}
+
+struct number number_signed(struct estimate estimate)
+{
+    return print_at(estimate.value, value_place(estimate), "+", "");
+}
+
+struct number number_margin(struct estimate estimate)
+{
+    if (!has_interval(estimate))
+        return (struct number){""};
+    const int place = place_of(estimate);
+    const double scale = pow(10, place);
+    return print_at(ceil(margin_of(estimate) * scale - ROUNDING_SLACK) / scale, place, "±", "");
+}
+
+static struct number with_margin(struct number value, struct estimate estimate)
+{
+    struct number number = value;
+    if (has_interval(estimate))
+        snprintf(number.text, sizeof number.text, "%.30s %.30s", value.text,
+                 number_margin(estimate).text);
+    return number;
+}
+
+struct number number_estimate(struct estimate estimate)
+{
+    return with_margin(number_value(estimate), estimate);
+}
+
+struct number number_difference(struct estimate estimate)
+{
+    return with_margin(number_signed(estimate), estimate);
+}
+
+struct number number_ratio(struct estimate ratio)
+{
+    int place = place_of_digit(ratio.value, has_interval(ratio) ? PLAIN_DIGITS : 2);
+    if (has_interval(ratio) && margin_of(ratio) > 0) {
+        const int uncertain = place_of_digit(margin_of(ratio), 1);
+        const int first = place_of_digit(ratio.value, 1);
+        place = uncertain < place ? uncertain : place;
+        place = place < first ? first : place;
+    }
+    return print_at(ratio.value, place > 0 ? place : 0, "", "×");
+}
+
+struct number number_duration(double ns)
+{
+    static const char *const units[] = {" ns", " µs", " ms", " s"};
+    size_t unit = 0;
+    for (; ns >= 1000 && unit + 1 < COUNT_OF(units); unit++)
+        ns /= 1000;
+    return print_at(ns, plain_place(ns), "", units[unit]);
+}

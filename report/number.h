@@ -1,0 +1,38 @@
+/* Numbers as text, with no more digits than their precision supports. Unknown ones are "". */
+#ifndef REPORT_NUMBER_H
+#define REPORT_NUMBER_H
+
+#include "results/model.h"
+
+/* Returned by value, so that `number_plain(x).text` can stand among printf()'s arguments. */
+struct number {
+    char text[64];
+};
+
+/* A figure without an interval: three significant digits, or all its whole ones. */
+struct number number_plain(double value);
+/* "612.3": rounded where the interval's margin begins. */
+struct number number_value(struct estimate estimate);
+/* "+612.3": the same for a difference. */
+struct number number_signed(struct estimate estimate);
+/* "±0.4": the interval's longer side, rounded up; "" without an interval. */
+struct number number_margin(struct estimate estimate);
+/* "612.3 ±0.4" and "+612.3 ±0.4", for sentences. */
+struct number number_estimate(struct estimate estimate);
+struct number number_difference(struct estimate estimate);
+/* "22.4×": as number_value(), with three digits at most. */
+struct number number_ratio(struct estimate ratio);
+/* "1 ns", "4 ms", "1 s". */
+struct number number_duration(double ns);
+
+static inline struct estimate without_interval(double value)
+{
+    return (struct estimate){value, NAN, NAN};
+}
+
+static inline bool has_interval(struct estimate estimate)
+{
+    return known(estimate.value) && known(estimate.lo) && known(estimate.hi);
+}
+
+#endif

@@ -1,0 +1,45 @@
+#include "report/plot.h"
+
+#include <stdlib.h>
+
+static size_t index_of(struct strings *list, const char *text)
+{
+    for (size_t i = list->count; i-- > 0;)
+        if (equal(list->items[i], text))
+            return i;
+    strings_add(list, text);
+    return list->count - 1;
+}
+
+static struct plot_point *add_point(struct plot *plot, const char *series, double position,
+                                    struct estimate value)
+{
+    struct plot_point *point = APPEND(plot->points, plot->point_count);
+    *point = (struct plot_point){index_of(&plot->series, series), position, value, NAN, NAN};
+    return point;
+}
+
+struct plot_point *plot_add(struct plot *plot, const char *series, const char *category,
+                            struct estimate value)
+{
+    if (!isfinite(value.value))
+        return NULL;
+    return add_point(plot, series, (double)index_of(&plot->categories, category), value);
+}
+
+void plot_add_xy(struct plot *plot, const char *series, double x, struct estimate value)
+{
+    if (isfinite(value.value) && isfinite(x))
+        add_point(plot, series, x, value);
+}
+
+void plot_free(struct plot *plot)
+{
+    free(plot->name);
+    free(plot->title);
+    free(plot->caption);
+    strings_free(&plot->series);
+    strings_free(&plot->categories);
+    free(plot->points);
+    free(plot);
+}

@@ -1,0 +1,46 @@
+/* Plots of values with intervals, drawn by gnuplot. Any text is safe in them. */
+#ifndef REPORT_PLOT_H
+#define REPORT_PLOT_H
+
+#include "results/model.h"
+#include "util/text.h"
+
+enum plot_kind {
+    PLOT_ROWS,  /* a labelled line per category, with the values across */
+    PLOT_CURVES /* the values upward, joined over a numeric x */
+};
+
+struct plot_point {
+    size_t series;
+    double position; /* the category's index, or x */
+    struct estimate value;
+    double box_lo, box_hi; /* PLOT_ROWS: a thick inner range, or NAN */
+};
+
+struct plot {
+    enum plot_kind kind;
+    char *name;  /* of the files, plot-NAME.svg and .png: letters, digits and dashes */
+    char *title; /* drawn in the image, and its alternative text */
+    char *caption;
+    const char *value_label; /* with the unit; not copied */
+    const char *x_label;     /* PLOT_CURVES; not copied */
+    bool log_values;         /* a wish: granted when all are positive and span a decade */
+    bool log_x;
+    double reference; /* a value to rule a line at, such as 0 for differences; or NAN */
+    struct strings series, categories;
+    struct plot_point *points;
+    size_t point_count;
+};
+
+/* Series and categories appear in the order of first use. An unknown value adds nothing: NULL. */
+struct plot_point *plot_add(struct plot *plot, const char *series, const char *category,
+                            struct estimate value);
+void plot_add_xy(struct plot *plot, const char *series, double x, struct estimate value);
+void plot_free(struct plot *plot);
+
+/* The gnuplot commands that write the plot's two files into the current folder. */
+char *plot_script(const struct plot *plot);
+/* Runs gnuplot in `folder`. False has set failure(). */
+bool gnuplot_run(const char *script, const char *folder);
+
+#endif

@@ -1,0 +1,203 @@
+/* A document as one HTML file that needs no other. */
+#include <stdlib.h>
+
+#include "report/render/render.h"
+#include "util/files.h"
+
+enum { LARGEST_PLOT = 64 << 20 };
+
+/* Builds a file of the source tree into the program, as a string. */
+#define EMBED(name, path)                                                                          \
+    __asm__(".pushsection .rodata\n.globl " #name "\n.hidden " #name "\n" #name                    \
+            ":\n.incbin \"" path "\"\n.byte 0\n.popsection");                                      \
+    extern const char name[] /* NOLINT(bugprone-macro-parentheses) */
+
+EMBED(page_style, "report/render/page.css");
+EMBED(page_script, "report/render/page.js");
+
+static const char *const mark_classes[] = {
+    [MARK_NONE] = "",         [MARK_GOOD] = "good",   [MARK_BAD] = "bad",
+    [MARK_NOTICE] = "notice", [MARK_FAINT] = "faint",
+};
+
+static void put_escaped(FILE *out, const char *raw)
+{
+    static const char special[] = "<>&\"'";
+    static const char *const entities[] = {"&lt;", "&gt;", "&amp;", "&quot;", "&#39;"};
+    char *shown = printable(raw);
+    for (const char *at = shown; *at; at++) {
+        const char *found = strchr(special, *at);
+        if (found)
+            fputs(entities[found - special], out);
+        else
+            fputc(*at, out);
+    }
+    free(shown);
+}
+
+static void open_tag(FILE *out, const char *tag, const char *class, enum mark mark)
+{
+    fprintf(out, "<%s", tag);
+    if (*class || mark != MARK_NONE)
+        fprintf(out, " class=\"%s%s%s\"", class, *class && mark ? " " : "", mark_classes[mark]);
+    fputc('>', out);
+}
+
+static void put_element(FILE *out, const char *tag, enum mark mark, const char *text)
+{
+    open_tag(out, tag, "", mark);
+    put_escaped(out, text);
+    fprintf(out, "</%s>\n", tag);
+}
+
+static void put_base64(FILE *out, const char *data)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    const size_t size = strlen(data);
+    for (size_t i = 0; i < size; i += 3) {
+        uint32_t bits = 0;
+        for (size_t byte = i; byte < i + 3; byte++)
+            bits = bits << 8 | (byte < size ? (uint8_t)data[byte] : 0);
+        for (size_t digit = 0; digit < 4; digit++)
+            fputc(digit <= size - i ? digits[bits >> (18 - 6 * digit) & 63] : '=', out);
+    }
+}
+
+static const char *column_class(const struct column *column)
+{
+    return column->align == ALIGN_NUMBER ? "number" : "";
+}
+
+static void put_cell(FILE *out, const struct column *column, const struct cell *cell)
+{
+    enum { LONGEST_UNWRAPPED = 40 };
+    const bool is_prose = column->align == ALIGN_LEFT && strlen(cell->text) > LONGEST_UNWRAPPED;
+    open_tag(out, "td", is_prose ? "prose" : column_class(column), cell->mark);
+    put_escaped(out, cell->text);
+    if (cell->detail) {
+        fputs(" <small>", out);
+        put_escaped(out, cell->detail);
+        fputs("</small>", out);
+    }
+    fputs("</td>", out);
+}
+
+static void put_table(FILE *out, const struct table *table)
+{
+    if (table->folded) {
+        fputs("<details>", out);
+        put_element(out, "summary", MARK_NONE, table->folded);
+    }
+    fputs("<div class=\"scroll\" tabindex=\"0\"><table>\n<thead><tr>", out);
+    for (size_t i = 0; i < table->column_count; i++) {
+        fprintf(out, "<th scope=\"col\" class=\"%s\">", column_class(&table->columns[i]));
+        put_escaped(out, table->columns[i].title);
+        fputs("</th>", out);
+    }
+    fputs("</tr></thead>\n<tbody>\n", out);
+    for (size_t row = 0; row < table_rows(table); row++) {
+        fputs("<tr>", out);
+        for (size_t i = 0; i < table->column_count; i++)
+            put_cell(out, &table->columns[i], table_at(table, row, i));
+        fputs("</tr>\n", out);
+    }
+    fprintf(out, "</tbody></table></div>%s\n", table->folded ? "</details>" : "");
+}
+
+/* As an image, an SVG can neither run a script nor clash with another's ids. */
+static bool put_plot(FILE *out, const struct plot *plot, const char *folder)
+{
+    char *path = xasprintf("%s/plot-%s.svg", folder, plot->name);
+    char *svg = read_file(path, LARGEST_PLOT, NULL);
+    free(path);
+    if (!svg)
+        return false;
+    fputs("<figure><div class=\"scroll\" tabindex=\"0\"><img alt=\"", out);
+    put_escaped(out, plot->title);
+    fputs("\" src=\"data:image/svg+xml;base64,", out);
+    put_base64(out, svg);
+    fputs("\"></div>\n", out);
+    put_element(out, "figcaption", MARK_NONE, plot->caption);
+    fputs("</figure>\n", out);
+    free(svg);
+    return true;
+}
+
+static void put_attachment(FILE *out, const struct block *block)
+{
+    fputs("<p><a download=\"", out);
+    put_escaped(out, block->file_name);
+    fputs("\" href=\"data:text/csv;charset=utf-8;base64,", out);
+    put_base64(out, block->text);
+    fputs("\">Download ", out);
+    put_escaped(out, block->file_name);
+    fputs("</a></p>\n", out);
+}
+
+static bool put_block(FILE *out, const struct document *doc, size_t index, const char *folder)
+{
+    const struct block *block = &doc->blocks[index];
+    const bool first = !block_continues(doc, index, -1), last = !block_continues(doc, index, 1);
+    switch (block->kind) {
+    case BLOCK_HEADING:
+        fprintf(out, "<h2 id=\"section-%zu\">", index);
+        put_escaped(out, block->text);
+        fputs("</h2>\n", out);
+        break;
+    case BLOCK_SUBHEADING:
+    case BLOCK_PARAGRAPH:
+        put_element(out, block->kind == BLOCK_PARAGRAPH ? "p" : "h3", block->mark, block->text);
+        break;
+    case BLOCK_ITEM:
+        fputs(first ? "<ul>\n" : "", out);
+        put_element(out, "li", block->mark, block->text);
+        fputs(last ? "</ul>\n" : "", out);
+        break;
+    case BLOCK_CODE:
+        fputs(first ? "<pre><code>" : "", out);
+        put_escaped(out, block->text);
+        fputs(last ? "</code></pre>\n" : "\n", out);
+        break;
+    case BLOCK_TABLE:
+        put_table(out, block->table);
+        break;
+    case BLOCK_PLOT:
+        return put_plot(out, block->plot, folder);
+    case BLOCK_ATTACHMENT:
+        put_attachment(out, block);
+        break;
+    }
+    return true;
+}
+
+static void put_contents(FILE *out, const struct document *doc)
+{
+    fputs("<nav>\n", out);
+    for (size_t i = 0; i < doc->block_count; i++) {
+        if (doc->blocks[i].kind != BLOCK_HEADING)
+            continue;
+        fprintf(out, "<a href=\"#section-%zu\">", i);
+        put_escaped(out, doc->blocks[i].text);
+        fputs("</a>\n", out);
+    }
+    fputs("</nav>\n", out);
+}
+
+bool render_html(FILE *out, const struct document *doc, const char *folder)
+{
+    const char *title = doc->title ? doc->title : "vdsobench";
+    fputs("<!DOCTYPE html>\n" GENERATOR_MARK "\n<html lang=\"en\">\n<head>\n"
+          "<meta charset=\"utf-8\">\n"
+          "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+          "<link rel=\"icon\" href=\"data:,\">\n",
+          out);
+    put_element(out, "title", MARK_NONE, title);
+    fprintf(out, "<style>\n%s</style>\n</head>\n<body>\n<main>\n", page_style);
+    put_element(out, "h1", MARK_NONE, title);
+    put_contents(out, doc);
+    for (size_t i = 0; i < doc->block_count; i++)
+        if (block_has_content(&doc->blocks[i]) && !put_block(out, doc, i, folder))
+            return false;
+    fprintf(out, "</main>\n<script>\n%s</script>\n</body>\n</html>\n", page_script);
+    return true;
+}

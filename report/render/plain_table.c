@@ -1,0 +1,248 @@
+/* Fits a table into a fixed width: drop optional columns, wrap words, and at last split it. */
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "report/render/render.h"
+
+enum { GAP = 2, NARROWEST_WRAP = 12, WIDEST_WORD = 36 };
+
+/* One column, ready to print. Line 0 of `texts` is the title. */
+struct laid_column {
+    struct strings texts;
+    size_t width;
+    size_t least_width; /* without breaking a word */
+    bool shown;
+};
+
+struct layout {
+    const struct plain_style *style;
+    const struct table *table;
+    struct laid_column *columns;
+};
+
+static size_t larger(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* What stands left of the decimal point: a sign and digits, or all of a word. */
+static size_t whole_width(const char *text)
+{
+    const size_t sign = *text == '+' || *text == '-';
+    return isdigit((unsigned char)text[sign]) ? sign + strspn(text + sign, "0123456789")
+                                              : text_width(text);
+}
+
+static size_t longest_word(const char *text)
+{
+    struct strings words = {0};
+    strings_split(&words, text, " ");
+    size_t longest = 0;
+    for (size_t i = 0; i < words.count; i++)
+        longest = larger(longest, text_width(words.items[i]));
+    strings_free(&words);
+    return longest;
+}
+
+static void pad(char **text, size_t before, size_t after)
+{
+    char *padded = xasprintf("%*s%s%*s", (int)before, "", *text, (int)after, "");
+    free(*text);
+    *text = padded;
+}
+
+static void align_points(struct strings *texts)
+{
+    size_t whole = 0, fraction = 0;
+    for (size_t i = 1; i < texts->count; i++) {
+        whole = larger(whole, whole_width(texts->items[i]));
+        fraction = larger(fraction, text_width(texts->items[i]) - whole_width(texts->items[i]));
+    }
+    for (size_t i = 1; i < texts->count; i++) {
+        const size_t own = whole_width(texts->items[i]);
+        pad(&texts->items[i], whole - own, fraction - (text_width(texts->items[i]) - own));
+    }
+}
+
+static void add_details(const struct layout *layout, size_t index)
+{
+    struct strings *texts = &layout->columns[index].texts;
+    for (size_t row = 1; row < texts->count; row++) {
+        const char *detail = table_at(layout->table, row - 1, index)->detail;
+        char *shown = plain_text(layout->style, detail ? detail : "");
+        if (*shown)
+            append_text(&texts->items[row], " %s", shown);
+        free(shown);
+    }
+}
+
+static void measure_column(struct laid_column *column, enum align align)
+{
+    size_t body = 0, word = longest_word(column->texts.items[0]);
+    for (size_t i = 1; i < column->texts.count; i++) {
+        body = larger(body, text_width(column->texts.items[i]));
+        if (align == ALIGN_LEFT)
+            word = larger(word, longest_word(column->texts.items[i]));
+    }
+    column->width = larger(body, text_width(column->texts.items[0]));
+    word = smaller(word, WIDEST_WORD);
+    column->least_width =
+        smaller(column->width, larger(word, align == ALIGN_LEFT ? NARROWEST_WRAP : body));
+    for (size_t i = 1; align == ALIGN_NUMBER && i < column->texts.count; i++)
+        pad(&column->texts.items[i], 0, body - text_width(column->texts.items[i]));
+}
+
+static void lay_column(const struct layout *layout, size_t index)
+{
+    const struct table *table = layout->table;
+    struct laid_column *column = &layout->columns[index];
+    *APPEND(column->texts.items, column->texts.count) =
+        plain_text(layout->style, table->columns[index].title);
+    for (size_t row = 0; row < table_rows(table); row++)
+        *APPEND(column->texts.items, column->texts.count) =
+            plain_text(layout->style, table_at(table, row, index)->text);
+    if (table->columns[index].align == ALIGN_NUMBER)
+        align_points(&column->texts);
+    add_details(layout, index);
+    measure_column(column, table->columns[index].align);
+    column->shown = true;
+}
+
+static bool fits(const struct layout *layout, bool wrapped)
+{
+    size_t width = layout->style->table_indent;
+    for (size_t i = 0; i < layout->table->column_count; i++) {
+        const struct laid_column *column = &layout->columns[i];
+        if (column->shown)
+            width += GAP + (wrapped ? column->least_width : column->width);
+    }
+    return width <= layout->style->width + GAP;
+}
+
+/* Narrows the widest column that can wrap between words, or else the widest of all. */
+static void narrow_to_fit(const struct layout *layout)
+{
+    while (!fits(layout, false)) {
+        const bool between_words = fits(layout, true);
+        struct laid_column *widest = NULL;
+        for (size_t i = 0; i < layout->table->column_count; i++) {
+            struct laid_column *column = &layout->columns[i];
+            if (column->shown && column->width > (between_words ? column->least_width : 1) &&
+                (!widest || column->width > widest->width))
+                widest = column;
+        }
+        if (!widest)
+            return;
+        widest->width = smaller(widest->width - 1, layout->style->width);
+        widest->least_width = smaller(widest->least_width, widest->width);
+    }
+}
+
+/* Prints what fits of a cell, and steps past it. Spaces wait in `owed`, so none ends a line. */
+static void put_piece(FILE *out, const struct layout *layout, size_t index, enum mark mark,
+                      const char **rest, size_t *owed)
+{
+    const size_t width = layout->columns[index].width;
+    char *piece = xstrndup(*rest, text_line_length(*rest, width));
+    *rest += strlen(piece);
+    *rest += strspn(*rest, " ");
+    const size_t spare = width - smaller(width, text_width(piece));
+    const size_t before =
+        strspn(piece, " ") + (layout->table->columns[index].align == ALIGN_NUMBER ? spare : 0);
+    const char *text = trim(piece);
+    if (*text) {
+        fprintf(out, "%*s%s%s%s", (int)(*owed + before), "", plain_mark_on(layout->style, mark),
+                text, plain_mark_off(layout->style, mark));
+        *owed = width - smaller(width, before + text_width(text)) + GAP;
+    } else {
+        *owed += width + GAP;
+    }
+    free(piece);
+}
+
+static void put_row(FILE *out, const struct layout *layout, size_t row)
+{
+    const size_t count = layout->table->column_count;
+    const char **rests = xcalloc(count, sizeof(char *));
+    for (size_t i = 0; i < count; i++)
+        rests[i] = layout->columns[i].texts.items[row];
+    for (bool more = true; more; fputc('\n', out)) {
+        size_t owed = layout->style->table_indent;
+        more = false;
+        for (size_t i = 0; i < count; i++) {
+            if (!layout->columns[i].shown)
+                continue;
+            const enum mark mark = row ? table_at(layout->table, row - 1, i)->mark : MARK_NONE;
+            put_piece(out, layout, i, mark, &rests[i], &owed);
+            more = more || *rests[i];
+        }
+    }
+    free(rests);
+}
+
+static void put_rule(FILE *out, const struct layout *layout)
+{
+    size_t owed = layout->style->table_indent;
+    fputs(plain_mark_on(layout->style, MARK_FAINT), out);
+    for (size_t i = 0; i < layout->table->column_count; i++) {
+        if (!layout->columns[i].shown)
+            continue;
+        fprintf(out, "%*s", (int)owed, "");
+        for (size_t dash = 0; dash < layout->columns[i].width; dash++)
+            fputc(layout->style->mail ? '=' : '-', out);
+        owed = GAP;
+    }
+    fprintf(out, "%s\n", plain_mark_off(layout->style, MARK_FAINT));
+}
+
+static void put_shown_columns(FILE *out, const struct layout *layout)
+{
+    narrow_to_fit(layout);
+    put_row(out, layout, 0);
+    put_rule(out, layout);
+    for (size_t row = 0; row < table_rows(layout->table); row++)
+        put_row(out, layout, row + 1);
+}
+
+/* Each part repeats the key columns, and takes as many of the others as fit. */
+static void put_in_parts(FILE *out, const struct layout *layout)
+{
+    const struct table *table = layout->table;
+    for (size_t next = table->key_columns; next < table->column_count;) {
+        for (size_t i = table->key_columns; i < table->column_count; i++)
+            layout->columns[i].shown = false;
+        for (size_t taken = 0; next < table->column_count; next++) {
+            layout->columns[next].shown = !table->columns[next].optional;
+            if (taken && !fits(layout, true)) {
+                layout->columns[next].shown = false;
+                break;
+            }
+            taken += layout->columns[next].shown;
+        }
+        put_shown_columns(out, layout);
+        if (next < table->column_count)
+            fputc('\n', out);
+    }
+}
+
+void plain_table(FILE *out, const struct plain_style *style, const struct table *table)
+{
+    const size_t count = table->column_count;
+    const struct layout layout = {style, table, xcalloc(count, sizeof(struct laid_column))};
+    for (size_t i = 0; i < count; i++)
+        lay_column(&layout, i);
+    for (size_t i = count; i-- > 0 && !fits(&layout, false);)
+        layout.columns[i].shown = !table->columns[i].optional;
+    if (fits(&layout, true) || table->key_columns >= count)
+        put_shown_columns(out, &layout);
+    else
+        put_in_parts(out, &layout);
+    for (size_t i = 0; i < count; i++)
+        strings_free(&layout.columns[i].texts);
+    free(layout.columns);
+}

@@ -1,0 +1,318 @@
+/*
+ * Turns a plot into gnuplot commands. Users' text goes through put_string() into `set label` and
+ * nowhere else: gnuplot reads tic labels as formats, and writes key titles into SVG unescaped.
+ */
+#include <stdlib.h>
+
+#include "report/render/render.h"
+
+/* In pixels of the SVG. */
+enum {
+    WIDTH = 900,
+    CURVES_HEIGHT = 340,
+    CURVES_LEFT = 84,
+    RIGHT = 28,
+    BOTTOM = 54,
+    TITLE_HEIGHT = 40,
+    LINE_HEIGHT = 20,
+    CHARACTER_WIDTH = 8,
+    LEGEND_KEY = 36,
+    SERIES_STEP = 6,
+    TALLEST = 12000,
+};
+enum { LONGEST_LABEL = 52, LONGEST_TITLE = 88, PNG_SCALE = 2 };
+
+/* Okabe and Ito's palette, which stays distinct to colour-blind eyes; the shapes differ too. */
+static const char *const colours[] = {"#0072b2", "#009e73", "#d55e00", "#cc79a7",
+                                      "#e69f00", "#56b4e9", "#333333"};
+static const int shapes[] = {7, 9, 5, 13, 11, 6, 8, 4, 12, 10};
+
+struct frame {
+    double left, top, height;
+};
+
+struct range {
+    double lo, hi;
+};
+
+static const char *colour_of(size_t series)
+{
+    return colours[series % COUNT_OF(colours)];
+}
+
+static int shape_of(size_t series)
+{
+    return shapes[series % COUNT_OF(shapes)];
+}
+
+/* Too long a label loses its middle, since those of a series often differ at the end. */
+static char *shortened(const char *raw, size_t longest)
+{
+    char *text = printable(raw);
+    if (text_width(text) <= longest)
+        return text;
+    const char *tail = text + strlen(text) - longest / 2;
+    int head = (int)(longest / 2 - 1);
+    while ((*tail & 0xc0) == 0x80)
+        tail++;
+    while ((text[head] & 0xc0) == 0x80)
+        head--;
+    char *cut = xasprintf("%.*s…%s", head, text, tail);
+    free(text);
+    return cut;
+}
+
+static double label_width(const char *raw)
+{
+    char *text = shortened(raw, LONGEST_LABEL);
+    const size_t width = text_width(text);
+    free(text);
+    return (double)width * CHARACTER_WIDTH;
+}
+
+/*
+ * Octal escapes are resolved after backquotes and macros, so nothing in them runs. An invisible
+ * word joiner breaks up what the terminals would pass on as markup: &#x, ]]> and \U+.
+ */
+static void put_string(FILE *out, const char *raw, size_t longest)
+{
+    char *text = shortened(raw, longest);
+    fputc('"', out);
+    for (const char *at = text; *at; at++) {
+        if (strchr("\"\\`@", *at))
+            fprintf(out, *at < 0100 ? "\\%04o" : "\\%03o", *at);
+        else
+            fputc(*at, out);
+        if (starts_with(at, "&#") || starts_with(at, "]>") || starts_with(at, "\\U"))
+            fputs("\u2060", out);
+    }
+    fputc('"', out);
+    free(text);
+}
+
+/* Places the legend in lines under the title, and gives its height. `out` may be NULL. */
+static double lay_legend(FILE *out, const struct plot *plot, double height)
+{
+    if (plot->series.count == 1 && !*plot->series.items[0])
+        return 0;
+    double x = LINE_HEIGHT, y = 0;
+    for (size_t i = 0; i < plot->series.count; i++) {
+        const double width = LEGEND_KEY + label_width(plot->series.items[i]);
+        if (x + width > WIDTH) {
+            x = LINE_HEIGHT;
+            y += LINE_HEIGHT;
+        }
+        if (out) {
+            fputs("set label ", out);
+            put_string(out, plot->series.items[i], LONGEST_LABEL);
+            fprintf(out, " at screen %g, %g point pt %d ps size lc rgb '%s' offset 0.6, -0.3\n",
+                    x / WIDTH, 1 - (TITLE_HEIGHT + y + SERIES_STEP) / height, shape_of(i),
+                    colour_of(i));
+        }
+        x += width;
+    }
+    return y + LINE_HEIGHT + SERIES_STEP;
+}
+
+/* Series of one category are stacked, so that equal values do not hide each other. */
+static double row_height(const struct plot *plot)
+{
+    return fmax(LINE_HEIGHT, (double)(plot->series.count + 1) * SERIES_STEP);
+}
+
+static struct frame frame_of(const struct plot *plot)
+{
+    struct frame frame = {CURVES_LEFT, TITLE_HEIGHT + lay_legend(NULL, plot, 0), CURVES_HEIGHT};
+    if (plot->kind == PLOT_ROWS) {
+        for (size_t i = 0; i < plot->categories.count; i++)
+            frame.left = fmax(frame.left, label_width(plot->categories.items[i]) + LINE_HEIGHT);
+        frame.height = fmin(TALLEST, (double)plot->categories.count * row_height(plot));
+    }
+    frame.height += frame.top + BOTTOM;
+    return frame;
+}
+
+static struct range widened(struct range range, double value)
+{
+    return isfinite(value) ? (struct range){fmin(range.lo, value), fmax(range.hi, value)} : range;
+}
+
+static void put_log_axis(FILE *out, char axis, struct range range)
+{
+    const double decades = log10(range.hi / range.lo);
+    const double margin = pow(10, 0.04 * decades);
+    fprintf(out, "set logscale %c\nset %crange [%.9g:%.9g]\n", axis, axis, range.lo / margin,
+            range.hi * margin);
+    if (decades > 4)
+        return;
+    fprintf(out, "set %ctics (", axis);
+    for (int step = 0, power = (int)floor(log10(range.lo)); step < 6; step++) {
+        const double unit = pow(10, power + step);
+        fprintf(out, "%s%g, %g, %g", step ? ", " : "", unit, 2 * unit, 5 * unit);
+    }
+    fputs(")\n", out);
+}
+
+/* A linear axis includes zero or the reference, so that small differences look small. */
+static void put_value_axis(FILE *out, const struct plot *plot, char axis)
+{
+    struct range values = widened((struct range){INFINITY, -INFINITY}, plot->reference);
+    struct range all = values;
+    for (size_t i = 0; i < plot->point_count; i++) {
+        const struct estimate *value = &plot->points[i].value;
+        values = widened(values, value->value);
+        all = widened(widened(widened(all, value->value), value->lo), value->hi);
+    }
+    const bool is_log = plot->log_values && values.lo > 0 && values.hi >= 10 * values.lo;
+    if (is_log) {
+        put_log_axis(out, axis, (struct range){fmax(all.lo, values.lo / 2), all.hi});
+    } else {
+        all = known(plot->reference) ? all : widened(all, 0);
+        const double margin = all.hi > all.lo ? 0.05 * (all.hi - all.lo) : 1;
+        const bool from_zero = all.lo == 0 && !known(plot->reference);
+        fprintf(out, "set %crange [%.9g:%.9g]\n", axis, from_zero ? 0 : all.lo - margin,
+                all.hi + margin);
+    }
+    char *label = xasprintf("%s%s", plot->value_label, is_log ? " (log scale)" : "");
+    fprintf(out, "set format %c '%%.10g'\nset grid %ctics lt 1 lc rgb '#dddddd'\nset %clabel ",
+            axis, axis, axis);
+    put_string(out, label, LONGEST_TITLE);
+    fputc('\n', out);
+    free(label);
+    if (known(plot->reference))
+        fprintf(out,
+                axis == 'x'
+                    ? "set arrow from %.9g, graph 0 to %.9g, graph 1 nohead lc rgb '#555555'\n"
+                    : "set arrow from graph 0, first %.9g to graph 1, first %.9g nohead\n",
+                plot->reference, plot->reference);
+}
+
+static void put_category_axis(FILE *out, const struct plot *plot)
+{
+    fprintf(out, "unset ytics\nset yrange [%g:-0.5]\n", (double)plot->categories.count - 0.5);
+    for (size_t i = 0; i < plot->categories.count; i++) {
+        fputs("set label ", out);
+        put_string(out, plot->categories.items[i], LONGEST_LABEL);
+        fprintf(out, " at graph 0, first %zu right offset -1, 0\n", i);
+        if (i % 2 == 0)
+            fprintf(out,
+                    "set object rect from graph 0, first %g to graph 1, first %g behind "
+                    "fc rgb '#f3f5f7' fs solid noborder\n",
+                    (double)i - 0.5, (double)i + 0.5);
+    }
+}
+
+/* Tics stand at the measured positions. */
+static void put_x_axis(FILE *out, const struct plot *plot)
+{
+    enum { MOST_TICS = 16 };
+    struct range range = {INFINITY, -INFINITY};
+    struct strings tics = {0};
+    for (size_t i = 0; i < plot->point_count; i++) {
+        char *tic = xasprintf("%.9g", plot->points[i].position);
+        if (tics.count <= MOST_TICS && !strings_contain(&tics, tic))
+            strings_add(&tics, tic);
+        free(tic);
+        range = widened(range, plot->points[i].position);
+    }
+    const double margin = range.hi > range.lo ? 0.05 * (range.hi - range.lo) : 1;
+    if (plot->log_x && range.lo > 0)
+        fprintf(out, "set logscale x\nset xrange [%.9g:%.9g]\n", range.lo / 1.3, range.hi * 1.3);
+    else
+        fprintf(out, "set xrange [%.9g:%.9g]\n", range.lo - margin, range.hi + margin);
+    char *list = strings_join(&tics, ", ");
+    if (tics.count <= MOST_TICS)
+        fprintf(out, "set xtics (%s)\n", list);
+    fputs("set xlabel ", out);
+    put_string(out, plot->x_label, LONGEST_TITLE);
+    fputc('\n', out);
+    free(list);
+    strings_free(&tics);
+}
+
+static double or_else(double value, double fallback)
+{
+    return isfinite(value) ? value : fallback;
+}
+
+/* Columns: position, value, the interval's ends, the box's ends. */
+static void put_data(FILE *out, const struct plot *plot, size_t series)
+{
+    const double middle = ((double)plot->series.count - 1) / 2;
+    const double shift =
+        plot->kind == PLOT_ROWS ? ((double)series - middle) * SERIES_STEP / row_height(plot) : 0;
+    fprintf(out, "$series%zu << END\n", series);
+    for (size_t i = 0; i < plot->point_count; i++) {
+        const struct plot_point *point = &plot->points[i];
+        const double value = point->value.value;
+        /* A log axis would drop the whole point for an interval that reaches below zero. */
+        const double least =
+            plot->log_values && value > 0 && !known(plot->reference) ? value / 1e6 : -INFINITY;
+        if (point->series == series)
+            fprintf(out, "%.9g %.9g %.9g %.9g %.9g %.9g\n", point->position + shift, value,
+                    fmax(least, or_else(point->value.lo, value)), or_else(point->value.hi, value),
+                    or_else(point->box_lo, value), or_else(point->box_hi, value));
+    }
+    fputs("END\n", out);
+}
+
+static void put_plot_command(FILE *out, const struct plot *plot)
+{
+    static const char *const layers[][2] = {
+        [PLOT_ROWS] = {"5:1:($6-$5):(0) with vectors nohead lw 4",
+                       "2:1:3:4 with xerrorbars lw 1.3 ps size pt"},
+        [PLOT_CURVES] = {"1:2 with lines lw 1.6", "1:2:3:4 with yerrorbars lw 1.3 ps size pt"},
+    };
+    for (size_t i = 0; i < plot->series.count; i++)
+        fprintf(out, "%s $series%zu using %s lc rgb '%s', $series%zu using %s %d lc rgb '%s'",
+                i ? "," : "plot", i, layers[plot->kind][0], colour_of(i), i, layers[plot->kind][1],
+                shape_of(i), colour_of(i));
+    fputs("\nunset output\n", out);
+}
+
+static void put_image(FILE *out, const struct plot *plot, const struct frame *frame, bool png)
+{
+    const int height = (int)frame->height;
+    if (png)
+        fprintf(out,
+                "set terminal pngcairo size %d, %d noenhanced font 'DejaVu Sans,13' "
+                "fontscale %g linewidth %d\nsize = %g\n",
+                WIDTH * PNG_SCALE, height * PNG_SCALE, 0.75 * PNG_SCALE, PNG_SCALE,
+                0.95 * PNG_SCALE);
+    else
+        fprintf(out,
+                "set terminal svg size %d, %d noenhanced font 'DejaVu Sans,13' "
+                "background rgb 'white'\nsize = 0.7\n",
+                WIDTH, height);
+    fprintf(out, "set output 'plot-%s.%s'\nunset label\nunset object\nset label ", plot->name,
+            png ? "png" : "svg");
+    put_string(out, plot->title, LONGEST_TITLE);
+    fprintf(out, " at screen 0.015, %g font 'DejaVu Sans,16'\n", 1 - LINE_HEIGHT / frame->height);
+    lay_legend(out, plot, frame->height);
+    if (plot->kind == PLOT_ROWS)
+        put_category_axis(out, plot);
+    put_plot_command(out, plot);
+}
+
+char *plot_script(const struct plot *plot)
+{
+    char *script = NULL;
+    size_t size;
+    FILE *out = allocated(open_memstream(&script, &size));
+    const struct frame frame = frame_of(plot);
+    fprintf(out,
+            "reset session\nset encoding utf8\nunset key\nset errorbars small\n"
+            "set border 3 lc rgb '#777777'\nset tics nomirror out scale 0.5 textcolor rgb 'black'\n"
+            "set lmargin at screen %g\nset rmargin at screen %g\n"
+            "set tmargin at screen %g\nset bmargin at screen %g\n",
+            frame.left / WIDTH, 1 - (double)RIGHT / WIDTH, 1 - frame.top / frame.height,
+            BOTTOM / frame.height);
+    put_value_axis(out, plot, plot->kind == PLOT_ROWS ? 'x' : 'y');
+    if (plot->kind == PLOT_CURVES)
+        put_x_axis(out, plot);
+    for (size_t i = 0; i < plot->series.count; i++)
+        put_data(out, plot, i);
+    put_image(out, plot, &frame, false);
+    put_image(out, plot, &frame, true);
+    return allocated(fclose(out) == 0 ? script : NULL);
+}
