@@ -114,9 +114,9 @@ void doc_free(struct document *doc)
     *doc = (struct document){0};
 }
 
-struct column *table_column(struct table *table, enum align align, const char *format, ...)
+struct table_column *table_column(struct table *table, enum align align, const char *format, ...)
 {
-    struct column *column = APPEND(table->columns, table->column_count);
+    struct table_column *column = APPEND(table->columns, table->column_count);
     column->title = FORMATTED(format);
     column->align = align;
     return column;
@@ -129,7 +129,7 @@ struct cell *table_cell(struct table *table, const char *format, ...)
     return cell;
 }
 
-static struct cell *figure_cell(struct table *table, struct number value, struct estimate estimate)
+static struct cell *number_cell(struct table *table, struct number value, struct estimate estimate)
 {
     struct cell *cell = table_cell(table, "%s", *value.text ? value.text : "-");
     if (!*value.text)
@@ -141,12 +141,12 @@ static struct cell *figure_cell(struct table *table, struct number value, struct
 
 struct cell *table_estimate(struct table *table, struct estimate estimate)
 {
-    return figure_cell(table, number_value(estimate), estimate);
+    return number_cell(table, number_value(estimate), estimate);
 }
 
 struct cell *table_difference(struct table *table, struct estimate estimate)
 {
-    return figure_cell(table, number_signed(estimate), estimate);
+    return number_cell(table, number_signed(estimate), estimate);
 }
 
 struct cell *table_number(struct table *table, double value)

@@ -31,7 +31,7 @@ struct cell {
     enum mark mark;
 };
 
-struct column {
+struct table_column {
     char *title;
     enum align align;
     /* Too wide a table drops such columns from the right, then wraps words, then splits. */
@@ -39,7 +39,7 @@ struct column {
 };
 
 struct table {
-    struct column *columns;
+    struct table_column *columns;
     size_t column_count;
     struct cell *cells;
     size_t cell_count;
@@ -93,7 +93,7 @@ void doc_attach_csv(struct document *doc, const char *file_name, const char *csv
 void doc_free(struct document *doc);
 
 /* The addresses of columns and cells hold until the next one is added. */
-struct column *table_column(struct table *table, enum align align, const char *format, ...)
+struct table_column *table_column(struct table *table, enum align align, const char *format, ...)
     PRINTF_LIKE(3, 4);
 struct cell *table_cell(struct table *table, const char *format, ...) PRINTF_LIKE(2, 3);
 /* The value, with the margin as its detail; "-" when unknown. */

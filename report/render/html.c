@@ -63,12 +63,12 @@ static void put_base64(FILE *out, const char *data)
     }
 }
 
-static const char *column_class(const struct column *column)
+static const char *column_class(const struct table_column *column)
 {
     return column->align == ALIGN_NUMBER ? "number" : "";
 }
 
-static void put_cell(FILE *out, const struct column *column, const struct cell *cell)
+static void put_cell(FILE *out, const struct table_column *column, const struct cell *cell)
 {
     enum { LONGEST_UNWRAPPED = 40 };
     const bool is_prose = column->align == ALIGN_LEFT && strlen(cell->text) > LONGEST_UNWRAPPED;
