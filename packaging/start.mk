@@ -4,9 +4,9 @@ SETUP := packaging/setup.sh
 SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 RUN_TESTS = VDSOBENCH_BUILD=$(abspath $(BUILD)) tests/run.sh
 # These suites take minutes or need more tools, and have targets of their own.
-SLOW_SUITES := tests/kernels/% tests/fleet/% tests/packages/%
+SLOW_SUITES := tests/kernels/% tests/fleet/% tests/installs/%
 
-.PHONY: run test
+.PHONY: run test test-fleet test-installs
 
 # RUN_OPTIONS go to `vdsobench run`. The process id keeps two runs of one second apart.
 run:
@@ -21,3 +21,13 @@ test:
 	@$(SETUP) build workers test
 	+@$(SUBMAKE) -s test-programs workers
 	@$(RUN_TESTS) $(UNIT_TESTS) $(filter-out $(SLOW_SUITES),$(wildcard tests/*/*.bats))
+
+test-fleet:
+	@$(SETUP) build workers fleet
+	+@$(SUBMAKE) -s shipped
+	@$(RUN_TESTS) tests/fleet/*.bats
+
+test-installs:
+	@$(SETUP) build workers package
+	+@$(SUBMAKE) -s dist
+	@$(RUN_TESTS) tests/installs/*.bats

@@ -1,0 +1,32 @@
+#!/bin/sh
+# Usage: measure.sh HOST LABEL SAMPLES TIMEOUT VERIFY-OPTIONS RUN-OPTIONS
+# On the host, beside the programs: prints the files to fetch as a base64 archive, or fails with
+# the reason on the first line of standard error.
+set -euf
+host=$1 label=$2 samples=$3 seconds=$4 verify_options=$5 run_options=$6
+
+# step OUTPUT COMMAND [OPTION]...: status 1 is a finding, which the fetched files hold.
+step() {
+    output=$1 status=0
+    shift
+    timeout -k 5 "$seconds" ./vdsobench-static "$@" >"$output" 2>errors || status=$?
+    case $1:$status in
+    *:0 | doctor:1 | verify:1) return ;;
+    *:124) echo "vdsobench $1 did not end within $seconds s" ;;
+    *:126) echo "vdsobench cannot start on $(uname -m); set vdsobench_programs to a build for it" ;;
+    *) echo "vdsobench $1 ended with status $status: $(tail -n 1 errors)" ;;
+    esac >&2
+    cat errors >&2
+    exit 2
+}
+
+step doctor.json doctor --format json
+eval "step verify.ktap verify $verify_options"
+eval "set -- $run_options"
+step /dev/null run --label "$label" "$@" --host "$host" -o result
+
+mv doctor.json verify.ktap result
+[ "$samples" = yes ] || rm -f result/rows.csv result/samples.csv result/latencies.csv
+tar -czf result.tar.gz -C result .
+# Login scripts may print too, so the archive's lines are marked.
+base64 <result.tar.gz | sed 's/^/vdsobench:/'

@@ -1,0 +1,140 @@
+#!/usr/bin/env bats
+# The installed playbook against real SSH servers.
+load ../common
+load ../ordinary_user
+load hosts
+
+setup_file() {
+    make_work_folder
+    prepare_hosts
+    for host in node1 node2 node3; do start_host $host; done
+    make -s -C "$ROOT" BUILD="$BUILD" install PREFIX="$BATS_FILE_TMPDIR/a prefix"
+    export PLAYBOOK="$BATS_FILE_TMPDIR/a prefix/share/vdsobench/ansible/measure.yml"
+}
+
+teardown_file() {
+    stop_hosts
+    rm -rf "$WORK"
+}
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    mkdir group_vars
+    cat >group_vars/all.yml <<'END'
+vdsobench_run_options: --time 0.3 --case 'clock-gettime-monotonic,getpp*'
+vdsobench_verify_options: --time 0.2 --case clock-gettime-monotonic
+END
+}
+
+measure() {
+    ansible-playbook -i hosts.ini "$PLAYBOOK" -e "vdsobench_phase='$1'" "${@:2}" </dev/null
+}
+
+names_in() {
+    find "$1" -mindepth 1 -maxdepth 1 -printf '%f\n' | sort | paste -sd' '
+}
+
+nothing_left_on() {
+    [ -z "$(find "$WORK/$1/tmp" "$WORK/$1/.ansible/tmp" -mindepth 1)" ]
+}
+
+RESULT='counters.csv doctor.json meta.csv summary.csv verify.ktap'
+
+@test "a host that is down is recorded, compare names it, and a rerun measures it alone" {
+    for host in node1 node2 node3; do inventory_line $host; done >hosts.ini
+    run -0 measure before
+    [ "$(names_in before)" = 'node1 node2 node3' ]
+
+    stop_host node2
+    run -2 measure after
+    for host in node1 node3; do
+        [ "$(names_in after/$host)" = "$RESULT" ]
+        grep -qx "host,$host" after/$host/meta.csv
+        grep -q '^ *ok ' after/$host/verify.ktap
+        jq -e . after/$host/doctor.json
+        nothing_left_on $host
+    done
+    [ "$(names_in after/node2)" = failed.txt ]
+    [[ $(head -n 1 after/node2/failed.txt) == 'unreachable: '*'Connection refused'* ]]
+    run ! vdsobench compare before after --threshold 1000 --floor 10000
+    grep 'node2.*Connection refused' <<<"$output"
+
+    start_host node2
+    for host in node1 node2 node3; do inventory_line $host; done >hosts.ini
+    cp -r after/node1 kept
+    visits=$(logins node1)
+    run -0 measure after
+    [ "$(names_in after)" = 'node1 node2 node3' ]
+    [ "$(names_in after/node2)" = "$RESULT" ]
+    [ "$(logins node1)" = "$visits" ]
+    diff -r kept after/node1
+
+    run -0 vdsobench compare before after --threshold 1000 --floor 10000
+    run ! vdsobench compare before after --threshold 1000 --floor 10000 --expect-reboot
+}
+
+@test "hosts that fail or hang are recorded and cleaned up, and stop no other" {
+    {
+        inventory_line node1 "vdsobench_run_options='--case no-such-case'"
+        inventory_line node2 "vdsobench_run_options='--time 60'" vdsobench_timeout=5
+        inventory_line node3
+    } >hosts.ini
+    run -2 measure phase
+    [[ $(head -n 1 phase/node1/failed.txt) == 'failed: vdsobench run ended with status 2'*no-such-case* ]]
+    [[ $(head -n 1 phase/node2/failed.txt) == 'failed: vdsobench '*' did not end within 5 s' ]]
+    [ "$(names_in phase/node1)" = failed.txt ]
+    [ "$(names_in phase/node3)" = "$RESULT" ]
+    nothing_left_on node1
+    nothing_left_on node2
+}
+
+# shellcheck disable=SC2016 # it must stay text
+@test "raw samples come on request, with the host's own libc, into a folder of any name" {
+    inventory_line node1 >hosts.ini
+    run -0 measure 'new kernel/$(6.12)' -e vdsobench_samples=true
+    cd 'new kernel/$(6.12)'
+    grep -qx 'worker.native.linkage,dynamic' node1/meta.csv
+    grep -qxF 'label,$(6.12)' node1/meta.csv
+    cp node1/summary.csv fetched.csv
+    vdsobench summarize node1
+    cmp fetched.csv node1/summary.csv
+}
+
+@test "the guide's upgrade play leaves alone a host that has no baseline" {
+    {
+        inventory_line node1
+        inventory_line node2 "vdsobench_run_options='--case no-such-case'"
+    } >hosts.ini
+    # The guide's play, with a marker in place of its upgrade and reboot.
+    awk '/^```yaml/ { on = 1; next } /^```/ && on { exit } on' "$ROOT/docs/gating-upgrades.md" |
+        sed -e "s,/usr/local/share/vdsobench/ansible/measure.yml,$PLAYBOOK," -e '/become: true/d' \
+            -e '/^  tasks:/,/^$/c\  gather_facts: false\n  tasks: [raw: ": >upgraded", ]\n' >upgrade.yml
+    ANSIBLE_SSH_USETTY=0 run -2 ansible-playbook -i hosts.ini upgrade.yml </dev/null
+    [ -e "$WORK/node1/upgraded" ]
+    [ ! -e "$WORK/node2/upgraded" ]
+    [ "$(names_in before/node2)" = failed.txt ]
+    [ "$(names_in after)" = node1 ]
+}
+
+@test "a root login measures as nobody" {
+    ((EUID == 0)) || skip "needs root"
+    mkdir programs
+    cp "$BUILD"/vdsobench-* programs
+    mv programs/vdsobench-static programs/vdsobench-driver
+    printf '#!/bin/sh\nid -u >>%s/users\nexec ./vdsobench-driver "$@"\n' "$WORK" >programs/vdsobench-static
+    chmod +x programs/vdsobench-static
+    echo 'here ansible_connection=local vdsobench_programs=programs' >hosts.ini
+    run -0 measure phase
+    [ "$(names_in phase/here)" = "$RESULT" ]
+    [ "$(sort -u "$WORK/users")" = 65534 ]
+}
+
+@test "a missing phase or build is named before any host is visited" {
+    inventory_line node1 >hosts.ini
+    visits=$(logins node1 || true)
+    run -2 measure ''
+    [[ $output == *vdsobench_phase=before* ]]
+    run -2 measure phase -e vdsobench_programs=nowhere
+    [[ $output == *'There is no vdsobench-static in'*nowhere* ]]
+    [ "$(logins node1)" = "$visits" ]
+}
