@@ -1,0 +1,78 @@
+#include "runners/qemu/archive.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "util/files.h"
+
+enum { FILE_LIMIT = 1 << 30, HEADER_SIZE = 110 };
+
+struct member {
+    unsigned mode;
+    unsigned major, minor;
+    const char *bytes;
+    size_t size;
+};
+
+static void put_padded(struct archive *archive, const char *bytes, size_t size)
+{
+    if (size)
+        fwrite(bytes, 1, size, archive->file);
+    for (archive->size += size; archive->size % 4; archive->size++)
+        fputc(0, archive->file);
+}
+
+static void put_member(struct archive *archive, const char *name, const struct member *member)
+{
+    /* Inode, mode, owner, group, links, time, size, device, special device, name size, check. */
+    fprintf(archive->file, "070701%08zX%08X%08X%08X%08X%08X%08zX%08X%08X%08X%08X%08zX%08X",
+            archive->paths.count, member->mode, 0, 0, 1, 0, member->size, 0, 0, member->major,
+            member->minor, strlen(name) + 1, 0);
+    archive->size += HEADER_SIZE;
+    put_padded(archive, name, strlen(name) + 1);
+    put_padded(archive, member->bytes, member->size);
+}
+
+static void add(struct archive *archive, const char *path, const struct member *member)
+{
+    const char *name = path + strspn(path, "/");
+    if (!*name || strings_contain(&archive->paths, path))
+        return;
+    char *parent = xstrndup(path, (size_t)(base_name(path) - path) - 1);
+    archive_add_folder(archive, parent);
+    free(parent);
+    strings_add(&archive->paths, path);
+    put_member(archive, name, member);
+}
+
+void archive_add_folder(struct archive *archive, const char *path)
+{
+    add(archive, path, &(struct member){.mode = S_IFDIR | 0755});
+}
+
+void archive_add_device(struct archive *archive, const char *path, unsigned major, unsigned minor)
+{
+    add(archive, path, &(struct member){.mode = S_IFCHR | 0666, .major = major, .minor = minor});
+}
+
+void archive_add_bytes(struct archive *archive, const char *path, const char *bytes, size_t size)
+{
+    add(archive, path, &(struct member){.mode = S_IFREG | 0755, .bytes = bytes, .size = size});
+}
+
+bool archive_add_copy(struct archive *archive, const char *path, const char *source)
+{
+    size_t size;
+    char *bytes = read_file(source, FILE_LIMIT, &size);
+    if (!bytes)
+        return false;
+    archive_add_bytes(archive, path, bytes, size);
+    free(bytes);
+    return true;
+}
+
+void archive_finish(struct archive *archive)
+{
+    put_member(archive, "TRAILER!!!", &(struct member){0});
+    strings_free(&archive->paths);
+}

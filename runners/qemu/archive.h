@@ -1,0 +1,24 @@
+/* Writes the cpio format that the kernel unpacks at boot. Owning device nodes takes no root. */
+#ifndef RUNNERS_QEMU_ARCHIVE_H
+#define RUNNERS_QEMU_ARCHIVE_H
+
+#include <stdio.h>
+
+#include "util/text.h"
+
+/* Paths are absolute. Folders above them are added as needed, and a repeated path is left out. */
+struct archive {
+    FILE *file; /* write errors show when it is closed */
+    size_t size;
+    struct strings paths;
+};
+
+void archive_add_folder(struct archive *archive, const char *path);
+void archive_add_device(struct archive *archive, const char *path, unsigned major, unsigned minor);
+void archive_add_bytes(struct archive *archive, const char *path, const char *bytes, size_t size);
+/* Follows links. */
+bool archive_add_copy(struct archive *archive, const char *path, const char *source);
+/* Writes the trailer and frees the archive, but leaves its file open. */
+void archive_finish(struct archive *archive);
+
+#endif

@@ -1,0 +1,117 @@
+#include "runners/qemu/bundle.h"
+
+#include <stdint.h>
+
+#include "util/fail.h"
+#include "util/text.h"
+
+#define MAGIC "vdsobnd1"
+
+struct header {
+    char magic[8];
+    uint64_t size;
+    uint64_t checksum;
+};
+
+/* The name and the data follow, each with a terminator, and then zeros up to a multiple of 8. */
+struct label {
+    uint64_t name_size;
+    uint64_t data_size;
+};
+
+static size_t padded(size_t size)
+{
+    return (size + 7) & ~(size_t)7;
+}
+
+/* FNV-1a over all that follows the header. */
+static uint64_t checksum(const char *bytes, size_t size)
+{
+    uint64_t hash = 0xcbf29ce484222325U;
+    for (size_t i = sizeof(struct header); i < size; i++)
+        hash = (hash ^ (uint8_t)bytes[i]) * 0x100000001b3U;
+    return hash;
+}
+
+static char *extend(struct bundle *bundle, size_t size)
+{
+    const size_t start = bundle->size ? bundle->size : sizeof(struct header);
+    bundle->size = start + padded(size);
+    bundle->bytes = xreallocarray(bundle->bytes, bundle->size, 1);
+    return memset(bundle->bytes + start, 0, padded(size));
+}
+
+void bundle_add(struct bundle *bundle, const char *name, const void *data, size_t size)
+{
+    const struct label label = {strlen(name), size};
+    char *place = extend(bundle, sizeof label + label.name_size + 1 + size + 1);
+    place = mempcpy(place, &label, sizeof label);
+    memcpy(stpcpy(place, name) + 1, data, size);
+}
+
+void bundle_add_text(struct bundle *bundle, const char *name, const char *text)
+{
+    bundle_add(bundle, name, text, strlen(text));
+}
+
+void bundle_seal(struct bundle *bundle)
+{
+    extend(bundle, 0);
+    const struct header header = {MAGIC, bundle->size, checksum(bundle->bytes, bundle->size)};
+    memcpy(bundle->bytes, &header, sizeof header);
+}
+
+bool bundle_is_present(const char *bytes, size_t room)
+{
+    return room >= sizeof(struct header) && memcmp(bytes, MAGIC, strlen(MAGIC)) == 0;
+}
+
+/* Where the parcel after this one starts. */
+static size_t end_of(const struct bundle *bundle, const struct parcel *parcel)
+{
+    return parcel->name ? padded((size_t)(parcel->data - bundle->bytes) + parcel->size + 1)
+                        : sizeof(struct header);
+}
+
+bool bundle_next(const struct bundle *bundle, struct parcel *parcel)
+{
+    struct label label;
+    const size_t start = end_of(bundle, parcel) + sizeof label;
+    if (start > bundle->size)
+        return false;
+    memcpy(&label, bundle->bytes + start - sizeof label, sizeof label);
+    const size_t room = bundle->size - start;
+    if (label.name_size >= room || label.data_size >= room - label.name_size - 1)
+        return false;
+    const char *name = bundle->bytes + start;
+    const char *data = name + label.name_size + 1;
+    if (name[label.name_size] || data[label.data_size])
+        return false;
+    *parcel = (struct parcel){name, data, label.data_size};
+    return true;
+}
+
+bool bundle_read(struct bundle *bundle, const char *bytes, size_t room)
+{
+    struct header header;
+    if (!bundle_is_present(bytes, room))
+        return fail("it is not in this version's format");
+    memcpy(&header, bytes, sizeof header);
+    if (header.size < sizeof header || header.size > room)
+        return fail("its length is wrong");
+    if (header.checksum != checksum(bytes, header.size))
+        return fail("its checksum is wrong");
+    *bundle = (struct bundle){memcpy(xcalloc(header.size, 1), bytes, header.size), header.size};
+    struct parcel last = {0};
+    while (bundle_next(bundle, &last))
+        continue;
+    return end_of(bundle, &last) == bundle->size || fail("a part of it is malformed");
+}
+
+const char *bundle_text(const struct bundle *bundle, const char *name)
+{
+    for (struct parcel parcel = {0}; bundle_next(bundle, &parcel);)
+        if (equal(parcel.name, name))
+            return parcel.data;
+    return "";
+}

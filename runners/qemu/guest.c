@@ -1,0 +1,174 @@
+/* Settles what kind of machine the guest is, and words that for QEMU. */
+#include "runners/qemu/guest.h"
+
+#include <elf.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "runners/qemu/program.h"
+#include "util/files.h"
+
+enum { LARGEST_CHANNEL_MIB = 1024, KERNEL_HEAD_SIZE = 1024 };
+
+const char *const accel_names[] = {"kvm", "tcg", NULL};
+
+/*
+ * Emulation uses the fullest CPU, so that whatever the host's libraries were built for runs. On
+ * arm64 its standard pointer authentication would take most of the time. The x86 timer check
+ * panics when a busy host delays an interrupt.
+ */
+static const struct architecture architectures[] = {
+    {"x86-64", EM_X86_64, "qemu-system-x86_64", "qemu-system-x86", "pc", "max",
+     "console=ttyS0 no_timer_check", 0x202, "HdrS"},
+    {"arm64", EM_AARCH64, "qemu-system-aarch64", "qemu-system-arm", "virt,gic-version=max",
+     "max,pauth-impdef=on", "console=ttyAMA0", 0x38, "ARM\x64"},
+};
+
+static bool read_machine(const char *path, uint16_t *machine)
+{
+    struct program program;
+    const bool read = program_read(path, &program);
+    *machine = program.machine;
+    program_free(&program);
+    return read;
+}
+
+char *guest_find_companion(const struct guest *guest, const char *name)
+{
+    if (!guest->programs)
+        return find_companion(name);
+    const int length = (int)(base_name(guest->driver) - guest->driver);
+    char *path = xasprintf("%.*s%s", length, guest->driver, name);
+    if (is_file(path))
+        return path;
+    set_failure(false, "cannot find %s: --programs names a build folder", path);
+    free(path);
+    return NULL;
+}
+
+static bool find_driver(struct guest *guest)
+{
+    char *wanted = guest->programs ? path_join(guest->programs, "vdsobench") : own_path();
+    if (!wanted)
+        return false;
+    guest->driver = realpath(wanted, NULL);
+    const bool found = guest->driver || fail_errno("cannot use %s", wanted);
+    free(wanted);
+    return found;
+}
+
+static bool find_architecture(struct guest *guest)
+{
+    uint16_t machine, own_machine;
+    if (!read_machine(guest->driver, &machine) || !read_machine("/proc/self/exe", &own_machine))
+        return false;
+    guest->foreign = machine != own_machine;
+    for (size_t i = 0; i < COUNT_OF(architectures); i++)
+        if (architectures[i].elf_machine == machine)
+            guest->architecture = &architectures[i];
+    if (!guest->foreign && guest->library_path.count)
+        return fail("--library-path is for --programs of another architecture; these use the "
+                    "host's libraries");
+    return guest->architecture ||
+           fail("guests are x86-64 or arm64, and %s is built for neither", guest->driver);
+}
+
+/* An image that is not recognised may be compressed or ELF, which QEMU is left to judge. */
+static bool check_kernel(const struct guest *guest)
+{
+    char head[KERNEL_HEAD_SIZE];
+    FILE *file = fopen(guest->kernel, "re");
+    if (!file)
+        return fail_errno("cannot read the kernel %s", guest->kernel);
+    const bool whole = fread(head, sizeof head, 1, file) == 1;
+    fclose(file);
+    if (!whole)
+        return fail("%s is not a kernel image", guest->kernel);
+    for (size_t i = 0; i < COUNT_OF(architectures); i++) {
+        const struct architecture *other = &architectures[i];
+        if (other != guest->architecture &&
+            memcmp(head + other->magic_offset, other->magic, strlen(other->magic)) == 0)
+            return fail("%s is an %s kernel, and the programs are for %s: name a build for %s "
+                        "with --programs",
+                        guest->kernel, other->name, guest->architecture->name, other->name);
+    }
+    return true;
+}
+
+bool guest_choose_accel(struct guest *guest, int kvm_error)
+{
+    if (guest->accel == ACCEL_AUTO)
+        guest->accel = guest->foreign || kvm_error ? ACCEL_TCG : ACCEL_KVM;
+    if (guest->accel == ACCEL_TCG)
+        return true;
+    if (guest->foreign)
+        return fail("KVM cannot run an %s guest on this machine", guest->architecture->name);
+    return !kvm_error || fail("cannot use /dev/kvm: %s", strerror(kvm_error));
+}
+
+static int kvm_obstacle(void)
+{
+    return access("/dev/kvm", R_OK | W_OK) == 0 ? 0 : errno;
+}
+
+bool guest_prepare(struct guest *guest)
+{
+    return find_driver(guest) && find_architecture(guest) && check_kernel(guest) &&
+           guest_choose_accel(guest, guest->accel == ACCEL_TCG ? 0 : kvm_obstacle());
+}
+
+void guest_free(struct guest *guest)
+{
+    strings_free(&guest->library_path);
+    strings_free(&guest->run_arguments);
+    strings_free(&guest->workers);
+    free(guest->driver);
+}
+
+/* The guest's files can fill half of its memory, and a PCI region's size is a power of two. */
+size_t guest_channel_size(const struct guest *guest)
+{
+    size_t mib = 1;
+    while (mib < guest->memory_mib / 2 && mib < LARGEST_CHANNEL_MIB)
+        mib *= 2;
+    return mib << 20;
+}
+
+static void add_option(struct strings *words, const char *name, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+static void add_option(struct strings *words, const char *name, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *value = xvasprintf(format, arguments);
+    va_end(arguments);
+    strings_add(words, name);
+    strings_add(words, trim(value));
+    free(value);
+}
+
+void guest_command_line(const struct guest *guest, const char *initramfs, const char *channel,
+                        struct strings *words)
+{
+    const struct architecture *architecture = guest->architecture;
+    const char *usual_cpu = guest->accel == ACCEL_KVM ? "host" : architecture->emulated_cpu;
+    strings_add(words, guest->qemu ? guest->qemu : architecture->qemu);
+    strings_split(words, "-nodefaults -no-user-config -display none -nic none -serial stdio", " ");
+    add_option(words, "-machine", "%s", architecture->machine);
+    add_option(words, "-accel", "%s", accel_names[guest->accel]);
+    add_option(words, "-cpu", "%s", guest->cpu_model ? guest->cpu_model : usual_cpu);
+    add_option(words, "-smp", "%s", guest->smp);
+    add_option(words, "-m", "%lluM", (unsigned long long)guest->memory_mib);
+    add_option(words, "-object", "memory-backend-file,id=answer,share=on,mem-path=%s,size=%zu",
+               channel, guest_channel_size(guest));
+    add_option(words, "-device", "ivshmem-plain,memdev=answer");
+    add_option(words, "-kernel", "%s", guest->kernel);
+    add_option(words, "-initrd", "%s", initramfs);
+    /* An oops becomes a panic, a panic a reboot, and a reboot the end of QEMU. */
+    add_option(words, "-append", "%s oops=panic panic=-1 %s", architecture->boot_options,
+               guest->append ? guest->append : "");
+    strings_add(words, "-no-reboot");
+    strings_split(words, guest->qemu_arguments ? guest->qemu_arguments : "", " \t\n");
+}

@@ -1,0 +1,60 @@
+/* The guest that `boot` starts. Functions that return false have set failure(). */
+#ifndef RUNNERS_QEMU_GUEST_H
+#define RUNNERS_QEMU_GUEST_H
+
+#include "util/fail.h"
+#include "util/text.h"
+
+enum accel { ACCEL_AUTO = -1, ACCEL_KVM, ACCEL_TCG };
+
+/* Indexed by enum accel, and ended by NULL. */
+extern const char *const accel_names[];
+
+struct architecture {
+    const char *name;
+    uint16_t elf_machine;
+    const char *qemu, *package;
+    const char *machine, *emulated_cpu, *boot_options;
+    size_t magic_offset; /* where a kernel image for it holds `magic` */
+    const char *magic;
+};
+
+struct guest {
+    /* The user's choices. NULL means the default. */
+    const char *kernel, *append;
+    const char *qemu, *qemu_arguments;
+    const char *cpu_model, *smp;
+    const char *programs; /* a folder to take them from, in place of this installation */
+    struct strings library_path;
+    struct strings run_arguments;
+    struct strings workers; /* the values of --worker among those */
+    uint64_t memory_mib;
+    double timeout_s;
+    int accel;
+    bool doctor, verify;
+
+    /* Set by guest_prepare(). */
+    const struct architecture *architecture;
+    bool foreign;
+    char *driver;
+};
+
+/* Finds the driver and its architecture, checks the kernel against it, and settles `accel`. */
+bool guest_prepare(struct guest *guest);
+/* Replaces ACCEL_AUTO. `kvm_error` is the errno that keeps this user from KVM, or 0. */
+bool guest_choose_accel(struct guest *guest, int kvm_error);
+/* A program shipped with the guest's driver; NULL sets failure(). */
+char *guest_find_companion(const struct guest *guest, const char *name);
+void guest_free(struct guest *guest);
+
+/* The bytes of memory that the guest can answer in. */
+size_t guest_channel_size(const struct guest *guest);
+void guest_command_line(const struct guest *guest, const char *initramfs, const char *channel,
+                        struct strings *words);
+
+/* initramfs.c: writes all that the guest runs to `path`. */
+bool write_initramfs(const struct guest *guest, const char *path);
+/* boots.c: boots `count` times, and writes `folder`/1, `folder`/2 and so on. */
+enum exit_status boot_guest(const struct guest *guest, uint64_t count, const char *folder);
+
+#endif

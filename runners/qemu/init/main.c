@@ -1,0 +1,247 @@
+/* The guest's first process: runs the job, answers the host and ends the machine. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/klog.h>
+#include <sys/mman.h>
+#include <sys/mount.h>
+#include <sys/random.h>
+#include <sys/reboot.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include "runners/qemu/bundle.h"
+#include "runners/qemu/child.h"
+#include "runners/qemu/protocol.h"
+#include "util/fail.h"
+#include "util/files.h"
+
+#define CLOCKSOURCE "/sys/devices/system/clocksource/clocksource0/current_clocksource"
+#define PCI_DEVICES "/sys/bus/pci/devices"
+#define IVSHMEM_ID "pci:v00001AF4d00001110"
+
+enum { FILE_LIMIT = 1 << 30, SET_CONSOLE_LEVEL = 8, ERRORS_ONLY = 4, SETTLE_TENTHS = 50 };
+
+struct step {
+    const char *command, *options;
+    const char *parcel; /* receives its standard output */
+};
+
+static const struct step run_step = {"run", "-o " GUEST_RESULT, ANSWER_OUTPUT};
+static const struct step checks[] = {
+    {"doctor", "--format json", ANSWER_FILE "doctor.json"},
+    {"verify", "", ANSWER_FILE "verify.ktap"},
+};
+
+static bool mount_at(const char *path, const char *type)
+{
+    return mount(type, path, type, 0, NULL) == 0 || fail_errno("cannot mount %s", path);
+}
+
+static bool read_job(struct bundle *job)
+{
+    size_t size;
+    char *bytes = read_file(JOB_FILE, FILE_LIMIT, &size);
+    const bool read =
+        bytes && (bundle_read(job, bytes, size) || fail("the job cannot be read: %s", failure()));
+    free(bytes);
+    return read;
+}
+
+static bool enter_job(const struct bundle *job)
+{
+    for (struct parcel parcel = {0}; bundle_next(job, &parcel);)
+        if (equal(parcel.name, JOB_VARIABLE) && putenv((char *)parcel.data) != 0)
+            return fail_errno("cannot set %s", parcel.data);
+    const char *folder = bundle_text(job, JOB_FOLDER);
+    return chdir(folder) == 0 || fail_errno("cannot enter %s", folder);
+}
+
+/*
+ * A kernel this young is not yet the one that users meet: vDSO getrandom makes system calls until
+ * the generator is seeded, and x86 changes its clocksource once it has calibrated the TSC.
+ */
+static bool settle(void)
+{
+    char byte;
+    if (getrandom(&byte, sizeof byte, 0) < 0 && errno != ENOSYS)
+        return fail_errno("cannot wait for the random number generator");
+    bool early = true;
+    for (int i = 0; early && i < SETTLE_TENTHS; i++) {
+        char *clocksource = read_setting(CLOCKSOURCE);
+        early = equal(clocksource, "tsc-early");
+        free(clocksource);
+        if (early)
+            usleep(100000);
+    }
+    /* Serial output would stall the measurement. A panic raises the level again. */
+    klogctl(SET_CONSOLE_LEVEL, NULL, ERRORS_ONLY);
+    return true;
+}
+
+static bool add_file(struct bundle *answer, const char *name, const char *path)
+{
+    size_t size;
+    char *bytes = read_file(path, FILE_LIMIT, &size);
+    if (!bytes)
+        return false;
+    bundle_add(answer, name, bytes, size);
+    free(bytes);
+    return true;
+}
+
+static bool judge(const struct step *step, int status, const char *errors, struct bundle *answer)
+{
+    char *text = read_file(errors, FILE_LIMIT, NULL);
+    if (!text)
+        return false;
+    const bool finished = WIFEXITED(status) && WEXITSTATUS(status) <= EXIT_FINDING;
+    if (!finished) {
+        fputs(text, stderr);
+        const char *said = trim(text), *last_line = strrchr(said, '\n');
+        set_failure(false, "%s %s%s%s", step->command, describe_status(status), *said ? ": " : "",
+                    last_line ? last_line + 1 : said);
+    } else {
+        bundle_add_text(answer, ANSWER_MESSAGES, text);
+        if (status != 0)
+            bundle_add_text(answer, ANSWER_FINDING, step->command);
+    }
+    free(text);
+    return finished;
+}
+
+static bool take_step(const struct step *step, const struct bundle *job, struct bundle *answer)
+{
+    struct strings words = {0};
+    strings_add(&words, bundle_text(job, JOB_DRIVER));
+    strings_add(&words, step->command);
+    strings_split(&words, step->options, " ");
+    for (struct parcel parcel = {0}; step == &run_step && bundle_next(job, &parcel);)
+        if (equal(parcel.name, JOB_ARGUMENT))
+            strings_add(&words, parcel.data);
+    notify("starting %s", step->command);
+    tcdrain(STDERR_FILENO);
+    struct memory_file output = {0}, errors = {0};
+    int status;
+    const bool taken = memory_file_open(&output) && memory_file_open(&errors) &&
+                       run_child(&words, &output, &errors, 0, &status) &&
+                       judge(step, status, errors.path, answer) &&
+                       add_file(answer, step->parcel, output.path);
+    memory_file_close(&errors);
+    memory_file_close(&output);
+    strings_free(&words);
+    return taken;
+}
+
+static bool add_result(struct bundle *answer)
+{
+    struct strings names = {0};
+    bool added = list_folder(GUEST_RESULT, &names);
+    for (size_t i = 0; added && i < names.count; i++) {
+        char *name = xasprintf(ANSWER_FILE "%s", names.items[i]);
+        char *path = path_join(GUEST_RESULT, names.items[i]);
+        added = add_file(answer, name, path);
+        free(path);
+        free(name);
+    }
+    strings_free(&names);
+    return added;
+}
+
+static bool do_job(const struct bundle *job, struct bundle *answer)
+{
+    bool done = enter_job(job) && settle() && take_step(&run_step, job, answer);
+    for (struct parcel parcel = {0}; bundle_next(job, &parcel);)
+        for (size_t i = 0; done && i < COUNT_OF(checks); i++)
+            if (equal(parcel.name, JOB_CHECK) && equal(parcel.data, checks[i].command))
+                done = take_step(&checks[i], job, answer);
+    return done && add_result(answer);
+}
+
+static bool enable_device(const char *device)
+{
+    char *path = xasprintf(PCI_DEVICES "/%s/enable", device);
+    FILE *file = create_file(path);
+    if (file)
+        fputc('1', file);
+    const bool enabled = file && close_file(file, path);
+    free(path);
+    return enabled;
+}
+
+static char *find_channel(void)
+{
+    struct strings devices = {0};
+    char *channel = NULL;
+    if (list_folder(PCI_DEVICES, &devices))
+        set_failure(false, "there is no ivshmem device");
+    for (size_t i = 0; !channel && i < devices.count; i++) {
+        char *identity = read_setting(PCI_DEVICES "/%s/modalias", devices.items[i]);
+        if (starts_with(identity, IVSHMEM_ID) && enable_device(devices.items[i]))
+            channel = xasprintf(PCI_DEVICES "/%s/resource2", devices.items[i]);
+        free(identity);
+    }
+    strings_free(&devices);
+    return channel;
+}
+
+struct channel {
+    volatile uint64_t *words; /* device memory takes aligned accesses only */
+    size_t size;
+};
+
+static bool map_channel(struct channel *channel)
+{
+    char *path = find_channel();
+    if (!path)
+        return false;
+    const int descriptor = open(path, O_RDWR | O_CLOEXEC);
+    struct stat status;
+    void *memory = MAP_FAILED;
+    if (descriptor >= 0 && fstat(descriptor, &status) == 0) {
+        memory = mmap(NULL, (size_t)status.st_size, PROT_WRITE, MAP_SHARED, descriptor, 0);
+        *channel = (struct channel){memory, (size_t)status.st_size};
+    }
+    const bool mapped = memory != MAP_FAILED || fail_errno("cannot map %s", path);
+    if (descriptor >= 0)
+        close(descriptor);
+    free(path);
+    return mapped;
+}
+
+static void work(const struct channel *channel)
+{
+    struct bundle job = {0}, answer = {0};
+    if (!read_job(&job) || !do_job(&job, &answer) ||
+        !(answer.size <= channel->size ||
+          fail("the result's %zu bytes are too many to send: raise --memory", answer.size))) {
+        notify("%s", failure());
+        answer.size = 0;
+        bundle_add_text(&answer, ANSWER_TROUBLE, failure());
+    }
+    bundle_seal(&answer);
+    const uint64_t *words = (const void *)answer.bytes;
+    for (size_t i = 0; i < answer.size / sizeof *words; i++)
+        channel->words[i] = words[i];
+    free(answer.bytes);
+    free(job.bytes);
+}
+
+int main(void)
+{
+    if (getpid() != 1 || !is_file(JOB_FILE)) {
+        notify("this is the first process of a guest; `vdsobench boot` starts it");
+        return EXIT_TROUBLE;
+    }
+    struct channel channel;
+    if (mount_at("/proc", "proc") && mount_at("/sys", "sysfs") && map_channel(&channel))
+        work(&channel);
+    else
+        notify("the guest has no way to answer: %s", failure());
+    tcdrain(STDERR_FILENO);
+    /* QEMU ends on a reboot, which unlike a power-off needs no firmware. */
+    reboot(RB_AUTOBOOT);
+    return EXIT_TROUBLE;
+}

@@ -1,0 +1,254 @@
+/*
+ * Builds the guest's only file system. Programs and libraries keep the paths they have on the host,
+ * as do the working directory and the loader's cache, so that every look-up ends as it does here.
+ */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "harness/workers.h"
+#include "runners/qemu/archive.h"
+#include "runners/qemu/bundle.h"
+#include "runners/qemu/child.h"
+#include "runners/qemu/guest.h"
+#include "runners/qemu/program.h"
+#include "runners/qemu/protocol.h"
+#include "util/files.h"
+
+#define LOADER_CACHE "/etc/ld.so.cache"
+#define FOREIGN_LIBRARIES "/lib"
+
+enum { LISTING_LIMIT = 1 << 20, LISTING_SECONDS = 60 };
+
+struct builder {
+    const struct guest *guest;
+    struct archive archive;
+    char *folder;
+};
+
+static bool add_host_file(struct builder *builder, const char *path)
+{
+    char *absolute = path[0] == '/' ? xstrdup(path) : path_join(builder->folder, path);
+    const bool added = archive_add_copy(&builder->archive, absolute, path);
+    free(absolute);
+    return added;
+}
+
+/* The loader prints "NAME => PATH (0xADDRESS)", or "PATH (0xADDRESS)"; the vDSO has no path. */
+static bool add_listed_library(struct builder *builder, char *line)
+{
+    char *address = strrchr(line, '(');
+    if (!address || !starts_with(address, "(0x"))
+        return true;
+    *address = '\0';
+    char *arrow = strstr(line, " => ");
+    const char *path = trim(arrow ? arrow + strlen(" => ") : line);
+    return !strchr(path, '/') || add_host_file(builder, path);
+}
+
+/* Asks the program's own loader, which alone knows every rule of its search. */
+static char *list_libraries(const char *path, const char *loader)
+{
+    struct strings words = {0};
+    strings_add(&words, loader);
+    strings_add(&words, "--list");
+    strings_add(&words, path);
+    struct memory_file output;
+    char *listing = NULL;
+    int status = 0;
+    if (memory_file_open(&output) && run_child(&words, &output, &output, LISTING_SECONDS, &status))
+        listing = read_file(output.path, LISTING_LIMIT, NULL);
+    memory_file_close(&output);
+    strings_free(&words);
+    if (!listing || status == 0)
+        return listing;
+    set_failure(false, "%s %s: %s", loader, describe_status(status), trim(listing));
+    free(listing);
+    return NULL;
+}
+
+static bool add_host_libraries(struct builder *builder, const char *path, const char *loader)
+{
+    char *listing = list_libraries(path, loader);
+    struct strings lines = {0};
+    strings_split(&lines, listing ? listing : "", "\n");
+    bool added = listing && add_host_file(builder, loader);
+    for (size_t i = 0; added && i < lines.count; i++)
+        added = add_listed_library(builder, lines.items[i]);
+    strings_free(&lines);
+    free(listing);
+    return added;
+}
+
+static char *find_foreign_library(const struct guest *guest, const char *name)
+{
+    for (size_t i = 0; i < guest->library_path.count; i++) {
+        char *path = path_join(guest->library_path.items[i], name);
+        if (is_file(path))
+            return path;
+        free(path);
+    }
+    set_failure(false, "%s is in no folder of --library-path", name);
+    return NULL;
+}
+
+static bool add_foreign_libraries(struct builder *builder, const struct program *program);
+
+static bool add_foreign_library(struct builder *builder, const char *guest_path)
+{
+    if (strings_contain(&builder->archive.paths, guest_path))
+        return true;
+    char *source = find_foreign_library(builder->guest, base_name(guest_path));
+    struct program library = {0};
+    const bool added = source && program_read(source, &library) &&
+                       (library.machine == builder->guest->architecture->elf_machine ||
+                        fail("%s is not for %s", source, builder->guest->architecture->name)) &&
+                       archive_add_copy(&builder->archive, guest_path, source) &&
+                       add_foreign_libraries(builder, &library);
+    program_free(&library);
+    free(source);
+    return added;
+}
+
+/* A foreign loader cannot run here, so the names are followed by hand. */
+static bool add_foreign_libraries(struct builder *builder, const struct program *program)
+{
+    bool added = !program->interpreter || add_foreign_library(builder, program->interpreter);
+    for (size_t i = 0; added && i < program->needed.count; i++) {
+        char *guest_path = path_join(FOREIGN_LIBRARIES, program->needed.items[i]);
+        added = add_foreign_library(builder, guest_path);
+        free(guest_path);
+    }
+    return added;
+}
+
+static bool add_libraries(struct builder *builder, const char *path, const struct program *program)
+{
+    if (!program->interpreter)
+        return true;
+    if (program->interpreter[0] != '/')
+        return fail("its loader %s has no absolute path", program->interpreter);
+    return builder->guest->foreign ? add_foreign_libraries(builder, program)
+                                   : add_host_libraries(builder, path, program->interpreter);
+}
+
+static bool add_program(struct builder *builder, const char *path)
+{
+    struct program program;
+    const bool added = program_read(path, &program) &&
+                       (add_libraries(builder, path, &program) ||
+                        fail("cannot take %s into the guest: %s", path, failure())) &&
+                       add_host_file(builder, path);
+    program_free(&program);
+    return added;
+}
+
+static char *find_guest_worker(const struct guest *guest, const char *name)
+{
+    if (name_index(worker_names, name) < 0)
+        return find_worker(name);
+    char *file = equal(name, "native") ? xstrdup("vdsobench-worker")
+                                       : xasprintf("vdsobench-worker-%s", name);
+    char *path = guest_find_companion(guest, file);
+    free(file);
+    return path;
+}
+
+static bool add_worker(struct builder *builder, const char *name)
+{
+    char *path = find_guest_worker(builder->guest, name);
+    const bool added = path && add_program(builder, path);
+    free(path);
+    return added;
+}
+
+static bool add_workers(struct builder *builder)
+{
+    /* As on the host, the static worker stands in where the native one cannot start. */
+    const bool has_static = add_worker(builder, "static");
+    bool added = add_worker(builder, "native") || has_static;
+    const struct strings *named = &builder->guest->workers;
+    for (size_t i = 0; added && i < named->count; i++)
+        added = equal(named->items[i], "native") || add_worker(builder, named->items[i]);
+    return added;
+}
+
+static bool add_companions(struct builder *builder)
+{
+    char *preload = guest_find_companion(builder->guest, "vdsobench-preload.so");
+    char *init = guest_find_companion(builder->guest, "vdsobench-init");
+    const bool added = init && add_program(builder, init) &&
+                       archive_add_copy(&builder->archive, "/init", init) &&
+                       (!preload || add_program(builder, preload));
+    free(init);
+    free(preload);
+    return added;
+}
+
+static void add_variable(struct bundle *job, const char *name, const char *value)
+{
+    char *assignment = xasprintf("%s=%s", name, value);
+    bundle_add_text(job, JOB_VARIABLE, assignment);
+    free(assignment);
+}
+
+static void add_job(struct builder *builder)
+{
+    const struct guest *guest = builder->guest;
+    struct bundle job = {0};
+    bundle_add_text(&job, JOB_DRIVER, guest->driver);
+    bundle_add_text(&job, JOB_FOLDER, builder->folder);
+    add_variable(&job, "VDSOBENCH_GUEST", accel_names[guest->accel]);
+    const char *library_path = guest->foreign ? FOREIGN_LIBRARIES : getenv("LD_LIBRARY_PATH");
+    if (library_path)
+        add_variable(&job, "LD_LIBRARY_PATH", library_path);
+    for (size_t i = 0; i < guest->run_arguments.count; i++)
+        bundle_add_text(&job, JOB_ARGUMENT, guest->run_arguments.items[i]);
+    if (guest->doctor)
+        bundle_add_text(&job, JOB_CHECK, "doctor");
+    if (guest->verify)
+        bundle_add_text(&job, JOB_CHECK, "verify");
+    bundle_seal(&job);
+    archive_add_bytes(&builder->archive, JOB_FILE, job.bytes, job.size);
+    free(job.bytes);
+}
+
+/* Nodes in place of devtmpfs, which a kernel may lack and which would hide files in /dev/shm. */
+static void add_skeleton(struct builder *builder)
+{
+    static const struct {
+        const char *path;
+        unsigned major, minor;
+    } devices[] = {
+        {"/dev/console", 5, 1}, {"/dev/null", 1, 3}, {"/dev/zero", 1, 5}, {"/dev/urandom", 1, 9}};
+    const char *const folders[] = {"/proc", "/sys", "/tmp", builder->folder};
+    for (size_t i = 0; i < COUNT_OF(devices); i++)
+        archive_add_device(&builder->archive, devices[i].path, devices[i].major, devices[i].minor);
+    for (size_t i = 0; i < COUNT_OF(folders); i++)
+        archive_add_folder(&builder->archive, folders[i]);
+}
+
+static bool fill(struct builder *builder)
+{
+    add_skeleton(builder);
+    add_job(builder);
+    return add_program(builder, builder->guest->driver) && add_companions(builder) &&
+           add_workers(builder) &&
+           (builder->guest->foreign || access(LOADER_CACHE, R_OK) != 0 ||
+            add_host_file(builder, LOADER_CACHE));
+}
+
+bool write_initramfs(const struct guest *guest, const char *path)
+{
+    struct builder builder = {.guest = guest, .folder = getcwd(NULL, 0)};
+    if (!builder.folder)
+        return fail_errno("cannot name the current folder");
+    bool written = false;
+    builder.archive.file = create_file(path);
+    if (builder.archive.file) {
+        written = fill(&builder);
+        archive_finish(&builder.archive);
+        written = close_file(builder.archive.file, "the initramfs") && written;
+    }
+    free(builder.folder);
+    return written;
+}

@@ -1,0 +1,17 @@
+/* What an ELF file says it needs in order to run. */
+#ifndef RUNNERS_QEMU_PROGRAM_H
+#define RUNNERS_QEMU_PROGRAM_H
+
+#include "util/text.h"
+
+struct program {
+    uint16_t machine;      /* EM_X86_64 and the like */
+    char *interpreter;     /* NULL for a static program and for a library */
+    struct strings needed; /* library names; read from 64-bit files only */
+};
+
+/* Sets failure() unless `path` is a little-endian ELF file. Free `program` either way. */
+bool program_read(const char *path, struct program *program);
+void program_free(struct program *program);
+
+#endif

@@ -1,0 +1,86 @@
+#!/bin/bash
+# Unpacks the Debian packages that the kernel tests need into the folder $1. It needs no root and
+# installs nothing: apt works in a private state folder. What is there already is kept.
+#
+# The mirrors are the ones this machine's apt uses. On other distributions, name them in
+# DEBIAN_MIRROR and DEBIAN_SECURITY_MIRROR.
+set -euo pipefail
+shopt -s inherit_errexit
+
+KEYRING=/usr/share/keyrings/debian-archive-keyring.gpg
+ARM64_LIBRARIES=(libhwloc-dev libhwloc15 libudev1 libpfm4-dev libpfm4 libcsv-dev libcsv3
+    libseccomp-dev libseccomp2 libjansson-dev libjansson4 libgsl-dev libgsl27 libgslcblas0)
+
+# The first configured source of a Debian release whose suite ends in $1.
+configured_mirror() {
+    # shellcheck disable=SC2016 # these are apt's variables
+    apt-get indextargets --no-release-info --format '$(RELEASE) $(REPO_URI)' |
+        awk -v suite="^(bookworm|trixie|forky|sid|(old)?stable|testing)$1\$" \
+            '$1 ~ suite && !found++ { print $2 }'
+}
+
+# Points `apt_options` at the package lists of suite $1 for architecture $2.
+use_archive() {
+    local state=$scratch/$1-$2
+    apt_options=(-qq -o "Dir::State=$state" -o "Dir::State::status=$state/status"
+        -o "Dir::Cache=$state/cache" -o "Dir::Etc::sourcelist=$state/sources.list"
+        -o Dir::Etc::sourceparts=- -o "APT::Architecture=$2" -o "APT::Architectures=$2"
+        -o Acquire::Retries=3 -o Acquire::Languages=none -o "APT::Sandbox::User=$(id -un)")
+    [[ -d $state ]] && return
+
+    local main=${DEBIAN_MIRROR:-$(configured_mirror '')}
+    local security=${DEBIAN_SECURITY_MIRROR:-$(configured_mirror -security)}
+    if [[ -z $main || -z $security ]]; then
+        echo "apt knows no Debian mirror here: set DEBIAN_MIRROR and DEBIAN_SECURITY_MIRROR" >&2
+        exit 2
+    fi
+    mkdir -p "$state/lists/partial" "$state/cache/archives/partial"
+    touch "$state/status"
+    printf "deb [arch=$2 signed-by=$KEYRING] %s %s main\n" "$main" "$1" "$security" "$1-security" \
+        >"$state/sources.list"
+    apt-get "${apt_options[@]}" --error-on=any update
+}
+
+download() {
+    rm -f ./*.deb
+    apt-get "${apt_options[@]}" download "$@"
+}
+
+# fetch_kernel NAME ARCHITECTURE METAPACKAGE
+fetch_kernel() {
+    [[ -e $cache/$1 ]] && return
+    echo "  FETCH $3"
+    use_archive bookworm "$2"
+    local package
+    package=$(apt-cache "${apt_options[@]}" -q=0 depends "$3" |
+        awk '$1 == "Depends:" && $2 ~ /^linux-image-/ { print $2 }')
+    download "$package"
+    dpkg-deb --fsys-tarfile ./*.deb | tar -xO --wildcards './boot/vmlinuz-*' >"$1"
+    mv "$1" "$cache/$1"
+}
+
+# fetch_tree NAME SUITE ARCHITECTURE PACKAGE...
+fetch_tree() {
+    [[ -e $cache/$1 ]] && return
+    echo "  FETCH $1"
+    use_archive "$2" "$3"
+    download "${@:4}"
+    for package in ./*.deb; do
+        dpkg-deb -x "$package" "$1"
+    done
+    mv "$1" "$cache/$1"
+}
+
+mkdir -p "${1:?usage: fetch.sh FOLDER}"
+cache=$(realpath "$1")
+exec 9>"$cache/lock"
+flock 9
+scratch=$(mktemp -d "$cache/partial.XXXXXX")
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+fetch_kernel vmlinuz-6.1-amd64 amd64 linux-image-amd64
+fetch_kernel vmlinuz-6.12-amd64 amd64 linux-image-6.12-amd64
+fetch_kernel vmlinuz-6.12-arm64 arm64 linux-image-6.12-arm64
+fetch_tree libraries-arm64 bookworm arm64 "${ARM64_LIBRARIES[@]}"
+fetch_tree glibc-2.41-amd64 trixie amd64 libc6

@@ -1,0 +1,195 @@
+#!/usr/bin/env bats
+# The host's side of `boot`, against a stand-in for QEMU. tests/kernels/ boots real kernels.
+# shellcheck disable=SC2016,SC2154 # the mock expands $GUEST; `run` sets stderr
+
+load ../common
+
+setup_file() {
+    export RESULT=$BATS_FILE_TMPDIR/result
+    VDSOBENCH_GUEST=tcg vdsobench run -o "$RESULT" --case getppid --time 0.2 >/dev/null
+}
+
+setup() {
+    [[ $(uname -m) == @(x86_64|aarch64) ]] || skip "guests are x86-64 or arm64"
+    cd "$BATS_TEST_TMPDIR" || return
+    head -c 4096 /dev/zero >vmlinuz
+    BOOT=(boot --accel tcg --kernel vmlinuz --qemu "$BATS_TEST_DIRNAME/mock-qemu.sh" -o out)
+}
+
+boot() {
+    vdsobench "${BOOT[@]}" "$@"
+}
+
+# refused MESSAGE ARGUMENT...
+refused() {
+    run -2 boot "${@:2}"
+    [[ $output == *"$1"* ]]
+    [[ ${#lines[@]} == 1 && ! -e arguments && ! -e out ]]
+}
+
+argument_of() {
+    sed -n "/^$1\$/{n;p}" arguments
+}
+
+is_alive() {
+    grep -qs '^State:.[^Z]' "/proc/$(<qemu.pid)/status"
+}
+
+wait_until() {
+    for _ in {1..600}; do
+        eval "$1" && return
+        sleep 0.05
+    done
+    false
+}
+
+# Runs a command in the unpacked initramfs, with /proc and /sys and nothing else of the host.
+inside_initramfs() {
+    unshare -rm true 2>/dev/null || skip "no user namespaces"
+    mkdir root
+    (cd root && cpio -id --quiet --nonmatching 'dev/*' <../initramfs)
+    unshare -rm sh -ec 'for d in proc sys dev; do mount --rbind /$d root/$d; done
+        exec unshare --root=root --wd="$PWD" "$@"' - "$@"
+}
+
+@test "each boot gives a result, byte for byte as the guest wrote it" {
+    run -0 boot --boots 3
+    [[ $(ls -A out) == $'1\n2\n3' ]]
+    diff -r "$RESULT" out/1
+    diff -r "$RESULT" out/3
+}
+
+@test "the guest's table goes to standard output, and its messages to standard error, defused" {
+    echo 'a table' >table
+    printf 'a \e[2Jwarning\n' >warning
+    GUEST='answer output table messages warning' run -0 --separate-stderr boot
+    [[ $output == 'a table' ]]
+    [[ $stderr == *'guest: a \x1b[2Jwarning'* ]]
+}
+
+@test "a finding in the guest gives exit 1, and the boots go on" {
+    printf verify >name
+    GUEST='answer finding name' run -1 boot --boots 2
+    [[ $output == *'boot 1: verify exited with 1'* && -f out/2/summary.csv ]]
+}
+
+@test "the options reach QEMU as typed" {
+    boot --append 'a=1 b="2 3"' --cpu-model Nehalem,+x --smp 4,threads=2 --memory 300 \
+        --qemu-args '-icount shift=0,sleep=off'
+    [[ $(argument_of -append) == *' panic=-1 a=1 b="2 3"' ]]
+    [[ $(argument_of -cpu) == Nehalem,+x && $(argument_of -smp) == 4,threads=2 ]]
+    [[ $(argument_of -m) == 300M && $(argument_of -icount) == shift=0,sleep=off ]]
+    [[ $(argument_of -accel) == tcg && $(argument_of -nic) == none ]]
+}
+
+@test "the initramfs is enough to measure, with a worker named by a relative path too" {
+    mkdir -p 'some place' work
+    cp "$BUILD/vdsobench-worker" 'some place/mine'
+    cd work && cp ../vmlinuz .
+    boot -- --worker 'native,../some place/mine'
+    inside_initramfs "$(realpath "$BUILD/vdsobench")" run -o /tmp/measured --time 0.2 \
+        --case getppid --path libc --worker 'native,../some place/mine'
+    [[ $(tr -d '"' <root/tmp/measured/summary.csv | grep -c '^getppid,.*,ok,') == 2 ]]
+}
+
+@test "a panic gives exit 2 and the console log, and earlier boots stay" {
+    GUEST='if [[ -e out/1 ]]; then printf "up\r\nKernel panic - not syncing: x\r\n"; else answer; fi' \
+        run -2 boot --boots 3
+    [[ $output == *'  | up'* ]]
+    [[ ${lines[-1]} == *'boot 2: '*'(Kernel panic - not syncing: x)'*out/2.console.log ]]
+    [[ $(ls -A out) == $'1\n2.console.log' ]]
+    [[ $(<out/2.console.log) == $'up\nKernel panic - not syncing: x' ]]
+}
+
+@test "a hang is ended at the timeout" {
+    GUEST='echo stuck; exec sleep 600' run -2 boot --timeout 3
+    [[ ${lines[-1]} == *'hung'*'--timeout'* && $(<out/1.console.log) == stuck ]]
+    run ! is_alive
+}
+
+@test "QEMU's own complaint is shown" {
+    GUEST='echo "unable to find CPU model" >&2; exit 1' run -2 boot
+    [[ $output == *'unable to find CPU model'*'exited with 1'* ]]
+}
+
+@test "the guest's own account of a failure is passed on" {
+    printf 'run exited with 2: no CPU 9' >why
+    GUEST='answer-as-guest "$channel" trouble why' run -2 boot
+    [[ ${lines[-1]} == *'in the guest, run exited with 2: no CPU 9' && ! -e out/1 ]]
+}
+
+@test "a damaged answer gives no result" {
+    GUEST='answer; printf "\377" | dd of="$channel" bs=1 seek=500 conv=notrunc' run -2 boot
+    [[ ${lines[-1]} == *'damaged'* && ! -e out/1 ]]
+}
+
+@test "an incomplete result, or a file name with a path, leaves nothing" {
+    GUEST='answer-as-guest "$channel" file/meta.csv "$RESULT/meta.csv"' run -2 boot
+    [[ ${lines[-1]} == *'unusable'*summary.csv* && -z $(ls -A out) ]]
+    GUEST='answer file/../stray vmlinuz' run -2 boot
+    [[ ${lines[-1]} == *"a file named '../stray'" && -z $(ls -A out) ]]
+}
+
+@test "a result that does not say it is emulated is refused" {
+    vdsobench run -o plain --case getppid --time 0.2
+    RESULT=plain run -2 boot
+    [[ ${lines[-1]} == *'does not say that it ran under tcg' && ! -e out/1 ]]
+}
+
+@test "no signal leaves QEMU or a partial result behind" {
+    for signal in INT TERM HUP KILL; do
+        rm -f qemu.pid
+        GUEST='exec sleep 600' env --default-signal vdsobench "${BOOT[@]}" 3>&- &
+        wait_until '[[ -s qemu.pid ]]'
+        kill -s $signal $!
+        wait $! && false || [[ $? == $((128 + $(kill -l $signal))) ]]
+        wait_until '! is_alive'
+        [[ ! -e out && -z $(find . -name '.vdsobench*') ]]
+    done
+}
+
+@test "bad run options are refused before booting" {
+    refused "unknown option '--tiem' for run" -- --tiem 1
+    refused "--time takes a number" -- --time soon
+    refused "unexpected argument 'extra'" -- extra
+    refused "-o goes before the --" -- -o elsewhere
+    refused "unknown worker 'glibc'" -- --worker glibc
+    refused "./absent" -- --worker=./absent
+    printf '#!/bin/sh\n' >script && chmod +x script
+    refused "./script is not a little-endian ELF program" -- --worker ./script
+}
+
+@test "an unusable kernel, build or QEMU is named" {
+    refused "cannot read the kernel absent" --kernel absent
+    refused ". is not a kernel image" --kernel .
+    refused "nowhere/vdsobench" --programs nowhere
+    refused "--library-path is for --programs of another architecture" --library-path /lib
+    mkdir lonely && cp "$BUILD/vdsobench" lonely
+    refused "lonely/vdsobench-init" --programs lonely
+    run -2 boot --qemu ./absent
+    [[ ${lines[-1]} == *'cannot start ./absent: No such file'* ]]
+    run -2 vdsobench boot -o out
+    [[ $output == *'needs --kernel'* ]]
+    run -2 vdsobench boot --kernel vmlinuz
+    [[ $output == *'needs -o'* ]]
+}
+
+@test "a kernel for another architecture is refused" {
+    if [[ $(uname -m) == x86_64 ]]; then
+        printf ARMd | dd of=vmlinuz bs=1 seek=$((0x38)) conv=notrunc
+    else
+        printf HdrS | dd of=vmlinuz bs=1 seek=$((0x202)) conv=notrunc
+    fi
+    refused "with --programs"
+}
+
+@test "a folder with contents is left alone" {
+    mkdir out && echo mine >out/notes
+    run -2 boot
+    [[ $output == *'not empty'* && ! -e arguments && $(ls -A out) == notes ]]
+}
+
+@test "the guest's init does nothing on a host" {
+    run -2 "$BUILD/vdsobench-init"
+    [[ $output == *'first process of a guest'* ]]
+}

@@ -1,0 +1,152 @@
+/* The choice of KVM and its command line, which no test starts, and what `boot` parses. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#undef fail
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "runners/qemu/bundle.h"
+#include "runners/qemu/child.h"
+#include "runners/qemu/guest.h"
+#include "runners/qemu/program.h"
+#include "util/files.h"
+
+static const struct architecture some_architecture = {
+    .name = "some", .qemu = "qemu", .machine = "m", .emulated_cpu = "max", .boot_options = "c"};
+
+static void kvm_is_chosen_only_where_it_can_work(void **state)
+{
+    (void)state;
+    static const struct {
+        int asked, kvm_error;
+        bool foreign;
+        const char *expected;
+    } cases[] = {
+        {ACCEL_AUTO, 0, false, " -accel kvm -cpu host "},
+        {ACCEL_AUTO, EACCES, false, " -accel tcg -cpu max "},
+        {ACCEL_AUTO, 0, true, " -accel tcg -cpu max "},
+        {ACCEL_TCG, 0, false, " -accel tcg -cpu max "},
+        {ACCEL_KVM, 0, false, " -accel kvm -cpu host "},
+        {ACCEL_KVM, EACCES, false, "cannot use /dev/kvm: Permission denied"},
+        {ACCEL_KVM, 0, true, "KVM cannot run"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct guest guest = {.kernel = "k", .smp = "2", .architecture = &some_architecture};
+        guest.accel = cases[i].asked;
+        guest.foreign = cases[i].foreign;
+        struct strings words = {0};
+        if (guest_choose_accel(&guest, cases[i].kvm_error))
+            guest_command_line(&guest, "initramfs", "channel", &words);
+        else
+            strings_add(&words, failure());
+        char *line = strings_join(&words, " ");
+        assert_non_null(strstr(line, cases[i].expected));
+        free(line);
+        strings_free(&words);
+    }
+}
+
+static void the_channel_is_a_power_of_two_that_holds_half_the_memory(void **state)
+{
+    (void)state;
+    assert_int_equal(guest_channel_size(&(struct guest){.memory_mib = 128}), 64 << 20);
+    assert_int_equal(guest_channel_size(&(struct guest){.memory_mib = 300}), 256 << 20);
+    assert_int_equal(guest_channel_size(&(struct guest){.memory_mib = 65536}), 1 << 30);
+}
+
+static const char binary[] = "a\0b\377cdefghijklmnopq";
+
+static struct bundle every_length(void)
+{
+    struct bundle bundle = {0};
+    for (size_t size = 0; size < sizeof binary; size++)
+        bundle_add(&bundle, "name", binary, size);
+    bundle_add_text(&bundle, "last", "text");
+    bundle_seal(&bundle);
+    return bundle;
+}
+
+static void a_bundle_keeps_any_bytes(void **state)
+{
+    (void)state;
+    struct bundle sent = every_length(), received = {0};
+    assert_true(bundle_read(&received, sent.bytes, sent.size));
+    struct parcel parcel = {0};
+    for (size_t size = 0; size < sizeof binary; size++) {
+        assert_true(bundle_next(&received, &parcel));
+        assert_int_equal(parcel.size, size);
+        assert_memory_equal(parcel.data, binary, size);
+    }
+    assert_string_equal(bundle_text(&received, "last"), "text");
+    assert_string_equal(bundle_text(&received, "absent"), "");
+    free(received.bytes);
+    free(sent.bytes);
+}
+
+static bool is_accepted(const char *bytes, size_t size)
+{
+    struct bundle received = {0};
+    const bool accepted = bundle_read(&received, bytes, size);
+    free(received.bytes);
+    return accepted;
+}
+
+static void every_flipped_bit_and_every_cut_is_noticed(void **state)
+{
+    (void)state;
+    struct bundle sent = every_length();
+    uint8_t *bytes = (uint8_t *)sent.bytes;
+    for (size_t bit = 0; bit < sent.size * 8; bit++) {
+        bytes[bit / 8] ^= 1U << bit % 8;
+        assert_false(is_accepted(sent.bytes, sent.size));
+        assert_false(is_accepted(sent.bytes, bit / 8));
+        /* Under a fresh checksum, a wrong length must still not lead outside the bundle. */
+        struct bundle resealed = {memcpy(xcalloc(sent.size, 1), bytes, sent.size), sent.size};
+        bundle_seal(&resealed);
+        for (struct parcel parcel = {0}; bundle_next(&resealed, &parcel);)
+            assert_true(parcel.data + parcel.size < resealed.bytes + resealed.size);
+        free(resealed.bytes);
+        bytes[bit / 8] ^= 1U << bit % 8;
+    }
+    free(sent.bytes);
+}
+
+static void a_program_names_its_libraries_unless_it_is_cut_short(void **state)
+{
+    (void)state;
+    struct program program;
+    assert_true(program_read("/proc/self/exe", &program));
+    assert_true(is_file(program.interpreter));
+    assert_true(sizeof(void *) < 8 || strings_contain(&program.needed, "libcmocka.so.0"));
+    program_free(&program);
+
+    size_t size;
+    char *bytes = allocated(read_file("/proc/self/exe", 1 << 30, &size));
+    struct memory_file cut;
+    assert_true(memory_file_open(&cut));
+    for (size_t length = 0; length < 256; length++) {
+        assert_int_equal(pwrite(cut.descriptor, bytes, length, 0), length);
+        assert_false(program_read(cut.path, &program));
+        program_free(&program);
+    }
+    memory_file_close(&cut);
+    free(bytes);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(kvm_is_chosen_only_where_it_can_work),
+        cmocka_unit_test(the_channel_is_a_power_of_two_that_holds_half_the_memory),
+        cmocka_unit_test(a_bundle_keeps_any_bytes),
+        cmocka_unit_test(every_flipped_bit_and_every_cut_is_noticed),
+        cmocka_unit_test(a_program_names_its_libraries_unless_it_is_cut_short),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
