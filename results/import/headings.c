@@ -1,0 +1,191 @@
+#include "results/import/headings.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <strings.h>
+
+enum { TITLE_WORDS = 5, WRAPPED_LENGTH = 55, INFORMAL = HEADING_LEVELS };
+
+/* In UTF-8, the lead bytes 0xc2 and 0xe2 start symbols and punctuation. */
+static bool has_letter_or_digit(const char *text)
+{
+    for (; *text; text++)
+        if (isalnum((unsigned char)*text) || ((uint8_t)*text > 0xc2 && (uint8_t)*text != 0xe2))
+            return true;
+    return false;
+}
+
+/* After a prompt such as "$ ", "host:~# " or "[me@host dir]$ ", or a bare "./program". */
+static bool is_command(const char *text)
+{
+    const size_t word = text[0] == '[' ? strcspn(text, "]") + 2 : strcspn(text, " ");
+    const bool prompted = word && word < strlen(text) && text[word] == ' ' &&
+                          (text[word - 1] == '$' || (text[word - 1] == '#' && text[0] != '#'));
+    text += starts_with(text, "# ") ? 2 : 0;
+    return prompted || starts_with(text, "./") ||
+           (starts_with(text, "perf bench ") && !ends_with(text, ":"));
+}
+
+bool is_filler(const char *text)
+{
+    static const char *const markup[] = {"<pre>",  "</pre>", "<code>", "</code>",    "<details>",
+                                         "[snip]", "<snip>", "(snip)", "</details>", NULL};
+    if (!has_letter_or_digit(text) || starts_with(text, "```") || starts_with(text, "~~~") ||
+        name_index(markup, text) >= 0)
+        return true;
+    return is_command(text) && (strstr(text, "vdsotest") || strstr(text, "perf bench") ||
+                                strstr(text, "vdso_test_getrandom"));
+}
+
+/* 1 for "# " or a line of = below, 2 for "## " or a line of -, and so on. */
+static size_t heading_level(const struct post *post, size_t index)
+{
+    const char *text = post->lines[index].text;
+    const size_t hashes = strspn(text, "#");
+    if (hashes && hashes < HEADING_LEVELS && text[hashes] == ' ' && !is_command(text))
+        return hashes;
+    const char *below = index + 1 < post->count ? post->lines[index + 1].text : "";
+    if (strlen(below) < 3)
+        return INFORMAL;
+    return !below[strspn(below, "=")] ? 1 : !below[strspn(below, "-")] ? 2 : INFORMAL;
+}
+
+static void drop_colon(char *text)
+{
+    if (ends_with(text, ":"))
+        text[strlen(text) - 1] = '\0';
+}
+
+/* Removes what only dresses a heading, such as "**After:**" or "== After =="; true if it did. */
+static bool undress(char **text)
+{
+    const bool has_colon = ends_with(*text, ":");
+    drop_colon(*text);
+    char *start = *text, *end = start + strlen(start);
+    while (end - start > 2 && *start == end[-1] && strchr("=*-~", *start))
+        start++, *--end = '\0';
+    const bool dressed = start != *text;
+    *text = trim(start);
+    drop_colon(*text);
+    return has_colon || dressed;
+}
+
+static size_t count_words(const char *text)
+{
+    size_t count = 0;
+    for (; *(text += strspn(text, " \t|")); text += strcspn(text, " \t|"))
+        count++;
+    return count;
+}
+
+/* Cuts between characters. */
+static void set_label(char label[LABEL_SIZE], const char *text)
+{
+    size_t length = strnlen(text, LABEL_SIZE - 1);
+    while (length && (text[length] & 0xc0) == 0x80)
+        length--;
+    *(char *)mempcpy(label, text, length) = '\0';
+}
+
+/* The line, after the start of its sentence if a mailer wrapped that from the line above. */
+static char *unwrapped(const struct post *post, size_t index)
+{
+    const struct post_line *line = &post->lines[index];
+    const char *above = index && line[-1].depth == line->depth ? line[-1].text : "";
+    const size_t length = strlen(above);
+    if (length < WRAPPED_LENGTH || !islower((unsigned char)line->text[0]) ||
+        strchr(".:!?)", above[length - 1]) || strchr(above, ':') ||
+        count_words(above) <= TITLE_WORDS)
+        return xstrdup(line->text);
+    for (const char *stop; (stop = strstr(above, ". "));)
+        above = stop + 2;
+    return xasprintf("%s %s", above, line->text);
+}
+
+static bool is_mail_furniture(const char *text)
+{
+    static const char *const starts[] = {
+        "From:", "To:",   "Cc:", "Date:",       "Subject:", "Content-",
+        "MIME-", "List-", "X-",  "Message-Id:", "Hi",       "Hello"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        const size_t length = strlen(starts[i]);
+        if (strncasecmp(text, starts[i], length) == 0 &&
+            !(isalpha((unsigned char)text[length - 1]) && isalnum((unsigned char)text[length])))
+            return true;
+    }
+    return ends_with(text, " wrote:") || ends_with(text, " writes:") || strstr(text, "-by: ");
+}
+
+static enum heading_rank rank_of(const char *text, bool marked)
+{
+    if (!*text)
+        return RANK_NONE;
+    if (marked)
+        return RANK_MARKED;
+    const bool is_sentence =
+        count_words(text) > TITLE_WORDS || strchr(".,;!?", text[strlen(text) - 1]);
+    return is_sentence ? RANK_SENTENCE : RANK_TITLE;
+}
+
+struct heading read_heading(const struct post *post, size_t index, struct outline *outline)
+{
+    const struct post_line *line = &post->lines[index];
+    struct heading heading = {.line = line->number, .depth = line->depth};
+    if (is_mail_furniture(line->text))
+        return heading;
+    const size_t level = heading_level(post, index);
+    char *copy = level == INFORMAL ? unwrapped(post, index) : xstrdup(line->text);
+    char *text = trim(copy + (level == INFORMAL ? 0 : strspn(copy, "#")));
+    const bool marked = undress(&text) || level != INFORMAL;
+    heading.rank = rank_of(text, marked);
+    set_label(heading.label, text);
+    free(copy);
+    for (size_t i = 1; i < HEADING_LEVELS; i++) {
+        if (i < level && *outline->headings[i])
+            set_label(heading.section, outline->headings[i]);
+        else if (i >= level)
+            set_label(outline->headings[i], i == level ? heading.label : "");
+    }
+    return heading;
+}
+
+/* The title of a column that holds names or changes, and no times. */
+static bool is_side_title(const char *title)
+{
+    static const char *const words[] = {
+        "case",  "test",       "name",        "path",   "api",     "benchmark",
+        "diff",  "delta",      "change",      "gain",   "speedup", "speed-up",
+        "ratio", "difference", "improvement", "remark", "note",    "notes"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (strcasecmp(title, words[i]) == 0)
+            return true;
+    return strchr(title, '%');
+}
+
+static void split_titles(const char *text, struct strings *titles)
+{
+    struct strings cells = {0};
+    strings_split(&cells, text, "|\t");
+    for (size_t i = 0; i < cells.count; i++) {
+        char *title = cells.items[i];
+        undress(&title);
+        if (!is_side_title(title))
+            strings_add(titles, title);
+    }
+    strings_free(&cells);
+}
+
+void read_column_titles(const char *text, size_t count, struct strings *titles)
+{
+    static const char *const gaps[] = {"  ", " vs. ", " vs ", " -> ", " => "};
+    char *marked = xstrndup(text, count * LABEL_SIZE);
+    for (size_t i = 0; i < COUNT_OF(gaps); i++)
+        for (char *gap = marked; (gap = strstr(gap, gaps[i]));)
+            memset(gap, '|', strlen(gaps[i]));
+    /* Two spaces after a full stop divide sentences, not titles. */
+    if (!strstr(marked, ".|"))
+        split_titles(marked, titles);
+    if (titles->count != count)
+        strings_free(titles);
+    free(marked);
+}

@@ -1,0 +1,21 @@
+/* Other tools' output, as people post it, becomes results; docs/importing.md has the rules. */
+#ifndef RESULTS_IMPORT_IMPORT_H
+#define RESULTS_IMPORT_IMPORT_H
+
+#include <stdio.h>
+
+#include "results/model.h"
+#include "util/text.h"
+
+/* Zeroed means empty. */
+struct import {
+    struct result *results; /* one for each block and column, in the text's order */
+    size_t count;
+    struct strings warnings; /* each names its line */
+};
+
+/* `name` is for messages and labels. On false, failure() names the line and the cause. */
+bool import_text(FILE *file, const char *name, struct import *import);
+void import_free(struct import *import);
+
+#endif

@@ -1,0 +1,26 @@
+/* The lines of a mail or a Markdown post, as its author typed them. */
+#ifndef RESULTS_IMPORT_POST_H
+#define RESULTS_IMPORT_POST_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+struct post_line {
+    char *text;    /* decoded, trimmed, and without the marks of quoting */
+    size_t number; /* in the file */
+    size_t depth;  /* of quoting */
+};
+
+/* Zeroed means empty. */
+struct post {
+    struct post_line *lines;
+    size_t count;
+};
+
+bool post_read(FILE *file, const char *name, struct post *post);
+void post_free(struct post *post);
+
+/* A copy of a line without colours, emphasis, bullets, and a log's or KTAP's prefix. */
+char *without_markup(const char *text);
+
+#endif

@@ -1,0 +1,271 @@
+/* Words, numbers and columns of figures, for all importers. */
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "results/import/importer.h"
+#include "util/fail.h"
+#include "util/text.h"
+
+enum { NUMBER_SIZE = 32 };
+
+static const char DIGITS[] = "0123456789";
+
+static bool is_digit(char c)
+{
+    return isdigit((unsigned char)c);
+}
+
+static bool is_letter(char c)
+{
+    return isalpha((unsigned char)c);
+}
+
+static const char *past_blanks(const char *text)
+{
+    return text + strspn(text, " \t");
+}
+
+bool scan_words(const char **text, const char *words)
+{
+    const char *at = past_blanks(*text);
+    for (; *words; words++) {
+        if (*words == ' ')
+            at = past_blanks(at);
+        else if (tolower((unsigned char)*at++) != tolower((unsigned char)*words))
+            return false;
+    }
+    if (is_letter(words[-1]) && is_letter(*at))
+        return false;
+    *text = at;
+    return true;
+}
+
+bool scan_name(const char **text, char name[NAME_SIZE])
+{
+    const char *at = past_blanks(*text);
+    size_t length = 0;
+    while (length < NAME_SIZE &&
+           (is_letter(at[length]) || (length && at[length] && strchr("0123456789-_", at[length]))))
+        length++;
+    if (!length || length == NAME_SIZE)
+        return false;
+    for (size_t i = 0; i < length; i++)
+        name[i] = (char)(at[i] == '_' ? '-' : tolower((unsigned char)at[i]));
+    name[length] = '\0';
+    *text = at + length;
+    return true;
+}
+
+bool scan_path(const char **text, const char **path)
+{
+    static const char *const paths[] = {"syscall", "libc", "vdso"};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        if (scan_words(text, paths[i])) {
+            *path = paths[i];
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The length of the digits at `text`, with the marks between them. */
+static size_t number_length(const char *text)
+{
+    size_t length = strspn(text, DIGITS);
+    while (length && text[length] && strchr(".,'_ ", text[length])) {
+        const size_t group = strspn(text + length + 1, DIGITS);
+        const char *after = text + length + 1 + group;
+        const bool starts_percentage = after[strspn(after, "0123456789.,")] == '%';
+        if (!group || (text[length] == ' ' && (group != 3 || starts_percentage)))
+            break;
+        length += 1 + group;
+        if (length >= NUMBER_SIZE)
+            break;
+    }
+    return length;
+}
+
+/* Whether these digits are in groups of three (or, as in India, two), with one kind of mark. */
+static bool is_grouped(const char *text, size_t length)
+{
+    const size_t first = strspn(text, DIGITS);
+    if (first >= length)
+        return true;
+    size_t group = 0;
+    for (size_t at = first; at < length; at += 1 + group) {
+        group = strspn(text + at + 1, DIGITS);
+        if (text[at] != text[first] || group < 2 || group > 3)
+            return false;
+    }
+    return first <= 3 && text[0] != '0' && group == 3;
+}
+
+/* Where the decimal mark is, or `length` when there is none. */
+static size_t decimal_mark(const char *text, size_t length, enum number_style style)
+{
+    size_t last = length - 1;
+    while (last && is_digit(text[last]))
+        last--;
+    if (!last || !strchr(".,", text[last]))
+        return length;
+    return style != NUMBER_FRACTION && is_grouped(text, length) ? length : last;
+}
+
+static bool convert_number(const char *text, size_t length, enum number_style style, double *number)
+{
+    if (length >= NUMBER_SIZE)
+        return fail("%.20s... is too long for a figure", text);
+    const int shown = (int)length;
+    const size_t mark = decimal_mark(text, length, style);
+    if (!is_grouped(text, mark) || (mark < length && memchr(text, text[mark], mark)))
+        return fail("%.*s is not a number: check its separators", shown, text);
+    if (style != NUMBER_COUNT && memchr(text, ' ', length))
+        return fail("%.*s may be one figure or several: remove the space, or give each its unit",
+                    shown, text);
+    if (style == NUMBER_WHOLE_TIME && mark == length && length <= sizeof "123.456" - 1 &&
+        memchr(text, '.', length))
+        return fail("the point in %.*s may mark decimals or thousands: remove it, or add a 0 at "
+                    "the end",
+                    shown, text);
+    char plain[NUMBER_SIZE] = "", *end = plain;
+    for (size_t i = 0; i < length; i++)
+        if (i == mark || is_digit(text[i]))
+            *end++ = (char)(i == mark ? '.' : text[i]);
+    *number = strtod(plain, NULL);
+    return true;
+}
+
+bool scan_count(const char **text, double *count)
+{
+    const char *at = past_blanks(*text);
+    const size_t length = number_length(at);
+    if (!length || !convert_number(at, length, NUMBER_COUNT, count) || *count != floor(*count))
+        return false;
+    *text = at + length;
+    return true;
+}
+
+static bool scan_any(const char **text, const char *const *choices)
+{
+    for (; *choices; choices++)
+        if (scan_words(text, *choices))
+            return true;
+    return false;
+}
+
+bool starts_with_figure(const char *text, const struct figure_format *format)
+{
+    text = past_blanks(text);
+    const char *after = text + number_length(text);
+    return after > text && scan_any(&after, format->units);
+}
+
+/* The state of the walk along a line. */
+struct columns_scan {
+    const char *at;
+    const struct figure_format *format;
+    struct reading *reading;
+    size_t brackets;
+    bool in_prose;   /* after words that are neither figure nor separator */
+    bool lacks_unit; /* the last figure has none, and so needs a later one's */
+    bool saw_ratio;
+};
+
+static bool add_figure(struct columns_scan *scan, double figure)
+{
+    struct reading *reading = scan->reading;
+    if (reading->column_count == COLUMN_LIMIT)
+        return fail("more columns than the limit of %d", COLUMN_LIMIT);
+    reading->figures[reading->column_count++] = figure;
+    return true;
+}
+
+static bool scan_number(struct columns_scan *scan, bool has_sign)
+{
+    static const char *const ratios[] = {"%", "x", "\u00d7", "percent", "pct", "times", NULL};
+    static const char *const comparatives[] = {"faster", "slower", "less", "more", NULL};
+    const char *start = scan->at;
+    const size_t length = number_length(start);
+    const int shown = length < NUMBER_SIZE ? (int)length : NUMBER_SIZE;
+    scan->at += length;
+    if (scan_any(&scan->at, ratios)) {
+        scan->saw_ratio = true;
+        return true;
+    }
+    const bool has_unit = scan_any(&scan->at, scan->format->units);
+    const bool in_remark = scan->brackets || scan->in_prose;
+    if ((has_sign || scan_any(&scan->at, comparatives)) && scan->reading->column_count)
+        return true; /* a difference */
+    if (has_sign)
+        return fail("%.*s has a sign: it is a change, not a time", shown, start);
+    if (in_remark)
+        return !has_unit || fail("%.*s may be another column or part of a remark: remove it, or "
+                                 "the words and brackets around it",
+                                 shown, start);
+    double figure;
+    scan->lacks_unit = !has_unit && scan->format->units[0];
+    if (!has_unit && is_letter(*scan->at))
+        return fail("%.*s is followed by \"%.12s\", which is not the tool's unit", shown, start,
+                    scan->at);
+    return convert_number(start, length, scan->format->style, &figure) && add_figure(scan, figure);
+}
+
+/* A sign before a number. A hyphen that stands apart is a separator. */
+static bool scan_sign(const char **text)
+{
+    static const char *const signs[] = {"+/-", "+-", "\u00b1", "\u2212", "+", "-", NULL};
+    const char *at = *text;
+    if (!scan_any(&at, signs))
+        return false;
+    at += **text != '-' && *at == ' ';
+    if (is_digit(*at))
+        *text = at;
+    return is_digit(*at);
+}
+
+static bool scan_token(struct columns_scan *scan)
+{
+    static const char *const separators[] = {"-->", "->", "vs.", "vs", "to", "\u2192", NULL};
+    static const char *const untested[] = {"not tested", "n/a", NULL};
+    const bool in_remark = scan->brackets || scan->in_prose;
+    const bool has_sign = scan_sign(&scan->at);
+    if (is_digit(*scan->at))
+        return scan_number(scan, has_sign);
+    if (!in_remark && scan_any(&scan->at, untested))
+        return add_figure(scan, NAN);
+    if (scan_any(&scan->at, separators) ||
+        (scan->format->scan_start && scan->format->scan_start(&scan->at, scan->reading)))
+        return true;
+    const char c = *scan->at++;
+    if (c == '(' || c == '[') {
+        scan->brackets++;
+    } else if (c == ')' || c == ']') {
+        scan->brackets -= scan->brackets > 0;
+    } else if (!strchr("|/,;=>-", c)) {
+        scan->in_prose |= !scan->brackets;
+        while (is_letter(c) && (is_letter(*scan->at) || is_digit(*scan->at)))
+            scan->at++;
+    }
+    return true;
+}
+
+enum line_kind scan_figures(const char *text, const struct figure_format *format,
+                            struct reading *reading)
+{
+    struct columns_scan scan = {.at = text, .format = format, .reading = reading};
+    while (*(scan.at = past_blanks(scan.at)) && !(scan.lacks_unit && scan.in_prose))
+        if (!scan_token(&scan))
+            return LINE_AMBIGUOUS;
+    if (scan.lacks_unit) {
+        set_failure(false,
+                    "%.10g has no \"%s\" after it: add the unit, or put a remark in brackets",
+                    reading->figures[reading->column_count - 1], format->units[0]);
+        return LINE_AMBIGUOUS;
+    }
+    if (reading->column_count)
+        return LINE_FIGURES;
+    set_failure(false, scan.saw_ratio ? "it holds a percentage or a ratio, and no time"
+                                      : "it holds no figure");
+    return LINE_SKIPPED;
+}

@@ -1,0 +1,141 @@
+/* vdsobench import: other tools' posted output becomes result folders. */
+#include <stdlib.h>
+
+#include "results/import/import.h"
+#include "results/store.h"
+#include "runners/cli/command.h"
+#include "util/files.h"
+#include "util/interrupt.h"
+
+struct settings {
+    const char *output, *label, *credit, *cpu_model, *arch, *kernel_release;
+};
+
+static void describe(struct result *result, const struct settings *settings, bool is_alone)
+{
+    const struct {
+        const char *key, *value;
+    } facts[] = {{"credit", settings->credit},
+                 {"cpu.model", settings->cpu_model},
+                 {"arch", settings->arch},
+                 {"kernel.release", settings->kernel_release}};
+    for (size_t i = 0; i < COUNT_OF(facts); i++)
+        if (facts[i].value)
+            meta_set(result, facts[i].key, "%s", facts[i].value);
+    if (settings->label && is_alone)
+        meta_set(result, "label", "%s", settings->label);
+    else if (settings->label)
+        meta_set(result, "label", "%s: %s", settings->label, meta_get(result, "label"));
+}
+
+static bool read_input(const char *path, struct import *import)
+{
+    if (equal(path, "-"))
+        return import_text(stdin, "standard input", import);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return fail_errno("cannot read %s", path);
+    const bool imported = import_text(file, path, import);
+    fclose(file);
+    return imported;
+}
+
+static bool write_results(struct import *import, const struct settings *settings)
+{
+    struct staged_folder staged = {0};
+    bool written = catch_interrupts() && stage_folder(&staged, settings->output);
+    for (size_t i = 0; i < import->count && written; i++) {
+        char *folder = xasprintf("%s/%zu", staged.temporary, i + 1);
+        describe(&import->results[i], settings, import->count == 1);
+        written = make_folders(folder) && result_write(&import->results[i], folder) &&
+                  (!interrupted() || fail("interrupted"));
+        free(folder);
+    }
+    written = written && publish_folder(&staged);
+    discard_folder(&staged);
+    pass_on_interrupt();
+    return written;
+}
+
+static void list_results(const struct import *import, const char *output)
+{
+    for (size_t i = 0; i < import->count; i++) {
+        const struct result *result = &import->results[i];
+        char *line =
+            xasprintf("%s%s%zu  %zu %s from %s  %s", output, ends_with(output, "/") ? "" : "/",
+                      i + 1, result->row_count, result->row_count == 1 ? "row" : "rows",
+                      meta_get(result, "import.source"), meta_get(result, "label"));
+        char *visible = printable(line);
+        puts(visible);
+        free(visible);
+        free(line);
+    }
+}
+
+static bool import_file(const char *path, const struct settings *settings)
+{
+    if (!settings->output)
+        return fail("import needs -o DIR; see vdsobench import --help");
+    struct import import = {0};
+    const bool imported = read_input(path, &import) && write_results(&import, settings);
+    for (size_t i = 0; i < import.warnings.count; i++)
+        notify("%s", import.warnings.items[i]);
+    if (imported)
+        list_results(&import, settings->output);
+    import_free(&import);
+    return imported;
+}
+
+static enum exit_status run(int argc, char **argv)
+{
+    struct settings settings = {0};
+    struct strings operands = {0};
+    const bool imported = parse_options(&import_command, argc, argv, &settings, &operands) &&
+                          import_file(operands.items[0], &settings);
+    strings_free(&operands);
+    return imported ? EXIT_FINE : EXIT_TROUBLE;
+}
+
+#define TEXT(field, value_name) OPTION_TEXT, offsetof(struct settings, field), value_name
+
+static const struct option_spec options[] = {
+    {"output", 'o', TEXT(output, "DIR"),
+     .help = "a new or empty folder for the results (required)"},
+    {"label", 0, TEXT(label, "TEXT"),
+     .help = "the result's label; of several, what goes before each heading"},
+    {"credit", 0, TEXT(credit, "TEXT"),
+     .help = "who measured the figures, and where they were posted"},
+    {"cpu-model", 0, TEXT(cpu_model, "TEXT"), .help = "the CPU that they were measured on"},
+    {"arch", 0, TEXT(arch, "NAME"), .help = "its architecture, as uname -m prints it"},
+    {"kernel-release", 0, TEXT(kernel_release, "TEXT"),
+     .help = "the kernel, as uname -r prints it"},
+    {0},
+};
+
+static const struct example examples[] = {
+    {"vdsobench import cover-letter.eml -o posted", "one result for each block of a saved mail"},
+    {"vdsobench compare posted/1 posted/2", "then judge the second block against the first"},
+    {"perf bench syscall basic | vdsobench import - -o perf --label nopti", "read from a pipe"},
+    {0},
+};
+
+const struct command import_command = {
+    .name = "import",
+    .operands = "FILE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "turn other tools' posted output into results",
+    .description =
+        "Reads the output of vdsotest, perf bench syscall and the kernel's vdso_test_getrandom "
+        "from "
+        "FILE, or from standard input for -. It may be part of a mail or of Markdown: quoted, "
+        "quoted-printable, with prose between.\n"
+        "Each block or column becomes a result, DIR/1, DIR/2 and so on in the file's order, "
+        "labelled "
+        "by its heading. Imported rows have no interval, and their entry is unknown. Ambiguous "
+        "text "
+        "stops the import, with the line and the cause.",
+    .options = options,
+    .examples = examples,
+    .run = run,
+};
