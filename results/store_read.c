@@ -187,6 +187,8 @@ static bool take_sample(struct loader *loader, struct csv_record *record)
     struct sample *sample = APPEND(loader->result->samples, loader->result->sample_count);
     return csv_take_cells(record, 0, sample_columns.count, sample) && is_row(loader, sample->row) &&
            (sample->calls || fail("calls is 0")) &&
+           (sample->preempted <= 1 ||
+            fail("preempted is %u: expected 0 or 1", sample->preempted)) &&
            (known(sample->elapsed_ns) || fail("elapsed_ns is empty"));
 }
 
