@@ -1,0 +1,106 @@
+#include "harness/verification.h"
+
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "harness/workers.h"
+#include "util/fail.h"
+#include "util/files.h"
+#include "workloads/verify/check.h"
+
+static bool check_glob(const char *glob)
+{
+    char *valid = NULL;
+    bool matched = false;
+    for (const struct bench_case *of = bench_cases; of < bench_cases + bench_case_count; of++) {
+        matched |= function_of(of) && fnmatch(glob, of->name, 0) == 0;
+        if (function_of(of) && !(of->flags & (CASE_32_BIT | CASE_OPTIONAL)))
+            append_text(&valid, "%s%s", valid ? ", " : "", of->name);
+    }
+    if (!matched)
+        set_failure(false, "no case with checks matches '%s'; choose from: %s", glob, valid);
+    free(valid);
+    return matched;
+}
+
+static _Noreturn void become_worker(const char *program, const struct verification *request,
+                                    int output)
+{
+    const char *preload = find_companion("vdsobench-preload.so");
+    const char *const head[] = {program, "verify", xasprintf("%g", request->seconds),
+                                preload ? preload : "", "*"};
+    const char **argv = xcalloc(COUNT_OF(head) + request->cases.count + 1, sizeof *argv);
+    memcpy(argv, head, sizeof head);
+    /* The user's globs take the place of the star. */
+    for (size_t i = 0; i < request->cases.count; i++)
+        argv[COUNT_OF(head) - 1 + i] = request->cases.items[i];
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && dup2(output, STDOUT_FILENO) >= 0)
+        execv(program, (char *const *)argv);
+    dprintf(output, "Bail out! cannot start %s: %m\n", program);
+    _exit(EXIT_TROUBLE);
+}
+
+/* The count is kept here too, so that a worker that dies, or is no worker, can never pass. */
+static bool relay(FILE *ktap, FILE *out, const char *worker, size_t *failures)
+{
+    static const char bail_out[] = "Bail out! ", plan[] = "1..";
+    uint64_t planned = 0, reported = 0;
+    char line[1024];
+    while (fgets(line, sizeof line, ktap)) {
+        if (starts_with(line, bail_out))
+            return fail("%s", trim(line + strlen(bail_out)));
+        if (fputs(line, out) == EOF || fflush(out) != 0)
+            return fail_errno("cannot write to standard output");
+        *failures += starts_with(line, "not ok ");
+        reported += starts_with(line, "not ok ") || starts_with(line, "ok ");
+        if (starts_with(line, plan) && !parse_uint64(trim(line + strlen(plan)), &planned))
+            break;
+    }
+    if (!planned)
+        return fail("the worker '%s' printed no plan: it crashed, or is no vdsobench-worker",
+                    worker);
+    return reported == planned || fail("the worker '%s' ended after %llu of %llu checks", worker,
+                                       (unsigned long long)reported, (unsigned long long)planned);
+}
+
+static bool run_worker(const char *program, const struct verification *request, FILE *out,
+                       size_t *failures)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return fail_errno("cannot create a pipe");
+    FILE *ktap = allocated(fdopen(ends[0], "r"));
+    const pid_t worker = fork();
+    if (worker == 0)
+        become_worker(program, request, ends[1]);
+    bool complete = worker > 0 || fail_errno("cannot start %s", program);
+    close(ends[1]);
+    complete = complete && relay(ktap, out, request->worker, failures);
+    fclose(ktap);
+    if (worker < 0)
+        return false;
+    if (!complete)
+        kill(worker, SIGKILL);
+    int status;
+    if (waitpid(worker, &status, 0) != worker)
+        return fail_errno("cannot wait for %s", program);
+    return complete && ((WIFEXITED(status) && WEXITSTATUS(status) == (*failures > 0)) ||
+                        fail("the worker '%s' did not end properly", request->worker));
+}
+
+bool harness_verify(const struct verification *request, FILE *out, size_t *failures)
+{
+    *failures = 0;
+    for (size_t i = 0; i < request->cases.count; i++)
+        if (!check_glob(request->cases.items[i]))
+            return false;
+    char *program = find_worker(request->worker);
+    const bool complete = program && run_worker(program, request, out, failures);
+    free(program);
+    return complete;
+}

@@ -1,0 +1,18 @@
+/* The driver's side of `verify`: the checks run in a worker, whose KTAP is passed on. */
+#ifndef HARNESS_VERIFICATION_H
+#define HARNESS_VERIFICATION_H
+
+#include <stdio.h>
+
+#include "util/text.h"
+
+struct verification {
+    const char *worker;
+    struct strings cases; /* globs; none means all */
+    double seconds;
+};
+
+/* Counts the failed checks. False, with failure() set, unless every planned check was reported. */
+bool harness_verify(const struct verification *request, FILE *out, size_t *failures);
+
+#endif
