@@ -1,0 +1,29 @@
+/* What a vDSO image says about itself, and where the kernel has mapped its pages. */
+#ifndef HARNESS_INSPECTION_H
+#define HARNESS_INSPECTION_H
+
+#include "workloads/vdso.h"
+
+struct kernel_mapping {
+    char *name; /* such as [vvar] */
+    char permissions[sizeof "r-xp"];
+    uint64_t start, end;
+};
+
+/* This process's [vdso], its data pages and the legacy pages. False has set failure(). */
+bool list_kernel_mappings(struct kernel_mapping **mappings, size_t *count);
+void kernel_mappings_free(struct kernel_mapping *mappings, size_t count);
+
+struct image_facts {
+    size_t size;        /* of the ELF file, section headers included */
+    const char *soname; /* "" where the image has none, as for the next two */
+    char kernel_version[sizeof "65535.255.255"];
+    char build_id[2 * 64 + 1];
+    bool has_sysv_hash, has_gnu_hash;
+};
+
+struct image_facts read_image_facts(const struct vdso_image *image);
+/* Writes to a file that is new or empty. False has set failure(). */
+bool dump_image(const struct vdso_image *image, const char *path);
+
+#endif

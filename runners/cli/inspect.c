@@ -1,0 +1,115 @@
+#include <inttypes.h>
+
+#include "harness/inspection.h"
+#include "report/document.h"
+#include "runners/cli/command.h"
+
+struct settings {
+    const char *dump;
+};
+
+static struct table *table_of(struct document *doc, const char *const *titles)
+{
+    struct table *table = doc_table(doc);
+    for (; *titles; titles++)
+        table_column(table, equal(*titles, "bytes") ? ALIGN_NUMBER : ALIGN_LEFT, "%s", *titles);
+    return table;
+}
+
+static void add_facts(struct document *doc, const struct vdso_image *image)
+{
+    static const char *const hash_tables[] = {"none", "SysV", "GNU", "SysV and GNU"};
+    const struct image_facts facts = read_image_facts(image);
+    doc_heading(doc, "Image");
+    doc_item(doc, "name: %s", *facts.soname ? facts.soname : "none");
+    doc_item(doc, "format: %zu-bit ELF, %zu bytes", 8 * sizeof(void *), facts.size);
+    doc_item(doc, "hash tables: %s", hash_tables[facts.has_sysv_hash + 2 * facts.has_gnu_hash]);
+    doc_item(doc, "kernel version note: %s", *facts.kernel_version ? facts.kernel_version : "none");
+    doc_item(doc, "build id: %s", *facts.build_id ? facts.build_id : "none");
+}
+
+static void add_mappings(struct document *doc)
+{
+    struct kernel_mapping *mappings = NULL;
+    size_t count = 0;
+    if (!list_kernel_mappings(&mappings, &count))
+        notify("the mappings are left out: %s", failure());
+    if (count)
+        doc_heading(doc, "Mappings");
+    struct table *table =
+        table_of(doc, (const char *[]){"mapping", "address", "bytes", "access", NULL});
+    for (size_t i = 0; i < count; i++) {
+        table_cell(table, "%s", mappings[i].name);
+        table_cell(table, "0x%" PRIx64, mappings[i].start);
+        table_cell(table, "%" PRIu64, mappings[i].end - mappings[i].start);
+        table_cell(table, "%s", mappings[i].permissions);
+    }
+    kernel_mappings_free(mappings, count);
+}
+
+static void add_symbols(struct document *doc, const struct vdso_image *image)
+{
+    doc_heading(doc, "Symbols");
+    struct table *table =
+        table_of(doc, (const char *[]){"symbol", "version", "binding", "offset", "bytes", NULL});
+    for (size_t i = 0; i < image->symbol_count; i++) {
+        struct vdso_symbol symbol;
+        if (!vdso_symbol_at(image, i, &symbol))
+            continue;
+        table_cell(table, "%s", symbol.name);
+        table_cell(table, "%s", *symbol.version ? symbol.version : "-");
+        table_cell(table, "%s", symbol.weak ? "weak" : "global");
+        table_cell(table, "0x%04" PRIxPTR, (uintptr_t)symbol.address - (uintptr_t)image->header);
+        table_cell(table, "%zu", symbol.size);
+    }
+}
+
+static enum exit_status run_inspect(int argc, char **argv)
+{
+    struct settings settings = {0};
+    if (!parse_options(&inspect_command, argc, argv, &settings, NULL))
+        return EXIT_TROUBLE;
+    struct vdso_image image;
+    const bool present = vdso_open_own(&image);
+    if (settings.dump &&
+        !(present ? dump_image(&image, settings.dump) : fail("this process has no vDSO to dump")))
+        return EXIT_TROUBLE;
+
+    struct document doc = {0};
+    if (present)
+        add_facts(&doc, &image);
+    else
+        doc_paragraph(&doc, "This process has no vDSO. `vdsobench doctor` names the likely cause.")
+            ->mark = MARK_BAD;
+    add_mappings(&doc);
+    if (present)
+        add_symbols(&doc, &image);
+    render_text(stdout, &doc);
+    doc_free(&doc);
+    if (settings.dump)
+        notify("wrote the image to %s", settings.dump);
+    return present ? EXIT_FINE : EXIT_FINDING;
+}
+
+const struct command inspect_command = {
+    .name = "inspect",
+    .operands = "",
+    .summary = "show the vDSO's mappings, symbols and build id",
+    .description = "Shows the vDSO that the kernel gave this process: its mappings, its symbols "
+                   "with their versions, the kernel version note and the build id.\n"
+                   "Exit status: 0 fine, 1 there is no vDSO, 2 the image could not be dumped.",
+    .options =
+        (const struct option_spec[]){
+            {"dump", 0, OPTION_TEXT, offsetof(struct settings, dump), "FILE",
+             .help = "also write the image, an ELF file, to FILE, which must be new or empty"},
+            {0},
+        },
+    .examples =
+        (const struct example[]){
+            {"vdsobench inspect", "See which functions this kernel exports."},
+            {"vdsobench inspect --dump vdso.so && objdump -d vdso.so",
+             "Read the code as it runs, with the kernel's boot-time patches applied."},
+            {0},
+        },
+    .run = run_inspect,
+};
