@@ -2,8 +2,8 @@
 
 #include "harness/worker/timer.h"
 
-#define FOUR_TIMES(statement) statement statement statement statement
-#define SIXTEEN_TIMES(statement) FOUR_TIMES(FOUR_TIMES(statement))
+#define FOUR_TIMES(...) __VA_ARGS__ __VA_ARGS__ __VA_ARGS__ __VA_ARGS__
+#define SIXTEEN_TIMES(...) FOUR_TIMES(FOUR_TIMES(__VA_ARGS__))
 #define WITNESS __attribute__((noinline, aligned(64)))
 
 /* Odd and of full width: some cores multiply small numbers faster. */
