@@ -62,8 +62,6 @@ const char *explain_clock_error(const struct call *call, int error)
     const long clock = call->argument;
     if (error == EINVAL && (clock == CLOCK_REALTIME_ALARM || clock == CLOCK_BOOTTIME_ALARM))
         return "the ALARM clocks need an RTC that can wake the machine (EINVAL)";
-    if (error == EINVAL && clock >= FIRST_AUX_CLOCK)
-        return "this kernel has no AUX clocks (EINVAL)";
     if (error == ENODEV && clock >= FIRST_AUX_CLOCK)
         return "this AUX clock is not enabled in /sys/kernel/time/aux_clocks (ENODEV)";
     return NULL;
@@ -77,9 +75,17 @@ static int64_t resolution_of(long clock)
     return (int64_t)step.tv_sec * NS_PER_SECOND + step.tv_nsec;
 }
 
+/* By system call: the vDSO gives a resolution for the AUX clocks even where they are not built. */
 bool kernel_knows_clock(long clock)
 {
-    return resolution_of(clock) > 0;
+    return SYS_clock_getres == NO_SYSCALL || syscall(SYS_clock_getres, clock, NULL) == 0 ||
+           errno != EINVAL;
+}
+
+const char *require_known_clock(struct call *call)
+{
+    const bool known = call->argument < FIRST_AUX_CLOCK || kernel_knows_clock(call->argument);
+    return known ? NULL : "this kernel has no AUX clocks";
 }
 
 int64_t clock_resolution_ns(const struct call *call)
@@ -104,6 +110,7 @@ const struct family clock_gettime_family = {
     .function = "clock_gettime",
     .syscall_number = SYS_clock_gettime,
     .loops = {gettime_libc, gettime_vdso, gettime_syscall, gettime_inline},
+    .prepare = require_known_clock,
     .explain = explain_clock_error,
     .is_right = timespec_is_right,
     .resolution_ns = clock_resolution_ns,
@@ -113,6 +120,7 @@ const struct family clock_getres_family = {
     .function = "clock_getres",
     .syscall_number = SYS_clock_getres,
     .loops = {getres_libc, getres_vdso, getres_syscall, getres_inline},
+    .prepare = require_known_clock,
     .explain = explain_clock_error,
     .is_right = timespec_is_right,
 };

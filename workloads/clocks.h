@@ -18,6 +18,7 @@ static inline bool is_normalised(int64_t seconds, int64_t fraction, int64_t per_
     return seconds >= 0 && fraction >= 0 && fraction < per_second;
 }
 
+const char *require_known_clock(struct call *call);
 const char *explain_clock_error(const struct call *call, int error);
 int64_t clock_resolution_ns(const struct call *call);
 

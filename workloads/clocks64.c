@@ -20,7 +20,7 @@ CLOCK_LOOPS(getres64, clock_getres, SYS_clock_getres_time64)
 static const char *require_wide_libc(struct call *call)
 {
     const bool narrow = call->path == PATH_LIBC && sizeof(time_t) < sizeof(int64_t);
-    return narrow ? "this libc has no 64-bit time" : NULL;
+    return narrow ? "this libc has no 64-bit time" : require_known_clock(call);
 }
 
 static bool timespec64_is_right(const struct call *call, long result)
