@@ -14,11 +14,14 @@ extern const char *const method_names[];
 struct run_request {
     struct strings cases, paths, conditions, workers, cpus, threads, events;
     int method;
-    double seconds;
+    double seconds, batch_us; /* 0 leaves the choice to the harness */
     uint64_t iterations, repeats;
     uint64_t seed;
     bool latency;
 };
+
+/* Refuses a name that no machine has, for a request that is to run on another. */
+bool run_request_check_names(const struct run_request *request);
 
 /* Records the machine and each row's status, entry and resolution. Nothing is timed. */
 bool harness_probe(const struct run_request *request, struct result *result);

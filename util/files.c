@@ -6,6 +6,7 @@
 #include <ftw.h>
 #include <libgen.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -262,4 +263,12 @@ char *find_companion(const char *name)
     free(folder);
     free(program);
     return found;
+}
+
+int scratch_descriptor(void)
+{
+    const int fd = memfd_create("vdsobench", MFD_CLOEXEC);
+    if (fd < 0)
+        set_failure(true, "cannot make a file in memory");
+    return fd;
 }

@@ -23,6 +23,9 @@ FILE *create_file(const char *path);
 /* Flushes, syncs and closes, and reports any write that failed since create_file(). */
 bool close_file(FILE *file, const char *path);
 
+/* A nameless file in memory, closed on exec; -1 on failure. */
+int scratch_descriptor(void);
+
 bool make_folders(const char *path);
 bool remove_tree(const char *path);
 

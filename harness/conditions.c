@@ -1,0 +1,137 @@
+#include "harness/conditions.h"
+
+#include <stdlib.h>
+
+#include "util/fail.h"
+
+static const char *already_filtered(const struct result *machine,
+                                    const struct wire_description *worker)
+{
+    (void)worker;
+    return equal(meta_get(machine, "process.seccomp"), "filter")
+               ? "the process already has a seccomp filter, so `plain` pays for one too"
+               : NULL;
+}
+
+/* The prctl also succeeds where it selects only IBPB, which costs at context switches. */
+static const char *stibp_is_fixed(const struct result *machine,
+                                  const struct wire_description *worker)
+{
+    (void)worker;
+    const char *state = meta_get(machine, "mitigation.spectre_v2");
+    if (strstr(state, "STIBP: conditional"))
+        return NULL;
+    if (strstr(state, "STIBP: always-on") || strstr(state, "STIBP: forced"))
+        return "STIBP is always on here";
+    if (strstr(state, "STIBP: disabled"))
+        return "the kernel has STIBP disabled, as it does without SMT";
+    return "the kernel does not switch STIBP per process on this CPU";
+}
+
+static const char *rseq_is_unused(const struct result *machine,
+                                  const struct wire_description *worker)
+{
+    (void)machine;
+    return worker->has_rseq ? NULL : "this worker's libc does not use rseq here anyway";
+}
+
+const struct condition_kind condition_kinds[] = {
+    {"seccomp-allow", "a filter whose verdict the kernel caches", .make_filter = make_allow_filter,
+     .obstacle = already_filtered},
+    {"seccomp-args", "a filter that runs on every call", .make_filter = make_args_filter},
+    {"seccomp-container", "a container runtime's allow-list", .make_filter = make_container_filter,
+     .obstacle = already_filtered},
+    {"ssbd", "speculative store bypass disabled", .switches = SWITCH_SSBD},
+    {"stibp", "branch predictors kept from the sibling", .switches = SWITCH_STIBP,
+     .obstacle = stibp_is_fixed},
+    {"timens", "inside a time namespace", .switches = SWITCH_TIMENS},
+    {"no-rseq", "glibc without restartable sequences", .switches = SWITCH_NO_RSEQ,
+     .obstacle = rseq_is_unused},
+    {"smt-busy", "the sibling hyperthread kept busy", .busy_siblings = true},
+    {0},
+};
+
+static bool add_condition(struct conditions *conditions, uint32_t kinds)
+{
+    for (size_t i = 0; i < conditions->count; i++)
+        if (conditions->items[i].kinds == kinds)
+            return true;
+    struct condition *condition = APPEND(conditions->items, conditions->count);
+    condition->kinds = kinds;
+    condition->name = xstrdup(kinds ? "" : "plain");
+    for (size_t i = 0; condition_kinds[i].name; i++) {
+        const struct condition_kind *kind = &condition_kinds[i];
+        if (!(kinds >> i & 1))
+            continue;
+        append_text(&condition->name, "%s%s", *condition->name ? "+" : "", kind->name);
+        condition->switches |= kind->switches;
+        condition->busy_siblings |= kind->busy_siblings;
+        if (kind->make_filter && condition->filter.code)
+            return fail("the condition %s has two seccomp filters; choose one", condition->name);
+        if (kind->make_filter && !kind->make_filter(&condition->filter))
+            return false;
+    }
+    return true;
+}
+
+static bool add_kind(const char *name, uint32_t *kinds)
+{
+    char *valid = xstrdup("plain");
+    bool found = equal(name, valid);
+    for (size_t i = 0; condition_kinds[i].name; i++) {
+        append_text(&valid, ", %s", condition_kinds[i].name);
+        if (equal(name, condition_kinds[i].name)) {
+            *kinds |= 1U << i;
+            found = true;
+        }
+    }
+    if (!found)
+        set_failure(false, "unknown condition '%s'; choose from: %s (join with +), or all", name,
+                    valid);
+    free(valid);
+    return found;
+}
+
+static bool add_word(struct conditions *conditions, const char *word)
+{
+    bool valid = true;
+    if (equal(word, "all")) {
+        for (size_t i = 0; valid && condition_kinds[i].name; i++)
+            valid = add_condition(conditions, 1U << i);
+        return valid;
+    }
+    uint32_t kinds = 0;
+    char *copy = xstrdup(word), *rest = copy;
+    for (const char *part; valid && (part = strsep(&rest, "+"));)
+        valid = add_kind(part, &kinds);
+    free(copy);
+    return valid && add_condition(conditions, kinds);
+}
+
+bool conditions_parse(const struct strings *words, struct conditions *conditions)
+{
+    bool valid = add_condition(conditions, 0);
+    for (size_t i = 0; valid && i < words->count; i++)
+        valid = add_word(conditions, words->items[i]);
+    return valid;
+}
+
+void conditions_free(struct conditions *conditions)
+{
+    for (size_t i = 0; i < conditions->count; i++) {
+        free(conditions->items[i].name);
+        free(conditions->items[i].filter.code);
+    }
+    free(conditions->items);
+    *conditions = (struct conditions){0};
+}
+
+const char *condition_obstacle(const struct condition *condition, const struct result *machine,
+                               const struct wire_description *worker)
+{
+    const char *obstacle = NULL;
+    for (size_t i = 0; !obstacle && condition_kinds[i].name; i++)
+        if ((condition->kinds >> i & 1) && condition_kinds[i].obstacle)
+            obstacle = condition_kinds[i].obstacle(machine, worker);
+    return obstacle;
+}

@@ -1,0 +1,43 @@
+/* Conditions: the circumstances of the process that makes the calls. */
+#ifndef HARNESS_CONDITIONS_H
+#define HARNESS_CONDITIONS_H
+
+#include "harness/filters.h"
+#include "harness/worker/protocol.h"
+#include "results/model.h"
+#include "util/text.h"
+
+struct condition_kind {
+    const char *name; /* NULL ends the table */
+    const char *summary;
+    uint32_t switches;
+    bool (*make_filter)(struct filter *filter);
+    bool busy_siblings;
+    /* Why it would change nothing, where the worker could not tell by itself; else NULL. */
+    const char *(*obstacle)(const struct result *machine, const struct wire_description *worker);
+};
+
+extern const struct condition_kind condition_kinds[];
+
+/* Any number of kinds at once; none is `plain`. */
+struct condition {
+    char *name;
+    uint32_t kinds; /* one bit per row of the table */
+    uint32_t switches;
+    struct filter filter;
+    bool busy_siblings;
+};
+
+struct conditions {
+    struct condition *items;
+    size_t count;
+};
+
+/* `plain` always comes first, since the others are priced against it. */
+bool conditions_parse(const struct strings *words, struct conditions *conditions);
+void conditions_free(struct conditions *conditions);
+
+const char *condition_obstacle(const struct condition *condition, const struct result *machine,
+                               const struct wire_description *worker);
+
+#endif

@@ -1,0 +1,144 @@
+/* Counts events per call, after all timing, and explains the counts that are missing. */
+#include <errno.h>
+#include <stdlib.h>
+
+#include "harness/progress.h"
+#include "harness/session.h"
+#include "util/fail.h"
+#include "util/files.h"
+
+enum { PASS_IN_BATCHES = 4 };
+
+/* How far the PMU and the clock witness may disagree on the length of a cycle. */
+static const double witness_tolerance = 0.05;
+
+struct counting {
+    struct session *session;
+    const struct group *group;
+    struct strings unsupported, forbidden, idle, other;
+    int other_error;
+    double multiply_cycles; /* by the PMU */
+};
+
+static void remember(struct strings *names, const char *name)
+{
+    if (!strings_contain(names, name))
+        strings_add(names, name);
+}
+
+static void note_shortfall(struct counting *counting, const char *name,
+                           const struct wire_count *count)
+{
+    const int error = (int)count->error;
+    if (error == ENOENT || error == EOPNOTSUPP || error == ENODEV || error == ENOSYS) {
+        remember(&counting->unsupported, name);
+    } else if (error == EACCES || error == EPERM || count->user_only) {
+        remember(&counting->forbidden, name);
+    } else if (error) {
+        remember(&counting->other, name);
+        counting->other_error = error;
+    } else if (count->running_share == 0) {
+        remember(&counting->idle, name);
+    }
+}
+
+static bool receive_count(void *context, const struct wire_reply *reply, const void *payload)
+{
+    struct counting *counting = context;
+    struct result *result = counting->session->result;
+    const struct events *events = &counting->session->events;
+    const struct wire_count *count = payload;
+    if (reply->kind != REPLY_COUNT || reply->size != sizeof *count || count->event >= events->count)
+        return false;
+    const struct event *event = &events->items[count->event];
+    const enum scope scope = event_scope(event, count->user_only);
+    const bool counted =
+        count->running_share > 0 && !(scope == SCOPE_USER && event_happens_in_kernel(event));
+    if (!count->user_only || scope == SCOPE_USER)
+        note_shortfall(counting, event->name, count);
+    if (reply->row == NO_ROW) {
+        if (counted && event_counts_cycles(event) && !known(counting->multiply_cycles))
+            counting->multiply_cycles = count->per_call / MULTIPLIES_PER_PASS;
+        return true;
+    }
+    if (!group_has_row(counting->group, reply->row))
+        return false;
+    *APPEND(result->counters, result->counter_count) =
+        (struct counter){reply->row, xstrdup(event->name), scope, counted ? count->per_call : NAN,
+                         counted ? count->running_share : NAN};
+    return true;
+}
+
+static bool count_group(struct counting *counting, struct group *group)
+{
+    struct session *session = counting->session;
+    struct launch launch = group_launch(session, group, JOB_COUNT, 0);
+    launch.receive = receive_count;
+    launch.context = counting;
+    counting->group = group;
+    for (size_t i = 0; i < session->events.count; i++)
+        *APPEND(launch.events, launch.event_count) =
+            event_for_cpu(&session->events.items[i], launch.cpus.ids[0]);
+    for (uint32_t row = group->first_row; row < group->end_row; row++) {
+        if (!row_is_ok(session, row))
+            continue;
+        const uint32_t calls = calls_lasting(session, row, group->worker->batch_ns);
+        launch_add_row(&launch, session, row, calls, PASS_IN_BATCHES * calls);
+    }
+    return group_run(session, group, &launch);
+}
+
+static void explain(char **note, struct strings *names, const char *verdict, const char *cause)
+{
+    char *list = strings_join(names, ", ");
+    if (names->count)
+        append_text(note, "%s%s %s: %s", **note ? "; " : "", list, verdict, cause);
+    free(list);
+    strings_free(names);
+}
+
+static void record_note(struct counting *counting)
+{
+    char *paranoid = read_setting("/proc/sys/kernel/perf_event_paranoid"), *note = xstrdup("");
+    char *permission =
+        xasprintf("that takes CAP_PERFMON or kernel.perf_event_paranoid of 1 or less (it is %s), "
+                  "and no sandbox that denies perf_event_open",
+                  *paranoid ? paranoid : "unknown");
+    explain(&note, &counting->unsupported, "not counted",
+            "the kernel offers no such counter (a VM needs its hypervisor to expose the PMU)");
+    explain(&note, &counting->forbidden, "not counted in the kernel", permission);
+    explain(&note, &counting->idle, "not counted",
+            "no counter was free (the NMI watchdog holds one)");
+    explain(&note, &counting->other, "not counted", strerror(counting->other_error));
+    meta_set(counting->session->result, "counters.note", "%s", note);
+    free(note);
+    free(permission);
+    free(paranoid);
+}
+
+/* Cycles that the hardware contradicts are worse than none. */
+static void check_witness(const struct counting *counting)
+{
+    struct result *result = counting->session->result;
+    const double assumed = meta_number(result, "cycles.multiply");
+    if (!known(counting->multiply_cycles) || !known(assumed))
+        return;
+    meta_set(result, "cycles.multiply_by_pmu", "%.3f", counting->multiply_cycles);
+    if (fabs(counting->multiply_cycles / assumed - 1) > witness_tolerance)
+        meta_set(result, "cycles.source", "%s", "");
+}
+
+bool count_events(struct session *session)
+{
+    struct counting counting = {session, .multiply_cycles = NAN};
+    bool sound = true;
+    for (size_t i = 0; sound && i < session->group_count; i++) {
+        struct group *group = &session->groups[i];
+        show_progress("Counting", (double)i / (double)session->group_count);
+        if (group->placement.threads == 1 && group_ok_rows(session, group))
+            sound = count_group(&counting, group);
+    }
+    record_note(&counting);
+    check_witness(&counting);
+    return sound;
+}

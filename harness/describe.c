@@ -1,0 +1,190 @@
+/* Finds the workers that a run asks for, and learns from each what it is. */
+#include <stdlib.h>
+
+#include "harness/session.h"
+#include "harness/workers.h"
+#include "util/fail.h"
+#include "util/files.h"
+#include "workloads/arch/arch.h"
+
+/*
+ * A witness must be long beside the timer's step and cost, and a batch beside a witness; both must
+ * be short beside the milliseconds in which a sibling comes and goes.
+ */
+enum {
+    SHORTEST_WITNESS_NS = 2500,
+    LONGEST_WITNESS_NS = 200000,
+    WITNESS_IN_TIMER_STEPS = 250,
+    WITNESS_IN_TIMER_COSTS = 50,
+    BATCH_IN_WITNESSES = 6,
+    DESCRIBE_PATIENCE_S = 30,
+};
+
+/* How far from a whole number of cycles a multiply may measure. */
+static const double multiply_tolerance = 0.25;
+
+static bool receive_description(void *context, const struct wire_reply *reply, const void *payload)
+{
+    struct wire_description *is = context;
+    if (reply->kind != REPLY_DESCRIPTION || reply->size != sizeof *is)
+        return false;
+    memcpy(is, payload, sizeof *is);
+    is->libc[NAME_SIZE - 1] = is->interposer[NAME_SIZE - 1] = '\0';
+    is->compiler[TEXT_SIZE - 1] = is->flags[TEXT_SIZE - 1] = '\0';
+    return true;
+}
+
+/* An old x86's TSC follows the core clock. A hypervisor may hide the flag, but keeps the rate. */
+static enum timer_kind wanted_timer(const struct result *machine)
+{
+    const char *flags = meta_get(machine, "cpu.tsc_flags");
+    const bool drifts =
+        *flags && !strstr(flags, "constant_tsc") && !*meta_get(machine, "hypervisor");
+    return drifts ? TIMER_SYSCALL : TIMER_COUNTER;
+}
+
+static bool ask(struct session *session, struct worker *worker, uint32_t cpu, bool mute,
+                struct ending *ending)
+{
+    const struct launch launch = {
+        .program = worker->program,
+        .topology = &session->topology,
+        .head = {.job = JOB_DESCRIBE,
+                 .timer = wanted_timer(session->result),
+                 .rounds = session->timing,
+                 .witness_passes = !session->emulated},
+        .cpus = {&cpu, 1},
+        .mute = mute,
+        .patience_s = DESCRIBE_PATIENCE_S,
+        .receive = receive_description,
+        .context = &worker->is,
+    };
+    return launch_worker(&launch, ending);
+}
+
+/* A portable build's dynamic worker may not start on a host with an older libc, or another one. */
+static bool describe_worker(struct session *session, struct worker *worker, uint32_t cpu)
+{
+    char *stand_in = equal(worker->name, "native") ? find_worker("static") : NULL;
+    struct ending ending;
+    bool sound = ask(session, worker, cpu, stand_in != NULL, &ending);
+    if (sound && ending.kind != ENDED_WELL && stand_in) {
+        meta_set(session->result, "worker.note",
+                 "the dynamic worker cannot run here (%s), so the static one measured its own "
+                 "libc, not the host's",
+                 ending.text);
+        notify("%s", meta_get(session->result, "worker.note"));
+        free(worker->program);
+        worker->program = xstrdup(stand_in);
+        sound = ask(session, worker, cpu, false, &ending);
+    }
+    free(stand_in);
+    return sound && (ending.kind == ENDED_WELL ||
+                     fail("cannot use the worker %s: %s", worker->program, ending.text));
+}
+
+static void size_batches(const struct session *session, struct worker *worker)
+{
+    const struct wire_description *is = &worker->is;
+    worker->ns_per_tick = 1e9 / is->timer_hz;
+    const double by_timer = fmax(WITNESS_IN_TIMER_STEPS * is->timer_step_ticks,
+                                 WITNESS_IN_TIMER_COSTS * is->timer_cost_ticks) *
+                            worker->ns_per_tick;
+    const double witness_ns = fmin(fmax(by_timer, SHORTEST_WITNESS_NS), LONGEST_WITNESS_NS);
+    const double pass_ns = is->multiply_ticks * worker->ns_per_tick * MULTIPLIES_PER_PASS;
+    worker->witness_passes = pass_ns > 0 ? (uint32_t)ceil(witness_ns / pass_ns) : 0;
+    const double chosen_ns = 1000 * session->request->batch_us;
+    worker->batch_ns = chosen_ns > 0 ? chosen_ns : BATCH_IN_WITNESSES * witness_ns;
+}
+
+static void record_worker(struct result *result, const struct worker *worker)
+{
+    const struct wire_description *is = &worker->is;
+    const char *const facts[][2] = {
+        {"libc", is->libc},
+        {"linkage", is->is_static ? "static" : "dynamic"},
+        {"bits", is->bits == 32 ? "32" : "64"},
+        {"vdso", is->has_vdso ? "yes" : "no"},
+        {"interposer", is->interposer},
+    };
+    for (size_t i = 0; i < COUNT_OF(facts); i++) {
+        char *key = xasprintf("worker.%s.%s", worker->name, facts[i][0]);
+        meta_set(result, key, "%s", facts[i][1]);
+        free(key);
+    }
+}
+
+/* Flags such as -ffile-prefix-map and -I hold the builder's paths. */
+static char *publishable_flags(const char *flags)
+{
+    struct strings words = {0};
+    strings_split(&words, flags, " ");
+    char *kept = xstrdup("");
+    for (size_t i = 0; i < words.count; i++)
+        if (!strchr(words.items[i], '/'))
+            append_text(&kept, "%s%s", *kept ? " " : "", words.items[i]);
+    strings_free(&words);
+    return kept;
+}
+
+static void record_timer(const struct session *session, const struct worker *worker)
+{
+    struct result *result = session->result;
+    const struct wire_description *is = &worker->is;
+    const bool by_counter = is->timer == TIMER_COUNTER;
+    meta_set(result, "timer", "%s", by_counter ? ARCH_COUNTER_NAME : "monotonic-raw-syscall");
+    meta_set(result, "timer.hz", "%.0f", is->timer_hz);
+    meta_set(result, "timer.cost_ns", "%.1f", is->timer_cost_ticks * worker->ns_per_tick);
+    meta_set(result, "timer.step_ns", "%.1f", is->timer_step_ticks * worker->ns_per_tick);
+    const double cycles = round(is->multiply_cycles);
+    const bool sound = session->request->method == METHOD_ADAPTIVE && cycles >= 1 &&
+                       fabs(is->multiply_cycles - cycles) < multiply_tolerance;
+    meta_set(result, "cycles.source", "%s", sound ? "witness" : "");
+    if (sound)
+        meta_set(result, "cycles.multiply", "%.0f", cycles);
+}
+
+static void record_first_worker(const struct session *session, const struct worker *worker)
+{
+    char *flags = publishable_flags(worker->is.flags);
+    meta_set(session->result, "libc", "%s", worker->is.libc);
+    meta_set(session->result, "tool.compiler", "%s", worker->is.compiler);
+    meta_set(session->result, "tool.flags", "%s", flags);
+    free(flags);
+    if (session->timing)
+        record_timer(session, worker);
+}
+
+static bool add_worker(struct session *session, const char *word)
+{
+    char *program = find_worker(word);
+    if (!program)
+        return false;
+    const char *name = base_name(word);
+    struct worker *worker = APPEND(session->workers, session->worker_count);
+    *worker = (struct worker){.name = xstrdup(name), .program = program};
+    if (name != word && name_index(worker_names, name) >= 0)
+        return fail("the worker %s would pass for the shipped '%s': rename the file", word, name);
+    for (const struct worker *other = session->workers; other < worker; other++)
+        if (equal(other->name, name))
+            return fail("two workers are named '%s'", name);
+    return true;
+}
+
+bool describe_workers(struct session *session, uint32_t cpu)
+{
+    const struct strings *words = &session->request->workers;
+    bool sound = words->count || add_worker(session, "native");
+    for (size_t i = 0; sound && i < words->count; i++)
+        sound = add_worker(session, words->items[i]);
+    for (size_t i = 0; sound && i < session->worker_count; i++) {
+        struct worker *worker = &session->workers[i];
+        sound = describe_worker(session, worker, cpu);
+        if (sound && session->timing)
+            size_batches(session, worker);
+        if (sound && i == 0)
+            record_first_worker(session, worker);
+        record_worker(session->result, worker);
+    }
+    return sound;
+}

@@ -1,0 +1,160 @@
+#include "harness/events.h"
+
+#include <stdlib.h>
+
+/* libpfm4's own copy of the kernel's header would clash with the one included above. */
+#define __PERFMON_PERF_EVENT_H__
+#include <perfmon/pfmlib_perf_event.h>
+
+#include "harness/topology.h"
+#include "util/fail.h"
+#include "util/files.h"
+
+#define PMU_FOLDER "/sys/bus/event_source/devices"
+
+static const struct {
+    const char *name, *encoding;
+} default_events[] = {
+    {"cycles", "perf::cycles:u"},
+    {"cycles", "perf::cycles:k"},
+    {"instructions", "perf::instructions:u"},
+    {"instructions", "perf::instructions:k"},
+    {"branch-misses", "perf::branch-misses"},
+    {"context-switches", "perf::context-switches"},
+    {"migrations", "perf::migrations"},
+    {"faults", "perf::faults"},
+};
+
+static int encode(const char *encoding, struct perf_event_attr *attr)
+{
+    pfm_perf_encode_arg_t argument = {.attr = attr, .size = sizeof argument};
+    attr->size = sizeof *attr;
+    const int status =
+        pfm_get_os_event_encoding(encoding, PFM_PLM0 | PFM_PLM3, PFM_OS_PERF_EVENT_EXT, &argument);
+    /* Some PMUs refuse this bit, and the worker runs no guest. */
+    attr->exclude_guest = 0;
+    return status;
+}
+
+static bool reject(const char *name, int status)
+{
+    char *pmus = xstrdup("");
+    for (pfm_pmu_t pmu = PFM_PMU_NONE; pmu < PFM_PMU_MAX; pmu++) {
+        pfm_pmu_info_t info = {.size = sizeof info};
+        if (pfm_get_pmu_info(pmu, &info) == PFM_SUCCESS && info.is_present &&
+            info.type != PFM_PMU_TYPE_UNCORE)
+            append_text(&pmus, "%s%s", *pmus ? ", " : "", info.name);
+    }
+    set_failure(false,
+                "unknown event '%s' (%s); choose from: cycles, instructions, branch-misses, "
+                "cache-misses, context-switches, migrations, faults, task-clock, or any other "
+                "that libpfm4 has for these PMUs: %s",
+                name, pfm_strerror(status), pmus);
+    free(pmus);
+    return false;
+}
+
+static bool is_listed(const struct events *events, const char *name)
+{
+    for (size_t i = 0; i < events->count; i++)
+        if (equal(events->items[i].name, name))
+            return true;
+    return false;
+}
+
+static int add_event(struct events *events, const char *name, const char *encoding)
+{
+    struct event event = {0};
+    const int status = encode(encoding, &event.attr);
+    if (status == PFM_SUCCESS) {
+        event.name = xstrdup(name);
+        *APPEND(events->items, events->count) = event;
+    }
+    return status;
+}
+
+bool events_encode(const struct strings *names, struct events *events)
+{
+    int status = pfm_initialize();
+    if (status != PFM_SUCCESS)
+        return !names->count || fail("libpfm4 cannot start: %s", pfm_strerror(status));
+    /* A default event that libpfm4 cannot encode is left out, and the run goes on. */
+    for (size_t i = 0; !names->count && i < COUNT_OF(default_events); i++)
+        add_event(events, default_events[i].name, default_events[i].encoding);
+    for (size_t i = 0; status == PFM_SUCCESS && i < names->count; i++) {
+        const char *name = names->items[i];
+        if (!is_listed(events, name) && (status = add_event(events, name, name)) != PFM_SUCCESS)
+            reject(name, status);
+    }
+    pfm_terminate();
+    return status == PFM_SUCCESS;
+}
+
+void events_free(struct events *events)
+{
+    for (size_t i = 0; i < events->count; i++)
+        free(events->items[i].name);
+    free(events->items);
+    *events = (struct events){0};
+}
+
+/* On a hybrid chip, the type of the PMU that serves `cpu`; else 0. */
+static uint64_t hybrid_pmu_type(uint32_t cpu)
+{
+    struct strings pmus = {0};
+    hwloc_bitmap_t served = allocated(hwloc_bitmap_alloc());
+    uint64_t type = 0;
+    size_t core_pmus = 0;
+    list_folder(PMU_FOLDER, &pmus);
+    for (size_t i = 0; i < pmus.count; i++) {
+        char *cpus = read_setting(PMU_FOLDER "/%s/cpus", pmus.items[i]);
+        char *number = read_setting(PMU_FOLDER "/%s/type", pmus.items[i]);
+        core_pmus += *cpus != '\0';
+        if (*cpus && hwloc_bitmap_list_sscanf(served, cpus) == 0 && hwloc_bitmap_isset(served, cpu))
+            parse_uint64(number, &type);
+        free(cpus);
+        free(number);
+    }
+    hwloc_bitmap_free(served);
+    strings_free(&pmus);
+    return core_pmus > 1 ? type : 0;
+}
+
+struct wire_event event_for_cpu(const struct event *event, uint32_t cpu)
+{
+    struct perf_event_attr attr = event->attr;
+    /* Without its PMU's type, a generic event goes to the big cores and never runs on the small. */
+    if (attr.type == PERF_TYPE_HARDWARE || attr.type == PERF_TYPE_HW_CACHE)
+        attr.config |= hybrid_pmu_type(cpu) << 32;
+    struct wire_event wire = {0};
+    memcpy(&wire, &attr, sizeof attr < sizeof wire ? sizeof attr : sizeof wire);
+    return wire;
+}
+
+static bool is_software(const struct event *event, uint64_t first, uint64_t second)
+{
+    return event->attr.type == PERF_TYPE_SOFTWARE &&
+           (event->attr.config == first || event->attr.config == second);
+}
+
+enum scope event_scope(const struct event *event, bool user_only)
+{
+    /* The software clocks ignore the exclude bits. */
+    if (is_software(event, PERF_COUNT_SW_CPU_CLOCK, PERF_COUNT_SW_TASK_CLOCK))
+        return SCOPE_BOTH;
+    if (user_only || event->attr.exclude_kernel)
+        return SCOPE_USER;
+    return event->attr.exclude_user ? SCOPE_KERNEL : SCOPE_BOTH;
+}
+
+bool event_happens_in_kernel(const struct event *event)
+{
+    return event->attr.type == PERF_TYPE_TRACEPOINT ||
+           is_software(event, PERF_COUNT_SW_CONTEXT_SWITCHES, PERF_COUNT_SW_CPU_MIGRATIONS);
+}
+
+bool event_counts_cycles(const struct event *event)
+{
+    return event->attr.type == PERF_TYPE_HARDWARE &&
+           event->attr.config == PERF_COUNT_HW_CPU_CYCLES && !event->attr.exclude_user;
+}

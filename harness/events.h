@@ -1,0 +1,32 @@
+/* Event names, turned by libpfm4 into what perf_event_open takes. */
+#ifndef HARNESS_EVENTS_H
+#define HARNESS_EVENTS_H
+
+#include <linux/perf_event.h>
+
+#include "harness/worker/protocol.h"
+#include "results/model.h"
+#include "util/text.h"
+
+struct event {
+    char *name;
+    struct perf_event_attr attr;
+};
+
+struct events {
+    struct event *items;
+    size_t count;
+};
+
+/* No names gives the default events. */
+bool events_encode(const struct strings *names, struct events *events);
+void events_free(struct events *events);
+
+/* The event as a worker on `cpu` must open it. */
+struct wire_event event_for_cpu(const struct event *event, uint32_t cpu);
+enum scope event_scope(const struct event *event, bool user_only);
+/* Such an event reads 0 when only user space may be counted, which is no count at all. */
+bool event_happens_in_kernel(const struct event *event);
+bool event_counts_cycles(const struct event *event);
+
+#endif

@@ -1,0 +1,156 @@
+#include "harness/filters.h"
+
+#include <errno.h>
+#include <linux/seccomp.h>
+#include <sched.h>
+#include <seccomp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "util/fail.h"
+#include "util/files.h"
+
+static bool copy_program(struct filter *filter, const struct sock_filter *code, size_t length)
+{
+    *filter = (struct filter){xcalloc(length, sizeof *code), length};
+    memcpy(filter->code, code, length * sizeof *code);
+    return true;
+}
+
+/* The verdict depends on nothing, so kernels from 5.11 cache it and never run the program. */
+bool make_allow_filter(struct filter *filter)
+{
+    static const struct sock_filter code[] = {BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
+    return copy_program(filter, code, COUNT_OF(code));
+}
+
+/* Loading an argument is enough to defeat that cache, for every call on every ABI. */
+bool make_args_filter(struct filter *filter)
+{
+    static const struct sock_filter code[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args)),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    return copy_program(filter, code, COUNT_OF(code));
+}
+
+/* What administers the machine. perf_event_open is spared, since the counters need it. */
+static const char *const denied_calls[] = {
+    "acct",
+    "add_key",
+    "bpf",
+    "clock_settime",
+    "clock_settime64",
+    "clone3",
+    "delete_module",
+    "finit_module",
+    "fsconfig",
+    "fsmount",
+    "fsopen",
+    "fspick",
+    "init_module",
+    "io_uring_enter",
+    "io_uring_register",
+    "io_uring_setup",
+    "ioperm",
+    "iopl",
+    "kcmp",
+    "kexec_file_load",
+    "kexec_load",
+    "keyctl",
+    "mbind",
+    "migrate_pages",
+    "mount",
+    "mount_setattr",
+    "move_mount",
+    "move_pages",
+    "open_by_handle_at",
+    "open_tree",
+    "pivot_root",
+    "quotactl",
+    "reboot",
+    "request_key",
+    "set_mempolicy",
+    "setdomainname",
+    "sethostname",
+    "setns",
+    "settimeofday",
+    "swapoff",
+    "swapon",
+    "syslog",
+    "umount2",
+    "unshare",
+    "userfaultfd",
+    "vhangup",
+    NULL,
+};
+
+/* Allowed with some arguments only, as container runtimes do. */
+static const struct {
+    const char *name;
+    struct scmp_arg_cmp test;
+} restricted_calls[] = {
+    {"personality", {0, SCMP_CMP_EQ, 0, 0}},
+    {"socket", {0, SCMP_CMP_NE, AF_VSOCK, 0}},
+    {"clone",
+     {0, SCMP_CMP_MASKED_EQ, CLONE_NEWNS | CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET, 0}},
+};
+
+static int allow_call(scmp_filter_ctx context, const char *name)
+{
+    const int number = seccomp_syscall_resolve_name(name);
+    if (name_index(denied_calls, name) >= 0)
+        return 0;
+    for (size_t i = 0; i < COUNT_OF(restricted_calls); i++)
+        if (equal(restricted_calls[i].name, name))
+            return seccomp_rule_add_array(context, SCMP_ACT_ALLOW, number, 1,
+                                          &restricted_calls[i].test);
+    return seccomp_rule_add(context, SCMP_ACT_ALLOW, number, 0);
+}
+
+static int allow_calls_of(scmp_filter_ctx context, uint32_t architecture)
+{
+    enum { NUMBER_LIMIT = 600 };
+    int error = 0;
+    for (int number = 0; number < NUMBER_LIMIT && !error; number++) {
+        char *name = seccomp_syscall_resolve_num_arch(architecture, number);
+        error = name ? allow_call(context, name) : 0;
+        free(name);
+    }
+    return error;
+}
+
+static int add_container_rules(scmp_filter_ctx context)
+{
+    const bool has_i386 = seccomp_arch_native() == SCMP_ARCH_X86_64;
+    int error = has_i386 ? seccomp_arch_add(context, SCMP_ARCH_X86) : 0;
+    error = error ? error : allow_calls_of(context, SCMP_ARCH_NATIVE);
+    return error || !has_i386 ? error : allow_calls_of(context, SCMP_ARCH_X86);
+}
+
+static bool export_program(scmp_filter_ctx context, struct filter *filter)
+{
+    const int fd = scratch_descriptor();
+    if (fd < 0)
+        return false;
+    filter->code = xcalloc(BPF_MAXINSNS, sizeof *filter->code);
+    errno = -seccomp_export_bpf(context, fd);
+    const ssize_t size =
+        errno ? -1 : pread(fd, filter->code, BPF_MAXINSNS * sizeof *filter->code, 0);
+    const bool exported = size > 0 || fail_errno("libseccomp cannot export the container filter");
+    filter->length = exported ? (size_t)size / sizeof *filter->code : 0;
+    close(fd);
+    return exported;
+}
+
+bool make_container_filter(struct filter *filter)
+{
+    scmp_filter_ctx context = allocated(seccomp_init(SCMP_ACT_ERRNO(ENOSYS)));
+    errno = -add_container_rules(context);
+    const bool made = (errno == 0 || fail_errno("libseccomp cannot build the container filter")) &&
+                      export_program(context, filter);
+    seccomp_release(context);
+    return made;
+}

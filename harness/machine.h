@@ -1,0 +1,12 @@
+/* The record of the machine, in a form that is safe to publish. */
+#ifndef HARNESS_MACHINE_H
+#define HARNESS_MACHINE_H
+
+#include "harness/topology.h"
+#include "results/model.h"
+
+void record_machine(const struct topology *topology, uint32_t cpu, struct result *result);
+/* The watchdog can switch it at any time, so it is recorded before and after. */
+void record_clocksource(struct result *result, const char *key);
+
+#endif

@@ -1,0 +1,112 @@
+#include "harness/machine_text.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+
+#include "util/text.h"
+
+char *field_of(const char *text, const char *name)
+{
+    for (const char *line = text; *line; line += strcspn(line, "\n"), line += *line != '\0') {
+        if (!starts_with(line, name))
+            continue;
+        const char *value = line + strlen(name) + strspn(line + strlen(name), " \t");
+        if (*value++ != ':')
+            continue;
+        value += strspn(value, " \t");
+        return xstrndup(value, strcspn(value, "\n"));
+    }
+    return xstrdup("");
+}
+
+static bool matches_any(const char *word, const char *const *patterns)
+{
+    for (; *patterns; patterns++)
+        if (fnmatch(*patterns, word, 0) == 0)
+            return true;
+    return false;
+}
+
+char *matching_words(const char *text, const char *const *patterns)
+{
+    struct strings words = {0};
+    strings_split(&words, text, " ");
+    char *kept = xstrdup("");
+    for (size_t i = 0; i < words.count; i++)
+        if (matches_any(words.items[i], patterns))
+            append_text(&kept, "%s%s", *kept ? " " : "", words.items[i]);
+    strings_free(&words);
+    return kept;
+}
+
+/* clang-format off */
+static const char *const publishable_options[] = {
+    /* Mitigations. */
+    "mitigations", "pti", "nopti", "kpti", "spectre_*", "nospectre_*", "spec_*", "nospec_*", "ssbd",
+    "retbleed", "l1tf", "l1d_flush", "mds", "tsx", "tsx_async_abort", "mmio_stale_data", "srbds",
+    "gather_data_sampling", "reg_file_data_sampling", "indirect_target_selection", "tsa", "vmscape",
+    "noibrs", "noibpb", "no_entry_flush", "no_uaccess_flush", "no_stf_barrier", "nobp",
+    /* The entry path. */
+    "vdso", "vdso32", "vsyscall", "ia32_emulation", "fred", "cfi", "ibt", "nosmap", "nosmep",
+    "nopcid", "noinvpcid", "nofsgsbase", "clearcpuid", "randomize_kstack_offset", "audit",
+    "hardened_usercopy", "init_on_alloc", "init_on_free", "nokaslr", "norandmaps", "arm64.no*",
+    "dis_ucode_ldr", "lsm", "security", "selinux", "apparmor", "random.trust_*",
+    /* Time. */
+    "clocksource", "clocksource.*", "tsc", "notsc", "tsc_early_khz", "hpet", "nohpet", "highres",
+    "no_kvmclock*", "nohz", "nohz_full", "skew_tick", "nmi_watchdog", "nowatchdog",
+    /* Scheduling and power. */
+    "preempt", "isolcpus", "rcu_nocbs", "nosmt", "smt", "maxcpus", "nr_cpus", "threadirqs", "idle",
+    "intel_pstate", "amd_pstate", "intel_idle.max_cstate", "processor.max_cstate", "cpuidle.off",
+    "cpufreq.default_governor", NULL,
+};
+/* clang-format on */
+
+/* The kernel takes - and _ in an option's name as the same. */
+static bool is_publishable(const char *option)
+{
+    char *name = xstrndup(option, strcspn(option, "="));
+    for (char *dash; (dash = strchr(name, '-'));)
+        *dash = '_';
+    const bool listed = matches_any(name, publishable_options);
+    free(name);
+    return listed;
+}
+
+static size_t option_length(const char *text)
+{
+    size_t length = 0;
+    for (bool quoted = false; text[length] && (quoted || text[length] != ' '); length++)
+        quoted ^= text[length] == '"';
+    return length;
+}
+
+char *publishable_boot_options(const char *command_line)
+{
+    char *kept = xstrdup("");
+    for (bool for_init = false; !for_init && *(command_line += strspn(command_line, " "));) {
+        char *option = xstrndup(command_line, option_length(command_line));
+        command_line += strlen(option);
+        for_init = equal(option, "--");
+        if (is_publishable(option))
+            append_text(&kept, "%s%s", *kept ? " " : "", option);
+        free(option);
+    }
+    return kept;
+}
+
+/* "Linux version RELEASE (user@host) (compiler, linker) #1 ...", with nested brackets. */
+char *kernel_compiler(const char *version)
+{
+    const char *builder = strchr(version, '@');
+    const char *start = builder ? strstr(builder, ") (") : NULL;
+    if (!start)
+        return xstrdup("");
+    start += strlen(") (");
+    size_t length = 0;
+    for (int depth = 1; start[length]; length++) {
+        depth += (start[length] == '(') - (start[length] == ')');
+        if (depth == 0 || (depth == 1 && start[length] == ','))
+            break;
+    }
+    return xstrndup(start, length);
+}

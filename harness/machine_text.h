@@ -1,0 +1,14 @@
+/* Picks the publishable facts out of the kernel's text files. Each result is allocated. */
+#ifndef HARNESS_MACHINE_TEXT_H
+#define HARNESS_MACHINE_TEXT_H
+
+/* The value of the first "name : value" line, as in /proc/cpuinfo; "" if there is none. */
+char *field_of(const char *text, const char *name);
+/* The options that bear on cost; the rest can hold disk ids, addresses and secrets. */
+char *publishable_boot_options(const char *command_line);
+/* The compiler in /proc/version, without the builder's user and host. */
+char *kernel_compiler(const char *version);
+/* The words of `text` that match one of the NULL-terminated shell patterns. */
+char *matching_words(const char *text, const char *const *patterns);
+
+#endif

@@ -1,0 +1,27 @@
+/* Where the threads of a row run. */
+#ifndef HARNESS_PLACEMENT_H
+#define HARNESS_PLACEMENT_H
+
+#include "harness/topology.h"
+#include "util/text.h"
+
+/* Expands --cpu's words (auto, kinds, kindN, N, N-M) into the names that rows carry. */
+bool expand_cpu_names(const struct topology *topology, const struct strings *words,
+                      struct strings *names);
+
+struct placement {
+    struct cpus spread;
+    size_t turns; /* the first thread takes turns on this many of them */
+    uint32_t threads;
+    bool busy_siblings;
+};
+
+/* NULL, or why this machine cannot place the threads so. `name` is one of the expanded names. */
+const char *placement_make(const struct topology *topology, const char *name, uint32_t threads,
+                           bool busy_siblings, struct placement *placement);
+
+/* The CPUs of the threads, and of those that keep siblings busy, on a given turn. */
+void placement_cpus(const struct topology *topology, const struct placement *placement, size_t turn,
+                    struct cpus *threads, struct cpus *busy);
+
+#endif

@@ -1,0 +1,11 @@
+/* A progress bar on standard error, shown on a terminal only. */
+#ifndef HARNESS_PROGRESS_H
+#define HARNESS_PROGRESS_H
+
+/* By system call, since a preloaded library may stop or bend libc's clock. */
+double monotonic_seconds(void);
+
+void show_progress(const char *activity, double fraction);
+void clear_progress(void);
+
+#endif

@@ -1,0 +1,84 @@
+/* Turns a worker's batches, in ticks, into the result's samples. */
+#include "harness/session.h"
+#include "results/store.h"
+#include "util/fail.h"
+
+struct collecting {
+    struct session *session;
+    const struct group *group;
+    double start_us;
+    double multiply_cycles;
+};
+
+/* The timer's cost moves with the core's state, so each witness measures it afresh. */
+static double timer_cost(const struct worker *worker, const struct wire_witness *seen)
+{
+    const double usual = worker->is.timer_cost_ticks;
+    const bool plausible = seen->clock && seen->empty <= 2 * (usual + worker->is.timer_step_ticks);
+    return plausible ? seen->empty : usual;
+}
+
+static struct witness convert_witness(const struct collecting *collecting,
+                                      const struct wire_witness *seen)
+{
+    const struct worker *worker = collecting->group->worker;
+    if (!seen->clock)
+        return (struct witness){NAN, NAN, NAN};
+    const double cost = timer_cost(worker, seen);
+    const double ns_per_pass = worker->ns_per_tick / worker->witness_passes;
+    return (struct witness){
+        as_stored(fmax(seen->clock - cost, 1) * ns_per_pass / MULTIPLIES_PER_PASS /
+                  collecting->multiply_cycles),
+        as_stored(fmax(seen->width - cost, 1) * ns_per_pass / WIDTH_PASSES_PER_PASS),
+        as_stored(fmax(seen->call - cost, 1) * ns_per_pass / CALLS_PER_PASS),
+    };
+}
+
+static struct sample convert_batch(const struct collecting *collecting,
+                                   const struct wire_batch *batch, uint64_t first_start)
+{
+    const struct worker *worker = collecting->group->worker;
+    const double ticks = fmax((double)batch->ticks - timer_cost(worker, &batch->after), 1);
+    return (struct sample){
+        .row = batch->row,
+        .process = collecting->session->processes,
+        .cpu = batch->cpu,
+        .calls = batch->calls,
+        .preempted = batch->preempted != 0,
+        .start_us = round(collecting->start_us +
+                          (double)(batch->start - first_start) * worker->ns_per_tick / 1000),
+        .elapsed_ns = round(ticks * worker->ns_per_tick),
+        .before = convert_witness(collecting, &batch->before),
+        .after = convert_witness(collecting, &batch->after),
+    };
+}
+
+static bool receive_batches(void *context, const struct wire_reply *reply, const void *payload)
+{
+    const struct collecting *collecting = context;
+    const struct wire_batch *batches = payload;
+    struct session *session = collecting->session;
+    if (reply->kind != REPLY_BATCHES || reply->size % sizeof *batches)
+        return false;
+    for (size_t i = 0; i < reply->size / sizeof *batches; i++) {
+        if (!group_has_row(collecting->group, batches[i].row) || !batches[i].calls ||
+            !hwloc_bitmap_isset(session->topology.allowed, batches[i].cpu) ||
+            hwloc_bitmap_set(session->used_cpus, batches[i].cpu) != 0)
+            return false;
+        *APPEND(session->result->samples, session->result->sample_count) =
+            convert_batch(collecting, &batches[i], batches[0].start);
+    }
+    return true;
+}
+
+bool group_time(struct session *session, struct group *group, struct launch *launch)
+{
+    /* Without a sound figure the witnesses still gate, in units of one multiply. */
+    const double multiply_cycles = meta_number(session->result, "cycles.multiply");
+    launch->receive = receive_batches;
+    launch->context = &(struct collecting){session, group, session_seconds(session) * 1e6,
+                                           known(multiply_cycles) ? multiply_cycles : 1};
+    const bool sound = group_run(session, group, launch);
+    session->processes++;
+    return sound;
+}

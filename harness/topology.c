@@ -1,0 +1,155 @@
+#include "harness/topology.h"
+
+#include <stdlib.h>
+
+#include "util/fail.h"
+#include "util/text.h"
+
+bool topology_load(struct topology *topology)
+{
+    *topology = (struct topology){.allowed = allocated(hwloc_bitmap_alloc())};
+    if (hwloc_topology_init(&topology->hwloc) != 0 || hwloc_topology_load(topology->hwloc) != 0)
+        return fail_errno("hwloc cannot read this machine's topology");
+    hwloc_const_bitmap_t by_cgroups = hwloc_topology_get_allowed_cpuset(topology->hwloc);
+    if (hwloc_get_cpubind(topology->hwloc, topology->allowed, HWLOC_CPUBIND_PROCESS) != 0 ||
+        hwloc_bitmap_and(topology->allowed, topology->allowed, by_cgroups) != 0)
+        return fail_errno("hwloc cannot tell which CPUs this process may use");
+    return !hwloc_bitmap_iszero(topology->allowed) ||
+           fail("hwloc finds no CPU that this process may use");
+}
+
+void topology_free(struct topology *topology)
+{
+    if (topology->hwloc)
+        hwloc_topology_destroy(topology->hwloc);
+    hwloc_bitmap_free(topology->allowed);
+    *topology = (struct topology){0};
+}
+
+int topology_kind_count(const struct topology *topology)
+{
+    const int count = hwloc_cpukinds_get_nr(topology->hwloc, 0);
+    return count > 0 ? count : 1;
+}
+
+static hwloc_obj_t thread_of(const struct topology *topology, uint32_t cpu)
+{
+    return hwloc_get_pu_obj_by_os_index(topology->hwloc, cpu);
+}
+
+int topology_kind_of(const struct topology *topology, uint32_t cpu)
+{
+    const int kind =
+        hwloc_cpukinds_get_by_cpuset(topology->hwloc, thread_of(topology, cpu)->cpuset, 0);
+    return kind > 0 ? kind : 0;
+}
+
+#define EACH_CPU(cpu, set)                                                                         \
+    for (int(cpu) = hwloc_bitmap_first(set); (cpu) >= 0; (cpu) = hwloc_bitmap_next(set, cpu))
+
+int topology_best_kind(const struct topology *topology)
+{
+    int best = 0;
+    EACH_CPU (cpu, topology->allowed) {
+        const int kind = topology_kind_of(topology, cpu);
+        best = kind > best ? kind : best;
+    }
+    return best;
+}
+
+static hwloc_const_bitmap_t core_of(const struct topology *topology, uint32_t cpu)
+{
+    hwloc_obj_t thread = thread_of(topology, cpu);
+    hwloc_obj_t core = hwloc_get_ancestor_obj_by_type(topology->hwloc, HWLOC_OBJ_CORE, thread);
+    return (core ? core : thread)->cpuset;
+}
+
+/* How many allowed threads of its core come before this one. */
+static int rank_in_core(const struct topology *topology, int cpu)
+{
+    hwloc_const_bitmap_t core = core_of(topology, cpu);
+    int rank = 0;
+    EACH_CPU (other, core)
+        rank += other < cpu && hwloc_bitmap_isset(topology->allowed, other);
+    return rank;
+}
+
+static void add_threads(const struct topology *topology, int kind, int rank, bool on_core_of_cpu0,
+                        struct cpus *cpus)
+{
+    EACH_CPU (cpu, topology->allowed)
+        if (topology_kind_of(topology, cpu) == kind && rank_in_core(topology, cpu) == rank &&
+            hwloc_bitmap_isset(core_of(topology, cpu), 0) == on_core_of_cpu0)
+            *APPEND(cpus->ids, cpus->count) = cpu;
+}
+
+size_t topology_spread(const struct topology *topology, int kind, struct cpus *cpus)
+{
+    size_t cores = 0;
+    for (int rank = 0;; rank++) {
+        const size_t before = cpus->count;
+        add_threads(topology, kind, rank, false, cpus);
+        add_threads(topology, kind, rank, true, cpus);
+        if (cpus->count == before)
+            return cores;
+        cores = rank == 0 ? cpus->count : cores;
+    }
+}
+
+int topology_sibling(const struct topology *topology, uint32_t cpu)
+{
+    hwloc_const_bitmap_t core = core_of(topology, cpu);
+    EACH_CPU (other, core)
+        if (other != (int)cpu && hwloc_bitmap_isset(topology->allowed, other))
+            return other;
+    return NO_CPU;
+}
+
+bool topology_bind(const struct topology *topology, int cpu)
+{
+    /* With a made-up topology, hwloc reports success and binds nothing. */
+    if (!hwloc_topology_is_thissystem(topology->hwloc))
+        return fail("cannot pin workers, since hwloc describes another machine: unset "
+                    "HWLOC_SYNTHETIC and HWLOC_XMLFILE");
+    hwloc_const_bitmap_t set = cpu == NO_CPU ? topology->allowed : thread_of(topology, cpu)->cpuset;
+    return hwloc_set_cpubind(topology->hwloc, set, HWLOC_CPUBIND_THREAD) == 0 ||
+           fail_errno("cannot pin to CPU %d", cpu == NO_CPU ? hwloc_bitmap_first(set) : cpu);
+}
+
+bool topology_check_binding(const struct topology *topology, pid_t process, uint32_t cpu)
+{
+    hwloc_bitmap_t bound = allocated(hwloc_bitmap_alloc());
+    const bool right =
+        (hwloc_get_proc_cpubind(topology->hwloc, process, bound, HWLOC_CPUBIND_THREAD) == 0 ||
+         fail_errno("cannot read a worker's binding back")) &&
+        (hwloc_bitmap_isequal(bound, thread_of(topology, cpu)->cpuset) ||
+         fail("a worker that was pinned to CPU %u is not bound to it", cpu));
+    hwloc_bitmap_free(bound);
+    return right;
+}
+
+char *topology_describe(const struct topology *topology)
+{
+    static const struct {
+        hwloc_obj_type_t type;
+        const char *noun;
+    } levels[] = {{HWLOC_OBJ_PACKAGE, "package"},
+                  {HWLOC_OBJ_NUMANODE, "NUMA node"},
+                  {HWLOC_OBJ_CORE, "core"},
+                  {HWLOC_OBJ_PU, "thread"}};
+    char *text = NULL;
+    for (size_t i = 0; i < COUNT_OF(levels); i++) {
+        const int count = hwloc_get_nbobjs_by_type(topology->hwloc, levels[i].type);
+        append_text(&text, "%s%d %s%s", i ? ", " : "", count, levels[i].noun,
+                    count == 1 ? "" : "s");
+    }
+    if (topology_kind_count(topology) > 1)
+        append_text(&text, ", %d core kinds", topology_kind_count(topology));
+    return text;
+}
+
+char *cpu_list_text(hwloc_const_bitmap_t set)
+{
+    char *text = NULL;
+    return allocated(hwloc_bitmap_list_asprintf(&text, set) < 0 ? NULL : text);
+}
