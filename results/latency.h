@@ -1,0 +1,11 @@
+/* The histogram of single calls, and its quantiles. */
+#ifndef RESULTS_LATENCY_H
+#define RESULTS_LATENCY_H
+
+#include "results/model.h"
+
+/* Sorts the entries from `start` on, and makes one of those that are alike. */
+void merge_latencies(struct result *result, size_t start);
+void summarize_latencies(struct result *result);
+
+#endif

@@ -1,0 +1,43 @@
+#include "results/store.h"
+#include "results/summary.h"
+#include "runners/cli/command.h"
+
+static bool summarize_folder(const char *folder)
+{
+    struct result result = {0};
+    if (!result_load(folder, LOAD_RAW, &result))
+        return false;
+    summarize(&result);
+    const bool replaced = result_replace_summary(&result, folder);
+    result_free(&result);
+    return replaced;
+}
+
+static enum exit_status run(int argc, char **argv)
+{
+    struct strings operands = {0}, folders = {0};
+    bool done = parse_options(&summarize_command, argc, argv, NULL, &operands) &&
+                result_find(operands.items[0], &folders);
+    for (size_t i = 0; done && i < folders.count; i++)
+        done = summarize_folder(folders.items[i]);
+    strings_free(&folders);
+    strings_free(&operands);
+    return done ? EXIT_FINE : EXIT_TROUBLE;
+}
+
+const struct command summarize_command = {
+    .name = "summarize",
+    .operands = "RESULT",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "rebuild summary.csv from a result's raw files",
+    .description =
+        "Rebuilds summary.csv from meta.csv, rows.csv, samples.csv and latencies.csv. The version "
+        "that made the result writes the same bytes again. RESULT is a result folder, or a folder "
+        "with results below it.",
+    .options = (const struct option_spec[]){{0}},
+    .examples =
+        (const struct example[]){
+            {"vdsobench summarize before", "Restore a summary that was deleted or edited."}, {0}},
+    .run = run,
+};
