@@ -1,0 +1,24 @@
+/* A comparison, shown. Write errors are left in `out`. */
+#ifndef REPORT_COMPARE_COMPARE_H
+#define REPORT_COMPARE_COMPARE_H
+
+#include "report/document.h"
+#include "results/compare/comparison.h"
+
+struct view {
+    const struct comparison *comparison;
+    const char *names[SIDES]; /* for people */
+    const char *command;      /* that repeats the comparison */
+    bool relative;            /* no absolute time may appear */
+};
+
+void compare_print_text(FILE *out, const struct view *view);
+void compare_print_markdown(FILE *out, const struct view *view);
+void compare_print_mail(FILE *out, const struct view *view);
+void compare_print_csv(FILE *out, const struct view *view);
+void compare_print_json(FILE *out, const struct view *view);
+void compare_print_junit(FILE *out, const struct view *view);
+/* False has set failure(). */
+bool compare_write_page(const struct view *view, const char *folder);
+
+#endif

@@ -1,0 +1,102 @@
+#include "results/compare/accepted.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "results/csv_read.h"
+#include "util/fail.h"
+#include "util/text.h"
+
+enum { LARGEST_FILE = 1 << 20 };
+
+/* The columns that narrow a line are required: a misspelt one would otherwise widen it. */
+static const struct column columns[] = {
+    {"cpu_model", COLUMN_NAME, true, offsetof(struct accepted_cost, cpu_model), NULL},
+    {"changed", COLUMN_NAME, true, offsetof(struct accepted_cost, changed), NULL},
+    {"calls", COLUMN_NAME, true, offsetof(struct accepted_cost, calls), NULL},
+    {"ns", COLUMN_FIGURE, false, offsetof(struct accepted_cost, ns), NULL},
+    {"percent", COLUMN_FIGURE, false, offsetof(struct accepted_cost, percent), NULL},
+    {"reason", COLUMN_TEXT, false, offsetof(struct accepted_cost, reason), NULL},
+};
+
+static bool take_line(struct csv_record *record, void *context)
+{
+    struct accepted_costs *costs = context;
+    struct accepted_cost *cost = APPEND(costs->items, costs->count);
+    cost->line = record->line;
+    if (!csv_take_cells(record, 0, COUNT_OF(columns), cost))
+        return false;
+    if (known(cost->ns) == known(cost->percent))
+        return fail("give the accepted cost in exactly one of the columns ns and percent");
+    cost->ns = fmax(cost->ns, 0);
+    cost->percent = fmax(cost->percent, 0);
+    return true;
+}
+
+bool accepted_costs_load(const char *path, struct accepted_costs *costs)
+{
+    return csv_read(path, LARGEST_FILE, (struct columns){columns, COUNT_OF(columns)}, take_line,
+                    costs);
+}
+
+void accepted_costs_free(struct accepted_costs *costs)
+{
+    for (size_t i = 0; i < costs->count; i++) {
+        free(costs->items[i].cpu_model);
+        free(costs->items[i].changed);
+        free(costs->items[i].calls);
+        free(costs->items[i].reason);
+    }
+    free(costs->items);
+    *costs = (struct accepted_costs){0};
+}
+
+static bool matches(const char *pattern, const char *text)
+{
+    return strcasecmp(pattern, text) == 0 || fnmatch(pattern, text, FNM_CASEFOLD) == 0;
+}
+
+static bool covers_change(const char *pattern, struct differences differences)
+{
+    for (size_t i = 0; i < differences.count; i++)
+        if (matches(pattern, differences.items[i].name) ||
+            matches(pattern, differences.items[i].key))
+            return true;
+    return equal(pattern, "*");
+}
+
+static bool covers_calls(const char *pattern, const struct cost_claim *claim)
+{
+    if (equal(pattern, "system calls") || equal(pattern, "syscalls"))
+        return claim->enters_kernel;
+    const struct row_key *key = claim->key;
+    const char *const parts[] = {key->case_name, key->path, key->condition, key->worker};
+    struct strings wanted = {0};
+    strings_split(&wanted, pattern, "/");
+    bool covered = wanted.count > 0 && wanted.count <= COUNT_OF(parts);
+    for (size_t i = 0; covered && i < wanted.count; i++)
+        covered = matches(wanted.items[i], parts[i]);
+    strings_free(&wanted);
+    return covered;
+}
+
+static double in_ns(const struct accepted_cost *cost, double base_ns)
+{
+    return cost->ns + cost->percent / 100 * base_ns;
+}
+
+const struct accepted_cost *find_accepted_cost(const struct accepted_costs *costs,
+                                               const struct cost_claim *claim)
+{
+    const struct accepted_cost *best = NULL;
+    for (size_t i = 0; i < costs->count; i++) {
+        const struct accepted_cost *cost = &costs->items[i];
+        if (best && in_ns(cost, claim->base_ns) <= in_ns(best, claim->base_ns))
+            continue;
+        if (matches(cost->cpu_model, claim->cpu_model) && covers_calls(cost->calls, claim) &&
+            covers_change(cost->changed, claim->differences))
+            best = cost;
+    }
+    return best;
+}

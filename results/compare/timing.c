@@ -1,0 +1,170 @@
+#include "results/compare/timing.h"
+
+#include "results/compare/student.h"
+#include "util/text.h"
+
+/* The chance that any row's interval misses the truth, shared out among the rows (Bonferroni). */
+#define FAMILY_ERROR 0.05
+/* Width floors further apart than this mean that one run never had its core to itself. */
+#define FLOOR_TOLERANCE 0.03
+/* The most by which a busy sibling thread multiplies a cost. */
+#define SIBLING_FACTOR 2.0
+/* A mean that rose past the margin is a sign of a stall if it rose by this many standard errors, */
+#define STALL_ERRORS 2.0
+/* or, however uncertain, by this share of the base more than the margin. */
+#define STALL_SHARE 0.20
+/* Asking for more than this many times the data is no advice. */
+#define MOST_EFFORT 25.0
+
+double row_tail(size_t rows_judged)
+{
+    return FAMILY_ERROR / 2 / (double)rows_judged;
+}
+
+static bool has_sound_cycles(const struct pooled_row *row)
+{
+    return row->quality == QUALITY_QUIET && row->cost[IN_CYCLES][TYPICAL].value > 0;
+}
+
+/* A mean in ns alone must not go unjudged. */
+static bool has_mean_in_cycles(const struct pooled_row *row)
+{
+    return known(row->cost[IN_CYCLES][MEAN].value) || !known(row->cost[IN_NS][MEAN].value);
+}
+
+static enum doubt find_distrust(const struct pooled_row *base, const struct pooled_row *new,
+                                const struct timing_rules *rules)
+{
+    if (base->quality == QUALITY_NOISY || new->quality == QUALITY_NOISY)
+        return DOUBT_NOISY;
+    const double apart = fabs(log(new->width_floor / base->width_floor));
+    return rules->same_cpu_model && apart > log1p(FLOOR_TOLERANCE) ? DOUBT_FLOORS : DOUBT_NONE;
+}
+
+/* A lone boot is as uncertain as the other side's boots show a boot to be. */
+static struct measure measure_beside(const struct pooled_row *row, const struct pooled_row *other,
+                                     enum cost_unit unit, enum statistic statistic)
+{
+    struct measure measure = row->cost[unit][statistic];
+    const struct measure *peer = &other->cost[unit][statistic];
+    if (!row->across_boots && other->across_boots && peer->scatter > measure.error) {
+        measure.error = peer->scatter;
+        measure.dof = peer->dof;
+    }
+    return measure;
+}
+
+static struct change estimate_change(struct measure base, struct measure new,
+                                     const struct timing_rules *rules, double per_ns, bool distrust)
+{
+    const double base_variance = base.error * base.error, new_variance = new.error *new.error;
+    const double error = sqrt(base_variance + new_variance);
+    const double dof = welch_dof(base_variance, base.dof, new_variance, new.dof);
+    const double reach = known(error) ? critical_t(row_tail(rules->rows_judged), dof) * error : 0;
+    /* Either side may have been inflated, and by any amount up to the sibling's factor. */
+    const double inflated = distrust ? 1 - 1 / SIBLING_FACTOR : 0;
+    const double value = new.value - base.value;
+    return (struct change){
+        .base = base.value,
+        .new = new.value,
+        .difference = {value, value - reach - inflated * new.value,
+                       value + reach + inflated *base.value},
+        .error = error,
+        .margin = fmax(rules->threshold * base.value, rules->floor_ns * per_ns),
+        .accepted = fmax(rules->accepted_share * base.value, rules->accepted_ns * per_ns),
+    };
+}
+
+struct timing judge_timing(const struct pooled_row *base, const struct pooled_row *new,
+                           const struct timing_rules *rules)
+{
+    const bool in_cycles = rules->cycles_alike && has_sound_cycles(base) && has_sound_cycles(new) &&
+                           has_mean_in_cycles(base) && has_mean_in_cycles(new);
+    struct timing timing = {.unit = in_cycles ? IN_CYCLES : IN_NS,
+                            .distrust = find_distrust(base, new, rules),
+                            .across_boots = base->across_boots || new->across_boots};
+    const double per_ns =
+        in_cycles ? base->cost[IN_CYCLES][TYPICAL].value / base->cost[IN_NS][TYPICAL].value : 1;
+    for (enum statistic statistic = 0; statistic < STATISTICS; statistic++)
+        timing.of[statistic] = estimate_change(measure_beside(base, new, timing.unit, statistic),
+                                               measure_beside(new, base, timing.unit, statistic),
+                                               rules, per_ns, timing.distrust != DOUBT_NONE);
+    decide_timing(&timing);
+    return timing;
+}
+
+static double limit_of(const struct change *change)
+{
+    return fmax(change->margin, change->accepted);
+}
+
+static bool hints_at_stall(const struct change *mean, double limit)
+{
+    const double rise = mean->difference.value;
+    return rise > limit &&
+           (rise > STALL_ERRORS * mean->error || rise > limit + STALL_SHARE * mean->base);
+}
+
+static enum verdict verdict_of(const struct change *typical, const struct change *mean)
+{
+    if (typical->difference.lo > limit_of(typical) || mean->difference.lo > limit_of(mean))
+        return VERDICT_SLOWER;
+    if (typical->difference.hi > limit_of(typical) || hints_at_stall(mean, limit_of(mean)))
+        return VERDICT_INCONCLUSIVE;
+    if (typical->difference.hi > typical->margin || hints_at_stall(mean, mean->margin))
+        return VERDICT_ACCEPTED;
+    if (typical->difference.hi < -typical->margin || mean->difference.hi < -mean->margin)
+        return VERDICT_FASTER;
+    return typical->difference.lo >= -typical->margin ? VERDICT_SAME : VERDICT_INCONCLUSIVE;
+}
+
+void decide_timing(struct timing *timing)
+{
+    static const struct change no_mean = {NAN, NAN, {NAN, NAN, NAN}, NAN, NAN, NAN};
+    const struct change *typical = &timing->of[TYPICAL];
+    timing->verdict = verdict_of(typical, &timing->of[MEAN]);
+    timing->by_mean = timing->verdict != verdict_of(typical, &no_mean);
+    if (timing->verdict != VERDICT_INCONCLUSIVE)
+        timing->doubt = DOUBT_NONE;
+    else if (timing->distrust != DOUBT_NONE)
+        timing->doubt = timing->distrust;
+    else if (timing->by_mean)
+        timing->doubt = DOUBT_STALL;
+    else
+        timing->doubt = timing->across_boots ? DOUBT_BOOTS : DOUBT_WIDE;
+}
+
+struct remedy timing_remedy(const struct timing *timing)
+{
+    const struct change *change = &timing->of[timing->by_mean ? MEAN : TYPICAL];
+    const struct estimate *difference = &change->difference;
+    const double clearance =
+        fmin(fabs(difference->value - limit_of(change)), fabs(difference->value + change->margin));
+    /* An interval shrinks with the square root of the data. */
+    const double effort = pow((difference->hi - difference->lo) / 2 / clearance, 2);
+    const double extent = fmax(fabs(difference->lo), fabs(difference->hi));
+    return (struct remedy){fmax(2, ceil(effort)), ceil(1000 * extent / change->base) / 10};
+}
+
+char *remedy_text(enum doubt doubt, struct remedy remedy)
+{
+    static const char *const causes[DOUBT_COUNT] = {
+        [DOUBT_NONE] = "",
+        [DOUBT_NOISY] = "a run was noisy; measure again on a quieter core, or with a longer --time",
+        [DOUBT_FLOORS] = "one run never had its core to itself; measure again on a quieter core",
+        [DOUBT_STALL] = "the mean rose, as it does when rare calls stall",
+        [DOUBT_WIDE] = "the interval reaches across the margin",
+        [DOUBT_BOOTS] = "boots differ, so the interval reaches across the margin",
+    };
+    char *text = xstrdup(causes[doubt]);
+    if (doubt < DOUBT_STALL)
+        return text;
+    const char *more = doubt == DOUBT_BOOTS ? "as many boots" : "the --time";
+    if (remedy.effort <= MOST_EFFORT)
+        append_text(&text, "; about %.0f times %s should settle it", remedy.effort, more);
+    else
+        append_text(&text, "; it would take over %.0f times %s to settle", MOST_EFFORT, more);
+    if (doubt != DOUBT_STALL && isfinite(remedy.threshold))
+        append_text(&text, ", and --threshold %g would call it same", remedy.threshold);
+    return text;
+}
