@@ -6,6 +6,7 @@
 #include "results/compare/machine.h"
 #include "results/compare/timing.h"
 #include "results/compare/tree.h"
+#include "util/text.h"
 
 #define DEFAULT_THRESHOLD_PCT 5.0
 #define IMPORTED_THRESHOLD_PCT 25.0

@@ -1,0 +1,5 @@
+FLEET_SIZES ?= 1000 10000
+
+.PHONY: bench-fleet
+bench-fleet: all $(BUILD)/tests/tools/synthesize
+	@tests/bench/fleet.sh $(BUILD) $(FLEET_SIZES)

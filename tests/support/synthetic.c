@@ -1,0 +1,149 @@
+#include "tests/support/synthetic.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+
+#include "util/random.h"
+#include "util/text.h"
+
+enum { BLOCKS = 20 };
+#define T_OF_BLOCKS 2.093024 /* Student's t at 97.5%, for BLOCKS - 1 degrees of freedom */
+
+static double normal(uint64_t *random)
+{
+    const double u = ((double)(random_next(random) >> 11) + 1) * 0x1p-53;
+    const double v = (double)(random_next(random) >> 11) * 0x1p-53;
+    return sqrt(-2 * log(u)) * cos(2 * M_PI * v);
+}
+
+/* The mean of normal blocks with its interval, so that the error too is only an estimate. */
+static struct estimate measured(double value, double noise, uint64_t *random)
+{
+    double sum = 0, squares = 0;
+    for (int i = 0; i < BLOCKS; i++) {
+        const double block = value * noise * sqrt(BLOCKS) * normal(random);
+        sum += block;
+        squares += block * block;
+    }
+    const double mean = value + sum / BLOCKS;
+    const double reach = T_OF_BLOCKS * sqrt((squares - sum * sum / BLOCKS) / (BLOCKS - 1) / BLOCKS);
+    return (struct estimate){mean, mean - reach, mean + reach};
+}
+
+static struct estimate scaled(struct estimate estimate, double factor)
+{
+    return (struct estimate){estimate.value * factor, estimate.lo * factor, estimate.hi * factor};
+}
+
+static void fill_figures(struct row *row, const struct truth *truth, double cycles,
+                         uint64_t *random)
+{
+    struct figures *figures = &row->figures;
+    const bool hit = !truth->cases || fnmatch(truth->cases, row->key.case_name, 0) == 0;
+    const double cycle_ns = 1 / (3 * (1 + truth->clock_change));
+    cycles *= (1 + hit * truth->slowdown) * (1 + truth->boot_noise * normal(random));
+    const struct estimate typical = measured(cycles, truth->run_noise, random);
+    row->quality = truth->quality == QUALITY_NONE ? QUALITY_QUIET : truth->quality;
+    if (row->quality == QUALITY_FIXED || row->quality == QUALITY_IMPORTED) {
+        figures->ns.value = typical.value * cycle_ns;
+        return;
+    }
+    figures->cycles = typical;
+    figures->cycles_mean =
+        measured(cycles * (1 + hit * truth->stall), 2 * truth->run_noise, random);
+    figures->ns = scaled(figures->cycles, cycle_ns);
+    figures->ns_mean = scaled(figures->cycles_mean, cycle_ns);
+    figures->ns_min = figures->ns_p05 = figures->ns_p25 = figures->ns.lo;
+    figures->ns_all = figures->ns_p75 = figures->ns_p95 = figures->ns.hi;
+    figures->calls_per_s = 1e9 / figures->ns.value;
+    figures->quiet_share = row->quality == QUALITY_QUIET ? 0.6 : 0.01;
+    figures->batches = 1350;
+    figures->dof = BLOCKS - 1;
+    figures->width_floor = 16.3 * (1 + truth->floor_change);
+}
+
+/* `user_cycles` is 0 for a call that enters the kernel by every path. */
+static void add_case(struct result *result, const struct truth *truth, const char *name,
+                     double user_cycles, uint64_t *random)
+{
+    static const char *const paths[] = {"libc", "vdso", "syscall"};
+    const bool on_hpet = truth->hpet && user_cycles == 90;
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        const struct row_key key = default_key(name, paths[i]);
+        struct row *row = result_add_row(result, &key);
+        if (truth->old_kernel && starts_with(name, "getrandom") && equal(paths[i], "vdso")) {
+            row_set_status(row, STATUS_UNAVAILABLE, "the vDSO has no getrandom");
+            continue;
+        }
+        const bool kernel = !user_cycles || on_hpet || equal(paths[i], "syscall");
+        if (truth->quality != QUALITY_IMPORTED)
+            row->entry = kernel ? ENTRY_KERNEL : ENTRY_USER;
+        fill_figures(row, truth,
+                     user_cycles + kernel * (600 + truth->entry_cycles) + on_hpet * 3000, random);
+    }
+}
+
+static void describe(struct result *result, const struct truth *truth, uint64_t *random)
+{
+    static const char *const usual[][2] = {
+        {"command", "vdsobench run"},
+        {"arch", "x86_64"},
+        {"cpu.model", "Synthetic CPU"},
+        {"cpu.microcode", "0x1"},
+        {"kernel.build", "#1 SMP"},
+        {"kernel.compiler", "gcc 12.2.0"},
+        {"libc", "glibc 2.36"},
+        {"cycles.source", "witness"},
+        {"machine_hash", "0123"},
+        {"process.seccomp", "none"},
+        {"mitigation.meltdown", "Not affected"},
+        {"mitigation.spectre_v2", "Mitigation: Enhanced IBRS, IBPB: conditional"}};
+    if (truth->quality == QUALITY_IMPORTED) {
+        meta_set(result, "method", "imported");
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
+        meta_set(result, usual[i][0], "%s", usual[i][1]);
+    meta_set(result, "method", truth->quality == QUALITY_FIXED ? "fixed" : "adaptive");
+    meta_set(result, "emulated", truth->quality == QUALITY_EMULATED ? "yes" : "no");
+    meta_set(result, "kernel.release", truth->old_kernel ? "6.1.0" : "6.12.0");
+    meta_set(result, "clocksource.before", truth->hpet ? "hpet" : "tsc");
+    meta_set(result, "clocksource.after", truth->hpet ? "hpet" : "tsc");
+    meta_set(result, "boot_hash", "%016llx", (unsigned long long)random_next(random));
+}
+
+struct result synthetic_result(const struct truth *truth, uint64_t *random)
+{
+    static const struct {
+        const char *name;
+        double user_cycles;
+    } clocks[] = {{"realtime", 90},
+                  {"monotonic", 90},
+                  {"monotonic-raw", 90},
+                  {"boottime", 90},
+                  {"tai", 90},
+                  {"realtime-coarse", 12},
+                  {"monotonic-coarse", 12},
+                  {"process-cputime", 0},
+                  {"thread-cputime", 0},
+                  {"realtime-alarm", 0},
+                  {"boottime-alarm", 0}},
+      others[] = {{"gettimeofday", 90},    {"time", 12},
+                  {"getcpu", 25},          {"sched-getcpu", 12},
+                  {"getrandom-4", 60},     {"getrandom-16", 100},
+                  {"getrandom-256", 1200}, {"getrandom-4096", 18000},
+                  {"getpid", 0},           {"getppid", 0}};
+    struct result result = {.folder = xstrdup("synthetic")};
+    describe(&result, truth, random);
+    for (size_t i = 0; i < 2 * COUNT_OF(clocks); i++) {
+        const bool getres = i >= COUNT_OF(clocks);
+        const double cycles = clocks[i % COUNT_OF(clocks)].user_cycles;
+        char *name = xasprintf("clock-%s-%s", getres ? "getres" : "gettime",
+                               clocks[i % COUNT_OF(clocks)].name);
+        add_case(&result, truth, name, getres && cycles ? 12 : cycles, random);
+        free(name);
+    }
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        add_case(&result, truth, others[i].name, others[i].user_cycles, random);
+    return result;
+}

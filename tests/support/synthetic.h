@@ -1,0 +1,25 @@
+/* Made-up results whose truth is known, for testing and timing `compare`. */
+#ifndef TESTS_SUPPORT_SYNTHETIC_H
+#define TESTS_SUPPORT_SYNTHETIC_H
+
+#include "results/model.h"
+
+/* The truth behind one run. Zeroed means a quiet 3 GHz machine, measured without error. */
+struct truth {
+    double entry_cycles; /* added to every call that enters the kernel */
+    double slowdown;     /* the share added to the calls whose case matches `cases` */
+    double stall;        /* the share added to their mean alone */
+    const char *cases;   /* a pattern; NULL for all */
+    double run_noise;    /* standard deviations, as shares: what the run's intervals report, */
+    double boot_noise;   /* and what they cannot see */
+    double clock_change; /* as a share */
+    double floor_change; /* of the width witness, as a share */
+    bool hpet;           /* the precise clocks fall back */
+    bool old_kernel;     /* no vDSO getrandom */
+    enum quality quality;
+};
+
+/* 96 rows: a system call costs about 600 cycles, a precise clock 90 and a tiny call 12. */
+struct result synthetic_result(const struct truth *truth, uint64_t *random);
+
+#endif
