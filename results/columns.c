@@ -29,7 +29,9 @@
     WORD(row, status, status_names), \
     FIELD(row, "reason", reason, COLUMN_TEXT, OPTIONAL)
 
-/* A word comes last, so that a file which lost only its final line end can be seen to be whole. */
+static const char *const flag_names[] = {"0", "1", NULL};
+
+/* Each table ends with a word, so a file that lost only its last line end is seen to be whole. */
 TABLE(summary,
     KEY_AND_STATUS,
     ESTIMATE(ns, COLUMN_FIGURE, REQUIRED),
@@ -56,16 +58,15 @@ TABLE(row,
 
 TABLE(counter,
     FIELD(counter, "event", event, COLUMN_TEXT, REQUIRED),
-    WORD(counter, scope, scope_names),
     FIELD(counter, "per_call", per_call, COLUMN_SIGNED, REQUIRED),
-    FIELD(counter, "running_share", running_share, COLUMN_FIGURE, REQUIRED));
+    FIELD(counter, "running_share", running_share, COLUMN_FIGURE, REQUIRED),
+    WORD(counter, scope, scope_names));
 
 TABLE(sample,
     FIELD(sample, "row", row, COLUMN_COUNT, REQUIRED),
     FIELD(sample, "process", process, COLUMN_COUNT, REQUIRED),
     FIELD(sample, "cpu", cpu, COLUMN_COUNT, REQUIRED),
     FIELD(sample, "calls", calls, COLUMN_COUNT, REQUIRED),
-    FIELD(sample, "preempted", preempted, COLUMN_COUNT, REQUIRED),
     FIELD(sample, "elapsed_ns", elapsed_ns, COLUMN_RAW, REQUIRED),
     FIELD(sample, "start_us", start_us, COLUMN_RAW, REQUIRED),
     FIELD(sample, "cycle_ns_before", before.cycle_ns, COLUMN_RAW, REQUIRED),
@@ -73,13 +74,14 @@ TABLE(sample,
     FIELD(sample, "width_ns_before", before.width_ns, COLUMN_RAW, REQUIRED),
     FIELD(sample, "width_ns_after", after.width_ns, COLUMN_RAW, REQUIRED),
     FIELD(sample, "call_ns_before", before.call_ns, COLUMN_RAW, REQUIRED),
-    FIELD(sample, "call_ns_after", after.call_ns, COLUMN_RAW, REQUIRED));
+    FIELD(sample, "call_ns_after", after.call_ns, COLUMN_RAW, REQUIRED),
+    WORD(sample, preempted, flag_names));
 
 TABLE(latency,
     FIELD(latency, "row", row, COLUMN_COUNT, REQUIRED),
-    FIELD(latency, "first", first, COLUMN_COUNT, REQUIRED),
     FIELD(latency, "ns", ns, COLUMN_RAW, REQUIRED),
-    FIELD(latency, "count", count, COLUMN_COUNT, REQUIRED));
+    FIELD(latency, "count", count, COLUMN_COUNT, REQUIRED),
+    WORD(latency, first, flag_names));
 
 TABLE(meta,
     FIELD(meta_entry, "key", key, COLUMN_TEXT, REQUIRED),

@@ -107,15 +107,20 @@ static bool take_word(const struct column *column, const char *cell, uint32_t *f
 static bool take_text(const struct column *column, char *cell, char **field)
 {
     if (column->kind == COLUMN_NAME) {
-        cell = trim(cell);
+        cell = lower_case(trim(cell));
         if (!*cell)
             return fail("%s is empty", column->name);
-        for (char *c = cell; *c; c++)
-            *c = (char)tolower((unsigned char)*c);
     }
     free(*field);
     *field = xstrdup(cell);
     return true;
+}
+
+char *lower_case(char *text)
+{
+    for (char *c = text; *c; c++)
+        *c = (char)tolower((unsigned char)*c);
+    return text;
 }
 
 bool csv_take_cells(struct csv_record *record, size_t first, size_t count, void *item)

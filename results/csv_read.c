@@ -52,7 +52,7 @@ static void start_parser(struct csv_parser *parser, char delimiter, unsigned cha
         allocated(NULL);
     csv_set_delim(parser, (unsigned char)delimiter);
     csv_set_space_func(parser, is_blank);
-    csv_set_blk_size(parser, 16 << 10);
+    csv_set_blk_size(parser, 4 << 10);
 }
 
 static bool header_has(const struct header *header, int column)

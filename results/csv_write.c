@@ -12,10 +12,10 @@ static void begin_field(struct csv_writer *writer)
     writer->in_line = true;
 }
 
-static void put_number(struct csv_writer *writer, const char *digits)
+static void put_plain(struct csv_writer *writer, const char *text)
 {
     begin_field(writer);
-    fputs_unlocked(digits, writer->file);
+    fputs_unlocked(text, writer->file);
 }
 
 /* Text that already starts with guards gets one more, so that removing one is always right. */
@@ -63,7 +63,7 @@ void csv_put_text(struct csv_writer *writer, const char *text)
 void csv_put_figure(struct csv_writer *writer, double figure)
 {
     char buffer[CELL_SIZE];
-    put_number(writer, figure_cell(figure, buffer));
+    put_plain(writer, figure_cell(figure, buffer));
 }
 
 void csv_put_names(struct csv_writer *writer, struct columns columns)
@@ -77,8 +77,8 @@ void csv_put_cells(struct csv_writer *writer, struct columns columns, const void
     for (size_t i = 0; i < columns.count; i++) {
         char buffer[CELL_SIZE];
         const char *cell = column_cell(&columns.items[i], item, buffer);
-        if (column_is_number(&columns.items[i]))
-            put_number(writer, cell);
+        if (column_is_number(&columns.items[i]) || columns.items[i].kind == COLUMN_WORD)
+            put_plain(writer, cell);
         else
             csv_put_text(writer, cell);
     }

@@ -1,5 +1,4 @@
 /* Loading a result's files, and refusing what cannot be a whole, sound result. */
-#include <ctype.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -59,14 +58,16 @@ static bool take_format(struct csv_record *record, char *value)
            fail("format is \"%.40s\": expected %d", value, RESULT_FORMAT);
 }
 
-/* A spreadsheet rewrites these with its own decimal mark. */
-static void restore_decimal_point(const char *key, char *value)
+/* Undoes what a spreadsheet or an editor does to the values that are numbers or keywords. */
+static char *restored(const char *key, char *value)
 {
-    static const char *const numeric[] = {"duration_s",    "timer.hz",        "timer.cost_ns",
+    static const char *const numbers[] = {"duration_s",    "timer.hz",        "timer.cost_ns",
                                           "timer.step_ns", "cycles.multiply", NULL};
+    static const char *const keywords[] = {"method", "emulated", "guest", "cycles.source", NULL};
     char *comma = strchr(value, ',');
-    if (comma && name_index(numeric, key) >= 0)
+    if (comma && name_index(numbers, key) >= 0)
         *comma = '.';
+    return name_index(keywords, key) >= 0 ? lower_case(trim(value)) : value;
 }
 
 static bool take_meta(struct loader *loader, struct csv_record *record)
@@ -75,8 +76,7 @@ static bool take_meta(struct loader *loader, struct csv_record *record)
     if (!*key)
         return fail("key is empty");
     /* A worker's name is a file's, and keeps its case. */
-    for (char *c = starts_with(key, "worker.") ? strrchr(key, '.') : key; *c; c++)
-        *c = (char)tolower((unsigned char)*c);
+    lower_case(starts_with(key, "worker.") ? strrchr(key, '.') : key);
     if (!is_new(loader, record, "key", key))
         return false;
     if (equal(key, "format")) {
@@ -85,7 +85,7 @@ static bool take_meta(struct loader *loader, struct csv_record *record)
     } else if (record->open_end) {
         return cut_short();
     }
-    restore_decimal_point(key, value);
+    value = restored(key, value);
     struct result *result = loader->result;
     *APPEND(result->meta, result->meta_count) = (struct meta_entry){xstrdup(key), xstrdup(value)};
     return true;
@@ -187,8 +187,6 @@ static bool take_sample(struct loader *loader, struct csv_record *record)
     struct sample *sample = APPEND(loader->result->samples, loader->result->sample_count);
     return csv_take_cells(record, 0, sample_columns.count, sample) && is_row(loader, sample->row) &&
            (sample->calls || fail("calls is 0")) &&
-           (sample->preempted <= 1 ||
-            fail("preempted is %u: expected 0 or 1", sample->preempted)) &&
            (known(sample->elapsed_ns) || fail("elapsed_ns is empty"));
 }
 
@@ -196,8 +194,7 @@ static bool take_latency(struct loader *loader, struct csv_record *record)
 {
     struct latency *latency = APPEND(loader->result->latencies, loader->result->latency_count);
     return csv_take_cells(record, 0, latency_columns.count, latency) &&
-           is_row(loader, latency->row) && (known(latency->ns) || fail("ns is empty")) &&
-           (latency->first <= 1 || fail("first is %u: expected 0 or 1", latency->first));
+           is_row(loader, latency->row) && (known(latency->ns) || fail("ns is empty"));
 }
 
 /* clang-format off */

@@ -8,7 +8,7 @@
 #include "util/text.h"
 
 enum encoding { BYTES, UTF16_LITTLE, UTF16_BIG };
-enum { BLOCK_SIZE = 16 << 10, LONGEST_CHARACTER = 4, BROKEN_CHARACTER = -2 };
+enum { BLOCK_SIZE = 16 << 10, FIRST_ROOM = 1 << 10, LONGEST_CHARACTER = 4, BROKEN_CHARACTER = -2 };
 
 struct source {
     FILE *file;
@@ -99,11 +99,14 @@ static bool split_lines(struct source *source, struct line *line, line_handler *
                         void *context)
 {
     const bool wide = source->encoding != BYTES;
+    size_t room = FIRST_ROOM;
     for (int c, previous = 0; (c = wide ? next_utf16(source) : next_byte(source)) != EOF;
          previous = c) {
         if (c <= 0)
             return fail("%s:%zu: %s", source->name, line->number,
                         c ? "broken UTF-16" : "a NUL byte: the file is damaged, or is not text");
+        if (line->length >= room)
+            line->text = xreallocarray(line->text, (room *= 2) + LONGEST_CHARACTER, 1);
         if (c == '\n' || c == '\r') {
             if (!(c == '\n' && previous == '\r') && !hand_over(line, true, handle, context))
                 return false;
@@ -131,8 +134,7 @@ bool read_stream_lines(FILE *file, const char *name, uint64_t limit, line_handle
     if (fstat(fileno(file), &status) == 0 && (uint64_t)status.st_size > limit)
         return too_large(&source);
     skip_byte_order_mark(&source);
-    /* Only the pages that a line reaches are ever touched. */
-    struct line line = {.text = allocated(malloc(LINE_LIMIT + LONGEST_CHARACTER)), .number = 1};
+    struct line line = {.text = xcalloc(FIRST_ROOM + LONGEST_CHARACTER, 1), .number = 1};
     const bool read = split_lines(&source, &line, handle, context);
     free(line.text);
     return read;
