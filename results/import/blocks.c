@@ -4,6 +4,7 @@
  */
 #include "results/import/blocks.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "util/fail.h"
@@ -14,7 +15,7 @@ static const struct importer *const importers[] = {
     &getrandom_importer,
 };
 
-enum { WARNING_LIMIT = 20, BLOCK_LIMIT = 1000, FIGURE_LIMIT = 100000 };
+enum { NOTE_LIMIT = 8, WARNING_LIMIT = 20, BLOCK_LIMIT = 1000, FIGURE_LIMIT = 100000 };
 
 struct finder {
     const struct post *post;
@@ -25,9 +26,9 @@ struct finder {
     struct outline outline;
     size_t figure_count;
     /* Since the last figures: */
-    struct heading heading;        /* the best */
-    const struct post_line *above; /* the last text, or NULL */
-    char missing[NAME_SIZE]; /* a function that the vDSO lacks, whose figures are yet to come */
+    struct heading heading;              /* the best */
+    const struct post_line *above;       /* the last text, or NULL */
+    char missing[NOTE_LIMIT][NAME_SIZE]; /* functions that the vDSO lacks, until their figures */
 };
 
 void warn_of_line(struct strings *warnings, const char *name, size_t line, const char *text)
@@ -149,14 +150,21 @@ static bool choose_block(struct finder *finder, const struct post_line *line,
 static bool take_figures(struct finder *finder, const struct post_line *line,
                          const struct reading *reading, const char *tool)
 {
+    if (line->may_be_cut && isdigit((unsigned char)line->text[strlen(line->text) - 1]))
+        return fail(
+            "the text ends within a number, which may be cut short; if not, add a line end");
     finder->figure_count += reading->column_count;
     if (finder->figure_count > FIGURE_LIMIT)
         return fail("more figures than the limit of %d", FIGURE_LIMIT);
     if (!choose_block(finder, line, reading))
         return false;
-    const bool lacks_vdso = is_case_of(reading->name, finder->missing);
-    if (lacks_vdso)
-        finder->missing[0] = '\0';
+    bool lacks_vdso = false;
+    for (size_t i = 0; i < NOTE_LIMIT; i++) {
+        if (is_case_of(reading->name, finder->missing[i])) {
+            finder->missing[i][0] = '\0';
+            lacks_vdso = true;
+        }
+    }
     add_to_block(last_block(finder),
                  &(struct figure_line){*reading, tool, line->number, lacks_vdso});
     return true;
@@ -166,19 +174,23 @@ static bool take_figures(struct finder *finder, const struct post_line *line,
 static void take_note(struct finder *finder, const char function[NAME_SIZE])
 {
     struct block *block = finder->above ? NULL : last_block(finder);
-    if (block && is_case_of(block->lines[block->count - 1].reading.name, function))
+    if (block && is_case_of(block->lines[block->count - 1].reading.name, function)) {
         block->lines[block->count - 1].lacks_vdso = true;
-    else
-        memcpy(finder->missing, function, NAME_SIZE);
+        return;
+    }
+    size_t slot = 0;
+    while (slot < NOTE_LIMIT - 1 && *finder->missing[slot] &&
+           !equal(finder->missing[slot], function))
+        slot++;
+    memcpy(finder->missing[slot], function, NAME_SIZE);
 }
 
 static void take_text(struct finder *finder, size_t index)
 {
     const struct heading heading = read_heading(finder->post, index, &finder->outline);
-    if (heading.rank >= finder->heading.rank)
-        finder->heading = heading;
     if (heading.rank >= RANK_TITLE)
-        finder->missing[0] = '\0';
+        memset(finder->missing, 0, sizeof finder->missing);
+    prefer_heading(&finder->heading, &heading);
     finder->above = &finder->post->lines[index];
 }
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-enum { TITLE_WORDS = 5, WRAPPED_LENGTH = 55, INFORMAL = HEADING_LEVELS };
+enum { TITLE_WORDS = 5, HEADING_REACH = 8, WRAPPED_LENGTH = 55, INFORMAL = HEADING_LEVELS };
 
 /* In UTF-8, the lead bytes 0xc2 and 0xe2 start symbols and punctuation. */
 static bool has_letter_or_digit(const char *text)
@@ -102,18 +102,18 @@ static char *unwrapped(const struct post *post, size_t index)
     return xasprintf("%s %s", above, line->text);
 }
 
-static bool is_mail_furniture(const char *text)
+/* A mail's header, greeting, attributions and tags, none of which speaks of the figures. */
+static bool is_mail_furniture(const struct post *post, size_t index, struct outline *outline)
 {
-    static const char *const starts[] = {
-        "From:", "To:",   "Cc:", "Date:",       "Subject:", "Content-",
-        "MIME-", "List-", "X-",  "Message-Id:", "Hi",       "Hello"};
-    for (size_t i = 0; i < COUNT_OF(starts); i++) {
-        const size_t length = strlen(starts[i]);
-        if (strncasecmp(text, starts[i], length) == 0 &&
-            !(isalpha((unsigned char)text[length - 1]) && isalnum((unsigned char)text[length])))
-            return true;
-    }
-    return ends_with(text, " wrote:") || ends_with(text, " writes:") || strstr(text, "-by: ");
+    static const char *const header_starts[] = {
+        "From:", "Subject:", "Received:", "Return-Path:", "Date:", "To:", "Cc:", "Content-"};
+    const char *text = post->lines[index].text;
+    outline->in_mail_header &= index && *post->lines[index - 1].text && !ends_with(text, ":");
+    for (size_t i = 0; i < COUNT_OF(header_starts); i++)
+        outline->in_mail_header |= starts_with(text, header_starts[i]);
+    return outline->in_mail_header || starts_with(text, "Hi ") || equal(text, "Hi,") ||
+           starts_with(text, "Hello") || ends_with(text, " wrote:") ||
+           ends_with(text, " writes:") || strstr(text, "-by: ");
 }
 
 static enum heading_rank rank_of(const char *text, bool marked)
@@ -131,12 +131,13 @@ struct heading read_heading(const struct post *post, size_t index, struct outlin
 {
     const struct post_line *line = &post->lines[index];
     struct heading heading = {.line = line->number, .depth = line->depth};
-    if (is_mail_furniture(line->text))
+    if (is_mail_furniture(post, index, outline))
         return heading;
     const size_t level = heading_level(post, index);
     char *copy = level == INFORMAL ? unwrapped(post, index) : xstrdup(line->text);
     char *text = trim(copy + (level == INFORMAL ? 0 : strspn(copy, "#")));
     const bool marked = undress(&text) || level != INFORMAL;
+    heading.in_outline = level != INFORMAL;
     heading.rank = rank_of(text, marked);
     set_label(heading.label, text);
     free(copy);
@@ -147,6 +148,19 @@ struct heading read_heading(const struct post *post, size_t index, struct outlin
             set_label(outline->headings[i], i == level ? heading.label : "");
     }
     return heading;
+}
+
+void prefer_heading(struct heading *best, const struct heading *later)
+{
+    const struct heading earlier = *best;
+    const bool is_stale = !earlier.in_outline && later->line > earlier.line + HEADING_REACH;
+    if (later->rank == RANK_NONE || (later->rank < earlier.rank && !is_stale))
+        return;
+    *best = *later;
+    best->needs_section = (earlier.in_outline || earlier.needs_section) && !later->in_outline &&
+                          count_words(later->label) > TITLE_WORDS;
+    /* A heading divides blocks even when a nearer sentence makes the better label. */
+    best->rank = later->rank > earlier.rank ? later->rank : earlier.rank;
 }
 
 /* The title of a column that holds names or changes, and no times. */

@@ -100,7 +100,9 @@ static size_t count_alike(const struct blocks *blocks, const struct heading *hea
 static char *block_label(const struct builder *builder, const struct block *block)
 {
     const struct heading *heading = &block->heading;
-    const bool has_section = *heading->section && count_alike(builder->blocks, heading, false) > 1;
+    const bool has_section =
+        *heading->section &&
+        (heading->needs_section || count_alike(builder->blocks, heading, false) > 1);
     char *label = xasprintf("%s%s%s", has_section ? heading->section : "", has_section ? ": " : "",
                             *heading->label ? heading->label : base_name(builder->name));
     if (count_alike(builder->blocks, heading, true) > 1 ||

@@ -12,7 +12,7 @@ enum { POST_LIMIT = 16 << 20, POST_LINE_LIMIT = 500000 };
 struct collector {
     const char *name;
     struct post raw;
-    bool quoted_printable;
+    bool quoted_printable, ended;
 };
 
 /* A final = joins two lines, unless it ends a rule or a decorated heading. */
@@ -21,15 +21,24 @@ static bool has_soft_break(const char *text)
     return ends_with(text, "=") && !ends_with(text, "==") && !(starts_with(text, "= "));
 }
 
+/* An encoded space or tab, where it cannot be the value of an option, as in isolcpus=20. */
+static bool has_encoded_blank(const char *text)
+{
+    const bool has_unit = strstr(text, "sec");
+    for (const char *sign = text; (sign = strchr(sign, '=')); sign++)
+        if ((starts_with(sign, "=20") || starts_with(sign, "=09")) &&
+            (sign == text || !isalnum((unsigned char)sign[-1]) || sign[3] == '=' || has_unit))
+            return true;
+    return false;
+}
+
 /* A pasted body comes without its header, so the encoding's own traces count too. */
 static bool shows_quoted_printable(const char *text)
 {
-    return (strcasestr(text, "Content-Transfer-Encoding:") &&
-            strcasestr(text, "quoted-printable")) ||
-           strstr(text, "=3D") || strstr(text, "=C2=A0") || strstr(text, "=20=20") ||
-           starts_with(text, "=09") || starts_with(text, "=20") || starts_with(text, "=3E") ||
-           ends_with(text, " =20") || ends_with(text, ">=20") || strstr(text, "call=20") ||
-           ends_with(text, ":=20") || ends_with(text, "=0D") || has_soft_break(text);
+    if (!strchr(text, '='))
+        return strcasestr(text, "Content-Transfer-Encoding: quoted-printable");
+    return strstr(text, "=3D") || strstr(text, "=C2=A0") || starts_with(text, "=3E") ||
+           ends_with(text, "=0D") || has_encoded_blank(text) || has_soft_break(text);
 }
 
 static bool collect_line(struct line *line, void *context)
@@ -37,6 +46,7 @@ static bool collect_line(struct line *line, void *context)
     struct collector *collector = context;
     if (line->number > POST_LINE_LIMIT)
         return fail("%s has more lines than the limit of %d", collector->name, POST_LINE_LIMIT);
+    collector->ended = line->ended;
     collector->quoted_printable |= shows_quoted_printable(line->text);
     *APPEND(collector->raw.lines, collector->raw.count) =
         (struct post_line){.text = xstrdup(line->text), .number = line->number};
@@ -115,7 +125,8 @@ static void add_line(struct post *post, char *text, size_t number)
             break;
         text += *text == '>' ? 1 : strlen("&gt;");
     }
-    *APPEND(post->lines, post->count) = (struct post_line){xstrdup(trim(text)), number, depth};
+    *APPEND(post->lines, post->count) =
+        (struct post_line){xstrdup(trim(text)), number, depth, false};
 }
 
 bool post_read(FILE *file, const char *name, struct post *post)
@@ -131,6 +142,8 @@ bool post_read(FILE *file, const char *name, struct post *post)
             add_line(post, piece, number);
         free(text);
     }
+    if (post->count)
+        post->lines[post->count - 1].may_be_cut = !collector.ended;
     post_free(&collector.raw);
     return read;
 }

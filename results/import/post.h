@@ -6,9 +6,10 @@
 #include <stdio.h>
 
 struct post_line {
-    char *text;    /* decoded, trimmed, and without the marks of quoting */
-    size_t number; /* in the file */
-    size_t depth;  /* of quoting */
+    char *text;      /* decoded, trimmed, and without the marks of quoting */
+    size_t number;   /* in the file */
+    size_t depth;    /* of quoting */
+    bool may_be_cut; /* the last line, when it has no line end */
 };
 
 /* Zeroed means empty. */
