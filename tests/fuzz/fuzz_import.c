@@ -1,0 +1,31 @@
+/* Posted text: every result has a label, distinct rows and real figures; a refusal names the file.
+ */
+#include <assert.h>
+
+#include "results/import/import.h"
+#include "tests/fuzz/fuzz.h"
+#include "util/fail.h"
+
+static void check_result(const struct result *result)
+{
+    assert(result->row_count > 0 && *meta_get(result, "label"));
+    for (size_t i = 0; i < result->row_count; i++) {
+        const struct row *row = &result->rows[i];
+        const double figure = fmax(row->figures.ns.value, row->figures.calls_per_s);
+        assert(result_find_row(result, &row->key) == row && *row->key.case_name);
+        assert(row->status == STATUS_OK ? figure > 0 && isfinite(figure) : !known(figure));
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    FILE *file = allocated(fmemopen((void *)data, size, "r"));
+    struct import import = {0};
+    if (!import_text(file, "posted.txt", &import))
+        assert(strstr(failure(), "posted.txt"));
+    for (size_t i = 0; i < import.count; i++)
+        check_result(&import.results[i]);
+    import_free(&import);
+    fclose(file);
+    return 0;
+}

@@ -1,0 +1,44 @@
+/* A result's files, divided by form feeds: what loads is sound, and a refusal names the folder. */
+#include <assert.h>
+
+#include "results/store.h"
+#include "tests/fuzz/fuzz.h"
+#include "util/fail.h"
+
+static void check_result(const struct result *result)
+{
+    assert(result->row_count > 0);
+    for (size_t i = 0; i < result->row_count; i++) {
+        const struct row *row = &result->rows[i];
+        assert(result_find_row(result, &row->key) == row && row->reason && row->key.threads);
+        assert(!(row->figures.ns.value < 0) && !isinf(row->figures.ns.value));
+    }
+    for (size_t i = 0; i < result->counter_count; i++)
+        assert(result->counters[i].row < result->row_count && result->counters[i].event);
+    for (size_t i = 0; i < result->sample_count; i++)
+        assert(result->samples[i].row < result->row_count && result->samples[i].elapsed_ns >= 0);
+    for (size_t i = 0; i < result->latency_count; i++)
+        assert(result->latencies[i].row < result->row_count && result->latencies[i].ns >= 0);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static const char *const names[] = {"meta.csv", "summary.csv", "counters.csv",
+                                        "rows.csv", "samples.csv", "latencies.csv"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const uint8_t *divider = memchr(data, '\f', size);
+        const size_t length = divider ? (size_t)(divider - data) : size;
+        put_scratch_file(names[i], data, length);
+        data += length + !!divider;
+        size -= length + !!divider;
+    }
+    for (enum result_parts parts = LOAD_SUMMARY; parts <= LOAD_RAW; parts++) {
+        struct result result;
+        if (result_load(scratch_folder(), parts, &result))
+            check_result(&result);
+        else
+            assert(strstr(failure(), scratch_folder()));
+        result_free(&result);
+    }
+    return 0;
+}
