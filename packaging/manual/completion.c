@@ -1,14 +1,32 @@
 /* The table behind the bash completion; completion.bash describes its lines. */
 #include <stdlib.h>
 
+#include "harness/conditions.h"
+#include "harness/workers.h"
 #include "packaging/manual/manual.h"
+#include "workloads/case.h"
+
+/* Lists take globs and combinations too, so their names are not among the option's choices. */
+static char *known_values(const struct option_spec *spec)
+{
+    if (spec->choices)
+        return names_join(spec->choices, " ");
+    if (equal(spec->name, "path"))
+        return names_join(path_names, " ");
+    if (equal(spec->name, "worker"))
+        return names_join(worker_names, " ");
+    char *names = NULL;
+    for (size_t i = 0; equal(spec->name, "case") && i < bench_case_count; i++)
+        append_text(&names, "%s ", bench_cases[i].name);
+    for (size_t i = 0; equal(spec->name, "condition") && condition_kinds[i].name; i++)
+        append_text(&names, "%s ", condition_kinds[i].name);
+    return names;
+}
 
 static const char *value_kind(const struct option_spec *spec)
 {
     if (spec->kind == OPTION_FLAG)
         return "flag";
-    if (spec->choices)
-        return "choice";
     if (spec->value_name && equal(spec->value_name, "DIR"))
         return "directory";
     return spec->value_name && equal(spec->value_name, "FILE") ? "file" : "text";
@@ -16,10 +34,11 @@ static const char *value_kind(const struct option_spec *spec)
 
 static void put_option(FILE *out, const char *command, const struct option_spec *spec)
 {
-    char *choices = spec->choices ? names_join(spec->choices, " ") : xstrdup("");
-    fprintf(out, "%s --%s %s %s\n", command, spec->name, value_kind(spec), choices);
+    char *choices = known_values(spec);
+    const char *kind = choices ? "choice" : value_kind(spec);
+    fprintf(out, "%s --%s %s %s\n", command, spec->name, kind, choices ? choices : "");
     if (spec->letter)
-        fprintf(out, "%s -%c %s %s\n", command, spec->letter, value_kind(spec), choices);
+        fprintf(out, "%s -%c %s %s\n", command, spec->letter, kind, choices ? choices : "");
     free(choices);
 }
 

@@ -5,13 +5,13 @@
 set -euf
 host=$1 label=$2 samples=$3 seconds=$4 verify_options=$5 run_options=$6
 
-# step OUTPUT COMMAND [OPTION]...: status 1 is a finding, which the fetched files hold.
+# step OUTPUT COMMAND [OPTION]...: a finding is no failure; the fetched files hold it.
 step() {
     output=$1 status=0
     shift
     timeout -k 5 "$seconds" ./vdsobench-static "$@" >"$output" 2>errors || status=$?
     case $1:$status in
-    *:0 | doctor:1 | verify:1) return ;;
+    *:0 | doctor:[13] | verify:1) return ;;
     *:124) echo "vdsobench $1 did not end within $seconds s" ;;
     *:126) echo "vdsobench cannot start on $(uname -m); set vdsobench_programs to a build for it" ;;
     *) echo "vdsobench $1 ended with status $status: $(tail -n 1 errors)" ;;
