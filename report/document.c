@@ -47,6 +47,11 @@ struct block *doc_item(struct document *doc, const char *format, ...)
     return add_block(doc, BLOCK_ITEM, FORMATTED(format));
 }
 
+void doc_note(struct document *doc, const char *format, ...)
+{
+    add_block(doc, BLOCK_NOTE, FORMATTED(format))->mark = MARK_FAINT;
+}
+
 void doc_code(struct document *doc, const char *format, ...)
 {
     add_block(doc, BLOCK_CODE, FORMATTED(format));

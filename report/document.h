@@ -27,7 +27,8 @@ enum align { ALIGN_LEFT, ALIGN_NUMBER };
 
 struct cell {
     char *text;
-    char *detail; /* NULL, or a faint addition such as "±0.4" */
+    char *detail;  /* NULL, or a faint addition such as "±0.4" */
+    char flags[8]; /* signs such as "*", which a note explains */
     enum mark mark;
 };
 
@@ -52,6 +53,7 @@ enum block_kind {
     BLOCK_SUBHEADING,
     BLOCK_PARAGRAPH,
     BLOCK_ITEM,
+    BLOCK_NOTE,
     BLOCK_CODE,
     BLOCK_TABLE,
     BLOCK_PLOT,
@@ -81,6 +83,8 @@ void doc_subheading(struct document *doc, const char *format, ...) PRINTF_LIKE(2
 struct block *doc_paragraph(struct document *doc, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Items in a row make one list. */
 struct block *doc_item(struct document *doc, const char *format, ...) PRINTF_LIKE(2, 3);
+/* A line of small print under a table. */
+void doc_note(struct document *doc, const char *format, ...) PRINTF_LIKE(2, 3);
 /* One line of code; lines in a row make one block. */
 void doc_code(struct document *doc, const char *format, ...) PRINTF_LIKE(2, 3);
 /* The address holds until doc_free(). A table without cells is left out. */

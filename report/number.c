@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "report/estimate.h"
 #include "util/text.h"
 
 enum { PLAIN_DIGITS = 3, MOST_DIGITS = 5, MOST_DECIMALS = 6 };
@@ -18,15 +19,10 @@ static int place_of_digit(double value, int digits)
     return place < MOST_DECIMALS ? place : MOST_DECIMALS;
 }
 
-static double margin_of(struct estimate estimate)
-{
-    return fmax(fabs(estimate.hi - estimate.value), fabs(estimate.value - estimate.lo));
-}
-
 /* A margin keeps one digit, or two below 3, where rounding to one would distort it. */
 static int place_of(struct estimate estimate)
 {
-    const double margin = margin_of(estimate);
+    const double margin = estimate_margin(estimate);
     const int finest = place_of_digit(estimate.value, MOST_DIGITS);
     if (margin == 0)
         return finest;
@@ -88,7 +84,8 @@ struct number number_margin(struct estimate estimate)
         return (struct number){""};
     const int place = place_of(estimate);
     const double scale = pow(10, place);
-    return print_at(ceil(margin_of(estimate) * scale - ROUNDING_SLACK) / scale, place, "±", "");
+    return print_at(ceil(estimate_margin(estimate) * scale - ROUNDING_SLACK) / scale, place, "±",
+                    "");
 }
 
 static struct number with_margin(struct number value, struct estimate estimate)
@@ -113,8 +110,8 @@ struct number number_difference(struct estimate estimate)
 struct number number_ratio(struct estimate ratio)
 {
     int place = place_of_digit(ratio.value, has_interval(ratio) ? PLAIN_DIGITS : 2);
-    if (has_interval(ratio) && margin_of(ratio) > 0) {
-        const int uncertain = place_of_digit(margin_of(ratio), 1);
+    if (has_interval(ratio) && estimate_margin(ratio) > 0) {
+        const int uncertain = place_of_digit(estimate_margin(ratio), 1);
         const int first = place_of_digit(ratio.value, 1);
         place = uncertain < place ? uncertain : place;
         place = place < first ? first : place;

@@ -68,18 +68,44 @@ static const char *column_class(const struct table_column *column)
     return column->align == ALIGN_NUMBER ? "number" : "";
 }
 
-static void put_cell(FILE *out, const struct table_column *column, const struct cell *cell)
+static bool column_has_suffixes(const struct table *table, size_t column)
+{
+    for (size_t row = 0; row < table_rows(table); row++)
+        if (table_at(table, row, column)->detail || *table_at(table, row, column)->flags)
+            return true;
+    return false;
+}
+
+/* With `keeps_room`, a figure without a margin still lines up with the others. */
+static void put_cell(FILE *out, const struct table_column *column, const struct cell *cell,
+                     bool keeps_room)
 {
     enum { LONGEST_UNWRAPPED = 40 };
     const bool is_prose = column->align == ALIGN_LEFT && strlen(cell->text) > LONGEST_UNWRAPPED;
     open_tag(out, "td", is_prose ? "prose" : column_class(column), cell->mark);
     put_escaped(out, cell->text);
-    if (cell->detail) {
+    if (cell->detail || *cell->flags || keeps_room) {
         fputs(" <small>", out);
-        put_escaped(out, cell->detail);
+        put_escaped(out, cell->detail ?: "");
+        fputs(cell->detail && *cell->flags ? " " : "", out);
+        put_escaped(out, cell->flags);
         fputs("</small>", out);
     }
     fputs("</td>", out);
+}
+
+static void put_rows(FILE *out, const struct table *table)
+{
+    bool *keeps_room = xcalloc(table->column_count, sizeof(bool));
+    for (size_t i = 0; i < table->column_count; i++)
+        keeps_room[i] = table->columns[i].align == ALIGN_NUMBER && column_has_suffixes(table, i);
+    for (size_t row = 0; row < table_rows(table); row++) {
+        fputs("<tr>", out);
+        for (size_t i = 0; i < table->column_count; i++)
+            put_cell(out, &table->columns[i], table_at(table, row, i), keeps_room[i]);
+        fputs("</tr>\n", out);
+    }
+    free(keeps_room);
 }
 
 static void put_table(FILE *out, const struct table *table)
@@ -95,12 +121,7 @@ static void put_table(FILE *out, const struct table *table)
         fputs("</th>", out);
     }
     fputs("</tr></thead>\n<tbody>\n", out);
-    for (size_t row = 0; row < table_rows(table); row++) {
-        fputs("<tr>", out);
-        for (size_t i = 0; i < table->column_count; i++)
-            put_cell(out, &table->columns[i], table_at(table, row, i));
-        fputs("</tr>\n", out);
-    }
+    put_rows(out, table);
     fprintf(out, "</tbody></table></div>%s\n", table->folded ? "</details>" : "");
 }
 
@@ -149,7 +170,8 @@ static bool put_block(FILE *out, const struct document *doc, size_t index, const
         put_element(out, block->kind == BLOCK_PARAGRAPH ? "p" : "h3", block->mark, block->text);
         break;
     case BLOCK_ITEM:
-        fputs(first ? "<ul>\n" : "", out);
+    case BLOCK_NOTE:
+        fputs(!first ? "" : block->kind == BLOCK_NOTE ? "<ul class=\"notes\">\n" : "<ul>\n", out);
         put_element(out, "li", block->mark, block->text);
         fputs(last ? "</ul>\n" : "", out);
         break;

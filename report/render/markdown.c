@@ -47,9 +47,10 @@ static void put_cell(FILE *out, const struct cell *cell)
     fputs(strong ? " **" : " ", out);
     put_escaped(out, cell->text, false);
     fputs(strong ? "** " : " ", out);
-    if (cell->detail) {
-        put_escaped(out, cell->detail, false);
-        fputc(' ', out);
+    const char *const suffixes[] = {cell->detail ?: "", cell->flags};
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+        put_escaped(out, suffixes[i], false);
+        fputs(*suffixes[i] ? " " : "", out);
     }
     fputc('|', out);
 }
@@ -108,7 +109,8 @@ static void put_document(FILE *out, const struct document *doc, bool with_plots)
     static const char *const starts[] = {[BLOCK_HEADING] = "## ",
                                          [BLOCK_SUBHEADING] = "### ",
                                          [BLOCK_PARAGRAPH] = "",
-                                         [BLOCK_ITEM] = "- "};
+                                         [BLOCK_ITEM] = "- ",
+                                         [BLOCK_NOTE] = "- "};
     bool begun = doc->title;
     if (doc->title)
         put_line(out, "# ", doc->title);
@@ -117,8 +119,7 @@ static void put_document(FILE *out, const struct document *doc, bool with_plots)
         if (block->kind == BLOCK_ATTACHMENT || (block->plot && !with_plots) ||
             !block_has_content(block))
             continue;
-        const bool joins = block->kind == BLOCK_ITEM || block->kind == BLOCK_CODE;
-        if (begun && !(joins && block_continues(doc, i, -1)))
+        if (begun && !(block_is_line(block) && block_continues(doc, i, -1)))
             fputc('\n', out);
         begun = true;
         if (block->table)
@@ -127,7 +128,7 @@ static void put_document(FILE *out, const struct document *doc, bool with_plots)
             put_plot(out, block->plot);
         else if (block->kind == BLOCK_CODE)
             put_code(out, doc, i);
-        else if (block->kind <= BLOCK_ITEM)
+        else if (block->kind <= BLOCK_NOTE)
             put_line(out, starts[block->kind], block->text);
     }
 }

@@ -16,8 +16,8 @@ static const struct {
 static const struct {
     const char *symbol, *ascii;
 } transliterations[] = {
-    {"±", "+/-"}, {"×", "x"}, {"→", "->"},  {"µ", "u"},  {"–", "-"},  {"—", "-"},
-    {"÷", "/"},   {"·", "|"}, {"…", "..."}, {"≤", "<="}, {"≥", ">="}, {"−", "-"},
+    {"±", "+/-"}, {"×", "x"},   {"→", "->"}, {"µ", "u"},  {"–", "-"}, {"—", "-"},  {"÷", "/"},
+    {"·", "|"},   {"…", "..."}, {"≤", "<="}, {"≥", ">="}, {"−", "-"}, {"≠", "!="},
 };
 
 /* `git am` ends the message at the first three; the others are mangled in a mailbox or dropped. */
@@ -154,6 +154,8 @@ static void put_block(FILE *out, const struct plain_style *style, const struct b
         put_wrapped(out, style, block->text, (struct wrapping){"", "", on, off, ""});
     else if (block->kind == BLOCK_ITEM)
         put_wrapped(out, style, block->text, (struct wrapping){"- ", "  ", on, off, ""});
+    else if (block->kind == BLOCK_NOTE)
+        put_wrapped(out, style, block->text, (struct wrapping){"", "    ", on, off, ""});
     else if (block->kind == BLOCK_CODE)
         put_wrapped(out, style, block->text, (struct wrapping){"  ", "      ", "", "", " \\"});
     else
@@ -164,7 +166,7 @@ static bool needs_gap(const struct block *before, const struct block *block)
 {
     if (before->kind == BLOCK_HEADING || before->kind == BLOCK_SUBHEADING)
         return block->kind != BLOCK_ITEM && block->kind != BLOCK_PARAGRAPH;
-    return before->kind != block->kind || (block->kind != BLOCK_ITEM && block->kind != BLOCK_CODE);
+    return before->kind != block->kind || !block_is_line(block);
 }
 
 static void render_plain(FILE *out, const struct plain_style *style, const struct document *doc)

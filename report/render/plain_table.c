@@ -69,14 +69,20 @@ static void align_points(struct strings *texts)
     }
 }
 
-static void add_details(const struct layout *layout, size_t index)
+/* Appends the cells' details, or their flags, so that they start in one place. */
+static void add_suffixes(const struct layout *layout, size_t index, bool flags)
 {
     struct strings *texts = &layout->columns[index].texts;
+    size_t width = 0;
+    for (size_t row = 1; layout->table->columns[index].align == ALIGN_NUMBER && row < texts->count;
+         row++)
+        width = larger(width, text_width(texts->items[row]));
     for (size_t row = 1; row < texts->count; row++) {
-        const char *detail = table_at(layout->table, row - 1, index)->detail;
-        char *shown = plain_text(layout->style, detail ? detail : "");
+        const struct cell *cell = table_at(layout->table, row - 1, index);
+        char *shown = plain_text(layout->style, flags ? cell->flags : cell->detail ?: "");
+        const size_t gap = 1 + width - smaller(width, text_width(texts->items[row]));
         if (*shown)
-            append_text(&texts->items[row], " %s", shown);
+            append_text(&texts->items[row], "%*s%s", (int)gap, "", shown);
         free(shown);
     }
 }
@@ -108,7 +114,8 @@ static void lay_column(const struct layout *layout, size_t index)
             plain_text(layout->style, table_at(table, row, index)->text);
     if (table->columns[index].align == ALIGN_NUMBER)
         align_points(&column->texts);
-    add_details(layout, index);
+    add_suffixes(layout, index, false);
+    add_suffixes(layout, index, true);
     measure_column(column, table->columns[index].align);
     column->shown = true;
 }

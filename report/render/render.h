@@ -34,6 +34,12 @@ static inline bool block_has_content(const struct block *block)
                          : true;
 }
 
+/* Such blocks follow their like without a gap. */
+static inline bool block_is_line(const struct block *block)
+{
+    return block->kind == BLOCK_ITEM || block->kind == BLOCK_NOTE || block->kind == BLOCK_CODE;
+}
+
 /* Whether the block `step` places from `index` is of the same kind, as in a list. */
 static inline bool block_continues(const struct document *doc, size_t index, int step)
 {

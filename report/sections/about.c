@@ -1,0 +1,251 @@
+/* What stands around the figures: the machine in a line, warnings, quality, method and command. */
+#include <stdlib.h>
+
+#include "report/sections/sections.h"
+
+static bool is_fixed(const struct result *result)
+{
+    return equal(meta_get(result, "method"), "fixed");
+}
+
+static void describe_machine(struct draft *draft, const struct result *result)
+{
+    static const struct {
+        const char *key, *before, *after;
+    } facts[] = {
+        {"cpu.model", "", ""},
+        {"hypervisor", "", " guest"},
+        {"kernel.release", "Linux ", ""},
+        {"libc", "", ""},
+        {"clocksource.before", "clocksource ", ""},
+        {"process.preload", "LD_PRELOAD ", ""},
+    };
+    char *text = NULL;
+    for (size_t i = 0; i < COUNT_OF(facts); i++) {
+        const char *value = meta_get(result, facts[i].key);
+        if (*value && !equal(value, "none"))
+            append_text(&text, "%s%s%s%s", text ? ", " : "", facts[i].before, value,
+                        facts[i].after);
+    }
+    if (text)
+        doc_paragraph(&draft->doc, "%s", text);
+    free(text);
+}
+
+static struct words quality_words(const struct run *run)
+{
+    const struct result *result = run->result;
+    if (is_emulated(result) || is_imported(result) || is_fixed(result))
+        return words_of("%s", is_emulated(result) ? "emulated" : meta_get(result, "method"));
+    if (run->noisy && run->noisy < run->timed)
+        return words_of("%zu of %zu rows noisy", run->noisy, run->timed);
+    return words_of("%s", run->noisy ? "noisy" : run->timed ? "quiet" : "-");
+}
+
+static void list_results(struct draft *draft)
+{
+    const struct view *view = draft->view;
+    struct table *table = doc_table(&draft->doc);
+    table_column(table, ALIGN_LEFT, "no.");
+    table_column(table, ALIGN_LEFT, "result");
+    table_column(table, ALIGN_LEFT, "CPU");
+    table_column(table, ALIGN_LEFT, "kernel");
+    table_column(table, ALIGN_LEFT, "quality");
+    for (const struct run *run = view->runs; run < view->runs + view->count; run++) {
+        table_cell(table, "#%td", run - view->runs + 1);
+        table_cell(table, "%s", run->name)->detail =
+            run == view->baseline ? xstrdup("(baseline)") : NULL;
+        table_cell(table, "%s", meta_get(run->result, "cpu.model"));
+        table_cell(table, "%s", meta_get(run->result, "kernel.release"));
+        table_cell(table, "%s", quality_words(run).text)->mark =
+            run->noisy || is_emulated(run->result) ? MARK_NOTICE : MARK_NONE;
+    }
+    end_table(draft, table);
+}
+
+static bool ran_emulated(const struct run *run)
+{
+    return is_emulated(run->result);
+}
+
+static bool ran_noisy(const struct run *run)
+{
+    return run->noisy && (run->noisy == run->timed);
+}
+
+static bool ran_fixed(const struct run *run)
+{
+    return is_fixed(run->result);
+}
+
+static bool was_imported(const struct run *run)
+{
+    return is_imported(run->result);
+}
+
+static bool switched_clocksource(const struct run *run)
+{
+    const char *after = meta_get(run->result, "clocksource.after");
+    return *after && !equal(meta_get(run->result, "clocksource.before"), after);
+}
+
+static const struct {
+    bool (*applies)(const struct run *run);
+    const char *title, *text;
+} warnings[] = {
+    {ran_emulated, "Emulated", "the times mean nothing; only kernel entry and availability hold."},
+    {ran_noisy, "Noisy",
+     "too few batches had the core to themselves, so disturbed ones were used. "
+     "The figures may be too high; repeat with a longer --time or on a quieter machine."},
+    {ran_fixed, "Fixed method",
+     "each figure is the fastest of a few long repeats, and has no interval."},
+    {was_imported, "Imported",
+     "another tool's figures, without intervals or proof of kernel entry."},
+    {switched_clocksource, "Clocksource changed",
+     "it switched during the run, so the clocks' figures mix both."},
+};
+
+static void add_warnings(struct draft *draft)
+{
+    const struct view *view = draft->view;
+    for (size_t w = 0; w < COUNT_OF(warnings); w++) {
+        struct strings numbers = {0};
+        for (size_t i = 0; i < view->count; i++)
+            if (warnings[w].applies(&view->runs[i]))
+                strings_add(&numbers, words_of("#%zu", i + 1).text);
+        const struct words which = words_of(" (%s)", list_words(&numbers, 8).text);
+        if (numbers.count)
+            doc_paragraph(&draft->doc, "%s%s: %s", warnings[w].title,
+                          numbers.count < view->count ? which.text : "", warnings[w].text)
+                ->mark = MARK_NOTICE;
+        strings_free(&numbers);
+    }
+    if (view->count == 1 && view->runs->noisy && !ran_noisy(view->runs))
+        doc_paragraph(&draft->doc, "Noisy: %zu of %zu rows (~) had too few undisturbed batches.",
+                      view->runs->noisy, view->runs->timed)
+            ->mark = MARK_NOTICE;
+}
+
+static void add_credits(struct draft *draft)
+{
+    const struct view *view = draft->view;
+    struct strings seen = {0};
+    for (size_t i = 0; i < view->count; i++) {
+        const char *credit = meta_get(view->runs[i].result, "credit");
+        if (!*credit || strings_contain(&seen, credit))
+            continue;
+        strings_add(&seen, credit);
+        char *numbers = NULL;
+        for (size_t other = i; view->count > 1 && other < view->count; other++)
+            if (equal(meta_get(view->runs[other].result, "credit"), credit))
+                append_text(&numbers, "%s#%zu", numbers ? ", " : " of ", other + 1);
+        doc_note(&draft->doc, "Source%s: %s", numbers ?: "", credit);
+        free(numbers);
+    }
+    strings_free(&seen);
+}
+
+void add_introduction(struct draft *draft)
+{
+    const struct view *view = draft->view;
+    if (view->count > 1) {
+        doc_title(&draft->doc, "Cost of Linux calls in %zu results", view->count);
+    } else {
+        doc_title(&draft->doc, "Cost of Linux calls%s%s", *view->runs->name ? ": " : "",
+                  view->runs->name);
+        describe_machine(draft, view->runs->result);
+    }
+    if (view->options->relative)
+        doc_paragraph(&draft->doc, "All figures are ratios: one unit is the cost of %s.",
+                      view->unit_meaning.text);
+}
+
+void add_circumstances(struct draft *draft)
+{
+    if (draft->view->count > 1)
+        list_results(draft);
+    add_credits(draft);
+    add_warnings(draft);
+}
+
+static void add_quality_line(struct table *table, const struct run *run)
+{
+    const struct result *result = run->result;
+    double quiet = 0, batches = 0;
+    for (size_t i = 0; i < result->row_count; i++) {
+        if (is_timed(&result->rows[i])) {
+            quiet += result->rows[i].figures.quiet_share / (double)run->timed;
+            batches += result->rows[i].figures.batches;
+        }
+    }
+    table_cell(table, "%s", *run->name ? run->name : "this run");
+    table_cell(table, "%s", quality_words(run).text);
+    table_cell(table, "%zu of %zu", run->timed, result->row_count);
+    table_number(table, run->timed ? round(100 * quiet) : NAN);
+    table_number(table, batches);
+    table_number(table, meta_number(result, "duration_s"));
+    table_cell(table, "%s", meta_get(result, "date"));
+}
+
+void add_quality(struct draft *draft)
+{
+    doc_heading(&draft->doc, "Quality");
+    struct table *table = doc_table(&draft->doc);
+    table_column(table, ALIGN_LEFT, "result");
+    table_column(table, ALIGN_LEFT, "quality");
+    table_column(table, ALIGN_NUMBER, "rows timed");
+    table_column(table, ALIGN_NUMBER, "undisturbed %%");
+    table_column(table, ALIGN_NUMBER, "batches");
+    table_column(table, ALIGN_NUMBER, "seconds");
+    table_column(table, ALIGN_LEFT, "date");
+    for (size_t i = 0; i < draft->view->count; i++)
+        add_quality_line(table, &draft->view->runs[i]);
+    end_table(draft, table);
+}
+
+static const struct {
+    const char *method, *text;
+} methods[] = {
+    {"adaptive",
+     "Many fresh, pinned processes time short batches of each call in shuffled order. Witness "
+     "loops "
+     "on both sides of a batch show whether the core was undisturbed, and how long a cycle was. "
+     "The "
+     "typical cost comes from undisturbed batches, and its 95% interval holds for this boot only. "
+     "Kernel entry is observed apart from the timing. Nothing is subtracted for the loop."},
+    {"fixed", "The fixed method times a few long repeats of each call after a warm-up, in rotated "
+              "order, and keeps the fastest."},
+    {"imported", "Imported figures are as the other tool printed them. Its method differs, so a "
+                 "small difference from a measured result means nothing."},
+};
+
+static bool any_has(const struct view *view, const char *key, const char *value)
+{
+    for (size_t i = 0; i < view->count; i++)
+        if (equal(meta_get(view->runs[i].result, key), value))
+            return true;
+    return false;
+}
+
+void add_method(struct draft *draft)
+{
+    const struct view *view = draft->view;
+    doc_heading(&draft->doc, "Method and data");
+    for (size_t i = 0; i < COUNT_OF(methods); i++)
+        if (any_has(view, "method", methods[i].method))
+            doc_paragraph(&draft->doc, "%s", methods[i].text);
+    doc_paragraph(&draft->doc,
+                  "These are warm calls in a tight loop. In a real program a call also "
+                  "pays for cold caches and predictors.");
+    struct strings commands = {0};
+    for (size_t i = 0; i < view->count; i++) {
+        const char *command = meta_get(view->runs[i].result, "command");
+        if (*command && !strings_contain(&commands, command))
+            strings_add(&commands, command);
+    }
+    if (commands.count)
+        doc_paragraph(&draft->doc, "To repeat the measurement:");
+    for (size_t i = 0; i < commands.count; i++)
+        doc_code(&draft->doc, "%s", commands.items[i]);
+    strings_free(&commands);
+}

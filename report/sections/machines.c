@@ -1,0 +1,107 @@
+/* The machines and their mitigations, with the differences from the baseline marked. */
+#include "report/sections/sections.h"
+
+/* Beside the baseline; more would not fit a printed page. */
+enum { OTHERS_PER_TABLE = 3 };
+
+static bool differs(const struct view *view, const struct run *run, const char *key)
+{
+    const char *base = meta_get(view->baseline->result, key), *value = meta_get(run->result, key);
+    const bool unrecorded =
+        (!*base && is_imported(view->baseline->result)) || (!*value && is_imported(run->result));
+    return !unrecorded && !same_setting(key, base, value);
+}
+
+static bool is_common(const struct view *view, const char *key)
+{
+    for (size_t i = 0; i < view->count; i++)
+        if (!same_setting(key, meta_get(view->baseline->result, key),
+                          meta_get(view->runs[i].result, key)))
+            return false;
+    return true;
+}
+
+/* Sorts the settings into those that all results share and the rest; mitigations come last. */
+static void gather_settings(const struct view *view, struct strings *common,
+                            struct strings *varying)
+{
+    struct text_map seen = {0};
+    for (int mitigations = 0; mitigations < 2; mitigations++) {
+        for (const struct run *run = view->runs; run < view->runs + view->count; run++) {
+            for (size_t i = 0; i < run->result->meta_count; i++) {
+                const char *key = run->result->meta[i].key;
+                if (*run->result->meta[i].value && starts_with(key, "mitigation.") == mitigations &&
+                    setting_name(key) && text_map_add(&seen, key, &(size_t){0}))
+                    strings_add(is_common(view, key) ? common : varying, key);
+            }
+        }
+    }
+    text_map_free(&seen);
+}
+
+static void add_value_cell(struct draft *draft, struct table *table, const struct run *run,
+                           const char *key)
+{
+    const char *value = meta_get(run->result, key);
+    struct cell *cell = table_cell(table, "%s",
+                                   *value                     ? value
+                                   : is_imported(run->result) ? "not recorded"
+                                                              : "none");
+    cell->mark = *value ? MARK_NONE : MARK_FAINT;
+    if (differs(draft->view, run, key)) {
+        add_sign(draft, cell, SIGN_DIFFERS);
+        cell->mark = MARK_NOTICE;
+    }
+}
+
+static struct table *add_table(struct draft *draft, const struct strings *keys,
+                               const struct run *const *runs, size_t count)
+{
+    struct table *table = doc_table(&draft->doc);
+    table_column(table, ALIGN_LEFT, "setting");
+    for (size_t i = 0; i < count; i++)
+        table_column(table, ALIGN_LEFT, "%s", count > 1 ? runs[i]->name : "value");
+    for (size_t line = 0; line < keys->count; line++) {
+        table_cell(table, "%s", setting_name(keys->items[line]));
+        for (size_t i = 0; i < count; i++)
+            add_value_cell(draft, table, runs[i], keys->items[line]);
+    }
+    end_table(draft, table);
+    return table;
+}
+
+static void add_differences(struct draft *draft, const struct strings *keys)
+{
+    const struct view *view = draft->view;
+    for (size_t next = 0; next < view->count;) {
+        const struct run *runs[1 + OTHERS_PER_TABLE] = {view->baseline};
+        const size_t first = next;
+        size_t count = 1;
+        for (; next < view->count && count < COUNT_OF(runs); next++)
+            if (&view->runs[next] != view->baseline)
+                runs[count++] = &view->runs[next];
+        struct table *table = count > 1 ? add_table(draft, keys, runs, count) : NULL;
+        if (table && first)
+            table->folded = xasprintf("Results #%zu to #%zu", first + 1, next);
+    }
+}
+
+void add_machines(struct draft *draft)
+{
+    const struct view *view = draft->view;
+    struct strings common = {0}, varying = {0};
+    gather_settings(view, &common, &varying);
+    if (common.count + varying.count)
+        doc_heading(&draft->doc,
+                    view->count > 1 ? "Machines and mitigations" : "Machine and mitigations");
+    if (varying.count) {
+        doc_paragraph(&draft->doc, "What differs, with the baseline first. A mitigation that is "
+                                   "only reworded counts as the same.");
+        add_differences(draft, &varying);
+    }
+    if (common.count && view->count > 1)
+        doc_paragraph(&draft->doc, "What all the results share.");
+    add_table(draft, &common, &view->baseline, 1);
+    strings_free(&common);
+    strings_free(&varying);
+}

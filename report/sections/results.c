@@ -1,0 +1,266 @@
+/* Several results side by side. The verdicts are compare's business; this only points. */
+#include <stdlib.h>
+
+#include "report/sections/sections.h"
+
+/* Up to this many results, a table has room for margins and a plot for every case. */
+enum { FEW = 3, LONGEST_COLUMN_NAME = 16 };
+
+static struct words column_name(const struct view *view, const struct run *run)
+{
+    for (size_t i = 0; i < view->count; i++)
+        if (view->count > FEW || strlen(view->runs[i].name) > LONGEST_COLUMN_NAME)
+            return words_of("#%td", run - view->runs + 1);
+    return words_of("%s", run->name);
+}
+
+static bool row_differs(const struct view *view, const struct row *base, const struct row *row)
+{
+    if (!base || !row)
+        return false;
+    return base->status != row->status || costs_differ_much(view, base, row) ||
+           (base->entry != row->entry && base->entry != ENTRY_UNKNOWN &&
+            row->entry != ENTRY_UNKNOWN);
+}
+
+static size_t results_with(const struct view *view, struct row_key key)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < view->count; i++)
+        count += run_find(&view->runs[i], key) != NULL;
+    return count;
+}
+
+static bool line_differs(const struct view *view, struct row_key key)
+{
+    const struct row *base = run_find(view->baseline, key);
+    for (size_t i = 0; i < view->count; i++)
+        if (row_differs(view, base, run_find(&view->runs[i], key)))
+            return true;
+    return false;
+}
+
+static struct keys all_keys(const struct view *view)
+{
+    struct keys keys = {0};
+    for (const struct run *run = view->runs; run < view->runs + view->count; run++)
+        for (size_t i = 0; i < run->result->row_count; i++)
+            keys_add(&keys, run->result->rows[i].key);
+    return keys;
+}
+
+/* The rows that two results have, or all if there is none. */
+static struct keys shared_keys(const struct view *view, const struct keys *all, bool changed_first)
+{
+    struct keys lines = {0};
+    for (size_t least = 2; least > 0 && !lines.count; least--)
+        for (int any = !changed_first; any < 2; any++)
+            for (size_t i = 0; i < all->count; i++)
+                if (results_with(view, all->items[i]) >= least &&
+                    (any || line_differs(view, all->items[i])))
+                    keys_add(&lines, all->items[i]);
+    return lines;
+}
+
+static void add_change_cell(struct draft *draft, struct table *table, const struct run *run,
+                            struct row_key key)
+{
+    const struct row *base = run_find(draft->view->baseline, key), *row = run_find(run, key);
+    const bool real = is_real(base) && is_real(row);
+    struct cell *cell =
+        add_ratio_cell(table, real ? estimate_ratio(cost_of(row), cost_of(base)) : cost_of(NULL));
+    if (row_differs(draft->view, base, row)) {
+        add_sign(draft, cell, SIGN_DIFFERS);
+        cell->mark = MARK_NOTICE;
+    }
+}
+
+static void add_table(struct draft *draft, const struct keys *lines, bool costs, bool ratios)
+{
+    const struct view *view = draft->view;
+    const struct run *end = view->runs + view->count;
+    struct table *table = begin_row_table(draft);
+    for (const struct run *run = view->runs; costs && run < end; run++)
+        table_column(table, ALIGN_NUMBER, "%s", column_name(view, run).text);
+    for (const struct run *run = view->runs; ratios && run < end; run++)
+        if (run != view->baseline)
+            table_column(table, ALIGN_NUMBER, "%s", costs ? "ratio" : column_name(view, run).text);
+    const bool crowded = !draft->page && (view->count > FEW || draft->changed_first);
+    for (size_t line = 0; line < lines->count; line++) {
+        const struct row_key key = lines->items[line];
+        add_key_cells(table, &key, AXIS_NONE);
+        for (const struct run *run = view->runs; costs && run < end; run++) {
+            struct cell *cell = add_cost_cell(draft, table, run, run_find(run, key));
+            if (crowded && is_timed(run_find(run, key)))
+                drop_margin(cell);
+        }
+        for (const struct run *run = view->runs; ratios && run < end; run++)
+            if (run != view->baseline)
+                add_change_cell(draft, table, run, key);
+    }
+    if (!costs && !view->options->relative)
+        fold_if_long(draft, table, "Ratios");
+    end_table(draft, table);
+}
+
+void add_side_by_side(struct draft *draft)
+{
+    const struct view *view = draft->view;
+    const bool pair = view->count == 2, relative = view->options->relative;
+    struct keys all = all_keys(view);
+    struct keys lines = shared_keys(view, &all, draft->changed_first);
+    doc_heading(&draft->doc, "Side by side");
+    if (pair || !relative) {
+        doc_paragraph(&draft->doc, "Cost per call, in %s%s%s.", view->unit,
+                      pair ? ", and its ratio to that of " : "", pair ? view->baseline->name : "");
+        add_table(draft, &lines, true, pair);
+    }
+    if (!pair && (relative || draft->full)) {
+        doc_paragraph(&draft->doc, "Cost as a multiple of that in %s.", view->baseline->name);
+        add_table(draft, &lines, false, true);
+    }
+    if (lines.count < all.count)
+        doc_note(&draft->doc, "Rows that only one result has are left out here: %zu.",
+                 all.count - lines.count);
+    keys_free(&lines);
+    keys_free(&all);
+}
+
+static const char *const plotted_paths[] = {"libc", "vdso", "syscall"};
+
+static void add_case_plot(struct draft *draft, const char *name)
+{
+    const struct view *view = draft->view;
+    struct plot *plot =
+        begin_plot(draft, NULL, PLOT_ROWS, name, words_of("%s by result and path", name).text,
+                   "Bars are 95% intervals, where the result has them.");
+    for (const struct run *run = view->runs; run < view->runs + view->count; run++)
+        for (size_t i = 0; i < COUNT_OF(plotted_paths); i++)
+            plot_add(plot, plotted_paths[i], plot_name(run).text,
+                     cost_of(run_timed(run, name, plotted_paths[i])));
+}
+
+static void add_path_plot(struct draft *draft, const struct keys *all, const char *path)
+{
+    const struct view *view = draft->view;
+    struct plot *plot = begin_plot(draft, NULL, PLOT_ROWS, words_of("cost-%s", path).text,
+                                   words_of("Cost by case on the %s path", path).text, "");
+    struct keys cases = {0};
+    for (size_t i = 0; i < all->count; i++)
+        keys_add(&cases, default_key(all->items[i].case_name, path));
+    for (size_t i = 0; i < cases.count; i++)
+        for (const struct run *run = view->runs; run < view->runs + view->count; run++)
+            plot_add(plot, plot_name(run).text, cases.items[i].case_name,
+                     cost_of(run_timed(run, cases.items[i].case_name, path)));
+    keys_free(&cases);
+}
+
+static void add_spread_plot(struct draft *draft)
+{
+    const struct view *view = draft->view;
+    struct plot *plot = begin_plot(draft, NULL, PLOT_ROWS, "spread",
+                                   "Spread of all batches of " PRECISE_CLOCK, SPREAD_CAPTION);
+    for (const struct run *run = view->runs; run < view->runs + view->count; run++)
+        for (size_t i = 0; i < COUNT_OF(plotted_paths); i++)
+            add_spread(plot, plotted_paths[i], plot_name(run).text,
+                       run_timed(run, PRECISE_CLOCK, plotted_paths[i]));
+}
+
+void add_result_plots(struct draft *draft)
+{
+    if (!draft->page)
+        return;
+    const bool few = draft->view->count <= FEW;
+    struct keys all = all_keys(draft->view);
+    doc_heading(&draft->doc, "Plots");
+    add_case_plot(draft, PRECISE_CLOCK);
+    add_case_plot(draft, "getppid");
+    for (size_t i = 0; few && i < COUNT_OF(plotted_paths); i++)
+        add_path_plot(draft, &all, plotted_paths[i]);
+    if (few)
+        add_getrandom_plot(draft);
+    else
+        add_case_plot(draft, "getrandom-16");
+    add_spread_plot(draft);
+    keys_free(&all);
+}
+
+static void find_range(struct draft *draft, const char *case_name, const char *path)
+{
+    const struct view *view = draft->view;
+    const struct run *runs[2] = {NULL, NULL};
+    const struct row *least = NULL, *most = NULL;
+    size_t count = 0;
+    for (const struct run *run = view->runs; run < view->runs + view->count; run++) {
+        const struct row *row = run_find(run, default_key(case_name, path));
+        count += is_real(row);
+        if (is_real(row) && (!least || row->figures.ns.value < least->figures.ns.value))
+            least = row, runs[0] = run;
+        if (is_real(row) && (!most || row->figures.ns.value > most->figures.ns.value))
+            most = row, runs[1] = run;
+    }
+    if (count < 2)
+        return;
+    if (costs_differ_much(view, least, most))
+        doc_item(&draft->doc, "%s by %s costs from %s in %s to %s in %s, which is %s as much.",
+                 case_name, path, cost_words(view, least).text, runs[0]->name,
+                 cost_words(view, most).text, runs[1]->name,
+                 number_ratio(estimate_ratio(most->figures.ns, least->figures.ns)).text);
+    else
+        doc_item(&draft->doc, "%s by %s costs from %s to %s: no clear difference.", case_name, path,
+                 cost_words(view, least).text, cost_words(view, most).text);
+}
+
+static void find_slow_paths(struct draft *draft)
+{
+    const struct view *view = draft->view;
+    struct strings names = {0};
+    for (const struct run *run = view->runs; run < view->runs + view->count; run++) {
+        const struct row *row = run_timed(run, PRECISE_CLOCK, "libc");
+        if (row && row->entry == ENTRY_KERNEL)
+            strings_add(&names, run->name);
+    }
+    if (names.count)
+        doc_item(&draft->doc, PRECISE_CLOCK " by libc enters the kernel in %s.",
+                 list_words(&names, 4).text)
+            ->mark = MARK_BAD;
+    strings_free(&names);
+}
+
+static void find_changed_rows(struct draft *draft)
+{
+    const struct view *view = draft->view;
+    const struct run *other = &view->runs[view->baseline == view->runs];
+    const struct row *largest[2] = {NULL, NULL};
+    size_t compared = 0, changed = 0;
+    double factor = 0;
+    for (size_t i = 0; i < other->result->row_count; i++) {
+        const struct row *row = &other->result->rows[i], *base = run_find(view->baseline, row->key);
+        compared += base && (is_timed(base) || is_timed(row));
+        changed += row_differs(view, base, row) && (is_timed(base) || is_timed(row));
+        const double own = fabs(log(cost_of(row).value / cost_of(base).value));
+        if (costs_differ_much(view, base, row) && own > factor)
+            largest[0] = base, largest[1] = row, factor = own;
+    }
+    if (largest[0])
+        doc_item(&draft->doc,
+                 "From %s to %s, %zu of %zu rows differ; most of all %s, from %s to %s.",
+                 view->baseline->name, other->name, changed, compared,
+                 row_words(&largest[0]->key, AXIS_NONE).text, cost_words(view, largest[0]).text,
+                 cost_words(view, largest[1]).text);
+    else if (changed)
+        doc_item(&draft->doc, "%zu of %zu rows differ in kernel entry or in being available.",
+                 changed, compared);
+}
+
+void find_in_results(struct draft *draft)
+{
+    find_slow_paths(draft);
+    find_range(draft, PRECISE_CLOCK, "libc");
+    find_range(draft, PRECISE_CLOCK, "syscall");
+    const struct row *entry = run_entry_row(draft->view->baseline);
+    if (entry)
+        find_range(draft, entry->key.case_name, entry->key.path);
+    if (draft->view->count == 2)
+        find_changed_rows(draft);
+}

@@ -1,0 +1,109 @@
+/* The sections of a report. Each adds nothing when the results have nothing for it. */
+#ifndef REPORT_SECTIONS_SECTIONS_H
+#define REPORT_SECTIONS_SECTIONS_H
+
+#include "report/document.h"
+#include "report/estimate.h"
+#include "report/view.h"
+#include "results/compare/machine.h"
+
+/* A document in the making. */
+struct draft {
+    const struct view *view;
+    struct document doc;
+    bool full;          /* every table and row, not only what suits a screen */
+    bool page;          /* plots will be drawn */
+    bool changed_first; /* as mail wants it */
+    /* Signs and reasons are explained once, under the first table that has them. */
+    unsigned signs_used, signs_explained;
+    struct strings reasons;
+    size_t reasons_explained;
+};
+
+enum sign {
+    SIGN_KERNEL,
+    SIGN_UNPROVEN,
+    SIGN_NOISY,
+    SIGN_EMULATED,
+    SIGN_MULTIPLEXED,
+    SIGN_CHANGED,
+    SIGN_DIFFERS
+};
+
+/* draft.c: what the sections share. */
+void draft_free(struct draft *draft);
+/* A heading; among several results, a subheading with the run's name. */
+void begin_section(struct draft *draft, const struct run *run, const char *title);
+/* Among several results, its name and title tell the runs apart. `run` may be NULL. */
+struct plot *begin_plot(struct draft *draft, const struct run *run, enum plot_kind kind,
+                        const char *name, const char *title, const char *caption);
+/* A table whose first columns name a row; add_key_cells() fills them. */
+struct table *begin_row_table(struct draft *draft);
+void add_key_cells(struct table *table, const struct row_key *key, enum axis omitted);
+/* Drops the table's empty columns, and explains its signs and reasons. */
+void end_table(struct draft *draft, struct table *table);
+/* Folds the table away on the page if it is long, or one of many. */
+void fold_if_long(struct draft *draft, struct table *table, const char *what);
+void add_sign(struct draft *draft, struct cell *cell, enum sign sign);
+/* `figure` with the row's signs; or "-" for no row, or the number of the reason why it has none. */
+struct cell *add_row_cell(struct draft *draft, struct table *table, const struct run *run,
+                          const struct row *row, struct estimate figure);
+struct cell *add_cost_cell(struct draft *draft, struct table *table, const struct run *run,
+                           const struct row *row);
+/* For a crowded table: the digits still follow the margin. */
+void drop_margin(struct cell *cell);
+struct cell *add_ratio_cell(struct table *table, struct estimate ratio);
+/* "27.3 ±0.4 ns", and "(noisy)" after it where that is so. */
+struct words cost_words(const struct view *view, const struct row *row);
+/* The first few, and how many more. */
+struct words list_words(const struct strings *items, size_t most);
+/* Whether the second row's time stands out from the first's, on real hardware. */
+bool costs_differ(const struct row *base, const struct row *other);
+
+/* The same, by at least 5% and the view's floor. */
+bool costs_differ_much(const struct view *view, const struct row *base, const struct row *other);
+/* The run's name with its warning, for a plot that shows several. */
+struct words plot_name(const struct run *run);
+
+static inline struct estimate cost_of(const struct row *row)
+{
+    return is_timed(row) ? row->figures.ns : without_interval(NAN);
+}
+
+#define SPREAD_CAPTION                                                                             \
+    "Disturbed batches are included. The point is their median, the thick bar holds the middle "   \
+    "half, and the thin one runs from the 5th to the 95th percentile."
+
+/* One result. */
+void add_cases(struct draft *draft, const struct run *run);
+void add_case_plots(struct draft *draft, const struct run *run);
+void add_getrandom_plot(struct draft *draft);
+void add_spread(struct plot *plot, const char *series, const char *category, const struct row *row);
+void add_conditions(struct draft *draft, const struct run *run);
+void add_workers_and_cpus(struct draft *draft, const struct run *run);
+void add_threads(struct draft *draft, const struct run *run);
+void add_latency(struct draft *draft, const struct run *run);
+void add_counters(struct draft *draft, const struct run *run);
+
+/* Several. */
+void add_result_plots(struct draft *draft);
+void add_side_by_side(struct draft *draft);
+void add_boots(struct draft *draft);
+
+/* Any number. */
+void add_introduction(struct draft *draft);
+/* The list of results, their sources, and warnings. */
+void add_circumstances(struct draft *draft);
+void add_findings(struct draft *draft);
+void add_machines(struct draft *draft);
+void add_quality(struct draft *draft);
+void add_method(struct draft *draft);
+
+/* The items that add_findings() gathers from the sections. */
+void find_in_conditions(struct draft *draft, const struct run *run);
+void find_in_variants(struct draft *draft, const struct run *run);
+void find_in_latency(struct draft *draft, const struct run *run);
+void find_in_results(struct draft *draft);
+void find_in_boots(struct draft *draft);
+
+#endif
