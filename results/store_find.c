@@ -32,13 +32,14 @@ static const char *result_file_among(const struct strings *names)
     return NULL;
 }
 
+/* The samples can stand in for a summary, which summarize rebuilds from them. */
 static bool add_result(struct search *search, const char *path, const struct strings *names)
 {
-    static const char *const needed[] = {"meta.csv", "summary.csv"};
-    for (size_t i = 0; i < COUNT_OF(needed); i++)
-        if (!strings_contain(names, needed[i]))
-            return fail("%s is an incomplete result: it has %s but no %s", path,
-                        result_file_among(names), needed[i]);
+    const bool has_meta = strings_contain(names, "meta.csv");
+    if (!has_meta ||
+        !(strings_contain(names, "summary.csv") || strings_contain(names, "samples.csv")))
+        return fail("%s is an incomplete result: it has %s but no %s", path,
+                    result_file_among(names), has_meta ? "summary.csv" : "meta.csv");
     strings_add(search->found, path);
     return true;
 }

@@ -284,15 +284,21 @@ static bool load_raw(struct loader *loader)
     return !(expected || has_file(loader, &latencies_file)) || load_file(loader, &latencies_file);
 }
 
+static bool load_summary(struct loader *loader)
+{
+    if (!has_file(loader, &summary_file) && has_file(loader, &samples_file))
+        return fail("%s has no summary.csv: `vdsobench summarize` rebuilds it", loader->folder);
+    return load_file(loader, &summary_file) &&
+           (!loader->indexes_rows || load_file(loader, &counters_file));
+}
+
 bool result_load(const char *folder, enum result_parts parts, struct result *result)
 {
     *result = (struct result){.folder = xstrdup(folder)};
     struct loader loader = {.folder = folder, .result = result};
     loader.indexes_rows = parts == LOAD_COUNTERS && has_file(&loader, &counters_file);
-    const bool loaded =
-        load_file(&loader, &meta_file) &&
-        (parts == LOAD_RAW ? load_raw(&loader) : load_file(&loader, &summary_file)) &&
-        (!loader.indexes_rows || load_file(&loader, &counters_file));
+    const bool loaded = load_file(&loader, &meta_file) &&
+                        (parts == LOAD_RAW ? load_raw(&loader) : load_summary(&loader));
     text_map_free(&loader.row_index);
     if (!loaded)
         result_free(result);
