@@ -2,6 +2,7 @@
 #include <assert.h>
 
 #include "results/store.h"
+#include "results/summary.h"
 #include "tests/fuzz/fuzz.h"
 #include "util/fail.h"
 
@@ -38,6 +39,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             check_result(&result);
         else
             assert(strstr(failure(), scratch_folder()));
+        if (result.sample_count)
+            summarize(&result);
         result_free(&result);
     }
     return 0;

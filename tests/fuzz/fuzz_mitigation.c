@@ -1,0 +1,21 @@
+/* Two wordings of a mitigation, divided by a line end: sameness is symmetric, and hides no clause.
+ */
+#include <assert.h>
+#include <stdlib.h>
+
+#include "results/compare/machine.h"
+#include "tests/fuzz/fuzz.h"
+#include "util/text.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static const char key[] = "mitigation.spectre_v2";
+    char *text = xstrndup((const char *)data, size), *rest = text;
+    const char *first = strsep(&rest, "\n"), *second = rest ? rest : "";
+    assert(same_setting(key, first, second) == same_setting(key, second, first));
+    char *longer = xasprintf("%s; BHI: Vulnerable", first);
+    assert(!same_setting(key, first, longer));
+    free(longer);
+    free(text);
+    return 0;
+}
