@@ -81,7 +81,8 @@ static char *evidence(const struct view *view, const struct pair *const *pairs, 
     if (!most)
         return xstrdup("");
     char *name = row_name(most->key), *figures = row_figures(view, most);
-    char *text = xasprintf("most of all %s, %s", name, figures);
+    char *text =
+        xasprintf("at %s %s, %s", verdict == VERDICT_FASTER ? "best" : "worst", name, figures);
     free(name);
     free(figures);
     return text;

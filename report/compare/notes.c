@@ -17,8 +17,8 @@ static void tally_pair(struct tally *tally, const struct pair *pair,
                        const struct accepted_costs *accepted)
 {
     const bool lone = pair->side[BASE].boot_count == 1 && pair->side[NEW].boot_count == 1;
-    tally->with_peers += pair->peers > 0;
-    tally->lone_boots += lone && !pair->peers;
+    tally->with_peers += pair->has_peers;
+    tally->lone_boots += lone && !pair->has_peers;
     for (size_t i = 0; i < pair->row_count; i++) {
         const struct compared_row *row = &pair->rows[i];
         tally->emulated += row->side[BASE].quality == QUALITY_EMULATED ||

@@ -13,39 +13,71 @@ static const char *or_dash(const char *text)
     return *text ? text : "-";
 }
 
-/* With the digits that the side's own interval supports. */
-static void add_cost(struct table *table, const struct pair *pair, const struct compared_row *row,
-                     int side)
+/* With the digits that the side's own interval supports, and when `brief` with three at most. */
+static struct number cost_text(const struct pair *pair, const struct compared_row *row, int side,
+                               bool brief)
 {
     const double cost = row_cost(pair, row, side, TYPICAL);
     const double reach = 2 * row->side[side].cost[row_unit(pair, row)][TYPICAL].error;
-    table_cell(table, "%s",
-               or_dash(number_value((struct estimate){cost, cost - reach, cost + reach}).text));
+    const struct number full = number_value((struct estimate){cost, cost - reach, cost + reach});
+    const struct number plain = number_plain(cost);
+    return brief && strlen(plain.text) < strlen(full.text) ? plain : full;
 }
 
-static void add_row(struct table *table, const struct view *view, const struct pair *pair,
-                    const struct compared_row *row, bool shows_unit)
+static struct estimate as_ratio(struct estimate percent)
+{
+    return (struct estimate){1 + percent.value / 100,
+                             percent.lo > -100 ? 1 + percent.lo / 100 : NAN, 1 + percent.hi / 100};
+}
+
+struct layout {
+    bool relative;
+    bool mixed_units;
+    bool narrow; /* for mail: a heading above each table names the verdict and the unit */
+};
+
+static struct table *start_table(struct document *doc, const struct pair *pair,
+                                 struct layout layout)
+{
+    const char *unit = layout.mixed_units || layout.narrow ? "" : unit_name(pair->unit);
+    struct table *table = doc_table(doc);
+    table_column(table, ALIGN_LEFT, "case");
+    table_column(table, ALIGN_LEFT, "path");
+    table_column(table, ALIGN_LEFT, "variant");
+    table_column(table, ALIGN_LEFT, "verdict");
+    table_column(table, ALIGN_NUMBER, "change %%");
+    table_column(table, ALIGN_NUMBER, "NEW ÷ BASE");
+    table_column(table, ALIGN_NUMBER, "BASE%s%s", *unit ? " " : "", unit)->optional = true;
+    table_column(table, ALIGN_NUMBER, "NEW%s%s", *unit ? " " : "", unit)->optional = true;
+    table_column(table, ALIGN_LEFT, "unit");
+    table_column(table, ALIGN_NUMBER, "mean %%")->optional = true;
+    table_column(table, ALIGN_LEFT, "entry")->optional = true;
+    return table;
+}
+
+static void add_row(struct table *table, const struct pair *pair, const struct compared_row *row,
+                    struct layout layout)
 {
     char *variant = variant_name(row->key);
     table_cell(table, "%s", row->key->case_name);
     table_cell(table, "%s", row->key->path);
     table_cell(table, "%s", variant);
     free(variant);
-    table_cell(table, "%s", verdict_name(row->verdict))->mark = verdict_mark(row->verdict);
-    table_difference(table, row_percent(row, TYPICAL));
-    if (view->relative) {
-        const struct estimate percent = row_percent(row, TYPICAL);
-        const struct estimate ratio = {1 + percent.value / 100, 1 + percent.lo / 100,
-                                       1 + percent.hi / 100};
-        table_cell(table, "%s", or_dash(number_value(ratio).text));
-    } else {
-        add_cost(table, pair, row, BASE);
-        add_cost(table, pair, row, NEW);
-        const bool has_cost = row->side[BASE].ok || row->side[NEW].ok;
-        table_cell(table, "%s", shows_unit && has_cost ? unit_name(row_unit(pair, row)) : "");
-    }
+    table_cell(table, "%s", layout.narrow ? "" : verdict_name(row->verdict))->mark =
+        verdict_mark(row->verdict);
+    struct estimate percent = row_percent(row, TYPICAL);
+    table_difference(table, percent);
+    table_cell(table, "%s", layout.relative ? or_dash(number_value(as_ratio(percent)).text) : "");
+    for (int side = 0; side < SIDES; side++)
+        table_cell(table, "%s",
+                   layout.relative ? "" : or_dash(cost_text(pair, row, side, layout.narrow).text));
+    const bool shows_unit = layout.mixed_units && !layout.narrow && !layout.relative;
+    table_cell(table, "%s", shows_unit ? unit_name(row_unit(pair, row)) : "");
     table_difference(table, row_percent(row, MEAN))->mark =
         row->timing.by_mean ? verdict_mark(row->verdict) : MARK_NONE;
+    /* Without its mean, a row that the mean decided would seem to contradict its verdict. */
+    if (row->timing.by_mean)
+        table->columns[(table->cell_count - 1) % table->column_count].optional = false;
     const enum entry before = pooled_entry(&row->side[BASE]), after = pooled_entry(&row->side[NEW]);
     if (before != ENTRY_UNKNOWN && after != ENTRY_UNKNOWN && before != after)
         table_cell(table, "%s → %s", entry_names[before], entry_names[after]);
@@ -53,37 +85,57 @@ static void add_row(struct table *table, const struct view *view, const struct p
         table_cell(table, "%s", "");
 }
 
+static void finish_table(struct table *table)
+{
+    table_drop_empty_columns(table);
+    table->key_columns =
+        table->column_count > 2 && equal(table->columns[2].title, "variant") ? 3 : 2;
+}
+
+static bool is_measured(const struct compared_row *row)
+{
+    return row->side[BASE].ok || row->side[NEW].ok;
+}
+
 void add_row_table(struct document *doc, const struct view *view, const struct pair *pair)
 {
-    bool mixed = false;
+    struct layout layout = {.relative = view->relative};
     for (size_t i = 0; i < pair->row_count; i++)
-        mixed |= row_unit(pair, &pair->rows[i]) != pair->unit;
-    const char *unit = mixed ? "" : unit_name(pair->unit), *gap = mixed ? "" : " ";
-    struct table *table = doc_table(doc);
-    table_column(table, ALIGN_LEFT, "case");
-    table_column(table, ALIGN_LEFT, "path");
-    table_column(table, ALIGN_LEFT, "variant");
-    table_column(table, ALIGN_LEFT, "verdict");
-    table_column(table, ALIGN_NUMBER, "change %%");
-    if (view->relative) {
-        table_column(table, ALIGN_NUMBER, "NEW ÷ BASE");
-    } else {
-        table_column(table, ALIGN_NUMBER, "BASE%s%s", gap, unit);
-        table_column(table, ALIGN_NUMBER, "NEW%s%s", gap, unit);
-        table_column(table, ALIGN_LEFT, "unit");
-    }
-    table_column(table, ALIGN_NUMBER, "mean %%")->optional = true;
-    table_column(table, ALIGN_LEFT, "entry")->optional = true;
-    bool has_variants = false;
-    for (size_t i = 0; i < pair->row_count; i++) {
-        const struct compared_row *row = &pair->rows[pair->order[i]];
-        if (row->side[BASE].ok || row->side[NEW].ok) {
-            add_row(table, view, pair, row, mixed);
-            has_variants |= *table_at(table, table_rows(table) - 1, 2)->text != '\0';
+        layout.mixed_units |= row_unit(pair, &pair->rows[i]) != pair->unit;
+    struct table *table = start_table(doc, pair, layout);
+    for (size_t i = 0; i < pair->row_count; i++)
+        if (is_measured(&pair->rows[pair->order[i]]))
+            add_row(table, pair, &pair->rows[pair->order[i]], layout);
+    finish_table(table);
+}
+
+/* `order` lists `count` rows of one verdict. */
+static void add_narrow_table(struct document *doc, const struct view *view, const struct pair *pair,
+                             const size_t *order, size_t count, enum cost_unit unit)
+{
+    const struct layout layout = {.relative = view->relative, .narrow = true};
+    struct table *table = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const struct compared_row *row = &pair->rows[order[i]];
+        if (!is_measured(row) || row_unit(pair, row) != unit)
+            continue;
+        if (!table) {
+            doc_heading(doc, "Rows: %s, in %s", verdict_name(row->verdict), unit_name(unit));
+            table = start_table(doc, pair, layout);
         }
+        add_row(table, pair, row, layout);
     }
-    table_drop_empty_columns(table);
-    table->key_columns = has_variants ? 3 : 2;
+    if (table)
+        finish_table(table);
+}
+
+void add_narrow_tables(struct document *doc, const struct view *view, const struct pair *pair)
+{
+    for (size_t first = 0, count; first < pair->row_count; first += count) {
+        count = pair->counts[pair->rows[pair->order[first]].verdict];
+        add_narrow_table(doc, view, pair, pair->order + first, count, IN_CYCLES);
+        add_narrow_table(doc, view, pair, pair->order + first, count, IN_NS);
+    }
 }
 
 void add_machine_changes(struct document *doc, const struct pair *pair)
@@ -101,26 +153,24 @@ void add_machine_changes(struct document *doc, const struct pair *pair)
 
 void add_change_plot(struct document *doc, const struct pair *pair)
 {
-    bool as_ratio = false;
+    bool shows_ratio = false;
     for (size_t i = 0; i < pair->row_count; i++)
-        as_ratio |=
+        shows_ratio |=
             fabs(log1p(row_percent(&pair->rows[i], TYPICAL).value / 100)) > log(LOG_PLOT_FACTOR);
     struct plot *plot =
         doc_plot(doc, PLOT_ROWS, "changes", "Change of cost from BASE to NEW",
                  "The typical cost of each call, changed ones first, with its interval "
                  "where it has one. To the right of the line is slower.");
-    plot->value_label = as_ratio ? "NEW ÷ BASE" : "change (%)";
-    plot->log_values = as_ratio;
-    plot->reference = as_ratio;
+    plot->value_label = shows_ratio ? "NEW ÷ BASE" : "change (%)";
+    plot->log_values = shows_ratio;
+    plot->reference = shows_ratio;
     for (size_t i = 0; i < pair->row_count; i++) {
         const struct compared_row *row = &pair->rows[pair->order[i]];
         char *variant = variant_name(row->key);
         char *category = xasprintf("%s%s%s", row->key->case_name, *variant ? ", " : "", variant);
         struct estimate value = row_percent(row, TYPICAL);
-        if (as_ratio)
-            value =
-                (struct estimate){1 + value.value / 100, value.lo > -100 ? 1 + value.lo / 100 : NAN,
-                                  1 + value.hi / 100};
+        if (shows_ratio)
+            value = as_ratio(value);
         if (plot->categories.count < MOST_PLOTTED_CASES ||
             strings_contain(&plot->categories, category))
             plot_add(plot, row->key->path, category, value);

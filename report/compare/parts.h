@@ -33,6 +33,7 @@ void add_notes(struct document *doc, const struct view *view);
 
 /* pair.c: the parts of a comparison that is no fleet. */
 void add_row_table(struct document *doc, const struct view *view, const struct pair *pair);
+void add_narrow_tables(struct document *doc, const struct view *view, const struct pair *pair);
 void add_machine_changes(struct document *doc, const struct pair *pair);
 void add_change_plot(struct document *doc, const struct pair *pair);
 void add_machines(struct document *doc, const struct view *view, const struct pair *pair);

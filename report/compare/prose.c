@@ -62,31 +62,32 @@ void compare_print_text(FILE *out, const struct view *view)
     doc_free(&doc);
 }
 
-static void print_post(FILE *out, const struct view *view,
-                       void (*render)(FILE *, const struct document *))
+static void print_post(FILE *out, const struct view *view, bool mail)
 {
     struct document doc = {0};
     add_title(&doc, view);
     add_verdict(&doc, view->comparison);
     add_any_findings(&doc, view, HOSTS_ON_SCREEN);
     add_any_changes(&doc, view->comparison, CHANGES_ON_SCREEN);
-    if (!view->comparison->fleet) {
+    if (!view->comparison->fleet && mail) {
+        add_narrow_tables(&doc, view, view->comparison->pairs);
+    } else if (!view->comparison->fleet) {
         doc_heading(&doc, "Rows");
         add_row_table(&doc, view, view->comparison->pairs);
     }
     add_basis(&doc, view);
-    render(out, &doc);
+    (mail ? render_mail : render_markdown)(out, &doc);
     doc_free(&doc);
 }
 
 void compare_print_markdown(FILE *out, const struct view *view)
 {
-    print_post(out, view, render_markdown);
+    print_post(out, view, false);
 }
 
 void compare_print_mail(FILE *out, const struct view *view)
 {
-    print_post(out, view, render_mail);
+    print_post(out, view, true);
 }
 
 static void add_method(struct document *doc, const struct view *view)

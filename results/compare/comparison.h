@@ -58,7 +58,7 @@ struct pair {
     bool imported; /* either side */
     double threshold_pct;
     enum cost_unit unit; /* of most timed rows */
-    size_t peers;        /* the hosts that served as its repeats, itself included; or 0 */
+    bool has_peers;      /* other hosts served as its repeats */
     struct entry_shift shift;
     size_t counts[VERDICT_COUNT]; /* of rows */
     enum verdict verdict;

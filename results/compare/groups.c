@@ -101,7 +101,7 @@ static void add_suspects(char **cause, const struct pair *pair)
     if (count > SETTINGS_NAMED)
         append_text(&names, " and %zu more", count - SETTINGS_NAMED);
     if (names)
-        append_text(cause, "; %s changed", names);
+        append_text(cause, "; changed: %s", names);
     free(names);
 }
 

@@ -1,7 +1,8 @@
 /*
  * Hosts of one CPU model that went through the same change are repeats of one experiment, each
  * with boots of its own. Their scatter widens every host's interval, and their mean settles the
- * hosts that are unsure and ordinary. A host that stands out answers for itself.
+ * hosts that are unsure and ordinary. A host that stands out answers for itself. So does one
+ * whose change too few others share, though the scatter of its CPU model widens its interval too.
  */
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_sort_double.h>
@@ -10,6 +11,7 @@
 
 #include "results/compare/comparison.h"
 #include "results/compare/student.h"
+#include "util/text_map.h"
 
 enum { FEWEST_PEERS = 3 };
 /* Few hosts may agree by luck: their scatter is raised to its upper bound at this confidence. */
@@ -23,6 +25,8 @@ enum { FEWEST_PEERS = 3 };
 
 struct member {
     struct compared_row *row;
+    bool is_subject;        /* else it only stands by, to show how far boots scatter */
+    struct timing alone;    /* as it was judged by itself */
     struct timing as_peers; /* with the common change in place of its own, where it is ordinary */
     bool ordinary;
 };
@@ -69,86 +73,113 @@ static bool could_hide(const struct change *change)
            fmax(MOST_MARGINS_HIDDEN * change->margin, change->accepted + change->margin);
 }
 
+/* What the ordinary members have in common; all as shares of the base. */
+struct consensus {
+    size_t hosts; /* 0 when they are too few */
+    double change, error, reach;
+    double scatter; /* among hosts, at its upper bound */
+};
+
+static struct consensus find_consensus(const struct member *members, size_t count,
+                                       enum statistic statistic, double tail)
+{
+    double *shares = xcalloc(count, sizeof *shares);
+    double own_variance = 0;
+    size_t hosts = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct change *change = &members[i].alone.of[statistic];
+        if (members[i].ordinary) {
+            shares[hosts++] = share_of(change);
+            own_variance += pow(change->error / change->base, 2);
+        }
+    }
+    struct consensus common = {0};
+    if (hosts >= FEWEST_PEERS) {
+        const double n = (double)hosts, sd = gsl_stats_sd(shares, 1, hosts);
+        const double dof = fmin(n - 1, MOST_SCATTER_DOF);
+        common.hosts = hosts;
+        common.change = gsl_stats_mean(shares, 1, hosts);
+        common.error = fmax(sd / sqrt(n), sqrt(own_variance) / n);
+        common.reach =
+            fmax(critical_t(tail, n - 1) * sd / sqrt(n), critical_t(tail, INFINITY) * common.error);
+        common.scatter = sd * sqrt(dof / gsl_cdf_chisq_Pinv(1 - SCATTER_CONFIDENCE, dof));
+    }
+    free(shares);
+    return common;
+}
+
 /* Returns how many hosts stand behind the common change. */
 static size_t share_statistic(struct member *members, size_t count, enum statistic statistic,
                               double tail)
 {
     const double z = critical_t(tail, INFINITY);
     mark_ordinary(members, count, statistic, z);
-    double *shares = xcalloc(count, sizeof *shares);
-    double own_variance = 0;
-    size_t peers = 0;
-    for (size_t i = 0; i < count; i++) {
-        const struct change *change = &members[i].row->timing.of[statistic];
-        if (members[i].ordinary) {
-            shares[peers++] = share_of(change);
-            own_variance += pow(change->error / change->base, 2);
-        }
-    }
-    const double n = (double)peers, common = gsl_stats_mean(shares, 1, peers);
-    const double scatter = peers < FEWEST_PEERS ? NAN : gsl_stats_sd_m(shares, 1, peers, common);
-    free(shares);
-    if (!known(scatter))
-        return 0;
-    const double dof = fmin(n - 1, MOST_SCATTER_DOF);
-    const double bound = scatter * sqrt(dof / gsl_cdf_chisq_Pinv(1 - SCATTER_CONFIDENCE, dof));
-    const double error = fmax(scatter / sqrt(n), sqrt(own_variance) / n);
-    const double reach = fmax(critical_t(tail, n - 1) * scatter / sqrt(n), z * error);
-    for (size_t i = 0; i < count; i++) {
+    const struct consensus common = find_consensus(members, count, statistic, tail);
+    for (size_t i = 0; common.hosts && i < count; i++) {
+        if (!members[i].is_subject)
+            continue;
         struct change *own = &members[i].row->timing.of[statistic];
         struct change *as_peers = &members[i].as_peers.of[statistic];
-        const bool is_rise = common * own->base > fmax(own->margin, own->accepted);
+        const double change = common.change * own->base, reach = common.reach * own->base;
+        const bool is_rise = change > fmax(own->margin, own->accepted);
         const bool inherits = members[i].ordinary && (is_rise || !could_hide(own));
-        widen(own, bound, z);
+        widen(own, common.scatter, z);
         *as_peers = *own;
-        if (!inherits)
-            continue;
-        as_peers->error = error * own->base;
-        as_peers->difference = (struct estimate){common * own->base, (common - reach) * own->base,
-                                                 (common + reach) * own->base};
+        if (inherits) {
+            as_peers->error = common.error * own->base;
+            as_peers->difference = (struct estimate){change, change - reach, change + reach};
+        }
     }
-    return peers;
+    return common.hosts;
 }
 
+static bool peers_can_decide(const struct member *member)
+{
+    const struct change *own = &member->alone.of[member->as_peers.by_mean ? MEAN : TYPICAL];
+    if (member->as_peers.verdict == VERDICT_SLOWER)
+        return own->difference.value >= FEWEST_MARGINS_BLAMED * own->margin;
+    return member->as_peers.verdict != VERDICT_INCONCLUSIVE;
+}
+
+/* `peers` is 0 when they went through another change, and so cannot speak for this host. */
 static void settle(struct member *member, size_t peers)
 {
     struct compared_row *row = member->row;
     decide_timing(&row->timing);
     decide_timing(&member->as_peers);
     row->verdict = row->timing.verdict;
-    const enum verdict common = member->as_peers.verdict;
-    const struct change *own = &row->timing.of[member->as_peers.by_mean ? MEAN : TYPICAL];
-    if (row->verdict != VERDICT_INCONCLUSIVE || common == VERDICT_INCONCLUSIVE)
+    if (row->verdict != VERDICT_INCONCLUSIVE)
         return;
-    if (common == VERDICT_SLOWER && own->difference.value < FEWEST_MARGINS_BLAMED * own->margin)
-        return;
-    row->verdict = common;
-    row->timing.by_mean = member->as_peers.by_mean;
-    row->peers = (uint32_t)peers;
+    if (peers && peers_can_decide(member)) {
+        row->verdict = member->as_peers.verdict;
+        row->timing.by_mean = member->as_peers.by_mean;
+        row->peers = (uint32_t)peers;
+    } else if (verdict_status(member->alone.verdict) == EXIT_FINE) {
+        /* The widening is there to stop false alarms, not to fail what would pass alone. */
+        row->timing = member->alone;
+        row->verdict = member->alone.verdict;
+    }
 }
 
-static void consult_on_row(struct compared_row *const *rows, size_t count, double tail)
+struct seat {
+    struct compared_row *row;
+    bool is_subject;
+};
+
+static void consult_on_row(const struct seat *seats, size_t count, double tail, bool alike)
 {
     struct member *members = xcalloc(count, sizeof *members);
-    for (size_t i = 0; i < count; i++)
-        members[i] = (struct member){rows[i], rows[i]->timing, false};
+    for (size_t i = 0; i < count; i++) {
+        struct compared_row *row = seats[i].row;
+        members[i] = (struct member){row, seats[i].is_subject, row->timing, row->timing, false};
+    }
     const size_t peers = share_statistic(members, count, TYPICAL, tail);
     if (peers)
         share_statistic(members, count, MEAN, tail);
     for (size_t i = 0; peers && i < count; i++)
-        settle(&members[i], peers);
+        if (members[i].is_subject)
+            settle(&members[i], alike ? peers : 0);
     free(members);
-}
-
-static int row_order(const struct compared_row *a, const struct compared_row *b)
-{
-    const int order = key_compare(a->key, b->key);
-    return order ? order : (int)a->timing.unit - (int)b->timing.unit;
-}
-
-static int by_row(const void *left, const void *right)
-{
-    return row_order(*(struct compared_row *const *)left, *(struct compared_row *const *)right);
 }
 
 /* A distrusted timing says nothing of its peers, nor they of it. */
@@ -160,48 +191,94 @@ static bool can_take_part(const struct compared_row *row)
 }
 
 struct candidate {
-    char *history;
     struct pair *pair;
+    char *model;
+    char *history; /* equal for hosts whose machines changed in the same way */
+    bool has_cohort;
 };
 
-static void consult_cohort(const struct candidate *cohort, size_t hosts, double tail)
+/* The hosts' timings of one row, in one unit. */
+struct hearing {
+    struct seat *seats;
+    size_t count;
+};
+
+/* The subjects are all the hosts if they are `alike`, and else those without a cohort. */
+static void consult(const struct candidate *hosts, size_t count, double tail, bool alike)
 {
-    struct compared_row **rows = NULL;
-    size_t count = 0;
-    for (size_t h = 0; h < hosts; h++) {
-        struct pair *pair = cohort[h].pair;
-        pair->peers = hosts;
-        for (size_t i = 0; i < pair->row_count; i++)
-            if (can_take_part(&pair->rows[i]))
-                *APPEND(rows, count) = &pair->rows[i];
+    struct text_map index = {0};
+    struct hearing *hearings = NULL;
+    size_t hearing_count = 0;
+    for (size_t h = 0; h < count; h++) {
+        struct pair *pair = hosts[h].pair;
+        pair->has_peers = true;
+        for (size_t i = 0; i < pair->row_count; i++) {
+            struct compared_row *row = &pair->rows[i];
+            const struct row_key *key = row->key;
+            if (!can_take_part(row))
+                continue;
+            char *name =
+                xasprintf("%s\n%s\n%s\n%s\n%s\n%u %d", key->case_name, key->path, key->condition,
+                          key->worker, key->cpu, key->threads, row->timing.unit);
+            size_t which = hearing_count;
+            if (text_map_add(&index, name, &which) || !hearings)
+                (void)APPEND(hearings, hearing_count);
+            *APPEND(hearings[which].seats, hearings[which].count) =
+                (struct seat){row, alike || !hosts[h].has_cohort};
+            free(name);
+        }
     }
-    if (!rows)
-        return;
-    qsort(rows, count, sizeof(struct compared_row *), by_row);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && row_order(rows[first], rows[end]) == 0)
-            end++;
-        consult_on_row(rows + first, end - first, tail);
+    for (size_t i = 0; i < hearing_count; i++) {
+        consult_on_row(hearings[i].seats, hearings[i].count, tail, alike);
+        free(hearings[i].seats);
     }
-    free(rows);
+    free(hearings);
+    text_map_free(&index);
 }
 
-/* Equal for hosts of one CPU model whose machines changed in the same way. */
-static char *history_of(const struct pair *pair)
+static size_t cohort_size(const struct candidate *hosts, size_t count)
 {
-    char *history =
+    size_t size = 1;
+    while (size < count && equal(hosts->history, hosts[size].history))
+        size++;
+    return size;
+}
+
+static void consult_model(struct candidate *hosts, size_t count, double tail)
+{
+    bool any_alone = false;
+    for (size_t first = 0, size; first < count; first += size) {
+        size = cohort_size(hosts + first, count - first);
+        any_alone |= size < FEWEST_PEERS;
+        for (size_t i = first; i < first + size; i++)
+            hosts[i].has_cohort = size >= FEWEST_PEERS;
+    }
+    if (any_alone && count >= FEWEST_PEERS)
+        consult(hosts, count, tail, false);
+    for (size_t first = 0, size; first < count; first += size) {
+        size = cohort_size(hosts + first, count - first);
+        if (hosts[first].has_cohort)
+            consult(hosts + first, size, tail, true);
+    }
+}
+
+static struct candidate candidate_of(struct pair *pair)
+{
+    struct candidate host = {.pair = pair, .history = xstrdup("")};
+    host.model =
         xasprintf("%s\n%s", pair_cpu_model(pair), meta_get(pair_result(pair, NEW), "cpu.id"));
     for (size_t i = 0; i < pair->differences.count; i++) {
         const struct difference *item = &pair->differences.items[i];
-        append_text(&history, "\n%s\n%s\n%s", item->key, item->base, item->new);
+        append_text(&host.history, "%s\n%s\n%s\n", item->key, item->base, item->new);
     }
-    return history;
+    return host;
 }
 
-static int by_history(const void *left, const void *right)
+static int by_model_and_history(const void *left, const void *right)
 {
     const struct candidate *a = left, *b = right;
-    const int order = strcmp(a->history, b->history);
+    int order = strcmp(a->model, b->model);
+    order = order ? order : strcmp(a->history, b->history);
     return order ? order : (a->pair > b->pair) - (a->pair < b->pair);
 }
 
@@ -212,16 +289,17 @@ void consult_peers(struct comparison *comparison)
     for (size_t i = 0; i < comparison->pair_count; i++) {
         struct pair *pair = &comparison->pairs[i];
         if (pair->row_count && *pair_cpu_model(pair))
-            all[count++] = (struct candidate){history_of(pair), pair};
+            all[count++] = candidate_of(pair);
     }
-    qsort(all, count, sizeof *all, by_history);
+    qsort(all, count, sizeof *all, by_model_and_history);
     for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && equal(all[first].history, all[end].history))
+        while (end < count && equal(all[first].model, all[end].model))
             end++;
-        if (end - first >= FEWEST_PEERS)
-            consult_cohort(all + first, end - first, row_tail(comparison->rows_judged));
+        consult_model(all + first, end - first, row_tail(comparison->rows_judged));
     }
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        free(all[i].model);
         free(all[i].history);
+    }
     free(all);
 }
