@@ -73,6 +73,13 @@ struct number number_value(struct estimate estimate)
     return print_at(estimate.value, value_place(estimate), "", "");
 }
 
+struct number number_brief(struct estimate estimate)
+{
+    const int own = value_place(estimate);
+    const int most = place_of_digit(estimate.value, PLAIN_DIGITS - (fabs(estimate.value) < 1));
+    return print_at(estimate.value, own <= 0 || own < most ? own : most > 0 ? most : 0, "", "");
+}
+
 struct number number_signed(struct estimate estimate)
 {
     return print_at(estimate.value, value_place(estimate), "+", "");
@@ -109,7 +116,8 @@ struct number number_difference(struct estimate estimate)
 
 struct number number_ratio(struct estimate ratio)
 {
-    int place = place_of_digit(ratio.value, has_interval(ratio) ? PLAIN_DIGITS : 2);
+    int place =
+        place_of_digit(ratio.value, has_interval(ratio) && ratio.value >= 1 ? PLAIN_DIGITS : 2);
     if (has_interval(ratio) && estimate_margin(ratio) > 0) {
         const int uncertain = place_of_digit(estimate_margin(ratio), 1);
         const int first = place_of_digit(ratio.value, 1);

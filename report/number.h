@@ -13,7 +13,9 @@ struct number {
 struct number number_plain(double value);
 /* "612.3": rounded where the interval's margin begins. */
 struct number number_value(struct estimate estimate);
-/* "+612.3": the same for a difference. */
+/* "612": the same with three digits at most, or all whole ones, for a table without margins. */
+struct number number_brief(struct estimate estimate);
+/* "+612.3": number_value() for a difference. */
 struct number number_signed(struct estimate estimate);
 /* "±0.4": the interval's longer side, rounded up; "" without an interval. */
 struct number number_margin(struct estimate estimate);

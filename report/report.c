@@ -63,8 +63,7 @@ static void compose(struct draft *draft, bool findings_last)
 static bool print_document(FILE *out, const struct view *view,
                            void (*render)(FILE *, const struct document *))
 {
-    struct draft draft = {
-        .view = view, .full = view->options->full, .changed_first = render == render_mail};
+    struct draft draft = {.view = view, .full = view->options->full, .mail = render == render_mail};
     compose(&draft, render == render_text);
     render(out, &draft.doc);
     draft_free(&draft);

@@ -1,10 +1,11 @@
-/* Fits a table into a fixed width: drop optional columns, wrap words, and at last split it. */
+/* Fits a table into a fixed width: drop optional columns, wrap words, close up, and at last split.
+ */
 #include <ctype.h>
 #include <stdlib.h>
 
 #include "report/render/render.h"
 
-enum { GAP = 2, NARROWEST_WRAP = 12, WIDEST_WORD = 36 };
+enum { GAP = 2, TIGHT_GAP = 1, NARROWEST_WRAP = 12, WIDEST_WORD = 36 };
 
 /* One column, ready to print. Line 0 of `texts` is the title. */
 struct laid_column {
@@ -18,6 +19,7 @@ struct layout {
     const struct plain_style *style;
     const struct table *table;
     struct laid_column *columns;
+    size_t gap;
 };
 
 static size_t larger(size_t a, size_t b)
@@ -30,12 +32,13 @@ static size_t smaller(size_t a, size_t b)
     return a < b ? a : b;
 }
 
-/* What stands left of the decimal point: a sign and digits, or all of a word. */
+/* What stands left of the decimal point: a sign and digits, or a word without its footnote. */
 static size_t whole_width(const char *text)
 {
     const size_t sign = *text == '+' || *text == '-';
-    return isdigit((unsigned char)text[sign]) ? sign + strspn(text + sign, "0123456789")
-                                              : text_width(text);
+    if (isdigit((unsigned char)text[sign]))
+        return sign + strspn(text + sign, "0123456789");
+    return text_width(text) - text_width(strchrnul(text, '['));
 }
 
 static size_t longest_word(const char *text)
@@ -126,9 +129,9 @@ static bool fits(const struct layout *layout, bool wrapped)
     for (size_t i = 0; i < layout->table->column_count; i++) {
         const struct laid_column *column = &layout->columns[i];
         if (column->shown)
-            width += GAP + (wrapped ? column->least_width : column->width);
+            width += layout->gap + (wrapped ? column->least_width : column->width);
     }
-    return width <= layout->style->width + GAP;
+    return width <= layout->style->width + layout->gap;
 }
 
 /* Narrows the widest column that can wrap between words, or else the widest of all. */
@@ -165,9 +168,9 @@ static void put_piece(FILE *out, const struct layout *layout, size_t index, enum
     if (*text) {
         fprintf(out, "%*s%s%s%s", (int)(*owed + before), "", plain_mark_on(layout->style, mark),
                 text, plain_mark_off(layout->style, mark));
-        *owed = width - smaller(width, before + text_width(text)) + GAP;
+        *owed = width - smaller(width, before + text_width(text)) + layout->gap;
     } else {
-        *owed += width + GAP;
+        *owed += width + layout->gap;
     }
     free(piece);
 }
@@ -202,7 +205,7 @@ static void put_rule(FILE *out, const struct layout *layout)
         fprintf(out, "%*s", (int)owed, "");
         for (size_t dash = 0; dash < layout->columns[i].width; dash++)
             fputc(layout->style->mail ? '=' : '-', out);
-        owed = GAP;
+        owed = layout->gap;
     }
     fprintf(out, "%s\n", plain_mark_off(layout->style, MARK_FAINT));
 }
@@ -240,11 +243,15 @@ static void put_in_parts(FILE *out, const struct layout *layout)
 void plain_table(FILE *out, const struct plain_style *style, const struct table *table)
 {
     const size_t count = table->column_count;
-    const struct layout layout = {style, table, xcalloc(count, sizeof(struct laid_column))};
+    struct layout layout = {style, table, xcalloc(count, sizeof(struct laid_column)), GAP};
     for (size_t i = 0; i < count; i++)
         lay_column(&layout, i);
     for (size_t i = count; i-- > 0 && !fits(&layout, false);)
         layout.columns[i].shown = !table->columns[i].optional;
+    if (!fits(&layout, true)) {
+        layout.gap = TIGHT_GAP;
+        layout.gap = fits(&layout, true) ? TIGHT_GAP : GAP;
+    }
     if (fits(&layout, true) || table->key_columns >= count)
         put_shown_columns(out, &layout);
     else

@@ -43,33 +43,38 @@ static struct estimate speed_up(const struct run *run, const char *case_name)
                                              : without_interval(NAN);
 }
 
-static struct table *begin_grid(struct draft *draft, const struct grid *grid)
+/* A screen has no room for a margin in each cell, and gets the widest of the line. */
+static void add_time_line(struct draft *draft, struct table *table, const struct run *run,
+                          const struct grid *grid, size_t line)
+{
+    const char *name = grid->cases.items[line].case_name;
+    double resolution = NAN, margin = NAN;
+    table_cell(table, "%s", name);
+    for (size_t path = 0; path < grid->paths.count; path++) {
+        const struct row *row = grid_row(run, grid, line, path);
+        add_cost_cell(draft, table, run, row, draft->page ? WITH_MARGIN : BRIEF);
+        margin = fmax(margin, 100 * estimate_margin(cost_of(row)) / cost_of(row).value);
+        resolution = fmax(resolution, row ? row->resolution_ns : NAN);
+    }
+    const struct words percent = words_of(margin < 9.9 ? "%.1f%%" : "%.0f%%",
+                                          margin < 9.9 ? ceil(10 * margin) / 10 : ceil(margin));
+    table_cell(table, "%s", isfinite(margin) && !draft->page ? percent.text : "")->mark =
+        MARK_FAINT;
+    add_ratio_cell(table, speed_up(run, name));
+    table_cell(table, "%s", number_duration(resolution).text);
+}
+
+static void add_time_table(struct draft *draft, const struct run *run, const struct grid *grid)
 {
     struct table *table = doc_table(&draft->doc);
     table_column(table, ALIGN_LEFT, "case");
     for (size_t path = 0; path < grid->paths.count; path++)
         table_column(table, ALIGN_NUMBER, "%s", grid->paths.items[path].path);
-    return table;
-}
-
-static void add_time_table(struct draft *draft, const struct run *run, const struct grid *grid)
-{
-    struct table *table = begin_grid(draft, grid);
+    table_column(table, ALIGN_NUMBER, "±")->optional = draft->mail;
     table_column(table, ALIGN_NUMBER, "speed-up");
-    table_column(table, ALIGN_NUMBER, "resolution")->optional = draft->changed_first;
-    for (size_t line = 0; line < grid->cases.count; line++) {
-        const char *name = grid->cases.items[line].case_name;
-        double resolution = NAN;
-        table_cell(table, "%s", name);
-        for (size_t path = 0; path < grid->paths.count; path++) {
-            const struct row *row = grid_row(run, grid, line, path);
-            add_cost_cell(draft, table, run, row);
-            if (row && !known(resolution))
-                resolution = row->resolution_ns;
-        }
-        add_ratio_cell(table, speed_up(run, name));
-        table_cell(table, "%s", number_duration(resolution).text);
-    }
+    table_column(table, ALIGN_NUMBER, "resolution")->optional = draft->mail;
+    for (size_t line = 0; line < grid->cases.count; line++)
+        add_time_line(draft, table, run, grid, line);
     if (draft->view->count > 1)
         fold_if_long(draft, table, "Paths side by side");
     end_table(draft, table);
@@ -91,7 +96,7 @@ static void add_row_table(struct draft *draft, const struct run *run)
         const struct row *row = &run->result->rows[i];
         add_key_cells(table, &row->key, AXIS_NONE);
         table_cell(table, "%s", row->status == STATUS_OK ? entry_names[row->entry] : "");
-        add_cost_cell(draft, table, run, row);
+        add_cost_cell(draft, table, run, row, WITH_MARGIN);
         table_estimate(table, row->figures.cycles);
         table_estimate(table, row->figures.ns_mean);
         table_number(table, row->figures.ns_all);
@@ -113,8 +118,10 @@ void add_cases(struct draft *draft, const struct run *run)
         doc_paragraph(&draft->doc, "%s per call%s%s%s.%s",
                       draft->view->options->relative ? "Units" : "Nanoseconds",
                       *variant.text ? " with " : "", variant.text,
-                      usual && has_interval(usual->figures.ns) ? ", ± the 95% interval" : "",
-                      is_real(usual) ? " The speed-up is syscall ÷ libc." : "");
+                      !has_interval(cost_of(usual)) || draft->mail ? ""
+                      : draft->page                                ? ", ± the 95% interval"
+                                    : "; ± is the line's widest 95% interval",
+                      is_real(usual) ? " Speed-up is syscall ÷ libc." : "");
     add_time_table(draft, run, &grid);
     if (draft->full)
         add_row_table(draft, run);
@@ -185,9 +192,9 @@ static void add_getrandom_curves(struct plot *plot, const struct run *run, bool 
 void add_getrandom_plot(struct draft *draft)
 {
     const struct view *view = draft->view;
-    struct plot *plot = begin_plot(draft, view->count == 1 ? view->runs : NULL, PLOT_CURVES,
-                                   "getrandom", "getrandom by size",
-                                   "Where libc makes the system call, the two lines coincide.");
+    struct plot *plot = begin_plot(
+        draft, view->count == 1 ? view->runs : NULL, PLOT_CURVES, "getrandom", "getrandom by size",
+        "Where libc makes the system call, its line lies under that of syscall.");
     plot->x_label = "bytes per call (log scale)";
     plot->log_x = true;
     for (size_t i = 0; i < view->count; i++)

@@ -12,16 +12,21 @@ struct condition {
     size_t count, timed, changed;
 };
 
-static bool has_changed(const struct row *row)
+/* Tiny calls move in steps that their intervals do not fully cover, so they need more proof. */
+static bool has_changed(const struct view *view, const struct row *row)
 {
-    return is_real(row) && stands_out(row->figures.added_pct, 100);
+    if (!is_real(row) || !stands_out(row->figures.added_pct, 100))
+        return false;
+    const struct estimate added = row->figures.added_pct;
+    return !(fabs(added.value) < 3 * estimate_margin(added)) ||
+           fabs(row->figures.added_ns.value) >= view->floor;
 }
 
-static int by_change(const void *left, const void *right)
+static int by_change(const void *left, const void *right, void *view)
 {
     const struct row *a = *(const struct row *const *)left, *b = *(const struct row *const *)right;
-    const double x = has_changed(a) ? fabs(a->figures.added_pct.value) : 0;
-    const double y = has_changed(b) ? fabs(b->figures.added_pct.value) : 0;
+    const double x = has_changed(view, a) ? fabs(a->figures.added_pct.value) : 0;
+    const double y = has_changed(view, b) ? fabs(b->figures.added_pct.value) : 0;
     return x != y ? (x < y) - (x > y) : (a > b) - (a < b);
 }
 
@@ -36,7 +41,7 @@ static struct strings condition_names(const struct run *run)
     return names;
 }
 
-static struct condition gather(const struct run *run, const char *name)
+static struct condition gather(const struct view *view, const struct run *run, const char *name)
 {
     struct condition condition = {name, xcalloc(run->result->row_count, sizeof(const struct row *)),
                                   0, 0, 0};
@@ -46,9 +51,9 @@ static struct condition gather(const struct run *run, const char *name)
             continue;
         condition.rows[condition.count++] = row;
         condition.timed += is_timed(row);
-        condition.changed += has_changed(row);
+        condition.changed += has_changed(view, row);
     }
-    qsort(condition.rows, condition.count, sizeof(const struct row *), by_change);
+    qsort_r(condition.rows, condition.count, sizeof(const struct row *), by_change, (void *)view);
     return condition;
 }
 
@@ -78,13 +83,11 @@ static void add_line(struct draft *draft, struct table *table, const struct run 
     table_difference(table, figures->added_ns);
     table_difference(table, figures->added_cycles);
     struct cell *percent = table_difference(table, figures->added_pct);
-    if (has_changed(row)) {
+    if (has_changed(draft->view, row)) {
         percent->mark = MARK_NOTICE;
         add_sign(draft, percent, SIGN_CHANGED);
     }
-    struct cell *cost = add_cost_cell(draft, table, run, row);
-    if (is_timed(row))
-        drop_margin(cost);
+    add_cost_cell(draft, table, run, row, BRIEF);
     table_number(table, figures->ns_all);
     table_difference(table, without_interval(figures->added_ns_all));
 }
@@ -187,7 +190,7 @@ void add_conditions(struct draft *draft, const struct run *run)
         add_plots(draft, run);
     }
     for (size_t i = 0; i < names.count; i++) {
-        struct condition condition = gather(run, names.items[i]);
+        struct condition condition = gather(draft->view, run, names.items[i]);
         add_condition(draft, run, &condition);
         free(condition.rows);
     }
@@ -196,28 +199,26 @@ void add_conditions(struct draft *draft, const struct run *run)
 
 /* The cost of kernel entry if that changed, which most readers came for; else the largest change.
  */
-static const struct row *telling_row(const struct run *run, const struct condition *condition)
+static const struct row *telling_row(const struct view *view, const struct run *run,
+                                     const struct condition *condition)
 {
     const struct row *entry = run_entry_row(run);
     const struct row *largest = condition->rows[0];
     if (entry)
         entry = run_find(run, key_with(entry->key, AXIS_CONDITION, &largest->key));
-    return has_changed(entry) ? entry : largest;
+    return has_changed(view, entry) ? entry : largest;
 }
 
 void find_in_conditions(struct draft *draft, const struct run *run)
 {
     struct strings names = condition_names(run), idle = {0};
     for (size_t i = 0; !is_emulated(run->result) && i < names.count; i++) {
-        struct condition condition = gather(run, names.items[i]);
-        const struct row *row = telling_row(run, &condition);
+        struct condition condition = gather(draft->view, run, names.items[i]);
+        const struct row *row = telling_row(draft->view, run, &condition);
         if (condition.changed)
-            doc_item(&draft->doc, "%s changes %zu of %zu rows: %s by %s %s, or %s%%%s.",
+            doc_item(&draft->doc, "%s changes %zu of %zu rows, such as %s: %s %s, or %s%%%s.",
                      condition.name, condition.changed, condition.timed,
-                     words_of("%s (%s%s%s)", row->key.case_name, row->key.path,
-                              *variant_words(&row->key, AXIS_CONDITION).text ? ", " : "",
-                              variant_words(&row->key, AXIS_CONDITION).text)
-                         .text,
+                     row_words(&row->key, AXIS_CONDITION).text,
                      number_difference(row->figures.added_ns).text, draft->view->unit,
                      number_difference(row->figures.added_pct).text,
                      row->quality == QUALITY_NOISY ? " (noisy)" : "");

@@ -13,7 +13,7 @@ static const struct {
     [SIGN_NOISY] = {"~", "noisy: disturbed batches had to be used, so the figure may be too high"},
     [SIGN_EMULATED] = {"e", "emulated: the time means nothing"},
     [SIGN_MULTIPLEXED] = {"m", "multiplexed: scaled up from the time in which the counter ran"},
-    [SIGN_CHANGED] = {"!", "changed: by 1% and twice the margin, or by 25% where there is none"},
+    [SIGN_CHANGED] = {"!", "a change that stands well clear of its interval"},
     [SIGN_DIFFERS] = {"≠", "differs from the baseline"},
 };
 
@@ -111,20 +111,21 @@ static struct cell *add_reason_cell(struct draft *draft, struct table *table, co
     if (index == draft->reasons.count)
         strings_add(&draft->reasons, reason);
     free(reason);
-    struct cell *cell = table_cell(table, "%s", failed ? "failed" : "n/a");
-    cell->detail = xasprintf("[%zu]", index + 1);
+    struct cell *cell = table_cell(table, "%s[%zu]", failed ? "failed" : "n/a", index + 1);
     cell->mark = failed ? MARK_BAD : MARK_FAINT;
     return cell;
 }
 
-struct cell *add_row_cell(struct draft *draft, struct table *table, const struct run *run,
-                          const struct row *row, struct estimate figure)
+struct cell *add_cost_cell(struct draft *draft, struct table *table, const struct run *run,
+                           const struct row *row, enum digits digits)
 {
     if (!row)
         return table_number(table, NAN);
     if (row->status != STATUS_OK)
         return add_reason_cell(draft, table, row);
-    struct cell *cell = table_estimate(table, figure);
+    struct cell *cell = digits == BRIEF && is_timed(row)
+                            ? table_cell(table, "%s", number_brief(cost_of(row)).text)
+                            : table_estimate(table, cost_of(row));
     const bool may_avoid_kernel = equal(row->key.path, "libc") || equal(row->key.path, "vdso");
     const bool among_others = draft->view->count > 1;
     if (may_avoid_kernel && row->entry == ENTRY_KERNEL) {
@@ -138,18 +139,6 @@ struct cell *add_row_cell(struct draft *draft, struct table *table, const struct
     if (row->quality == QUALITY_EMULATED && among_others)
         add_sign(draft, cell, SIGN_EMULATED);
     return cell;
-}
-
-struct cell *add_cost_cell(struct draft *draft, struct table *table, const struct run *run,
-                           const struct row *row)
-{
-    return add_row_cell(draft, table, run, row, cost_of(row));
-}
-
-void drop_margin(struct cell *cell)
-{
-    free(cell->detail);
-    cell->detail = NULL;
 }
 
 struct cell *add_ratio_cell(struct table *table, struct estimate ratio)

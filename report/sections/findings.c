@@ -37,9 +37,9 @@ static void find_entry_cost(struct draft *draft, const struct run *run)
         return;
     const struct words cycles =
         words_of(", or %s cycles", number_estimate(row->figures.cycles).text);
-    doc_item(&draft->doc, "Entering and leaving the kernel costs %s%s: %s.",
-             cost_words(draft->view, row).text, known(row->figures.cycles.value) ? cycles.text : "",
-             row_words(&row->key, AXIS_NONE).text);
+    doc_item(&draft->doc, "A minimal system call, %s, costs %s%s.",
+             row_words(&row->key, AXIS_NONE).text, cost_words(draft->view, row).text,
+             known(row->figures.cycles.value) ? cycles.text : "");
 }
 
 static void find_coarse_clock(struct draft *draft, const struct run *run)
@@ -49,7 +49,7 @@ static void find_coarse_clock(struct draft *draft, const struct run *run)
     if (!costs_differ(coarse, precise) || coarse->figures.ns.value > precise->figures.ns.value)
         return;
     const struct words step = words_of("every %s", number_duration(coarse->resolution_ns).text);
-    doc_item(&draft->doc, "The coarse clock costs only %s, because it advances only %s.",
+    doc_item(&draft->doc, "The coarse clock costs just %s, but advances only %s.",
              cost_words(draft->view, coarse).text,
              known(coarse->resolution_ns) ? step.text : "with the kernel's tick");
 }

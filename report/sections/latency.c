@@ -1,7 +1,7 @@
 /* Single calls: their percentiles, and the first call of a process. */
 #include "report/sections/sections.h"
 
-enum { MOST_PLOTTED = 16 };
+enum { MOST_PLOTTED = 16, MOST_ON_SCREEN = 100 };
 
 static const struct {
     const char *name;
@@ -23,6 +23,13 @@ static struct estimate point_of(const struct row *row, size_t index)
 static bool has_latency(const struct row *row)
 {
     return row && row->status == STATUS_OK && known(row->figures.latency_p50);
+}
+
+/* Under each of many conditions, only the headline cases. */
+static bool fits_screen(const struct run *run, const struct row_key *key)
+{
+    return run->timed <= MOST_ON_SCREEN || equal(key->condition, run->usual.condition) ||
+           is_headline(key);
 }
 
 static void describe_timer(struct draft *draft, const struct result *result)
@@ -74,7 +81,8 @@ void add_latency(struct draft *draft, const struct run *run)
 {
     struct keys lines = {0};
     for (size_t i = 0; i < run->result->row_count; i++)
-        if (has_latency(&run->result->rows[i]))
+        if (has_latency(&run->result->rows[i]) &&
+            (draft->full || fits_screen(run, &run->result->rows[i].key)))
             keys_add(&lines, run->result->rows[i].key);
     if (lines.count) {
         begin_section(draft, run, "Latency");

@@ -3,7 +3,7 @@
 
 #include "report/sections/sections.h"
 
-/* Up to this many results, a table has room for margins and a plot for every case. */
+/* Up to this many results, columns bear their names and a plot has room for every case. */
 enum { FEW = 3, LONGEST_COLUMN_NAME = 16 };
 
 static struct words column_name(const struct view *view, const struct run *run)
@@ -85,15 +85,11 @@ static void add_table(struct draft *draft, const struct keys *lines, bool costs,
     for (const struct run *run = view->runs; ratios && run < end; run++)
         if (run != view->baseline)
             table_column(table, ALIGN_NUMBER, "%s", costs ? "ratio" : column_name(view, run).text);
-    const bool crowded = !draft->page && (view->count > FEW || draft->changed_first);
     for (size_t line = 0; line < lines->count; line++) {
         const struct row_key key = lines->items[line];
         add_key_cells(table, &key, AXIS_NONE);
-        for (const struct run *run = view->runs; costs && run < end; run++) {
-            struct cell *cell = add_cost_cell(draft, table, run, run_find(run, key));
-            if (crowded && is_timed(run_find(run, key)))
-                drop_margin(cell);
-        }
+        for (const struct run *run = view->runs; costs && run < end; run++)
+            add_cost_cell(draft, table, run, run_find(run, key), digits_for(draft, view->count));
         for (const struct run *run = view->runs; ratios && run < end; run++)
             if (run != view->baseline)
                 add_change_cell(draft, table, run, key);
@@ -108,7 +104,7 @@ void add_side_by_side(struct draft *draft)
     const struct view *view = draft->view;
     const bool pair = view->count == 2, relative = view->options->relative;
     struct keys all = all_keys(view);
-    struct keys lines = shared_keys(view, &all, draft->changed_first);
+    struct keys lines = shared_keys(view, &all, draft->mail);
     doc_heading(&draft->doc, "Side by side");
     if (pair || !relative) {
         doc_paragraph(&draft->doc, "Cost per call, in %s%s%s.", view->unit,

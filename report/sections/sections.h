@@ -11,9 +11,9 @@
 struct draft {
     const struct view *view;
     struct document doc;
-    bool full;          /* every table and row, not only what suits a screen */
-    bool page;          /* plots will be drawn */
-    bool changed_first; /* as mail wants it */
+    bool full; /* every table and row, not only what suits a screen */
+    bool page; /* plots will be drawn */
+    bool mail; /* narrow, and with changed rows first */
     /* Signs and reasons are explained once, under the first table that has them. */
     unsigned signs_used, signs_explained;
     struct strings reasons;
@@ -30,6 +30,8 @@ enum sign {
     SIGN_DIFFERS
 };
 
+enum digits { WITH_MARGIN, BRIEF };
+
 /* draft.c: what the sections share. */
 void draft_free(struct draft *draft);
 /* A heading; among several results, a subheading with the run's name. */
@@ -45,13 +47,9 @@ void end_table(struct draft *draft, struct table *table);
 /* Folds the table away on the page if it is long, or one of many. */
 void fold_if_long(struct draft *draft, struct table *table, const char *what);
 void add_sign(struct draft *draft, struct cell *cell, enum sign sign);
-/* `figure` with the row's signs; or "-" for no row, or the number of the reason why it has none. */
-struct cell *add_row_cell(struct draft *draft, struct table *table, const struct run *run,
-                          const struct row *row, struct estimate figure);
+/* The row's time with its signs; or "-" for no row, or the number of the reason why it has none. */
 struct cell *add_cost_cell(struct draft *draft, struct table *table, const struct run *run,
-                           const struct row *row);
-/* For a crowded table: the digits still follow the margin. */
-void drop_margin(struct cell *cell);
+                           const struct row *row, enum digits digits);
 struct cell *add_ratio_cell(struct table *table, struct estimate ratio);
 /* "27.3 ±0.4 ns", and "(noisy)" after it where that is so. */
 struct words cost_words(const struct view *view, const struct row *row);
@@ -68,6 +66,12 @@ struct words plot_name(const struct run *run);
 static inline struct estimate cost_of(const struct row *row)
 {
     return is_timed(row) ? row->figures.ns : without_interval(NAN);
+}
+
+/* Margins where that many columns of costs have room for them. */
+static inline enum digits digits_for(const struct draft *draft, size_t columns)
+{
+    return draft->page || (columns <= 2 && !draft->mail) ? WITH_MARGIN : BRIEF;
 }
 
 #define SPREAD_CAPTION                                                                             \

@@ -70,7 +70,8 @@ static void add_table(struct draft *draft, const struct pivot *pivot, bool of_th
             if (of_throughput)
                 table_number(table, throughput(draft, row));
             else
-                add_cost_cell(draft, table, pivot->run, row);
+                add_cost_cell(draft, table, pivot->run, row,
+                              digits_for(draft, pivot->columns.count));
         }
     }
     fold_if_long(draft, table, of_throughput ? "Throughput" : "Cost per call");
