@@ -44,20 +44,20 @@ static void compose(struct draft *draft, bool findings_last)
     /* On the page a long list of results would push the findings out of sight. */
     const bool findings_first = draft->page && draft->view->count > 1;
     if (findings_first) {
-        add_findings(draft);
+        add_report_findings(draft);
         doc_heading(&draft->doc, "Results");
     }
     add_circumstances(draft);
     if (!findings_first && !findings_last)
-        add_findings(draft);
+        add_report_findings(draft);
     add_figures(draft);
     if (draft->full) {
-        add_machines(draft);
-        add_quality(draft);
+        add_machine_tables(draft);
+        add_run_quality(draft);
         add_method(draft);
     }
     if (findings_last)
-        add_findings(draft);
+        add_report_findings(draft);
 }
 
 static bool print_document(FILE *out, const struct view *view,

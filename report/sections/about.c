@@ -187,7 +187,7 @@ static void add_quality_line(struct table *table, const struct run *run)
     table_cell(table, "%s", meta_get(result, "date"));
 }
 
-void add_quality(struct draft *draft)
+void add_run_quality(struct draft *draft)
 {
     doc_heading(&draft->doc, "Quality");
     struct table *table = doc_table(&draft->doc);

@@ -144,7 +144,7 @@ static void find_extremes(struct draft *draft, const struct run *run)
         doc_item(&draft->doc, "No row has a time that describes real hardware.");
 }
 
-void add_findings(struct draft *draft)
+void add_report_findings(struct draft *draft)
 {
     static void (*const finders[])(struct draft *, const struct run *) = {
         find_precise_clock, find_entries,       find_entry_cost,  find_coarse_clock,

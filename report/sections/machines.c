@@ -86,7 +86,7 @@ static void add_differences(struct draft *draft, const struct strings *keys)
     }
 }
 
-void add_machines(struct draft *draft)
+void add_machine_tables(struct draft *draft)
 {
     const struct view *view = draft->view;
     struct strings common = {0}, varying = {0};

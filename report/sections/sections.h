@@ -98,12 +98,12 @@ void add_boots(struct draft *draft);
 void add_introduction(struct draft *draft);
 /* The list of results, their sources, and warnings. */
 void add_circumstances(struct draft *draft);
-void add_findings(struct draft *draft);
-void add_machines(struct draft *draft);
-void add_quality(struct draft *draft);
+void add_report_findings(struct draft *draft);
+void add_machine_tables(struct draft *draft);
+void add_run_quality(struct draft *draft);
 void add_method(struct draft *draft);
 
-/* The items that add_findings() gathers from the sections. */
+/* The items that add_report_findings() gathers from the sections. */
 void find_in_conditions(struct draft *draft, const struct run *run);
 void find_in_variants(struct draft *draft, const struct run *run);
 void find_in_latency(struct draft *draft, const struct run *run);
