@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
@@ -45,31 +46,36 @@ static _Noreturn void become_worker(const char *program, const struct verificati
     _exit(EXIT_TROUBLE);
 }
 
-/* The count is kept here too, so that a worker that dies, or is no worker, can never pass. */
-static bool relay(FILE *ktap, FILE *out, const char *worker, size_t *failures)
+/* Counted here too, so that a worker that dies, or is no worker, can never pass. */
+struct tally {
+    uint64_t lines, planned, reported, failures;
+};
+
+static bool relay(FILE *ktap, FILE *out, const char *worker, struct tally *tally)
 {
     static const char bail_out[] = "Bail out! ", plan[] = "1..";
-    uint64_t planned = 0, reported = 0;
     char line[1024];
     while (fgets(line, sizeof line, ktap)) {
         if (starts_with(line, bail_out))
             return fail("%s", trim(line + strlen(bail_out)));
         if (fputs(line, out) == EOF || fflush(out) != 0)
             return fail_errno("cannot write to standard output");
-        *failures += starts_with(line, "not ok ");
-        reported += starts_with(line, "not ok ") || starts_with(line, "ok ");
-        if (starts_with(line, plan) && !parse_uint64(trim(line + strlen(plan)), &planned))
+        tally->lines++;
+        tally->failures += starts_with(line, "not ok ");
+        tally->reported += starts_with(line, "not ok ") || starts_with(line, "ok ");
+        if (starts_with(line, plan) && !parse_uint64(trim(line + strlen(plan)), &tally->planned))
             break;
     }
-    if (!planned)
-        return fail("the worker '%s' printed no plan: it crashed, or is no vdsobench-worker",
+    if (!tally->planned)
+        return fail("the worker '%s' printed no plan: it cannot start, or is no vdsobench-worker",
                     worker);
-    return reported == planned || fail("the worker '%s' ended after %llu of %llu checks", worker,
-                                       (unsigned long long)reported, (unsigned long long)planned);
+    return tally->reported == tally->planned ||
+           fail("the worker '%s' ended after %" PRIu64 " of %" PRIu64 " checks", worker,
+                tally->reported, tally->planned);
 }
 
 static bool run_worker(const char *program, const struct verification *request, FILE *out,
-                       size_t *failures)
+                       struct tally *tally)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
@@ -80,7 +86,7 @@ static bool run_worker(const char *program, const struct verification *request, 
         become_worker(program, request, ends[1]);
     bool complete = worker > 0 || fail_errno("cannot start %s", program);
     close(ends[1]);
-    complete = complete && relay(ktap, out, request->worker, failures);
+    complete = complete && relay(ktap, out, base_name(program), tally);
     fclose(ktap);
     if (worker < 0)
         return false;
@@ -89,18 +95,29 @@ static bool run_worker(const char *program, const struct verification *request, 
     int status;
     if (waitpid(worker, &status, 0) != worker)
         return fail_errno("cannot wait for %s", program);
-    return complete && ((WIFEXITED(status) && WEXITSTATUS(status) == (*failures > 0)) ||
-                        fail("the worker '%s' did not end properly", request->worker));
+    return complete && ((WIFEXITED(status) && WEXITSTATUS(status) == (tally->failures > 0)) ||
+                        fail("the worker '%s' did not end properly", base_name(program)));
 }
 
 bool harness_verify(const struct verification *request, FILE *out, size_t *failures)
 {
-    *failures = 0;
+    static const char note[] = "the dynamic worker cannot run here, so the static one checks its "
+                               "own libc, not the host's";
     for (size_t i = 0; i < request->cases.count; i++)
         if (!check_glob(request->cases.items[i]))
             return false;
+    char *stand_in = equal(request->worker, "native") ? find_worker("static") : NULL;
     char *program = find_worker(request->worker);
-    const bool complete = program && run_worker(program, request, out, failures);
+    struct tally tally = {0};
+    bool complete = program && run_worker(program, request, out, &tally);
+    /* A portable build's dynamic worker may not start on a host with an older libc, or another. */
+    if (!complete && program && stand_in && tally.lines == 0 && !ferror(out)) {
+        notify("%s", note);
+        complete = run_worker(stand_in, request, out, &tally);
+        fprintf(out, "# %s\n", note);
+    }
+    *failures = (size_t)tally.failures;
     free(program);
+    free(stand_in);
     return complete;
 }

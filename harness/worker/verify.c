@@ -103,7 +103,7 @@ static int run_plan(const struct test_plan *plan, double seconds, const char *pr
     const clock_t start = times(&(struct tms){0});
     size_t totals[VERDICT_HANG + 1] = {0}, timed_left = plan->timed_count;
     const struct test *hung = NULL;
-    printf("KTAP version 1\n1..%zu\n", plan->count);
+    printf("1..%zu\n", plan->count);
     for (const struct test *test = plan->tests; test < plan->tests + plan->count; test++) {
         const struct subject subject = {
             {.of = test->of, .path = test->path}, enters_kernel, preload};
@@ -136,6 +136,7 @@ int verify_main(int argc, char **argv)
     }
     if (strcmp(argv[1], PRELOADED_WORD) == 0)
         return preloaded_main(argv[2], argv[3]);
+    puts("KTAP version 1");
     struct test_plan plan = {
         .tests = calloc(bench_case_count * PATH_COUNT * check_count, sizeof *plan.tests)};
     if (!plan.tests)

@@ -117,11 +117,22 @@ void check_pointers(const struct subject *subject)
         try_pointers(call, signature->roles, pointers, choice);
 }
 
+/*
+ * Linux's vDSO gives a resolution for the AUX clocks even in a kernel built without them
+ * (lib/vdso/gettimeofday.c). That differs from the system call, but is no fault of this host.
+ */
+static bool is_aux_quirk(const struct call *call, long clock, long result, long kernel_result)
+{
+    enum { AUX_CLOCKS = 8 };
+    return function_of(call->of) == GETRES && clock >= FIRST_AUX_CLOCK &&
+           clock < FIRST_AUX_CLOCK + AUX_CLOCKS && result == 0 && kernel_result == -EINVAL;
+}
+
 static void expect_for_id(const struct call *call, long id, void *output, long expected)
 {
     const long result = invoke_or_fault(call, (const long[ARGUMENTS]){id, (long)output});
     if (is_aux_quirk(call, id, result, expected))
-        remark(AUX_QUIRK);
+        remark("gives a resolution for AUX clocks that this kernel is built without");
     else if (result != expected)
         failed("clock id %ld%s gave %s, not %s", id, output ? "" : " with NULL",
                ending_text(result), result_text(expected));

@@ -77,13 +77,6 @@ void require_kernel_support(const struct call *call)
         skipped("the system call, which is the reference, returned %s", result_text(-error));
 }
 
-bool is_aux_quirk(const struct call *call, long clock, long result, long kernel_result)
-{
-    enum { AUX_CLOCKS = 8 };
-    return function_of(call->of) == GETRES && clock >= FIRST_AUX_CLOCK &&
-           clock < FIRST_AUX_CLOCK + AUX_CLOCKS && result == 0 && kernel_result == -EINVAL;
-}
-
 /* A clock that the kernel does not have must be refused in the same way on every path. */
 void check_result(const struct subject *subject)
 {
@@ -94,8 +87,6 @@ void check_result(const struct subject *subject)
         require_kernel_support(call);
     call_reset(call);
     const long result = invoke_plainly(call);
-    if (is_aux_quirk(call, call->argument, result, -error))
-        skipped(AUX_QUIRK);
     if (absent && result != -error)
         failed("returned %s where the system call returns %s", result_text(result),
                result_text(-error));

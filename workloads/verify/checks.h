@@ -17,13 +17,6 @@ check_function check_timens_shift, check_timens_entry, check_seccomp, check_prel
 /* Skips the check unless the kernel itself can answer the call. */
 void require_kernel_support(const struct call *call);
 
-/*
- * Linux's vDSO gives a resolution for the AUX clocks even in a kernel built without them
- * (lib/vdso/gettimeofday.c). That differs from the system call, but is no fault of this host.
- */
-#define AUX_QUIRK "the vDSO gives a resolution for AUX clocks that the kernel is built without"
-bool is_aux_quirk(const struct call *call, long clock, long result, long kernel_result);
-
 /* check_preload() starts the worker again as `verify PRELOADED_WORD CASE PATH`, to run this. */
 #define PRELOADED_WORD "--preloaded"
 int preloaded_main(const char *case_name, const char *path_name);
