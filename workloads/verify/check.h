@@ -73,7 +73,7 @@ void remark(const char *format, ...) FORMATTED;
 /* Whether a timed check should make another pass. */
 bool time_remains(void);
 /* A check that stops calling this has hung. */
-void note_progress(void);
+void show_sign_of_life(void);
 /* Zeroed memory that the check's children share. */
 void *shared_memory(size_t size);
 /* Runs `work` in a child and gives its exit status. A crash there fails the check. */

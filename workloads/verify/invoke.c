@@ -92,7 +92,7 @@ long invoke(const struct call *call, long first, long second, long third)
     long result = call_by_path(call, first, second, third);
     if (returns_int)
         result = (int)result;
-    note_progress();
+    show_sign_of_life();
     if (call->path == PATH_LIBC || call->path == PATH_SYSCALL)
         return result == -1 ? -errno : result;
 #ifdef __powerpc__

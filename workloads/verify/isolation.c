@@ -55,7 +55,7 @@ void remark(const char *format, ...)
 }
 
 /* Not an atomic addition, whose barrier would hide a counter that is read out of order. */
-void note_progress(void)
+void show_sign_of_life(void)
 {
     if (!shared)
         return;
