@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "harness/run.h"
 #include "runners/cli/command.h"
 #include "runners/qemu/guest.h"
 
@@ -62,7 +63,13 @@ static bool use_run_option(const struct option_spec *spec, const union value *va
         guest->timeout_s = SPARE_SECONDS + value->number;
     for (size_t i = 0; equal(spec->name, "worker") && i < value->list.count; i++)
         strings_add(&guest->workers, value->list.items[i]);
-    return true;
+    const struct strings none = {0};
+    return run_request_check_names(&(struct run_request){
+        .cases = equal(spec->name, "case") ? value->list : none,
+        .paths = equal(spec->name, "path") ? value->list : none,
+        .conditions = equal(spec->name, "condition") ? value->list : none,
+        .threads = equal(spec->name, "threads") ? value->list : none,
+    });
 }
 
 /* Parses RUN-OPTIONS by run's own table, so that a slip costs no boot. */
@@ -112,10 +119,10 @@ static enum exit_status boot(int argc, char **argv)
 
 static const struct example examples[] = {
     {"vdsobench boot --kernel vmlinuz-6.12 --boots 5 --verify -o new",
-     "try a kernel before installing it; then compare with the same of the old one"},
+     "Try a kernel before installing it. Do the same with the old one, and compare."},
     {"vdsobench boot --kernel vmlinuz-6.12 --append mitigations=off -o off",
-     "measure with other boot options"},
-    {"vdsobench boot --kernel bzImage -o quick -- --case 'getp*' --time 1", "pass options to run"},
+     "Measure with other boot options."},
+    {"vdsobench boot --kernel bzImage -o quick -- --case 'getp*' --time 1", "Pass options to run."},
     {0},
 };
 

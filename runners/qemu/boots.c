@@ -52,7 +52,9 @@ static void print_lines(FILE *out, const char *prefix, const char *text)
         const size_t length = strcspn(text, "\n");
         char *line = xstrndup(text, length);
         char *visible = printable(line);
-        fprintf(out, "%s%s\n", prefix, visible);
+        /* Where the guest kept its result would only mislead. */
+        if (!ends_with(line, GUEST_RESULT))
+            fprintf(out, "%s%s\n", prefix, visible);
         free(visible);
         free(line);
         text += length + (text[length] == '\n');

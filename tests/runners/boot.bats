@@ -151,6 +151,9 @@ inside_initramfs() {
 @test "bad run options are refused before booting" {
     refused "unknown option '--tiem' for run" -- --tiem 1
     refused "--time takes a number" -- --time soon
+    refused "getpud" -- --case getpud
+    refused "vsdo" -- --path vsdo
+    refused "sbbd" -- --condition sbbd
     refused "unexpected argument 'extra'" -- extra
     refused "-o goes before the --" -- -o elsewhere
     refused "unknown worker 'glibc'" -- --worker glibc
