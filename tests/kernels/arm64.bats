@@ -1,0 +1,66 @@
+#!/usr/bin/env bats
+# A cross build on arm64. With -icount QEMU's PMU counts instructions exactly, which tests the
+# hardware-counter code on hosts that have no PMU.
+
+load guests
+
+setup_file() {
+    local libraries
+    libraries=$(dirname "$(aarch64-linux-gnu-gcc -print-file-name=libc.so.6)")
+    libraries+=,$KERNEL_CACHE/libraries-arm64/usr/lib/aarch64-linux-gnu
+    local machine=(--kernel "$KERNEL_CACHE/vmlinuz-6.12-arm64" --programs "$PORTS/arm64"
+        --library-path "$libraries")
+    start_guest arm64 "${machine[@]}" --doctor --verify -- --time 2 --latency \
+        --path libc,vdso,syscall,inline
+    start_guest pmu "${machine[@]}" --cpu-model cortex-a57 --smp 1 --qemu-args '-icount shift=0' \
+        -- --time 0.2 --case getppid,clock-gettime-monotonic
+    wait
+}
+
+# counted CASE PATH EVENT SCOPE LEAST MOST
+counted() {
+    local count
+    count=$(column pmu/1/counters.csv per_call "case=$1" "path=$2" "event=$3" "scope=$4")
+    echo "$*: $count"
+    [[ $count ]] && awk "BEGIN { exit !($count >= $5 && $count <= $6) }"
+}
+
+@test "run, doctor and verify pass on arm64" {
+    exited arm64 0
+    [[ $(meta arm64 arch) == aarch64 ]]
+    [[ -z $(column arm64/1/summary.csv reason status=failed) ]]
+    verified arm64 'monotonic vdso '{order,timens-shift,seccomp,preload} 'getrandom-16 vdso' \
+        'getcpu libc location'
+}
+
+@test "its vDSO has the clocks and getrandom, and no getcpu" {
+    rows_are 12 user arm64 entry "case=$PRECISE|$COARSE|getrandom-.*" path=vdso
+    rows_are 1 unavailable arm64 status case=getcpu path=vdso
+    rows_are 3 kernel arm64 entry case=getcpu 'path=libc|syscall|inline'
+}
+
+@test "a system call takes kernel instructions, and a vDSO call next to none" {
+    exited pmu 0
+    counted getppid syscall instructions kernel 100 5000
+    counted clock-gettime-monotonic syscall instructions kernel 100 5000
+    counted clock-gettime-monotonic vdso instructions kernel -2 2
+    counted clock-gettime-monotonic libc instructions kernel -2 2
+}
+
+@test "user instructions and cycles are counted apart from the kernel's" {
+    counted getppid syscall instructions user 5 40
+    counted clock-gettime-monotonic vdso instructions user 30 200
+    counted getppid syscall cycles kernel 100 5000
+    counted clock-gettime-monotonic vdso cycles kernel -2 2
+}
+
+@test "an event that the PMU lacks is empty, never 0" {
+    [[ -z $(column pmu/1/counters.csv per_call event=branch-misses) ]]
+    [[ $(meta pmu counters.note) == *branch-misses* ]]
+}
+
+@test "foreign programs without their libraries are refused before booting" {
+    run -2 vdsobench boot --accel tcg --kernel "$KERNEL_CACHE/vmlinuz-6.12-arm64" \
+        --programs "$PORTS/arm64" -o unused
+    [[ $output == *'ld-linux-aarch64.so.1 is in no folder of --library-path' ]]
+}

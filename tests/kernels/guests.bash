@@ -1,0 +1,79 @@
+# Boots guests for a file's tests to share, and reads their results. Guest NAME leaves its results
+# in NAME/, what `boot` printed in NAME.log and its exit status in NAME.status.
+load ../common
+
+: "${KERNEL_CACHE:?run these tests with make test-kernels}"
+PORTS=$BUILD/ports
+KERNEL_6_1=$KERNEL_CACHE/vmlinuz-6.1-amd64
+KERNEL_6_12=$KERNEL_CACHE/vmlinuz-6.12-amd64
+# On a busy host the watchdog would give up the emulated TSC.
+TSC='clocksource=tsc tsc=reliable'
+PRECISE='clock-gettime-(realtime|monotonic|monotonic-raw|boottime|tai)|gettimeofday'
+COARSE='clock-gettime-(realtime|monotonic)-coarse'
+export PORTS KERNEL_6_1 KERNEL_6_12 TSC PRECISE COARSE
+
+DRIVER=(vdsobench)
+
+setup() {
+    cd "$BATS_FILE_TMPDIR" || return
+}
+
+# start_guest NAME BOOT-OPTION...   Boots in the background, one guest per core; `wait` for all.
+start_guest() {
+    cd "$BATS_FILE_TMPDIR" || return
+    while (($(jobs -rp | wc -l) >= $(nproc))); do
+        wait -n
+    done
+    {
+        local status=0
+        "${DRIVER[@]}" boot --accel tcg --timeout 900 -o "$1" "${@:2}" >"$1.log" 2>&1 || status=$?
+        echo "$status" >"$1.status"
+    } 3>&- &
+}
+
+# exited NAME STATUS
+exited() {
+    cat "$1.log"
+    [[ $(<"$1.status") == "$2" ]]
+}
+
+# column FILE COLUMN [COLUMN=REGEX]...   Prints the column of the CSV lines that match.
+column() {
+    python3 - "$@" <<'PYTHON'
+import csv, re, sys
+file, column, *filters = sys.argv[1:]
+for line in csv.DictReader(open(file, newline="")):
+    if all(re.fullmatch(f.split("=", 1)[1], line[f.split("=", 1)[0]]) for f in filters):
+        print(line[column])
+PYTHON
+}
+
+# all_are COUNT REGEX FILE COLUMN [COLUMN=REGEX]...   So many lines match, and all have that value.
+all_are() {
+    local values
+    values=$(column "${@:3}")
+    echo "${*:3}: ${values//$'\n'/ }"
+    [[ $(grep -c '' <<<"$values") == "$1" && $(grep -cEx -- "$2" <<<"$values") == "$1" ]]
+}
+
+# rows_are COUNT REGEX NAME COLUMN [COLUMN=REGEX]...   The same, in a guest's summary.
+rows_are() {
+    all_are "$1" "$2" "$3/1/summary.csv" "${@:4}"
+}
+
+# meta NAME KEY
+meta() {
+    column "$1/1/meta.csv" value "key=$2"
+}
+
+# verified NAME [REGEX]...   No check failed, and for each REGEX one passed and was not skipped.
+verified() {
+    local report=$1/1/verify.ktap pattern
+    [[ $(head -1 "$report") == 'KTAP version 1' ]]
+    if grep -B3 '^ *not ok' "$report"; then
+        return 1
+    fi
+    for pattern in "${@:2}"; do
+        grep -v '# SKIP' "$report" | grep -E "^ *ok [0-9]+ .*$pattern"
+    done
+}
