@@ -6,6 +6,7 @@
 
 #include "harness/progress.h"
 #include "harness/session.h"
+#include "results/stats.h"
 #include "util/random.h"
 
 enum {
@@ -39,6 +40,9 @@ struct schedule {
     struct doubt *doubts;
     size_t weighed_samples;
     double looking_s;
+    size_t turn, passes_this_turn;
+    double *crowding; /* per pass: the usual width witness, in cycles */
+    size_t crowding_count;
 };
 
 static double seconds_allowed(const struct session *session)
@@ -51,9 +55,9 @@ static double seconds_allowed(const struct session *session)
     return fmin(seconds, longest_default_seconds);
 }
 
-static struct launch timing_launch(struct session *session, const struct group *group, size_t pass)
+static struct launch timing_launch(struct session *session, const struct group *group, size_t turn)
 {
-    struct launch launch = group_launch(session, group, JOB_TIME, pass / PASSES_PER_TURN);
+    struct launch launch = group_launch(session, group, JOB_TIME, turn);
     launch.head.shuffle = true;
     launch.head.witness_passes = group->worker->witness_passes;
     return launch;
@@ -66,12 +70,12 @@ static void add_batch_of(struct launch *launch, const struct session *session,
     launch_add_row(launch, session, row, calls / WARM_UP_DIVISOR + 1, calls);
 }
 
-static bool survey(struct session *session, struct group *group, size_t pass)
+static bool survey(struct session *session, struct group *group, size_t turn)
 {
     const size_t rows = group_ok_rows(session, group);
     if (!rows)
         return true;
-    struct launch launch = timing_launch(session, group, pass);
+    struct launch launch = timing_launch(session, group, turn);
     launch.head.rounds =
         session->emulated
             ? 1
@@ -120,13 +124,13 @@ static uint32_t most_urgent_row(const struct schedule *schedule, uint32_t first,
     return best;
 }
 
-static bool look_closely(struct schedule *schedule, struct group *group, size_t pass)
+static bool look_closely(struct schedule *schedule, struct group *group, size_t turn)
 {
     struct session *session = schedule->session;
     if (!group_ok_rows(session, group))
         return true;
     weigh_new_samples(schedule);
-    struct launch launch = timing_launch(session, group, pass);
+    struct launch launch = timing_launch(session, group, turn);
     double look_ns = SHORTEST_LOOK_NS;
     for (uint32_t row;
          launch.row_count < LOOK_ROWS &&
@@ -140,16 +144,37 @@ static bool look_closely(struct schedule *schedule, struct group *group, size_t 
 }
 
 /* One worker of every group, close together in time, so that their rows can be paired. */
-static bool run_pass(struct schedule *schedule, uint32_t *order, size_t pass, bool looking)
+static bool run_pass(struct schedule *schedule, uint32_t *order, bool looking)
 {
     struct session *session = schedule->session;
     random_shuffle(&session->random, order, (uint32_t)session->group_count);
     for (size_t i = 0; i < session->group_count; i++) {
         struct group *group = &session->groups[order[i]];
-        if (!(looking ? look_closely(schedule, group, pass) : survey(session, group, pass)))
+        if (!(looking ? look_closely(schedule, group, schedule->turn)
+                      : survey(session, group, schedule->turn)))
             return false;
     }
     return true;
+}
+
+static void choose_core(struct schedule *schedule, size_t first_sample)
+{
+    const struct result *result = schedule->session->result;
+    const size_t count = result->sample_count - first_sample;
+    double *widths = xcalloc(count, sizeof *widths);
+    for (size_t i = 0; i < count; i++)
+        widths[i] = result->samples[first_sample + i].after.width_ns /
+                    result->samples[first_sample + i].after.cycle_ns;
+    const double width = median(widths, count);
+    free(widths);
+    *APPEND(schedule->crowding, schedule->crowding_count) = width;
+    double least = width;
+    for (size_t i = 0; i < schedule->crowding_count; i++)
+        least = fmin(least, schedule->crowding[i]);
+    if (width > 1.05 * least || ++schedule->passes_this_turn >= PASSES_PER_TURN) {
+        schedule->turn++;
+        schedule->passes_this_turn = 0;
+    }
 }
 
 static bool anything_to_time(const struct session *session)
@@ -173,8 +198,10 @@ static bool run_passes(struct schedule *schedule, uint32_t *order)
         show_progress("Measuring", spent_s / length_s);
         const bool looking = pass >= FEWEST_PASSES && !session->emulated &&
                              schedule->looking_s < look_share * spent_s;
-        if (!run_pass(schedule, order, pass, looking))
+        const size_t first_sample = session->result->sample_count;
+        if (!run_pass(schedule, order, looking))
             return false;
+        choose_core(schedule, first_sample);
         if (looking)
             schedule->looking_s += session_seconds(session) - start_s - spent_s;
     }
@@ -190,6 +217,7 @@ bool time_adaptively(struct session *session)
         order[i] = i;
     const bool sound = run_passes(&schedule, order);
     free(order);
+    free(schedule.crowding);
     free(schedule.doubts);
     return sound;
 }

@@ -92,7 +92,9 @@ static void size_batches(const struct session *session, struct worker *worker)
                             worker->ns_per_tick;
     const double witness_ns = fmin(fmax(by_timer, SHORTEST_WITNESS_NS), LONGEST_WITNESS_NS);
     const double pass_ns = is->multiply_ticks * worker->ns_per_tick * MULTIPLIES_PER_PASS;
-    worker->witness_passes = pass_ns > 0 ? (uint32_t)ceil(witness_ns / pass_ns) : 0;
+    if (pass_ns > 0)
+        worker->witness_passes =
+            WINDOW_PASS_DIVISOR * (uint32_t)ceil(witness_ns / pass_ns / WINDOW_PASS_DIVISOR);
     const double chosen_ns = 1000 * session->request->batch_us;
     worker->batch_ns = chosen_ns > 0 ? chosen_ns : BATCH_IN_WITNESSES * witness_ns;
 }

@@ -29,8 +29,8 @@ static struct witness convert_witness(const struct collecting *collecting,
     return (struct witness){
         as_stored(fmax(seen->clock - cost, 1) * ns_per_pass / MULTIPLIES_PER_PASS /
                   collecting->multiply_cycles),
-        as_stored(fmax(seen->width - cost, 1) * ns_per_pass / WIDTH_PASSES_PER_PASS),
-        as_stored(fmax(seen->call - cost, 1) * ns_per_pass / CALLS_PER_PASS),
+        as_stored(fmax(seen->width - cost, 1) * ns_per_pass),
+        as_stored(fmax(seen->window - cost, 1) * ns_per_pass * WINDOW_PASS_DIVISOR),
     };
 }
 

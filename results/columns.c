@@ -73,8 +73,8 @@ TABLE(sample,
     FIELD(sample, "cycle_ns_after", after.cycle_ns, COLUMN_RAW, REQUIRED),
     FIELD(sample, "width_ns_before", before.width_ns, COLUMN_RAW, REQUIRED),
     FIELD(sample, "width_ns_after", after.width_ns, COLUMN_RAW, REQUIRED),
-    FIELD(sample, "call_ns_before", before.call_ns, COLUMN_RAW, REQUIRED),
-    FIELD(sample, "call_ns_after", after.call_ns, COLUMN_RAW, REQUIRED),
+    FIELD(sample, "window_ns_before", before.window_ns, COLUMN_RAW, REQUIRED),
+    FIELD(sample, "window_ns_after", after.window_ns, COLUMN_RAW, REQUIRED),
     WORD(sample, preempted, flag_names));
 
 TABLE(latency,

@@ -1,10 +1,15 @@
 #include "results/gate.h"
 
+#include <gsl/gsl_statistics.h>
 #include <stdlib.h>
 
 #include "results/stats.h"
 
-static const double clock_tolerance = 0.01, width_tolerance = 0.02;
+/* A sibling costs the width witness 13% or more and the window witness up to 80%. */
+static const double clock_tolerance = 0.01, width_tolerance = 0.03, window_tolerance = 0.05;
+/* The lowest readings are flukes of a clock that moved; a floor is the middle of their cluster. */
+static const double cluster_reach = 0.08;
+enum { FLUKES = 16 };
 
 static bool clock_was_steady(const struct sample *sample)
 {
@@ -12,22 +17,43 @@ static bool clock_was_steady(const struct sample *sample)
                                      clock_tolerance * cycle_ns(sample);
 }
 
+static double width_cycles(const struct sample *sample)
+{
+    return fmax(sample->before.width_ns, sample->after.width_ns) / cycle_ns(sample);
+}
+
+static double window_cycles(const struct sample *sample)
+{
+    return fmax(sample->before.window_ns, sample->after.window_ns) / cycle_ns(sample);
+}
+
+/* Not a fixed quantile: a core may be free for a thousandth of the run, or for all of it. */
+static double find_floor(const struct samples *samples, double (*reading)(const struct sample *))
+{
+    double *values = xcalloc(samples->count, sizeof *values);
+    size_t count = 0, near = 0;
+    for (size_t i = 0; i < samples->count; i++)
+        if (clock_was_steady(samples->items[i]) && known(reading(samples->items[i])))
+            values[count++] = reading(samples->items[i]);
+    const double lowest = count > FLUKES ? gsl_stats_select(values, 1, count, FLUKES) : NAN;
+    for (size_t i = 0; i < count; i++)
+        if (values[i] <= lowest * (1 + cluster_reach))
+            values[near++] = values[i];
+    const double floor = median(values, near);
+    free(values);
+    return floor;
+}
+
 struct gate find_gate(const struct samples *samples, bool sibling_wanted)
 {
-    double *widths = xcalloc(samples->count, sizeof *widths);
-    size_t count = 0;
-    for (size_t i = 0; i < samples->count; i++)
-        if (clock_was_steady(samples->items[i]))
-            widths[count++] = samples->items[i]->after.width_ns / cycle_ns(samples->items[i]);
-    const struct gate gate = {quantile(widths, count, 0.02), NAN, sibling_wanted};
-    free(widths);
-    return gate;
+    return (struct gate){find_floor(samples, width_cycles), find_floor(samples, window_cycles),
+                         sibling_wanted};
 }
 
 bool is_undisturbed(const struct gate *gate, const struct sample *sample)
 {
-    const double widest = gate->width_floor * (1 + width_tolerance) * cycle_ns(sample);
     return clock_was_steady(sample) &&
            (gate->sibling_wanted ||
-            (sample->before.width_ns <= widest && sample->after.width_ns <= widest));
+            (width_cycles(sample) <= gate->width_floor * (1 + width_tolerance) &&
+             window_cycles(sample) <= gate->window_floor * (1 + window_tolerance)));
 }

@@ -7,7 +7,7 @@
 /* What the witnesses read, in cycles, on a core that is left alone. */
 struct gate {
     double width_floor;
-    double call_floor;
+    double window_floor;
     bool sibling_wanted; /* a busy sibling is part of the row, so only the clock is judged */
 };
 

@@ -75,7 +75,7 @@ struct row {
 struct witness {
     double cycle_ns;
     double width_ns;
-    double call_ns;
+    double window_ns;
 };
 
 /* One timed batch. */

@@ -100,7 +100,7 @@ struct wire_probe {
 
 /* Ticks of an empty measurement and of each witness. */
 struct wire_witness {
-    uint32_t empty, clock, width, call;
+    uint32_t empty, clock, width, window;
 };
 
 struct wire_batch {
@@ -118,7 +118,7 @@ struct wire_count {
     uint32_t padding;
 };
 
-/* The operations in one pass of each witness. */
-enum { MULTIPLIES_PER_PASS = 16, WIDTH_PASSES_PER_PASS = 2, CALLS_PER_PASS = 2 };
+/* The window witness is the slowest and the least subtle, so it makes fewer passes. */
+enum { MULTIPLIES_PER_PASS = 16, WINDOW_PASS_DIVISOR = 2 };
 
 #endif

@@ -42,7 +42,7 @@ static void *spin(void *cpu)
     pin_thread((uint32_t)(uintptr_t)cpu);
     require(sem_post(&spinning) == 0, "signal a thread");
     for (;;)
-        parallel_additions(NULL, UINT16_MAX);
+        no_op_stream(NULL, UINT16_MAX);
     return NULL;
 }
 

@@ -32,45 +32,28 @@ static WITNESS long multiply_add_chain(const struct call *unused, uint32_t passe
     return (long)product;
 }
 
-#if __SIZEOF_POINTER__ == 8
-#define MORE_CHAINS                                                                                \
-    ARCH_ADD(e, e);                                                                                \
-    ARCH_ADD(f, f);                                                                                \
-    ARCH_ADD(g, g);                                                                                \
-    ARCH_ADD(h, h);
-#else
-#define MORE_CHAINS                                                                                \
-    ARCH_ADD(e, e);                                                                                \
-    (void)f, (void)g, (void)h; /* i386 has no more registers */
-#endif
-
-/* Independent additions that want every unit of the core, and so yield to a busy sibling. */
-WITNESS long parallel_additions(const struct call *unused, uint32_t passes)
+/* No-ops go as fast as the core can dispatch, so they lose every slot that a sibling takes. */
+WITNESS long no_op_stream(const struct call *unused, uint32_t passes)
 {
     (void)unused;
-    unsigned long a = 1, b = 2, c = 3, d = 4, e = 5, f = 6, g = 7, h = 8;
-    for (passes *= WIDTH_PASSES_PER_PASS; passes; passes--) {
-        SIXTEEN_TIMES(ARCH_ADD(a, a); ARCH_ADD(b, b); ARCH_ADD(c, c); ARCH_ADD(d, d); MORE_CHAINS)
+    for (; passes; passes--)
+        __asm__ volatile(".rept 255\n" ARCH_NO_OP "\n.endr");
+    return 0;
+}
+
+/*
+ * One pass's slow chain overlaps the next one's only as far as the reorder window reaches. Most
+ * cores halve that window whenever the sibling is awake, even if it is stalled and takes no slots.
+ */
+static WITNESS long window_filler(const struct call *unused, uint32_t passes)
+{
+    (void)unused;
+    for (; passes; passes--) {
+        unsigned long product = wide_factor;
+        SIXTEEN_TIMES(ARCH_MULTIPLY(product, wide_factor);)
+        FOUR_TIMES(ARCH_MULTIPLY(product, wide_factor); ARCH_MULTIPLY(product, wide_factor);)
+        __asm__ volatile(".rept 250\n" ARCH_NO_OP "\n.endr");
     }
-    return 0;
-}
-
-static WITNESS int copy_pair(const volatile long *from, volatile long *to)
-{
-    to[0] = from[0];
-    to[1] = from[1];
-    return 0;
-}
-
-/* Shaped like the cheapest vDSO calls: an indirect call, two loads and two stores. */
-static WITNESS long tiny_calls(const struct call *unused, uint32_t passes)
-{
-    (void)unused;
-    _Alignas(64) volatile long pairs[4] = {0};
-    int (*function)(const volatile long *, volatile long *) = copy_pair;
-    __asm__("" : "+r"(function));
-    for (passes *= CALLS_PER_PASS; passes; passes--)
-        function(pairs, pairs + 2);
     return 0;
 }
 
@@ -84,10 +67,10 @@ static uint32_t time_witness(enum timer_kind timer, timed_loop loop, uint32_t pa
 struct wire_witness read_witnesses(enum timer_kind timer, uint32_t passes)
 {
     struct wire_witness seen;
-    seen.width = time_witness(timer, parallel_additions, passes);
+    seen.width = time_witness(timer, no_op_stream, passes);
     seen.clock = time_witness(timer, multiply_chain, passes);
     seen.empty = time_witness(timer, multiply_chain, 0);
-    seen.call = time_witness(timer, tiny_calls, passes);
+    seen.window = time_witness(timer, window_filler, passes / WINDOW_PASS_DIVISOR);
     return seen;
 }
 

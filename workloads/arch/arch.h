@@ -5,6 +5,7 @@
  *   arch_int80()         x86-64's legacy gate, which takes i386 numbers
  *   arch_counter()       the architectural counter, read in order with the code around it
  *   ARCH_ADD, _MULTIPLY  one register-to-register instruction, for the witnesses
+ *   ARCH_NO_OP           the same, as assembly text
  */
 #ifndef WORKLOADS_ARCH_ARCH_H
 #define WORKLOADS_ARCH_ARCH_H

@@ -8,6 +8,8 @@
 #define ARCH_HAS_INLINE_SYSCALL false
 #define ARCH_COUNTER_NAME ""
 
+#define ARCH_NO_OP "nop"
+
 /* The empty asm hides the value, so that the compiler must emit each operation. */
 #define ARCH_ADD(sum, term) __asm__ volatile("" : "=r"(sum) : "0"((sum) + (term)))
 #define ARCH_MULTIPLY(product, factor)                                                             \
