@@ -55,8 +55,12 @@ static void put_figure(struct sink *sink, const char *name, double figure)
         csv_put_figure(&sink->csv, figure);
     } else {
         const char *cell = figure_cell(figure, buffer);
+        const double value = *cell ? strtod(cell, NULL) : 0;
+        const bool whole = value == floor(value) && fabs(value) < 1e15;
         set(sink->object, name,
-            *cell ? json_loads(cell, JSON_DECODE_ANY, NULL) ?: json_real(figure) : json_null());
+            !*cell  ? json_null()
+            : whole ? json_integer((json_int_t)value)
+                    : json_real(value));
     }
 }
 
@@ -76,7 +80,7 @@ static double ns_of(const struct pooled_row *row)
 }
 
 /* Without a key, `row` is an objection to the host, and its other fields are empty. */
-static void put_row(struct sink *sink, const struct view *view, const struct pair *pair,
+static void put_row(struct sink *sink, const struct compare_view *view, const struct pair *pair,
                     const struct compared_row *row, const char *note)
 {
     static const struct estimate unknown = {NAN, NAN, NAN};
@@ -107,16 +111,16 @@ static void put_row(struct sink *sink, const struct view *view, const struct pai
     put_text(sink, "host", pair->host);
 }
 
-static void put_noted_row(struct sink *sink, const struct view *view, const struct pair *pair,
-                          const struct compared_row *row)
+static void put_noted_row(struct sink *sink, const struct compare_view *view,
+                          const struct pair *pair, const struct compared_row *row)
 {
     char *note = row_note(row);
     put_row(sink, view, pair, row, note);
     free(note);
 }
 
-static void put_objection(struct sink *sink, const struct view *view, const struct pair *pair,
-                          const struct objection *objection)
+static void put_objection(struct sink *sink, const struct compare_view *view,
+                          const struct pair *pair, const struct objection *objection)
 {
     char *note =
         xasprintf("%s%s%s", objection->cause, *objection->detail ? ": " : "", objection->detail);
@@ -124,7 +128,7 @@ static void put_objection(struct sink *sink, const struct view *view, const stru
     free(note);
 }
 
-void compare_print_csv(FILE *out, const struct view *view)
+void compare_print_csv(FILE *out, const struct compare_view *view)
 {
     const struct comparison *comparison = view->comparison;
     struct sink sink = {.csv = {.file = out}, .names_only = true};
@@ -157,7 +161,7 @@ static void put_host(struct sink *sink, const struct pair *pair, const char *cau
     free(details);
 }
 
-void print_hosts_csv(FILE *out, const struct view *view)
+void print_hosts_csv(FILE *out, const struct compare_view *view)
 {
     const struct comparison *comparison = view->comparison;
     struct sink sink = {.csv = {.file = out}, .names_only = true};
@@ -177,7 +181,7 @@ static struct sink new_object(void)
     return (struct sink){.object = allocated(json_object())};
 }
 
-static json_t *side_object(const struct view *view, const struct pair *pair, int side)
+static json_t *side_object(const struct compare_view *view, const struct pair *pair, int side)
 {
     const struct result *result = pair_result(pair, side);
     if (!result)
@@ -204,7 +208,7 @@ static json_t *differences_array(const struct pair *pair)
     return array;
 }
 
-static json_t *shift_object(const struct view *view, const struct entry_shift *shift)
+static json_t *shift_object(const struct compare_view *view, const struct entry_shift *shift)
 {
     if (!shift->rows)
         return json_null();
@@ -217,7 +221,7 @@ static json_t *shift_object(const struct view *view, const struct entry_shift *s
     return sink.object;
 }
 
-static json_t *findings_array(const struct view *view, const struct pair *pair)
+static json_t *findings_array(const struct compare_view *view, const struct pair *pair)
 {
     struct document doc = {0};
     add_findings(&doc, view, pair);
@@ -228,7 +232,7 @@ static json_t *findings_array(const struct view *view, const struct pair *pair)
     return array;
 }
 
-static void put_pair(struct sink *sink, const struct view *view, const struct pair *pair)
+static void put_pair(struct sink *sink, const struct compare_view *view, const struct pair *pair)
 {
     put_figure(sink, "threshold_pct", pair->threshold_pct);
     set(sink->object, "base", side_object(view, pair, BASE));
@@ -292,7 +296,7 @@ static void dump(FILE *out, json_t *value, size_t flags)
 }
 
 /* A host at a time: ten thousand would not fit in memory as JSON values. */
-static void dump_hosts(FILE *out, const struct view *view)
+static void dump_hosts(FILE *out, const struct compare_view *view)
 {
     const char *separator = "\n";
     for (size_t g = 0; g < view->comparison->group_count; g++) {
@@ -308,7 +312,7 @@ static void dump_hosts(FILE *out, const struct view *view)
     }
 }
 
-void compare_print_json(FILE *out, const struct view *view)
+void compare_print_json(FILE *out, const struct compare_view *view)
 {
     const struct comparison *comparison = view->comparison;
     struct sink sink = new_object();

@@ -12,7 +12,7 @@ struct selection {
 
 static double size_of_change(const struct compared_row *row)
 {
-    return fmax(fabs(row_percent(row, row->timing.by_mean ? MEAN : TYPICAL).value), 0);
+    return fmax(fabs(decisive_percent(row).value), 0);
 }
 
 static int largest_first(const void *left, const void *right)
@@ -112,8 +112,8 @@ static void say_inconclusive(struct document *doc, struct selection rest)
     }
 }
 
-static void say_costs(struct document *doc, const struct view *view, struct selection selection,
-                      const char *lead)
+static void say_costs(struct document *doc, const struct compare_view *view,
+                      struct selection selection, const char *lead)
 {
     const size_t singly = selection.count > ROWS_WITH_FIGURES ? ROWS_NAMED : selection.count;
     for (size_t i = 0; i < singly; i++) {
@@ -135,8 +135,8 @@ static void say_costs(struct document *doc, const struct view *view, struct sele
     }
 }
 
-static void say_fallback(struct document *doc, const struct view *view, const struct pair *pair,
-                         struct selection selection)
+static void say_fallback(struct document *doc, const struct compare_view *view,
+                         const struct pair *pair, struct selection selection)
 {
     char *figures = row_figures(view, selection.rows[0]);
     char *tail = xasprintf("%s%s", *figures && selection.count > 1 ? "at worst " : "", figures);
@@ -154,8 +154,8 @@ static void say_fallback(struct document *doc, const struct view *view, const st
     free(tail);
 }
 
-static void say_shift(struct document *doc, const struct view *view, const struct pair *pair,
-                      enum verdict verdict)
+static void say_shift(struct document *doc, const struct compare_view *view,
+                      const struct pair *pair, enum verdict verdict)
 {
     const struct entry_shift *shift = &pair->shift;
     const enum verdict gravest = shift->change < 0              ? VERDICT_FASTER
@@ -172,8 +172,8 @@ static void say_shift(struct document *doc, const struct view *view, const struc
     free(figures);
 }
 
-static void say_verdict(struct document *doc, const struct view *view, const struct pair *pair,
-                        enum verdict verdict, struct selection selection)
+static void say_verdict(struct document *doc, const struct compare_view *view,
+                        const struct pair *pair, enum verdict verdict, struct selection selection)
 {
     switch (verdict) {
     case VERDICT_FALLBACK:
@@ -203,7 +203,7 @@ static void say_verdict(struct document *doc, const struct view *view, const str
     }
 }
 
-void add_findings(struct document *doc, const struct view *view, const struct pair *pair)
+void add_findings(struct document *doc, const struct compare_view *view, const struct pair *pair)
 {
     for (size_t i = 0; i < pair->objection_count; i++) {
         const struct objection *objection = &pair->objections[i];

@@ -1,19 +1,17 @@
 /* A fleet by groups of hosts, so that hundreds fit on a screen. */
-#include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
 
 #include "report/compare/parts.h"
 
-enum { MOST_PLOTTED_GROUPS = 30, HOSTS_IN_A_CELL = 60, HOSTS_IN_A_LABEL = 16 };
+enum { HOSTS_IN_A_CELL = 60 };
 
-/* The row that moved most among those that have the pair's verdict, or NULL. */
-static const struct compared_row *telling_row(const struct pair *pair, double *size)
+const struct compared_row *telling_row(const struct pair *pair, double *size)
 {
     const struct compared_row *telling = NULL;
     for (size_t i = 0; i < pair->row_count; i++) {
         const struct compared_row *row = &pair->rows[i];
-        const double own = fabs(row_percent(row, row->timing.by_mean ? MEAN : TYPICAL).value);
+        const double own = fabs(decisive_percent(row).value);
         if (row->verdict == pair->verdict && own > *size) {
             *size = own;
             telling = row;
@@ -62,15 +60,16 @@ static char *quoted_details(const struct pair *const *pairs, size_t count)
 }
 
 /* The evidence for hosts of one verdict: what they said, or how far their costs moved. */
-static char *evidence(const struct view *view, const struct pair *const *pairs, size_t count)
+static char *evidence(const struct compare_view *view, const struct pair *const *pairs,
+                      size_t count)
 {
     const enum verdict verdict = pairs[0]->verdict;
-    if (verdict != VERDICT_FALLBACK && verdict != VERDICT_SLOWER && verdict != VERDICT_ACCEPTED &&
-        verdict != VERDICT_FASTER)
+    if (verdict != VERDICT_FALLBACK && verdict != VERDICT_SLOWER &&
+        (verdict < VERDICT_INCONCLUSIVE || verdict > VERDICT_FASTER))
         return quoted_details(pairs, count);
     struct entry_shift shift = {0};
-    if (verdict != VERDICT_FALLBACK && common_shift(pairs, count, &shift) &&
-        (shift.change < 0) == (verdict == VERDICT_FASTER))
+    if (verdict != VERDICT_FALLBACK && verdict != VERDICT_INCONCLUSIVE &&
+        common_shift(pairs, count, &shift) && (shift.change < 0) == (verdict == VERDICT_FASTER))
         return shift_figures(view, &shift);
     const struct compared_row *most = NULL;
     double size = 0;
@@ -88,7 +87,7 @@ static char *evidence(const struct view *view, const struct pair *const *pairs, 
     return text;
 }
 
-void add_groups(struct document *doc, const struct view *view, size_t longest_host_list)
+void add_groups(struct document *doc, const struct compare_view *view, size_t longest_host_list)
 {
     for (size_t i = 0; i < view->comparison->group_count; i++) {
         const struct host_group *group = &view->comparison->groups[i];
@@ -171,59 +170,8 @@ void add_fleet_changes(struct document *doc, const struct comparison *comparison
     free(all);
 }
 
-double median_percent(const struct pair *pair, bool kernel)
-{
-    double *changes = xcalloc(pair->row_count + 1, sizeof *changes);
-    size_t count = 0;
-    for (size_t i = 0; i < pair->row_count; i++) {
-        const double percent = row_percent(&pair->rows[i], TYPICAL).value;
-        if (known(percent) && enters_kernel(&pair->rows[i]) == kernel)
-            changes[count++] = percent;
-    }
-    const double median = count ? gsl_stats_median(changes, 1, count) : NAN;
-    free(changes);
-    return median;
-}
-
-static void plot_group(struct plot *plot, const struct host_group *group, const char *label,
-                       bool kernel)
-{
-    double *medians = xcalloc(group->count, sizeof *medians);
-    size_t count = 0;
-    for (size_t i = 0; i < group->count; i++) {
-        medians[count] = median_percent(group->pairs[i], kernel);
-        count += known(medians[count]);
-    }
-    if (count) {
-        gsl_sort(medians, 1, count);
-        plot_add(plot, kernel ? "system calls" : "other calls", label,
-                 (struct estimate){gsl_stats_median_from_sorted_data(medians, 1, count), medians[0],
-                                   medians[count - 1]});
-    }
-    free(medians);
-}
-
-void add_fleet_plot(struct document *doc, const struct comparison *comparison)
-{
-    struct plot *plot =
-        doc_plot(doc, PLOT_ROWS, "changes", "Change of cost by group of hosts",
-                 "Each host counts with the median change of its calls. The point is the "
-                 "group's median host, and the bar runs from its lowest to its highest.");
-    plot->value_label = "change (%)";
-    plot->reference = 0;
-    for (size_t i = 0; i < comparison->group_count && i < MOST_PLOTTED_GROUPS; i++) {
-        const struct host_group *group = &comparison->groups[i];
-        char *hosts = group_hosts_text(group, HOSTS_IN_A_LABEL);
-        char *label = xasprintf("%s: %s", verdict_name(group->verdict), hosts);
-        plot_group(plot, group, label, true);
-        plot_group(plot, group, label, false);
-        free(hosts);
-        free(label);
-    }
-}
-
-static void add_host(struct table *table, const struct view *view, const struct host_group *group,
-                     const struct pair *pair)
+static void add_host(struct table *table, const struct compare_view *view,
+                     const struct host_group *group, const struct pair *pair)
 {
     char *details = evidence(view, &pair, 1), *counts = count_verdicts(pair->counts);
     table_cell(table, "%s", pair->host);
@@ -237,7 +185,7 @@ static void add_host(struct table *table, const struct view *view, const struct 
     free(counts);
 }
 
-void add_host_table(struct document *doc, const struct view *view)
+void add_host_table(struct document *doc, const struct compare_view *view)
 {
     const struct comparison *comparison = view->comparison;
     struct table *table = doc_table(doc);

@@ -73,7 +73,7 @@ static void add_case(struct suite *suite, const struct test_case *test)
     free(message);
 }
 
-static void add_rows(struct suite *suite, const struct view *view, const struct pair *pair)
+static void add_rows(struct suite *suite, const struct compare_view *view, const struct pair *pair)
 {
     for (size_t i = 0; i < pair->objection_count; i++) {
         const struct objection *objection = &pair->objections[i];
@@ -93,7 +93,8 @@ static void add_rows(struct suite *suite, const struct view *view, const struct 
     }
 }
 
-static void add_hosts(struct suite *suite, const struct view *view, const struct host_group *group)
+static void add_hosts(struct suite *suite, const struct compare_view *view,
+                      const struct host_group *group)
 {
     for (size_t i = 0; i < group->count; i++) {
         const struct pair *pair = group->pairs[i];
@@ -119,7 +120,7 @@ static void open_suite(FILE *out, const char *element, const char *name,
             counts[UNDECIDED], counts[SKIPPED]);
 }
 
-void compare_print_junit(FILE *out, const struct view *view)
+void compare_print_junit(FILE *out, const struct compare_view *view)
 {
     const struct comparison *comparison = view->comparison;
     char *cases = NULL;

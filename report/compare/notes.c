@@ -82,7 +82,8 @@ static void note_intervals(struct document *doc, const struct comparison *compar
             ->mark = MARK_NOTICE;
 }
 
-static void note_clock(struct document *doc, const struct view *view, const struct pair *pair)
+static void note_clock(struct document *doc, const struct compare_view *view,
+                       const struct pair *pair)
 {
     const double base = pair_clock_ghz(pair, BASE), new = pair_clock_ghz(pair, NEW);
     if (!(fabs(new / base - 1) >= CLOCK_CHANGE_SHOWN))
@@ -119,6 +120,16 @@ static void note_boots(struct document *doc, const struct pair *pair)
     free(new);
 }
 
+static void note_credits(struct document *doc, const struct pair *pair)
+{
+    const char *base = meta_get(pair_result(pair, BASE), "credit");
+    const char *new = meta_get(pair_result(pair, NEW), "credit");
+    if (*base)
+        doc_item(doc, "Source of %s: %s", equal(base, new) ? "both" : "BASE", base);
+    if (*new && !equal(base, new))
+        doc_item(doc, "Source of NEW: %s", new);
+}
+
 static void note_fleet(struct document *doc, const struct comparison *comparison,
                        const struct tally *tally)
 {
@@ -138,7 +149,8 @@ static void note_fleet(struct document *doc, const struct comparison *comparison
              comparison->options.floor_ns);
     if (changed)
         doc_item(doc,
-                 "The clock speed changed on %zu host%s, by %+.1f%% to %+.1f%%; verdicts in cycles "
+                 "The clock speed changed on %zu host%s, by between %+.1f%% and %+.1f%%; verdicts "
+                 "in cycles "
                  "leave that out.",
                  changed, plural(changed), 100 * lowest, 100 * highest);
     if (tally->with_peers)
@@ -151,7 +163,7 @@ static void note_fleet(struct document *doc, const struct comparison *comparison
                  tally->lone_boots, plural(tally->lone_boots));
 }
 
-void add_notes(struct document *doc, const struct view *view)
+void add_notes(struct document *doc, const struct compare_view *view)
 {
     const struct comparison *comparison = view->comparison;
     const struct accepted_costs *accepted = &comparison->options.accepted;
@@ -165,6 +177,7 @@ void add_notes(struct document *doc, const struct view *view)
     } else {
         note_clock(doc, view, comparison->pairs);
         note_boots(doc, comparison->pairs);
+        note_credits(doc, comparison->pairs);
     }
     char *unused = NULL;
     for (size_t i = 0; i < accepted->count; i++)

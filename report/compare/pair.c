@@ -1,12 +1,8 @@
-/* The tables and the plot of one pair of sides. */
+/* The tables of one pair of sides. */
 #include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
 
 #include "report/compare/parts.h"
-
-enum { MOST_PLOTTED_CASES = 60 };
-/* Beside a change of this factor, smaller ones show only on a logarithmic axis. */
-#define LOG_PLOT_FACTOR 10.0
 
 static const char *or_dash(const char *text)
 {
@@ -22,12 +18,6 @@ static struct number cost_text(const struct pair *pair, const struct compared_ro
     const struct number full = number_value((struct estimate){cost, cost - reach, cost + reach});
     const struct number plain = number_plain(cost);
     return brief && strlen(plain.text) < strlen(full.text) ? plain : full;
-}
-
-static struct estimate as_ratio(struct estimate percent)
-{
-    return (struct estimate){1 + percent.value / 100,
-                             percent.lo > -100 ? 1 + percent.lo / 100 : NAN, 1 + percent.hi / 100};
 }
 
 struct layout {
@@ -66,7 +56,7 @@ static void add_row(struct table *table, const struct pair *pair, const struct c
     table_cell(table, "%s", layout.narrow ? "" : verdict_name(row->verdict))->mark =
         verdict_mark(row->verdict);
     struct estimate percent = row_percent(row, TYPICAL);
-    table_difference(table, percent);
+    table_difference(table, rounded_percent(percent));
     table_cell(table, "%s", layout.relative ? or_dash(number_value(as_ratio(percent)).text) : "");
     for (int side = 0; side < SIDES; side++)
         table_cell(table, "%s",
@@ -97,7 +87,7 @@ static bool is_measured(const struct compared_row *row)
     return row->side[BASE].ok || row->side[NEW].ok;
 }
 
-void add_row_table(struct document *doc, const struct view *view, const struct pair *pair)
+void add_row_table(struct document *doc, const struct compare_view *view, const struct pair *pair)
 {
     struct layout layout = {.relative = view->relative};
     for (size_t i = 0; i < pair->row_count; i++)
@@ -110,8 +100,9 @@ void add_row_table(struct document *doc, const struct view *view, const struct p
 }
 
 /* `order` lists `count` rows of one verdict. */
-static void add_narrow_table(struct document *doc, const struct view *view, const struct pair *pair,
-                             const size_t *order, size_t count, enum cost_unit unit)
+static void add_narrow_table(struct document *doc, const struct compare_view *view,
+                             const struct pair *pair, const size_t *order, size_t count,
+                             enum cost_unit unit)
 {
     const struct layout layout = {.relative = view->relative, .narrow = true};
     struct table *table = NULL;
@@ -129,7 +120,8 @@ static void add_narrow_table(struct document *doc, const struct view *view, cons
         finish_table(table);
 }
 
-void add_narrow_tables(struct document *doc, const struct view *view, const struct pair *pair)
+void add_narrow_tables(struct document *doc, const struct compare_view *view,
+                       const struct pair *pair)
 {
     for (size_t first = 0, count; first < pair->row_count; first += count) {
         count = pair->counts[pair->rows[pair->order[first]].verdict];
@@ -142,40 +134,13 @@ void add_machine_changes(struct document *doc, const struct pair *pair)
 {
     doc_heading(doc, "What changed on the machine");
     if (!pair->differences.count)
-        doc_paragraph(doc, pair->imported ? "An imported result does not record its machine."
-                                          : "Nothing that the results record.");
+        doc_paragraph(doc, pair->imported
+                               ? "Unknown: an imported result records little of its machine."
+                               : "Nothing that the results record.");
     for (size_t i = 0; i < pair->differences.count; i++) {
         const struct difference *item = &pair->differences.items[i];
         doc_item(doc, "%s: %s → %s", item->name, *item->base ? item->base : "(none)",
                  *item->new ? item->new : "(none)");
-    }
-}
-
-void add_change_plot(struct document *doc, const struct pair *pair)
-{
-    bool shows_ratio = false;
-    for (size_t i = 0; i < pair->row_count; i++)
-        shows_ratio |=
-            fabs(log1p(row_percent(&pair->rows[i], TYPICAL).value / 100)) > log(LOG_PLOT_FACTOR);
-    struct plot *plot =
-        doc_plot(doc, PLOT_ROWS, "changes", "Change of cost from BASE to NEW",
-                 "The typical cost of each call, changed ones first, with its interval "
-                 "where it has one. To the right of the line is slower.");
-    plot->value_label = shows_ratio ? "NEW ÷ BASE" : "change (%)";
-    plot->log_values = shows_ratio;
-    plot->reference = shows_ratio;
-    for (size_t i = 0; i < pair->row_count; i++) {
-        const struct compared_row *row = &pair->rows[pair->order[i]];
-        char *variant = variant_name(row->key);
-        char *category = xasprintf("%s%s%s", row->key->case_name, *variant ? ", " : "", variant);
-        struct estimate value = row_percent(row, TYPICAL);
-        if (shows_ratio)
-            value = as_ratio(value);
-        if (plot->categories.count < MOST_PLOTTED_CASES ||
-            strings_contain(&plot->categories, category))
-            plot_add(plot, row->key->path, category, value);
-        free(variant);
-        free(category);
     }
 }
 
@@ -191,7 +156,7 @@ static void add_setting(struct table *table, const struct pair *pair, const char
     table_cell(table, "%s", differs ? "changed" : "")->mark = MARK_NOTICE;
 }
 
-void add_machines(struct document *doc, const struct view *view, const struct pair *pair)
+void add_machines(struct document *doc, const struct compare_view *view, const struct pair *pair)
 {
     struct table *table = doc_table(doc);
     table_column(table, ALIGN_LEFT, "setting");

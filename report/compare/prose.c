@@ -6,7 +6,7 @@
 /* How much of a fleet's host lists and machine changes fits a screen, and a page. */
 enum { HOSTS_ON_SCREEN = 70, CHANGES_ON_SCREEN = 10, HOSTS_ON_PAGE = 400, CHANGES_ON_PAGE = 200 };
 
-static void add_title(struct document *doc, const struct view *view)
+static void add_title(struct document *doc, const struct compare_view *view)
 {
     doc_title(doc, "%s (BASE) → %s (NEW)", view->names[BASE], view->names[NEW]);
 }
@@ -23,7 +23,7 @@ static void add_verdict(struct document *doc, const struct comparison *compariso
     free(counts);
 }
 
-static void add_any_findings(struct document *doc, const struct view *view,
+static void add_any_findings(struct document *doc, const struct compare_view *view,
                              size_t longest_host_list)
 {
     doc_heading(doc, "Findings");
@@ -41,14 +41,14 @@ static void add_any_changes(struct document *doc, const struct comparison *compa
         add_machine_changes(doc, comparison->pairs);
 }
 
-static void add_basis(struct document *doc, const struct view *view)
+static void add_basis(struct document *doc, const struct compare_view *view)
 {
     doc_heading(doc, "How it was judged");
     add_notes(doc, view);
 }
 
 /* A terminal shows the end, so the findings come last. */
-void compare_print_text(FILE *out, const struct view *view)
+void compare_print_text(FILE *out, const struct compare_view *view)
 {
     struct document doc = {0};
     add_title(&doc, view);
@@ -62,7 +62,7 @@ void compare_print_text(FILE *out, const struct view *view)
     doc_free(&doc);
 }
 
-static void print_post(FILE *out, const struct view *view, bool mail)
+static void print_post(FILE *out, const struct compare_view *view, bool mail)
 {
     struct document doc = {0};
     add_title(&doc, view);
@@ -80,17 +80,17 @@ static void print_post(FILE *out, const struct view *view, bool mail)
     doc_free(&doc);
 }
 
-void compare_print_markdown(FILE *out, const struct view *view)
+void compare_print_markdown(FILE *out, const struct compare_view *view)
 {
     print_post(out, view, false);
 }
 
-void compare_print_mail(FILE *out, const struct view *view)
+void compare_print_mail(FILE *out, const struct compare_view *view)
 {
     print_post(out, view, true);
 }
 
-static void add_method(struct document *doc, const struct view *view)
+static void add_method(struct document *doc, const struct compare_view *view)
 {
     add_basis(doc, view);
     doc_paragraph(
@@ -114,7 +114,7 @@ static void add_method(struct document *doc, const struct view *view)
     doc_code(doc, "%s", view->command);
 }
 
-static void attach_csv(struct document *doc, const struct view *view)
+static void attach_csv(struct document *doc, const struct compare_view *view)
 {
     const bool fleet = view->comparison->fleet;
     char *csv = NULL;
@@ -126,7 +126,7 @@ static void attach_csv(struct document *doc, const struct view *view)
     free(csv);
 }
 
-bool compare_write_page(const struct view *view, const char *folder)
+bool compare_write_page(const struct compare_view *view, const char *folder)
 {
     const struct comparison *comparison = view->comparison;
     struct document doc = {0};

@@ -22,6 +22,25 @@ enum mark verdict_mark(enum verdict verdict)
     return verdict <= VERDICT_NEW ? MARK_GOOD : verdict == VERDICT_SAME ? MARK_NONE : MARK_FAINT;
 }
 
+struct estimate decisive_percent(const struct compared_row *row)
+{
+    return row_percent(row, row->timing.by_mean ? MEAN : TYPICAL);
+}
+
+struct estimate rounded_percent(struct estimate percent)
+{
+    if (has_interval(percent))
+        return percent;
+    return without_interval(percent.value < -90 ? round(10 * percent.value) / 10
+                                                : round(percent.value));
+}
+
+struct estimate as_ratio(struct estimate percent)
+{
+    return (struct estimate){1 + percent.value / 100,
+                             percent.lo > -100 ? 1 + percent.lo / 100 : NAN, 1 + percent.hi / 100};
+}
+
 char *variant_name(const struct row_key *key)
 {
     const struct row_key usual = default_key("", "");
@@ -47,14 +66,14 @@ char *row_name(const struct row_key *key)
     return name;
 }
 
-char *row_figures(const struct view *view, const struct compared_row *row)
+char *row_figures(const struct compare_view *view, const struct compared_row *row)
 {
     char *text = xstrdup("");
     if (!row->timed)
         return text;
     const enum statistic statistic = row->timing.by_mean ? MEAN : TYPICAL;
     const struct change *change = &row->timing.of[statistic];
-    const struct estimate percent = row_percent(row, statistic);
+    const struct estimate percent = rounded_percent(row_percent(row, statistic));
     if (statistic == MEAN)
         append_text(&text, "mean ");
     if (!view->relative)
@@ -119,7 +138,7 @@ char *row_note(const struct compared_row *row)
     }
 }
 
-char *shift_figures(const struct view *view, const struct entry_shift *shift)
+char *shift_figures(const struct compare_view *view, const struct entry_shift *shift)
 {
     const struct number percent = number_signed(without_interval(round(1000 * shift->share) / 10));
     if (view->relative)

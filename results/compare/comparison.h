@@ -94,6 +94,8 @@ const struct result *pair_result(const struct pair *pair, int side);
 const char *pair_cpu_model(const struct pair *pair);
 /* The median clock speed of a side in GHz, or NAN. */
 double pair_clock_ghz(const struct pair *pair, int side);
+/* The median change of the rows that enter the kernel, or of the others; NAN without any. */
+double median_percent(const struct pair *pair, bool kernel);
 /* The exit status that a row asks for: a `missing` one is merely listed beside an import. */
 enum exit_status row_status(const struct pair *pair, const struct compared_row *row);
 /* On both sides. */

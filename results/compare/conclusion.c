@@ -29,6 +29,20 @@ double pair_clock_ghz(const struct pair *pair, int side)
     return median;
 }
 
+double median_percent(const struct pair *pair, bool kernel)
+{
+    double *changes = xcalloc(pair->row_count + 1, sizeof *changes);
+    size_t count = 0;
+    for (size_t i = 0; i < pair->row_count; i++) {
+        const double percent = row_percent(&pair->rows[i], TYPICAL).value;
+        if (known(percent) && enters_kernel(&pair->rows[i]) == kernel)
+            changes[count++] = percent;
+    }
+    const double median = count ? gsl_stats_median(changes, 1, count) : NAN;
+    free(changes);
+    return median;
+}
+
 static bool is_kernel_row(const struct compared_row *row, enum cost_unit unit)
 {
     return row->timed && row->timing.unit == unit && enters_kernel(row) &&
@@ -98,6 +112,9 @@ static void find_entry_shift(struct pair *pair)
         return;
     shift.change_ns = kernel_median(pair, shift.unit, change_in_ns);
     shift.share = kernel_median(pair, shift.unit, change_as_share);
+    /* When calls in user space moved much as these did, the cause is not kernel entry. */
+    if (median_percent(pair, false) / 100 / shift.share > 0.5)
+        return;
     for (size_t i = 0; i < pair->row_count; i++)
         pair->rows[i].shares_shift = confirms(&pair->rows[i], &shift);
     pair->shift = shift;

@@ -42,7 +42,7 @@ static bool is_fleet(const struct tree trees[SIDES])
 static void describe_group(char **text, const struct result *first, const struct result *group,
                            size_t others)
 {
-    append_text(text, "; %s", group->folder);
+    append_text(text, "%s %s", group == first ? ":" : ";", group->folder);
     if (others)
         append_text(text, " and %zu more", others);
     if (is_imported(group)) {
@@ -75,8 +75,10 @@ static bool reject_mixture(const struct side *side, const char *name)
         }
         describe_group(&text, side->runs[0], side->runs[i], others);
     }
-    set_failure(false, "%s mixes results that are not boots of one configuration; name one group%s",
-                name, text);
+    set_failure(
+        false,
+        "%s mixes results that are not boots of one configuration; name one of these groups%s",
+        name, text);
     free(text);
     free(listed);
     return false;

@@ -7,7 +7,7 @@
 
 static const char *const format_names[] = {"text", "markdown", "mail", "csv",
                                            "json", "junit",    NULL};
-static void (*const printers[])(FILE *, const struct view *) = {
+static void (*const printers[])(FILE *, const struct compare_view *) = {
     compare_print_text, compare_print_markdown, compare_print_mail,
     compare_print_csv,  compare_print_json,     compare_print_junit};
 
@@ -90,7 +90,8 @@ static bool show(const struct comparison *comparison, const struct settings *set
 {
     char *const folders[SIDES] = {folder_name(paths->items[BASE]), folder_name(paths->items[NEW])};
     char *command = repeating_command(settings, folders);
-    struct view view = {comparison, {folders[BASE], folders[NEW]}, command, settings->relative};
+    struct compare_view view = {
+        comparison, {folders[BASE], folders[NEW]}, command, settings->relative};
     if (!comparison->fleet) {
         const char *base = meta_get(pair_result(comparison->pairs, BASE), "label");
         const char *new = meta_get(pair_result(comparison->pairs, NEW), "label");

@@ -1,0 +1,341 @@
+/* The statistics of compare: against values from SciPy, and on seeded data of known truth. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+#include "results/compare/comparison.h"
+#include "results/compare/student.h"
+#include "tests/support/synthetic.h"
+
+#define assert_near(value, expected) assert_true(fabs((value) / (expected)-1) < 1e-5)
+
+static uint64_t seed;
+static struct comparison comparison;
+
+static int start(void **state)
+{
+    (void)state;
+    seed = 1;
+    return 0;
+}
+
+static int finish(void **state)
+{
+    (void)state;
+    comparison_free(&comparison);
+    return 0;
+}
+
+static struct result *add_run(int side, struct result result, int host)
+{
+    struct tree_entry *entry = APPEND(comparison.trees[side].entries, comparison.trees[side].count);
+    entry->result = result;
+    entry->host = host ? xasprintf("node%d", host) : xstrdup("");
+    return &entry->result;
+}
+
+static struct result *add_boot(int side, struct truth truth, int host)
+{
+    return add_run(side, synthetic_result(&truth, &seed), host);
+}
+
+/* A boot with getpid alone, in ns. */
+static struct result *add_getpid(int side, double ns, double reach, double dof)
+{
+    struct result result = {.folder = xstrdup("getpid")};
+    const struct row_key key = default_key("getpid", "syscall");
+    struct row *row = result_add_row(&result, &key);
+    row->quality = QUALITY_QUIET;
+    row->figures.ns = (struct estimate){ns, ns - reach, ns + reach};
+    row->figures.dof = dof;
+    return add_run(side, result, 0);
+}
+
+static enum verdict judge(double threshold_pct)
+{
+    comparison.options = (struct compare_options){.threshold_pct = threshold_pct, .floor_ns = 2};
+    assert_true(compare_trees(&comparison));
+    return comparison.verdict;
+}
+
+/* How many of `trials` comparisons end in each verdict. */
+struct outcomes {
+    int of[VERDICT_COUNT];
+};
+
+static struct outcomes try_boots(struct truth base, struct truth new, int boots, double threshold,
+                                 int trials)
+{
+    struct outcomes outcomes = {{0}};
+    for (int trial = 0; trial < trials; trial++) {
+        for (int i = 0; i < boots; i++) {
+            add_boot(BASE, base, 0);
+            add_boot(NEW, new, 0);
+        }
+        outcomes.of[judge(threshold)]++;
+        comparison_free(&comparison);
+    }
+    return outcomes;
+}
+
+static void add_hosts(int first, int last, struct truth base, struct truth new)
+{
+    for (int host = first; host <= last; host++) {
+        add_boot(BASE, base, host);
+        add_boot(NEW, new, host);
+    }
+}
+
+static size_t hosts_with(enum verdict verdict)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < comparison.pair_count; i++)
+        count += comparison.pairs[i].verdict == verdict;
+    return count;
+}
+
+static void student_matches_scipy(void **state)
+{
+    (void)state;
+    assert_near(critical_t(0.025, 19), 2.0930240544);
+    assert_near(critical_t(0.025, 1), 12.706204736);
+    assert_near(critical_t(2.5e-4, 7.56), 5.8276087979);
+    assert_near(critical_t(2.5e-8, 2), 4472.1357873);
+    assert_near(critical_t(2.5e-8, 38), 6.7727623618);
+    assert_near(critical_t(0.025, 38), 2.0243941639);
+    assert_near(critical_t(0.025, INFINITY), 1.9599639845);
+}
+
+static void two_runs_combine_by_welch(void **state)
+{
+    (void)state;
+    add_getpid(BASE, 200, 2, 9);
+    add_getpid(NEW, 230, 5, 19);
+    assert_int_equal(judge(5), VERDICT_SLOWER);
+    const struct compared_row *row = comparison.pairs->rows;
+    assert_near(row->timing.of[TYPICAL].error, 2.5472415605);
+    assert_near(row_change(row, TYPICAL).lo, 30 - 5.2619675966);
+
+    const struct timing_rules rules = {.threshold = 0.05, .rows_judged = 100};
+    const struct timing among_many = judge_timing(&row->side[BASE], &row->side[NEW], &rules);
+    assert_near(among_many.of[TYPICAL].difference.hi, 30 + 10.268215357);
+}
+
+static void the_boot_is_the_unit(void **state)
+{
+    (void)state;
+    static const double base[] = {600, 612, 594}, new[] = {700, 690, 730};
+    for (size_t i = 0; i < COUNT_OF(base); i++) {
+        add_getpid(BASE, base[i], 0.1, 19);
+        add_getpid(NEW, new[i], 0.1, 19);
+    }
+    /* Three runs of a fourth boot count once, as 606. */
+    for (int i = -1; i <= 1; i++)
+        meta_set(add_getpid(BASE, 606 + i, 0.1, 19), "boot_hash", "fourth");
+    assert_int_equal(judge(5), VERDICT_SLOWER);
+    assert_int_equal(comparison.pairs->side[BASE].boot_count, 4);
+    const struct estimate change = row_change(comparison.pairs->rows, TYPICAL);
+    assert_near(change.value, 103.66666667);
+    assert_near(change.hi - change.value, 46.512092248);
+}
+
+static void a_lone_boot_varies_as_the_others_do(void **state)
+{
+    (void)state;
+    for (int i = -2; i <= 2; i++)
+        add_getpid(BASE, 600 + 15 * i, 0.1, 19);
+    add_getpid(NEW, 680, 0.1, 19);
+    assert_int_equal(judge(5), VERDICT_INCONCLUSIVE);
+}
+
+static void the_whole_interval_decides(void **state)
+{
+    (void)state;
+    static const struct {
+        double base, new, reach;
+        enum verdict verdict;
+    } cases[] = {
+        {200, 212, 1, VERDICT_SLOWER},       {200, 211, 1, VERDICT_INCONCLUSIVE},
+        {200, 209, 1, VERDICT_INCONCLUSIVE}, {200, 208, 1, VERDICT_SAME},
+        {200, 200, 8, VERDICT_INCONCLUSIVE}, {200, 191, 1, VERDICT_INCONCLUSIVE},
+        {200, 188, 1, VERDICT_FASTER},       {3, 4.5, 0.1, VERDICT_SAME},
+        {3, 5.5, 0.1, VERDICT_SLOWER},       {0, 0, 0, VERDICT_SAME},
+        {200, 210.5, NAN, VERDICT_SLOWER},   {200, 209.5, NAN, VERDICT_SAME},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        add_getpid(BASE, cases[i].base, cases[i].reach, NAN);
+        add_getpid(NEW, cases[i].new, cases[i].reach, NAN);
+        assert_string_equal(verdict_name(judge(5)), verdict_name(cases[i].verdict));
+        comparison_free(&comparison);
+    }
+}
+
+static void a_large_ratio_carries_the_error_of_its_base(void **state)
+{
+    (void)state;
+    add_getpid(BASE, 20, 0.2, NAN);
+    add_getpid(NEW, 1000, 0, NAN);
+    judge(5);
+    /* 1000 / 20.2 to 1000 / 19.8 is 50 times, give or take a half. */
+    const struct estimate percent = row_percent(comparison.pairs->rows, TYPICAL);
+    assert_near(percent.value, 4900);
+    assert_true(fabs(percent.hi - percent.value - 50) < 1);
+}
+
+static void intervals_hold_for_all_rows_together(void **state)
+{
+    (void)state;
+    const struct truth truth = {.run_noise = 0.003};
+    int trials_with_a_miss = 0;
+    for (int trial = 0; trial < 400; trial++) {
+        add_hosts(0, 0, truth, truth);
+        assert_int_equal(judge(5), VERDICT_SAME);
+        bool miss = false;
+        for (size_t i = 0; i < comparison.pairs->row_count; i++) {
+            const struct estimate change = row_change(&comparison.pairs->rows[i], TYPICAL);
+            miss |= change.lo > 0 || change.hi < 0;
+        }
+        trials_with_a_miss += miss;
+        comparison_free(&comparison);
+    }
+    assert_in_range(trials_with_a_miss, 8, 32); /* 20 are expected */
+}
+
+static void small_slowdowns_and_stalls_are_found(void **state)
+{
+    (void)state;
+    const struct truth base = {.run_noise = 0.001};
+    const struct truth slower = {.run_noise = 0.001, .slowdown = 0.02, .cases = "getppid"};
+    assert_in_range(try_boots(base, slower, 1, 1, 50).of[VERDICT_SLOWER], 48, 50);
+    const struct truth stalling = {.run_noise = 0.001, .stall = 0.5, .cases = "gettimeofday"};
+    assert_int_equal(try_boots(base, stalling, 1, 5, 50).of[VERDICT_SLOWER], 50);
+}
+
+static void an_unsure_stall_is_never_same(void **state)
+{
+    (void)state;
+    add_getpid(BASE, 100, 0.1, 19)->rows->figures.ns_mean = (struct estimate){100, 99, 101};
+    add_getpid(NEW, 100, 0.1, 19)->rows->figures.ns_mean = (struct estimate){150, 90, 210};
+    assert_int_equal(judge(5), VERDICT_INCONCLUSIVE);
+    assert_int_equal(comparison.pairs->rows->timing.doubt, DOUBT_STALL);
+}
+
+static void several_boots_absorb_boot_noise(void **state)
+{
+    (void)state;
+    const struct truth restless = {.run_noise = 0.001, .boot_noise = 0.04};
+    assert_in_range(try_boots(restless, restless, 1, 5, 20).of[VERDICT_SLOWER], 19, 20);
+    for (int boots = 2; boots <= 4; boots++)
+        assert_in_range(try_boots(restless, restless, boots, 5, 100).of[VERDICT_SLOWER], 0, 1);
+
+    const struct truth steady = {.run_noise = 0.001, .boot_noise = 0.003};
+    const struct truth slower = {
+        .run_noise = 0.001, .boot_noise = 0.003, .slowdown = 0.1, .cases = "getpid"};
+    assert_in_range(try_boots(steady, steady, 3, 5, 30).of[VERDICT_SAME], 28, 30);
+    assert_in_range(try_boots(steady, slower, 2, 5, 30).of[VERDICT_SLOWER], 28, 30);
+}
+
+static void a_large_fleet_raises_no_false_alarm(void **state)
+{
+    (void)state;
+    const struct truth truth = {.run_noise = 0.002, .boot_noise = 0.015};
+    add_hosts(1, 300, truth, truth);
+    assert_int_equal(judge(5), VERDICT_SAME);
+}
+
+static void small_fleets_raise_few_false_alarms(void **state)
+{
+    (void)state;
+    const struct truth truth = {.run_noise = 0.002, .boot_noise = 0.015};
+    int alarms = 0;
+    for (int trial = 0; trial < 50; trial++) {
+        add_hosts(1, 8, truth, truth);
+        alarms += judge(5) == VERDICT_SLOWER;
+        comparison_free(&comparison);
+    }
+    assert_in_range(alarms, 0, 1);
+}
+
+static void a_regressed_host_cannot_hide(void **state)
+{
+    (void)state;
+    static const int sizes[] = {3, 5, 10, 100};
+    const struct truth truth = {.run_noise = 0.001, .boot_noise = 0.003};
+    struct truth bad = truth;
+    bad.slowdown = 0.2;
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        add_hosts(1, 1, truth, bad);
+        add_hosts(2, sizes[i], truth, truth);
+        judge(5);
+        assert_int_equal(comparison.pairs[0].verdict, VERDICT_SLOWER);
+        assert_int_equal(hosts_with(VERDICT_SAME), sizes[i] - 1);
+        comparison_free(&comparison);
+    }
+    /* Nor among peers so restless that it does not stand out. */
+    const struct truth restless = {.run_noise = 0.001, .boot_noise = 0.06};
+    add_hosts(1, 1, truth, bad);
+    add_hosts(2, 200, restless, restless);
+    judge(5);
+    assert_int_equal(comparison.pairs[0].counts[VERDICT_INCONCLUSIVE] > 40, true);
+}
+
+static void half_a_fleet_regresses(void **state)
+{
+    (void)state;
+    const struct truth truth = {.run_noise = 0.001, .boot_noise = 0.005};
+    struct truth bad = truth;
+    bad.entry_cycles = 150;
+    add_hosts(1, 20, truth, bad);
+    add_hosts(21, 40, truth, truth);
+    judge(5);
+    for (size_t i = 0; i < 40; i++)
+        assert_int_equal(comparison.pairs[i].verdict, i < 20 ? VERDICT_SLOWER : VERDICT_SAME);
+}
+
+static void peers_find_what_no_single_host_can(void **state)
+{
+    (void)state;
+    const struct truth truth = {.run_noise = 0.01};
+    const struct truth bad = {.run_noise = 0.01, .slowdown = 0.07, .cases = "getppid"};
+    add_hosts(1, 40, truth, bad);
+    judge(5);
+    assert_int_equal(hosts_with(VERDICT_SLOWER), 40);
+}
+
+static void a_host_with_a_change_of_its_own_gets_its_models_scatter(void **state)
+{
+    (void)state;
+    const struct truth truth = {.run_noise = 0.001, .boot_noise = 0.03};
+    add_hosts(1, 50, truth, truth);
+    meta_set(&comparison.trees[NEW].entries->result, "cpu.microcode", "0x2");
+    judge(5);
+    assert_int_equal(comparison.pairs[0].verdict, VERDICT_INCONCLUSIVE);
+}
+
+#define TEST(name) cmocka_unit_test_setup_teardown(name, start, finish)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(student_matches_scipy),
+        TEST(two_runs_combine_by_welch),
+        TEST(the_boot_is_the_unit),
+        TEST(a_lone_boot_varies_as_the_others_do),
+        TEST(the_whole_interval_decides),
+        TEST(a_large_ratio_carries_the_error_of_its_base),
+        TEST(intervals_hold_for_all_rows_together),
+        TEST(small_slowdowns_and_stalls_are_found),
+        TEST(an_unsure_stall_is_never_same),
+        TEST(several_boots_absorb_boot_noise),
+        TEST(a_large_fleet_raises_no_false_alarm),
+        TEST(small_fleets_raise_few_false_alarms),
+        TEST(a_regressed_host_cannot_hide),
+        TEST(half_a_fleet_regresses),
+        TEST(peers_find_what_no_single_host_can),
+        TEST(a_host_with_a_change_of_its_own_gets_its_models_scatter),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

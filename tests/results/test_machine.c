@@ -1,0 +1,114 @@
+/* Which differences between machines count, which results pool, and what KTAP passes. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+#include "results/compare/machine.h"
+#include "results/compare/tree.h"
+#include "util/text.h"
+
+static void rewording_is_no_change(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *a, *b;
+        bool same;
+    } cases[] = {
+        {"Mitigation: Retpolines, IBPB: conditional", "Mitigation: Retpolines; IBPB: conditional",
+         true},
+        {"Mitigation: Enhanced IBRS + LFENCE", "Mitigation: Enhanced / Automatic IBRS + LFENCE",
+         true},
+        {"Mitigation: Full generic retpoline", "Mitigation: Retpolines", true},
+        {"Mitigation: safe RET", "Mitigation: Safe RET", true},
+        {"Mitigation: safe RET, no microcode", "Mitigation: Safe RET", false},
+        {"disabled via prctl and seccomp", "disabled via prctl", false},
+        {"Mitigation: IBRS", "Mitigation: Enhanced IBRS", false},
+        {"Mitigation: Retpolines; BHI: SW loop", "Mitigation: Retpolines", false},
+        {"Mitigation: some wording", "Mitigation: other wording", false},
+        {"", "Not affected", false},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_int_equal(same_setting("mitigation.x", cases[i].a, cases[i].b), cases[i].same);
+    assert_false(same_setting("kernel.options", "a=1,b", "a=1;b"));
+}
+
+static struct result result_of(const char *settings)
+{
+    struct result result = {0};
+    struct strings words = {0};
+    strings_split(&words, settings, " =");
+    for (size_t i = 0; i + 1 < words.count; i += 2)
+        meta_set(&result, words.items[i], "%s", words.items[i + 1]);
+    strings_free(&words);
+    return result;
+}
+
+static void differences_and_pooling(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *base, *new, *differences, *obstacle;
+    } cases[] = {
+        {"date=1 seed=1 boot_hash=1", "date=2 seed=2 boot_hash=2", "", ""},
+        {"libc=a kernel.release=1", "libc=b kernel.release=2", "kernel,libc,", "kernel.release"},
+        {"mitigation.a=x", "mitigation.a=x mitigation.b=y", "b,", "mitigation.b"},
+        {"kernel.options=nopti", "", "boot options,", "kernel.options"},
+        {"clocksource.before=tsc clocksource.after=tsc",
+         "clocksource.before=hpet clocksource.after=hpet", "clocksource,", ""},
+        {"clocksource.before=tsc clocksource.after=tsc",
+         "clocksource.before=tsc clocksource.after=hpet", "clocksource at the end,", ""},
+        {"", "worker.musl.libc=musl", "", ""},
+        {"worker.a.libc=c", "worker.a.libc=c worker.a.interposer=x", "worker.a.interposer,",
+         "worker.a.interposer"},
+        {"label=a", "label=b", "", "label"},
+        {"machine_hash=a", "machine_hash=b", "", "machine_hash"},
+        {"method=imported", "method=imported", "", "method"},
+        {"method=imported arch=a", "arch=b libc=c", "architecture,", "method"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct result base = result_of(cases[i].base), new = result_of(cases[i].new);
+        const struct differences list = machine_differences(&base, &new);
+        char *names = xstrdup("");
+        for (size_t d = 0; d < list.count; d++)
+            append_text(&names, "%s,", list.items[d].name);
+        assert_string_equal(names, cases[i].differences);
+        const char *obstacle = pooling_obstacle(&base, &new);
+        assert_string_equal(obstacle ? obstacle : "", cases[i].obstacle);
+        free(names);
+        free(list.items);
+        result_free(&base);
+        result_free(&new);
+    }
+}
+
+static void ktap_passes_only_when_whole(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"KTAP version 1\n1..2\nok 1 a\nok 2 b # SKIP not ok here\n", "passed"},
+        {"KTAP version 1\r\nok 1 a\r\n1..1\r\n", "passed"},
+        {"1..2\nok 1 a\nnot ok 2 b\r\n", "not ok 2 b"},
+        {"1..1\n  1..1\n  not ok 1 inner\nok 1 outer\n", "not ok 1 inner"},
+        {"1..2\n  1..2\n  ok 1\n  ok 2\nok 1 a\n", "verify.ktap ends after 1 of 2 checks"},
+        {"1..1\nBail out! no worker\n", "Bail out! no worker"},
+        {"", "verify.ktap plans no checks"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char *failure = ktap_failure(cases[i][0]);
+        assert_string_equal(failure ? failure : "passed", cases[i][1]);
+        free(failure);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(rewording_is_no_change),
+        cmocka_unit_test(differences_and_pooling),
+        cmocka_unit_test(ktap_passes_only_when_whole),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
