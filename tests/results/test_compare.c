@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include <cmocka.h>
+#undef fail /* util/fail.h has its own */
 
 #include "results/compare/comparison.h"
 #include "results/compare/student.h"

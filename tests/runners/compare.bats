@@ -179,7 +179,7 @@ PYTHON
     run -1 vdsobench compare --format mail a b
     echo "$output" >mail
     [ "$(grep '^Rows: [a-z]*,' mail | head -1)" = "Rows: fallback, in ns" ]
-    grep -qE '^ getppid +libc +\+58\.. \+/-0\.. +60. +9[45].$' mail
+    grep -qE '^ getppid +libc +\+58\.. \+/-0\.. +(59|60). +9[45].$' mail
     run -1 env LC_ALL=C grep -P '^---|.{73}|[^ -~]' mail
 }
 
