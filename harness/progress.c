@@ -3,11 +3,13 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "util/text.h"
+#include "workloads/vdso.h"
 
 /* Each redraw wakes a terminal emulator, which competes with the measurement. */
 static const double redraw_interval_s = 0.25;
@@ -15,11 +17,24 @@ static const double redraw_interval_s = 0.25;
 static bool showing;
 static double last_drawn_s;
 
+#if __SIZEOF_LONG__ == 8
+/* A sandbox that has only ever seen the vDSO at work may kill for the system call. */
+static bool read_past_libc(struct timespec *now)
+{
+    struct vdso_image image;
+    const bool sandboxed = prctl(PR_GET_SECCOMP, 0L, 0L, 0L, 0L) > 0;
+    int (*const by_vdso)(clockid_t, struct timespec *) =
+        sandboxed && vdso_open_own(&image) ? vdso_find(&image, "clock_gettime") : NULL;
+    return (by_vdso ? by_vdso(CLOCK_MONOTONIC, now)
+                    : syscall(SYS_clock_gettime, CLOCK_MONOTONIC, now)) == 0;
+}
+#endif
+
 double monotonic_seconds(void)
 {
     struct timespec now = {0};
 #if __SIZEOF_LONG__ == 8
-    if (syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &now) != 0)
+    if (!read_past_libc(&now))
 #endif
         if (clock_gettime(CLOCK_MONOTONIC, &now) != 0)
             return NAN;

@@ -30,11 +30,6 @@ static bool reject_case(const char *pattern)
     return false;
 }
 
-static bool exists_here(const struct bench_case *of)
-{
-    return !(of->flags & CASE_OPTIONAL) || kernel_knows_clock(of->argument);
-}
-
 static bool select_matching(const char *pattern, bool *cases)
 {
     bool matched = false;
@@ -42,7 +37,7 @@ static bool select_matching(const char *pattern, bool *cases)
         if (fnmatch(pattern, bench_cases[i].name, 0) != 0)
             continue;
         matched = true;
-        cases[i] |= exists_here(&bench_cases[i]) || strstr(pattern, "aux");
+        cases[i] |= case_exists_here(&bench_cases[i]) || strstr(pattern, "aux");
     }
     return matched || reject_case(pattern);
 }
@@ -54,7 +49,7 @@ static bool select_cases(const struct run_request *request, bool *cases)
             return false;
     for (size_t i = 0; !request->cases.count && i < bench_case_count; i++)
         cases[i] = request->method == METHOD_FIXED ? bench_cases[i].flags & CASE_CLASSIC
-                                                   : exists_here(&bench_cases[i]);
+                                                   : case_exists_here(&bench_cases[i]);
     return true;
 }
 

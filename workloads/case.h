@@ -61,7 +61,8 @@ extern const struct bench_case bench_cases[];
 extern const size_t bench_case_count;
 
 const struct bench_case *find_case(const char *name);
-bool kernel_knows_clock(long clock);
+/* False for an optional case that this kernel lacks. */
+bool case_exists_here(const struct bench_case *of);
 
 /* A case bound to a path. One thread uses it at a time. */
 struct call {

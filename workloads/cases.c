@@ -51,6 +51,12 @@ const struct bench_case bench_cases[] = {
 };
 const size_t bench_case_count = sizeof bench_cases / sizeof bench_cases[0];
 
+/* By sysfs: the caller is no expendable child, and a sandbox may kill for clock_getres. */
+bool case_exists_here(const struct bench_case *of)
+{
+    return !(of->flags & CASE_OPTIONAL) || access("/sys/kernel/time/aux_clocks", F_OK) == 0;
+}
+
 const struct bench_case *find_case(const char *name)
 {
     for (size_t i = 0; i < bench_case_count; i++)

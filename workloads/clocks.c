@@ -76,7 +76,7 @@ static int64_t resolution_of(long clock)
 }
 
 /* By system call: the vDSO gives a resolution for the AUX clocks even where they are not built. */
-bool kernel_knows_clock(long clock)
+static bool kernel_knows_clock(long clock)
 {
     return SYS_clock_getres == NO_SYSCALL || syscall(SYS_clock_getres, clock, NULL) == 0 ||
            errno != EINVAL;

@@ -32,8 +32,7 @@ static bool is_selected(const struct bench_case *of, char *const *globs)
         return false;
     for (; *globs; globs++)
         if (strcmp(*globs, of->name) == 0 ||
-            (fnmatch(*globs, of->name, 0) == 0 &&
-             (!(of->flags & CASE_OPTIONAL) || kernel_knows_clock(of->argument))))
+            (fnmatch(*globs, of->name, 0) == 0 && case_exists_here(of)))
             return true;
     return false;
 }
@@ -97,12 +96,20 @@ static int bail_out(const char *what)
     return COULD_NOT_RUN;
 }
 
+static long do_nothing(const struct call *call, uint32_t count)
+{
+    (void)call, (void)count;
+    return 0;
+}
+
 static int run_plan(const struct test_plan *plan, double seconds, const char *preload)
 {
     const double least_share = 1e-4;
     const clock_t start = times(&(struct tms){0});
     size_t totals[VERDICT_HANG + 1] = {0}, timed_left = plan->timed_count;
     const struct test *hung = NULL;
+    /* The first probe also runs its controls; done here, no check has to repeat them. */
+    probe_entry(&(struct call){.loop = do_nothing});
     printf("1..%zu\n", plan->count);
     for (const struct test *test = plan->tests; test < plan->tests + plan->count; test++) {
         const struct subject subject = {
@@ -137,6 +144,8 @@ int verify_main(int argc, char **argv)
     if (strcmp(argv[1], PRELOADED_WORD) == 0)
         return preloaded_main(argv[2], argv[3]);
     puts("KTAP version 1");
+    if (fflush(stdout) != 0)
+        return COULD_NOT_RUN;
     struct test_plan plan = {
         .tests = calloc(bench_case_count * PATH_COUNT * check_count, sizeof *plan.tests)};
     if (!plan.tests)

@@ -71,12 +71,10 @@ DOCTOR=(vdsobench doctor --format json)
 @test "a filter that denies the fallback, by an error or by killing, is a warning" {
     vdsobench doctor >/dev/null || skip "this host is off the fast path"
     for action in errno kill; do
-        run -0 refuse_calls $action clock_getres "${DOCTOR[@]}"
+        run -0 refuse_calls $action clock_gettime,clock_getres "${DOCTOR[@]}"
         holds 'finding("seccomp") | .severity == "warning" and any(.cases[]; . == "clock-getres-tai")'
+        holds 'call("clock-gettime-monotonic") | .state == "fast" and .syscall.status != "ok"'
     done
-    run -0 refuse_calls errno clock_gettime,gettimeofday "${DOCTOR[@]}"
-    holds 'finding("seccomp").cases | any(.[]; . == "gettimeofday")'
-    holds 'call("clock-gettime-monotonic").state == "fast"'
     run -0 refuse_calls errno acct "${DOCTOR[@]}"
     holds '.host.seccomp and ([finding("seccomp")] == [])'
 }

@@ -211,8 +211,8 @@ is_whole_ktap() {
     need_seccomp
     run -1 refuse_calls errno clock_getres vdsobench verify --time 0.01 --case clock-getres-tai
     has '^not ok [0-9]+ clock-getres-tai syscall result # returned "Operation not permitted"'
-    run -1 refuse_calls kill getcpu vdsobench verify --time 0.01 --case getcpu
-    has '^not ok [0-9]+ getcpu syscall result # crashed: Bad system call'
+    run -1 refuse_calls kill clock_getres vdsobench verify --time 0.01 --case 'clock-getres-[at]*'
+    has '^not ok [0-9]+ clock-getres-tai syscall result # crashed: Bad system call'
 }
 
 @test "one CPU and no namespaces are skips with their reasons" {

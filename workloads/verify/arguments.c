@@ -105,11 +105,15 @@ static void try_pointers(const struct call *call, const enum role *roles, const 
         failed("(%s) gave %s, not %s", words, ending_text(result), bad ? "a fault" : "success");
 }
 
+void __asan_init(void) __attribute__((weak));
+
 void check_pointers(const struct subject *subject)
 {
     const struct call *call = &subject->call;
     const long pointers[POINTER_KINDS] = {(long)call->output, 0, (long)UINTPTR_MAX, page(PROT_NONE),
                                           page(PROT_READ)};
+    if (__asan_init && call->path == PATH_LIBC && function_of(call->of) == TIME)
+        skipped("AddressSanitizer's time() ends the process on a bad pointer");
     const struct signature *signature = signatures;
     while (signature->function != function_of(call->of) || !(signature->paths & 1U << call->path))
         signature++;
