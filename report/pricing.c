@@ -27,6 +27,12 @@ static const struct row *entry_row(const struct run *run, struct row_key call)
     return is_real(row) ? row : NULL;
 }
 
+/* Under --relative the row has lost its cycles, and this is in proportion to them. */
+static struct estimate cycles_of(const struct run *run, const struct row *row)
+{
+    return known(row->figures.cycles.value) ? row->figures.cycles : estimate_scaled(row->figures.ns, run->ghz);
+}
+
 static bool shares_earlier_boot(const struct setup *setup, size_t index, struct row_key call)
 {
     for (size_t i = 0; i < index; i++)
@@ -50,7 +56,7 @@ static struct estimate mean_over_boots(const struct setup *setup, struct row_key
             const struct row *row = entry_row(setup->runs[i], call);
             if (row &&
                 (i == first || same_boot(setup->runs[first]->result, setup->runs[i]->result)))
-                runs[count++] = in_cycles ? row->figures.cycles : row->figures.ns;
+                runs[count++] = in_cycles ? cycles_of(setup->runs[i], row) : row->figures.ns;
         }
         means[(*boots)++] = estimate_mean(runs, count);
     }
@@ -129,7 +135,7 @@ static const char *find_obstacle(const struct setup *base, const struct setup *s
     return key_compare(&usual, &b->usual) != 0 ? "other rows" : NULL;
 }
 
-struct price price_of(const struct cpu_model *cpu, const struct setup *setup, struct row_key call)
+struct price price_of(const struct view *view, const struct cpu_model *cpu, const struct setup *setup, struct row_key call)
 {
     struct price price = cost_of_setup(setup, call);
     if (!cpu->baseline || cpu->baseline == setup) {
@@ -145,14 +151,15 @@ struct price price_of(const struct cpu_model *cpu, const struct setup *setup, st
         return price;
     price.noisy |= base.noisy;
     price.baseline_boots = base.boots;
-    price.added_ns = estimate_difference(price.ns, base.ns);
-    price.added_cycles = estimate_difference(price.cycles, base.cycles);
-    price.added_pct = estimate_scaled(
-        estimate_difference(estimate_ratio(price.ns, base.ns), (struct estimate){1, 1, 1}), 100);
-    /* Cycles leave out a change of clock speed between the boots. */
-    price.stands_out = known(price.added_cycles.value)
-                           ? stands_out(price.added_cycles, base.cycles.value)
-                           : stands_out(price.added_ns, base.ns.value);
+    /* Clock speed differs from boot to boot, and would pass for the price of a mitigation. */
+    price.by_cycles = price.cycles.value > 0 && base.cycles.value > 0;
+    const struct estimate from = price.by_cycles ? base.cycles : base.ns;
+    const struct estimate added = estimate_difference(price.by_cycles ? price.cycles : price.ns, from);
+    price.added_ns = estimate_scaled(added, base.ns.value / from.value);
+    price.added_pct = estimate_scaled(added, 100 / from.value);
+    if (price.by_cycles && !view->options->relative)
+        price.added_cycles = added;
+    price.stands_out = stands_out(added, from.value);
     return price;
 }
 

@@ -12,6 +12,7 @@ struct price {
     /* Against the baseline. `obstacle` says why they are unknown, and is NULL if they are not. */
     struct estimate added_ns, added_cycles, added_pct;
     const char *obstacle;
+    bool by_cycles; /* added_ns is the added cycles at the baseline's clock speed */
     bool stands_out;
     size_t baseline_boots;
     struct strings mitigations; /* the names of those that differ */
@@ -21,7 +22,7 @@ struct price {
 
 /* The call that prices kernel entry: the best one that most results have. False if none has any. */
 bool choose_entry_call(const struct view *view, struct row_key *call);
-struct price price_of(const struct cpu_model *cpu, const struct setup *setup, struct row_key call);
+struct price price_of(const struct view *view, const struct cpu_model *cpu, const struct setup *setup, struct row_key call);
 void price_free(struct price *price);
 
 #endif

@@ -1,6 +1,7 @@
 #include "report/rows.h"
 
 #include <ctype.h>
+#include <gsl/gsl_statistics_double.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -29,9 +30,22 @@ static int plainness(const struct row *row)
            2 * equal(key->worker, "native") + equal(key->cpu, "auto");
 }
 
+/* The median over the rows. */
+static double clock_speed(const struct result *result)
+{
+    double *speeds = xcalloc(result->row_count + 1, sizeof *speeds);
+    size_t count = 0;
+    for (const struct row *row = result->rows; row < result->rows + result->row_count; row++)
+        if (is_real(row) && row->figures.cycles.value > 0 && row->figures.ns.value > 0)
+            speeds[count++] = row->figures.cycles.value / row->figures.ns.value;
+    const double median = count ? gsl_stats_median(speeds, 1, count) : NAN;
+    free(speeds);
+    return median;
+}
+
 void run_init(struct run *run, const struct result *result)
 {
-    *run = (struct run){.result = result, .usual = default_key("", "")};
+    *run = (struct run){.result = result, .usual = default_key("", ""), .ghz = clock_speed(result)};
     run->sorted = xcalloc(result->row_count + 1, sizeof(const struct row *));
     int best = -1;
     for (size_t i = 0; i < result->row_count; i++) {

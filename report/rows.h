@@ -17,6 +17,7 @@ struct run {
     char *name;                /* unique in the report; "" for a lone result without a label */
     const struct row **sorted; /* by key */
     struct row_key usual;      /* the condition, worker, CPU and threads of its main table */
+    double ghz; /* the core's clock speed, or NAN */
     size_t timed, noisy;       /* rows */
 };
 

@@ -19,6 +19,7 @@ enum {
     LEGEND_KEY = 36,
     SERIES_STEP = 6,
     TALLEST = 12000,
+    FEW_CATEGORIES = 8,
 };
 enum { LONGEST_LABEL = 52, LONGEST_TITLE = 88, PNG_SCALE = 2 };
 
@@ -117,7 +118,8 @@ static double lay_legend(FILE *out, const struct plot *plot, double height)
 /* Series of one category are stacked, so that equal values do not hide each other. */
 static double row_height(const struct plot *plot)
 {
-    return fmax(LINE_HEIGHT, (double)(plot->series.count + 1) * SERIES_STEP);
+    const double height = fmax(LINE_HEIGHT, (double)(plot->series.count + 1) * SERIES_STEP);
+    return plot->categories.count <= FEW_CATEGORIES ? 1.5 * height : height;
 }
 
 static struct frame frame_of(const struct plot *plot)
@@ -174,8 +176,10 @@ static void put_value_axis(FILE *out, const struct plot *plot, char axis)
                 all.hi + margin);
     }
     char *label = xasprintf("%s%s", plot->value_label, is_log ? " (log scale)" : "");
-    fprintf(out, "set format %c '%%.10g'\nset grid %ctics lt 1 lc rgb '#dddddd'\nset %clabel ",
-            axis, axis, axis);
+    /* Millions would run into each other in full. */
+    const char *format = is_log && all.lo >= 1 && all.hi >= 1e6 ? "%.0s%c" : "%.10g";
+    fprintf(out, "set format %c '%s'\nset grid %ctics lt 1 lc rgb '#dddddd'\nset %clabel ", axis,
+            format, axis, axis);
     put_string(out, label, LONGEST_TITLE);
     fputc('\n', out);
     free(label);
@@ -240,7 +244,7 @@ static void put_data(FILE *out, const struct plot *plot, size_t series)
 {
     const double middle = ((double)plot->series.count - 1) / 2;
     const double shift =
-        plot->kind == PLOT_ROWS ? ((double)series - middle) * SERIES_STEP / row_height(plot) : 0;
+        plot->kind == PLOT_ROWS ? ((double)series - middle) / (double)(plot->series.count + 1) : 0;
     fprintf(out, "$series%zu << END\n", series);
     for (size_t i = 0; i < plot->point_count; i++) {
         const struct plot_point *point = &plot->points[i];
@@ -256,17 +260,20 @@ static void put_data(FILE *out, const struct plot *plot, size_t series)
     fputs("END\n", out);
 }
 
+/* Curves often coincide, so the earlier ones are drawn larger and show from under the later. */
 static void put_plot_command(FILE *out, const struct plot *plot)
 {
-    static const char *const layers[][2] = {
-        [PLOT_ROWS] = {"5:1:($6-$5):(0) with vectors nohead lw 4",
-                       "2:1:3:4 with xerrorbars lw 1.3 ps size pt"},
-        [PLOT_CURVES] = {"1:2 with lines lw 1.6", "1:2:3:4 with yerrorbars lw 1.3 ps size pt"},
-    };
-    for (size_t i = 0; i < plot->series.count; i++)
-        fprintf(out, "%s $series%zu using %s lc rgb '%s', $series%zu using %s %d lc rgb '%s'",
-                i ? "," : "plot", i, layers[plot->kind][0], colour_of(i), i, layers[plot->kind][1],
-                shape_of(i), colour_of(i));
+    const bool rows = plot->kind == PLOT_ROWS;
+    for (size_t i = 0; i < plot->series.count; i++) {
+        const double scale =
+            rows ? 1 : 1 + 0.9 * (double)(plot->series.count - 1 - i) / (double)plot->series.count;
+        fprintf(out, "%s $series%zu using %s lc rgb '%s',", i ? "," : "plot", i,
+                rows ? "5:1:($6-$5):(0) with vectors nohead lw 4" : "1:2 with lines lw 1.6",
+                colour_of(i));
+        fprintf(out, " $series%zu using %s lw 1.3 ps size * %g pt %d lc rgb '%s'", i,
+                rows ? "2:1:3:4 with xerrorbars" : "1:2:3:4 with yerrorbars", scale, shape_of(i),
+                colour_of(i));
+    }
     fputs("\nunset output\n", out);
 }
 

@@ -38,28 +38,40 @@ static size_t setups_with_call(const struct cpu_model *cpu, struct row_key call)
     return count;
 }
 
-static struct matrix matrix_of(const struct view *view)
-{
-    struct matrix matrix = {0};
-    const struct cpu_model *end = view->cpus + view->cpu_count;
-    bool wanted = false;
-    if (choose_entry_call(view, &matrix.call))
-        for (const struct cpu_model *cpu = view->cpus; cpu < end; cpu++)
-            wanted |= setups_with_call(cpu, matrix.call) > 1;
-    for (const struct cpu_model *cpu = view->cpus; wanted && cpu < end; cpu++) {
-        const size_t count = setups_with_call(cpu, matrix.call) ? cpu->count : 0;
-        for (const struct setup *setup = cpu->setups; setup < cpu->setups + count; setup++)
-            *APPEND(matrix.lines, matrix.count) =
-                (struct line){cpu, setup, cpu_words(view, cpu), price_of(cpu, setup, matrix.call)};
-    }
-    return matrix;
-}
-
 static void matrix_free(struct matrix *matrix)
 {
     for (size_t i = 0; i < matrix->count; i++)
         price_free(&matrix->lines[i].price);
     free(matrix->lines);
+    *matrix = (struct matrix){0};
+}
+
+/* Two labels on one unchanged machine are not two states. */
+static bool is_other_state(const struct line *line)
+{
+    const struct cpu_model *cpu = line->cpu;
+    return line->setup != cpu->baseline &&
+           (line->price.changes || is_imported(line->setup->runs[0]->result) || !cpu->baseline);
+}
+
+static struct matrix matrix_of(const struct view *view)
+{
+    struct matrix matrix = {0};
+    if (!choose_entry_call(view, &matrix.call))
+        return matrix;
+    bool wanted = false;
+    for (const struct cpu_model *cpu = view->cpus; cpu < view->cpus + view->cpu_count; cpu++) {
+        const size_t measured = setups_with_call(cpu, matrix.call);
+        for (size_t i = 0; measured && i < cpu->count; i++) {
+            struct line *line = APPEND(matrix.lines, matrix.count);
+            *line = (struct line){cpu, &cpu->setups[i], cpu_words(view, cpu),
+                                  price_of(view, cpu, &cpu->setups[i], matrix.call)};
+            wanted |= measured > 1 && is_other_state(line);
+        }
+    }
+    if (!wanted)
+        matrix_free(&matrix);
+    return matrix;
 }
 
 static double call_rate(const struct view *view)
@@ -190,9 +202,11 @@ void add_boots(struct draft *draft)
     struct matrix matrix = matrix_of(view);
     if (!matrix.count)
         return;
-    bool one_boot = false;
-    for (size_t i = 0; i < matrix.count; i++)
+    bool one_boot = false, by_cycles = false;
+    for (size_t i = 0; i < matrix.count; i++) {
         one_boot |= rests_on_one_boot(&matrix.lines[i].price);
+        by_cycles |= matrix.lines[i].price.by_cycles;
+    }
     const struct words share =
         words_of(" The share of a core is at %.15g system calls a second.", call_rate(view));
     doc_heading(&draft->doc, "Across boots and CPUs");

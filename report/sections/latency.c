@@ -1,7 +1,7 @@
 /* Single calls: their percentiles, and the first call of a process. */
 #include "report/sections/sections.h"
 
-enum { MOST_PLOTTED = 16, MOST_ON_SCREEN = 100 };
+enum { MOST_PLOTTED = 24, MOST_ON_SCREEN = 100 };
 
 static const struct {
     const char *name;
@@ -52,7 +52,17 @@ static void add_plot(struct draft *draft, const struct run *run, const struct ke
 {
     struct plot *plot =
         begin_plot(draft, run, PLOT_ROWS, "latency", "Single calls, timer included", "");
-    struct keys lines = keys_selection(all, MOST_PLOTTED);
+    /* Under other conditions, workers, CPUs and threads, one call stands for all. */
+    const struct row *entry = run_entry_row(run);
+    struct keys telling = {0};
+    for (size_t i = 0; i < all->count; i++) {
+        const struct row_key *key = &all->items[i];
+        if (all->count <= MOST_PLOTTED || !entry || is_usual(run, *key) ||
+            (equal(key->case_name, entry->key.case_name) && equal(key->path, entry->key.path)))
+            keys_add(&telling, *key);
+    }
+    struct keys lines = keys_selection(&telling, MOST_PLOTTED);
+    keys_free(&telling);
     for (size_t line = 0; line < lines.count; line++)
         for (size_t i = 0; i < COUNT_OF(points); i++)
             plot_add(plot, points[i].name, row_words(&lines.items[line], AXIS_NONE).text,

@@ -127,6 +127,22 @@ void add_workers_and_cpus(struct draft *draft, const struct run *run)
     }
 }
 
+/* Where room is short, rows that nearly repeat another give way. */
+static struct keys curves_of(const struct pivot *pivot)
+{
+    struct keys distinct = {0};
+    for (size_t i = 0; i < pivot->lines.count; i++) {
+        const struct row_key *key = &pivot->lines.items[i];
+        if (pivot->lines.count <= MOST_CURVES || equal(key->path, "libc") ||
+            (equal(key->path, "syscall") && equal(key->case_name, PRECISE_CLOCK)) ||
+            (equal(key->path, "vdso") && starts_with(key->case_name, "getrandom")))
+            keys_add(&distinct, *key);
+    }
+    struct keys curves = keys_selection(distinct.count ? &distinct : &pivot->lines, MOST_CURVES);
+    keys_free(&distinct);
+    return curves;
+}
+
 static void add_scaling_plots(struct draft *draft, const struct pivot *pivot)
 {
     struct plot *cost = begin_plot(draft, pivot->run, PLOT_CURVES, "threads",
@@ -136,14 +152,7 @@ static void add_scaling_plots(struct draft *draft, const struct pivot *pivot)
     total->value_label =
         draft->view->options->relative ? "calls per unit" : "million calls per second";
     cost->x_label = total->x_label = "threads";
-    /* The direct vDSO call nearly repeats libc's line, so it gives way where room is short. */
-    struct keys distinct = {0};
-    for (size_t i = 0; i < pivot->lines.count; i++)
-        if (pivot->lines.count <= MOST_CURVES || equal(pivot->lines.items[i].path, "libc") ||
-            (equal(pivot->lines.items[i].case_name, PRECISE_CLOCK) &&
-             equal(pivot->lines.items[i].path, "syscall")))
-            keys_add(&distinct, pivot->lines.items[i]);
-    struct keys lines = keys_selection(distinct.count ? &distinct : &pivot->lines, MOST_CURVES);
+    struct keys lines = curves_of(pivot);
     for (size_t line = 0; line < lines.count; line++) {
         const struct words name = row_words(&lines.items[line], AXIS_THREADS);
         for (size_t column = 0; column < pivot->columns.count; column++) {
@@ -154,7 +163,6 @@ static void add_scaling_plots(struct draft *draft, const struct pivot *pivot)
         }
     }
     keys_free(&lines);
-    keys_free(&distinct);
 }
 
 void add_threads(struct draft *draft, const struct run *run)
