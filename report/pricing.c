@@ -30,7 +30,8 @@ static const struct row *entry_row(const struct run *run, struct row_key call)
 /* Under --relative the row has lost its cycles, and this is in proportion to them. */
 static struct estimate cycles_of(const struct run *run, const struct row *row)
 {
-    return known(row->figures.cycles.value) ? row->figures.cycles : estimate_scaled(row->figures.ns, run->ghz);
+    return known(row->figures.cycles.value) ? row->figures.cycles
+                                            : estimate_scaled(row->figures.ns, run->ghz);
 }
 
 static bool shares_earlier_boot(const struct setup *setup, size_t index, struct row_key call)
@@ -135,7 +136,8 @@ static const char *find_obstacle(const struct setup *base, const struct setup *s
     return key_compare(&usual, &b->usual) != 0 ? "other rows" : NULL;
 }
 
-struct price price_of(const struct view *view, const struct cpu_model *cpu, const struct setup *setup, struct row_key call)
+struct price price_of(const struct view *view, const struct cpu_model *cpu,
+                      const struct setup *setup, struct row_key call)
 {
     struct price price = cost_of_setup(setup, call);
     if (!cpu->baseline || cpu->baseline == setup) {
@@ -154,7 +156,8 @@ struct price price_of(const struct view *view, const struct cpu_model *cpu, cons
     /* Clock speed differs from boot to boot, and would pass for the price of a mitigation. */
     price.by_cycles = price.cycles.value > 0 && base.cycles.value > 0;
     const struct estimate from = price.by_cycles ? base.cycles : base.ns;
-    const struct estimate added = estimate_difference(price.by_cycles ? price.cycles : price.ns, from);
+    const struct estimate added =
+        estimate_difference(price.by_cycles ? price.cycles : price.ns, from);
     price.added_ns = estimate_scaled(added, base.ns.value / from.value);
     price.added_pct = estimate_scaled(added, 100 / from.value);
     if (price.by_cycles && !view->options->relative)

@@ -22,7 +22,8 @@ struct price {
 
 /* The call that prices kernel entry: the best one that most results have. False if none has any. */
 bool choose_entry_call(const struct view *view, struct row_key *call);
-struct price price_of(const struct view *view, const struct cpu_model *cpu, const struct setup *setup, struct row_key call);
+struct price price_of(const struct view *view, const struct cpu_model *cpu,
+                      const struct setup *setup, struct row_key call);
 void price_free(struct price *price);
 
 #endif

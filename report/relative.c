@@ -96,7 +96,8 @@ bool view_make_relative(struct view *view, struct result *results)
         return fail("--relative needs a timed row in the baseline");
     const struct estimate unit = row->figures.ns;
     view->unit = "units";
-    view->floor /= unit.value;
+    /* Not the usual floor in units: which rows it held back would hint at their time. */
+    view->floor = 0.01;
     view->unit_meaning =
         words_of("%s%s%s", row_words(&row->key, AXIS_NONE).text, view->count > 1 ? " in " : "",
                  view->count > 1 ? view->baseline->name : "");

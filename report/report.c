@@ -26,8 +26,8 @@ static void add_figures(struct draft *draft)
         return;
     }
     add_result_plots(draft);
-    add_side_by_side(draft);
     add_boots(draft);
+    add_side_by_side(draft);
     if (draft->full)
         doc_heading(&draft->doc, "Each result");
     for (size_t i = 0; draft->full && i < view->count; i++) {

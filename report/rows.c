@@ -7,6 +7,8 @@
 
 #include "util/text.h"
 
+const char *const usual_paths[USUAL_PATHS] = {"libc", "vdso", "syscall"};
+
 static const char *const headline_cases[] = {PRECISE_CLOCK,  COARSE_CLOCK, "getcpu",
                                              "getrandom-16", "getppid",    NULL};
 

@@ -8,6 +8,9 @@
 #define PRECISE_CLOCK "clock-gettime-monotonic"
 #define COARSE_CLOCK "clock-gettime-monotonic-coarse"
 
+enum { USUAL_PATHS = 3 };
+extern const char *const usual_paths[USUAL_PATHS];
+
 /* The parts of a row's key that a table can spread over its columns. */
 enum axis { AXIS_NONE, AXIS_CASE, AXIS_PATH, AXIS_CONDITION, AXIS_WORKER, AXIS_CPU, AXIS_THREADS };
 
@@ -17,7 +20,7 @@ struct run {
     char *name;                /* unique in the report; "" for a lone result without a label */
     const struct row **sorted; /* by key */
     struct row_key usual;      /* the condition, worker, CPU and threads of its main table */
-    double ghz; /* the core's clock speed, or NAN */
+    double ghz;                /* the core's clock speed, or NAN */
     size_t timed, noisy;       /* rows */
 };
 

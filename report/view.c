@@ -7,6 +7,7 @@
 #include "util/files.h"
 
 static const double FLOOR_NS = 2;
+enum { LAST_NAME_LEVEL = 3 };
 
 /* The last `parts` names of the result's folder. */
 static char *folder_tail(const struct result *result, int parts)
@@ -26,9 +27,9 @@ static char *name_at(const struct view *view, size_t index, int level)
     const struct result *result = view->runs[index].result;
     const char *label = meta_get(result, "label"), *host = meta_get(result, "host");
     const char *given = *label ? label : host;
-    if (level == 2)
+    if (level == LAST_NAME_LEVEL)
         return xasprintf("%s (%zu)", view->runs[index].name, index + 1);
-    if (level == 1 && *label && *host)
+    if (level > 0 && *label && *host)
         return xasprintf("%s on %s", label, host);
     if (*label || (*host && level == 0) || view->count == 1)
         return xstrdup(given);
@@ -39,7 +40,7 @@ static void name_runs(struct view *view)
 {
     for (size_t i = 0; i < view->count; i++)
         view->runs[i].name = name_at(view, i, 0);
-    for (int level = 1; level <= 2; level++) {
+    for (int level = 1; level <= LAST_NAME_LEVEL; level++) {
         struct text_map seen = {0};
         bool *clashes = xcalloc(view->count, sizeof(bool));
         for (size_t i = 0, first = 0; i < view->count; first = ++i)

@@ -80,7 +80,7 @@ static bool column_has_suffixes(const struct table *table, size_t column)
 static void put_cell(FILE *out, const struct table_column *column, const struct cell *cell,
                      bool keeps_room)
 {
-    enum { LONGEST_UNWRAPPED = 40 };
+    enum { LONGEST_UNWRAPPED = 33 };
     const bool is_prose = column->align == ALIGN_LEFT && strlen(cell->text) > LONGEST_UNWRAPPED;
     open_tag(out, "td", is_prose ? "prose" : column_class(column), cell->mark);
     put_escaped(out, cell->text);
@@ -133,11 +133,11 @@ static bool put_plot(FILE *out, const struct plot *plot, const char *folder)
     free(path);
     if (!svg)
         return false;
-    fputs("<figure><div class=\"scroll\" tabindex=\"0\"><img alt=\"", out);
+    fputs("<figure><img alt=\"", out);
     put_escaped(out, plot->title);
     fputs("\" src=\"data:image/svg+xml;base64,", out);
     put_base64(out, svg);
-    fputs("\"></div>\n", out);
+    fputs("\">\n", out);
     put_element(out, "figcaption", MARK_NONE, plot->caption);
     fputs("</figure>\n", out);
     free(svg);

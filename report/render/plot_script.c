@@ -1,6 +1,6 @@
 /*
- * Turns a plot into gnuplot commands. Users' text goes through put_string() into `set label` and
- * nowhere else: gnuplot reads tic labels as formats, and writes key titles into SVG unescaped.
+ * Turns a plot into gnuplot commands. Users' text goes through gnuplot_put_text() into `set label`
+ * and nowhere else: gnuplot reads tic labels as formats, and writes key titles into SVG unescaped.
  */
 #include <stdlib.h>
 
@@ -12,7 +12,7 @@ enum {
     CURVES_HEIGHT = 340,
     CURVES_LEFT = 84,
     RIGHT = 28,
-    BOTTOM = 54,
+    BOTTOM = 66,
     TITLE_HEIGHT = 40,
     LINE_HEIGHT = 20,
     CHARACTER_WIDTH = 8,
@@ -46,49 +46,17 @@ static int shape_of(size_t series)
     return shapes[series % COUNT_OF(shapes)];
 }
 
-/* Too long a label loses its middle, since those of a series often differ at the end. */
-static char *shortened(const char *raw, size_t longest)
+static bool has_points(const struct plot *plot, size_t series)
 {
-    char *text = printable(raw);
-    if (text_width(text) <= longest)
-        return text;
-    const char *tail = text + strlen(text) - longest / 2;
-    int head = (int)(longest / 2 - 1);
-    while ((*tail & 0xc0) == 0x80)
-        tail++;
-    while ((text[head] & 0xc0) == 0x80)
-        head--;
-    char *cut = xasprintf("%.*s…%s", head, text, tail);
-    free(text);
-    return cut;
+    for (size_t i = 0; i < plot->point_count; i++)
+        if (plot->points[i].series == series)
+            return true;
+    return false;
 }
 
-static double label_width(const char *raw)
+static double label_width(const char *text)
 {
-    char *text = shortened(raw, LONGEST_LABEL);
-    const size_t width = text_width(text);
-    free(text);
-    return (double)width * CHARACTER_WIDTH;
-}
-
-/*
- * Octal escapes are resolved after backquotes and macros, so nothing in them runs. An invisible
- * word joiner breaks up what the terminals would pass on as markup: &#x, ]]> and \U+.
- */
-static void put_string(FILE *out, const char *raw, size_t longest)
-{
-    char *text = shortened(raw, longest);
-    fputc('"', out);
-    for (const char *at = text; *at; at++) {
-        if (strchr("\"\\`@", *at))
-            fprintf(out, *at < 0100 ? "\\%04o" : "\\%03o", *at);
-        else
-            fputc(*at, out);
-        if (starts_with(at, "&#") || starts_with(at, "]>") || starts_with(at, "\\U"))
-            fputs("\u2060", out);
-    }
-    fputc('"', out);
-    free(text);
+    return (double)gnuplot_text_width(text, LONGEST_LABEL) * CHARACTER_WIDTH;
 }
 
 /* Places the legend in lines under the title, and gives its height. `out` may be NULL. */
@@ -98,6 +66,8 @@ static double lay_legend(FILE *out, const struct plot *plot, double height)
         return 0;
     double x = LINE_HEIGHT, y = 0;
     for (size_t i = 0; i < plot->series.count; i++) {
+        if (!has_points(plot, i))
+            continue;
         const double width = LEGEND_KEY + label_width(plot->series.items[i]);
         if (x + width > WIDTH) {
             x = LINE_HEIGHT;
@@ -105,7 +75,7 @@ static double lay_legend(FILE *out, const struct plot *plot, double height)
         }
         if (out) {
             fputs("set label ", out);
-            put_string(out, plot->series.items[i], LONGEST_LABEL);
+            gnuplot_put_text(out, plot->series.items[i], LONGEST_LABEL);
             fprintf(out, " at screen %g, %g point pt %d ps size lc rgb '%s' offset 0.6, -0.3\n",
                     x / WIDTH, 1 - (TITLE_HEIGHT + y + SERIES_STEP) / height, shape_of(i),
                     colour_of(i));
@@ -180,7 +150,7 @@ static void put_value_axis(FILE *out, const struct plot *plot, char axis)
     const char *format = is_log && all.lo >= 1 && all.hi >= 1e6 ? "%.0s%c" : "%.10g";
     fprintf(out, "set format %c '%s'\nset grid %ctics lt 1 lc rgb '#dddddd'\nset %clabel ", axis,
             format, axis, axis);
-    put_string(out, label, LONGEST_TITLE);
+    gnuplot_put_text(out, label, LONGEST_TITLE);
     fputc('\n', out);
     free(label);
     if (known(plot->reference))
@@ -196,7 +166,7 @@ static void put_category_axis(FILE *out, const struct plot *plot)
     fprintf(out, "unset ytics\nset yrange [%g:-0.5]\n", (double)plot->categories.count - 0.5);
     for (size_t i = 0; i < plot->categories.count; i++) {
         fputs("set label ", out);
-        put_string(out, plot->categories.items[i], LONGEST_LABEL);
+        gnuplot_put_text(out, plot->categories.items[i], LONGEST_LABEL);
         fprintf(out, " at graph 0, first %zu right offset -1, 0\n", i);
         if (i % 2 == 0)
             fprintf(out,
@@ -228,7 +198,7 @@ static void put_x_axis(FILE *out, const struct plot *plot)
     if (tics.count <= MOST_TICS)
         fprintf(out, "set xtics (%s)\n", list);
     fputs("set xlabel ", out);
-    put_string(out, plot->x_label, LONGEST_TITLE);
+    gnuplot_put_text(out, plot->x_label, LONGEST_TITLE);
     fputc('\n', out);
     free(list);
     strings_free(&tics);
@@ -264,12 +234,15 @@ static void put_data(FILE *out, const struct plot *plot, size_t series)
 static void put_plot_command(FILE *out, const struct plot *plot)
 {
     const bool rows = plot->kind == PLOT_ROWS;
+    const char *start = "plot";
     for (size_t i = 0; i < plot->series.count; i++) {
-        const double scale =
-            rows ? 1 : 1 + 0.9 * (double)(plot->series.count - 1 - i) / (double)plot->series.count;
-        fprintf(out, "%s $series%zu using %s lc rgb '%s',", i ? "," : "plot", i,
+        if (!has_points(plot, i))
+            continue;
+        const double scale = rows ? 1 : 1.8 - 0.4 * (double)(i % 3);
+        fprintf(out, "%s $series%zu using %s lc rgb '%s',", start, i,
                 rows ? "5:1:($6-$5):(0) with vectors nohead lw 4" : "1:2 with lines lw 1.6",
                 colour_of(i));
+        start = ",";
         fprintf(out, " $series%zu using %s lw 1.3 ps size * %g pt %d lc rgb '%s'", i,
                 rows ? "2:1:3:4 with xerrorbars" : "1:2:3:4 with yerrorbars", scale, shape_of(i),
                 colour_of(i));
@@ -291,9 +264,9 @@ static void put_image(FILE *out, const struct plot *plot, const struct frame *fr
                 "set terminal svg size %d, %d noenhanced font 'DejaVu Sans,13' "
                 "background rgb 'white'\nsize = 0.7\n",
                 WIDTH, height);
-    fprintf(out, "set output 'plot-%s.%s'\nunset label\nunset object\nset label ", plot->name,
-            png ? "png" : "svg");
-    put_string(out, plot->title, LONGEST_TITLE);
+    fprintf(out, "png = %d\nset output 'plot-%s.%s'\nunset label\nunset object\nset label ", png,
+            plot->name, png ? "png" : "svg");
+    gnuplot_put_text(out, plot->title, LONGEST_TITLE);
     fprintf(out, " at screen 0.015, %g font 'DejaVu Sans,16'\n", 1 - LINE_HEIGHT / frame->height);
     lay_legend(out, plot, frame->height);
     if (plot->kind == PLOT_ROWS)
@@ -308,7 +281,7 @@ char *plot_script(const struct plot *plot)
     FILE *out = allocated(open_memstream(&script, &size));
     const struct frame frame = frame_of(plot);
     fprintf(out,
-            "reset session\nset encoding utf8\nunset key\nset errorbars small\n"
+            "reset session\npng = 0\nset encoding utf8\nunset key\nset errorbars small\n"
             "set border 3 lc rgb '#777777'\nset tics nomirror out scale 0.5 textcolor rgb 'black'\n"
             "set lmargin at screen %g\nset rmargin at screen %g\n"
             "set tmargin at screen %g\nset bmargin at screen %g\n",

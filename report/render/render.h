@@ -47,6 +47,10 @@ static inline bool block_continues(const struct document *doc, size_t index, int
     return other < doc->block_count && doc->blocks[other].kind == doc->blocks[index].kind;
 }
 
+/* Any text as a gnuplot string of at most `longest` columns, for the terminal that `png` names. */
+void gnuplot_put_text(FILE *out, const char *text, size_t longest);
+size_t gnuplot_text_width(const char *text, size_t longest);
+
 /* report.md, which links the plots beside it. */
 void render_markdown_file(FILE *out, const struct document *doc);
 /* Embeds the plots that gnuplot has drawn in `folder`. False has set failure(). */

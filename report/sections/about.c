@@ -8,8 +8,14 @@ static bool is_fixed(const struct result *result)
     return equal(meta_get(result, "method"), "fixed");
 }
 
-static void describe_machine(struct draft *draft, const struct result *result)
+static double shown_ghz(const struct view *view, const struct run *run)
 {
+    return view->options->relative ? NAN : run->ghz;
+}
+
+static void describe_machine(struct draft *draft, const struct run *run)
+{
+    const struct result *result = run->result;
     static const struct {
         const char *key, *before, *after;
     } facts[] = {
@@ -26,6 +32,8 @@ static void describe_machine(struct draft *draft, const struct result *result)
         if (*value && !equal(value, "none"))
             append_text(&text, "%s%s%s%s", text ? ", " : "", facts[i].before, value,
                         facts[i].after);
+        if (i == 0 && text && known(shown_ghz(draft->view, run)))
+            append_text(&text, " running at %.2f GHz", run->ghz);
     }
     if (text)
         doc_paragraph(&draft->doc, "%s", text);
@@ -49,6 +57,7 @@ static void list_results(struct draft *draft)
     table_column(table, ALIGN_LEFT, "no.");
     table_column(table, ALIGN_LEFT, "result");
     table_column(table, ALIGN_LEFT, "CPU");
+    table_column(table, ALIGN_NUMBER, "GHz")->optional = true;
     table_column(table, ALIGN_LEFT, "kernel");
     table_column(table, ALIGN_LEFT, "quality");
     for (const struct run *run = view->runs; run < view->runs + view->count; run++) {
@@ -56,6 +65,7 @@ static void list_results(struct draft *draft)
         table_cell(table, "%s", run->name)->detail =
             run == view->baseline ? xstrdup("(baseline)") : NULL;
         table_cell(table, "%s", meta_get(run->result, "cpu.model"));
+        table_number(table, shown_ghz(view, run));
         table_cell(table, "%s", meta_get(run->result, "kernel.release"));
         table_cell(table, "%s", quality_words(run).text)->mark =
             run->noisy || is_emulated(run->result) ? MARK_NOTICE : MARK_NONE;
@@ -126,6 +136,24 @@ static void add_warnings(struct draft *draft)
             ->mark = MARK_NOTICE;
 }
 
+static void warn_of_clock_speed(struct draft *draft)
+{
+    static const double NOTABLE = 1.03;
+    const struct view *view = draft->view;
+    double widest = 1;
+    for (const struct run *run = view->runs; run < view->runs + view->count; run++)
+        if (same_cpu_model(run->result, view->baseline->result))
+            widest =
+                fmax(widest, fmax(run->ghz / view->baseline->ghz, view->baseline->ghz / run->ghz));
+    if (widest >= NOTABLE)
+        doc_paragraph(
+            &draft->doc,
+            "Clock speed: it differs by up to %.0f%% between results of one CPU model, which moves "
+            "every time alike. That alone does not mark a row as different.",
+            100 * (widest - 1))
+            ->mark = MARK_NOTICE;
+}
+
 static void add_credits(struct draft *draft)
 {
     const struct view *view = draft->view;
@@ -153,7 +181,7 @@ void add_introduction(struct draft *draft)
     } else {
         doc_title(&draft->doc, "Cost of Linux calls%s%s", *view->runs->name ? ": " : "",
                   view->runs->name);
-        describe_machine(draft, view->runs->result);
+        describe_machine(draft, view->runs);
     }
     if (view->options->relative)
         doc_paragraph(&draft->doc, "All figures are ratios: one unit is the cost of %s.",
@@ -166,6 +194,7 @@ void add_circumstances(struct draft *draft)
         list_results(draft);
     add_credits(draft);
     add_warnings(draft);
+    warn_of_clock_speed(draft);
 }
 
 static void add_quality_line(struct table *table, const struct run *run)
@@ -211,8 +240,9 @@ static const struct {
      "loops "
      "on both sides of a batch show whether the core was undisturbed, and how long a cycle was. "
      "The "
-     "typical cost comes from undisturbed batches, and its 95% interval holds for this boot only. "
-     "Kernel entry is observed apart from the timing. Nothing is subtracted for the loop."},
+     "typical cost comes from undisturbed batches. Its 95% interval holds for this boot, and in ns "
+     "for this clock speed. Kernel entry is observed apart from the timing. Nothing is subtracted "
+     "for the loop."},
     {"fixed", "The fixed method times a few long repeats of each call after a warm-up, in rotated "
               "order, and keeps the fastest."},
     {"imported", "Imported figures are as the other tool printed them. Its method differs, so a "

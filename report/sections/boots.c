@@ -212,8 +212,11 @@ void add_boots(struct draft *draft)
     doc_heading(&draft->doc, "Across boots and CPUs");
     doc_paragraph(
         &draft->doc,
-        "What each state adds to kernel entry (%s), in %s, against the baseline of the same CPU.%s",
+        "What each state adds to kernel entry (%s), in %s, against the baseline of the same "
+        "CPU.%s%s",
         row_words(&matrix.call, AXIS_NONE).text, view->unit,
+        by_cycles ? " Where both have cycles, it is the added cycles at the baseline's clock speed."
+                  : "",
         view->options->relative ? "" : share.text);
     add_matrix(draft, &matrix);
     doc_paragraph(

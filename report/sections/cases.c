@@ -9,10 +9,9 @@ struct grid {
 
 static struct grid grid_of(const struct run *run)
 {
-    static const char *const first_paths[] = {"libc", "vdso", "syscall"};
     struct grid grid = {0};
-    for (size_t i = 0; i < COUNT_OF(first_paths); i++)
-        keys_add(&grid.paths, default_key("", first_paths[i]));
+    for (size_t i = 0; i < USUAL_PATHS; i++)
+        keys_add(&grid.paths, default_key("", usual_paths[i]));
     for (size_t i = 0; i < run->result->row_count; i++) {
         const struct row_key *key = &run->result->rows[i].key;
         if (!is_usual(run, *key))
@@ -146,6 +145,7 @@ static void add_cost_plot(struct draft *draft, const struct run *run, const stru
     struct plot *plot = begin_plot(
         draft, run, PLOT_ROWS, "cost", "Cost by case and path",
         "Bars are 95% intervals, where the result has them; most are narrower than their point.");
+    reserve_path_colours(plot);
     for (size_t line = 0; line < grid->cases.count; line++)
         for (size_t path = 0; path < grid->paths.count; path++)
             plot_add(plot, grid->paths.items[path].path, grid->cases.items[line].case_name,
@@ -157,6 +157,7 @@ static void add_spread_plot(struct draft *draft, const struct run *run, const st
     enum { MOST_CASES = 12 };
     struct plot *plot =
         begin_plot(draft, run, PLOT_ROWS, "spread", "Spread of all batches", SPREAD_CAPTION);
+    reserve_path_colours(plot);
     struct keys cases = keys_selection(&grid->cases, MOST_CASES);
     for (size_t line = 0; line < cases.count; line++)
         for (size_t path = 0; path < grid->paths.count; path++)
@@ -197,6 +198,8 @@ void add_getrandom_plot(struct draft *draft)
         "Where libc makes the system call, its line lies under that of syscall.");
     plot->x_label = "bytes per call (log scale)";
     plot->log_x = true;
+    if (view->count == 1)
+        reserve_path_colours(plot);
     for (size_t i = 0; i < view->count; i++)
         add_getrandom_curves(plot, &view->runs[i], view->count > 1);
 }

@@ -98,6 +98,6 @@ void add_counters(struct draft *draft, const struct run *run)
         add_table(draft, run->result, &events);
     }
     if (shows_note)
-        doc_paragraph(&draft->doc, "Some are missing: %s", note);
+        doc_paragraph(&draft->doc, "Note: %s", note);
     free(events.columns);
 }

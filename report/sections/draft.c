@@ -59,6 +59,12 @@ struct plot *begin_plot(struct draft *draft, const struct run *run, enum plot_ki
     return plot;
 }
 
+void reserve_path_colours(struct plot *plot)
+{
+    for (size_t i = 0; i < USUAL_PATHS; i++)
+        strings_add(&plot->series, usual_paths[i]);
+}
+
 struct table *begin_row_table(struct draft *draft)
 {
     struct table *table = doc_table(&draft->doc);

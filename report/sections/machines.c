@@ -21,17 +21,22 @@ static bool is_common(const struct view *view, const char *key)
     return true;
 }
 
-/* Sorts the settings into those that all results share and the rest; mitigations come last. */
+static int rank_of(const char *key)
+{
+    return starts_with(key, "tool.") ? 2 : starts_with(key, "mitigation.");
+}
+
+/* Sorts the settings into those that all results share, and the rest. */
 static void gather_settings(const struct view *view, struct strings *common,
                             struct strings *varying)
 {
     struct text_map seen = {0};
-    for (int mitigations = 0; mitigations < 2; mitigations++) {
+    for (int rank = 0; rank <= 2; rank++) {
         for (const struct run *run = view->runs; run < view->runs + view->count; run++) {
             for (size_t i = 0; i < run->result->meta_count; i++) {
                 const char *key = run->result->meta[i].key;
-                if (*run->result->meta[i].value && starts_with(key, "mitigation.") == mitigations &&
-                    setting_name(key) && text_map_add(&seen, key, &(size_t){0}))
+                if (*run->result->meta[i].value && rank_of(key) == rank && setting_name(key) &&
+                    text_map_add(&seen, key, &(size_t){0}))
                     strings_add(is_common(view, key) ? common : varying, key);
             }
         }

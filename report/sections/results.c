@@ -3,8 +3,10 @@
 
 #include "report/sections/sections.h"
 
-/* Up to this many results, columns bear their names and a plot has room for every case. */
+/* Up to this many results, columns bear their names. */
 enum { FEW = 3, LONGEST_COLUMN_NAME = 16 };
+/* More results than this split a table, which then shows the headline cases only. */
+enum { MOST_ON_SCREEN = 7, BRIEF_LINES = 20 };
 
 static struct words column_name(const struct view *view, const struct run *run)
 {
@@ -14,13 +16,27 @@ static struct words column_name(const struct view *view, const struct run *run)
     return words_of("%s", run->name);
 }
 
-static bool row_differs(const struct view *view, const struct row *base, const struct row *row)
+/* On one CPU model, a difference that the clock speed accounts for is none. */
+static bool times_differ(const struct view *view, const struct run *from, const struct run *to,
+                         struct row_key key)
 {
+    const struct row *base = run_find(from, key), *row = run_find(to, key);
+    if (!row || !costs_differ_much(view, base, row))
+        return false;
+    struct row at_same_speed = *row;
+    at_same_speed.figures.ns = estimate_scaled(row->figures.ns, to->ghz / from->ghz);
+    return !same_cpu_model(from->result, to->result) || !is_timed(&at_same_speed) ||
+           costs_differ_much(view, base, &at_same_speed);
+}
+
+static bool row_differs(const struct view *view, const struct run *run, struct row_key key)
+{
+    const struct row *base = run_find(view->baseline, key), *row = run_find(run, key);
     if (!base || !row)
         return false;
-    return base->status != row->status || costs_differ_much(view, base, row) ||
-           (base->entry != row->entry && base->entry != ENTRY_UNKNOWN &&
-            row->entry != ENTRY_UNKNOWN);
+    const bool entries_known = base->entry != ENTRY_UNKNOWN && row->entry != ENTRY_UNKNOWN;
+    return base->status != row->status || (entries_known && base->entry != row->entry) ||
+           times_differ(view, view->baseline, run, key);
 }
 
 static size_t results_with(const struct view *view, struct row_key key)
@@ -33,14 +49,13 @@ static size_t results_with(const struct view *view, struct row_key key)
 
 static bool line_differs(const struct view *view, struct row_key key)
 {
-    const struct row *base = run_find(view->baseline, key);
     for (size_t i = 0; i < view->count; i++)
-        if (row_differs(view, base, run_find(&view->runs[i], key)))
+        if (row_differs(view, &view->runs[i], key))
             return true;
     return false;
 }
 
-static struct keys all_keys(const struct view *view)
+struct keys all_keys(const struct view *view)
 {
     struct keys keys = {0};
     for (const struct run *run = view->runs; run < view->runs + view->count; run++)
@@ -69,7 +84,7 @@ static void add_change_cell(struct draft *draft, struct table *table, const stru
     const bool real = is_real(base) && is_real(row);
     struct cell *cell =
         add_ratio_cell(table, real ? estimate_ratio(cost_of(row), cost_of(base)) : cost_of(NULL));
-    if (row_differs(draft->view, base, row)) {
+    if (row_differs(draft->view, run, key)) {
         add_sign(draft, cell, SIGN_DIFFERS);
         cell->mark = MARK_NOTICE;
     }
@@ -104,7 +119,9 @@ void add_side_by_side(struct draft *draft)
     const struct view *view = draft->view;
     const bool pair = view->count == 2, relative = view->options->relative;
     struct keys all = all_keys(view);
-    struct keys lines = shared_keys(view, &all, draft->mail);
+    struct keys shared = shared_keys(view, &all, draft->mail);
+    const bool brief = !draft->full && !draft->mail && view->count > MOST_ON_SCREEN;
+    struct keys lines = keys_selection(&shared, brief ? BRIEF_LINES : SIZE_MAX);
     doc_heading(&draft->doc, "Side by side");
     if (pair || !relative) {
         doc_paragraph(&draft->doc, "Cost per call, in %s%s%s.", view->unit,
@@ -115,69 +132,14 @@ void add_side_by_side(struct draft *draft)
         doc_paragraph(&draft->doc, "Cost as a multiple of that in %s.", view->baseline->name);
         add_table(draft, &lines, false, true);
     }
-    if (lines.count < all.count)
+    if (lines.count < shared.count)
+        doc_note(&draft->doc, "These are %zu of %zu rows; report --full shows all.", lines.count,
+                 shared.count);
+    else if (lines.count < all.count)
         doc_note(&draft->doc, "Rows that only one result has are left out here: %zu.",
                  all.count - lines.count);
     keys_free(&lines);
-    keys_free(&all);
-}
-
-static const char *const plotted_paths[] = {"libc", "vdso", "syscall"};
-
-static void add_case_plot(struct draft *draft, const char *name)
-{
-    const struct view *view = draft->view;
-    struct plot *plot =
-        begin_plot(draft, NULL, PLOT_ROWS, name, words_of("%s by result and path", name).text,
-                   "Bars are 95% intervals, where the result has them.");
-    for (const struct run *run = view->runs; run < view->runs + view->count; run++)
-        for (size_t i = 0; i < COUNT_OF(plotted_paths); i++)
-            plot_add(plot, plotted_paths[i], plot_name(run).text,
-                     cost_of(run_timed(run, name, plotted_paths[i])));
-}
-
-static void add_path_plot(struct draft *draft, const struct keys *all, const char *path)
-{
-    const struct view *view = draft->view;
-    struct plot *plot = begin_plot(draft, NULL, PLOT_ROWS, words_of("cost-%s", path).text,
-                                   words_of("Cost by case on the %s path", path).text, "");
-    struct keys cases = {0};
-    for (size_t i = 0; i < all->count; i++)
-        keys_add(&cases, default_key(all->items[i].case_name, path));
-    for (size_t i = 0; i < cases.count; i++)
-        for (const struct run *run = view->runs; run < view->runs + view->count; run++)
-            plot_add(plot, plot_name(run).text, cases.items[i].case_name,
-                     cost_of(run_timed(run, cases.items[i].case_name, path)));
-    keys_free(&cases);
-}
-
-static void add_spread_plot(struct draft *draft)
-{
-    const struct view *view = draft->view;
-    struct plot *plot = begin_plot(draft, NULL, PLOT_ROWS, "spread",
-                                   "Spread of all batches of " PRECISE_CLOCK, SPREAD_CAPTION);
-    for (const struct run *run = view->runs; run < view->runs + view->count; run++)
-        for (size_t i = 0; i < COUNT_OF(plotted_paths); i++)
-            add_spread(plot, plotted_paths[i], plot_name(run).text,
-                       run_timed(run, PRECISE_CLOCK, plotted_paths[i]));
-}
-
-void add_result_plots(struct draft *draft)
-{
-    if (!draft->page)
-        return;
-    const bool few = draft->view->count <= FEW;
-    struct keys all = all_keys(draft->view);
-    doc_heading(&draft->doc, "Plots");
-    add_case_plot(draft, PRECISE_CLOCK);
-    add_case_plot(draft, "getppid");
-    for (size_t i = 0; few && i < COUNT_OF(plotted_paths); i++)
-        add_path_plot(draft, &all, plotted_paths[i]);
-    if (few)
-        add_getrandom_plot(draft);
-    else
-        add_case_plot(draft, "getrandom-16");
-    add_spread_plot(draft);
+    keys_free(&shared);
     keys_free(&all);
 }
 
@@ -197,14 +159,15 @@ static void find_range(struct draft *draft, const char *case_name, const char *p
     }
     if (count < 2)
         return;
-    if (costs_differ_much(view, least, most))
+    if (times_differ(view, runs[0], runs[1], least->key))
         doc_item(&draft->doc, "%s by %s costs from %s in %s to %s in %s, which is %s as much.",
                  case_name, path, cost_words(view, least).text, runs[0]->name,
                  cost_words(view, most).text, runs[1]->name,
                  number_ratio(estimate_ratio(most->figures.ns, least->figures.ns)).text);
     else
-        doc_item(&draft->doc, "%s by %s costs from %s to %s: no clear difference.", case_name, path,
-                 cost_words(view, least).text, cost_words(view, most).text);
+        doc_item(&draft->doc, "%s by %s costs from %s to %s: no clear difference%s.", case_name,
+                 path, cost_words(view, least).text, cost_words(view, most).text,
+                 costs_differ_much(view, least, most) ? " beyond that of the clock speed" : "");
 }
 
 static void find_slow_paths(struct draft *draft)
@@ -233,9 +196,9 @@ static void find_changed_rows(struct draft *draft)
     for (size_t i = 0; i < other->result->row_count; i++) {
         const struct row *row = &other->result->rows[i], *base = run_find(view->baseline, row->key);
         compared += base && (is_timed(base) || is_timed(row));
-        changed += row_differs(view, base, row) && (is_timed(base) || is_timed(row));
+        changed += row_differs(view, other, row->key) && (is_timed(base) || is_timed(row));
         const double own = fabs(log(cost_of(row).value / cost_of(base).value));
-        if (costs_differ_much(view, base, row) && own > factor)
+        if (times_differ(view, view->baseline, other, row->key) && own > factor)
             largest[0] = base, largest[1] = row, factor = own;
     }
     if (largest[0])

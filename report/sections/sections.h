@@ -39,6 +39,8 @@ void begin_section(struct draft *draft, const struct run *run, const char *title
 /* Among several results, its name and title tell the runs apart. `run` may be NULL. */
 struct plot *begin_plot(struct draft *draft, const struct run *run, enum plot_kind kind,
                         const char *name, const char *title, const char *caption);
+/* Gives each usual path its own colour, whichever of them the plot comes to have. */
+void reserve_path_colours(struct plot *plot);
 /* A table whose first columns name a row; add_key_cells() fills them. */
 struct table *begin_row_table(struct draft *draft);
 void add_key_cells(struct table *table, const struct row_key *key, enum axis omitted);
@@ -71,7 +73,7 @@ static inline struct estimate cost_of(const struct row *row)
 /* Margins where that many columns of costs have room for them. */
 static inline enum digits digits_for(const struct draft *draft, size_t columns)
 {
-    return draft->page || (columns <= 2 && !draft->mail) ? WITH_MARGIN : BRIEF;
+    return columns <= (draft->page ? 5U : draft->mail ? 0 : 2) ? WITH_MARGIN : BRIEF;
 }
 
 #define SPREAD_CAPTION                                                                             \
@@ -90,6 +92,7 @@ void add_latency(struct draft *draft, const struct run *run);
 void add_counters(struct draft *draft, const struct run *run);
 
 /* Several. */
+struct keys all_keys(const struct view *view);
 void add_result_plots(struct draft *draft);
 void add_side_by_side(struct draft *draft);
 void add_boots(struct draft *draft);
