@@ -98,8 +98,9 @@ static bool take_word(const struct column *column, const char *cell, uint32_t *f
     for (*field = 0; column->words[*field]; ++*field)
         if (strcasecmp(column->words[*field], cell) == 0)
             return true;
-    char *choices = names_join(column->words + !*column->words[0], ", ");
-    set_failure(false, "%s is \"%.40s\": expected one of %s", column->name, cell, choices);
+    char *choices = names_join(column->words, ", ");
+    set_failure(false, "%s is \"%.40s\": expected one of %s", column->name, cell,
+                choices + strspn(choices, ", "));
     free(choices);
     return false;
 }

@@ -122,8 +122,9 @@ static enum heading_rank rank_of(const char *text, bool marked)
         return RANK_NONE;
     if (marked)
         return RANK_MARKED;
+    const bool ends_remark = ends_with(text, ")") && !strchr(text, '(');
     const bool is_sentence =
-        count_words(text) > TITLE_WORDS || strchr(".,;!?", text[strlen(text) - 1]);
+        count_words(text) > TITLE_WORDS || ends_remark || strchr(".,;!?", text[strlen(text) - 1]);
     return is_sentence ? RANK_SENTENCE : RANK_TITLE;
 }
 
@@ -167,9 +168,9 @@ void prefer_heading(struct heading *best, const struct heading *later)
 static bool is_side_title(const char *title)
 {
     static const char *const words[] = {
-        "case",  "test",       "name",        "path",   "api",     "benchmark",
-        "diff",  "delta",      "change",      "gain",   "speedup", "speed-up",
-        "ratio", "difference", "improvement", "remark", "note",    "notes"};
+        "case",     "call",      "clock",      "function",    "test",   "name", "path",
+        "api",      "benchmark", "diff",       "delta",       "change", "gain", "speedup",
+        "speed-up", "ratio",     "difference", "improvement", "remark", "note", "notes"};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (strcasecmp(title, words[i]) == 0)
             return true;

@@ -56,8 +56,12 @@ static enum line_kind read_line(const char *text, struct reading *reading, char 
                             equal(call, "syscall") && scan_name(&at, call) ? call : ANOTHER_SUITE);
     }
     at = text;
-    if (scan_words(&at, "Executed") && scan_count(&at, &(double){0}) && scan_name(&at, call))
-        return remember(memory, scan_words(&at, "( ) calls") ? call : ANOTHER_SUITE);
+    if (scan_words(&at, "Executed") && scan_count(&at, &(double){0}) && scan_name(&at, call)) {
+        if (scan_words(&at, "( ) calls"))
+            return remember(memory, call);
+        if (scan_words(&at, "operations"))
+            return remember(memory, ANOTHER_SUITE);
+    }
     at = text;
     if (scan_words(&at, "Total time :"))
         return LINE_CHATTER;

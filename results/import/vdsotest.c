@@ -3,6 +3,8 @@
  *   clock-gettime-tai:    vdso: 23 nsec/call
  *   getcpu vdso calls per second:   4972290 (1.01x speedup)
  */
+#include <ctype.h>
+
 #include "results/import/importer.h"
 #include "util/fail.h"
 #include "util/text.h"
@@ -52,12 +54,25 @@ static enum line_kind read_rates(const char *text, struct reading *reading)
     return kind;
 }
 
+/* A patch's subject can start as a line of figures does: "arm64: vdso: 32-bit compat". */
+static bool is_prose(const char *rest)
+{
+    if (scan_words(&rest, "not tested") || scan_words(&rest, "n/a"))
+        return false;
+    rest += strspn(rest, " \t");
+    const bool has_unit = strcasestr(rest, "sec") || strstr(rest, "ns") || strchr(rest, '%');
+    for (const char *c = rest; *c; c++)
+        if (isalpha((unsigned char)*c))
+            return c == rest || !has_unit;
+    return false;
+}
+
 static enum line_kind read_line(const char *text, struct reading *reading, char memory[NAME_SIZE])
 {
     (void)memory;
     const char *at = text;
     if (scan_time_start(&at, reading))
-        return scan_figures(at, &time_format, reading);
+        return is_prose(at) ? LINE_FOREIGN : scan_figures(at, &time_format, reading);
     at = text;
     if (scan_rate_start(&at, reading))
         return read_rates(at, reading);

@@ -133,6 +133,7 @@ EXAMPLES(numbers_and_remarks,
     {B("12" NS " (was 30" NS ")"), "in:1: 30 may be another column"},
     {B("-12" NS), "in:1: 12 has a sign"},
     {B("12 usec/call"), "in:1: 12 has no \"nsec/call\""},
+    {B("12 ms"), "in holds no figures"},
     {B("1e3" NS), "in:1: 1 is followed by"},
     {A("310" NS) "getcpu: vdso: 1", "in:2: 1 has no \"nsec/call\""})
 
@@ -161,6 +162,9 @@ EXAMPLES(blocks,
     {"> " A("310" NS) B("12" NS), "[in, line 1] syscall=310 [in, line 2] vdso=12"},
     {"Before:\n" A("310" NS) "$ ./vdsotest getcpu bench\n[...]\n" B("12" NS), "[Before] syscall=310 vdso=12"},
     {"I gain 55" NS " here.\n\nNow:\n" A("310" NS), "[Now] syscall=310 !1"},
+    {"arm64: vdso: 32-bit compat:\n" A("310" NS) "x86: vdso: Inline it\n" B("12" NS),
+     "[arm64: vdso: 32-bit compat] syscall=310 [x86: vdso: Inline it] vdso=12"},
+    {"Executed 3 times:\n" A("310" NS " (using the") "syscall)\n" B("12" NS), "[Executed 3 times] syscall=310 vdso=12 !4"},
     {A("310" NS) A("250" NS) B("14" NS) B("12" NS), "in:4: getcpu by vdso is also on line 3"})
 
 EXAMPLES(labels,
