@@ -51,13 +51,13 @@ RESULT='counters.csv doctor.json meta.csv summary.csv verify.ktap'
         [ "$(names_in after/$host)" = "$RESULT" ]
         grep -qx "host,$host" after/$host/meta.csv
         grep -q '^ *ok ' after/$host/verify.ktap
-        jq -e . after/$host/doctor.json
+        [ "$(jq -r .host.linkage after/$host/doctor.json)" = dynamic ]
         nothing_left_on $host
     done
     [ "$(names_in after/node2)" = failed.txt ]
     [[ $(head -n 1 after/node2/failed.txt) == 'unreachable: '*'Connection refused'* ]]
     run ! vdsobench compare before after --threshold 1000 --floor 10000
-    grep 'node2.*Connection refused' <<<"$output"
+    [[ $output == *'node2: missing'*unreachable* ]]
 
     start_host node2
     for host in node1 node2 node3; do inventory_line $host; done >hosts.ini
@@ -70,7 +70,8 @@ RESULT='counters.csv doctor.json meta.csv summary.csv verify.ktap'
     diff -r kept after/node1
 
     run -0 vdsobench compare before after --threshold 1000 --floor 10000
-    run ! vdsobench compare before after --threshold 1000 --floor 10000 --expect-reboot
+    run -1 vdsobench compare before after --threshold 1000 --floor 10000 --expect-reboot
+    [[ $output == *'node[1-3]: not rebooted'* ]]
 }
 
 @test "hosts that fail or hang are recorded and cleaned up, and stop no other" {
