@@ -3,7 +3,9 @@
 FUZZERS ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_OPTIONS ?= -seed=1 -runs=10000
 FUZZ_BUILD := build-fuzz
-FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+# clang, unlike gcc, warns of table rows that leave their last fields zero.
+FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all \
+	-Wno-missing-field-initializers
 FUZZED_SOURCES := $(filter util/% results/%,$(LIBRARY_SOURCES)) tests/fuzz/scratch.c
 
 .PHONY: fuzz
