@@ -71,7 +71,9 @@ DOCTOR=(vdsobench doctor --format json)
 @test "a filter that denies the fallback, by an error or by killing, is a warning" {
     vdsobench doctor >/dev/null || skip "this host is off the fast path"
     for action in errno kill; do
-        run -0 refuse_calls $action clock_gettime,clock_getres "${DOCTOR[@]}"
+        # AddressSanitizer's allocator would ask the kernel for the time, and be killed.
+        ASAN_OPTIONS=allocator_release_to_os_interval_ms=-1 \
+            run -0 refuse_calls $action clock_gettime,clock_getres "${DOCTOR[@]}"
         holds 'finding("seccomp") | .severity == "warning" and any(.cases[]; . == "clock-getres-tai")'
         holds 'call("clock-gettime-monotonic") | .state == "fast" and .syscall.status != "ok"'
     done

@@ -42,10 +42,10 @@ static void read_onwards(const struct call *call, struct reference *reference, i
 void check_forwards(const struct subject *subject)
 {
     struct reference reference = reference_for(&subject->call);
-    const unsigned cpu_count = require_cpus(1);
+    require_cpus(1);
     unsigned pass = 0;
     do {
-        const unsigned cpu = move_to_cpu(pass++ % cpu_count);
+        const unsigned cpu = move_to_cpu(pass++);
         int64_t latest = 0;
         for (int i = 0; i < READINGS_PER_PASS * READINGS_PER_PASS / 4; i++)
             read_onwards(&subject->call, &reference, &latest, cpu, cpu);
@@ -62,7 +62,7 @@ void check_migration(const struct subject *subject)
     for (unsigned move = 1; move <= cpu_count || time_remains(); move++) {
         const unsigned origin = cpu;
         read_onwards(&subject->call, &reference, &latest, origin, origin);
-        cpu = move_to_cpu(move % cpu_count);
+        cpu = move_to_cpu(move);
         read_onwards(&subject->call, &reference, &latest, origin, cpu);
     }
 }

@@ -35,7 +35,7 @@ void check_location(const struct subject *subject)
 {
     const unsigned cpu_count = require_cpus(1);
     for (unsigned visit = 0; visit < cpu_count || time_remains(); visit++) {
-        const unsigned cpu = move_to_cpu(visit % cpu_count), node = current_node(cpu);
+        const unsigned cpu = move_to_cpu(visit), node = current_node(cpu);
         for (int i = 0; i < CALLS_PER_VISIT; i++)
             expect_location(&subject->call, cpu, node);
     }

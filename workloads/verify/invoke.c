@@ -167,25 +167,25 @@ int64_t read_ns(const struct call *call)
     return time.seconds * NS_PER_SECOND + time.fraction * (NS_PER_SECOND / per_second);
 }
 
-static unsigned allowed_cpus[MOST_CPUS];
+static unsigned allowed_cpus[MOST_CPUS], allowed_count;
 
 unsigned require_cpus(unsigned wanted)
 {
     cpu_set_t set[MOST_CPUS / CPU_SETSIZE];
     if (sched_getaffinity(0, sizeof set, set) != 0)
         skipped("cannot list the allowed CPUs: %s", strerror(errno));
-    unsigned count = 0;
+    allowed_count = 0;
     for (unsigned cpu = 0; cpu < MOST_CPUS; cpu++)
         if (CPU_ISSET_S(cpu, sizeof set, set))
-            allowed_cpus[count++] = cpu;
-    if (count < wanted)
+            allowed_cpus[allowed_count++] = cpu;
+    if (allowed_count < wanted)
         skipped("only one CPU is allowed");
-    return count;
+    return allowed_count;
 }
 
-unsigned move_to_cpu(unsigned position)
+unsigned move_to_cpu(unsigned turn)
 {
-    const unsigned cpu = allowed_cpus[position];
+    const unsigned cpu = allowed_cpus[turn % allowed_count];
     cpu_set_t set[MOST_CPUS / CPU_SETSIZE] = {0};
     CPU_SET_S(cpu, sizeof set, set);
     if (sched_setaffinity(0, sizeof set, set) != 0)

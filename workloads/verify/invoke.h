@@ -21,7 +21,7 @@ int64_t read_ns(const struct call *call);
 
 /* Skips the check unless at least `wanted` CPUs are allowed; gives their number. */
 unsigned require_cpus(unsigned wanted);
-/* Pins this thread to one of them, by its position, and gives the CPU's number. */
-unsigned move_to_cpu(unsigned position);
+/* Pins this thread to the one whose turn it is, round and round, and gives the CPU's number. */
+unsigned move_to_cpu(unsigned turn);
 
 #endif
