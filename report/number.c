@@ -76,7 +76,7 @@ struct number number_value(struct estimate estimate)
 struct number number_brief(struct estimate estimate)
 {
     const int own = value_place(estimate);
-    const int most = place_of_digit(estimate.value, PLAIN_DIGITS - (fabs(estimate.value) < 1));
+    const int most = place_of_digit(estimate.value, PLAIN_DIGITS);
     return print_at(estimate.value, own <= 0 || own < most ? own : most > 0 ? most : 0, "", "");
 }
 
@@ -93,6 +93,14 @@ struct number number_margin(struct estimate estimate)
     const double scale = pow(10, place);
     return print_at(ceil(estimate_margin(estimate) * scale - ROUNDING_SLACK) / scale, place, "±",
                     "");
+}
+
+struct number number_relative_margin(struct estimate estimate)
+{
+    const double percent = 100 * estimate_margin(estimate) / estimate.value;
+    const int place = percent < 9.9;
+    const double scale = pow(10, place);
+    return print_at(ceil(percent * scale - ROUNDING_SLACK) / scale, place, "", "%");
 }
 
 static struct number with_margin(struct number value, struct estimate estimate)

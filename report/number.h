@@ -19,6 +19,8 @@ struct number number_brief(struct estimate estimate);
 struct number number_signed(struct estimate estimate);
 /* "±0.4": the interval's longer side, rounded up; "" without an interval. */
 struct number number_margin(struct estimate estimate);
+/* "0.6%": the same as a share of the value. */
+struct number number_relative_margin(struct estimate estimate);
 /* "612.3 ±0.4" and "+612.3 ±0.4", for sentences. */
 struct number number_estimate(struct estimate estimate);
 struct number number_difference(struct estimate estimate);

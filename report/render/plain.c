@@ -128,7 +128,9 @@ static void put_wrapped(FILE *out, const struct plain_style *style, const char *
         if (style->mail && !*start && is_unsafe_in_mail(rest))
             start = " ";
         const size_t room = style->width - strlen(start) - strlen(how.continued);
-        const size_t length = text_line_length(rest, room);
+        size_t length = text_line_length(rest, room);
+        while (length && rest[length - 1] == ' ')
+            length--;
         fprintf(out, "%s%s%.*s%s", start, how.on, (int)length, rest, how.off);
         rest += length + strspn(rest + length, " ");
         fprintf(out, "%s\n", *rest ? how.continued : "");

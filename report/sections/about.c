@@ -65,7 +65,7 @@ static void list_results(struct draft *draft)
         table_cell(table, "%s", run->name)->detail =
             run == view->baseline ? xstrdup("(baseline)") : NULL;
         table_cell(table, "%s", meta_get(run->result, "cpu.model"));
-        table_number(table, shown_ghz(view, run));
+        table_cell(table, "%s", known(shown_ghz(view, run)) ? words_of("%.2f", run->ghz).text : "");
         table_cell(table, "%s", meta_get(run->result, "kernel.release"));
         table_cell(table, "%s", quality_words(run).text)->mark =
             run->noisy || is_emulated(run->result) ? MARK_NOTICE : MARK_NONE;

@@ -47,18 +47,16 @@ static void add_time_line(struct draft *draft, struct table *table, const struct
                           const struct grid *grid, size_t line)
 {
     const char *name = grid->cases.items[line].case_name;
-    double resolution = NAN, margin = NAN;
+    double resolution = NAN, share = NAN;
     table_cell(table, "%s", name);
     for (size_t path = 0; path < grid->paths.count; path++) {
         const struct row *row = grid_row(run, grid, line, path);
         add_cost_cell(draft, table, run, row, draft->page ? WITH_MARGIN : BRIEF);
-        margin = fmax(margin, 100 * estimate_margin(cost_of(row)) / cost_of(row).value);
+        share = fmax(share, estimate_margin(cost_of(row)) / cost_of(row).value);
         resolution = fmax(resolution, row ? row->resolution_ns : NAN);
     }
-    const struct words percent = words_of(margin < 9.9 ? "%.1f%%" : "%.0f%%",
-                                          margin < 9.9 ? ceil(10 * margin) / 10 : ceil(margin));
-    table_cell(table, "%s", isfinite(margin) && !draft->page ? percent.text : "")->mark =
-        MARK_FAINT;
+    const struct number widest = number_relative_margin((struct estimate){1, 1, 1 + share});
+    table_cell(table, "%s", draft->page ? "" : widest.text)->mark = MARK_FAINT;
     add_ratio_cell(table, speed_up(run, name));
     table_cell(table, "%s", number_duration(resolution).text);
 }

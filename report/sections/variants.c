@@ -54,7 +54,7 @@ static struct words column_words(const struct pivot *pivot, size_t column)
 /* In millions of calls per second; under --relative, in calls per unit. */
 static double throughput(const struct draft *draft, const struct row *row)
 {
-    return is_timed(row) ? row->figures.calls_per_s / (draft->view->options->relative ? 1 : 1e6)
+    return row && row->status == STATUS_OK ? row->figures.calls_per_s / (draft->view->options->relative ? 1 : 1e6)
                          : NAN;
 }
 

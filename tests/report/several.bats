@@ -1,0 +1,121 @@
+#!/usr/bin/env bats
+# Several results: side by side, and the price of mitigations across boots and CPUs.
+load ../common
+load results
+
+OFF=(kernel.options=mitigations=off mitigation.meltdown=Vulnerable mitigation.retbleed=Vulnerable)
+PTI=(kernel.options=retbleed=off "mitigation.meltdown=Mitigation: PTI" mitigation.retbleed=Vulnerable)
+ALL=("mitigation.meltdown=Mitigation: PTI" "mitigation.retbleed=Mitigation: IBRS")
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+two_cpus() {
+    usual_rows 900 | write_result boots/old/all cpu.model=Old "${ALL[@]}"
+    usual_rows 100 | write_result boots/old/off cpu.model=Old "${OFF[@]}"
+    usual_rows 400 | write_result boots/old/pti cpu.model=Old "${PTI[@]}"
+    usual_rows 120 | write_result boots/young/all cpu.model=Young "${ALL[@]}"
+    usual_rows 50 | write_result boots/young/off cpu.model=Young "${OFF[@]}"
+}
+
+@test "the matrix prices each state against mitigations=off on the same CPU" {
+    two_cpus
+    run -0 vdsobench report boots --rate 500000
+    says "CPU mitigations=off default retbleed=off"
+    says "Old baseline +800 ±10 ! +300 ±5 ! Young baseline +70.0 ±1.3 ! -"
+    says "retbleed=off 1 400 ±4 +300 ±5 ! +900 ±13 +300 ±5 +15.00 ±0.21"
+    says "default: mitigations that differ: meltdown, retbleed. More than one thing changed"
+    says "retbleed=off: mitigations that differ: meltdown. States of Young"
+    says "leaves out the mitigations that act on a context switch or a VM exit"
+    says "boot-to-boot variation is unmeasured"
+}
+
+@test "--baseline takes a state or a folder, and never borrows another CPU's" {
+    two_cpus
+    run -0 vdsobench report boots --baseline boots/old/all
+    says "Old baseline -800 ±10 ! -500 ±10 ! Young baseline -70.0 ±1.3 !"
+    run -0 vdsobench report boots --baseline retbleed=off
+    says "Young - no baseline no baseline"
+}
+
+@test "boots of one state pool, and their scatter makes the interval" {
+    local boot
+    for boot in 90 100 110; do usual_rows $boot | write_result off/$boot "${OFF[@]}"; done
+    for boot in 100 110 120; do usual_rows $boot | write_result pti/$boot "${PTI[@]}"; done
+    run -0 vdsobench report off pti off/90
+    # 4.303 × 10 ÷ √3 = 24.8 for each mean, and √2 times that for their difference.
+    says "mitigations=off 3 100 ±25 baseline"
+    says "retbleed=off 3 110 ±25 +10 ±40 +30 ±110"
+    says "makes no clear change"
+    never_says "unmeasured"
+}
+
+@test "runs of one boot count as one" {
+    usual_rows 100 | write_result off/1 "${OFF[@]}" boot_hash=a
+    usual_rows 100 | write_result off/2 "${OFF[@]}" boot_hash=a
+    usual_rows 400 | write_result pti "${PTI[@]}"
+    run -0 vdsobench report off pti
+    says "mitigations=off 1 100"
+}
+
+@test "a slower clock is neither the price of a mitigation nor a changed row" {
+    echo "getppid syscall kernel 200" | GHZ=3 write_result off "${OFF[@]}"
+    echo "getppid syscall kernel 240" | GHZ=2.5 write_result pti "${PTI[@]}"
+    run -0 vdsobench report off pti
+    says "Clock speed: it differs by up to 20%"
+    says "makes no clear change to kernel entry: 0.0 ±2.9 ns"
+    says "no clear difference beyond that of the clock speed"
+    never_says "≠"
+}
+
+@test "another kernel counts as a second change, and rewording as none" {
+    usual_rows 100 | write_result off "${OFF[@]}" "mitigation.spectre_v2=Enhanced IBRS, IBPB"
+    usual_rows 400 | write_result pti "${PTI[@]}" "mitigation.spectre_v2=Enhanced / Automatic IBRS; IBPB" \
+        kernel.release=6.13.0
+    run -0 vdsobench report off pti --full
+    says "mitigations that differ: meltdown; other differences: kernel. More than one thing changed"
+    says "meltdown Vulnerable Mitigation: PTI ≠"
+    output=${output##*What all the results share}
+    says spectre_v2
+}
+
+@test "emulated boots, and those of another method, are not priced" {
+    usual_rows 100 | QUALITY=emulated write_result off "${OFF[@]}" emulated=yes
+    usual_rows 400 | QUALITY=emulated write_result pti "${PTI[@]}" emulated=yes
+    run -0 vdsobench report off pti
+    says "Test CPU baseline emulated"
+    says "mitigations that differ: meltdown."
+    never_says "×"
+    usual_rows 100 | write_result real "${OFF[@]}"
+    usual_rows 400 | QUALITY=fixed write_result fixed "${PTI[@]}" method=fixed
+    run -0 vdsobench report real fixed
+    says "Test CPU baseline other method"
+}
+
+@test "mail puts the changed rows first" {
+    usual_rows 200 | write_result before
+    usual_rows 300 | write_result after
+    run -0 vdsobench report before after --format mail
+    says "= clock-gettime-monotonic syscall 250 350 1.40x != getppid syscall 200 300 1.50x != clock"
+}
+
+@test "--reference adds the shipped results with their credit" {
+    usual_rows | write_result mine
+    run -0 vdsobench report mine --reference
+    says "#1 mine (baseline)"
+    says "Xeon 5120T stock"
+    says "linux-arm-kernel, 2019"
+    [ "$(widest_line)" -le 100 ]
+}
+
+@test "an installed program finds the references relative to itself" {
+    mkdir -p prefix/bin
+    cp "$BUILD/vdsobench" prefix/bin/
+    usual_rows | write_result mine
+    run -2 prefix/bin/vdsobench report mine --reference
+    says "cannot find the reference results"
+    usual_rows | write_result prefix/share/vdsobench/reference/one label=shipped
+    run -0 prefix/bin/vdsobench report mine --reference
+    says "#2 shipped"
+}
