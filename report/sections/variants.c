@@ -54,8 +54,9 @@ static struct words column_words(const struct pivot *pivot, size_t column)
 /* In millions of calls per second; under --relative, in calls per unit. */
 static double throughput(const struct draft *draft, const struct row *row)
 {
-    return row && row->status == STATUS_OK ? row->figures.calls_per_s / (draft->view->options->relative ? 1 : 1e6)
-                         : NAN;
+    return row && row->status == STATUS_OK
+               ? row->figures.calls_per_s / (draft->view->options->relative ? 1 : 1e6)
+               : NAN;
 }
 
 static void add_table(struct draft *draft, const struct pivot *pivot, bool of_throughput)
