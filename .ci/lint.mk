@@ -26,7 +26,7 @@ lint-shell:
 
 lint-python:
 	@echo "  LINT  mypy"
-	@mypy --strict --cache-dir=$(BUILD)/mypy $(call code,-path './tests/bench/*.py')
+	@echo $(call code,-path './tests/bench/*.py') | xargs -r mypy --strict --cache-dir=$(BUILD)/mypy
 
 lint-ansible:
 	@echo "  LINT  ansible-lint"
