@@ -6,7 +6,8 @@
 
 #include "harness/progress.h"
 #include "harness/session.h"
-#include "results/stats.h"
+#include "results/summary/gate.h"
+#include "results/summary/stats.h"
 #include "util/random.h"
 
 enum {
@@ -26,8 +27,8 @@ static const double default_seconds = 5, seconds_per_further_group = 4,
 /* Left for counting and for writing the result. */
 static const double closing_share = 0.06;
 static const double look_share = 0.3;
-/* A batch that takes this much longer than its row's fastest has stalled, sibling or not. */
-static const double stall_factor = 2.5;
+/* A width witness this far above the best worker's means a sibling. */
+static const double crowded_factor = 1.05;
 
 /* How badly a row's mean needs more time. */
 struct doubt {
@@ -41,8 +42,7 @@ struct schedule {
     size_t weighed_samples;
     double looking_s;
     size_t turn, passes_this_turn;
-    double *crowding; /* per pass: the usual width witness, in cycles */
-    size_t crowding_count;
+    double least_width;
 };
 
 static double seconds_allowed(const struct session *session)
@@ -96,7 +96,7 @@ static void weigh_new_samples(struct schedule *schedule)
         if (sample->preempted)
             continue;
         doubt->total_ns += expected_ns;
-        if (sample->elapsed_ns > stall_factor * expected_ns)
+        if (sample->elapsed_ns > STALL_FACTOR * expected_ns)
             doubt->stall_ns_squared += pow(sample->elapsed_ns - expected_ns, 2);
     }
 }
@@ -157,21 +157,26 @@ static bool run_pass(struct schedule *schedule, uint32_t *order, bool looking)
     return true;
 }
 
-static void choose_core(struct schedule *schedule, size_t first_sample)
+/* The usual width witness, in cycles, of the samples from `first` on; NAN without witnesses. */
+static double usual_width(const struct result *result, size_t first)
 {
-    const struct result *result = schedule->session->result;
-    const size_t count = result->sample_count - first_sample;
-    double *widths = xcalloc(count, sizeof *widths);
-    for (size_t i = 0; i < count; i++)
-        widths[i] = result->samples[first_sample + i].after.width_ns /
-                    result->samples[first_sample + i].after.cycle_ns;
+    double *widths = xcalloc(result->sample_count - first, sizeof *widths);
+    size_t count = 0;
+    for (size_t i = first; i < result->sample_count; i++)
+        if (known(result->samples[i].after.cycle_ns))
+            widths[count++] = result->samples[i].after.width_ns / result->samples[i].after.cycle_ns;
     const double width = median(widths, count);
     free(widths);
-    *APPEND(schedule->crowding, schedule->crowding_count) = width;
-    double least = width;
-    for (size_t i = 0; i < schedule->crowding_count; i++)
-        least = fmin(least, schedule->crowding[i]);
-    if (width > 1.05 * least || ++schedule->passes_this_turn >= PASSES_PER_TURN) {
+    return width;
+}
+
+/* A sibling stays for tenths of a second, so a crowded core gives up its turn at once. */
+static void choose_core(struct schedule *schedule, size_t first_sample)
+{
+    const double width = usual_width(schedule->session->result, first_sample);
+    schedule->least_width = fmin(schedule->least_width, width);
+    if (width > crowded_factor * schedule->least_width ||
+        ++schedule->passes_this_turn >= PASSES_PER_TURN) {
         schedule->turn++;
         schedule->passes_this_turn = 0;
     }
@@ -211,13 +216,13 @@ static bool run_passes(struct schedule *schedule, uint32_t *order)
 bool time_adaptively(struct session *session)
 {
     struct schedule schedule = {
-        session, .doubts = xcalloc(session->result->row_count, sizeof *schedule.doubts)};
+        session, .doubts = xcalloc(session->result->row_count, sizeof *schedule.doubts),
+        .least_width = INFINITY};
     uint32_t *order = xcalloc(session->group_count, sizeof *order);
     for (uint32_t i = 0; i < session->group_count; i++)
         order[i] = i;
     const bool sound = run_passes(&schedule, order);
     free(order);
-    free(schedule.crowding);
     free(schedule.doubts);
     return sound;
 }

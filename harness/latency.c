@@ -1,5 +1,5 @@
 /* --latency: single calls, warm and as the first of a process, kept as a histogram. */
-#include "results/latency.h"
+#include "results/summary/latency.h"
 #include "harness/progress.h"
 #include "harness/session.h"
 

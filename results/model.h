@@ -47,6 +47,7 @@ struct estimate {
 struct figures {
     struct estimate ns, cycles;
     struct estimate ns_mean, cycles_mean;
+    struct estimate stall_pct;
     double ns_all, ns_min;
     double ns_p05, ns_p25, ns_p75, ns_p95;
     double quiet_share;

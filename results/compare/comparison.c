@@ -84,6 +84,8 @@ double row_cost(const struct pair *pair, const struct compared_row *row, int sid
                 enum statistic statistic)
 {
     const struct pooled_row *pooled = &row->side[side];
+    if (row->timed && statistic == MEAN)
+        statistic = row->timing.mean_used;
     return pooled->quality == QUALITY_EMULATED ? NAN
                                                : pooled->cost[row_unit(pair, row)][statistic].value;
 }

@@ -7,6 +7,7 @@
 
 #include "results/compare/machine.h"
 #include "results/compare/student.h"
+#include "results/summary/stats.h"
 
 /* The intervals of summary.csv are two-sided, at 95%. */
 #define SUMMARY_TAIL 0.025
@@ -32,16 +33,28 @@ void side_count_boots(struct side *side)
         side->boot_count += i == 0 || !same_boot(side->runs[i - 1], side->runs[i]);
 }
 
+static struct measure measure_from(const struct estimate *estimate, double dof)
+{
+    const double error = fabs(estimate->hi - estimate->lo) / 2 / critical_t(SUMMARY_TAIL, dof);
+    return (struct measure){estimate->value, error, dof, NAN};
+}
+
 static struct measure measure_of(const struct row *row, enum cost_unit unit,
                                  enum statistic statistic)
 {
     const struct figures *figures = &row->figures;
-    const struct estimate *const estimates[COST_UNITS][STATISTICS] = {
-        {&figures->ns, &figures->ns_mean}, {&figures->cycles, &figures->cycles_mean}};
-    const struct estimate *estimate = estimates[unit][statistic];
     const double dof = figures->dof > 0 ? figures->dof : INFINITY;
-    const double error = fabs(estimate->hi - estimate->lo) / 2 / critical_t(SUMMARY_TAIL, dof);
-    return (struct measure){estimate->value, error, dof, NAN};
+    if (statistic == MEAN)
+        return measure_from(unit == IN_NS ? &figures->ns_mean : &figures->cycles_mean, dof);
+    const struct measure typical =
+        measure_from(unit == IN_NS ? &figures->ns : &figures->cycles, dof);
+    if (statistic == TYPICAL)
+        return typical;
+    const struct measure stalls = measure_from(&figures->stall_pct, TIME_BLOCKS - 1);
+    const double error = stalls.error * typical.value / 100;
+    return (struct measure){
+        typical.value * (1 + stalls.value / 100), hypot(typical.error, error),
+        welch_dof(typical.error * typical.error, dof, error * error, stalls.dof), NAN};
 }
 
 /* The mean of independent measures, with the error that their own intervals imply. */
@@ -121,7 +134,8 @@ struct pooled_row pool_row(const struct reading *readings, size_t count)
     } else {
         const struct measure none = {NAN, NAN, NAN, NAN};
         for (enum cost_unit unit = 0; unit < COST_UNITS; unit++)
-            pooled.cost[unit][TYPICAL] = pooled.cost[unit][MEAN] = none;
+            for (enum statistic statistic = 0; statistic < STATISTICS; statistic++)
+                pooled.cost[unit][statistic] = none;
     }
     free(used);
     return pooled;

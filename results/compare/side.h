@@ -6,7 +6,8 @@
 
 enum { BASE, NEW, SIDES };
 enum cost_unit { IN_NS, IN_CYCLES, COST_UNITS };
-enum statistic { TYPICAL, MEAN, STATISTICS };
+/* STALLED is a second mean: the typical cost plus the stalls seen in all batches. */
+enum statistic { TYPICAL, MEAN, STALLED, STATISTICS };
 
 struct side {
     const struct result **runs; /* ordered so that the runs of one boot are neighbours */

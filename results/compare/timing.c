@@ -54,25 +54,42 @@ static struct measure measure_beside(const struct pooled_row *row, const struct 
     return measure;
 }
 
+/*
+ * Any one row can raise an alarm, so an interval is widened for the number of rows. A pass needs
+ * every row at once, which makes it no likelier with more rows: there the plain interval is enough.
+ */
+static double reach_of(double change, double margin, double error, double dof, size_t rows)
+{
+    const double plain = critical_t(row_tail(1), dof) * error;
+    return fabs(change) + plain <= margin ? plain : critical_t(row_tail(rows), dof) * error;
+}
+
 static struct change estimate_change(struct measure base, struct measure new,
                                      const struct timing_rules *rules, double per_ns, bool distrust)
 {
     const double base_variance = base.error * base.error, new_variance = new.error *new.error;
     const double error = sqrt(base_variance + new_variance);
     const double dof = welch_dof(base_variance, base.dof, new_variance, new.dof);
-    const double reach = known(error) ? critical_t(row_tail(rules->rows_judged), dof) * error : 0;
     /* Either side may have been inflated, and by any amount up to the sibling's factor. */
     const double inflated = distrust ? 1 - 1 / SIBLING_FACTOR : 0;
     const double value = new.value - base.value;
+    const double margin = fmax(rules->threshold * base.value, rules->floor_ns * per_ns);
+    const double reach = known(error) ? reach_of(value, margin, error, dof, rules->rows_judged) : 0;
     return (struct change){
         .base = base.value,
         .new = new.value,
         .difference = {value, value - reach - inflated * new.value,
                        value + reach + inflated *base.value},
         .error = error,
-        .margin = fmax(rules->threshold * base.value, rules->floor_ns * per_ns),
+        .margin = margin,
         .accepted = fmax(rules->accepted_share * base.value, rules->accepted_ns * per_ns),
     };
+}
+
+/* How far past the margin the change is, in standard errors. */
+static double sureness(const struct change *change)
+{
+    return (change->difference.value - change->margin) / change->error;
 }
 
 struct timing judge_timing(const struct pooled_row *base, const struct pooled_row *new,
@@ -89,6 +106,9 @@ struct timing judge_timing(const struct pooled_row *base, const struct pooled_ro
         timing.of[statistic] = estimate_change(measure_beside(base, new, timing.unit, statistic),
                                                measure_beside(new, base, timing.unit, statistic),
                                                rules, per_ns, timing.distrust != DOUBT_NONE);
+    timing.mean_used =
+        sureness(&timing.of[STALLED]) > fmax(sureness(&timing.of[MEAN]), 0) ? STALLED : MEAN;
+    timing.of[MEAN] = timing.of[timing.mean_used];
     decide_timing(&timing);
     return timing;
 }

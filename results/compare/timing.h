@@ -38,6 +38,7 @@ struct change {
 struct timing {
     enum cost_unit unit;
     struct change of[STATISTICS]; /* a mean that a side lacks is NAN throughout */
+    enum statistic mean_used;     /* of[MEAN] is that of the two means which rose more surely */
     enum doubt distrust;          /* NONE, NOISY or FLOORS, whatever the verdict */
     bool across_boots;
     enum verdict verdict;

@@ -5,7 +5,7 @@
 #include "harness/run.h"
 #include "report/report.h"
 #include "results/store.h"
-#include "results/summary.h"
+#include "results/summary/summary.h"
 #include "runners/cli/command.h"
 #include "util/files.h"
 #include "util/interrupt.h"

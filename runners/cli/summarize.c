@@ -1,5 +1,5 @@
 #include "results/store.h"
-#include "results/summary.h"
+#include "results/summary/summary.h"
 #include "runners/cli/command.h"
 
 static bool summarize_folder(const char *folder)

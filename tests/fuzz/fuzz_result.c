@@ -2,7 +2,7 @@
 #include <assert.h>
 
 #include "results/store.h"
-#include "results/summary.h"
+#include "results/summary/summary.h"
 #include "tests/fuzz/fuzz.h"
 #include "util/fail.h"
 

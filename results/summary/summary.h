@@ -1,6 +1,6 @@
 /* Samples to figures. METHODOLOGY.md explains each step. */
-#ifndef RESULTS_SUMMARY_H
-#define RESULTS_SUMMARY_H
+#ifndef RESULTS_SUMMARY_SUMMARY_H
+#define RESULTS_SUMMARY_SUMMARY_H
 
 #include "results/model.h"
 

@@ -1,9 +1,9 @@
-#include "results/gate.h"
+#include "results/summary/gate.h"
 
 #include <gsl/gsl_statistics.h>
 #include <stdlib.h>
 
-#include "results/stats.h"
+#include "results/summary/stats.h"
 
 /* A sibling costs the width witness 13% or more and the window witness up to 80%. */
 static const double clock_tolerance = 0.01, width_tolerance = 0.03, window_tolerance = 0.05;
@@ -36,18 +36,37 @@ static double find_floor(const struct samples *samples, double (*reading)(const 
         if (clock_was_steady(samples->items[i]) && known(reading(samples->items[i])))
             values[count++] = reading(samples->items[i]);
     const double lowest = count > FLUKES ? gsl_stats_select(values, 1, count, FLUKES) : NAN;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         if (values[i] <= lowest * (1 + cluster_reach))
             values[near++] = values[i];
+    }
     const double floor = median(values, near);
     free(values);
     return floor;
 }
 
+/*
+ * A free core reads the same every time. Where readings only grow denser above the lowest ones,
+ * those are the thin end of a sibling's spread, and the core was never free.
+ */
+static bool is_sharp(const struct samples *samples, double width_floor)
+{
+    size_t at = 0, above = 0;
+    for (size_t i = 0; i < samples->count; i++) {
+        if (!clock_was_steady(samples->items[i]))
+            continue;
+        const double excess = width_cycles(samples->items[i]) / width_floor - 1;
+        at += excess <= width_tolerance;
+        above += excess > width_tolerance && excess <= 3 * width_tolerance;
+    }
+    return at > above;
+}
+
 struct gate find_gate(const struct samples *samples, bool sibling_wanted)
 {
-    return (struct gate){find_floor(samples, width_cycles), find_floor(samples, window_cycles),
-                         sibling_wanted};
+    const double width_floor = find_floor(samples, width_cycles);
+    return (struct gate){is_sharp(samples, width_floor) ? width_floor : NAN,
+                         find_floor(samples, window_cycles), sibling_wanted};
 }
 
 bool is_undisturbed(const struct gate *gate, const struct sample *sample)

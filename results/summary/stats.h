@@ -1,6 +1,6 @@
 /* Estimators, with intervals that allow for neighbours in time being alike. */
-#ifndef RESULTS_STATS_H
-#define RESULTS_STATS_H
+#ifndef RESULTS_SUMMARY_STATS_H
+#define RESULTS_SUMMARY_STATS_H
 
 #include "results/model.h"
 
@@ -8,7 +8,7 @@
 enum { TIME_BLOCKS = 10 };
 
 struct observation {
-    double value, weight;
+    double value;
     uint32_t block;
 };
 
@@ -18,22 +18,23 @@ struct jackknife {
     double without[TIME_BLOCKS];
 };
 
-/* Both sort `values`. NAN when there are none. */
-double quantile(double *values, size_t count, double fraction);
+void sort_values(double *values, size_t count);
+/* Both are NAN when there are no values. median() reorders them. */
+double quantile(const double *sorted, size_t count, double fraction);
 double median(double *values, size_t count);
 
-/* Of the values alone, without the lowest and the highest fifth. */
+/* Without the lowest and the highest fifth. */
 struct jackknife trimmed_mean(const struct observation *observations, size_t count);
-struct jackknife weighted_mean(const struct observation *observations, size_t count);
+struct jackknife plain_mean(const struct observation *observations, size_t count);
 
 /* a - b, or (a - b) / b in percent. What the two shared in a block cancels. */
 struct jackknife paired_difference(const struct jackknife *a, const struct jackknife *b,
                                    bool percent);
 
-/* One less than the blocks that held anything. */
-double jackknife_dof(const struct jackknife *figure);
-double jackknife_error(const struct jackknife *figure);
-/* The 95% interval; `unseen` is a further standard error, for what one run cannot show. */
+size_t jackknife_blocks(const struct jackknife *figure);
+/* `unseen` is a further standard error, taken as known, for what one run cannot show. */
+double jackknife_dof(const struct jackknife *figure, double unseen);
+/* The 95% interval; it has no ends with fewer than two blocks. */
 struct estimate jackknife_interval(const struct jackknife *figure, double unseen);
 
 #endif

@@ -1,15 +1,18 @@
 /* Tells undisturbed batches from the rest by their witnesses, never by their own time. */
-#ifndef RESULTS_GATE_H
-#define RESULTS_GATE_H
+#ifndef RESULTS_SUMMARY_GATE_H
+#define RESULTS_SUMMARY_GATE_H
 
 #include "results/model.h"
 
-/* What the witnesses read, in cycles, on a core that is left alone. */
+/* What the witnesses read, in cycles, on a core that is left alone; NAN if it never was. */
 struct gate {
     double width_floor;
     double window_floor;
     bool sibling_wanted; /* a busy sibling is part of the row, so only the clock is judged */
 };
+
+/* A batch that takes this many times its usual time has stalled: no sibling slows it so much. */
+#define STALL_FACTOR 2.5
 
 struct samples {
     const struct sample **items;

@@ -1,6 +1,6 @@
 /* The histogram of single calls, and its quantiles. */
-#ifndef RESULTS_LATENCY_H
-#define RESULTS_LATENCY_H
+#ifndef RESULTS_SUMMARY_LATENCY_H
+#define RESULTS_SUMMARY_LATENCY_H
 
 #include "results/model.h"
 

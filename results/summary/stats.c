@@ -1,4 +1,4 @@
-#include "results/stats.h"
+#include "results/summary/stats.h"
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_sort.h>
@@ -6,13 +6,17 @@
 #include <stdlib.h>
 
 static const double trimmed_share = 0.2;
+/* An allowance is only an estimate too. */
+static const double most_dof = 100;
 
-double quantile(double *values, size_t count, double fraction)
+void sort_values(double *values, size_t count)
 {
-    if (!count)
-        return NAN;
     gsl_sort(values, 1, count);
-    return gsl_stats_quantile_from_sorted_data(values, 1, count, fraction);
+}
+
+double quantile(const double *sorted, size_t count, double fraction)
+{
+    return count ? gsl_stats_quantile_from_sorted_data(sorted, 1, count, fraction) : NAN;
 }
 
 double median(double *values, size_t count)
@@ -39,17 +43,18 @@ static double trimmed_mean_without(const struct observation *observations, size_
     return mean;
 }
 
-static double weighted_mean_without(const struct observation *observations, size_t count,
-                                    uint32_t left_out)
+static double plain_mean_without(const struct observation *observations, size_t count,
+                                 uint32_t left_out)
 {
-    double sum = 0, weight = 0;
+    double sum = 0;
+    size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         if (observations[i].block == left_out)
             continue;
-        sum += observations[i].value * observations[i].weight;
-        weight += observations[i].weight;
+        sum += observations[i].value;
+        kept++;
     }
-    return weight > 0 ? sum / weight : NAN;
+    return kept ? sum / (double)kept : NAN;
 }
 
 static struct jackknife resample(estimator estimate, const struct observation *observations,
@@ -69,9 +74,9 @@ struct jackknife trimmed_mean(const struct observation *observations, size_t cou
     return resample(trimmed_mean_without, observations, count);
 }
 
-struct jackknife weighted_mean(const struct observation *observations, size_t count)
+struct jackknife plain_mean(const struct observation *observations, size_t count)
 {
-    return resample(weighted_mean_without, observations, count);
+    return resample(plain_mean_without, observations, count);
 }
 
 static double difference(double a, double b, bool percent)
@@ -82,7 +87,7 @@ static double difference(double a, double b, bool percent)
 struct jackknife paired_difference(const struct jackknife *a, const struct jackknife *b,
                                    bool percent)
 {
-    const bool comparable = jackknife_dof(a) >= 1 && jackknife_dof(b) >= 1;
+    const bool comparable = jackknife_blocks(a) > 1 && jackknife_blocks(b) > 1;
     struct jackknife figure = {.whole = difference(a->whole, b->whole, percent)};
     for (size_t block = 0; block < TIME_BLOCKS; block++) {
         const bool in_a = known(a->without[block]), in_b = known(b->without[block]);
@@ -103,25 +108,33 @@ static size_t replicates(const struct jackknife *figure, double values[TIME_BLOC
     return count;
 }
 
-double jackknife_dof(const struct jackknife *figure)
+size_t jackknife_blocks(const struct jackknife *figure)
 {
     double values[TIME_BLOCKS];
-    const size_t count = replicates(figure, values);
-    return count > 1 ? (double)count - 1 : NAN;
+    return replicates(figure, values);
 }
 
-double jackknife_error(const struct jackknife *figure)
+static double jackknife_variance(const struct jackknife *figure)
 {
     double values[TIME_BLOCKS];
     const size_t count = replicates(figure, values);
-    return count > 1 ? sqrt(gsl_stats_tss(values, 1, count) * (double)(count - 1) / (double)count)
-                     : NAN;
+    return count > 1 ? gsl_stats_tss(values, 1, count) * (double)(count - 1) / (double)count : NAN;
+}
+
+/* Satterthwaite's, rounded down. */
+double jackknife_dof(const struct jackknife *figure, double unseen)
+{
+    const double seen = jackknife_variance(figure);
+    if (!isfinite(seen) || !isfinite(unseen))
+        return NAN;
+    const double growth = unseen > 0 ? 1 + unseen * unseen / seen : 1;
+    return floor(fmin((double)(jackknife_blocks(figure) - 1) * growth * growth, most_dof));
 }
 
 struct estimate jackknife_interval(const struct jackknife *figure, double unseen)
 {
-    const double dof = jackknife_dof(figure), error = jackknife_error(figure);
-    const double half_width =
-        known(dof) ? gsl_cdf_tdist_Pinv(0.975, dof) * sqrt(error * error + unseen * unseen) : NAN;
-    return (struct estimate){figure->whole, figure->whole - half_width, figure->whole + half_width};
+    const double dof = jackknife_dof(figure, unseen);
+    const double error = sqrt(jackknife_variance(figure) + unseen * unseen);
+    const double reach = known(dof) ? gsl_cdf_tdist_Pinv(0.975, dof) * error : NAN;
+    return (struct estimate){figure->whole, figure->whole - reach, figure->whole + reach};
 }

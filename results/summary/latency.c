@@ -1,4 +1,4 @@
-#include "results/latency.h"
+#include "results/summary/latency.h"
 
 #include <stdlib.h>
 

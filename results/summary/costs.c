@@ -1,0 +1,183 @@
+#include "results/summary/costs.h"
+
+#include <stdlib.h>
+
+/* Witnesses are a sixth as long as batches, so the same stall makes one of them ten times longer.
+ */
+static const double stalled_witness_factor = 10;
+/* Of a normal distribution, in standard deviations. */
+static const double interquartile_range = 1.349;
+
+typedef double (*reading)(const struct sample *sample);
+
+static double ns_per_call(const struct sample *sample)
+{
+    return sample->elapsed_ns / sample->calls;
+}
+
+static double cycles_per_call(const struct sample *sample)
+{
+    return ns_per_call(sample) / cycle_ns(sample);
+}
+
+static const reading per_call[UNIT_COUNT] = {ns_per_call, cycles_per_call};
+
+static double start_of(const struct sample *sample)
+{
+    return sample->start_us;
+}
+
+static double *read_all(const struct samples *samples, reading read)
+{
+    double *values = xcalloc(samples->count, sizeof *values);
+    for (size_t i = 0; i < samples->count; i++)
+        values[i] = read(samples->items[i]);
+    return values;
+}
+
+struct blocks cut_blocks(const struct samples *samples)
+{
+    struct blocks blocks;
+    double *starts = read_all(samples, start_of);
+    sort_values(starts, samples->count);
+    for (size_t i = 0; i < COUNT_OF(blocks.start_us); i++)
+        blocks.start_us[i] = quantile(starts, samples->count, (double)(i + 1) / TIME_BLOCKS);
+    free(starts);
+    return blocks;
+}
+
+static uint32_t block_of(const struct blocks *blocks, const struct sample *sample)
+{
+    uint32_t block = 0;
+    while (block < COUNT_OF(blocks->start_us) && sample->start_us >= blocks->start_us[block])
+        block++;
+    return block;
+}
+
+static size_t end_of_worker(const struct samples *samples, size_t first)
+{
+    size_t end = first;
+    while (end < samples->count && samples->items[end]->process == samples->items[first]->process)
+        end++;
+    return end;
+}
+
+size_t count_workers(const struct samples *samples)
+{
+    size_t workers = 0;
+    for (size_t first = 0; first < samples->count; first = end_of_worker(samples, first))
+        workers++;
+    return workers;
+}
+
+/* A worker is one observation, whatever its number of batches: they share its memory layout. */
+struct jackknife typical_cost(const struct blocks *blocks, const struct samples *samples,
+                              enum unit unit)
+{
+    struct observation *medians = xcalloc(samples->count, sizeof *medians);
+    double *values = read_all(samples, per_call[unit]);
+    size_t workers = 0;
+    for (size_t first = 0, end; first < samples->count; first = end) {
+        end = end_of_worker(samples, first);
+        medians[workers++] = (struct observation){median(values + first, end - first),
+                                                  block_of(blocks, samples->items[first])};
+    }
+    const struct jackknife cost = trimmed_mean(medians, workers);
+    free(medians);
+    free(values);
+    return cost;
+}
+
+/* Frees `values`, which has one per sample; NAN leaves a sample out. */
+static struct jackknife mean_of(const struct blocks *blocks, const struct samples *samples,
+                                double *values)
+{
+    struct observation *batches = xcalloc(samples->count, sizeof *batches);
+    size_t count = 0;
+    for (size_t i = 0; i < samples->count; i++)
+        if (known(values[i]))
+            batches[count++] = (struct observation){values[i], block_of(blocks, samples->items[i])};
+    const struct jackknife mean = plain_mean(batches, count);
+    free(batches);
+    free(values);
+    return mean;
+}
+
+/* A row's batches all have the same number of calls, so they weigh the same. */
+struct jackknife mean_cost(const struct blocks *blocks, const struct samples *samples,
+                           enum unit unit)
+{
+    return mean_of(blocks, samples, read_all(samples, per_call[unit]));
+}
+
+/* Adds to `lost` the percent by which each stalled reading exceeds the usual one, over `parts`. */
+static void add_stalls(const struct samples *samples, reading read, double factor, size_t parts,
+                       double *lost)
+{
+    double *values = read_all(samples, read);
+    const double usual = median(values, samples->count);
+    free(values);
+    for (size_t i = 0; i < samples->count; i++) {
+        const double ratio = read(samples->items[i]) / usual;
+        if (samples->items[i]->preempted)
+            lost[i] = NAN;
+        else if (ratio > factor)
+            lost[i] += 100 * (ratio - 1) / (double)parts;
+    }
+}
+
+struct jackknife stalls_of_calls(const struct blocks *blocks, const struct samples *samples)
+{
+    double *lost = xcalloc(samples->count, sizeof *lost);
+    add_stalls(samples, ns_per_call, STALL_FACTOR, 1, lost);
+    return mean_of(blocks, samples, lost);
+}
+
+static double clock_after(const struct sample *sample)
+{
+    return sample->after.cycle_ns;
+}
+
+static double width_after(const struct sample *sample)
+{
+    return sample->after.width_ns;
+}
+
+static double window_after(const struct sample *sample)
+{
+    return sample->after.window_ns;
+}
+
+struct jackknife stalls_of_witnesses(const struct blocks *blocks, const struct samples *samples)
+{
+    static const reading witnesses[] = {clock_after, width_after, window_after};
+    double *lost = xcalloc(samples->count, sizeof *lost);
+    for (size_t i = 0; i < COUNT_OF(witnesses); i++)
+        add_stalls(samples, witnesses[i], stalled_witness_factor, COUNT_OF(witnesses), lost);
+    return mean_of(blocks, samples, lost);
+}
+
+double clock_wander(const struct samples *samples)
+{
+    const size_t count = samples->count;
+    double *clocks = read_all(samples, cycle_ns);
+    sort_values(clocks, count);
+    const double range = quantile(clocks, count, 0.75) - quantile(clocks, count, 0.25);
+    const double wander = range / interquartile_range / quantile(clocks, count, 0.5);
+    free(clocks);
+    return wander;
+}
+
+void describe_batches(const struct samples *samples, struct figures *figures)
+{
+    double *values = read_all(samples, ns_per_call);
+    sort_values(values, samples->count);
+    figures->batches = (double)samples->count;
+    figures->ns_min = quantile(values, samples->count, 0);
+    figures->ns_p05 = quantile(values, samples->count, 0.05);
+    figures->ns_p25 = quantile(values, samples->count, 0.25);
+    figures->ns_all = quantile(values, samples->count, 0.5);
+    figures->ns_p75 = quantile(values, samples->count, 0.75);
+    figures->ns_p95 = quantile(values, samples->count, 0.95);
+    free(values);
+}
