@@ -20,11 +20,26 @@ static const struct column columns[] = {
     {"reason", COLUMN_TEXT, false, offsetof(struct accepted_cost, reason), NULL},
 };
 
+/* Text pasted from a page or a spreadsheet may have no-break spaces, and a figure its unit. */
+static void tidy_cell(char *cell, const struct column *column)
+{
+    static const char no_break_space[] = "\xc2\xa0";
+    for (char *found; (found = strstr(cell, no_break_space));) {
+        memmove(found, found + 1, strlen(found));
+        *found = ' ';
+    }
+    const char *unit = equal(column->name, "percent") ? "%" : column->name;
+    if (column_is_number(column) && ends_with(cell, unit))
+        cell[strlen(cell) - strlen(unit)] = '\0';
+}
+
 static bool take_line(struct csv_record *record, void *context)
 {
     struct accepted_costs *costs = context;
     struct accepted_cost *cost = APPEND(costs->items, costs->count);
     cost->line = record->line;
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        tidy_cell(record->cells[i], &columns[i]);
     if (!csv_take_cells(record, 0, COUNT_OF(columns), cost))
         return false;
     if (known(cost->ns) == known(cost->percent))

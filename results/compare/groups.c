@@ -15,7 +15,8 @@ static char *name_cases(const struct pair *pair, size_t *count)
             strings_add(&cases, row->key->case_name);
     }
     const char *const best_known = "clock-gettime-monotonic";
-    char *text = xstrdup(strings_contain(&cases, best_known) ? best_known : cases.items[0]);
+    char *text =
+        xstrdup(!cases.count || strings_contain(&cases, best_known) ? best_known : cases.items[0]);
     if (cases.count > 1)
         append_text(&text, " and %zu more case%s", cases.count - 1, cases.count > 2 ? "s" : "");
     *count = cases.count;

@@ -15,7 +15,7 @@ synthesize() {
     "$build/tests/tools/synthesize" --boot-noise 0.01 "$@"
 }
 
-printf '%6s  %-6s  %7s  %7s  %s\n' hosts format seconds 'peak MB' 'lines printed'
+printf '%6s  %-6s  %7s  %11s  %7s  %s\n' hosts format seconds 'CPU seconds' 'peak MB' 'lines printed'
 for hosts; do
     rm -rf before after
     synthesize before --old-kernel --last "$hosts"
@@ -24,11 +24,12 @@ for hosts; do
     synthesize after --first $((hosts / 10 + 4)) --last "$hosts"
     for format in text json junit; do
         status=0
-        /usr/bin/time -q -f '%e %M' -o usage \
+        /usr/bin/time -q -f '%e %U %S %M' -o usage \
             "$build/vdsobench" compare --format "$format" before after >output || status=$?
         ((status == 1)) || { echo "compare exited with $status, not 1" >&2; exit 1; }
-        read -r seconds kilobytes <usage
-        printf '%6d  %-6s  %7s  %7d  %d\n' "$hosts" "$format" "$seconds" \
+        read -r seconds user system kilobytes <usage
+        printf '%6d  %-6s  %7s  %11s  %7d  %d\n' "$hosts" "$format" "$seconds" \
+            "$(awk "BEGIN { print $user + $system }")" \
             $((kilobytes * 1024 / 1000000)) "$(wc -l <output)"
     done
 done

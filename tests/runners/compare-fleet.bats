@@ -123,6 +123,8 @@ accept() {
     synthesize a && synthesize b --entry 300
     printf '\xef\xbb\xbfSigned off\r\nNS;Calls;CPU model;Changed\r\n120,5;System calls;Synthetic CPU;*\r\n' >costs.csv
     run -0 vdsobench compare --accept costs.csv a b
+    accept $'*,*,system\xc2\xa0calls,,60%,'
+    run -0 vdsobench compare --accept costs.csv a b
     accept '*,*,system calls,,,'
     run -2 vdsobench compare --accept costs.csv a b
     says "costs.csv:2: give the accepted cost"
