@@ -1,10 +1,10 @@
 #include <stdlib.h>
 
-#include "harness/run.h"
 #include "runners/cli/command.h"
+#include "runners/cli/run.h"
 #include "runners/qemu/guest.h"
 
-enum { MOST_RUN_OPTIONS = 32, SPARE_SECONDS = 300 };
+enum { SPARE_SECONDS = 300 };
 
 struct settings {
     struct guest guest;
@@ -47,54 +47,23 @@ static const struct option_spec options[] = {
     {0},
 };
 
-/* Room for an option of any kind. */
-union value {
-    struct strings list;
-    const char *text;
-    double number;
-};
-
-static bool use_run_option(const struct option_spec *spec, const union value *value,
-                           struct guest *guest)
-{
-    if (equal(spec->name, "output") && value->text)
-        return fail("-o goes before the --: boot names each result's folder");
-    if (equal(spec->name, "time") && guest->timeout_s == 0)
-        guest->timeout_s = SPARE_SECONDS + value->number;
-    for (size_t i = 0; equal(spec->name, "worker") && i < value->list.count; i++)
-        strings_add(&guest->workers, value->list.items[i]);
-    const struct strings none = {0};
-    return run_request_check_names(&(struct run_request){
-        .cases = equal(spec->name, "case") ? value->list : none,
-        .paths = equal(spec->name, "path") ? value->list : none,
-        .conditions = equal(spec->name, "condition") ? value->list : none,
-        .threads = equal(spec->name, "threads") ? value->list : none,
-    });
-}
-
-/* Parses RUN-OPTIONS by run's own table, so that a slip costs no boot. */
+/* A slip in RUN-OPTIONS should cost no boot. */
 static bool read_run_options(struct guest *guest)
 {
-    struct option_spec specs[MOST_RUN_OPTIONS + 1] = {0};
-    union value values[MOST_RUN_OPTIONS] = {0};
-    for (size_t i = 0; i < MOST_RUN_OPTIONS && run_command.options[i].name; i++) {
-        specs[i] = run_command.options[i];
-        specs[i].offset = i * sizeof *values;
-    }
-    struct command run = run_command;
-    run.options = specs;
-
     const struct strings *words = &guest->run_arguments;
     char **argv = xcalloc(words->count + 2, sizeof *argv);
-    argv[0] = (char *)run.name;
+    argv[0] = (char *)run_command.name;
     for (size_t i = 0; i < words->count; i++)
         argv[i + 1] = words->items[i];
-    bool valid = parse_options(&run, (int)words->count + 1, argv, values, NULL);
-    for (size_t i = 0; specs[i].name; i++) {
-        valid = valid && use_run_option(&specs[i], &values[i], guest);
-        if (specs[i].kind == OPTION_LIST)
-            strings_free(&values[i].list);
-    }
+    struct run_request request;
+    const char *output;
+    const bool valid = run_parse((int)words->count + 1, argv, &request, &output) &&
+                       (!output || fail("-o goes before the --: boot names each result's folder"));
+    if (guest->timeout_s == 0)
+        guest->timeout_s = SPARE_SECONDS + request.seconds;
+    for (size_t i = 0; i < request.workers.count; i++)
+        strings_add(&guest->workers, request.workers.items[i]);
+    run_request_free(&request);
     free(argv);
     return valid;
 }

@@ -1,8 +1,9 @@
+#include "runners/cli/run.h"
+
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "harness/run.h"
 #include "report/report.h"
 #include "results/store.h"
 #include "results/summary/summary.h"
@@ -73,6 +74,16 @@ static bool check_settings(const struct settings *settings)
     if (strlen(settings->label) > LONGEST_NAME || strlen(settings->host) > LONGEST_NAME)
         return fail("--label and --host take at most %d bytes", LONGEST_NAME);
     return run_request_check_names(request);
+}
+
+bool run_parse(int argc, char **argv, struct run_request *request, const char **output)
+{
+    struct settings settings = {.label = "", .host = ""};
+    const bool valid =
+        parse_options(&run_command, argc, argv, &settings, NULL) && check_settings(&settings);
+    *request = settings.request;
+    *output = settings.output;
+    return valid;
 }
 
 static void append_word(char **command, const char *word)

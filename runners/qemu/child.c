@@ -11,6 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "harness/progress.h"
 #include "util/fail.h"
 #include "util/interrupt.h"
 
@@ -50,24 +51,17 @@ static void become(const struct strings *words, int output, int errors, pid_t pa
     free(argv);
 }
 
-static double now(void)
-{
-    struct timespec time = {0};
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 /* Without a limit it blocks, so that init does not wake during a measurement. */
 static bool await(pid_t child, const char *name, double seconds, int *status)
 {
-    const double deadline = now() + seconds;
+    const double deadline = monotonic_seconds() + seconds;
     for (;;) {
         const pid_t ended = waitpid(child, status, seconds > 0 ? WNOHANG : 0);
         if (ended == child)
             return !interrupted() || fail("interrupted");
         if (ended < 0 && errno != EINTR)
             return fail_errno("cannot wait for %s", name);
-        if (interrupted() || (seconds > 0 && now() > deadline))
+        if (interrupted() || (seconds > 0 && monotonic_seconds() > deadline))
             break;
         nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
     }

@@ -3,13 +3,21 @@
 
 #include <elf.h>
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "harness/progress.h"
 #include "runners/qemu/program.h"
 #include "util/files.h"
+#include "workloads/arch/arch.h"
 
-enum { LARGEST_CHANNEL_MIB = 1024, KERNEL_HEAD_SIZE = 1024 };
+enum {
+    LARGEST_CHANNEL_MIB = 1024,
+    KERNEL_HEAD_SIZE = 1024,
+    CLOCK_TRIES = 20,
+    CALIBRATION_US = 50000
+};
 
 const char *const accel_names[] = {"kvm", "tcg", NULL};
 
@@ -112,10 +120,47 @@ static int kvm_obstacle(void)
     return access("/dev/kvm", R_OK | W_OK) == 0 ? 0 : errno;
 }
 
+/* The clock at a reading of the counter: of several tries, the least interrupted. */
+static double seconds_at(uint64_t *ticks)
+{
+    double best = 0, shortest = INFINITY;
+    for (int i = 0; i < CLOCK_TRIES; i++) {
+        const double before = monotonic_seconds();
+        const uint64_t reading = arch_counter();
+        const double span = monotonic_seconds() - before;
+        if (span < shortest) {
+            shortest = span;
+            best = before;
+            *ticks = reading;
+        }
+    }
+    return best;
+}
+
+/*
+ * Emulation shows an x86 guest the host's TSC. On a busy host the kernel's own calibration can be
+ * out by a factor of ten, and then every time limit in the guest is too.
+ */
+static double emulated_tsc_khz(const struct guest *guest)
+{
+    if (guest->accel != ACCEL_TCG || guest->foreign ||
+        guest->architecture->elf_machine != EM_X86_64 ||
+        (guest->qemu_arguments && strstr(guest->qemu_arguments, "-icount")))
+        return 0;
+    uint64_t first = 0, last = 0;
+    const double start = seconds_at(&first);
+    usleep(CALIBRATION_US);
+    const double end = seconds_at(&last);
+    return last > first && end > start ? (double)(last - first) / (end - start) / 1000 : 0;
+}
+
 bool guest_prepare(struct guest *guest)
 {
-    return find_driver(guest) && find_architecture(guest) && check_kernel(guest) &&
-           guest_choose_accel(guest, guest->accel == ACCEL_TCG ? 0 : kvm_obstacle());
+    if (!find_driver(guest) || !find_architecture(guest) || !check_kernel(guest) ||
+        !guest_choose_accel(guest, guest->accel == ACCEL_TCG ? 0 : kvm_obstacle()))
+        return false;
+    guest->tsc_khz = emulated_tsc_khz(guest);
+    return true;
 }
 
 void guest_free(struct guest *guest)
@@ -166,8 +211,11 @@ void guest_command_line(const struct guest *guest, const char *initramfs, const 
     add_option(words, "-device", "ivshmem-plain,memdev=answer");
     add_option(words, "-kernel", "%s", guest->kernel);
     add_option(words, "-initrd", "%s", initramfs);
+    char tsc[64] = "";
+    if (guest->tsc_khz > 0)
+        snprintf(tsc, sizeof tsc, " tsc_early_khz=%.0f", guest->tsc_khz);
     /* An oops becomes a panic, a panic a reboot, and a reboot the end of QEMU. */
-    add_option(words, "-append", "%s oops=panic panic=-1 %s", architecture->boot_options,
+    add_option(words, "-append", "%s%s oops=panic panic=-1 %s", architecture->boot_options, tsc,
                guest->append ? guest->append : "");
     strings_add(words, "-no-reboot");
     strings_split(words, guest->qemu_arguments ? guest->qemu_arguments : "", " \t\n");

@@ -37,6 +37,7 @@ struct guest {
     const struct architecture *architecture;
     bool foreign;
     char *driver;
+    double tsc_khz; /* 0 leaves it to the kernel to find out */
 };
 
 /* Finds the driver and its architecture, checks the kernel against it, and settles `accel`. */

@@ -1,6 +1,6 @@
-# The first process of the guests that `vdsobench boot` starts. It needs libc alone.
+# The first process of the guests that `vdsobench boot` starts.
 all: $(BUILD)/vdsobench-init
 
 $(BUILD)/vdsobench-init: $(call objects,runners/qemu/init/main.c) $(LIBRARY)
 	@echo "  LINK  $@"
-	@$(LINK) $^ -o $@
+	@$(LINK) $^ -lm -o $@

@@ -41,7 +41,7 @@ falls_back() {
     rows_are 4 user "$2" entry "case=$COARSE" 'path=libc|vdso'
     exited "$2" 1
     grep 'doctor exited with 1' "$2.log"
-    grep "$2" "$2/1/doctor.json"
+    jq -r '.findings[].summary' "$2/1/doctor.json" | grep "falls back.*$2"
     verdicts "$1" "$2" 1
     all_are 12 fallback verdicts.csv verdict "case=$PRECISE" 'path=libc|vdso'
     all_are 4 skipped verdicts.csv verdict "case=$COARSE" 'path=libc|vdso'
@@ -56,6 +56,13 @@ falls_back() {
         rows_are 6 kernel $guest entry 'case=clock-gettime-.*-cputime.*'
     done
     [[ $(meta tsc kernel.release) == 6.12.* && $(meta old kernel.release) == 6.1.* ]]
+}
+
+@test "an emulated guest's clock runs at the host's rate, however busy the host is" {
+    vdsobench run -o host/1 --case getppid --time 0.05
+    for guest in tsc old off no-vdso workers; do
+        awk "BEGIN { exit ($(meta $guest timer.hz) / $(meta host timer.hz) - 1) ^ 2 > 4e-4 }"
+    done
 }
 
 @test "on hpet they enter the kernel, doctor exits 1 and compare reports a fallback" {
@@ -83,6 +90,7 @@ falls_back() {
 
 @test "a result says that it describes an emulated guest, and has its raw files" {
     [[ $(meta tsc guest) == tcg && $(meta tsc emulated) == yes ]]
+    [[ $(meta tsc kernel.options) == "$TSC pti=on" ]]
     rows_are 3 emulated tsc quality case=clock-gettime-monotonic
     cp -r tsc/1 rebuilt
     vdsobench summarize rebuilt
@@ -92,7 +100,7 @@ falls_back() {
 @test "vdso=0 is diagnosed, and the run completes" {
     exited no-vdso 1
     grep 'doctor exited with 1' no-vdso.log
-    grep 'vdso=0' no-vdso/1/doctor.json
+    jq -r '.findings[].remedy' no-vdso/1/doctor.json | grep vdso=0
     [[ $(meta no-vdso worker.native.vdso) == no ]]
     rows_are 8 unavailable no-vdso status "case=$PRECISE|$COARSE" path=vdso
     rows_are 8 kernel no-vdso entry "case=$PRECISE|$COARSE" path=libc status=ok

@@ -82,6 +82,16 @@ inside_initramfs() {
     [[ $(argument_of -accel) == tcg && $(argument_of -nic) == none ]]
 }
 
+@test "an emulated x86 kernel is told the rate of its TSC, unless -icount sets it" {
+    [[ $(uname -m) == x86_64 ]] || skip "not an x86-64 host"
+    boot
+    khz=$(argument_of -append | grep -oP 'tsc_early_khz=\K\d+')
+    awk -F, -v khz="$khz" '$1 == "timer.hz" { near = ($2 / 1000 / khz - 1) ^ 2 < 1e-4 }
+        END { exit !near }' "$RESULT/meta.csv"
+    boot -o counted --qemu-args '-icount shift=0'
+    [[ $(argument_of -append) != *tsc_early_khz* ]]
+}
+
 @test "the initramfs is enough to measure, with a worker named by a relative path too" {
     mkdir -p 'some place' work
     cp "$BUILD/vdsobench-worker" 'some place/mine'
@@ -154,6 +164,7 @@ inside_initramfs() {
     refused "getpud" -- --case getpud
     refused "vsdo" -- --path vsdo
     refused "sbbd" -- --condition sbbd
+    refused "need --method fixed" -- --iterations 5
     refused "unexpected argument 'extra'" -- extra
     refused "-o goes before the --" -- -o elsewhere
     refused "unknown worker 'glibc'" -- --worker glibc

@@ -1,0 +1,10 @@
+/* For a command that passes options on to `run`. */
+#ifndef RUNNERS_CLI_RUN_H
+#define RUNNERS_CLI_RUN_H
+
+#include "harness/run.h"
+
+/* Parses and checks as `run` does, without looking at this machine. Free `request` either way. */
+bool run_parse(int argc, char **argv, struct run_request *request, const char **output);
+
+#endif
