@@ -11,8 +11,8 @@ struct condition_kind {
     const char *name; /* NULL ends the table */
     const char *summary;
     uint32_t switches;
-    bool (*make_filter)(struct filter *filter);
     bool busy_siblings;
+    bool (*make_filter)(struct filter *filter);
     /* Why it would change nothing, where the worker could not tell by itself; else NULL. */
     const char *(*obstacle)(const struct result *machine, const struct wire_description *worker);
 };

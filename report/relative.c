@@ -58,7 +58,7 @@ static void scale_row(struct row *row, struct estimate unit)
     to->ns = in_units(from->ns, unit);
     to->ns_mean = in_units(from->ns_mean, unit);
     to->added_ns = in_units(from->added_ns, unit);
-#define SCALE(field) to->field = from->field / unit.value
+#define SCALE(field) (to->field = from->field / unit.value)
     SCALE(ns_all), SCALE(ns_min), SCALE(added_ns_all), SCALE(first_call_ns);
     SCALE(ns_p05), SCALE(ns_p25), SCALE(ns_p75), SCALE(ns_p95);
     SCALE(latency_p50), SCALE(latency_p90), SCALE(latency_p99), SCALE(latency_p999);

@@ -50,14 +50,14 @@ void run_init(struct run *run, const struct result *result)
     *run = (struct run){.result = result, .usual = default_key("", ""), .ghz = clock_speed(result)};
     run->sorted = xcalloc(result->row_count + 1, sizeof(const struct row *));
     int best = -1;
-    for (size_t i = 0; i < result->row_count; i++) {
-        const struct row *row = run->sorted[i] = &result->rows[i];
-        run->timed += is_timed(row);
-        run->noisy += is_timed(row) && row->quality == QUALITY_NOISY;
+    for (const struct row *row = result->rows; row < result->rows + result->row_count; row++) {
+        run->sorted[row - result->rows] = row;
         if (plainness(row) > best) {
             best = plainness(row);
             run->usual = row->key;
         }
+        run->timed += is_timed(row);
+        run->noisy += is_timed(row) && row->quality == QUALITY_NOISY;
     }
     qsort(run->sorted, result->row_count, sizeof(const struct row *), by_key);
 }

@@ -7,8 +7,7 @@
 
 #include "harness/worker/jobs.h"
 #include "harness/worker/switches.h"
-
-int verify_main(int argc, char **argv) __attribute__((weak));
+#include "harness/worker/verify.h"
 
 static void (*const jobs[JOB_LIMIT])(const struct plan *plan) = {
     [JOB_DESCRIBE] = describe_job, [JOB_PROBE] = probe_job,     [JOB_TIME] = time_job,
@@ -24,7 +23,7 @@ static bool forbid_core_files(void)
 
 int main(int argc, char **argv)
 {
-    if (argc > 1 && strcmp(argv[1], "verify") == 0 && verify_main)
+    if (argc > 1 && strcmp(argv[1], "verify") == 0)
         return verify_main(argc - 1, argv + 1);
     const bool tied = prctl(PR_SET_PDEATHSIG, (long)SIGKILL, 0L, 0L, 0L) == 0;
     struct plan plan;

@@ -58,7 +58,7 @@ bool gnuplot_run(const char *script, const char *folder)
 {
     if (!write_script(script, folder))
         return false;
-    pid_t child;
+    pid_t child = 0;
     errno = start(folder, &child);
     if (errno == ENOENT)
         return fail("plots need gnuplot, which is not installed (Debian and Ubuntu: gnuplot-nox)");

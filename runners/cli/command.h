@@ -49,9 +49,9 @@ struct command {
 /* Ended by NULL. */
 extern const struct command *const commands[];
 
-extern const struct command __attribute__((weak)) run_command, list_command, report_command,
-    compare_command, doctor_command, verify_command, inspect_command, summarize_command,
-    import_command, boot_command;
+extern const struct command run_command, list_command, report_command, compare_command,
+    doctor_command, verify_command, inspect_command, summarize_command, import_command,
+    boot_command;
 
 /*
  * Fills `settings`, which holds the defaults, and `operands` (NULL if the command takes none); all

@@ -11,9 +11,8 @@ static void print_overview(FILE *out)
           "Measures what a call costs through libc, the vDSO and the system call, and\n"
           "proves whether it entered the kernel.\n\nCommands:\n",
           out);
-    for (size_t i = 0; i < 10; i++)
-        if (commands[i])
-            fprintf(out, "  %-11s%s\n", commands[i]->name, commands[i]->summary);
+    for (size_t i = 0; commands[i]; i++)
+        fprintf(out, "  %-11s%s\n", commands[i]->name, commands[i]->summary);
     fputs("\n`vdsobench COMMAND --help` shows options and examples; --version, the version.\n"
           "Exit status: 0 fine, 1 a finding, 2 the job could not be done, 3 inconclusive.\n",
           out);
@@ -22,9 +21,7 @@ static void print_overview(FILE *out)
 static const struct command *find_command(const char *name)
 {
     char *valid = NULL;
-    for (size_t i = 0; i < 10; i++) {
-        if (!commands[i])
-            continue;
+    for (size_t i = 0; commands[i]; i++) {
         if (equal(commands[i]->name, name)) {
             free(valid);
             return commands[i];

@@ -1,12 +1,6 @@
 /* Digits follow the precision, and any table fits its width without losing a cell. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
 
-#include <cmocka.h>
-
-#include <stdlib.h>
+#include "tests/unit.h"
 
 #include "report/estimate.h"
 #include "report/render/render.h"

@@ -1,11 +1,6 @@
 /* Host names fold into ranges that name exactly those hosts. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdint.h>
-#include <stdlib.h>
 
-#include <cmocka.h>
-#undef fail /* util/fail.h has its own */
+#include "tests/unit.h"
 
 #include "report/compare/parts.h"
 

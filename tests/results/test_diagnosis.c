@@ -1,12 +1,7 @@
 /* The diagnosis of hosts that this one cannot imitate: other kernels, libcs and architectures. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
 
-#include <cmocka.h>
+#include "tests/unit.h"
 #include <fnmatch.h>
-#include <stdlib.h>
 
 #include "results/diagnosis/diagnosis.h"
 

@@ -1,13 +1,6 @@
 /* Posted text gives the right results, or an error that names its line. The figures are made up. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
 
-#include <cmocka.h>
-#undef fail
-
-#include <stdlib.h>
+#include "tests/unit.h"
 
 #include "results/import/import.h"
 #include "util/fail.h"

@@ -1,10 +1,6 @@
 /* Which differences between machines count, which results pool, and what KTAP passes. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdint.h>
-#include <stdlib.h>
 
-#include <cmocka.h>
+#include "tests/unit.h"
 
 #include "results/compare/machine.h"
 #include "results/compare/tree.h"

@@ -1,14 +1,8 @@
 /* The choice of KVM and its command line, which no test starts, and what `boot` parses. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
 
-#include <cmocka.h>
-#undef fail
+#include "tests/unit.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "runners/qemu/bundle.h"
