@@ -1,12 +1,12 @@
 /*
  * The default method. Surveys, in which a fresh worker times every row a few times, alternate with
- * close looks, in which one stays on a few rows long enough to meet their rare stalls.
+ * close looks, in which one stays on one row long enough to meet its rare stalls.
  */
 #include <stdlib.h>
 
+#include "harness/looks.h"
 #include "harness/progress.h"
 #include "harness/session.h"
-#include "results/summary/gate.h"
 #include "results/summary/stats.h"
 #include "util/random.h"
 
@@ -15,34 +15,26 @@ enum {
     FEWEST_ROUNDS = 3,
     BATCHES_PER_SURVEY = 240, /* with few rows a worker lives as long as with all of them */
     PASSES_PER_TURN = 4,      /* on one core, before the next takes over */
+    FREE_SURVEYS_WANTED = 24,
     WARM_UP_DIVISOR = 4,
-    LOOK_ROWS = 4,
-    LOOK_CALLS = 10500,
-    SHORTEST_LOOK_NS = 1000000,
-    LONGEST_LOOK_NS = 8000000,
+    REFILL_CALLS =
+        24, /* vDSO getrandom refills after 96 bytes; a batch holds whole cycles of that */
 };
 
 static const double default_seconds = 5, seconds_per_further_group = 4,
                     longest_default_seconds = 45;
 /* Left for counting and for writing the result. */
-static const double closing_share = 0.06;
-static const double look_share = 0.3;
+static const double closing_share = 0.1;
 /* A width witness this far above the best worker's means a sibling. */
 static const double crowded_factor = 1.05;
 
-/* How badly a row's mean needs more time. */
-struct doubt {
-    bool looked_at;
-    double total_ns, stall_ns_squared;
-};
-
 struct schedule {
     struct session *session;
-    struct doubt *doubts;
-    size_t weighed_samples;
-    double looking_s;
+    struct looks looks;
     size_t turn, passes_this_turn;
-    double least_width;
+    double least_width, most_width;
+    bool crowded; /* the last pass */
+    size_t free_surveys;
 };
 
 static double seconds_allowed(const struct session *session)
@@ -63,11 +55,11 @@ static struct launch timing_launch(struct session *session, const struct group *
     return launch;
 }
 
-static void add_batch_of(struct launch *launch, const struct session *session,
-                         const struct group *group, uint32_t row)
+static uint32_t batch_calls(const struct session *session, const struct group *group, uint32_t row)
 {
     const uint32_t calls = calls_lasting(session, row, group->worker->batch_ns);
-    launch_add_row(launch, session, row, calls / WARM_UP_DIVISOR + 1, calls);
+    return calls > 2 * REFILL_CALLS ? (calls + REFILL_CALLS / 2) / REFILL_CALLS * REFILL_CALLS
+                                    : calls;
 }
 
 static bool survey(struct session *session, struct group *group, size_t turn)
@@ -80,66 +72,27 @@ static bool survey(struct session *session, struct group *group, size_t turn)
         session->emulated
             ? 1
             : (uint32_t)fmax(FEWEST_ROUNDS, (double)BATCHES_PER_SURVEY / (double)rows);
-    for (uint32_t row = group->first_row; row < group->end_row; row++)
-        if (row_is_ok(session, row))
-            add_batch_of(&launch, session, group, row);
+    for (uint32_t row = group->first_row; row < group->end_row; row++) {
+        if (!row_is_ok(session, row))
+            continue;
+        const uint32_t calls = batch_calls(session, group, row);
+        launch_add_row(&launch, session, row, calls / WARM_UP_DIVISOR + 1, calls);
+    }
     return group_time(session, group, &launch);
 }
 
-static void weigh_new_samples(struct schedule *schedule)
-{
-    const struct result *result = schedule->session->result;
-    for (; schedule->weighed_samples < result->sample_count; schedule->weighed_samples++) {
-        const struct sample *sample = &result->samples[schedule->weighed_samples];
-        struct doubt *doubt = &schedule->doubts[sample->row];
-        const double expected_ns = schedule->session->rows[sample->row].call_ns * sample->calls;
-        if (sample->preempted)
-            continue;
-        doubt->total_ns += expected_ns;
-        if (sample->elapsed_ns > STALL_FACTOR * expected_ns)
-            doubt->stall_ns_squared += pow(sample->elapsed_ns - expected_ns, 2);
-    }
-}
-
-/* Every row gets one look. After that, the variance that stalls give its mean decides. */
-static double urgency(const struct doubt *doubt)
-{
-    return doubt->looked_at && doubt->total_ns > 0
-               ? doubt->stall_ns_squared / pow(doubt->total_ns, 2)
-               : INFINITY;
-}
-
-static uint32_t most_urgent_row(const struct schedule *schedule, uint32_t first, uint32_t end,
-                                const struct launch *taken)
-{
-    uint32_t best = NO_ROW;
-    for (uint32_t row = first; row < end; row++) {
-        bool free_to_take = row_is_ok(schedule->session, row);
-        for (size_t i = 0; i < taken->row_count; i++)
-            free_to_take &= taken->rows[i].id != row;
-        if (free_to_take &&
-            (best == NO_ROW || urgency(&schedule->doubts[row]) > urgency(&schedule->doubts[best])))
-            best = row;
-    }
-    return best;
-}
-
+/* A row that is alone stays warm, and a warm-up would hide some of its stalls. */
 static bool look_closely(struct schedule *schedule, struct group *group, size_t turn)
 {
     struct session *session = schedule->session;
-    if (!group_ok_rows(session, group))
+    double look_ns;
+    const uint32_t row = looks_choose(&schedule->looks, group, &look_ns);
+    if (row == NO_ROW)
         return true;
-    weigh_new_samples(schedule);
     struct launch launch = timing_launch(session, group, turn);
-    double look_ns = SHORTEST_LOOK_NS;
-    for (uint32_t row;
-         launch.row_count < LOOK_ROWS &&
-         (row = most_urgent_row(schedule, group->first_row, group->end_row, &launch)) != NO_ROW;) {
-        add_batch_of(&launch, session, group, row);
-        schedule->doubts[row].looked_at = true;
-        look_ns = fmax(look_ns, fmin(LOOK_CALLS * session->rows[row].call_ns, LONGEST_LOOK_NS));
-    }
-    launch.head.rounds = (uint32_t)ceil(look_ns / group->worker->batch_ns);
+    const uint32_t calls = batch_calls(session, group, row);
+    launch_add_row(&launch, session, row, 0, calls);
+    launch.head.rounds = (uint32_t)ceil(look_ns / session->rows[row].call_ns / calls);
     return group_time(session, group, &launch);
 }
 
@@ -170,13 +123,28 @@ static double usual_width(const struct result *result, size_t first)
     return width;
 }
 
-/* A sibling stays for tenths of a second, so a crowded core gives up its turn at once. */
-static void choose_core(struct schedule *schedule, size_t first_sample)
+static void note_width(struct schedule *schedule, double width, bool looking)
 {
-    const double width = usual_width(schedule->session->result, first_sample);
+    if (crowded_factor * width < schedule->least_width)
+        schedule->free_surveys = 0;
     schedule->least_width = fmin(schedule->least_width, width);
-    if (width > crowded_factor * schedule->least_width ||
-        ++schedule->passes_this_turn >= PASSES_PER_TURN) {
+    schedule->most_width = fmax(schedule->most_width, width);
+    schedule->crowded = width > crowded_factor * schedule->least_width;
+    schedule->free_surveys += !schedule->crowded && !looking;
+}
+
+/* On a full host a core may be free for a tenth of a second in a run: all rows must share that. */
+static bool core_is_precious(const struct schedule *schedule)
+{
+    return !schedule->crowded && schedule->free_surveys < FREE_SURVEYS_WANTED &&
+           schedule->most_width > crowded_factor * schedule->least_width;
+}
+
+/* A sibling stays for tenths of a second, so a crowded core gives up its turn at once. */
+static void choose_core(struct schedule *schedule)
+{
+    if (schedule->crowded ||
+        (++schedule->passes_this_turn >= PASSES_PER_TURN && !core_is_precious(schedule))) {
         schedule->turn++;
         schedule->passes_this_turn = 0;
     }
@@ -202,27 +170,27 @@ static bool run_passes(struct schedule *schedule, uint32_t *order)
             break;
         show_progress("Measuring", spent_s / length_s);
         const bool looking = pass >= FEWEST_PASSES && !session->emulated &&
-                             schedule->looking_s < look_share * spent_s;
+                             !core_is_precious(schedule) && looks_are_due(&schedule->looks);
         const size_t first_sample = session->result->sample_count;
         if (!run_pass(schedule, order, looking))
             return false;
-        choose_core(schedule, first_sample);
-        if (looking)
-            schedule->looking_s += session_seconds(session) - start_s - spent_s;
+        note_width(schedule, usual_width(session->result, first_sample), looking);
+        choose_core(schedule);
+        looks_record(&schedule->looks, first_sample, looking,
+                     session_seconds(session) - start_s - spent_s);
     }
     return true;
 }
 
 bool time_adaptively(struct session *session)
 {
-    struct schedule schedule = {
-        session, .doubts = xcalloc(session->result->row_count, sizeof *schedule.doubts),
-        .least_width = INFINITY};
+    struct schedule schedule = {session, looks_begin(session, seconds_allowed(session)),
+                                .least_width = INFINITY};
     uint32_t *order = xcalloc(session->group_count, sizeof *order);
     for (uint32_t i = 0; i < session->group_count; i++)
         order[i] = i;
     const bool sound = run_passes(&schedule, order);
     free(order);
-    free(schedule.doubts);
+    looks_free(&schedule.looks);
     return sound;
 }

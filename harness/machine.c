@@ -13,6 +13,9 @@
 #include "util/files.h"
 #include "util/random.h"
 
+/* In cycles: the width witness's 256 instructions at four a cycle, and an eighth to spare. */
+enum { FREE_WIDTH_LIMIT = 72 };
+
 #define CPU_FOLDER "/sys/devices/system/cpu"
 #define CLOCKSOURCE_FOLDER "/sys/devices/system/clocksource/clocksource0"
 
@@ -84,6 +87,11 @@ static void record_cpu(const struct topology *topology, uint32_t cpu, struct res
     record(result, "cpu.boost", boost_state());
     record(result, "cpu.tsc_flags",
            matching_words(flags, (const char *[]){"*tsc*", "rdpid", NULL}));
+    /* A core with AVX2 dispatches four no-ops a cycle or more, when it has no sibling to serve. */
+    char *wide = matching_words(flags, (const char *[]){"avx2", "hypervisor", NULL});
+    if (strchr(wide, ' '))
+        meta_set(result, "cycles.free_width_limit", "%d", FREE_WIDTH_LIMIT);
+    free(wide);
     free(flags);
     free(cpuinfo);
 }

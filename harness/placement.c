@@ -96,9 +96,9 @@ static void start_from(const struct topology *topology, uint32_t cpu, struct cpu
 }
 
 static const char *check_siblings(const struct topology *topology,
-                                  const struct placement *placement, size_t cores)
+                                  const struct placement *placement)
 {
-    if (placement->threads > cores)
+    if (placement->shares_cores)
         return "the threads themselves already share cores";
     const size_t used =
         placement->turns > placement->threads ? placement->turns : placement->threads;
@@ -119,13 +119,14 @@ const char *placement_make(const struct topology *topology, const char *name, ui
         parse_uint64(name + strlen("kind"), &kind);
     *placement = (struct placement){.turns = 1, .threads = threads, .busy_siblings = busy_siblings};
     const size_t cores = topology_spread(topology, (int)kind, &placement->spread);
+    placement->shares_cores = threads > cores;
     if (named)
         start_from(topology, (uint32_t)cpu, &placement->spread, cores);
     else if (threads == 1)
         placement->turns = cores < MOST_TURNS ? cores : MOST_TURNS;
     if (threads > placement->spread.count)
         return "there are more threads than allowed CPUs of one kind";
-    return busy_siblings ? check_siblings(topology, placement, cores) : NULL;
+    return busy_siblings ? check_siblings(topology, placement) : NULL;
 }
 
 void placement_cpus(const struct topology *topology, const struct placement *placement, size_t turn,

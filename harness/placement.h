@@ -14,6 +14,7 @@ struct placement {
     size_t turns; /* the first thread takes turns on this many of them */
     uint32_t threads;
     bool busy_siblings;
+    bool shares_cores; /* there are more threads than cores */
 };
 
 /* NULL, or why this machine cannot place the threads so. `name` is one of the expanded names. */

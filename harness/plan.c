@@ -39,6 +39,9 @@ static void add_group(struct session *session, const struct selection *selection
         obstacle = condition_obstacle(condition, session->result, &worker->is);
     if (obstacle)
         group_set_status(session, group, STATUS_UNAVAILABLE, obstacle);
+    else if (group->placement.shares_cores)
+        meta_set(session->result, "cpu.shared_from_threads", "%.0f",
+                 fmin(threads, meta_number(session->result, "cpu.shared_from_threads")));
 }
 
 static void add_groups(struct session *session, const struct selection *selection,

@@ -23,7 +23,7 @@ static struct witness convert_witness(const struct collecting *collecting,
 {
     const struct worker *worker = collecting->group->worker;
     if (!seen->clock)
-        return (struct witness){NAN, NAN, NAN};
+        return (struct witness){NAN, NAN, NAN, NAN};
     const double cost = timer_cost(worker, seen);
     const double ns_per_pass = worker->ns_per_tick / worker->witness_passes;
     return (struct witness){
@@ -31,6 +31,7 @@ static struct witness convert_witness(const struct collecting *collecting,
                   collecting->multiply_cycles),
         as_stored(fmax(seen->width - cost, 1) * ns_per_pass),
         as_stored(fmax(seen->window - cost, 1) * ns_per_pass * WINDOW_PASS_DIVISOR),
+        as_stored(fmax(seen->branch - cost, 1) * ns_per_pass),
     };
 }
 

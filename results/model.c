@@ -127,3 +127,9 @@ void result_free(struct result *result)
     free(result->counters);
     *result = (struct result){0};
 }
+
+bool keys_share_workers(const struct row_key *a, const struct row_key *b)
+{
+    return equal(a->condition, b->condition) && equal(a->worker, b->worker) &&
+           equal(a->cpu, b->cpu) && a->threads == b->threads;
+}

@@ -29,6 +29,9 @@ extern const char *const entry_names[];
 extern const char *const quality_names[];
 extern const char *const scope_names[];
 
+/* The most by which a busy sibling thread multiplies a cost, and so inflates a noisy row. */
+#define SIBLING_FACTOR 3.0
+
 struct row_key {
     char *case_name;
     char *path;
@@ -53,7 +56,7 @@ struct figures {
     double quiet_share;
     double batches;
     double dof;
-    double width_floor;
+    double width_floor, window_floor;
     double calls_per_s;
     struct estimate added_ns, added_cycles, added_pct;
     double added_ns_all;
@@ -77,6 +80,7 @@ struct witness {
     double cycle_ns;
     double width_ns;
     double window_ns;
+    double branch_ns;
 };
 
 /* One timed batch. */
@@ -85,7 +89,7 @@ struct sample {
     uint32_t process; /* which of the run's workers, counted from 0 */
     uint32_t cpu;
     uint32_t calls;
-    uint32_t preempted; /* 1 when the scheduler gave the CPU to another task meanwhile */
+    uint32_t preempted; /* 1 when the scheduler or the host took the CPU away meanwhile */
     double start_us;
     double elapsed_ns;
     struct witness before, after;
@@ -143,6 +147,8 @@ void meta_set(struct result *result, const char *key, const char *format, ...) P
 struct row_key default_key(const char *case_name, const char *path);
 /* Orders keys as strcmp() does; 0 means the same row. */
 int key_compare(const struct row_key *a, const struct row_key *b);
+/* Whether they differ in case and path at most. */
+bool keys_share_workers(const struct row_key *a, const struct row_key *b);
 
 /* Appends an `ok` row with a copy of `key` and nothing known. The address holds until the next. */
 struct row *result_add_row(struct result *result, const struct row_key *key);

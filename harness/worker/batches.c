@@ -1,16 +1,18 @@
 /* The timing itself: rounds of batches with witnesses between them, on one thread or several. */
 #include <errno.h>
 #include <stdatomic.h>
-#include <sys/resource.h>
 
 #include "harness/worker/jobs.h"
+#include "harness/worker/preemption.h"
 #include "harness/worker/threads.h"
 #include "harness/worker/timer.h"
 #include "harness/worker/witness.h"
 #include "util/random.h"
 
-/* A step that takes this many batches' time may have lost the CPU. */
-enum { SUSPICIOUS_STEP = 4 };
+/* In batches' time: a step that may have lost the CPU, and more than switching back costs. */
+enum { SUSPICIOUS_STEP = 4, LONG_STALL = 30 };
+/* Of a step: less may have been taken in earlier steps, too short to be looked into. */
+static const double least_taken_share = 0.15;
 
 struct timing_thread {
     const struct plan *plan;
@@ -20,7 +22,7 @@ struct timing_thread {
     struct wire_batch *batches;
     uint32_t batch_count;
     uint32_t arrivals_due;
-    long preemptions;
+    struct account account;
     uint64_t step_start;
     struct wire_witness seen;
 };
@@ -41,23 +43,24 @@ static void keep_calling_until_all_arrive(struct timing_thread *self, const stru
         call->loop(call, 4);
 }
 
-static long count_preemptions(void)
-{
-    struct rusage usage;
-    require(getrusage(RUSAGE_THREAD, &usage) == 0, "read the thread's context switches");
-    return usage.ru_nivcsw;
-}
-
 /* Asks the kernel only after a long step, since asking is a system call between two batches. */
-static bool was_preempted(struct timing_thread *self)
+static void allow_for_preemption(struct timing_thread *self, struct wire_batch *batch)
 {
-    const uint64_t start = self->step_start;
-    self->step_start = timer_read(self->plan->head.timer);
-    if (self->step_start - start < SUSPICIOUS_STEP * self->plan->head.batch_ticks)
-        return false;
-    const long before = self->preemptions;
-    self->preemptions = count_preemptions();
-    return self->preemptions != before;
+    const struct wire_plan *head = &self->plan->head;
+    self->step_start = timer_read(head->timer);
+    const double step = (double)(self->step_start - batch->start);
+    if (step < SUSPICIOUS_STEP * (double)head->batch_ticks)
+        return;
+    const struct account before = self->account;
+    self->account = read_account(head->timer);
+    const double taken = ticks_taken(&before, &self->account), own = (double)batch->ticks - taken;
+    if (!(taken > least_taken_share * step))
+        return;
+    /* A long stall is the likeliest batch to be preempted, and must not vanish for it. */
+    if (head->witness_passes && own > LONG_STALL * (double)head->batch_ticks)
+        batch->ticks = (uint64_t)own;
+    else
+        batch->preempted = 1;
 }
 
 static void time_batch(struct timing_thread *self, uint32_t index, struct wire_batch *batch)
@@ -79,7 +82,19 @@ static void time_batch(struct timing_thread *self, uint32_t index, struct wire_b
     if (head->witness_passes)
         self->seen = read_witnesses(head->timer, head->witness_passes);
     batch->after = self->seen;
-    batch->preempted = was_preempted(self);
+    allow_for_preemption(self, batch);
+}
+
+/*
+ * A stall that comes every so many calls would never meet a young worker. So where that is cheap, a
+ * worker starts at a random point of such a period.
+ */
+static uint32_t first_calls(const struct wire_plan *head, const struct wire_row *row,
+                            uint64_t *seed)
+{
+    enum { FEWEST = 2, AFFORDABLE_BATCHES = 12 };
+    const bool cheap = head->shuffle && row->calls >= STALL_PERIOD / AFFORDABLE_BATCHES;
+    return FEWEST + (cheap ? (uint32_t)(random_next(seed) % STALL_PERIOD) : 0);
 }
 
 /* Takes the page faults, and keys getrandom, before anything is timed. */
@@ -90,9 +105,11 @@ static void prepare(struct timing_thread *self)
     self->calls = bind_rows(plan);
     self->batches =
         map_memory((size_t)plan->head.rounds * plan->head.row_count, sizeof *self->batches);
+    uint64_t seed = plan->head.seed;
     for (uint32_t i = 0; i < plan->head.row_count; i++)
-        warm_up(plan, &self->calls[i], plan->rows[i].id, 2);
-    self->preemptions = count_preemptions();
+        warm_up(plan, &self->calls[i], plan->rows[i].id,
+                first_calls(&plan->head, &plan->rows[i], &seed));
+    self->account = read_account(plan->head.timer);
     for (int i = 0; i < 2 && plan->head.witness_passes; i++)
         self->seen = read_witnesses(plan->head.timer, plan->head.witness_passes);
     self->step_start = timer_read(plan->head.timer);

@@ -100,7 +100,7 @@ struct wire_probe {
 
 /* Ticks of an empty measurement and of each witness. */
 struct wire_witness {
-    uint32_t empty, clock, width, window;
+    uint32_t empty, clock, width, window, branch;
 };
 
 struct wire_batch {
@@ -117,6 +117,9 @@ struct wire_count {
     uint32_t user_only; /* the kernel's share was not permitted */
     uint32_t padding;
 };
+
+/* The rarest stall that a run looks for comes once in this many calls. */
+enum { STALL_PERIOD = 5000 };
 
 /* The window witness is the slowest and the least subtle, so it makes fewer passes. */
 enum { MULTIPLIES_PER_PASS = 16, WINDOW_PASS_DIVISOR = 2 };

@@ -10,27 +10,37 @@
 enum { CALIBRATION_NS = 20000000, PAIR_TRIES = 20, TRIALS = 256 };
 
 /* The instruction itself where there is one, since a preloaded library can replace syscall(). */
-static long read_raw_clock(long number, void *time)
+static long read_clock(long number, clockid_t clock, void *time)
 {
     if (!ARCH_HAS_INLINE_SYSCALL)
-        return syscall(number, CLOCK_MONOTONIC_RAW, time);
-    const long result = arch_syscall(number, CLOCK_MONOTONIC_RAW, (long)time, 0);
+        return syscall(number, clock, time);
+    const long result = arch_syscall(number, clock, (long)time, 0);
     if (result != 0)
         errno = (int)-result;
     return result;
 }
 
-uint64_t raw_clock_ns(void)
+static uint64_t clock_ns(clockid_t clock)
 {
 #ifdef SYS_clock_gettime
     long time[2] = {0};
-    const long result = read_raw_clock(SYS_clock_gettime, time);
+    const long result = read_clock(SYS_clock_gettime, clock, time);
 #else
     int64_t time[2] = {0};
-    const long result = read_raw_clock(SYS_clock_gettime64, time);
+    const long result = read_clock(SYS_clock_gettime64, clock, time);
 #endif
-    require(result == 0, "read CLOCK_MONOTONIC_RAW by system call");
+    require(result == 0, "read a clock by system call");
     return (uint64_t)time[0] * 1000000000 + (uint64_t)time[1];
+}
+
+uint64_t raw_clock_ns(void)
+{
+    return clock_ns(CLOCK_MONOTONIC_RAW);
+}
+
+uint64_t thread_cpu_ns(void)
+{
+    return clock_ns(CLOCK_THREAD_CPUTIME_ID);
 }
 
 __attribute__((noinline)) uint64_t time_loop(enum timer_kind timer, const struct call *call,

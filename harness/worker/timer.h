@@ -8,6 +8,7 @@
 #include "workloads/case.h"
 
 uint64_t raw_clock_ns(void);
+uint64_t thread_cpu_ns(void);
 
 static inline uint64_t timer_read(enum timer_kind timer)
 {

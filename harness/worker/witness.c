@@ -57,6 +57,24 @@ static WITNESS long window_filler(const struct call *unused, uint32_t passes)
     return 0;
 }
 
+static WITNESS void do_nothing(void)
+{
+    __asm__ volatile("");
+}
+
+/*
+ * A sibling that sets IBRS or STIBP can switch off the whole core's prediction of indirect calls,
+ * even while it sleeps. Every call into libc or the vDSO is one, and then costs 30 cycles more.
+ */
+static WITNESS long indirect_calls(const struct call *unused, uint32_t passes)
+{
+    (void)unused;
+    void (*volatile target)(void) = do_nothing;
+    for (; passes; passes--)
+        target();
+    return 0;
+}
+
 static uint32_t time_witness(enum timer_kind timer, timed_loop loop, uint32_t passes)
 {
     const struct call call = {.loop = loop};
@@ -71,6 +89,7 @@ struct wire_witness read_witnesses(enum timer_kind timer, uint32_t passes)
     seen.clock = time_witness(timer, multiply_chain, passes);
     seen.empty = time_witness(timer, multiply_chain, 0);
     seen.window = time_witness(timer, window_filler, passes / WINDOW_PASS_DIVISOR);
+    seen.branch = time_witness(timer, indirect_calls, passes);
     return seen;
 }
 
@@ -78,7 +97,7 @@ struct wire_witness read_witnesses(enum timer_kind timer, uint32_t passes)
  * A multiply is not three cycles everywhere. The extra time of a chain with one addition per link
  * is one cycle, and unlike a chain of bare additions it holds beside a busy sibling.
  */
-void describe_multiply(struct wire_description *description)
+static void time_multiply(struct wire_description *description)
 {
     enum { TRIALS = 101, SHORTEST = 256, LONGEST = 1 << 16, TIMER_MULTIPLE = 300, SCALE = 1000 };
     const enum timer_kind timer = description->timer;
@@ -95,4 +114,16 @@ void describe_multiply(struct wire_description *description)
     }
     description->multiply_ticks = (double)median_of(ticks, TRIALS) / passes / MULTIPLIES_PER_PASS;
     description->multiply_cycles = (double)median_of(ratios, TRIALS) / SCALE;
+}
+
+/* A restless sibling spoils about one attempt in a hundred, and with it all the run's cycles. */
+void describe_multiply(struct wire_description *description)
+{
+    enum { ATTEMPTS = 8 };
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        time_multiply(description);
+        const int tenths = (int)(10 * description->multiply_cycles + 0.5) % 10;
+        if (tenths == 0)
+            return;
+    }
 }

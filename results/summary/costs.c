@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-/* Witnesses are a sixth as long as batches, so the same stall makes one of them ten times longer.
- */
-static const double stalled_witness_factor = 10;
+/* Witnesses are a sixth as long as batches, so the same stall lengthens them six times as much. */
+static const double stalled_witness_factor = 1 + 6 * (STALL_FACTOR - 1);
+static const double lasting_calls = 5000;
 /* Of a normal distribution, in standard deviations. */
 static const double interquartile_range = 1.349;
 
@@ -33,6 +33,19 @@ static double *read_all(const struct samples *samples, reading read)
     for (size_t i = 0; i < samples->count; i++)
         values[i] = read(samples->items[i]);
     return values;
+}
+
+static double median_reading(const struct samples *samples, reading read)
+{
+    double *values = read_all(samples, read);
+    const double middle = median(values, samples->count);
+    free(values);
+    return middle;
+}
+
+double median_cycles(const struct samples *samples)
+{
+    return median_reading(samples, cycles_per_call);
 }
 
 struct blocks cut_blocks(const struct samples *samples)
@@ -68,6 +81,29 @@ size_t count_workers(const struct samples *samples)
     for (size_t first = 0; first < samples->count; first = end_of_worker(samples, first))
         workers++;
     return workers;
+}
+
+static double calls_of(const struct samples *samples, size_t first, size_t end)
+{
+    return (double)(end - first) * samples->items[first]->calls;
+}
+
+struct samples of_lasting_workers(const struct samples *samples)
+{
+    double most = 0;
+    for (size_t first = 0, end; first < samples->count; first = end) {
+        end = end_of_worker(samples, first);
+        most = fmax(most, calls_of(samples, first, end));
+    }
+    struct samples lasting = {0};
+    for (size_t first = 0, end; first < samples->count; first = end) {
+        end = end_of_worker(samples, first);
+        if (calls_of(samples, first, end) < fmin(most / 2, lasting_calls))
+            continue;
+        for (size_t i = first; i < end; i++)
+            *APPEND(lasting.items, lasting.count) = samples->items[i];
+    }
+    return lasting;
 }
 
 /* A worker is one observation, whatever its number of batches: they share its memory layout. */
@@ -114,9 +150,7 @@ struct jackknife mean_cost(const struct blocks *blocks, const struct samples *sa
 static void add_stalls(const struct samples *samples, reading read, double factor, size_t parts,
                        double *lost)
 {
-    double *values = read_all(samples, read);
-    const double usual = median(values, samples->count);
-    free(values);
+    const double usual = median_reading(samples, read);
     for (size_t i = 0; i < samples->count; i++) {
         const double ratio = read(samples->items[i]) / usual;
         if (samples->items[i]->preempted)
@@ -126,11 +160,26 @@ static void add_stalls(const struct samples *samples, reading read, double facto
     }
 }
 
-struct jackknife stalls_of_calls(const struct blocks *blocks, const struct samples *samples)
+/* A worker stays whole: it meets a stall that comes by count as often as the next worker does. */
+static struct blocks blocks_of_workers(const struct samples *samples)
+{
+    struct samples firsts = {0};
+    for (size_t first = 0; first < samples->count; first = end_of_worker(samples, first))
+        *APPEND(firsts.items, firsts.count) = samples->items[first];
+    struct blocks blocks;
+    for (size_t i = 0; i < COUNT_OF(blocks.start_us); i++)
+        blocks.start_us[i] =
+            firsts.count ? firsts.items[(i + 1) * firsts.count / TIME_BLOCKS]->start_us : NAN;
+    free(firsts.items);
+    return blocks;
+}
+
+struct jackknife stalls_of_calls(const struct samples *samples)
 {
     double *lost = xcalloc(samples->count, sizeof *lost);
     add_stalls(samples, ns_per_call, STALL_FACTOR, 1, lost);
-    return mean_of(blocks, samples, lost);
+    const struct blocks blocks = blocks_of_workers(samples);
+    return mean_of(&blocks, samples, lost);
 }
 
 static double clock_after(const struct sample *sample)
@@ -148,13 +197,13 @@ static double window_after(const struct sample *sample)
     return sample->after.window_ns;
 }
 
-struct jackknife stalls_of_witnesses(const struct blocks *blocks, const struct samples *samples)
+double stalls_of_witnesses(const struct samples *samples)
 {
     static const reading witnesses[] = {clock_after, width_after, window_after};
     double *lost = xcalloc(samples->count, sizeof *lost);
     for (size_t i = 0; i < COUNT_OF(witnesses); i++)
         add_stalls(samples, witnesses[i], stalled_witness_factor, COUNT_OF(witnesses), lost);
-    return mean_of(blocks, samples, lost);
+    return mean_of(&(struct blocks){0}, samples, lost).whole;
 }
 
 double clock_wander(const struct samples *samples)

@@ -20,11 +20,15 @@ struct jackknife typical_cost(const struct blocks *blocks, const struct samples 
                               enum unit unit);
 struct jackknife mean_cost(const struct blocks *blocks, const struct samples *samples,
                            enum unit unit);
+double median_cycles(const struct samples *samples);
 size_t count_workers(const struct samples *samples);
 
+/* The samples of workers that made many calls: a stall that comes by count misses the others. */
+struct samples of_lasting_workers(const struct samples *samples);
+
 /* The time lost in stalls, in percent of the usual time: by the calls, and by the witnesses. */
-struct jackknife stalls_of_calls(const struct blocks *blocks, const struct samples *samples);
-struct jackknife stalls_of_witnesses(const struct blocks *blocks, const struct samples *samples);
+struct jackknife stalls_of_calls(const struct samples *samples);
+double stalls_of_witnesses(const struct samples *samples);
 
 /* The standard deviation of the core's clock, as a share of it. */
 double clock_wander(const struct samples *samples);

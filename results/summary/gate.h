@@ -8,11 +8,14 @@
 struct gate {
     double width_floor;
     double window_floor;
+    double branch_floor;
     bool sibling_wanted; /* a busy sibling is part of the row, so only the clock is judged */
+    int calm_batches;    /* how many on each side of a batch must be free of a sibling too */
+    const struct result *result;
 };
 
 /* A batch that takes this many times its usual time has stalled: no sibling slows it so much. */
-#define STALL_FACTOR 2.5
+#define STALL_FACTOR 3.5
 
 struct samples {
     const struct sample **items;
@@ -20,8 +23,11 @@ struct samples {
 };
 
 /* From all the samples of rows that share condition, worker, CPU selection and thread count. */
-struct gate find_gate(const struct samples *samples, bool sibling_wanted);
+struct gate find_gate(const struct result *result, const struct samples *samples,
+                      bool sibling_wanted);
 bool is_undisturbed(const struct gate *gate, const struct sample *sample);
+/* Whether indirect calls went unpredicted, which makes the cheapest calls look stalled. */
+bool lost_prediction(const struct gate *gate, const struct sample *sample);
 
 static inline double cycle_ns(const struct sample *sample)
 {

@@ -121,6 +121,11 @@ static double jackknife_variance(const struct jackknife *figure)
     return count > 1 ? gsl_stats_tss(values, 1, count) * (double)(count - 1) / (double)count : NAN;
 }
 
+double block_scatter(const struct jackknife *figure)
+{
+    return sqrt(jackknife_variance(figure) * (double)jackknife_blocks(figure));
+}
+
 /* Satterthwaite's, rounded down. */
 double jackknife_dof(const struct jackknife *figure, double unseen)
 {

@@ -32,6 +32,8 @@ struct jackknife paired_difference(const struct jackknife *a, const struct jackk
                                    bool percent);
 
 size_t jackknife_blocks(const struct jackknife *figure);
+/* The standard deviation of what one block alone would give. */
+double block_scatter(const struct jackknife *figure);
 /* `unseen` is a further standard error, taken as known, for what one run cannot show. */
 double jackknife_dof(const struct jackknife *figure, double unseen);
 /* The 95% interval; it has no ends with fewer than two blocks. */

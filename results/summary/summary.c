@@ -7,18 +7,24 @@
 #include "util/text.h"
 
 /* With fewer undisturbed workers or blocks of time than this, a row is noisy. */
-enum { FEWEST_QUIET_WORKERS = 5, FEWEST_QUIET_BLOCKS = 3 };
+enum { FEWEST_WORKERS = 3, FEWEST_BLOCKS = 3 };
 
 /*
- * Standard errors, as shares of the cost, for what one run cannot see. A guest's system calls cost
- * a little more or less on each of the host's threads, where it stays for about a second; the
- * cheapest calls move between a few steps likewise; and all else has the witnesses' own error.
+ * Standard deviations, as shares of the cost, for what one run cannot see. A guest's system calls
+ * cost a little more or less on each of the host's threads, where it stays for about a second; the
+ * cheapest calls move between a few steps likewise; and the others move a little.
  */
-static const double guest_entry_error = 0.011, tiny_call_error = 0.015, witness_error = 0.0005;
-static const double noisy_error = 0.02;
+static const double guest_entry_scatter = 0.011, tiny_call_scatter = 0.015, other_scatter = 0.002;
+static const double witness_error = 0.0005, noisy_error = 0.02;
 static const double state_lifetime_us = 500000, tiny_call_ns = 15;
+/* No dearer call can be made to look stalled by a few mispredicted branches. */
+static const double unpredicted_call_ns = 100;
 /* The machine's own stalls enter a mean, and differ from run to run by about this share of them. */
-static const double background_error = 0.33;
+static const double background_error = 0.33, least_mean_error = 0.005;
+
+/* A gate is fooled when this share of the rows is dearer by this much in its undisturbed batches.
+ */
+static const double fooled_share = 0.25, fooled_excess = 0.05;
 
 enum choice { QUIET_BATCHES, ALL_BATCHES, CHOICES };
 
@@ -33,8 +39,8 @@ struct summary {
     struct result *result;
     struct row_work *rows;
     struct blocks blocks[CHOICES];
-    struct jackknife background; /* the stalls that any code met */
-    double duration_us, clock_wander;
+    double background_pct; /* the stalls that any code met */
+    double duration_us, clock_wander[CHOICES];
     bool witnessed;
     enum unit last_unit;
 };
@@ -43,12 +49,6 @@ static void add_samples(struct samples *to, const struct samples *from)
 {
     for (size_t i = 0; i < from->count; i++)
         *APPEND(to->items, to->count) = from->items[i];
-}
-
-static bool share_workers(const struct row_key *a, const struct row_key *b)
-{
-    return equal(a->condition, b->condition) && equal(a->worker, b->worker) &&
-           equal(a->cpu, b->cpu) && a->threads == b->threads;
 }
 
 static void apply_gate(struct row_work *work, const struct gate *gate)
@@ -61,6 +61,29 @@ static void apply_gate(struct row_work *work, const struct gate *gate)
             *APPEND(quiet->items, quiet->count) = all->items[i];
 }
 
+/*
+ * A sibling that waits for memory all through the run looks to the witnesses like the best there
+ * is. It gives itself away: the batches that pass the gate cost more than those that do not.
+ */
+static bool gate_is_fooled(const struct row_work *first, const struct row_work *end)
+{
+    size_t judged = 0, dearer = 0;
+    for (const struct row_work *work = first; work < end; work++) {
+        const struct samples *quiet = &work->samples[QUIET_BATCHES],
+                             *all = &work->samples[ALL_BATCHES];
+        judged += quiet->count > 0;
+        dearer += median_cycles(quiet) > (1 + fooled_excess) * median_cycles(all);
+    }
+    return (double)dearer > fooled_share * (double)judged;
+}
+
+/* Threads on cores of their own have no use for a sibling: one there is somebody else's. */
+static bool wants_sibling(const struct result *result, const struct row_key *key)
+{
+    return key->threads >= meta_number(result, "cpu.shared_from_threads") ||
+           strstr(key->condition, "smt-busy");
+}
+
 /* Rows that shared workers are neighbours in the result, and share a gate. */
 static void gate_rows(struct summary *summary)
 {
@@ -68,12 +91,14 @@ static void gate_rows(struct summary *summary)
     for (size_t first = 0, end = 0; first < result->row_count; first = end) {
         const struct row_key *key = &result->rows[first].key;
         struct samples pooled = {0};
-        for (; end < result->row_count && share_workers(&result->rows[end].key, key); end++)
+        for (; end < result->row_count && keys_share_workers(&result->rows[end].key, key); end++)
             add_samples(&pooled, &summary->rows[end].samples[ALL_BATCHES]);
-        const struct gate gate =
-            find_gate(&pooled, key->threads > 1 || strstr(key->condition, "smt-busy"));
+        const struct gate gate = find_gate(result, &pooled, wants_sibling(result, key));
         for (size_t i = first; i < end; i++)
             apply_gate(&summary->rows[i], &gate);
+        const bool fooled = gate_is_fooled(&summary->rows[first], &summary->rows[end]);
+        for (size_t i = first; fooled && i < end; i++)
+            summary->rows[i].samples[QUIET_BATCHES].count = 0;
         free(pooled.items);
     }
 }
@@ -92,32 +117,47 @@ static void survey_run(struct summary *summary)
     summary->blocks[QUIET_BATCHES] =
         quiet.count ? cut_blocks(&quiet) : summary->blocks[ALL_BATCHES];
     if (summary->witnessed) {
-        summary->background = stalls_of_witnesses(&summary->blocks[ALL_BATCHES], &all);
-        summary->clock_wander = clock_wander(&all);
+        summary->background_pct = stalls_of_witnesses(&all);
+        summary->clock_wander[ALL_BATCHES] = clock_wander(&all);
+        /* A sibling's wide vectors lower the clock, which says nothing of the quiet batches. */
+        summary->clock_wander[QUIET_BATCHES] = clock_wander(quiet.count ? &quiet : &all);
     }
     free(all.items);
     free(quiet.items);
 }
 
-static double unseen_error(const struct summary *summary, const struct row *row, enum unit unit)
-{
-    if (!summary->witnessed)
-        return 0;
-    const bool guest_entry = row->entry != ENTRY_USER && *meta_get(summary->result, "hypervisor");
-    const double by_state = guest_entry                          ? guest_entry_error
-                            : row->figures.ns_all < tiny_call_ns ? tiny_call_error
-                                                                 : 0;
-    const double states_seen =
-        1 + row->figures.quiet_share * summary->duration_us / state_lifetime_us;
-    const double by_noise = row->quality == QUALITY_NOISY ? noisy_error : witness_error;
-    /* Between runs the clock moves at least as far as it did within this one. */
-    const double by_clock = unit == UNIT_NS ? summary->clock_wander : 0;
-    return sqrt(by_state * by_state / states_seen + by_noise * by_noise + by_clock * by_clock);
-}
-
 static enum choice choice_of(const struct row *row)
 {
     return row->quality == QUALITY_QUIET ? QUIET_BATCHES : ALL_BATCHES;
+}
+
+/* Blocks are shorter than states, and the more states a run met, the more its own scatter tells. */
+static double state_variance(const struct summary *summary, const struct row *row,
+                             const struct jackknife *typical)
+{
+    const bool guest_entry = row->entry != ENTRY_USER && *meta_get(summary->result, "hypervisor");
+    const double assumed = guest_entry                          ? guest_entry_scatter
+                           : row->figures.ns_all < tiny_call_ns ? tiny_call_scatter
+                                                                : other_scatter;
+    const double seen = block_scatter(typical) / typical->whole;
+    const double changes = row->figures.quiet_share * summary->duration_us / state_lifetime_us;
+    return (assumed * assumed + changes * seen * seen) / pow(1 + changes, 2);
+}
+
+static double unseen_error(const struct summary *summary, const struct row *row,
+                           const struct jackknife *typical, enum unit unit)
+{
+    if (!summary->witnessed)
+        return 0;
+    const double by_noise = row->quality == QUALITY_NOISY ? noisy_error : witness_error;
+    /* Between runs the clock moves at least as far as it did within this one. */
+    const double by_clock = unit == UNIT_NS ? summary->clock_wander[choice_of(row)] : 0;
+    return sqrt(state_variance(summary, row, typical) + by_noise * by_noise + by_clock * by_clock);
+}
+
+static double mean_error(const struct summary *summary)
+{
+    return fmax(background_error * summary->background_pct / 100, least_mean_error);
 }
 
 /* A cost is never negative, however wide its interval. */
@@ -134,15 +174,14 @@ static void estimate_costs(const struct summary *summary, const struct row_work 
     struct estimate *const typicals[] = {&figures->ns, &figures->cycles};
     struct estimate *const means[] = {&figures->ns_mean, &figures->cycles_mean};
     const enum choice choice = choice_of(row);
-    const double by_background = background_error * summary->background.whole / 100;
     for (enum unit unit = UNIT_NS; unit <= summary->last_unit; unit++) {
         const struct jackknife *typical = &work->typical[choice][unit];
         const struct jackknife mean =
             mean_cost(&summary->blocks[choice], &work->samples[choice], unit);
-        const double unseen = unseen_error(summary, row, unit);
+        const double unseen = unseen_error(summary, row, typical, unit);
         *typicals[unit] = not_negative(jackknife_interval(typical, unseen * typical->whole));
         *means[unit] = not_negative(jackknife_interval(
-            &mean, sqrt(unseen * unseen + by_background * by_background) * typical->whole));
+            &mean, sqrt(pow(unseen, 2) + pow(mean_error(summary), 2)) * typical->whole));
         figures->dof = jackknife_dof(typical, unseen * typical->whole);
     }
 }
@@ -151,23 +190,34 @@ static void estimate_costs(const struct summary *summary, const struct row_work 
 static void estimate_stalls(const struct summary *summary, const struct row_work *work,
                             struct figures *figures)
 {
+    const struct samples *all = &work->samples[ALL_BATCHES];
+    struct samples predicted = {0};
+    for (size_t i = 0; i < all->count; i++)
+        if (figures->ns_all > unpredicted_call_ns || !lost_prediction(&work->gate, all->items[i]))
+            *APPEND(predicted.items, predicted.count) = all->items[i];
+    const struct samples lasting = of_lasting_workers(&predicted);
     const struct jackknife own =
-        stalls_of_calls(&summary->blocks[ALL_BATCHES], &work->samples[ALL_BATCHES]);
-    const struct jackknife beyond = paired_difference(&own, &summary->background, false);
-    figures->stall_pct = jackknife_interval(&beyond, 0);
+        stalls_of_calls(count_workers(&lasting) >= FEWEST_WORKERS ? &lasting : &predicted);
+    free(lasting.items);
+    free(predicted.items);
+    const struct estimate lost = jackknife_interval(&own, 100 * mean_error(summary));
+    const double background = summary->background_pct;
+    figures->stall_pct =
+        (struct estimate){lost.value - background, lost.lo - background, lost.hi - background};
 }
 
 static void judge_quality(const struct summary *summary, const struct row_work *work,
                           struct row *row)
 {
     const struct samples *quiet = &work->samples[QUIET_BATCHES];
-    const bool enough =
-        count_workers(quiet) >= FEWEST_QUIET_WORKERS &&
-        jackknife_blocks(&work->typical[QUIET_BATCHES][UNIT_NS]) >= FEWEST_QUIET_BLOCKS;
+    const bool enough = count_workers(quiet) >= FEWEST_WORKERS &&
+                        jackknife_blocks(&work->typical[QUIET_BATCHES][UNIT_NS]) >= FEWEST_BLOCKS;
     row->quality = enough ? QUALITY_QUIET : QUALITY_NOISY;
     row->figures.quiet_share = (double)quiet->count / row->figures.batches;
-    if (summary->last_unit == UNIT_CYCLES && !work->gate.sibling_wanted)
+    if (summary->last_unit == UNIT_CYCLES && !work->gate.sibling_wanted) {
         row->figures.width_floor = work->gate.width_floor;
+        row->figures.window_floor = work->gate.window_floor;
+    }
 }
 
 static void summarize_adaptive(const struct summary *summary, struct row_work *work,

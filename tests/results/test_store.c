@@ -1,14 +1,8 @@
 /* A stored result reads back the same in every form that people keep it, or is refused by name. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
 
-#include <cmocka.h>
-#undef fail
+#include "tests/unit.h"
 
 #include <iconv.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -110,7 +104,7 @@ static void add_random_row(struct result *result, uint64_t *seed)
     *sample = (struct sample){.row = index, .calls = 1 + index, .preempted = index % 2};
     sample->start_us = as_stored(random_time(seed));
     sample->elapsed_ns = as_stored(random_time(seed));
-    sample->before = (struct witness){as_stored(random_time(seed)), NAN, 0};
+    sample->before = (struct witness){as_stored(random_time(seed)), NAN, 0, 1};
 }
 
 static struct result random_result(uint64_t seed, size_t rows)
