@@ -57,3 +57,8 @@ bool stands_out(struct estimate difference, double base)
         return size > LEAST_SHARE_WITHOUT_INTERVAL * base;
     return size > 2 * estimate_margin(difference) && size >= LEAST_SHARE * base;
 }
+
+bool may_be_noise(double a, bool a_noisy, double b, bool b_noisy)
+{
+    return (a > b ? a_noisy : b_noisy) && fmax(a, b) < SIBLING_FACTOR * fmin(a, b);
+}

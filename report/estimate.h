@@ -18,5 +18,7 @@ struct estimate estimate_mean(const struct estimate *repeats, size_t count);
  * hundreds of rows, and 1% of the base. Without an interval it takes 25%.
  */
 bool stands_out(struct estimate difference, double base);
+/* Whether the greater of two costs is noisy, and no greater than a busy sibling can make it. */
+bool may_be_noise(double a, bool a_noisy, double b, bool b_noisy);
 
 #endif

@@ -21,10 +21,18 @@ bool choose_entry_call(const struct view *view, struct row_key *call)
     return most > 0;
 }
 
-static const struct row *entry_row(const struct run *run, struct row_key call)
+/* A noisy run would only spoil the quiet runs of its setup. */
+static const struct row *entry_row(const struct setup *setup, size_t index, struct row_key call)
 {
-    const struct row *row = run_timed(run, call.case_name, call.path);
-    return is_real(row) ? row : NULL;
+    const struct row *row = run_timed(setup->runs[index], call.case_name, call.path);
+    if (!is_real(row))
+        return NULL;
+    for (size_t i = 0; row->quality == QUALITY_NOISY && i < setup->count; i++) {
+        const struct row *other = run_timed(setup->runs[i], call.case_name, call.path);
+        if (other && other->quality == QUALITY_QUIET)
+            return NULL;
+    }
+    return row;
 }
 
 /* Under --relative the row has lost its cycles, and this is in proportion to them. */
@@ -37,7 +45,7 @@ static struct estimate cycles_of(const struct run *run, const struct row *row)
 static bool shares_earlier_boot(const struct setup *setup, size_t index, struct row_key call)
 {
     for (size_t i = 0; i < index; i++)
-        if (entry_row(setup->runs[i], call) &&
+        if (entry_row(setup, i, call) &&
             same_boot(setup->runs[i]->result, setup->runs[index]->result))
             return true;
     return false;
@@ -50,11 +58,11 @@ static struct estimate mean_over_boots(const struct setup *setup, struct row_key
     struct estimate *means = xcalloc(2 * setup->count, sizeof *means), *runs = means + setup->count;
     *boots = 0;
     for (size_t first = 0; first < setup->count; first++) {
-        if (!entry_row(setup->runs[first], call) || shares_earlier_boot(setup, first, call))
+        if (!entry_row(setup, first, call) || shares_earlier_boot(setup, first, call))
             continue;
         size_t count = 0;
         for (size_t i = first; i < setup->count; i++) {
-            const struct row *row = entry_row(setup->runs[i], call);
+            const struct row *row = entry_row(setup, i, call);
             if (row &&
                 (i == first || same_boot(setup->runs[first]->result, setup->runs[i]->result)))
                 runs[count++] = in_cycles ? cycles_of(setup->runs[i], row) : row->figures.ns;
@@ -73,7 +81,7 @@ static struct price cost_of_setup(const struct setup *setup, struct row_key call
     price.cycles = mean_over_boots(setup, call, true, &price.boots);
     price.added_ns = price.added_cycles = price.added_pct = without_interval(NAN);
     for (size_t i = 0; i < setup->count; i++) {
-        const struct row *row = entry_row(setup->runs[i], call);
+        const struct row *row = entry_row(setup, i, call);
         price.noisy |= row && row->quality == QUALITY_NOISY;
     }
     return price;
@@ -151,10 +159,11 @@ struct price price_of(const struct view *view, const struct cpu_model *cpu,
                                                       : "not measured";
     if (price.obstacle)
         return price;
+    const bool doubtful = may_be_noise(price.ns.value, price.noisy, base.ns.value, base.noisy);
     price.noisy |= base.noisy;
     price.baseline_boots = base.boots;
     /* Clock speed differs from boot to boot, and would pass for the price of a mitigation. */
-    price.by_cycles = price.cycles.value > 0 && base.cycles.value > 0;
+    price.by_cycles = !price.noisy && price.cycles.value > 0 && base.cycles.value > 0;
     const struct estimate from = price.by_cycles ? base.cycles : base.ns;
     const struct estimate added =
         estimate_difference(price.by_cycles ? price.cycles : price.ns, from);
@@ -162,7 +171,7 @@ struct price price_of(const struct view *view, const struct cpu_model *cpu,
     price.added_pct = estimate_scaled(added, 100 / from.value);
     if (price.by_cycles && !view->options->relative)
         price.added_cycles = added;
-    price.stands_out = stands_out(added, from.value);
+    price.stands_out = !doubtful && stands_out(added, from.value);
     return price;
 }
 

@@ -104,6 +104,8 @@ static char *timing_note(const struct compared_row *row)
                          *row->accepted->reason ? ": " : "", row->accepted->reason);
     if (row->peers)
         return xasprintf("judged by the common change of %u hosts", row->peers);
+    if (row->neighbours)
+        return xasprintf("it rose above the %u other system calls", row->neighbours);
     if (row->timing.by_mean)
         return xstrdup(row->verdict == VERDICT_SLOWER ? "by the mean: rare calls stall"
                                                       : "by the mean: fewer calls stall");

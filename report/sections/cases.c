@@ -38,8 +38,7 @@ static struct estimate speed_up(const struct run *run, const char *case_name)
 {
     const struct row *libc = run_timed(run, case_name, "libc");
     const struct row *syscall = run_timed(run, case_name, "syscall");
-    return is_real(libc) && is_real(syscall) ? estimate_ratio(syscall->figures.ns, libc->figures.ns)
-                                             : without_interval(NAN);
+    return is_real(libc) && is_real(syscall) ? cost_ratio(syscall, libc) : without_interval(NAN);
 }
 
 /* A screen has no room for a margin in each cell, and gets the widest of the line. */

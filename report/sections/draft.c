@@ -172,9 +172,19 @@ struct words list_words(const struct strings *items, size_t most)
                                  : words_of("%s and %zu more", words.text, items->count - named);
 }
 
+struct estimate cost_ratio(const struct row *a, const struct row *b)
+{
+    const bool mixed = (a->quality == QUALITY_NOISY) != (b->quality == QUALITY_NOISY);
+    const double of_all = a->figures.ns_all / b->figures.ns_all;
+    return mixed && known(of_all) ? without_interval(of_all)
+                                  : estimate_ratio(a->figures.ns, b->figures.ns);
+}
+
 bool costs_differ(const struct row *base, const struct row *other)
 {
     return is_real(base) && is_real(other) &&
+           !may_be_noise(base->figures.ns.value, base->quality == QUALITY_NOISY,
+                         other->figures.ns.value, other->quality == QUALITY_NOISY) &&
            stands_out(estimate_difference(other->figures.ns, base->figures.ns),
                       fmin(base->figures.ns.value, other->figures.ns.value));
 }

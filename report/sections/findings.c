@@ -22,7 +22,7 @@ static void find_precise_clock(struct draft *draft, const struct run *run)
                         cost_words(view, row).text);
     if (costs_differ(row, syscall))
         against = words_of("; the system call costs %s as much",
-                           number_ratio(estimate_ratio(syscall->figures.ns, row->figures.ns)).text);
+                           number_ratio(cost_ratio(syscall, row)).text);
     else if (is_real(row) && is_real(syscall))
         against = words_of(", not clearly different from the system call");
     doc_item(&draft->doc, "%s%s%s%s.", row_words(&row->key, AXIS_NONE).text, entries[row->entry],

@@ -37,11 +37,12 @@ static void describe_timer(struct draft *draft, const struct result *result)
     const double cost = meta_number(result, "timer.cost_ns");
     const double step = meta_number(result, "timer.step_ns");
     if (known(cost) && known(step))
-        doc_paragraph(&draft->doc,
-                      "Single calls, in ns. Each figure includes the timer's own cost of %s ns, "
-                      "and the timer (%s) moves in steps of %s ns. The maximum is mostly an "
-                      "interruption, not the call.",
-                      number_plain(cost).text, meta_get(result, "timer"), number_plain(step).text);
+        doc_paragraph(
+            &draft->doc,
+            "Single calls, in ns. Each figure includes the timer's own cost of %s ns, "
+            "and the timer (%s) moves in steps of %s ns. Disturbed calls count too, and the "
+            "maximum is mostly an interruption.",
+            number_plain(cost).text, meta_get(result, "timer"), number_plain(step).text);
     else
         doc_paragraph(&draft->doc,
                       "Single calls, in %s. Each figure includes the timer's own cost.",

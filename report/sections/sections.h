@@ -57,6 +57,8 @@ struct cell *add_ratio_cell(struct table *table, struct estimate ratio);
 struct words cost_words(const struct view *view, const struct row *row);
 /* The first few, and how many more. */
 struct words list_words(const struct strings *items, size_t most);
+/* Of two rows of one run. A noisy row and a quiet one are alike only in their disturbed batches. */
+struct estimate cost_ratio(const struct row *a, const struct row *b);
 /* Whether the second row's time stands out from the first's, on real hardware. */
 bool costs_differ(const struct row *base, const struct row *other);
 

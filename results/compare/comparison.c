@@ -18,6 +18,8 @@ bool compare_trees(struct comparison *comparison)
     consult_peers(comparison);
     comparison->verdict = VERDICT_SKIPPED;
     for (size_t i = 0; i < comparison->pair_count; i++) {
+        if (!comparison->pairs[i].has_peers)
+            consult_neighbours(&comparison->pairs[i], comparison->rows_judged);
         conclude_pair(&comparison->pairs[i]);
         if (comparison->pairs[i].verdict < comparison->verdict)
             comparison->verdict = comparison->pairs[i].verdict;

@@ -25,8 +25,9 @@ struct compared_row {
     bool timed; /* whether `timing` holds anything */
     struct timing timing;
     enum verdict verdict;
-    uint32_t peers;    /* the hosts whose common change gave the verdict; 0 if its own did */
-    bool shares_shift; /* the pair's entry shift explains it */
+    uint32_t peers;      /* the hosts whose common change gave the verdict; 0 if its own did */
+    uint32_t neighbours; /* the other system calls above which it rose, if that decided */
+    bool shares_shift;   /* the pair's entry shift explains it */
     const struct accepted_cost *accepted;
 };
 
@@ -113,6 +114,7 @@ bool pair_hosts(struct comparison *comparison);
 bool match_rows(struct pair *pair);
 void judge_rows(struct pair *pair, const struct comparison *comparison);
 void consult_peers(struct comparison *comparison);
+void consult_neighbours(struct pair *pair, size_t rows_judged);
 void conclude_pair(struct pair *pair);
 void group_hosts(struct comparison *comparison);
 

@@ -127,9 +127,11 @@ struct pooled_row pool_row(const struct reading *readings, size_t count)
         used[used_count++] = readings[i];
         pooled.quality = is_emulated(readings[i].run) ? QUALITY_EMULATED : row->quality;
         pooled.width_floor += row->figures.width_floor;
+        pooled.window_floor += row->figures.window_floor;
     }
     if (used_count) {
         pooled.width_floor /= (double)used_count;
+        pooled.window_floor /= (double)used_count;
         pool_costs(&pooled, used, used_count);
     } else {
         const struct measure none = {NAN, NAN, NAN, NAN};

@@ -36,7 +36,7 @@ struct pooled_row {
     bool across_boots;     /* whether the draws are boots */
     enum quality quality;
     const struct row *unmeasured; /* a run's row that is not `ok`, if there is one */
-    double width_floor;
+    double width_floor, window_floor;
     struct measure cost[COST_UNITS][STATISTICS];
 };
 

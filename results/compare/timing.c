@@ -5,14 +5,15 @@
 
 /* The chance that any row's interval misses the truth, shared out among the rows (Bonferroni). */
 #define FAMILY_ERROR 0.05
-/* Width floors further apart than this mean that one run never had its core to itself. */
-#define FLOOR_TOLERANCE 0.03
-/* The most by which a busy sibling thread multiplies a cost. */
-#define SIBLING_FACTOR 2.0
+/* Floors further apart than this mean that one run never had its core to itself. */
+#define WIDTH_TOLERANCE 0.03
+#define WINDOW_TOLERANCE 0.10
 /* A mean that rose past the margin is a sign of a stall if it rose by this many standard errors, */
-#define STALL_ERRORS 2.0
+#define STALL_ERRORS 2.5
 /* or, however uncertain, by this share of the base more than the margin. */
-#define STALL_SHARE 0.20
+#define STALL_SHARE 0.10
+/* Two interrupts can lift the mean of a few quiet batches that far, so beside STALLED it needs: */
+#define SECOND_OPINION_ERRORS 3.5
 /* Asking for more than this many times the data is no advice. */
 #define MOST_EFFORT 25.0
 
@@ -37,8 +38,9 @@ static enum doubt find_distrust(const struct pooled_row *base, const struct pool
 {
     if (base->quality == QUALITY_NOISY || new->quality == QUALITY_NOISY)
         return DOUBT_NOISY;
-    const double apart = fabs(log(new->width_floor / base->width_floor));
-    return rules->same_cpu_model && apart > log1p(FLOOR_TOLERANCE) ? DOUBT_FLOORS : DOUBT_NONE;
+    const bool apart = fabs(log(new->width_floor / base->width_floor)) > log1p(WIDTH_TOLERANCE) ||
+                       fabs(log(new->window_floor / base->window_floor)) > log1p(WINDOW_TOLERANCE);
+    return rules->same_cpu_model && apart ? DOUBT_FLOORS : DOUBT_NONE;
 }
 
 /* A lone boot is as uncertain as the other side's boots show a boot to be. */
@@ -86,10 +88,32 @@ static struct change estimate_change(struct measure base, struct measure new,
     };
 }
 
+static double limit_of(const struct change *change)
+{
+    return fmax(change->margin, change->accepted);
+}
+
+static bool hints_at_stall(const struct change *mean, double limit)
+{
+    const double rise = mean->difference.value;
+    if (mean->second_opinion)
+        return rise > limit && rise > SECOND_OPINION_ERRORS * mean->error;
+    return rise > limit &&
+           (rise > STALL_ERRORS * mean->error || rise > limit + STALL_SHARE * mean->base);
+}
+
 /* How far past the margin the change is, in standard errors. */
 static double sureness(const struct change *change)
 {
     return (change->difference.value - change->margin) / change->error;
+}
+
+static enum statistic telling_mean(const struct change *mean, const struct change *stalled)
+{
+    const bool by_mean = hints_at_stall(mean, mean->margin);
+    if (by_mean != hints_at_stall(stalled, stalled->margin))
+        return by_mean ? MEAN : STALLED;
+    return sureness(stalled) > fmax(sureness(mean), 0) ? STALLED : MEAN;
 }
 
 struct timing judge_timing(const struct pooled_row *base, const struct pooled_row *new,
@@ -106,23 +130,11 @@ struct timing judge_timing(const struct pooled_row *base, const struct pooled_ro
         timing.of[statistic] = estimate_change(measure_beside(base, new, timing.unit, statistic),
                                                measure_beside(new, base, timing.unit, statistic),
                                                rules, per_ns, timing.distrust != DOUBT_NONE);
-    timing.mean_used =
-        sureness(&timing.of[STALLED]) > fmax(sureness(&timing.of[MEAN]), 0) ? STALLED : MEAN;
+    timing.of[MEAN].second_opinion = known(timing.of[STALLED].error);
+    timing.mean_used = telling_mean(&timing.of[MEAN], &timing.of[STALLED]);
     timing.of[MEAN] = timing.of[timing.mean_used];
     decide_timing(&timing);
     return timing;
-}
-
-static double limit_of(const struct change *change)
-{
-    return fmax(change->margin, change->accepted);
-}
-
-static bool hints_at_stall(const struct change *mean, double limit)
-{
-    const double rise = mean->difference.value;
-    return rise > limit &&
-           (rise > STALL_ERRORS * mean->error || rise > limit + STALL_SHARE * mean->base);
 }
 
 static enum verdict verdict_of(const struct change *typical, const struct change *mean)
@@ -140,7 +152,7 @@ static enum verdict verdict_of(const struct change *typical, const struct change
 
 void decide_timing(struct timing *timing)
 {
-    static const struct change no_mean = {NAN, NAN, {NAN, NAN, NAN}, NAN, NAN, NAN};
+    static const struct change no_mean = {NAN, NAN, {NAN, NAN, NAN}, NAN, NAN, NAN, false};
     const struct change *typical = &timing->of[TYPICAL];
     timing->verdict = verdict_of(typical, &timing->of[MEAN]);
     timing->by_mean = timing->verdict != verdict_of(typical, &no_mean);

@@ -19,7 +19,7 @@ struct timing_rules {
 enum doubt {
     DOUBT_NONE,
     DOUBT_NOISY,  /* a side had too few undisturbed batches */
-    DOUBT_FLOORS, /* a side's core was never free, to judge by the width witness */
+    DOUBT_FLOORS, /* a side's core was never free, to judge by the witnesses */
     DOUBT_STALL,  /* the mean rose, but not beyond doubt */
     DOUBT_WIDE,   /* the interval reaches across the margin */
     DOUBT_BOOTS,  /* the same, because boots differ */
@@ -33,6 +33,7 @@ struct change {
     double error;               /* its standard error, or NAN */
     double margin;
     double accepted;
+    bool second_opinion; /* a mean beside which STALLED watches for long stalls */
 };
 
 struct timing {

@@ -1,17 +1,12 @@
 /* The statistics of compare: against values from SciPy, and on seeded data of known truth. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdint.h>
-#include <stdlib.h>
 
-#include <cmocka.h>
-#undef fail /* util/fail.h has its own */
+#include "tests/unit.h"
 
 #include "results/compare/comparison.h"
 #include "results/compare/student.h"
 #include "tests/support/synthetic.h"
 
-#define assert_near(value, expected) assert_true(fabs((value) / (expected)-1) < 1e-5)
+#define assert_near(value, expected) assert_within(value, expected, 1e-5)
 
 static uint64_t seed;
 static struct comparison comparison;
@@ -193,7 +188,9 @@ static void intervals_hold_for_all_rows_together(void **state)
     int trials_with_a_miss = 0;
     for (int trial = 0; trial < 400; trial++) {
         add_hosts(0, 0, truth, truth);
-        assert_int_equal(judge(5), VERDICT_SAME);
+        /* With no margin, no row is `same`, for which the plain interval would do. */
+        comparison.options = (struct compare_options){0};
+        assert_true(compare_trees(&comparison));
         bool miss = false;
         for (size_t i = 0; i < comparison.pairs->row_count; i++) {
             const struct estimate change = row_change(&comparison.pairs->rows[i], TYPICAL);
@@ -222,6 +219,95 @@ static void an_unsure_stall_is_never_same(void **state)
     add_getpid(NEW, 100, 0.1, 19)->rows->figures.ns_mean = (struct estimate){150, 90, 210};
     assert_int_equal(judge(5), VERDICT_INCONCLUSIVE);
     assert_int_equal(comparison.pairs->rows->timing.doubt, DOUBT_STALL);
+}
+
+static void set_cycles(struct row *row, double factor, double reach)
+{
+    const double cycles = row->figures.cycles.value * factor;
+    row->figures.cycles = (struct estimate){cycles, cycles * (1 - reach), cycles * (1 + reach)};
+    row->figures.cycles_mean = row->figures.cycles;
+}
+
+/* Every interval is 1.5% wide, as when the host moves all system calls together. */
+static enum verdict getppid_among_others(double all, double own, double own_reach)
+{
+    add_hosts(0, 0, (struct truth){0}, (struct truth){0});
+    const struct row_key getppid = default_key("getppid", "libc");
+    for (int side = 0; side < SIDES; side++) {
+        struct result *result = &comparison.trees[side].entries->result;
+        for (struct row *row = result->rows; row < result->rows + result->row_count; row++) {
+            const bool planted = side == NEW && key_compare(&row->key, &getppid) == 0;
+            const bool moved = side == NEW && row->entry == ENTRY_KERNEL;
+            set_cycles(row, 1 + moved * all + planted * own, planted ? own_reach : 0.015);
+        }
+    }
+    judge(1);
+    const struct compared_row *row = comparison.pairs->rows;
+    while (key_compare(row->key, &getppid) != 0)
+        row++;
+    const enum verdict verdict = row->verdict;
+    comparison_free(&comparison);
+    return verdict;
+}
+
+static void one_system_call_is_found_rising_above_the_others(void **state)
+{
+    (void)state;
+    assert_int_equal(getppid_among_others(0, 0.02, 0.015), VERDICT_SLOWER);
+    assert_int_equal(getppid_among_others(0.01, 0.02, 0.015), VERDICT_SLOWER);
+    /* Not when all rose, when the others fell, or when it is unsteady itself. */
+    assert_int_equal(getppid_among_others(0.02, 0, 0.015), VERDICT_INCONCLUSIVE);
+    assert_int_equal(getppid_among_others(-0.02, 0.02, 0.015), VERDICT_INCONCLUSIVE);
+    assert_int_equal(getppid_among_others(0, 0.02, 0.03), VERDICT_INCONCLUSIVE);
+}
+
+static enum verdict with_means(struct estimate mean, struct estimate stall_pct)
+{
+    struct figures *base = &add_getpid(BASE, 100, 0.1, 19)->rows->figures;
+    base->ns_mean = (struct estimate){100, 99, 101};
+    base->stall_pct = (struct estimate){0, -1, 1};
+    struct figures *new = &add_getpid(NEW, 100, 0.1, 19)->rows->figures;
+    new->ns_mean = mean;
+    new->stall_pct = stall_pct;
+    const enum verdict verdict = judge(5);
+    comparison_free(&comparison);
+    return verdict;
+}
+
+static void stalls_in_all_batches_outweigh_a_few_quiet_ones(void **state)
+{
+    (void)state;
+    const struct estimate calm = {100, 99, 101}, interrupted = {150, 90, 210}, none = {0, -1, 1};
+    assert_int_equal(with_means(interrupted, none), VERDICT_SAME);
+    assert_int_equal(with_means(calm, (struct estimate){50, 40, 60}), VERDICT_SLOWER);
+    assert_int_equal(with_means(calm, (struct estimate){50, -10, 110}), VERDICT_INCONCLUSIVE);
+    assert_int_equal(with_means((struct estimate){150, 140, 160}, none), VERDICT_SLOWER);
+}
+
+static void a_noisy_run_is_slower_only_beyond_what_a_sibling_can_do(void **state)
+{
+    (void)state;
+    static const struct {
+        double ns;
+        enum verdict verdict;
+    } cases[] = {{100, VERDICT_INCONCLUSIVE}, {286, VERDICT_INCONCLUSIVE}, {400, VERDICT_SLOWER}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        add_getpid(BASE, 100, 0.1, 19);
+        add_getpid(NEW, cases[i].ns, 0.1, 19)->rows->quality = QUALITY_NOISY;
+        assert_int_equal(judge(5), cases[i].verdict);
+        comparison_free(&comparison);
+    }
+}
+
+static void a_halved_reorder_window_means_a_sibling(void **state)
+{
+    (void)state;
+    add_getpid(BASE, 1000, 1, 19)->rows->figures.window_floor = 93;
+    add_getpid(NEW, 1480, 1, 19)->rows->figures.window_floor = 126;
+    for (int side = 0; side < SIDES; side++)
+        meta_set(&comparison.trees[side].entries->result, "cpu.model", "Skylake");
+    assert_int_equal(judge(5), VERDICT_INCONCLUSIVE);
+    assert_int_equal(comparison.pairs->rows->timing.doubt, DOUBT_FLOORS);
 }
 
 static void several_boots_absorb_boot_noise(void **state)
@@ -330,6 +416,10 @@ int main(void)
         TEST(intervals_hold_for_all_rows_together),
         TEST(small_slowdowns_and_stalls_are_found),
         TEST(an_unsure_stall_is_never_same),
+        TEST(one_system_call_is_found_rising_above_the_others),
+        TEST(stalls_in_all_batches_outweigh_a_few_quiet_ones),
+        TEST(a_noisy_run_is_slower_only_beyond_what_a_sibling_can_do),
+        TEST(a_halved_reorder_window_means_a_sibling),
         TEST(several_boots_absorb_boot_noise),
         TEST(a_large_fleet_raises_no_false_alarm),
         TEST(small_fleets_raise_few_false_alarms),

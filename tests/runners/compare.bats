@@ -78,7 +78,7 @@ load compare
         says "measure again on a quieter core"
         synthesize b "${options[@]}" --slowdown 0.4
         run -3 vdsobench compare a b
-        synthesize b "${options[@]}" --slowdown 2
+        synthesize b "${options[@]}" --slowdown 3
         run -1 vdsobench compare a b
     done
 }
