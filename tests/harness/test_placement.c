@@ -1,0 +1,124 @@
+/* Which CPUs workers get, on made-up machines. */
+#include "tests/unit.h"
+
+#include "harness/placement.h"
+#include "util/fail.h"
+
+static struct topology topology;
+
+static hwloc_bitmap_t cpu_set(const char *list)
+{
+    hwloc_bitmap_t set = hwloc_bitmap_alloc();
+    assert_int_equal(hwloc_bitmap_list_sscanf(set, list), 0);
+    return set;
+}
+
+/* CPUs 2n and 2n + 1 are the threads of core n. */
+static void make_machine(const char *allowed)
+{
+    topology_free(&topology);
+    assert_int_equal(hwloc_topology_init(&topology.hwloc), 0);
+    assert_int_equal(hwloc_topology_set_synthetic(topology.hwloc, "core:4 pu:2"), 0);
+    assert_int_equal(hwloc_topology_load(topology.hwloc), 0);
+    topology.allowed = cpu_set(allowed);
+}
+
+static void add_kind(const char *list, int efficiency)
+{
+    hwloc_bitmap_t set = cpu_set(list);
+    assert_int_equal(hwloc_cpukinds_register(topology.hwloc, set, efficiency, 0, NULL, 0), 0);
+    hwloc_bitmap_free(set);
+}
+
+static void append_cpus(char **text, const char *lead, const struct cpus *cpus)
+{
+    for (size_t i = 0; i < cpus->count; i++)
+        append_text(text, "%s%u", i ? "," : lead, cpus->ids[i]);
+    free(cpus->ids);
+}
+
+/* Each turn's CPUs, then after a + those kept busy; or the obstacle. */
+static char *turns(const char *name, uint32_t threads, bool busy_siblings)
+{
+    struct placement placement;
+    const char *obstacle = placement_make(&topology, name, threads, busy_siblings, &placement);
+    char *text = xstrdup(obstacle ? obstacle : "");
+    for (size_t turn = 0; !obstacle && turn < placement.turns; turn++) {
+        struct cpus used = {0}, busy = {0};
+        placement_cpus(&topology, &placement, turn, &used, &busy);
+        append_cpus(&text, turn ? " " : "", &used);
+        append_cpus(&text, "+", &busy);
+    }
+    free(placement.spread.ids);
+    return text;
+}
+
+static char *expanded(const char *list)
+{
+    struct strings words = {0}, names = {0};
+    strings_split(&words, list, ",");
+    char *text = expand_cpu_names(&topology, &words, &names) ? strings_join(&names, " ")
+                                                             : xstrdup(failure());
+    strings_free(&words);
+    strings_free(&names);
+    return text;
+}
+
+static void threads_fill_cores_before_siblings_and_cpu_0_last(void **state)
+{
+    (void)state;
+    make_machine("0-7");
+    assert_text(turns("auto", 1, false), "2 4 6 0");
+    assert_text(turns("auto", 6, false), "2,4,6,0,3,5");
+    assert_text(turns("5", 3, false), "5,6,0");
+    assert_text(turns("auto", 9, false), "there are more threads than allowed CPUs of one kind");
+}
+
+static void a_sparse_mask_without_cpu_0_is_respected(void **state)
+{
+    (void)state;
+    make_machine("3,6-7");
+    assert_text(turns("auto", 1, false), "3 6");
+    assert_text(turns("auto", 3, false), "3,6,7");
+    assert_text(expanded("6-7,3,6"), "6 7 3");
+    assert_text(expanded("3-6"), "CPU '3-6' is not one that this process may use; choose from: "
+                                 "3,6-7, kind0, kinds, auto");
+}
+
+static void a_hybrid_chip_is_measured_on_one_kind(void **state)
+{
+    (void)state;
+    make_machine("0-7");
+    add_kind("0-3", 0);
+    add_kind("4-7", 1);
+    assert_text(turns("auto", 1, false), "4 6");
+    assert_text(turns("kind0", 1, false), "2 0");
+    assert_text(expanded("kinds"), "kind0 kind1");
+    hwloc_bitmap_clr_range(topology.allowed, 4, 7);
+    assert_text(turns("auto", 1, false), "2 0");
+    assert_text(expanded("kinds"), "kind0");
+}
+
+static void only_an_allowed_sibling_is_kept_busy(void **state)
+{
+    (void)state;
+    make_machine("2-5");
+    assert_text(turns("auto", 1, true), "2+3 4+5");
+    assert_text(turns("auto", 3, true), "the threads themselves already share cores");
+    make_machine("2,4");
+    assert_text(turns("auto", 1, true),
+                "hwloc shows no sibling hyperthread that this process may use");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(threads_fill_cores_before_siblings_and_cpu_0_last),
+        cmocka_unit_test(a_sparse_mask_without_cpu_0_is_respected),
+        cmocka_unit_test(a_hybrid_chip_is_measured_on_one_kind),
+        cmocka_unit_test(only_an_allowed_sibling_is_kept_busy),
+    };
+    const int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    topology_free(&topology);
+    return failed;
+}
