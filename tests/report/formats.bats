@@ -56,7 +56,7 @@ EOF
 }
 
 @test "what vdsotest format prints of two results, import reads back" {
-    vdsobench report "$ROOT"/results/reference/xeon* --format vdsotest >printed
+    vdsobench report "$ROOT"/results/reference/xeon-5120t* --format vdsotest >printed
     vdsobench import printed -o again
     vdsobench report again --format vdsotest | diff - printed
 }
