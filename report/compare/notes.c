@@ -67,7 +67,9 @@ static void note_intervals(struct document *doc, const struct comparison *compar
     const size_t bare = tally->without_interval, all = comparison->rows_judged;
     const struct pair *pair = comparison->pairs;
     if (bare < all)
-        doc_item(doc, "Intervals (±) hold at 95%% for %s %zu timed row%s together.",
+        doc_item(doc,
+                 "Intervals (±) hold at 95%% for %s %zu timed row%s together, or for each alone "
+                 "where it is same.",
                  all == 1 ? "the" : "all", all, plural(all));
     if (bare)
         doc_item(
