@@ -2,28 +2,16 @@
 
 #include <stdlib.h>
 
-#include "results/summary/costs.h"
+#include "results/summary/allowance.h"
 #include "results/summary/latency.h"
 #include "util/text.h"
 
 /* With fewer undisturbed workers or blocks of time than this, a row is noisy. */
 enum { FEWEST_WORKERS = 3, FEWEST_BLOCKS = 3 };
 
-/*
- * Standard deviations, as shares of the cost, for what one run cannot see. A guest's system calls
- * cost a little more or less on each of the host's threads, where it stays for about a second; the
- * cheapest calls move between a few steps likewise; and the others move a little.
- */
-static const double guest_entry_scatter = 0.011, tiny_call_scatter = 0.015, other_scatter = 0.002;
-static const double witness_error = 0.0005, noisy_error = 0.02;
-static const double state_lifetime_us = 500000, tiny_call_ns = 15;
 /* No dearer call can be made to look stalled by a few mispredicted branches. */
 static const double unpredicted_call_ns = 100;
-/* The machine's own stalls enter a mean, and differ from run to run by about this share of them. */
-static const double background_error = 0.33, least_mean_error = 0.005;
-
-/* A gate is fooled when this share of the rows is dearer by this much in its undisturbed batches.
- */
+/* A gate is fooled when this share of the rows is this much dearer in the batches that pass. */
 static const double fooled_share = 0.25, fooled_excess = 0.05;
 
 enum choice { QUIET_BATCHES, ALL_BATCHES, CHOICES };
@@ -39,8 +27,7 @@ struct summary {
     struct result *result;
     struct row_work *rows;
     struct blocks blocks[CHOICES];
-    double background_pct; /* the stalls that any code met */
-    double duration_us, clock_wander[CHOICES];
+    struct weather weather;
     bool witnessed;
     enum unit last_unit;
 };
@@ -117,10 +104,10 @@ static void survey_run(struct summary *summary)
     summary->blocks[QUIET_BATCHES] =
         quiet.count ? cut_blocks(&quiet) : summary->blocks[ALL_BATCHES];
     if (summary->witnessed) {
-        summary->background_pct = stalls_of_witnesses(&all);
-        summary->clock_wander[ALL_BATCHES] = clock_wander(&all);
+        summary->weather.stall_pct = stalls_of_witnesses(&all);
+        summary->weather.wander = clock_wander(&all);
         /* A sibling's wide vectors lower the clock, which says nothing of the quiet batches. */
-        summary->clock_wander[QUIET_BATCHES] = clock_wander(quiet.count ? &quiet : &all);
+        summary->weather.quiet_wander = clock_wander(quiet.count ? &quiet : &all);
     }
     free(all.items);
     free(quiet.items);
@@ -131,35 +118,6 @@ static enum choice choice_of(const struct row *row)
     return row->quality == QUALITY_QUIET ? QUIET_BATCHES : ALL_BATCHES;
 }
 
-/* Blocks are shorter than states, and the more states a run met, the more its own scatter tells. */
-static double state_variance(const struct summary *summary, const struct row *row,
-                             const struct jackknife *typical)
-{
-    const bool guest_entry = row->entry != ENTRY_USER && *meta_get(summary->result, "hypervisor");
-    const double assumed = guest_entry                          ? guest_entry_scatter
-                           : row->figures.ns_all < tiny_call_ns ? tiny_call_scatter
-                                                                : other_scatter;
-    const double seen = block_scatter(typical) / typical->whole;
-    const double changes = row->figures.quiet_share * summary->duration_us / state_lifetime_us;
-    return (assumed * assumed + changes * seen * seen) / pow(1 + changes, 2);
-}
-
-static double unseen_error(const struct summary *summary, const struct row *row,
-                           const struct jackknife *typical, enum unit unit)
-{
-    if (!summary->witnessed)
-        return 0;
-    const double by_noise = row->quality == QUALITY_NOISY ? noisy_error : witness_error;
-    /* Between runs the clock moves at least as far as it did within this one. */
-    const double by_clock = unit == UNIT_NS ? summary->clock_wander[choice_of(row)] : 0;
-    return sqrt(state_variance(summary, row, typical) + by_noise * by_noise + by_clock * by_clock);
-}
-
-static double mean_error(const struct summary *summary)
-{
-    return fmax(background_error * summary->background_pct / 100, least_mean_error);
-}
-
 /* A cost is never negative, however wide its interval. */
 static struct estimate not_negative(struct estimate cost)
 {
@@ -168,22 +126,20 @@ static struct estimate not_negative(struct estimate cost)
 }
 
 static void estimate_costs(const struct summary *summary, const struct row_work *work,
-                           struct row *row)
+                           struct row *row, enum unit unit)
 {
-    struct figures *figures = &row->figures;
-    struct estimate *const typicals[] = {&figures->ns, &figures->cycles};
-    struct estimate *const means[] = {&figures->ns_mean, &figures->cycles_mean};
     const enum choice choice = choice_of(row);
-    for (enum unit unit = UNIT_NS; unit <= summary->last_unit; unit++) {
-        const struct jackknife *typical = &work->typical[choice][unit];
-        const struct jackknife mean =
-            mean_cost(&summary->blocks[choice], &work->samples[choice], unit);
-        const double unseen = unseen_error(summary, row, typical, unit);
-        *typicals[unit] = not_negative(jackknife_interval(typical, unseen * typical->whole));
-        *means[unit] = not_negative(jackknife_interval(
-            &mean, sqrt(pow(unseen, 2) + pow(mean_error(summary), 2)) * typical->whole));
-        figures->dof = jackknife_dof(typical, unseen * typical->whole);
-    }
+    const struct jackknife *typical = &work->typical[choice][unit];
+    const struct jackknife mean = mean_cost(&summary->blocks[choice], &work->samples[choice], unit);
+    const double share =
+        summary->witnessed ? typical_allowance(&summary->weather, row, typical, unit) : 0;
+    const double mean_share = sqrt(pow(share, 2) + pow(mean_allowance(&summary->weather), 2));
+    struct figures *figures = &row->figures;
+    *(unit == UNIT_NS ? &figures->ns : &figures->cycles) =
+        not_negative(jackknife_interval(typical, share * typical->whole));
+    *(unit == UNIT_NS ? &figures->ns_mean : &figures->cycles_mean) =
+        not_negative(jackknife_interval(&mean, mean_share * typical->whole));
+    figures->dof = jackknife_dof(typical, share * typical->whole);
 }
 
 /* A stall is plain in any batch, and too rare to be looked for in the undisturbed ones alone. */
@@ -200,8 +156,8 @@ static void estimate_stalls(const struct summary *summary, const struct row_work
         stalls_of_calls(count_workers(&lasting) >= FEWEST_WORKERS ? &lasting : &predicted);
     free(lasting.items);
     free(predicted.items);
-    const struct estimate lost = jackknife_interval(&own, 100 * mean_error(summary));
-    const double background = summary->background_pct;
+    const struct estimate lost = jackknife_interval(&own, 100 * mean_allowance(&summary->weather));
+    const double background = summary->weather.stall_pct;
     figures->stall_pct =
         (struct estimate){lost.value - background, lost.lo - background, lost.hi - background};
 }
@@ -231,7 +187,9 @@ static void summarize_adaptive(const struct summary *summary, struct row_work *w
         judge_quality(summary, work, row);
         estimate_stalls(summary, work, &row->figures);
     }
-    estimate_costs(summary, work, row);
+    estimate_costs(summary, work, row, UNIT_NS);
+    if (summary->last_unit == UNIT_CYCLES)
+        estimate_costs(summary, work, row, UNIT_CYCLES);
 }
 
 static void summarize_row(const struct summary *summary, struct row_work *work, struct row *row)
@@ -254,7 +212,7 @@ static struct estimate difference_of(const struct jackknife *with, const struct 
                                      bool percent)
 {
     const struct jackknife difference = paired_difference(with, without, percent);
-    return jackknife_interval(&difference, witness_error * (percent ? 100 : without->whole));
+    return jackknife_interval(&difference, WITNESS_ERROR * (percent ? 100 : without->whole));
 }
 
 /* A noisy row against a quiet one would price the sibling: then both use all their batches. */
@@ -295,7 +253,7 @@ static void sort_samples_into_rows(struct summary *summary)
          sample < result->samples + result->sample_count; sample++) {
         struct samples *of_row = &summary->rows[sample->row].samples[ALL_BATCHES];
         *APPEND(of_row->items, of_row->count) = sample;
-        summary->duration_us = fmax(summary->duration_us, sample->start_us);
+        summary->weather.duration_us = fmax(summary->weather.duration_us, sample->start_us);
         summary->witnessed &= sample->before.cycle_ns > 0 && sample->after.cycle_ns > 0;
     }
 }
@@ -303,7 +261,7 @@ static void sort_samples_into_rows(struct summary *summary)
 void summarize(struct result *result)
 {
     struct summary summary = {result, xcalloc(result->row_count, sizeof *summary.rows),
-                              .witnessed = true};
+                              .weather.guest = *meta_get(result, "hypervisor"), .witnessed = true};
     sort_samples_into_rows(&summary);
     summary.last_unit =
         summary.witnessed && *meta_get(result, "cycles.source") ? UNIT_CYCLES : UNIT_NS;

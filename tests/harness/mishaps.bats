@@ -13,7 +13,7 @@ costs_one_row() {
 }
 
 @test "a crash costs its row" { costs_one_row crash 0 failed "the worker died"; }
-@test "a crash in the midst of timing costs its row" { costs_one_row crash 1500 failed "the worker died"; }
+@test "a crash in the midst of timing costs its row" { costs_one_row crash probe failed "the worker died"; }
 @test "a hang costs its row" { costs_one_row hang 0 failed "hung"; }
 @test "an exit costs its row" { costs_one_row exit 0 failed "exited early"; }
 @test "repeated kills cost their row" { costs_one_row kill 0 failed "Killed"; }

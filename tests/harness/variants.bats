@@ -24,7 +24,8 @@ seen_under() {
     ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0 STATE_LOG=$PWD/seen \
         LD_PRELOAD=$BUILD/tests/preload/state_log.so quick --case getppid --path libc --condition "$1"
     need_condition "$1"
-    sort -u seen >states
+    own=$(readlink /proc/self/ns/time | tr -dc 0-9)
+    sed -E "s/time=${own:-0} /time=own /; s/time=[0-9]+/time=other/" seen | sort -u >states
     [ "$(wc -l <states)" -eq 2 ]
 }
 
@@ -42,7 +43,7 @@ seen_under() {
 
 @test "timens moves the worker to another time namespace" {
     seen_under timens
-    [ "$(grep -c "$(readlink /proc/self/ns/time | tr -dc 0-9)" states)" -eq 1 ]
+    [ "$(grep -c time=other states)" -eq 1 ]
 }
 
 @test "no-rseq reaches glibc" {

@@ -1,8 +1,13 @@
-/* Makes getppid() go wrong as MISBEHAVE says, after MISBEHAVE_AFTER good calls in a process. */
+/*
+ * Makes getppid() go wrong as MISBEHAVE says, after MISBEHAVE_AFTER good calls in a process; or, if
+ * that is "probe", in every process but the first to call it.
+ */
 #include <errno.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -22,11 +27,20 @@ static pid_t misbehave(const char *how)
     return strcmp(how, "error") == 0 ? -1 : -7;
 }
 
+static long good_calls(const char *after)
+{
+    if (after && strcmp(after, "probe") == 0)
+        return mkdir("probed", 0700) == 0 ? LONG_MAX : 0;
+    return after ? strtol(after, NULL, 10) : 0;
+}
+
 pid_t getppid(void)
 {
-    static long calls;
-    const char *how = getenv("MISBEHAVE"), *after = getenv("MISBEHAVE_AFTER");
-    if (how && calls++ >= (after ? strtol(after, NULL, 10) : 0))
+    static long calls, good;
+    const char *how = getenv("MISBEHAVE");
+    if (!calls)
+        good = good_calls(getenv("MISBEHAVE_AFTER"));
+    if (calls++ >= good && how)
         return misbehave(how);
     return (pid_t)syscall(SYS_getppid);
 }

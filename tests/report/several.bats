@@ -119,3 +119,26 @@ two_cpus() {
     run -0 prefix/bin/vdsobench report mine --reference
     says "#2 shipped"
 }
+
+@test "a noisy run spoils no quiet one, and alone prices nothing that a sibling could explain" {
+    usual_rows 100 | write_result off/1 "${OFF[@]}"
+    usual_rows 150 | QUALITY=noisy write_result off/2 "${OFF[@]}"
+    usual_rows 130 | write_result pti "${PTI[@]}"
+    run -0 vdsobench report off pti
+    says "changes kernel entry by +30.0 ±1.7 ns"
+    usual_rows 130 | QUALITY=noisy write_result pti "${PTI[@]}"
+    run -0 vdsobench report off pti
+    says "makes no clear change"
+    usual_rows 400 | QUALITY=noisy write_result pti "${PTI[@]}"
+    run -0 vdsobench report off pti
+    says "changes kernel entry by +300"
+}
+
+@test "a noisy row and a quiet one give their speed-up by all batches" {
+    write_result r <<EOF
+getppid libc kernel 1300 quality=noisy ns_all=1300
+getppid syscall kernel 1000 ns_all=1300
+EOF
+    run -0 vdsobench report r
+    says "1.0×"
+}
