@@ -11,6 +11,8 @@
 enum { FEWEST_NEIGHBOURS = 8 };
 /* As a share of the cost: neighbours that agree better than this do so by luck. */
 #define LEAST_SCATTER 0.001
+/* A common change of more standard errors than this is real. */
+#define NOISE_ERRORS 2.0
 
 /* What the system calls that shared a row's workers did, all in cycles. */
 struct common_change {
@@ -47,7 +49,7 @@ static struct common_change change_beside(const struct pair *pair, const struct 
     return common;
 }
 
-/* The least by which the row rose. The others' rise is taken off it; their fall is not added. */
+/* The least by which the row rose. The others' fall counts only as far as it may be noise. */
 static double least_rise(const struct change *own, const struct common_change *common,
                          size_t rows_judged)
 {
@@ -56,7 +58,8 @@ static double least_rise(const struct change *own, const struct common_change *c
         fmax(0, own->error * own->error - common->error * common->error);
     const double reach = critical_t(row_tail(rows_judged), (double)common->rows - 1) *
                          sqrt(scatter * scatter + unshared_variance);
-    return own->difference.value - fmax(common->change, 0) - reach;
+    const double shared = fmax(common->change, -NOISE_ERRORS * common->error);
+    return own->difference.value - fmax(shared + reach, 0);
 }
 
 void consult_neighbours(struct pair *pair, size_t rows_judged)

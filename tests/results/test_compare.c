@@ -255,7 +255,8 @@ static void one_system_call_is_found_rising_above_the_others(void **state)
     (void)state;
     assert_int_equal(getppid_among_others(0, 0.02, 0.015), VERDICT_SLOWER);
     assert_int_equal(getppid_among_others(0.01, 0.02, 0.015), VERDICT_SLOWER);
-    /* Not when all rose, when the others fell, or when it is unsteady itself. */
+    assert_int_equal(getppid_among_others(-0.008, 0.02, 0.015), VERDICT_SLOWER);
+    /* Not when all rose, when only the others fell, or when it is unsteady itself. */
     assert_int_equal(getppid_among_others(0.02, 0, 0.015), VERDICT_INCONCLUSIVE);
     assert_int_equal(getppid_among_others(-0.02, 0.02, 0.015), VERDICT_INCONCLUSIVE);
     assert_int_equal(getppid_among_others(0, 0.02, 0.03), VERDICT_INCONCLUSIVE);
