@@ -52,7 +52,7 @@ static const char *const publishable_options[] = {
     "hardened_usercopy", "init_on_alloc", "init_on_free", "nokaslr", "norandmaps", "arm64.no*",
     "dis_ucode_ldr", "lsm", "security", "selinux", "apparmor", "random.trust_*",
     /* Time. */
-    "clocksource", "clocksource.*", "tsc", "notsc", "tsc_early_khz", "hpet", "nohpet", "highres",
+    "clocksource", "clocksource.*", "tsc", "notsc", "hpet", "nohpet", "highres",
     "no_kvmclock*", "nohz", "nohz_full", "skew_tick", "nmi_watchdog", "nowatchdog",
     /* Scheduling and power. */
     "preempt", "isolcpus", "rcu_nocbs", "nosmt", "smt", "maxcpus", "nr_cpus", "threadirqs", "idle",

@@ -202,7 +202,9 @@ void guest_command_line(const struct guest *guest, const char *initramfs, const 
     strings_add(words, guest->qemu ? guest->qemu : architecture->qemu);
     strings_split(words, "-nodefaults -no-user-config -display none -nic none -serial stdio", " ");
     add_option(words, "-machine", "%s", architecture->machine);
-    add_option(words, "-accel", "%s", accel_names[guest->accel]);
+    /* With a thread per CPU, QEMU can run a stale copy of code that the kernel is patching. */
+    add_option(words, "-accel", "%s%s", accel_names[guest->accel],
+               guest->accel == ACCEL_TCG ? ",thread=single" : "");
     add_option(words, "-cpu", "%s", guest->cpu_model ? guest->cpu_model : usual_cpu);
     add_option(words, "-smp", "%s", guest->smp);
     add_option(words, "-m", "%lluM", (unsigned long long)guest->memory_mib);

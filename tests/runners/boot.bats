@@ -79,7 +79,7 @@ inside_initramfs() {
     [[ $(argument_of -append) == *' panic=-1 a=1 b="2 3"' ]]
     [[ $(argument_of -cpu) == Nehalem,+x && $(argument_of -smp) == 4,threads=2 ]]
     [[ $(argument_of -m) == 300M && $(argument_of -icount) == shift=0,sleep=off ]]
-    [[ $(argument_of -accel) == tcg && $(argument_of -nic) == none ]]
+    [[ $(argument_of -accel) == tcg,thread=single && $(argument_of -nic) == none ]]
 }
 
 @test "an emulated x86 kernel is told the rate of its TSC, unless -icount sets it" {

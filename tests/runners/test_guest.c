@@ -23,9 +23,9 @@ static void kvm_is_chosen_only_where_it_can_work(void **state)
         const char *expected;
     } cases[] = {
         {ACCEL_AUTO, 0, false, " -accel kvm -cpu host "},
-        {ACCEL_AUTO, EACCES, false, " -accel tcg -cpu max "},
-        {ACCEL_AUTO, 0, true, " -accel tcg -cpu max "},
-        {ACCEL_TCG, 0, false, " -accel tcg -cpu max "},
+        {ACCEL_AUTO, EACCES, false, " -accel tcg,thread=single -cpu max "},
+        {ACCEL_AUTO, 0, true, " -accel tcg,thread=single -cpu max "},
+        {ACCEL_TCG, 0, false, " -accel tcg,thread=single -cpu max "},
         {ACCEL_KVM, 0, false, " -accel kvm -cpu host "},
         {ACCEL_KVM, EACCES, false, "cannot use /dev/kvm: Permission denied"},
         {ACCEL_KVM, 0, true, "KVM cannot run"},
