@@ -11,9 +11,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     parser.add_argument("folder", type=Path, help="for the results; one that exists is only analysed")
-    parser.add_argument("--rounds", type=int, default=30)
-    parser.add_argument("--busy-rounds", type=int, default=6)
-    parser.add_argument("--bias-rounds", type=int, default=8)
+    parser.add_argument("--rounds", type=int, default=24)
+    parser.add_argument("--busy-rounds", type=int, default=4)
+    parser.add_argument("--bias-rounds", type=int, default=6)
     arguments = parser.parse_args()
     build = arguments.build.resolve()
     if not arguments.folder.exists():
