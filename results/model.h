@@ -53,7 +53,7 @@ struct figures {
     struct estimate stall_pct;
     double ns_all, ns_min;
     double ns_p05, ns_p25, ns_p75, ns_p95;
-    double quiet_share;
+    double quiet_share, taken_share;
     double batches;
     double dof;
     double width_floor, window_floor;

@@ -62,6 +62,7 @@ static char *say_of_doubt(const struct pair *pair)
     static const char *const causes[DOUBT_COUNT] = {
         [DOUBT_NOISY] = "a run was noisy; measure again",
         [DOUBT_FLOORS] = "a run never had its core to itself; measure again",
+        [DOUBT_SHARED] = "another task shared the CPU; measure again",
         [DOUBT_STALL] = "rare calls may stall; measure for longer",
         [DOUBT_WIDE] = "a change near the margin; measure for longer, or after another boot",
         [DOUBT_BOOTS] = "a change near the margin; measure more boots",

@@ -141,6 +141,11 @@ static bool reads_clocksource(const struct row_key *key)
             equal(key->worker, "musl"));
 }
 
+static bool reads_cpu_time(const struct row_key *key)
+{
+    return starts_with(key->case_name, "clock-gettime") && ends_with(key->case_name, "cputime");
+}
+
 /* Whether something happened in a greater share of NEW's runs than of BASE's. */
 static bool more_often(uint32_t base, uint32_t base_runs, uint32_t new, uint32_t new_runs)
 {
@@ -199,6 +204,7 @@ void judge_rows(struct pair *pair, const struct comparison *comparison)
             row->accepted = find_accepted_cost(&options->accepted, &claim);
             rules.accepted_ns = row->accepted ? row->accepted->ns : 0;
             rules.accepted_share = row->accepted ? row->accepted->percent / 100 : 0;
+            rules.asks_scheduler = reads_cpu_time(row->key);
             rules.cycles_alike = cycles_alike && !(off_core && reads_clocksource(row->key));
             row->timing = judge_timing(&row->side[BASE], &row->side[NEW], &rules);
         }

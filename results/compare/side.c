@@ -126,6 +126,7 @@ struct pooled_row pool_row(const struct reading *readings, size_t count)
             continue;
         used[used_count++] = readings[i];
         pooled.quality = is_emulated(readings[i].run) ? QUALITY_EMULATED : row->quality;
+        pooled.taken_share = fmax(pooled.taken_share, row->figures.taken_share);
         pooled.width_floor += row->figures.width_floor;
         pooled.window_floor += row->figures.window_floor;
     }

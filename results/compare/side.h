@@ -37,6 +37,7 @@ struct pooled_row {
     enum quality quality;
     const struct row *unmeasured; /* a run's row that is not `ok`, if there is one */
     double width_floor, window_floor;
+    double taken_share; /* the greatest */
     struct measure cost[COST_UNITS][STATISTICS];
 };
 

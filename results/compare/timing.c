@@ -8,10 +8,12 @@
 /* Floors further apart than this mean that one run never had its core to itself. */
 #define WIDTH_TOLERANCE 0.03
 #define WINDOW_TOLERANCE 0.10
+/* A run that lost this share of its time had another task on its CPU. */
+#define SHARED_CPU 0.1
 /* A mean that rose past the margin is a sign of a stall if it rose by this many standard errors, */
 #define STALL_ERRORS 2.5
 /* or, however uncertain, by this share of the base more than the margin. */
-#define STALL_SHARE 0.10
+#define STALL_SHARE 0.05
 /* Two interrupts can lift the mean of a few quiet batches that far, so beside STALLED it needs: */
 #define SECOND_OPINION_ERRORS 3.5
 /* Asking for more than this many times the data is no advice. */
@@ -38,6 +40,8 @@ static enum doubt find_distrust(const struct pooled_row *base, const struct pool
 {
     if (base->quality == QUALITY_NOISY || new->quality == QUALITY_NOISY)
         return DOUBT_NOISY;
+    if (rules->asks_scheduler && fmax(base->taken_share, new->taken_share) > SHARED_CPU)
+        return DOUBT_SHARED;
     const bool apart = fabs(log(new->width_floor / base->width_floor)) > log1p(WIDTH_TOLERANCE) ||
                        fabs(log(new->window_floor / base->window_floor)) > log1p(WINDOW_TOLERANCE);
     return rules->same_cpu_model && apart ? DOUBT_FLOORS : DOUBT_NONE;
@@ -184,6 +188,7 @@ char *remedy_text(enum doubt doubt, struct remedy remedy)
         [DOUBT_NONE] = "",
         [DOUBT_NOISY] = "a run was noisy; measure again on a quieter core, or with a longer --time",
         [DOUBT_FLOORS] = "one run never had its core to itself; measure again on a quieter core",
+        [DOUBT_SHARED] = "another task on the CPU makes this clock dearer; measure on an idle one",
         [DOUBT_STALL] = "the mean rose, as it does when rare calls stall",
         [DOUBT_WIDE] = "the interval reaches across the margin",
         [DOUBT_BOOTS] = "boots differ, so the interval reaches across the margin",

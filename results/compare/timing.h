@@ -11,7 +11,8 @@ struct timing_rules {
     double floor_ns;
     size_t rows_judged; /* in the whole comparison, over all hosts */
     bool same_cpu_model;
-    bool cycles_alike; /* obtained the same way on one CPU model, for a cost that the core sets */
+    bool asks_scheduler; /* the call costs more when another task is waiting for the CPU */
+    bool cycles_alike;   /* obtained the same way on one CPU model, for a cost that the core sets */
     double accepted_ns, accepted_share; /* the cost that the operator signed off; 0 for none */
 };
 
@@ -20,6 +21,7 @@ enum doubt {
     DOUBT_NONE,
     DOUBT_NOISY,  /* a side had too few undisturbed batches */
     DOUBT_FLOORS, /* a side's core was never free, to judge by the witnesses */
+    DOUBT_SHARED, /* another task shared the CPU, and the call does the scheduler's accounts */
     DOUBT_STALL,  /* the mean rose, but not beyond doubt */
     DOUBT_WIDE,   /* the interval reaches across the margin */
     DOUBT_BOOTS,  /* the same, because boots differ */
@@ -40,7 +42,7 @@ struct timing {
     enum cost_unit unit;
     struct change of[STATISTICS]; /* a mean that a side lacks is NAN throughout */
     enum statistic mean_used;     /* of[MEAN] is that of the two means which rose more surely */
-    enum doubt distrust;          /* NONE, NOISY or FLOORS, whatever the verdict */
+    enum doubt distrust;          /* NONE, NOISY, FLOORS or SHARED, whatever the verdict */
     bool across_boots;
     enum verdict verdict;
     enum doubt doubt; /* of an inconclusive verdict */

@@ -206,6 +206,19 @@ double stalls_of_witnesses(const struct samples *samples)
     return mean_of(&(struct blocks){0}, samples, lost).whole;
 }
 
+double taken_share(const struct result *result)
+{
+    double all_us = 0, taken_us = 0;
+    for (size_t i = 1; i < result->sample_count; i++) {
+        const struct sample *sample = &result->samples[i - 1], *next = &result->samples[i];
+        if (next->process != sample->process || next->cpu != sample->cpu)
+            continue;
+        all_us += next->start_us - sample->start_us;
+        taken_us += sample->preempted * (next->start_us - sample->start_us);
+    }
+    return all_us > 0 ? taken_us / all_us : NAN;
+}
+
 double clock_wander(const struct samples *samples)
 {
     const size_t count = samples->count;

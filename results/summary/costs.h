@@ -30,6 +30,9 @@ struct samples of_lasting_workers(const struct samples *samples);
 struct jackknife stalls_of_calls(const struct samples *samples);
 double stalls_of_witnesses(const struct samples *samples);
 
+/* The share of the workers' time in which the scheduler or the host had taken their CPU. */
+double taken_share(const struct result *result);
+
 /* The standard deviation of the core's clock, as a share of it. */
 double clock_wander(const struct samples *samples);
 

@@ -28,6 +28,7 @@ struct summary {
     struct row_work *rows;
     struct blocks blocks[CHOICES];
     struct weather weather;
+    double taken_share;
     bool witnessed;
     enum unit last_unit;
 };
@@ -105,6 +106,7 @@ static void survey_run(struct summary *summary)
         quiet.count ? cut_blocks(&quiet) : summary->blocks[ALL_BATCHES];
     if (summary->witnessed) {
         summary->weather.stall_pct = stalls_of_witnesses(&all);
+        summary->taken_share = taken_share(summary->result);
         summary->weather.wander = clock_wander(&all);
         /* A sibling's wide vectors lower the clock, which says nothing of the quiet batches. */
         summary->weather.quiet_wander = clock_wander(quiet.count ? &quiet : &all);
@@ -169,6 +171,7 @@ static void judge_quality(const struct summary *summary, const struct row_work *
     const bool enough = count_workers(quiet) >= FEWEST_WORKERS &&
                         jackknife_blocks(&work->typical[QUIET_BATCHES][UNIT_NS]) >= FEWEST_BLOCKS;
     row->quality = enough ? QUALITY_QUIET : QUALITY_NOISY;
+    row->figures.taken_share = summary->taken_share;
     row->figures.quiet_share = (double)quiet->count / row->figures.batches;
     if (summary->last_unit == UNIT_CYCLES && !work->gate.sibling_wanted) {
         row->figures.width_floor = work->gate.width_floor;

@@ -311,6 +311,22 @@ static void a_halved_reorder_window_means_a_sibling(void **state)
     assert_int_equal(comparison.pairs->rows->timing.doubt, DOUBT_FLOORS);
 }
 
+static void a_cpu_time_clock_beside_a_busy_task_is_not_convicted(void **state)
+{
+    (void)state;
+    add_hosts(0, 0, (struct truth){0},
+              (struct truth){.slowdown = 0.17, .cases = "*-gettime-*cputime"});
+    assert_int_equal(judge(5), VERDICT_SLOWER);
+    comparison_free(&comparison);
+    add_hosts(0, 0, (struct truth){0},
+              (struct truth){.slowdown = 0.17, .cases = "*-gettime-*cputime"});
+    const struct result *new = &comparison.trees[NEW].entries->result;
+    for (size_t i = 0; i < new->row_count; i++)
+        new->rows[i].figures.taken_share = 0.4;
+    assert_int_equal(judge(5), VERDICT_INCONCLUSIVE);
+    assert_int_equal(comparison.pairs->counts[VERDICT_INCONCLUSIVE], 6);
+}
+
 static void several_boots_absorb_boot_noise(void **state)
 {
     (void)state;
@@ -421,6 +437,7 @@ int main(void)
         TEST(stalls_in_all_batches_outweigh_a_few_quiet_ones),
         TEST(a_noisy_run_is_slower_only_beyond_what_a_sibling_can_do),
         TEST(a_halved_reorder_window_means_a_sibling),
+        TEST(a_cpu_time_clock_beside_a_busy_task_is_not_convicted),
         TEST(several_boots_absorb_boot_noise),
         TEST(a_large_fleet_raises_no_false_alarm),
         TEST(small_fleets_raise_few_false_alarms),

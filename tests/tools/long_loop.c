@@ -39,7 +39,9 @@ static double now_ns(void)
         return (now_ns() - start) / (double)count;                                                 \
     }
 
-TIMED(multiply, ARCH_MULTIPLY(product, product))
+/* Unrolled, or the loop's own instructions would delay the chain. */
+#define FOUR_TIMES(...) __VA_ARGS__ __VA_ARGS__ __VA_ARGS__ __VA_ARGS__
+TIMED(multiplies, { FOUR_TIMES(FOUR_TIMES(ARCH_MULTIPLY(product, product);)) })
 TIMED(no_ops, __asm__ volatile(".rept 255\n" ARCH_NO_OP "\n.endr"))
 TIMED(monotonic, clock_gettime(CLOCK_MONOTONIC, &time))
 TIMED(coarse, clock_gettime(CLOCK_MONOTONIC_COARSE, &time))
@@ -58,9 +60,9 @@ static void time_loop(size_t index)
 {
     double (*loop)(long) = calls[index % COUNT_OF(calls)].loop;
     const long count = (long)(LOOP_NS / loop(1000));
-    const double width_before = no_ops(NO_OP_PASSES), before = multiply(CHAIN);
+    const double width_before = no_ops(NO_OP_PASSES), before = multiplies(CHAIN / 16) / 16;
     const double ns = loop(count);
-    const double after = multiply(CHAIN), width_after = no_ops(NO_OP_PASSES);
+    const double after = multiplies(CHAIN / 16) / 16, width_after = no_ops(NO_OP_PASSES);
     costs[index] = 2 * ns / (before + after);
     widths[index] =
         fabs(before / after - 1) < 0.01 ? fmax(width_before, width_after) / after : INFINITY;
