@@ -1,4 +1,4 @@
-# `make bench` takes about half an hour; BENCH_OPTIONS=--help shows how to shorten it.
+# `make bench` takes about 40 minutes; BENCH_OPTIONS=--help shows how to shorten it.
 BENCH_FOLDER ?= $(BUILD)/precision-$(shell date +%Y%m%d-%H%M%S)
 
 .PHONY: bench bench-programs
