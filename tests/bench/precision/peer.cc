@@ -21,7 +21,6 @@ static ClockFunction from_vdso(const std::string &name)
 
 template <typename Call> static void add(const char *name, Call call)
 {
-    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library keeps what it registers
     benchmark::RegisterBenchmark(name, [call](benchmark::State &state) {
         timespec time{};
         while (state.KeepRunning())
