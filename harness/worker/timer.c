@@ -6,8 +6,9 @@
 #include <unistd.h>
 
 #include "harness/worker/channel.h"
+#include "workloads/arch/counter.h"
 
-enum { CALIBRATION_NS = 20000000, PAIR_TRIES = 20, TRIALS = 256 };
+enum { CALIBRATION_NS = 20000000, TRIALS = 256 };
 
 /* The instruction itself where there is one, since a preloaded library can replace syscall(). */
 static long read_clock(long number, clockid_t clock, void *time)
@@ -63,37 +64,6 @@ uint64_t median_of(uint64_t *values, size_t count)
     return values[count / 2];
 }
 
-struct instant {
-    uint64_t ticks, ns;
-};
-
-/* Counter and clock at one instant: of several tries, the one that was least interrupted. */
-static struct instant read_both(void)
-{
-    struct instant best = {0};
-    uint64_t shortest = UINT64_MAX;
-    for (int i = 0; i < PAIR_TRIES; i++) {
-        const uint64_t before = arch_counter(), ns = raw_clock_ns();
-        const uint64_t span = arch_counter() - before;
-        if (span < shortest) {
-            shortest = span;
-            best = (struct instant){before + span / 2, ns};
-        }
-    }
-    return best;
-}
-
-static double counter_hz(void)
-{
-    const struct instant start = read_both();
-    while (raw_clock_ns() - start.ns < CALIBRATION_NS)
-        continue;
-    const struct instant end = read_both();
-    return end.ticks > start.ticks
-               ? (double)(end.ticks - start.ticks) * 1e9 / (double)(end.ns - start.ns)
-               : 0;
-}
-
 /* A mean, since a coarse timer reads 0 or one step; the slowest tenth may hold interrupts. */
 static double empty_cost(enum timer_kind timer)
 {
@@ -138,7 +108,7 @@ static double step_of(enum timer_kind timer)
 
 void describe_timer(enum timer_kind wanted, struct wire_description *description)
 {
-    const double hz = wanted == TIMER_COUNTER ? counter_hz() : 0;
+    const double hz = wanted == TIMER_COUNTER ? counter_hz(raw_clock_ns, CALIBRATION_NS) : 0;
     const enum timer_kind timer = hz > 0 ? TIMER_COUNTER : TIMER_SYSCALL;
     description->timer = timer;
     description->timer_hz = hz > 0 ? hz : 1e9;

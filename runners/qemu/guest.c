@@ -10,14 +10,9 @@
 #include "harness/progress.h"
 #include "runners/qemu/program.h"
 #include "util/files.h"
-#include "workloads/arch/arch.h"
+#include "workloads/arch/counter.h"
 
-enum {
-    LARGEST_CHANNEL_MIB = 1024,
-    KERNEL_HEAD_SIZE = 1024,
-    CLOCK_TRIES = 20,
-    CALIBRATION_US = 50000
-};
+enum { LARGEST_CHANNEL_MIB = 1024, KERNEL_HEAD_SIZE = 1024, CALIBRATION_NS = 50000000 };
 
 const char *const accel_names[] = {"kvm", "tcg", NULL};
 
@@ -120,21 +115,9 @@ static int kvm_obstacle(void)
     return access("/dev/kvm", R_OK | W_OK) == 0 ? 0 : errno;
 }
 
-/* The clock at a reading of the counter: of several tries, the least interrupted. */
-static double seconds_at(uint64_t *ticks)
+static uint64_t monotonic_ns(void)
 {
-    double best = 0, shortest = INFINITY;
-    for (int i = 0; i < CLOCK_TRIES; i++) {
-        const double before = monotonic_seconds();
-        const uint64_t reading = arch_counter();
-        const double span = monotonic_seconds() - before;
-        if (span < shortest) {
-            shortest = span;
-            best = before;
-            *ticks = reading;
-        }
-    }
-    return best;
+    return (uint64_t)(monotonic_seconds() * 1e9);
 }
 
 /*
@@ -147,11 +130,7 @@ static double emulated_tsc_khz(const struct guest *guest)
         guest->architecture->elf_machine != EM_X86_64 ||
         (guest->qemu_arguments && strstr(guest->qemu_arguments, "-icount")))
         return 0;
-    uint64_t first = 0, last = 0;
-    const double start = seconds_at(&first);
-    usleep(CALIBRATION_US);
-    const double end = seconds_at(&last);
-    return last > first && end > start ? (double)(last - first) / (end - start) / 1000 : 0;
+    return isnan(monotonic_seconds()) ? 0 : counter_hz(monotonic_ns, CALIBRATION_NS) / 1000;
 }
 
 bool guest_prepare(struct guest *guest)
