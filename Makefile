@@ -5,18 +5,24 @@ CFLAGS ?= -O2 -g
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
 	-Wwrite-strings -Wundef -Wvla -Wconversion -Wno-sign-conversion $(if $(WERROR),-Werror)
+PKG_CONFIG ?= pkg-config
+# As system headers, so that the warnings are about this project's code alone.
+GLIB_FLAGS ?= $(patsubst -I%,-isystem%,$(shell $(PKG_CONFIG) --cflags-only-I glib-2.0 2>/dev/null))
+GLIB_FLAGS := $(GLIB_FLAGS) -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_56 \
+	-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_56
 # No fused multiply-add: a summary must come out the same on every CPU.
 PROJECT_FLAGS := -std=gnu11 -D_GNU_SOURCE -I. -pthread -ffp-contract=off \
 	-DVDSOBENCH_VERSION='"$(VERSION)"'
-COMPILE = $(CC) $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+COMPILE = $(CC) $(PROJECT_FLAGS) $(GLIB_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS)
-DRIVER_LIBS ?= -lhwloc -lpfm -lcsv -lseccomp -ljansson -lgsl -lgslcblas -lm
+DRIVER_LIBS ?= -lhwloc -lpfm -lcsv -lseccomp -ljansson -lgsl -lgslcblas -lglib-2.0 -lm
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 WORKLOAD_SOURCES := $(wildcard workloads/*.c workloads/*/*.c)
 WORKER_SOURCES := $(WORKLOAD_SOURCES) $(wildcard harness/worker/*.c)
 LIBRARY_SOURCES := $(WORKLOAD_SOURCES) $(filter-out runners/cli/main.c, $(wildcard util/*.c \
-	harness/*.c results/*.c results/*/*.c report/*.c report/*/*.c runners/cli/*.c runners/qemu/*.c))
+	harness/*.c harness/machine/*.c results/*.c results/*/*.c results/*/*/*.c report/*.c \
+	report/*/*.c report/*/*/*.c runners/cli/*.c runners/qemu/*.c))
 LIBRARY := $(BUILD)/libvdsobench.a
 
 .PHONY: all worker clean

@@ -2,7 +2,7 @@
 code = $(sort $(shell find . \( -name .git -o -path './build*' -o -path ./results/local \) -prune \
 	-o -type f \( $(1) \) -print))
 LINTERS := lint-format lint-shell lint-python lint-ansible lint-tidy
-TIDY_FLAGS = $(filter -D% -I%,$(PROJECT_FLAGS)) -DBUILD_FLAGS='""'
+TIDY_FLAGS = $(filter -D% -I%,$(PROJECT_FLAGS)) $(GLIB_FLAGS) -DBUILD_FLAGS='""'
 TIDY = xargs -r -P2 -I{} clang-tidy --quiet {} -- $(TIDY_FLAGS) -fno-caret-diagnostics
 
 .PHONY: lint $(LINTERS)

@@ -113,10 +113,10 @@ static bool run_pass(struct schedule *schedule, uint32_t *order, bool looking)
 /* The usual width witness, in cycles, of the samples from `first` on; NAN without witnesses. */
 static double usual_width(const struct result *result, size_t first)
 {
-    double *widths = xcalloc(result->sample_count - first, sizeof *widths);
+    double *widths = g_malloc0_n(result->sample_count - first, sizeof *widths);
     size_t count = 0;
     for (size_t i = first; i < result->sample_count; i++)
-        if (known(result->samples[i].after.cycle_ns))
+        if (!isnan(result->samples[i].after.cycle_ns))
             widths[count++] = result->samples[i].after.width_ns / result->samples[i].after.cycle_ns;
     const double width = median(widths, count);
     free(widths);
@@ -186,7 +186,7 @@ bool time_adaptively(struct session *session)
 {
     struct schedule schedule = {session, looks_begin(session, seconds_allowed(session)),
                                 .least_width = INFINITY};
-    uint32_t *order = xcalloc(session->group_count, sizeof *order);
+    uint32_t *order = g_malloc0_n(session->group_count, sizeof *order);
     for (uint32_t i = 0; i < session->group_count; i++)
         order[i] = i;
     const bool sound = run_passes(&schedule, order);

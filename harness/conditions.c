@@ -2,13 +2,16 @@
 
 #include <stdlib.h>
 
+#include "results/meta.h"
 #include "util/fail.h"
+#include "util/memory.h"
+#include "util/text.h"
 
 static const char *already_filtered(const struct result *machine,
                                     const struct wire_description *worker)
 {
     (void)worker;
-    return equal(meta_get(machine, "process.seccomp"), "filter")
+    return g_str_equal(meta_get(machine, "process.seccomp"), "filter")
                ? "the process already has a seccomp filter, so `plain` pays for one too"
                : NULL;
 }
@@ -58,12 +61,12 @@ static bool add_condition(struct conditions *conditions, uint32_t kinds)
             return true;
     struct condition *condition = APPEND(conditions->items, conditions->count);
     condition->kinds = kinds;
-    condition->name = xstrdup(kinds ? "" : "plain");
+    condition->name = g_strdup(kinds ? "" : "plain");
     for (size_t i = 0; condition_kinds[i].name; i++) {
         const struct condition_kind *kind = &condition_kinds[i];
         if (!(kinds >> i & 1))
             continue;
-        append_text(&condition->name, "%s%s", *condition->name ? "+" : "", kind->name);
+        text_append(&condition->name, "%s%s", *condition->name ? "+" : "", kind->name);
         condition->switches |= kind->switches;
         condition->busy_siblings |= kind->busy_siblings;
         if (kind->make_filter && condition->filter.code)
@@ -76,18 +79,18 @@ static bool add_condition(struct conditions *conditions, uint32_t kinds)
 
 static bool add_kind(const char *name, uint32_t *kinds)
 {
-    char *valid = xstrdup("plain");
-    bool found = equal(name, valid);
+    char *valid = g_strdup("plain");
+    bool found = g_str_equal(name, valid);
     for (size_t i = 0; condition_kinds[i].name; i++) {
-        append_text(&valid, ", %s", condition_kinds[i].name);
-        if (equal(name, condition_kinds[i].name)) {
+        text_append(&valid, ", %s", condition_kinds[i].name);
+        if (g_str_equal(name, condition_kinds[i].name)) {
             *kinds |= 1U << i;
             found = true;
         }
     }
     if (!found)
-        set_failure(false, "unknown condition '%s'; choose from: %s (join with +), or all", name,
-                    valid);
+        fail_set(false, "unknown condition '%s'; choose from: %s (join with +), or all", name,
+                 valid);
     free(valid);
     return found;
 }
@@ -95,13 +98,13 @@ static bool add_kind(const char *name, uint32_t *kinds)
 static bool add_word(struct conditions *conditions, const char *word)
 {
     bool valid = true;
-    if (equal(word, "all")) {
+    if (g_str_equal(word, "all")) {
         for (size_t i = 0; valid && condition_kinds[i].name; i++)
             valid = add_condition(conditions, 1U << i);
         return valid;
     }
     uint32_t kinds = 0;
-    char *copy = xstrdup(word), *rest = copy;
+    char *copy = g_strdup(word), *rest = copy;
     for (const char *part; valid && (part = strsep(&rest, "+"));)
         valid = add_kind(part, &kinds);
     free(copy);

@@ -5,7 +5,7 @@
 #include "harness/filters.h"
 #include "harness/worker/protocol.h"
 #include "results/model.h"
-#include "util/text.h"
+#include "util/strings.h"
 
 struct condition_kind {
     const char *name; /* NULL ends the table */

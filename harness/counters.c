@@ -4,8 +4,10 @@
 
 #include "harness/progress.h"
 #include "harness/session.h"
-#include "util/fail.h"
-#include "util/files.h"
+#include "results/meta.h"
+#include "util/file.h"
+#include "util/memory.h"
+#include "util/text.h"
 
 enum { PASS_IN_BATCHES = 4 };
 
@@ -57,15 +59,15 @@ static bool receive_count(void *context, const struct wire_reply *reply, const v
     if (!count->user_only || scope == SCOPE_USER)
         note_shortfall(counting, event->name, count);
     if (reply->row == NO_ROW) {
-        if (counted && event_counts_cycles(event) && !known(counting->multiply_cycles))
+        if (counted && event_counts_cycles(event) && isnan(counting->multiply_cycles))
             counting->multiply_cycles = count->per_call / MULTIPLIES_PER_PASS;
         return true;
     }
     if (!group_has_row(counting->group, reply->row))
         return false;
     *APPEND(result->counters, result->counter_count) =
-        (struct counter){reply->row, xstrdup(event->name), scope, counted ? count->per_call : NAN,
-                         counted ? count->running_share : NAN};
+        (struct counter){reply->row, g_intern_string(event->name), scope,
+                         counted ? count->per_call : NAN, counted ? count->running_share : NAN};
     return true;
 }
 
@@ -92,18 +94,19 @@ static void explain(char **note, struct strings *names, const char *verdict, con
 {
     char *list = strings_join(names, ", ");
     if (names->count)
-        append_text(note, "%s%s %s: %s", **note ? "; " : "", list, verdict, cause);
+        text_append(note, "%s%s %s: %s", **note ? "; " : "", list, verdict, cause);
     free(list);
     strings_free(names);
 }
 
 static void record_note(struct counting *counting)
 {
-    char *paranoid = read_setting("/proc/sys/kernel/perf_event_paranoid"), *note = xstrdup("");
-    char *permission =
-        xasprintf("that takes CAP_PERFMON or kernel.perf_event_paranoid of 1 or less (it is %s), "
-                  "and no sandbox that denies perf_event_open",
-                  *paranoid ? paranoid : "unknown");
+    char *paranoid = file_read_setting("/proc/sys/kernel/perf_event_paranoid"),
+         *note = g_strdup("");
+    char *permission = g_strdup_printf(
+        "that takes CAP_PERFMON or kernel.perf_event_paranoid of 1 or less (it is %s), "
+        "and no sandbox that denies perf_event_open",
+        *paranoid ? paranoid : "unknown");
     explain(&note, &counting->unsupported, "not counted",
             "the kernel offers no such counter (a VM needs its hypervisor to expose the PMU)");
     explain(&note, &counting->forbidden, "not counted in the kernel", permission);
@@ -121,7 +124,7 @@ static void check_witness(const struct counting *counting)
 {
     struct result *result = counting->session->result;
     const double assumed = meta_number(result, "cycles.multiply");
-    if (!known(counting->multiply_cycles) || !known(assumed))
+    if (isnan(counting->multiply_cycles) || isnan(assumed))
         return;
     meta_set(result, "cycles.multiply_by_pmu", "%.3f", counting->multiply_cycles);
     if (fabs(counting->multiply_cycles / assumed - 1) > witness_tolerance)

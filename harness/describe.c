@@ -3,8 +3,12 @@
 
 #include "harness/session.h"
 #include "harness/workers.h"
+#include "results/meta.h"
 #include "util/fail.h"
-#include "util/files.h"
+#include "util/file.h"
+#include "util/memory.h"
+#include "util/notify.h"
+#include "util/text.h"
 #include "workloads/arch/arch.h"
 
 /*
@@ -65,7 +69,7 @@ static bool ask(struct session *session, struct worker *worker, uint32_t cpu, bo
 /* A portable build's dynamic worker may not start on a host with an older libc, or another one. */
 static bool describe_worker(struct session *session, struct worker *worker, uint32_t cpu)
 {
-    char *stand_in = equal(worker->name, "native") ? find_worker("static") : NULL;
+    char *stand_in = g_str_equal(worker->name, "native") ? find_worker("static") : NULL;
     struct ending ending;
     bool sound = ask(session, worker, cpu, stand_in != NULL, &ending);
     if (sound && ending.kind != ENDED_WELL && stand_in) {
@@ -75,7 +79,7 @@ static bool describe_worker(struct session *session, struct worker *worker, uint
                  ending.text);
         notify("%s", meta_get(session->result, "worker.note"));
         free(worker->program);
-        worker->program = xstrdup(stand_in);
+        worker->program = g_strdup(stand_in);
         sound = ask(session, worker, cpu, false, &ending);
     }
     free(stand_in);
@@ -109,8 +113,8 @@ static void record_worker(struct result *result, const struct worker *worker)
         {"vdso", is->has_vdso ? "yes" : "no"},
         {"interposer", is->interposer},
     };
-    for (size_t i = 0; i < COUNT_OF(facts); i++) {
-        char *key = xasprintf("worker.%s.%s", worker->name, facts[i][0]);
+    for (size_t i = 0; i < G_N_ELEMENTS(facts); i++) {
+        char *key = g_strdup_printf("worker.%s.%s", worker->name, facts[i][0]);
         meta_set(result, key, "%s", facts[i][1]);
         free(key);
     }
@@ -121,10 +125,10 @@ static char *publishable_flags(const char *flags)
 {
     struct strings words = {0};
     strings_split(&words, flags, " ");
-    char *kept = xstrdup("");
+    char *kept = g_strdup("");
     for (size_t i = 0; i < words.count; i++)
         if (!strchr(words.items[i], '/'))
-            append_text(&kept, "%s%s", *kept ? " " : "", words.items[i]);
+            text_append(&kept, "%s%s", *kept ? " " : "", words.items[i]);
     strings_free(&words);
     return kept;
 }
@@ -162,13 +166,13 @@ static bool add_worker(struct session *session, const char *word)
     char *program = find_worker(word);
     if (!program)
         return false;
-    const char *name = base_name(word);
+    const char *name = file_base_name(word);
     struct worker *worker = APPEND(session->workers, session->worker_count);
-    *worker = (struct worker){.name = xstrdup(name), .program = program};
-    if (name != word && name_index(worker_names, name) >= 0)
+    *worker = (struct worker){.name = g_strdup(name), .program = program};
+    if (name != word && text_index(worker_names, name) >= 0)
         return fail("the worker %s would pass for the shipped '%s': rename the file", word, name);
     for (const struct worker *other = session->workers; other < worker; other++)
-        if (equal(other->name, name))
+        if (g_str_equal(other->name, name))
             return fail("two workers are named '%s'", name);
     return true;
 }

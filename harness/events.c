@@ -2,13 +2,16 @@
 
 #include <stdlib.h>
 
+#include "harness/topology.h"
+#include "util/fail.h"
+#include "util/file.h"
+#include "util/folder.h"
+#include "util/memory.h"
+#include "util/text.h"
+
 /* libpfm4's own copy of the kernel's header would clash with the one included above. */
 #define __PERFMON_PERF_EVENT_H__
 #include <perfmon/pfmlib_perf_event.h>
-
-#include "harness/topology.h"
-#include "util/fail.h"
-#include "util/files.h"
 
 #define PMU_FOLDER "/sys/bus/event_source/devices"
 
@@ -38,18 +41,18 @@ static int encode(const char *encoding, struct perf_event_attr *attr)
 
 static bool reject(const char *name, int status)
 {
-    char *pmus = xstrdup("");
+    char *pmus = g_strdup("");
     for (pfm_pmu_t pmu = PFM_PMU_NONE; pmu < PFM_PMU_MAX; pmu++) {
         pfm_pmu_info_t info = {.size = sizeof info};
         if (pfm_get_pmu_info(pmu, &info) == PFM_SUCCESS && info.is_present &&
             info.type != PFM_PMU_TYPE_UNCORE)
-            append_text(&pmus, "%s%s", *pmus ? ", " : "", info.name);
+            text_append(&pmus, "%s%s", *pmus ? ", " : "", info.name);
     }
-    set_failure(false,
-                "unknown event '%s' (%s); choose from: cycles, instructions, branch-misses, "
-                "cache-misses, context-switches, migrations, faults, task-clock, or any other "
-                "that libpfm4 has for these PMUs: %s",
-                name, pfm_strerror(status), pmus);
+    fail_set(false,
+             "unknown event '%s' (%s); choose from: cycles, instructions, branch-misses, "
+             "cache-misses, context-switches, migrations, faults, task-clock, or any other "
+             "that libpfm4 has for these PMUs: %s",
+             name, pfm_strerror(status), pmus);
     free(pmus);
     return false;
 }
@@ -57,7 +60,7 @@ static bool reject(const char *name, int status)
 static bool is_listed(const struct events *events, const char *name)
 {
     for (size_t i = 0; i < events->count; i++)
-        if (equal(events->items[i].name, name))
+        if (g_str_equal(events->items[i].name, name))
             return true;
     return false;
 }
@@ -67,7 +70,7 @@ static int add_event(struct events *events, const char *name, const char *encodi
     struct event event = {0};
     const int status = encode(encoding, &event.attr);
     if (status == PFM_SUCCESS) {
-        event.name = xstrdup(name);
+        event.name = g_strdup(name);
         *APPEND(events->items, events->count) = event;
     }
     return status;
@@ -79,7 +82,7 @@ bool events_encode(const struct strings *names, struct events *events)
     if (status != PFM_SUCCESS)
         return !names->count || fail("libpfm4 cannot start: %s", pfm_strerror(status));
     /* A default event that libpfm4 cannot encode is left out, and the run goes on. */
-    for (size_t i = 0; !names->count && i < COUNT_OF(default_events); i++)
+    for (size_t i = 0; !names->count && i < G_N_ELEMENTS(default_events); i++)
         add_event(events, default_events[i].name, default_events[i].encoding);
     for (size_t i = 0; status == PFM_SUCCESS && i < names->count; i++) {
         const char *name = names->items[i];
@@ -102,16 +105,16 @@ void events_free(struct events *events)
 static uint64_t hybrid_pmu_type(uint32_t cpu)
 {
     struct strings pmus = {0};
-    hwloc_bitmap_t served = allocated(hwloc_bitmap_alloc());
+    hwloc_bitmap_t served = memory_require(hwloc_bitmap_alloc());
     uint64_t type = 0;
     size_t core_pmus = 0;
-    list_folder(PMU_FOLDER, &pmus);
+    folder_list(PMU_FOLDER, &pmus);
     for (size_t i = 0; i < pmus.count; i++) {
-        char *cpus = read_setting(PMU_FOLDER "/%s/cpus", pmus.items[i]);
-        char *number = read_setting(PMU_FOLDER "/%s/type", pmus.items[i]);
+        char *cpus = file_read_setting(PMU_FOLDER "/%s/cpus", pmus.items[i]);
+        char *number = file_read_setting(PMU_FOLDER "/%s/type", pmus.items[i]);
         core_pmus += *cpus != '\0';
         if (*cpus && hwloc_bitmap_list_sscanf(served, cpus) == 0 && hwloc_bitmap_isset(served, cpu))
-            parse_uint64(number, &type);
+            text_to_uint64(number, &type);
         free(cpus);
         free(number);
     }

@@ -6,7 +6,7 @@
 
 #include "harness/worker/protocol.h"
 #include "results/model.h"
-#include "util/text.h"
+#include "util/strings.h"
 
 struct event {
     char *name;

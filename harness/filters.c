@@ -10,11 +10,13 @@
 #include <unistd.h>
 
 #include "util/fail.h"
-#include "util/files.h"
+#include "util/file.h"
+#include "util/memory.h"
+#include "util/text.h"
 
 static bool copy_program(struct filter *filter, const struct sock_filter *code, size_t length)
 {
-    *filter = (struct filter){xcalloc(length, sizeof *code), length};
+    *filter = (struct filter){g_malloc0_n(length, sizeof *code), length};
     memcpy(filter->code, code, length * sizeof *code);
     return true;
 }
@@ -23,7 +25,7 @@ static bool copy_program(struct filter *filter, const struct sock_filter *code, 
 bool make_allow_filter(struct filter *filter)
 {
     static const struct sock_filter code[] = {BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
-    return copy_program(filter, code, COUNT_OF(code));
+    return copy_program(filter, code, G_N_ELEMENTS(code));
 }
 
 /* Loading an argument is enough to defeat that cache, for every call on every ABI. */
@@ -33,7 +35,7 @@ bool make_args_filter(struct filter *filter)
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args)),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
     };
-    return copy_program(filter, code, COUNT_OF(code));
+    return copy_program(filter, code, G_N_ELEMENTS(code));
 }
 
 /* What administers the machine. perf_event_open is spared, since the counters need it. */
@@ -101,10 +103,10 @@ static const struct {
 static int allow_call(scmp_filter_ctx context, const char *name)
 {
     const int number = seccomp_syscall_resolve_name(name);
-    if (name_index(denied_calls, name) >= 0)
+    if (text_index(denied_calls, name) >= 0)
         return 0;
-    for (size_t i = 0; i < COUNT_OF(restricted_calls); i++)
-        if (equal(restricted_calls[i].name, name))
+    for (size_t i = 0; i < G_N_ELEMENTS(restricted_calls); i++)
+        if (g_str_equal(restricted_calls[i].name, name))
             return seccomp_rule_add_array(context, SCMP_ACT_ALLOW, number, 1,
                                           &restricted_calls[i].test);
     return seccomp_rule_add(context, SCMP_ACT_ALLOW, number, 0);
@@ -132,10 +134,10 @@ static int add_container_rules(scmp_filter_ctx context)
 
 static bool export_program(scmp_filter_ctx context, struct filter *filter)
 {
-    const int fd = scratch_descriptor();
+    const int fd = file_in_memory();
     if (fd < 0)
         return false;
-    filter->code = xcalloc(BPF_MAXINSNS, sizeof *filter->code);
+    filter->code = g_malloc0_n(BPF_MAXINSNS, sizeof *filter->code);
     errno = -seccomp_export_bpf(context, fd);
     const ssize_t size =
         errno ? -1 : pread(fd, filter->code, BPF_MAXINSNS * sizeof *filter->code, 0);
@@ -147,7 +149,7 @@ static bool export_program(scmp_filter_ctx context, struct filter *filter)
 
 bool make_container_filter(struct filter *filter)
 {
-    scmp_filter_ctx context = allocated(seccomp_init(SCMP_ACT_ERRNO(ENOSYS)));
+    scmp_filter_ctx context = memory_require(seccomp_init(SCMP_ACT_ERRNO(ENOSYS)));
     errno = -add_container_rules(context);
     const bool made = (errno == 0 || fail_errno("libseccomp cannot build the container filter")) &&
                       export_program(context, filter);

@@ -1,9 +1,7 @@
 /* The classic protocol of published posts: long loops, rotated from repeat to repeat. */
-#include <stdlib.h>
-
 #include "harness/progress.h"
 #include "harness/session.h"
-#include "util/fail.h"
+#include "util/notify.h"
 
 enum { WARM_UP_DIVISOR = 10 };
 

@@ -2,6 +2,7 @@
 #include "results/summary/latency.h"
 #include "harness/progress.h"
 #include "harness/session.h"
+#include "util/memory.h"
 
 enum {
     PASSES = 20,

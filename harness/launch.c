@@ -12,8 +12,10 @@
 #include <unistd.h>
 
 #include "util/fail.h"
-#include "util/files.h"
+#include "util/file.h"
 #include "util/interrupt.h"
+#include "util/memory.h"
+#include "util/strings.h"
 
 /* Patience is counted in polls, so that time spent suspended by Ctrl-Z is not held against it. */
 enum { POLL_MS = 100, LARGEST_REPLY = 64 << 20 };
@@ -28,7 +30,7 @@ struct child {
 };
 
 static void end_with(struct child *child, enum ending_kind kind, const char *format, ...)
-    PRINTF_LIKE(3, 4);
+    G_GNUC_PRINTF(3, 4);
 
 /* The first cause found is the real one. */
 static void end_with(struct child *child, enum ending_kind kind, const char *format, ...)
@@ -49,11 +51,11 @@ static void environment_for(const struct launch *launch, struct strings *environ
     static const char tunables[] = "GLIBC_TUNABLES";
     const bool no_rseq = launch->head.switches & SWITCH_NO_RSEQ;
     for (char **variable = environ; *variable; variable++)
-        if (!no_rseq || !starts_with(*variable, tunables))
+        if (!no_rseq || !g_str_has_prefix(*variable, tunables))
             strings_add(environment, *variable);
     if (no_rseq) {
         const char *others = getenv(tunables);
-        *APPEND(environment->items, environment->count) = xasprintf(
+        *APPEND(environment->items, environment->count) = g_strdup_printf(
             "%s=%s%sglibc.pthread.rseq=0", tunables, others ? others : "", others ? ":" : "");
     }
     *APPEND(environment->items, environment->count) = NULL;
@@ -72,7 +74,7 @@ static int arrange_descriptors(posix_spawn_file_actions_t *actions, int socket, 
     int error =
         mute ? posix_spawn_file_actions_addopen(actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0)
              : 0;
-    for (size_t i = 0; !error && i < COUNT_OF(moves); i++)
+    for (size_t i = 0; !error && i < G_N_ELEMENTS(moves); i++)
         error = posix_spawn_file_actions_adddup2(actions, moves[i][0], moves[i][1]);
     return error;
 }
@@ -102,8 +104,8 @@ static bool await(struct child *child, short event)
     uint32_t steps = child->progress->steps;
     for (unsigned polls = 0; polls * POLL_MS < child->launch->patience_s * 1000;) {
         struct pollfd ready = {child->socket, event, 0};
-        const int count = interrupted() ? 0 : poll(&ready, 1, POLL_MS);
-        if (interrupted() || (count < 0 && errno != EINTR))
+        const int count = interrupt_came() ? 0 : poll(&ready, 1, POLL_MS);
+        if (interrupt_came() || (count < 0 && errno != EINTR))
             return false;
         if (count > 0)
             return true;
@@ -150,7 +152,7 @@ static void send_plan(struct child *child)
         {launch->events, head.event_count * sizeof *launch->events},
     };
     /* A worker that stops reading has left a reply or an exit status that says why. */
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         if (!transfer(child, POLLOUT, parts[i].iov_base, parts[i].iov_len))
             return;
 }
@@ -177,7 +179,7 @@ static void receive_replies(struct child *child)
             end_with(child, ENDED_AT_FAULT, "it does not speak the worker's protocol");
             return;
         }
-        char *payload = xcalloc((size_t)reply.size + 1, 1);
+        char *payload = g_malloc0_n((size_t)reply.size + 1, 1);
         if (transfer(child, POLLIN, payload, reply.size))
             take_reply(child, &reply, payload);
         free(payload);
@@ -247,10 +249,10 @@ bool launch_worker(const struct launch *launch, struct ending *ending)
     *ending = (struct ending){.row = NO_ROW};
     if (!topology_bind(launch->topology, (int)launch->cpus.ids[0]))
         return false;
-    const int fd = scratch_descriptor();
+    const int fd = file_in_memory();
     if (fd < 0)
         return false;
     const bool sound = converse_with_progress(&(struct child){launch, ending, .socket = -1}, fd);
     close(fd);
-    return interrupted() ? fail("interrupted") : sound;
+    return interrupt_came() ? fail("interrupted") : sound;
 }

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "results/summary/gate.h"
+#include "results/stats/constants.h"
 
 /* One stall is enough for a suspicion; measuring it takes more. */
 static const struct length {
@@ -31,7 +31,7 @@ struct looks looks_begin(const struct session *session, double run_seconds)
     double rows = 0;
     for (size_t i = 0; i < session->group_count; i++)
         rows += (double)group_ok_rows(session, &session->groups[i]);
-    return (struct looks){session, xcalloc(session->result->row_count, sizeof(struct suspicion)),
+    return (struct looks){session, g_new0(struct suspicion, session->result->row_count),
                           .longest_ns = all_rows_longest_share * run_seconds * 1e9 / fmax(rows, 1)};
 }
 

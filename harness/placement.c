@@ -3,13 +3,15 @@
 #include <stdlib.h>
 
 #include "util/fail.h"
+#include "util/memory.h"
+#include "util/text.h"
 
 /* Each further core is one more that has gone to sleep, at a low clock, since its last turn. */
 enum { MOST_TURNS = 4 };
 
 static void add_name(struct strings *names, const char *prefix, uint64_t number)
 {
-    char *name = xasprintf("%s%llu", prefix, (unsigned long long)number);
+    char *name = g_strdup_printf("%s%llu", prefix, (unsigned long long)number);
     if (!strings_contain(names, name))
         strings_add(names, name);
     free(name);
@@ -27,11 +29,11 @@ static void allowed_kinds(const struct topology *topology, struct strings *names
 
 static bool add_range(const struct topology *topology, const char *word, struct strings *names)
 {
-    char *low = xstrdup(word), *high = strchr(low, '-');
+    char *low = g_strdup(word), *high = strchr(low, '-');
     if (high)
         *high++ = '\0';
     uint64_t first = 0, last = 0;
-    bool valid = parse_uint64(low, &first) && parse_uint64(high ? high : low, &last) &&
+    bool valid = text_to_uint64(low, &first) && text_to_uint64(high ? high : low, &last) &&
                  first <= last && last <= (uint64_t)hwloc_bitmap_last(topology->allowed);
     for (uint64_t cpu = first; valid && cpu <= last; cpu++) {
         valid = hwloc_bitmap_isset(topology->allowed, (unsigned)cpu);
@@ -44,9 +46,9 @@ static bool add_range(const struct topology *topology, const char *word, struct 
 static bool reject(const struct topology *topology, const char *word, const struct strings *kinds)
 {
     char *numbers = cpu_list_text(topology->allowed), *kind_names = strings_join(kinds, ", ");
-    set_failure(false,
-                "CPU '%s' is not one that this process may use; choose from: %s, %s, kinds, auto",
-                word, numbers, kind_names);
+    fail_set(false,
+             "CPU '%s' is not one that this process may use; choose from: %s, %s, kinds, auto",
+             word, numbers, kind_names);
     free(numbers);
     free(kind_names);
     return false;
@@ -60,9 +62,9 @@ bool expand_cpu_names(const struct topology *topology, const struct strings *wor
     bool valid = true;
     for (size_t i = 0; valid && i < words->count; i++) {
         const char *word = words->items[i];
-        if (equal(word, "kinds"))
+        if (g_str_equal(word, "kinds"))
             allowed_kinds(topology, names);
-        else if (!equal(word, "auto") && !strings_contain(&kinds, word))
+        else if (!g_str_equal(word, "auto") && !strings_contain(&kinds, word))
             valid = add_range(topology, word, names) || reject(topology, word, &kinds);
         else if (!strings_contain(names, word))
             strings_add(names, word);
@@ -112,11 +114,11 @@ const char *placement_make(const struct topology *topology, const char *name, ui
                            bool busy_siblings, struct placement *placement)
 {
     uint64_t cpu, kind = topology_best_kind(topology);
-    const bool named = parse_uint64(name, &cpu);
+    const bool named = text_to_uint64(name, &cpu);
     if (named)
         kind = topology_kind_of(topology, (uint32_t)cpu);
-    else if (starts_with(name, "kind"))
-        parse_uint64(name + strlen("kind"), &kind);
+    else if (g_str_has_prefix(name, "kind"))
+        text_to_uint64(name + strlen("kind"), &kind);
     *placement = (struct placement){.turns = 1, .threads = threads, .busy_siblings = busy_siblings};
     const size_t cores = topology_spread(topology, (int)kind, &placement->spread);
     placement->shares_cores = threads > cores;

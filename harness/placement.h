@@ -3,7 +3,7 @@
 #define HARNESS_PLACEMENT_H
 
 #include "harness/topology.h"
-#include "util/text.h"
+#include "util/strings.h"
 
 /* Expands --cpu's words (auto, kinds, kindN, N, N-M) into the names that rows carry. */
 bool expand_cpu_names(const struct topology *topology, const struct strings *words,

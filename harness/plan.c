@@ -1,10 +1,13 @@
 /* Multiplies what was asked for into groups and rows. */
 #include "harness/selection.h"
 #include "harness/session.h"
+#include "results/legacy.h"
+#include "results/meta.h"
 #include "util/fail.h"
+#include "util/memory.h"
 
 static void add_rows(struct session *session, const struct selection *selection,
-                     const struct worker *worker, struct row_key key)
+                     const struct worker *worker, struct key key)
 {
     for (size_t i = 0; i < bench_case_count; i++) {
         const struct bench_case *of = &bench_cases[i];
@@ -15,9 +18,9 @@ static void add_rows(struct session *session, const struct selection *selection,
                 continue;
             size_t planned = session->result->row_count;
             APPEND(session->rows, planned)->path = path;
-            key.case_name = (char *)of->name;
-            key.path = (char *)path_names[path];
-            result_add_row(session->result, &key);
+            key.on[AXIS_CASE] = (char *)of->name;
+            key.on[AXIS_PATH] = (char *)path_names[path];
+            legacy_complete(result_add_row(session->result, &key));
         }
     }
 }
@@ -28,10 +31,8 @@ static void add_group(struct session *session, const struct selection *selection
 {
     struct group *group = APPEND(session->groups, session->group_count);
     *group = (struct group){worker, condition, .first_row = (uint32_t)session->result->row_count};
-    add_rows(
-        session, selection, worker,
-        (struct row_key){
-            .condition = condition->name, .worker = worker->name, .cpu = cpu, .threads = threads});
+    add_rows(session, selection, worker,
+             key_with_threads((struct key){{"", "", condition->name, worker->name, cpu}}, threads));
     group->end_row = (uint32_t)session->result->row_count;
     const char *obstacle = placement_make(&session->topology, cpu, threads,
                                           condition->busy_siblings, &group->placement);

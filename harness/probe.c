@@ -1,6 +1,7 @@
 /* Learns each row's status, entry and rough cost, before anything is timed. */
 #include "harness/progress.h"
 #include "harness/session.h"
+#include "results/legacy.h"
 
 struct probing {
     struct session *session;
@@ -17,16 +18,17 @@ static bool receive_probe(void *context, const struct wire_reply *reply, const v
     const struct probing *probing = context;
     const struct wire_probe *found = payload;
     if (reply->kind != REPLY_PROBE || reply->size != sizeof *found ||
-        !group_has_row(probing->group, reply->row) || found->entry >= COUNT_OF(entries))
+        !group_has_row(probing->group, reply->row) || found->entry >= G_N_ELEMENTS(entries))
         return false;
     struct row *row = &probing->session->result->rows[reply->row];
     struct row_plan *plan = &probing->session->rows[reply->row];
     plan->probed = true;
     plan->call_ns = fmax(found->call_ticks * probing->group->worker->ns_per_tick, shortest_call_ns);
-    row->entry = entries[found->entry];
+    row_set_entry(row, entries[found->entry]);
     row->resolution_ns = found->resolution_ns > 0 ? (double)found->resolution_ns : NAN;
     if (*found->obstacle)
-        row_set_status(row, STATUS_UNAVAILABLE, found->obstacle);
+        row_set_status(row, STATUS_UNAVAILABLE, REASON_UNKNOWN, found->obstacle);
+    legacy_complete(row);
     return true;
 }
 

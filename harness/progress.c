@@ -1,5 +1,6 @@
 #include "harness/progress.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,7 +9,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "util/text.h"
 #include "workloads/vdso.h"
 
 /* Each redraw wakes a terminal emulator, which competes with the measurement. */
@@ -44,7 +44,7 @@ double monotonic_seconds(void)
 static bool on_terminal(void)
 {
     const char *terminal = getenv("TERM");
-    return isatty(STDERR_FILENO) && !(terminal && equal(terminal, "dumb"));
+    return isatty(STDERR_FILENO) && !(terminal && g_str_equal(terminal, "dumb"));
 }
 
 void show_progress(const char *activity, double fraction)

@@ -4,11 +4,12 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "harness/machine.h"
+#include "harness/machine/record.h"
 #include "harness/progress.h"
 #include "harness/selection.h"
 #include "harness/session.h"
-#include "util/fail.h"
+#include "results/meta.h"
+#include "util/memory.h"
 
 const char *const method_names[] = {"adaptive", "fixed", NULL};
 
@@ -58,7 +59,7 @@ static bool prepare(struct session *session)
         return false;
     record_start(session);
     record_machine(&session->topology, cpu, session->result);
-    session->emulated = equal(meta_get(session->result, "emulated"), "yes");
+    session->emulated = g_str_equal(meta_get(session->result, "emulated"), "yes");
     return describe_workers(session, cpu) && plan_rows(session) && probe_rows(session);
 }
 
@@ -94,7 +95,7 @@ static bool run_session(const struct run_request *request, struct result *result
                               timing,
                               .start_s = monotonic_seconds(),
                               .random = request->seed,
-                              .used_cpus = allocated(hwloc_bitmap_alloc())};
+                              .used_cpus = memory_require(hwloc_bitmap_alloc())};
     bool sound = prepare(&session) && (!timing || measure(&session));
     /* Starting a worker pins this process too. */
     if (session.worker_count)
@@ -132,6 +133,6 @@ void run_request_free(struct run_request *request)
     struct strings *const lists[] = {&request->cases,   &request->paths, &request->conditions,
                                      &request->workers, &request->cpus,  &request->threads,
                                      &request->events};
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         strings_free(lists[i]);
 }

@@ -1,9 +1,9 @@
-/* The harness as the commands see it. Functions that return false have set failure(). */
+/* The harness as the commands see it. Functions that return false have set fail_message(). */
 #ifndef HARNESS_RUN_H
 #define HARNESS_RUN_H
 
 #include "results/model.h"
-#include "util/text.h"
+#include "util/strings.h"
 
 enum method { METHOD_ADAPTIVE, METHOD_FIXED };
 

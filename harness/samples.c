@@ -1,7 +1,8 @@
 /* Turns a worker's batches, in ticks, into the result's samples. */
 #include "harness/session.h"
-#include "results/store.h"
-#include "util/fail.h"
+#include "results/meta.h"
+#include "results/store/write.h"
+#include "util/memory.h"
 
 struct collecting {
     struct session *session;
@@ -27,11 +28,11 @@ static struct witness convert_witness(const struct collecting *collecting,
     const double cost = timer_cost(worker, seen);
     const double ns_per_pass = worker->ns_per_tick / worker->witness_passes;
     return (struct witness){
-        as_stored(fmax(seen->clock - cost, 1) * ns_per_pass / MULTIPLIES_PER_PASS /
-                  collecting->multiply_cycles),
-        as_stored(fmax(seen->width - cost, 1) * ns_per_pass),
-        as_stored(fmax(seen->window - cost, 1) * ns_per_pass * WINDOW_PASS_DIVISOR),
-        as_stored(fmax(seen->branch - cost, 1) * ns_per_pass),
+        store_round(fmax(seen->clock - cost, 1) * ns_per_pass / MULTIPLIES_PER_PASS /
+                    collecting->multiply_cycles),
+        store_round(fmax(seen->width - cost, 1) * ns_per_pass),
+        store_round(fmax(seen->window - cost, 1) * ns_per_pass * WINDOW_PASS_DIVISOR),
+        store_round(fmax(seen->branch - cost, 1) * ns_per_pass),
     };
 }
 
@@ -78,7 +79,7 @@ bool group_time(struct session *session, struct group *group, struct launch *lau
     const double multiply_cycles = meta_number(session->result, "cycles.multiply");
     launch->receive = receive_batches;
     launch->context = &(struct collecting){session, group, session_seconds(session) * 1e6,
-                                           known(multiply_cycles) ? multiply_cycles : 1};
+                                           !isnan(multiply_cycles) ? multiply_cycles : 1};
     const bool sound = group_run(session, group, launch);
     session->processes++;
     return sound;

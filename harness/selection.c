@@ -4,12 +4,14 @@
 #include <stdlib.h>
 
 #include "util/fail.h"
+#include "util/memory.h"
+#include "util/text.h"
 
 enum { MOST_THREADS = 4096 };
 
 static bool is_clock_case(const struct bench_case *of)
 {
-    return starts_with(of->name, "clock-");
+    return g_str_has_prefix(of->name, "clock-");
 }
 
 /* The clock cases are many, so their names are given as a product. */
@@ -18,13 +20,13 @@ static bool reject_case(const char *pattern)
     static const char prefix[] = "clock-gettime-";
     char *clocks = NULL, *others = NULL;
     for (const struct bench_case *of = bench_cases; of < bench_cases + bench_case_count; of++) {
-        if (starts_with(of->name, prefix) && !(of->flags & CASE_OPTIONAL))
-            append_text(&clocks, "%s%s", clocks ? "," : "", of->name + strlen(prefix));
+        if (g_str_has_prefix(of->name, prefix) && !(of->flags & CASE_OPTIONAL))
+            text_append(&clocks, "%s%s", clocks ? "," : "", of->name + strlen(prefix));
         else if (!is_clock_case(of))
-            append_text(&others, ", %s", of->name);
+            text_append(&others, ", %s", of->name);
     }
-    set_failure(false, "no case matches '%s'; choose from: clock-{gettime,getres}-{%s}%s", pattern,
-                clocks, others);
+    fail_set(false, "no case matches '%s'; choose from: clock-{gettime,getres}-{%s}%s", pattern,
+             clocks, others);
     free(clocks);
     free(others);
     return false;
@@ -58,12 +60,12 @@ static bool select_paths(const struct strings *words, bool *paths)
     for (int path = 0; path < PATH_COUNT; path++)
         paths[path] = words->count ? strings_contain(words, "all") : path <= PATH_SYSCALL;
     for (size_t i = 0; i < words->count; i++) {
-        const int path = name_index(path_names, words->items[i]);
+        const int path = text_index(path_names, words->items[i]);
         if (path >= 0) {
             paths[path] = true;
-        } else if (!equal(words->items[i], "all")) {
-            char *valid = names_join(path_names, ", ");
-            set_failure(false, "unknown path '%s'; choose from: %s, all", words->items[i], valid);
+        } else if (!g_str_equal(words->items[i], "all")) {
+            char *valid = text_join(path_names, ", ");
+            fail_set(false, "unknown path '%s'; choose from: %s, all", words->items[i], valid);
             free(valid);
             return false;
         }
@@ -83,7 +85,7 @@ static bool select_threads(const struct strings *words, struct selection *select
 {
     for (size_t i = 0; i < words->count; i++) {
         uint64_t threads;
-        if (!parse_uint64(words->items[i], &threads) || threads < 1 || threads > MOST_THREADS)
+        if (!text_to_uint64(words->items[i], &threads) || threads < 1 || threads > MOST_THREADS)
             return fail("--threads takes whole numbers from 1 to %d, not '%s'", MOST_THREADS,
                         words->items[i]);
         add_thread_count(selection, (uint32_t)threads);
@@ -95,7 +97,7 @@ static bool select_threads(const struct strings *words, struct selection *select
 
 bool selection_parse(const struct run_request *request, struct selection *selection)
 {
-    *selection = (struct selection){.cases = xcalloc(bench_case_count, sizeof(bool))};
+    *selection = (struct selection){.cases = g_new0(bool, bench_case_count)};
     return select_cases(request, selection->cases) &&
            select_paths(&request->paths, selection->paths) &&
            select_threads(&request->threads, selection);

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "harness/progress.h"
+#include "util/memory.h"
 #include "util/random.h"
 
 enum { PATIENCE_S = 3, EMULATED_PATIENCE_S = 30, MISHAP_LIMIT = 3 };
@@ -38,7 +39,7 @@ void group_set_status(struct session *session, const struct group *group, enum s
 {
     for (uint32_t row = group->first_row; row < group->end_row; row++)
         if (row_is_ok(session, row))
-            row_set_status(&session->result->rows[row], status, reason);
+            row_set_status(&session->result->rows[row], status, REASON_CONDITION, reason);
 }
 
 uint32_t calls_lasting(const struct session *session, uint32_t row, double ns)
@@ -76,7 +77,7 @@ void launch_add_row(struct launch *launch, const struct session *session, uint32
     *wire = (struct wire_row){
         .id = row, .path = session->rows[row].path, .warm_calls = warm_calls, .calls = calls};
     snprintf(wire->case_name, sizeof wire->case_name, "%s",
-             session->result->rows[row].key.case_name);
+             session->result->rows[row].key.on[AXIS_CASE]);
     const double expected_s = session->rows[row].call_ns * ((double)warm_calls + calls) / 1e9;
     launch->patience_s = fmax(launch->patience_s, SLOWDOWN_ALLOWED * expected_s);
 }
@@ -111,8 +112,9 @@ static void charge(struct session *session, struct group *group, const struct en
         return;
     }
     const char *missing = missing_entry(&session->rows[ending->row], ending);
-    row_set_status(&session->result->rows[ending->row],
-                   missing ? STATUS_UNAVAILABLE : STATUS_FAILED, missing ? missing : ending->text);
+    row_set_status(
+        &session->result->rows[ending->row], missing ? STATUS_UNAVAILABLE : STATUS_FAILED,
+        missing ? REASON_NO_PATH : REASON_WORKER_FAULT, missing ? missing : ending->text);
 }
 
 bool group_run(struct session *session, struct group *group, struct launch *launch)

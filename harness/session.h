@@ -1,4 +1,5 @@
-/* One run in progress, as its phases share it. Functions that return false have set failure(). */
+/* One run in progress, as its phases share it. Functions that return false have set fail_message().
+ */
 #ifndef HARNESS_SESSION_H
 #define HARNESS_SESSION_H
 

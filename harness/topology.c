@@ -1,13 +1,12 @@
 #include "harness/topology.h"
 
-#include <stdlib.h>
-
 #include "util/fail.h"
+#include "util/memory.h"
 #include "util/text.h"
 
 bool topology_load(struct topology *topology)
 {
-    *topology = (struct topology){.allowed = allocated(hwloc_bitmap_alloc())};
+    *topology = (struct topology){.allowed = memory_require(hwloc_bitmap_alloc())};
     if (hwloc_topology_init(&topology->hwloc) != 0 || hwloc_topology_load(topology->hwloc) != 0)
         return fail_errno("hwloc cannot read this machine's topology");
     hwloc_const_bitmap_t by_cgroups = hwloc_topology_get_allowed_cpuset(topology->hwloc);
@@ -118,7 +117,7 @@ bool topology_bind(const struct topology *topology, int cpu)
 
 bool topology_check_binding(const struct topology *topology, pid_t process, uint32_t cpu)
 {
-    hwloc_bitmap_t bound = allocated(hwloc_bitmap_alloc());
+    hwloc_bitmap_t bound = memory_require(hwloc_bitmap_alloc());
     const bool right =
         (hwloc_get_proc_cpubind(topology->hwloc, process, bound, HWLOC_CPUBIND_THREAD) == 0 ||
          fail_errno("cannot read a worker's binding back")) &&
@@ -138,18 +137,18 @@ char *topology_describe(const struct topology *topology)
                   {HWLOC_OBJ_CORE, "core"},
                   {HWLOC_OBJ_PU, "thread"}};
     char *text = NULL;
-    for (size_t i = 0; i < COUNT_OF(levels); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(levels); i++) {
         const int count = hwloc_get_nbobjs_by_type(topology->hwloc, levels[i].type);
-        append_text(&text, "%s%d %s%s", i ? ", " : "", count, levels[i].noun,
+        text_append(&text, "%s%d %s%s", i ? ", " : "", count, levels[i].noun,
                     count == 1 ? "" : "s");
     }
     if (topology_kind_count(topology) > 1)
-        append_text(&text, ", %d core kinds", topology_kind_count(topology));
+        text_append(&text, ", %d core kinds", topology_kind_count(topology));
     return text;
 }
 
 char *cpu_list_text(hwloc_const_bitmap_t set)
 {
     char *text = NULL;
-    return allocated(hwloc_bitmap_list_asprintf(&text, set) < 0 ? NULL : text);
+    return memory_require(hwloc_bitmap_list_asprintf(&text, set) < 0 ? NULL : text);
 }

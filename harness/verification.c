@@ -10,8 +10,12 @@
 #include <unistd.h>
 
 #include "harness/workers.h"
+#include "util/companion.h"
 #include "util/fail.h"
-#include "util/files.h"
+#include "util/file.h"
+#include "util/memory.h"
+#include "util/notify.h"
+#include "util/text.h"
 #include "workloads/verify/check.h"
 
 static bool check_glob(const char *glob)
@@ -21,10 +25,10 @@ static bool check_glob(const char *glob)
     for (const struct bench_case *of = bench_cases; of < bench_cases + bench_case_count; of++) {
         matched |= function_of(of) && fnmatch(glob, of->name, 0) == 0;
         if (function_of(of) && !(of->flags & (CASE_32_BIT | CASE_OPTIONAL)))
-            append_text(&valid, "%s%s", valid ? ", " : "", of->name);
+            text_append(&valid, "%s%s", valid ? ", " : "", of->name);
     }
     if (!matched)
-        set_failure(false, "no case with checks matches '%s'; choose from: %s", glob, valid);
+        fail_set(false, "no case with checks matches '%s'; choose from: %s", glob, valid);
     free(valid);
     return matched;
 }
@@ -32,14 +36,14 @@ static bool check_glob(const char *glob)
 static _Noreturn void become_worker(const char *program, const struct verification *request,
                                     int output)
 {
-    const char *preload = find_companion("vdsobench-preload.so");
-    const char *const head[] = {program, "verify", xasprintf("%g", request->seconds),
+    const char *preload = companion_find("vdsobench-preload.so");
+    const char *const head[] = {program, "verify", g_strdup_printf("%g", request->seconds),
                                 preload ? preload : "", "*"};
-    const char **argv = xcalloc(COUNT_OF(head) + request->cases.count + 1, sizeof *argv);
+    const char **argv = g_malloc0_n(G_N_ELEMENTS(head) + request->cases.count + 1, sizeof *argv);
     memcpy(argv, head, sizeof head);
     /* The user's globs take the place of the star. */
     for (size_t i = 0; i < request->cases.count; i++)
-        argv[COUNT_OF(head) - 1 + i] = request->cases.items[i];
+        argv[G_N_ELEMENTS(head) - 1 + i] = request->cases.items[i];
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && dup2(output, STDOUT_FILENO) >= 0)
         execv(program, (char *const *)argv);
     dprintf(output, "Bail out! cannot start %s: %m\n", program);
@@ -56,14 +60,15 @@ static bool relay(FILE *ktap, FILE *out, const char *worker, struct tally *tally
     static const char bail_out[] = "Bail out! ", plan[] = "1..";
     char line[1024];
     while (fgets(line, sizeof line, ktap)) {
-        if (starts_with(line, bail_out))
-            return fail("%s", trim(line + strlen(bail_out)));
+        if (g_str_has_prefix(line, bail_out))
+            return fail("%s", g_strstrip(line + strlen(bail_out)));
         if (fputs(line, out) == EOF || fflush(out) != 0)
             return fail_errno("cannot write to standard output");
         tally->lines++;
-        tally->failures += starts_with(line, "not ok ");
-        tally->reported += starts_with(line, "not ok ") || starts_with(line, "ok ");
-        if (starts_with(line, plan) && !parse_uint64(trim(line + strlen(plan)), &tally->planned))
+        tally->failures += g_str_has_prefix(line, "not ok ");
+        tally->reported += g_str_has_prefix(line, "not ok ") || g_str_has_prefix(line, "ok ");
+        if (g_str_has_prefix(line, plan) &&
+            !text_to_uint64(g_strstrip(line + strlen(plan)), &tally->planned))
             break;
     }
     if (!tally->planned)
@@ -80,13 +85,13 @@ static bool run_worker(const char *program, const struct verification *request, 
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return fail_errno("cannot create a pipe");
-    FILE *ktap = allocated(fdopen(ends[0], "r"));
+    FILE *ktap = memory_require(fdopen(ends[0], "r"));
     const pid_t worker = fork();
     if (worker == 0)
         become_worker(program, request, ends[1]);
     bool complete = worker > 0 || fail_errno("cannot start %s", program);
     close(ends[1]);
-    complete = complete && relay(ktap, out, base_name(program), tally);
+    complete = complete && relay(ktap, out, file_base_name(program), tally);
     fclose(ktap);
     if (worker < 0)
         return false;
@@ -96,7 +101,7 @@ static bool run_worker(const char *program, const struct verification *request, 
     if (waitpid(worker, &status, 0) != worker)
         return fail_errno("cannot wait for %s", program);
     return complete && ((WIFEXITED(status) && WEXITSTATUS(status) == (tally->failures > 0)) ||
-                        fail("the worker '%s' did not end properly", base_name(program)));
+                        fail("the worker '%s' did not end properly", file_base_name(program)));
 }
 
 bool harness_verify(const struct verification *request, FILE *out, size_t *failures)
@@ -106,7 +111,7 @@ bool harness_verify(const struct verification *request, FILE *out, size_t *failu
     for (size_t i = 0; i < request->cases.count; i++)
         if (!check_glob(request->cases.items[i]))
             return false;
-    char *stand_in = equal(request->worker, "native") ? find_worker("static") : NULL;
+    char *stand_in = g_str_equal(request->worker, "native") ? find_worker("static") : NULL;
     char *program = find_worker(request->worker);
     struct tally tally = {0};
     bool complete = program && run_worker(program, request, out, &tally);

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "util/text.h"
+#include "util/strings.h"
 
 struct verification {
     const char *worker;
@@ -12,7 +12,8 @@ struct verification {
     double seconds;
 };
 
-/* Counts the failed checks. False, with failure() set, unless every planned check was reported. */
+/* Counts the failed checks. False, with fail_message() set, unless every planned check was
+ * reported. */
 bool harness_verify(const struct verification *request, FILE *out, size_t *failures);
 
 #endif

@@ -5,7 +5,7 @@
 /* The names that --worker knows, ended by NULL. */
 extern const char *const worker_names[];
 
-/* The program for one of those names or for a path; NULL sets failure(). */
+/* The program for one of those names or for a path; NULL sets fail_message(). */
 char *find_worker(const char *name);
 
 #endif

@@ -2,12 +2,15 @@
 
 #include <stdlib.h>
 
+#include "report/number.h"
+#include "util/memory.h"
+
 /* Formats the variable arguments of the function that it stands in. */
 #define FORMATTED(format)                                                                          \
     ({                                                                                             \
         va_list arguments;                                                                         \
         va_start(arguments, format);                                                               \
-        char *formatted = xvasprintf(format, arguments);                                           \
+        char *formatted = g_strdup_vprintf(format, arguments);                                     \
         va_end(arguments);                                                                         \
         formatted;                                                                                 \
     })
@@ -59,7 +62,7 @@ void doc_code(struct document *doc, const char *format, ...)
 
 struct table *doc_table(struct document *doc)
 {
-    struct table *table = xcalloc(1, sizeof *table);
+    struct table *table = g_malloc0_n(1, sizeof *table);
     table->key_columns = 1;
     add_block(doc, BLOCK_TABLE, NULL)->table = table;
     return table;
@@ -68,11 +71,11 @@ struct table *doc_table(struct document *doc)
 struct plot *doc_plot(struct document *doc, enum plot_kind kind, const char *name,
                       const char *title, const char *caption)
 {
-    struct plot *plot = xcalloc(1, sizeof *plot);
+    struct plot *plot = g_malloc0_n(1, sizeof *plot);
     *plot = (struct plot){.kind = kind,
-                          .name = xstrdup(name),
-                          .title = xstrdup(title),
-                          .caption = xstrdup(caption),
+                          .name = g_strdup(name),
+                          .title = g_strdup(title),
+                          .caption = g_strdup(caption),
                           .value_label = "",
                           .x_label = "",
                           .reference = NAN};
@@ -82,7 +85,7 @@ struct plot *doc_plot(struct document *doc, enum plot_kind kind, const char *nam
 
 void doc_attach_csv(struct document *doc, const char *file_name, const char *csv)
 {
-    add_block(doc, BLOCK_ATTACHMENT, xstrdup(csv))->file_name = xstrdup(file_name);
+    add_block(doc, BLOCK_ATTACHMENT, g_strdup(csv))->file_name = g_strdup(file_name);
 }
 
 static void cell_free(struct cell *cell)
@@ -140,7 +143,7 @@ static struct cell *number_cell(struct table *table, struct number value, struct
     if (!*value.text)
         cell->mark = MARK_FAINT;
     else if (has_interval(estimate))
-        cell->detail = xstrdup(number_margin(estimate).text);
+        cell->detail = g_strdup(number_margin(estimate).text);
     return cell;
 }
 
@@ -163,7 +166,7 @@ static bool column_is_empty(const struct table *table, size_t column)
 {
     for (size_t row = 0; row < table_rows(table); row++) {
         const char *text = table_at(table, row, column)->text;
-        if (*text && !equal(text, "-"))
+        if (*text && !g_str_equal(text, "-"))
             return false;
     }
     return true;

@@ -17,8 +17,8 @@
 
 #include <stdio.h>
 
-#include "report/number.h"
 #include "report/plot.h"
+#include "results/columns.h"
 
 /* Colour or weight, which a pipe and mail lack: the words must say it too. */
 enum mark { MARK_NONE, MARK_GOOD, MARK_BAD, MARK_NOTICE, MARK_FAINT };
@@ -76,17 +76,17 @@ struct document {
     size_t block_count;
 };
 
-void doc_title(struct document *doc, const char *format, ...) PRINTF_LIKE(2, 3);
-void doc_heading(struct document *doc, const char *format, ...) PRINTF_LIKE(2, 3);
-void doc_subheading(struct document *doc, const char *format, ...) PRINTF_LIKE(2, 3);
+void doc_title(struct document *doc, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void doc_heading(struct document *doc, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void doc_subheading(struct document *doc, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* These two return the block, to be marked; its address holds until the next block is added. */
-struct block *doc_paragraph(struct document *doc, const char *format, ...) PRINTF_LIKE(2, 3);
+struct block *doc_paragraph(struct document *doc, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Items in a row make one list. */
-struct block *doc_item(struct document *doc, const char *format, ...) PRINTF_LIKE(2, 3);
+struct block *doc_item(struct document *doc, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* A line of small print under a table. */
-void doc_note(struct document *doc, const char *format, ...) PRINTF_LIKE(2, 3);
+void doc_note(struct document *doc, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* One line of code; lines in a row make one block. */
-void doc_code(struct document *doc, const char *format, ...) PRINTF_LIKE(2, 3);
+void doc_code(struct document *doc, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* The address holds until doc_free(). A table without cells is left out. */
 struct table *doc_table(struct document *doc);
 /* The same holds for a plot without points. Only document_write() shows plots. */
@@ -98,8 +98,8 @@ void doc_free(struct document *doc);
 
 /* The addresses of columns and cells hold until the next one is added. */
 struct table_column *table_column(struct table *table, enum align align, const char *format, ...)
-    PRINTF_LIKE(3, 4);
-struct cell *table_cell(struct table *table, const char *format, ...) PRINTF_LIKE(2, 3);
+    G_GNUC_PRINTF(3, 4);
+struct cell *table_cell(struct table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* The value, with the margin as its detail; "-" when unknown. */
 struct cell *table_estimate(struct table *table, struct estimate estimate);
 /* The same with a sign, for a difference. */
@@ -125,7 +125,7 @@ void render_markdown(FILE *out, const struct document *doc);
 
 /*
  * Writes index.html, report.md and each plot as SVG and PNG. `folder` is made if need be; an
- * earlier report in it is replaced, and nobody else's file. False has set failure().
+ * earlier report in it is replaced, and nobody else's file. False has set fail_message().
  */
 bool document_write(const struct document *doc, const char *folder);
 

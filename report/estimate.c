@@ -2,6 +2,9 @@
 
 #include <gsl/gsl_cdf.h>
 
+#include "report/number.h"
+#include "results/stats/constants.h"
+
 static const double LEAST_SHARE = 0.01, LEAST_SHARE_WITHOUT_INTERVAL = 0.25;
 
 static struct estimate around(double value, double margin)

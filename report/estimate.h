@@ -2,7 +2,9 @@
 #ifndef REPORT_ESTIMATE_H
 #define REPORT_ESTIMATE_H
 
-#include "report/number.h"
+#include <stddef.h>
+
+#include "results/stats/estimate.h"
 
 /* The longer side of the interval, or NAN. */
 double estimate_margin(struct estimate estimate);

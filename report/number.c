@@ -1,9 +1,9 @@
 #include "report/number.h"
 
+#include <glib.h>
 #include <stdio.h>
 
 #include "report/estimate.h"
-#include "util/text.h"
 
 enum { PLAIN_DIGITS = 3, MOST_DIGITS = 5, MOST_DECIMALS = 6 };
 
@@ -39,7 +39,7 @@ static struct number print_at(double value, int place, const char *prefix, const
     const double scale = pow(10, place);
     /* Adding zero turns -0 into 0. */
     const double rounded = round(value * scale) / scale + 0.0;
-    if (equal(prefix, "+") && rounded <= 0)
+    if (g_str_equal(prefix, "+") && rounded <= 0)
         prefix = "";
     if (fabs(value) >= 1e15)
         snprintf(number.text, sizeof number.text, "%s%.3g%s", prefix, value, suffix);
@@ -139,7 +139,7 @@ struct number number_duration(double ns)
 {
     static const char *const units[] = {" ns", " µs", " ms", " s"};
     size_t unit = 0;
-    for (; ns >= 1000 && unit + 1 < COUNT_OF(units); unit++)
+    for (; ns >= 1000 && unit + 1 < G_N_ELEMENTS(units); unit++)
         ns /= 1000;
     return print_at(ns, plain_place(ns), "", units[unit]);
 }

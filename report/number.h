@@ -2,7 +2,7 @@
 #ifndef REPORT_NUMBER_H
 #define REPORT_NUMBER_H
 
-#include "results/model.h"
+#include "results/stats/estimate.h"
 
 /* Returned by value, so that `number_plain(x).text` can stand among printf()'s arguments. */
 struct number {
@@ -36,7 +36,7 @@ static inline struct estimate without_interval(double value)
 
 static inline bool has_interval(struct estimate estimate)
 {
-    return known(estimate.value) && known(estimate.lo) && known(estimate.hi);
+    return !isnan(estimate.value) && !isnan(estimate.lo) && !isnan(estimate.hi);
 }
 
 #endif

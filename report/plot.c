@@ -2,10 +2,12 @@
 
 #include <stdlib.h>
 
+#include "util/memory.h"
+
 static size_t index_of(struct strings *list, const char *text)
 {
     for (size_t i = list->count; i-- > 0;)
-        if (equal(list->items[i], text))
+        if (g_str_equal(list->items[i], text))
             return i;
     strings_add(list, text);
     return list->count - 1;

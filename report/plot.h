@@ -2,8 +2,8 @@
 #ifndef REPORT_PLOT_H
 #define REPORT_PLOT_H
 
-#include "results/model.h"
-#include "util/text.h"
+#include "results/stats/estimate.h"
+#include "util/strings.h"
 
 enum plot_kind {
     PLOT_ROWS,  /* a labelled line per category, with the values across */
@@ -40,7 +40,7 @@ void plot_free(struct plot *plot);
 
 /* The gnuplot commands that write the plot's two files into the current folder. */
 char *plot_script(const struct plot *plot);
-/* Runs gnuplot in `folder`. False has set failure(). */
+/* Runs gnuplot in `folder`. False has set fail_message(). */
 bool gnuplot_run(const char *script, const char *folder);
 
 #endif

@@ -3,9 +3,11 @@
 #include <stdlib.h>
 
 #include "report/estimate.h"
+#include "report/number.h"
 #include "results/compare/machine.h"
+#include "results/meta.h"
 
-bool choose_entry_call(const struct view *view, struct row_key *call)
+bool choose_entry_call(const struct view *view, struct key *call)
 {
     size_t most = 0;
     const char *case_name, *path;
@@ -15,20 +17,20 @@ bool choose_entry_call(const struct view *view, struct row_key *call)
             count += run_timed(&view->runs[i], case_name, path) != NULL;
         if (count > most) {
             most = count;
-            *call = default_key(case_name, path);
+            *call = key_usual(case_name, path);
         }
     }
     return most > 0;
 }
 
 /* A noisy run would only spoil the quiet runs of its setup. */
-static const struct row *entry_row(const struct setup *setup, size_t index, struct row_key call)
+static const struct row *entry_row(const struct setup *setup, size_t index, struct key call)
 {
-    const struct row *row = run_timed(setup->runs[index], call.case_name, call.path);
-    if (!is_real(row))
+    const struct row *row = run_timed(setup->runs[index], call.on[AXIS_CASE], call.on[AXIS_PATH]);
+    if (!row_is_real(row))
         return NULL;
     for (size_t i = 0; row->quality == QUALITY_NOISY && i < setup->count; i++) {
-        const struct row *other = run_timed(setup->runs[i], call.case_name, call.path);
+        const struct row *other = run_timed(setup->runs[i], call.on[AXIS_CASE], call.on[AXIS_PATH]);
         if (other && other->quality == QUALITY_QUIET)
             return NULL;
     }
@@ -38,11 +40,11 @@ static const struct row *entry_row(const struct setup *setup, size_t index, stru
 /* Under --relative the row has lost its cycles, and this is in proportion to them. */
 static struct estimate cycles_of(const struct run *run, const struct row *row)
 {
-    return known(row->figures.cycles.value) ? row->figures.cycles
-                                            : estimate_scaled(row->figures.ns, run->ghz);
+    return !isnan(row->figures.cycles.value) ? row->figures.cycles
+                                             : estimate_scaled(row->figures.ns, run->ghz);
 }
 
-static bool shares_earlier_boot(const struct setup *setup, size_t index, struct row_key call)
+static bool shares_earlier_boot(const struct setup *setup, size_t index, struct key call)
 {
     for (size_t i = 0; i < index; i++)
         if (entry_row(setup, i, call) &&
@@ -52,10 +54,11 @@ static bool shares_earlier_boot(const struct setup *setup, size_t index, struct 
 }
 
 /* Runs of one boot are averaged first, since they share its memory layout. */
-static struct estimate mean_over_boots(const struct setup *setup, struct row_key call,
-                                       bool in_cycles, size_t *boots)
+static struct estimate mean_over_boots(const struct setup *setup, struct key call, bool in_cycles,
+                                       size_t *boots)
 {
-    struct estimate *means = xcalloc(2 * setup->count, sizeof *means), *runs = means + setup->count;
+    struct estimate *means = g_malloc0_n(2 * setup->count, sizeof *means),
+                    *runs = means + setup->count;
     *boots = 0;
     for (size_t first = 0; first < setup->count; first++) {
         if (!entry_row(setup, first, call) || shares_earlier_boot(setup, first, call))
@@ -74,7 +77,7 @@ static struct estimate mean_over_boots(const struct setup *setup, struct row_key
     return mean;
 }
 
-static struct price cost_of_setup(const struct setup *setup, struct row_key call)
+static struct price cost_of_setup(const struct setup *setup, struct key call)
 {
     struct price price = {0};
     price.ns = mean_over_boots(setup, call, false, &price.boots);
@@ -110,8 +113,8 @@ static void list_changes(struct price *price, const struct result *base,
     for (size_t i = 0; i < list.count; i++) {
         const struct difference *item = &list.items[i];
         const bool follows_mitigation =
-            price->mitigations.count && (equal(item->key, "process.store_bypass") ||
-                                         equal(item->key, "process.indirect_branch"));
+            price->mitigations.count && (g_str_equal(item->key, "process.store_bypass") ||
+                                         g_str_equal(item->key, "process.indirect_branch"));
         if (item->aspect == ASPECT_MITIGATION) {
             strings_add(&price->mitigations, item->name);
         } else if (item->aspect != ASPECT_OPTIONS && !follows_mitigation &&
@@ -122,7 +125,7 @@ static void list_changes(struct price *price, const struct result *base,
     }
     free(list.items);
     const char *machines[] = {meta_get(base, "machine_hash"), meta_get(result, "machine_hash")};
-    if (*machines[0] && *machines[1] && !equal(machines[0], machines[1]))
+    if (*machines[0] && *machines[1] && !g_str_equal(machines[0], machines[1]))
         strings_add(&price->others, "machine");
     const size_t added = options_beyond(result, base), removed = options_beyond(base, result);
     const size_t options = added > removed ? added : removed;
@@ -135,17 +138,17 @@ static void list_changes(struct price *price, const struct result *base,
 static const char *find_obstacle(const struct setup *base, const struct setup *setup)
 {
     const struct run *a = base->runs[0], *b = setup->runs[0];
-    const struct row_key usual =
-        key_with(key_with(a->usual, AXIS_CASE, &b->usual), AXIS_PATH, &b->usual);
-    if (is_emulated(a->result) || is_emulated(b->result))
+    const struct key usual =
+        key_from(key_from(a->usual, AXIS_CASE, &b->usual), AXIS_PATH, &b->usual);
+    if (result_is_emulated(a->result) || result_is_emulated(b->result))
         return "emulated";
-    if (!equal(meta_get(a->result, "method"), meta_get(b->result, "method")))
+    if (!g_str_equal(meta_get(a->result, "method"), meta_get(b->result, "method")))
         return "other method";
-    return key_compare(&usual, &b->usual) != 0 ? "other rows" : NULL;
+    return !key_equal(&usual, &b->usual) ? "other rows" : NULL;
 }
 
 struct price price_of(const struct view *view, const struct cpu_model *cpu,
-                      const struct setup *setup, struct row_key call)
+                      const struct setup *setup, struct key call)
 {
     struct price price = cost_of_setup(setup, call);
     if (!cpu->baseline || cpu->baseline == setup) {

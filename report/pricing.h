@@ -3,7 +3,7 @@
 #define REPORT_PRICING_H
 
 #include "report/view.h"
-#include "util/text.h"
+#include "util/strings.h"
 
 struct price {
     struct estimate ns, cycles; /* the mean over boots; unknown when there is no real time */
@@ -21,9 +21,9 @@ struct price {
 };
 
 /* The call that prices kernel entry: the best one that most results have. False if none has any. */
-bool choose_entry_call(const struct view *view, struct row_key *call);
+bool choose_entry_call(const struct view *view, struct key *call);
 struct price price_of(const struct view *view, const struct cpu_model *cpu,
-                      const struct setup *setup, struct row_key call);
+                      const struct setup *setup, struct key call);
 void price_free(struct price *price);
 
 #endif

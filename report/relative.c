@@ -1,9 +1,9 @@
 /* --relative. Only what is named here survives, so that a figure added later cannot leak. */
-#include <stdlib.h>
-
 #include "report/estimate.h"
+#include "report/number.h"
 #include "report/view.h"
 #include "results/compare/machine.h"
+#include "results/meta.h"
 #include "util/fail.h"
 #include "util/text.h"
 
@@ -16,12 +16,12 @@ static const char *const harmless_keys[] = {
 /* A pass takes about one cycle, so a ratio to it would give every row away in cycles. */
 static bool reveals_cycles(const struct row *row)
 {
-    return equal(row->key.case_name, "empty-loop");
+    return g_str_equal(row->key.on[AXIS_CASE], "empty-loop");
 }
 
 static bool can_be_unit(const struct row *row)
 {
-    return row && is_timed(row) && row->figures.ns.value > 0 && !reveals_cycles(row);
+    return row && row_is_timed(row) && row->figures.ns.value > 0 && !reveals_cycles(row);
 }
 
 static const struct row *unit_row(const struct run *run)
@@ -49,17 +49,18 @@ static void scale_row(struct row *row, struct estimate unit)
     row_forget_figures(row);
     row->resolution_ns = NAN;
     if (reveals_cycles(row)) {
-        row_set_status(row, STATUS_UNAVAILABLE, "withheld, since it would reveal the unit");
+        row_set_status(row, STATUS_UNAVAILABLE, REASON_WITHHELD,
+                       "withheld, since it would reveal the unit");
         return;
     }
     row->quality = old.quality;
     to->quiet_share = from->quiet_share;
-    to->added_pct = from->added_pct;
+    to->added.pct = from->added.pct;
     to->ns = in_units(from->ns, unit);
     to->ns_mean = in_units(from->ns_mean, unit);
-    to->added_ns = in_units(from->added_ns, unit);
+    to->added.ns = in_units(from->added.ns, unit);
 #define SCALE(field) (to->field = from->field / unit.value)
-    SCALE(ns_all), SCALE(ns_min), SCALE(added_ns_all), SCALE(first_call_ns);
+    SCALE(ns_all), SCALE(ns_min), SCALE(added.ns_all), SCALE(first_call_ns);
     SCALE(ns_p05), SCALE(ns_p25), SCALE(ns_p75), SCALE(ns_p95);
     SCALE(latency_p50), SCALE(latency_p90), SCALE(latency_p99), SCALE(latency_p999);
     SCALE(latency_max);
@@ -71,16 +72,12 @@ static void drop_absolute_parts(struct result *result)
     size_t kept = 0;
     for (size_t i = 0; i < result->meta_count; i++) {
         const struct meta_entry entry = result->meta[i];
-        if (setting_name(entry.key) || name_index(harmless_keys, entry.key) >= 0) {
+        if (setting_name(entry.key) || text_index(harmless_keys, entry.key) >= 0) {
             result->meta[kept++] = entry;
-        } else {
-            free(entry.key);
-            free(entry.value);
         }
     }
     result->meta_count = kept;
-    while (result->counter_count)
-        free(result->counters[--result->counter_count].event);
+    result->counter_count = 0;
 }
 
 bool view_make_relative(struct view *view, struct result *results)
@@ -105,7 +102,7 @@ bool view_make_relative(struct view *view, struct result *results)
         drop_absolute_parts(&results[i]);
         for (struct row *each = results[i].rows; each < results[i].rows + results[i].row_count;
              each++) {
-            view->runs[i].timed -= is_timed(each) && reveals_cycles(each);
+            view->runs[i].timed -= row_is_timed(each) && reveals_cycles(each);
             view->runs[i].noisy -= each->quality == QUALITY_NOISY && reveals_cycles(each);
             scale_row(each, each == row ? without_interval(unit.value) : unit);
         }

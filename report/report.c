@@ -6,6 +6,7 @@
 #include "report/export/export.h"
 #include "report/sections/sections.h"
 #include "util/fail.h"
+#include "util/memory.h"
 
 static void add_details(struct draft *draft, const struct run *run)
 {
@@ -99,9 +100,9 @@ static void attach(struct draft *draft, const char *file_name, printer *print)
 {
     char *csv = NULL;
     size_t size;
-    FILE *out = allocated(open_memstream(&csv, &size));
+    FILE *out = memory_require(open_memstream(&csv, &size));
     print(out, draft->view);
-    doc_attach_csv(&draft->doc, file_name, allocated(fclose(out) == 0 ? csv : NULL));
+    doc_attach_csv(&draft->doc, file_name, memory_require(fclose(out) == 0 ? csv : NULL));
     free(csv);
 }
 

@@ -1,4 +1,4 @@
-/* Results, shown. Functions that return false have set failure(). */
+/* Results, shown. Functions that return false have set fail_message(). */
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 

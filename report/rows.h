@@ -3,7 +3,6 @@
 #define REPORT_ROWS_H
 
 #include "results/model.h"
-#include "util/text_map.h"
 
 #define PRECISE_CLOCK "clock-gettime-monotonic"
 #define COARSE_CLOCK "clock-gettime-monotonic-coarse"
@@ -11,24 +10,14 @@
 enum { USUAL_PATHS = 3 };
 extern const char *const usual_paths[USUAL_PATHS];
 
-/* The parts of a row's key that a table can spread over its columns. */
-enum axis { AXIS_NONE, AXIS_CASE, AXIS_PATH, AXIS_CONDITION, AXIS_WORKER, AXIS_CPU, AXIS_THREADS };
-
 /* A result, ready to be shown. */
 struct run {
     const struct result *result;
     char *name;                /* unique in the report; "" for a lone result without a label */
     const struct row **sorted; /* by key */
-    struct row_key usual;      /* the condition, worker, CPU and threads of its main table */
+    struct key usual;          /* the condition, worker, CPU and threads of its main table */
     double ghz;                /* the core's clock speed, or NAN */
     size_t timed, noisy;       /* rows */
-};
-
-/* Distinct keys in the order of first use. Their text is borrowed. Zeroed means empty. */
-struct keys {
-    struct row_key *items;
-    size_t count;
-    struct text_map seen;
 };
 
 /* Returned by value, like a number. */
@@ -39,7 +28,7 @@ struct words {
 void run_init(struct run *run, const struct result *result);
 void run_free(struct run *run);
 /* NULL when there is no such row. */
-const struct row *run_find(const struct run *run, struct row_key key);
+const struct row *run_find(const struct run *run, struct key key);
 /* The row of the main table, or NULL unless it has a time. */
 const struct row *run_timed(const struct run *run, const char *case_name, const char *path);
 /* The `choice`th best row to price kernel entry by; false past the last. */
@@ -47,35 +36,22 @@ bool entry_call(size_t choice, const char **case_name, const char **path);
 /* The best of them that the run has timed, or NULL. */
 const struct row *run_entry_row(const struct run *run);
 
-static inline bool is_timed(const struct row *row)
-{
-    return row && row->status == STATUS_OK && known(row->figures.ns.value);
-}
-
-/* Whether its time describes real hardware. */
-static inline bool is_real(const struct row *row)
-{
-    return is_timed(row) && row->quality != QUALITY_EMULATED;
-}
-
 /* `key`, with one part taken from `other`. */
-struct row_key key_with(struct row_key key, enum axis axis, const struct row_key *other);
+struct key key_from(struct key key, enum axis axis, const struct key *other);
 /* Whether the key belongs in the run's main table. */
-bool is_usual(const struct run *run, struct row_key key);
+bool is_usual(const struct run *run, struct key key);
 /* The few cases that stand for the rest where there is no room for all. */
-bool is_headline(const struct row_key *key);
+bool is_headline(const struct key *key);
 
-void keys_add(struct keys *keys, struct row_key key);
-void keys_free(struct keys *keys);
 /* All of them if there are at most `limit`; else the headline cases, or failing those the first. */
 struct keys keys_selection(const struct keys *keys, size_t limit);
 
 /* "musl", "CPU 3", "2 threads". */
-struct words axis_words(const struct row_key *key, enum axis axis);
+struct words axis_words(const struct key *key, enum axis axis);
 /* What sets the key apart from a default row, but for one axis: "musl, 2 threads", or "". */
-struct words variant_words(const struct row_key *key, enum axis omitted);
+struct words variant_words(const struct key *key, enum axis omitted);
 /* "getppid by libc (musl)". */
-struct words row_words(const struct row_key *key, enum axis omitted);
-struct words words_of(const char *format, ...) PRINTF_LIKE(1, 2);
+struct words row_words(const struct key *key, enum axis omitted);
+struct words words_of(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 #endif

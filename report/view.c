@@ -3,8 +3,12 @@
 #include <stdlib.h>
 
 #include "results/compare/machine.h"
+#include "results/meta.h"
 #include "util/fail.h"
-#include "util/files.h"
+#include "util/memory.h"
+#include "util/strings.h"
+#include "util/text.h"
+#include "util/text_map.h"
 
 static const double FLOOR_NS = 2;
 enum { LAST_NAME_LEVEL = 3 };
@@ -16,7 +20,7 @@ static char *folder_tail(const struct result *result, int parts)
     const char *start = path ? path + strlen(path) : "";
     while (path && start > path + 1 && (start[-1] != '/' || --parts))
         start--;
-    char *tail = xstrdup(start);
+    char *tail = g_strdup(start);
     free(path);
     return tail;
 }
@@ -28,11 +32,11 @@ static char *name_at(const struct view *view, size_t index, int level)
     const char *label = meta_get(result, "label"), *host = meta_get(result, "host");
     const char *given = *label ? label : host;
     if (level == LAST_NAME_LEVEL)
-        return xasprintf("%s (%zu)", view->runs[index].name, index + 1);
+        return g_strdup_printf("%s (%zu)", view->runs[index].name, index + 1);
     if (level > 0 && *label && *host)
-        return xasprintf("%s on %s", label, host);
+        return g_strdup_printf("%s on %s", label, host);
     if (*label || (*host && level == 0) || view->count == 1)
-        return xstrdup(given);
+        return g_strdup(given);
     return folder_tail(result, level + 1);
 }
 
@@ -42,7 +46,7 @@ static void name_runs(struct view *view)
         view->runs[i].name = name_at(view, i, 0);
     for (int level = 1; level <= LAST_NAME_LEVEL; level++) {
         struct text_map seen = {0};
-        bool *clashes = xcalloc(view->count, sizeof(bool));
+        bool *clashes = g_new0(bool, view->count);
         for (size_t i = 0, first = 0; i < view->count; first = ++i)
             if (!text_map_add(&seen, view->runs[i].name, &first))
                 clashes[i] = clashes[first] = true;
@@ -98,10 +102,10 @@ static char *own_options(const struct cpu_model *cpu, const struct setup *setup)
         for (size_t other = 0; shared && other < cpu->count; other++)
             shared = has_option(&cpu->setups[other], options.items[i]);
         if (!shared)
-            append_text(&own, "%s%s", own ? " " : "", options.items[i]);
+            text_append(&own, "%s%s", own ? " " : "", options.items[i]);
     }
     strings_free(&options);
-    return own ?: xstrdup("default");
+    return own ?: g_strdup("default");
 }
 
 /* Names that recur from CPU to CPU come first, so that the columns of the matrix line up. */
@@ -111,9 +115,9 @@ static char *state_at(const struct cpu_model *cpu, const struct setup *setup, in
     if (level == 0)
         return options;
     const char *release = setup_meta(setup, "kernel.release");
-    char *state = level == 1   ? xstrdup(setup_meta(setup, "label"))
-                  : level == 2 ? xasprintf("%s on %s", options, release)
-                               : xstrdup(setup->runs[0]->name);
+    char *state = level == 1   ? g_strdup(setup_meta(setup, "label"))
+                  : level == 2 ? g_strdup_printf("%s on %s", options, release)
+                               : g_strdup(setup->runs[0]->name);
     free(options);
     return state;
 }
@@ -139,7 +143,7 @@ static bool lies_in(const struct result *result, const char *folder)
     char *inner = result->folder ? realpath(result->folder, NULL) : NULL;
     char *outer = realpath(folder, NULL);
     const bool inside =
-        inner && outer && starts_with(inner, outer) && strchr("/", inner[strlen(outer)]);
+        inner && outer && g_str_has_prefix(inner, outer) && strchr("/", inner[strlen(outer)]);
     free(inner);
     free(outer);
     return inside;
@@ -149,10 +153,11 @@ static bool lies_in(const struct result *result, const char *folder)
 static const struct run *run_called(const struct setup *setup, const char *name)
 {
     for (size_t i = 0; i < setup->count; i++)
-        if (equal(setup->runs[i]->name, name) || lies_in(setup->runs[i]->result, name))
+        if (g_str_equal(setup->runs[i]->name, name) || lies_in(setup->runs[i]->result, name))
             return setup->runs[i];
-    const bool answers = equal(setup->state, name) || equal(setup_meta(setup, "label"), name) ||
-                         equal(setup_meta(setup, "host"), name) || has_option(setup, name);
+    const bool answers = g_str_equal(setup->state, name) ||
+                         g_str_equal(setup_meta(setup, "label"), name) ||
+                         g_str_equal(setup_meta(setup, "host"), name) || has_option(setup, name);
     return answers && *name ? setup->runs[0] : NULL;
 }
 
@@ -167,8 +172,8 @@ static bool reject_baseline(const struct view *view)
             if (!strings_contain(&names, view->cpus[c].setups[i].state))
                 strings_add(&names, view->cpus[c].setups[i].state);
     char *choices = strings_join(&names, ", ");
-    set_failure(false, "unknown --baseline '%s'; give a result's folder, or choose from: %s",
-                view->options->baseline, choices);
+    fail_set(false, "unknown --baseline '%s'; give a result's folder, or choose from: %s",
+             view->options->baseline, choices);
     free(choices);
     strings_free(&names);
     return false;
@@ -203,7 +208,7 @@ bool view_init(struct view *view, const struct result *results, size_t count,
                const struct report_options *options)
 {
     *view = (struct view){.options = options, .count = count, .unit = "ns", .floor = FLOOR_NS};
-    view->runs = xcalloc(count, sizeof *view->runs);
+    view->runs = g_malloc0_n(count, sizeof *view->runs);
     for (size_t i = 0; i < count; i++) {
         run_init(&view->runs[i], &results[i]);
         group_run(view, &view->runs[i]);

@@ -30,14 +30,14 @@ struct view {
     double floor;              /* in that unit: a smaller change between results is none */
 };
 
-/* False has set failure(). Free the view either way. */
+/* False has set fail_message(). Free the view either way. */
 bool view_init(struct view *view, const struct result *results, size_t count,
                const struct report_options *options);
 void view_free(struct view *view);
 
 /*
  * Divides every time by the cost of one row of the baseline, and removes all other absolute
- * figures. The sections then have nothing to leak. False has set failure().
+ * figures. The sections then have nothing to leak. False has set fail_message().
  */
 bool view_make_relative(struct view *view, struct result *results);
 

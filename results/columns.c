@@ -1,8 +1,6 @@
 #include "results/columns.h"
 
-#include <stdio.h>
-
-#include "util/text.h"
+#include "results/summary/costs.h"
 
 #define REQUIRED true
 #define OPTIONAL false
@@ -12,51 +10,75 @@
 #define WORD(type, field, words) {#field, COLUMN_WORD, REQUIRED, offsetof(struct type, field), words}
 #define TABLE(name, ...) \
     static const struct column name##_items[] = {__VA_ARGS__}; \
-    const struct columns name##_columns = {name##_items, COUNT_OF(name##_items)}
+    const struct columns name##_columns = {name##_items, G_N_ELEMENTS(name##_items)}
 
 #define FIGURE(name) FIELD(row, #name, figures.name, COLUMN_FIGURE, OPTIONAL)
-#define ESTIMATE(name, kind, need) \
-    FIELD(row, #name, figures.name.value, kind, need), \
-    FIELD(row, #name "_lo", figures.name.lo, kind, OPTIONAL), \
-    FIELD(row, #name "_hi", figures.name.hi, kind, OPTIONAL)
-#define KEY_AND_STATUS \
-    FIELD(row, "case", key.case_name, COLUMN_NAME, REQUIRED), \
-    FIELD(row, "path", key.path, COLUMN_NAME, REQUIRED), \
-    FIELD(row, "condition", key.condition, COLUMN_NAME, REQUIRED), \
-    FIELD(row, "worker", key.worker, COLUMN_TEXT, REQUIRED), \
-    FIELD(row, "cpu", key.cpu, COLUMN_NAME, REQUIRED), \
-    FIELD(row, "threads", key.threads, COLUMN_COUNT, REQUIRED), \
-    WORD(row, status, status_names), \
-    FIELD(row, "reason", reason, COLUMN_TEXT, OPTIONAL)
+#define ESTIMATE(name, field, kind, need) \
+    FIELD(row, name, figures.field.value, kind, need), \
+    FIELD(row, name "_lo", figures.field.lo, kind, OPTIONAL), \
+    FIELD(row, name "_hi", figures.field.hi, kind, OPTIONAL)
+#define KEY \
+    FIELD(row, "case", key.on[AXIS_CASE], COLUMN_NAME, REQUIRED), \
+    FIELD(row, "path", key.on[AXIS_PATH], COLUMN_NAME, REQUIRED), \
+    FIELD(row, "condition", key.on[AXIS_CONDITION], COLUMN_NAME, REQUIRED), \
+    FIELD(row, "worker", key.on[AXIS_WORKER], COLUMN_TEXT, REQUIRED), \
+    FIELD(row, "cpu", key.on[AXIS_CPU], COLUMN_NAME, REQUIRED), \
+    FIELD(row, "threads", key.on[AXIS_THREADS], COLUMN_DIGITS, REQUIRED)
+#define STATUS WORD(row, status, status_names), FIELD(row, "reason", reason, COLUMN_TEXT, OPTIONAL)
+#define CODES \
+    {"suite", COLUMN_WORD, OPTIONAL, offsetof(struct row, traits.suite), suite_names}, \
+    {"crossing", COLUMN_WORD, OPTIONAL, offsetof(struct row, traits.crossing), crossing_names}, \
+    {"traits", COLUMN_FLAGS, OPTIONAL, offsetof(struct row, traits.flags), trait_names}, \
+    FIELD(row, "bytes", traits.bytes, COLUMN_COUNT, OPTIONAL), \
+    {"reason_code", COLUMN_WORD, OPTIONAL, offsetof(struct row, reason_code), reason_names}
 
+/* In the order of their enums. */
 static const char *const flag_names[] = {"0", "1", NULL};
+static const char *const scope_names[] = {"both", "user", "kernel", NULL};
+static const char *const suite_names[] = {"", "calls", "crossings", NULL};
+static const char *const crossing_names[] = {
+    "", "none", "syscall", "fault", "signal", "switch", "vmexit", NULL};
+static const char *const trait_names[] = {
+    "precise-time", "coarse-time", "seconds", "resolution", "location", "random",
+    "reads-clocksource", "asks-scheduler", "kernel-only", "late-in-vdso", "optional", "time64",
+    "needs-partner", "own-process", "classic", "headline", "minimal", "no-call", NULL};
+static const char *const reason_names[] = {
+    "", "none", "no-vdso", "no-symbol", "no-path", "not-in-libc", "not-in-kernel", "call-error",
+    "set-up", "condition", "placement", "worker-fault", "not-tested", "withheld", NULL};
 
-/* Each table ends with a word, so a file that lost only its last line end is seen to be whole. */
+TABLE(key, KEY);
+
+/*
+ * Later columns follow earlier ones, since a script may count them. Each table ends with a word, so
+ * a file that lost only its last line end is seen to be whole.
+ */
 TABLE(summary,
-    KEY_AND_STATUS,
-    ESTIMATE(ns, COLUMN_FIGURE, REQUIRED),
-    ESTIMATE(cycles, COLUMN_FIGURE, OPTIONAL),
-    ESTIMATE(ns_mean, COLUMN_FIGURE, OPTIONAL),
+    KEY, STATUS,
+    ESTIMATE("ns", ns, COLUMN_FIGURE, REQUIRED),
+    ESTIMATE("cycles", cycles, COLUMN_FIGURE, OPTIONAL),
+    ESTIMATE("ns_mean", ns_mean, COLUMN_FIGURE, OPTIONAL),
     FIGURE(ns_all), FIGURE(ns_min), FIGURE(quiet_share),
     WORD(row, quality, quality_names),
     FIELD(row, "resolution_ns", resolution_ns, COLUMN_FIGURE, OPTIONAL),
-    ESTIMATE(cycles_mean, COLUMN_FIGURE, OPTIONAL),
-    ESTIMATE(stall_pct, COLUMN_SIGNED, OPTIONAL),
+    ESTIMATE("cycles_mean", cycles_mean, COLUMN_FIGURE, OPTIONAL),
+    ESTIMATE("stall_pct", stall_pct, COLUMN_SIGNED, OPTIONAL),
     FIGURE(ns_p05), FIGURE(ns_p25), FIGURE(ns_p75), FIGURE(ns_p95),
     FIGURE(batches), FIGURE(dof), FIGURE(width_floor), FIGURE(window_floor), FIGURE(taken_share),
     FIGURE(calls_per_s),
-    ESTIMATE(added_ns, COLUMN_SIGNED, OPTIONAL),
-    ESTIMATE(added_cycles, COLUMN_SIGNED, OPTIONAL),
-    ESTIMATE(added_pct, COLUMN_SIGNED, OPTIONAL),
-    FIELD(row, "added_ns_all", figures.added_ns_all, COLUMN_SIGNED, OPTIONAL),
+    ESTIMATE("added_ns", added.ns, COLUMN_SIGNED, OPTIONAL),
+    ESTIMATE("added_cycles", added.cycles, COLUMN_SIGNED, OPTIONAL),
+    ESTIMATE("added_pct", added.pct, COLUMN_SIGNED, OPTIONAL),
+    FIELD(row, "added_ns_all", figures.added.ns_all, COLUMN_SIGNED, OPTIONAL),
     FIGURE(latency_p50), FIGURE(latency_p90), FIGURE(latency_p99), FIGURE(latency_p999),
     FIGURE(latency_max), FIGURE(latency_calls), FIGURE(first_call_ns),
-    WORD(row, entry, entry_names));
+    WORD(row, entry, entry_names),
+    CODES);
 
 TABLE(row,
-    KEY_AND_STATUS,
+    KEY, STATUS,
     FIELD(row, "resolution_ns", resolution_ns, COLUMN_FIGURE, REQUIRED),
-    WORD(row, entry, entry_names));
+    WORD(row, entry, entry_names),
+    CODES);
 
 TABLE(counter,
     FIELD(counter, "event", event, COLUMN_TEXT, REQUIRED),
@@ -93,60 +115,3 @@ TABLE(meta,
 /* clang-format on */
 
 _Static_assert(sizeof(enum status) == sizeof(uint32_t), "words are stored as uint32_t");
-
-enum { RAW_DECIMALS = 6, MOST_DECIMALS = 12 };
-
-/* `units` / 10^decimals, without trailing zeros. printf would take most of the time of a write. */
-static const char *decimal_cell(int64_t units, int decimals, char buffer[CELL_SIZE])
-{
-    uint64_t rest = units < 0 ? -(uint64_t)units : (uint64_t)units;
-    for (; decimals > 0 && rest % 10 == 0; decimals--)
-        rest /= 10;
-    char *start = buffer + CELL_SIZE - 1;
-    *start = '\0';
-    for (int digits = 0; rest || digits <= decimals; digits++, rest /= 10) {
-        if (digits && digits == decimals)
-            *--start = '.';
-        *--start = (char)('0' + rest % 10);
-    }
-    if (units < 0)
-        *--start = '-';
-    return start;
-}
-
-static const char *scaled_cell(double number, double scale, int decimals, char buffer[CELL_SIZE])
-{
-    if (!isfinite(number))
-        return "";
-    /* Beyond this, scaling no longer gives the number's own digits. */
-    if (fabs(number * scale) < 1e15)
-        return decimal_cell(llround(number * scale), decimals, buffer);
-    snprintf(buffer, CELL_SIZE, "%.17g", number);
-    return buffer;
-}
-
-const char *figure_cell(double figure, char buffer[CELL_SIZE])
-{
-    double scale = 1;
-    int decimals = 0;
-    for (; decimals < MOST_DECIMALS && fabs(figure * scale) < 1e6; decimals++)
-        scale *= 10;
-    return scaled_cell(figure, scale, decimals, buffer);
-}
-
-const char *column_cell(const struct column *column, const void *item, char buffer[CELL_SIZE])
-{
-    const void *field = (const char *)item + column->offset;
-    if (column->kind == COLUMN_TEXT || column->kind == COLUMN_NAME)
-        return *(char *const *)field;
-    if (column->kind == COLUMN_WORD)
-        return column->words[*(const uint32_t *)field];
-    if (column->kind == COLUMN_COUNT)
-        return decimal_cell(*(const uint32_t *)field, 0, buffer);
-    double number = *(const double *)field;
-    /* A wide interval can reach below zero, which no time does. */
-    if (column->kind != COLUMN_SIGNED && number < 0)
-        number = 0;
-    return column->kind == COLUMN_RAW ? scaled_cell(number, 1e6, RAW_DECIMALS, buffer)
-                                      : figure_cell(number, buffer);
-}

@@ -5,21 +5,17 @@
 #ifndef UTIL_FAIL_H
 #define UTIL_FAIL_H
 
+#include <glib.h>
 #include <stdbool.h>
-
-#include "util/alloc.h"
 
 enum exit_status { EXIT_FINE = 0, EXIT_FINDING = 1, EXIT_TROUBLE = 2, EXIT_INCONCLUSIVE = 3 };
 
-/* The arguments may include failure(), to put context around an earlier message. */
-#define fail(...) (set_failure(false, __VA_ARGS__), false)
+/* The arguments may include fail_message(), to put context around an earlier message. */
+#define fail(...) (fail_set(false, __VA_ARGS__), false)
 /* The same, followed by ": " and the text of errno. */
-#define fail_errno(...) (set_failure(true, __VA_ARGS__), false)
+#define fail_errno(...) (fail_set(true, __VA_ARGS__), false)
 
-void set_failure(bool with_errno, const char *format, ...) PRINTF_LIKE(2, 3);
-const char *failure(void);
-
-/* One line on standard error, after "vdsobench: ", with control characters made visible. */
-void notify(const char *format, ...) PRINTF_LIKE(1, 2);
+void fail_set(bool with_errno, const char *format, ...) G_GNUC_PRINTF(2, 3);
+const char *fail_message(void);
 
 #endif

@@ -11,11 +11,11 @@ static void remember(int number)
     caught = number;
 }
 
-bool catch_interrupts(void)
+bool interrupt_catch(void)
 {
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
     const struct sigaction action = {.sa_handler = remember};
-    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
         struct sigaction before;
         if (sigaction(signals[i], NULL, &before) != 0)
             return fail_errno("cannot read the action of signal %d", signals[i]);
@@ -26,12 +26,12 @@ bool catch_interrupts(void)
     return true;
 }
 
-bool interrupted(void)
+bool interrupt_came(void)
 {
     return caught != 0;
 }
 
-void pass_on_interrupt(void)
+void interrupt_pass_on(void)
 {
     if (caught && signal(caught, SIG_DFL) != SIG_ERR)
         raise(caught);

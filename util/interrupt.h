@@ -5,9 +5,9 @@
 #include <stdbool.h>
 
 /* From now on SIGINT, SIGTERM and SIGHUP set the flag and make blocking calls return EINTR. */
-bool catch_interrupts(void);
-bool interrupted(void);
+bool interrupt_catch(void);
+bool interrupt_came(void);
 /* Dies of the caught signal, if any, so that a shell loop around the command stops too. */
-void pass_on_interrupt(void);
+void interrupt_pass_on(void);
 
 #endif

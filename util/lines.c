@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 
 #include "util/fail.h"
-#include "util/text.h"
 
 enum encoding { BYTES, UTF16_LITTLE, UTF16_BIG };
 enum { BLOCK_SIZE = 16 << 10, FIRST_ROOM = 1 << 10, LONGEST_CHARACTER = 4, BROKEN_CHARACTER = -2 };
@@ -70,7 +69,7 @@ static void skip_byte_order_mark(struct source *source)
         [BYTES] = "\xef\xbb\xbf", [UTF16_LITTLE] = "\xff\xfe", [UTF16_BIG] = "\xfe\xff"};
     if (!refill(source))
         return;
-    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++) {
         const size_t length = strlen(marks[i]);
         if (source->filled >= length && memcmp(source->block, marks[i], length) == 0) {
             source->encoding = (enum encoding)i;
@@ -106,7 +105,7 @@ static bool split_lines(struct source *source, struct line *line, line_handler *
             return fail("%s:%zu: %s", source->name, line->number,
                         c ? "broken UTF-16" : "a NUL byte: the file is damaged, or is not text");
         if (line->length >= room)
-            line->text = xreallocarray(line->text, (room *= 2) + LONGEST_CHARACTER, 1);
+            line->text = g_realloc_n(line->text, (room *= 2) + LONGEST_CHARACTER, 1);
         if (c == '\n' || c == '\r') {
             if (!(c == '\n' && previous == '\r') && !hand_over(line, true, handle, context))
                 return false;
@@ -134,7 +133,7 @@ bool read_stream_lines(FILE *file, const char *name, uint64_t limit, line_handle
     if (fstat(fileno(file), &status) == 0 && (uint64_t)status.st_size > limit)
         return too_large(&source);
     skip_byte_order_mark(&source);
-    struct line line = {.text = xcalloc(FIRST_ROOM + LONGEST_CHARACTER, 1), .number = 1};
+    struct line line = {.text = g_malloc0_n(FIRST_ROOM + LONGEST_CHARACTER, 1), .number = 1};
     const bool read = split_lines(&source, &line, handle, context);
     free(line.text);
     return read;

@@ -1,6 +1,6 @@
 /*
  * Reads a text file line by line, in bounded memory, however it was saved: with a byte-order mark,
- * in UTF-16, or with LF, CRLF or CR line ends. Functions that return false have set failure().
+ * in UTF-16, or with LF, CRLF or CR line ends. Functions that return false have set fail_message().
  */
 #ifndef UTIL_LINES_H
 #define UTIL_LINES_H
@@ -18,7 +18,7 @@ struct line {
     bool ended;    /* false for a last line without a line end */
 };
 
-/* Returns false, with failure() naming the place, to stop the reading. */
+/* Returns false, with fail_message() naming the place, to stop the reading. */
 typedef bool line_handler(struct line *line, void *context);
 
 /* `name` is for messages. A file of more than `limit` bytes is an error. */

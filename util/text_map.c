@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "util/alloc.h"
+#include "util/memory.h"
 
 struct pair {
     const char *key;
@@ -19,9 +19,9 @@ static int by_key(const void *a, const void *b)
 bool text_map_add(struct text_map *map, const char *key, size_t *value)
 {
     const size_t size = strlen(key) + 1;
-    struct pair *pair = xcalloc(1, sizeof *pair + size);
+    struct pair *pair = g_malloc0_n(1, sizeof *pair + size);
     *pair = (struct pair){memcpy(pair + 1, key, size), *value};
-    const struct pair *kept = *(struct pair **)allocated(tsearch(pair, &map->root, by_key));
+    const struct pair *kept = *(struct pair **)memory_require(tsearch(pair, &map->root, by_key));
     if (kept == pair)
         return true;
     *value = kept->value;

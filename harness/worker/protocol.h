@@ -119,7 +119,7 @@ struct wire_count {
 };
 
 /* The rarest stall that a run looks for comes once in this many calls. */
-enum { STALL_PERIOD = 5000 };
+#define STALL_PERIOD 5000
 
 /* The window witness is the slowest and the least subtle, so it makes fewer passes. */
 enum { MULTIPLIES_PER_PASS = 16, WINDOW_PASS_DIVISOR = 2 };

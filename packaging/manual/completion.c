@@ -4,22 +4,23 @@
 #include "harness/conditions.h"
 #include "harness/workers.h"
 #include "packaging/manual/manual.h"
+#include "util/text.h"
 #include "workloads/case.h"
 
 /* Lists take globs and combinations too, so their names are not among the option's choices. */
 static char *known_values(const struct option_spec *spec)
 {
     if (spec->choices)
-        return names_join(spec->choices, " ");
-    if (equal(spec->name, "path"))
-        return names_join(path_names, " ");
-    if (equal(spec->name, "worker"))
-        return names_join(worker_names, " ");
+        return text_join(spec->choices, " ");
+    if (g_str_equal(spec->name, "path"))
+        return text_join(path_names, " ");
+    if (g_str_equal(spec->name, "worker"))
+        return text_join(worker_names, " ");
     char *names = NULL;
-    for (size_t i = 0; equal(spec->name, "case") && i < bench_case_count; i++)
-        append_text(&names, "%s ", bench_cases[i].name);
-    for (size_t i = 0; equal(spec->name, "condition") && condition_kinds[i].name; i++)
-        append_text(&names, "%s ", condition_kinds[i].name);
+    for (size_t i = 0; g_str_equal(spec->name, "case") && i < bench_case_count; i++)
+        text_append(&names, "%s ", bench_cases[i].name);
+    for (size_t i = 0; g_str_equal(spec->name, "condition") && condition_kinds[i].name; i++)
+        text_append(&names, "%s ", condition_kinds[i].name);
     return names;
 }
 
@@ -27,9 +28,9 @@ static const char *value_kind(const struct option_spec *spec)
 {
     if (spec->kind == OPTION_FLAG)
         return "flag";
-    if (spec->value_name && equal(spec->value_name, "DIR"))
+    if (spec->value_name && g_str_equal(spec->value_name, "DIR"))
         return "directory";
-    return spec->value_name && equal(spec->value_name, "FILE") ? "file" : "text";
+    return spec->value_name && g_str_equal(spec->value_name, "FILE") ? "file" : "text";
 }
 
 static void put_option(FILE *out, const char *command, const struct option_spec *spec)

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "packaging/manual/manual.h"
+#include "util/text.h"
 
 /* Characters that roff would obey, or set as something that cannot be pasted into a shell. */
 static const char *const escapes[128] = {
@@ -13,7 +14,7 @@ static void put_escaped(FILE *out, const char *text)
 {
     while (*text) {
         uint32_t character;
-        const size_t length = utf8_decode(text, &character);
+        const size_t length = text_decode(text, &character);
         if (length > 1)
             fprintf(out, "\\[u%04X]", character);
         else if (length == 1 && escapes[character])
@@ -53,10 +54,10 @@ static void put_option(FILE *out, const struct option_spec *spec)
         put_escaped(out, spec->value_name);
     }
     fputs("\\fR\n", out);
-    char *help = xstrdup(spec->help);
+    char *help = g_strdup(spec->help);
     if (spec->choices) {
-        char *choices = names_join(spec->choices, ", ");
-        append_text(&help, "; one of: %s", choices);
+        char *choices = text_join(spec->choices, ", ");
+        text_append(&help, "; one of: %s", choices);
         free(choices);
     }
     put_line(out, help);
@@ -84,7 +85,7 @@ static void put_exit_status(FILE *out)
 
 void write_command_page(FILE *out, const struct command *command, const char *date)
 {
-    char *name = xasprintf("vdsobench-%s", command->name);
+    char *name = g_strdup_printf("vdsobench-%s", command->name);
     put_heading(out, name, command->summary, date);
     free(name);
     fprintf(out, ".B vdsobench %s\n[\\fIOPTION\\fR]... \\fI", command->name);

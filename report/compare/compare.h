@@ -2,7 +2,8 @@
 #ifndef REPORT_COMPARE_COMPARE_H
 #define REPORT_COMPARE_COMPARE_H
 
-#include "report/document.h"
+#include <stdio.h>
+
 #include "results/compare/comparison.h"
 
 struct compare_view {
@@ -18,7 +19,7 @@ void compare_print_mail(FILE *out, const struct compare_view *view);
 void compare_print_csv(FILE *out, const struct compare_view *view);
 void compare_print_json(FILE *out, const struct compare_view *view);
 void compare_print_junit(FILE *out, const struct compare_view *view);
-/* False has set failure(). */
+/* False has set fail_message(). */
 bool compare_write_page(const struct compare_view *view, const char *folder);
 
 #endif

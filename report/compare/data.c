@@ -3,7 +3,10 @@
 #include <stdlib.h>
 
 #include "report/compare/parts.h"
-#include "results/csv_write.h"
+#include "results/csv/write.h"
+#include "results/meta.h"
+#include "util/memory.h"
+#include "util/text.h"
 
 enum { JSON_FORMAT = 1, FIGURE_DIGITS = 15 };
 
@@ -16,14 +19,14 @@ struct sink {
 
 static void set(json_t *object, const char *name, json_t *value)
 {
-    if (json_object_set_new(object, name, allocated(value)) != 0)
-        allocated(NULL);
+    if (json_object_set_new(object, name, memory_require(value)) != 0)
+        memory_require(NULL);
 }
 
 static void push(json_t *array, json_t *value)
 {
-    if (json_array_append_new(array, allocated(value)) != 0)
-        allocated(NULL);
+    if (json_array_append_new(array, memory_require(value)) != 0)
+        memory_require(NULL);
 }
 
 /* A folder's name or a host's message need not be UTF-8, which JSON must be. */
@@ -32,7 +35,7 @@ static json_t *json_text(const char *text)
     json_t *string = *text ? json_string(text) : json_null();
     if (string)
         return string;
-    char *shown = printable(text);
+    char *shown = text_printable(text);
     string = json_string(shown);
     free(shown);
     return string;
@@ -54,7 +57,7 @@ static void put_figure(struct sink *sink, const char *name, double figure)
     } else if (!sink->object) {
         csv_put_figure(&sink->csv, figure);
     } else {
-        const char *cell = figure_cell(figure, buffer);
+        const char *cell = csv_figure_cell(figure, buffer);
         const double value = *cell ? strtod(cell, NULL) : 0;
         const bool whole = value == floor(value) && fabs(value) < 1e15;
         set(sink->object, name,
@@ -84,15 +87,15 @@ static void put_row(struct sink *sink, const struct compare_view *view, const st
                     const struct compared_row *row, const char *note)
 {
     static const struct estimate unknown = {NAN, NAN, NAN};
-    const struct row_key *key = row->key;
+    const struct key *key = row->key;
     const bool absolute = key && !view->relative;
     const struct pooled_row *base = &row->side[BASE], *new = &row->side[NEW];
-    put_text(sink, "case", key ? key->case_name : "");
-    put_text(sink, "path", key ? key->path : "");
-    put_text(sink, "condition", key ? key->condition : "");
-    put_text(sink, "worker", key ? key->worker : "");
-    put_text(sink, "cpu", key ? key->cpu : "");
-    put_figure(sink, "threads", key ? (double)key->threads : NAN);
+    put_text(sink, "case", key ? key->on[AXIS_CASE] : "");
+    put_text(sink, "path", key ? key->on[AXIS_PATH] : "");
+    put_text(sink, "condition", key ? key->on[AXIS_CONDITION] : "");
+    put_text(sink, "worker", key ? key->on[AXIS_WORKER] : "");
+    put_text(sink, "cpu", key ? key->on[AXIS_CPU] : "");
+    put_figure(sink, "threads", key ? (double)key_threads(key) : NAN);
     put_text(sink, "unit", base->ok || new->ok ? unit_name(row_unit(pair, row)) : "");
     put_figure(sink, "base", absolute ? row_cost(pair, row, BASE, TYPICAL) : NAN);
     put_figure(sink, "new", absolute ? row_cost(pair, row, NEW, TYPICAL) : NAN);
@@ -122,8 +125,8 @@ static void put_noted_row(struct sink *sink, const struct compare_view *view,
 static void put_objection(struct sink *sink, const struct compare_view *view,
                           const struct pair *pair, const struct objection *objection)
 {
-    char *note =
-        xasprintf("%s%s%s", objection->cause, *objection->detail ? ": " : "", objection->detail);
+    char *note = g_strdup_printf("%s%s%s", objection->cause, *objection->detail ? ": " : "",
+                                 objection->detail);
     put_row(sink, view, pair, &(struct compared_row){.verdict = objection->verdict}, note);
     free(note);
 }
@@ -178,7 +181,7 @@ void print_hosts_csv(FILE *out, const struct compare_view *view)
 
 static struct sink new_object(void)
 {
-    return (struct sink){.object = allocated(json_object())};
+    return (struct sink){.object = memory_require(json_object())};
 }
 
 static json_t *side_object(const struct compare_view *view, const struct pair *pair, int side)
@@ -197,7 +200,7 @@ static json_t *side_object(const struct compare_view *view, const struct pair *p
 
 static json_t *differences_array(const struct pair *pair)
 {
-    json_t *array = allocated(json_array());
+    json_t *array = memory_require(json_array());
     for (size_t i = 0; i < pair->differences.count; i++) {
         struct sink sink = new_object();
         put_text(&sink, "key", pair->differences.items[i].key);
@@ -225,7 +228,7 @@ static json_t *findings_array(const struct compare_view *view, const struct pair
 {
     struct document doc = {0};
     add_findings(&doc, view, pair);
-    json_t *array = allocated(json_array());
+    json_t *array = memory_require(json_array());
     for (size_t i = 0; i < doc.block_count; i++)
         push(array, json_text(doc.blocks[i].text));
     doc_free(&doc);
@@ -247,7 +250,7 @@ static void put_pair(struct sink *sink, const struct compare_view *view, const s
         if (pair->counts[verdict])
             put_figure(&counts, verdict_name(verdict), (double)pair->counts[verdict]);
     set(sink->object, "counts", counts.object);
-    json_t *rows = allocated(json_array());
+    json_t *rows = memory_require(json_array());
     for (size_t i = 0; i < pair->objection_count; i++) {
         struct sink row = new_object();
         put_objection(&row, view, pair, &pair->objections[i]);
@@ -266,7 +269,7 @@ static void put_pair(struct sink *sink, const struct compare_view *view, const s
 
 static json_t *groups_array(const struct comparison *comparison)
 {
-    json_t *array = allocated(json_array());
+    json_t *array = memory_require(json_array());
     for (size_t g = 0; g < comparison->group_count; g++) {
         const struct host_group *group = &comparison->groups[g];
         struct sink sink = new_object();
@@ -276,7 +279,7 @@ static json_t *groups_array(const struct comparison *comparison)
         put_text(&sink, "cpu_model", group->cpu_model);
         put_text(&sink, "ranges", ranges);
         free(ranges);
-        json_t *hosts = allocated(json_array());
+        json_t *hosts = memory_require(json_array());
         for (size_t i = 0; i < group->count; i++)
             push(hosts, json_text(group->pairs[i]->host));
         set(sink.object, "hosts", hosts);
@@ -288,7 +291,7 @@ static json_t *groups_array(const struct comparison *comparison)
 /* In ASCII, so that no control character of a label reaches a terminal. */
 static void dump(FILE *out, json_t *value, size_t flags)
 {
-    char *text = allocated(
+    char *text = memory_require(
         json_dumps(value, flags | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(FIGURE_DIGITS)));
     fputs(text, out);
     free(text);

@@ -2,6 +2,8 @@
 #include <stdlib.h>
 
 #include "report/compare/parts.h"
+#include "util/memory.h"
+#include "util/text.h"
 
 enum { ROWS_NAMED = 3, ROWS_WITH_FIGURES = 5, REASONS_GIVEN = 4 };
 
@@ -42,11 +44,11 @@ static char *name_rows(struct selection selection)
     char *text = NULL;
     for (size_t i = 0; i < selection.count && i < ROWS_NAMED; i++) {
         char *name = row_name(selection.rows[i]->key);
-        append_text(&text, "%s%s", !i ? "" : i + 1 == selection.count ? " and " : ", ", name);
+        text_append(&text, "%s%s", !i ? "" : i + 1 == selection.count ? " and " : ", ", name);
         free(name);
     }
     if (selection.count > ROWS_NAMED)
-        append_text(&text, " and %zu more", selection.count - ROWS_NAMED);
+        text_append(&text, " and %zu more", selection.count - ROWS_NAMED);
     return text;
 }
 
@@ -68,7 +70,7 @@ static struct selection take_alike(struct selection *rest,
     for (size_t i = 1; i < rest->count; i++) {
         const struct compared_row *row = rest->rows[i];
         char *other = note_of(row);
-        if (equal(note, other)) {
+        if (g_str_equal(note, other)) {
             memmove(&rest->rows[taken.count + 1], &rest->rows[taken.count],
                     (i - taken.count) * sizeof(const struct compared_row *));
             rest->rows[taken.count++] = row;
@@ -94,7 +96,7 @@ static void say_by_note(struct document *doc, struct selection rest, const char 
 
 static char *doubt_of(const struct compared_row *row)
 {
-    return xasprintf("%d", row->timing.doubt);
+    return g_strdup_printf("%d", row->timing.doubt);
 }
 
 static void say_inconclusive(struct document *doc, struct selection rest)
@@ -120,7 +122,7 @@ static void say_costs(struct document *doc, const struct compare_view *view,
         const struct compared_row *row = selection.rows[i];
         char *name = row_name(row->key), *figures = row_figures(view, row), *note = row_note(row);
         /* That there is no interval is said once, for all rows. */
-        const bool has_note = *note && !starts_with(note, "no interval");
+        const bool has_note = *note && !g_str_has_prefix(note, "no interval");
         doc_item(doc, "%s: %s%s%s%s%s.", lead, name, *figures ? ", " : "", figures,
                  has_note ? "; " : "", has_note ? note : "")
             ->mark = verdict_mark(row->verdict);
@@ -129,7 +131,7 @@ static void say_costs(struct document *doc, const struct compare_view *view,
         free(note);
     }
     if (singly < selection.count) {
-        char *also = xasprintf("%s too", lead);
+        char *also = g_strdup_printf("%s too", lead);
         say(doc, (struct selection){selection.rows + singly, selection.count - singly}, also, "");
         free(also);
     }
@@ -139,16 +141,18 @@ static void say_fallback(struct document *doc, const struct compare_view *view,
                          const struct pair *pair, struct selection selection)
 {
     char *figures = row_figures(view, selection.rows[0]);
-    char *tail = xasprintf("%s%s", *figures && selection.count > 1 ? "at worst " : "", figures);
+    char *tail =
+        g_strdup_printf("%s%s", *figures && selection.count > 1 ? "at worst " : "", figures);
     for (size_t i = 0; i < pair->differences.count; i++) {
         const struct difference *item = &pair->differences.items[i];
-        if (equal(item->key, "clocksource.before") || equal(item->key, "clocksource.after"))
-            append_text(&tail, "%s%s %s → %s", *tail ? "; " : "", item->name, item->base,
+        if (g_str_equal(item->key, "clocksource.before") ||
+            g_str_equal(item->key, "clocksource.after"))
+            text_append(&tail, "%s%s %s → %s", *tail ? "; " : "", item->name, item->base,
                         item->new);
     }
     const struct pooled_row *new = &selection.rows[0]->side[NEW];
     if (new->user)
-        append_text(&tail, "%sin %u of %u runs", *tail ? "; " : "", new->kernel, new->ok);
+        text_append(&tail, "%sin %u of %u runs", *tail ? "; " : "", new->kernel, new->ok);
     say(doc, selection, "Fallback from user space to the kernel", tail);
     free(figures);
     free(tail);

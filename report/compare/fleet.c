@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "report/compare/parts.h"
+#include "report/number.h"
+#include "util/memory.h"
 
 enum { HOSTS_IN_A_CELL = 60 };
 
@@ -23,7 +25,7 @@ const struct compared_row *telling_row(const struct pair *pair, double *size)
 /* The median shift, when most of the hosts have one. */
 static bool common_shift(const struct pair *const *pairs, size_t count, struct entry_shift *common)
 {
-    double *figures = xcalloc(3 * count, sizeof *figures);
+    double *figures = g_malloc0_n(3 * count, sizeof *figures);
     size_t used = 0;
     for (size_t i = 0; i < count; i++) {
         const struct entry_shift *shift = &pairs[i]->shift;
@@ -49,12 +51,12 @@ static char *quoted_details(const struct pair *const *pairs, size_t count)
     bool alike = true;
     for (size_t i = 1; i < count && alike; i++) {
         char *other = objection_details(pairs[i]);
-        alike = equal(first, other);
+        alike = g_str_equal(first, other);
         free(other);
     }
     if (alike || !*first)
         return first;
-    char *text = xasprintf("%s, for one: %s", pairs[0]->host, first);
+    char *text = g_strdup_printf("%s, for one: %s", pairs[0]->host, first);
     free(first);
     return text;
 }
@@ -78,10 +80,10 @@ static char *evidence(const struct compare_view *view, const struct pair *const 
         most = row ? row : most;
     }
     if (!most)
-        return xstrdup("");
+        return g_strdup("");
     char *name = row_name(most->key), *figures = row_figures(view, most);
-    char *text =
-        xasprintf("at %s %s, %s", verdict == VERDICT_FASTER ? "best" : "worst", name, figures);
+    char *text = g_strdup_printf("at %s %s, %s", verdict == VERDICT_FASTER ? "best" : "worst", name,
+                                 figures);
     free(name);
     free(figures);
     return text;
@@ -129,13 +131,13 @@ static int by_difference(const void *left, const void *right)
 
 static void add_change(struct document *doc, const struct sighting *sightings, size_t count)
 {
-    const char **hosts = xcalloc(count, sizeof(const char *));
+    const char **hosts = g_new0(const char *, count);
     for (size_t i = 0; i < count; i++)
         hosts[i] = sightings[i].host;
     char *ranges = host_ranges(hosts, count, SIZE_MAX);
     if (strlen(ranges) > HOSTS_IN_A_CELL) {
         free(ranges);
-        ranges = xasprintf("%zu host%s", count, plural(count));
+        ranges = g_strdup_printf("%zu host%s", count, plural(count));
     }
     const struct difference *item = sightings->difference;
     doc_item(doc, "%s: %s → %s, on %s", item->name, *item->base ? item->base : "(none)",
@@ -196,7 +198,7 @@ void add_host_table(struct document *doc, const struct compare_view *view)
     table_column(table, ALIGN_NUMBER, "other calls %%");
     table_column(table, ALIGN_LEFT, "rows");
     table_column(table, ALIGN_LEFT, "CPU");
-    table->folded = xasprintf("All %zu hosts", comparison->pair_count);
+    table->folded = g_strdup_printf("All %zu hosts", comparison->pair_count);
     for (size_t g = 0; g < comparison->group_count; g++)
         for (size_t i = 0; i < comparison->groups[g].count; i++)
             add_host(table, view, &comparison->groups[g], comparison->groups[g].pairs[i]);

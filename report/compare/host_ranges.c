@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "report/compare/parts.h"
+#include "util/memory.h"
 
 enum { NUMBERS_TRIED = 4, MOST_DIGITS = 18 };
 
@@ -80,13 +81,13 @@ static size_t put_family(FILE *out, const struct name *names, size_t count, size
 
 static char *ranges_by(const char *const *hosts, size_t count, int skipped, size_t limit)
 {
-    struct name *names = xcalloc(count, sizeof *names);
+    struct name *names = g_malloc0_n(count, sizeof *names);
     for (size_t i = 0; i < count; i++)
         names[i] = split_name(hosts[i], skipped);
     qsort(names, count, sizeof *names, by_family);
     char *text = NULL;
     size_t size, done = 0;
-    FILE *out = allocated(open_memstream(&text, &size));
+    FILE *out = memory_require(open_memstream(&text, &size));
     while (done < count && (size_t)ftell(out) < limit) {
         size_t end = done + 1;
         while (end < count && family_order(&names[done], &names[end]) == 0)
@@ -97,7 +98,7 @@ static char *ranges_by(const char *const *hosts, size_t count, int skipped, size
     if (done < count)
         fprintf(out, " and %zu more", count - done);
     free(names);
-    return allocated(fclose(out) == 0 ? text : NULL);
+    return memory_require(fclose(out) == 0 ? text : NULL);
 }
 
 char *host_ranges(const char *const *hosts, size_t count, size_t limit)
@@ -118,7 +119,7 @@ char *host_ranges(const char *const *hosts, size_t count, size_t limit)
 
 char *group_hosts_text(const struct host_group *group, size_t limit)
 {
-    const char **hosts = xcalloc(group->count, sizeof(const char *));
+    const char **hosts = g_new0(const char *, group->count);
     for (size_t i = 0; i < group->count; i++)
         hosts[i] = group->pairs[i]->host;
     char *text = host_ranges(hosts, group->count, limit);

@@ -2,13 +2,15 @@
 #include <stdlib.h>
 
 #include "report/compare/parts.h"
+#include "util/memory.h"
+#include "util/text.h"
 
 enum outcome { PASSED, FAILED, UNDECIDED, SKIPPED, OUTCOMES };
 
 /* An undecided case is an `error`, which CI servers never count as a pass. */
 static const char *const elements[OUTCOMES] = {NULL, "failure", "error", "skipped"};
 
-struct suite {
+struct test_suite {
     FILE *cases;
     size_t counts[OUTCOMES];
 };
@@ -21,10 +23,10 @@ struct test_case {
     const struct document *details; /* or NULL */
 };
 
-/* printable() leaves nothing that XML forbids. */
+/* text_printable() leaves nothing that XML forbids. */
 static void put_xml(FILE *out, const char *text)
 {
-    char *shown = printable(text);
+    char *shown = text_printable(text);
     for (const char *c = shown; *c; c++) {
         if (strchr("<>&\"'", *c))
             fprintf(out, "&#%d;", *c);
@@ -48,12 +50,12 @@ static enum outcome outcome_of(const struct test_case *test)
     return test->verdict == VERDICT_SKIPPED || test->verdict == VERDICT_MISSING ? SKIPPED : PASSED;
 }
 
-static void add_case(struct suite *suite, const struct test_case *test)
+static void add_case(struct test_suite *suite, const struct test_case *test)
 {
     FILE *out = suite->cases;
     const enum outcome outcome = outcome_of(test);
-    char *message =
-        xasprintf("%s%s%s", verdict_name(test->verdict), *test->message ? ": " : "", test->message);
+    char *message = g_strdup_printf("%s%s%s", verdict_name(test->verdict),
+                                    *test->message ? ": " : "", test->message);
     suite->counts[outcome]++;
     fputs("    <testcase", out);
     put_attribute(out, "classname", test->group);
@@ -73,7 +75,7 @@ static void add_case(struct suite *suite, const struct test_case *test)
     free(message);
 }
 
-static void add_rows(struct suite *suite, const struct compare_view *view, const struct pair *pair)
+static void add_rows(struct test_suite *suite, const struct compare_view *view, const struct pair *pair)
 {
     for (size_t i = 0; i < pair->objection_count; i++) {
         const struct objection *objection = &pair->objections[i];
@@ -84,7 +86,7 @@ static void add_rows(struct suite *suite, const struct compare_view *view, const
     for (size_t i = 0; i < pair->row_count; i++) {
         const struct compared_row *row = &pair->rows[pair->order[i]];
         char *name = row_name(row->key), *message = row_figures(view, row), *note = row_note(row);
-        append_text(&message, "%s%s", *message && *note ? "; " : "", note);
+        text_append(&message, "%s%s", *message && *note ? "; " : "", note);
         add_case(suite, &(struct test_case){"vdsobench.rows", name, row->verdict,
                                             row_status(pair, row), message, NULL});
         free(name);
@@ -93,7 +95,7 @@ static void add_rows(struct suite *suite, const struct compare_view *view, const
     }
 }
 
-static void add_hosts(struct suite *suite, const struct compare_view *view,
+static void add_hosts(struct test_suite *suite, const struct compare_view *view,
                       const struct host_group *group)
 {
     for (size_t i = 0; i < group->count; i++) {
@@ -125,13 +127,13 @@ void compare_print_junit(FILE *out, const struct compare_view *view)
     const struct comparison *comparison = view->comparison;
     char *cases = NULL;
     size_t size;
-    struct suite suite = {.cases = allocated(open_memstream(&cases, &size))};
+    struct test_suite suite = {.cases = memory_require(open_memstream(&cases, &size))};
     if (!comparison->fleet)
         add_rows(&suite, view, comparison->pairs);
     for (size_t i = 0; i < comparison->group_count; i++)
         add_hosts(&suite, view, &comparison->groups[i]);
-    allocated(fclose(suite.cases) == 0 ? cases : NULL);
-    char *name = xasprintf("%s → %s", view->names[BASE], view->names[NEW]);
+    memory_require(fclose(suite.cases) == 0 ? cases : NULL);
+    char *name = g_strdup_printf("%s → %s", view->names[BASE], view->names[NEW]);
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", out);
     open_suite(out, "<testsuites", "vdsobench compare", suite.counts);
     open_suite(out, "  <testsuite", name, suite.counts);

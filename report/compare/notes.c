@@ -2,6 +2,9 @@
 #include <stdlib.h>
 
 #include "report/compare/parts.h"
+#include "report/number.h"
+#include "results/meta.h"
+#include "util/text.h"
 
 /* A smaller change of clock speed is not worth a line. */
 #define CLOCK_CHANGE_SHOWN 0.01
@@ -27,7 +30,7 @@ static void tally_pair(struct tally *tally, const struct pair *pair,
             continue;
         tally->in_unit[row->timing.unit]++;
         tally->noisy += row->timing.distrust == DOUBT_NOISY;
-        tally->without_interval += !known(row->timing.of[TYPICAL].error);
+        tally->without_interval += isnan(row->timing.of[TYPICAL].error);
         if (row->accepted)
             tally->line_used[row->accepted - accepted->items] = true;
     }
@@ -38,7 +41,7 @@ static const char *why_ns(const struct comparison *comparison, const struct tall
     const struct pair *pair = comparison->pairs;
     if (!comparison->fleet) {
         if (!tally->noisy &&
-            (!known(pair_clock_ghz(pair, BASE)) || !known(pair_clock_ghz(pair, NEW))))
+            (isnan(pair_clock_ghz(pair, BASE)) || isnan(pair_clock_ghz(pair, NEW))))
             return "a side has no cycles";
         if (!same_cpu_model(pair_result(pair, BASE), pair_result(pair, NEW)))
             return "the CPUs differ";
@@ -90,7 +93,8 @@ static void note_clock(struct document *doc, const struct compare_view *view,
     const double base = pair_clock_ghz(pair, BASE), new = pair_clock_ghz(pair, NEW);
     if (!(fabs(new / base - 1) >= CLOCK_CHANGE_SHOWN))
         return;
-    char *speeds = view->relative ? xstrdup("") : xasprintf(", from %.2f to %.2f GHz", base, new);
+    char *speeds =
+        view->relative ? g_strdup("") : g_strdup_printf(", from %.2f to %.2f GHz", base, new);
     doc_item(doc, "The clock speed changed by %+.1f%%%s; %s.", 100 * (new / base - 1), speeds,
              pair->unit == IN_CYCLES ? "verdicts in cycles leave that out"
                                      : "times in ns include that");
@@ -99,9 +103,9 @@ static void note_clock(struct document *doc, const struct compare_view *view,
 
 static char *describe_boots(const struct side *side)
 {
-    char *text = xasprintf("%zu boot%s", side->boot_count, plural(side->boot_count));
+    char *text = g_strdup_printf("%zu boot%s", side->boot_count, plural(side->boot_count));
     if (side->run_count > side->boot_count)
-        append_text(&text, " (%zu runs)", side->run_count);
+        text_append(&text, " (%zu runs)", side->run_count);
     return text;
 }
 
@@ -127,8 +131,8 @@ static void note_credits(struct document *doc, const struct pair *pair)
     const char *base = meta_get(pair_result(pair, BASE), "credit");
     const char *new = meta_get(pair_result(pair, NEW), "credit");
     if (*base)
-        doc_item(doc, "Source of %s: %s", equal(base, new) ? "both" : "BASE", base);
-    if (*new && !equal(base, new))
+        doc_item(doc, "Source of %s: %s", g_str_equal(base, new) ? "both" : "BASE", base);
+    if (*new && !g_str_equal(base, new))
         doc_item(doc, "Source of NEW: %s", new);
 }
 
@@ -169,7 +173,7 @@ void add_notes(struct document *doc, const struct compare_view *view)
 {
     const struct comparison *comparison = view->comparison;
     const struct accepted_costs *accepted = &comparison->options.accepted;
-    struct tally tally = {.line_used = xcalloc(accepted->count + 1, sizeof(bool))};
+    struct tally tally = {.line_used = g_new0(bool, accepted->count + 1)};
     for (size_t i = 0; i < comparison->pair_count; i++)
         tally_pair(&tally, &comparison->pairs[i], accepted);
     note_unit(doc, comparison, &tally);
@@ -184,7 +188,7 @@ void add_notes(struct document *doc, const struct compare_view *view)
     char *unused = NULL;
     for (size_t i = 0; i < accepted->count; i++)
         if (!tally.line_used[i])
-            append_text(&unused, "%s%zu", unused ? ", " : "", accepted->items[i].line);
+            text_append(&unused, "%s%zu", unused ? ", " : "", accepted->items[i].line);
     if (unused)
         doc_item(doc, "These lines of the accepted costs apply to no row: %s.", unused)->mark =
             MARK_NOTICE;

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "report/compare/parts.h"
+#include "report/number.h"
+#include "results/meta.h"
 
 static const char *or_dash(const char *text)
 {
@@ -49,8 +51,8 @@ static void add_row(struct table *table, const struct pair *pair, const struct c
                     struct layout layout)
 {
     char *variant = variant_name(row->key);
-    table_cell(table, "%s", row->key->case_name);
-    table_cell(table, "%s", row->key->path);
+    table_cell(table, "%s", row->key->on[AXIS_CASE]);
+    table_cell(table, "%s", row->key->on[AXIS_PATH]);
     table_cell(table, "%s", variant);
     free(variant);
     table_cell(table, "%s", layout.narrow ? "" : verdict_name(row->verdict))->mark =
@@ -79,7 +81,7 @@ static void finish_table(struct table *table)
 {
     table_drop_empty_columns(table);
     table->key_columns =
-        table->column_count > 2 && equal(table->columns[2].title, "variant") ? 3 : 2;
+        table->column_count > 2 && g_str_equal(table->columns[2].title, "variant") ? 3 : 2;
 }
 
 static bool is_measured(const struct compared_row *row)
@@ -148,7 +150,7 @@ static void add_setting(struct table *table, const struct pair *pair, const char
 {
     bool differs = false;
     for (size_t i = 0; i < pair->differences.count; i++)
-        differs |= equal(pair->differences.items[i].key, key);
+        differs |= g_str_equal(pair->differences.items[i].key, key);
     table_cell(table, "%s", setting_name(key));
     for (int side = 0; side < SIDES; side++)
         table_cell(table, "%s", or_dash(meta_get(pair_result(pair, side), key)))->mark =
@@ -180,16 +182,16 @@ void add_machines(struct document *doc, const struct compare_view *view, const s
 static void add_run(struct table *table, const char *side, const struct result *run)
 {
     size_t measured = 0, noisy = 0, shares = 0;
-    double *quiet = xcalloc(run->row_count + 1, sizeof *quiet);
+    double *quiet = g_malloc0_n(run->row_count + 1, sizeof *quiet);
     for (size_t i = 0; i < run->row_count; i++) {
         measured += run->rows[i].status == STATUS_OK;
         noisy += run->rows[i].quality == QUALITY_NOISY;
-        if (known(run->rows[i].figures.quiet_share))
+        if (!isnan(run->rows[i].figures.quiet_share))
             quiet[shares++] = 100 * run->rows[i].figures.quiet_share;
     }
     table_cell(table, "%s", side);
     table_cell(table, "%s", or_dash(meta_get(run, "date")));
-    table_cell(table, "%s%s", meta_get(run, "method"), is_emulated(run) ? ", emulated" : "");
+    table_cell(table, "%s%s", meta_get(run, "method"), result_is_emulated(run) ? ", emulated" : "");
     table_cell(table, "%zu", measured);
     table_cell(table, "%zu", noisy)->mark = noisy ? MARK_NOTICE : MARK_NONE;
     table_number(table, shares ? round(gsl_stats_median(quiet, 1, shares)) : NAN);

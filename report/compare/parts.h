@@ -3,6 +3,7 @@
 #define REPORT_COMPARE_PARTS_H
 
 #include "report/compare/compare.h"
+#include "report/document.h"
 
 /* words.c */
 const char *unit_name(enum cost_unit unit);
@@ -14,9 +15,9 @@ struct estimate decisive_percent(const struct compared_row *row);
 struct estimate rounded_percent(struct estimate percent);
 struct estimate as_ratio(struct estimate percent);
 /* What sets a row apart from `plain,native,auto,1`: "ssbd, musl, 4 threads", or "". */
-char *variant_name(const struct row_key *key);
+char *variant_name(const struct key *key);
 /* "getppid by libc (ssbd)". */
-char *row_name(const struct row_key *key);
+char *row_name(const struct key *key);
 /* "1717 → 2067 cycles, +20.4% ±0.2", of the mean when that decided; "" without a timing. */
 char *row_figures(const struct compare_view *view, const struct compared_row *row);
 /* Why the row has its verdict, and what would settle it; "" when there is nothing to add. */

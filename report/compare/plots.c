@@ -23,10 +23,10 @@ static void choose_axis(struct plot *plot)
 static void plot_row(struct plot *plot, const struct compared_row *row)
 {
     char *variant = variant_name(row->key);
-    char *category = xasprintf("%s%s%s%s", row->key->case_name, *variant ? ", " : "", variant,
-                               row->timing.by_mean ? " (mean)" : "");
+    char *category = g_strdup_printf("%s%s%s%s", row->key->on[AXIS_CASE], *variant ? ", " : "",
+                                     variant, row->timing.by_mean ? " (mean)" : "");
     if (plot->categories.count < MOST_CASES || strings_contain(&plot->categories, category))
-        plot_add(plot, row->key->path, category, decisive_percent(row));
+        plot_add(plot, row->key->on[AXIS_PATH], category, decisive_percent(row));
     free(variant);
     free(category);
 }
@@ -40,8 +40,9 @@ void add_change_plot(struct document *doc, const struct pair *pair)
                  "any that do not fit. To the right of the line is slower.");
     /* In the order of the files, a path keeps its colour from one page to the next. */
     for (size_t i = 0; i < pair->row_count; i++)
-        if (pair->rows[i].timed && !strings_contain(&plot->series, pair->rows[i].key->path))
-            strings_add(&plot->series, pair->rows[i].key->path);
+        if (pair->rows[i].timed &&
+            !strings_contain(&plot->series, pair->rows[i].key->on[AXIS_PATH]))
+            strings_add(&plot->series, pair->rows[i].key->on[AXIS_PATH]);
     for (size_t i = 0; i < pair->row_count; i++)
         plot_row(plot, &pair->rows[pair->order[i]]);
     choose_axis(plot);
@@ -66,15 +67,15 @@ static double largest_finding(const struct pair *pair)
 static void plot_group(struct plot *plot, const struct host_group *group, const char *series,
                        double (*figure)(const struct pair *))
 {
-    double *figures = xcalloc(group->count, sizeof *figures);
+    double *figures = g_malloc0_n(group->count, sizeof *figures);
     size_t count = 0;
     for (size_t i = 0; i < group->count; i++) {
         figures[count] = figure(group->pairs[i]);
-        count += known(figures[count]);
+        count += !isnan(figures[count]);
     }
     if (count) {
         char *hosts = group_hosts_text(group, HOSTS_IN_A_LABEL);
-        char *label = xasprintf("%s: %s", verdict_name(group->verdict), hosts);
+        char *label = g_strdup_printf("%s: %s", verdict_name(group->verdict), hosts);
         gsl_sort(figures, 1, count);
         plot_add(plot, series, label,
                  (struct estimate){gsl_stats_median_from_sorted_data(figures, 1, count), figures[0],

@@ -2,6 +2,8 @@
 #include <stdlib.h>
 
 #include "report/compare/parts.h"
+#include "results/meta.h"
+#include "util/memory.h"
 
 /* How much of a fleet's host lists and machine changes fits a screen, and a page. */
 enum { HOSTS_ON_SCREEN = 70, CHANGES_ON_SCREEN = 10, HOSTS_ON_PAGE = 400, CHANGES_ON_PAGE = 200 };
@@ -119,10 +121,10 @@ static void attach_csv(struct document *doc, const struct compare_view *view)
     const bool fleet = view->comparison->fleet;
     char *csv = NULL;
     size_t size;
-    FILE *out = allocated(open_memstream(&csv, &size));
+    FILE *out = memory_require(open_memstream(&csv, &size));
     (fleet ? print_hosts_csv : compare_print_csv)(out, view);
     doc_attach_csv(doc, fleet ? "hosts.csv" : "comparison.csv",
-                   allocated(fclose(out) == 0 ? csv : NULL));
+                   memory_require(fclose(out) == 0 ? csv : NULL));
     free(csv);
 }
 

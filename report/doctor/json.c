@@ -2,6 +2,8 @@
 #include <stdlib.h>
 
 #include "report/doctor/doctor.h"
+#include "util/memory.h"
+#include "util/text.h"
 
 enum { DOCTOR_FORMAT = 1 };
 
@@ -10,20 +12,20 @@ static json_t *text(const char *value)
 {
     if (!value || !*value)
         return json_null();
-    char *valid = printable(value);
+    char *valid = text_printable(value);
     json_t *string = json_string(valid);
     free(valid);
-    return allocated(string);
+    return memory_require(string);
 }
 
 static void append(json_t *array, json_t *item)
 {
-    allocated(json_array_append_new(array, item) == 0 ? array : NULL);
+    memory_require(json_array_append_new(array, item) == 0 ? array : NULL);
 }
 
 static json_t *texts(const struct strings *list)
 {
-    json_t *array = allocated(json_array());
+    json_t *array = memory_require(json_array());
     for (size_t i = 0; i < list->count; i++)
         append(array, text(list->items[i]));
     return array;
@@ -68,16 +70,16 @@ static json_t *finding_json(const struct host_finding *finding)
 
 void doctor_print_json(FILE *out, const struct diagnosis *diagnosis)
 {
-    json_t *findings = allocated(json_array()), *calls = allocated(json_array());
+    json_t *findings = memory_require(json_array()), *calls = memory_require(json_array());
     for (size_t i = 0; i < diagnosis->finding_count; i++)
         append(findings, finding_json(&diagnosis->findings[i]));
     for (size_t i = 0; i < diagnosis->call_count; i++)
         append(calls, call_json(&diagnosis->calls[i]));
-    json_t *root =
-        allocated(json_pack("{si ss so so so}", "format", DOCTOR_FORMAT, "verdict",
-                            host_verdict_names[diagnosis->verdict], "host",
-                            host_json(&diagnosis->host), "findings", findings, "calls", calls));
-    char *document = allocated(json_dumps(root, JSON_INDENT(2)));
+    json_t *root = memory_require(json_pack("{si ss so so so}", "format", DOCTOR_FORMAT, "verdict",
+                                            host_verdict_names[diagnosis->verdict], "host",
+                                            host_json(&diagnosis->host), "findings", findings,
+                                            "calls", calls));
+    char *document = memory_require(json_dumps(root, JSON_INDENT(2)));
     fprintf(out, "%s\n", document);
     free(document);
     json_decref(root);

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "report/doctor/doctor.h"
+#include "util/text.h"
 
 struct label {
     const char *name, *value;
@@ -22,7 +23,7 @@ static struct gauge start_gauge(FILE *out, const struct diagnosis *diagnosis, co
 
 static void print_label(FILE *out, char separator, struct label label)
 {
-    char *value = printable(label.value);
+    char *value = text_printable(label.value);
     fprintf(out, "%c%s=\"", separator, label.name);
     for (const char *at = value; *at; at++)
         fprintf(out, "%s%c", *at == '"' || *at == '\\' ? "\\" : "", *at);
@@ -74,7 +75,8 @@ static void print_findings(FILE *out, const struct diagnosis *diagnosis)
 static void print_entry(const struct gauge *gauge, const struct row *row)
 {
     if (row && row->status == STATUS_OK && row->entry != ENTRY_UNKNOWN)
-        print_sample(gauge, LABELS({"case", row->key.case_name}, {"path", row->key.path}),
+        print_sample(gauge,
+                     LABELS({"case", row->key.on[AXIS_CASE]}, {"path", row->key.on[AXIS_PATH]}),
                      row->entry == ENTRY_KERNEL);
 }
 

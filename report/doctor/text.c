@@ -2,6 +2,7 @@
 
 #include "report/doctor/doctor.h"
 #include "report/document.h"
+#include "util/text.h"
 
 static const char *const state_words[] = {
     [CALL_FAST] = "fast",
@@ -33,7 +34,7 @@ static const char *reason_of(const struct call_diagnosis *call)
 {
     const struct row *const rows[] = {call->state == CALL_FAILS ? NULL : call->syscall, call->libc,
                                       call->vdso};
-    for (size_t i = 0; i < COUNT_OF(rows); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
         if (rows[i] && *rows[i]->reason)
             return rows[i]->reason;
     return state_words[call->state];
@@ -42,9 +43,9 @@ static const char *reason_of(const struct call_diagnosis *call)
 static void add_call(struct table *table, const struct call_diagnosis *call)
 {
     const bool has_reason = call->state == CALL_FAILS || call->state == CALL_UNAVAILABLE;
-    char *words = xstrdup(has_reason ? reason_of(call) : state_words[call->state]);
+    char *words = g_strdup(has_reason ? reason_of(call) : state_words[call->state]);
     if (call->severity != SEVERITY_NONE)
-        append_text(&words, " (%s)", severity_names[call->severity]);
+        text_append(&words, " (%s)", severity_names[call->severity]);
     table_cell(table, "%s", call->case_name);
     add_entry(table, call->libc);
     add_entry(table, call->vdso);
@@ -62,7 +63,7 @@ static void add_finding(struct document *doc, const struct host_finding *finding
     named.count = named.count > MOST_NAMED ? MOST_NAMED - 1 : named.count;
     char *cases = strings_join(&named, ", ");
     if (named.count < finding->cases.count)
-        append_text(&cases, " and %zu more", finding->cases.count - named.count);
+        text_append(&cases, " and %zu more", finding->cases.count - named.count);
     if (named.count)
         doc_item(doc, "Calls: %s", cases);
     doc_item(doc, "Remedy: %s", finding->remedy);
@@ -93,7 +94,7 @@ void doctor_print_text(FILE *out, const struct diagnosis *diagnosis)
                   or_unknown(host->arch), or_unknown(host->libc), or_unknown(host->linkage),
                   host->is_32_bit ? ", 32-bit" : "", or_unknown(host->clocksource));
     struct table *table = doc_table(&doc);
-    for (size_t i = 0; i < COUNT_OF(titles); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
         table_column(table, ALIGN_LEFT, "%s", titles[i]);
     for (size_t i = 0; i < diagnosis->call_count; i++)
         add_call(table, &diagnosis->calls[i]);

@@ -3,8 +3,10 @@
 #include <stdlib.h>
 
 #include "report/export/export.h"
-#include "results/csv_write.h"
+#include "results/columns.h"
+#include "results/csv/write.h"
 #include "util/fail.h"
+#include "util/memory.h"
 #include "util/text.h"
 
 /* Under --relative, a column of figures is left out unless one of these starts its name. */
@@ -26,16 +28,11 @@ static struct words exported_name(const struct view *view, const struct column *
 {
     if (!view->options->relative || column->kind <= COLUMN_COUNT)
         return words_of("%s", column->name);
-    for (size_t i = 0; i < COUNT_OF(relative_names); i++)
-        if (starts_with(column->name, relative_names[i].start))
+    for (size_t i = 0; i < G_N_ELEMENTS(relative_names); i++)
+        if (g_str_has_prefix(column->name, relative_names[i].start))
             return words_of("%s%s", relative_names[i].renamed,
                             column->name + strlen(relative_names[i].start));
     return (struct words){""};
-}
-
-static struct columns key_columns(void)
-{
-    return (struct columns){summary_columns.items, KEY_COLUMNS};
 }
 
 /* The header if `row` is NULL. */
@@ -68,14 +65,14 @@ bool export_counters_csv(FILE *out, const struct view *view)
 {
     struct csv_writer writer = {.file = out};
     csv_put_text(&writer, "result");
-    csv_put_names(&writer, key_columns());
+    csv_put_names(&writer, key_columns);
     csv_put_names(&writer, counter_columns);
     csv_end_line(&writer);
     for (const struct run *run = view->runs; run < view->runs + view->count; run++) {
         for (size_t i = 0; i < run->result->counter_count; i++) {
             const struct counter *counter = &run->result->counters[i];
             csv_put_text(&writer, run->name);
-            csv_put_cells(&writer, key_columns(), &run->result->rows[counter->row]);
+            csv_put_cells(&writer, key_columns, &run->result->rows[counter->row]);
             csv_put_cells(&writer, counter_columns, counter);
             csv_end_line(&writer);
         }
@@ -86,23 +83,23 @@ bool export_counters_csv(FILE *out, const struct view *view)
 /* JSON cannot hold bytes that are not UTF-8, so such text is escaped visibly. */
 static json_t *text_value(const char *text)
 {
-    char *shown = printable(text);
+    char *shown = text_printable(text);
     json_t *value = json_string(text) ?: json_string(shown);
     free(shown);
-    return allocated(value);
+    return memory_require(value);
 }
 
 static void set_member(json_t *object, const char *name, json_t *value)
 {
-    char *shown = printable(name);
-    allocated(json_object_set_new(object, shown, value) == 0 ? object : NULL);
+    char *shown = text_printable(name);
+    memory_require(json_object_set_new(object, shown, value) == 0 ? object : NULL);
     free(shown);
 }
 
 static json_t *append_object(json_t *array)
 {
     json_t *object = json_object();
-    return allocated(json_array_append_new(array, object) == 0 ? object : NULL);
+    return memory_require(json_array_append_new(array, object) == 0 ? object : NULL);
 }
 
 static void set_cells(json_t *object, const struct view *view, struct columns columns,
@@ -111,13 +108,13 @@ static void set_cells(json_t *object, const struct view *view, struct columns co
     for (const struct column *column = columns.items; column < columns.items + columns.count;
          column++) {
         char buffer[CELL_SIZE];
-        const char *cell = column_cell(column, item, buffer);
+        const char *cell = csv_cell(column, item, buffer);
         const struct words name = exported_name(view, column);
         if (*name.text)
             set_member(object, name.text,
-                       !column_is_number(column)      ? text_value(cell)
+                       !csv_is_number(column)         ? text_value(cell)
                        : !*cell                       ? json_null()
-                       : column->kind == COLUMN_COUNT ? json_integer(strtoll(cell, NULL, 10))
+                       : column->kind <= COLUMN_COUNT ? json_integer(strtoll(cell, NULL, 10))
                                                       : json_real(strtod(cell, NULL)));
     }
 }
@@ -136,14 +133,14 @@ static void set_result(json_t *object, const struct view *view, const struct run
         set_cells(append_object(rows), view, summary_columns, &result->rows[i]);
     for (size_t i = 0; i < result->counter_count; i++) {
         json_t *counter = append_object(counters);
-        set_cells(counter, view, key_columns(), &result->rows[result->counters[i].row]);
+        set_cells(counter, view, key_columns, &result->rows[result->counters[i].row]);
         set_cells(counter, view, counter_columns, &result->counters[i]);
     }
 }
 
 bool export_json(FILE *out, const struct view *view)
 {
-    json_t *root = allocated(json_object()), *results = json_array();
+    json_t *root = memory_require(json_object()), *results = json_array();
     set_member(root, "format", json_integer(RESULT_FORMAT));
     set_member(root, "relative_to",
                view->options->relative ? text_value(view->unit_meaning.text) : json_null());

@@ -1,4 +1,4 @@
-/* The formats for programs. Functions that return false have set failure(). */
+/* The formats for programs. Functions that return false have set fail_message(). */
 #ifndef REPORT_EXPORT_EXPORT_H
 #define REPORT_EXPORT_EXPORT_H
 

@@ -2,8 +2,9 @@
 #include <stdlib.h>
 
 #include "report/export/export.h"
-#include "results/compare/machine.h"
+#include "results/meta.h"
 #include "util/fail.h"
+#include "util/notify.h"
 #include "util/text.h"
 
 struct api {
@@ -19,9 +20,9 @@ static const char *const other_apis[] = {"getcpu", "gettimeofday"};
 
 static const struct row *find(const struct run *run, const char *case_name, const char *path)
 {
-    struct row_key key = run->usual;
-    key.case_name = (char *)case_name;
-    key.path = (char *)path;
+    struct key key = run->usual;
+    key.on[AXIS_CASE] = (char *)case_name;
+    key.on[AXIS_PATH] = (char *)path;
     return run_find(run, key);
 }
 
@@ -32,7 +33,7 @@ static size_t put_case(FILE *out, const struct run *run, const char *name, const
     const struct row *vdso = find(run, name, "vdso");
     if (!vdso && !find(run, name, "libc") && !find(run, name, "syscall"))
         return 0;
-    for (size_t i = 0; out && i < COUNT_OF(paths); i++) {
+    for (size_t i = 0; out && i < G_N_ELEMENTS(paths); i++) {
         const struct row *row = run_timed(run, name, paths[i]);
         if (row)
             fprintf(out, "%s: %7s: %.0f nsec/call\n", name, paths[i], row->figures.ns.value);
@@ -47,11 +48,11 @@ static size_t put_case(FILE *out, const struct run *run, const char *name, const
 static size_t put_cases(FILE *out, const struct run *run)
 {
     size_t count = 0;
-    for (size_t c = 0; c < COUNT_OF(clocks); c++)
-        for (size_t i = 0; i < COUNT_OF(clock_apis); i++)
+    for (size_t c = 0; c < G_N_ELEMENTS(clocks); c++)
+        for (size_t i = 0; i < G_N_ELEMENTS(clock_apis); i++)
             count += put_case(out, run, words_of("%s-%s", clock_apis[i].name, clocks[c]).text,
                               clock_apis[i].function);
-    for (size_t i = 0; i < COUNT_OF(other_apis); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(other_apis); i++)
         count += put_case(out, run, other_apis[i], other_apis[i]);
     return count;
 }
@@ -64,12 +65,12 @@ bool export_vdsotest(FILE *out, const struct view *view)
     if (!cases)
         return fail("no case here is one of vdsotest's: its clocks, getcpu and gettimeofday");
     for (const struct run *run = view->runs; run < view->runs + view->count; run++) {
-        char *name = printable(run->name);
+        char *name = text_printable(run->name);
         if (view->count > 1)
             fprintf(out, "%s%s:\n", run > view->runs ? "\n" : "", name);
         free(name);
         put_cases(out, run);
-        if (is_emulated(run->result) || run->noisy)
+        if (result_is_emulated(run->result) || run->noisy)
             notify("this format cannot say that the times%s%s are %s", *run->name ? " of " : "",
                    run->name, run->noisy ? "noisy" : "emulated, and mean nothing");
     }

@@ -4,17 +4,19 @@
 
 #include "report/render/render.h"
 #include "util/fail.h"
-#include "util/files.h"
+#include "util/file.h"
+#include "util/folder.h"
+#include "util/text.h"
 
 enum { LARGEST_REPORT = 1 << 30 };
 
 /* The earlier report's file, "" if there is none, or NULL if the name is taken by another. */
 static char *read_earlier(const char *folder, const char *name)
 {
-    char *path = path_join(folder, name);
-    char *text = access(path, F_OK) != 0 ? xstrdup("") : read_file(path, LARGEST_REPORT, NULL);
+    char *path = g_build_filename(folder, name, NULL);
+    char *text = access(path, F_OK) != 0 ? g_strdup("") : file_read(path, LARGEST_REPORT, NULL);
     if (text && *text && !strstr(text, GENERATOR_MARK)) {
-        set_failure(false, "%s was not written by vdsobench; choose another folder", path);
+        fail_set(false, "%s was not written by vdsobench; choose another folder", path);
         free(text);
         text = NULL;
     }
@@ -29,7 +31,7 @@ static bool draw_plots(const struct document *doc, const char *folder)
         if (!doc->blocks[i].plot || !block_has_content(&doc->blocks[i]))
             continue;
         char *part = plot_script(doc->blocks[i].plot);
-        append_text(&script, "%s", part);
+        text_append(&script, "%s", part);
         free(part);
     }
     const bool drawn = !script || gnuplot_run(script, folder);
@@ -39,14 +41,14 @@ static bool draw_plots(const struct document *doc, const char *folder)
 
 static bool write_page(const struct document *doc, const char *folder, const char *name)
 {
-    char *path = path_join(folder, name);
-    FILE *out = create_file(path);
+    char *path = g_build_filename(folder, name, NULL);
+    FILE *out = file_create(path);
     bool written = out;
-    if (out && ends_with(name, ".html"))
+    if (out && g_str_has_suffix(name, ".html"))
         written = render_html(out, doc, folder);
     else if (out)
         render_markdown_file(out, doc);
-    written = out && close_file(out, path) && written;
+    written = out && file_close(out, path) && written;
     free(path);
     return written;
 }
@@ -60,11 +62,12 @@ static bool remove_earlier_plots(const char *folder, const char *markdown)
         const bool is_escaped = at > markdown && at[-1] == '\\';
         at += strlen(link);
         const size_t length = strspn(at, "abcdefghijklmnopqrstuvwxyz0123456789-");
-        if (is_escaped || !starts_with(at + length, ".svg)"))
+        if (is_escaped || !g_str_has_prefix(at + length, ".svg)"))
             continue;
         for (int png = 0; png < 2; png++) {
-            char *path = xasprintf("%s/plot-%.*s.%s", folder, (int)length, at, png ? "png" : "svg");
-            if (is_file(path) && unlink(path) != 0)
+            char *path =
+                g_strdup_printf("%s/plot-%.*s.%s", folder, (int)length, at, png ? "png" : "svg");
+            if (file_is_regular(path) && unlink(path) != 0)
                 removed = fail_errno("cannot remove %s", path);
             free(path);
         }
@@ -75,10 +78,10 @@ static bool remove_earlier_plots(const char *folder, const char *markdown)
 static bool move_files(const char *from, const char *to)
 {
     struct strings names = {0};
-    bool moved = list_folder(from, &names);
+    bool moved = folder_list(from, &names);
     for (size_t i = 0; moved && i < names.count; i++) {
-        char *source = path_join(from, names.items[i]);
-        char *target = path_join(to, names.items[i]);
+        char *source = g_build_filename(from, names.items[i], NULL);
+        char *target = g_build_filename(to, names.items[i], NULL);
         moved = rename(source, target) == 0 || fail_errno("cannot write %s", target);
         free(source);
         free(target);
@@ -89,13 +92,13 @@ static bool move_files(const char *from, const char *to)
 
 static bool replace_report(const struct document *doc, const char *folder, const char *earlier)
 {
-    char *aside = path_join(folder, ".report-XXXXXX");
+    char *aside = g_build_filename(folder, ".report-XXXXXX", NULL);
     bool written = mkdtemp(aside) || fail_errno("cannot write in %s", folder);
     if (written) {
         written = draw_plots(doc, aside) && write_page(doc, aside, "index.html") &&
                   write_page(doc, aside, "report.md") && remove_earlier_plots(folder, earlier) &&
                   move_files(aside, folder);
-        written = remove_tree(aside) && written;
+        written = folder_remove(aside) && written;
     }
     free(aside);
     return written;
@@ -107,7 +110,7 @@ bool document_write(const struct document *doc, const char *folder)
         return fail("the output folder needs a name");
     char *page = read_earlier(folder, "index.html");
     char *markdown = page ? read_earlier(folder, "report.md") : NULL;
-    const bool written = markdown && make_folders(folder) && replace_report(doc, folder, markdown);
+    const bool written = markdown && folder_make(folder) && replace_report(doc, folder, markdown);
     free(page);
     free(markdown);
     return written;

@@ -8,7 +8,7 @@
 
 #include "report/plot.h"
 #include "util/fail.h"
-#include "util/files.h"
+#include "util/file.h"
 
 /* Hidden, so that they do not pass for part of the report. */
 #define SCRIPT ".script"
@@ -16,11 +16,11 @@
 
 static bool write_script(const char *script, const char *folder)
 {
-    char *path = path_join(folder, SCRIPT);
-    FILE *out = create_file(path);
+    char *path = g_build_filename(folder, SCRIPT, NULL);
+    FILE *out = file_create(path);
     if (out)
         fputs(script, out);
-    const bool written = out && close_file(out, path);
+    const bool written = out && file_close(out, path);
     free(path);
     return written;
 }
@@ -44,12 +44,12 @@ static int start(const char *folder, pid_t *child)
 
 static bool fail_with_messages(const char *folder)
 {
-    char *messages = read_setting("%s/" MESSAGES, folder);
+    char *messages = file_read_setting("%s/" MESSAGES, folder);
     const char *last_line = strrchr(messages, '\n');
-    set_failure(false, "gnuplot failed: %s",
-                last_line   ? last_line + 1
-                : *messages ? messages
-                            : "it gave no reason");
+    fail_set(false, "gnuplot failed: %s",
+             last_line   ? last_line + 1
+             : *messages ? messages
+                         : "it gave no reason");
     free(messages);
     return false;
 }

@@ -2,7 +2,8 @@
 #include <stdlib.h>
 
 #include "report/render/render.h"
-#include "util/files.h"
+#include "util/file.h"
+#include "util/text.h"
 
 enum { LARGEST_PLOT = 64 << 20 };
 
@@ -24,7 +25,7 @@ static void put_escaped(FILE *out, const char *raw)
 {
     static const char special[] = "<>&\"'";
     static const char *const entities[] = {"&lt;", "&gt;", "&amp;", "&quot;", "&#39;"};
-    char *shown = printable(raw);
+    char *shown = text_printable(raw);
     for (const char *at = shown; *at; at++) {
         const char *found = strchr(special, *at);
         if (found)
@@ -96,7 +97,7 @@ static void put_cell(FILE *out, const struct table_column *column, const struct 
 
 static void put_rows(FILE *out, const struct table *table)
 {
-    bool *keeps_room = xcalloc(table->column_count, sizeof(bool));
+    bool *keeps_room = g_new0(bool, table->column_count);
     for (size_t i = 0; i < table->column_count; i++)
         keeps_room[i] = table->columns[i].align == ALIGN_NUMBER && column_has_suffixes(table, i);
     for (size_t row = 0; row < table_rows(table); row++) {
@@ -128,8 +129,8 @@ static void put_table(FILE *out, const struct table *table)
 /* As an image, an SVG can neither run a script nor clash with another's ids. */
 static bool put_plot(FILE *out, const struct plot *plot, const char *folder)
 {
-    char *path = xasprintf("%s/plot-%s.svg", folder, plot->name);
-    char *svg = read_file(path, LARGEST_PLOT, NULL);
+    char *path = g_strdup_printf("%s/plot-%s.svg", folder, plot->name);
+    char *svg = file_read(path, LARGEST_PLOT, NULL);
     free(path);
     if (!svg)
         return false;

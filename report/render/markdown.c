@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "report/render/render.h"
+#include "util/text.h"
 
 static bool is_word_character(char c)
 {
@@ -23,8 +24,8 @@ static bool needs_backslash(const char *text, const char *at, bool starts_line)
 
 static void put_escaped(FILE *out, const char *raw, bool starts_line)
 {
-    char *shown = printable(raw);
-    const char *text = trim(shown);
+    char *shown = text_printable(raw);
+    const char *text = g_strstrip(shown);
     for (const char *at = text; *at; at++) {
         if (strchr("<>&", *at))
             fputs(*at == '<' ? "&lt;" : *at == '>' ? "&gt;" : "&amp;", out);
@@ -48,7 +49,7 @@ static void put_cell(FILE *out, const struct cell *cell)
     put_escaped(out, cell->text, false);
     fputs(strong ? "** " : " ", out);
     const char *const suffixes[] = {cell->detail ?: "", cell->flags};
-    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
         put_escaped(out, suffixes[i], false);
         fputs(*suffixes[i] ? " " : "", out);
     }
@@ -86,7 +87,7 @@ static void put_fence(FILE *out, const struct document *doc)
 
 static void put_code(FILE *out, const struct document *doc, size_t index)
 {
-    char *shown = printable(doc->blocks[index].text);
+    char *shown = text_printable(doc->blocks[index].text);
     if (!block_continues(doc, index, -1))
         put_fence(out, doc);
     fprintf(out, "%s\n", shown);

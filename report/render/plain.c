@@ -3,6 +3,8 @@
 #include <unistd.h>
 
 #include "report/render/render.h"
+#include "util/memory.h"
+#include "util/text.h"
 
 static const struct {
     uint32_t first, last;
@@ -32,9 +34,9 @@ static const char *const mark_colours[] = {
 static size_t next_width(const char **text)
 {
     uint32_t c;
-    const size_t length = utf8_decode(*text, &c);
+    const size_t length = text_decode(*text, &c);
     *text += length ? length : 1;
-    for (size_t i = 0; i < COUNT_OF(odd_widths) && c >= odd_widths[i].first; i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(odd_widths) && c >= odd_widths[i].first; i++)
         if (c <= odd_widths[i].last)
             return odd_widths[i].width;
     return 1;
@@ -55,7 +57,8 @@ size_t text_line_length(const char *text, size_t width)
     for (size_t used = 0; *end;) {
         const char *next = end;
         /* A figure stays with its margin. */
-        if (*end == ' ' && end > text && !starts_with(end, " ±") && !starts_with(end, " +/-"))
+        if (*end == ' ' && end > text && !g_str_has_prefix(end, " ±") &&
+            !g_str_has_prefix(end, " +/-"))
             space = end;
         used += next_width(&next);
         if (used > width && end > text)
@@ -67,8 +70,8 @@ size_t text_line_length(const char *text, size_t width)
 
 static void put_ascii(FILE *out, const char *text, uint32_t c)
 {
-    for (size_t i = 0; c >= 0x80 && i < COUNT_OF(transliterations); i++) {
-        if (starts_with(text, transliterations[i].symbol)) {
+    for (size_t i = 0; c >= 0x80 && i < G_N_ELEMENTS(transliterations); i++) {
+        if (g_str_has_prefix(text, transliterations[i].symbol)) {
             fputs(transliterations[i].ascii, out);
             return;
         }
@@ -78,20 +81,20 @@ static void put_ascii(FILE *out, const char *text, uint32_t c)
 
 char *plain_text(const struct plain_style *style, const char *text)
 {
-    char *shown = printable(text);
+    char *shown = text_printable(text);
     if (!style->mail)
         return shown;
     char *ascii = NULL;
     size_t size;
-    FILE *out = allocated(open_memstream(&ascii, &size));
+    FILE *out = memory_require(open_memstream(&ascii, &size));
     for (const char *rest = shown; *rest;) {
         uint32_t c;
-        const size_t length = utf8_decode(rest, &c);
+        const size_t length = text_decode(rest, &c);
         put_ascii(out, rest, c);
         rest += length;
     }
     free(shown);
-    return allocated(fclose(out) == 0 ? ascii : NULL);
+    return memory_require(fclose(out) == 0 ? ascii : NULL);
 }
 
 const char *plain_mark_on(const struct plain_style *style, enum mark mark)
@@ -106,8 +109,8 @@ const char *plain_mark_off(const struct plain_style *style, enum mark mark)
 
 static bool is_unsafe_in_mail(const char *line)
 {
-    for (size_t i = 0; i < COUNT_OF(unsafe_mail_starts); i++)
-        if (starts_with(line, unsafe_mail_starts[i]))
+    for (size_t i = 0; i < G_N_ELEMENTS(unsafe_mail_starts); i++)
+        if (g_str_has_prefix(line, unsafe_mail_starts[i]))
             return true;
     return false;
 }
@@ -194,7 +197,7 @@ static bool wants_colour(FILE *out)
     const char *no_colour = getenv("NO_COLOR");
     const char *terminal = getenv("TERM");
     return isatty(fileno(out)) && !(no_colour && *no_colour) &&
-           !(terminal && equal(terminal, "dumb"));
+           !(terminal && g_str_equal(terminal, "dumb"));
 }
 
 void render_text(FILE *out, const struct document *doc)

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "report/render/render.h"
+#include "util/memory.h"
+#include "util/text.h"
 
 enum { GAP = 2, TIGHT_GAP = 1, NARROWEST_WRAP = 12, WIDEST_WORD = 36 };
 
@@ -54,7 +56,7 @@ static size_t longest_word(const char *text)
 
 static void pad(char **text, size_t before, size_t after)
 {
-    char *padded = xasprintf("%*s%s%*s", (int)before, "", *text, (int)after, "");
+    char *padded = g_strdup_printf("%*s%s%*s", (int)before, "", *text, (int)after, "");
     free(*text);
     *text = padded;
 }
@@ -85,7 +87,7 @@ static void add_suffixes(const struct layout *layout, size_t index, bool flags)
         char *shown = plain_text(layout->style, flags ? cell->flags : cell->detail ?: "");
         const size_t gap = 1 + width - smaller(width, text_width(texts->items[row]));
         if (*shown)
-            append_text(&texts->items[row], "%*s%s", (int)gap, "", shown);
+            text_append(&texts->items[row], "%*s%s", (int)gap, "", shown);
         free(shown);
     }
 }
@@ -158,13 +160,13 @@ static void put_piece(FILE *out, const struct layout *layout, size_t index, enum
                       const char **rest, size_t *owed)
 {
     const size_t width = layout->columns[index].width;
-    char *piece = xstrndup(*rest, text_line_length(*rest, width));
+    char *piece = g_strndup(*rest, text_line_length(*rest, width));
     *rest += strlen(piece);
     *rest += strspn(*rest, " ");
     const size_t spare = width - smaller(width, text_width(piece));
     const size_t before =
         strspn(piece, " ") + (layout->table->columns[index].align == ALIGN_NUMBER ? spare : 0);
-    const char *text = trim(piece);
+    const char *text = g_strstrip(piece);
     if (*text) {
         fprintf(out, "%*s%s%s%s", (int)(*owed + before), "", plain_mark_on(layout->style, mark),
                 text, plain_mark_off(layout->style, mark));
@@ -178,7 +180,7 @@ static void put_piece(FILE *out, const struct layout *layout, size_t index, enum
 static void put_row(FILE *out, const struct layout *layout, size_t row)
 {
     const size_t count = layout->table->column_count;
-    const char **rests = xcalloc(count, sizeof(char *));
+    const char **rests = g_new0(const char *, count);
     for (size_t i = 0; i < count; i++)
         rests[i] = layout->columns[i].texts.items[row];
     for (bool more = true; more; fputc('\n', out)) {
@@ -243,7 +245,7 @@ static void put_in_parts(FILE *out, const struct layout *layout)
 void plain_table(FILE *out, const struct plain_style *style, const struct table *table)
 {
     const size_t count = table->column_count;
-    struct layout layout = {style, table, xcalloc(count, sizeof(struct laid_column)), GAP};
+    struct layout layout = {style, table, g_new0(struct laid_column, count), GAP};
     for (size_t i = 0; i < count; i++)
         lay_column(&layout, i);
     for (size_t i = count; i-- > 0 && !fits(&layout, false);)

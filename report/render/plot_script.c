@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "report/render/render.h"
+#include "util/memory.h"
 
 /* In pixels of the SVG. */
 enum {
@@ -38,12 +39,12 @@ struct range {
 
 static const char *colour_of(size_t series)
 {
-    return colours[series % COUNT_OF(colours)];
+    return colours[series % G_N_ELEMENTS(colours)];
 }
 
 static int shape_of(size_t series)
 {
-    return shapes[series % COUNT_OF(shapes)];
+    return shapes[series % G_N_ELEMENTS(shapes)];
 }
 
 static bool has_points(const struct plot *plot, size_t series)
@@ -139,13 +140,13 @@ static void put_value_axis(FILE *out, const struct plot *plot, char axis)
     if (is_log) {
         put_log_axis(out, axis, (struct range){fmax(all.lo, values.lo / 2), all.hi});
     } else {
-        all = known(plot->reference) ? all : widened(all, 0);
+        all = !isnan(plot->reference) ? all : widened(all, 0);
         const double margin = all.hi > all.lo ? 0.05 * (all.hi - all.lo) : 1;
-        const bool from_zero = all.lo == 0 && !known(plot->reference);
+        const bool from_zero = all.lo == 0 && isnan(plot->reference);
         fprintf(out, "set %crange [%.9g:%.9g]\n", axis, from_zero ? 0 : all.lo - margin,
                 all.hi + margin);
     }
-    char *label = xasprintf("%s%s", plot->value_label, is_log ? " (log scale)" : "");
+    char *label = g_strdup_printf("%s%s", plot->value_label, is_log ? " (log scale)" : "");
     /* Millions would run into each other in full. */
     const char *format = is_log && all.lo >= 1 && all.hi >= 1e6 ? "%.0s%c" : "%.10g";
     fprintf(out, "set format %c '%s'\nset grid %ctics lt 1 lc rgb '#dddddd'\nset %clabel ", axis,
@@ -153,7 +154,7 @@ static void put_value_axis(FILE *out, const struct plot *plot, char axis)
     gnuplot_put_text(out, label, LONGEST_TITLE);
     fputc('\n', out);
     free(label);
-    if (known(plot->reference))
+    if (!isnan(plot->reference))
         fprintf(out,
                 axis == 'x'
                     ? "set arrow from %.9g, graph 0 to %.9g, graph 1 nohead lc rgb '#555555'\n"
@@ -183,7 +184,7 @@ static void put_x_axis(FILE *out, const struct plot *plot)
     struct range range = {INFINITY, -INFINITY};
     struct strings tics = {0};
     for (size_t i = 0; i < plot->point_count; i++) {
-        char *tic = xasprintf("%.9g", plot->points[i].position);
+        char *tic = g_strdup_printf("%.9g", plot->points[i].position);
         if (tics.count <= MOST_TICS && !strings_contain(&tics, tic))
             strings_add(&tics, tic);
         free(tic);
@@ -221,7 +222,7 @@ static void put_data(FILE *out, const struct plot *plot, size_t series)
         const double value = point->value.value;
         /* A log axis would drop the whole point for an interval that reaches below zero. */
         const double least =
-            plot->log_values && value > 0 && !known(plot->reference) ? value / 1e6 : -INFINITY;
+            plot->log_values && value > 0 && isnan(plot->reference) ? value / 1e6 : -INFINITY;
         if (point->series == series)
             fprintf(out, "%.9g %.9g %.9g %.9g %.9g %.9g\n", point->position + shift, value,
                     fmax(least, or_else(point->value.lo, value)), or_else(point->value.hi, value),
@@ -278,7 +279,7 @@ char *plot_script(const struct plot *plot)
 {
     char *script = NULL;
     size_t size;
-    FILE *out = allocated(open_memstream(&script, &size));
+    FILE *out = memory_require(open_memstream(&script, &size));
     const struct frame frame = frame_of(plot);
     fprintf(out,
             "reset session\npng = 0\nset encoding utf8\nunset key\nset errorbars small\n"
@@ -294,5 +295,5 @@ char *plot_script(const struct plot *plot)
         put_data(out, plot, i);
     put_image(out, plot, &frame, false);
     put_image(out, plot, &frame, true);
-    return allocated(fclose(out) == 0 ? script : NULL);
+    return memory_require(fclose(out) == 0 ? script : NULL);
 }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "report/render/render.h"
+#include "util/text.h"
 
 /* Latin, Greek, Cyrillic, punctuation, arrows and operators. */
 static bool is_in_font(uint32_t c)
@@ -13,15 +14,15 @@ static bool is_in_font(uint32_t c)
 /* gnuplot's PNG terminal draws a character that no font has as a box over the whole plot. */
 static char *shown_text(const char *raw, bool png)
 {
-    char *text = printable(raw), *shown = xstrdup("");
+    char *text = text_printable(raw), *shown = g_strdup("");
     uint32_t c;
     size_t length;
     for (const char *at = text; *at; at += length) {
-        length = utf8_decode(at, &c);
+        length = text_decode(at, &c);
         if (png && !is_in_font(c))
-            append_text(&shown, "\\u%04x", (unsigned)c);
+            text_append(&shown, "\\u%04x", (unsigned)c);
         else
-            append_text(&shown, "%.*s", (int)length, at);
+            text_append(&shown, "%.*s", (int)length, at);
     }
     free(text);
     return shown;
@@ -39,7 +40,7 @@ static char *shortened(const char *raw, size_t longest, bool png)
         tail++;
     while ((text[head] & 0xc0) == 0x80)
         head--;
-    char *cut = xasprintf("%.*s…%s", head, text, tail);
+    char *cut = g_strdup_printf("%.*s…%s", head, text, tail);
     free(text);
     return cut;
 }
@@ -64,7 +65,7 @@ static void put_quoted(FILE *out, const char *text)
             fprintf(out, *at < 0100 ? "\\%04o" : "\\%03o", *at);
         else
             fputc(*at, out);
-        if (starts_with(at, "&#") || starts_with(at, "]>") || starts_with(at, "\\U"))
+        if (g_str_has_prefix(at, "&#") || g_str_has_prefix(at, "]>") || g_str_has_prefix(at, "\\U"))
             fputs("\u2060", out);
     }
     fputc('"', out);

@@ -53,7 +53,7 @@ size_t gnuplot_text_width(const char *text, size_t longest);
 
 /* report.md, which links the plots beside it. */
 void render_markdown_file(FILE *out, const struct document *doc);
-/* Embeds the plots that gnuplot has drawn in `folder`. False has set failure(). */
+/* Embeds the plots that gnuplot has drawn in `folder`. False has set fail_message(). */
 bool render_html(FILE *out, const struct document *doc, const char *folder);
 
 #endif

@@ -2,10 +2,13 @@
 #include <stdlib.h>
 
 #include "report/sections/sections.h"
+#include "results/compare/machine.h"
+#include "results/meta.h"
+#include "util/text.h"
 
 static bool is_fixed(const struct result *result)
 {
-    return equal(meta_get(result, "method"), "fixed");
+    return g_str_equal(meta_get(result, "method"), "fixed");
 }
 
 static double shown_ghz(const struct view *view, const struct run *run)
@@ -27,13 +30,13 @@ static void describe_machine(struct draft *draft, const struct run *run)
         {"process.preload", "LD_PRELOAD ", ""},
     };
     char *text = NULL;
-    for (size_t i = 0; i < COUNT_OF(facts); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(facts); i++) {
         const char *value = meta_get(result, facts[i].key);
-        if (*value && !equal(value, "none"))
-            append_text(&text, "%s%s%s%s", text ? ", " : "", facts[i].before, value,
+        if (*value && !g_str_equal(value, "none"))
+            text_append(&text, "%s%s%s%s", text ? ", " : "", facts[i].before, value,
                         facts[i].after);
-        if (i == 0 && text && known(shown_ghz(draft->view, run)))
-            append_text(&text, " running at %.2f GHz", run->ghz);
+        if (i == 0 && text && !isnan(shown_ghz(draft->view, run)))
+            text_append(&text, " running at %.2f GHz", run->ghz);
     }
     if (text)
         doc_paragraph(&draft->doc, "%s", text);
@@ -43,8 +46,8 @@ static void describe_machine(struct draft *draft, const struct run *run)
 static struct words quality_words(const struct run *run)
 {
     const struct result *result = run->result;
-    if (is_emulated(result) || is_imported(result) || is_fixed(result))
-        return words_of("%s", is_emulated(result) ? "emulated" : meta_get(result, "method"));
+    if (result_is_emulated(result) || result_is_imported(result) || is_fixed(result))
+        return words_of("%s", result_is_emulated(result) ? "emulated" : meta_get(result, "method"));
     if (run->noisy && run->noisy < run->timed)
         return words_of("%zu of %zu rows noisy", run->noisy, run->timed);
     return words_of("%s", run->noisy ? "noisy" : run->timed ? "quiet" : "-");
@@ -63,19 +66,20 @@ static void list_results(struct draft *draft)
     for (const struct run *run = view->runs; run < view->runs + view->count; run++) {
         table_cell(table, "#%td", run - view->runs + 1);
         table_cell(table, "%s", run->name)->detail =
-            run == view->baseline ? xstrdup("(baseline)") : NULL;
+            run == view->baseline ? g_strdup("(baseline)") : NULL;
         table_cell(table, "%s", meta_get(run->result, "cpu.model"));
-        table_cell(table, "%s", known(shown_ghz(view, run)) ? words_of("%.2f", run->ghz).text : "");
+        table_cell(table, "%s",
+                   !isnan(shown_ghz(view, run)) ? words_of("%.2f", run->ghz).text : "");
         table_cell(table, "%s", meta_get(run->result, "kernel.release"));
         table_cell(table, "%s", quality_words(run).text)->mark =
-            run->noisy || is_emulated(run->result) ? MARK_NOTICE : MARK_NONE;
+            run->noisy || result_is_emulated(run->result) ? MARK_NOTICE : MARK_NONE;
     }
     end_table(draft, table);
 }
 
 static bool ran_emulated(const struct run *run)
 {
-    return is_emulated(run->result);
+    return result_is_emulated(run->result);
 }
 
 static bool ran_noisy(const struct run *run)
@@ -90,13 +94,13 @@ static bool ran_fixed(const struct run *run)
 
 static bool was_imported(const struct run *run)
 {
-    return is_imported(run->result);
+    return result_is_imported(run->result);
 }
 
 static bool switched_clocksource(const struct run *run)
 {
     const char *after = meta_get(run->result, "clocksource.after");
-    return *after && !equal(meta_get(run->result, "clocksource.before"), after);
+    return *after && !g_str_equal(meta_get(run->result, "clocksource.before"), after);
 }
 
 static const struct {
@@ -118,7 +122,7 @@ static const struct {
 static void add_warnings(struct draft *draft)
 {
     const struct view *view = draft->view;
-    for (size_t w = 0; w < COUNT_OF(warnings); w++) {
+    for (size_t w = 0; w < G_N_ELEMENTS(warnings); w++) {
         struct strings numbers = {0};
         for (size_t i = 0; i < view->count; i++)
             if (warnings[w].applies(&view->runs[i]))
@@ -165,8 +169,8 @@ static void add_credits(struct draft *draft)
         strings_add(&seen, credit);
         char *numbers = NULL;
         for (size_t other = i; view->count > 1 && other < view->count; other++)
-            if (equal(meta_get(view->runs[other].result, "credit"), credit))
-                append_text(&numbers, "%s#%zu", numbers ? ", " : " of ", other + 1);
+            if (g_str_equal(meta_get(view->runs[other].result, "credit"), credit))
+                text_append(&numbers, "%s#%zu", numbers ? ", " : " of ", other + 1);
         doc_note(&draft->doc, "Source%s: %s", numbers ?: "", credit);
         free(numbers);
     }
@@ -202,7 +206,7 @@ static void add_quality_line(struct table *table, const struct run *run)
     const struct result *result = run->result;
     double quiet = 0, batches = 0;
     for (size_t i = 0; i < result->row_count; i++) {
-        if (is_timed(&result->rows[i])) {
+        if (row_is_timed(&result->rows[i])) {
             quiet += result->rows[i].figures.quiet_share / (double)run->timed;
             batches += result->rows[i].figures.batches;
         }
@@ -252,7 +256,7 @@ static const struct {
 static bool any_has(const struct view *view, const char *key, const char *value)
 {
     for (size_t i = 0; i < view->count; i++)
-        if (equal(meta_get(view->runs[i].result, key), value))
+        if (g_str_equal(meta_get(view->runs[i].result, key), value))
             return true;
     return false;
 }
@@ -261,7 +265,7 @@ void add_method(struct draft *draft)
 {
     const struct view *view = draft->view;
     doc_heading(&draft->doc, "Method and data");
-    for (size_t i = 0; i < COUNT_OF(methods); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(methods); i++)
         if (any_has(view, "method", methods[i].method))
             doc_paragraph(&draft->doc, "%s", methods[i].text);
     doc_paragraph(&draft->doc,

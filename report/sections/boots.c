@@ -1,8 +1,11 @@
 /* Across boots and CPUs: what each mitigation state adds to kernel entry. */
 #include <stdlib.h>
 
+#include "report/estimate.h"
 #include "report/pricing.h"
 #include "report/sections/sections.h"
+#include "results/meta.h"
+#include "util/memory.h"
 
 enum { DEFAULT_RATE = 100000, MOST_FINDINGS = 6 };
 
@@ -14,7 +17,7 @@ struct line {
 };
 
 struct matrix {
-    struct row_key call;
+    struct key call;
     struct line *lines; /* CPU by CPU; none unless some CPU has two states */
     size_t count;
 };
@@ -25,16 +28,17 @@ static struct words cpu_words(const struct view *view, const struct cpu_model *c
     const struct result *result = cpu->setups[0].runs[0]->result;
     const char *model = meta_get(result, "cpu.model"), *id = meta_get(result, "cpu.id");
     for (const struct cpu_model *other = view->cpus; other < view->cpus + view->cpu_count; other++)
-        if (other != cpu && equal(meta_get(other->setups[0].runs[0]->result, "cpu.model"), model))
+        if (other != cpu &&
+            g_str_equal(meta_get(other->setups[0].runs[0]->result, "cpu.model"), model))
             return words_of("%s (%s)", *model ? model : "CPU", *id ? id : meta_get(result, "arch"));
     return words_of("%s", *model ? model : "an unrecorded CPU");
 }
 
-static size_t setups_with_call(const struct cpu_model *cpu, struct row_key call)
+static size_t setups_with_call(const struct cpu_model *cpu, struct key call)
 {
     size_t count = 0;
     for (size_t i = 0; i < cpu->count; i++)
-        count += run_timed(cpu->setups[i].runs[0], call.case_name, call.path) != NULL;
+        count += run_timed(cpu->setups[i].runs[0], call.on[AXIS_CASE], call.on[AXIS_PATH]) != NULL;
     return count;
 }
 
@@ -51,7 +55,8 @@ static bool is_other_state(const struct line *line)
 {
     const struct cpu_model *cpu = line->cpu;
     return line->setup != cpu->baseline &&
-           (line->price.changes || is_imported(line->setup->runs[0]->result) || !cpu->baseline);
+           (line->price.changes || result_is_imported(line->setup->runs[0]->result) ||
+            !cpu->baseline);
 }
 
 static struct matrix matrix_of(const struct view *view)
@@ -118,7 +123,7 @@ static void add_matrix(struct draft *draft, const struct matrix *matrix)
         table_cell(table, "%s", lines->cpu_name.text);
         for (size_t i = 0; i < states.count; i++) {
             size_t at = 0;
-            while (at < lines->cpu->count && !equal(lines[at].setup->state, states.items[i]))
+            while (at < lines->cpu->count && !g_str_equal(lines[at].setup->state, states.items[i]))
                 at++;
             if (at < lines->cpu->count)
                 add_added_cell(draft, table, &lines[at].price);
@@ -147,7 +152,7 @@ static void explain_changes(struct draft *draft, const struct line *line)
     const struct result *result = line->setup->runs[0]->result;
     if (!line->cpu->baseline || line->setup == line->cpu->baseline)
         return;
-    if (is_imported(result) || is_imported(line->cpu->baseline->runs[0]->result)) {
+    if (result_is_imported(result) || result_is_imported(line->cpu->baseline->runs[0]->result)) {
         doc_item(&draft->doc, "%s: an imported result does not record what differs.",
                  line->setup->state);
         return;
@@ -245,7 +250,7 @@ static void find_in_line(struct draft *draft, const struct line *line)
              line->cpu_name.text, line->setup->state, line->cpu->baseline->state,
              price->stands_out ? "changes" : "makes no clear change to",
              price->stands_out ? " by" : ":", number_difference(price->added_ns).text, view->unit,
-             known(price->added_cycles.value) ? cycles.text : "",
+             !isnan(price->added_cycles.value) ? cycles.text : "",
              price->stands_out && !view->options->relative ? share.text : "",
              price->changes > 1 ? " More than one thing changed." : "",
              rests_on_one_boot(price) ? " A side has only one boot." : "",

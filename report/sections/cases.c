@@ -1,7 +1,7 @@
 /* The main table and plots of one result: a line per case, with the paths side by side. */
-#include <stdlib.h>
-
+#include "report/estimate.h"
 #include "report/sections/sections.h"
+#include "util/text.h"
 
 struct grid {
     struct keys cases, paths;
@@ -11,13 +11,13 @@ static struct grid grid_of(const struct run *run)
 {
     struct grid grid = {0};
     for (size_t i = 0; i < USUAL_PATHS; i++)
-        keys_add(&grid.paths, default_key("", usual_paths[i]));
+        keys_add(&grid.paths, key_usual("", usual_paths[i]));
     for (size_t i = 0; i < run->result->row_count; i++) {
-        const struct row_key *key = &run->result->rows[i].key;
+        const struct key *key = &run->result->rows[i].key;
         if (!is_usual(run, *key))
             continue;
-        keys_add(&grid.cases, key_with(run->usual, AXIS_CASE, key));
-        keys_add(&grid.paths, default_key("", key->path));
+        keys_add(&grid.cases, key_from(run->usual, AXIS_CASE, key));
+        keys_add(&grid.paths, key_usual("", key->on[AXIS_PATH]));
     }
     return grid;
 }
@@ -31,21 +31,22 @@ static void grid_free(struct grid *grid)
 static const struct row *grid_row(const struct run *run, const struct grid *grid, size_t line,
                                   size_t path)
 {
-    return run_find(run, key_with(grid->cases.items[line], AXIS_PATH, &grid->paths.items[path]));
+    return run_find(run, key_from(grid->cases.items[line], AXIS_PATH, &grid->paths.items[path]));
 }
 
 static struct estimate speed_up(const struct run *run, const char *case_name)
 {
     const struct row *libc = run_timed(run, case_name, "libc");
     const struct row *syscall = run_timed(run, case_name, "syscall");
-    return is_real(libc) && is_real(syscall) ? cost_ratio(syscall, libc) : without_interval(NAN);
+    return row_is_real(libc) && row_is_real(syscall) ? cost_ratio(syscall, libc)
+                                                     : without_interval(NAN);
 }
 
 /* A screen has no room for a margin in each cell, and gets the widest of the line. */
 static void add_time_line(struct draft *draft, struct table *table, const struct run *run,
                           const struct grid *grid, size_t line)
 {
-    const char *name = grid->cases.items[line].case_name;
+    const char *name = grid->cases.items[line].on[AXIS_CASE];
     double resolution = NAN, share = NAN;
     table_cell(table, "%s", name);
     for (size_t path = 0; path < grid->paths.count; path++) {
@@ -65,7 +66,7 @@ static void add_time_table(struct draft *draft, const struct run *run, const str
     struct table *table = doc_table(&draft->doc);
     table_column(table, ALIGN_LEFT, "case");
     for (size_t path = 0; path < grid->paths.count; path++)
-        table_column(table, ALIGN_NUMBER, "%s", grid->paths.items[path].path);
+        table_column(table, ALIGN_NUMBER, "%s", grid->paths.items[path].on[AXIS_PATH]);
     table_column(table, ALIGN_NUMBER, "±")->optional = draft->mail;
     table_column(table, ALIGN_NUMBER, "speed-up");
     table_column(table, ALIGN_NUMBER, "resolution")->optional = draft->mail;
@@ -117,7 +118,7 @@ void add_cases(struct draft *draft, const struct run *run)
                       !has_interval(cost_of(usual)) || draft->mail ? ""
                       : draft->page                                ? ", ± the 95% interval"
                                     : "; ± is the line's widest 95% interval",
-                      is_real(usual) ? " Speed-up is syscall ÷ libc." : "");
+                      row_is_real(usual) ? " Speed-up is syscall ÷ libc." : "");
     add_time_table(draft, run, &grid);
     if (draft->full)
         add_row_table(draft, run);
@@ -126,7 +127,7 @@ void add_cases(struct draft *draft, const struct run *run)
 
 void add_spread(struct plot *plot, const char *series, const char *category, const struct row *row)
 {
-    if (!is_timed(row) || !known(row->figures.ns_p05))
+    if (!row_is_timed(row) || isnan(row->figures.ns_p05))
         return;
     const struct figures *of = &row->figures;
     struct plot_point *point =
@@ -145,7 +146,8 @@ static void add_cost_plot(struct draft *draft, const struct run *run, const stru
     reserve_path_colours(plot);
     for (size_t line = 0; line < grid->cases.count; line++)
         for (size_t path = 0; path < grid->paths.count; path++)
-            plot_add(plot, grid->paths.items[path].path, grid->cases.items[line].case_name,
+            plot_add(plot, grid->paths.items[path].on[AXIS_PATH],
+                     grid->cases.items[line].on[AXIS_CASE],
                      cost_of(grid_row(run, grid, line, path)));
 }
 
@@ -159,8 +161,8 @@ static void add_spread_plot(struct draft *draft, const struct run *run, const st
     for (size_t line = 0; line < cases.count; line++)
         for (size_t path = 0; path < grid->paths.count; path++)
             add_spread(
-                plot, grid->paths.items[path].path, cases.items[line].case_name,
-                run_find(run, key_with(cases.items[line], AXIS_PATH, &grid->paths.items[path])));
+                plot, grid->paths.items[path].on[AXIS_PATH], cases.items[line].on[AXIS_CASE],
+                run_find(run, key_from(cases.items[line], AXIS_PATH, &grid->paths.items[path])));
     keys_free(&cases);
 }
 
@@ -171,14 +173,14 @@ static void add_getrandom_curves(struct plot *plot, const struct run *run, bool 
     struct grid grid = grid_of(run);
     struct strings names = {0};
     for (size_t line = 0; line < grid.cases.count; line++)
-        if (starts_with(grid.cases.items[line].case_name, prefix))
-            strings_add(&names, grid.cases.items[line].case_name);
+        if (g_str_has_prefix(grid.cases.items[line].on[AXIS_CASE], prefix))
+            strings_add(&names, grid.cases.items[line].on[AXIS_CASE]);
     strings_sort(&names);
     for (size_t i = 0; names.count > 1 && i < names.count; i++) {
         for (size_t path = 0; path < grid.paths.count; path++) {
-            const char *by = grid.paths.items[path].path;
+            const char *by = grid.paths.items[path].on[AXIS_PATH];
             double bytes;
-            if (parse_double(names.items[i] + strlen(prefix), &bytes))
+            if (text_to_double(names.items[i] + strlen(prefix), &bytes))
                 plot_add_xy(plot, named ? words_of("%s, %s", plot_name(run).text, by).text : by,
                             bytes, cost_of(run_timed(run, names.items[i], by)));
         }

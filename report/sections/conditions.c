@@ -1,7 +1,9 @@
 /* What each condition adds to the same row under `plain`. */
 #include <stdlib.h>
 
+#include "report/estimate.h"
 #include "report/sections/sections.h"
+#include "results/meta.h"
 
 /* A condition with more rows than a screen has room for shows the headline ones and the largest. */
 enum { MOST_BRIEF_ROWS = 12, LARGEST_SHOWN = 3, MOST_PLOTTED = 8 };
@@ -15,18 +17,18 @@ struct condition {
 /* Tiny calls move in steps that their intervals do not fully cover, so they need more proof. */
 static bool has_changed(const struct view *view, const struct row *row)
 {
-    if (!is_real(row) || !stands_out(row->figures.added_pct, 100))
+    if (!row_is_real(row) || !stands_out(row->figures.added.pct, 100))
         return false;
-    const struct estimate added = row->figures.added_pct;
+    const struct estimate added = row->figures.added.pct;
     return !(fabs(added.value) < 3 * estimate_margin(added)) ||
-           fabs(row->figures.added_ns.value) >= view->floor;
+           fabs(row->figures.added.ns.value) >= view->floor;
 }
 
 static int by_change(const void *left, const void *right, void *view)
 {
     const struct row *a = *(const struct row *const *)left, *b = *(const struct row *const *)right;
-    const double x = has_changed(view, a) ? fabs(a->figures.added_pct.value) : 0;
-    const double y = has_changed(view, b) ? fabs(b->figures.added_pct.value) : 0;
+    const double x = has_changed(view, a) ? fabs(a->figures.added.pct.value) : 0;
+    const double y = has_changed(view, b) ? fabs(b->figures.added.pct.value) : 0;
     return x != y ? (x < y) - (x > y) : (a > b) - (a < b);
 }
 
@@ -34,8 +36,8 @@ static struct strings condition_names(const struct run *run)
 {
     struct strings names = {0};
     for (size_t i = 0; i < run->result->row_count; i++) {
-        const char *name = run->result->rows[i].key.condition;
-        if (!equal(name, "plain") && !strings_contain(&names, name))
+        const char *name = run->result->rows[i].key.on[AXIS_CONDITION];
+        if (!g_str_equal(name, "plain") && !strings_contain(&names, name))
             strings_add(&names, name);
     }
     return names;
@@ -43,14 +45,14 @@ static struct strings condition_names(const struct run *run)
 
 static struct condition gather(const struct view *view, const struct run *run, const char *name)
 {
-    struct condition condition = {name, xcalloc(run->result->row_count, sizeof(const struct row *)),
-                                  0, 0, 0};
+    struct condition condition = {name, g_new0(const struct row *, run->result->row_count), 0, 0,
+                                  0};
     for (size_t i = 0; i < run->result->row_count; i++) {
         const struct row *row = &run->result->rows[i];
-        if (!equal(row->key.condition, name))
+        if (!g_str_equal(row->key.on[AXIS_CONDITION], name))
             continue;
         condition.rows[condition.count++] = row;
-        condition.timed += is_timed(row);
+        condition.timed += row_is_timed(row);
         condition.changed += has_changed(view, row);
     }
     qsort_r(condition.rows, condition.count, sizeof(const struct row *), by_change, (void *)view);
@@ -59,11 +61,12 @@ static struct condition gather(const struct view *view, const struct run *run, c
 
 static bool is_sample(const struct row *row)
 {
-    const struct row_key *key = &row->key;
-    return equal(key->case_name, "getppid")
-               ? equal(key->path, "syscall")
-               : equal(key->case_name, PRECISE_CLOCK) &&
-                     (equal(key->path, "libc") || equal(key->path, "syscall"));
+    const struct key *key = &row->key;
+    return g_str_equal(key->on[AXIS_CASE], "getppid")
+               ? g_str_equal(key->on[AXIS_PATH], "syscall")
+               : g_str_equal(key->on[AXIS_CASE], PRECISE_CLOCK) &&
+                     (g_str_equal(key->on[AXIS_PATH], "libc") ||
+                      g_str_equal(key->on[AXIS_PATH], "syscall"));
 }
 
 static bool is_brief(const struct condition *condition, size_t index)
@@ -72,7 +75,7 @@ static bool is_brief(const struct condition *condition, size_t index)
     if (!condition->timed)
         return index == 0;
     return condition->count <= MOST_BRIEF_ROWS || is_sample(row) || row->status == STATUS_FAILED ||
-           (index < LARGEST_SHOWN && is_timed(row));
+           (index < LARGEST_SHOWN && row_is_timed(row));
 }
 
 static void add_line(struct draft *draft, struct table *table, const struct run *run,
@@ -80,16 +83,16 @@ static void add_line(struct draft *draft, struct table *table, const struct run 
 {
     const struct figures *figures = &row->figures;
     add_key_cells(table, &row->key, AXIS_CONDITION);
-    table_difference(table, figures->added_ns);
-    table_difference(table, figures->added_cycles);
-    struct cell *percent = table_difference(table, figures->added_pct);
+    table_difference(table, figures->added.ns);
+    table_difference(table, figures->added.cycles);
+    struct cell *percent = table_difference(table, figures->added.pct);
     if (has_changed(draft->view, row)) {
         percent->mark = MARK_NOTICE;
         add_sign(draft, percent, SIGN_CHANGED);
     }
     add_cost_cell(draft, table, run, row, BRIEF);
     table_number(table, figures->ns_all);
-    table_difference(table, without_interval(figures->added_ns_all));
+    table_difference(table, without_interval(figures->added.ns_all));
 }
 
 static void add_table(struct draft *draft, const struct run *run, const struct condition *condition,
@@ -107,7 +110,7 @@ static void add_table(struct draft *draft, const struct run *run, const struct c
         if (!brief || is_brief(condition, i))
             add_line(draft, table, run, condition->rows[i]);
     if (!brief)
-        table->folded = xasprintf("All %zu rows", condition->count);
+        table->folded = g_strdup_printf("All %zu rows", condition->count);
     end_table(draft, table);
 }
 
@@ -120,7 +123,7 @@ static void add_condition(struct draft *draft, const struct run *run,
                       status_names[condition->rows[0]->status], condition->rows[0]->reason);
         return;
     }
-    if (is_emulated(run->result))
+    if (result_is_emulated(run->result))
         doc_paragraph(&draft->doc, "%s:", condition->name);
     else
         doc_paragraph(&draft->doc, "%s: %zu of %zu rows changed%s", condition->name,
@@ -139,35 +142,35 @@ static void add_plots(struct draft *draft, const struct run *run)
         size_t offset;
     } measures[] = {
         {"conditions", draft->view->options->relative ? "added relative cost" : "added ns per call",
-         offsetof(struct figures, added_ns)},
-        {"conditions-cycles", "added cycles per call", offsetof(struct figures, added_cycles)},
-        {"conditions-percent", "added cost, in percent", offsetof(struct figures, added_pct)},
+         offsetof(struct figures, added.ns)},
+        {"conditions-cycles", "added cycles per call", offsetof(struct figures, added.cycles)},
+        {"conditions-percent", "added cost, in percent", offsetof(struct figures, added.pct)},
     };
     const struct result *result = run->result;
-    const struct row_key plain = default_key("", "");
+    const struct key plain = key_usual("", "");
     struct keys all = {0}, samples = {0};
     for (size_t i = 0; i < result->row_count; i++) {
         const struct row *row = &result->rows[i];
-        if (known(row->figures.added_ns.value))
-            keys_add(&all, key_with(row->key, AXIS_CONDITION, &plain));
-        if (known(row->figures.added_ns.value) && is_sample(row))
-            keys_add(&samples, key_with(row->key, AXIS_CONDITION, &plain));
+        if (!isnan(row->figures.added.ns.value))
+            keys_add(&all, key_from(row->key, AXIS_CONDITION, &plain));
+        if (!isnan(row->figures.added.ns.value) && is_sample(row))
+            keys_add(&samples, key_from(row->key, AXIS_CONDITION, &plain));
     }
     struct keys lines =
         keys_selection(all.count > MOST_PLOTTED && samples.count ? &samples : &all, MOST_PLOTTED);
     struct strings names = condition_names(run);
-    for (size_t m = 0; m < COUNT_OF(measures); m++) {
+    for (size_t m = 0; m < G_N_ELEMENTS(measures); m++) {
         struct plot *plot =
             begin_plot(draft, run, PLOT_ROWS, measures[m].name, "What each condition adds", "");
         plot->value_label = measures[m].label;
         plot->reference = 0;
         for (size_t i = 0; i < names.count * lines.count; i++) {
-            struct row_key key = lines.items[i % lines.count];
-            key.condition = names.items[i / lines.count];
+            struct key key = lines.items[i % lines.count];
+            key.on[AXIS_CONDITION] = names.items[i / lines.count];
             const struct row *row = run_find(run, key);
-            if (is_timed(row))
+            if (row_is_timed(row))
                 plot_add(
-                    plot, row_words(&key, AXIS_CONDITION).text, key.condition,
+                    plot, row_words(&key, AXIS_CONDITION).text, key.on[AXIS_CONDITION],
                     *(const struct estimate *)((const char *)&row->figures + measures[m].offset));
         }
     }
@@ -205,22 +208,22 @@ static const struct row *telling_row(const struct view *view, const struct run *
     const struct row *entry = run_entry_row(run);
     const struct row *largest = condition->rows[0];
     if (entry)
-        entry = run_find(run, key_with(entry->key, AXIS_CONDITION, &largest->key));
+        entry = run_find(run, key_from(entry->key, AXIS_CONDITION, &largest->key));
     return has_changed(view, entry) ? entry : largest;
 }
 
 void find_in_conditions(struct draft *draft, const struct run *run)
 {
     struct strings names = condition_names(run), idle = {0};
-    for (size_t i = 0; !is_emulated(run->result) && i < names.count; i++) {
+    for (size_t i = 0; !result_is_emulated(run->result) && i < names.count; i++) {
         struct condition condition = gather(draft->view, run, names.items[i]);
         const struct row *row = telling_row(draft->view, run, &condition);
         if (condition.changed)
             doc_item(&draft->doc, "%s changes %zu of %zu rows, such as %s: %s %s, or %s%%%s.",
                      condition.name, condition.changed, condition.timed,
                      row_words(&row->key, AXIS_CONDITION).text,
-                     number_difference(row->figures.added_ns).text, draft->view->unit,
-                     number_difference(row->figures.added_pct).text,
+                     number_difference(row->figures.added.ns).text, draft->view->unit,
+                     number_difference(row->figures.added.pct).text,
                      row->quality == QUALITY_NOISY ? " (noisy)" : "");
         else if (condition.timed)
             strings_add(&idle, condition.name);

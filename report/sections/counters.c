@@ -2,6 +2,9 @@
 #include <stdlib.h>
 
 #include "report/sections/sections.h"
+#include "results/meta.h"
+#include "util/memory.h"
+#include "util/text.h"
 
 static const char *const default_events[] = {
     "cycles", "instructions", "branch-misses", "context-switches", "migrations", "faults", NULL};
@@ -16,7 +19,7 @@ static size_t column_of(const struct events *events, const char *event, enum sco
 {
     size_t i = 0;
     while (i < events->count &&
-           !(equal(events->columns[i]->event, event) && events->columns[i]->scope == scope))
+           !(g_str_equal(events->columns[i]->event, event) && events->columns[i]->scope == scope))
         i++;
     return i;
 }
@@ -27,7 +30,7 @@ static struct events events_of(const struct result *result, bool all)
     struct events events = {0};
     for (size_t i = 0; i < result->counter_count; i++) {
         const struct counter *counter = &result->counters[i];
-        if (known(counter->per_call) && (all || name_index(default_events, counter->event) < 0) &&
+        if (!isnan(counter->per_call) && (all || text_index(default_events, counter->event) < 0) &&
             column_of(&events, counter->event, counter->scope) == events.count)
             *APPEND(events.columns, events.count) = counter;
     }
@@ -44,15 +47,14 @@ static void add_count_cell(struct draft *draft, struct table *table, const struc
 {
     /* Finer than this is the noise of the empty pass that was taken off. */
     struct cell *cell = table_number(table, counter ? round(counter->per_call * 1e4) / 1e4 : NAN);
-    if (counter && known(counter->per_call) && counter->running_share < 1)
+    if (counter && !isnan(counter->per_call) && counter->running_share < 1)
         add_sign(draft, cell, SIGN_MULTIPLEXED);
 }
 
 static void add_table(struct draft *draft, const struct result *result, const struct events *events)
 {
     const size_t width = events->count + 1;
-    const struct counter **grid =
-        xcalloc(result->row_count * width, sizeof(const struct counter *));
+    const struct counter **grid = g_new0(const struct counter *, result->row_count *width);
     for (size_t i = 0; i < result->counter_count; i++) {
         const struct counter *counter = &result->counters[i];
         grid[counter->row * width + column_of(events, counter->event, counter->scope)] = counter;

@@ -1,7 +1,9 @@
 /* What the sections share: headings, cells for rows, and the notes under a table. */
 #include <stdlib.h>
 
+#include "report/estimate.h"
 #include "report/sections/sections.h"
+#include "results/meta.h"
 
 enum { LONGEST_OPEN_TABLE = 40 };
 
@@ -34,7 +36,9 @@ void begin_section(struct draft *draft, const struct run *run, const char *title
 /* An image travels without its page, so it carries its own warning. */
 static const char *plot_warning(const struct run *run)
 {
-    return is_emulated(run->result) ? " (emulated)" : 2 * run->noisy > run->timed ? " (noisy)" : "";
+    return result_is_emulated(run->result) ? " (emulated)"
+           : 2 * run->noisy > run->timed   ? " (noisy)"
+                                           : "";
 }
 
 struct words plot_name(const struct run *run)
@@ -75,17 +79,17 @@ struct table *begin_row_table(struct draft *draft)
     return table;
 }
 
-void add_key_cells(struct table *table, const struct row_key *key, enum axis omitted)
+void add_key_cells(struct table *table, const struct key *key, enum axis omitted)
 {
-    table_cell(table, "%s", key->case_name);
-    table_cell(table, "%s", key->path);
+    table_cell(table, "%s", key->on[AXIS_CASE]);
+    table_cell(table, "%s", key->on[AXIS_PATH]);
     table_cell(table, "%s", variant_words(key, omitted).text);
 }
 
 void end_table(struct draft *draft, struct table *table)
 {
     table_drop_empty_columns(table);
-    for (size_t i = 0; i < COUNT_OF(signs); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
         if (draft->signs_used & ~draft->signs_explained & 1U << i)
             doc_note(&draft->doc, "%-3s %s", signs[i].sign, signs[i].meaning);
     draft->signs_explained = draft->signs_used;
@@ -96,7 +100,7 @@ void end_table(struct draft *draft, struct table *table)
 void fold_if_long(struct draft *draft, struct table *table, const char *what)
 {
     if (draft->view->count > 1 || table_rows(table) > LONGEST_OPEN_TABLE)
-        table->folded = xasprintf("%s (%zu lines)", what, table_rows(table));
+        table->folded = g_strdup_printf("%s (%zu lines)", what, table_rows(table));
 }
 
 void add_sign(struct draft *draft, struct cell *cell, enum sign sign)
@@ -109,10 +113,10 @@ void add_sign(struct draft *draft, struct cell *cell, enum sign sign)
 static struct cell *add_reason_cell(struct draft *draft, struct table *table, const struct row *row)
 {
     const bool failed = row->status == STATUS_FAILED;
-    char *reason = xasprintf("%s: %s", status_names[row->status],
-                             *row->reason ? row->reason : "no reason was recorded");
+    char *reason = g_strdup_printf("%s: %s", status_names[row->status],
+                                   *row->reason ? row->reason : "no reason was recorded");
     size_t index = 0;
-    while (index < draft->reasons.count && !equal(draft->reasons.items[index], reason))
+    while (index < draft->reasons.count && !g_str_equal(draft->reasons.items[index], reason))
         index++;
     if (index == draft->reasons.count)
         strings_add(&draft->reasons, reason);
@@ -129,16 +133,17 @@ struct cell *add_cost_cell(struct draft *draft, struct table *table, const struc
         return table_number(table, NAN);
     if (row->status != STATUS_OK)
         return add_reason_cell(draft, table, row);
-    struct cell *cell = digits == BRIEF && is_timed(row)
+    struct cell *cell = digits == BRIEF && row_is_timed(row)
                             ? table_cell(table, "%s", number_brief(cost_of(row)).text)
                             : table_estimate(table, cost_of(row));
-    const bool may_avoid_kernel = equal(row->key.path, "libc") || equal(row->key.path, "vdso");
+    const bool may_avoid_kernel =
+        g_str_equal(row->key.on[AXIS_PATH], "libc") || g_str_equal(row->key.on[AXIS_PATH], "vdso");
     const bool among_others = draft->view->count > 1;
     if (may_avoid_kernel && row->entry == ENTRY_KERNEL) {
         add_sign(draft, cell, SIGN_KERNEL);
         cell->mark = MARK_NOTICE;
     }
-    if (may_avoid_kernel && row->entry == ENTRY_UNKNOWN && !is_imported(run->result))
+    if (may_avoid_kernel && row->entry == ENTRY_UNKNOWN && !result_is_imported(run->result))
         add_sign(draft, cell, SIGN_UNPROVEN);
     if (row->quality == QUALITY_NOISY && (among_others || run->noisy < run->timed))
         add_sign(draft, cell, SIGN_NOISY);
@@ -176,13 +181,13 @@ struct estimate cost_ratio(const struct row *a, const struct row *b)
 {
     const bool mixed = (a->quality == QUALITY_NOISY) != (b->quality == QUALITY_NOISY);
     const double of_all = a->figures.ns_all / b->figures.ns_all;
-    return mixed && known(of_all) ? without_interval(of_all)
-                                  : estimate_ratio(a->figures.ns, b->figures.ns);
+    return mixed && !isnan(of_all) ? without_interval(of_all)
+                                   : estimate_ratio(a->figures.ns, b->figures.ns);
 }
 
 bool costs_differ(const struct row *base, const struct row *other)
 {
-    return is_real(base) && is_real(other) &&
+    return row_is_real(base) && row_is_real(other) &&
            !may_be_noise(base->figures.ns.value, base->quality == QUALITY_NOISY,
                          other->figures.ns.value, other->quality == QUALITY_NOISY) &&
            stands_out(estimate_difference(other->figures.ns, base->figures.ns),

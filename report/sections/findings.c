@@ -1,9 +1,10 @@
 /* Plain sentences from the data. A time speaks only if it is real, a difference only if it stands
  * out. */
 #include "report/sections/sections.h"
+#include "results/meta.h"
 
 /* A mean this far above the typical cost is more than the usual interrupts. */
-static const double STALL_FACTOR = 1.25;
+static const double STALLING_MEAN = 1.25;
 
 static void find_precise_clock(struct draft *draft, const struct run *run)
 {
@@ -11,19 +12,19 @@ static void find_precise_clock(struct draft *draft, const struct run *run)
     const struct row *row =
         run_timed(run, PRECISE_CLOCK, "libc") ?: run_timed(run, PRECISE_CLOCK, "vdso");
     const struct row *syscall = run_timed(run, PRECISE_CLOCK, "syscall");
-    if (!row || (!is_real(row) && row->entry == ENTRY_UNKNOWN))
+    if (!row || (!row_is_real(row) && row->entry == ENTRY_UNKNOWN))
         return;
     static const char *const entries[] = {[ENTRY_UNKNOWN] = "",
                                           [ENTRY_USER] = " stays in user space",
                                           [ENTRY_KERNEL] = " enters the kernel"};
     struct words cost = {""}, against = {""};
-    if (is_real(row))
+    if (row_is_real(row))
         cost = words_of("%s costs %s", row->entry == ENTRY_UNKNOWN ? "" : " and",
                         cost_words(view, row).text);
     if (costs_differ(row, syscall))
         against = words_of("; the system call costs %s as much",
                            number_ratio(cost_ratio(syscall, row)).text);
-    else if (is_real(row) && is_real(syscall))
+    else if (row_is_real(row) && row_is_real(syscall))
         against = words_of(", not clearly different from the system call");
     doc_item(&draft->doc, "%s%s%s%s.", row_words(&row->key, AXIS_NONE).text, entries[row->entry],
              cost.text, against.text)
@@ -33,13 +34,13 @@ static void find_precise_clock(struct draft *draft, const struct run *run)
 static void find_entry_cost(struct draft *draft, const struct run *run)
 {
     const struct row *row = run_entry_row(run);
-    if (!is_real(row))
+    if (!row_is_real(row))
         return;
     const struct words cycles =
         words_of(", or %s cycles", number_estimate(row->figures.cycles).text);
     doc_item(&draft->doc, "A minimal system call, %s, costs %s%s.",
              row_words(&row->key, AXIS_NONE).text, cost_words(draft->view, row).text,
-             known(row->figures.cycles.value) ? cycles.text : "");
+             !isnan(row->figures.cycles.value) ? cycles.text : "");
 }
 
 static void find_coarse_clock(struct draft *draft, const struct run *run)
@@ -51,12 +52,12 @@ static void find_coarse_clock(struct draft *draft, const struct run *run)
     const struct words step = words_of("every %s", number_duration(coarse->resolution_ns).text);
     doc_item(&draft->doc, "The coarse clock costs just %s, but advances only %s.",
              cost_words(draft->view, coarse).text,
-             known(coarse->resolution_ns) ? step.text : "with the kernel's tick");
+             !isnan(coarse->resolution_ns) ? step.text : "with the kernel's tick");
 }
 
 static bool is_served_by_kernel_only(const char *case_name)
 {
-    return ends_with(case_name, "-cputime") || ends_with(case_name, "-alarm");
+    return g_str_has_suffix(case_name, "-cputime") || g_str_has_suffix(case_name, "-alarm");
 }
 
 static void find_entries(struct draft *draft, const struct run *run)
@@ -64,8 +65,9 @@ static void find_entries(struct draft *draft, const struct run *run)
     struct strings fallbacks = {0}, unused = {0};
     for (size_t i = 0; i < run->result->row_count; i++) {
         const struct row *vdso = &run->result->rows[i];
-        const char *name = vdso->key.case_name;
-        if (!is_timed(vdso) || !equal(vdso->key.path, "vdso") || !is_usual(run, vdso->key))
+        const char *name = vdso->key.on[AXIS_CASE];
+        if (!row_is_timed(vdso) || !g_str_equal(vdso->key.on[AXIS_PATH], "vdso") ||
+            !is_usual(run, vdso->key))
             continue;
         const struct row *libc = run_timed(run, name, "libc");
         if (vdso->entry == ENTRY_KERNEL && !is_served_by_kernel_only(name))
@@ -91,11 +93,12 @@ static void find_entries(struct draft *draft, const struct run *run)
 static void find_stalls(struct draft *draft, const struct run *run)
 {
     const struct row *worst = NULL;
-    double factor = STALL_FACTOR;
+    double factor = STALLING_MEAN;
     for (size_t i = 0; i < run->result->row_count; i++) {
         const struct row *row = &run->result->rows[i];
         const struct figures *of = &row->figures;
-        if (is_timed(row) && row->quality == QUALITY_QUIET && of->ns_mean.lo > factor * of->ns.hi &&
+        if (row_is_timed(row) && row->quality == QUALITY_QUIET &&
+            of->ns_mean.lo > factor * of->ns.hi &&
             of->ns_mean.lo - of->ns.hi > draft->view->floor) {
             worst = row;
             factor = of->ns_mean.lo / of->ns.hi;
@@ -128,9 +131,9 @@ static void find_extremes(struct draft *draft, const struct run *run)
     const struct row *least = NULL, *most = NULL;
     for (size_t i = 0; i < run->result->row_count; i++) {
         const struct row *row = &run->result->rows[i];
-        if (is_real(row) && (!least || row->figures.ns.value < least->figures.ns.value))
+        if (row_is_real(row) && (!least || row->figures.ns.value < least->figures.ns.value))
             least = row;
-        if (is_real(row) && (!most || row->figures.ns.value > most->figures.ns.value))
+        if (row_is_real(row) && (!most || row->figures.ns.value > most->figures.ns.value))
             most = row;
     }
     if (least && costs_differ(least, most))
@@ -157,7 +160,7 @@ void add_report_findings(struct draft *draft)
         find_in_boots(draft);
         find_in_results(draft);
     }
-    for (size_t i = 0; view->count == 1 && i < COUNT_OF(finders); i++)
+    for (size_t i = 0; view->count == 1 && i < G_N_ELEMENTS(finders); i++)
         finders[i](draft, view->runs);
     if (draft->doc.block_count == before && view->count == 1)
         find_extremes(draft, view->runs);

@@ -1,5 +1,6 @@
 /* Single calls: their percentiles, and the first call of a process. */
 #include "report/sections/sections.h"
+#include "results/meta.h"
 
 enum { MOST_PLOTTED = 24, MOST_ON_SCREEN = 100 };
 
@@ -22,21 +23,21 @@ static struct estimate point_of(const struct row *row, size_t index)
 
 static bool has_latency(const struct row *row)
 {
-    return row && row->status == STATUS_OK && known(row->figures.latency_p50);
+    return row && row->status == STATUS_OK && !isnan(row->figures.latency_p50);
 }
 
 /* Under each of many conditions, only the headline cases. */
-static bool fits_screen(const struct run *run, const struct row_key *key)
+static bool fits_screen(const struct run *run, const struct key *key)
 {
-    return run->timed <= MOST_ON_SCREEN || equal(key->condition, run->usual.condition) ||
-           is_headline(key);
+    return run->timed <= MOST_ON_SCREEN ||
+           g_str_equal(key->on[AXIS_CONDITION], run->usual.on[AXIS_CONDITION]) || is_headline(key);
 }
 
 static void describe_timer(struct draft *draft, const struct result *result)
 {
     const double cost = meta_number(result, "timer.cost_ns");
     const double step = meta_number(result, "timer.step_ns");
-    if (known(cost) && known(step))
+    if (!isnan(cost) && !isnan(step))
         doc_paragraph(
             &draft->doc,
             "Single calls, in ns. Each figure includes the timer's own cost of %s ns, "
@@ -57,15 +58,16 @@ static void add_plot(struct draft *draft, const struct run *run, const struct ke
     const struct row *entry = run_entry_row(run);
     struct keys telling = {0};
     for (size_t i = 0; i < all->count; i++) {
-        const struct row_key *key = &all->items[i];
+        const struct key *key = &all->items[i];
         if (all->count <= MOST_PLOTTED || !entry || is_usual(run, *key) ||
-            (equal(key->case_name, entry->key.case_name) && equal(key->path, entry->key.path)))
+            (g_str_equal(key->on[AXIS_CASE], entry->key.on[AXIS_CASE]) &&
+             g_str_equal(key->on[AXIS_PATH], entry->key.on[AXIS_PATH])))
             keys_add(&telling, *key);
     }
     struct keys lines = keys_selection(&telling, MOST_PLOTTED);
     keys_free(&telling);
     for (size_t line = 0; line < lines.count; line++)
-        for (size_t i = 0; i < COUNT_OF(points); i++)
+        for (size_t i = 0; i < G_N_ELEMENTS(points); i++)
             plot_add(plot, points[i].name, row_words(&lines.items[line], AXIS_NONE).text,
                      point_of(run_find(run, lines.items[line]), i));
     keys_free(&lines);
@@ -74,13 +76,13 @@ static void add_plot(struct draft *draft, const struct run *run, const struct ke
 static void add_table(struct draft *draft, const struct run *run, const struct keys *lines)
 {
     struct table *table = begin_row_table(draft);
-    for (size_t i = 0; i < COUNT_OF(points); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(points); i++)
         table_column(table, ALIGN_NUMBER, "%s", points[i].name);
     table_column(table, ALIGN_NUMBER, "calls")->optional = true;
     for (size_t line = 0; line < lines->count; line++) {
         const struct row *row = run_find(run, lines->items[line]);
         add_key_cells(table, &row->key, AXIS_NONE);
-        for (size_t i = 0; i < COUNT_OF(points); i++)
+        for (size_t i = 0; i < G_N_ELEMENTS(points); i++)
             table_estimate(table, point_of(row, i));
         table_number(table, row->figures.latency_calls);
     }
@@ -107,7 +109,7 @@ void add_latency(struct draft *draft, const struct run *run)
 void find_in_latency(struct draft *draft, const struct run *run)
 {
     const struct row *row = run_timed(run, PRECISE_CLOCK, "libc") ?: run_entry_row(run);
-    if (!is_real(row) || !has_latency(row))
+    if (!row_is_real(row) || !has_latency(row))
         return;
     const struct figures *figures = &row->figures;
     const char *unit = draft->view->unit;
@@ -117,5 +119,5 @@ void find_in_latency(struct draft *draft, const struct run *run)
         &draft->doc,
         "Timer included, half the single calls of %s finish within %s %s and 99%% within %s%s.",
         row_words(&row->key, AXIS_NONE).text, number_plain(figures->latency_p50).text, unit,
-        number_plain(figures->latency_p99).text, known(figures->first_call_ns) ? first.text : "");
+        number_plain(figures->latency_p99).text, !isnan(figures->first_call_ns) ? first.text : "");
 }

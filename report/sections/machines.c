@@ -1,5 +1,8 @@
 /* The machines and their mitigations, with the differences from the baseline marked. */
 #include "report/sections/sections.h"
+#include "results/compare/machine.h"
+#include "results/meta.h"
+#include "util/text_map.h"
 
 /* Beside the baseline; more would not fit a printed page. */
 enum { OTHERS_PER_TABLE = 3 };
@@ -7,8 +10,8 @@ enum { OTHERS_PER_TABLE = 3 };
 static bool differs(const struct view *view, const struct run *run, const char *key)
 {
     const char *base = meta_get(view->baseline->result, key), *value = meta_get(run->result, key);
-    const bool unrecorded =
-        (!*base && is_imported(view->baseline->result)) || (!*value && is_imported(run->result));
+    const bool unrecorded = (!*base && result_is_imported(view->baseline->result)) ||
+                            (!*value && result_is_imported(run->result));
     return !unrecorded && !same_setting(key, base, value);
 }
 
@@ -23,7 +26,7 @@ static bool is_common(const struct view *view, const char *key)
 
 static int rank_of(const char *key)
 {
-    return starts_with(key, "tool.") ? 2 : starts_with(key, "mitigation.");
+    return g_str_has_prefix(key, "tool.") ? 2 : g_str_has_prefix(key, "mitigation.");
 }
 
 /* Sorts the settings into those that all results share, and the rest. */
@@ -49,9 +52,9 @@ static void add_value_cell(struct draft *draft, struct table *table, const struc
 {
     const char *value = meta_get(run->result, key);
     struct cell *cell = table_cell(table, "%s",
-                                   *value                     ? value
-                                   : is_imported(run->result) ? "not recorded"
-                                                              : "none");
+                                   *value                            ? value
+                                   : result_is_imported(run->result) ? "not recorded"
+                                                                     : "none");
     cell->mark = *value ? MARK_NONE : MARK_FAINT;
     if (differs(draft->view, run, key)) {
         add_sign(draft, cell, SIGN_DIFFERS);
@@ -82,12 +85,12 @@ static void add_differences(struct draft *draft, const struct strings *keys)
         const struct run *runs[1 + OTHERS_PER_TABLE] = {view->baseline};
         const size_t first = next;
         size_t count = 1;
-        for (; next < view->count && count < COUNT_OF(runs); next++)
+        for (; next < view->count && count < G_N_ELEMENTS(runs); next++)
             if (&view->runs[next] != view->baseline)
                 runs[count++] = &view->runs[next];
         struct table *table = count > 1 ? add_table(draft, keys, runs, count) : NULL;
         if (table && first)
-            table->folded = xasprintf("Results #%zu to #%zu", first + 1, next);
+            table->folded = g_strdup_printf("Results #%zu to #%zu", first + 1, next);
     }
 }
 

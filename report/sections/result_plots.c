@@ -24,11 +24,11 @@ static void add_path_plot(struct draft *draft, const struct keys *all, const cha
                                    words_of("Cost by case on the %s path", path).text, "");
     struct keys cases = {0};
     for (size_t i = 0; i < all->count; i++)
-        keys_add(&cases, default_key(all->items[i].case_name, path));
+        keys_add(&cases, key_usual(all->items[i].on[AXIS_CASE], path));
     for (size_t i = 0; i < cases.count; i++)
         for (const struct run *run = view->runs; run < view->runs + view->count; run++)
-            plot_add(plot, plot_name(run).text, cases.items[i].case_name,
-                     cost_of(run_timed(run, cases.items[i].case_name, path)));
+            plot_add(plot, plot_name(run).text, cases.items[i].on[AXIS_CASE],
+                     cost_of(run_timed(run, cases.items[i].on[AXIS_CASE], path)));
     keys_free(&cases);
 }
 

@@ -1,7 +1,7 @@
 /* Several results side by side. The verdicts are compare's business; this only points. */
-#include <stdlib.h>
-
+#include "report/estimate.h"
 #include "report/sections/sections.h"
+#include "results/compare/machine.h"
 
 /* Up to this many results, columns bear their names. */
 enum { FEW = 3, LONGEST_COLUMN_NAME = 16 };
@@ -18,18 +18,18 @@ static struct words column_name(const struct view *view, const struct run *run)
 
 /* On one CPU model, a difference that the clock speed accounts for is none. */
 static bool times_differ(const struct view *view, const struct run *from, const struct run *to,
-                         struct row_key key)
+                         struct key key)
 {
     const struct row *base = run_find(from, key), *row = run_find(to, key);
     if (!row || !costs_differ_much(view, base, row))
         return false;
     struct row at_same_speed = *row;
     at_same_speed.figures.ns = estimate_scaled(row->figures.ns, to->ghz / from->ghz);
-    return !same_cpu_model(from->result, to->result) || !is_timed(&at_same_speed) ||
+    return !same_cpu_model(from->result, to->result) || !row_is_timed(&at_same_speed) ||
            costs_differ_much(view, base, &at_same_speed);
 }
 
-static bool row_differs(const struct view *view, const struct run *run, struct row_key key)
+static bool row_differs(const struct view *view, const struct run *run, struct key key)
 {
     const struct row *base = run_find(view->baseline, key), *row = run_find(run, key);
     if (!base || !row)
@@ -39,7 +39,7 @@ static bool row_differs(const struct view *view, const struct run *run, struct r
            times_differ(view, view->baseline, run, key);
 }
 
-static size_t results_with(const struct view *view, struct row_key key)
+static size_t results_with(const struct view *view, struct key key)
 {
     size_t count = 0;
     for (size_t i = 0; i < view->count; i++)
@@ -47,7 +47,7 @@ static size_t results_with(const struct view *view, struct row_key key)
     return count;
 }
 
-static bool line_differs(const struct view *view, struct row_key key)
+static bool line_differs(const struct view *view, struct key key)
 {
     for (size_t i = 0; i < view->count; i++)
         if (row_differs(view, &view->runs[i], key))
@@ -78,10 +78,10 @@ static struct keys shared_keys(const struct view *view, const struct keys *all, 
 }
 
 static void add_change_cell(struct draft *draft, struct table *table, const struct run *run,
-                            struct row_key key)
+                            struct key key)
 {
     const struct row *base = run_find(draft->view->baseline, key), *row = run_find(run, key);
-    const bool real = is_real(base) && is_real(row);
+    const bool real = row_is_real(base) && row_is_real(row);
     struct cell *cell =
         add_ratio_cell(table, real ? estimate_ratio(cost_of(row), cost_of(base)) : cost_of(NULL));
     if (row_differs(draft->view, run, key)) {
@@ -101,7 +101,7 @@ static void add_table(struct draft *draft, const struct keys *lines, bool costs,
         if (run != view->baseline)
             table_column(table, ALIGN_NUMBER, "%s", costs ? "ratio" : column_name(view, run).text);
     for (size_t line = 0; line < lines->count; line++) {
-        const struct row_key key = lines->items[line];
+        const struct key key = lines->items[line];
         add_key_cells(table, &key, AXIS_NONE);
         for (const struct run *run = view->runs; costs && run < end; run++)
             add_cost_cell(draft, table, run, run_find(run, key), digits_for(draft, view->count));
@@ -150,11 +150,11 @@ static void find_range(struct draft *draft, const char *case_name, const char *p
     const struct row *least = NULL, *most = NULL;
     size_t count = 0;
     for (const struct run *run = view->runs; run < view->runs + view->count; run++) {
-        const struct row *row = run_find(run, default_key(case_name, path));
-        count += is_real(row);
-        if (is_real(row) && (!least || row->figures.ns.value < least->figures.ns.value))
+        const struct row *row = run_find(run, key_usual(case_name, path));
+        count += row_is_real(row);
+        if (row_is_real(row) && (!least || row->figures.ns.value < least->figures.ns.value))
             least = row, runs[0] = run;
-        if (is_real(row) && (!most || row->figures.ns.value > most->figures.ns.value))
+        if (row_is_real(row) && (!most || row->figures.ns.value > most->figures.ns.value))
             most = row, runs[1] = run;
     }
     if (count < 2)
@@ -195,8 +195,8 @@ static void find_changed_rows(struct draft *draft)
     double factor = 0;
     for (size_t i = 0; i < other->result->row_count; i++) {
         const struct row *row = &other->result->rows[i], *base = run_find(view->baseline, row->key);
-        compared += base && (is_timed(base) || is_timed(row));
-        changed += row_differs(view, other, row->key) && (is_timed(base) || is_timed(row));
+        compared += base && (row_is_timed(base) || row_is_timed(row));
+        changed += row_differs(view, other, row->key) && (row_is_timed(base) || row_is_timed(row));
         const double own = fabs(log(cost_of(row).value / cost_of(base).value));
         if (times_differ(view, view->baseline, other, row->key) && own > factor)
             largest[0] = base, largest[1] = row, factor = own;
@@ -219,7 +219,7 @@ void find_in_results(struct draft *draft)
     find_range(draft, PRECISE_CLOCK, "syscall");
     const struct row *entry = run_entry_row(draft->view->baseline);
     if (entry)
-        find_range(draft, entry->key.case_name, entry->key.path);
+        find_range(draft, entry->key.on[AXIS_CASE], entry->key.on[AXIS_PATH]);
     if (draft->view->count == 2)
         find_changed_rows(draft);
 }

@@ -3,9 +3,8 @@
 #define REPORT_SECTIONS_SECTIONS_H
 
 #include "report/document.h"
-#include "report/estimate.h"
+#include "report/number.h"
 #include "report/view.h"
-#include "results/compare/machine.h"
 
 /* A document in the making. */
 struct draft {
@@ -43,7 +42,7 @@ struct plot *begin_plot(struct draft *draft, const struct run *run, enum plot_ki
 void reserve_path_colours(struct plot *plot);
 /* A table whose first columns name a row; add_key_cells() fills them. */
 struct table *begin_row_table(struct draft *draft);
-void add_key_cells(struct table *table, const struct row_key *key, enum axis omitted);
+void add_key_cells(struct table *table, const struct key *key, enum axis omitted);
 /* Drops the table's empty columns, and explains its signs and reasons. */
 void end_table(struct draft *draft, struct table *table);
 /* Folds the table away on the page if it is long, or one of many. */
@@ -69,7 +68,7 @@ struct words plot_name(const struct run *run);
 
 static inline struct estimate cost_of(const struct row *row)
 {
-    return is_timed(row) ? row->figures.ns : without_interval(NAN);
+    return row_is_timed(row) ? row->figures.ns : without_interval(NAN);
 }
 
 /* Margins where that many columns of costs have room for them. */

@@ -2,6 +2,8 @@
 #include <stdlib.h>
 
 #include "report/sections/sections.h"
+#include "results/meta.h"
+#include "util/text.h"
 
 enum { MOST_PLOTTED_ROWS = 16, MOST_CURVES = 7 };
 
@@ -13,7 +15,7 @@ struct pivot {
 
 static int by_threads(const void *a, const void *b)
 {
-    return key_compare(a, b);
+    return (int)key_threads(a) - (int)key_threads(b);
 }
 
 /* Rows under a condition have their own section. No lines means that nothing varies. */
@@ -22,16 +24,16 @@ static struct pivot pivot_of(const struct run *run, enum axis axis)
     struct pivot pivot = {.run = run, .axis = axis};
     keys_add(&pivot.columns, run->usual);
     for (size_t i = 0; i < run->result->row_count; i++) {
-        const struct row_key *key = &run->result->rows[i].key;
-        if (!equal(key->condition, "plain"))
+        const struct key *key = &run->result->rows[i].key;
+        if (!g_str_equal(key->on[AXIS_CONDITION], "plain"))
             continue;
-        keys_add(&pivot.columns, key_with(run->usual, axis, key));
-        keys_add(&pivot.lines, key_with(*key, axis, &run->usual));
+        keys_add(&pivot.columns, key_from(run->usual, axis, key));
+        keys_add(&pivot.lines, key_from(*key, axis, &run->usual));
     }
     if (pivot.columns.count < 2)
         keys_free(&pivot.lines);
     if (axis == AXIS_THREADS)
-        qsort(pivot.columns.items, pivot.columns.count, sizeof(struct row_key), by_threads);
+        qsort(pivot.columns.items, pivot.columns.count, sizeof(struct key), by_threads);
     return pivot;
 }
 
@@ -41,9 +43,9 @@ static void pivot_free(struct pivot *pivot)
     keys_free(&pivot->columns);
 }
 
-static const struct row *pivot_row(const struct pivot *pivot, struct row_key line, size_t column)
+static const struct row *pivot_row(const struct pivot *pivot, struct key line, size_t column)
 {
-    return run_find(pivot->run, key_with(line, pivot->axis, &pivot->columns.items[column]));
+    return run_find(pivot->run, key_from(line, pivot->axis, &pivot->columns.items[column]));
 }
 
 static struct words column_words(const struct pivot *pivot, size_t column)
@@ -96,13 +98,13 @@ static void describe_workers(struct draft *draft, const struct pivot *pivot)
 {
     static const char *const facts[][2] = {{"libc", ""}, {"linkage", ""}, {"bits", "-bit"}};
     for (size_t column = 0; column < pivot->columns.count; column++) {
-        const char *worker = pivot->columns.items[column].worker;
+        const char *worker = pivot->columns.items[column].on[AXIS_WORKER];
         char *text = NULL;
-        for (size_t i = 0; i < COUNT_OF(facts); i++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(facts); i++) {
             const char *value =
                 meta_get(pivot->run->result, words_of("worker.%s.%s", worker, facts[i][0]).text);
             if (*value)
-                append_text(&text, "%s%s%s", text ? ", " : "", value, facts[i][1]);
+                text_append(&text, "%s%s%s", text ? ", " : "", value, facts[i][1]);
         }
         if (text)
             doc_item(&draft->doc, "%s: %s", worker, text);
@@ -133,10 +135,12 @@ static struct keys curves_of(const struct pivot *pivot)
 {
     struct keys distinct = {0};
     for (size_t i = 0; i < pivot->lines.count; i++) {
-        const struct row_key *key = &pivot->lines.items[i];
-        if (pivot->lines.count <= MOST_CURVES || equal(key->path, "libc") ||
-            (equal(key->path, "syscall") && equal(key->case_name, PRECISE_CLOCK)) ||
-            (equal(key->path, "vdso") && starts_with(key->case_name, "getrandom")))
+        const struct key *key = &pivot->lines.items[i];
+        if (pivot->lines.count <= MOST_CURVES || g_str_equal(key->on[AXIS_PATH], "libc") ||
+            (g_str_equal(key->on[AXIS_PATH], "syscall") &&
+             g_str_equal(key->on[AXIS_CASE], PRECISE_CLOCK)) ||
+            (g_str_equal(key->on[AXIS_PATH], "vdso") &&
+             g_str_has_prefix(key->on[AXIS_CASE], "getrandom")))
             keys_add(&distinct, *key);
     }
     struct keys curves = keys_selection(distinct.count ? &distinct : &pivot->lines, MOST_CURVES);
@@ -158,7 +162,7 @@ static void add_scaling_plots(struct draft *draft, const struct pivot *pivot)
         const struct words name = row_words(&lines.items[line], AXIS_THREADS);
         for (size_t column = 0; column < pivot->columns.count; column++) {
             const struct row *row = pivot_row(pivot, lines.items[line], column);
-            const double threads = pivot->columns.items[column].threads;
+            const double threads = key_threads(&pivot->columns.items[column]);
             plot_add_xy(cost, name.text, threads, cost_of(row));
             plot_add_xy(total, name.text, threads, without_interval(throughput(draft, row)));
         }
@@ -169,7 +173,7 @@ static void add_scaling_plots(struct draft *draft, const struct pivot *pivot)
 void add_threads(struct draft *draft, const struct run *run)
 {
     struct pivot pivot = pivot_of(run, AXIS_THREADS);
-    if (run->usual.threads > 1 && !pivot.lines.count)
+    if (key_threads(&run->usual) > 1 && !pivot.lines.count)
         for (size_t i = 0; i < run->result->row_count; i++)
             if (is_usual(run, run->result->rows[i].key))
                 keys_add(&pivot.lines, run->result->rows[i].key);
@@ -202,7 +206,7 @@ static struct contrast widest_contrast(const struct view *view, const struct piv
         const struct row *base = pivot_row(pivot, pivot->lines.items[line], 0);
         for (size_t column = 1; column < pivot->columns.count; column++) {
             const struct row *other = pivot_row(pivot, pivot->lines.items[line], column);
-            widest.compared += is_real(base) && is_real(other);
+            widest.compared += row_is_real(base) && row_is_real(other);
             if (!costs_differ_much(view, base, other))
                 continue;
             const double ratio = other->figures.ns.value / base->figures.ns.value;

@@ -4,9 +4,10 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "results/csv_read.h"
+#include "results/csv/read.h"
 #include "util/fail.h"
-#include "util/text.h"
+#include "util/memory.h"
+#include "util/strings.h"
 
 enum { LARGEST_FILE = 1 << 20 };
 
@@ -28,8 +29,8 @@ static void tidy_cell(char *cell, const struct column *column)
         memmove(found, found + 1, strlen(found));
         *found = ' ';
     }
-    const char *unit = equal(column->name, "percent") ? "%" : column->name;
-    if (column_is_number(column) && ends_with(cell, unit))
+    const char *unit = g_str_equal(column->name, "percent") ? "%" : column->name;
+    if (csv_is_number(column) && g_str_has_suffix(cell, unit))
         cell[strlen(cell) - strlen(unit)] = '\0';
 }
 
@@ -38,11 +39,11 @@ static bool take_line(struct csv_record *record, void *context)
     struct accepted_costs *costs = context;
     struct accepted_cost *cost = APPEND(costs->items, costs->count);
     cost->line = record->line;
-    for (size_t i = 0; i < COUNT_OF(columns); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
         tidy_cell(record->cells[i], &columns[i]);
-    if (!csv_take_cells(record, 0, COUNT_OF(columns), cost))
+    if (!csv_take_cells(record, 0, G_N_ELEMENTS(columns), cost))
         return false;
-    if (known(cost->ns) == known(cost->percent))
+    if (!isnan(cost->ns) == !isnan(cost->percent))
         return fail("give the accepted cost in exactly one of the columns ns and percent");
     cost->ns = fmax(cost->ns, 0);
     cost->percent = fmax(cost->percent, 0);
@@ -51,18 +52,13 @@ static bool take_line(struct csv_record *record, void *context)
 
 bool accepted_costs_load(const char *path, struct accepted_costs *costs)
 {
-    return csv_read(path, LARGEST_FILE, (struct columns){columns, COUNT_OF(columns)}, take_line,
+    return csv_read(path, LARGEST_FILE, (struct columns){columns, G_N_ELEMENTS(columns)}, take_line,
                     costs);
 }
 
 void accepted_costs_free(struct accepted_costs *costs)
 {
-    for (size_t i = 0; i < costs->count; i++) {
-        free(costs->items[i].cpu_model);
-        free(costs->items[i].changed);
-        free(costs->items[i].calls);
-        free(costs->items[i].reason);
-    }
+
     free(costs->items);
     *costs = (struct accepted_costs){0};
 }
@@ -78,18 +74,19 @@ static bool covers_change(const char *pattern, struct differences differences)
         if (matches(pattern, differences.items[i].name) ||
             matches(pattern, differences.items[i].key))
             return true;
-    return equal(pattern, "*");
+    return g_str_equal(pattern, "*");
 }
 
 static bool covers_calls(const char *pattern, const struct cost_claim *claim)
 {
-    if (equal(pattern, "system calls") || equal(pattern, "syscalls"))
+    if (g_str_equal(pattern, "system calls") || g_str_equal(pattern, "syscalls"))
         return claim->enters_kernel;
-    const struct row_key *key = claim->key;
-    const char *const parts[] = {key->case_name, key->path, key->condition, key->worker};
+    const struct key *key = claim->key;
+    const char *const parts[] = {key->on[AXIS_CASE], key->on[AXIS_PATH], key->on[AXIS_CONDITION],
+                                 key->on[AXIS_WORKER]};
     struct strings wanted = {0};
     strings_split(&wanted, pattern, "/");
-    bool covered = wanted.count > 0 && wanted.count <= COUNT_OF(parts);
+    bool covered = wanted.count > 0 && wanted.count <= G_N_ELEMENTS(parts);
     for (size_t i = 0; covered && i < wanted.count; i++)
         covered = matches(wanted.items[i], parts[i]);
     strings_free(&wanted);

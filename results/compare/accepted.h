@@ -5,9 +5,9 @@
 #include "results/compare/machine.h"
 
 struct accepted_cost {
-    char *cpu_model, *changed, *calls; /* patterns */
-    double ns, percent;                /* 0 when not given */
-    char *reason;
+    const char *cpu_model, *changed, *calls; /* patterns */
+    double ns, percent;                      /* 0 when not given */
+    const char *reason;
     size_t line;
 };
 
@@ -20,7 +20,7 @@ struct accepted_costs {
 struct cost_claim {
     const char *cpu_model;
     struct differences differences;
-    const struct row_key *key;
+    const struct key *key;
     bool enters_kernel;
     double base_ns;
 };

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "results/meta.h"
+
 bool compare_trees(struct comparison *comparison)
 {
     if (!pair_hosts(comparison))
@@ -9,7 +11,7 @@ bool compare_trees(struct comparison *comparison)
     for (size_t i = 0; i < comparison->pair_count; i++) {
         struct pair *pair = &comparison->pairs[i];
         if (!match_rows(pair))
-            return comparison->fleet && fail("host %s: %s", pair->host, failure());
+            return comparison->fleet && fail("host %s: %s", pair->host, fail_message());
         for (size_t r = 0; r < pair->row_count; r++)
             comparison->rows_judged += pair->rows[r].timed;
     }
@@ -70,8 +72,9 @@ enum exit_status row_status(const struct pair *pair, const struct compared_row *
 
 bool enters_kernel(const struct compared_row *row)
 {
-    return equal(row->key->path, "syscall") || (row->side[BASE].kernel && !row->side[BASE].user &&
-                                                row->side[NEW].kernel && !row->side[NEW].user);
+    return g_str_equal(row->key->on[AXIS_PATH], "syscall") ||
+           (row->side[BASE].kernel && !row->side[BASE].user && row->side[NEW].kernel &&
+            !row->side[NEW].user);
 }
 
 enum cost_unit row_unit(const struct pair *pair, const struct compared_row *row)
@@ -79,7 +82,7 @@ enum cost_unit row_unit(const struct pair *pair, const struct compared_row *row)
     if (row->timed)
         return row->timing.unit;
     const struct pooled_row *measured = &row->side[row->side[BASE].ok ? BASE : NEW];
-    return measured->ok && !known(measured->cost[pair->unit][TYPICAL].value) ? IN_NS : pair->unit;
+    return measured->ok && isnan(measured->cost[pair->unit][TYPICAL].value) ? IN_NS : pair->unit;
 }
 
 double row_cost(const struct pair *pair, const struct compared_row *row, int side,
@@ -97,8 +100,8 @@ struct estimate row_change(const struct compared_row *row, enum statistic statis
     const struct change *change = &row->timing.of[statistic];
     if (!row->timed)
         return (struct estimate){NAN, NAN, NAN};
-    return known(change->error) ? change->difference
-                                : (struct estimate){change->difference.value, NAN, NAN};
+    return !isnan(change->error) ? change->difference
+                                 : (struct estimate){change->difference.value, NAN, NAN};
 }
 
 struct estimate row_percent(const struct compared_row *row, enum statistic statistic)

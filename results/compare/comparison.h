@@ -6,7 +6,6 @@
 #include "results/compare/machine.h"
 #include "results/compare/timing.h"
 #include "results/compare/tree.h"
-#include "util/text.h"
 
 #define DEFAULT_THRESHOLD_PCT 5.0
 #define IMPORTED_THRESHOLD_PCT 25.0
@@ -20,7 +19,7 @@ struct compare_options {
 };
 
 struct compared_row {
-    const struct row_key *key;
+    const struct key *key;
     struct pooled_row side[SIDES];
     bool timed; /* whether `timing` holds anything */
     struct timing timing;

@@ -16,7 +16,7 @@ static double base_ghz(const struct compared_row *row)
 
 double pair_clock_ghz(const struct pair *pair, int side)
 {
-    double *speeds = xcalloc(pair->row_count + 1, sizeof *speeds);
+    double *speeds = g_malloc0_n(pair->row_count + 1, sizeof *speeds);
     size_t count = 0;
     for (size_t i = 0; i < pair->row_count; i++) {
         const struct pooled_row *row = &pair->rows[i].side[side];
@@ -31,11 +31,11 @@ double pair_clock_ghz(const struct pair *pair, int side)
 
 double median_percent(const struct pair *pair, bool kernel)
 {
-    double *changes = xcalloc(pair->row_count + 1, sizeof *changes);
+    double *changes = g_malloc0_n(pair->row_count + 1, sizeof *changes);
     size_t count = 0;
     for (size_t i = 0; i < pair->row_count; i++) {
         const double percent = row_percent(&pair->rows[i], TYPICAL).value;
-        if (known(percent) && enters_kernel(&pair->rows[i]) == kernel)
+        if (!isnan(percent) && enters_kernel(&pair->rows[i]) == kernel)
             changes[count++] = percent;
     }
     const double median = count ? gsl_stats_median(changes, 1, count) : NAN;
@@ -67,7 +67,7 @@ static double change_as_share(const struct compared_row *row)
 static double kernel_median(const struct pair *pair, enum cost_unit unit,
                             double (*figure)(const struct compared_row *))
 {
-    double *figures = xcalloc(pair->row_count, sizeof *figures);
+    double *figures = g_malloc0_n(pair->row_count, sizeof *figures);
     size_t count = 0;
     for (size_t i = 0; i < pair->row_count; i++)
         if (is_kernel_row(&pair->rows[i], unit))
@@ -129,7 +129,7 @@ static int rank_of(const struct pair *pair, const struct compared_row *row)
 
 static void order_rows(struct pair *pair)
 {
-    pair->order = xcalloc(pair->row_count + 1, sizeof *pair->order);
+    pair->order = g_malloc0_n(pair->row_count + 1, sizeof *pair->order);
     size_t count = 0;
     for (int rank = 0; rank <= VERDICT_COUNT; rank++)
         for (size_t i = 0; i < pair->row_count; i++)

@@ -2,6 +2,9 @@
 #include <stdlib.h>
 
 #include "results/compare/comparison.h"
+#include "util/memory.h"
+#include "util/strings.h"
+#include "util/text.h"
 
 enum { SETTINGS_NAMED = 3 };
 
@@ -11,14 +14,14 @@ static char *name_cases(const struct pair *pair, size_t *count)
     struct strings cases = {0};
     for (size_t i = 0; i < pair->row_count; i++) {
         const struct compared_row *row = &pair->rows[i];
-        if (row->verdict == pair->verdict && !strings_contain(&cases, row->key->case_name))
-            strings_add(&cases, row->key->case_name);
+        if (row->verdict == pair->verdict && !strings_contain(&cases, row->key->on[AXIS_CASE]))
+            strings_add(&cases, row->key->on[AXIS_CASE]);
     }
     const char *const best_known = "clock-gettime-monotonic";
     char *text =
-        xstrdup(!cases.count || strings_contain(&cases, best_known) ? best_known : cases.items[0]);
+        g_strdup(!cases.count || strings_contain(&cases, best_known) ? best_known : cases.items[0]);
     if (cases.count > 1)
-        append_text(&text, " and %zu more case%s", cases.count - 1, cases.count > 2 ? "s" : "");
+        text_append(&text, " and %zu more case%s", cases.count - 1, cases.count > 2 ? "s" : "");
     *count = cases.count;
     strings_free(&cases);
     return text;
@@ -28,7 +31,7 @@ static char *say_of_cases(const struct pair *pair, const char *one, const char *
 {
     size_t count;
     char *text = name_cases(pair, &count);
-    append_text(&text, " %s", count == 1 ? one : several);
+    text_append(&text, " %s", count == 1 ? one : several);
     return text;
 }
 
@@ -44,16 +47,16 @@ static char *say_of_costs(const struct pair *pair, const char *one, const char *
         *(enters_kernel(row) ? &kernel : &user) += 1;
     }
     if (shifted)
-        return xasprintf("kernel entry%s %s", user ? " and calls in user space" : "",
-                         user ? several : one);
+        return g_strdup_printf("kernel entry%s %s", user ? " and calls in user space" : "",
+                               user ? several : one);
     char *text = name_cases(pair, &cases);
     if (cases > 1) {
         free(text);
-        text = xstrdup(!user    ? "system calls"
-                       : kernel ? "calls of both kinds"
-                                : "calls in user space");
+        text = g_strdup(!user    ? "system calls"
+                        : kernel ? "calls of both kinds"
+                                 : "calls in user space");
     }
-    append_text(&text, " %s", cases == 1 ? one : several);
+    text_append(&text, " %s", cases == 1 ? one : several);
     return text;
 }
 
@@ -71,15 +74,16 @@ static char *say_of_doubt(const struct pair *pair)
     for (size_t i = 0; i < pair->row_count; i++)
         if (pair->rows[i].verdict == VERDICT_INCONCLUSIVE && pair->rows[i].timing.doubt < first)
             first = pair->rows[i].timing.doubt;
-    return xstrdup(causes[first]);
+    return g_strdup(causes[first]);
 }
 
 /* The kernel changes everywhere in an upgrade; these changes are what tells hosts apart. */
 static bool is_suspect(const struct difference *difference)
 {
     return difference->aspect == ASPECT_MITIGATION || difference->aspect == ASPECT_OPTIONS ||
-           difference->aspect == ASPECT_PROCESS || equal(difference->key, "libc") ||
-           equal(difference->key, "cpu.microcode") || equal(difference->key, "cpu.model");
+           difference->aspect == ASPECT_PROCESS || g_str_equal(difference->key, "libc") ||
+           g_str_equal(difference->key, "cpu.microcode") ||
+           g_str_equal(difference->key, "cpu.model");
 }
 
 static void add_suspects(char **cause, const struct pair *pair)
@@ -91,19 +95,19 @@ static void add_suspects(char **cause, const struct pair *pair)
     for (size_t i = 0; i < pair->differences.count; i++) {
         const struct difference *item = &pair->differences.items[i];
         if (item->aspect == ASPECT_CLOCKSOURCE && !has_clocksource &&
-            !equal(item->key, "clocksource.available")) {
-            append_text(cause, ", %s → %s", item->base, item->new);
+            !g_str_equal(item->key, "clocksource.available")) {
+            text_append(cause, ", %s → %s", item->base, item->new);
             has_clocksource = true;
         } else if (is_suspect(item) && (is_about_cost || item->aspect > ASPECT_MITIGATION ||
                                         item->aspect == ASPECT_OPTIONS)) {
             if (count++ < SETTINGS_NAMED)
-                append_text(&names, "%s%s", names ? ", " : "", item->name);
+                text_append(&names, "%s%s", names ? ", " : "", item->name);
         }
     }
     if (count > SETTINGS_NAMED)
-        append_text(&names, " and %zu more", count - SETTINGS_NAMED);
+        text_append(&names, " and %zu more", count - SETTINGS_NAMED);
     if (names)
-        append_text(cause, "; changed: %s", names);
+        text_append(cause, "; changed: %s", names);
     free(names);
 }
 
@@ -121,15 +125,15 @@ static char *cause_in_rows(const struct pair *pair)
     case VERDICT_INCONCLUSIVE:
         return say_of_doubt(pair);
     case VERDICT_ACCEPTED:
-        return xstrdup("within the accepted costs");
+        return g_strdup("within the accepted costs");
     case VERDICT_FASTER:
         return say_of_costs(pair, "is faster", "are faster");
     case VERDICT_NEW:
         return say_of_cases(pair, "is new", "are new");
     case VERDICT_SKIPPED:
-        return xstrdup("unchanged in entry and availability; timing not judged");
+        return g_strdup("unchanged in entry and availability; timing not judged");
     default:
-        return xstrdup("unchanged");
+        return g_strdup("unchanged");
     }
 }
 
@@ -145,7 +149,7 @@ static char *cause_of(const struct pair *pair)
             add_suspects(&cause, pair);
     }
     for (size_t i = 0; i < pair->objection_count; i++)
-        append_text(&cause, "%s%s", cause ? "; " : "", pair->objections[i].cause);
+        text_append(&cause, "%s%s", cause ? "; " : "", pair->objections[i].cause);
     return cause;
 }
 
@@ -171,7 +175,7 @@ static int by_group(const void *left, const void *right)
 
 void group_hosts(struct comparison *comparison)
 {
-    struct member *members = xcalloc(comparison->pair_count, sizeof *members);
+    struct member *members = g_malloc0_n(comparison->pair_count, sizeof *members);
     for (size_t i = 0; i < comparison->pair_count; i++) {
         const struct pair *pair = &comparison->pairs[i];
         /* The CPU has no part in a host's absence. */

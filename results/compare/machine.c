@@ -4,6 +4,9 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 
+#include "results/meta.h"
+#include "util/memory.h"
+#include "util/strings.h"
 #include "util/text.h"
 
 #define MITIGATION_PREFIX "mitigation."
@@ -69,7 +72,7 @@ static const struct {
 
 static const struct setting *find_setting(const char *key)
 {
-    for (size_t i = 0; i < COUNT_OF(settings); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
         if (fnmatch(settings[i].pattern, key, 0) == 0)
             return &settings[i];
     return NULL;
@@ -93,19 +96,19 @@ static char *normal_wording(const char *text)
 {
     struct strings clauses = {0};
     strings_split(&clauses, text, ",;");
-    char *normal = xstrdup("");
+    char *normal = g_strdup("");
     for (size_t i = 0; i < clauses.count; i++) {
         char *rest = clauses.items[i];
         for (char *c = rest; *c; c++)
             *c = (char)tolower((unsigned char)*c);
-        for (size_t r = 0; r < COUNT_OF(rewordings); r++) {
+        for (size_t r = 0; r < G_N_ELEMENTS(rewordings); r++) {
             char *old = strstr(rest, rewordings[r].old);
             if (!old)
                 continue;
-            append_text(&normal, "%.*s%s", (int)(old - rest), rest, rewordings[r].current);
+            text_append(&normal, "%.*s%s", (int)(old - rest), rest, rewordings[r].current);
             rest = old + strlen(rewordings[r].old);
         }
-        append_text(&normal, "%s;", rest);
+        text_append(&normal, "%s;", rest);
     }
     strings_free(&clauses);
     return normal;
@@ -113,31 +116,21 @@ static char *normal_wording(const char *text)
 
 bool same_setting(const char *key, const char *a, const char *b)
 {
-    if (equal(a, b))
+    if (g_str_equal(a, b))
         return true;
-    if (!starts_with(key, MITIGATION_PREFIX))
+    if (!g_str_has_prefix(key, MITIGATION_PREFIX))
         return false;
     char *left = normal_wording(a);
     char *right = normal_wording(b);
-    const bool same = equal(left, right);
+    const bool same = g_str_equal(left, right);
     free(left);
     free(right);
     return same;
 }
 
-bool is_imported(const struct result *result)
-{
-    return equal(meta_get(result, "method"), "imported");
-}
-
-bool is_emulated(const struct result *result)
-{
-    return equal(meta_get(result, "emulated"), "yes");
-}
-
 static bool agree(const struct result *a, const struct result *b, const char *key)
 {
-    return equal(meta_get(a, key), meta_get(b, key));
+    return g_str_equal(meta_get(a, key), meta_get(b, key));
 }
 
 bool same_cpu_model(const struct result *a, const struct result *b)
@@ -153,7 +146,7 @@ bool same_boot(const struct result *a, const struct result *b)
 /* An interposer is absent when there is none, so it counts whenever both runs had that worker. */
 static bool both_have_worker(const struct result *base, const struct result *new, const char *key)
 {
-    char *libc = xasprintf("%.*s.libc", (int)(strrchr(key, '.') - key), key);
+    char *libc = g_strdup_printf("%.*s.libc", (int)(strrchr(key, '.') - key), key);
     const bool both = *meta_get(base, libc) && *meta_get(new, libc);
     free(libc);
     return both;
@@ -167,7 +160,8 @@ static void add_if_different(struct differences *list, const struct result *base
     if (same_setting(key, before, after))
         return;
     const struct setting *setting = find_setting(key);
-    if (!setting || ((!*before || !*after) && (is_imported(base) || is_imported(new))))
+    if (!setting ||
+        ((!*before || !*after) && (result_is_imported(base) || result_is_imported(new))))
         return;
     if ((setting->traits & OPTIONAL) && !both_have_worker(base, new, key))
         return;
@@ -186,8 +180,8 @@ static int in_table_order(const void *left, const void *right)
 static bool repeats(const struct difference *item, const struct result *base,
                     const struct result *new, const char *first_key)
 {
-    return equal(item->base, meta_get(base, first_key)) &&
-           equal(item->new, meta_get(new, first_key));
+    return g_str_equal(item->base, meta_get(base, first_key)) &&
+           g_str_equal(item->new, meta_get(new, first_key));
 }
 
 static void drop_repetitions(struct differences *list, const struct result *base,
@@ -196,9 +190,10 @@ static void drop_repetitions(struct differences *list, const struct result *base
     size_t kept = 0;
     for (size_t i = 0; i < list->count; i++) {
         const struct difference *item = &list->items[i];
-        if (equal(item->key, "clocksource.after") && repeats(item, base, new, "clocksource.before"))
+        if (g_str_equal(item->key, "clocksource.after") &&
+            repeats(item, base, new, "clocksource.before"))
             continue;
-        if (ends_with(item->key, ".libc") && repeats(item, base, new, "libc"))
+        if (g_str_has_suffix(item->key, ".libc") && repeats(item, base, new, "libc"))
             continue;
         list->items[kept++] = *item;
     }
@@ -223,9 +218,9 @@ struct differences machine_differences(const struct result *base, const struct r
 const char *pooling_obstacle(const struct result *a, const struct result *b)
 {
     static const char *const identity[] = {"method", "label", "host", "machine_hash"};
-    if (is_imported(a) || is_imported(b))
+    if (result_is_imported(a) || result_is_imported(b))
         return "method";
-    for (size_t i = 0; i < COUNT_OF(identity); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(identity); i++)
         if (!agree(a, b, identity[i]))
             return identity[i];
     const struct differences list = machine_differences(a, b);

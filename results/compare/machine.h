@@ -37,8 +37,6 @@ const char *setting_name(const char *key);
 /* Whether two values of a meta key mean the same: a reworded mitigation does. */
 bool same_setting(const char *key, const char *a, const char *b);
 
-bool is_imported(const struct result *result);
-bool is_emulated(const struct result *result);
 bool same_cpu_model(const struct result *a, const struct result *b);
 
 /* The meta key that keeps two results from pooling as boots of one configuration, or NULL. */

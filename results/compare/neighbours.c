@@ -24,18 +24,18 @@ static bool is_sound_system_call(const struct compared_row *row)
 {
     return row->timed && enters_kernel(row) && row->timing.unit == IN_CYCLES &&
            row->timing.distrust == DOUBT_NONE && !row->timing.across_boots &&
-           known(row->timing.of[TYPICAL].error);
+           !isnan(row->timing.of[TYPICAL].error);
 }
 
 static struct common_change change_beside(const struct pair *pair, const struct compared_row *row)
 {
-    double *changes = xcalloc(3 * pair->row_count, sizeof *changes);
+    double *changes = g_malloc0_n(3 * pair->row_count, sizeof *changes);
     double *errors = changes + pair->row_count, *work = errors + pair->row_count;
     struct common_change common = {0};
     for (const struct compared_row *other = pair->rows; other < pair->rows + pair->row_count;
          other++) {
         if (other == row || !is_sound_system_call(other) ||
-            !keys_share_workers(other->key, row->key))
+            !key_shares_workers(other->key, row->key))
             continue;
         changes[common.rows] = other->timing.of[TYPICAL].difference.value;
         errors[common.rows++] = other->timing.of[TYPICAL].error;

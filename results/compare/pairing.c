@@ -3,6 +3,9 @@
 #include <stdlib.h>
 
 #include "results/compare/comparison.h"
+#include "results/meta.h"
+#include "util/memory.h"
+#include "util/text.h"
 
 enum { GROUPS_LISTED = 8 };
 
@@ -32,7 +35,8 @@ static bool is_fleet(const struct tree trees[SIDES])
             const struct tree_entry *entry = &trees[side].entries[i];
             if (!*entry->host)
                 return false;
-            several_hosts |= entry->absence || !equal(entry->host, trees[BASE].entries[0].host);
+            several_hosts |=
+                entry->absence || !g_str_equal(entry->host, trees[BASE].entries[0].host);
             names_hosts |= i > 0 || entry->in_host_folder;
         }
     }
@@ -42,28 +46,28 @@ static bool is_fleet(const struct tree trees[SIDES])
 static void describe_group(char **text, const struct result *first, const struct result *group,
                            size_t others)
 {
-    append_text(text, "%s %s", group == first ? ":" : ";", group->folder);
+    text_append(text, "%s %s", group == first ? ":" : ";", group->folder);
     if (others)
-        append_text(text, " and %zu more", others);
-    if (is_imported(group)) {
-        append_text(text, " (imported, label '%s')", meta_get(group, "label"));
+        text_append(text, " and %zu more", others);
+    if (result_is_imported(group)) {
+        text_append(text, " (imported, label '%s')", meta_get(group, "label"));
     } else if (group != first) {
         const char *key = pooling_obstacle(first, group);
-        append_text(text, " (%s is '%s', not '%s')", key, meta_get(group, key),
+        text_append(text, " (%s is '%s', not '%s')", key, meta_get(group, key),
                     meta_get(first, key));
     }
 }
 
 static bool reject_mixture(const struct side *side, const char *name)
 {
-    bool *listed = xcalloc(side->run_count, sizeof *listed);
+    bool *listed = g_malloc0_n(side->run_count, sizeof *listed);
     char *text = NULL;
     size_t groups = 0;
     for (size_t i = 0; i < side->run_count; i++) {
         if (listed[i])
             continue;
         if (groups++ == GROUPS_LISTED) {
-            append_text(&text, "; and others");
+            text_append(&text, "; and others");
             break;
         }
         size_t others = 0;
@@ -75,10 +79,9 @@ static bool reject_mixture(const struct side *side, const char *name)
         }
         describe_group(&text, side->runs[0], side->runs[i], others);
     }
-    set_failure(
-        false,
-        "%s mixes results that are not boots of one configuration; name one of these groups%s",
-        name, text);
+    fail_set(false,
+             "%s mixes results that are not boots of one configuration; name one of these groups%s",
+             name, text);
     free(text);
     free(listed);
     return false;
@@ -87,7 +90,7 @@ static bool reject_mixture(const struct side *side, const char *name)
 static void object(struct pair *pair, enum verdict verdict, const char *cause, const char *detail)
 {
     for (size_t i = 0; i < pair->objection_count; i++)
-        if (equal(pair->objections[i].cause, cause))
+        if (g_str_equal(pair->objections[i].cause, cause))
             return;
     *APPEND(pair->objections, pair->objection_count) = (struct objection){verdict, cause, detail};
 }
@@ -97,7 +100,7 @@ static bool fill_side(struct pair *pair, int which, struct span span)
     static const char *const absent[SIDES] = {"missing from BASE", "missing from NEW"};
     static const char *const failed[SIDES] = {"verify failed in BASE", "verify failed in NEW"};
     struct side *side = &pair->side[which];
-    side->runs = xcalloc(span.count + 1, sizeof(const struct result *));
+    side->runs = g_new0(const struct result *, span.count + 1);
     if (!span.count)
         object(pair, VERDICT_MISSING, absent[which], "");
     for (size_t i = 0; i < span.count; i++) {
@@ -145,7 +148,7 @@ static bool add_pair(struct comparison *comparison, const char *host,
 static struct span take_host(struct span *rest, const char *host)
 {
     struct span taken = {rest->entries, 0};
-    while (taken.count < rest->count && equal(rest->entries[taken.count].host, host))
+    while (taken.count < rest->count && g_str_equal(rest->entries[taken.count].host, host))
         taken.count++;
     *rest = (struct span){rest->entries + taken.count, rest->count - taken.count};
     return taken;
@@ -188,5 +191,5 @@ bool pair_hosts(struct comparison *comparison)
                             "measure with --host",
                             side_names[side], all[side].entries[i].host);
     const char *host = all[NEW].entries->host;
-    return add_pair(comparison, equal(host, all[BASE].entries->host) ? host : "", all);
+    return add_pair(comparison, g_str_equal(host, all[BASE].entries->host) ? host : "", all);
 }

@@ -11,6 +11,9 @@
 
 #include "results/compare/comparison.h"
 #include "results/compare/student.h"
+#include "results/meta.h"
+#include "util/memory.h"
+#include "util/text.h"
 #include "util/text_map.h"
 
 enum { FEWEST_PEERS = 3 };
@@ -39,8 +42,8 @@ static double share_of(const struct change *change)
 /* Marks the members near the median. Qn, unlike the MAD, holds up when half the hosts moved. */
 static void mark_ordinary(struct member *members, size_t count, enum statistic statistic, double z)
 {
-    double *sorted = xcalloc(4 * count, sizeof *sorted);
-    int *work = xcalloc(5 * count, sizeof *work);
+    double *sorted = g_malloc0_n(4 * count, sizeof *sorted);
+    int *work = g_malloc0_n(5 * count, sizeof *work);
     size_t usable = 0;
     for (size_t i = 0; i < count; i++)
         if (isfinite(share_of(&members[i].row->timing.of[statistic])))
@@ -48,7 +51,7 @@ static void mark_ordinary(struct member *members, size_t count, enum statistic s
     gsl_sort(sorted, 1, usable);
     const double centre = usable < FEWEST_PEERS ? NAN : sorted[(usable - 1) / 2];
     const double scale =
-        known(centre) ? gsl_stats_Qn_from_sorted_data(sorted, 1, usable, sorted + count, work) : 0;
+        !isnan(centre) ? gsl_stats_Qn_from_sorted_data(sorted, 1, usable, sorted + count, work) : 0;
     for (size_t i = 0; i < count; i++) {
         const struct change *change = &members[i].row->timing.of[statistic];
         members[i].ordinary =
@@ -68,7 +71,7 @@ static void widen(struct change *change, double scatter, double z)
 
 static bool could_hide(const struct change *change)
 {
-    const double own_doubt = known(change->error) ? 2 * change->error : 0;
+    const double own_doubt = !isnan(change->error) ? 2 * change->error : 0;
     return change->difference.value + own_doubt >
            fmax(MOST_MARGINS_HIDDEN * change->margin, change->accepted + change->margin);
 }
@@ -83,7 +86,7 @@ struct consensus {
 static struct consensus find_consensus(const struct member *members, size_t count,
                                        enum statistic statistic, double tail)
 {
-    double *shares = xcalloc(count, sizeof *shares);
+    double *shares = g_malloc0_n(count, sizeof *shares);
     double own_variance = 0;
     size_t hosts = 0;
     for (size_t i = 0; i < count; i++) {
@@ -168,7 +171,7 @@ struct seat {
 
 static void consult_on_row(const struct seat *seats, size_t count, double tail, bool alike)
 {
-    struct member *members = xcalloc(count, sizeof *members);
+    struct member *members = g_malloc0_n(count, sizeof *members);
     for (size_t i = 0; i < count; i++) {
         struct compared_row *row = seats[i].row;
         members[i] = (struct member){row, seats[i].is_subject, row->timing, row->timing, false};
@@ -214,12 +217,13 @@ static void consult(const struct candidate *hosts, size_t count, double tail, bo
         pair->has_peers = true;
         for (size_t i = 0; i < pair->row_count; i++) {
             struct compared_row *row = &pair->rows[i];
-            const struct row_key *key = row->key;
+            const struct key *key = row->key;
             if (!can_take_part(row))
                 continue;
             char *name =
-                xasprintf("%s\n%s\n%s\n%s\n%s\n%u %d", key->case_name, key->path, key->condition,
-                          key->worker, key->cpu, key->threads, row->timing.unit);
+                g_strdup_printf("%s\n%s\n%s\n%s\n%s\n%u %d", key->on[AXIS_CASE], key->on[AXIS_PATH],
+                                key->on[AXIS_CONDITION], key->on[AXIS_WORKER], key->on[AXIS_CPU],
+                                key_threads(key), row->timing.unit);
             size_t which = hearing_count;
             if (text_map_add(&index, name, &which) || !hearings)
                 (void)APPEND(hearings, hearing_count);
@@ -239,7 +243,7 @@ static void consult(const struct candidate *hosts, size_t count, double tail, bo
 static size_t cohort_size(const struct candidate *hosts, size_t count)
 {
     size_t size = 1;
-    while (size < count && equal(hosts->history, hosts[size].history))
+    while (size < count && g_str_equal(hosts->history, hosts[size].history))
         size++;
     return size;
 }
@@ -264,12 +268,12 @@ static void consult_model(struct candidate *hosts, size_t count, double tail)
 
 static struct candidate candidate_of(struct pair *pair)
 {
-    struct candidate host = {.pair = pair, .history = xstrdup("")};
+    struct candidate host = {.pair = pair, .history = g_strdup("")};
     host.model =
-        xasprintf("%s\n%s", pair_cpu_model(pair), meta_get(pair_result(pair, NEW), "cpu.id"));
+        g_strdup_printf("%s\n%s", pair_cpu_model(pair), meta_get(pair_result(pair, NEW), "cpu.id"));
     for (size_t i = 0; i < pair->differences.count; i++) {
         const struct difference *item = &pair->differences.items[i];
-        append_text(&host.history, "%s\n%s\n%s\n", item->key, item->base, item->new);
+        text_append(&host.history, "%s\n%s\n%s\n", item->key, item->base, item->new);
     }
     return host;
 }
@@ -284,7 +288,7 @@ static int by_model_and_history(const void *left, const void *right)
 
 void consult_peers(struct comparison *comparison)
 {
-    struct candidate *all = xcalloc(comparison->pair_count, sizeof *all);
+    struct candidate *all = g_malloc0_n(comparison->pair_count, sizeof *all);
     size_t count = 0;
     for (size_t i = 0; i < comparison->pair_count; i++) {
         struct pair *pair = &comparison->pairs[i];
@@ -293,7 +297,7 @@ void consult_peers(struct comparison *comparison)
     }
     qsort(all, count, sizeof *all, by_model_and_history);
     for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && equal(all[first].model, all[end].model))
+        while (end < count && g_str_equal(all[first].model, all[end].model))
             end++;
         consult_model(all + first, end - first, row_tail(comparison->rows_judged));
     }

@@ -2,6 +2,9 @@
 #include <stdlib.h>
 
 #include "results/compare/comparison.h"
+#include "results/meta.h"
+#include "util/memory.h"
+#include "util/text.h"
 
 struct occurrence {
     struct reading reading;
@@ -18,7 +21,7 @@ struct match {
 static int by_key(const void *left, const void *right)
 {
     const struct occurrence *a = left, *b = right;
-    const int order = key_compare(&a->reading.row->key, &b->reading.row->key);
+    const int order = memcmp(&a->reading.row->key, &b->reading.row->key, sizeof(struct key));
     return order ? order : (a->position > b->position) - (a->position < b->position);
 }
 
@@ -45,13 +48,13 @@ static struct occurrence *list_occurrences(const struct pair *pair, size_t *coun
 
 static bool has_time(const struct pooled_row *row)
 {
-    return row->ok && row->quality != QUALITY_EMULATED && known(row->cost[IN_NS][TYPICAL].value);
+    return row->ok && row->quality != QUALITY_EMULATED && !isnan(row->cost[IN_NS][TYPICAL].value);
 }
 
 static struct compared_row pool_match(struct match match)
 {
     struct compared_row row = {.key = &match.first->reading.row->key};
-    struct reading *readings = xcalloc(match.count, sizeof *readings);
+    struct reading *readings = g_malloc0_n(match.count, sizeof *readings);
     size_t in_base = 0;
     for (size_t i = 0; i < match.count; i++) {
         readings[i] = match.first[i].reading;
@@ -71,14 +74,14 @@ static void pool_matches(struct pair *pair)
     if (!all)
         return;
     qsort(all, count, sizeof *all, by_key);
-    struct match *matches = xcalloc(count, sizeof *matches);
+    struct match *matches = g_malloc0_n(count, sizeof *matches);
     for (size_t i = 0; i < count; i++) {
-        if (i == 0 || key_compare(&all[i - 1].reading.row->key, &all[i].reading.row->key) != 0)
+        if (i == 0 || !key_equal(&all[i - 1].reading.row->key, &all[i].reading.row->key))
             matches[pair->row_count++].first = &all[i];
         matches[pair->row_count - 1].count++;
     }
     qsort(matches, pair->row_count, sizeof *matches, by_position);
-    pair->rows = xcalloc(pair->row_count, sizeof *pair->rows);
+    pair->rows = g_malloc0_n(pair->row_count, sizeof *pair->rows);
     for (size_t i = 0; i < pair->row_count; i++)
         pair->rows[i] = pool_match(matches[i]);
     free(matches);
@@ -87,7 +90,7 @@ static void pool_matches(struct pair *pair)
 
 static void allow_for_scatter_on(struct pair *pair, int side)
 {
-    struct pooled_row **rows = xcalloc(pair->row_count + 1, sizeof(struct pooled_row *));
+    struct pooled_row **rows = g_new0(struct pooled_row *, pair->row_count + 1);
     for (size_t i = 0; i < pair->row_count; i++)
         rows[i] = &pair->rows[i].side[side];
     allow_for_scatter(rows, pair->row_count);
@@ -99,8 +102,8 @@ bool match_rows(struct pair *pair)
     const struct result *base = pair_result(pair, BASE), *new = pair_result(pair, NEW);
     if (!base || !new)
         return true;
-    pair->imported = is_imported(base) || is_imported(new);
-    if (!pair->imported && !equal(meta_get(base, "method"), meta_get(new, "method")))
+    pair->imported = result_is_imported(base) || result_is_imported(new);
+    if (!pair->imported && !g_str_equal(meta_get(base, "method"), meta_get(new, "method")))
         return fail("BASE was measured by the method '%s' and NEW by '%s', whose figures differ in "
                     "kind; measure both with one --method",
                     meta_get(base, "method"), meta_get(new, "method"));
@@ -123,27 +126,28 @@ static bool has_off_core_clocksource(const struct pair *pair)
     for (int side = 0; side < SIDES; side++) {
         for (size_t i = 0; i < pair->side[side].run_count; i++) {
             const struct result *run = pair->side[side].runs[i];
-            if (name_index(devices, meta_get(run, "clocksource.before")) >= 0 ||
-                name_index(devices, meta_get(run, "clocksource.after")) >= 0)
+            if (text_index(devices, meta_get(run, "clocksource.before")) >= 0 ||
+                text_index(devices, meta_get(run, "clocksource.after")) >= 0)
                 return true;
         }
     }
     return false;
 }
 
-static bool reads_clocksource(const struct row_key *key)
+static bool reads_clocksource(const struct key *key)
 {
-    if (starts_with(key->case_name, "clock-gettime"))
-        return !strstr(key->case_name, "coarse") && !strstr(key->case_name, "cputime");
+    if (g_str_has_prefix(key->on[AXIS_CASE], "clock-gettime"))
+        return !strstr(key->on[AXIS_CASE], "coarse") && !strstr(key->on[AXIS_CASE], "cputime");
     /* musl's time() reads the precise clock. */
-    return equal(key->case_name, "gettimeofday") ||
-           (equal(key->case_name, "time") && equal(key->path, "libc") &&
-            equal(key->worker, "musl"));
+    return g_str_equal(key->on[AXIS_CASE], "gettimeofday") ||
+           (g_str_equal(key->on[AXIS_CASE], "time") && g_str_equal(key->on[AXIS_PATH], "libc") &&
+            g_str_equal(key->on[AXIS_WORKER], "musl"));
 }
 
-static bool reads_cpu_time(const struct row_key *key)
+static bool reads_cpu_time(const struct key *key)
 {
-    return starts_with(key->case_name, "clock-gettime") && ends_with(key->case_name, "cputime");
+    return g_str_has_prefix(key->on[AXIS_CASE], "clock-gettime") &&
+           g_str_has_suffix(key->on[AXIS_CASE], "cputime");
 }
 
 /* Whether something happened in a greater share of NEW's runs than of BASE's. */
@@ -181,9 +185,9 @@ static enum verdict row_verdict(const struct compared_row *row)
 void judge_rows(struct pair *pair, const struct comparison *comparison)
 {
     const struct compare_options *options = &comparison->options;
-    pair->threshold_pct = known(options->threshold_pct) ? options->threshold_pct
-                          : pair->imported              ? IMPORTED_THRESHOLD_PCT
-                                                        : DEFAULT_THRESHOLD_PCT;
+    pair->threshold_pct = !isnan(options->threshold_pct) ? options->threshold_pct
+                          : pair->imported               ? IMPORTED_THRESHOLD_PCT
+                                                         : DEFAULT_THRESHOLD_PCT;
     if (!pair->row_count)
         return;
     const struct result *base = pair_result(pair, BASE), *new = pair_result(pair, NEW);
@@ -191,8 +195,8 @@ void judge_rows(struct pair *pair, const struct comparison *comparison)
                                  .floor_ns = options->floor_ns,
                                  .rows_judged = comparison->rows_judged,
                                  .same_cpu_model = same_cpu_model(base, new)};
-    const bool cycles_alike = rules.same_cpu_model && equal(meta_get(base, "cycles.source"),
-                                                            meta_get(new, "cycles.source"));
+    const bool cycles_alike = rules.same_cpu_model && g_str_equal(meta_get(base, "cycles.source"),
+                                                                  meta_get(new, "cycles.source"));
     const char *cpu_model = pair_cpu_model(pair);
     const bool off_core = has_off_core_clocksource(pair);
     for (size_t i = 0; i < pair->row_count; i++) {

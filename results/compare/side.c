@@ -7,6 +7,7 @@
 
 #include "results/compare/machine.h"
 #include "results/compare/student.h"
+#include "results/meta.h"
 #include "results/summary/stats.h"
 
 /* The intervals of summary.csv are two-sided, at 95%. */
@@ -85,7 +86,7 @@ static size_t end_of_boot(const struct reading *readings, size_t first, size_t c
 
 static void pool_costs(struct pooled_row *pooled, const struct reading *readings, size_t count)
 {
-    struct measure *parts = xcalloc(count, sizeof *parts);
+    struct measure *parts = g_malloc0_n(count, sizeof *parts);
     pooled->across_boots = end_of_boot(readings, 0, count) < count;
     for (enum cost_unit unit = 0; unit < COST_UNITS; unit++) {
         for (enum statistic statistic = 0; statistic < STATISTICS; statistic++) {
@@ -110,7 +111,7 @@ struct pooled_row pool_row(const struct reading *readings, size_t count)
         any_quiet |=
             readings[i].row->status == STATUS_OK && readings[i].row->quality == QUALITY_QUIET;
 
-    struct reading *used = xcalloc(count + 1, sizeof *used);
+    struct reading *used = g_malloc0_n(count + 1, sizeof *used);
     size_t used_count = 0;
     for (size_t i = 0; i < count; i++) {
         const struct row *row = readings[i].row;
@@ -125,7 +126,7 @@ struct pooled_row pool_row(const struct reading *readings, size_t count)
         if (any_quiet && row->quality != QUALITY_QUIET)
             continue;
         used[used_count++] = readings[i];
-        pooled.quality = is_emulated(readings[i].run) ? QUALITY_EMULATED : row->quality;
+        pooled.quality = result_is_emulated(readings[i].run) ? QUALITY_EMULATED : row->quality;
         pooled.taken_share = fmax(pooled.taken_share, row->figures.taken_share);
         pooled.width_floor += row->figures.width_floor;
         pooled.window_floor += row->figures.window_floor;
@@ -165,16 +166,16 @@ static struct measure with_scatter(struct measure own, uint32_t draws, double *s
 static void allow_for_scatter_of(struct pooled_row *const *rows, size_t count, enum cost_unit unit,
                                  enum statistic statistic)
 {
-    struct measure *before = xcalloc(count, sizeof *before);
-    double *shares = xcalloc(count, sizeof *shares);
+    struct measure *before = g_malloc0_n(count, sizeof *before);
+    double *shares = g_malloc0_n(count, sizeof *shares);
     for (size_t i = 0; i < count; i++)
         before[i] = rows[i]->cost[unit][statistic];
     for (size_t i = 0; i < count; i++) {
-        if (!known(before[i].scatter))
+        if (isnan(before[i].scatter))
             continue;
         size_t similar = 0;
         for (size_t j = 0; j < count; j++)
-            if (known(before[j].scatter) && before[j].value < before[i].value * SIMILAR_COST &&
+            if (!isnan(before[j].scatter) && before[j].value < before[i].value * SIMILAR_COST &&
                 before[i].value < before[j].value * SIMILAR_COST)
                 shares[similar++] = before[j].scatter / before[j].value;
         rows[i]->cost[unit][statistic] = with_scatter(before[i], rows[i]->draws, shares, similar);

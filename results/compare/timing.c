@@ -1,6 +1,7 @@
 #include "results/compare/timing.h"
 
 #include "results/compare/student.h"
+#include "results/stats/constants.h"
 #include "util/text.h"
 
 /* The chance that any row's interval misses the truth, shared out among the rows (Bonferroni). */
@@ -32,7 +33,7 @@ static bool has_sound_cycles(const struct pooled_row *row)
 /* A mean in ns alone must not go unjudged. */
 static bool has_mean_in_cycles(const struct pooled_row *row)
 {
-    return known(row->cost[IN_CYCLES][MEAN].value) || !known(row->cost[IN_NS][MEAN].value);
+    return !isnan(row->cost[IN_CYCLES][MEAN].value) || isnan(row->cost[IN_NS][MEAN].value);
 }
 
 static enum doubt find_distrust(const struct pooled_row *base, const struct pooled_row *new,
@@ -80,7 +81,8 @@ static struct change estimate_change(struct measure base, struct measure new,
     const double inflated = distrust ? 1 - 1 / SIBLING_FACTOR : 0;
     const double value = new.value - base.value;
     const double margin = fmax(rules->threshold * base.value, rules->floor_ns * per_ns);
-    const double reach = known(error) ? reach_of(value, margin, error, dof, rules->rows_judged) : 0;
+    const double reach =
+        !isnan(error) ? reach_of(value, margin, error, dof, rules->rows_judged) : 0;
     return (struct change){
         .base = base.value,
         .new = new.value,
@@ -134,7 +136,7 @@ struct timing judge_timing(const struct pooled_row *base, const struct pooled_ro
         timing.of[statistic] = estimate_change(measure_beside(base, new, timing.unit, statistic),
                                                measure_beside(new, base, timing.unit, statistic),
                                                rules, per_ns, timing.distrust != DOUBT_NONE);
-    timing.of[MEAN].second_opinion = known(timing.of[STALLED].error);
+    timing.of[MEAN].second_opinion = !isnan(timing.of[STALLED].error);
     timing.mean_used = telling_mean(&timing.of[MEAN], &timing.of[STALLED]);
     timing.of[MEAN] = timing.of[timing.mean_used];
     decide_timing(&timing);
@@ -193,15 +195,15 @@ char *remedy_text(enum doubt doubt, struct remedy remedy)
         [DOUBT_WIDE] = "the interval reaches across the margin",
         [DOUBT_BOOTS] = "boots differ, so the interval reaches across the margin",
     };
-    char *text = xstrdup(causes[doubt]);
+    char *text = g_strdup(causes[doubt]);
     if (doubt < DOUBT_STALL)
         return text;
     const char *more = doubt == DOUBT_BOOTS ? "as many boots" : "the --time";
     if (remedy.effort <= MOST_EFFORT)
-        append_text(&text, "; about %.0f times %s should settle it", remedy.effort, more);
+        text_append(&text, "; about %.0f times %s should settle it", remedy.effort, more);
     else
-        append_text(&text, "; it would take over %.0f times %s to settle", MOST_EFFORT, more);
+        text_append(&text, "; it would take over %.0f times %s to settle", MOST_EFFORT, more);
     if (doubt != DOUBT_STALL && isfinite(remedy.threshold))
-        append_text(&text, ", and --threshold %g would call it same", remedy.threshold);
+        text_append(&text, ", and --threshold %g would call it same", remedy.threshold);
     return text;
 }

@@ -3,9 +3,12 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "results/store.h"
-#include "util/fail.h"
-#include "util/files.h"
+#include "results/meta.h"
+#include "results/store/find.h"
+#include "results/store/read.h"
+#include "util/file.h"
+#include "util/folder.h"
+#include "util/memory.h"
 
 enum { LARGEST_NOTE = 16 << 20, LONGEST_REASON = 300 };
 
@@ -13,7 +16,7 @@ static char *first_line(const char *text)
 {
     text += strspn(text, " \t\r\n");
     const size_t length = strcspn(text, "\r\n");
-    return xstrndup(text, length < LONGEST_REASON ? length : LONGEST_REASON);
+    return g_strndup(text, length < LONGEST_REASON ? length : LONGEST_REASON);
 }
 
 char *ktap_failure(const char *text)
@@ -21,26 +24,27 @@ char *ktap_failure(const char *text)
     unsigned long planned = 0, passed = 0;
     for (const char *line = text; *line; line += strcspn(line, "\n"), line += *line == '\n') {
         const char *unindented = line + strspn(line, " \t");
-        if (starts_with(unindented, "not ok") || starts_with(unindented, "Bail out!"))
+        if (g_str_has_prefix(unindented, "not ok") || g_str_has_prefix(unindented, "Bail out!"))
             return first_line(unindented);
         /* Indented lines are subtests, which have plans of their own. */
-        if (starts_with(line, "1.."))
+        if (g_str_has_prefix(line, "1.."))
             planned = strtoul(line + strlen("1.."), NULL, 10);
-        passed += starts_with(line, "ok ");
+        passed += g_str_has_prefix(line, "ok ");
     }
     if (!planned)
-        return xstrdup("verify.ktap plans no checks");
-    return passed < planned ? xasprintf("verify.ktap ends after %lu of %lu checks", passed, planned)
-                            : NULL;
+        return g_strdup("verify.ktap plans no checks");
+    return passed < planned
+               ? g_strdup_printf("verify.ktap ends after %lu of %lu checks", passed, planned)
+               : NULL;
 }
 
 /* Leaves *text NULL when the folder has no such file. */
 static bool read_note(const char *folder, const char *name, char **text)
 {
-    char *path = path_join(folder, name);
+    char *path = g_build_filename(folder, name, NULL);
     struct stat status;
     const bool exists = lstat(path, &status) == 0;
-    *text = exists ? read_file(path, LARGEST_NOTE, NULL) : NULL;
+    *text = exists ? file_read(path, LARGEST_NOTE, NULL) : NULL;
     free(path);
     return !exists || *text;
 }
@@ -49,11 +53,12 @@ static bool add_result(struct tree *tree, const char *root, const char *folder)
 {
     struct tree_entry *entry = APPEND(tree->entries, tree->count);
     char *ktap;
-    if (!result_load(folder, LOAD_SUMMARY, &entry->result) ||
+    if (!store_load(folder, LOAD_SUMMARY, &entry->result) ||
         !read_note(folder, "verify.ktap", &ktap))
         return false;
-    entry->host = xstrdup(meta_get(&entry->result, "host"));
-    entry->in_host_folder = strlen(folder) > strlen(root) && equal(base_name(folder), entry->host);
+    entry->host = g_strdup(meta_get(&entry->result, "host"));
+    entry->in_host_folder =
+        strlen(folder) > strlen(root) && g_str_equal(file_base_name(folder), entry->host);
     entry->verify_failure = ktap ? ktap_failure(ktap) : NULL;
     free(ktap);
     return true;
@@ -61,15 +66,18 @@ static bool add_result(struct tree *tree, const char *root, const char *folder)
 
 static void add_absence(struct tree *tree, const char *folder, const char *reason)
 {
-    *APPEND(tree->entries, tree->count) = (struct tree_entry){
-        .host = xstrdup(base_name(folder)), .absence = first_line(reason), .in_host_folder = true};
+    *APPEND(tree->entries, tree->count) =
+        (struct tree_entry){.host = g_strdup(file_base_name(folder)),
+                            .absence = first_line(reason),
+                            .in_host_folder = true};
 }
 
 /* Whether a folder is a host's that got no further than `doctor` and `verify`, if that far. */
 static bool is_unfinished(const struct strings *names)
 {
     for (size_t i = 0; i < names->count; i++)
-        if (!equal(names->items[i], "doctor.json") && !equal(names->items[i], "verify.ktap"))
+        if (!g_str_equal(names->items[i], "doctor.json") &&
+            !g_str_equal(names->items[i], "verify.ktap"))
             return false;
     return true;
 }
@@ -91,16 +99,16 @@ static bool add_absences(struct search *search, const char *folder, bool is_root
 {
     struct strings names = {0};
     char *note = NULL;
-    bool ok = list_folder(folder, &names) && (is_root || read_note(folder, "failed.txt", &note));
+    bool ok = folder_list(folder, &names) && (is_root || read_note(folder, "failed.txt", &note));
     if (note)
         add_absence(search->tree, folder, note);
     else if (ok && search->of_hosts && !is_root && is_unfinished(&names))
         add_absence(search->tree, folder, "its folder holds no result");
     for (size_t i = 0; i < names.count; i++)
-        search->saw_csv |= ends_with(names.items[i], ".csv");
+        search->saw_csv |= g_str_has_suffix(names.items[i], ".csv");
     const bool is_leaf = note || strings_contain(&names, "meta.csv");
     for (size_t i = 0; ok && !is_leaf && i < names.count; i++) {
-        char *child = path_join(folder, names.items[i]);
+        char *child = g_build_filename(folder, names.items[i], NULL);
         ok = !is_real_folder(child) || add_absences(search, child, false);
         free(child);
     }
@@ -113,14 +121,14 @@ bool tree_load(const char *path, struct tree *tree)
 {
     struct search search = {.tree = tree};
     struct strings folders = {0};
-    const bool found = result_find(path, &folders);
-    bool ok = found || is_folder(path);
+    const bool found = store_find(path, &folders);
+    bool ok = found || folder_exists(path);
     for (size_t i = 0; ok && found && i < folders.count; i++) {
         ok = add_result(tree, path, folders.items[i]);
         search.of_hosts |= tree->entries[i].in_host_folder;
     }
     strings_free(&folders);
-    /* result_find()'s complaint stands, unless every host says why it has no result. */
+    /* store_find()'s complaint stands, unless every host says why it has no result. */
     return ok && add_absences(&search, path, true) && (found || (tree->count && !search.saw_csv));
 }
 

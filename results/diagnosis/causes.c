@@ -12,12 +12,12 @@ static bool has_word(const char *words, const char *word)
 static void describe_no_vdso(const struct host *host, struct host_finding *finding)
 {
     const char *option = host->is_32_bit ? "vdso32=0" : "vdso=0";
-    finding->summary = xstrdup("The kernel gives this process no vDSO, so every timestamp is a "
-                               "system call.");
+    finding->summary = g_strdup("The kernel gives this process no vDSO, so every timestamp is a "
+                                "system call.");
     if (has_word(host->boot_options, option))
-        finding->remedy = xasprintf("Remove the boot option %s and reboot.", option);
+        finding->remedy = g_strdup_printf("Remove the boot option %s and reboot.", option);
     else
-        finding->remedy = xasprintf(
+        finding->remedy = g_strdup_printf(
             "Look for the boot option %s%s, and for an emulator or a tracer (qemu-user, Valgrind) "
             "that hides the vDSO.",
             option, host->is_32_bit ? " or the sysctl abi.vsyscall32" : "");
@@ -30,7 +30,7 @@ static const char *clocksource_remedy(const struct host *host)
                "from user space, and for a better clocksource.";
     if (has_word(host->boot_options, "notsc") || has_word(host->boot_options, "tsc=unstable"))
         return "A boot option disables the TSC. Remove it if the TSC is sound, and reboot.";
-    if (equal(host->clocksource, "tsc"))
+    if (g_str_equal(host->clocksource, "tsc"))
         return "The TSC is in use, but the kernel does not let the vDSO read it. Look for \"tsc\" "
                "in the kernel's log, and compare with the previous kernel.";
     if (strstr(host->boot_options, "clocksource=") &&
@@ -51,39 +51,44 @@ static const char *clocksource_remedy(const struct host *host)
 
 static void describe_clocksource(const struct host *host, struct host_finding *finding)
 {
-    finding->summary = xasprintf("The vDSO falls back to the system call for the precise clocks. "
-                                 "Likely cause: user space cannot read the clocksource%s%s.",
-                                 *host->clocksource ? ", " : "", host->clocksource);
-    finding->remedy = xstrdup(clocksource_remedy(host));
+    finding->summary =
+        g_strdup_printf("The vDSO falls back to the system call for the precise clocks. "
+                        "Likely cause: user space cannot read the clocksource%s%s.",
+                        *host->clocksource ? ", " : "", host->clocksource);
+    finding->remedy = g_strdup(clocksource_remedy(host));
 }
 
 static void describe_bypass(const struct host *host, struct host_finding *finding)
 {
-    finding->summary = xasprintf("The kernel offers these calls in user space, but %s (%s) makes "
-                                 "the system call, as it should not.",
-                                 host->libc, host->linkage);
+    finding->summary =
+        g_strdup_printf("The kernel offers these calls in user space, but %s (%s) makes "
+                        "the system call, as it should not.",
+                        host->libc, host->linkage);
     if (*host->interposer)
-        finding->remedy = xasprintf("Run without %s, the likely cause.", host->interposer);
+        finding->remedy = g_strdup_printf("Run without %s, the likely cause.", host->interposer);
     else
-        finding->remedy = xstrdup("Look for a preloaded library, or use a newer libc: static glibc "
-                                  "needs 2.31, and musl needs 1.2.6 for some vDSOs.");
+        finding->remedy =
+            g_strdup("Look for a preloaded library, or use a newer libc: static glibc "
+                     "needs 2.31, and musl needs 1.2.6 for some vDSOs.");
 }
 
 static void describe_interposer(const struct host *host, struct host_finding *finding)
 {
-    finding->summary = xasprintf("clock_gettime comes from %s, not from libc. Programs that call "
-                                 "the vDSO directly bypass it, and may see another time.",
-                                 host->interposer);
-    finding->remedy = xstrdup("If that is not intended, check LD_PRELOAD and /etc/ld.so.preload.");
+    finding->summary =
+        g_strdup_printf("clock_gettime comes from %s, not from libc. Programs that call "
+                        "the vDSO directly bypass it, and may see another time.",
+                        host->interposer);
+    finding->remedy = g_strdup("If that is not intended, check LD_PRELOAD and /etc/ld.so.preload.");
 }
 
 static void describe_namespace(const struct host *host, struct host_finding *finding)
 {
-    finding->summary = xasprintf("This process is in a time namespace (%s), where the vDSO takes a "
-                                 "longer way through user space for every clock.",
-                                 host->time_namespace);
-    finding->remedy = xstrdup("Do not compare its monotonic or boottime readings with the host's, "
-                              "and measure outside it for the host's costs.");
+    finding->summary =
+        g_strdup_printf("This process is in a time namespace (%s), where the vDSO takes a "
+                        "longer way through user space for every clock.",
+                        host->time_namespace);
+    finding->remedy = g_strdup("Do not compare its monotonic or boottime readings with the host's, "
+                               "and measure outside it for the host's costs.");
 }
 
 const struct cause_spec causes[CAUSE_COUNT] = {

@@ -30,7 +30,7 @@ static const struct {
 
 static enum kind kind_of(const struct call_diagnosis *call)
 {
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
         if (strstr(call->case_name, kinds[i].part))
             return kinds[i].kind;
     return KERNEL_ONLY;
@@ -51,12 +51,14 @@ static bool at_least(const char *version, unsigned long major, unsigned long min
 
 static bool has_glibc(const struct host *host, unsigned long minor)
 {
-    return starts_with(host->libc, "glibc ") && at_least(host->libc + strlen("glibc "), 2, minor);
+    return g_str_has_prefix(host->libc, "glibc ") &&
+           at_least(host->libc + strlen("glibc "), 2, minor);
 }
 
 bool is_x86(const struct host *host)
 {
-    return equal(host->arch, "x86_64") || (*host->arch == 'i' && ends_with(host->arch, "86"));
+    return g_str_equal(host->arch, "x86_64") ||
+           (*host->arch == 'i' && g_str_has_suffix(host->arch, "86"));
 }
 
 static bool is_x86_64(const struct host *host)
@@ -66,7 +68,7 @@ static bool is_x86_64(const struct host *host)
 
 static bool is_arm(const struct host *host)
 {
-    return equal(host->arch, "aarch64") || starts_with(host->arch, "arm");
+    return g_str_equal(host->arch, "aarch64") || g_str_has_prefix(host->arch, "arm");
 }
 
 /* It serves every clock and clock_getres. x86 and arm64 took it up first. */
@@ -89,7 +91,7 @@ static bool returns_error(const struct row *row)
 
 static bool lacks_symbol(const struct row *row)
 {
-    return row && starts_with(row->reason, "the vDSO has no ");
+    return row && g_str_has_prefix(row->reason, "the vDSO has no ");
 }
 
 bool is_denied(const struct host *host, const struct call_diagnosis *call)
@@ -101,7 +103,7 @@ static const struct call_diagnosis *find_call(const struct diagnosis *diagnosis,
 {
     static const struct call_diagnosis none;
     for (size_t i = 0; i < diagnosis->call_count; i++)
-        if (starts_with(diagnosis->calls[i].case_name, prefix))
+        if (g_str_has_prefix(diagnosis->calls[i].case_name, prefix))
             return &diagnosis->calls[i];
     return &none;
 }
@@ -148,7 +150,7 @@ static enum cause why_falls_back(const struct diagnosis *diagnosis, enum kind ki
     const struct host *host = &diagnosis->host;
     if (is_precise(kind) && clocksource_is_unreadable(diagnosis))
         return CAUSE_CLOCKSOURCE;
-    if (kind == LOCATION && starts_with(host->arch, "riscv"))
+    if (kind == LOCATION && g_str_has_prefix(host->arch, "riscv"))
         return CAUSE_BY_DESIGN;
     /* Elsewhere getrandom needs vector instructions that the CPU may lack. */
     const bool expected =
@@ -165,8 +167,8 @@ static enum cause why_unused(const struct host *host, const struct call_diagnosi
         return is_x86_64(host) && (has_glibc(host, 31) || !call->vdso) ? CAUSE_LIBC_BYPASS
                                                                        : CAUSE_LIMITED_LIBC;
     case RANDOM:
-        return has_glibc(host, starts_with(host->arch, "riscv") ? 42 : 41) &&
-                       equal(host->linkage, "dynamic")
+        return has_glibc(host, g_str_has_prefix(host->arch, "riscv") ? 42 : 41) &&
+                       g_str_equal(host->linkage, "dynamic")
                    ? CAUSE_LIBC_BYPASS
                    : CAUSE_LIBC_GETRANDOM;
     default:

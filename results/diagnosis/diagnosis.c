@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "results/diagnosis/causes.h"
+#include "results/meta.h"
+#include "util/memory.h"
 
 const char *const call_state_names[] = {
     "fast",      "no-vdso",     "symbol-missing", "falls-back", "unused-by-libc",
@@ -12,7 +14,7 @@ const char *const host_verdict_names[] = {"fast", "slow", "unknown", NULL};
 
 static const char *worker_meta(const struct result *result, const char *worker, const char *name)
 {
-    char *key = xasprintf("worker.%s.%s", worker, name);
+    char *key = g_strdup_printf("worker.%s.%s", worker, name);
     const char *value = meta_get(result, key);
     free(key);
     return value;
@@ -20,7 +22,7 @@ static const char *worker_meta(const struct result *result, const char *worker, 
 
 static struct host read_host(const struct result *result)
 {
-    const char *worker = result->row_count ? result->rows[0].key.worker : "native";
+    const char *worker = result->row_count ? result->rows[0].key.on[AXIS_WORKER] : "native";
     return (struct host){
         .worker = worker,
         .arch = meta_get(result, "arch"),
@@ -32,16 +34,16 @@ static struct host read_host(const struct result *result)
         .clocksource = meta_get(result, "clocksource.before"),
         .clocksources = meta_get(result, "clocksource.available"),
         .time_namespace = meta_get(result, "process.timens"),
-        .has_vdso = !equal(worker_meta(result, worker, "vdso"), "no"),
-        .has_seccomp = equal(meta_get(result, "process.seccomp"), "filter"),
-        .is_32_bit = equal(worker_meta(result, worker, "bits"), "32"),
+        .has_vdso = !g_str_equal(worker_meta(result, worker, "vdso"), "no"),
+        .has_seccomp = g_str_equal(meta_get(result, "process.seccomp"), "filter"),
+        .is_32_bit = g_str_equal(worker_meta(result, worker, "bits"), "32"),
     };
 }
 
 static struct call_diagnosis *call_named(struct diagnosis *diagnosis, const char *case_name)
 {
     for (size_t i = 0; i < diagnosis->call_count; i++)
-        if (equal(diagnosis->calls[i].case_name, case_name))
+        if (g_str_equal(diagnosis->calls[i].case_name, case_name))
             return &diagnosis->calls[i];
     struct call_diagnosis *call = APPEND(diagnosis->calls, diagnosis->call_count);
     call->case_name = case_name;
@@ -51,12 +53,12 @@ static struct call_diagnosis *call_named(struct diagnosis *diagnosis, const char
 static void gather_calls(struct diagnosis *diagnosis, const struct result *result)
 {
     for (const struct row *row = result->rows; row < result->rows + result->row_count; row++) {
-        struct call_diagnosis *call = call_named(diagnosis, row->key.case_name);
-        if (equal(row->key.path, "libc"))
+        struct call_diagnosis *call = call_named(diagnosis, row->key.on[AXIS_CASE]);
+        if (g_str_equal(row->key.on[AXIS_PATH], "libc"))
             call->libc = row;
-        else if (equal(row->key.path, "vdso"))
+        else if (g_str_equal(row->key.on[AXIS_PATH], "vdso"))
             call->vdso = row;
-        else if (equal(row->key.path, "syscall"))
+        else if (g_str_equal(row->key.on[AXIS_PATH], "syscall"))
             call->syscall = row;
     }
 }
@@ -70,8 +72,8 @@ static void add_finding(struct diagnosis *diagnosis, const struct cause_spec *sp
     if (spec->describe) {
         spec->describe(&diagnosis->host, finding);
     } else {
-        finding->summary = xstrdup(spec->summary);
-        finding->remedy = xstrdup(spec->remedy);
+        finding->summary = g_strdup(spec->summary);
+        finding->remedy = g_strdup(spec->remedy);
     }
 }
 

@@ -3,7 +3,7 @@
 #define RESULTS_DIAGNOSIS_DIAGNOSIS_H
 
 #include "results/model.h"
-#include "util/text.h"
+#include "util/strings.h"
 
 /* What was seen of a call. */
 enum call_state {

@@ -7,7 +7,10 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "results/import/importer.h"
 #include "util/fail.h"
+#include "util/memory.h"
+#include "util/text.h"
 
 static const struct importer *const importers[] = {
     &vdsotest_importer,
@@ -22,7 +25,7 @@ struct finder {
     const char *name;
     struct blocks *blocks;
     struct strings *warnings;
-    char memories[COUNT_OF(importers)][NAME_SIZE];
+    char memories[G_N_ELEMENTS(importers)][NAME_SIZE];
     struct outline outline;
     size_t figure_count;
     /* Since the last figures: */
@@ -37,12 +40,12 @@ void warn_of_line(struct strings *warnings, const char *name, size_t line, const
         return;
     if (warnings->count == WARNING_LIMIT)
         text = "further warnings are not shown";
-    *APPEND(warnings->items, warnings->count) = xasprintf("%s:%zu: %s", name, line, text);
+    *APPEND(warnings->items, warnings->count) = g_strdup_printf("%s:%zu: %s", name, line, text);
 }
 
 static char *row_name(const struct reading *reading)
 {
-    return xasprintf("%s by %s, %u", reading->name, reading->path, reading->threads);
+    return g_strdup_printf("%s by %s, %u", reading->name, reading->path, reading->threads);
 }
 
 /* The line on which `block` has this row, or 0. */
@@ -121,7 +124,7 @@ static bool start_block(struct finder *finder, size_t depth)
 /* Whether `name` is a case of `function`: clock-getres-tai is one of clock-getres. */
 static bool is_case_of(const char *name, const char *function)
 {
-    return *function && starts_with(name, function) &&
+    return *function && g_str_has_prefix(name, function) &&
            (name[strlen(function)] == '-' || !name[strlen(function)]);
 }
 
@@ -180,7 +183,7 @@ static void take_note(struct finder *finder, const char function[NAME_SIZE])
     }
     size_t slot = 0;
     while (slot < NOTE_LIMIT - 1 && *finder->missing[slot] &&
-           !equal(finder->missing[slot], function))
+           !g_str_equal(finder->missing[slot], function))
         slot++;
     memcpy(finder->missing[slot], function, NAME_SIZE);
 }
@@ -196,7 +199,7 @@ static void take_text(struct finder *finder, size_t index)
 
 static bool has_telltale(const char *text)
 {
-    for (size_t i = 0; i < COUNT_OF(importers); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(importers); i++)
         for (const char *const *telltale = importers[i]->telltales; *telltale; telltale++)
             if (strstr(text, *telltale) && strpbrk(text, "0123456789"))
                 return true;
@@ -207,7 +210,7 @@ static enum line_kind offer(struct finder *finder, const char *text, struct read
                             const char **tool)
 {
     enum line_kind kind = LINE_FOREIGN;
-    for (size_t i = 0; i < COUNT_OF(importers) && kind == LINE_FOREIGN; i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(importers) && kind == LINE_FOREIGN; i++) {
         *reading = (struct reading){.threads = 1};
         *tool = importers[i]->name;
         kind = importers[i]->read(text, reading, finder->memories[i]);
@@ -222,9 +225,8 @@ static enum line_kind classify(struct finder *finder, const char *text, struct r
     const bool in_diff = plain[0] == '+' || plain[0] == '-';
     enum line_kind kind = offer(finder, plain + in_diff, reading, tool);
     if (in_diff && kind == LINE_FIGURES) {
-        set_failure(
-            false,
-            "a line of a diff, or a figure with a sign: put each side in a block of its own");
+        fail_set(false,
+                 "a line of a diff, or a figure with a sign: put each side in a block of its own");
         kind = LINE_AMBIGUOUS;
     }
     free(plain);
@@ -233,7 +235,7 @@ static enum line_kind classify(struct finder *finder, const char *text, struct r
 
 static void warn_not_read(struct finder *finder, size_t line, const char *reason)
 {
-    char *text = xasprintf("not read: %s", reason);
+    char *text = g_strdup_printf("not read: %s", reason);
     warn_of_line(finder->warnings, finder->name, line, text);
     free(text);
 }
@@ -249,7 +251,7 @@ static bool take_line(struct finder *finder, size_t index)
     if (kind == LINE_NO_VDSO)
         take_note(finder, reading.name);
     if (kind == LINE_SKIPPED)
-        warn_not_read(finder, line->number, failure());
+        warn_not_read(finder, line->number, fail_message());
     if (kind == LINE_FOREIGN && has_telltale(line->text))
         warn_not_read(finder, line->number, "it mentions a figure, but not as the tool prints one");
     if (kind == LINE_FOREIGN && !is_filler(line->text))
@@ -263,16 +265,16 @@ bool find_blocks(const struct post *post, const char *name, struct blocks *block
     struct finder finder = {.post = post, .name = name, .blocks = blocks, .warnings = warnings};
     for (size_t i = 0; i < post->count; i++)
         if (!take_line(&finder, i))
-            return fail("%s:%zu: %s", name, post->lines[i].number, failure());
+            return fail("%s:%zu: %s", name, post->lines[i].number, fail_message());
     join_if_continued(&finder);
     if (blocks->count)
         return true;
     if (warnings->count)
         return fail("nothing to import: %s", warnings->items[0]);
     char *tools = NULL;
-    for (size_t i = 0; i < COUNT_OF(importers); i++)
-        append_text(&tools, "%s%s", i ? ", " : "", importers[i]->name);
-    set_failure(false, "%s holds no figures of a tool that import knows: %s", name, tools);
+    for (size_t i = 0; i < G_N_ELEMENTS(importers); i++)
+        text_append(&tools, "%s%s", i ? ", " : "", importers[i]->name);
+    fail_set(false, "%s holds no figures of a tool that import knows: %s", name, tools);
     free(tools);
     return false;
 }

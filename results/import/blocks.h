@@ -4,6 +4,7 @@
 
 #include "results/import/headings.h"
 #include "results/import/importer.h"
+#include "util/strings.h"
 #include "util/text_map.h"
 
 struct figure_line {
@@ -28,7 +29,7 @@ struct blocks {
     size_t count;
 };
 
-/* On false, failure() names the line and the cause. */
+/* On false, fail_message() names the line and the cause. */
 bool find_blocks(const struct post *post, const char *name, struct blocks *blocks,
                  struct strings *warnings);
 void blocks_free(struct blocks *blocks);

@@ -6,7 +6,6 @@
 #include <stdio.h>
 
 #include "results/import/importer.h"
-#include "util/text.h"
 
 static const struct figure_format seconds_format = {NUMBER_FRACTION, {"seconds"}, NULL};
 

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "util/text.h"
+
 enum { TITLE_WORDS = 5, HEADING_REACH = 8, WRAPPED_LENGTH = 55, INFORMAL = HEADING_LEVELS };
 
 /* In UTF-8, the lead bytes 0xc2 and 0xe2 start symbols and punctuation. */
@@ -21,17 +23,17 @@ static bool is_command(const char *text)
     const size_t word = text[0] == '[' ? strcspn(text, "]") + 2 : strcspn(text, " ");
     const bool prompted = word && word < strlen(text) && text[word] == ' ' &&
                           (text[word - 1] == '$' || (text[word - 1] == '#' && text[0] != '#'));
-    text += starts_with(text, "# ") ? 2 : 0;
-    return prompted || starts_with(text, "./") ||
-           (starts_with(text, "perf bench ") && !ends_with(text, ":"));
+    text += g_str_has_prefix(text, "# ") ? 2 : 0;
+    return prompted || g_str_has_prefix(text, "./") ||
+           (g_str_has_prefix(text, "perf bench ") && !g_str_has_suffix(text, ":"));
 }
 
 bool is_filler(const char *text)
 {
     static const char *const markup[] = {"<pre>",  "</pre>", "<code>", "</code>",    "<details>",
                                          "[snip]", "<snip>", "(snip)", "</details>", NULL};
-    if (!has_letter_or_digit(text) || starts_with(text, "```") || starts_with(text, "~~~") ||
-        name_index(markup, text) >= 0)
+    if (!has_letter_or_digit(text) || g_str_has_prefix(text, "```") ||
+        g_str_has_prefix(text, "~~~") || text_index(markup, text) >= 0)
         return true;
     return is_command(text) && (strstr(text, "vdsotest") || strstr(text, "perf bench") ||
                                 strstr(text, "vdso_test_getrandom"));
@@ -52,20 +54,20 @@ static size_t heading_level(const struct post *post, size_t index)
 
 static void drop_colon(char *text)
 {
-    if (ends_with(text, ":"))
+    if (g_str_has_suffix(text, ":"))
         text[strlen(text) - 1] = '\0';
 }
 
 /* Removes what only dresses a heading, such as "**After:**" or "== After =="; true if it did. */
 static bool undress(char **text)
 {
-    const bool has_colon = ends_with(*text, ":");
+    const bool has_colon = g_str_has_suffix(*text, ":");
     drop_colon(*text);
     char *start = *text, *end = start + strlen(start);
     while (end - start > 2 && *start == end[-1] && strchr("=*-~", *start))
         start++, *--end = '\0';
     const bool dressed = start != *text;
-    *text = trim(start);
+    *text = g_strstrip(start);
     drop_colon(*text);
     return has_colon || dressed;
 }
@@ -96,10 +98,10 @@ static char *unwrapped(const struct post *post, size_t index)
     if (length < WRAPPED_LENGTH || !islower((unsigned char)line->text[0]) ||
         strchr(".:!?)", above[length - 1]) || strchr(above, ':') ||
         count_words(above) <= TITLE_WORDS)
-        return xstrdup(line->text);
+        return g_strdup(line->text);
     for (const char *stop; (stop = strstr(above, ". "));)
         above = stop + 2;
-    return xasprintf("%s %s", above, line->text);
+    return g_strdup_printf("%s %s", above, line->text);
 }
 
 /* A mail's header, greeting, attributions and tags, none of which speaks of the figures. */
@@ -108,12 +110,13 @@ static bool is_mail_furniture(const struct post *post, size_t index, struct outl
     static const char *const header_starts[] = {
         "From:", "Subject:", "Received:", "Return-Path:", "Date:", "To:", "Cc:", "Content-"};
     const char *text = post->lines[index].text;
-    outline->in_mail_header &= index && *post->lines[index - 1].text && !ends_with(text, ":");
-    for (size_t i = 0; i < COUNT_OF(header_starts); i++)
-        outline->in_mail_header |= starts_with(text, header_starts[i]);
-    return outline->in_mail_header || starts_with(text, "Hi ") || equal(text, "Hi,") ||
-           starts_with(text, "Hello") || ends_with(text, " wrote:") ||
-           ends_with(text, " writes:") || strstr(text, "-by: ");
+    outline->in_mail_header &=
+        index && *post->lines[index - 1].text && !g_str_has_suffix(text, ":");
+    for (size_t i = 0; i < G_N_ELEMENTS(header_starts); i++)
+        outline->in_mail_header |= g_str_has_prefix(text, header_starts[i]);
+    return outline->in_mail_header || g_str_has_prefix(text, "Hi ") || g_str_equal(text, "Hi,") ||
+           g_str_has_prefix(text, "Hello") || g_str_has_suffix(text, " wrote:") ||
+           g_str_has_suffix(text, " writes:") || strstr(text, "-by: ");
 }
 
 static enum heading_rank rank_of(const char *text, bool marked)
@@ -122,7 +125,7 @@ static enum heading_rank rank_of(const char *text, bool marked)
         return RANK_NONE;
     if (marked)
         return RANK_MARKED;
-    const bool ends_remark = ends_with(text, ")") && !strchr(text, '(');
+    const bool ends_remark = g_str_has_suffix(text, ")") && !strchr(text, '(');
     const bool is_sentence =
         count_words(text) > TITLE_WORDS || ends_remark || strchr(".,;!?", text[strlen(text) - 1]);
     return is_sentence ? RANK_SENTENCE : RANK_TITLE;
@@ -135,8 +138,8 @@ struct heading read_heading(const struct post *post, size_t index, struct outlin
     if (is_mail_furniture(post, index, outline))
         return heading;
     const size_t level = heading_level(post, index);
-    char *copy = level == INFORMAL ? unwrapped(post, index) : xstrdup(line->text);
-    char *text = trim(copy + (level == INFORMAL ? 0 : strspn(copy, "#")));
+    char *copy = level == INFORMAL ? unwrapped(post, index) : g_strdup(line->text);
+    char *text = g_strstrip(copy + (level == INFORMAL ? 0 : strspn(copy, "#")));
     const bool marked = undress(&text) || level != INFORMAL;
     heading.in_outline = level != INFORMAL;
     heading.rank = rank_of(text, marked);
@@ -171,7 +174,7 @@ static bool is_side_title(const char *title)
         "case",     "call",      "clock",      "function",    "test",   "name", "path",
         "api",      "benchmark", "diff",       "delta",       "change", "gain", "speedup",
         "speed-up", "ratio",     "difference", "improvement", "remark", "note", "notes"};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
         if (strcasecmp(title, words[i]) == 0)
             return true;
     return strchr(title, '%');
@@ -193,8 +196,8 @@ static void split_titles(const char *text, struct strings *titles)
 void read_column_titles(const char *text, size_t count, struct strings *titles)
 {
     static const char *const gaps[] = {"  ", " vs. ", " vs ", " -> ", " => "};
-    char *marked = xstrndup(text, count * LABEL_SIZE);
-    for (size_t i = 0; i < COUNT_OF(gaps); i++)
+    char *marked = g_strndup(text, count * LABEL_SIZE);
+    for (size_t i = 0; i < G_N_ELEMENTS(gaps); i++)
         for (char *gap = marked; (gap = strstr(gap, gaps[i]));)
             memset(gap, '|', strlen(gaps[i]));
     /* Two spaces after a full stop divide sentences, not titles. */

@@ -3,7 +3,7 @@
 #define RESULTS_IMPORT_HEADINGS_H
 
 #include "results/import/post.h"
-#include "util/text.h"
+#include "util/strings.h"
 
 enum { LABEL_SIZE = 200, HEADING_LEVELS = 7 };
 

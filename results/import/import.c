@@ -4,8 +4,12 @@
 #include <stdlib.h>
 
 #include "results/import/blocks.h"
+#include "results/legacy.h"
+#include "results/meta.h"
 #include "util/fail.h"
-#include "util/files.h"
+#include "util/file.h"
+#include "util/memory.h"
+#include "util/text.h"
 
 /* In ns or calls per second; anything outside is a tool's rounding to 0, or a slip. */
 #define LEAST_FIGURE 1e-3
@@ -21,8 +25,8 @@ struct builder {
 static char *function_of(const char *case_name)
 {
     const char *clock =
-        starts_with(case_name, "clock-") ? strchr(case_name + strlen("clock-"), '-') : NULL;
-    char *function = clock ? xstrndup(case_name, clock - case_name) : xstrdup(case_name);
+        g_str_has_prefix(case_name, "clock-") ? strchr(case_name + strlen("clock-"), '-') : NULL;
+    char *function = clock ? g_strndup(case_name, clock - case_name) : g_strdup(case_name);
     for (char *hyphen; (hyphen = strchr(function, '-'));)
         *hyphen = '_';
     return function;
@@ -43,13 +47,13 @@ static void fill_row(struct row *row, const struct reading *reading, double figu
 {
     char *function = function_of(reading->name);
     const bool lacks_vdso =
-        equal(reading->path, "vdso") && text_map_find(missing, function, &(size_t){0});
-    if (lacks_vdso && (reading->times_a_stub || !known(figure))) {
-        char *reason = xasprintf("the vDSO has no %s", function);
-        row_set_status(row, STATUS_UNAVAILABLE, reason);
+        g_str_equal(reading->path, "vdso") && text_map_find(missing, function, &(size_t){0});
+    if (lacks_vdso && (reading->times_a_stub || isnan(figure))) {
+        char *reason = g_strdup_printf("the vDSO has no %s", function);
+        row_set_status(row, STATUS_UNAVAILABLE, REASON_NO_SYMBOL, reason);
         free(reason);
-    } else if (!known(figure)) {
-        row_set_status(row, STATUS_UNAVAILABLE, "not tested");
+    } else if (isnan(figure)) {
+        row_set_status(row, STATUS_UNAVAILABLE, REASON_NOT_TESTED, "not tested");
     } else {
         row->quality = QUALITY_IMPORTED;
         *(reading->is_throughput ? &row->figures.calls_per_s : &row->figures.ns.value) = figure;
@@ -71,9 +75,11 @@ static bool add_rows(const struct builder *builder, const struct block *block, s
                          "a figure is left out: it is 0, or too large to be a measurement");
             continue;
         }
-        struct row_key key = default_key(line->reading.name, line->reading.path);
-        key.threads = line->reading.threads;
-        fill_row(result_add_row(result, &key), &line->reading, figure, &missing);
+        const struct key key = key_with_threads(key_usual(line->reading.name, line->reading.path),
+                                                line->reading.threads);
+        struct row *row = result_add_row(result, &key);
+        legacy_complete(row);
+        fill_row(row, &line->reading, figure, &missing);
         if (!strings_contain(&tools, line->tool))
             strings_add(&tools, line->tool);
     }
@@ -91,8 +97,8 @@ static size_t count_alike(const struct blocks *blocks, const struct heading *hea
 {
     size_t count = 0;
     for (size_t i = 0; i < blocks->count; i++)
-        count += equal(blocks->items[i].heading.label, heading->label) &&
-                 (!in_section || equal(blocks->items[i].heading.section, heading->section));
+        count += g_str_equal(blocks->items[i].heading.label, heading->label) &&
+                 (!in_section || g_str_equal(blocks->items[i].heading.section, heading->section));
     return count;
 }
 
@@ -103,11 +109,12 @@ static char *block_label(const struct builder *builder, const struct block *bloc
     const bool has_section =
         *heading->section &&
         (heading->needs_section || count_alike(builder->blocks, heading, false) > 1);
-    char *label = xasprintf("%s%s%s", has_section ? heading->section : "", has_section ? ": " : "",
-                            *heading->label ? heading->label : base_name(builder->name));
+    char *label =
+        g_strdup_printf("%s%s%s", has_section ? heading->section : "", has_section ? ": " : "",
+                        *heading->label ? heading->label : file_base_name(builder->name));
     if (count_alike(builder->blocks, heading, true) > 1 ||
         (!*heading->label && builder->blocks->count > 1))
-        append_text(&label, ", line %zu", block->lines[0].line);
+        text_append(&label, ", line %zu", block->lines[0].line);
     return label;
 }
 

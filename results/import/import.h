@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "results/model.h"
-#include "util/text.h"
+#include "util/strings.h"
 
 /* Zeroed means empty. */
 struct import {
@@ -14,7 +14,7 @@ struct import {
     struct strings warnings; /* each names its line */
 };
 
-/* `name` is for messages and labels. On false, failure() names the line and the cause. */
+/* `name` is for messages and labels. On false, fail_message() names the line and the cause. */
 bool import_text(FILE *file, const char *name, struct import *import);
 void import_free(struct import *import);
 

@@ -13,8 +13,8 @@ enum line_kind {
     LINE_CHATTER,   /* this tool's, with nothing to keep */
     LINE_FIGURES,   /* the reading is filled */
     LINE_NO_VDSO,   /* the vDSO lacks the function in the reading's `name` */
-    LINE_SKIPPED,   /* surely holds no time of ours; failure() says why */
-    LINE_AMBIGUOUS, /* stops the import; failure() says why */
+    LINE_SKIPPED,   /* surely holds no time of ours; fail_message() says why */
+    LINE_AMBIGUOUS, /* stops the import; fail_message() says why */
 };
 
 /* One row, with a figure for each column of the line. */

@@ -8,7 +8,6 @@
 
 #include "results/import/importer.h"
 #include "util/fail.h"
-#include "util/text.h"
 
 /* The memory is the call whose figure is due, or empty, or one of these. */
 static const char ANOTHER_SUITE[] = "?", FIGURE_TAKEN[] = ".";
@@ -18,22 +17,23 @@ static const struct figure_format rate_format = {NUMBER_COUNT, {"ops/sec"}, NULL
 
 static enum line_kind remember(char memory[NAME_SIZE], const char *call)
 {
-    snprintf(memory, NAME_SIZE, "%s", equal(call, "basic") ? "getppid" : call);
+    snprintf(memory, NAME_SIZE, "%s", g_str_equal(call, "basic") ? "getppid" : call);
     return LINE_CHATTER;
 }
 
 static enum line_kind read_figures(const char *text, bool is_rate, struct reading *reading,
                                    char memory[NAME_SIZE])
 {
-    if (is_rate && (!*memory || equal(memory, FIGURE_TAKEN) || equal(memory, ANOTHER_SUITE)))
+    if (is_rate &&
+        (!*memory || g_str_equal(memory, FIGURE_TAKEN) || g_str_equal(memory, ANOTHER_SUITE)))
         return LINE_CHATTER;
-    if (equal(memory, ANOTHER_SUITE)) {
-        set_failure(false, "it is from a perf benchmark other than syscall");
+    if (g_str_equal(memory, ANOTHER_SUITE)) {
+        fail_set(false, "it is from a perf benchmark other than syscall");
         return LINE_SKIPPED;
     }
-    if (!*memory || equal(memory, FIGURE_TAKEN)) {
-        set_failure(false, "every perf benchmark prints usecs/op: put the \"# Executed ... calls\" "
-                           "line that names the call above it");
+    if (!*memory || g_str_equal(memory, FIGURE_TAKEN)) {
+        fail_set(false, "every perf benchmark prints usecs/op: put the \"# Executed ... calls\" "
+                        "line that names the call above it");
         return LINE_AMBIGUOUS;
     }
     snprintf(reading->name, NAME_SIZE, "%s", memory);
@@ -52,8 +52,9 @@ static enum line_kind read_line(const char *text, struct reading *reading, char 
     if (scan_words(&at, "Running") && strchr(at, '/') && strstr(at, " benchmark")) {
         scan_words(&at, "'");
         if (scan_name(&at, call) && scan_words(&at, "/"))
-            return remember(memory,
-                            equal(call, "syscall") && scan_name(&at, call) ? call : ANOTHER_SUITE);
+            return remember(memory, g_str_equal(call, "syscall") && scan_name(&at, call)
+                                        ? call
+                                        : ANOTHER_SUITE);
     }
     at = text;
     if (scan_words(&at, "Executed") && scan_count(&at, &(double){0}) && scan_name(&at, call)) {

@@ -5,6 +5,7 @@
 
 #include "util/fail.h"
 #include "util/lines.h"
+#include "util/memory.h"
 #include "util/text.h"
 
 enum { POST_LIMIT = 16 << 20, POST_LINE_LIMIT = 500000 };
@@ -18,7 +19,8 @@ struct collector {
 /* A final = joins two lines, unless it ends a rule or a decorated heading. */
 static bool has_soft_break(const char *text)
 {
-    return ends_with(text, "=") && !ends_with(text, "==") && !(starts_with(text, "= "));
+    return g_str_has_suffix(text, "=") && !g_str_has_suffix(text, "==") &&
+           !(g_str_has_prefix(text, "= "));
 }
 
 /* An encoded space or tab, where it cannot be the value of an option, as in isolcpus=20. */
@@ -26,7 +28,7 @@ static bool has_encoded_blank(const char *text)
 {
     const bool has_unit = strstr(text, "sec");
     for (const char *sign = text; (sign = strchr(sign, '=')); sign++)
-        if ((starts_with(sign, "=20") || starts_with(sign, "=09")) &&
+        if ((g_str_has_prefix(sign, "=20") || g_str_has_prefix(sign, "=09")) &&
             (sign == text || !isalnum((unsigned char)sign[-1]) || sign[3] == '=' || has_unit))
             return true;
     return false;
@@ -37,8 +39,8 @@ static bool shows_quoted_printable(const char *text)
 {
     if (!strchr(text, '='))
         return strcasestr(text, "Content-Transfer-Encoding: quoted-printable");
-    return strstr(text, "=3D") || strstr(text, "=C2=A0") || starts_with(text, "=3E") ||
-           ends_with(text, "=0D") || has_encoded_blank(text) || has_soft_break(text);
+    return strstr(text, "=3D") || strstr(text, "=C2=A0") || g_str_has_prefix(text, "=3E") ||
+           g_str_has_suffix(text, "=0D") || has_encoded_blank(text) || has_soft_break(text);
 }
 
 static bool collect_line(struct line *line, void *context)
@@ -49,7 +51,7 @@ static bool collect_line(struct line *line, void *context)
     collector->ended = line->ended;
     collector->quoted_printable |= shows_quoted_printable(line->text);
     *APPEND(collector->raw.lines, collector->raw.count) =
-        (struct post_line){.text = xstrdup(line->text), .number = line->number};
+        (struct post_line){.text = g_strdup(line->text), .number = line->number};
     return true;
 }
 
@@ -58,7 +60,7 @@ static void decode_escapes(char *text)
     char *end = text;
     while (*text) {
         if (text[0] == '=' && text[1] && text[2] && strchr("0123456789ABCDEF", text[1]) &&
-            strchr("0123456789ABCDEF", text[2]) && !starts_with(text, "=00")) {
+            strchr("0123456789ABCDEF", text[2]) && !g_str_has_prefix(text, "=00")) {
             *end++ = (char)strtol((char[]){text[1], text[2], '\0'}, NULL, 16);
             text += 3;
         } else {
@@ -77,7 +79,7 @@ static char *decode_line(const struct post *raw, size_t *index)
         size += strlen(lines[count].text);
     /* Where the encoded text was quoted as it stood, each piece starts with the quote marks. */
     const size_t marks = lines[0].text[0] == '>' ? strspn(lines[0].text, "> ") : 0;
-    char *joined = xcalloc(size, 1), *end = joined;
+    char *joined = g_malloc0_n(size, 1), *end = joined;
     for (size_t i = 0; i < count; i++) {
         const char *piece = lines[i].text;
         for (size_t mark = 0; i && mark < marks && *piece == lines[0].text[mark]; mark++)
@@ -99,14 +101,15 @@ static void replace_wide_spaces(char *text)
     char *end = text;
     while (*text) {
         size_t length = 0;
-        for (size_t i = 0; i < COUNT_OF(spaces) && !length; i++)
-            length = *text == *spaces[i] && starts_with(text, spaces[i]) ? strlen(spaces[i]) : 0;
+        for (size_t i = 0; i < G_N_ELEMENTS(spaces) && !length; i++)
+            length =
+                *text == *spaces[i] && g_str_has_prefix(text, spaces[i]) ? strlen(spaces[i]) : 0;
         if (length) {
             const bool in_number = end > start && isdigit((unsigned char)end[-1]) &&
                                    isdigit((unsigned char)text[length]);
             *end++ = in_number ? '\'' : ' ';
         } else {
-            length = utf8_decode(text, &(uint32_t){0});
+            length = text_decode(text, &(uint32_t){0});
             length += !length;
             end = (char *)memmove(end, text, length) + length;
         }
@@ -121,12 +124,12 @@ static void add_line(struct post *post, char *text, size_t number)
     size_t depth = 0;
     for (;; depth++) {
         text += strspn(text, " \t");
-        if (*text != '>' && !starts_with(text, "&gt;"))
+        if (*text != '>' && !g_str_has_prefix(text, "&gt;"))
             break;
         text += *text == '>' ? 1 : strlen("&gt;");
     }
     *APPEND(post->lines, post->count) =
-        (struct post_line){xstrdup(trim(text)), number, depth, false};
+        (struct post_line){g_strdup(g_strstrip(text)), number, depth, false};
 }
 
 bool post_read(FILE *file, const char *name, struct post *post)
@@ -137,7 +140,7 @@ bool post_read(FILE *file, const char *name, struct post *post)
     for (size_t i = 0; read && i < raw->count;) {
         const size_t number = raw->lines[i].number;
         char *text =
-            collector.quoted_printable ? decode_line(raw, &i) : xstrdup(raw->lines[i++].text);
+            collector.quoted_printable ? decode_line(raw, &i) : g_strdup(raw->lines[i++].text);
         for (char *rest = text, *piece; (piece = strsep(&rest, "\n"));)
             add_line(post, piece, number);
         free(text);
@@ -160,12 +163,12 @@ void post_free(struct post *post)
 static size_t markup_length(const char *text)
 {
     static const char *const marks[] = {"`", "*", "<pre>", "</pre>", "<code>", "</code>", "<br>"};
-    if (starts_with(text, "\033[")) {
+    if (g_str_has_prefix(text, "\033[")) {
         const size_t length = 2 + strspn(text + 2, "0123456789;");
         return isalpha((unsigned char)text[length]) ? length + 1 : 0;
     }
-    for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (*text == *marks[i] && starts_with(text, marks[i]))
+    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
+        if (*text == *marks[i] && g_str_has_prefix(text, marks[i]))
             return strlen(marks[i]);
     return 0;
 }
@@ -176,12 +179,12 @@ static const char *past_prefix(const char *text)
     const size_t stamp = text[0] == '[' ? 1 + strspn(text + 1, " 0123456789.:") : 0;
     if (stamp > 1 && text[stamp] == ']')
         return text + stamp + 1;
-    return starts_with(text, "- ") ? text + 1 : text;
+    return g_str_has_prefix(text, "- ") ? text + 1 : text;
 }
 
 char *without_markup(const char *text)
 {
-    char *plain = xcalloc(strlen(text) + 1, 1);
+    char *plain = g_malloc0_n(strlen(text) + 1, 1);
     for (char *end = plain; *text;) {
         const size_t length = markup_length(text);
         if (length)
@@ -189,6 +192,6 @@ char *without_markup(const char *text)
         else
             *end++ = *text++;
     }
-    const char *start = past_prefix(trim(plain));
+    const char *start = past_prefix(g_strstrip(plain));
     return memmove(plain, start, strlen(start) + 1);
 }

@@ -5,7 +5,6 @@
 
 #include "results/import/importer.h"
 #include "util/fail.h"
-#include "util/text.h"
 
 enum { NUMBER_SIZE = 32 };
 
@@ -60,7 +59,7 @@ bool scan_name(const char **text, char name[NAME_SIZE])
 bool scan_path(const char **text, const char **path)
 {
     static const char *const paths[] = {"syscall", "libc", "vdso"};
-    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
         if (scan_words(text, paths[i])) {
             *path = paths[i];
             return true;
@@ -258,14 +257,13 @@ enum line_kind scan_figures(const char *text, const struct figure_format *format
         if (!scan_token(&scan))
             return LINE_AMBIGUOUS;
     if (scan.lacks_unit) {
-        set_failure(false,
-                    "%.10g has no \"%s\" after it: add the unit, or put a remark in brackets",
-                    reading->figures[reading->column_count - 1], format->units[0]);
+        fail_set(false, "%.10g has no \"%s\" after it: add the unit, or put a remark in brackets",
+                 reading->figures[reading->column_count - 1], format->units[0]);
         return LINE_AMBIGUOUS;
     }
     if (reading->column_count)
         return LINE_FIGURES;
-    set_failure(false, scan.saw_ratio ? "it holds a percentage or a ratio, and no time"
-                                      : "it holds no figure");
+    fail_set(false, scan.saw_ratio ? "it holds a percentage or a ratio, and no time"
+                                   : "it holds no figure");
     return LINE_SKIPPED;
 }

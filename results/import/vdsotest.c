@@ -7,7 +7,6 @@
 
 #include "results/import/importer.h"
 #include "util/fail.h"
-#include "util/text.h"
 
 /* A colon, or the bar of a Markdown table. */
 static bool scan_divider(const char **text)
@@ -35,7 +34,7 @@ static bool scan_same_start(const char **text, const struct reading *reading)
     struct reading other;
     const char *at = *text;
     if (!(reading->times_a_stub ? scan_rate_start : scan_time_start)(&at, &other) ||
-        !equal(other.name, reading->name) || !equal(other.path, reading->path))
+        !g_str_equal(other.name, reading->name) || !g_str_equal(other.path, reading->path))
         return false;
     *text = at;
     return true;
@@ -85,8 +84,8 @@ static enum line_kind read_line(const char *text, struct reading *reading, char 
         return LINE_CHATTER; /* --verbose */
     at = text;
     if (scan_count(&at, &(double){0}) && scan_words(&at, "nsec/call") && !*at) {
-        set_failure(false,
-                    "a figure without its case: if the mailer wrapped the line above, join them");
+        fail_set(false,
+                 "a figure without its case: if the mailer wrapped the line above, join them");
         return LINE_AMBIGUOUS;
     }
     return LINE_FOREIGN;

@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+#include "results/stats/constants.h"
+#include "util/memory.h"
+
 /* Witnesses are a sixth as long as batches, so the same stall lengthens them six times as much. */
 static const double stalled_witness_factor = 1 + 6 * (STALL_FACTOR - 1);
 static const double lasting_calls = 5000;
@@ -29,7 +32,7 @@ static double start_of(const struct sample *sample)
 
 static double *read_all(const struct samples *samples, reading read)
 {
-    double *values = xcalloc(samples->count, sizeof *values);
+    double *values = g_malloc0_n(samples->count, sizeof *values);
     for (size_t i = 0; i < samples->count; i++)
         values[i] = read(samples->items[i]);
     return values;
@@ -53,7 +56,7 @@ struct blocks cut_blocks(const struct samples *samples)
     struct blocks blocks;
     double *starts = read_all(samples, start_of);
     sort_values(starts, samples->count);
-    for (size_t i = 0; i < COUNT_OF(blocks.start_us); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(blocks.start_us); i++)
         blocks.start_us[i] = quantile(starts, samples->count, (double)(i + 1) / TIME_BLOCKS);
     free(starts);
     return blocks;
@@ -62,7 +65,7 @@ struct blocks cut_blocks(const struct samples *samples)
 static uint32_t block_of(const struct blocks *blocks, const struct sample *sample)
 {
     uint32_t block = 0;
-    while (block < COUNT_OF(blocks->start_us) && sample->start_us >= blocks->start_us[block])
+    while (block < G_N_ELEMENTS(blocks->start_us) && sample->start_us >= blocks->start_us[block])
         block++;
     return block;
 }
@@ -110,7 +113,7 @@ struct samples of_lasting_workers(const struct samples *samples)
 struct jackknife typical_cost(const struct blocks *blocks, const struct samples *samples,
                               enum unit unit)
 {
-    struct observation *medians = xcalloc(samples->count, sizeof *medians);
+    struct observation *medians = g_malloc0_n(samples->count, sizeof *medians);
     double *values = read_all(samples, per_call[unit]);
     size_t workers = 0;
     for (size_t first = 0, end; first < samples->count; first = end) {
@@ -128,10 +131,10 @@ struct jackknife typical_cost(const struct blocks *blocks, const struct samples 
 static struct jackknife mean_of(const struct blocks *blocks, const struct samples *samples,
                                 double *values)
 {
-    struct observation *batches = xcalloc(samples->count, sizeof *batches);
+    struct observation *batches = g_malloc0_n(samples->count, sizeof *batches);
     size_t count = 0;
     for (size_t i = 0; i < samples->count; i++)
-        if (known(values[i]))
+        if (!isnan(values[i]))
             batches[count++] = (struct observation){values[i], block_of(blocks, samples->items[i])};
     const struct jackknife mean = plain_mean(batches, count);
     free(batches);
@@ -167,7 +170,7 @@ static struct blocks blocks_of_workers(const struct samples *samples)
     for (size_t first = 0; first < samples->count; first = end_of_worker(samples, first))
         *APPEND(firsts.items, firsts.count) = samples->items[first];
     struct blocks blocks;
-    for (size_t i = 0; i < COUNT_OF(blocks.start_us); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(blocks.start_us); i++)
         blocks.start_us[i] =
             firsts.count ? firsts.items[(i + 1) * firsts.count / TIME_BLOCKS]->start_us : NAN;
     free(firsts.items);
@@ -176,7 +179,7 @@ static struct blocks blocks_of_workers(const struct samples *samples)
 
 struct jackknife stalls_of_calls(const struct samples *samples)
 {
-    double *lost = xcalloc(samples->count, sizeof *lost);
+    double *lost = g_malloc0_n(samples->count, sizeof *lost);
     add_stalls(samples, ns_per_call, STALL_FACTOR, 1, lost);
     const struct blocks blocks = blocks_of_workers(samples);
     return mean_of(&blocks, samples, lost);
@@ -200,9 +203,9 @@ static double window_after(const struct sample *sample)
 double stalls_of_witnesses(const struct samples *samples)
 {
     static const reading witnesses[] = {clock_after, width_after, window_after};
-    double *lost = xcalloc(samples->count, sizeof *lost);
-    for (size_t i = 0; i < COUNT_OF(witnesses); i++)
-        add_stalls(samples, witnesses[i], stalled_witness_factor, COUNT_OF(witnesses), lost);
+    double *lost = g_malloc0_n(samples->count, sizeof *lost);
+    for (size_t i = 0; i < G_N_ELEMENTS(witnesses); i++)
+        add_stalls(samples, witnesses[i], stalled_witness_factor, G_N_ELEMENTS(witnesses), lost);
     return mean_of(&(struct blocks){0}, samples, lost).whole;
 }
 

@@ -3,6 +3,7 @@
 #include <gsl/gsl_statistics.h>
 #include <stdlib.h>
 
+#include "results/meta.h"
 #include "results/summary/stats.h"
 
 /* A sibling costs the width witness 13% or more and the window witness up to 80%. */
@@ -41,10 +42,10 @@ static double branch_cycles(const struct sample *sample)
 /* Not a fixed quantile: a core may be free for a thousandth of the run, or for all of it. */
 static double find_floor(const struct samples *samples, double (*reading)(const struct sample *))
 {
-    double *values = xcalloc(samples->count, sizeof *values);
+    double *values = g_malloc0_n(samples->count, sizeof *values);
     size_t count = 0, near = 0;
     for (size_t i = 0; i < samples->count; i++)
-        if (clock_was_steady(samples->items[i]) && known(reading(samples->items[i])))
+        if (clock_was_steady(samples->items[i]) && !isnan(reading(samples->items[i])))
             values[count++] = reading(samples->items[i]);
     const double lowest = count > FLUKES ? gsl_stats_select(values, 1, count, FLUKES) : NAN;
     for (size_t i = 0; i < count; i++) {

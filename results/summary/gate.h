@@ -14,9 +14,6 @@ struct gate {
     const struct result *result;
 };
 
-/* A batch that takes this many times its usual time has stalled: no sibling slows it so much. */
-#define STALL_FACTOR 3.5
-
 struct samples {
     const struct sample **items;
     size_t count;

@@ -1,5 +1,6 @@
 #include "results/summary/stats.h"
 
+#include <glib.h>
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_sort.h>
 #include <gsl/gsl_statistics.h>
@@ -31,7 +32,7 @@ typedef double (*estimator)(const struct observation *observations, size_t count
 static double trimmed_mean_without(const struct observation *observations, size_t count,
                                    uint32_t left_out)
 {
-    double *values = xcalloc(count, sizeof *values);
+    double *values = g_malloc0_n(count, sizeof *values);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++)
         if (observations[i].block != left_out)
@@ -90,7 +91,7 @@ struct jackknife paired_difference(const struct jackknife *a, const struct jackk
     const bool comparable = jackknife_blocks(a) > 1 && jackknife_blocks(b) > 1;
     struct jackknife figure = {.whole = difference(a->whole, b->whole, percent)};
     for (size_t block = 0; block < TIME_BLOCKS; block++) {
-        const bool in_a = known(a->without[block]), in_b = known(b->without[block]);
+        const bool in_a = !isnan(a->without[block]), in_b = !isnan(b->without[block]);
         figure.without[block] = comparable && (in_a || in_b)
                                     ? difference(in_a ? a->without[block] : a->whole,
                                                  in_b ? b->without[block] : b->whole, percent)
@@ -103,7 +104,7 @@ static size_t replicates(const struct jackknife *figure, double values[TIME_BLOC
 {
     size_t count = 0;
     for (size_t block = 0; block < TIME_BLOCKS; block++)
-        if (known(figure->without[block]))
+        if (!isnan(figure->without[block]))
             values[count++] = figure->without[block];
     return count;
 }
@@ -140,6 +141,6 @@ struct estimate jackknife_interval(const struct jackknife *figure, double unseen
 {
     const double dof = jackknife_dof(figure, unseen);
     const double error = sqrt(jackknife_variance(figure) + unseen * unseen);
-    const double reach = known(dof) ? gsl_cdf_tdist_Pinv(0.975, dof) * error : NAN;
+    const double reach = !isnan(dof) ? gsl_cdf_tdist_Pinv(0.975, dof) * error : NAN;
     return (struct estimate){figure->whole, figure->whole - reach, figure->whole + reach};
 }

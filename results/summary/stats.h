@@ -2,7 +2,10 @@
 #ifndef RESULTS_SUMMARY_STATS_H
 #define RESULTS_SUMMARY_STATS_H
 
-#include "results/model.h"
+#include <stddef.h>
+#include <stdint.h>
+
+#include "results/stats/estimate.h"
 
 /* A run is cut into this many stretches of time, which count as independent. */
 enum { TIME_BLOCKS = 10 };

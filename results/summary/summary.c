@@ -2,9 +2,10 @@
 
 #include <stdlib.h>
 
+#include "results/meta.h"
 #include "results/summary/allowance.h"
 #include "results/summary/latency.h"
-#include "util/text.h"
+#include "util/memory.h"
 
 /* With fewer undisturbed workers or blocks of time than this, a row is noisy. */
 enum { FEWEST_WORKERS = 3, FEWEST_BLOCKS = 3 };
@@ -66,10 +67,10 @@ static bool gate_is_fooled(const struct row_work *first, const struct row_work *
 }
 
 /* Threads on cores of their own have no use for a sibling: one there is somebody else's. */
-static bool wants_sibling(const struct result *result, const struct row_key *key)
+static bool wants_sibling(const struct result *result, const struct key *key)
 {
-    return key->threads >= meta_number(result, "cpu.shared_from_threads") ||
-           strstr(key->condition, "smt-busy");
+    return key_threads(key) >= meta_number(result, "cpu.shared_from_threads") ||
+           strstr(key->on[AXIS_CONDITION], "smt-busy");
 }
 
 /* Rows that shared workers are neighbours in the result, and share a gate. */
@@ -77,9 +78,9 @@ static void gate_rows(struct summary *summary)
 {
     const struct result *result = summary->result;
     for (size_t first = 0, end = 0; first < result->row_count; first = end) {
-        const struct row_key *key = &result->rows[first].key;
+        const struct key *key = &result->rows[first].key;
         struct samples pooled = {0};
-        for (; end < result->row_count && keys_share_workers(&result->rows[end].key, key); end++)
+        for (; end < result->row_count && key_shares_workers(&result->rows[end].key, key); end++)
             add_samples(&pooled, &summary->rows[end].samples[ALL_BATCHES]);
         const struct gate gate = find_gate(result, &pooled, wants_sibling(result, key));
         for (size_t i = first; i < end; i++)
@@ -199,16 +200,16 @@ static void summarize_row(const struct summary *summary, struct row_work *work, 
 {
     const struct samples *all = &work->samples[ALL_BATCHES];
     describe_batches(all, &row->figures);
-    if (equal(meta_get(summary->result, "method"), "fixed")) {
+    if (g_str_equal(meta_get(summary->result, "method"), "fixed")) {
         row->quality = QUALITY_FIXED;
         row->figures.ns.value = row->figures.ns_min;
         row->figures.ns_mean.value = mean_cost(&summary->blocks[ALL_BATCHES], all, UNIT_NS).whole;
     } else {
         summarize_adaptive(summary, work, row);
     }
-    if (equal(meta_get(summary->result, "emulated"), "yes"))
+    if (g_str_equal(meta_get(summary->result, "emulated"), "yes"))
         row->quality = QUALITY_EMULATED;
-    row->figures.calls_per_s = row->key.threads * 1e9 / row->figures.ns.value;
+    row->figures.calls_per_s = key_threads(&row->key) * 1e9 / row->figures.ns.value;
 }
 
 static struct estimate difference_of(const struct jackknife *with, const struct jackknife *without,
@@ -226,24 +227,24 @@ static void price_against(const struct summary *summary, struct row *row, const 
     const struct jackknife *without = summary->rows[plain - summary->result->rows].typical[choice];
     const enum unit best = summary->last_unit;
     struct figures *figures = &row->figures;
-    figures->added_pct = difference_of(&with[best], &without[best], true);
-    figures->added_ns = difference_of(&with[UNIT_NS], &without[UNIT_NS], false);
+    figures->added.pct = difference_of(&with[best], &without[best], true);
+    figures->added.ns = difference_of(&with[UNIT_NS], &without[UNIT_NS], false);
     if (best == UNIT_CYCLES)
-        figures->added_cycles = difference_of(&with[best], &without[best], false);
+        figures->added.cycles = difference_of(&with[best], &without[best], false);
 }
 
 static void price_condition(const struct summary *summary, struct row *row)
 {
-    struct row_key key = row->key;
-    key.condition = (char *)"plain";
+    struct key key = row->key;
+    key.on[AXIS_CONDITION] = (char *)"plain";
     const struct row *plain = result_find_row(summary->result, &key);
     if (!plain || plain->quality == QUALITY_NONE)
         return;
     struct figures *figures = &row->figures;
-    figures->added_ns_all = figures->ns_all - plain->figures.ns_all;
-    if (equal(meta_get(summary->result, "method"), "fixed")) {
-        figures->added_ns.value = figures->ns.value - plain->figures.ns.value;
-        figures->added_pct.value = 100 * figures->added_ns.value / plain->figures.ns.value;
+    figures->added.ns_all = figures->ns_all - plain->figures.ns_all;
+    if (g_str_equal(meta_get(summary->result, "method"), "fixed")) {
+        figures->added.ns.value = figures->ns.value - plain->figures.ns.value;
+        figures->added.pct.value = 100 * figures->added.ns.value / plain->figures.ns.value;
     } else {
         price_against(summary, row, plain);
     }
@@ -263,7 +264,7 @@ static void sort_samples_into_rows(struct summary *summary)
 
 void summarize(struct result *result)
 {
-    struct summary summary = {result, xcalloc(result->row_count, sizeof *summary.rows),
+    struct summary summary = {result, g_malloc0_n(result->row_count, sizeof *summary.rows),
                               .weather.guest = *meta_get(result, "hypervisor"), .witnessed = true};
     sort_samples_into_rows(&summary);
     summary.last_unit =
@@ -277,7 +278,7 @@ void summarize(struct result *result)
     }
     for (size_t i = 0; i < result->row_count; i++)
         if (result->rows[i].quality != QUALITY_NONE &&
-            !equal(result->rows[i].key.condition, "plain"))
+            !g_str_equal(result->rows[i].key.on[AXIS_CONDITION], "plain"))
             price_condition(&summary, &result->rows[i]);
     summarize_latencies(result);
     for (size_t i = 0; i < result->row_count; i++)

@@ -51,7 +51,7 @@ static const struct option_spec options[] = {
 static bool read_run_options(struct guest *guest)
 {
     const struct strings *words = &guest->run_arguments;
-    char **argv = xcalloc(words->count + 2, sizeof *argv);
+    char **argv = g_malloc0_n(words->count + 2, sizeof *argv);
     argv[0] = (char *)run_command.name;
     for (size_t i = 0; i < words->count; i++)
         argv[i + 1] = words->items[i];

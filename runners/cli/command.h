@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "util/fail.h"
-#include "util/text.h"
+#include "util/strings.h"
 
 /* Each names the type of the settings field that receives the value. */
 enum option_kind {
@@ -42,7 +42,7 @@ struct command {
     const char *description; /* paragraphs, separated by \n and wrapped when shown */
     const struct option_spec *options;
     const struct example *examples;
-    /* argv[0] is the command's name. With EXIT_TROUBLE, main() prints failure(). */
+    /* argv[0] is the command's name. With EXIT_TROUBLE, main() prints fail_message(). */
     enum exit_status (*run)(int argc, char **argv);
 };
 

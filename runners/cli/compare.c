@@ -2,8 +2,10 @@
 #include <stdlib.h>
 
 #include "report/compare/compare.h"
+#include "results/meta.h"
 #include "runners/cli/command.h"
-#include "util/files.h"
+#include "util/file.h"
+#include "util/text.h"
 
 static const char *const format_names[] = {"text", "markdown", "mail", "csv",
                                            "json", "junit",    NULL};
@@ -50,7 +52,7 @@ static char *folder_name(const char *path)
 {
     struct strings parts = {0};
     strings_split(&parts, path, "/");
-    char *name = xstrdup(parts.count ? parts.items[parts.count - 1] : path);
+    char *name = g_strdup(parts.count ? parts.items[parts.count - 1] : path);
     strings_free(&parts);
     return name;
 }
@@ -60,25 +62,25 @@ static void append_word(char **command, const char *word)
     static const char plain[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.+=,-";
     const char *quote = word[strspn(word, plain)] ? "'" : "";
-    append_text(command, " %s%s", quote, *word == '-' ? "./" : "");
+    text_append(command, " %s%s", quote, *word == '-' ? "./" : "");
     for (; *word; word++)
-        append_text(command, *word == '\'' ? "'\\'%c" : "%c", *word);
-    append_text(command, "%s", quote);
+        text_append(command, *word == '\'' ? "'\\'%c" : "%c", *word);
+    text_append(command, "%s", quote);
 }
 
 static char *repeating_command(const struct settings *settings, char *const folders[SIDES])
 {
     const struct compare_options *chosen = &settings->options;
-    char *command = xstrdup("vdsobench compare");
-    if (known(chosen->threshold_pct))
-        append_text(&command, " --threshold %.15g", chosen->threshold_pct);
+    char *command = g_strdup("vdsobench compare");
+    if (!isnan(chosen->threshold_pct))
+        text_append(&command, " --threshold %.15g", chosen->threshold_pct);
     if (chosen->floor_ns != DEFAULT_FLOOR_NS)
-        append_text(&command, " --floor %.15g", chosen->floor_ns);
-    append_text(&command, "%s%s", settings->relative ? " --relative" : "",
+        text_append(&command, " --floor %.15g", chosen->floor_ns);
+    text_append(&command, "%s%s", settings->relative ? " --relative" : "",
                 chosen->expect_reboot ? " --expect-reboot" : "");
     if (settings->accept) {
-        append_text(&command, " --accept");
-        append_word(&command, base_name(settings->accept));
+        text_append(&command, " --accept");
+        append_word(&command, file_base_name(settings->accept));
     }
     append_word(&command, folders[BASE]);
     append_word(&command, folders[NEW]);
@@ -95,8 +97,8 @@ static bool show(const struct comparison *comparison, const struct settings *set
     if (!comparison->fleet) {
         const char *base = meta_get(pair_result(comparison->pairs, BASE), "label");
         const char *new = meta_get(pair_result(comparison->pairs, NEW), "label");
-        view.names[BASE] = *base && !equal(base, new) ? base : folders[BASE];
-        view.names[NEW] = *new && !equal(base, new) ? new : folders[NEW];
+        view.names[BASE] = *base && !g_str_equal(base, new) ? base : folders[BASE];
+        view.names[NEW] = *new && !g_str_equal(base, new) ? new : folders[NEW];
     }
     printers[settings->format](stdout, &view);
     const bool shown = !settings->output || compare_write_page(&view, settings->output);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "runners/cli/command.h"
+#include "util/text.h"
 
 enum { HELP_WIDTH = 80, OPTION_HELP_COLUMN = 26 };
 
@@ -31,10 +32,10 @@ static void print_option(FILE *out, const struct option_spec *spec)
         column = 0;
     }
     fprintf(out, "%*s", OPTION_HELP_COLUMN - column, "");
-    char *help = xstrdup(spec->help);
+    char *help = g_strdup(spec->help);
     if (spec->choices) {
-        char *choices = names_join(spec->choices, ", ");
-        append_text(&help, "; one of: %s", choices);
+        char *choices = text_join(spec->choices, ", ");
+        text_append(&help, "; one of: %s", choices);
         free(choices);
     }
     print_wrapped(out, help, OPTION_HELP_COLUMN);

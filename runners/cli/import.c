@@ -2,10 +2,13 @@
 #include <stdlib.h>
 
 #include "results/import/import.h"
-#include "results/store.h"
+#include "results/meta.h"
+#include "results/store/write.h"
 #include "runners/cli/command.h"
-#include "util/files.h"
+#include "util/folder.h"
 #include "util/interrupt.h"
+#include "util/notify.h"
+#include "util/text.h"
 
 struct settings {
     const char *output, *label, *credit, *cpu_model, *arch, *kernel_release;
@@ -19,7 +22,7 @@ static void describe(struct result *result, const struct settings *settings, boo
                  {"cpu.model", settings->cpu_model},
                  {"arch", settings->arch},
                  {"kernel.release", settings->kernel_release}};
-    for (size_t i = 0; i < COUNT_OF(facts); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(facts); i++)
         if (facts[i].value)
             meta_set(result, facts[i].key, "%s", facts[i].value);
     if (settings->label && is_alone)
@@ -30,7 +33,7 @@ static void describe(struct result *result, const struct settings *settings, boo
 
 static bool read_input(const char *path, struct import *import)
 {
-    if (equal(path, "-"))
+    if (g_str_equal(path, "-"))
         return import_text(stdin, "standard input", import);
     FILE *file = fopen(path, "re");
     if (!file)
@@ -43,17 +46,17 @@ static bool read_input(const char *path, struct import *import)
 static bool write_results(struct import *import, const struct settings *settings)
 {
     struct staged_folder staged = {0};
-    bool written = catch_interrupts() && stage_folder(&staged, settings->output);
+    bool written = interrupt_catch() && folder_stage(&staged, settings->output);
     for (size_t i = 0; i < import->count && written; i++) {
-        char *folder = xasprintf("%s/%zu", staged.temporary, i + 1);
+        char *folder = g_strdup_printf("%s/%zu", staged.temporary, i + 1);
         describe(&import->results[i], settings, import->count == 1);
-        written = make_folders(folder) && result_write(&import->results[i], folder) &&
-                  (!interrupted() || fail("interrupted"));
+        written = folder_make(folder) && store_write(&import->results[i], folder) &&
+                  (!interrupt_came() || fail("interrupted"));
         free(folder);
     }
-    written = written && publish_folder(&staged);
-    discard_folder(&staged);
-    pass_on_interrupt();
+    written = written && folder_publish(&staged);
+    folder_discard(&staged);
+    interrupt_pass_on();
     return written;
 }
 
@@ -61,11 +64,11 @@ static void list_results(const struct import *import, const char *output)
 {
     for (size_t i = 0; i < import->count; i++) {
         const struct result *result = &import->results[i];
-        char *line =
-            xasprintf("%s%s%zu  %zu %s from %s  %s", output, ends_with(output, "/") ? "" : "/",
-                      i + 1, result->row_count, result->row_count == 1 ? "row" : "rows",
-                      meta_get(result, "import.source"), meta_get(result, "label"));
-        char *visible = printable(line);
+        char *line = g_strdup_printf("%s%s%zu  %zu %s from %s  %s", output,
+                                     g_str_has_suffix(output, "/") ? "" : "/", i + 1,
+                                     result->row_count, result->row_count == 1 ? "row" : "rows",
+                                     meta_get(result, "import.source"), meta_get(result, "label"));
+        char *visible = text_printable(line);
         puts(visible);
         free(visible);
         free(line);

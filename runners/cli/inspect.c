@@ -1,8 +1,9 @@
 #include <inttypes.h>
 
-#include "harness/inspection.h"
+#include "harness/machine/inspection.h"
 #include "report/document.h"
 #include "runners/cli/command.h"
+#include "util/notify.h"
 
 struct settings {
     const char *dump;
@@ -12,7 +13,8 @@ static struct table *table_of(struct document *doc, const char *const *titles)
 {
     struct table *table = doc_table(doc);
     for (; *titles; titles++)
-        table_column(table, equal(*titles, "bytes") ? ALIGN_NUMBER : ALIGN_LEFT, "%s", *titles);
+        table_column(table, g_str_equal(*titles, "bytes") ? ALIGN_NUMBER : ALIGN_LEFT, "%s",
+                     *titles);
     return table;
 }
 
@@ -33,7 +35,7 @@ static void add_mappings(struct document *doc)
     struct kernel_mapping *mappings = NULL;
     size_t count = 0;
     if (!list_kernel_mappings(&mappings, &count))
-        notify("the mappings are left out: %s", failure());
+        notify("the mappings are left out: %s", fail_message());
     if (count)
         doc_heading(doc, "Mappings");
     struct table *table =

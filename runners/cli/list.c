@@ -3,7 +3,9 @@
 #include "harness/conditions.h"
 #include "harness/run.h"
 #include "harness/workers.h"
+#include "results/meta.h"
 #include "runners/cli/command.h"
+#include "util/text.h"
 #include "workloads/case.h"
 
 /* Ends a line with whether the rows that match (NULL matches any) can be measured here. */
@@ -11,8 +13,8 @@ static void print_availability(const struct result *result, const char *path, co
 {
     const char *reason = "no case has it";
     for (const struct row *row = result->rows; row < result->rows + result->row_count; row++) {
-        if ((path && !equal(row->key.path, path)) ||
-            (condition && !equal(row->key.condition, condition)))
+        if ((path && !g_str_equal(row->key.on[AXIS_PATH], path)) ||
+            (condition && !g_str_equal(row->key.on[AXIS_CONDITION], condition)))
             continue;
         if (row->status == STATUS_OK) {
             puts("available");
@@ -28,10 +30,10 @@ static void print_case(const struct result *result, const char *name)
     char *paths = NULL;
     const char *reason = NULL;
     for (const struct row *row = result->rows; row < result->rows + result->row_count; row++) {
-        if (!equal(row->key.case_name, name))
+        if (!g_str_equal(row->key.on[AXIS_CASE], name))
             continue;
         if (row->status == STATUS_OK)
-            append_text(&paths, "%s%s", paths ? " " : "", row->key.path);
+            text_append(&paths, "%s%s", paths ? " " : "", row->key.on[AXIS_PATH]);
         else
             reason = row->reason;
     }
@@ -79,12 +81,13 @@ static bool probe(const char *cases, const char *conditions, const char *worker,
 static void print_worker(const char *name)
 {
     struct result result = {0};
-    char *linkage = xasprintf("worker.%s.linkage", name), *bits = xasprintf("worker.%s.bits", name);
+    char *linkage = g_strdup_printf("worker.%s.linkage", name),
+         *bits = g_strdup_printf("worker.%s.bits", name);
     if (probe("empty-loop", "plain", name, &result))
         printf("  %-20savailable: %s, %s, %s-bit\n", name, meta_get(&result, "libc"),
                meta_get(&result, linkage), meta_get(&result, bits));
     else
-        printf("  %-20sunavailable: %s\n", name, failure());
+        printf("  %-20sunavailable: %s\n", name, fail_message());
     free(linkage);
     free(bits);
     result_free(&result);

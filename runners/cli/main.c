@@ -4,6 +4,9 @@
 
 #include "runners/cli/command.h"
 #include "util/interrupt.h"
+#include "util/memory.h"
+#include "util/notify.h"
+#include "util/text.h"
 
 static void print_overview(FILE *out)
 {
@@ -22,21 +25,21 @@ static const struct command *find_command(const char *name)
 {
     char *valid = NULL;
     for (size_t i = 0; commands[i]; i++) {
-        if (equal(commands[i]->name, name)) {
+        if (g_str_equal(commands[i]->name, name)) {
             free(valid);
             return commands[i];
         }
-        append_text(&valid, "%s%s", i ? ", " : "", commands[i]->name);
+        text_append(&valid, "%s%s", i ? ", " : "", commands[i]->name);
     }
-    set_failure(false, "unknown command '%s'; choose from: %s", name, valid);
+    fail_set(false, "unknown command '%s'; choose from: %s", name, valid);
     free(valid);
     return NULL;
 }
 
 static enum exit_status dispatch(int argc, char **argv)
 {
-    const bool wants_help = name_index((const char *[]){"help", "--help", "-h", NULL}, *argv) >= 0;
-    if (equal(*argv, "--version")) {
+    const bool wants_help = text_index((const char *[]){"help", "--help", "-h", NULL}, *argv) >= 0;
+    if (g_str_equal(*argv, "--version")) {
         puts("vdsobench " VDSOBENCH_VERSION);
         return EXIT_FINE;
     }
@@ -59,17 +62,18 @@ int main(int argc, char **argv)
         print_overview(stderr);
         return EXIT_TROUBLE;
     }
+    memory_exit_when_exhausted();
     /* A file size limit then fails the write, which is reported and cleaned up after. */
     signal(SIGXFSZ, SIG_IGN);
     /* An inherited SIG_IGN would discard the exit status of every child. */
     signal(SIGCHLD, SIG_DFL);
     enum exit_status status = dispatch(argc - 1, argv + 1);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status != EXIT_TROUBLE) {
-        set_failure(true, "cannot write to standard output");
+        fail_set(true, "cannot write to standard output");
         status = EXIT_TROUBLE;
     }
     if (status == EXIT_TROUBLE)
-        notify("%s", failure());
-    pass_on_interrupt();
+        notify("%s", fail_message());
+    interrupt_pass_on();
     return (int)status;
 }

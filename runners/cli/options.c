@@ -3,16 +3,17 @@
 #include <stdlib.h>
 
 #include "runners/cli/command.h"
+#include "util/text.h"
 
 enum { OPERAND = 1, FIRST_LONG_OPTION = 256, MAX_OPTIONS = 32 };
 
 static bool set_choice(const struct option_spec *spec, const char *value, int *field)
 {
-    *field = name_index(spec->choices, value);
+    *field = text_index(spec->choices, value);
     if (*field >= 0)
         return true;
-    char *choices = names_join(spec->choices, ", ");
-    set_failure(false, "unknown --%s '%s'; choose from: %s", spec->name, value, choices);
+    char *choices = text_join(spec->choices, ", ");
+    fail_set(false, "unknown --%s '%s'; choose from: %s", spec->name, value, choices);
     free(choices);
     return false;
 }
@@ -39,11 +40,11 @@ static bool set_option(const struct option_spec *spec, const char *value, void *
     case OPTION_LIST:
         return set_list(spec, value, field);
     case OPTION_NUMBER:
-        return (parse_double(value, number) && *number >= spec->min && *number <= spec->max) ||
+        return (text_to_double(value, number) && *number >= spec->min && *number <= spec->max) ||
                fail("--%s takes a number from %.15g to %.15g, not '%s'", spec->name, spec->min,
                     spec->max, value);
     case OPTION_INTEGER:
-        return (parse_uint64(value, integer) && (double)*integer >= spec->min &&
+        return (text_to_uint64(value, integer) && (double)*integer >= spec->min &&
                 (double)*integer <= spec->max) ||
                fail("--%s takes a whole number from %.0f to %.0f, not '%s'", spec->name, spec->min,
                     spec->max, value);
@@ -57,9 +58,9 @@ static bool reject_option(const struct command *command, const char *word)
 {
     char *valid = NULL;
     for (const struct option_spec *spec = command->options; spec->name; spec++)
-        append_text(&valid, "--%s, ", spec->name);
-    set_failure(false, "unknown option '%s' for %s; choose from: %s--help", word, command->name,
-                valid ? valid : "");
+        text_append(&valid, "--%s, ", spec->name);
+    fail_set(false, "unknown option '%s' for %s; choose from: %s--help", word, command->name,
+             valid ? valid : "");
     free(valid);
     return false;
 }
@@ -88,7 +89,7 @@ static const struct option_spec *find_spec(const struct command *command, int co
 {
     if (code >= FIRST_LONG_OPTION) {
         const struct option_spec *spec = &command->options[code - FIRST_LONG_OPTION];
-        return starts_with(word + strlen("--"), spec->name) ? spec : NULL;
+        return g_str_has_prefix(word + strlen("--"), spec->name) ? spec : NULL;
     }
     for (const struct option_spec *spec = command->options; spec->name; spec++)
         if (spec->letter == code)

@@ -3,9 +3,12 @@
 #include <stdlib.h>
 
 #include "report/report.h"
-#include "results/store.h"
+#include "results/store/find.h"
+#include "results/store/read.h"
 #include "runners/cli/command.h"
-#include "util/files.h"
+#include "util/companion.h"
+#include "util/folder.h"
+#include "util/notify.h"
 #include "util/text_map.h"
 
 struct settings {
@@ -19,17 +22,19 @@ static const char *const reference_places[] = {"../results/reference",
 
 static bool find_references(struct strings *folders)
 {
-    char *program = own_path();
+    char *program = companion_own_path();
     if (!program)
         return false;
     const char *home = dirname(program);
     char *place = NULL;
-    for (size_t i = 0; i < COUNT_OF(reference_places) && !(place && is_folder(place)); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(reference_places) && !(place && folder_exists(place));
+         i++) {
         free(place);
-        place = path_join(home, reference_places[i]);
+        place = g_build_filename(home, reference_places[i], NULL);
     }
-    const bool found = is_folder(place) ? result_find(place, folders)
-                                        : fail("cannot find the reference results in %s", place);
+    const bool found = folder_exists(place)
+                           ? store_find(place, folders)
+                           : fail("cannot find the reference results in %s", place);
     free(place);
     free(program);
     return found;
@@ -46,17 +51,17 @@ static bool is_new(struct text_map *seen, const char *folder)
 
 static bool show(const struct strings *folders, const struct report_options *options)
 {
-    struct result *results = xcalloc(folders->count, sizeof *results);
+    struct result *results = g_malloc0_n(folders->count, sizeof *results);
     struct text_map seen = {0};
     size_t count = 0;
     bool shown = true;
     for (size_t i = 0; shown && i < folders->count; i++)
         if (is_new(&seen, folders->items[i]))
-            shown = result_load(folders->items[i], LOAD_COUNTERS, &results[count++]);
+            shown = store_load(folders->items[i], LOAD_COUNTERS, &results[count++]);
     shown = shown && report_show(stdout, results, count, options);
     if (shown && options->folder && fflush(stdout) == 0)
         notify("the page is %s%sindex.html", options->folder,
-               ends_with(options->folder, "/") ? "" : "/");
+               g_str_has_suffix(options->folder, "/") ? "" : "/");
     while (count)
         result_free(&results[--count]);
     free(results);
@@ -72,7 +77,7 @@ static enum exit_status run_report(int argc, char **argv)
                 (operands.count || settings.reference ||
                  fail("report needs RESULT...; see vdsobench report --help"));
     for (size_t i = 0; done && i < operands.count; i++)
-        done = result_find(operands.items[i], &folders);
+        done = store_find(operands.items[i], &folders);
     done = done && (!settings.reference || find_references(&folders)) &&
            show(&folders, &settings.report);
     strings_free(&operands);

@@ -5,12 +5,16 @@
 #include <unistd.h>
 
 #include "report/report.h"
-#include "results/store.h"
+#include "results/meta.h"
+#include "results/store/write.h"
 #include "results/summary/summary.h"
 #include "runners/cli/command.h"
-#include "util/files.h"
+#include "util/file.h"
+#include "util/folder.h"
 #include "util/interrupt.h"
+#include "util/notify.h"
 #include "util/random.h"
+#include "util/text.h"
 
 enum { CLASSIC_ITERATIONS = 2000000, CLASSIC_REPEATS = 5, LONGEST_NAME = 200 };
 
@@ -91,10 +95,10 @@ static void append_word(char **command, const char *word)
     static const char plain[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:=_";
     const bool quoted = word[strspn(word, plain)] != '\0';
-    append_text(command, quoted ? " '" : " ");
+    text_append(command, quoted ? " '" : " ");
     for (; *word; word++)
-        *word == '\'' ? append_text(command, "'\\''") : append_text(command, "%c", *word);
-    append_text(command, "%s", quoted ? "'" : "");
+        *word == '\'' ? text_append(command, "'\\''") : text_append(command, "%c", *word);
+    text_append(command, "%s", quoted ? "'" : "");
 }
 
 /* Paths, which only --worker takes, shrink to their base names. */
@@ -104,8 +108,8 @@ static char *list_text(const struct option_spec *spec, const struct strings *lis
     for (size_t i = 0; i < list->count; i++) {
         const bool is_path =
             spec->offset == SETTING(request.workers) && strchr(list->items[i], '/');
-        append_text(&text, "%s%s%s", i ? "," : "", is_path ? "./" : "",
-                    is_path ? base_name(list->items[i]) : list->items[i]);
+        text_append(&text, "%s%s%s", i ? "," : "", is_path ? "./" : "",
+                    is_path ? file_base_name(list->items[i]) : list->items[i]);
     }
     return text;
 }
@@ -116,16 +120,16 @@ static char *value_text(const struct option_spec *spec, const struct settings *s
     const void *field = (const char *)settings + spec->offset;
     switch (spec->offset == SETTING(request.seed) ? OPTION_TEXT : spec->kind) {
     case OPTION_FLAG:
-        return *(const bool *)field ? xstrdup("") : NULL;
+        return *(const bool *)field ? g_strdup("") : NULL;
     case OPTION_LIST:
         return list_text(spec, field);
     case OPTION_NUMBER:
-        return *(const double *)field > 0 ? xasprintf("%g", *(const double *)field) : NULL;
+        return *(const double *)field > 0 ? g_strdup_printf("%g", *(const double *)field) : NULL;
     case OPTION_INTEGER:
-        return *(const uint64_t *)field ? xasprintf("%.0f", (double)*(const uint64_t *)field)
+        return *(const uint64_t *)field ? g_strdup_printf("%.0f", (double)*(const uint64_t *)field)
                                         : NULL;
     case OPTION_CHOICE:
-        return *(const int *)field ? xstrdup(spec->choices[*(const int *)field]) : NULL;
+        return *(const int *)field ? g_strdup(spec->choices[*(const int *)field]) : NULL;
     default:
         return NULL;
     }
@@ -133,11 +137,11 @@ static char *value_text(const struct option_spec *spec, const struct settings *s
 
 static void record_command(const struct settings *settings, struct result *result)
 {
-    char *command = xstrdup("vdsobench run");
+    char *command = g_strdup("vdsobench run");
     for (const struct option_spec *spec = options; spec->name; spec++) {
         char *value = value_text(spec, settings);
         if (value)
-            append_text(&command, " --%s", spec->name);
+            text_append(&command, " --%s", spec->name);
         if (value && *value)
             append_word(&command, value);
         free(value);
@@ -156,10 +160,10 @@ static char *fresh_folder_name(void)
     char stem[64] = "vdsobench";
     if (localtime_r(&now, &local))
         strftime(stem, sizeof stem, "vdsobench-%Y%m%d-%H%M%S", &local);
-    char *name = xstrdup(stem);
+    char *name = g_strdup(stem);
     for (int copy = 2; access(name, F_OK) == 0; copy++) {
         free(name);
-        name = xasprintf("%s-%d", stem, copy);
+        name = g_strdup_printf("%s-%d", stem, copy);
     }
     return name;
 }
@@ -168,17 +172,17 @@ static char *fresh_folder_name(void)
 static bool can_store_in(const char *folder)
 {
     struct staged_folder staged;
-    const bool usable = stage_folder(&staged, folder);
-    discard_folder(&staged);
+    const bool usable = folder_stage(&staged, folder);
+    folder_discard(&staged);
     return usable;
 }
 
 static bool store(struct result *result, const char *folder)
 {
     struct staged_folder staged;
-    const bool stored = stage_folder(&staged, folder) && result_write(result, staged.temporary) &&
-                        (!interrupted() || fail("interrupted")) && publish_folder(&staged);
-    discard_folder(&staged);
+    const bool stored = folder_stage(&staged, folder) && store_write(result, staged.temporary) &&
+                        (!interrupt_came() || fail("interrupted")) && folder_publish(&staged);
+    folder_discard(&staged);
     return stored;
 }
 
@@ -186,15 +190,15 @@ static bool measure_into(const char *folder, struct run_request *request, struct
 {
     request->iterations = request->iterations ? request->iterations : CLASSIC_ITERATIONS;
     request->repeats = request->repeats ? request->repeats : CLASSIC_REPEATS;
-    if (!catch_interrupts() || !can_store_in(folder) || !harness_run(request, result))
+    if (!interrupt_catch() || !can_store_in(folder) || !harness_run(request, result))
         return false;
     summarize(result);
     if (*meta_get(result, "counters.note"))
         notify("%s", meta_get(result, "counters.note"));
     /* Stored first, since a closed pipe ends the program; shown even if it could not be stored. */
     const bool stored = store(result, folder);
-    if (interrupted() || !report_print_text(stdout, result) || !stored)
-        return interrupted() ? fail("interrupted") : false;
+    if (interrupt_came() || !report_print_text(stdout, result) || !stored)
+        return interrupt_came() ? fail("interrupted") : false;
     if (fflush(stdout) == 0)
         notify("the result is in %s", folder);
     return true;
@@ -209,7 +213,7 @@ static enum exit_status run(int argc, char **argv)
     bool done =
         parse_options(&run_command, argc, argv, &settings, NULL) && check_settings(&settings);
     if (done) {
-        char *folder = settings.output ? xstrdup(settings.output) : fresh_folder_name();
+        char *folder = settings.output ? g_strdup(settings.output) : fresh_folder_name();
         record_command(&settings, &result);
         done = measure_into(folder, &settings.request, &result);
         free(folder);

@@ -1,14 +1,16 @@
-#include "results/store.h"
+#include "results/store/find.h"
+#include "results/store/read.h"
+#include "results/store/write.h"
 #include "results/summary/summary.h"
 #include "runners/cli/command.h"
 
 static bool summarize_folder(const char *folder)
 {
     struct result result = {0};
-    if (!result_load(folder, LOAD_RAW, &result))
+    if (!store_load(folder, LOAD_RAW, &result))
         return false;
     summarize(&result);
-    const bool replaced = result_replace_summary(&result, folder);
+    const bool replaced = store_replace_summary(&result, folder);
     result_free(&result);
     return replaced;
 }
@@ -17,7 +19,7 @@ static enum exit_status run(int argc, char **argv)
 {
     struct strings operands = {0}, folders = {0};
     bool done = parse_options(&summarize_command, argc, argv, NULL, &operands) &&
-                result_find(operands.items[0], &folders);
+                store_find(operands.items[0], &folders);
     for (size_t i = 0; done && i < folders.count; i++)
         done = summarize_folder(folders.items[i]);
     strings_free(&folders);

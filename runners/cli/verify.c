@@ -1,5 +1,6 @@
 #include "harness/verification.h"
 #include "runners/cli/command.h"
+#include "util/notify.h"
 
 static enum exit_status run_verify(int argc, char **argv)
 {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "util/files.h"
+#include "util/file.h"
 
 enum { FILE_LIMIT = 1 << 30, HEADER_SIZE = 110 };
 
@@ -38,7 +38,7 @@ static void add(struct archive *archive, const char *path, const struct member *
     const char *name = path + strspn(path, "/");
     if (!*name || strings_contain(&archive->paths, path))
         return;
-    char *parent = xstrndup(path, (size_t)(base_name(path) - path) - 1);
+    char *parent = g_strndup(path, (size_t)(file_base_name(path) - path) - 1);
     archive_add_folder(archive, parent);
     free(parent);
     strings_add(&archive->paths, path);
@@ -63,7 +63,7 @@ void archive_add_bytes(struct archive *archive, const char *path, const char *by
 bool archive_add_copy(struct archive *archive, const char *path, const char *source)
 {
     size_t size;
-    char *bytes = read_file(source, FILE_LIMIT, &size);
+    char *bytes = file_read(source, FILE_LIMIT, &size);
     if (!bytes)
         return false;
     archive_add_bytes(archive, path, bytes, size);

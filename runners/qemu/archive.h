@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "util/text.h"
+#include "util/strings.h"
 
 /* Paths are absolute. Folders above them are added as needed, and a repeated path is left out. */
 struct archive {

@@ -3,13 +3,17 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "results/store.h"
+#include "results/meta.h"
+#include "results/store/read.h"
 #include "runners/qemu/bundle.h"
 #include "runners/qemu/child.h"
 #include "runners/qemu/guest.h"
 #include "runners/qemu/protocol.h"
-#include "util/files.h"
+#include "util/file.h"
+#include "util/folder.h"
 #include "util/interrupt.h"
+#include "util/notify.h"
+#include "util/text.h"
 
 enum { CONSOLE_LIMIT = 1 << 30, CONSOLE_LINES_SHOWN = 30 };
 
@@ -24,20 +28,20 @@ struct boot {
 
 static bool write_bytes(const char *path, const char *bytes, size_t size)
 {
-    FILE *file = create_file(path);
+    FILE *file = file_create(path);
     if (!file)
         return false;
     fwrite(bytes, 1, size, file);
-    return close_file(file, path);
+    return file_close(file, path);
 }
 
 /* The console's text, without the carriage returns of a serial line. */
 static char *read_console(const struct boot *boot)
 {
     size_t size, kept = 0;
-    char *text = read_file(boot->console.path, CONSOLE_LIMIT, &size);
+    char *text = file_read(boot->console.path, CONSOLE_LIMIT, &size);
     if (!text)
-        return xstrdup("");
+        return g_strdup("");
     for (size_t i = 0; i < size; i++)
         if (text[i] != '\r' && text[i] != '\0')
             text[kept++] = text[i];
@@ -50,10 +54,10 @@ static void print_lines(FILE *out, const char *prefix, const char *text)
 {
     while (*text) {
         const size_t length = strcspn(text, "\n");
-        char *line = xstrndup(text, length);
-        char *visible = printable(line);
+        char *line = g_strndup(text, length);
+        char *visible = text_printable(line);
         /* Where the guest kept its result would only mislead. */
-        if (!ends_with(line, GUEST_RESULT))
+        if (!g_str_has_suffix(line, GUEST_RESULT))
             fprintf(out, "%s%s\n", prefix, visible);
         free(visible);
         free(line);
@@ -69,22 +73,22 @@ static const char *last_lines(const char *text, int count)
     return start;
 }
 
-/* Adds to failure() what the console knows. A guest that could answer has said it all. */
+/* Adds to fail_message() what the console knows. A guest that could answer has said it all. */
 static void keep_console(const struct boot *boot, const char *folder)
 {
-    char *cause = xstrdup(failure());
+    char *cause = g_strdup(fail_message());
     char *text = read_console(boot);
     if (!*bundle_text(&boot->answer, ANSWER_TROUBLE))
         print_lines(stderr, "  | ", last_lines(text, CONSOLE_LINES_SHOWN));
     const char *panic = strstr(text, "Kernel panic");
     if (panic)
-        append_text(&cause, " (%.*s)", (int)strcspn(panic, "\n"), panic);
-    char *log = xasprintf("%s.console.log", boot->target);
-    if (*text && make_folders(folder) && write_bytes(log, text, strlen(text)))
-        append_text(&cause, "; the console log is %s", log);
+        text_append(&cause, " (%.*s)", (int)strcspn(panic, "\n"), panic);
+    char *log = g_strdup_printf("%s.console.log", boot->target);
+    if (*text && folder_make(folder) && write_bytes(log, text, strlen(text)))
+        text_append(&cause, "; the console log is %s", log);
     else if (*text)
-        append_text(&cause, "; %s", failure());
-    set_failure(false, "boot %llu: %s", boot->number, cause);
+        text_append(&cause, "; %s", fail_message());
+    fail_set(false, "boot %llu: %s", boot->number, cause);
     free(log);
     free(text);
     free(cause);
@@ -100,9 +104,9 @@ static bool run_qemu(const struct boot *boot)
     if (ended)
         ended = status == 0 || fail("%s %s", words.items[0], describe_status(status));
     else if (status != -1 && WIFSIGNALED(status))
-        set_failure(false, "the guest hung, or needs a longer --timeout: %s", failure());
+        fail_set(false, "the guest hung, or needs a longer --timeout: %s", fail_message());
     else if (!guest->qemu)
-        set_failure(false, "%s; Debian's package is %s", failure(), guest->architecture->package);
+        fail_set(false, "%s; Debian's package is %s", fail_message(), guest->architecture->package);
     strings_free(&words);
     return ended;
 }
@@ -116,7 +120,7 @@ static bool read_answer(struct boot *boot)
     const bool read =
         (bundle_is_present(memory, size) || fail("the guest stopped without a result")) &&
         (bundle_read(&boot->answer, memory, size) ||
-         fail("the guest's answer is damaged: %s", failure()));
+         fail("the guest's answer is damaged: %s", fail_message()));
     munmap(memory, size);
     return read;
 }
@@ -138,7 +142,7 @@ static bool unpack_file(const struct parcel *parcel, const char *folder)
     const char *name = parcel->name + strlen(ANSWER_FILE);
     if (!*name || *name == '.' || strchr(name, '/'))
         return fail("the guest sent a file named '%s'", name);
-    char *path = path_join(folder, name);
+    char *path = g_build_filename(folder, name, NULL);
     const bool written = write_bytes(path, parcel->data, parcel->size);
     free(path);
     return written;
@@ -149,9 +153,9 @@ static bool check_result(const struct boot *boot, const char *folder)
 {
     const char *accel = accel_names[boot->guest->accel];
     struct result result = {0};
-    const bool sound = (result_load(folder, LOAD_COUNTERS, &result) ||
-                        fail("the guest's result is unusable: %s", failure())) &&
-                       (equal(meta_get(&result, "guest"), accel) ||
+    const bool sound = (store_load(folder, LOAD_COUNTERS, &result) ||
+                        fail("the guest's result is unusable: %s", fail_message())) &&
+                       (g_str_equal(meta_get(&result, "guest"), accel) ||
                         fail("the guest's result does not say that it ran under %s", accel));
     result_free(&result);
     return sound;
@@ -160,11 +164,12 @@ static bool check_result(const struct boot *boot, const char *folder)
 static bool store_result(const struct boot *boot)
 {
     struct staged_folder staged;
-    bool stored = stage_folder(&staged, boot->target);
+    bool stored = folder_stage(&staged, boot->target);
     for (struct parcel parcel = {0}; stored && bundle_next(&boot->answer, &parcel);)
-        stored = !starts_with(parcel.name, ANSWER_FILE) || unpack_file(&parcel, staged.temporary);
-    stored = stored && check_result(boot, staged.temporary) && publish_folder(&staged);
-    discard_folder(&staged);
+        stored =
+            !g_str_has_prefix(parcel.name, ANSWER_FILE) || unpack_file(&parcel, staged.temporary);
+    stored = stored && check_result(boot, staged.temporary) && folder_publish(&staged);
+    folder_discard(&staged);
     return stored;
 }
 
@@ -174,9 +179,9 @@ static enum exit_status relay(const struct boot *boot)
     print_lines(stdout, "", bundle_text(&boot->answer, ANSWER_OUTPUT));
     fflush(stdout);
     for (struct parcel parcel = {0}; bundle_next(&boot->answer, &parcel);) {
-        if (equal(parcel.name, ANSWER_MESSAGES))
+        if (g_str_equal(parcel.name, ANSWER_MESSAGES))
             print_lines(stderr, "guest: ", parcel.data);
-        if (equal(parcel.name, ANSWER_FINDING)) {
+        if (g_str_equal(parcel.name, ANSWER_FINDING)) {
             notify("boot %llu: %s exited with 1", boot->number, parcel.data);
             status = EXIT_FINDING;
         }
@@ -188,12 +193,13 @@ static enum exit_status relay(const struct boot *boot)
 static enum exit_status boot_once(struct boot *boot, const char *folder)
 {
     enum exit_status status = EXIT_TROUBLE;
-    boot->target = xasprintf("%s%s%llu", folder, ends_with(folder, "/") ? "" : "/", boot->number);
+    boot->target =
+        g_strdup_printf("%s%s%llu", folder, g_str_has_suffix(folder, "/") ? "" : "/", boot->number);
     const bool answered = get_answer(boot);
     if (answered && store_result(boot))
         status = relay(boot);
-    else if (interrupted())
-        set_failure(false, "interrupted in boot %llu", boot->number);
+    else if (interrupt_came())
+        fail_set(false, "interrupted in boot %llu", boot->number);
     else if (!answered)
         keep_console(boot, folder);
     free(boot->answer.bytes);
@@ -207,21 +213,21 @@ static enum exit_status boot_once(struct boot *boot, const char *folder)
 static bool is_usable(const char *folder)
 {
     struct staged_folder staged;
-    const bool usable = stage_folder(&staged, folder);
-    discard_folder(&staged);
+    const bool usable = folder_stage(&staged, folder);
+    folder_discard(&staged);
     return usable;
 }
 
 enum exit_status boot_guest(const struct guest *guest, uint64_t count, const char *folder)
 {
     struct memory_file initramfs = {0};
-    const bool ready = catch_interrupts() && memory_file_open(&initramfs) &&
+    const bool ready = interrupt_catch() && memory_file_open(&initramfs) &&
                        write_initramfs(guest, initramfs.path) && is_usable(folder);
     enum exit_status worst = ready ? EXIT_FINE : EXIT_TROUBLE;
     for (uint64_t number = 1; number <= count && worst != EXIT_TROUBLE; number++) {
         struct boot boot = {.guest = guest, .initramfs = initramfs.path, .number = number};
         notify("boot %llu of %llu: %s under %s", boot.number, (unsigned long long)count,
-               base_name(guest->kernel),
+               file_base_name(guest->kernel),
                guest->accel == ACCEL_KVM ? "KVM" : "software emulation, where times mean nothing");
         const enum exit_status status = boot_once(&boot, folder);
         worst = status > worst ? status : worst;

@@ -3,7 +3,6 @@
 #include <stdint.h>
 
 #include "util/fail.h"
-#include "util/text.h"
 
 #define MAGIC "vdsobnd1"
 
@@ -37,7 +36,7 @@ static char *extend(struct bundle *bundle, size_t size)
 {
     const size_t start = bundle->size ? bundle->size : sizeof(struct header);
     bundle->size = start + padded(size);
-    bundle->bytes = xreallocarray(bundle->bytes, bundle->size, 1);
+    bundle->bytes = g_realloc_n(bundle->bytes, bundle->size, 1);
     return memset(bundle->bytes + start, 0, padded(size));
 }
 
@@ -101,7 +100,7 @@ bool bundle_read(struct bundle *bundle, const char *bytes, size_t room)
         return fail("its length is wrong");
     if (header.checksum != checksum(bytes, header.size))
         return fail("its checksum is wrong");
-    *bundle = (struct bundle){memcpy(xcalloc(header.size, 1), bytes, header.size), header.size};
+    *bundle = (struct bundle){memcpy(g_malloc0_n(header.size, 1), bytes, header.size), header.size};
     struct parcel last = {0};
     while (bundle_next(bundle, &last))
         continue;
@@ -111,7 +110,7 @@ bool bundle_read(struct bundle *bundle, const char *bytes, size_t room)
 const char *bundle_text(const struct bundle *bundle, const char *name)
 {
     for (struct parcel parcel = {0}; bundle_next(bundle, &parcel);)
-        if (equal(parcel.name, name))
+        if (g_str_equal(parcel.name, name))
             return parcel.data;
     return "";
 }

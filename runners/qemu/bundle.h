@@ -28,7 +28,8 @@ void bundle_seal(struct bundle *bundle);
 
 /* Whether `bytes` start as a bundle does, whole or not. */
 bool bundle_is_present(const char *bytes, size_t room);
-/* Copies the bundle at the start of `bytes`. One that is cut short or damaged sets failure(). */
+/* Copies the bundle at the start of `bytes`. One that is cut short or damaged sets fail_message().
+ */
 bool bundle_read(struct bundle *bundle, const char *bytes, size_t room);
 /* Steps from a zeroed `parcel` through all of them. */
 bool bundle_next(const struct bundle *bundle, struct parcel *parcel);

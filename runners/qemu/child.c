@@ -41,7 +41,7 @@ void memory_file_close(struct memory_file *file)
 /* Returns only on failure, with errno set. */
 static void become(const struct strings *words, int output, int errors, pid_t parent)
 {
-    char **argv = xcalloc(words->count + 1, sizeof *argv);
+    char **argv = g_malloc0_n(words->count + 1, sizeof *argv);
     memcpy(argv, words->items, words->count * sizeof *argv);
     const int nothing = open("/dev/null", O_RDONLY);
     if (nothing >= 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent &&
@@ -58,17 +58,18 @@ static bool await(pid_t child, const char *name, double seconds, int *status)
     for (;;) {
         const pid_t ended = waitpid(child, status, seconds > 0 ? WNOHANG : 0);
         if (ended == child)
-            return !interrupted() || fail("interrupted");
+            return !interrupt_came() || fail("interrupted");
         if (ended < 0 && errno != EINTR)
             return fail_errno("cannot wait for %s", name);
-        if (interrupted() || (seconds > 0 && monotonic_seconds() > deadline))
+        if (interrupt_came() || (seconds > 0 && monotonic_seconds() > deadline))
             break;
         nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
     }
     kill(child, SIGKILL);
     while (waitpid(child, status, 0) < 0 && errno == EINTR)
         continue;
-    return interrupted() ? fail("interrupted") : fail("%s did not end within %g s", name, seconds);
+    return interrupt_came() ? fail("interrupted")
+                            : fail("%s did not end within %g s", name, seconds);
 }
 
 bool run_child(const struct strings *words, const struct memory_file *output,

@@ -2,7 +2,7 @@
 #ifndef RUNNERS_QEMU_CHILD_H
 #define RUNNERS_QEMU_CHILD_H
 
-#include "util/text.h"
+#include "util/strings.h"
 
 /* A file in memory, which children inherit and which nothing can leave behind. */
 struct memory_file {
@@ -15,9 +15,9 @@ bool memory_file_open(struct memory_file *file);
 void memory_file_close(struct memory_file *file);
 
 /*
- * Runs `words` to its end with no input, and gives its wait status. It is false, with failure()
- * set, when the program cannot start, outlasts `seconds` (0: no limit) or is interrupted. The
- * program never outlives the caller.
+ * Runs `words` to its end with no input, and gives its wait status. It is false, with
+ * fail_message() set, when the program cannot start, outlasts `seconds` (0: no limit) or is
+ * interrupted. The program never outlives the caller.
  */
 bool run_child(const struct strings *words, const struct memory_file *output,
                const struct memory_file *errors, double seconds, int *status);

@@ -9,7 +9,8 @@
 
 #include "harness/progress.h"
 #include "runners/qemu/program.h"
-#include "util/files.h"
+#include "util/companion.h"
+#include "util/file.h"
 #include "workloads/arch/counter.h"
 
 enum { LARGEST_CHANNEL_MIB = 1024, KERNEL_HEAD_SIZE = 1024, CALIBRATION_NS = 50000000 };
@@ -40,19 +41,20 @@ static bool read_machine(const char *path, uint16_t *machine)
 char *guest_find_companion(const struct guest *guest, const char *name)
 {
     if (!guest->programs)
-        return find_companion(name);
-    const int length = (int)(base_name(guest->driver) - guest->driver);
-    char *path = xasprintf("%.*s%s", length, guest->driver, name);
-    if (is_file(path))
+        return companion_find(name);
+    const int length = (int)(file_base_name(guest->driver) - guest->driver);
+    char *path = g_strdup_printf("%.*s%s", length, guest->driver, name);
+    if (file_is_regular(path))
         return path;
-    set_failure(false, "cannot find %s: --programs names a build folder", path);
+    fail_set(false, "cannot find %s: --programs names a build folder", path);
     free(path);
     return NULL;
 }
 
 static bool find_driver(struct guest *guest)
 {
-    char *wanted = guest->programs ? path_join(guest->programs, "vdsobench") : own_path();
+    char *wanted = guest->programs ? g_build_filename(guest->programs, "vdsobench", NULL)
+                                   : companion_own_path();
     if (!wanted)
         return false;
     guest->driver = realpath(wanted, NULL);
@@ -67,7 +69,7 @@ static bool find_architecture(struct guest *guest)
     if (!read_machine(guest->driver, &machine) || !read_machine("/proc/self/exe", &own_machine))
         return false;
     guest->foreign = machine != own_machine;
-    for (size_t i = 0; i < COUNT_OF(architectures); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(architectures); i++)
         if (architectures[i].elf_machine == machine)
             guest->architecture = &architectures[i];
     if (!guest->foreign && guest->library_path.count)
@@ -88,7 +90,7 @@ static bool check_kernel(const struct guest *guest)
     fclose(file);
     if (!whole)
         return fail("%s is not a kernel image", guest->kernel);
-    for (size_t i = 0; i < COUNT_OF(architectures); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(architectures); i++) {
         const struct architecture *other = &architectures[i];
         if (other != guest->architecture &&
             memcmp(head + other->magic_offset, other->magic, strlen(other->magic)) == 0)
@@ -160,16 +162,16 @@ size_t guest_channel_size(const struct guest *guest)
 }
 
 static void add_option(struct strings *words, const char *name, const char *format, ...)
-    PRINTF_LIKE(3, 4);
+    G_GNUC_PRINTF(3, 4);
 
 static void add_option(struct strings *words, const char *name, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *value = xvasprintf(format, arguments);
+    char *value = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     strings_add(words, name);
-    strings_add(words, trim(value));
+    strings_add(words, g_strstrip(value));
     free(value);
 }
 

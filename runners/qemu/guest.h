@@ -1,9 +1,11 @@
-/* The guest that `boot` starts. Functions that return false have set failure(). */
+/* The guest that `boot` starts. Functions that return false have set fail_message(). */
 #ifndef RUNNERS_QEMU_GUEST_H
 #define RUNNERS_QEMU_GUEST_H
 
+#include <stdint.h>
+
 #include "util/fail.h"
-#include "util/text.h"
+#include "util/strings.h"
 
 enum accel { ACCEL_AUTO = -1, ACCEL_KVM, ACCEL_TCG };
 
@@ -44,7 +46,7 @@ struct guest {
 bool guest_prepare(struct guest *guest);
 /* Replaces ACCEL_AUTO. `kvm_error` is the errno that keeps this user from KVM, or 0. */
 bool guest_choose_accel(struct guest *guest, int kvm_error);
-/* A program shipped with the guest's driver; NULL sets failure(). */
+/* A program shipped with the guest's driver; NULL sets fail_message(). */
 char *guest_find_companion(const struct guest *guest, const char *name);
 void guest_free(struct guest *guest);
 

@@ -12,7 +12,8 @@
 #include "runners/qemu/guest.h"
 #include "runners/qemu/program.h"
 #include "runners/qemu/protocol.h"
-#include "util/files.h"
+#include "util/file.h"
+#include "util/text.h"
 
 #define LOADER_CACHE "/etc/ld.so.cache"
 #define FOREIGN_LIBRARIES "/lib"
@@ -27,7 +28,8 @@ struct builder {
 
 static bool add_host_file(struct builder *builder, const char *path)
 {
-    char *absolute = path[0] == '/' ? xstrdup(path) : path_join(builder->folder, path);
+    char *absolute =
+        path[0] == '/' ? g_strdup(path) : g_build_filename(builder->folder, path, NULL);
     const bool added = archive_add_copy(&builder->archive, absolute, path);
     free(absolute);
     return added;
@@ -37,11 +39,11 @@ static bool add_host_file(struct builder *builder, const char *path)
 static bool add_listed_library(struct builder *builder, char *line)
 {
     char *address = strrchr(line, '(');
-    if (!address || !starts_with(address, "(0x"))
+    if (!address || !g_str_has_prefix(address, "(0x"))
         return true;
     *address = '\0';
     char *arrow = strstr(line, " => ");
-    const char *path = trim(arrow ? arrow + strlen(" => ") : line);
+    const char *path = g_strstrip(arrow ? arrow + strlen(" => ") : line);
     return !strchr(path, '/') || add_host_file(builder, path);
 }
 
@@ -56,12 +58,12 @@ static char *list_libraries(const char *path, const char *loader)
     char *listing = NULL;
     int status = 0;
     if (memory_file_open(&output) && run_child(&words, &output, &output, LISTING_SECONDS, &status))
-        listing = read_file(output.path, LISTING_LIMIT, NULL);
+        listing = file_read(output.path, LISTING_LIMIT, NULL);
     memory_file_close(&output);
     strings_free(&words);
     if (!listing || status == 0)
         return listing;
-    set_failure(false, "%s %s: %s", loader, describe_status(status), trim(listing));
+    fail_set(false, "%s %s: %s", loader, describe_status(status), g_strstrip(listing));
     free(listing);
     return NULL;
 }
@@ -82,12 +84,12 @@ static bool add_host_libraries(struct builder *builder, const char *path, const 
 static char *find_foreign_library(const struct guest *guest, const char *name)
 {
     for (size_t i = 0; i < guest->library_path.count; i++) {
-        char *path = path_join(guest->library_path.items[i], name);
-        if (is_file(path))
+        char *path = g_build_filename(guest->library_path.items[i], name, NULL);
+        if (file_is_regular(path))
             return path;
         free(path);
     }
-    set_failure(false, "%s is in no folder of --library-path", name);
+    fail_set(false, "%s is in no folder of --library-path", name);
     return NULL;
 }
 
@@ -97,7 +99,7 @@ static bool add_foreign_library(struct builder *builder, const char *guest_path)
 {
     if (strings_contain(&builder->archive.paths, guest_path))
         return true;
-    char *source = find_foreign_library(builder->guest, base_name(guest_path));
+    char *source = find_foreign_library(builder->guest, file_base_name(guest_path));
     struct program library = {0};
     const bool added = source && program_read(source, &library) &&
                        (library.machine == builder->guest->architecture->elf_machine ||
@@ -114,7 +116,7 @@ static bool add_foreign_libraries(struct builder *builder, const struct program 
 {
     bool added = !program->interpreter || add_foreign_library(builder, program->interpreter);
     for (size_t i = 0; added && i < program->needed.count; i++) {
-        char *guest_path = path_join(FOREIGN_LIBRARIES, program->needed.items[i]);
+        char *guest_path = g_build_filename(FOREIGN_LIBRARIES, program->needed.items[i], NULL);
         added = add_foreign_library(builder, guest_path);
         free(guest_path);
     }
@@ -136,7 +138,7 @@ static bool add_program(struct builder *builder, const char *path)
     struct program program;
     const bool added = program_read(path, &program) &&
                        (add_libraries(builder, path, &program) ||
-                        fail("cannot take %s into the guest: %s", path, failure())) &&
+                        fail("cannot take %s into the guest: %s", path, fail_message())) &&
                        add_host_file(builder, path);
     program_free(&program);
     return added;
@@ -144,10 +146,10 @@ static bool add_program(struct builder *builder, const char *path)
 
 static char *find_guest_worker(const struct guest *guest, const char *name)
 {
-    if (name_index(worker_names, name) < 0)
+    if (text_index(worker_names, name) < 0)
         return find_worker(name);
-    char *file = equal(name, "native") ? xstrdup("vdsobench-worker")
-                                       : xasprintf("vdsobench-worker-%s", name);
+    char *file = g_str_equal(name, "native") ? g_strdup("vdsobench-worker")
+                                             : g_strdup_printf("vdsobench-worker-%s", name);
     char *path = guest_find_companion(guest, file);
     free(file);
     return path;
@@ -168,7 +170,7 @@ static bool add_workers(struct builder *builder)
     bool added = add_worker(builder, "native") || has_static;
     const struct strings *named = &builder->guest->workers;
     for (size_t i = 0; added && i < named->count; i++)
-        added = equal(named->items[i], "native") || add_worker(builder, named->items[i]);
+        added = g_str_equal(named->items[i], "native") || add_worker(builder, named->items[i]);
     return added;
 }
 
@@ -186,7 +188,7 @@ static bool add_companions(struct builder *builder)
 
 static void add_variable(struct bundle *job, const char *name, const char *value)
 {
-    char *assignment = xasprintf("%s=%s", name, value);
+    char *assignment = g_strdup_printf("%s=%s", name, value);
     bundle_add_text(job, JOB_VARIABLE, assignment);
     free(assignment);
 }
@@ -221,9 +223,9 @@ static void add_skeleton(struct builder *builder)
     } devices[] = {
         {"/dev/console", 5, 1}, {"/dev/null", 1, 3}, {"/dev/zero", 1, 5}, {"/dev/urandom", 1, 9}};
     const char *const folders[] = {"/proc", "/sys", "/tmp", builder->folder};
-    for (size_t i = 0; i < COUNT_OF(devices); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(devices); i++)
         archive_add_device(&builder->archive, devices[i].path, devices[i].major, devices[i].minor);
-    for (size_t i = 0; i < COUNT_OF(folders); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
         archive_add_folder(&builder->archive, folders[i]);
 }
 
@@ -243,11 +245,11 @@ bool write_initramfs(const struct guest *guest, const char *path)
     if (!builder.folder)
         return fail_errno("cannot name the current folder");
     bool written = false;
-    builder.archive.file = create_file(path);
+    builder.archive.file = file_create(path);
     if (builder.archive.file) {
         written = fill(&builder);
         archive_finish(&builder.archive);
-        written = close_file(builder.archive.file, "the initramfs") && written;
+        written = file_close(builder.archive.file, "the initramfs") && written;
     }
     free(builder.folder);
     return written;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "util/fail.h"
-#include "util/files.h"
+#include "util/file.h"
 
 enum { PROGRAM_LIMIT = 1 << 30 };
 
@@ -94,7 +94,7 @@ static bool read_segments(const struct image *image, struct program *program)
         if (segment.p_type == PT_INTERP) {
             if (program->interpreter || segment.p_offset >= image->size)
                 return false;
-            program->interpreter = xstrdup(image->bytes + segment.p_offset);
+            program->interpreter = g_strdup(image->bytes + segment.p_offset);
         }
         if (segment.p_type == PT_DYNAMIC && image->wide &&
             !read_needed(image, segment.p_offset, &program->needed))
@@ -107,7 +107,7 @@ bool program_read(const char *path, struct program *program)
 {
     *program = (struct program){0};
     struct image image = {0};
-    char *bytes = read_file(path, PROGRAM_LIMIT, &image.size);
+    char *bytes = file_read(path, PROGRAM_LIMIT, &image.size);
     if (!bytes)
         return false;
     image.bytes = bytes;

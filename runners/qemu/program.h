@@ -2,7 +2,9 @@
 #ifndef RUNNERS_QEMU_PROGRAM_H
 #define RUNNERS_QEMU_PROGRAM_H
 
-#include "util/text.h"
+#include <stdint.h>
+
+#include "util/strings.h"
 
 struct program {
     uint16_t machine;      /* EM_X86_64 and the like */
@@ -10,7 +12,7 @@ struct program {
     struct strings needed; /* library names; read from 64-bit files only */
 };
 
-/* Sets failure() unless `path` is a little-endian ELF file. Free `program` either way. */
+/* Sets fail_message() unless `path` is a little-endian ELF file. Free `program` either way. */
 bool program_read(const char *path, struct program *program);
 void program_free(struct program *program);
 

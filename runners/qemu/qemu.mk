@@ -3,4 +3,4 @@ all: $(BUILD)/vdsobench-init
 
 $(BUILD)/vdsobench-init: $(call objects,runners/qemu/init/main.c) $(LIBRARY)
 	@echo "  LINK  $@"
-	@$(LINK) $^ -lm -o $@
+	@$(LINK) $^ -lglib-2.0 -lm -o $@

@@ -4,7 +4,6 @@
 #include "results/compare/accepted.h"
 #include "tests/fuzz/fuzz.h"
 #include "util/fail.h"
-#include "util/text.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -13,15 +12,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (accepted_costs_load(path, &costs)) {
         for (size_t i = 0; i < costs.count; i++)
             assert(costs.items[i].ns >= 0 && costs.items[i].percent >= 0);
-        const struct row_key key = default_key("getppid", "libc");
+        const struct key key = key_usual("getppid", "libc");
         struct difference change = {.key = "mitigation.meltdown", .name = "meltdown"};
         const struct cost_claim claim = {
             .cpu_model = "Some CPU", .differences = {&change, 1}, .key = &key, .base_ns = 100};
         const struct accepted_cost *cost = find_accepted_cost(&costs, &claim);
         /* A cost accepted for system calls never covers a call that makes none. */
-        assert(!cost || !equal(cost->calls, "system calls"));
+        assert(!cost || !g_str_equal(cost->calls, "system calls"));
     } else {
-        assert(strstr(failure(), path));
+        assert(strstr(fail_message(), path));
     }
     accepted_costs_free(&costs);
     return 0;

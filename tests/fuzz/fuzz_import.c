@@ -3,8 +3,10 @@
 #include <assert.h>
 
 #include "results/import/import.h"
+#include "results/meta.h"
 #include "tests/fuzz/fuzz.h"
 #include "util/fail.h"
+#include "util/memory.h"
 
 static void check_result(const struct result *result)
 {
@@ -12,17 +14,17 @@ static void check_result(const struct result *result)
     for (size_t i = 0; i < result->row_count; i++) {
         const struct row *row = &result->rows[i];
         const double figure = fmax(row->figures.ns.value, row->figures.calls_per_s);
-        assert(result_find_row(result, &row->key) == row && *row->key.case_name);
-        assert(row->status == STATUS_OK ? figure > 0 && isfinite(figure) : !known(figure));
+        assert(result_find_row(result, &row->key) == row && *row->key.on[AXIS_CASE]);
+        assert(row->status == STATUS_OK ? figure > 0 && isfinite(figure) : isnan(figure));
     }
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    FILE *file = allocated(fmemopen((void *)data, size, "r"));
+    FILE *file = memory_require(fmemopen((void *)data, size, "r"));
     struct import import = {0};
     if (!import_text(file, "posted.txt", &import))
-        assert(strstr(failure(), "posted.txt"));
+        assert(strstr(fail_message(), "posted.txt"));
     for (size_t i = 0; i < import.count; i++)
         check_result(&import.results[i]);
     import_free(&import);

@@ -8,11 +8,11 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    char *text = xstrndup((const char *)data, size);
+    char *text = g_strndup((const char *)data, size);
     char *problem = ktap_failure(text);
     assert(problem || strstr(text, "1.."));
     free(problem);
-    append_text(&text, "\nnot ok 1 planted\n");
+    text_append(&text, "\nnot ok 1 planted\n");
     problem = ktap_failure(text);
     assert(problem);
     free(problem);

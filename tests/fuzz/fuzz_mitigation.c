@@ -5,15 +5,14 @@
 
 #include "results/compare/machine.h"
 #include "tests/fuzz/fuzz.h"
-#include "util/text.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const char key[] = "mitigation.spectre_v2";
-    char *text = xstrndup((const char *)data, size), *rest = text;
+    char *text = g_strndup((const char *)data, size), *rest = text;
     const char *first = strsep(&rest, "\n"), *second = rest ? rest : "";
     assert(same_setting(key, first, second) == same_setting(key, second, first));
-    char *longer = xasprintf("%s; BHI: Vulnerable", first);
+    char *longer = g_strdup_printf("%s; BHI: Vulnerable", first);
     assert(!same_setting(key, first, longer));
     free(longer);
     free(text);

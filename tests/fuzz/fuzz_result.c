@@ -1,7 +1,7 @@
 /* A result's files, divided by form feeds: what loads is sound, and a refusal names the folder. */
 #include <assert.h>
 
-#include "results/store.h"
+#include "results/store/read.h"
 #include "results/summary/summary.h"
 #include "tests/fuzz/fuzz.h"
 #include "util/fail.h"
@@ -11,7 +11,7 @@ static void check_result(const struct result *result)
     assert(result->row_count > 0);
     for (size_t i = 0; i < result->row_count; i++) {
         const struct row *row = &result->rows[i];
-        assert(result_find_row(result, &row->key) == row && row->reason && row->key.threads);
+        assert(result_find_row(result, &row->key) == row && row->reason && key_threads(&row->key));
         assert(!(row->figures.ns.value < 0) && !isinf(row->figures.ns.value));
     }
     for (size_t i = 0; i < result->counter_count; i++)
@@ -26,7 +26,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const char *const names[] = {"meta.csv", "summary.csv", "counters.csv",
                                         "rows.csv", "samples.csv", "latencies.csv"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         const uint8_t *divider = memchr(data, '\f', size);
         const size_t length = divider ? (size_t)(divider - data) : size;
         put_scratch_file(names[i], data, length);
@@ -35,10 +35,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     for (enum result_parts parts = LOAD_SUMMARY; parts <= LOAD_RAW; parts++) {
         struct result result;
-        if (result_load(scratch_folder(), parts, &result))
+        if (store_load(scratch_folder(), parts, &result))
             check_result(&result);
         else
-            assert(strstr(failure(), scratch_folder()));
+            assert(strstr(fail_message(), scratch_folder()));
         if (result.sample_count)
             summarize(&result);
         result_free(&result);

@@ -1,14 +1,15 @@
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "tests/fuzz/fuzz.h"
-#include "util/files.h"
+#include "util/folder.h"
 
 static char *folder;
 
 static void remove_scratch_folder(void)
 {
-    remove_tree(folder);
+    folder_remove(folder);
 }
 
 const char *scratch_folder(void)
@@ -16,8 +17,8 @@ const char *scratch_folder(void)
     if (folder)
         return folder;
     /* In memory where possible: a disk would take most of the time. */
-    folder =
-        path_join(access("/dev/shm", W_OK) == 0 ? "/dev/shm" : "/tmp", "vdsobench-fuzz-XXXXXX");
+    folder = g_build_filename(access("/dev/shm", W_OK) == 0 ? "/dev/shm" : "/tmp",
+                              "vdsobench-fuzz-XXXXXX", NULL);
     if (!mkdtemp(folder) || atexit(remove_scratch_folder) != 0)
         abort();
     return folder;

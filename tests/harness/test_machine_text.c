@@ -1,7 +1,7 @@
 /* A result is safe to publish: what it takes from the kernel's text files, and what it leaves. */
 #include "tests/unit.h"
 
-#include "harness/machine_text.h"
+#include "harness/machine/parse.h"
 
 static void a_field_is_found_by_its_whole_name(void **state)
 {

@@ -3,6 +3,7 @@
 
 #include "harness/placement.h"
 #include "util/fail.h"
+#include "util/text.h"
 
 static struct topology topology;
 
@@ -33,7 +34,7 @@ static void add_kind(const char *list, int efficiency)
 static void append_cpus(char **text, const char *lead, const struct cpus *cpus)
 {
     for (size_t i = 0; i < cpus->count; i++)
-        append_text(text, "%s%u", i ? "," : lead, cpus->ids[i]);
+        text_append(text, "%s%u", i ? "," : lead, cpus->ids[i]);
     free(cpus->ids);
 }
 
@@ -42,7 +43,7 @@ static char *turns(const char *name, uint32_t threads, bool busy_siblings)
 {
     struct placement placement;
     const char *obstacle = placement_make(&topology, name, threads, busy_siblings, &placement);
-    char *text = xstrdup(obstacle ? obstacle : "");
+    char *text = g_strdup(obstacle ? obstacle : "");
     for (size_t turn = 0; !obstacle && turn < placement.turns; turn++) {
         struct cpus used = {0}, busy = {0};
         placement_cpus(&topology, &placement, turn, &used, &busy);
@@ -58,7 +59,7 @@ static char *expanded(const char *list)
     struct strings words = {0}, names = {0};
     strings_split(&words, list, ",");
     char *text = expand_cpu_names(&topology, &words, &names) ? strings_join(&names, " ")
-                                                             : xstrdup(failure());
+                                                             : g_strdup(fail_message());
     strings_free(&words);
     strings_free(&names);
     return text;

@@ -3,8 +3,10 @@
 #include "tests/unit.h"
 
 #include "report/estimate.h"
+#include "report/number.h"
 #include "report/render/render.h"
 #include "util/random.h"
+#include "util/text.h"
 
 static struct estimate around(double value, double margin)
 {
@@ -31,7 +33,7 @@ static void digits_follow_the_margin(void **state)
         {12345.6, NAN, "12346", "12346"},
         {NAN, NAN, "", ""},
     };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         const struct estimate estimate = around(cases[i].value, cases[i].margin);
         assert_string_equal(number_estimate(estimate).text, cases[i].full);
         assert_string_equal(number_brief(estimate).text, cases[i].brief);
@@ -83,7 +85,7 @@ static size_t fill_randomly(struct table *table, uint64_t *random)
     for (size_t i = 0; i < 3 * columns; i++) {
         struct cell *cell = table_cell(table, "%s", "");
         for (uint32_t n = random_below(random, random_below(random, 8) ? 5 : 90); n > 0; n--)
-            append_text(&cell->text, "%s", pieces[2 * !(i % columns) + random_below(random, 8)]);
+            text_append(&cell->text, "%s", pieces[2 * !(i % columns) + random_below(random, 8)]);
         zs += count_of(cell->text, 'Z');
     }
     return zs;
@@ -102,7 +104,7 @@ static void any_table_fits_and_loses_nothing(void **state)
         char *rest = text;
         for (const char *line; (line = strsep(&rest, "\n"));) {
             assert_in_range(text_width(line), 0, mail ? 72 : 100);
-            assert_false(ends_with(line, " ") || (mail && starts_with(line, "---")));
+            assert_false(g_str_has_suffix(line, " ") || (mail && g_str_has_prefix(line, "---")));
         }
         free(text);
         doc_free(&doc);

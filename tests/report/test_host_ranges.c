@@ -23,7 +23,7 @@ static void names_fold_into_ranges(void **state)
          "h99999999999999999999998, h99999999999999999999999"},
         {"n1 n3 n5 n7 n9 x", 7, "n[1,3,5] and 3 more"},
     };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         struct strings hosts = {0};
         strings_split(&hosts, cases[i].hosts, " ");
         char *ranges = host_ranges((const char *const *)hosts.items, hosts.count, cases[i].limit);

@@ -4,7 +4,9 @@
 
 #include "results/compare/comparison.h"
 #include "results/compare/student.h"
+#include "results/meta.h"
 #include "tests/support/synthetic.h"
+#include "util/memory.h"
 
 #define assert_near(value, expected) assert_within(value, expected, 1e-5)
 
@@ -29,7 +31,7 @@ static struct result *add_run(int side, struct result result, int host)
 {
     struct tree_entry *entry = APPEND(comparison.trees[side].entries, comparison.trees[side].count);
     entry->result = result;
-    entry->host = host ? xasprintf("node%d", host) : xstrdup("");
+    entry->host = host ? g_strdup_printf("node%d", host) : g_strdup("");
     return &entry->result;
 }
 
@@ -41,8 +43,8 @@ static struct result *add_boot(int side, struct truth truth, int host)
 /* A boot with getpid alone, in ns. */
 static struct result *add_getpid(int side, double ns, double reach, double dof)
 {
-    struct result result = {.folder = xstrdup("getpid")};
-    const struct row_key key = default_key("getpid", "syscall");
+    struct result result = {.folder = "getpid"};
+    const struct key key = key_usual("getpid", "syscall");
     struct row *row = result_add_row(&result, &key);
     row->quality = QUALITY_QUIET;
     row->figures.ns = (struct estimate){ns, ns - reach, ns + reach};
@@ -124,7 +126,7 @@ static void the_boot_is_the_unit(void **state)
 {
     (void)state;
     static const double base[] = {600, 612, 594}, new[] = {700, 690, 730};
-    for (size_t i = 0; i < COUNT_OF(base); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(base); i++) {
         add_getpid(BASE, base[i], 0.1, 19);
         add_getpid(NEW, new[i], 0.1, 19);
     }
@@ -161,7 +163,7 @@ static void the_whole_interval_decides(void **state)
         {3, 5.5, 0.1, VERDICT_SLOWER},       {0, 0, 0, VERDICT_SAME},
         {200, 210.5, NAN, VERDICT_SLOWER},   {200, 209.5, NAN, VERDICT_SAME},
     };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         add_getpid(BASE, cases[i].base, cases[i].reach, NAN);
         add_getpid(NEW, cases[i].new, cases[i].reach, NAN);
         assert_string_equal(verdict_name(judge(5)), verdict_name(cases[i].verdict));
@@ -232,18 +234,18 @@ static void set_cycles(struct row *row, double factor, double reach)
 static enum verdict getppid_among_others(double all, double own, double own_reach)
 {
     add_hosts(0, 0, (struct truth){0}, (struct truth){0});
-    const struct row_key getppid = default_key("getppid", "libc");
+    const struct key getppid = key_usual("getppid", "libc");
     for (int side = 0; side < SIDES; side++) {
         struct result *result = &comparison.trees[side].entries->result;
         for (struct row *row = result->rows; row < result->rows + result->row_count; row++) {
-            const bool planted = side == NEW && key_compare(&row->key, &getppid) == 0;
+            const bool planted = side == NEW && key_equal(&row->key, &getppid);
             const bool moved = side == NEW && row->entry == ENTRY_KERNEL;
             set_cycles(row, 1 + moved * all + planted * own, planted ? own_reach : 0.015);
         }
     }
     judge(1);
     const struct compared_row *row = comparison.pairs->rows;
-    while (key_compare(row->key, &getppid) != 0)
+    while (!key_equal(row->key, &getppid))
         row++;
     const enum verdict verdict = row->verdict;
     comparison_free(&comparison);
@@ -292,7 +294,7 @@ static void a_noisy_run_is_slower_only_beyond_what_a_sibling_can_do(void **state
         double ns;
         enum verdict verdict;
     } cases[] = {{100, VERDICT_INCONCLUSIVE}, {286, VERDICT_INCONCLUSIVE}, {400, VERDICT_SLOWER}};
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         add_getpid(BASE, 100, 0.1, 19);
         add_getpid(NEW, cases[i].ns, 0.1, 19)->rows->quality = QUALITY_NOISY;
         assert_int_equal(judge(5), cases[i].verdict);
@@ -370,7 +372,7 @@ static void a_regressed_host_cannot_hide(void **state)
     const struct truth truth = {.run_noise = 0.001, .boot_noise = 0.003};
     struct truth bad = truth;
     bad.slowdown = 0.2;
-    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
         add_hosts(1, 1, truth, bad);
         add_hosts(2, sizes[i], truth, truth);
         judge(5);

@@ -4,6 +4,10 @@
 #include <fnmatch.h>
 
 #include "results/diagnosis/diagnosis.h"
+#include "results/legacy.h"
+#include "results/meta.h"
+#include "util/memory.h"
+#include "util/text.h"
 
 /*
  * A shape is "GLOB=LVS ...", with a letter each for libc, vdso and syscall: u user, k kernel,
@@ -135,7 +139,7 @@ static void set_meta(struct result *result, const char *settings)
     for (size_t i = 0; i < pairs.count; i++) {
         char *value = pairs.items[i], *name = strsep(&value, "=");
         char *key =
-            xasprintf("%s%s", name_index(of_worker, name) < 0 ? "" : "worker.native.", name);
+            g_strdup_printf("%s%s", text_index(of_worker, name) < 0 ? "" : "worker.native.", name);
         meta_set(result, key, "%s", value);
         free(key);
     }
@@ -159,16 +163,17 @@ static char letter_for(const char *shape, const char *case_name, size_t path)
 static void add_rows(struct result *result, const char *shape, const char *case_name)
 {
     static const char *const paths[] = {"libc", "vdso", "syscall"};
-    for (size_t path = 0; path < COUNT_OF(paths); path++) {
+    for (size_t path = 0; path < G_N_ELEMENTS(paths); path++) {
         const char letter = letter_for(shape, case_name, path);
-        const struct row_key key = default_key(case_name, paths[path]);
+        const struct key key = key_usual(case_name, paths[path]);
         if (letter == '-')
             continue;
         struct row *row = result_add_row(result, &key);
         row->entry = letter == 'u' ? ENTRY_USER : letter == 'k' ? ENTRY_KERNEL : ENTRY_UNKNOWN;
         if (obstacles[(int)letter])
-            row_set_status(row, letter == 'x' ? STATUS_FAILED : STATUS_UNAVAILABLE,
+            row_set_status(row, letter == 'x' ? STATUS_FAILED : STATUS_UNAVAILABLE, REASON_UNKNOWN,
                            obstacles[(int)letter]);
+        legacy_complete(row);
     }
 }
 
@@ -178,7 +183,7 @@ static void expect_states(const struct diagnosis *diagnosis, const char *states)
     for (size_t i = 0; i < diagnosis->call_count; i++) {
         const struct call_diagnosis *call = &diagnosis->calls[i];
         *APPEND(found.items, found.count) =
-            xasprintf("%s=%s", call->case_name, call_state_names[call->state]);
+            g_strdup_printf("%s=%s", call->case_name, call_state_names[call->state]);
     }
     strings_split(&expected, states, " ");
     for (size_t i = 0; i < expected.count; i++)
@@ -195,14 +200,14 @@ static void diagnoses(void **state)
     set_meta(&result, "arch=x86_64;kernel.release=6.12.9-amd64;libc=glibc 2.36;linkage=dynamic;"
                       "bits=64;vdso=yes;clocksource.before=tsc;clocksource.available=tsc hpet");
     set_meta(&result, scenario->meta);
-    for (size_t i = 0; i < COUNT_OF(cases); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         if (!strstr(cases[i], "64") || strstr(scenario->meta, "bits=32"))
             add_rows(&result, scenario->shape, cases[i]);
 
     struct diagnosis diagnosis = diagnose(&result);
-    char *ids = xstrdup("");
+    char *ids = g_strdup("");
     for (size_t i = 0; i < diagnosis.finding_count; i++)
-        append_text(&ids, "%s%s", i ? " " : "", diagnosis.findings[i].id);
+        text_append(&ids, "%s%s", i ? " " : "", diagnosis.findings[i].id);
     assert_string_equal(ids, scenario->findings);
     assert_int_equal(diagnosis.verdict, scenario->verdict);
     if (scenario->states)
@@ -217,8 +222,8 @@ static void diagnoses(void **state)
 
 int main(void)
 {
-    struct CMUnitTest tests[COUNT_OF(scenarios)];
-    for (size_t i = 0; i < COUNT_OF(scenarios); i++)
+    struct CMUnitTest tests[G_N_ELEMENTS(scenarios)];
+    for (size_t i = 0; i < G_N_ELEMENTS(scenarios); i++)
         tests[i] = (struct CMUnitTest){scenarios[i].name, diagnoses,
                                        .initial_state = (void *)&scenarios[i]};
     return cmocka_run_group_tests(tests, NULL, NULL);

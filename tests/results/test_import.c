@@ -3,8 +3,10 @@
 #include "tests/unit.h"
 
 #include "results/import/import.h"
+#include "results/meta.h"
 #include "util/fail.h"
 #include "util/random.h"
+#include "util/text.h"
 
 #define A(rest) "getcpu: syscall: " rest "\n"
 #define B(rest) "getcpu:    vdso: " rest "\n"
@@ -19,17 +21,18 @@ struct example {
 
 static void describe_row(char **text, const struct row *row)
 {
-    append_text(text, " %s%s%s=", equal(row->key.case_name, "getcpu") ? "" : row->key.case_name,
-                equal(row->key.case_name, "getcpu") ? "" : ":", row->key.path);
+    text_append(text, " %s%s%s=",
+                g_str_equal(row->key.on[AXIS_CASE], "getcpu") ? "" : row->key.on[AXIS_CASE],
+                g_str_equal(row->key.on[AXIS_CASE], "getcpu") ? "" : ":", row->key.on[AXIS_PATH]);
     if (row->status != STATUS_OK)
-        append_text(text, "(%s)", row->reason);
-    else if (known(row->figures.ns.value))
-        append_text(text, "%g", row->figures.ns.value);
+        text_append(text, "(%s)", row->reason);
+    else if (!isnan(row->figures.ns.value))
+        text_append(text, "%g", row->figures.ns.value);
     else
-        append_text(text, "%g/s by %u", row->figures.calls_per_s, row->key.threads);
+        text_append(text, "%g/s by %u", row->figures.calls_per_s, key_threads(&row->key));
     assert_int_equal(row->entry, ENTRY_UNKNOWN);
     assert_int_equal(row->quality, row->status == STATUS_OK ? QUALITY_IMPORTED : QUALITY_NONE);
-    assert_false(known(row->figures.ns.lo) || known(row->figures.ns.hi));
+    assert_false(!isnan(row->figures.ns.lo) || !isnan(row->figures.ns.hi));
 }
 
 /* "[label] path=ns ..." for each result, then "!" and each warning's line; or the error. */
@@ -37,15 +40,15 @@ static char *reading_of(const char *text)
 {
     struct import import = {0};
     FILE *file = fmemopen((char *)text, strlen(text), "r");
-    char *reading = xstrdup(import_text(file, "in", &import) ? "" : failure());
+    char *reading = g_strdup(import_text(file, "in", &import) ? "" : fail_message());
     fclose(file);
     for (size_t i = 0; i < import.count; i++) {
-        append_text(&reading, "%s[%s]", i ? " " : "", meta_get(&import.results[i], "label"));
+        text_append(&reading, "%s[%s]", i ? " " : "", meta_get(&import.results[i], "label"));
         for (size_t row = 0; row < import.results[i].row_count; row++)
             describe_row(&reading, &import.results[i].rows[row]);
     }
     for (size_t i = 0; i < import.warnings.count; i++)
-        append_text(&reading, " !%ld", strtol(import.warnings.items[i] + strlen("in:"), NULL, 10));
+        text_append(&reading, " !%ld", strtol(import.warnings.items[i] + strlen("in:"), NULL, 10));
     import_free(&import);
     return reading;
 }
@@ -56,7 +59,8 @@ static void check(const struct example *example)
     size_t wrong = 0;
     for (; example->text; example++) {
         char *reading = reading_of(example->text);
-        if (!(*example->reading == '[' ? equal : starts_with)(reading, example->reading)) {
+        if (*example->reading == '[' ? !g_str_equal(reading, example->reading)
+                                     : !g_str_has_prefix(reading, example->reading)) {
             print_error("%s\nread as: %s\nexpected: %s\n", example->text, reading,
                         example->reading);
             wrong++;
@@ -189,18 +193,19 @@ static char *mailed(const char *text, uint64_t *seed)
 {
     const char *line_end = random_below(seed, 2) ? "\r\n" : "\n";
     const int marks = 2 * (int)random_below(seed, 4);
-    char *mail = xasprintf("Content-Transfer-Encoding: quoted-printable%s%s", line_end, line_end);
+    char *mail =
+        g_strdup_printf("Content-Transfer-Encoding: quoted-printable%s%s", line_end, line_end);
     for (const char *c = text; *c; c++) {
         if (c == text || c[-1] == '\n')
-            append_text(&mail, "%.*s", marks, "> > > ");
+            text_append(&mail, "%.*s", marks, "> > > ");
         if (*c == '\n')
-            append_text(&mail, "%s", line_end);
+            text_append(&mail, "%s", line_end);
         else if (*c == '=' || random_below(seed, 10) == 0)
-            append_text(&mail, "=%02X", *c);
+            text_append(&mail, "=%02X", *c);
         else
-            append_text(&mail, "%c", *c);
+            text_append(&mail, "%c", *c);
         if (*c != '\n' && random_below(seed, 20) == 0)
-            append_text(&mail, "=%s", line_end);
+            text_append(&mail, "=%s", line_end);
     }
     return mail;
 }

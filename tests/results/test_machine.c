@@ -4,6 +4,8 @@
 
 #include "results/compare/machine.h"
 #include "results/compare/tree.h"
+#include "results/meta.h"
+#include "util/strings.h"
 #include "util/text.h"
 
 static void rewording_is_no_change(void **state)
@@ -26,7 +28,7 @@ static void rewording_is_no_change(void **state)
         {"Mitigation: some wording", "Mitigation: other wording", false},
         {"", "Not affected", false},
     };
-    for (size_t i = 0; i < COUNT_OF(cases); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_int_equal(same_setting("mitigation.x", cases[i].a, cases[i].b), cases[i].same);
     assert_false(same_setting("kernel.options", "a=1,b", "a=1;b"));
 }
@@ -64,12 +66,12 @@ static void differences_and_pooling(void **state)
         {"method=imported", "method=imported", "", "method"},
         {"method=imported arch=a", "arch=b libc=c", "architecture,", "method"},
     };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         struct result base = result_of(cases[i].base), new = result_of(cases[i].new);
         const struct differences list = machine_differences(&base, &new);
-        char *names = xstrdup("");
+        char *names = g_strdup("");
         for (size_t d = 0; d < list.count; d++)
-            append_text(&names, "%s,", list.items[d].name);
+            text_append(&names, "%s,", list.items[d].name);
         assert_string_equal(names, cases[i].differences);
         const char *obstacle = pooling_obstacle(&base, &new);
         assert_string_equal(obstacle ? obstacle : "", cases[i].obstacle);
@@ -92,7 +94,7 @@ static void ktap_passes_only_when_whole(void **state)
         {"1..1\nBail out! no worker\n", "Bail out! no worker"},
         {"", "verify.ktap plans no checks"},
     };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         char *failure = ktap_failure(cases[i][0]);
         assert_string_equal(failure ? failure : "passed", cases[i][1]);
         free(failure);

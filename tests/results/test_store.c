@@ -6,13 +6,20 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "results/csv_read.h"
-#include "results/csv_write.h"
-#include "results/store.h"
+#include "results/columns.h"
+#include "results/csv/read.h"
+#include "results/csv/write.h"
+#include "results/meta.h"
+#include "results/store/find.h"
+#include "results/store/read.h"
+#include "results/store/write.h"
 #include "util/fail.h"
-#include "util/files.h"
+#include "util/file.h"
+#include "util/folder.h"
 #include "util/lines.h"
+#include "util/memory.h"
 #include "util/random.h"
+#include "util/text.h"
 
 #define HEADER "case,path,condition,worker,cpu,threads,status,quality,ns,ns_lo,ns_hi,entry\n"
 #define ROW "time,libc,plain,native,auto,1,ok,quiet,"
@@ -25,13 +32,13 @@ static const char *const FILES[] = {"meta.csv", "summary.csv", "counters.csv",
 static int enter_scratch(void **state)
 {
     char folder[] = "/tmp/vdsobench-test-XXXXXX";
-    *state = xstrdup(mkdtemp(folder));
+    *state = g_strdup(mkdtemp(folder));
     return chdir(*state);
 }
 
 static int leave_scratch(void **state)
 {
-    const bool removed = chdir("/") == 0 && remove_tree(*state);
+    const bool removed = chdir("/") == 0 && folder_remove(*state);
     free(*state);
     return !removed;
 }
@@ -51,15 +58,15 @@ static void put(const char *path, const char *text)
 
 static void assert_failure_has(const char *text)
 {
-    if (!strstr(failure(), text))
-        assert_string_equal(failure(), text);
+    if (!strstr(fail_message(), text))
+        assert_string_equal(fail_message(), text);
 }
 
 static void assert_refused(enum result_parts parts, const char *message)
 {
     struct result result;
-    set_failure(false, "it was loaded");
-    const bool loaded = result_load(".", parts, &result);
+    fail_set(false, "it was loaded");
+    const bool loaded = store_load(".", parts, &result);
     assert_failure_has(message);
     assert_false(loaded);
     assert_null(result.rows);
@@ -69,9 +76,9 @@ static char *random_text(uint64_t *seed)
 {
     static const char *const pieces[] = {"a", "Z", " ", ",", ";", "\t", "\n", "\"", "'",   "=",
                                          "+", "-", "@", "|", "é", "日", "😀",  "\\", "1,5", "<b>"};
-    char *text = xstrdup("");
+    char *text = g_strdup("");
     for (uint32_t i = random_below(seed, 7); i > 0; i--)
-        append_text(&text, "%s", pieces[random_below(seed, COUNT_OF(pieces))]);
+        text_append(&text, "%s", pieces[random_below(seed, G_N_ELEMENTS(pieces))]);
     return text;
 }
 
@@ -84,27 +91,29 @@ static double random_time(uint64_t *seed)
 static void add_random_row(struct result *result, uint64_t *seed)
 {
     const uint32_t index = (uint32_t)result->row_count;
-    struct row_key key = default_key("getcpu", index % 2 ? "libc" : "vdso");
-    key.threads = 1 + index / 2;
+    struct key key = key_usual("getcpu", index % 2 ? "libc" : "vdso");
+    key = key_with_threads(key, 1 + index / 2);
     struct row *row = result_add_row(result, &key);
     char *reason = random_text(seed);
-    row_set_status(row, random_below(seed, 3), reason);
+    row_set_status(row, random_below(seed, 3), 1 + random_below(seed, REASON_WITHHELD), reason);
+    row->traits = (struct traits){SUITE_CROSSINGS, random_below(seed, CROSSING_VMEXIT + 1),
+                                  random_below(seed, 2 * TRAIT_NO_CALL), random_below(seed, 3)};
     free(reason);
     row->entry = random_below(seed, 3);
     row->quality = random_below(seed, 6);
     const double ns = random_time(seed);
     row->figures.ns = (struct estimate){ns, ns / 2, ns * 2};
-    row->figures.added_ns.value = -random_time(seed);
+    row->figures.added.ns.value = -random_time(seed);
     row->figures.first_call_ns = random_below(seed, 2) ? random_time(seed) : NAN;
     *APPEND(result->counters, result->counter_count) =
-        (struct counter){index, xstrdup("cycles"), random_below(seed, 3), 12.25, 1};
+        (struct counter){index, "cycles", random_below(seed, 3), 12.25, 1};
     *APPEND(result->latencies, result->latency_count) =
-        (struct latency){index, index % 2, UINT32_MAX - index, as_stored(random_time(seed))};
+        (struct latency){index, index % 2, UINT32_MAX - index, store_round(random_time(seed))};
     struct sample *sample = APPEND(result->samples, result->sample_count);
     *sample = (struct sample){.row = index, .calls = 1 + index, .preempted = index % 2};
-    sample->start_us = as_stored(random_time(seed));
-    sample->elapsed_ns = as_stored(random_time(seed));
-    sample->before = (struct witness){as_stored(random_time(seed)), NAN, 0, 1};
+    sample->start_us = store_round(random_time(seed));
+    sample->elapsed_ns = store_round(random_time(seed));
+    sample->before = (struct witness){store_round(random_time(seed)), NAN, 0, 1};
 }
 
 static struct result random_result(uint64_t seed, size_t rows)
@@ -121,7 +130,7 @@ static struct result random_result(uint64_t seed, size_t rows)
 
 static void assert_close(double read, double written)
 {
-    assert_int_equal(known(read), known(written));
+    assert_int_equal(!isnan(read), !isnan(written));
     assert_false(fabs(read - written) > 5.1e-7 * fabs(written) + 1e-12);
 }
 
@@ -133,7 +142,9 @@ static void assert_same_summary(const struct result *read, const struct result *
     assert_int_equal(read->counter_count, written->counter_count);
     for (size_t i = 0; i < read->row_count; i++) {
         const struct row *a = &read->rows[i], *b = &written->rows[i];
-        assert_int_equal(key_compare(&a->key, &b->key), 0);
+        assert_true(key_equal(&a->key, &b->key));
+        assert_memory_equal(&a->traits, &b->traits, sizeof a->traits);
+        assert_int_equal(a->reason_code, b->reason_code);
         assert_string_equal(a->reason, b->reason);
         assert_true(a->status == b->status && a->entry == b->entry && a->quality == b->quality);
         for (size_t j = 0; j < sizeof a->figures / sizeof(double); j++)
@@ -152,7 +163,7 @@ static void assert_same_raw(const struct result *read, const struct result *writ
         const struct sample *a = &read->samples[i], *b = &written->samples[i];
         assert_true(a->row == b->row && a->calls == b->calls && a->preempted == b->preempted);
         assert_true(a->start_us == b->start_us && a->elapsed_ns == b->elapsed_ns);
-        assert_true(a->before.cycle_ns == b->before.cycle_ns && !known(a->before.width_ns));
+        assert_true(a->before.cycle_ns == b->before.cycle_ns && isnan(a->before.width_ns));
         assert_true(read->latencies[i].ns == written->latencies[i].ns);
         assert_int_equal(read->latencies[i].count, written->latencies[i].count);
         assert_string_equal(read->rows[i].reason, written->rows[i].reason);
@@ -163,11 +174,11 @@ static void assert_same_raw(const struct result *read, const struct result *writ
 static bool loads_as(const struct result *written)
 {
     struct result summary, raw;
-    if (!result_load(".", LOAD_COUNTERS, &summary))
+    if (!store_load(".", LOAD_COUNTERS, &summary))
         return false;
     assert_same_summary(&summary, written);
     result_free(&summary);
-    if (!result_load(".", LOAD_RAW, &raw))
+    if (!store_load(".", LOAD_RAW, &raw))
         return false;
     assert_same_raw(&raw, written);
     result_free(&raw);
@@ -179,9 +190,9 @@ static void random_results_read_back(void **state)
     (void)state;
     for (uint64_t seed = 1; seed <= 60; seed++) {
         struct result written = random_result(seed, 200);
-        assert_true(result_write(&written, "."));
+        assert_true(store_write(&written, "."));
         if (!loads_as(&written))
-            assert_string_equal(failure(), "");
+            assert_string_equal(fail_message(), "");
         result_free(&written);
     }
 }
@@ -199,10 +210,10 @@ static void a_file_cut_at_any_byte_is_refused(void **state)
 {
     (void)state;
     struct result written = random_result(7, 3);
-    assert_true(result_write(&written, "."));
-    for (size_t i = 0; i < COUNT_OF(FILES); i++) {
+    assert_true(store_write(&written, "."));
+    for (size_t i = 0; i < G_N_ELEMENTS(FILES); i++) {
         size_t size;
-        char *whole = read_file(FILES[i], LINE_LIMIT, &size);
+        char *whole = file_read(FILES[i], LINE_LIMIT, &size);
         for (size_t kept = 0; kept <= size; kept++) {
             put_bytes(FILES[i], whole, kept);
             const bool lost_data = kept < size - 1;
@@ -231,8 +242,8 @@ static void figures_keep_seven_digits(void **state)
                  {NAN, ""},
                  {INFINITY, ""}};
     char buffer[CELL_SIZE];
-    for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_string_equal(figure_cell(cases[i].figure, buffer), cases[i].cell);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        assert_string_equal(csv_figure_cell(cases[i].figure, buffer), cases[i].cell);
 }
 
 static void text_never_becomes_a_formula_or_a_control(void **state)
@@ -252,7 +263,7 @@ static void text_never_becomes_a_formula_or_a_control(void **state)
         {"\033[31m\r", "\\x1b[31m\\r"},
         {"\xff", "\\xff"},
     };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         char cell[64] = "";
         struct csv_writer writer = {.file = fmemopen(cell, sizeof cell, "w")};
         csv_put_text(&writer, cases[i][0]);
@@ -264,13 +275,13 @@ static void text_never_becomes_a_formula_or_a_control(void **state)
 static void assert_reads_time(void)
 {
     struct result result;
-    if (!result_load(".", LOAD_COUNTERS, &result))
-        assert_string_equal(failure(), "");
-    const struct row_key key = default_key("time", "libc");
+    if (!store_load(".", LOAD_COUNTERS, &result))
+        assert_string_equal(fail_message(), "");
+    const struct key key = key_usual("time", "libc");
     assert_int_equal(result.row_count, 1);
-    assert_int_equal(key_compare(&result.rows[0].key, &key), 0);
+    assert_true(key_equal(&result.rows[0].key, &key));
     assert_true(result.rows[0].figures.ns.value == 26.5);
-    assert_false(known(result.rows[0].figures.cycles.value));
+    assert_false(!isnan(result.rows[0].figures.cycles.value));
     assert_int_equal(result.rows[0].entry, ENTRY_USER);
     result_free(&result);
 }
@@ -291,7 +302,7 @@ static void spreadsheet_forms_read_the_same(void **state)
         HEADER "\"time\", libc ,\" plain \",native,auto,\"1\",ok,quiet, 26.5 ,\"\",,user\n",
     };
     put("meta.csv", META);
-    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
         put("summary.csv", forms[i]);
         assert_reads_time();
     }
@@ -302,7 +313,7 @@ static void utf16_reads_the_same(void **state)
     (void)state;
     static const char *const encodings[] = {"UTF-16LE", "UTF-16BE"};
     put("summary.csv", HEADER ROW "26.5,,,user\n");
-    for (size_t i = 0; i < COUNT_OF(encodings); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(encodings); i++) {
         char meta[] = "\xef\xbb\xbfKey\tValue\r\nLabel\té日😀\r\ntimer.cost_ns\t7,5\r\n"
                       "Emulated\tYES\r\nformat\t1\r\n";
         char wide[2 * sizeof meta], *from = meta, *to = wide;
@@ -312,7 +323,7 @@ static void utf16_reads_the_same(void **state)
         iconv_close(converter);
         put_bytes("meta.csv", wide, to - wide);
         struct result result;
-        assert_true(result_load(".", LOAD_SUMMARY, &result));
+        assert_true(store_load(".", LOAD_SUMMARY, &result));
         assert_string_equal(meta_get(&result, "label"), "é日😀");
         assert_string_equal(meta_get(&result, "emulated"), "yes");
         assert_true(meta_number(&result, "timer.cost_ns") == 7.5);
@@ -355,7 +366,7 @@ static void unsound_files_are_refused_by_line_and_cause(void **state)
         {META "label,Z\xfcrich\n", "", "meta.csv:3: value is not UTF-8"},
         {META "label,cu", "", "meta.csv:3: the last line has no line end"},
     };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         put("meta.csv", cases[i][0]);
         put("summary.csv", cases[i][1]);
         assert_refused(LOAD_SUMMARY, cases[i][2]);
@@ -367,14 +378,14 @@ static void raw_files_must_agree(void **state)
     (void)state;
     struct result written = random_result(3, 2);
     written.samples[1].row = 2;
-    assert_true(result_write(&written, "."));
+    assert_true(store_write(&written, "."));
     assert_refused(LOAD_RAW, "samples.csv:3: rows.csv has no row 2");
     written.samples[1].row = 1;
-    assert_true(result_write(&written, "."));
+    assert_true(store_write(&written, "."));
     assert_int_equal(unlink("latencies.csv"), 0);
     assert_refused(LOAD_RAW, "cannot read ./latencies.csv");
     meta_set(&written, "method", "imported");
-    assert_true(result_write(&written, "."));
+    assert_true(store_write(&written, "."));
     assert_refused(LOAD_RAW, "has no raw files");
     result_free(&written);
 }
@@ -411,21 +422,21 @@ static void a_summary_is_replaced_whole(void **state)
 {
     (void)state;
     struct result written = random_result(5, 4);
-    assert_true(result_write(&written, "."));
+    assert_true(store_write(&written, "."));
     written.rows[0].figures.ns = (struct estimate){2, 1, 3};
     assert_int_equal(chmod("summary.csv", 0640), 0);
-    assert_true(result_replace_summary(&written, "."));
+    assert_true(store_replace_summary(&written, "."));
     assert_true(loads_as(&written));
     struct stat status;
     assert_true(stat("summary.csv", &status) == 0 && (status.st_mode & 0777) == 0640);
-    assert_false(result_replace_summary(&written, "absent"));
+    assert_false(store_replace_summary(&written, "absent"));
     result_free(&written);
 }
 
 static void make_result_folder(const char *folder)
 {
     struct result result = random_result(1, 1);
-    assert_true(make_folders(folder) && result_write(&result, folder));
+    assert_true(folder_make(folder) && store_write(&result, folder));
     result_free(&result);
 }
 
@@ -433,8 +444,8 @@ static void results_are_found_once_each(void **state)
 {
     (void)state;
     struct strings found = {0};
-    assert_true(make_folders("t/empty"));
-    assert_false(result_find("t", &found));
+    assert_true(folder_make("t/empty"));
+    assert_false(store_find("t", &found));
     assert_failure_has("no result in t");
     make_result_folder("t/10");
     make_result_folder("t/9/deep");
@@ -442,18 +453,18 @@ static void results_are_found_once_each(void **state)
     make_result_folder("elsewhere");
     assert_true(symlink(".", "t/loop") == 0 && symlink("10", "t/0-latest") == 0 &&
                 symlink("../elsewhere", "t/linked") == 0 && symlink("self", "t/self") == 0);
-    assert_true(result_find("t", &found));
+    assert_true(store_find("t", &found));
     char *list = strings_join(&found, " ");
     assert_string_equal(list, "t/9/deep t/10 t/linked");
     free(list);
-    assert_false(result_find("t/10/summary.csv", &found));
+    assert_false(store_find("t/10/summary.csv", &found));
     assert_failure_has("is not a folder");
     assert_int_equal(unlink("t/10/summary.csv"), 0);
-    assert_true(result_find("t", &found));
-    assert_false(result_load("t/10", LOAD_SUMMARY, &(struct result){0}));
+    assert_true(store_find("t", &found));
+    assert_false(store_load("t/10", LOAD_SUMMARY, &(struct result){0}));
     assert_failure_has("t/10 has no summary.csv: `vdsobench summarize` rebuilds it");
     assert_int_equal(unlink("t/10/samples.csv"), 0);
-    assert_false(result_find("t", &found));
+    assert_false(store_find("t", &found));
     assert_failure_has("t/10 is an incomplete result: it has meta.csv but no summary.csv");
     strings_free(&found);
 }

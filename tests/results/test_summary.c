@@ -1,8 +1,11 @@
 /* Samples to summary: against values from SciPy, and on seeded runs whose truth is known. */
 #include "tests/unit.h"
 
+#include "results/meta.h"
+#include "results/summary/gate.h"
 #include "results/summary/stats.h"
 #include "results/summary/summary.h"
+#include "util/memory.h"
 #include "util/random.h"
 
 enum { WORKERS = 200, ROUNDS = 8, CALLS = 500, WORKER_US = 25000 };
@@ -78,9 +81,9 @@ static struct result run_in(struct weather weather)
     meta_set(&result, "cycles.source", "witness");
     if (weather.steady_sibling)
         meta_set(&result, "cycles.free_width_limit", "72");
-    struct row_key key = default_key("clock-gettime-monotonic", "libc");
+    struct key key = key_usual("clock-gettime-monotonic", "libc");
     result_add_row(&result, &key)->entry = ENTRY_USER;
-    key.condition = (char *)"seccomp-args";
+    key.on[AXIS_CONDITION] = (char *)"seccomp-args";
     if (weather.added > 0)
         result_add_row(&result, &key)->entry = ENTRY_USER;
     struct core core = {.layout = 0.01 * normal()};
@@ -119,20 +122,20 @@ static void estimators_match_scipy(void **state)
     static const double values[] = {101.2, 99.1, 100.4, 98.7,  250,   100.9, 99.8,
                                     100.1, 97.5, 102.3, 100.6, 99.4,  101.7, 98.2,
                                     100.0, 99.9, 60,    100.3, 101.1, 99.0};
-    struct observation observations[COUNT_OF(values)];
-    for (uint32_t i = 0; i < COUNT_OF(values); i++)
+    struct observation observations[G_N_ELEMENTS(values)];
+    for (uint32_t i = 0; i < G_N_ELEMENTS(values); i++)
         observations[i] = (struct observation){values[i], i / 2};
-    const struct jackknife trimmed = trimmed_mean(observations, COUNT_OF(values));
+    const struct jackknife trimmed = trimmed_mean(observations, G_N_ELEMENTS(values));
     assert_within(trimmed.whole, 100.05, 1e-9);
     assert_within(jackknife_interval(&trimmed, 0).hi - 100.05, 0.4508735172, 1e-8);
     assert_within(jackknife_dof(&trimmed, 0.3), 95, 0);
     assert_within(jackknife_interval(&trimmed, 0.3).hi - 100.05, 0.7150349398, 1e-8);
-    const struct jackknife plain = plain_mean(observations, COUNT_OF(values));
+    const struct jackknife plain = plain_mean(observations, G_N_ELEMENTS(values));
     assert_within(plain.whole, 105.51, 1e-9);
     assert_within(jackknife_interval(&plain, 0).hi - 105.51, 18.1339314964, 1e-8);
     assert_within(jackknife_interval(&plain, 0.3).hi - 105.51, 18.1466259527, 1e-8);
     const struct jackknife lone = plain_mean(observations, 2);
-    assert_false(known(jackknife_interval(&lone, 0).hi));
+    assert_false(!isnan(jackknife_interval(&lone, 0).hi));
 }
 
 static void a_drifting_clock_widens_ns_and_leaves_cycles(void **state)
@@ -208,11 +211,11 @@ static void a_sibling_counts_only_for_threads_that_share_cores(void **state)
 {
     (void)state;
     struct result result = run_in((struct weather){.sibling_share = 0.9});
-    result.rows->key.threads = 2;
+    result.rows->key = key_with_threads(result.rows->key, 2);
     meta_set(&result, "cpu.shared_from_threads", "3");
     summarize(&result);
     assert_within(result.rows->figures.cycles.value, CYCLES, 0.01);
-    result.rows->key.threads = 3;
+    result.rows->key = key_with_threads(result.rows->key, 3);
     summarize(&result);
     assert_int_equal(result.rows->quality, QUALITY_QUIET);
     assert_within(result.rows->figures.cycles.value, 1.5 * CYCLES, 0.01);
@@ -245,9 +248,9 @@ static void what_a_condition_shares_with_plain_cancels(void **state)
 {
     (void)state;
     const struct figures of = measure((struct weather){.memory = 0.95, .added = 9}).figures;
-    assert_true(holds(of.added_pct, 10));
-    assert_within(of.added_cycles.value, 9, 0.02);
-    assert_true(of.added_cycles.hi - of.added_cycles.lo < (of.cycles.hi - of.cycles.lo) / 3);
+    assert_true(holds(of.added.pct, 10));
+    assert_within(of.added.cycles.value, 9, 0.02);
+    assert_true(of.added.cycles.hi - of.added.cycles.lo < (of.cycles.hi - of.cycles.lo) / 3);
 }
 
 static void latency_quantiles_are_nearest_ranks(void **state)
@@ -256,7 +259,7 @@ static void latency_quantiles_are_nearest_ranks(void **state)
     static const struct latency calls[] = {{0, 0, 490, 30}, {0, 0, 1, 9000}, {0, 0, 400, 20},
                                            {0, 1, 3, 700},  {0, 0, 9, 80},   {0, 0, 100, 20}};
     struct result result = run_in((struct weather){0});
-    for (size_t i = 0; i < COUNT_OF(calls); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(calls); i++)
         *APPEND(result.latencies, result.latency_count) = calls[i];
     summarize(&result);
     const struct figures *of = &result.rows->figures;

@@ -9,7 +9,8 @@
 #include "runners/qemu/child.h"
 #include "runners/qemu/guest.h"
 #include "runners/qemu/program.h"
-#include "util/files.h"
+#include "util/file.h"
+#include "util/memory.h"
 
 static const struct architecture some_architecture = {
     .name = "some", .qemu = "qemu", .machine = "m", .emulated_cpu = "max", .boot_options = "c"};
@@ -30,7 +31,7 @@ static void kvm_is_chosen_only_where_it_can_work(void **state)
         {ACCEL_KVM, EACCES, false, "cannot use /dev/kvm: Permission denied"},
         {ACCEL_KVM, 0, true, "KVM cannot run"},
     };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         struct guest guest = {.kernel = "k", .smp = "2", .architecture = &some_architecture};
         guest.accel = cases[i].asked;
         guest.foreign = cases[i].foreign;
@@ -38,7 +39,7 @@ static void kvm_is_chosen_only_where_it_can_work(void **state)
         if (guest_choose_accel(&guest, cases[i].kvm_error))
             guest_command_line(&guest, "initramfs", "channel", &words);
         else
-            strings_add(&words, failure());
+            strings_add(&words, fail_message());
         char *line = strings_join(&words, " ");
         assert_non_null(strstr(line, cases[i].expected));
         free(line);
@@ -101,7 +102,7 @@ static void every_flipped_bit_and_every_cut_is_noticed(void **state)
         assert_false(is_accepted(sent.bytes, sent.size));
         assert_false(is_accepted(sent.bytes, bit / 8));
         /* Under a fresh checksum, a wrong length must still not lead outside the bundle. */
-        struct bundle resealed = {memcpy(xcalloc(sent.size, 1), bytes, sent.size), sent.size};
+        struct bundle resealed = {memcpy(g_malloc0_n(sent.size, 1), bytes, sent.size), sent.size};
         bundle_seal(&resealed);
         for (struct parcel parcel = {0}; bundle_next(&resealed, &parcel);)
             assert_true(parcel.data + parcel.size < resealed.bytes + resealed.size);
@@ -116,12 +117,12 @@ static void a_program_names_its_libraries_unless_it_is_cut_short(void **state)
     (void)state;
     struct program program;
     assert_true(program_read("/proc/self/exe", &program));
-    assert_true(is_file(program.interpreter));
+    assert_true(file_is_regular(program.interpreter));
     assert_true(sizeof(void *) < 8 || strings_contain(&program.needed, "libcmocka.so.0"));
     program_free(&program);
 
     size_t size;
-    char *bytes = allocated(read_file("/proc/self/exe", 1 << 30, &size));
+    char *bytes = memory_require(file_read("/proc/self/exe", 1 << 30, &size));
     struct memory_file cut;
     assert_true(memory_file_open(&cut));
     for (size_t length = 0; length < 256; length++) {

@@ -3,8 +3,10 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 
+#include "results/legacy.h"
+#include "results/meta.h"
+#include "results/summary/gate.h"
 #include "util/random.h"
-#include "util/text.h"
 
 enum { BLOCKS = 20 };
 #define T_OF_BLOCKS 2.093024 /* Student's t at 97.5%, for BLOCKS - 1 degrees of freedom */
@@ -39,7 +41,7 @@ static void fill_figures(struct row *row, const struct truth *truth, double cycl
                          uint64_t *random)
 {
     struct figures *figures = &row->figures;
-    const bool hit = !truth->cases || fnmatch(truth->cases, row->key.case_name, 0) == 0;
+    const bool hit = !truth->cases || fnmatch(truth->cases, row->key.on[AXIS_CASE], 0) == 0;
     const double cycle_ns = 1 / (3 * (1 + truth->clock_change));
     cycles *= (1 + hit * truth->slowdown) * (1 + truth->boot_noise * normal(random));
     const struct estimate typical = measured(cycles, truth->run_noise, random);
@@ -68,16 +70,18 @@ static void add_case(struct result *result, const struct truth *truth, const cha
 {
     static const char *const paths[] = {"libc", "vdso", "syscall"};
     const bool on_hpet = truth->hpet && user_cycles == 90;
-    for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        const struct row_key key = default_key(name, paths[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+        const struct key key = key_usual(name, paths[i]);
         struct row *row = result_add_row(result, &key);
-        if (truth->old_kernel && starts_with(name, "getrandom") && equal(paths[i], "vdso")) {
-            row_set_status(row, STATUS_UNAVAILABLE, "the vDSO has no getrandom");
+        legacy_complete(row);
+        if (truth->old_kernel && g_str_has_prefix(name, "getrandom") &&
+            g_str_equal(paths[i], "vdso")) {
+            row_set_status(row, STATUS_UNAVAILABLE, REASON_NO_SYMBOL, "the vDSO has no getrandom");
             continue;
         }
-        const bool kernel = !user_cycles || on_hpet || equal(paths[i], "syscall");
+        const bool kernel = !user_cycles || on_hpet || g_str_equal(paths[i], "syscall");
         if (truth->quality != QUALITY_IMPORTED)
-            row->entry = kernel ? ENTRY_KERNEL : ENTRY_USER;
+            row_set_entry(row, kernel ? ENTRY_KERNEL : ENTRY_USER);
         fill_figures(row, truth,
                      user_cycles + kernel * (600 + truth->entry_cycles) + on_hpet * 3000, random);
     }
@@ -102,7 +106,7 @@ static void describe(struct result *result, const struct truth *truth, uint64_t 
         meta_set(result, "method", "imported");
         return;
     }
-    for (size_t i = 0; i < COUNT_OF(usual); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(usual); i++)
         meta_set(result, usual[i][0], "%s", usual[i][1]);
     meta_set(result, "method", truth->quality == QUALITY_FIXED ? "fixed" : "adaptive");
     meta_set(result, "emulated", truth->quality == QUALITY_EMULATED ? "yes" : "no");
@@ -133,17 +137,17 @@ struct result synthetic_result(const struct truth *truth, uint64_t *random)
                   {"getrandom-4", 60},     {"getrandom-16", 100},
                   {"getrandom-256", 1200}, {"getrandom-4096", 18000},
                   {"getpid", 0},           {"getppid", 0}};
-    struct result result = {.folder = xstrdup("synthetic")};
+    struct result result = {.folder = "synthetic"};
     describe(&result, truth, random);
-    for (size_t i = 0; i < 2 * COUNT_OF(clocks); i++) {
-        const bool getres = i >= COUNT_OF(clocks);
-        const double cycles = clocks[i % COUNT_OF(clocks)].user_cycles;
-        char *name = xasprintf("clock-%s-%s", getres ? "getres" : "gettime",
-                               clocks[i % COUNT_OF(clocks)].name);
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(clocks); i++) {
+        const bool getres = i >= G_N_ELEMENTS(clocks);
+        const double cycles = clocks[i % G_N_ELEMENTS(clocks)].user_cycles;
+        char *name = g_strdup_printf("clock-%s-%s", getres ? "getres" : "gettime",
+                                     clocks[i % G_N_ELEMENTS(clocks)].name);
         add_case(&result, truth, name, getres && cycles ? 12 : cycles, random);
         free(name);
     }
-    for (size_t i = 0; i < COUNT_OF(others); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
         add_case(&result, truth, others[i].name, others[i].user_cycles, random);
     return result;
 }

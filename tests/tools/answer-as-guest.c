@@ -3,20 +3,21 @@
 
 #include "runners/qemu/bundle.h"
 #include "util/fail.h"
-#include "util/files.h"
+#include "util/file.h"
+#include "util/memory.h"
 
 int main(int argc, char **argv)
 {
     struct bundle answer = {0};
     for (int i = 2; i + 1 < argc; i += 2) {
         size_t size = 0;
-        char *bytes = allocated(read_file(argv[i + 1], 1 << 30, &size));
+        char *bytes = memory_require(file_read(argv[i + 1], 1 << 30, &size));
         bundle_add(&answer, argv[i], bytes, size);
         free(bytes);
     }
     bundle_seal(&answer);
-    FILE *channel = allocated(fopen(argv[1], "r+"));
+    FILE *channel = memory_require(fopen(argv[1], "r+"));
     fwrite(answer.bytes, 1, answer.size, channel);
     free(answer.bytes);
-    return close_file(channel, argv[1]) ? EXIT_FINE : EXIT_TROUBLE;
+    return file_close(channel, argv[1]) ? EXIT_FINE : EXIT_TROUBLE;
 }

@@ -4,6 +4,7 @@
  * core: one whose no-ops take FREE_WIDTH multiplies before the loop and after it.
  */
 #include <err.h>
+#include <glib.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -58,7 +59,7 @@ static double costs[MOST_LOOPS], widths[MOST_LOOPS], scratch[MOST_LOOPS];
 
 static void time_loop(size_t index)
 {
-    double (*loop)(long) = calls[index % COUNT_OF(calls)].loop;
+    double (*loop)(long) = calls[index % G_N_ELEMENTS(calls)].loop;
     const long count = (long)(LOOP_NS / loop(1000));
     const double width_before = no_ops(NO_OP_PASSES), before = multiplies(CHAIN / 16) / 16;
     const double ns = loop(count);
@@ -77,9 +78,9 @@ int main(int argc, char **argv)
     for (const double end = now_ns() + strtod(argv[1], NULL) * 1e9;
          now_ns() < end && loops < MOST_LOOPS; loops++)
         time_loop(loops);
-    for (size_t call = 0; call < COUNT_OF(calls); call++) {
+    for (size_t call = 0; call < G_N_ELEMENTS(calls); call++) {
         size_t kept = 0;
-        for (size_t i = call; i < loops; i += COUNT_OF(calls))
+        for (size_t i = call; i < loops; i += G_N_ELEMENTS(calls))
             if (fabs(widths[i] / free_width - 1) < 0.03)
                 scratch[kept++] = costs[i];
         printf("%s %f\n", calls[call].name, kept >= FEWEST_LOOPS ? median(scratch, kept) : NAN);

@@ -5,6 +5,7 @@
 #include <err.h>
 #include <errno.h>
 #include <seccomp.h>
+#include <stdint.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <unistd.h>

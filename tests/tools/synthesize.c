@@ -1,10 +1,14 @@
 /* Writes made-up results, with only the two files that compare needs. See --help. */
 #include <stdlib.h>
 
-#include "results/csv_write.h"
+#include "results/columns.h"
+#include "results/csv/write.h"
+#include "results/meta.h"
 #include "runners/cli/command.h"
 #include "tests/support/synthetic.h"
-#include "util/files.h"
+#include "util/file.h"
+#include "util/folder.h"
+#include "util/notify.h"
 
 struct settings {
     struct truth truth;
@@ -51,8 +55,8 @@ static const struct command synthesize = {
 static bool write_items(const char *folder, const char *name, struct columns columns,
                         const void *items, size_t count, size_t size)
 {
-    char *path = path_join(folder, name);
-    struct csv_writer writer = {.file = create_file(path)};
+    char *path = g_build_filename(folder, name, NULL);
+    struct csv_writer writer = {.file = file_create(path)};
     free(path);
     if (!writer.file)
         return false;
@@ -62,7 +66,7 @@ static bool write_items(const char *folder, const char *name, struct columns col
         csv_put_cells(&writer, columns, (const char *)items + i * size);
         csv_end_line(&writer);
     }
-    /* Not close_file(), which would sync each of forty thousand files. */
+    /* Not file_close(), which would sync each of forty thousand files. */
     return fclose(writer.file) == 0 || fail_errno("cannot write %s in %s", name, folder);
 }
 
@@ -73,13 +77,13 @@ static bool write_result(struct settings *settings, const char *folder, const ch
     meta_set(&result, "label", "%s", settings->label);
     for (size_t i = 0; i < settings->meta.count; i++) {
         const char *setting = settings->meta.items[i];
-        char *key = xstrndup(setting, strcspn(setting, "="));
+        char *key = g_strndup(setting, strcspn(setting, "="));
         meta_set(&result, key, "%s", setting + strlen(key) + (setting[strlen(key)] == '='));
         free(key);
     }
     meta_set(&result, "rows", "%zu", result.row_count);
     meta_set(&result, "format", "%d", RESULT_FORMAT);
-    const bool written = make_folders(folder) &&
+    const bool written = folder_make(folder) &&
                          write_items(folder, "meta.csv", meta_columns, result.meta,
                                      result.meta_count, sizeof *result.meta) &&
                          write_items(folder, "summary.csv", summary_columns, result.rows,
@@ -98,8 +102,8 @@ static bool write_all(struct settings *settings, const char *root)
         return write_result(settings, root, "");
     bool written = true;
     for (uint64_t i = settings->first; written && i <= settings->last; i++) {
-        char *folder = xasprintf("%s/node%02llu", root, (unsigned long long)i);
-        written = write_result(settings, folder, base_name(folder));
+        char *folder = g_strdup_printf("%s/node%02llu", root, (unsigned long long)i);
+        written = write_result(settings, folder, file_base_name(folder));
         free(folder);
     }
     return written;
@@ -112,7 +116,7 @@ int main(int argc, char **argv)
     const bool ok = parse_options(&synthesize, argc, argv, &settings, &operands) &&
                     write_all(&settings, operands.items[0]);
     if (!ok)
-        notify("%s", failure());
+        notify("%s", fail_message());
     strings_free(&operands);
     strings_free(&settings.meta);
     return ok ? EXIT_FINE : EXIT_TROUBLE;

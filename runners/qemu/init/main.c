@@ -1,6 +1,7 @@
 /* The guest's first process: runs the job, answers the host and ends the machine. */
 #include <errno.h>
 #include <fcntl.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <sys/klog.h>
 #include <sys/mman.h>
@@ -16,7 +17,9 @@
 #include "runners/qemu/child.h"
 #include "runners/qemu/protocol.h"
 #include "util/fail.h"
-#include "util/files.h"
+#include "util/file.h"
+#include "util/folder.h"
+#include "util/notify.h"
 
 #define CLOCKSOURCE "/sys/devices/system/clocksource/clocksource0/current_clocksource"
 #define PCI_DEVICES "/sys/bus/pci/devices"
@@ -43,9 +46,9 @@ static bool mount_at(const char *path, const char *type)
 static bool read_job(struct bundle *job)
 {
     size_t size;
-    char *bytes = read_file(JOB_FILE, FILE_LIMIT, &size);
-    const bool read =
-        bytes && (bundle_read(job, bytes, size) || fail("the job cannot be read: %s", failure()));
+    char *bytes = file_read(JOB_FILE, FILE_LIMIT, &size);
+    const bool read = bytes && (bundle_read(job, bytes, size) ||
+                                fail("the job cannot be read: %s", fail_message()));
     free(bytes);
     return read;
 }
@@ -53,7 +56,7 @@ static bool read_job(struct bundle *job)
 static bool enter_job(const struct bundle *job)
 {
     for (struct parcel parcel = {0}; bundle_next(job, &parcel);)
-        if (equal(parcel.name, JOB_VARIABLE) && putenv((char *)parcel.data) != 0)
+        if (g_str_equal(parcel.name, JOB_VARIABLE) && putenv((char *)parcel.data) != 0)
             return fail_errno("cannot set %s", parcel.data);
     const char *folder = bundle_text(job, JOB_FOLDER);
     return chdir(folder) == 0 || fail_errno("cannot enter %s", folder);
@@ -70,8 +73,8 @@ static bool settle(void)
         return fail_errno("cannot wait for the random number generator");
     bool early = true;
     for (int i = 0; early && i < SETTLE_TENTHS; i++) {
-        char *clocksource = read_setting(CLOCKSOURCE);
-        early = equal(clocksource, "tsc-early");
+        char *clocksource = file_read_setting(CLOCKSOURCE);
+        early = g_str_equal(clocksource, "tsc-early");
         free(clocksource);
         if (early)
             usleep(100000);
@@ -84,7 +87,7 @@ static bool settle(void)
 static bool add_file(struct bundle *answer, const char *name, const char *path)
 {
     size_t size;
-    char *bytes = read_file(path, FILE_LIMIT, &size);
+    char *bytes = file_read(path, FILE_LIMIT, &size);
     if (!bytes)
         return false;
     bundle_add(answer, name, bytes, size);
@@ -94,15 +97,15 @@ static bool add_file(struct bundle *answer, const char *name, const char *path)
 
 static bool judge(const struct step *step, int status, const char *errors, struct bundle *answer)
 {
-    char *text = read_file(errors, FILE_LIMIT, NULL);
+    char *text = file_read(errors, FILE_LIMIT, NULL);
     if (!text)
         return false;
     const bool finished = WIFEXITED(status) && WEXITSTATUS(status) <= EXIT_FINDING;
     if (!finished) {
         fputs(text, stderr);
-        const char *said = trim(text), *last_line = strrchr(said, '\n');
-        set_failure(false, "%s %s%s%s", step->command, describe_status(status), *said ? ": " : "",
-                    last_line ? last_line + 1 : said);
+        const char *said = g_strstrip(text), *last_line = strrchr(said, '\n');
+        fail_set(false, "%s %s%s%s", step->command, describe_status(status), *said ? ": " : "",
+                 last_line ? last_line + 1 : said);
     } else {
         bundle_add_text(answer, ANSWER_MESSAGES, text);
         if (status != 0)
@@ -119,7 +122,7 @@ static bool take_step(const struct step *step, const struct bundle *job, struct 
     strings_add(&words, step->command);
     strings_split(&words, step->options, " ");
     for (struct parcel parcel = {0}; step == &run_step && bundle_next(job, &parcel);)
-        if (equal(parcel.name, JOB_ARGUMENT))
+        if (g_str_equal(parcel.name, JOB_ARGUMENT))
             strings_add(&words, parcel.data);
     notify("starting %s", step->command);
     tcdrain(STDERR_FILENO);
@@ -138,10 +141,10 @@ static bool take_step(const struct step *step, const struct bundle *job, struct 
 static bool add_result(struct bundle *answer)
 {
     struct strings names = {0};
-    bool added = list_folder(GUEST_RESULT, &names);
+    bool added = folder_list(GUEST_RESULT, &names);
     for (size_t i = 0; added && i < names.count; i++) {
-        char *name = xasprintf(ANSWER_FILE "%s", names.items[i]);
-        char *path = path_join(GUEST_RESULT, names.items[i]);
+        char *name = g_strdup_printf(ANSWER_FILE "%s", names.items[i]);
+        char *path = g_build_filename(GUEST_RESULT, names.items[i], NULL);
         added = add_file(answer, name, path);
         free(path);
         free(name);
@@ -154,19 +157,19 @@ static bool do_job(const struct bundle *job, struct bundle *answer)
 {
     bool done = enter_job(job) && settle() && take_step(&run_step, job, answer);
     for (struct parcel parcel = {0}; bundle_next(job, &parcel);)
-        for (size_t i = 0; done && i < COUNT_OF(checks); i++)
-            if (equal(parcel.name, JOB_CHECK) && equal(parcel.data, checks[i].command))
+        for (size_t i = 0; done && i < G_N_ELEMENTS(checks); i++)
+            if (g_str_equal(parcel.name, JOB_CHECK) && g_str_equal(parcel.data, checks[i].command))
                 done = take_step(&checks[i], job, answer);
     return done && add_result(answer);
 }
 
 static bool enable_device(const char *device)
 {
-    char *path = xasprintf(PCI_DEVICES "/%s/enable", device);
-    FILE *file = create_file(path);
+    char *path = g_strdup_printf(PCI_DEVICES "/%s/enable", device);
+    FILE *file = file_create(path);
     if (file)
         fputc('1', file);
-    const bool enabled = file && close_file(file, path);
+    const bool enabled = file && file_close(file, path);
     free(path);
     return enabled;
 }
@@ -175,12 +178,12 @@ static char *find_channel(void)
 {
     struct strings devices = {0};
     char *channel = NULL;
-    if (list_folder(PCI_DEVICES, &devices))
-        set_failure(false, "there is no ivshmem device");
+    if (folder_list(PCI_DEVICES, &devices))
+        fail_set(false, "there is no ivshmem device");
     for (size_t i = 0; !channel && i < devices.count; i++) {
-        char *identity = read_setting(PCI_DEVICES "/%s/modalias", devices.items[i]);
-        if (starts_with(identity, IVSHMEM_ID) && enable_device(devices.items[i]))
-            channel = xasprintf(PCI_DEVICES "/%s/resource2", devices.items[i]);
+        char *identity = file_read_setting(PCI_DEVICES "/%s/modalias", devices.items[i]);
+        if (g_str_has_prefix(identity, IVSHMEM_ID) && enable_device(devices.items[i]))
+            channel = g_strdup_printf(PCI_DEVICES "/%s/resource2", devices.items[i]);
         free(identity);
     }
     strings_free(&devices);
@@ -217,9 +220,9 @@ static void work(const struct channel *channel)
     if (!read_job(&job) || !do_job(&job, &answer) ||
         !(answer.size <= channel->size ||
           fail("the result's %zu bytes are too many to send: raise --memory", answer.size))) {
-        notify("%s", failure());
+        notify("%s", fail_message());
         answer.size = 0;
-        bundle_add_text(&answer, ANSWER_TROUBLE, failure());
+        bundle_add_text(&answer, ANSWER_TROUBLE, fail_message());
     }
     bundle_seal(&answer);
     const uint64_t *words = (const void *)answer.bytes;
@@ -231,7 +234,7 @@ static void work(const struct channel *channel)
 
 int main(void)
 {
-    if (getpid() != 1 || !is_file(JOB_FILE)) {
+    if (getpid() != 1 || !file_is_regular(JOB_FILE)) {
         notify("this is the first process of a guest; `vdsobench boot` starts it");
         return EXIT_TROUBLE;
     }
@@ -239,7 +242,7 @@ int main(void)
     if (mount_at("/proc", "proc") && mount_at("/sys", "sysfs") && map_channel(&channel))
         work(&channel);
     else
-        notify("the guest has no way to answer: %s", failure());
+        notify("the guest has no way to answer: %s", fail_message());
     tcdrain(STDERR_FILENO);
     /* QEMU ends on a reboot, which unlike a power-off needs no firmware. */
     reboot(RB_AUTOBOOT);

@@ -1,11 +1,13 @@
 /*
  * Reads a CSV file in the forms that spreadsheets and editors leave it (docs/reading-files.md).
- * Functions that return false have set failure().
+ * Functions that return false have set fail_message().
  */
 #ifndef RESULTS_CSV_READ_H
 #define RESULTS_CSV_READ_H
 
-#include "results/columns.h"
+#include <stdint.h>
+
+#include "results/csv/column.h"
 
 enum { FIELD_LIMIT = 256 << 10 };
 
@@ -26,14 +28,14 @@ struct csv_record {
     struct decimal_mark decimal;
 };
 
-/* On false, the reader puts the file and the line in front of failure(). */
+/* On false, the reader puts the file and the line in front of fail_message(). */
 typedef bool csv_handler(struct csv_record *record, void *context);
 
 /* Finds `columns` by name, and calls `handle` for every data line. `limit` is in bytes. */
 bool csv_read(const char *path, uint64_t limit, struct columns columns, csv_handler *handle,
               void *context);
 
-/* Checks `count` cells from `first` on, and stores them in `item`, freeing text they replace. */
+/* Checks `count` cells from `first` on, and stores them in `item`. */
 bool csv_take_cells(struct csv_record *record, size_t first, size_t count, void *item);
 /* A finite number with either decimal mark, or NAN for an empty cell. `name` is for messages. */
 bool csv_take_number(struct csv_record *record, const char *name, char *cell, double *number);

@@ -2,10 +2,15 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "results/csv_read.h"
-#include "results/store.h"
+#include "results/columns.h"
+#include "results/csv/read.h"
+#include "results/legacy.h"
+#include "results/meta.h"
+#include "results/store/read.h"
 #include "util/fail.h"
-#include "util/files.h"
+#include "util/file.h"
+#include "util/memory.h"
+#include "util/text.h"
 #include "util/text_map.h"
 
 #define TABLE_LIMIT (UINT64_C(64) << 20)
@@ -14,8 +19,9 @@
 struct loader {
     const char *folder;
     struct result *result;
-    bool indexes_rows;         /* for counters.csv, which names rows by their six columns */
-    struct text_map row_index; /* from a row's identity to its place in result->rows */
+
+    struct keys keys;  /* of result->rows */
+    size_t *row_lines; /* on which each row stands */
     /* Of the file being read: */
     const struct file_kind *kind;
     struct text_map first_line; /* from what must be unique to the line that had it */
@@ -65,21 +71,21 @@ static char *restored(const char *key, char *value)
                                           "timer.step_ns", "cycles.multiply", NULL};
     static const char *const keywords[] = {"method", "emulated", "guest", "cycles.source", NULL};
     char *comma = strchr(value, ',');
-    if (comma && name_index(numbers, key) >= 0)
+    if (comma && text_index(numbers, key) >= 0)
         *comma = '.';
-    return name_index(keywords, key) >= 0 ? lower_case(trim(value)) : value;
+    return text_index(keywords, key) >= 0 ? lower_case(g_strstrip(value)) : value;
 }
 
 static bool take_meta(struct loader *loader, struct csv_record *record)
 {
-    char *key = trim(record->cells[0]), *value = record->cells[1];
+    char *key = g_strstrip(record->cells[0]), *value = record->cells[1];
     if (!*key)
         return fail("key is empty");
     /* A worker's name is a file's, and keeps its case. */
-    lower_case(starts_with(key, "worker.") ? strrchr(key, '.') : key);
+    lower_case(g_str_has_prefix(key, "worker.") ? strrchr(key, '.') : key);
     if (!is_new(loader, record, "key", key))
         return false;
-    if (equal(key, "format")) {
+    if (g_str_equal(key, "format")) {
         if (!take_format(record, value))
             return false;
     } else if (record->open_end) {
@@ -87,15 +93,9 @@ static bool take_meta(struct loader *loader, struct csv_record *record)
     }
     value = restored(key, value);
     struct result *result = loader->result;
-    *APPEND(result->meta, result->meta_count) = (struct meta_entry){xstrdup(key), xstrdup(value)};
+    *APPEND(result->meta, result->meta_count) =
+        (struct meta_entry){g_intern_string(key), g_intern_string(value)};
     return true;
-}
-
-/* The reader lets no carriage return through, so one can separate the parts. */
-static char *identity_of(const struct row_key *key)
-{
-    return xasprintf("%s\r%s\r%s\r%s\r%s\r%u", key->case_name, key->path, key->condition,
-                     key->worker, key->cpu, key->threads);
 }
 
 /* Appends the row whose cells start at `first`. */
@@ -107,13 +107,13 @@ static struct row *take_row(struct loader *loader, struct csv_record *record, si
     row_forget_figures(row);
     if (!csv_take_cells(record, first, record->columns.count - first, row))
         return NULL;
-    char *identity = identity_of(&row->key);
-    const bool sound = (*row->key.worker || fail("worker is empty")) &&
-                       (row->key.threads || fail("threads is 0")) &&
-                       is_new(loader, record, "row", identity);
-    if (sound && loader->indexes_rows)
-        text_map_add(&loader->row_index, identity, &index);
-    free(identity);
+    legacy_complete(row);
+    *APPEND(loader->row_lines, index) = record->line;
+    const size_t known_at = keys_add(&loader->keys, row->key);
+    const bool sound = (*row->key.on[AXIS_WORKER] || fail("worker is empty")) &&
+                       (key_threads(&row->key) || fail("threads is 0")) &&
+                       (known_at + 1 == index ||
+                        fail("a duplicate of the row on line %zu", loader->row_lines[known_at]));
     return sound ? row : NULL;
 }
 
@@ -128,8 +128,8 @@ static bool take_summary_row(struct loader *loader, struct csv_record *record)
     if (!row)
         return false;
     const struct figures *figures = &row->figures;
-    if (row->status == STATUS_OK && row->quality != QUALITY_NONE && !known(figures->ns.value) &&
-        !known(figures->calls_per_s))
+    if (row->status == STATUS_OK && row->quality != QUALITY_NONE && isnan(figures->ns.value) &&
+        isnan(figures->calls_per_s))
         return fail("the row is ok, but ns is empty");
     if (figures->quiet_share > 1)
         return fail("quiet_share is %g: expected a share from 0 to 1", figures->quiet_share);
@@ -150,28 +150,20 @@ static bool take_numbered_row(struct loader *loader, struct csv_record *record)
 
 static bool find_row(struct loader *loader, struct csv_record *record, uint32_t *row)
 {
-    struct result scratch = {0};
-    struct row *named = APPEND(scratch.rows, scratch.row_count);
-    size_t index = 0;
-    bool found = csv_take_cells(record, 0, KEY_COLUMNS, named);
-    if (found) {
-        char *identity = identity_of(&named->key);
-        found = text_map_find(&loader->row_index, identity, &index) ||
-                fail("summary.csv has no such row");
-        free(identity);
-    }
-    result_free(&scratch);
-    *row = (uint32_t)index;
-    return found;
+    struct row named;
+    if (!csv_take_cells(record, 0, key_columns.count, &named))
+        return false;
+    *row = (uint32_t)keys_find(&loader->keys, named.key);
+    return *row < loader->keys.count || fail("summary.csv has no such row");
 }
 
 static bool take_counter(struct loader *loader, struct csv_record *record)
 {
     struct counter *counter = APPEND(loader->result->counters, loader->result->counter_count);
     if (!find_row(loader, record, &counter->row) ||
-        !csv_take_cells(record, KEY_COLUMNS, counter_columns.count, counter))
+        !csv_take_cells(record, AXIS_COUNT, counter_columns.count, counter))
         return false;
-    char *identity = xasprintf("%u %d %s", counter->row, (int)counter->scope, counter->event);
+    char *identity = g_strdup_printf("%u %d %s", counter->row, (int)counter->scope, counter->event);
     const bool unique = is_new(loader, record, "counter", identity);
     free(identity);
     return unique;
@@ -187,14 +179,14 @@ static bool take_sample(struct loader *loader, struct csv_record *record)
     struct sample *sample = APPEND(loader->result->samples, loader->result->sample_count);
     return csv_take_cells(record, 0, sample_columns.count, sample) && is_row(loader, sample->row) &&
            (sample->calls || fail("calls is 0")) &&
-           (known(sample->elapsed_ns) || fail("elapsed_ns is empty"));
+           (!isnan(sample->elapsed_ns) || fail("elapsed_ns is empty"));
 }
 
 static bool take_latency(struct loader *loader, struct csv_record *record)
 {
     struct latency *latency = APPEND(loader->result->latencies, loader->result->latency_count);
     return csv_take_cells(record, 0, latency_columns.count, latency) &&
-           is_row(loader, latency->row) && (known(latency->ns) || fail("ns is empty"));
+           is_row(loader, latency->row) && (!isnan(latency->ns) || fail("ns is empty"));
 }
 
 /* clang-format off */
@@ -202,7 +194,7 @@ static const struct file_kind
     meta_file = {"meta.csv", NULL, TABLE_LIMIT, NULL, &meta_columns, 0, take_meta},
     summary_file = {"summary.csv", "rows", TABLE_LIMIT, NULL, &summary_columns, 0, take_summary_row},
     counters_file = {"counters.csv", "counters", TABLE_LIMIT,
-                     &summary_columns, &counter_columns, KEY_COLUMNS, take_counter},
+                     &summary_columns, &counter_columns, AXIS_COUNT, take_counter},
     rows_file = {"rows.csv", "rows", TABLE_LIMIT, &sample_columns, &row_columns, 1, take_numbered_row},
     samples_file = {"samples.csv", "samples", RAW_LIMIT, NULL, &sample_columns, 0, take_sample},
     latencies_file = {"latencies.csv", "latencies", RAW_LIMIT, NULL, &latency_columns, 0, take_latency};
@@ -247,19 +239,20 @@ static bool is_complete(const struct loader *loader)
 static bool load_file(struct loader *loader, const struct file_kind *kind)
 {
     const size_t count = kind->leading_count + kind->columns->count;
-    struct column *columns = xcalloc(count, sizeof *columns);
+    struct column *columns = g_malloc0_n(count, sizeof *columns);
     for (size_t i = 0; i < count; i++)
         columns[i] = i < kind->leading_count ? kind->leading->items[i]
                                              : kind->columns->items[i - kind->leading_count];
     loader->kind = kind;
     loader->records = 0;
     loader->last_line = 1;
-    char *path = path_join(loader->folder, kind->name);
+    char *path = g_build_filename(loader->folder, kind->name, NULL);
     /* Opening a pipe would wait for ever. */
     const bool loaded =
-        (is_file(path) || access(path, F_OK) != 0 || fail("%s is not a regular file", path)) &&
+        (file_is_regular(path) || access(path, F_OK) != 0 ||
+         fail("%s is not a regular file", path)) &&
         csv_read(path, kind->limit, (struct columns){columns, count}, on_record, loader) &&
-        (is_complete(loader) || fail("%s:%zu: %s", path, loader->last_line, failure()));
+        (is_complete(loader) || fail("%s:%zu: %s", path, loader->last_line, fail_message()));
     text_map_free(&loader->first_line);
     free(path);
     free(columns);
@@ -268,7 +261,7 @@ static bool load_file(struct loader *loader, const struct file_kind *kind)
 
 static bool has_file(const struct loader *loader, const struct file_kind *kind)
 {
-    char *path = path_join(loader->folder, kind->name);
+    char *path = g_build_filename(loader->folder, kind->name, NULL);
     const bool present = access(path, F_OK) == 0;
     free(path);
     return present;
@@ -276,7 +269,7 @@ static bool has_file(const struct loader *loader, const struct file_kind *kind)
 
 static bool load_raw(struct loader *loader)
 {
-    if (equal(meta_get(loader->result, "method"), "imported"))
+    if (g_str_equal(meta_get(loader->result, "method"), "imported"))
         return fail("%s was imported, and has no raw files", loader->folder);
     if (!load_file(loader, &rows_file) || !load_file(loader, &samples_file))
         return false;
@@ -284,22 +277,24 @@ static bool load_raw(struct loader *loader)
     return !(expected || has_file(loader, &latencies_file)) || load_file(loader, &latencies_file);
 }
 
-static bool load_summary(struct loader *loader)
+static bool load_summary(struct loader *loader, bool counters)
 {
     if (!has_file(loader, &summary_file) && has_file(loader, &samples_file))
         return fail("%s has no summary.csv: `vdsobench summarize` rebuilds it", loader->folder);
     return load_file(loader, &summary_file) &&
-           (!loader->indexes_rows || load_file(loader, &counters_file));
+           (!counters || !has_file(loader, &counters_file) || load_file(loader, &counters_file));
 }
 
-bool result_load(const char *folder, enum result_parts parts, struct result *result)
+bool store_load(const char *folder, enum result_parts parts, struct result *result)
 {
-    *result = (struct result){.folder = xstrdup(folder)};
+    *result = (struct result){.folder = g_intern_string(folder)};
     struct loader loader = {.folder = folder, .result = result};
-    loader.indexes_rows = parts == LOAD_COUNTERS && has_file(&loader, &counters_file);
-    const bool loaded = load_file(&loader, &meta_file) &&
-                        (parts == LOAD_RAW ? load_raw(&loader) : load_summary(&loader));
-    text_map_free(&loader.row_index);
+
+    const bool loaded =
+        load_file(&loader, &meta_file) &&
+        (parts == LOAD_RAW ? load_raw(&loader) : load_summary(&loader, parts == LOAD_COUNTERS));
+    keys_free(&loader.keys);
+    g_free(loader.row_lines);
     if (!loaded)
         result_free(result);
     return loaded;

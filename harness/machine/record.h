@@ -1,6 +1,6 @@
 /* The record of the machine, in a form that is safe to publish. */
-#ifndef HARNESS_MACHINE_H
-#define HARNESS_MACHINE_H
+#ifndef HARNESS_MACHINE_RECORD_H
+#define HARNESS_MACHINE_RECORD_H
 
 #include "harness/topology.h"
 #include "results/model.h"

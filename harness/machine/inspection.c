@@ -1,4 +1,4 @@
-#include "harness/inspection.h"
+#include "harness/machine/inspection.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -6,18 +6,21 @@
 #include <unistd.h>
 
 #include "util/fail.h"
-#include "util/files.h"
+#include "util/file.h"
+#include "util/memory.h"
+#include "util/strings.h"
+#include "util/text.h"
 
 static bool is_kernel_mapping(const char *name)
 {
     static const char *const others[] = {"[vdso]", "[vsyscall]", "[sigpage]", "[vectors]", NULL};
-    return starts_with(name, "[vvar") || name_index(others, name) >= 0;
+    return g_str_has_prefix(name, "[vvar") || text_index(others, name) >= 0;
 }
 
 bool list_kernel_mappings(struct kernel_mapping **mappings, size_t *count)
 {
     enum { RANGE, PERMISSIONS, NAME = 5, FIELDS, MAPS_LIMIT = 1 << 24 };
-    char *maps = read_file("/proc/self/maps", MAPS_LIMIT, NULL);
+    char *maps = file_read("/proc/self/maps", MAPS_LIMIT, NULL);
     if (!maps)
         return false;
     for (char *rest = maps, *line; (line = strsep(&rest, "\n"));) {
@@ -26,7 +29,7 @@ bool list_kernel_mappings(struct kernel_mapping **mappings, size_t *count)
         if (fields.count == FIELDS && is_kernel_mapping(fields.items[NAME])) {
             struct kernel_mapping *mapping = APPEND(*mappings, *count);
             char *dash;
-            mapping->name = xstrdup(fields.items[NAME]);
+            mapping->name = g_strdup(fields.items[NAME]);
             mapping->start = strtoull(fields.items[RANGE], &dash, 16);
             mapping->end = strtoull(dash + 1, NULL, 16);
             snprintf(mapping->permissions, sizeof mapping->permissions, "%s",
@@ -116,7 +119,7 @@ bool dump_image(const struct vdso_image *image, const char *path)
     const bool written = fwrite(image->header, read_image_facts(image).size, 1, file) == 1;
     if (fclose(file) == 0 && written)
         return true;
-    set_failure(true, "cannot write %s", path);
+    fail_set(true, "cannot write %s", path);
     if (!existed)
         unlink(path);
     return false;

@@ -1,9 +1,10 @@
 /* The cells of a CSV record as values. */
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <strings.h>
 
-#include "results/csv_read.h"
+#include "results/csv/read.h"
 #include "util/fail.h"
 #include "util/text.h"
 
@@ -55,7 +56,7 @@ static bool parse_marked(char *cell, char *mark, double *number)
     const bool comma = mark && *mark == ',';
     if (comma)
         *mark = '.';
-    const bool parsed = parse_short_decimal(cell, number) || parse_double(cell, number);
+    const bool parsed = parse_short_decimal(cell, number) || text_to_double(cell, number);
     if (comma)
         *mark = ',';
     return parsed;
@@ -64,7 +65,7 @@ static bool parse_marked(char *cell, char *mark, double *number)
 bool csv_take_number(struct csv_record *record, const char *name, char *cell, double *number)
 {
     *number = NAN;
-    if (!*cell || !*(cell = trim(cell)))
+    if (!*cell || !*(cell = g_strstrip(cell)))
         return true;
     char *mark = strpbrk(cell, ".,");
     if (!parse_marked(cell, mark, number))
@@ -82,14 +83,20 @@ static bool take_number(struct csv_record *record, const struct column *column, 
         return false;
     if (column->kind != COLUMN_SIGNED && number < 0)
         return fail("%s is %.40s, and cannot be negative", column->name, cell);
-    if (column->kind != COLUMN_COUNT) {
+    if (column->kind > COLUMN_COUNT) {
         *(double *)field = number;
         return true;
     }
+    if (isnan(number) && !column->required)
+        number = 0;
     if (!(number <= UINT32_MAX) || number != floor(number))
         return fail("%s is \"%.40s\": expected a whole number up to %u", column->name, cell,
                     UINT32_MAX);
-    *(uint32_t *)field = (uint32_t)number;
+    char digits[CELL_SIZE];
+    if (column->kind == COLUMN_DIGITS)
+        *(const char **)field = g_intern_string(csv_figure_cell(number, digits));
+    else
+        *(uint32_t *)field = (uint32_t)number;
     return true;
 }
 
@@ -98,22 +105,33 @@ static bool take_word(const struct column *column, const char *cell, uint32_t *f
     for (*field = 0; column->words[*field]; ++*field)
         if (strcasecmp(column->words[*field], cell) == 0)
             return true;
-    char *choices = names_join(column->words, ", ");
-    set_failure(false, "%s is \"%.40s\": expected one of %s", column->name, cell,
-                choices + strspn(choices, ", "));
+    char *choices = text_join(column->words, ", ");
+    fail_set(false, "%s is \"%.40s\": expected one of %s", column->name, cell,
+             choices + strspn(choices, ", "));
     free(choices);
     return false;
 }
 
-static bool take_text(const struct column *column, char *cell, char **field)
+static bool take_flags(const struct column *column, char *cell, uint32_t *field)
+{
+    *field = 0;
+    uint32_t bit;
+    for (char *rest, *word = strtok_r(cell, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
+        if (!take_word(column, word, &bit))
+            return false;
+        *field |= 1U << bit;
+    }
+    return true;
+}
+
+static bool take_text(const struct column *column, char *cell, const char **field)
 {
     if (column->kind == COLUMN_NAME) {
-        cell = lower_case(trim(cell));
+        cell = lower_case(g_strstrip(cell));
         if (!*cell)
             return fail("%s is empty", column->name);
     }
-    free(*field);
-    *field = xstrdup(cell);
+    *field = g_intern_string(cell);
     return true;
 }
 
@@ -130,10 +148,12 @@ bool csv_take_cells(struct csv_record *record, size_t first, size_t count, void 
     for (size_t i = first; i < first + count && taken; i++) {
         const struct column *column = &record->columns.items[i];
         void *field = (char *)item + column->offset;
-        if (column_is_number(column))
+        if (csv_is_number(column))
             taken = take_number(record, column, record->cells[i], field);
         else if (column->kind == COLUMN_WORD)
-            taken = take_word(column, trim(record->cells[i]), field);
+            taken = take_word(column, g_strstrip(record->cells[i]), field);
+        else if (column->kind == COLUMN_FLAGS)
+            taken = take_flags(column, record->cells[i], field);
         else
             taken = take_text(column, record->cells[i], field);
     }

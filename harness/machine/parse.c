@@ -1,22 +1,23 @@
-#include "harness/machine_text.h"
+#include "harness/machine/parse.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
 
+#include "util/strings.h"
 #include "util/text.h"
 
 char *field_of(const char *text, const char *name)
 {
     for (const char *line = text; *line; line += strcspn(line, "\n"), line += *line != '\0') {
-        if (!starts_with(line, name))
+        if (!g_str_has_prefix(line, name))
             continue;
         const char *value = line + strlen(name) + strspn(line + strlen(name), " \t");
         if (*value++ != ':')
             continue;
         value += strspn(value, " \t");
-        return xstrndup(value, strcspn(value, "\n"));
+        return g_strndup(value, strcspn(value, "\n"));
     }
-    return xstrdup("");
+    return g_strdup("");
 }
 
 static bool matches_any(const char *word, const char *const *patterns)
@@ -31,10 +32,10 @@ char *matching_words(const char *text, const char *const *patterns)
 {
     struct strings words = {0};
     strings_split(&words, text, " ");
-    char *kept = xstrdup("");
+    char *kept = g_strdup("");
     for (size_t i = 0; i < words.count; i++)
         if (matches_any(words.items[i], patterns))
-            append_text(&kept, "%s%s", *kept ? " " : "", words.items[i]);
+            text_append(&kept, "%s%s", *kept ? " " : "", words.items[i]);
     strings_free(&words);
     return kept;
 }
@@ -64,7 +65,7 @@ static const char *const publishable_options[] = {
 /* The kernel takes - and _ in an option's name as the same. */
 static bool is_publishable(const char *option)
 {
-    char *name = xstrndup(option, strcspn(option, "="));
+    char *name = g_strndup(option, strcspn(option, "="));
     for (char *dash; (dash = strchr(name, '-'));)
         *dash = '_';
     const bool listed = matches_any(name, publishable_options);
@@ -82,13 +83,13 @@ static size_t option_length(const char *text)
 
 char *publishable_boot_options(const char *command_line)
 {
-    char *kept = xstrdup("");
+    char *kept = g_strdup("");
     for (bool for_init = false; !for_init && *(command_line += strspn(command_line, " "));) {
-        char *option = xstrndup(command_line, option_length(command_line));
+        char *option = g_strndup(command_line, option_length(command_line));
         command_line += strlen(option);
-        for_init = equal(option, "--");
+        for_init = g_str_equal(option, "--");
         if (is_publishable(option))
-            append_text(&kept, "%s%s", *kept ? " " : "", option);
+            text_append(&kept, "%s%s", *kept ? " " : "", option);
         free(option);
     }
     return kept;
@@ -100,7 +101,7 @@ char *kernel_compiler(const char *version)
     const char *builder = strchr(version, '@');
     const char *start = builder ? strstr(builder, ") (") : NULL;
     if (!start)
-        return xstrdup("");
+        return g_strdup("");
     start += strlen(") (");
     size_t length = 0;
     for (int depth = 1; start[length]; length++) {
@@ -108,5 +109,5 @@ char *kernel_compiler(const char *version)
         if (depth == 0 || (depth == 1 && start[length] == ','))
             break;
     }
-    return xstrndup(start, length);
+    return g_strndup(start, length);
 }

@@ -1,12 +1,13 @@
-#include "results/csv_read.h"
+#include "results/csv/read.h"
 
 #include <csv.h>
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "results/csv_write.h"
+#include "results/csv/write.h"
 #include "util/fail.h"
 #include "util/lines.h"
+#include "util/memory.h"
 #include "util/text.h"
 
 enum { HEADER_SEARCH_LINES = 100, IGNORED = -1 };
@@ -49,7 +50,7 @@ static int is_blank(unsigned char c)
 static void start_parser(struct csv_parser *parser, char delimiter, unsigned char options)
 {
     if (csv_init(parser, options | CSV_APPEND_NULL) != 0)
-        allocated(NULL);
+        memory_require(NULL);
     csv_set_delim(parser, (unsigned char)delimiter);
     csv_set_space_func(parser, is_blank);
     csv_set_blk_size(parser, 4 << 10);
@@ -67,12 +68,12 @@ static void on_header_field(void *field, size_t length, void *context)
 {
     (void)length;
     struct header *header = context;
-    char *name = trim(field);
+    char *name = g_strstrip(field);
     for (char *c = name; *c; c++)
         *c = (char)(*c == ' ' || *c == '-' ? '_' : tolower((unsigned char)*c));
     int column = IGNORED;
     for (size_t i = 0; i < header->columns.count && column == IGNORED; i++)
-        if (equal(header->columns.items[i].name, name))
+        if (g_str_equal(header->columns.items[i].name, name))
             column = (int)i;
     if (column != IGNORED && !header->repeated) {
         if (header_has(header, column))
@@ -131,7 +132,7 @@ static bool is_utf8(const char *text)
 {
     uint32_t unused;
     for (size_t length; *text; text += length)
-        if (!(length = (unsigned char)*text < 0x80 ? 1 : utf8_decode(text, &unused)))
+        if (!(length = (unsigned char)*text < 0x80 ? 1 : text_decode(text, &unused)))
             return false;
     return true;
 }
@@ -139,12 +140,12 @@ static bool is_utf8(const char *text)
 static bool keep_cell(struct reader *reader, int column, const char *text, size_t length)
 {
     const struct column *spec = &reader->record.columns.items[column];
-    if (!column_is_number(spec) && !is_utf8(text))
+    if (!csv_is_number(spec) && !is_utf8(text))
         return fail("%s is not UTF-8: save the file as \"CSV UTF-8\"", spec->name);
     struct cell_buffer *buffer = &reader->buffers[column];
     if (length >= buffer->room) {
         buffer->room = length + CELL_SIZE;
-        buffer->text = xreallocarray(buffer->text, buffer->room, 1);
+        buffer->text = g_realloc_n(buffer->text, buffer->room, 1);
     }
     memcpy(buffer->text, text, length + 1);
     reader->record.cells[column] = buffer->text + (text[0] == '\'' && csv_needs_guard(text + 1));
@@ -216,7 +217,7 @@ static bool on_line(struct line *line, void *context)
     if (!reader->in_data)
         return seek_header(reader, line);
     return parse_line(reader, line) ||
-           fail("%s:%zu: %s", reader->path, reader->record.line, failure());
+           fail("%s:%zu: %s", reader->path, reader->record.line, fail_message());
 }
 
 static bool finish(const struct reader *reader)
@@ -243,8 +244,8 @@ bool csv_read(const char *path, uint64_t limit, struct columns columns, csv_hand
         .handle = handle,
         .context = context,
         .header.columns = columns,
-        .record = {.columns = columns, .cells = xcalloc(columns.count, sizeof(char *))},
-        .buffers = xcalloc(columns.count, sizeof(struct cell_buffer)),
+        .record = {.columns = columns, .cells = g_new0(char *, columns.count)},
+        .buffers = g_new0(struct cell_buffer, columns.count),
     };
     char absent[] = "";
     for (size_t i = 0; i < columns.count; i++)

@@ -1,4 +1,4 @@
-#include "results/csv_write.h"
+#include "results/csv/write.h"
 
 #include <csv.h>
 #include <stdlib.h>
@@ -28,17 +28,17 @@ bool csv_needs_guard(const char *text)
 /* Semicolons and tabs separate fields in some locales, and readers trim unquoted spaces. */
 static bool needs_quotes(const char *text)
 {
-    return strpbrk(text, ",\"\n;\t") || text[0] == ' ' || ends_with(text, " ");
+    return strpbrk(text, ",\"\n;\t") || text[0] == ' ' || g_str_has_suffix(text, " ");
 }
 
 static char *defused(const char *text)
 {
-    char *safe = xcalloc(strlen(text) + 1, sizeof("\\xff") - 1);
+    char *safe = g_malloc0_n(strlen(text) + 1, sizeof("\\xff") - 1);
     char *end = stpcpy(safe, csv_needs_guard(text) ? "'" : "");
     while (*text) {
         const size_t length = strcspn(text, "\n\t");
-        char *piece = xstrndup(text, length);
-        char *visible = printable(piece);
+        char *piece = g_strndup(text, length);
+        char *visible = text_printable(piece);
         end = stpcpy(end, visible);
         free(visible);
         free(piece);
@@ -63,7 +63,7 @@ void csv_put_text(struct csv_writer *writer, const char *text)
 void csv_put_figure(struct csv_writer *writer, double figure)
 {
     char buffer[CELL_SIZE];
-    put_plain(writer, figure_cell(figure, buffer));
+    put_plain(writer, csv_figure_cell(figure, buffer));
 }
 
 void csv_put_names(struct csv_writer *writer, struct columns columns)
@@ -76,8 +76,8 @@ void csv_put_cells(struct csv_writer *writer, struct columns columns, const void
 {
     for (size_t i = 0; i < columns.count; i++) {
         char buffer[CELL_SIZE];
-        const char *cell = column_cell(&columns.items[i], item, buffer);
-        if (column_is_number(&columns.items[i]) || columns.items[i].kind == COLUMN_WORD)
+        const char *cell = csv_cell(&columns.items[i], item, buffer);
+        if (csv_is_number(&columns.items[i]) || columns.items[i].kind == COLUMN_WORD)
             put_plain(writer, cell);
         else
             csv_put_text(writer, cell);

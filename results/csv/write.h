@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "results/columns.h"
+#include "results/csv/column.h"
 
 /* Start with {.file = ...}. */
 struct csv_writer {
@@ -14,10 +14,11 @@ struct csv_writer {
 
 /*
  * Quoted only when needed. Text that a spreadsheet would run as a formula gets a ' in front, which
- * the reader removes. Controls other than line feed and tab are written as printable() shows them.
+ * the reader removes. Controls other than line feed and tab are written as text_printable() shows
+ * them.
  */
 void csv_put_text(struct csv_writer *writer, const char *text);
-/* As figure_cell() gives it. */
+/* As csv_figure_cell() gives it. */
 void csv_put_figure(struct csv_writer *writer, double figure);
 /* The columns' names, and their cells for `item`. Neither ends the line. */
 void csv_put_names(struct csv_writer *writer, struct columns columns);

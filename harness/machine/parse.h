@@ -1,6 +1,6 @@
 /* Picks the publishable facts out of the kernel's text files. Each result is allocated. */
-#ifndef HARNESS_MACHINE_TEXT_H
-#define HARNESS_MACHINE_TEXT_H
+#ifndef HARNESS_MACHINE_PARSE_H
+#define HARNESS_MACHINE_PARSE_H
 
 /* The value of the first "name : value" line, as in /proc/cpuinfo; "" if there is none. */
 char *field_of(const char *text, const char *name);

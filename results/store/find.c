@@ -1,10 +1,12 @@
 /* Finding the results below a folder. */
+#include <stdint.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "results/store.h"
+#include "results/store/find.h"
+
 #include "util/fail.h"
-#include "util/files.h"
+#include "util/folder.h"
 #include "util/text_map.h"
 
 struct search {
@@ -15,7 +17,8 @@ struct search {
 
 static bool first_visit(struct search *search, const struct stat *folder)
 {
-    char *identity = xasprintf("%jx:%jx", (uintmax_t)folder->st_dev, (uintmax_t)folder->st_ino);
+    char *identity =
+        g_strdup_printf("%jx:%jx", (uintmax_t)folder->st_dev, (uintmax_t)folder->st_ino);
     const bool first = text_map_add(&search->visited, identity, &(size_t){0});
     free(identity);
     return first;
@@ -26,7 +29,7 @@ static const char *result_file_among(const struct strings *names)
 {
     static const char *const files[] = {"meta.csv",    "summary.csv",  "rows.csv",
                                         "samples.csv", "counters.csv", "latencies.csv"};
-    for (size_t i = 0; i < COUNT_OF(files); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
         if (strings_contain(names, files[i]))
             return files[i];
     return NULL;
@@ -48,12 +51,12 @@ static bool search_folder(struct search *search, const char *path);
 
 static bool search_entry(struct search *search, const char *folder, const char *name)
 {
-    char *path = path_join(folder, name);
+    char *path = g_build_filename(folder, name, NULL);
     struct stat status;
     bool searched = lstat(path, &status) == 0 || fail_errno("cannot read %s", path);
     if (searched && S_ISDIR(status.st_mode))
         searched = search_folder(search, path);
-    else if (searched && S_ISLNK(status.st_mode) && is_folder(path))
+    else if (searched && S_ISLNK(status.st_mode) && folder_exists(path))
         strings_add(&search->links, path);
     free(path);
     return searched;
@@ -71,7 +74,7 @@ static bool search_folder(struct search *search, const char *path)
     if (!first_visit(search, &status))
         return true;
     struct strings names = {0};
-    bool searched = list_folder(path, &names);
+    bool searched = folder_list(path, &names);
     if (searched && result_file_among(&names))
         searched = add_result(search, path, &names);
     else
@@ -81,7 +84,7 @@ static bool search_folder(struct search *search, const char *path)
     return searched;
 }
 
-bool result_find(const char *path, struct strings *folders)
+bool store_find(const char *path, struct strings *folders)
 {
     const size_t before = folders->count;
     struct search search = {.found = folders};

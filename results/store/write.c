@@ -3,11 +3,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "results/csv_read.h"
-#include "results/csv_write.h"
-#include "results/store.h"
+#include "results/columns.h"
+#include "results/csv/read.h"
+#include "results/csv/write.h"
+#include "results/meta.h"
+#include "results/store/write.h"
 #include "util/fail.h"
-#include "util/files.h"
+#include "util/file.h"
+#include "util/notify.h"
+#include "util/text.h"
 
 typedef void file_printer(struct csv_writer *writer, const struct result *result);
 
@@ -28,7 +32,7 @@ static void print_meta(struct csv_writer *writer, const struct result *result)
     csv_put_names(writer, meta_columns);
     csv_end_line(writer);
     for (size_t i = 0; i < result->meta_count; i++) {
-        if (equal(result->meta[i].key, "format"))
+        if (g_str_equal(result->meta[i].key, "format"))
             continue;
         csv_put_cells(writer, meta_columns, &result->meta[i]);
         csv_end_line(writer);
@@ -45,12 +49,12 @@ static void print_summary(struct csv_writer *writer, const struct result *result
 
 static void print_counters(struct csv_writer *writer, const struct result *result)
 {
-    const struct columns key = {summary_columns.items, KEY_COLUMNS};
-    csv_put_names(writer, key);
+
+    csv_put_names(writer, key_columns);
     csv_put_names(writer, counter_columns);
     csv_end_line(writer);
     for (size_t i = 0; i < result->counter_count; i++) {
-        csv_put_cells(writer, key, &result->rows[result->counters[i].row]);
+        csv_put_cells(writer, key_columns, &result->rows[result->counters[i].row]);
         csv_put_cells(writer, counter_columns, &result->counters[i]);
         csv_end_line(writer);
     }
@@ -83,11 +87,11 @@ static void print_latencies(struct csv_writer *writer, const struct result *resu
 static bool write_file(const struct result *result, const char *folder, const char *name,
                        file_printer *print)
 {
-    char *path = path_join(folder, name);
-    struct csv_writer writer = {.file = create_file(path)};
+    char *path = g_build_filename(folder, name, NULL);
+    struct csv_writer writer = {.file = file_create(path)};
     if (writer.file)
         print(&writer, result);
-    const bool written = writer.file && close_file(writer.file, path);
+    const bool written = writer.file && file_close(writer.file, path);
     free(path);
     return written;
 }
@@ -96,7 +100,7 @@ static bool write_file(const struct result *result, const char *folder, const ch
 static bool meta_fits(const struct result *result)
 {
     for (size_t i = 0; i < result->meta_count; i++) {
-        char *visible = printable(result->meta[i].value);
+        char *visible = text_printable(result->meta[i].value);
         const size_t length = strlen(visible);
         free(visible);
         if (length >= FIELD_LIMIT)
@@ -106,9 +110,9 @@ static bool meta_fits(const struct result *result)
     return true;
 }
 
-bool result_write(struct result *result, const char *folder)
+bool store_write(struct result *result, const char *folder)
 {
-    const bool measured = !equal(meta_get(result, "method"), "imported");
+    const bool measured = !g_str_equal(meta_get(result, "method"), "imported");
     meta_set(result, "format", "%d", RESULT_FORMAT);
     meta_set(result, "rows", "%zu", result->row_count);
     if (measured) {
@@ -125,18 +129,18 @@ bool result_write(struct result *result, const char *folder)
                          write_file(result, folder, "latencies.csv", print_latencies));
 }
 
-bool result_replace_summary(const struct result *result, const char *folder)
+bool store_replace_summary(const struct result *result, const char *folder)
 {
-    char *name = xasprintf(".vdsobench-partial-%ld.csv", (long)getpid());
-    char *temporary = path_join(folder, name);
-    char *target = path_join(folder, "summary.csv");
+    char *name = g_strdup_printf(".vdsobench-partial-%ld.csv", (long)getpid());
+    char *temporary = g_build_filename(folder, name, NULL);
+    char *target = g_build_filename(folder, "summary.csv", NULL);
     struct stat old;
     const bool replaced =
         write_file(result, folder, name, print_summary) &&
         (stat(target, &old) != 0 || chmod(temporary, old.st_mode & 0777) == 0 ||
          fail_errno("cannot give %s the mode of %s", temporary, target)) &&
         (rename(temporary, target) == 0 || fail_errno("cannot replace %s", target));
-    if (!replaced && is_file(temporary) && unlink(temporary) != 0)
+    if (!replaced && file_is_regular(temporary) && unlink(temporary) != 0)
         notify("cannot remove %s", temporary);
     free(target);
     free(temporary);

@@ -1,6 +1,6 @@
 /* What a vDSO image says about itself, and where the kernel has mapped its pages. */
-#ifndef HARNESS_INSPECTION_H
-#define HARNESS_INSPECTION_H
+#ifndef HARNESS_MACHINE_INSPECTION_H
+#define HARNESS_MACHINE_INSPECTION_H
 
 #include "workloads/vdso.h"
 
@@ -10,7 +10,7 @@ struct kernel_mapping {
     uint64_t start, end;
 };
 
-/* This process's [vdso], its data pages and the legacy pages. False has set failure(). */
+/* This process's [vdso], its data pages and the legacy pages. False has set fail_message(). */
 bool list_kernel_mappings(struct kernel_mapping **mappings, size_t *count);
 void kernel_mappings_free(struct kernel_mapping *mappings, size_t count);
 
@@ -23,7 +23,7 @@ struct image_facts {
 };
 
 struct image_facts read_image_facts(const struct vdso_image *image);
-/* Writes to a file that is new or empty. False has set failure(). */
+/* Writes to a file that is new or empty. False has set fail_message(). */
 bool dump_image(const struct vdso_image *image, const char *path);
 
 #endif

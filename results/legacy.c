@@ -1,0 +1,116 @@
+#include "results/legacy.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+#include "util/text.h"
+
+#define PRECISE (TRAIT_PRECISE_TIME | TRAIT_READS_CLOCKSOURCE)
+#define MINIMAL (TRAIT_MINIMAL | TRAIT_KERNEL_ONLY)
+
+/* A case has the traits of every pattern that matches. Newer cases store theirs, and need no row.
+ */
+static const struct {
+    const char *pattern;
+    uint32_t flags;
+} cases[] = {
+    {"clock-gettime*-@(monotonic|realtime|aux?|*-alarm)", PRECISE},
+    {"clock-gettime*-@(monotonic-raw|boottime|tai)", PRECISE | TRAIT_LATE_IN_VDSO},
+    {"clock-gettime*-coarse", TRAIT_COARSE_TIME},
+    {"clock-gettime*-cputime", TRAIT_PRECISE_TIME | TRAIT_ASKS_SCHEDULER},
+    {"clock-gettime?(64)-monotonic?(-coarse)", TRAIT_CLASSIC},
+    {"clock-gettime-monotonic?(-coarse)", TRAIT_HEADLINE},
+    {"clock-getres*", TRAIT_RESOLUTION},
+    {"clock-*-@(cputime|alarm)", TRAIT_KERNEL_ONLY},
+    {"clock-*-aux?", TRAIT_OPTIONAL},
+    {"clock-*64-*", TRAIT_TIME64},
+    {"gettimeofday", PRECISE},
+    {"time", TRAIT_SECONDS},
+    {"getcpu", TRAIT_LOCATION | TRAIT_HEADLINE},
+    {"sched-getcpu", TRAIT_LOCATION},
+    {"@(getrandom-*|arc4random)", TRAIT_RANDOM},
+    {"getrandom-16", TRAIT_HEADLINE},
+    {"getpid", MINIMAL | TRAIT_CLASSIC},
+    {"getppid", MINIMAL | TRAIT_CLASSIC | TRAIT_HEADLINE},
+    {"invalid-syscall", MINIMAL},
+    {"empty-loop", TRAIT_NO_CALL},
+};
+
+/* The reasons of unavailable rows as 1.0 worded them; the first that matches holds. */
+static const struct {
+    const char *pattern;
+    enum reason code;
+} reasons[] = {
+    {"* failed: *", REASON_CALL_ERROR},
+    {"this process has no vDSO", REASON_NO_VDSO},
+    {"the vDSO has no *", REASON_NO_SYMBOL},
+    {"@(this architecture has no|the inline path is|only x86-64 workers|* switched off in) *",
+     REASON_NO_PATH},
+    {"this libc has no *", REASON_NOT_IN_LIBC},
+    {"* @(ALARM|AUX) clock*", REASON_NOT_IN_KERNEL},
+    {"* vDSO's getrandom*", REASON_SET_UP},
+    {"@(there are more threads|the threads themselves|hwloc shows no) *", REASON_PLACEMENT},
+    {"*@(seccomp|SSBD|STIBP|time namespace|rseq)*", REASON_CONDITION},
+    {"not tested", REASON_NOT_TESTED},
+};
+
+/* A pattern with several stars takes more than linear time, and 1.0 wrote no longer text. */
+static bool matches(const char *pattern, const char *text)
+{
+    enum { LONGEST_TEXT = 255 };
+    return strlen(text) <= LONGEST_TEXT && fnmatch(pattern, text, FNM_EXTMATCH) == 0;
+}
+
+static struct traits match_case(const char *name)
+{
+    static const char sized[] = "getrandom-";
+    struct traits traits = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        if (matches(cases[i].pattern, name))
+            traits.flags |= cases[i].flags;
+    traits.suite = traits.flags ? SUITE_CALLS : SUITE_UNKNOWN;
+    uint64_t bytes;
+    if (g_str_has_prefix(name, sized) && text_to_uint64(name + strlen(sized), &bytes))
+        traits.bytes = (uint32_t)bytes;
+    return traits;
+}
+
+/* A fleet asks for the same hundred names millions of times, so each answer is kept. */
+static struct traits traits_of(const struct key *key)
+{
+    static GHashTable *answers;
+    answers = answers ?: g_hash_table_new(NULL, NULL);
+    const char *name = g_intern_string(key->on[AXIS_CASE]);
+    struct traits *answer = g_hash_table_lookup(answers, name);
+    if (!answer) {
+        answer = g_new(struct traits, 1);
+        *answer = match_case(name);
+        g_hash_table_insert(answers, (void *)name, answer);
+    }
+    struct traits traits = *answer;
+    /* musl's time() reads the precise clock. */
+    if ((traits.flags & TRAIT_SECONDS) && g_str_equal(key->on[AXIS_PATH], "libc") &&
+        g_str_equal(key->on[AXIS_WORKER], "musl"))
+        traits.flags |= TRAIT_READS_CLOCKSOURCE;
+    return traits;
+}
+
+static enum reason reason_of(const struct row *row)
+{
+    if (row->status != STATUS_UNAVAILABLE)
+        return row->status == STATUS_OK ? REASON_NONE : REASON_WORKER_FAULT;
+    for (size_t i = 0; i < G_N_ELEMENTS(reasons); i++)
+        if (matches(reasons[i].pattern, row->reason))
+            return reasons[i].code;
+    return REASON_UNKNOWN;
+}
+
+void legacy_complete(struct row *row)
+{
+    if (row->traits.suite == SUITE_UNKNOWN) {
+        row->traits = traits_of(&row->key);
+        row_set_entry(row, row->entry);
+    }
+    if (row->reason_code == REASON_UNKNOWN)
+        row->reason_code = reason_of(row);
+}

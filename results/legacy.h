@@ -1,0 +1,10 @@
+/* Supplies what release 1.0 and other tools do not record. The only place that knows old names. */
+#ifndef RESULTS_LEGACY_H
+#define RESULTS_LEGACY_H
+
+#include "results/row.h"
+
+/* Fills in the traits and the reason code of a row that has none. What it has stays. */
+void legacy_complete(struct row *row);
+
+#endif

@@ -1,0 +1,36 @@
+/* A result's record of the run and the machine, as keys and values. */
+#ifndef RESULTS_META_H
+#define RESULTS_META_H
+
+#include "results/model.h"
+
+/* The value, or "" when the key is absent. */
+const char *meta_get(const struct result *result, const char *key);
+/* The value as a number, or NAN. */
+double meta_number(const struct result *result, const char *key);
+/* The value of worker.WORKER.FACT. */
+const char *meta_of_worker(const struct result *result, const char *worker, const char *fact);
+/* Adds the key, or replaces its value. */
+void meta_set(struct result *result, const char *key, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+static inline bool meta_is(const struct result *result, const char *key, const char *value)
+{
+    return g_str_equal(meta_get(result, key), value);
+}
+
+static inline bool meta_agrees(const struct result *a, const struct result *b, const char *key)
+{
+    return meta_is(a, key, meta_get(b, key));
+}
+
+static inline bool result_is_imported(const struct result *result)
+{
+    return meta_is(result, "method", "imported");
+}
+
+static inline bool result_is_emulated(const struct result *result)
+{
+    return meta_is(result, "emulated", "yes");
+}
+
+#endif

@@ -1,0 +1,60 @@
+/* One row of a result: a call, by one path, under one set of circumstances. */
+#ifndef RESULTS_ROW_H
+#define RESULTS_ROW_H
+
+#include "results/key.h"
+#include "results/stats/figures.h"
+#include "workloads/reason.h"
+#include "workloads/traits.h"
+
+enum status { STATUS_OK, STATUS_UNAVAILABLE, STATUS_FAILED };
+enum entry { ENTRY_UNKNOWN, ENTRY_USER, ENTRY_KERNEL };
+
+/* The words of the files, indexed by their enums and ended by NULL. */
+extern const char *const status_names[];
+extern const char *const entry_names[];
+extern const char *const quality_names[];
+
+/* Its text is interned, so a row owns nothing. Unknown figures are NAN. */
+struct row {
+    struct key key;
+    struct traits traits;
+    enum status status;
+    enum reason reason_code;
+    const char *reason; /* for people; never NULL */
+    enum entry entry;
+    enum quality quality;
+    uint32_t revision; /* of the method that made the figures; 0 if another tool did */
+    double resolution_ns;
+    struct figures figures;
+};
+
+void row_set_status(struct row *row, enum status status, enum reason code, const char *reason);
+/* Records what the entry probe saw, and from it the crossing of a case that declares none. */
+void row_set_entry(struct row *row, enum entry entry);
+void row_forget_figures(struct row *row);
+
+/* Whether it has all of these enum trait bits. */
+static inline bool row_has(const struct row *row, uint32_t flags)
+{
+    return (row->traits.flags & flags) == flags;
+}
+
+static inline bool row_is_by(const struct row *row, const char *path)
+{
+    return g_str_equal(row->key.on[AXIS_PATH], path);
+}
+
+/* These two take NULL for a row that is absent. */
+static inline bool row_is_timed(const struct row *row)
+{
+    return row && row->status == STATUS_OK && !isnan(row->figures.ns.value);
+}
+
+/* Whether its time describes real hardware. */
+static inline bool row_is_real(const struct row *row)
+{
+    return row_is_timed(row) && row->quality != QUALITY_EMULATED;
+}
+
+#endif

@@ -1,0 +1,36 @@
+/* What a run measured, as the statistics take it. */
+#ifndef RESULTS_STATS_SAMPLE_H
+#define RESULTS_STATS_SAMPLE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* What the witnesses saw on one side of a batch. */
+struct witness {
+    double cycle_ns;
+    double width_ns;
+    double window_ns;
+    double branch_ns;
+};
+
+/* One timed batch. */
+struct sample {
+    uint32_t row;     /* its position in the result */
+    uint32_t process; /* which of the run's workers, counted from 0 */
+    uint32_t cpu;
+    uint32_t calls;
+    uint32_t preempted; /* 1 when the scheduler or the host took the CPU away meanwhile */
+    double start_us;
+    double elapsed_ns;
+    struct witness before, after;
+};
+
+/* `count` single calls of one row that each took `ns`. */
+struct latency {
+    uint32_t row;
+    uint32_t first; /* 1 for the first call of a fresh process */
+    uint32_t count;
+    double ns;
+};
+
+#endif

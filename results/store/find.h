@@ -1,0 +1,10 @@
+/* Finding the results below a folder. */
+#ifndef RESULTS_STORE_FIND_H
+#define RESULTS_STORE_FIND_H
+
+#include "util/strings.h"
+
+/* Adds `path` if it is a result, else every result below it, sorted. Finding none is an error. */
+bool store_find(const char *path, struct strings *folders);
+
+#endif

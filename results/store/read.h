@@ -1,0 +1,16 @@
+/* Loading a result's files, and refusing what cannot be a whole, sound result. */
+#ifndef RESULTS_STORE_READ_H
+#define RESULTS_STORE_READ_H
+
+#include "results/model.h"
+
+enum result_parts {
+    LOAD_SUMMARY,  /* meta.csv and summary.csv */
+    LOAD_COUNTERS, /* those, and counters.csv if it is there */
+    LOAD_RAW, /* meta.csv, rows.csv, samples.csv and latencies.csv: what a summary is made of */
+};
+
+/* On failure `result` is left empty, and fail_message() has the file, the line and the cause. */
+bool store_load(const char *folder, enum result_parts parts, struct result *result);
+
+#endif

@@ -1,0 +1,21 @@
+/* Writing a result's files. Functions that return false have set fail_message(). */
+#ifndef RESULTS_STORE_WRITE_H
+#define RESULTS_STORE_WRITE_H
+
+#include "results/model.h"
+
+/*
+ * Writes every file into an existing folder, normally a staged one, after recording the format and
+ * the files' line counts in the result's meta. An imported result gets no raw files.
+ */
+bool store_write(struct result *result, const char *folder);
+/* Replaces the folder's summary.csv in one step. */
+bool store_replace_summary(const struct result *result, const char *folder);
+
+/* A time as the raw files hold it (never negative), so that storing leaves a summary the same. */
+static inline double store_round(double time)
+{
+    return time < 0 ? 0 : round(time * 1e6) / 1e6;
+}
+
+#endif

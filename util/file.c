@@ -1,0 +1,81 @@
+#include "util/file.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "util/fail.h"
+#include "util/text.h"
+
+enum { SETTING_LIMIT = 16 << 20 };
+
+const char *file_base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool file_is_regular(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR);
+}
+
+/* Not g_file_get_contents(), which has no limit and would read /dev/zero for ever. */
+char *file_read(const char *path, size_t limit, size_t *size)
+{
+    FILE *file = fopen(path, "re");
+    GString *bytes = g_string_new("");
+    char block[BUFSIZ];
+    for (size_t got; file && bytes->len <= limit && (got = fread(block, 1, sizeof block, file));)
+        g_string_append_len(bytes, block, (gssize)got);
+    const bool whole =
+        ((file && !ferror(file)) || fail_errno("cannot read %s", path)) &&
+        (bytes->len <= limit || fail("%s is larger than the limit of %zu bytes", path, limit));
+    if (file)
+        fclose(file);
+    if (size)
+        *size = bytes->len;
+    return g_string_free(bytes, !whole);
+}
+
+char *file_read_setting(const char *format, ...)
+{
+    g_autofree char *path = TEXT_OF_ARGUMENTS(format);
+    char *contents = file_read(path, SETTING_LIMIT, NULL);
+    return contents ? g_strstrip(contents) : g_strdup("");
+}
+
+FILE *file_create(const char *path)
+{
+    FILE *file = fopen(path, "we");
+    if (!file)
+        fail_set(true, "cannot create %s", path);
+    return file;
+}
+
+bool file_close(FILE *file, const char *path)
+{
+    /* Pipes and terminals cannot be synced, and say so with EINVAL. */
+    const bool written =
+        (fflush(file) == 0 && !ferror(file) && (fsync(fileno(file)) == 0 || errno == EINVAL)) ||
+        fail_errno("cannot write %s", path);
+    if (fclose(file) != 0 && written)
+        return fail_errno("cannot write %s", path);
+    return written;
+}
+
+bool file_write(const char *path, const void *bytes, size_t size)
+{
+    FILE *file = file_create(path);
+    if (file)
+        fwrite(bytes, 1, size, file);
+    return file && file_close(file, path);
+}
+
+int file_in_memory(void)
+{
+    const int fd = memfd_create("vdsobench", MFD_CLOEXEC);
+    if (fd < 0)
+        fail_set(true, "cannot make a file in memory");
+    return fd;
+}

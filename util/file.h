@@ -1,0 +1,27 @@
+/* Files. Functions that return false, NULL or -1 have set fail_message(), unless noted. */
+#ifndef UTIL_FILE_H
+#define UTIL_FILE_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+/* Points into `path`, past its last slash. */
+const char *file_base_name(const char *path);
+/* Follows links, and sets no message. */
+bool file_is_regular(const char *path);
+
+/* The whole file with a terminator after it; `size` may be NULL. More than `limit` is an error. */
+char *file_read(const char *path, size_t limit, size_t *size);
+/* A trimmed /proc or /sys file; "" when it cannot be read, since any of them may be absent. */
+char *file_read_setting(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+FILE *file_create(const char *path);
+/* Flushes, syncs and closes, and reports any write that failed since file_create(). */
+bool file_close(FILE *file, const char *path);
+/* Creates, writes and closes. */
+bool file_write(const char *path, const void *bytes, size_t size);
+/* The descriptor of a nameless file in memory, closed on exec. */
+int file_in_memory(void);
+
+#endif
