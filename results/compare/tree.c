@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "results/ktap.h"
 #include "results/meta.h"
 #include "results/store/find.h"
 #include "results/store/read.h"
@@ -17,25 +18,6 @@ static char *first_line(const char *text)
     text += strspn(text, " \t\r\n");
     const size_t length = strcspn(text, "\r\n");
     return g_strndup(text, length < LONGEST_REASON ? length : LONGEST_REASON);
-}
-
-char *ktap_failure(const char *text)
-{
-    unsigned long planned = 0, passed = 0;
-    for (const char *line = text; *line; line += strcspn(line, "\n"), line += *line == '\n') {
-        const char *unindented = line + strspn(line, " \t");
-        if (g_str_has_prefix(unindented, "not ok") || g_str_has_prefix(unindented, "Bail out!"))
-            return first_line(unindented);
-        /* Indented lines are subtests, which have plans of their own. */
-        if (g_str_has_prefix(line, "1.."))
-            planned = strtoul(line + strlen("1.."), NULL, 10);
-        passed += g_str_has_prefix(line, "ok ");
-    }
-    if (!planned)
-        return g_strdup("verify.ktap plans no checks");
-    return passed < planned
-               ? g_strdup_printf("verify.ktap ends after %lu of %lu checks", passed, planned)
-               : NULL;
 }
 
 /* Leaves *text NULL when the folder has no such file. */

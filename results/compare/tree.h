@@ -21,7 +21,4 @@ struct tree {
 bool tree_load(const char *path, struct tree *tree);
 void tree_free(struct tree *tree);
 
-/* The first failure in KTAP output, or that it is cut short; NULL when it passed. */
-char *ktap_failure(const char *text);
-
 #endif

@@ -2,7 +2,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "results/compare/tree.h"
+#include "results/ktap.h"
 #include "tests/fuzz/fuzz.h"
 #include "util/text.h"
 

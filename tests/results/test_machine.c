@@ -1,9 +1,8 @@
-/* Which differences between machines count, which results pool, and what KTAP passes. */
+/* Which differences between machines count, and which results pool. */
 
 #include "tests/unit.h"
 
 #include "results/compare/machine.h"
-#include "results/compare/tree.h"
 #include "results/meta.h"
 #include "util/strings.h"
 #include "util/text.h"
@@ -82,31 +81,11 @@ static void differences_and_pooling(void **state)
     }
 }
 
-static void ktap_passes_only_when_whole(void **state)
-{
-    (void)state;
-    static const char *const cases[][2] = {
-        {"KTAP version 1\n1..2\nok 1 a\nok 2 b # SKIP not ok here\n", "passed"},
-        {"KTAP version 1\r\nok 1 a\r\n1..1\r\n", "passed"},
-        {"1..2\nok 1 a\nnot ok 2 b\r\n", "not ok 2 b"},
-        {"1..1\n  1..1\n  not ok 1 inner\nok 1 outer\n", "not ok 1 inner"},
-        {"1..2\n  1..2\n  ok 1\n  ok 2\nok 1 a\n", "verify.ktap ends after 1 of 2 checks"},
-        {"1..1\nBail out! no worker\n", "Bail out! no worker"},
-        {"", "verify.ktap plans no checks"},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        char *failure = ktap_failure(cases[i][0]);
-        assert_string_equal(failure ? failure : "passed", cases[i][1]);
-        free(failure);
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rewording_is_no_change),
         cmocka_unit_test(differences_and_pooling),
-        cmocka_unit_test(ktap_passes_only_when_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
