@@ -64,6 +64,12 @@ char *strings_join(const struct strings *list, const char *separator)
     return g_string_free(joined, FALSE);
 }
 
+const char *const *strings_vector(struct strings *list)
+{
+    list->items = memory_grow(list->items, list->count, sizeof *list->items);
+    return (const char *const *)list->items;
+}
+
 void strings_free(struct strings *list)
 {
     for (size_t i = 0; i < list->count; i++)

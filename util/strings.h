@@ -21,6 +21,8 @@ bool strings_contain(const struct strings *list, const char *text);
 /* Numbers within the strings sort by value. */
 void strings_sort(struct strings *list);
 char *strings_join(const struct strings *list, const char *separator);
+/* The items ended by NULL, as for an argv; valid until the list changes. */
+const char *const *strings_vector(struct strings *list);
 void strings_free(struct strings *list);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(auto_strings, strings_free)

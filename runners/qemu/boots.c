@@ -6,13 +6,14 @@
 #include "results/meta.h"
 #include "results/store/read.h"
 #include "runners/qemu/bundle.h"
-#include "runners/qemu/child.h"
 #include "runners/qemu/guest.h"
+#include "runners/qemu/memory_file.h"
 #include "runners/qemu/protocol.h"
 #include "util/file.h"
 #include "util/folder.h"
 #include "util/interrupt.h"
 #include "util/notify.h"
+#include "util/process.h"
 #include "util/text.h"
 
 enum { CONSOLE_LIMIT = 1 << 30, CONSOLE_LINES_SHOWN = 30 };
@@ -100,9 +101,10 @@ static bool run_qemu(const struct boot *boot)
     struct strings words = {0};
     guest_command_line(guest, boot->initramfs, boot->channel.path, &words);
     int status = -1;
-    bool ended = run_child(&words, &boot->console, &boot->console, guest->timeout_s, &status);
+    bool ended = process_run(strings_vector(&words), NULL, boot->console.descriptor,
+                             boot->console.descriptor, guest->timeout_s, &status);
     if (ended)
-        ended = status == 0 || fail("%s %s", words.items[0], describe_status(status));
+        ended = status == 0 || fail("%s %s", words.items[0], process_describe(status));
     else if (status != -1 && WIFSIGNALED(status))
         fail_set(false, "the guest hung, or needs a longer --timeout: %s", fail_message());
     else if (!guest->qemu)

@@ -8,11 +8,12 @@
 #include "harness/workers.h"
 #include "runners/qemu/archive.h"
 #include "runners/qemu/bundle.h"
-#include "runners/qemu/child.h"
 #include "runners/qemu/guest.h"
+#include "runners/qemu/memory_file.h"
 #include "runners/qemu/program.h"
 #include "runners/qemu/protocol.h"
 #include "util/file.h"
+#include "util/process.h"
 #include "util/text.h"
 
 #define LOADER_CACHE "/etc/ld.so.cache"
@@ -57,13 +58,14 @@ static char *list_libraries(const char *path, const char *loader)
     struct memory_file output;
     char *listing = NULL;
     int status = 0;
-    if (memory_file_open(&output) && run_child(&words, &output, &output, LISTING_SECONDS, &status))
+    if (memory_file_open(&output) && process_run(strings_vector(&words), NULL, output.descriptor,
+                                                 output.descriptor, LISTING_SECONDS, &status))
         listing = file_read(output.path, LISTING_LIMIT, NULL);
     memory_file_close(&output);
     strings_free(&words);
     if (!listing || status == 0)
         return listing;
-    fail_set(false, "%s %s: %s", loader, describe_status(status), g_strstrip(listing));
+    fail_set(false, "%s %s: %s", loader, process_describe(status), g_strstrip(listing));
     free(listing);
     return NULL;
 }

@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "runners/qemu/bundle.h"
-#include "runners/qemu/child.h"
 #include "runners/qemu/guest.h"
+#include "runners/qemu/memory_file.h"
 #include "runners/qemu/program.h"
 #include "util/file.h"
 #include "util/memory.h"

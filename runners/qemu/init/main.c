@@ -14,12 +14,13 @@
 #include <unistd.h>
 
 #include "runners/qemu/bundle.h"
-#include "runners/qemu/child.h"
+#include "runners/qemu/memory_file.h"
 #include "runners/qemu/protocol.h"
 #include "util/fail.h"
 #include "util/file.h"
 #include "util/folder.h"
 #include "util/notify.h"
+#include "util/process.h"
 
 #define CLOCKSOURCE "/sys/devices/system/clocksource/clocksource0/current_clocksource"
 #define PCI_DEVICES "/sys/bus/pci/devices"
@@ -104,7 +105,7 @@ static bool judge(const struct step *step, int status, const char *errors, struc
     if (!finished) {
         fputs(text, stderr);
         const char *said = g_strstrip(text), *last_line = strrchr(said, '\n');
-        fail_set(false, "%s %s%s%s", step->command, describe_status(status), *said ? ": " : "",
+        fail_set(false, "%s %s%s%s", step->command, process_describe(status), *said ? ": " : "",
                  last_line ? last_line + 1 : said);
     } else {
         bundle_add_text(answer, ANSWER_MESSAGES, text);
@@ -129,7 +130,8 @@ static bool take_step(const struct step *step, const struct bundle *job, struct 
     struct memory_file output = {0}, errors = {0};
     int status;
     const bool taken = memory_file_open(&output) && memory_file_open(&errors) &&
-                       run_child(&words, &output, &errors, 0, &status) &&
+                       process_run(strings_vector(&words), NULL, output.descriptor,
+                                   errors.descriptor, 0, &status) &&
                        judge(step, status, errors.path, answer) &&
                        add_file(answer, step->parcel, output.path);
     memory_file_close(&errors);
