@@ -38,9 +38,4 @@ struct plot_point *plot_add(struct plot *plot, const char *series, const char *c
 void plot_add_xy(struct plot *plot, const char *series, double x, struct estimate value);
 void plot_free(struct plot *plot);
 
-/* The gnuplot commands that write the plot's two files into the current folder. */
-char *plot_script(const struct plot *plot);
-/* Runs gnuplot in `folder`. False has set fail_message(). */
-bool gnuplot_run(const char *script, const char *folder);
-
 #endif

@@ -4,6 +4,9 @@
 #include <stdlib.h>
 
 #include "report/export/export.h"
+#include "report/render/folder.h"
+#include "report/render/markdown.h"
+#include "report/render/text.h"
 #include "report/sections/sections.h"
 #include "util/fail.h"
 #include "util/memory.h"
@@ -30,7 +33,7 @@ static void add_figures(struct draft *draft)
     add_boots(draft);
     add_side_by_side(draft);
     if (draft->full)
-        doc_heading(&draft->doc, "Each result");
+        document_heading(&draft->doc, "Each result");
     for (size_t i = 0; draft->full && i < view->count; i++) {
         add_cases(draft, &view->runs[i]);
         add_details(draft, &view->runs[i]);
@@ -46,7 +49,7 @@ static void compose(struct draft *draft, bool findings_last)
     const bool findings_first = draft->page && draft->view->count > 1;
     if (findings_first) {
         add_report_findings(draft);
-        doc_heading(&draft->doc, "Results");
+        document_heading(&draft->doc, "Results");
     }
     add_circumstances(draft);
     if (!findings_first && !findings_last)
@@ -102,7 +105,7 @@ static void attach(struct draft *draft, const char *file_name, printer *print)
     size_t size;
     FILE *out = memory_require(open_memstream(&csv, &size));
     print(out, draft->view);
-    doc_attach_csv(&draft->doc, file_name, memory_require(fclose(out) == 0 ? csv : NULL));
+    document_attach_csv(&draft->doc, file_name, memory_require(fclose(out) == 0 ? csv : NULL));
     free(csv);
 }
 
@@ -116,7 +119,7 @@ static bool write_page(const struct view *view, const char *folder)
         counters += view->runs[i].result->counter_count;
     if (counters)
         attach(&draft, "counters.csv", export_counters_csv);
-    const bool written = document_write(&draft.doc, folder);
+    const bool written = render_folder(&draft.doc, folder);
     draft_free(&draft);
     return written;
 }

@@ -27,6 +27,12 @@ char *text_join(const char *const *names, const char *separator)
     return g_strjoinv(separator, (char **)names);
 }
 
+const char *text_last_line(const char *text)
+{
+    const char *newline = strrchr(text, '\n');
+    return newline ? newline + 1 : text;
+}
+
 size_t text_decode(const char *text, uint32_t *code_point)
 {
     const gunichar character = g_utf8_get_char_validated(text, -1);
@@ -57,6 +63,20 @@ char *text_printable(const char *text)
         text += length ?: 1;
     }
     return g_string_free(shown, FALSE);
+}
+
+size_t text_character_width(const char *text)
+{
+    const gunichar c = g_utf8_get_char(text);
+    return c < 0x80 ? 1 : g_unichar_iszerowidth(c) ? 0 : g_unichar_iswide(c) ? 2 : 1;
+}
+
+size_t text_width(const char *text)
+{
+    size_t width = 0;
+    for (; *text; text = g_utf8_next_char(text))
+        width += text_character_width(text);
+    return width;
 }
 
 char *text_shell_word(const char *text)

@@ -26,10 +26,17 @@ void text_add(char **text, const char *separator, const char *format, ...) G_GNU
 int text_index(const char *const *names, const char *name);
 char *text_join(const char *const *names, const char *separator);
 
+/* Points into `text`, past its last newline. */
+const char *text_last_line(const char *text);
+
 /* The bytes of the valid UTF-8 character at `text`, or 0. */
 size_t text_decode(const char *text, uint32_t *code_point);
 /* A copy fit for a terminal: controls and invalid UTF-8 become \n, \x1b and the like. */
 char *text_printable(const char *text);
+/* The terminal columns that printable text takes. */
+size_t text_width(const char *text);
+/* The same for its first character. */
+size_t text_character_width(const char *text);
 /* A copy that a shell reads as one word, quoted only where it must be. */
 char *text_shell_word(const char *text);
 

@@ -231,7 +231,7 @@ static json_t *findings_array(const struct compare_view *view, const struct pair
     json_t *array = memory_require(json_array());
     for (size_t i = 0; i < doc.block_count; i++)
         push(array, json_text(doc.blocks[i].text));
-    doc_free(&doc);
+    document_free(&doc);
     return array;
 }
 

@@ -56,7 +56,7 @@ static void say(struct document *doc, struct selection selection, const char *le
                 const char *tail)
 {
     char *names = name_rows(selection);
-    doc_item(doc, "%s: %s%s%s.", lead, names, *tail ? "; " : "", tail)->mark =
+    document_item(doc, "%s: %s%s%s.", lead, names, *tail ? "; " : "", tail)->mark =
         verdict_mark(selection.rows[0]->verdict);
     free(names);
 }
@@ -123,8 +123,8 @@ static void say_costs(struct document *doc, const struct compare_view *view,
         char *name = row_name(row->key), *figures = row_figures(view, row), *note = row_note(row);
         /* That there is no interval is said once, for all rows. */
         const bool has_note = *note && !g_str_has_prefix(note, "no interval");
-        doc_item(doc, "%s: %s%s%s%s%s.", lead, name, *figures ? ", " : "", figures,
-                 has_note ? "; " : "", has_note ? note : "")
+        document_item(doc, "%s: %s%s%s%s%s.", lead, name, *figures ? ", " : "", figures,
+                      has_note ? "; " : "", has_note ? note : "")
             ->mark = verdict_mark(row->verdict);
         free(name);
         free(figures);
@@ -168,7 +168,7 @@ static void say_shift(struct document *doc, const struct compare_view *view,
     if (!shift->rows || verdict != gravest)
         return;
     char *figures = shift_figures(view, shift);
-    doc_item(
+    document_item(
         doc,
         "Kernel entry costs %s: %zu of the %zu calls that enter the kernel changed alike, by %s.",
         shift->change < 0 ? "less" : "more", shift->rows, shift->kernel_rows, figures)
@@ -199,8 +199,9 @@ static void say_verdict(struct document *doc, const struct compare_view *view,
     case VERDICT_NEW:
         return say(doc, selection, "New", "");
     case VERDICT_SAME:
-        doc_item(doc, "Same: %zu row%s, within %g%% or %g ns, whichever is more.", selection.count,
-                 plural(selection.count), pair->threshold_pct, view->comparison->options.floor_ns);
+        document_item(doc, "Same: %zu row%s, within %g%% or %g ns, whichever is more.",
+                      selection.count, plural(selection.count), pair->threshold_pct,
+                      view->comparison->options.floor_ns);
         return;
     default:
         return;
@@ -211,8 +212,8 @@ void add_findings(struct document *doc, const struct compare_view *view, const s
 {
     for (size_t i = 0; i < pair->objection_count; i++) {
         const struct objection *objection = &pair->objections[i];
-        doc_item(doc, "Cannot pass: %s%s%s.", objection->cause, *objection->detail ? ": " : "",
-                 objection->detail)
+        document_item(doc, "Cannot pass: %s%s%s.", objection->cause, *objection->detail ? ": " : "",
+                      objection->detail)
             ->mark = verdict_mark(objection->verdict);
     }
     for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
@@ -223,5 +224,5 @@ void add_findings(struct document *doc, const struct compare_view *view, const s
         free(selection.rows);
     }
     if (pair->verdict == VERDICT_SKIPPED)
-        doc_item(doc, "No call was lost, and none fell back to the kernel.");
+        document_item(doc, "No call was lost, and none fell back to the kernel.");
 }

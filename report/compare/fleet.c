@@ -95,15 +95,15 @@ void add_groups(struct document *doc, const struct compare_view *view, size_t lo
         const struct host_group *group = &view->comparison->groups[i];
         const char *model = group->cpu_model;
         if (group->verdict >= VERDICT_SAME) {
-            doc_item(doc, "%zu %s%s%s%s", group->count, group->cause, *model ? " (" : "", model,
-                     *model ? ")" : "");
+            document_item(doc, "%zu %s%s%s%s", group->count, group->cause, *model ? " (" : "",
+                          model, *model ? ")" : "");
             continue;
         }
         char *hosts = group_hosts_text(group, longest_host_list);
         char *details = evidence(view, group->pairs, group->count);
-        doc_item(doc, "%s: %s%s%s (%s, %zu host%s%s%s)", hosts, group->cause, *details ? "; " : "",
-                 details, verdict_name(group->verdict), group->count, plural(group->count),
-                 *model ? ", " : "", model)
+        document_item(doc, "%s: %s%s%s (%s, %zu host%s%s%s)", hosts, group->cause,
+                      *details ? "; " : "", details, verdict_name(group->verdict), group->count,
+                      plural(group->count), *model ? ", " : "", model)
             ->mark = verdict_mark(group->verdict);
         free(hosts);
         free(details);
@@ -140,8 +140,8 @@ static void add_change(struct document *doc, const struct sighting *sightings, s
         ranges = g_strdup_printf("%zu host%s", count, plural(count));
     }
     const struct difference *item = sightings->difference;
-    doc_item(doc, "%s: %s → %s, on %s", item->name, *item->base ? item->base : "(none)",
-             *item->new ? item->new : "(none)", ranges);
+    document_item(doc, "%s: %s → %s, on %s", item->name, *item->base ? item->base : "(none)",
+                  *item->new ? item->new : "(none)", ranges);
     free(ranges);
     free(hosts);
 }
@@ -155,9 +155,9 @@ void add_fleet_changes(struct document *doc, const struct comparison *comparison
         for (size_t d = 0; d < pair->differences.count; d++)
             *APPEND(all, count) = (struct sighting){&pair->differences.items[d], pair->host};
     }
-    doc_heading(doc, "What changed on the machines");
+    document_heading(doc, "What changed on the machines");
     if (!all) {
-        doc_paragraph(doc, "Nothing that the results record.");
+        document_paragraph(doc, "Nothing that the results record.");
         return;
     }
     qsort(all, count, sizeof *all, by_difference);
@@ -168,7 +168,7 @@ void add_fleet_changes(struct document *doc, const struct comparison *comparison
             add_change(doc, &all[first], end - first);
     }
     if (distinct > most)
-        doc_item(doc, "and %zu more, which --format json lists", distinct - most);
+        document_item(doc, "and %zu more, which --format json lists", distinct - most);
     free(all);
 }
 
@@ -190,7 +190,7 @@ static void add_host(struct table *table, const struct compare_view *view,
 void add_host_table(struct document *doc, const struct compare_view *view)
 {
     const struct comparison *comparison = view->comparison;
-    struct table *table = doc_table(doc);
+    struct table *table = document_table(doc);
     table_column(table, ALIGN_LEFT, "host");
     table_column(table, ALIGN_LEFT, "verdict");
     table_column(table, ALIGN_LEFT, "cause");

@@ -75,7 +75,8 @@ static void add_case(struct test_suite *suite, const struct test_case *test)
     free(message);
 }
 
-static void add_rows(struct test_suite *suite, const struct compare_view *view, const struct pair *pair)
+static void add_rows(struct test_suite *suite, const struct compare_view *view,
+                     const struct pair *pair)
 {
     for (size_t i = 0; i < pair->objection_count; i++) {
         const struct objection *objection = &pair->objections[i];
@@ -108,7 +109,7 @@ static void add_hosts(struct test_suite *suite, const struct compare_view *view,
         }
         add_case(suite, &(struct test_case){"vdsobench.hosts", pair->host, pair->verdict,
                                             verdict_status(pair->verdict), group->cause, &details});
-        doc_free(&details);
+        document_free(&details);
     }
 }
 

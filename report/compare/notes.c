@@ -56,12 +56,12 @@ static void note_unit(struct document *doc, const struct comparison *comparison,
 {
     const size_t in_ns = tally->in_unit[IN_NS], in_cycles = tally->in_unit[IN_CYCLES];
     if (in_cycles && in_ns)
-        doc_item(doc, "Judged in cycles, but %zu row%s in ns, because %s.", in_ns, plural(in_ns),
-                 why_ns(comparison, tally));
+        document_item(doc, "Judged in cycles, but %zu row%s in ns, because %s.", in_ns,
+                      plural(in_ns), why_ns(comparison, tally));
     else if (in_cycles)
-        doc_item(doc, "Judged in cycles.");
+        document_item(doc, "Judged in cycles.");
     else if (in_ns)
-        doc_item(doc, "Judged in ns, because %s.", why_ns(comparison, tally));
+        document_item(doc, "Judged in ns, because %s.", why_ns(comparison, tally));
 }
 
 static void note_intervals(struct document *doc, const struct comparison *comparison,
@@ -70,12 +70,13 @@ static void note_intervals(struct document *doc, const struct comparison *compar
     const size_t bare = tally->without_interval, all = comparison->rows_judged;
     const struct pair *pair = comparison->pairs;
     if (bare < all)
-        doc_item(doc,
-                 "Intervals (±) hold at 95%% for %s %zu timed row%s together, or for each alone "
-                 "where it is same.",
-                 all == 1 ? "the" : "all", all, plural(all));
+        document_item(
+            doc,
+            "Intervals (±) hold at 95%% for %s %zu timed row%s together, or for each alone "
+            "where it is same.",
+            all == 1 ? "the" : "all", all, plural(all));
     if (bare)
-        doc_item(
+        document_item(
             doc,
             "%s rows have no interval: %zu %s judged by the threshold (%g%%) and the floor (%g ns) "
             "alone, so noise can pass for a change.",
@@ -83,7 +84,8 @@ static void note_intervals(struct document *doc, const struct comparison *compar
             pair->threshold_pct, comparison->options.floor_ns)
             ->mark = MARK_NOTICE;
     if (tally->emulated)
-        doc_item(doc, "Times under emulation mean nothing: only entry and availability are judged.")
+        document_item(doc,
+                      "Times under emulation mean nothing: only entry and availability are judged.")
             ->mark = MARK_NOTICE;
 }
 
@@ -95,9 +97,9 @@ static void note_clock(struct document *doc, const struct compare_view *view,
         return;
     char *speeds =
         view->relative ? g_strdup("") : g_strdup_printf(", from %.2f to %.2f GHz", base, new);
-    doc_item(doc, "The clock speed changed by %+.1f%%%s; %s.", 100 * (new / base - 1), speeds,
-             pair->unit == IN_CYCLES ? "verdicts in cycles leave that out"
-                                     : "times in ns include that");
+    document_item(doc, "The clock speed changed by %+.1f%%%s; %s.", 100 * (new / base - 1), speeds,
+                  pair->unit == IN_CYCLES ? "verdicts in cycles leave that out"
+                                          : "times in ns include that");
     free(speeds);
 }
 
@@ -120,8 +122,8 @@ static void note_boots(struct document *doc, const struct pair *pair)
                               : "the boot is the unit of the intervals";
     const bool one_boot =
         lone_base && lone_new && same_boot(pair_result(pair, BASE), pair_result(pair, NEW));
-    doc_item(doc, "BASE has %s and NEW has %s%s: %s.", base, new, one_boot ? ", the same one" : "",
-             meaning);
+    document_item(doc, "BASE has %s and NEW has %s%s: %s.", base, new,
+                  one_boot ? ", the same one" : "", meaning);
     free(base);
     free(new);
 }
@@ -131,9 +133,9 @@ static void note_credits(struct document *doc, const struct pair *pair)
     const char *base = meta_get(pair_result(pair, BASE), "credit");
     const char *new = meta_get(pair_result(pair, NEW), "credit");
     if (*base)
-        doc_item(doc, "Source of %s: %s", g_str_equal(base, new) ? "both" : "BASE", base);
+        document_item(doc, "Source of %s: %s", g_str_equal(base, new) ? "both" : "BASE", base);
     if (*new && !g_str_equal(base, new))
-        doc_item(doc, "Source of NEW: %s", new);
+        document_item(doc, "Source of NEW: %s", new);
 }
 
 static void note_fleet(struct document *doc, const struct comparison *comparison,
@@ -151,22 +153,25 @@ static void note_fleet(struct document *doc, const struct comparison *comparison
             highest = fmax(highest, change);
         }
     }
-    doc_item(doc, "The margin is %g%% or %g ns, whichever is more.", threshold,
-             comparison->options.floor_ns);
+    document_item(doc, "The margin is %g%% or %g ns, whichever is more.", threshold,
+                  comparison->options.floor_ns);
     if (changed)
-        doc_item(doc,
-                 "The clock speed changed on %zu host%s, by between %+.1f%% and %+.1f%%; verdicts "
-                 "in cycles "
-                 "leave that out.",
-                 changed, plural(changed), 100 * lowest, 100 * highest);
+        document_item(
+            doc,
+            "The clock speed changed on %zu host%s, by between %+.1f%% and %+.1f%%; verdicts "
+            "in cycles "
+            "leave that out.",
+            changed, plural(changed), 100 * lowest, 100 * highest);
     if (tally->with_peers)
-        doc_item(doc, "For %zu hosts, others of their CPU model serve as repeats across boots.",
-                 tally->with_peers);
+        document_item(doc,
+                      "For %zu hosts, others of their CPU model serve as repeats across boots.",
+                      tally->with_peers);
     if (tally->lone_boots)
-        doc_item(doc,
-                 "For %zu host%s with one boot a side and too few peers, boot-to-boot variation "
-                 "is unmeasured.",
-                 tally->lone_boots, plural(tally->lone_boots));
+        document_item(
+            doc,
+            "For %zu host%s with one boot a side and too few peers, boot-to-boot variation "
+            "is unmeasured.",
+            tally->lone_boots, plural(tally->lone_boots));
 }
 
 void add_notes(struct document *doc, const struct compare_view *view)
@@ -190,7 +195,7 @@ void add_notes(struct document *doc, const struct compare_view *view)
         if (!tally.line_used[i])
             text_append(&unused, "%s%zu", unused ? ", " : "", accepted->items[i].line);
     if (unused)
-        doc_item(doc, "These lines of the accepted costs apply to no row: %s.", unused)->mark =
+        document_item(doc, "These lines of the accepted costs apply to no row: %s.", unused)->mark =
             MARK_NOTICE;
     free(unused);
     free(tally.line_used);

@@ -32,7 +32,7 @@ static struct table *start_table(struct document *doc, const struct pair *pair,
                                  struct layout layout)
 {
     const char *unit = layout.mixed_units || layout.narrow ? "" : unit_name(pair->unit);
-    struct table *table = doc_table(doc);
+    struct table *table = document_table(doc);
     table_column(table, ALIGN_LEFT, "case");
     table_column(table, ALIGN_LEFT, "path");
     table_column(table, ALIGN_LEFT, "variant");
@@ -113,7 +113,7 @@ static void add_narrow_table(struct document *doc, const struct compare_view *vi
         if (!is_measured(row) || row_unit(pair, row) != unit)
             continue;
         if (!table) {
-            doc_heading(doc, "Rows: %s, in %s", verdict_name(row->verdict), unit_name(unit));
+            document_heading(doc, "Rows: %s, in %s", verdict_name(row->verdict), unit_name(unit));
             table = start_table(doc, pair, layout);
         }
         add_row(table, pair, row, layout);
@@ -134,15 +134,15 @@ void add_narrow_tables(struct document *doc, const struct compare_view *view,
 
 void add_machine_changes(struct document *doc, const struct pair *pair)
 {
-    doc_heading(doc, "What changed on the machine");
+    document_heading(doc, "What changed on the machine");
     if (!pair->differences.count)
-        doc_paragraph(doc, pair->imported
-                               ? "Unknown: an imported result records little of its machine."
-                               : "Nothing that the results record.");
+        document_paragraph(doc, pair->imported
+                                    ? "Unknown: an imported result records little of its machine."
+                                    : "Nothing that the results record.");
     for (size_t i = 0; i < pair->differences.count; i++) {
         const struct difference *item = &pair->differences.items[i];
-        doc_item(doc, "%s: %s → %s", item->name, *item->base ? item->base : "(none)",
-                 *item->new ? item->new : "(none)");
+        document_item(doc, "%s: %s → %s", item->name, *item->base ? item->base : "(none)",
+                      *item->new ? item->new : "(none)");
     }
 }
 
@@ -160,7 +160,7 @@ static void add_setting(struct table *table, const struct pair *pair, const char
 
 void add_machines(struct document *doc, const struct compare_view *view, const struct pair *pair)
 {
-    struct table *table = doc_table(doc);
+    struct table *table = document_table(doc);
     table_column(table, ALIGN_LEFT, "setting");
     table_column(table, ALIGN_LEFT, "BASE: %s", view->names[BASE]);
     table_column(table, ALIGN_LEFT, "NEW: %s", view->names[NEW]);
@@ -176,7 +176,7 @@ void add_machines(struct document *doc, const struct compare_view *view, const s
     }
     table_drop_empty_columns(table);
     if (!table_rows(table))
-        doc_paragraph(doc, "Neither result records its machine.");
+        document_paragraph(doc, "Neither result records its machine.");
 }
 
 static void add_run(struct table *table, const char *side, const struct result *run)
@@ -201,7 +201,7 @@ static void add_run(struct table *table, const char *side, const struct result *
 
 void add_quality(struct document *doc, const struct pair *pair)
 {
-    struct table *table = doc_table(doc);
+    struct table *table = document_table(doc);
     table_column(table, ALIGN_LEFT, "run");
     table_column(table, ALIGN_LEFT, "date");
     table_column(table, ALIGN_LEFT, "method");

@@ -34,10 +34,10 @@ static void plot_row(struct plot *plot, const struct compared_row *row)
 void add_change_plot(struct document *doc, const struct pair *pair)
 {
     struct plot *plot =
-        doc_plot(doc, PLOT_ROWS, "changes", "Change of cost from BASE to NEW",
-                 "Each call's typical cost, or its mean where that decided, with the "
-                 "interval if there is one. Changed calls come first, and the table has "
-                 "any that do not fit. To the right of the line is slower.");
+        document_plot(doc, PLOT_ROWS, "changes", "Change of cost from BASE to NEW",
+                      "Each call's typical cost, or its mean where that decided, with the "
+                      "interval if there is one. Changed calls come first, and the table has "
+                      "any that do not fit. To the right of the line is slower.");
     /* In the order of the files, a path keeps its colour from one page to the next. */
     for (size_t i = 0; i < pair->row_count; i++)
         if (pair->rows[i].timed &&
@@ -88,9 +88,10 @@ static void plot_group(struct plot *plot, const struct host_group *group, const 
 
 void add_fleet_plot(struct document *doc, const struct comparison *comparison)
 {
-    struct plot *plot = doc_plot(doc, PLOT_ROWS, "changes", "Change of cost by group of hosts",
-                                 "The point is the group's median host, and the bar runs from its "
-                                 "lowest to its highest. To the right of the line is slower.");
+    struct plot *plot =
+        document_plot(doc, PLOT_ROWS, "changes", "Change of cost by group of hosts",
+                      "The point is the group's median host, and the bar runs from its "
+                      "lowest to its highest. To the right of the line is slower.");
     for (size_t i = 0; i < comparison->group_count && i < MOST_GROUPS; i++) {
         plot_group(plot, &comparison->groups[i], "median system call", system_calls);
         plot_group(plot, &comparison->groups[i], "median other call", other_calls);

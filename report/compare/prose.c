@@ -2,6 +2,9 @@
 #include <stdlib.h>
 
 #include "report/compare/parts.h"
+#include "report/render/folder.h"
+#include "report/render/markdown.h"
+#include "report/render/text.h"
 #include "results/meta.h"
 #include "util/memory.h"
 
@@ -10,7 +13,7 @@ enum { HOSTS_ON_SCREEN = 70, CHANGES_ON_SCREEN = 10, HOSTS_ON_PAGE = 400, CHANGE
 
 static void add_title(struct document *doc, const struct compare_view *view)
 {
-    doc_title(doc, "%s (BASE) → %s (NEW)", view->names[BASE], view->names[NEW]);
+    document_title(doc, "%s (BASE) → %s (NEW)", view->names[BASE], view->names[NEW]);
 }
 
 static void add_verdict(struct document *doc, const struct comparison *comparison)
@@ -19,8 +22,9 @@ static void add_verdict(struct document *doc, const struct comparison *compariso
     for (size_t i = 0; i < comparison->pair_count; i++)
         hosts[comparison->pairs[i].verdict]++;
     char *counts = count_verdicts(comparison->fleet ? hosts : comparison->pairs->counts);
-    doc_paragraph(doc, "Verdict: %s (exit status %d). %s: %s.", verdict_name(comparison->verdict),
-                  verdict_status(comparison->verdict), comparison->fleet ? "Hosts" : "Rows", counts)
+    document_paragraph(doc, "Verdict: %s (exit status %d). %s: %s.",
+                       verdict_name(comparison->verdict), verdict_status(comparison->verdict),
+                       comparison->fleet ? "Hosts" : "Rows", counts)
         ->mark = verdict_mark(comparison->verdict);
     free(counts);
 }
@@ -28,7 +32,7 @@ static void add_verdict(struct document *doc, const struct comparison *compariso
 static void add_any_findings(struct document *doc, const struct compare_view *view,
                              size_t longest_host_list)
 {
-    doc_heading(doc, "Findings");
+    document_heading(doc, "Findings");
     if (view->comparison->fleet)
         add_groups(doc, view, longest_host_list);
     else
@@ -45,7 +49,7 @@ static void add_any_changes(struct document *doc, const struct comparison *compa
 
 static void add_basis(struct document *doc, const struct compare_view *view)
 {
-    doc_heading(doc, "How it was judged");
+    document_heading(doc, "How it was judged");
     add_notes(doc, view);
 }
 
@@ -61,7 +65,7 @@ void compare_print_text(FILE *out, const struct compare_view *view)
     add_any_findings(&doc, view, HOSTS_ON_SCREEN);
     add_verdict(&doc, view->comparison);
     render_text(out, &doc);
-    doc_free(&doc);
+    document_free(&doc);
 }
 
 static void print_post(FILE *out, const struct compare_view *view, bool mail)
@@ -74,12 +78,12 @@ static void print_post(FILE *out, const struct compare_view *view, bool mail)
     if (!view->comparison->fleet && mail) {
         add_narrow_tables(&doc, view, view->comparison->pairs);
     } else if (!view->comparison->fleet) {
-        doc_heading(&doc, "Rows");
+        document_heading(&doc, "Rows");
         add_row_table(&doc, view, view->comparison->pairs);
     }
     add_basis(&doc, view);
     (mail ? render_mail : render_markdown)(out, &doc);
-    doc_free(&doc);
+    document_free(&doc);
 }
 
 void compare_print_markdown(FILE *out, const struct compare_view *view)
@@ -95,25 +99,25 @@ void compare_print_mail(FILE *out, const struct compare_view *view)
 static void add_method(struct document *doc, const struct compare_view *view)
 {
     add_basis(doc, view);
-    doc_paragraph(
+    document_paragraph(
         doc, "A row is one call by one path. Its margin is the threshold's share of its cost "
              "in BASE, or the floor if that is more. It is slower when the interval of its "
              "change lies wholly above the margin, for the typical cost or for the mean, which "
              "keeps rare stalls; faster when wholly below; the same when wholly inside; and "
              "otherwise inconclusive. A call that began to enter the kernel, or that stopped "
              "working, fails whatever its timing says.");
-    doc_heading(doc, "To repeat it");
+    document_heading(doc, "To repeat it");
     struct strings commands = {0};
     for (int side = 0; side < SIDES; side++) {
         const struct result *run = pair_result(view->comparison->pairs, side);
         const char *command = run ? meta_get(run, "command") : "";
         if (*command && !strings_contain(&commands, command)) {
             strings_add(&commands, command);
-            doc_code(doc, "%s", command);
+            document_code(doc, "%s", command);
         }
     }
     strings_free(&commands);
-    doc_code(doc, "%s", view->command);
+    document_code(doc, "%s", view->command);
 }
 
 static void attach_csv(struct document *doc, const struct compare_view *view)
@@ -123,8 +127,8 @@ static void attach_csv(struct document *doc, const struct compare_view *view)
     size_t size;
     FILE *out = memory_require(open_memstream(&csv, &size));
     (fleet ? print_hosts_csv : compare_print_csv)(out, view);
-    doc_attach_csv(doc, fleet ? "hosts.csv" : "comparison.csv",
-                   memory_require(fclose(out) == 0 ? csv : NULL));
+    document_attach_csv(doc, fleet ? "hosts.csv" : "comparison.csv",
+                        memory_require(fclose(out) == 0 ? csv : NULL));
     free(csv);
 }
 
@@ -137,21 +141,21 @@ bool compare_write_page(const struct compare_view *view, const char *folder)
     add_any_findings(&doc, view, HOSTS_ON_PAGE);
     add_any_changes(&doc, comparison, CHANGES_ON_PAGE);
     if (comparison->fleet) {
-        doc_heading(&doc, "Hosts");
+        document_heading(&doc, "Hosts");
         add_fleet_plot(&doc, comparison);
         add_host_table(&doc, view);
     } else {
-        doc_heading(&doc, "Rows");
+        document_heading(&doc, "Rows");
         add_change_plot(&doc, comparison->pairs);
         add_row_table(&doc, view, comparison->pairs);
-        doc_heading(&doc, "Machines");
+        document_heading(&doc, "Machines");
         add_machines(&doc, view, comparison->pairs);
-        doc_heading(&doc, "Quality of the runs");
+        document_heading(&doc, "Quality of the runs");
         add_quality(&doc, comparison->pairs);
     }
     add_method(&doc, view);
     attach_csv(&doc, view);
-    const bool written = document_write(&doc, folder);
-    doc_free(&doc);
+    const bool written = render_folder(&doc, folder);
+    document_free(&doc);
     return written;
 }

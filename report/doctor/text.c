@@ -2,6 +2,7 @@
 
 #include "report/doctor/doctor.h"
 #include "report/document.h"
+#include "report/render/text.h"
 #include "util/text.h"
 
 static const char *const state_words[] = {
@@ -57,7 +58,7 @@ static void add_call(struct table *table, const struct call_diagnosis *call)
 static void add_finding(struct document *doc, const struct host_finding *finding)
 {
     enum { MOST_NAMED = 8 };
-    doc_paragraph(doc, "%s: %s", severity_words[finding->severity], finding->summary)->mark =
+    document_paragraph(doc, "%s: %s", severity_words[finding->severity], finding->summary)->mark =
         severity_marks[finding->severity];
     struct strings named = finding->cases;
     named.count = named.count > MOST_NAMED ? MOST_NAMED - 1 : named.count;
@@ -65,8 +66,8 @@ static void add_finding(struct document *doc, const struct host_finding *finding
     if (named.count < finding->cases.count)
         text_append(&cases, " and %zu more", finding->cases.count - named.count);
     if (named.count)
-        doc_item(doc, "Calls: %s", cases);
-    doc_item(doc, "Remedy: %s", finding->remedy);
+        document_item(doc, "Calls: %s", cases);
+    document_item(doc, "Remedy: %s", finding->remedy);
     free(cases);
 }
 
@@ -76,12 +77,14 @@ static void add_verdict(struct document *doc, const struct diagnosis *diagnosis)
     for (size_t i = 0; i < diagnosis->call_count; i++)
         faults += diagnosis->calls[i].severity == SEVERITY_FAULT;
     if (diagnosis->verdict == HOST_FAST)
-        doc_paragraph(doc, "This host is on the fast path.")->mark = MARK_GOOD;
+        document_paragraph(doc, "This host is on the fast path.")->mark = MARK_GOOD;
     else if (diagnosis->verdict == HOST_UNKNOWN)
-        doc_paragraph(doc, "Whether this host is on the fast path is unknown.")->mark = MARK_NOTICE;
+        document_paragraph(doc, "Whether this host is on the fast path is unknown.")->mark =
+            MARK_NOTICE;
     else
-        doc_paragraph(doc, "This host is NOT on the fast path: a fault affects %zu of %zu calls.",
-                      faults, diagnosis->call_count)
+        document_paragraph(doc,
+                           "This host is NOT on the fast path: a fault affects %zu of %zu calls.",
+                           faults, diagnosis->call_count)
             ->mark = MARK_BAD;
 }
 
@@ -90,10 +93,10 @@ void doctor_print_text(FILE *out, const struct diagnosis *diagnosis)
     static const char *const titles[] = {"case", "libc", "vdso", "diagnosis"};
     const struct host *host = &diagnosis->host;
     struct document doc = {0};
-    doc_paragraph(&doc, "Linux %s on %s, %s (%s%s), clocksource %s", or_unknown(host->kernel),
-                  or_unknown(host->arch), or_unknown(host->libc), or_unknown(host->linkage),
-                  host->is_32_bit ? ", 32-bit" : "", or_unknown(host->clocksource));
-    struct table *table = doc_table(&doc);
+    document_paragraph(&doc, "Linux %s on %s, %s (%s%s), clocksource %s", or_unknown(host->kernel),
+                       or_unknown(host->arch), or_unknown(host->libc), or_unknown(host->linkage),
+                       host->is_32_bit ? ", 32-bit" : "", or_unknown(host->clocksource));
+    struct table *table = document_table(&doc);
     for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
         table_column(table, ALIGN_LEFT, "%s", titles[i]);
     for (size_t i = 0; i < diagnosis->call_count; i++)
@@ -102,5 +105,5 @@ void doctor_print_text(FILE *out, const struct diagnosis *diagnosis)
         add_finding(&doc, &diagnosis->findings[i]);
     add_verdict(&doc, diagnosis);
     render_text(out, &doc);
-    doc_free(&doc);
+    document_free(&doc);
 }

@@ -1,8 +1,11 @@
-/* Writes a document into a folder: all files are made aside, then moved into place. */
-#include <stdlib.h>
+#include "report/render/folder.h"
+
 #include <unistd.h>
 
-#include "report/render/render.h"
+#include "report/render/gnuplot.h"
+#include "report/render/html.h"
+#include "report/render/markdown.h"
+#include "report/render/plot_script.h"
 #include "util/fail.h"
 #include "util/file.h"
 #include "util/folder.h"
@@ -15,7 +18,7 @@ static char *read_earlier(const char *folder, const char *name)
 {
     char *path = g_build_filename(folder, name, NULL);
     char *text = access(path, F_OK) != 0 ? g_strdup("") : file_read(path, LARGEST_REPORT, NULL);
-    if (text && *text && !strstr(text, GENERATOR_MARK)) {
+    if (text && *text && !strstr(text, HTML_GENERATOR_MARK)) {
         fail_set(false, "%s was not written by vdsobench; choose another folder", path);
         free(text);
         text = NULL;
@@ -28,7 +31,7 @@ static bool draw_plots(const struct document *doc, const char *folder)
 {
     char *script = NULL;
     for (size_t i = 0; i < doc->block_count; i++) {
-        if (!doc->blocks[i].plot || !block_has_content(&doc->blocks[i]))
+        if (!doc->blocks[i].plot || !document_block_has_content(&doc->blocks[i]))
             continue;
         char *part = plot_script(doc->blocks[i].plot);
         text_append(&script, "%s", part);
@@ -46,8 +49,10 @@ static bool write_page(const struct document *doc, const char *folder, const cha
     bool written = out;
     if (out && g_str_has_suffix(name, ".html"))
         written = render_html(out, doc, folder);
-    else if (out)
-        render_markdown_file(out, doc);
+    else if (out) {
+        render_markdown_with_plots(out, doc);
+        fputs("\n" HTML_GENERATOR_MARK "\n", out);
+    }
     written = out && file_close(out, path) && written;
     free(path);
     return written;
@@ -104,7 +109,7 @@ static bool replace_report(const struct document *doc, const char *folder, const
     return written;
 }
 
-bool document_write(const struct document *doc, const char *folder)
+bool render_folder(const struct document *doc, const char *folder)
 {
     if (!*folder)
         return fail("the output folder needs a name");

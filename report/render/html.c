@@ -1,9 +1,9 @@
-/* A document as one HTML file that needs no other. */
-#include <stdlib.h>
+#include "report/render/html.h"
 
-#include "report/render/render.h"
+#include <stdint.h>
+
+#include "report/render/xml.h"
 #include "util/file.h"
-#include "util/text.h"
 
 enum { LARGEST_PLOT = 64 << 20 };
 
@@ -21,21 +21,6 @@ static const char *const mark_classes[] = {
     [MARK_NOTICE] = "notice", [MARK_FAINT] = "faint",
 };
 
-static void put_escaped(FILE *out, const char *raw)
-{
-    static const char special[] = "<>&\"'";
-    static const char *const entities[] = {"&lt;", "&gt;", "&amp;", "&quot;", "&#39;"};
-    char *shown = text_printable(raw);
-    for (const char *at = shown; *at; at++) {
-        const char *found = strchr(special, *at);
-        if (found)
-            fputs(entities[found - special], out);
-        else
-            fputc(*at, out);
-    }
-    free(shown);
-}
-
 static void open_tag(FILE *out, const char *tag, const char *class, enum mark mark)
 {
     fprintf(out, "<%s", tag);
@@ -47,7 +32,7 @@ static void open_tag(FILE *out, const char *tag, const char *class, enum mark ma
 static void put_element(FILE *out, const char *tag, enum mark mark, const char *text)
 {
     open_tag(out, tag, "", mark);
-    put_escaped(out, text);
+    xml_put(out, text);
     fprintf(out, "</%s>\n", tag);
 }
 
@@ -84,12 +69,12 @@ static void put_cell(FILE *out, const struct table_column *column, const struct 
     enum { LONGEST_UNWRAPPED = 33 };
     const bool is_prose = column->align == ALIGN_LEFT && strlen(cell->text) > LONGEST_UNWRAPPED;
     open_tag(out, "td", is_prose ? "prose" : column_class(column), cell->mark);
-    put_escaped(out, cell->text);
+    xml_put(out, cell->text);
     if (cell->detail || *cell->flags || keeps_room) {
         fputs(" <small>", out);
-        put_escaped(out, cell->detail ?: "");
+        xml_put(out, cell->detail ?: "");
         fputs(cell->detail && *cell->flags ? " " : "", out);
-        put_escaped(out, cell->flags);
+        xml_put(out, cell->flags);
         fputs("</small>", out);
     }
     fputs("</td>", out);
@@ -118,7 +103,7 @@ static void put_table(FILE *out, const struct table *table)
     fputs("<div class=\"scroll\" tabindex=\"0\"><table>\n<thead><tr>", out);
     for (size_t i = 0; i < table->column_count; i++) {
         fprintf(out, "<th scope=\"col\" class=\"%s\">", column_class(&table->columns[i]));
-        put_escaped(out, table->columns[i].title);
+        xml_put(out, table->columns[i].title);
         fputs("</th>", out);
     }
     fputs("</tr></thead>\n<tbody>\n", out);
@@ -135,7 +120,7 @@ static bool put_plot(FILE *out, const struct plot *plot, const char *folder)
     if (!svg)
         return false;
     fputs("<figure><img alt=\"", out);
-    put_escaped(out, plot->title);
+    xml_put(out, plot->title);
     fputs("\" src=\"data:image/svg+xml;base64,", out);
     put_base64(out, svg);
     fputs("\">\n", out);
@@ -148,22 +133,23 @@ static bool put_plot(FILE *out, const struct plot *plot, const char *folder)
 static void put_attachment(FILE *out, const struct block *block)
 {
     fputs("<p><a download=\"", out);
-    put_escaped(out, block->file_name);
+    xml_put(out, block->file_name);
     fputs("\" href=\"data:text/csv;charset=utf-8;base64,", out);
     put_base64(out, block->text);
     fputs("\">Download ", out);
-    put_escaped(out, block->file_name);
+    xml_put(out, block->file_name);
     fputs("</a></p>\n", out);
 }
 
 static bool put_block(FILE *out, const struct document *doc, size_t index, const char *folder)
 {
     const struct block *block = &doc->blocks[index];
-    const bool first = !block_continues(doc, index, -1), last = !block_continues(doc, index, 1);
+    const bool first = !document_block_continues(doc, index, -1),
+               last = !document_block_continues(doc, index, 1);
     switch (block->kind) {
     case BLOCK_HEADING:
         fprintf(out, "<h2 id=\"section-%zu\">", index);
-        put_escaped(out, block->text);
+        xml_put(out, block->text);
         fputs("</h2>\n", out);
         break;
     case BLOCK_SUBHEADING:
@@ -178,7 +164,7 @@ static bool put_block(FILE *out, const struct document *doc, size_t index, const
         break;
     case BLOCK_CODE:
         fputs(first ? "<pre><code>" : "", out);
-        put_escaped(out, block->text);
+        xml_put(out, block->text);
         fputs(last ? "</code></pre>\n" : "\n", out);
         break;
     case BLOCK_TABLE:
@@ -200,7 +186,7 @@ static void put_contents(FILE *out, const struct document *doc)
         if (doc->blocks[i].kind != BLOCK_HEADING)
             continue;
         fprintf(out, "<a href=\"#section-%zu\">", i);
-        put_escaped(out, doc->blocks[i].text);
+        xml_put(out, doc->blocks[i].text);
         fputs("</a>\n", out);
     }
     fputs("</nav>\n", out);
@@ -209,7 +195,7 @@ static void put_contents(FILE *out, const struct document *doc)
 bool render_html(FILE *out, const struct document *doc, const char *folder)
 {
     const char *title = doc->title ? doc->title : "vdsobench";
-    fputs("<!DOCTYPE html>\n" GENERATOR_MARK "\n<html lang=\"en\">\n<head>\n"
+    fputs("<!DOCTYPE html>\n" HTML_GENERATOR_MARK "\n<html lang=\"en\">\n<head>\n"
           "<meta charset=\"utf-8\">\n"
           "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
           "<link rel=\"icon\" href=\"data:,\">\n",
@@ -219,7 +205,7 @@ bool render_html(FILE *out, const struct document *doc, const char *folder)
     put_element(out, "h1", MARK_NONE, title);
     put_contents(out, doc);
     for (size_t i = 0; i < doc->block_count; i++)
-        if (block_has_content(&doc->blocks[i]) && !put_block(out, doc, i, folder))
+        if (document_block_has_content(&doc->blocks[i]) && !put_block(out, doc, i, folder))
             return false;
     fprintf(out, "</main>\n<script>\n%s</script>\n</body>\n</html>\n", page_script);
     return true;

@@ -1,8 +1,7 @@
-/* A document as CommonMark with GitHub's tables. */
-#include <ctype.h>
-#include <stdlib.h>
+#include "report/render/markdown.h"
 
-#include "report/render/render.h"
+#include <ctype.h>
+
 #include "util/text.h"
 
 static bool is_word_character(char c)
@@ -88,10 +87,10 @@ static void put_fence(FILE *out, const struct document *doc)
 static void put_code(FILE *out, const struct document *doc, size_t index)
 {
     char *shown = text_printable(doc->blocks[index].text);
-    if (!block_continues(doc, index, -1))
+    if (!document_block_continues(doc, index, -1))
         put_fence(out, doc);
     fprintf(out, "%s\n", shown);
-    if (!block_continues(doc, index, 1))
+    if (!document_block_continues(doc, index, 1))
         put_fence(out, doc);
     free(shown);
 }
@@ -118,9 +117,9 @@ static void put_document(FILE *out, const struct document *doc, bool with_plots)
     for (size_t i = 0; i < doc->block_count; i++) {
         const struct block *block = &doc->blocks[i];
         if (block->kind == BLOCK_ATTACHMENT || (block->plot && !with_plots) ||
-            !block_has_content(block))
+            !document_block_has_content(block))
             continue;
-        if (begun && !(block_is_line(block) && block_continues(doc, i, -1)))
+        if (begun && !(document_block_is_line(block) && document_block_continues(doc, i, -1)))
             fputc('\n', out);
         begun = true;
         if (block->table)
@@ -139,8 +138,7 @@ void render_markdown(FILE *out, const struct document *doc)
     put_document(out, doc, false);
 }
 
-void render_markdown_file(FILE *out, const struct document *doc)
+void render_markdown_with_plots(FILE *out, const struct document *doc)
 {
     put_document(out, doc, true);
-    fputs("\n" GENERATOR_MARK "\n", out);
 }

@@ -1,10 +1,9 @@
-/* Fits a table into a fixed width: drop optional columns, wrap words, close up, and at last split.
- */
-#include <ctype.h>
-#include <stdlib.h>
+#include "report/render/plain_table.h"
 
-#include "report/render/render.h"
+#include <ctype.h>
+
 #include "util/memory.h"
+#include "util/strings.h"
 #include "util/text.h"
 
 enum { GAP = 2, TIGHT_GAP = 1, NARROWEST_WRAP = 12, WIDEST_WORD = 36 };
@@ -160,7 +159,7 @@ static void put_piece(FILE *out, const struct layout *layout, size_t index, enum
                       const char **rest, size_t *owed)
 {
     const size_t width = layout->columns[index].width;
-    char *piece = g_strndup(*rest, text_line_length(*rest, width));
+    char *piece = g_strndup(*rest, plain_line_length(*rest, width));
     *rest += strlen(piece);
     *rest += strspn(*rest, " ");
     const size_t spare = width - smaller(width, text_width(piece));

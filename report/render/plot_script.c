@@ -1,10 +1,10 @@
 /*
- * Turns a plot into gnuplot commands. Users' text goes through gnuplot_put_text() into `set label`
+ * Turns a plot into gnuplot commands. Users' text goes through plot_text_put() into `set label`
  * and nowhere else: gnuplot reads tic labels as formats, and writes key titles into SVG unescaped.
  */
-#include <stdlib.h>
+#include "report/render/plot_script.h"
 
-#include "report/render/render.h"
+#include "report/render/plot_text.h"
 #include "util/memory.h"
 
 /* In pixels of the SVG. */
@@ -57,7 +57,7 @@ static bool has_points(const struct plot *plot, size_t series)
 
 static double label_width(const char *text)
 {
-    return (double)gnuplot_text_width(text, LONGEST_LABEL) * CHARACTER_WIDTH;
+    return (double)plot_text_width(text, LONGEST_LABEL) * CHARACTER_WIDTH;
 }
 
 /* Places the legend in lines under the title, and gives its height. `out` may be NULL. */
@@ -76,7 +76,7 @@ static double lay_legend(FILE *out, const struct plot *plot, double height)
         }
         if (out) {
             fputs("set label ", out);
-            gnuplot_put_text(out, plot->series.items[i], LONGEST_LABEL);
+            plot_text_put(out, plot->series.items[i], LONGEST_LABEL);
             fprintf(out, " at screen %g, %g point pt %d ps size lc rgb '%s' offset 0.6, -0.3\n",
                     x / WIDTH, 1 - (TITLE_HEIGHT + y + SERIES_STEP) / height, shape_of(i),
                     colour_of(i));
@@ -151,7 +151,7 @@ static void put_value_axis(FILE *out, const struct plot *plot, char axis)
     const char *format = is_log && all.lo >= 1 && all.hi >= 1e6 ? "%.0s%c" : "%.10g";
     fprintf(out, "set format %c '%s'\nset grid %ctics lt 1 lc rgb '#dddddd'\nset %clabel ", axis,
             format, axis, axis);
-    gnuplot_put_text(out, label, LONGEST_TITLE);
+    plot_text_put(out, label, LONGEST_TITLE);
     fputc('\n', out);
     free(label);
     if (!isnan(plot->reference))
@@ -167,7 +167,7 @@ static void put_category_axis(FILE *out, const struct plot *plot)
     fprintf(out, "unset ytics\nset yrange [%g:-0.5]\n", (double)plot->categories.count - 0.5);
     for (size_t i = 0; i < plot->categories.count; i++) {
         fputs("set label ", out);
-        gnuplot_put_text(out, plot->categories.items[i], LONGEST_LABEL);
+        plot_text_put(out, plot->categories.items[i], LONGEST_LABEL);
         fprintf(out, " at graph 0, first %zu right offset -1, 0\n", i);
         if (i % 2 == 0)
             fprintf(out,
@@ -199,7 +199,7 @@ static void put_x_axis(FILE *out, const struct plot *plot)
     if (tics.count <= MOST_TICS)
         fprintf(out, "set xtics (%s)\n", list);
     fputs("set xlabel ", out);
-    gnuplot_put_text(out, plot->x_label, LONGEST_TITLE);
+    plot_text_put(out, plot->x_label, LONGEST_TITLE);
     fputc('\n', out);
     free(list);
     strings_free(&tics);
@@ -267,7 +267,7 @@ static void put_image(FILE *out, const struct plot *plot, const struct frame *fr
                 WIDTH, height);
     fprintf(out, "png = %d\nset output 'plot-%s.%s'\nunset label\nunset object\nset label ", png,
             plot->name, png ? "png" : "svg");
-    gnuplot_put_text(out, plot->title, LONGEST_TITLE);
+    plot_text_put(out, plot->title, LONGEST_TITLE);
     fprintf(out, " at screen 0.015, %g font 'DejaVu Sans,16'\n", 1 - LINE_HEIGHT / frame->height);
     lay_legend(out, plot, frame->height);
     if (plot->kind == PLOT_ROWS)

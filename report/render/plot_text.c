@@ -1,7 +1,5 @@
-/* Users' text as a gnuplot string, in which nothing runs and nothing is markup. */
-#include <stdlib.h>
+#include "report/render/plot_text.h"
 
-#include "report/render/render.h"
 #include "util/text.h"
 
 /* Latin, Greek, Cyrillic, punctuation, arrows and operators. */
@@ -45,7 +43,7 @@ static char *shortened(const char *raw, size_t longest, bool png)
     return cut;
 }
 
-size_t gnuplot_text_width(const char *text, size_t longest)
+size_t plot_text_width(const char *text, size_t longest)
 {
     char *shown = shortened(text, longest, true);
     const size_t width = text_width(shown);
@@ -71,7 +69,7 @@ static void put_quoted(FILE *out, const char *text)
     fputc('"', out);
 }
 
-void gnuplot_put_text(FILE *out, const char *text, size_t longest)
+void plot_text_put(FILE *out, const char *text, size_t longest)
 {
     char *png = shortened(text, longest, true), *svg = shortened(text, longest, false);
     fputs("(png ? ", out);

@@ -39,7 +39,7 @@ static void describe_machine(struct draft *draft, const struct run *run)
             text_append(&text, " running at %.2f GHz", run->ghz);
     }
     if (text)
-        doc_paragraph(&draft->doc, "%s", text);
+        document_paragraph(&draft->doc, "%s", text);
     free(text);
 }
 
@@ -56,7 +56,7 @@ static struct words quality_words(const struct run *run)
 static void list_results(struct draft *draft)
 {
     const struct view *view = draft->view;
-    struct table *table = doc_table(&draft->doc);
+    struct table *table = document_table(&draft->doc);
     table_column(table, ALIGN_LEFT, "no.");
     table_column(table, ALIGN_LEFT, "result");
     table_column(table, ALIGN_LEFT, "CPU");
@@ -129,14 +129,15 @@ static void add_warnings(struct draft *draft)
                 strings_add(&numbers, words_of("#%zu", i + 1).text);
         const struct words which = words_of(" (%s)", list_words(&numbers, 8).text);
         if (numbers.count)
-            doc_paragraph(&draft->doc, "%s%s: %s", warnings[w].title,
-                          numbers.count < view->count ? which.text : "", warnings[w].text)
+            document_paragraph(&draft->doc, "%s%s: %s", warnings[w].title,
+                               numbers.count < view->count ? which.text : "", warnings[w].text)
                 ->mark = MARK_NOTICE;
         strings_free(&numbers);
     }
     if (view->count == 1 && view->runs->noisy && !ran_noisy(view->runs))
-        doc_paragraph(&draft->doc, "Noisy: %zu of %zu rows (~) had too few undisturbed batches.",
-                      view->runs->noisy, view->runs->timed)
+        document_paragraph(&draft->doc,
+                           "Noisy: %zu of %zu rows (~) had too few undisturbed batches.",
+                           view->runs->noisy, view->runs->timed)
             ->mark = MARK_NOTICE;
 }
 
@@ -150,7 +151,7 @@ static void warn_of_clock_speed(struct draft *draft)
             widest =
                 fmax(widest, fmax(run->ghz / view->baseline->ghz, view->baseline->ghz / run->ghz));
     if (widest >= NOTABLE)
-        doc_paragraph(
+        document_paragraph(
             &draft->doc,
             "Clock speed: it differs by up to %.0f%% between results of one CPU model, which moves "
             "every time alike. That alone does not mark a row as different.",
@@ -171,7 +172,7 @@ static void add_credits(struct draft *draft)
         for (size_t other = i; view->count > 1 && other < view->count; other++)
             if (g_str_equal(meta_get(view->runs[other].result, "credit"), credit))
                 text_append(&numbers, "%s#%zu", numbers ? ", " : " of ", other + 1);
-        doc_note(&draft->doc, "Source%s: %s", numbers ?: "", credit);
+        document_note(&draft->doc, "Source%s: %s", numbers ?: "", credit);
         free(numbers);
     }
     strings_free(&seen);
@@ -181,15 +182,15 @@ void add_introduction(struct draft *draft)
 {
     const struct view *view = draft->view;
     if (view->count > 1) {
-        doc_title(&draft->doc, "Cost of Linux calls in %zu results", view->count);
+        document_title(&draft->doc, "Cost of Linux calls in %zu results", view->count);
     } else {
-        doc_title(&draft->doc, "Cost of Linux calls%s%s", *view->runs->name ? ": " : "",
-                  view->runs->name);
+        document_title(&draft->doc, "Cost of Linux calls%s%s", *view->runs->name ? ": " : "",
+                       view->runs->name);
         describe_machine(draft, view->runs);
     }
     if (view->options->relative)
-        doc_paragraph(&draft->doc, "All figures are ratios: one unit is the cost of %s.",
-                      view->unit_meaning.text);
+        document_paragraph(&draft->doc, "All figures are ratios: one unit is the cost of %s.",
+                           view->unit_meaning.text);
 }
 
 void add_circumstances(struct draft *draft)
@@ -222,8 +223,8 @@ static void add_quality_line(struct table *table, const struct run *run)
 
 void add_run_quality(struct draft *draft)
 {
-    doc_heading(&draft->doc, "Quality");
-    struct table *table = doc_table(&draft->doc);
+    document_heading(&draft->doc, "Quality");
+    struct table *table = document_table(&draft->doc);
     table_column(table, ALIGN_LEFT, "result");
     table_column(table, ALIGN_LEFT, "quality");
     table_column(table, ALIGN_NUMBER, "rows timed");
@@ -264,13 +265,13 @@ static bool any_has(const struct view *view, const char *key, const char *value)
 void add_method(struct draft *draft)
 {
     const struct view *view = draft->view;
-    doc_heading(&draft->doc, "Method and data");
+    document_heading(&draft->doc, "Method and data");
     for (size_t i = 0; i < G_N_ELEMENTS(methods); i++)
         if (any_has(view, "method", methods[i].method))
-            doc_paragraph(&draft->doc, "%s", methods[i].text);
-    doc_paragraph(&draft->doc,
-                  "These are warm calls in a tight loop. In a real program a call also "
-                  "pays for cold caches and predictors.");
+            document_paragraph(&draft->doc, "%s", methods[i].text);
+    document_paragraph(&draft->doc,
+                       "These are warm calls in a tight loop. In a real program a call also "
+                       "pays for cold caches and predictors.");
     struct strings commands = {0};
     for (size_t i = 0; i < view->count; i++) {
         const char *command = meta_get(view->runs[i].result, "command");
@@ -278,8 +279,8 @@ void add_method(struct draft *draft)
             strings_add(&commands, command);
     }
     if (commands.count)
-        doc_paragraph(&draft->doc, "To repeat the measurement:");
+        document_paragraph(&draft->doc, "To repeat the measurement:");
     for (size_t i = 0; i < commands.count; i++)
-        doc_code(&draft->doc, "%s", commands.items[i]);
+        document_code(&draft->doc, "%s", commands.items[i]);
     strings_free(&commands);
 }

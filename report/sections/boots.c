@@ -114,7 +114,7 @@ static void add_matrix(struct draft *draft, const struct matrix *matrix)
             if ((any || line->setup == line->cpu->baseline) &&
                 !strings_contain(&states, line->setup->state))
                 strings_add(&states, line->setup->state);
-    struct table *table = doc_table(&draft->doc);
+    struct table *table = document_table(&draft->doc);
     table_column(table, ALIGN_LEFT, "CPU");
     for (size_t i = 0; i < states.count; i++)
         table_column(table, ALIGN_NUMBER, "%s", states.items[i]);
@@ -153,18 +153,18 @@ static void explain_changes(struct draft *draft, const struct line *line)
     if (!line->cpu->baseline || line->setup == line->cpu->baseline)
         return;
     if (result_is_imported(result) || result_is_imported(line->cpu->baseline->runs[0]->result)) {
-        doc_item(&draft->doc, "%s: an imported result does not record what differs.",
-                 line->setup->state);
+        document_item(&draft->doc, "%s: an imported result does not record what differs.",
+                      line->setup->state);
         return;
     }
     char *mitigations = strings_join(&price->mitigations, ", ");
     char *others = strings_join(&price->others, ", ");
-    doc_item(&draft->doc, "%s: %s%s%s%s.%s", line->setup->state,
-             *mitigations ? "mitigations that differ: " : "no mitigation differs", mitigations,
-             *others ? "; other differences: " : "", others,
-             price->changes > 1
-                 ? " More than one thing changed, so the cost is not that of any one."
-                 : "")
+    document_item(&draft->doc, "%s: %s%s%s%s.%s", line->setup->state,
+                  *mitigations ? "mitigations that differ: " : "no mitigation differs", mitigations,
+                  *others ? "; other differences: " : "", others,
+                  price->changes > 1
+                      ? " More than one thing changed, so the cost is not that of any one."
+                      : "")
         ->mark = price->changes > 1 ? MARK_NOTICE : MARK_NONE;
     free(mitigations);
     free(others);
@@ -173,8 +173,8 @@ static void explain_changes(struct draft *draft, const struct line *line)
 static void add_cpu(struct draft *draft, const struct line *lines)
 {
     const struct view *view = draft->view;
-    doc_subheading(&draft->doc, "States of %s", lines->cpu_name.text);
-    struct table *table = doc_table(&draft->doc);
+    document_subheading(&draft->doc, "States of %s", lines->cpu_name.text);
+    struct table *table = document_table(&draft->doc);
     table_column(table, ALIGN_LEFT, "state");
     table_column(table, ALIGN_NUMBER, "boots");
     table_column(table, ALIGN_NUMBER, "%s", view->unit);
@@ -214,8 +214,8 @@ void add_boots(struct draft *draft)
     }
     const struct words share =
         words_of(" The share of a core is at %.15g system calls a second.", call_rate(view));
-    doc_heading(&draft->doc, "Across boots and CPUs");
-    doc_paragraph(
+    document_heading(&draft->doc, "Across boots and CPUs");
+    document_paragraph(
         &draft->doc,
         "What each state adds to kernel entry (%s), in %s, against the baseline of the same "
         "CPU.%s%s",
@@ -224,7 +224,7 @@ void add_boots(struct draft *draft)
                   : "",
         view->options->relative ? "" : share.text);
     add_matrix(draft, &matrix);
-    doc_paragraph(
+    document_paragraph(
         &draft->doc,
         "Entry cost leaves out the mitigations that act on a context switch or a VM exit, "
         "so a real workload can lose more.%s",
@@ -246,15 +246,15 @@ static void find_in_line(struct draft *draft, const struct line *line)
                  number_signed(core_share(view, price)).text, call_rate(view));
     const struct words cycles =
         words_of(" (%s cycles)", number_difference(price->added_cycles).text);
-    doc_item(&draft->doc, "On %s, %s against %s %s kernel entry%s %s %s%s%s.%s%s%s",
-             line->cpu_name.text, line->setup->state, line->cpu->baseline->state,
-             price->stands_out ? "changes" : "makes no clear change to",
-             price->stands_out ? " by" : ":", number_difference(price->added_ns).text, view->unit,
-             !isnan(price->added_cycles.value) ? cycles.text : "",
-             price->stands_out && !view->options->relative ? share.text : "",
-             price->changes > 1 ? " More than one thing changed." : "",
-             rests_on_one_boot(price) ? " A side has only one boot." : "",
-             price->noisy ? " A run was noisy." : "");
+    document_item(&draft->doc, "On %s, %s against %s %s kernel entry%s %s %s%s%s.%s%s%s",
+                  line->cpu_name.text, line->setup->state, line->cpu->baseline->state,
+                  price->stands_out ? "changes" : "makes no clear change to",
+                  price->stands_out ? " by" : ":", number_difference(price->added_ns).text,
+                  view->unit, !isnan(price->added_cycles.value) ? cycles.text : "",
+                  price->stands_out && !view->options->relative ? share.text : "",
+                  price->changes > 1 ? " More than one thing changed." : "",
+                  rests_on_one_boot(price) ? " A side has only one boot." : "",
+                  price->noisy ? " A run was noisy." : "");
 }
 
 void find_in_boots(struct draft *draft)
@@ -267,7 +267,7 @@ void find_in_boots(struct draft *draft)
             if (!line->price.obstacle && line->price.stands_out == clear && count++ < MOST_FINDINGS)
                 find_in_line(draft, line);
     if (count > MOST_FINDINGS)
-        doc_item(&draft->doc, "States priced only under \"Across boots and CPUs\": %zu more.",
-                 count - MOST_FINDINGS);
+        document_item(&draft->doc, "States priced only under \"Across boots and CPUs\": %zu more.",
+                      count - MOST_FINDINGS);
     matrix_free(&matrix);
 }

@@ -63,7 +63,7 @@ static void add_time_line(struct draft *draft, struct table *table, const struct
 
 static void add_time_table(struct draft *draft, const struct run *run, const struct grid *grid)
 {
-    struct table *table = doc_table(&draft->doc);
+    struct table *table = document_table(&draft->doc);
     table_column(table, ALIGN_LEFT, "case");
     for (size_t path = 0; path < grid->paths.count; path++)
         table_column(table, ALIGN_NUMBER, "%s", grid->paths.items[path].on[AXIS_PATH]);
@@ -112,13 +112,13 @@ void add_cases(struct draft *draft, const struct run *run)
     if (draft->full)
         begin_section(draft, run, "Cost per call");
     if (draft->view->count == 1 || *variant.text)
-        doc_paragraph(&draft->doc, "%s per call%s%s%s.%s",
-                      draft->view->options->relative ? "Units" : "Nanoseconds",
-                      *variant.text ? " with " : "", variant.text,
-                      !has_interval(cost_of(usual)) || draft->mail ? ""
-                      : draft->page                                ? ", ± the 95% interval"
-                                    : "; ± is the line's widest 95% interval",
-                      row_is_real(usual) ? " Speed-up is syscall ÷ libc." : "");
+        document_paragraph(&draft->doc, "%s per call%s%s%s.%s",
+                           draft->view->options->relative ? "Units" : "Nanoseconds",
+                           *variant.text ? " with " : "", variant.text,
+                           !has_interval(cost_of(usual)) || draft->mail ? ""
+                           : draft->page                                ? ", ± the 95% interval"
+                                         : "; ± is the line's widest 95% interval",
+                           row_is_real(usual) ? " Speed-up is syscall ÷ libc." : "");
     add_time_table(draft, run, &grid);
     if (draft->full)
         add_row_table(draft, run);
@@ -208,7 +208,7 @@ void add_case_plots(struct draft *draft, const struct run *run)
     if (!draft->page || !run->timed)
         return;
     struct grid grid = grid_of(run);
-    doc_heading(&draft->doc, "Plots");
+    document_heading(&draft->doc, "Plots");
     add_cost_plot(draft, run, &grid);
     add_getrandom_plot(draft);
     add_spread_plot(draft, run, &grid);

@@ -119,16 +119,16 @@ static void add_condition(struct draft *draft, const struct run *run,
 {
     const bool is_long = condition->count > MOST_BRIEF_ROWS;
     if (!condition->timed) {
-        doc_paragraph(&draft->doc, "%s: %s: %s", condition->name,
-                      status_names[condition->rows[0]->status], condition->rows[0]->reason);
+        document_paragraph(&draft->doc, "%s: %s: %s", condition->name,
+                           status_names[condition->rows[0]->status], condition->rows[0]->reason);
         return;
     }
     if (result_is_emulated(run->result))
-        doc_paragraph(&draft->doc, "%s:", condition->name);
+        document_paragraph(&draft->doc, "%s:", condition->name);
     else
-        doc_paragraph(&draft->doc, "%s: %zu of %zu rows changed%s", condition->name,
-                      condition->changed, condition->timed,
-                      is_long && !draft->full ? "; report --full shows all." : ".");
+        document_paragraph(&draft->doc, "%s: %zu of %zu rows changed%s", condition->name,
+                           condition->changed, condition->timed,
+                           is_long && !draft->full ? "; report --full shows all." : ".");
     if (!is_long || draft->page || !draft->full)
         add_table(draft, run, condition, true);
     if (is_long && draft->full)
@@ -185,11 +185,12 @@ void add_conditions(struct draft *draft, const struct run *run)
     struct strings names = condition_names(run);
     if (names.count) {
         begin_section(draft, run, "Conditions");
-        doc_paragraph(&draft->doc,
-                      "Each is paired with plain in the same run; the largest changes come first. "
-                      "\"%s all\" is the median of all batches, which keeps a cost that only a "
-                      "busy core pays.",
-                      draft->view->unit);
+        document_paragraph(
+            &draft->doc,
+            "Each is paired with plain in the same run; the largest changes come first. "
+            "\"%s all\" is the median of all batches, which keeps a cost that only a "
+            "busy core pays.",
+            draft->view->unit);
         add_plots(draft, run);
     }
     for (size_t i = 0; i < names.count; i++) {
@@ -219,19 +220,19 @@ void find_in_conditions(struct draft *draft, const struct run *run)
         struct condition condition = gather(draft->view, run, names.items[i]);
         const struct row *row = telling_row(draft->view, run, &condition);
         if (condition.changed)
-            doc_item(&draft->doc, "%s changes %zu of %zu rows, such as %s: %s %s, or %s%%%s.",
-                     condition.name, condition.changed, condition.timed,
-                     row_words(&row->key, AXIS_CONDITION).text,
-                     number_difference(row->figures.added.ns).text, draft->view->unit,
-                     number_difference(row->figures.added.pct).text,
-                     row->quality == QUALITY_NOISY ? " (noisy)" : "");
+            document_item(&draft->doc, "%s changes %zu of %zu rows, such as %s: %s %s, or %s%%%s.",
+                          condition.name, condition.changed, condition.timed,
+                          row_words(&row->key, AXIS_CONDITION).text,
+                          number_difference(row->figures.added.ns).text, draft->view->unit,
+                          number_difference(row->figures.added.pct).text,
+                          row->quality == QUALITY_NOISY ? " (noisy)" : "");
         else if (condition.timed)
             strings_add(&idle, condition.name);
         free(condition.rows);
     }
     if (idle.count)
-        doc_item(&draft->doc, "No change stands clear of its interval under %s.",
-                 list_words(&idle, idle.count).text);
+        document_item(&draft->doc, "No change stands clear of its interval under %s.",
+                      list_words(&idle, idle.count).text);
     strings_free(&idle);
     strings_free(&names);
 }

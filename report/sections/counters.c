@@ -82,7 +82,7 @@ static void add_table(struct draft *draft, const struct result *result, const st
     fold_if_long(draft, table, "Events per call");
     end_table(draft, table);
     if (user_only)
-        doc_note(
+        document_note(
             &draft->doc,
             "A user-only count leaves out the kernel's work, so a system call looks cheap in it.");
     free(grid);
@@ -96,10 +96,10 @@ void add_counters(struct draft *draft, const struct run *run)
     if (events.count || shows_note)
         begin_section(draft, run, "Counters");
     if (events.count) {
-        doc_paragraph(&draft->doc, "Events per call, counted apart from the timed batches.");
+        document_paragraph(&draft->doc, "Events per call, counted apart from the timed batches.");
         add_table(draft, run->result, &events);
     }
     if (shows_note)
-        doc_paragraph(&draft->doc, "Note: %s", note);
+        document_paragraph(&draft->doc, "Note: %s", note);
     free(events.columns);
 }

@@ -21,16 +21,16 @@ static const struct {
 
 void draft_free(struct draft *draft)
 {
-    doc_free(&draft->doc);
+    document_free(&draft->doc);
     strings_free(&draft->reasons);
 }
 
 void begin_section(struct draft *draft, const struct run *run, const char *title)
 {
     if (draft->view->count > 1)
-        doc_subheading(&draft->doc, "%s: %s", title, run->name);
+        document_subheading(&draft->doc, "%s: %s", title, run->name);
     else
-        doc_heading(&draft->doc, "%s", title);
+        document_heading(&draft->doc, "%s", title);
 }
 
 /* An image travels without its page, so it carries its own warning. */
@@ -57,7 +57,7 @@ struct plot *begin_plot(struct draft *draft, const struct run *run, enum plot_ki
     }
     if (run)
         heading = words_of("%s%s", heading.text, plot_warning(run));
-    struct plot *plot = doc_plot(&draft->doc, kind, file.text, heading.text, caption);
+    struct plot *plot = document_plot(&draft->doc, kind, file.text, heading.text, caption);
     plot->value_label = view->options->relative ? "relative cost per call" : "ns per call";
     plot->log_values = true;
     return plot;
@@ -71,7 +71,7 @@ void reserve_path_colours(struct plot *plot)
 
 struct table *begin_row_table(struct draft *draft)
 {
-    struct table *table = doc_table(&draft->doc);
+    struct table *table = document_table(&draft->doc);
     table_column(table, ALIGN_LEFT, "case");
     table_column(table, ALIGN_LEFT, "path");
     table_column(table, ALIGN_LEFT, "with");
@@ -91,10 +91,10 @@ void end_table(struct draft *draft, struct table *table)
     table_drop_empty_columns(table);
     for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
         if (draft->signs_used & ~draft->signs_explained & 1U << i)
-            doc_note(&draft->doc, "%-3s %s", signs[i].sign, signs[i].meaning);
+            document_note(&draft->doc, "%-3s %s", signs[i].sign, signs[i].meaning);
     draft->signs_explained = draft->signs_used;
     for (size_t *next = &draft->reasons_explained; *next < draft->reasons.count; ++*next)
-        doc_note(&draft->doc, "[%zu] %s", *next + 1, draft->reasons.items[*next]);
+        document_note(&draft->doc, "[%zu] %s", *next + 1, draft->reasons.items[*next]);
 }
 
 void fold_if_long(struct draft *draft, struct table *table, const char *what)

@@ -26,8 +26,8 @@ static void find_precise_clock(struct draft *draft, const struct run *run)
                            number_ratio(cost_ratio(syscall, row)).text);
     else if (row_is_real(row) && row_is_real(syscall))
         against = words_of(", not clearly different from the system call");
-    doc_item(&draft->doc, "%s%s%s%s.", row_words(&row->key, AXIS_NONE).text, entries[row->entry],
-             cost.text, against.text)
+    document_item(&draft->doc, "%s%s%s%s.", row_words(&row->key, AXIS_NONE).text,
+                  entries[row->entry], cost.text, against.text)
         ->mark = row->entry == ENTRY_KERNEL ? MARK_BAD : MARK_NONE;
 }
 
@@ -38,9 +38,9 @@ static void find_entry_cost(struct draft *draft, const struct run *run)
         return;
     const struct words cycles =
         words_of(", or %s cycles", number_estimate(row->figures.cycles).text);
-    doc_item(&draft->doc, "A minimal system call, %s, costs %s%s.",
-             row_words(&row->key, AXIS_NONE).text, cost_words(draft->view, row).text,
-             !isnan(row->figures.cycles.value) ? cycles.text : "");
+    document_item(&draft->doc, "A minimal system call, %s, costs %s%s.",
+                  row_words(&row->key, AXIS_NONE).text, cost_words(draft->view, row).text,
+                  !isnan(row->figures.cycles.value) ? cycles.text : "");
 }
 
 static void find_coarse_clock(struct draft *draft, const struct run *run)
@@ -50,9 +50,9 @@ static void find_coarse_clock(struct draft *draft, const struct run *run)
     if (!costs_differ(coarse, precise) || coarse->figures.ns.value > precise->figures.ns.value)
         return;
     const struct words step = words_of("every %s", number_duration(coarse->resolution_ns).text);
-    doc_item(&draft->doc, "The coarse clock costs just %s, but advances only %s.",
-             cost_words(draft->view, coarse).text,
-             !isnan(coarse->resolution_ns) ? step.text : "with the kernel's tick");
+    document_item(&draft->doc, "The coarse clock costs just %s, but advances only %s.",
+                  cost_words(draft->view, coarse).text,
+                  !isnan(coarse->resolution_ns) ? step.text : "with the kernel's tick");
 }
 
 static bool is_served_by_kernel_only(const char *case_name)
@@ -77,14 +77,15 @@ static void find_entries(struct draft *draft, const struct run *run)
     }
     const char *clocksource = meta_get(run->result, "clocksource.after");
     if (fallbacks.count)
-        doc_item(&draft->doc,
-                 "The vDSO falls back to a system call for %s%s%s; vdsobench doctor says why.",
-                 list_words(&fallbacks, 2).text, *clocksource ? ", on the clocksource " : "",
-                 clocksource)
+        document_item(&draft->doc,
+                      "The vDSO falls back to a system call for %s%s%s; vdsobench doctor says why.",
+                      list_words(&fallbacks, 2).text, *clocksource ? ", on the clocksource " : "",
+                      clocksource)
             ->mark = MARK_BAD;
     if (unused.count)
-        doc_item(&draft->doc, "libc enters the kernel for %s, which the vDSO serves in user space.",
-                 list_words(&unused, 3).text)
+        document_item(&draft->doc,
+                      "libc enters the kernel for %s, which the vDSO serves in user space.",
+                      list_words(&unused, 3).text)
             ->mark = MARK_NOTICE;
     strings_free(&fallbacks);
     strings_free(&unused);
@@ -105,10 +106,10 @@ static void find_stalls(struct draft *draft, const struct run *run)
         }
     }
     if (worst)
-        doc_item(&draft->doc, "Rare stalls lift the mean of %s to %s %s, from a typical %s.",
-                 row_words(&worst->key, AXIS_NONE).text,
-                 number_estimate(worst->figures.ns_mean).text, draft->view->unit,
-                 cost_words(draft->view, worst).text)
+        document_item(&draft->doc, "Rare stalls lift the mean of %s to %s %s, from a typical %s.",
+                      row_words(&worst->key, AXIS_NONE).text,
+                      number_estimate(worst->figures.ns_mean).text, draft->view->unit,
+                      cost_words(draft->view, worst).text)
             ->mark = MARK_NOTICE;
 }
 
@@ -119,8 +120,8 @@ static void find_failures(struct draft *draft, const struct run *run)
         if (run->result->rows[i].status == STATUS_FAILED)
             strings_add(&failed, row_words(&run->result->rows[i].key, AXIS_NONE).text);
     if (failed.count)
-        doc_item(&draft->doc, "Measuring failed for %s%s%s.", list_words(&failed, 2).text,
-                 draft->view->count > 1 ? " in " : "", draft->view->count > 1 ? run->name : "")
+        document_item(&draft->doc, "Measuring failed for %s%s%s.", list_words(&failed, 2).text,
+                      draft->view->count > 1 ? " in " : "", draft->view->count > 1 ? run->name : "")
             ->mark = MARK_BAD;
     strings_free(&failed);
 }
@@ -137,14 +138,14 @@ static void find_extremes(struct draft *draft, const struct run *run)
             most = row;
     }
     if (least && costs_differ(least, most))
-        doc_item(&draft->doc, "Costs range from %s for %s to %s for %s.",
-                 cost_words(draft->view, least).text, row_words(&least->key, AXIS_NONE).text,
-                 cost_words(draft->view, most).text, row_words(&most->key, AXIS_NONE).text);
+        document_item(&draft->doc, "Costs range from %s for %s to %s for %s.",
+                      cost_words(draft->view, least).text, row_words(&least->key, AXIS_NONE).text,
+                      cost_words(draft->view, most).text, row_words(&most->key, AXIS_NONE).text);
     else if (least)
-        doc_item(&draft->doc, "%s costs %s.", row_words(&least->key, AXIS_NONE).text,
-                 cost_words(draft->view, least).text);
+        document_item(&draft->doc, "%s costs %s.", row_words(&least->key, AXIS_NONE).text,
+                      cost_words(draft->view, least).text);
     else
-        doc_item(&draft->doc, "No row has a time that describes real hardware.");
+        document_item(&draft->doc, "No row has a time that describes real hardware.");
 }
 
 void add_report_findings(struct draft *draft)
@@ -154,7 +155,7 @@ void add_report_findings(struct draft *draft)
         find_stalls,        find_in_conditions, find_in_variants, find_in_latency,
     };
     const struct view *view = draft->view;
-    doc_heading(&draft->doc, "Findings");
+    document_heading(&draft->doc, "Findings");
     const size_t before = draft->doc.block_count;
     if (view->count > 1) {
         find_in_boots(draft);
@@ -167,5 +168,5 @@ void add_report_findings(struct draft *draft)
     for (size_t i = 0; i < view->count; i++)
         find_failures(draft, &view->runs[i]);
     if (draft->doc.block_count == before)
-        doc_item(&draft->doc, "The results share no times from real hardware to compare.");
+        document_item(&draft->doc, "The results share no times from real hardware to compare.");
 }

@@ -38,16 +38,16 @@ static void describe_timer(struct draft *draft, const struct result *result)
     const double cost = meta_number(result, "timer.cost_ns");
     const double step = meta_number(result, "timer.step_ns");
     if (!isnan(cost) && !isnan(step))
-        doc_paragraph(
+        document_paragraph(
             &draft->doc,
             "Single calls, in ns. Each figure includes the timer's own cost of %s ns, "
             "and the timer (%s) moves in steps of %s ns. Disturbed calls count too, and the "
             "maximum is mostly an interruption.",
             number_plain(cost).text, meta_get(result, "timer"), number_plain(step).text);
     else
-        doc_paragraph(&draft->doc,
-                      "Single calls, in %s. Each figure includes the timer's own cost.",
-                      draft->view->unit);
+        document_paragraph(&draft->doc,
+                           "Single calls, in %s. Each figure includes the timer's own cost.",
+                           draft->view->unit);
 }
 
 static void add_plot(struct draft *draft, const struct run *run, const struct keys *all)
@@ -115,7 +115,7 @@ void find_in_latency(struct draft *draft, const struct run *run)
     const char *unit = draft->view->unit;
     const struct words first = words_of("; the first in a process takes %s %s",
                                         number_plain(figures->first_call_ns).text, unit);
-    doc_item(
+    document_item(
         &draft->doc,
         "Timer included, half the single calls of %s finish within %s %s and 99%% within %s%s.",
         row_words(&row->key, AXIS_NONE).text, number_plain(figures->latency_p50).text, unit,

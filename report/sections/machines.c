@@ -65,7 +65,7 @@ static void add_value_cell(struct draft *draft, struct table *table, const struc
 static struct table *add_table(struct draft *draft, const struct strings *keys,
                                const struct run *const *runs, size_t count)
 {
-    struct table *table = doc_table(&draft->doc);
+    struct table *table = document_table(&draft->doc);
     table_column(table, ALIGN_LEFT, "setting");
     for (size_t i = 0; i < count; i++)
         table_column(table, ALIGN_LEFT, "%s", count > 1 ? runs[i]->name : "value");
@@ -100,15 +100,16 @@ void add_machine_tables(struct draft *draft)
     struct strings common = {0}, varying = {0};
     gather_settings(view, &common, &varying);
     if (common.count + varying.count)
-        doc_heading(&draft->doc,
-                    view->count > 1 ? "Machines and mitigations" : "Machine and mitigations");
+        document_heading(&draft->doc,
+                         view->count > 1 ? "Machines and mitigations" : "Machine and mitigations");
     if (varying.count) {
-        doc_paragraph(&draft->doc, "What differs, with the baseline first. A mitigation that is "
-                                   "only reworded counts as the same.");
+        document_paragraph(&draft->doc,
+                           "What differs, with the baseline first. A mitigation that is "
+                           "only reworded counts as the same.");
         add_differences(draft, &varying);
     }
     if (common.count && view->count > 1)
-        doc_paragraph(&draft->doc, "What all the results share.");
+        document_paragraph(&draft->doc, "What all the results share.");
     add_table(draft, &common, &view->baseline, 1);
     strings_free(&common);
     strings_free(&varying);

@@ -50,7 +50,7 @@ void add_result_plots(struct draft *draft)
         return;
     const bool few = draft->view->count <= FEW;
     struct keys all = all_keys(draft->view);
-    doc_heading(&draft->doc, "Plots");
+    document_heading(&draft->doc, "Plots");
     add_case_plot(draft, PRECISE_CLOCK);
     add_case_plot(draft, "getppid");
     for (size_t i = 0; few && i < USUAL_PATHS; i++)

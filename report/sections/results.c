@@ -122,22 +122,23 @@ void add_side_by_side(struct draft *draft)
     struct keys shared = shared_keys(view, &all, draft->mail);
     const bool brief = !draft->full && !draft->mail && view->count > MOST_ON_SCREEN;
     struct keys lines = keys_selection(&shared, brief ? BRIEF_LINES : SIZE_MAX);
-    doc_heading(&draft->doc, "Side by side");
+    document_heading(&draft->doc, "Side by side");
     if (pair || !relative) {
-        doc_paragraph(&draft->doc, "Cost per call, in %s%s%s.", view->unit,
-                      pair ? ", and its ratio to that of " : "", pair ? view->baseline->name : "");
+        document_paragraph(&draft->doc, "Cost per call, in %s%s%s.", view->unit,
+                           pair ? ", and its ratio to that of " : "",
+                           pair ? view->baseline->name : "");
         add_table(draft, &lines, true, pair);
     }
     if (!pair && (relative || draft->full)) {
-        doc_paragraph(&draft->doc, "Cost as a multiple of that in %s.", view->baseline->name);
+        document_paragraph(&draft->doc, "Cost as a multiple of that in %s.", view->baseline->name);
         add_table(draft, &lines, false, true);
     }
     if (lines.count < shared.count)
-        doc_note(&draft->doc, "These are %zu of %zu rows; report --full shows all.", lines.count,
-                 shared.count);
+        document_note(&draft->doc, "These are %zu of %zu rows; report --full shows all.",
+                      lines.count, shared.count);
     else if (lines.count < all.count)
-        doc_note(&draft->doc, "Rows that only one result has are left out here: %zu.",
-                 all.count - lines.count);
+        document_note(&draft->doc, "Rows that only one result has are left out here: %zu.",
+                      all.count - lines.count);
     keys_free(&lines);
     keys_free(&shared);
     keys_free(&all);
@@ -160,14 +161,15 @@ static void find_range(struct draft *draft, const char *case_name, const char *p
     if (count < 2)
         return;
     if (times_differ(view, runs[0], runs[1], least->key))
-        doc_item(&draft->doc, "%s by %s costs from %s in %s to %s in %s, which is %s as much.",
-                 case_name, path, cost_words(view, least).text, runs[0]->name,
-                 cost_words(view, most).text, runs[1]->name,
-                 number_ratio(estimate_ratio(most->figures.ns, least->figures.ns)).text);
+        document_item(&draft->doc, "%s by %s costs from %s in %s to %s in %s, which is %s as much.",
+                      case_name, path, cost_words(view, least).text, runs[0]->name,
+                      cost_words(view, most).text, runs[1]->name,
+                      number_ratio(estimate_ratio(most->figures.ns, least->figures.ns)).text);
     else
-        doc_item(&draft->doc, "%s by %s costs from %s to %s: no clear difference%s.", case_name,
-                 path, cost_words(view, least).text, cost_words(view, most).text,
-                 costs_differ_much(view, least, most) ? " beyond that of the clock speed" : "");
+        document_item(&draft->doc, "%s by %s costs from %s to %s: no clear difference%s.",
+                      case_name, path, cost_words(view, least).text, cost_words(view, most).text,
+                      costs_differ_much(view, least, most) ? " beyond that of the clock speed"
+                                                           : "");
 }
 
 static void find_slow_paths(struct draft *draft)
@@ -180,8 +182,8 @@ static void find_slow_paths(struct draft *draft)
             strings_add(&names, run->name);
     }
     if (names.count)
-        doc_item(&draft->doc, PRECISE_CLOCK " by libc enters the kernel in %s.",
-                 list_words(&names, 4).text)
+        document_item(&draft->doc, PRECISE_CLOCK " by libc enters the kernel in %s.",
+                      list_words(&names, 4).text)
             ->mark = MARK_BAD;
     strings_free(&names);
 }
@@ -202,14 +204,14 @@ static void find_changed_rows(struct draft *draft)
             largest[0] = base, largest[1] = row, factor = own;
     }
     if (largest[0])
-        doc_item(&draft->doc,
-                 "From %s to %s, %zu of %zu rows differ; most of all %s, from %s to %s.",
-                 view->baseline->name, other->name, changed, compared,
-                 row_words(&largest[0]->key, AXIS_NONE).text, cost_words(view, largest[0]).text,
-                 cost_words(view, largest[1]).text);
+        document_item(&draft->doc,
+                      "From %s to %s, %zu of %zu rows differ; most of all %s, from %s to %s.",
+                      view->baseline->name, other->name, changed, compared,
+                      row_words(&largest[0]->key, AXIS_NONE).text,
+                      cost_words(view, largest[0]).text, cost_words(view, largest[1]).text);
     else if (changed)
-        doc_item(&draft->doc, "%zu of %zu rows differ in kernel entry or in being available.",
-                 changed, compared);
+        document_item(&draft->doc, "%zu of %zu rows differ in kernel entry or in being available.",
+                      changed, compared);
 }
 
 void find_in_results(struct draft *draft)

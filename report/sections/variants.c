@@ -107,7 +107,7 @@ static void describe_workers(struct draft *draft, const struct pivot *pivot)
                 text_append(&text, "%s%s%s", text ? ", " : "", value, facts[i][1]);
         }
         if (text)
-            doc_item(&draft->doc, "%s: %s", worker, text);
+            document_item(&draft->doc, "%s: %s", worker, text);
         free(text);
     }
 }
@@ -123,7 +123,7 @@ void add_workers_and_cpus(struct draft *draft, const struct run *run)
                 describe_workers(draft, &pivot);
             add_row_plot(draft, &pivot, workers ? "workers" : "cpus",
                          workers ? "Cost by worker" : "Cost by CPU");
-            doc_paragraph(&draft->doc, "Cost per call, in %s.", draft->view->unit);
+            document_paragraph(&draft->doc, "Cost per call, in %s.", draft->view->unit);
             add_table(draft, &pivot, false);
         }
         pivot_free(&pivot);
@@ -181,12 +181,13 @@ void add_threads(struct draft *draft, const struct run *run)
         begin_section(draft, run, "Threads");
         if (pivot.columns.count > 1) {
             add_scaling_plots(draft, &pivot);
-            doc_paragraph(&draft->doc, "Cost per call on each thread, in %s.", draft->view->unit);
+            document_paragraph(&draft->doc, "Cost per call on each thread, in %s.",
+                               draft->view->unit);
             add_table(draft, &pivot, false);
         }
-        doc_paragraph(&draft->doc, "Throughput of all threads together, in %s.",
-                      draft->view->options->relative ? "calls per unit"
-                                                     : "millions of calls per second");
+        document_paragraph(&draft->doc, "Throughput of all threads together, in %s.",
+                           draft->view->options->relative ? "calls per unit"
+                                                          : "millions of calls per second");
         add_table(draft, &pivot, true);
     }
     pivot_free(&pivot);
@@ -223,13 +224,13 @@ static void find_along(struct draft *draft, const struct run *run, enum axis axi
     struct pivot pivot = pivot_of(run, axis);
     const struct contrast widest = widest_contrast(draft->view, &pivot);
     if (widest.base)
-        doc_item(
+        document_item(
             &draft->doc, "The largest difference between %s is in %s: %s with %s, %s with %s.",
             things, row_words(&widest.base->key, axis).text,
             cost_words(draft->view, widest.base).text, axis_words(&widest.base->key, axis).text,
             cost_words(draft->view, widest.other).text, axis_words(&widest.other->key, axis).text);
     else if (widest.compared)
-        doc_item(&draft->doc, "No difference in cost per call between %s stands out.", things);
+        document_item(&draft->doc, "No difference in cost per call between %s stands out.", things);
     pivot_free(&pivot);
 }
 

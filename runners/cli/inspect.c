@@ -2,6 +2,7 @@
 
 #include "harness/machine/inspection.h"
 #include "report/document.h"
+#include "report/render/text.h"
 #include "runners/cli/command.h"
 #include "util/notify.h"
 
@@ -11,7 +12,7 @@ struct settings {
 
 static struct table *table_of(struct document *doc, const char *const *titles)
 {
-    struct table *table = doc_table(doc);
+    struct table *table = document_table(doc);
     for (; *titles; titles++)
         table_column(table, g_str_equal(*titles, "bytes") ? ALIGN_NUMBER : ALIGN_LEFT, "%s",
                      *titles);
@@ -22,12 +23,14 @@ static void add_facts(struct document *doc, const struct vdso_image *image)
 {
     static const char *const hash_tables[] = {"none", "SysV", "GNU", "SysV and GNU"};
     const struct image_facts facts = read_image_facts(image);
-    doc_heading(doc, "Image");
-    doc_item(doc, "name: %s", *facts.soname ? facts.soname : "none");
-    doc_item(doc, "format: %zu-bit ELF, %zu bytes", 8 * sizeof(void *), facts.size);
-    doc_item(doc, "hash tables: %s", hash_tables[facts.has_sysv_hash + 2 * facts.has_gnu_hash]);
-    doc_item(doc, "kernel version note: %s", *facts.kernel_version ? facts.kernel_version : "none");
-    doc_item(doc, "build id: %s", *facts.build_id ? facts.build_id : "none");
+    document_heading(doc, "Image");
+    document_item(doc, "name: %s", *facts.soname ? facts.soname : "none");
+    document_item(doc, "format: %zu-bit ELF, %zu bytes", 8 * sizeof(void *), facts.size);
+    document_item(doc, "hash tables: %s",
+                  hash_tables[facts.has_sysv_hash + 2 * facts.has_gnu_hash]);
+    document_item(doc, "kernel version note: %s",
+                  *facts.kernel_version ? facts.kernel_version : "none");
+    document_item(doc, "build id: %s", *facts.build_id ? facts.build_id : "none");
 }
 
 static void add_mappings(struct document *doc)
@@ -37,7 +40,7 @@ static void add_mappings(struct document *doc)
     if (!list_kernel_mappings(&mappings, &count))
         notify("the mappings are left out: %s", fail_message());
     if (count)
-        doc_heading(doc, "Mappings");
+        document_heading(doc, "Mappings");
     struct table *table =
         table_of(doc, (const char *[]){"mapping", "address", "bytes", "access", NULL});
     for (size_t i = 0; i < count; i++) {
@@ -51,7 +54,7 @@ static void add_mappings(struct document *doc)
 
 static void add_symbols(struct document *doc, const struct vdso_image *image)
 {
-    doc_heading(doc, "Symbols");
+    document_heading(doc, "Symbols");
     struct table *table =
         table_of(doc, (const char *[]){"symbol", "version", "binding", "offset", "bytes", NULL});
     for (size_t i = 0; i < image->symbol_count; i++) {
@@ -81,13 +84,14 @@ static enum exit_status run_inspect(int argc, char **argv)
     if (present)
         add_facts(&doc, &image);
     else
-        doc_paragraph(&doc, "This process has no vDSO. `vdsobench doctor` names the likely cause.")
+        document_paragraph(&doc,
+                           "This process has no vDSO. `vdsobench doctor` names the likely cause.")
             ->mark = MARK_BAD;
     add_mappings(&doc);
     if (present)
         add_symbols(&doc, &image);
     render_text(stdout, &doc);
-    doc_free(&doc);
+    document_free(&doc);
     if (settings.dump)
         notify("wrote the image to %s", settings.dump);
     return present ? EXIT_FINE : EXIT_FINDING;

@@ -4,7 +4,8 @@
 
 #include "report/estimate.h"
 #include "report/number.h"
-#include "report/render/render.h"
+#include "report/render/markdown.h"
+#include "report/render/text.h"
 #include "util/random.h"
 #include "util/text.h"
 
@@ -98,7 +99,7 @@ static void any_table_fits_and_loses_nothing(void **state)
     for (int round = 0; round < 400; round++) {
         const bool mail = round % 2;
         struct document doc = {0};
-        const size_t zs = fill_randomly(doc_table(&doc), &random);
+        const size_t zs = fill_randomly(document_table(&doc), &random);
         char *text = rendered(mail ? render_mail : render_text, &doc);
         assert_int_equal(count_of(text, 'Z'), zs);
         char *rest = text;
@@ -107,7 +108,7 @@ static void any_table_fits_and_loses_nothing(void **state)
             assert_false(g_str_has_suffix(line, " ") || (mail && g_str_has_prefix(line, "---")));
         }
         free(text);
-        doc_free(&doc);
+        document_free(&doc);
     }
 }
 
@@ -115,13 +116,13 @@ static void markdown_starts_no_block_by_accident(void **state)
 {
     (void)state;
     struct document doc = {0};
-    doc_paragraph(&doc, "1. clock_gettime");
-    doc_item(&doc, "    - [a](b)");
-    doc_code(&doc, "```");
+    document_paragraph(&doc, "1. clock_gettime");
+    document_item(&doc, "    - [a](b)");
+    document_code(&doc, "```");
     char *text = rendered(render_markdown, &doc);
     assert_string_equal(text, "1\\. clock_gettime\n\n- \\- \\[a\\](b)\n\n````\n```\n````\n");
     free(text);
-    doc_free(&doc);
+    document_free(&doc);
 }
 
 int main(void)

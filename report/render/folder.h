@@ -1,0 +1,13 @@
+/* A document as a folder of files. */
+#ifndef REPORT_RENDER_FOLDER_H
+#define REPORT_RENDER_FOLDER_H
+
+#include "report/document.h"
+
+/*
+ * Writes index.html, report.md and each plot as SVG and PNG. `folder` is made if need be. An
+ * earlier report in it is replaced, and no other file. False has set fail_message().
+ */
+bool render_folder(const struct document *doc, const char *folder);
+
+#endif

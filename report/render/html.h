@@ -1,0 +1,13 @@
+/* A document as one HTML file that needs no other. */
+#ifndef REPORT_RENDER_HTML_H
+#define REPORT_RENDER_HTML_H
+
+#include "report/document.h"
+
+/* Marks a file as generated, so that a later report may replace it. */
+#define HTML_GENERATOR_MARK "<!-- Written by vdsobench -->"
+
+/* Embeds the plots that gnuplot has drawn in `folder`. False has set fail_message(). */
+bool render_html(FILE *out, const struct document *doc, const char *folder);
+
+#endif

@@ -1,0 +1,12 @@
+/* A plot as gnuplot commands. */
+#ifndef REPORT_RENDER_PLOT_SCRIPT_H
+#define REPORT_RENDER_PLOT_SCRIPT_H
+
+#include <stdio.h>
+
+#include "report/plot.h"
+
+/* The commands write the plot's SVG and PNG files into the current folder. */
+char *plot_script(const struct plot *plot);
+
+#endif

@@ -1,0 +1,12 @@
+/* A document as plain text. Write errors are left in `out`. */
+#ifndef REPORT_RENDER_TEXT_H
+#define REPORT_RENDER_TEXT_H
+
+#include "report/document.h"
+
+/* 100 columns; colour on a terminal. */
+void render_text(FILE *out, const struct document *doc);
+/* ASCII, 72 columns. */
+void render_mail(FILE *out, const struct document *doc);
+
+#endif

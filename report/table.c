@@ -1,0 +1,97 @@
+#include "report/table.h"
+
+#include "report/number.h"
+#include "util/memory.h"
+#include "util/text.h"
+
+static void cell_free(struct cell *cell)
+{
+    free(cell->text);
+    free(cell->detail);
+}
+
+void table_free(struct table *table)
+{
+    for (size_t i = 0; i < table->column_count; i++)
+        free(table->columns[i].title);
+    for (size_t i = 0; i < table->cell_count; i++)
+        cell_free(&table->cells[i]);
+    free(table->columns);
+    free(table->cells);
+    free(table->folded);
+    free(table);
+}
+
+struct table_column *table_column(struct table *table, enum align align, const char *format, ...)
+{
+    struct table_column *column = APPEND(table->columns, table->column_count);
+    column->title = TEXT_OF_ARGUMENTS(format);
+    column->align = align;
+    return column;
+}
+
+struct cell *table_cell(struct table *table, const char *format, ...)
+{
+    struct cell *cell = APPEND(table->cells, table->cell_count);
+    cell->text = TEXT_OF_ARGUMENTS(format);
+    return cell;
+}
+
+static struct cell *number_cell(struct table *table, struct number value, struct estimate estimate)
+{
+    struct cell *cell = table_cell(table, "%s", *value.text ? value.text : "-");
+    if (!*value.text)
+        cell->mark = MARK_FAINT;
+    else if (has_interval(estimate))
+        cell->detail = g_strdup(number_margin(estimate).text);
+    return cell;
+}
+
+struct cell *table_estimate(struct table *table, struct estimate estimate)
+{
+    return number_cell(table, number_value(estimate), estimate);
+}
+
+struct cell *table_difference(struct table *table, struct estimate estimate)
+{
+    return number_cell(table, number_signed(estimate), estimate);
+}
+
+struct cell *table_number(struct table *table, double value)
+{
+    return table_estimate(table, without_interval(value));
+}
+
+static bool column_is_empty(const struct table *table, size_t column)
+{
+    for (size_t row = 0; row < table_rows(table); row++) {
+        const char *text = table_at(table, row, column)->text;
+        if (*text && !g_str_equal(text, "-"))
+            return false;
+    }
+    return true;
+}
+
+static void drop_column(struct table *table, size_t column)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < table->cell_count; i++) {
+        if (i % table->column_count == column)
+            cell_free(&table->cells[i]);
+        else
+            table->cells[kept++] = table->cells[i];
+    }
+    table->cell_count = kept;
+    free(table->columns[column].title);
+    table->column_count--;
+    memmove(&table->columns[column], &table->columns[column + 1],
+            (table->column_count - column) * sizeof *table->columns);
+    table->key_columns -= column < table->key_columns;
+}
+
+void table_drop_empty_columns(struct table *table)
+{
+    for (size_t column = table->column_count; column-- > 1;)
+        if (column_is_empty(table, column))
+            drop_column(table, column);
+}

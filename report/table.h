@@ -1,0 +1,61 @@
+/* A table of a document. Cells fill the rows in reading order. */
+#ifndef REPORT_TABLE_H
+#define REPORT_TABLE_H
+
+#include <glib.h>
+
+#include "results/columns.h"
+#include "results/stats/estimate.h"
+
+/* Colour or weight, which a pipe and mail lack: the words must say it too. */
+enum mark { MARK_NONE, MARK_GOOD, MARK_BAD, MARK_NOTICE, MARK_FAINT };
+/* ALIGN_NUMBER lines up decimal points, and sorts by value on the page. */
+enum align { ALIGN_LEFT, ALIGN_NUMBER };
+
+struct cell {
+    char *text;
+    char *detail;  /* NULL, or a faint addition such as "±0.4" */
+    char flags[8]; /* signs such as "*", which a note explains */
+    enum mark mark;
+};
+
+struct table_column {
+    char *title;
+    enum align align;
+    /* Too wide a table drops such columns from the right, then wraps words, then splits. */
+    bool optional;
+};
+
+struct table {
+    struct table_column *columns;
+    size_t column_count;
+    struct cell *cells;
+    size_t cell_count;
+    size_t key_columns; /* how many name the row, and so repeat in a split table; 1 at first */
+    char *folded;       /* NULL, or the line under which the page folds the table away */
+};
+
+/* The addresses of columns and cells hold until the next one is added. */
+struct table_column *table_column(struct table *table, enum align align, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+struct cell *table_cell(struct table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* The value, with the margin as its detail; "-" when unknown. */
+struct cell *table_estimate(struct table *table, struct estimate estimate);
+/* The same with a sign, for a difference. */
+struct cell *table_difference(struct table *table, struct estimate estimate);
+struct cell *table_number(struct table *table, double value);
+/* Removes the columns after the first that hold nothing but "" and "-". */
+void table_drop_empty_columns(struct table *table);
+void table_free(struct table *table);
+
+static inline size_t table_rows(const struct table *table)
+{
+    return table->column_count ? table->cell_count / table->column_count : 0;
+}
+
+static inline struct cell *table_at(const struct table *table, size_t row, size_t column)
+{
+    return &table->cells[row * table->column_count + column];
+}
+
+#endif
