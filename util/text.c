@@ -27,6 +27,13 @@ char *text_join(const char *const *names, const char *separator)
     return g_strjoinv(separator, (char **)names);
 }
 
+char *text_lower(char *text)
+{
+    for (char *c = text; *c; c++)
+        *c = g_ascii_tolower(*c);
+    return text;
+}
+
 const char *text_last_line(const char *text)
 {
     const char *newline = strrchr(text, '\n');

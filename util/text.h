@@ -26,6 +26,8 @@ void text_add(char **text, const char *separator, const char *format, ...) G_GNU
 int text_index(const char *const *names, const char *name);
 char *text_join(const char *const *names, const char *separator);
 
+/* Changes the ASCII letters in place, and returns `text`. */
+char *text_lower(char *text);
 /* Points into `text`, past its last newline. */
 const char *text_last_line(const char *text);
 

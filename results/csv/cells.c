@@ -127,19 +127,12 @@ static bool take_flags(const struct column *column, char *cell, uint32_t *field)
 static bool take_text(const struct column *column, char *cell, const char **field)
 {
     if (column->kind == COLUMN_NAME) {
-        cell = lower_case(g_strstrip(cell));
+        cell = text_lower(g_strstrip(cell));
         if (!*cell)
             return fail("%s is empty", column->name);
     }
     *field = g_intern_string(cell);
     return true;
-}
-
-char *lower_case(char *text)
-{
-    for (char *c = text; *c; c++)
-        *c = (char)tolower((unsigned char)*c);
-    return text;
 }
 
 bool csv_take_cells(struct csv_record *record, size_t first, size_t count, void *item)

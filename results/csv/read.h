@@ -40,7 +40,4 @@ bool csv_take_cells(struct csv_record *record, size_t first, size_t count, void 
 /* A finite number with either decimal mark, or NAN for an empty cell. `name` is for messages. */
 bool csv_take_number(struct csv_record *record, const char *name, char *cell, double *number);
 
-/* Changes the ASCII letters of a cell in place. */
-char *lower_case(char *text);
-
 #endif

@@ -73,7 +73,7 @@ static char *restored(const char *key, char *value)
     char *comma = strchr(value, ',');
     if (comma && text_index(numbers, key) >= 0)
         *comma = '.';
-    return text_index(keywords, key) >= 0 ? lower_case(g_strstrip(value)) : value;
+    return text_index(keywords, key) >= 0 ? text_lower(g_strstrip(value)) : value;
 }
 
 static bool take_meta(struct loader *loader, struct csv_record *record)
@@ -82,7 +82,7 @@ static bool take_meta(struct loader *loader, struct csv_record *record)
     if (!*key)
         return fail("key is empty");
     /* A worker's name is a file's, and keeps its case. */
-    lower_case(g_str_has_prefix(key, "worker.") ? strrchr(key, '.') : key);
+    text_lower(g_str_has_prefix(key, "worker.") ? strrchr(key, '.') : key);
     if (!is_new(loader, record, "key", key))
         return false;
     if (g_str_equal(key, "format")) {

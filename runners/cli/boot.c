@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
-#include "runners/cli/command.h"
+#include "runners/cli/options.h"
 #include "runners/cli/run.h"
-#include "runners/qemu/guest.h"
+#include "runners/qemu/boots.h"
 
 enum { SPARE_SECONDS = 300 };
 
@@ -76,12 +76,12 @@ static enum exit_status boot(int argc, char **argv)
     };
     struct guest *guest = &settings.guest;
     const bool ready =
-        parse_options(&boot_command, argc, argv, &settings, &guest->run_arguments) &&
+        options_parse(&boot_command, argc, argv, &settings, &guest->run_arguments) &&
         (guest->kernel || fail("boot needs --kernel FILE; see vdsobench boot --help")) &&
         (settings.output || fail("boot needs -o DIR; see vdsobench boot --help")) &&
         read_run_options(guest) && guest_prepare(guest);
     const enum exit_status status =
-        ready ? boot_guest(guest, settings.boots, settings.output) : EXIT_TROUBLE;
+        ready ? boots_run(guest, settings.boots, settings.output) : EXIT_TROUBLE;
     guest_free(guest);
     return status;
 }

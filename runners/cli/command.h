@@ -53,13 +53,4 @@ extern const struct command run_command, list_command, report_command, compare_c
     doctor_command, verify_command, inspect_command, summarize_command, import_command,
     boot_command;
 
-/*
- * Fills `settings`, which holds the defaults, and `operands` (NULL if the command takes none); all
- * after `--` is an operand. For --help it prints the help and ends the program.
- */
-bool parse_options(const struct command *command, int argc, char **argv, void *settings,
-                   struct strings *operands);
-
-void print_command_help(FILE *out, const struct command *command);
-
 #endif

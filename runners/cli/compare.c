@@ -3,7 +3,7 @@
 
 #include "report/compare/compare.h"
 #include "results/meta.h"
-#include "runners/cli/command.h"
+#include "runners/cli/options.h"
 #include "util/file.h"
 #include "util/text.h"
 
@@ -114,7 +114,7 @@ static enum exit_status run(int argc, char **argv)
     struct strings paths = {0};
     struct comparison comparison = {0};
     bool ok =
-        parse_options(&compare_command, argc, argv, &settings, &paths) &&
+        options_parse(&compare_command, argc, argv, &settings, &paths) &&
         (!settings.accept || accepted_costs_load(settings.accept, &settings.options.accepted));
     comparison.options = settings.options;
     ok = ok && tree_load(paths.items[BASE], &comparison.trees[BASE]) &&

@@ -1,6 +1,6 @@
 #include "report/doctor/doctor.h"
 #include "harness/run.h"
-#include "runners/cli/command.h"
+#include "runners/cli/options.h"
 
 static const char *const format_names[] = {"text", "json", "prometheus", NULL};
 static void (*const printers[])(FILE *out, const struct diagnosis *diagnosis) = {
@@ -28,7 +28,7 @@ static enum exit_status print_diagnosis(const struct result *result, int format)
 static enum exit_status run_doctor(int argc, char **argv)
 {
     struct settings settings = {.worker = "native"};
-    if (!parse_options(&doctor_command, argc, argv, &settings, NULL))
+    if (!options_parse(&doctor_command, argc, argv, &settings, NULL))
         return EXIT_TROUBLE;
     struct run_request request = {0};
     struct result result = {0};

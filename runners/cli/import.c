@@ -4,7 +4,7 @@
 #include "results/import/import.h"
 #include "results/meta.h"
 #include "results/store/write.h"
-#include "runners/cli/command.h"
+#include "runners/cli/options.h"
 #include "util/folder.h"
 #include "util/interrupt.h"
 #include "util/notify.h"
@@ -93,7 +93,7 @@ static enum exit_status run(int argc, char **argv)
 {
     struct settings settings = {0};
     struct strings operands = {0};
-    const bool imported = parse_options(&import_command, argc, argv, &settings, &operands) &&
+    const bool imported = options_parse(&import_command, argc, argv, &settings, &operands) &&
                           import_file(operands.items[0], &settings);
     strings_free(&operands);
     return imported ? EXIT_FINE : EXIT_TROUBLE;

@@ -3,7 +3,7 @@
 #include "harness/machine/inspection.h"
 #include "report/document.h"
 #include "report/render/text.h"
-#include "runners/cli/command.h"
+#include "runners/cli/options.h"
 #include "util/notify.h"
 
 struct settings {
@@ -72,7 +72,7 @@ static void add_symbols(struct document *doc, const struct vdso_image *image)
 static enum exit_status run_inspect(int argc, char **argv)
 {
     struct settings settings = {0};
-    if (!parse_options(&inspect_command, argc, argv, &settings, NULL))
+    if (!options_parse(&inspect_command, argc, argv, &settings, NULL))
         return EXIT_TROUBLE;
     struct vdso_image image;
     const bool present = vdso_open_own(&image);

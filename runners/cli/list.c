@@ -4,7 +4,7 @@
 #include "harness/run.h"
 #include "harness/workers.h"
 #include "results/meta.h"
-#include "runners/cli/command.h"
+#include "runners/cli/options.h"
 #include "util/text.h"
 #include "workloads/case.h"
 
@@ -96,7 +96,7 @@ static void print_worker(const char *name)
 static enum exit_status run(int argc, char **argv)
 {
     struct result cases = {0}, conditions = {0};
-    const bool probed = parse_options(&list_command, argc, argv, NULL, NULL) &&
+    const bool probed = options_parse(&list_command, argc, argv, NULL, NULL) &&
                         probe("*", "plain", "native", &cases) &&
                         probe("empty-loop", "all", "native", &conditions);
     if (probed) {

@@ -1,8 +1,7 @@
 /* Picks the command, and turns its outcome into a message and an exit status. */
 #include <signal.h>
-#include <stdlib.h>
 
-#include "runners/cli/command.h"
+#include "runners/cli/help.h"
 #include "util/interrupt.h"
 #include "util/memory.h"
 #include "util/notify.h"
@@ -23,16 +22,13 @@ static void print_overview(FILE *out)
 
 static const struct command *find_command(const char *name)
 {
-    char *valid = NULL;
+    g_autofree char *valid = NULL;
     for (size_t i = 0; commands[i]; i++) {
-        if (g_str_equal(commands[i]->name, name)) {
-            free(valid);
+        if (g_str_equal(commands[i]->name, name))
             return commands[i];
-        }
-        text_append(&valid, "%s%s", i ? ", " : "", commands[i]->name);
+        text_add(&valid, ", ", "%s", commands[i]->name);
     }
     fail_set(false, "unknown command '%s'; choose from: %s", name, valid);
-    free(valid);
     return NULL;
 }
 
@@ -52,7 +48,7 @@ static enum exit_status dispatch(int argc, char **argv)
         return EXIT_TROUBLE;
     if (!wants_help)
         return command->run(argc, argv);
-    print_command_help(stdout, command);
+    help_print(stdout, command);
     return EXIT_FINE;
 }
 

@@ -1,8 +1,8 @@
-/* Parses a command line against a command's table. */
-#include <getopt.h>
-#include <stdlib.h>
+#include "runners/cli/options.h"
 
-#include "runners/cli/command.h"
+#include <getopt.h>
+
+#include "runners/cli/help.h"
 #include "util/text.h"
 
 enum { OPERAND = 1, FIRST_LONG_OPTION = 256, MAX_OPTIONS = 32 };
@@ -12,10 +12,8 @@ static bool set_choice(const struct option_spec *spec, const char *value, int *f
     *field = text_index(spec->choices, value);
     if (*field >= 0)
         return true;
-    char *choices = text_join(spec->choices, ", ");
-    fail_set(false, "unknown --%s '%s'; choose from: %s", spec->name, value, choices);
-    free(choices);
-    return false;
+    g_autofree char *choices = text_join(spec->choices, ", ");
+    return fail("unknown --%s '%s'; choose from: %s", spec->name, value, choices);
 }
 
 static bool set_list(const struct option_spec *spec, const char *value, struct strings *field)
@@ -56,13 +54,11 @@ static bool set_option(const struct option_spec *spec, const char *value, void *
 
 static bool reject_option(const struct command *command, const char *word)
 {
-    char *valid = NULL;
+    g_autofree char *valid = NULL;
     for (const struct option_spec *spec = command->options; spec->name; spec++)
         text_append(&valid, "--%s, ", spec->name);
-    fail_set(false, "unknown option '%s' for %s; choose from: %s--help", word, command->name,
-             valid ? valid : "");
-    free(valid);
-    return false;
+    return fail("unknown option '%s' for %s; choose from: %s--help", word, command->name,
+                valid ?: "");
 }
 
 struct getopt_tables {
@@ -109,7 +105,7 @@ static bool take(const struct command *command, int code, const char *word, void
                  struct strings *operands)
 {
     if (code == 'h') {
-        print_command_help(stdout, command);
+        help_print(stdout, command);
         exit(fflush(stdout) == 0 ? EXIT_FINE : EXIT_TROUBLE);
     }
     if (code == OPERAND)
@@ -120,7 +116,7 @@ static bool take(const struct command *command, int code, const char *word, void
     return spec ? set_option(spec, optarg, settings) : reject_option(command, word);
 }
 
-bool parse_options(const struct command *command, int argc, char **argv, void *settings,
+bool options_parse(const struct command *command, int argc, char **argv, void *settings,
                    struct strings *operands)
 {
     struct getopt_tables tables = {0};

@@ -5,7 +5,7 @@
 #include "report/report.h"
 #include "results/store/find.h"
 #include "results/store/read.h"
-#include "runners/cli/command.h"
+#include "runners/cli/options.h"
 #include "util/companion.h"
 #include "util/folder.h"
 #include "util/notify.h"
@@ -73,7 +73,7 @@ static enum exit_status run_report(int argc, char **argv)
 {
     struct settings settings = {0};
     struct strings operands = {0}, folders = {0};
-    bool done = parse_options(&report_command, argc, argv, &settings, &operands) &&
+    bool done = options_parse(&report_command, argc, argv, &settings, &operands) &&
                 (operands.count || settings.reference ||
                  fail("report needs RESULT...; see vdsobench report --help"));
     for (size_t i = 0; done && i < operands.count; i++)

@@ -8,7 +8,7 @@
 #include "results/meta.h"
 #include "results/store/write.h"
 #include "results/summary/summary.h"
-#include "runners/cli/command.h"
+#include "runners/cli/options.h"
 #include "util/file.h"
 #include "util/folder.h"
 #include "util/interrupt.h"
@@ -84,7 +84,7 @@ bool run_parse(int argc, char **argv, struct run_request *request, const char **
 {
     struct settings settings = {.label = "", .host = ""};
     const bool valid =
-        parse_options(&run_command, argc, argv, &settings, NULL) && check_settings(&settings);
+        options_parse(&run_command, argc, argv, &settings, NULL) && check_settings(&settings);
     *request = settings.request;
     *output = settings.output;
     return valid;
@@ -211,7 +211,7 @@ static enum exit_status run(int argc, char **argv)
         .label = "", .host = "", .request.seed = (uint32_t)random_next(&entropy)};
     struct result result = {0};
     bool done =
-        parse_options(&run_command, argc, argv, &settings, NULL) && check_settings(&settings);
+        options_parse(&run_command, argc, argv, &settings, NULL) && check_settings(&settings);
     if (done) {
         char *folder = settings.output ? g_strdup(settings.output) : fresh_folder_name();
         record_command(&settings, &result);

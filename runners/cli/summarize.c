@@ -2,7 +2,7 @@
 #include "results/store/read.h"
 #include "results/store/write.h"
 #include "results/summary/summary.h"
-#include "runners/cli/command.h"
+#include "runners/cli/options.h"
 
 static bool summarize_folder(const char *folder)
 {
@@ -18,7 +18,7 @@ static bool summarize_folder(const char *folder)
 static enum exit_status run(int argc, char **argv)
 {
     struct strings operands = {0}, folders = {0};
-    bool done = parse_options(&summarize_command, argc, argv, NULL, &operands) &&
+    bool done = options_parse(&summarize_command, argc, argv, NULL, &operands) &&
                 store_find(operands.items[0], &folders);
     for (size_t i = 0; done && i < folders.count; i++)
         done = summarize_folder(folders.items[i]);

@@ -1,12 +1,12 @@
 #include "harness/verification.h"
-#include "runners/cli/command.h"
+#include "runners/cli/options.h"
 #include "util/notify.h"
 
 static enum exit_status run_verify(int argc, char **argv)
 {
     struct verification request = {.worker = "native", .seconds = 5};
     size_t failures = 0;
-    const bool complete = parse_options(&verify_command, argc, argv, &request, NULL) &&
+    const bool complete = options_parse(&verify_command, argc, argv, &request, NULL) &&
                           harness_verify(&request, stdout, &failures);
     strings_free(&request.cases);
     if (complete && failures)

@@ -1,12 +1,11 @@
-/* Boots the guest, and turns each answer into a result, or its absence into a console log. */
-#include <stdlib.h>
+#include "runners/qemu/boots.h"
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "results/meta.h"
 #include "results/store/read.h"
 #include "runners/qemu/bundle.h"
-#include "runners/qemu/guest.h"
+#include "runners/qemu/initramfs.h"
 #include "runners/qemu/memory_file.h"
 #include "runners/qemu/protocol.h"
 #include "util/file.h"
@@ -220,11 +219,11 @@ static bool is_usable(const char *folder)
     return usable;
 }
 
-enum exit_status boot_guest(const struct guest *guest, uint64_t count, const char *folder)
+enum exit_status boots_run(const struct guest *guest, uint64_t count, const char *folder)
 {
     struct memory_file initramfs = {0};
     const bool ready = interrupt_catch() && memory_file_open(&initramfs) &&
-                       write_initramfs(guest, initramfs.path) && is_usable(folder);
+                       initramfs_write(guest, initramfs.path) && is_usable(folder);
     enum exit_status worst = ready ? EXIT_FINE : EXIT_TROUBLE;
     for (uint64_t number = 1; number <= count && worst != EXIT_TROUBLE; number++) {
         struct boot boot = {.guest = guest, .initramfs = initramfs.path, .number = number};

@@ -55,9 +55,4 @@ size_t guest_channel_size(const struct guest *guest);
 void guest_command_line(const struct guest *guest, const char *initramfs, const char *channel,
                         struct strings *words);
 
-/* initramfs.c: writes all that the guest runs to `path`. */
-bool write_initramfs(const struct guest *guest, const char *path);
-/* boots.c: boots `count` times, and writes `folder`/1, `folder`/2 and so on. */
-enum exit_status boot_guest(const struct guest *guest, uint64_t count, const char *folder);
-
 #endif

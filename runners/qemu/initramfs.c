@@ -1,14 +1,10 @@
-/*
- * Builds the guest's only file system. Programs and libraries keep the paths they have on the host,
- * as do the working directory and the loader's cache, so that every look-up ends as it does here.
- */
-#include <stdlib.h>
+#include "runners/qemu/initramfs.h"
 #include <unistd.h>
 
 #include "harness/workers.h"
 #include "runners/qemu/archive.h"
 #include "runners/qemu/bundle.h"
-#include "runners/qemu/guest.h"
+
 #include "runners/qemu/memory_file.h"
 #include "runners/qemu/program.h"
 #include "runners/qemu/protocol.h"
@@ -241,7 +237,7 @@ static bool fill(struct builder *builder)
             add_host_file(builder, LOADER_CACHE));
 }
 
-bool write_initramfs(const struct guest *guest, const char *path)
+bool initramfs_write(const struct guest *guest, const char *path)
 {
     struct builder builder = {.guest = guest, .folder = getcwd(NULL, 0)};
     if (!builder.folder)

@@ -4,7 +4,7 @@
 #include "results/columns.h"
 #include "results/csv/write.h"
 #include "results/meta.h"
-#include "runners/cli/command.h"
+#include "runners/cli/options.h"
 #include "tests/support/synthetic.h"
 #include "util/file.h"
 #include "util/folder.h"
@@ -113,7 +113,7 @@ int main(int argc, char **argv)
 {
     struct settings settings = {.truth.run_noise = 0.001, .first = 1, .label = ""};
     struct strings operands = {0};
-    const bool ok = parse_options(&synthesize, argc, argv, &settings, &operands) &&
+    const bool ok = options_parse(&synthesize, argc, argv, &settings, &operands) &&
                     write_all(&settings, operands.items[0]);
     if (!ok)
         notify("%s", fail_message());

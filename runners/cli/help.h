@@ -1,0 +1,16 @@
+/* Prints a command's table as its --help. */
+#ifndef RUNNERS_CLI_HELP_H
+#define RUNNERS_CLI_HELP_H
+
+#include <stdio.h>
+
+#include "runners/cli/command.h"
+
+/* --help, which every command takes. */
+extern const struct option_spec help_option;
+
+void help_print(FILE *out, const struct command *command);
+/* The option's help, followed by its choices. */
+char *help_of_option(const struct option_spec *spec);
+
+#endif

@@ -1,0 +1,14 @@
+/* Parses a command line against a command's table. */
+#ifndef RUNNERS_CLI_OPTIONS_H
+#define RUNNERS_CLI_OPTIONS_H
+
+#include "runners/cli/command.h"
+
+/*
+ * Fills `settings`, which holds the defaults, and `operands` (NULL if the command takes none); all
+ * after `--` is an operand. For --help it prints the help and ends the program.
+ */
+bool options_parse(const struct command *command, int argc, char **argv, void *settings,
+                   struct strings *operands);
+
+#endif
