@@ -133,7 +133,7 @@ bool folder_publish(struct staged_folder *staged)
 void folder_discard(struct staged_folder *staged)
 {
     if (staged->temporary && !remove_tree(staged->temporary))
-        notify("cannot remove %s: %s", staged->temporary, g_strerror(errno));
+        notify("cannot remove %s: %s", staged->temporary, strerror(errno));
     g_clear_pointer(&staged->temporary, g_free);
     g_clear_pointer(&staged->target, g_free);
 }

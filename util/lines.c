@@ -1,81 +1,77 @@
 #include "util/lines.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "util/fail.h"
 
-enum encoding { BYTES, UTF16_LITTLE, UTF16_BIG };
-enum { BLOCK_SIZE = 16 << 10, FIRST_ROOM = 1 << 10, LONGEST_CHARACTER = 4, BROKEN_CHARACTER = -2 };
+enum encoding { UTF8, UTF16_LITTLE, UTF16_BIG };
+enum { LONE_SURROGATE = 0xd800 };
 
 struct source {
     FILE *file;
     const char *name;
     enum encoding encoding;
-    uint64_t total, limit;
-    size_t next, filled;
-    uint8_t block[BLOCK_SIZE];
+    uint64_t total, limit; /* in bytes */
+    GString *units;        /* the line so far: bytes, or UTF-16 in this machine's byte order */
+    size_t number;
+    lines_handler *handle;
+    void *context;
 };
-
-static bool refill(struct source *source)
-{
-    source->next = 0;
-    source->filled = fread(source->block, 1, BLOCK_SIZE, source->file);
-    source->total += source->filled;
-    return source->filled > 0 && source->total <= source->limit;
-}
 
 static inline int next_byte(struct source *source)
 {
-    return source->next < source->filled || refill(source) ? source->block[source->next++] : EOF;
+    const int byte = getc_unlocked(source->file);
+    source->total += byte != EOF;
+    return source->total > source->limit ? EOF : byte;
 }
 
-static int next_utf16_unit(struct source *source)
+/* Bytes that only start like a mark stay in the line. */
+static enum encoding read_byte_order_mark(struct source *source)
+{
+    static const char *const marks[] = {
+        [UTF8] = "\xef\xbb\xbf", [UTF16_LITTLE] = "\xff\xfe", [UTF16_BIG] = "\xfe\xff"};
+    GString *start = source->units;
+    for (enum encoding encoding = 0; encoding < G_N_ELEMENTS(marks) && !start->len; encoding++) {
+        int byte;
+        while ((byte = getc_unlocked(source->file)) == (uint8_t)marks[encoding][start->len]) {
+            source->total++;
+            if (g_str_equal(g_string_append_c(start, (char)byte)->str, marks[encoding])) {
+                g_string_truncate(start, 0);
+                return encoding;
+            }
+        }
+        ungetc(byte, source->file);
+    }
+    return UTF8;
+}
+
+/* Half a unit of UTF-16 at the end of the file becomes one that cannot be decoded. */
+static inline int next_unit(struct source *source)
 {
     const int first = next_byte(source);
-    if (first == EOF)
-        return EOF;
+    if (source->encoding == UTF8 || first == EOF)
+        return first;
     const int second = next_byte(source);
     if (second == EOF)
-        return BROKEN_CHARACTER;
+        return LONE_SURROGATE;
     return source->encoding == UTF16_BIG ? first << 8 | second : second << 8 | first;
 }
 
-/* By hand, because iconv loads its converters at run time, which a static driver cannot. */
-static int next_utf16(struct source *source)
+static bool end_line(struct source *source, bool ended)
 {
-    const int high = next_utf16_unit(source);
-    if (high < 0xd800 || high > 0xdfff)
-        return high;
-    const int low = next_utf16_unit(source);
-    if (high > 0xdbff || low < 0xdc00 || low > 0xdfff)
-        return BROKEN_CHARACTER;
-    return 0x10000 + ((high - 0xd800) << 10) + (low - 0xdc00);
-}
-
-static size_t encode_utf8(int character, char *bytes)
-{
-    const size_t length = character < 0x800 ? 2 : character < 0x10000 ? 3 : 4;
-    for (size_t i = length - 1; i > 0; i--, character >>= 6)
-        bytes[i] = (char)(0x80 | (character & 0x3f));
-    bytes[0] = (char)(0xff00 >> length | character);
-    return length;
-}
-
-static void skip_byte_order_mark(struct source *source)
-{
-    static const char *const marks[] = {
-        [BYTES] = "\xef\xbb\xbf", [UTF16_LITTLE] = "\xff\xfe", [UTF16_BIG] = "\xfe\xff"};
-    if (!refill(source))
-        return;
-    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++) {
-        const size_t length = strlen(marks[i]);
-        if (source->filled >= length && memcmp(source->block, marks[i], length) == 0) {
-            source->encoding = (enum encoding)i;
-            source->next = length;
-        }
+    struct input_line line = {source->units->str, source->units->len, source->number++, ended};
+    g_autofree char *decoded = NULL;
+    if (source->encoding != UTF8) {
+        decoded = g_utf16_to_utf8((void *)line.text, (glong)line.length / 2, NULL, NULL, NULL);
+        if (!decoded)
+            return fail("%s:%zu: broken UTF-16", source->name, line.number);
+        line.text = decoded;
+        line.length = strlen(decoded);
     }
+    const bool handled = source->handle(&line, source->context);
+    g_string_truncate(source->units, 0);
+    return handled;
 }
 
 static bool too_large(const struct source *source)
@@ -84,67 +80,50 @@ static bool too_large(const struct source *source)
                 source->limit >> 20);
 }
 
-static bool hand_over(struct line *line, bool ended, line_handler *handle, void *context)
+static bool split_lines(struct source *source)
 {
-    line->text[line->length] = '\0';
-    line->ended = ended;
-    struct line copy = *line;
-    line->length = 0;
-    line->number++;
-    return handle(&copy, context);
-}
-
-static bool split_lines(struct source *source, struct line *line, line_handler *handle,
-                        void *context)
-{
-    const bool wide = source->encoding != BYTES;
-    size_t room = FIRST_ROOM;
-    for (int c, previous = 0; (c = wide ? next_utf16(source) : next_byte(source)) != EOF;
-         previous = c) {
-        if (c <= 0)
-            return fail("%s:%zu: %s", source->name, line->number,
-                        c ? "broken UTF-16" : "a NUL byte: the file is damaged, or is not text");
-        if (line->length >= room)
-            line->text = g_realloc_n(line->text, (room *= 2) + LONGEST_CHARACTER, 1);
-        if (c == '\n' || c == '\r') {
-            if (!(c == '\n' && previous == '\r') && !hand_over(line, true, handle, context))
+    const size_t unit_size = source->encoding == UTF8 ? 1 : 2;
+    for (int unit, previous = 0; (unit = next_unit(source)) != EOF; previous = unit) {
+        if (!unit)
+            return fail("%s:%zu: a NUL byte: the file is damaged, or is not text", source->name,
+                        source->number);
+        if (unit == '\n' || unit == '\r') {
+            if (!(unit == '\n' && previous == '\r') && !end_line(source, true))
                 return false;
-        } else if (line->length >= LINE_LIMIT) {
+        } else if (source->units->len >= LINE_LIMIT * unit_size) {
             return fail("%s:%zu: the line is longer than the limit of %d MiB", source->name,
-                        line->number, LINE_LIMIT >> 20);
-        } else if (wide && c >= 0x80) {
-            line->length += encode_utf8(c, line->text + line->length);
+                        source->number, LINE_LIMIT >> 20);
+        } else if (unit_size == 1) {
+            g_string_append_c(source->units, (char)unit);
         } else {
-            line->text[line->length++] = (char)c;
+            g_string_append_len(source->units, (const char *)&(gunichar2){(gunichar2)unit}, 2);
         }
     }
     if (ferror(source->file))
         return fail_errno("cannot read %s", source->name);
     if (source->total > source->limit)
         return too_large(source);
-    return !line->length || hand_over(line, false, handle, context);
+    return !source->units->len || end_line(source, false);
 }
 
-bool read_stream_lines(FILE *file, const char *name, uint64_t limit, line_handler *handle,
+bool lines_read_stream(FILE *file, const char *name, uint64_t limit, lines_handler *handle,
                        void *context)
 {
-    struct source source = {.file = file, .name = name, .limit = limit};
+    g_autoptr(GString) units = g_string_new("");
+    struct source source = {file, name, UTF8, 0, limit, units, 1, handle, context};
     struct stat status;
     if (fstat(fileno(file), &status) == 0 && (uint64_t)status.st_size > limit)
         return too_large(&source);
-    skip_byte_order_mark(&source);
-    struct line line = {.text = g_malloc0_n(FIRST_ROOM + LONGEST_CHARACTER, 1), .number = 1};
-    const bool read = split_lines(&source, &line, handle, context);
-    free(line.text);
-    return read;
+    source.encoding = read_byte_order_mark(&source);
+    return split_lines(&source);
 }
 
-bool read_lines(const char *path, uint64_t limit, line_handler *handle, void *context)
+bool lines_read(const char *path, uint64_t limit, lines_handler *handle, void *context)
 {
     FILE *file = fopen(path, "re");
     if (!file)
         return fail_errno("cannot read %s", path);
-    const bool read = read_stream_lines(file, path, limit, handle, context);
+    const bool read = lines_read_stream(file, path, limit, handle, context);
     fclose(file);
     return read;
 }

@@ -11,7 +11,7 @@
 
 enum { LINE_LIMIT = 1 << 20 };
 
-struct line {
+struct input_line {
     char *text; /* without its line end, and valid until the handler returns, which may change it */
     size_t length;
     size_t number; /* from 1 */
@@ -19,11 +19,11 @@ struct line {
 };
 
 /* Returns false, with fail_message() naming the place, to stop the reading. */
-typedef bool line_handler(struct line *line, void *context);
+typedef bool lines_handler(struct input_line *line, void *context);
 
 /* `name` is for messages. A file of more than `limit` bytes is an error. */
-bool read_stream_lines(FILE *file, const char *name, uint64_t limit, line_handler *handle,
+bool lines_read_stream(FILE *file, const char *name, uint64_t limit, lines_handler *handle,
                        void *context);
-bool read_lines(const char *path, uint64_t limit, line_handler *handle, void *context);
+bool lines_read(const char *path, uint64_t limit, lines_handler *handle, void *context);
 
 #endif

@@ -1,6 +1,5 @@
 #include "harness/machine/inspection.h"
 
-#include <stdlib.h>
 #include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -17,35 +16,26 @@ static bool is_kernel_mapping(const char *name)
     return g_str_has_prefix(name, "[vvar") || text_index(others, name) >= 0;
 }
 
-bool list_kernel_mappings(struct kernel_mapping **mappings, size_t *count)
+bool inspection_mappings(struct kernel_mapping **mappings, size_t *count)
 {
     enum { RANGE, PERMISSIONS, NAME = 5, FIELDS, MAPS_LIMIT = 1 << 24 };
-    char *maps = file_read("/proc/self/maps", MAPS_LIMIT, NULL);
+    g_autofree char *maps = file_read("/proc/self/maps", MAPS_LIMIT, NULL);
     if (!maps)
         return false;
     for (char *rest = maps, *line; (line = strsep(&rest, "\n"));) {
-        struct strings fields = {0};
+        g_auto(auto_strings) fields = {0};
         strings_split(&fields, line, " ");
         if (fields.count == FIELDS && is_kernel_mapping(fields.items[NAME])) {
             struct kernel_mapping *mapping = APPEND(*mappings, *count);
             char *dash;
-            mapping->name = g_strdup(fields.items[NAME]);
+            mapping->name = g_intern_string(fields.items[NAME]);
             mapping->start = strtoull(fields.items[RANGE], &dash, 16);
             mapping->end = strtoull(dash + 1, NULL, 16);
-            snprintf(mapping->permissions, sizeof mapping->permissions, "%s",
-                     fields.items[PERMISSIONS]);
+            mapping->permissions = g_intern_string(fields.items[PERMISSIONS]);
         }
-        strings_free(&fields);
     }
-    free(maps);
-    return true;
-}
 
-void kernel_mappings_free(struct kernel_mapping *mappings, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        free(mappings[i].name);
-    free(mappings);
+    return true;
 }
 
 static bool is_note(const ElfW(Nhdr) * note, const char *owner, uint32_t type)
@@ -90,7 +80,7 @@ static void read_dynamic(const ElfW(Dyn) * entry, const char *strings, struct im
     }
 }
 
-struct image_facts read_image_facts(const struct vdso_image *image)
+struct image_facts inspection_facts(const struct vdso_image *image)
 {
     const ElfW(Ehdr) *header = image->header;
     const uint8_t *bytes = (const uint8_t *)header;
@@ -107,20 +97,14 @@ struct image_facts read_image_facts(const struct vdso_image *image)
     return facts;
 }
 
-bool dump_image(const struct vdso_image *image, const char *path)
+bool inspection_dump(const struct vdso_image *image, const char *path)
 {
     struct stat old;
     const bool existed = stat(path, &old) == 0;
     if (existed && S_ISREG(old.st_mode) && old.st_size > 0)
         return fail("%s exists, and is not overwritten", path);
-    FILE *file = fopen(path, "we");
-    if (!file)
-        return fail_errno("cannot create %s", path);
-    const bool written = fwrite(image->header, read_image_facts(image).size, 1, file) == 1;
-    if (fclose(file) == 0 && written)
-        return true;
-    fail_set(true, "cannot write %s", path);
-    if (!existed)
+    const bool written = file_write(path, image->header, inspection_facts(image).size);
+    if (!written && !existed)
         unlink(path);
-    return false;
+    return written;
 }

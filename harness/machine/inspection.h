@@ -5,14 +5,13 @@
 #include "workloads/vdso.h"
 
 struct kernel_mapping {
-    char *name; /* such as [vvar] */
-    char permissions[sizeof "r-xp"];
+    const char *name;        /* such as [vvar] */
+    const char *permissions; /* such as r-xp */
     uint64_t start, end;
 };
 
 /* This process's [vdso], its data pages and the legacy pages. False has set fail_message(). */
-bool list_kernel_mappings(struct kernel_mapping **mappings, size_t *count);
-void kernel_mappings_free(struct kernel_mapping *mappings, size_t count);
+bool inspection_mappings(struct kernel_mapping **mappings, size_t *count);
 
 struct image_facts {
     size_t size;        /* of the ELF file, section headers included */
@@ -22,8 +21,8 @@ struct image_facts {
     bool has_sysv_hash, has_gnu_hash;
 };
 
-struct image_facts read_image_facts(const struct vdso_image *image);
+struct image_facts inspection_facts(const struct vdso_image *image);
 /* Writes to a file that is new or empty. False has set fail_message(). */
-bool dump_image(const struct vdso_image *image, const char *path);
+bool inspection_dump(const struct vdso_image *image, const char *path);
 
 #endif

@@ -1,15 +1,14 @@
 #include "harness/machine/parse.h"
 
 #include <fnmatch.h>
-#include <stdlib.h>
 
 #include "util/strings.h"
 #include "util/text.h"
 
-char *field_of(const char *text, const char *name)
+char *parse_field(const char *text, const char *name)
 {
     for (const char *line = text; *line; line += strcspn(line, "\n"), line += *line != '\0') {
-        if (!g_str_has_prefix(line, name))
+        if (strncmp(line, name, strlen(name)) != 0)
             continue;
         const char *value = line + strlen(name) + strspn(line + strlen(name), " \t");
         if (*value++ != ':')
@@ -28,15 +27,14 @@ static bool matches_any(const char *word, const char *const *patterns)
     return false;
 }
 
-char *matching_words(const char *text, const char *const *patterns)
+char *parse_matching_words(const char *text, const char *const *patterns)
 {
-    struct strings words = {0};
+    g_auto(auto_strings) words = {0};
     strings_split(&words, text, " ");
     char *kept = g_strdup("");
     for (size_t i = 0; i < words.count; i++)
         if (matches_any(words.items[i], patterns))
-            text_append(&kept, "%s%s", *kept ? " " : "", words.items[i]);
-    strings_free(&words);
+            text_add(&kept, " ", "%s", words.items[i]);
     return kept;
 }
 
@@ -65,12 +63,8 @@ static const char *const publishable_options[] = {
 /* The kernel takes - and _ in an option's name as the same. */
 static bool is_publishable(const char *option)
 {
-    char *name = g_strndup(option, strcspn(option, "="));
-    for (char *dash; (dash = strchr(name, '-'));)
-        *dash = '_';
-    const bool listed = matches_any(name, publishable_options);
-    free(name);
-    return listed;
+    g_autofree char *name = g_strndup(option, strcspn(option, "="));
+    return matches_any(g_strdelimit(name, "-", '_'), publishable_options);
 }
 
 static size_t option_length(const char *text)
@@ -81,22 +75,21 @@ static size_t option_length(const char *text)
     return length;
 }
 
-char *publishable_boot_options(const char *command_line)
+char *parse_boot_options(const char *command_line)
 {
     char *kept = g_strdup("");
     for (bool for_init = false; !for_init && *(command_line += strspn(command_line, " "));) {
-        char *option = g_strndup(command_line, option_length(command_line));
+        g_autofree char *option = g_strndup(command_line, option_length(command_line));
         command_line += strlen(option);
         for_init = g_str_equal(option, "--");
         if (is_publishable(option))
-            text_append(&kept, "%s%s", *kept ? " " : "", option);
-        free(option);
+            text_add(&kept, " ", "%s", option);
     }
     return kept;
 }
 
 /* "Linux version RELEASE (user@host) (compiler, linker) #1 ...", with nested brackets. */
-char *kernel_compiler(const char *version)
+char *parse_kernel_compiler(const char *version)
 {
     const char *builder = strchr(version, '@');
     const char *start = builder ? strstr(builder, ") (") : NULL;

@@ -3,12 +3,12 @@
 #define HARNESS_MACHINE_PARSE_H
 
 /* The value of the first "name : value" line, as in /proc/cpuinfo; "" if there is none. */
-char *field_of(const char *text, const char *name);
+char *parse_field(const char *text, const char *name);
 /* The options that bear on cost; the rest can hold disk ids, addresses and secrets. */
-char *publishable_boot_options(const char *command_line);
+char *parse_boot_options(const char *command_line);
 /* The compiler in /proc/version, without the builder's user and host. */
-char *kernel_compiler(const char *version);
+char *parse_kernel_compiler(const char *version);
 /* The words of `text` that match one of the NULL-terminated shell patterns. */
-char *matching_words(const char *text, const char *const *patterns);
+char *parse_matching_words(const char *text, const char *const *patterns);
 
 #endif

@@ -1,6 +1,5 @@
 #include "harness/machine/record.h"
 
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -17,7 +16,7 @@
 #include <cpuid.h>
 #endif
 
-/* In cycles: the width witness's 256 instructions at four a cycle, and an eighth to spare. */
+/* In cycles: 256 no-ops at four a cycle, plus an eighth. A busy sibling thread makes it more. */
 enum { FREE_WIDTH_LIMIT = 72 };
 
 #define CPU_FOLDER "/sys/devices/system/cpu"
@@ -45,10 +44,9 @@ static char *cpu_id(const char *cpuinfo)
         "CPU variant", "CPU revision", "mvendorid", "marchid",  "revision"};
     char *id = g_strdup("");
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
-        char *value = field_of(cpuinfo, fields[i]);
+        g_autofree char *value = parse_field(cpuinfo, fields[i]);
         if (*value)
-            text_append(&id, "%s%s", *id ? "-" : "", value);
-        free(value);
+            text_add(&id, "-", "%s", value);
     }
     return id;
 }
@@ -56,34 +54,29 @@ static char *cpu_id(const char *cpuinfo)
 /* The cores of a hybrid chip differ, so the description is that of the CPU that is measured. */
 static const char *section_of(const char *cpuinfo, uint32_t cpu)
 {
-    char *heading = g_strdup_printf("processor\t: %u\n", cpu);
-    const char *section = strstr(cpuinfo, heading);
-    free(heading);
-    return section ? section : cpuinfo;
+    g_autofree char *heading = g_strdup_printf("processor\t: %u\n", cpu);
+    return strstr(cpuinfo, heading) ?: cpuinfo;
 }
 
 static char *boost_state(void)
 {
-    char *boost = file_read_setting(CPU_FOLDER "/cpufreq/boost");
-    char *no_turbo = file_read_setting(CPU_FOLDER "/intel_pstate/no_turbo");
+    g_autofree char *boost = file_read_setting(CPU_FOLDER "/cpufreq/boost");
+    g_autofree char *no_turbo = file_read_setting(CPU_FOLDER "/intel_pstate/no_turbo");
     const bool on = g_str_equal(boost, "1") || g_str_equal(no_turbo, "0");
-    char *state = g_strdup(on ? "on" : *boost || *no_turbo ? "off" : "");
-    free(boost);
-    free(no_turbo);
-    return state;
+    return g_strdup(on ? "on" : *boost || *no_turbo ? "off" : "");
 }
 
 static void record_cpu(const struct topology *topology, uint32_t cpu, struct result *result)
 {
-    char *cpuinfo = file_read_setting("/proc/cpuinfo");
+    g_autofree char *cpuinfo = file_read_setting("/proc/cpuinfo");
     const char *section = section_of(cpuinfo, cpu);
-    char *flags = field_of(section, "flags");
-    record(
-        result, "cpu.model",
-        either(field_of(section, "model name"), either(field_of(section, "cpu"), cpu_id(section))));
+    g_autofree char *flags = parse_field(section, "flags");
+    record(result, "cpu.model",
+           either(parse_field(section, "model name"),
+                  either(parse_field(section, "cpu"), cpu_id(section))));
     record(result, "cpu.id", cpu_id(section));
     record(result, "cpu.microcode",
-           either(field_of(section, "microcode"),
+           either(parse_field(section, "microcode"),
                   file_read_setting(CPU_FOLDER "/cpu%u/regs/identification/revidr_el1", cpu)));
     record(result, "cpu.topology", topology_describe(topology));
     record(result, "cpu.smt", file_read_setting(CPU_FOLDER "/smt/control"));
@@ -91,14 +84,12 @@ static void record_cpu(const struct topology *topology, uint32_t cpu, struct res
            file_read_setting(CPU_FOLDER "/cpu%u/cpufreq/scaling_governor", cpu));
     record(result, "cpu.boost", boost_state());
     record(result, "cpu.tsc_flags",
-           matching_words(flags, (const char *[]){"*tsc*", "rdpid", NULL}));
-    /* A core with AVX2 dispatches four no-ops a cycle or more, when it has no sibling to serve. */
-    char *wide = matching_words(flags, (const char *[]){"avx2", "hypervisor", NULL});
+           parse_matching_words(flags, (const char *[]){"*tsc*", "rdpid", NULL}));
+    /* The limit is for guests with AVX2, whose cores dispatch at least four no-ops a cycle. */
+    g_autofree char *wide =
+        parse_matching_words(flags, (const char *[]){"avx2", "hypervisor", NULL});
     if (strchr(wide, ' '))
         meta_set(result, "cycles.free_width_limit", "%d", FREE_WIDTH_LIMIT);
-    free(wide);
-    free(flags);
-    free(cpuinfo);
 }
 
 static char *hypervisor_by_cpuid(void)
@@ -117,12 +108,10 @@ static char *hypervisor_by_cpuid(void)
             return g_strdup(names[i][1]);
     return g_strdup("unknown");
 #else
-    char *vendor = file_read_setting("/sys/class/dmi/id/sys_vendor");
-    char *board = file_read_setting("/proc/device-tree/compatible");
-    const bool qemu = g_str_equal(vendor, "QEMU") || g_str_equal(board, "linux,dummy-virt");
-    free(vendor);
-    free(board);
-    return g_strdup(qemu ? "QEMU" : "");
+    g_autofree char *vendor = file_read_setting("/sys/class/dmi/id/sys_vendor");
+    g_autofree char *board = file_read_setting("/proc/device-tree/compatible");
+    return g_strdup(g_str_equal(vendor, "QEMU") || g_str_equal(board, "linux,dummy-virt") ? "QEMU"
+                                                                                          : "");
 #endif
 }
 
@@ -141,11 +130,11 @@ static char *container_kind(const char *kernel_release)
 
 static void record_virtualisation(struct result *result)
 {
-    const char *guest = getenv("VDSOBENCH_GUEST");
+
     record(result, "hypervisor",
            either(hypervisor_by_cpuid(), file_read_setting("/sys/hypervisor/type")));
     record(result, "container", container_kind(meta_get(result, "kernel.release")));
-    meta_set(result, "guest", "%s", guest ? guest : "");
+    meta_set(result, "guest", "%s", getenv("VDSOBENCH_GUEST") ?: "");
     const bool emulated = g_str_equal(meta_get(result, "guest"), "tcg") ||
                           g_str_equal(meta_get(result, "hypervisor"), "QEMU TCG");
     meta_set(result, "emulated", "%s", emulated ? "yes" : "no");
@@ -159,37 +148,31 @@ static void record_kernel(struct result *result)
         meta_set(result, "kernel.release", "%s", system.release);
         meta_set(result, "kernel.build", "%s", system.version);
     }
-    char *version = file_read_setting("/proc/version"),
-         *command_line = file_read_setting("/proc/cmdline");
-    record(result, "kernel.compiler", kernel_compiler(version));
-    record(result, "kernel.options", publishable_boot_options(command_line));
-    free(version);
-    free(command_line);
+    g_autofree char *version = file_read_setting("/proc/version");
+    g_autofree char *command_line = file_read_setting("/proc/cmdline");
+    record(result, "kernel.compiler", parse_kernel_compiler(version));
+    record(result, "kernel.options", parse_boot_options(command_line));
 }
 
 static void record_mitigations(struct result *result)
 {
-    struct strings names = {0};
+    g_auto(auto_strings) names = {0};
     folder_list(CPU_FOLDER "/vulnerabilities", &names);
     for (size_t i = 0; i < names.count; i++) {
-        char *key = g_strdup_printf("mitigation.%s", names.items[i]);
+        g_autofree char *key = g_strdup_printf("mitigation.%s", names.items[i]);
         record(result, key, file_read_setting(CPU_FOLDER "/vulnerabilities/%s", names.items[i]));
-        free(key);
     }
-    strings_free(&names);
 }
 
 static char *preloaded_names(void)
 {
-    const char *variable = getenv("LD_PRELOAD");
-    char *system_wide = file_read_setting("/etc/ld.so.preload"), *names = g_strdup("");
-    struct strings paths = {0};
-    strings_split(&paths, variable ? variable : "", ": ");
+    g_autofree char *system_wide = file_read_setting("/etc/ld.so.preload");
+    char *names = g_strdup("");
+    g_auto(auto_strings) paths = {0};
+    strings_split(&paths, getenv("LD_PRELOAD") ?: "", ": ");
     strings_split(&paths, system_wide, ": \t\n");
     for (size_t i = 0; i < paths.count; i++)
-        text_append(&names, "%s%s", i ? " " : "", file_base_name(paths.items[i]));
-    strings_free(&paths);
-    free(system_wide);
+        text_add(&names, " ", "%s", file_base_name(paths.items[i]));
     return names;
 }
 
@@ -198,38 +181,38 @@ static char *time_namespace_offsets(void)
     struct stat status;
     if (stat("/proc/self/ns/time", &status) != 0 || status.st_ino == INITIAL_TIME_NAMESPACE)
         return g_strdup("");
-    char *table = file_read_setting("/proc/self/timens_offsets"), *text = NULL;
-    struct strings cells = {0};
+    g_autofree char *table = file_read_setting("/proc/self/timens_offsets");
+    char *text = NULL;
+    g_auto(auto_strings) cells = {0};
     strings_split(&cells, table, " \n");
     for (size_t i = 0; i + 2 < cells.count; i += 3) {
         double seconds = 0, nanoseconds = 0;
         if (text_to_double(cells.items[i + 1], &seconds) &&
             text_to_double(cells.items[i + 2], &nanoseconds))
-            text_append(&text, "%s%s %+.15g s", text ? ", " : "", cells.items[i],
-                        seconds + nanoseconds / 1e9);
+            text_add(&text, ", ", "%s %+.15g s", cells.items[i], seconds + nanoseconds / 1e9);
     }
-    strings_free(&cells);
-    free(table);
     return text ? text : g_strdup("offsets unknown");
 }
 
 static void record_process(struct result *result)
 {
     static const char *const seccomp_modes[] = {"none", "strict", "filter"};
-    char *status = file_read_setting("/proc/self/status"), *seccomp = field_of(status, "Seccomp");
+    g_autofree char *status = file_read_setting("/proc/self/status");
+    g_autofree char *seccomp = parse_field(status, "Seccomp");
     uint64_t mode;
     if (text_to_uint64(seccomp, &mode) && mode < G_N_ELEMENTS(seccomp_modes))
         meta_set(result, "process.seccomp", "%s", seccomp_modes[mode]);
-    record(result, "process.seccomp_filters", field_of(status, "Seccomp_filters"));
-    record(result, "process.store_bypass", field_of(status, "Speculation_Store_Bypass"));
-    record(result, "process.indirect_branch", field_of(status, "SpeculationIndirectBranch"));
+    record(result, "process.seccomp_filters", parse_field(status, "Seccomp_filters"));
+    record(result, "process.store_bypass", parse_field(status, "Speculation_Store_Bypass"));
+    record(result, "process.indirect_branch", parse_field(status, "SpeculationIndirectBranch"));
     record(result, "process.preload", preloaded_names());
     record(result, "process.timens", time_namespace_offsets());
-    free(seccomp);
-    free(status);
 }
 
-/* Half as many bits as the ids that go in, so they cannot be recovered. Frees `text`. */
+/*
+ * 64 bits of a 128-bit id, which therefore cannot be recovered. Results store the value and compare
+ * it across releases, so the function must not change. Frees `text`.
+ */
 static char *hash_of(char *text)
 {
     uint64_t state = 0;

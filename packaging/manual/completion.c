@@ -1,9 +1,8 @@
-/* The table behind the bash completion; completion.bash describes its lines. */
-#include <stdlib.h>
+#include "packaging/manual/completion.h"
 
 #include "harness/conditions.h"
 #include "harness/workers.h"
-#include "packaging/manual/manual.h"
+#include "runners/cli/help.h"
 #include "util/text.h"
 #include "workloads/case.h"
 
@@ -35,15 +34,14 @@ static const char *value_kind(const struct option_spec *spec)
 
 static void put_option(FILE *out, const char *command, const struct option_spec *spec)
 {
-    char *choices = known_values(spec);
+    g_autofree char *choices = known_values(spec);
     const char *kind = choices ? "choice" : value_kind(spec);
     fprintf(out, "%s --%s %s %s\n", command, spec->name, kind, choices ? choices : "");
     if (spec->letter)
         fprintf(out, "%s -%c %s %s\n", command, spec->letter, kind, choices ? choices : "");
-    free(choices);
 }
 
-void write_completion_table(FILE *out)
+void completion_write(FILE *out)
 {
     fputs("_vdsobench_table() {\n    echo '\n", out);
     for (const struct command *const *each = commands; *each; each++) {
@@ -51,7 +49,7 @@ void write_completion_table(FILE *out)
         fprintf(out, "%s operand %s\n", command->name, command->max_operands ? "file" : "none");
         for (const struct option_spec *spec = command->options; spec->name; spec++)
             put_option(out, command->name, spec);
-        put_option(out, command->name, &(struct option_spec){"help", 'h', .kind = OPTION_FLAG});
+        put_option(out, command->name, &help_option);
     }
     fputs("'\n}\n", out);
 }

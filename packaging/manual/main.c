@@ -1,34 +1,27 @@
 /* Usage: write-manual DIR DATE. Fills DIR with the man pages and the completion's table. */
-#include <stdlib.h>
-
-#include "packaging/manual/manual.h"
+#include "packaging/manual/completion.h"
+#include "packaging/manual/pages.h"
 #include "util/file.h"
 #include "util/folder.h"
 #include "util/notify.h"
 
 static bool write_page(const char *folder, const struct command *command, const char *date)
 {
-    char *path = command ? g_strdup_printf("%s/vdsobench-%s.1", folder, command->name)
-                         : g_build_filename(folder, "vdsobench.1", NULL);
+    g_autofree char *path = command ? g_strdup_printf("%s/vdsobench-%s.1", folder, command->name)
+                                    : g_build_filename(folder, "vdsobench.1", NULL);
     FILE *out = file_create(path);
-    if (out && command)
-        write_command_page(out, command, date);
-    else if (out)
-        write_overview_page(out, date);
-    const bool written = out && file_close(out, path);
-    free(path);
-    return written;
+    if (out)
+        pages_write(out, command, date);
+    return out && file_close(out, path);
 }
 
 static bool write_table(const char *folder)
 {
-    char *path = g_build_filename(folder, "table.bash", NULL);
+    g_autofree char *path = g_build_filename(folder, "table.bash", NULL);
     FILE *out = file_create(path);
     if (out)
-        write_completion_table(out);
-    const bool written = out && file_close(out, path);
-    free(path);
-    return written;
+        completion_write(out);
+    return out && file_close(out, path);
 }
 
 int main(int argc, char **argv)

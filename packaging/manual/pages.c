@@ -1,8 +1,6 @@
-/* The man pages. */
-#include <stdlib.h>
+#include "packaging/manual/pages.h"
 
-#include "packaging/manual/manual.h"
-#include "util/text.h"
+#include "runners/cli/help.h"
 
 /* Characters that roff would obey, or set as something that cannot be pasted into a shell. */
 static const char *const escapes[128] = {
@@ -12,16 +10,14 @@ static const char *const escapes[128] = {
 
 static void put_escaped(FILE *out, const char *text)
 {
-    while (*text) {
-        uint32_t character;
-        const size_t length = text_decode(text, &character);
-        if (length > 1)
+    for (; *text; text = g_utf8_next_char(text)) {
+        const gunichar character = g_utf8_get_char(text);
+        if (character >= G_N_ELEMENTS(escapes))
             fprintf(out, "\\[u%04X]", character);
-        else if (length == 1 && escapes[character])
+        else if (escapes[character])
             fputs(escapes[character], out);
         else
             fputc(*text, out);
-        text += length ? length : 1;
     }
 }
 
@@ -54,14 +50,8 @@ static void put_option(FILE *out, const struct option_spec *spec)
         put_escaped(out, spec->value_name);
     }
     fputs("\\fR\n", out);
-    char *help = g_strdup(spec->help);
-    if (spec->choices) {
-        char *choices = text_join(spec->choices, ", ");
-        text_append(&help, "; one of: %s", choices);
-        free(choices);
-    }
+    g_autofree char *help = help_of_option(spec);
     put_line(out, help);
-    free(help);
 }
 
 static void put_example(FILE *out, const struct example *example)
@@ -83,11 +73,11 @@ static void put_exit_status(FILE *out)
             EXIT_FINE, EXIT_FINDING, EXIT_TROUBLE, EXIT_INCONCLUSIVE);
 }
 
-void write_command_page(FILE *out, const struct command *command, const char *date)
+static void put_command_page(FILE *out, const struct command *command, const char *date)
 {
-    char *name = g_strdup_printf("vdsobench-%s", command->name);
+    g_autofree char *name = g_strdup_printf("vdsobench-%s", command->name);
     put_heading(out, name, command->summary, date);
-    free(name);
+
     fprintf(out, ".B vdsobench %s\n[\\fIOPTION\\fR]... \\fI", command->name);
     put_escaped(out, command->operands);
     fputs("\\fR\n.SH DESCRIPTION\n", out);
@@ -95,7 +85,7 @@ void write_command_page(FILE *out, const struct command *command, const char *da
     fputs(".SH OPTIONS\n", out);
     for (const struct option_spec *spec = command->options; spec->name; spec++)
         put_option(out, spec);
-    put_option(out, &(struct option_spec){"help", 'h', .help = "show this help"});
+    put_option(out, &help_option);
     put_exit_status(out);
     fputs(".SH EXAMPLES\n", out);
     for (const struct example *example = command->examples; example->command; example++)
@@ -103,7 +93,7 @@ void write_command_page(FILE *out, const struct command *command, const char *da
     fputs(".SH SEE ALSO\n.BR vdsobench (1)\n", out);
 }
 
-void write_overview_page(FILE *out, const char *date)
+static void put_overview_page(FILE *out, const char *date)
 {
     put_heading(out, "vdsobench", "measure the cost of entering the Linux kernel", date);
     fputs(".B vdsobench\n\\fICOMMAND\\fR [\\fIOPTION\\fR]...\n.br\n"
@@ -135,4 +125,12 @@ void write_overview_page(FILE *out, const char *date)
     fputs(".SH SEE ALSO\n.BR clock_gettime (2),\n.BR getcpu (2),\n.BR getrandom (2),\n"
           ".BR vdso (7)\n",
           out);
+}
+
+void pages_write(FILE *out, const struct command *command, const char *date)
+{
+    if (command)
+        put_command_page(out, command, date);
+    else
+        put_overview_page(out, date);
 }

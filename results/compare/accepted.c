@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "results/csv/read.h"
+#include "results/csv/cells.h"
 #include "util/fail.h"
 #include "util/memory.h"
 #include "util/strings.h"

@@ -1,21 +1,15 @@
-/* The cells of a CSV record as values. */
-#include <ctype.h>
-#include <math.h>
-#include <stdlib.h>
-#include <strings.h>
+#include "results/csv/cells.h"
 
-#include "results/csv/read.h"
 #include "util/fail.h"
 #include "util/text.h"
+#include <math.h>
 
-static const char DIGITS[] = "0123456789";
-
-/* 1,234 may be a thousand; 0,234 and 1,23 and 1234,567 may not. */
+/* The mark in 1,234 may separate thousands; in 0,234, 1,23 and 1234,567 it cannot. */
 static bool may_separate_thousands(const char *cell, const char *mark)
 {
     cell += *cell == '-' || *cell == '+';
-    return *cell != '0' && mark > cell && mark - cell <= 3 && strspn(mark + 1, DIGITS) == 3 &&
-           !mark[4];
+    return *cell != '0' && mark > cell && mark - cell <= 3 &&
+           strspn(mark + 1, G_CSET_DIGITS) == 3 && !mark[4];
 }
 
 static bool note_mark(struct csv_record *record, const char *name, const char *cell,
@@ -32,7 +26,7 @@ static bool note_mark(struct csv_record *record, const char *name, const char *c
     return true;
 }
 
-/* Up to 15 plain digits, as nearly all cells are: one division rounds exactly as strtod() does. */
+/* A fast path for up to 15 plain digits: one division then rounds exactly as strtod() does. */
 static bool parse_short_decimal(const char *text, double *number)
 {
     int64_t digits = 0, scale = 1;
@@ -103,13 +97,11 @@ static bool take_number(struct csv_record *record, const struct column *column, 
 static bool take_word(const struct column *column, const char *cell, uint32_t *field)
 {
     for (*field = 0; column->words[*field]; ++*field)
-        if (strcasecmp(column->words[*field], cell) == 0)
+        if (g_ascii_strcasecmp(column->words[*field], cell) == 0)
             return true;
-    char *choices = text_join(column->words, ", ");
-    fail_set(false, "%s is \"%.40s\": expected one of %s", column->name, cell,
-             choices + strspn(choices, ", "));
-    free(choices);
-    return false;
+    g_autofree char *choices = text_join(column->words, ", ");
+    return fail("%s is \"%.40s\": expected one of %s", column->name, cell,
+                choices + strspn(choices, ", "));
 }
 
 static bool take_flags(const struct column *column, char *cell, uint32_t *field)

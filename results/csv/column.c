@@ -29,7 +29,7 @@ static const char *scaled_cell(double number, double scale, int decimals, char b
 {
     if (!isfinite(number))
         return "";
-    /* Beyond this, scaling no longer gives the number's own digits. */
+    /* A double holds about 15 digits, so a larger product would show rounding errors. */
     if (fabs(number * scale) < 1e15)
         return decimal_cell(llround(number * scale), decimals, buffer);
     snprintf(buffer, CELL_SIZE, "%.17g", number);
@@ -68,7 +68,7 @@ const char *csv_cell(const struct column *column, const void *item, char buffer[
                    ? decimal_cell(*(const uint32_t *)field, 0, buffer)
                    : "";
     double number = *(const double *)field;
-    /* A wide interval can reach below zero, which no time does. */
+    /* The lower end of a wide interval can be negative; a time is written as at least 0. */
     if (column->kind != COLUMN_SIGNED && number < 0)
         number = 0;
     return column->kind == COLUMN_RAW ? scaled_cell(number, 1e6, RAW_DECIMALS, buffer)

@@ -1,8 +1,6 @@
 #include "results/csv/read.h"
 
 #include <csv.h>
-#include <ctype.h>
-#include <stdlib.h>
 
 #include "results/csv/write.h"
 #include "util/fail.h"
@@ -68,9 +66,7 @@ static void on_header_field(void *field, size_t length, void *context)
 {
     (void)length;
     struct header *header = context;
-    char *name = g_strstrip(field);
-    for (char *c = name; *c; c++)
-        *c = (char)(*c == ' ' || *c == '-' ? '_' : tolower((unsigned char)*c));
+    const char *name = g_strdelimit(text_lower(g_strstrip(field)), " -", '_');
     int column = IGNORED;
     for (size_t i = 0; i < header->columns.count && column == IGNORED; i++)
         if (g_str_equal(header->columns.items[i].name, name))
@@ -84,7 +80,8 @@ static void on_header_field(void *field, size_t length, void *context)
     *APPEND(header->column_of, header->field_count) = column;
 }
 
-static struct header parse_header(const struct line *line, struct columns columns, char delimiter)
+static struct header parse_header(const struct input_line *line, struct columns columns,
+                                  char delimiter)
 {
     struct header header = {.columns = columns, .delimiter = delimiter, .line = line->number};
     struct csv_parser parser;
@@ -109,7 +106,7 @@ static bool no_header(const struct reader *reader)
 }
 
 /* The header is the first line that names every required column; what is above it is a title. */
-static bool seek_header(struct reader *reader, const struct line *line)
+static bool seek_header(struct reader *reader, const struct input_line *line)
 {
     for (const char *delimiter = ",;\t|"; *delimiter && !reader->in_data; delimiter++) {
         struct header header = parse_header(line, reader->record.columns, *delimiter);
@@ -128,19 +125,10 @@ static bool seek_header(struct reader *reader, const struct line *line)
                                             reader->path, line->number, reader->header.repeated);
 }
 
-static bool is_utf8(const char *text)
-{
-    uint32_t unused;
-    for (size_t length; *text; text += length)
-        if (!(length = (unsigned char)*text < 0x80 ? 1 : text_decode(text, &unused)))
-            return false;
-    return true;
-}
-
 static bool keep_cell(struct reader *reader, int column, const char *text, size_t length)
 {
     const struct column *spec = &reader->record.columns.items[column];
-    if (!csv_is_number(spec) && !is_utf8(text))
+    if (!csv_is_number(spec) && !g_utf8_validate(text, -1, NULL))
         return fail("%s is not UTF-8: save the file as \"CSV UTF-8\"", spec->name);
     struct cell_buffer *buffer = &reader->buffers[column];
     if (length >= buffer->room) {
@@ -191,7 +179,7 @@ static void on_record(int line_end, void *context)
     reader->in_record = reader->has_content = false;
 }
 
-static bool parse_line(struct reader *reader, struct line *line)
+static bool parse_line(struct reader *reader, struct input_line *line)
 {
     if (!reader->in_record)
         reader->record.line = line->number;
@@ -211,7 +199,7 @@ static bool parse_line(struct reader *reader, struct line *line)
                 FIELD_LIMIT >> 10);
 }
 
-static bool on_line(struct line *line, void *context)
+static bool on_line(struct input_line *line, void *context)
 {
     struct reader *reader = context;
     if (!reader->in_data)
@@ -250,7 +238,7 @@ bool csv_read(const char *path, uint64_t limit, struct columns columns, csv_hand
     char absent[] = "";
     for (size_t i = 0; i < columns.count; i++)
         reader.record.cells[i] = absent;
-    const bool read = read_lines(path, limit, on_line, &reader) && finish(&reader);
+    const bool read = lines_read(path, limit, on_line, &reader) && finish(&reader);
     if (reader.in_data)
         csv_free(&reader.parser);
     for (size_t i = 0; i < columns.count; i++)

@@ -35,9 +35,4 @@ typedef bool csv_handler(struct csv_record *record, void *context);
 bool csv_read(const char *path, uint64_t limit, struct columns columns, csv_handler *handle,
               void *context);
 
-/* Checks `count` cells from `first` on, and stores them in `item`. */
-bool csv_take_cells(struct csv_record *record, size_t first, size_t count, void *item);
-/* A finite number with either decimal mark, or NAN for an empty cell. `name` is for messages. */
-bool csv_take_number(struct csv_record *record, const char *name, char *cell, double *number);
-
 #endif

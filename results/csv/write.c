@@ -1,7 +1,6 @@
 #include "results/csv/write.h"
 
 #include <csv.h>
-#include <stdlib.h>
 
 #include "util/text.h"
 
@@ -18,7 +17,7 @@ static void put_plain(struct csv_writer *writer, const char *text)
     fputs_unlocked(text, writer->file);
 }
 
-/* Text that already starts with guards gets one more, so that removing one is always right. */
+/* Text such as '=1 is guarded too, because the reader removes one ' from any text like it. */
 bool csv_needs_guard(const char *text)
 {
     const char first = text[strspn(text, "' \t\n")];
@@ -31,33 +30,29 @@ static bool needs_quotes(const char *text)
     return strpbrk(text, ",\"\n;\t") || text[0] == ' ' || g_str_has_suffix(text, " ");
 }
 
-static char *defused(const char *text)
+/* With its guard, and with controls other than line feed and tab made visible. */
+static char *safe_text(const char *text)
 {
-    char *safe = g_malloc0_n(strlen(text) + 1, sizeof("\\xff") - 1);
-    char *end = stpcpy(safe, csv_needs_guard(text) ? "'" : "");
+    GString *safe = g_string_new(csv_needs_guard(text) ? "'" : "");
     while (*text) {
         const size_t length = strcspn(text, "\n\t");
-        char *piece = g_strndup(text, length);
-        char *visible = text_printable(piece);
-        end = stpcpy(end, visible);
-        free(visible);
-        free(piece);
+        g_autofree char *piece = g_strndup(text, length), *visible = text_printable(piece);
+        g_string_append(safe, visible);
         text += length;
         if (*text)
-            *end++ = *text++;
+            g_string_append_c(safe, *text++);
     }
-    return safe;
+    return g_string_free(safe, FALSE);
 }
 
 void csv_put_text(struct csv_writer *writer, const char *text)
 {
-    char *safe = defused(text);
+    g_autofree char *safe = safe_text(text);
     begin_field(writer);
     if (needs_quotes(safe))
         csv_fwrite(writer->file, safe, strlen(safe));
     else
         fputs_unlocked(safe, writer->file);
-    free(safe);
 }
 
 void csv_put_figure(struct csv_writer *writer, double figure)

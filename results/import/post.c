@@ -43,7 +43,7 @@ static bool shows_quoted_printable(const char *text)
            g_str_has_suffix(text, "=0D") || has_encoded_blank(text) || has_soft_break(text);
 }
 
-static bool collect_line(struct line *line, void *context)
+static bool collect_line(struct input_line *line, void *context)
 {
     struct collector *collector = context;
     if (line->number > POST_LINE_LIMIT)
@@ -136,7 +136,7 @@ bool post_read(FILE *file, const char *name, struct post *post)
 {
     struct collector collector = {.name = name};
     const struct post *raw = &collector.raw;
-    const bool read = read_stream_lines(file, name, POST_LIMIT, collect_line, &collector);
+    const bool read = lines_read_stream(file, name, POST_LIMIT, collect_line, &collector);
     for (size_t i = 0; read && i < raw->count;) {
         const size_t number = raw->lines[i].number;
         char *text =

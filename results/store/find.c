@@ -1,27 +1,21 @@
-/* Finding the results below a folder. */
-#include <stdint.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-
 #include "results/store/find.h"
+
+#include <stdint.h>
+#include <sys/stat.h>
 
 #include "util/fail.h"
 #include "util/folder.h"
-#include "util/text_map.h"
 
 struct search {
     struct strings *found;
-    struct text_map visited; /* by device and inode: links may loop, or show a result twice */
-    struct strings links;    /* followed last, so that a result is known by its own name */
+    GHashTable *visited;  /* by device and inode: links may loop, or show a result twice */
+    struct strings links; /* followed last, so that a result's real path is preferred */
 };
 
 static bool first_visit(struct search *search, const struct stat *folder)
 {
-    char *identity =
-        g_strdup_printf("%jx:%jx", (uintmax_t)folder->st_dev, (uintmax_t)folder->st_ino);
-    const bool first = text_map_add(&search->visited, identity, &(size_t){0});
-    free(identity);
-    return first;
+    return g_hash_table_add(search->visited, g_strdup_printf("%jx:%jx", (uintmax_t)folder->st_dev,
+                                                             (uintmax_t)folder->st_ino));
 }
 
 /* The first of a result's files among `names`, or NULL. */
@@ -35,7 +29,7 @@ static const char *result_file_among(const struct strings *names)
     return NULL;
 }
 
-/* The samples can stand in for a summary, which summarize rebuilds from them. */
+/* A result without summary.csv counts if it has samples, from which summarize rebuilds it. */
 static bool add_result(struct search *search, const char *path, const struct strings *names)
 {
     const bool has_meta = strings_contain(names, "meta.csv");
@@ -51,15 +45,13 @@ static bool search_folder(struct search *search, const char *path);
 
 static bool search_entry(struct search *search, const char *folder, const char *name)
 {
-    char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
     struct stat status;
-    bool searched = lstat(path, &status) == 0 || fail_errno("cannot read %s", path);
-    if (searched && S_ISDIR(status.st_mode))
-        searched = search_folder(search, path);
-    else if (searched && S_ISLNK(status.st_mode) && folder_exists(path))
+    if (lstat(path, &status) != 0)
+        return fail_errno("cannot read %s", path);
+    if (S_ISLNK(status.st_mode) && folder_exists(path))
         strings_add(&search->links, path);
-    free(path);
-    return searched;
+    return !S_ISDIR(status.st_mode) || search_folder(search, path);
 }
 
 static bool search_folder(struct search *search, const char *path)
@@ -73,26 +65,25 @@ static bool search_folder(struct search *search, const char *path)
                     path);
     if (!first_visit(search, &status))
         return true;
-    struct strings names = {0};
+    g_auto(auto_strings) names = {0};
     bool searched = folder_list(path, &names);
     if (searched && result_file_among(&names))
-        searched = add_result(search, path, &names);
-    else
-        for (size_t i = 0; i < names.count && searched; i++)
-            searched = search_entry(search, path, names.items[i]);
-    strings_free(&names);
+        return add_result(search, path, &names);
+    for (size_t i = 0; i < names.count && searched; i++)
+        searched = search_entry(search, path, names.items[i]);
     return searched;
 }
 
 bool store_find(const char *path, struct strings *folders)
 {
     const size_t before = folders->count;
-    struct search search = {.found = folders};
+    g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    struct search search = {.found = folders, .visited = visited};
     bool searched = search_folder(&search, path);
     for (size_t i = 0; i < search.links.count && searched; i++)
         searched = search_folder(&search, search.links.items[i]);
     strings_free(&search.links);
-    text_map_free(&search.visited);
+
     if (!searched)
         return false;
     if (folders->count == before)

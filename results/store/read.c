@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "results/columns.h"
-#include "results/csv/read.h"
+#include "results/csv/cells.h"
 #include "results/legacy.h"
 #include "results/meta.h"
 #include "results/store/read.h"

@@ -1,5 +1,4 @@
-/* Writing a result's files. */
-#include <stdlib.h>
+#include "results/store/write.h"
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -7,7 +6,6 @@
 #include "results/csv/read.h"
 #include "results/csv/write.h"
 #include "results/meta.h"
-#include "results/store/write.h"
 #include "util/fail.h"
 #include "util/file.h"
 #include "util/notify.h"
@@ -49,7 +47,6 @@ static void print_summary(struct csv_writer *writer, const struct result *result
 
 static void print_counters(struct csv_writer *writer, const struct result *result)
 {
-
     csv_put_names(writer, key_columns);
     csv_put_names(writer, counter_columns);
     csv_end_line(writer);
@@ -87,23 +84,19 @@ static void print_latencies(struct csv_writer *writer, const struct result *resu
 static bool write_file(const struct result *result, const char *folder, const char *name,
                        file_printer *print)
 {
-    char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
     struct csv_writer writer = {.file = file_create(path)};
     if (writer.file)
         print(&writer, result);
-    const bool written = writer.file && file_close(writer.file, path);
-    free(path);
-    return written;
+    return writer.file && file_close(writer.file, path);
 }
 
-/* Nothing may be written that the reader would refuse. */
+/* The reader refuses a longer field, so such a result could not be opened. */
 static bool meta_fits(const struct result *result)
 {
     for (size_t i = 0; i < result->meta_count; i++) {
-        char *visible = text_printable(result->meta[i].value);
-        const size_t length = strlen(visible);
-        free(visible);
-        if (length >= FIELD_LIMIT)
+        g_autofree char *visible = text_printable(result->meta[i].value);
+        if (strlen(visible) >= FIELD_LIMIT)
             return fail("%s is longer than the limit of %d KiB", result->meta[i].key,
                         FIELD_LIMIT >> 10);
     }
@@ -131,9 +124,9 @@ bool store_write(struct result *result, const char *folder)
 
 bool store_replace_summary(const struct result *result, const char *folder)
 {
-    char *name = g_strdup_printf(".vdsobench-partial-%ld.csv", (long)getpid());
-    char *temporary = g_build_filename(folder, name, NULL);
-    char *target = g_build_filename(folder, "summary.csv", NULL);
+    g_autofree char *name = g_strdup_printf(".vdsobench-partial-%ld.csv", (long)getpid());
+    g_autofree char *temporary = g_build_filename(folder, name, NULL);
+    g_autofree char *target = g_build_filename(folder, "summary.csv", NULL);
     struct stat old;
     const bool replaced =
         write_file(result, folder, name, print_summary) &&
@@ -142,8 +135,6 @@ bool store_replace_summary(const struct result *result, const char *folder)
         (rename(temporary, target) == 0 || fail_errno("cannot replace %s", target));
     if (!replaced && file_is_regular(temporary) && unlink(temporary) != 0)
         notify("cannot remove %s", temporary);
-    free(target);
-    free(temporary);
-    free(name);
+
     return replaced;
 }

@@ -1,5 +1,4 @@
 /* vdsobench import: other tools' posted output becomes result folders. */
-#include <stdlib.h>
 
 #include "results/import/import.h"
 #include "results/meta.h"
@@ -48,11 +47,10 @@ static bool write_results(struct import *import, const struct settings *settings
     struct staged_folder staged = {0};
     bool written = interrupt_catch() && folder_stage(&staged, settings->output);
     for (size_t i = 0; i < import->count && written; i++) {
-        char *folder = g_strdup_printf("%s/%zu", staged.temporary, i + 1);
+        g_autofree char *folder = g_strdup_printf("%s/%zu", staged.temporary, i + 1);
         describe(&import->results[i], settings, import->count == 1);
         written = folder_make(folder) && store_write(&import->results[i], folder) &&
                   (!interrupt_came() || fail("interrupted"));
-        free(folder);
     }
     written = written && folder_publish(&staged);
     folder_discard(&staged);
@@ -64,14 +62,12 @@ static void list_results(const struct import *import, const char *output)
 {
     for (size_t i = 0; i < import->count; i++) {
         const struct result *result = &import->results[i];
-        char *line = g_strdup_printf("%s%s%zu  %zu %s from %s  %s", output,
-                                     g_str_has_suffix(output, "/") ? "" : "/", i + 1,
-                                     result->row_count, result->row_count == 1 ? "row" : "rows",
-                                     meta_get(result, "import.source"), meta_get(result, "label"));
-        char *visible = text_printable(line);
+        g_autofree char *line = g_strdup_printf(
+            "%s%s%zu  %zu %s from %s  %s", output, g_str_has_suffix(output, "/") ? "" : "/", i + 1,
+            result->row_count, result->row_count == 1 ? "row" : "rows",
+            meta_get(result, "import.source"), meta_get(result, "label"));
+        g_autofree char *visible = text_printable(line);
         puts(visible);
-        free(visible);
-        free(line);
     }
 }
 
@@ -92,10 +88,10 @@ static bool import_file(const char *path, const struct settings *settings)
 static enum exit_status run(int argc, char **argv)
 {
     struct settings settings = {0};
-    struct strings operands = {0};
+    g_auto(auto_strings) operands = {0};
     const bool imported = options_parse(&import_command, argc, argv, &settings, &operands) &&
                           import_file(operands.items[0], &settings);
-    strings_free(&operands);
+
     return imported ? EXIT_FINE : EXIT_TROUBLE;
 }
 
@@ -130,14 +126,11 @@ const struct command import_command = {
     .summary = "turn other tools' posted output into results",
     .description =
         "Reads the output of vdsotest, perf bench syscall and the kernel's vdso_test_getrandom "
-        "from "
-        "FILE, or from standard input for -. It may be part of a mail or of Markdown: quoted, "
+        "from FILE, or from standard input for -. It may be part of a mail or of Markdown: quoted, "
         "quoted-printable, with prose between.\n"
         "Each block or column becomes a result, DIR/1, DIR/2 and so on in the file's order, "
-        "labelled "
-        "by its heading. Imported rows have no interval, and their entry is unknown. Ambiguous "
-        "text "
-        "stops the import, with the line and the cause.",
+        "labelled by its heading. Imported rows have no interval, and their entry is unknown. "
+        "Ambiguous text stops the import, with the line and the cause.",
     .options = options,
     .examples = examples,
     .run = run,

@@ -22,7 +22,7 @@ static struct table *table_of(struct document *doc, const char *const *titles)
 static void add_facts(struct document *doc, const struct vdso_image *image)
 {
     static const char *const hash_tables[] = {"none", "SysV", "GNU", "SysV and GNU"};
-    const struct image_facts facts = read_image_facts(image);
+    const struct image_facts facts = inspection_facts(image);
     document_heading(doc, "Image");
     document_item(doc, "name: %s", *facts.soname ? facts.soname : "none");
     document_item(doc, "format: %zu-bit ELF, %zu bytes", 8 * sizeof(void *), facts.size);
@@ -35,9 +35,9 @@ static void add_facts(struct document *doc, const struct vdso_image *image)
 
 static void add_mappings(struct document *doc)
 {
-    struct kernel_mapping *mappings = NULL;
+    g_autofree struct kernel_mapping *mappings = NULL;
     size_t count = 0;
-    if (!list_kernel_mappings(&mappings, &count))
+    if (!inspection_mappings(&mappings, &count))
         notify("the mappings are left out: %s", fail_message());
     if (count)
         document_heading(doc, "Mappings");
@@ -49,7 +49,6 @@ static void add_mappings(struct document *doc)
         table_cell(table, "%" PRIu64, mappings[i].end - mappings[i].start);
         table_cell(table, "%s", mappings[i].permissions);
     }
-    kernel_mappings_free(mappings, count);
 }
 
 static void add_symbols(struct document *doc, const struct vdso_image *image)
@@ -76,8 +75,8 @@ static enum exit_status run_inspect(int argc, char **argv)
         return EXIT_TROUBLE;
     struct vdso_image image;
     const bool present = vdso_open_own(&image);
-    if (settings.dump &&
-        !(present ? dump_image(&image, settings.dump) : fail("this process has no vDSO to dump")))
+    if (settings.dump && !(present ? inspection_dump(&image, settings.dump)
+                                   : fail("this process has no vDSO to dump")))
         return EXIT_TROUBLE;
 
     struct document doc = {0};
