@@ -22,6 +22,12 @@ void text_append(char **text, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* The same, with `separator` in between unless *text is still empty. */
 void text_add(char **text, const char *separator, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* For scanning loops: g_str_has_prefix() measures the whole of `text` at every call. */
+static inline bool text_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 /* The position of `name` among NULL-terminated `names`, or -1. */
 int text_index(const char *const *names, const char *name);
 char *text_join(const char *const *names, const char *separator);

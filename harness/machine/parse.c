@@ -8,7 +8,7 @@
 char *parse_field(const char *text, const char *name)
 {
     for (const char *line = text; *line; line += strcspn(line, "\n"), line += *line != '\0') {
-        if (strncmp(line, name, strlen(name)) != 0)
+        if (!text_starts_with(line, name))
             continue;
         const char *value = line + strlen(name) + strspn(line + strlen(name), " \t");
         if (*value++ != ':')

@@ -3,38 +3,38 @@
 #define RESULTS_IMPORT_BLOCKS_H
 
 #include "results/import/headings.h"
-#include "results/import/importer.h"
+#include "results/import/scan.h"
+#include "results/key.h"
 #include "util/strings.h"
-#include "util/text_map.h"
 
 struct figure_line {
-    struct reading reading;
-    const char *tool;
+    struct scanned_row scanned;
+
     size_t line;
     bool lacks_vdso; /* a note beside it says so */
 };
 
-struct block {
+struct figure_block {
     struct figure_line *lines;
     size_t count;
     size_t depth;
     struct heading heading;
     const struct post_line *above; /* the text before it; NULL when it follows other figures */
-    struct text_map rows;          /* from a row's name to its line */
+    struct keys rows;              /* of `lines`, in the same order */
 };
 
 /* Zeroed means empty. Borrows from the post. */
-struct blocks {
-    struct block *items;
+struct figure_blocks {
+    struct figure_block *items;
     size_t count;
 };
 
 /* On false, fail_message() names the line and the cause. */
-bool find_blocks(const struct post *post, const char *name, struct blocks *blocks,
+bool blocks_find(const struct post *post, const char *name, struct figure_blocks *blocks,
                  struct strings *warnings);
-void blocks_free(struct blocks *blocks);
+void blocks_free(struct figure_blocks *blocks);
 
 /* Adds a warning about a line; after many, only one that says that there are more. */
-void warn_of_line(struct strings *warnings, const char *name, size_t line, const char *text);
+void blocks_warn(struct strings *warnings, const char *name, size_t line, const char *text);
 
 #endif

@@ -1,11 +1,6 @@
-/*
- * The kernel's selftest vdso_test_getrandom, which asks for four bytes a call:
- *   vdso: 25000000 times in 0.527882568 seconds
- *   vdso: 25000000 x 256 times in 29.405172862 seconds
- */
-#include <stdio.h>
+#include "results/import/getrandom.h"
 
-#include "results/import/importer.h"
+#include <glib.h>
 
 static const struct figure_format seconds_format = {NUMBER_FRACTION, {"seconds"}, NULL};
 
@@ -17,26 +12,25 @@ static bool is_mode(const char *text)
     return !*text;
 }
 
-static enum line_kind read_line(const char *text, struct reading *reading, char memory[NAME_SIZE])
+enum line_kind getrandom_read(const char *text, struct scanned_row *scanned,
+                              char state[SCAN_NAME_SIZE])
 {
-    (void)memory;
+    (void)state;
     if (is_mode(text))
-        return LINE_CHATTER;
+        return LINE_IGNORED;
     double calls, threads = 1;
-    if (!scan_path(&text, &reading->path) || !scan_words(&text, ":") ||
+    if (!scan_path(&text, &scanned->path) || !scan_words(&text, ":") ||
         !scan_count(&text, &calls) || (scan_words(&text, "x") && !scan_count(&text, &threads)) ||
         !scan_words(&text, "times in") || threads < 1 || threads > UINT32_MAX)
         return LINE_FOREIGN;
-    snprintf(reading->name, NAME_SIZE, "getrandom-4");
-    reading->threads = (uint32_t)threads;
+    g_strlcpy(scanned->name, "getrandom-4", SCAN_NAME_SIZE);
+    scanned->threads = (uint32_t)threads;
     /* The threads share an unknown number of CPUs, so their time says nothing of one call's. */
-    reading->is_throughput = threads > 1;
-    const enum line_kind kind = scan_figures(text, &seconds_format, reading);
-    for (size_t i = 0; i < reading->column_count; i++) {
-        const double seconds = reading->figures[i];
-        reading->figures[i] = threads > 1 ? calls * threads / seconds : seconds * 1e9 / calls;
+    scanned->is_throughput = threads > 1;
+    const enum line_kind kind = scan_figures(text, &seconds_format, scanned);
+    for (size_t i = 0; i < scanned->column_count; i++) {
+        const double seconds = scanned->figures[i];
+        scanned->figures[i] = threads > 1 ? calls * threads / seconds : seconds * 1e9 / calls;
     }
     return kind;
 }
-
-const struct importer getrandom_importer = {"vdso_test_getrandom", {"000 times in "}, read_line};

@@ -1,8 +1,6 @@
 #include "results/import/headings.h"
 
-#include <ctype.h>
-#include <stdlib.h>
-#include <strings.h>
+#include "results/import/importer.h"
 
 #include "util/text.h"
 
@@ -12,7 +10,7 @@ enum { TITLE_WORDS = 5, HEADING_REACH = 8, WRAPPED_LENGTH = 55, INFORMAL = HEADI
 static bool has_letter_or_digit(const char *text)
 {
     for (; *text; text++)
-        if (isalnum((unsigned char)*text) || ((uint8_t)*text > 0xc2 && (uint8_t)*text != 0xe2))
+        if (g_ascii_isalnum(*text) || ((uint8_t)*text > 0xc2 && (uint8_t)*text != 0xe2))
             return true;
     return false;
 }
@@ -28,15 +26,14 @@ static bool is_command(const char *text)
            (g_str_has_prefix(text, "perf bench ") && !g_str_has_suffix(text, ":"));
 }
 
-bool is_filler(const char *text)
+bool heading_is_filler(const char *text)
 {
     static const char *const markup[] = {"<pre>",  "</pre>", "<code>", "</code>",    "<details>",
                                          "[snip]", "<snip>", "(snip)", "</details>", NULL};
     if (!has_letter_or_digit(text) || g_str_has_prefix(text, "```") ||
         g_str_has_prefix(text, "~~~") || text_index(markup, text) >= 0)
         return true;
-    return is_command(text) && (strstr(text, "vdsotest") || strstr(text, "perf bench") ||
-                                strstr(text, "vdso_test_getrandom"));
+    return is_command(text) && importer_mentions_command(text);
 }
 
 /* 1 for "# " or a line of = below, 2 for "## " or a line of -, and so on. */
@@ -58,18 +55,18 @@ static void drop_colon(char *text)
         text[strlen(text) - 1] = '\0';
 }
 
-/* Removes what only dresses a heading, such as "**After:**" or "== After =="; true if it did. */
-static bool undress(char **text)
+/* Strips the marks of a heading such as "**After:**" or "== After =="; true if it had any. */
+static bool strip_marks(char **text)
 {
     const bool has_colon = g_str_has_suffix(*text, ":");
     drop_colon(*text);
     char *start = *text, *end = start + strlen(start);
     while (end - start > 2 && *start == end[-1] && strchr("=*-~", *start))
         start++, *--end = '\0';
-    const bool dressed = start != *text;
+    const bool enclosed = start != *text;
     *text = g_strstrip(start);
     drop_colon(*text);
-    return has_colon || dressed;
+    return has_colon || enclosed;
 }
 
 static size_t count_words(const char *text)
@@ -80,7 +77,7 @@ static size_t count_words(const char *text)
     return count;
 }
 
-/* Cuts between characters. */
+/* Too long a text is cut at the start of a UTF-8 character. */
 static void set_label(char label[LABEL_SIZE], const char *text)
 {
     size_t length = strnlen(text, LABEL_SIZE - 1);
@@ -95,7 +92,7 @@ static char *unwrapped(const struct post *post, size_t index)
     const struct post_line *line = &post->lines[index];
     const char *above = index && line[-1].depth == line->depth ? line[-1].text : "";
     const size_t length = strlen(above);
-    if (length < WRAPPED_LENGTH || !islower((unsigned char)line->text[0]) ||
+    if (length < WRAPPED_LENGTH || !g_ascii_islower(line->text[0]) ||
         strchr(".:!?)", above[length - 1]) || strchr(above, ':') ||
         count_words(above) <= TITLE_WORDS)
         return g_strdup(line->text);
@@ -104,8 +101,8 @@ static char *unwrapped(const struct post *post, size_t index)
     return g_strdup_printf("%s %s", above, line->text);
 }
 
-/* A mail's header, greeting, attributions and tags, none of which speaks of the figures. */
-static bool is_mail_furniture(const struct post *post, size_t index, struct outline *outline)
+/* A mail's header, greeting, attributions and tags, which are never headings. */
+static bool is_mail_boilerplate(const struct post *post, size_t index, struct outline *outline)
 {
     static const char *const header_starts[] = {
         "From:", "Subject:", "Received:", "Return-Path:", "Date:", "To:", "Cc:", "Content-"};
@@ -131,20 +128,20 @@ static enum heading_rank rank_of(const char *text, bool marked)
     return is_sentence ? RANK_SENTENCE : RANK_TITLE;
 }
 
-struct heading read_heading(const struct post *post, size_t index, struct outline *outline)
+struct heading heading_read(const struct post *post, size_t index, struct outline *outline)
 {
     const struct post_line *line = &post->lines[index];
     struct heading heading = {.line = line->number, .depth = line->depth};
-    if (is_mail_furniture(post, index, outline))
+    if (is_mail_boilerplate(post, index, outline))
         return heading;
     const size_t level = heading_level(post, index);
-    char *copy = level == INFORMAL ? unwrapped(post, index) : g_strdup(line->text);
+    g_autofree char *copy = level == INFORMAL ? unwrapped(post, index) : g_strdup(line->text);
     char *text = g_strstrip(copy + (level == INFORMAL ? 0 : strspn(copy, "#")));
-    const bool marked = undress(&text) || level != INFORMAL;
+    const bool marked = strip_marks(&text) || level != INFORMAL;
     heading.in_outline = level != INFORMAL;
     heading.rank = rank_of(text, marked);
     set_label(heading.label, text);
-    free(copy);
+
     for (size_t i = 1; i < HEADING_LEVELS; i++) {
         if (i < level && *outline->headings[i])
             set_label(heading.section, outline->headings[i]);
@@ -154,7 +151,7 @@ struct heading read_heading(const struct post *post, size_t index, struct outlin
     return heading;
 }
 
-void prefer_heading(struct heading *best, const struct heading *later)
+void heading_prefer(struct heading *best, const struct heading *later)
 {
     const struct heading earlier = *best;
     const bool is_stale = !earlier.in_outline && later->line > earlier.line + HEADING_REACH;
@@ -175,28 +172,27 @@ static bool is_side_title(const char *title)
         "api",      "benchmark", "diff",       "delta",       "change", "gain", "speedup",
         "speed-up", "ratio",     "difference", "improvement", "remark", "note", "notes"};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        if (strcasecmp(title, words[i]) == 0)
+        if (g_ascii_strcasecmp(title, words[i]) == 0)
             return true;
     return strchr(title, '%');
 }
 
 static void split_titles(const char *text, struct strings *titles)
 {
-    struct strings cells = {0};
+    g_auto(auto_strings) cells = {0};
     strings_split(&cells, text, "|\t");
     for (size_t i = 0; i < cells.count; i++) {
         char *title = cells.items[i];
-        undress(&title);
+        strip_marks(&title);
         if (!is_side_title(title))
             strings_add(titles, title);
     }
-    strings_free(&cells);
 }
 
-void read_column_titles(const char *text, size_t count, struct strings *titles)
+void heading_column_titles(const char *text, size_t count, struct strings *titles)
 {
     static const char *const gaps[] = {"  ", " vs. ", " vs ", " -> ", " => "};
-    char *marked = g_strndup(text, count * LABEL_SIZE);
+    g_autofree char *marked = g_strndup(text, count * LABEL_SIZE);
     for (size_t i = 0; i < G_N_ELEMENTS(gaps); i++)
         for (char *gap = marked; (gap = strstr(gap, gaps[i]));)
             memset(gap, '|', strlen(gaps[i]));
@@ -205,5 +201,4 @@ void read_column_titles(const char *text, size_t count, struct strings *titles)
         split_titles(marked, titles);
     if (titles->count != count)
         strings_free(titles);
-    free(marked);
 }

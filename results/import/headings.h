@@ -7,14 +7,14 @@
 
 enum { LABEL_SIZE = 200, HEADING_LEVELS = 7 };
 
-/* From the weakest claim to be a label to the strongest. */
+/* How much a line looks like a label, in rising order. */
 enum heading_rank { RANK_NONE, RANK_SENTENCE, RANK_TITLE, RANK_MARKED };
 
 struct heading {
     enum heading_rank rank;
     size_t line, depth;
     bool in_outline;    /* a Markdown or underlined heading */
-    bool needs_section; /* a sentence that only leads from its section's heading to the figures */
+    bool needs_section; /* the label is a sentence, so the section's heading goes before it */
     char label[LABEL_SIZE];
     char section[LABEL_SIZE]; /* the heading above it in the document's outline */
 };
@@ -25,13 +25,13 @@ struct outline {
     bool in_mail_header;
 };
 
-/* Whether a line divides no more than an empty one does: a rule, a fence, a tool's command line. */
-bool is_filler(const char *text);
+/* Whether a line is ignored like an empty one: a rule, a code fence, a tool's command line. */
+bool heading_is_filler(const char *text);
 /* Reads a line that is neither filler nor a tool's output. */
-struct heading read_heading(const struct post *post, size_t index, struct outline *outline);
+struct heading heading_read(const struct post *post, size_t index, struct outline *outline);
 /* Replaces `best` if the `later` line of the same stretch of text is the better label. */
-void prefer_heading(struct heading *best, const struct heading *later);
+void heading_prefer(struct heading *best, const struct heading *later);
 /* Adds the titles in a line that stands above `count` columns; nothing when it has none. */
-void read_column_titles(const char *text, size_t count, struct strings *titles);
+void heading_column_titles(const char *text, size_t count, struct strings *titles);
 
 #endif

@@ -1,8 +1,6 @@
 /* Each column of each block becomes a result. */
 #include "results/import/import.h"
 
-#include <stdlib.h>
-
 #include "results/import/blocks.h"
 #include "results/legacy.h"
 #include "results/meta.h"
@@ -11,88 +9,80 @@
 #include "util/memory.h"
 #include "util/text.h"
 
-/* In ns or calls per second; anything outside is a tool's rounding to 0, or a slip. */
+/* In ns or calls per second; anything outside is a tool's rounding to 0, or a typing error. */
 #define LEAST_FIGURE 1e-3
 #define GREATEST_FIGURE 1e13
 
 struct builder {
     const char *name;
-    const struct blocks *blocks;
+    const struct figure_blocks *blocks;
     struct import *import;
 };
 
-/* What a case calls: the name of clock-getres-tai's function is its first two words. */
-static char *function_of(const char *case_name)
+/* The function that a case calls, interned: clock_getres for clock-getres-tai. */
+static const char *function_of(const char *case_name)
 {
     const char *clock =
         g_str_has_prefix(case_name, "clock-") ? strchr(case_name + strlen("clock-"), '-') : NULL;
-    char *function = clock ? g_strndup(case_name, clock - case_name) : g_strdup(case_name);
-    for (char *hyphen; (hyphen = strchr(function, '-'));)
-        *hyphen = '_';
-    return function;
+    g_autofree char *function =
+        clock ? g_strndup(case_name, clock - case_name) : g_strdup(case_name);
+    return g_intern_string(g_strdelimit(function, "-", '_'));
 }
 
-static void find_missing_functions(const struct block *block, struct text_map *missing)
+/* The set of the functions that the block's notes say the vDSO lacks. */
+static GHashTable *missing_functions(const struct figure_block *block)
 {
-    for (size_t i = 0; i < block->count; i++) {
-        char *function = function_of(block->lines[i].reading.name);
+    GHashTable *missing = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < block->count; i++)
         if (block->lines[i].lacks_vdso)
-            text_map_add(missing, function, &(size_t){0});
-        free(function);
-    }
+            g_hash_table_add(missing, (char *)function_of(block->lines[i].scanned.name));
+    return missing;
 }
 
-static void fill_row(struct row *row, const struct reading *reading, double figure,
-                     const struct text_map *missing)
+static void fill_row(struct row *row, const struct scanned_row *scanned, double figure,
+                     GHashTable *missing)
 {
-    char *function = function_of(reading->name);
+    const char *function = function_of(scanned->name);
     const bool lacks_vdso =
-        g_str_equal(reading->path, "vdso") && text_map_find(missing, function, &(size_t){0});
-    if (lacks_vdso && (reading->times_a_stub || isnan(figure))) {
-        char *reason = g_strdup_printf("the vDSO has no %s", function);
+        g_str_equal(scanned->path, "vdso") && g_hash_table_contains(missing, function);
+    if (lacks_vdso && (scanned->times_a_stub || isnan(figure))) {
+        g_autofree char *reason = g_strdup_printf("the vDSO has no %s", function);
         row_set_status(row, STATUS_UNAVAILABLE, REASON_NO_SYMBOL, reason);
-        free(reason);
+
     } else if (isnan(figure)) {
         row_set_status(row, STATUS_UNAVAILABLE, REASON_NOT_TESTED, "not tested");
     } else {
         row->quality = QUALITY_IMPORTED;
-        *(reading->is_throughput ? &row->figures.calls_per_s : &row->figures.ns.value) = figure;
+        *(scanned->is_throughput ? &row->figures.calls_per_s : &row->figures.ns.value) = figure;
     }
-    free(function);
 }
 
-static bool add_rows(const struct builder *builder, const struct block *block, size_t column,
+static bool add_rows(const struct builder *builder, const struct figure_block *block, size_t column,
                      struct result *result)
 {
-    struct text_map missing = {0};
-    struct strings tools = {0};
-    find_missing_functions(block, &missing);
+    g_autoptr(GHashTable) missing = missing_functions(block);
+    g_auto(auto_strings) tools = {0};
     for (size_t i = 0; i < block->count; i++) {
         const struct figure_line *line = &block->lines[i];
-        const double figure = line->reading.figures[column];
+        const double figure = line->scanned.figures[column];
         if (figure < LEAST_FIGURE || figure > GREATEST_FIGURE) {
-            warn_of_line(&builder->import->warnings, builder->name, line->line,
-                         "a figure is left out: it is 0, or too large to be a measurement");
+            blocks_warn(&builder->import->warnings, builder->name, line->line,
+                        "a figure is left out: it is 0, or too large to be a measurement");
             continue;
         }
-        const struct key key = key_with_threads(key_usual(line->reading.name, line->reading.path),
-                                                line->reading.threads);
-        struct row *row = result_add_row(result, &key);
+        struct row *row = result_add_row(result, &block->rows.items[i]);
         legacy_complete(row);
-        fill_row(row, &line->reading, figure, &missing);
-        if (!strings_contain(&tools, line->tool))
-            strings_add(&tools, line->tool);
+        fill_row(row, &line->scanned, figure, missing);
+        strings_add_once(&tools, line->scanned.tool);
     }
-    char *source = strings_join(&tools, ", ");
+    g_autofree char *source = strings_join(&tools, ", ");
     meta_set(result, "import.source", "%s", source);
-    free(source);
-    strings_free(&tools);
-    text_map_free(&missing);
+
     return result->row_count || fail("%s:%zu: no figure of this block can be a measurement",
                                      builder->name, block->lines[0].line);
 }
 
-static size_t count_alike(const struct blocks *blocks, const struct heading *heading,
+static size_t count_alike(const struct figure_blocks *blocks, const struct heading *heading,
                           bool in_section)
 {
     size_t count = 0;
@@ -103,7 +93,7 @@ static size_t count_alike(const struct blocks *blocks, const struct heading *hea
 }
 
 /* The heading, with as much more as it takes to tell the block from the others. */
-static char *block_label(const struct builder *builder, const struct block *block)
+static char *block_label(const struct builder *builder, const struct figure_block *block)
 {
     const struct heading *heading = &block->heading;
     const bool has_section =
@@ -118,13 +108,13 @@ static char *block_label(const struct builder *builder, const struct block *bloc
     return label;
 }
 
-static bool add_results(const struct builder *builder, const struct block *block)
+static bool add_results(const struct builder *builder, const struct figure_block *block)
 {
-    const size_t columns = block->lines[0].reading.column_count;
-    char *label = block_label(builder, block);
-    struct strings titles = {0};
+    const size_t columns = block->lines[0].scanned.column_count;
+    g_autofree char *label = block_label(builder, block);
+    g_auto(auto_strings) titles = {0};
     if (columns > 1 && block->above)
-        read_column_titles(block->above->text, columns, &titles);
+        heading_column_titles(block->above->text, columns, &titles);
     bool added = true;
     for (size_t column = 0; column < columns && added; column++) {
         struct result *result = APPEND(builder->import->results, builder->import->count);
@@ -141,18 +131,17 @@ static bool add_results(const struct builder *builder, const struct block *block
         meta_set(result, "method", "imported");
         added = add_rows(builder, block, column, result);
     }
-    strings_free(&titles);
-    free(label);
+
     return added;
 }
 
 bool import_text(FILE *file, const char *name, struct import *import)
 {
     struct post post = {0};
-    struct blocks blocks = {0};
+    struct figure_blocks blocks = {0};
     const struct builder builder = {name, &blocks, import};
     bool imported =
-        post_read(file, name, &post) && find_blocks(&post, name, &blocks, &import->warnings);
+        post_read(file, name, &post) && blocks_find(&post, name, &blocks, &import->warnings);
     for (size_t i = 0; i < blocks.count && imported; i++)
         imported = add_results(&builder, &blocks.items[i]);
     blocks_free(&blocks);

@@ -1,8 +1,5 @@
 #include "results/import/post.h"
 
-#include <ctype.h>
-#include <stdlib.h>
-
 #include "util/fail.h"
 #include "util/lines.h"
 #include "util/memory.h"
@@ -28,13 +25,13 @@ static bool has_encoded_blank(const char *text)
 {
     const bool has_unit = strstr(text, "sec");
     for (const char *sign = text; (sign = strchr(sign, '=')); sign++)
-        if ((g_str_has_prefix(sign, "=20") || g_str_has_prefix(sign, "=09")) &&
-            (sign == text || !isalnum((unsigned char)sign[-1]) || sign[3] == '=' || has_unit))
+        if ((text_starts_with(sign, "=20") || text_starts_with(sign, "=09")) &&
+            (sign == text || !g_ascii_isalnum(sign[-1]) || sign[3] == '=' || has_unit))
             return true;
     return false;
 }
 
-/* A pasted body comes without its header, so the encoding's own traces count too. */
+/* A pasted body has no Content-Transfer-Encoding header, so typical escapes count too. */
 static bool shows_quoted_printable(const char *text)
 {
     if (!strchr(text, '='))
@@ -60,7 +57,7 @@ static void decode_escapes(char *text)
     char *end = text;
     while (*text) {
         if (text[0] == '=' && text[1] && text[2] && strchr("0123456789ABCDEF", text[1]) &&
-            strchr("0123456789ABCDEF", text[2]) && !g_str_has_prefix(text, "=00")) {
+            strchr("0123456789ABCDEF", text[2]) && !text_starts_with(text, "=00")) {
             *end++ = (char)strtol((char[]){text[1], text[2], '\0'}, NULL, 16);
             text += 3;
         } else {
@@ -74,23 +71,21 @@ static void decode_escapes(char *text)
 static char *decode_line(const struct post *raw, size_t *index)
 {
     const struct post_line *lines = raw->lines + *index;
-    size_t count = 1, size = strlen(lines[0].text) + 1;
-    for (; *index + count < raw->count && has_soft_break(lines[count - 1].text); count++)
-        size += strlen(lines[count].text);
+    size_t count = 1;
+    while (*index + count < raw->count && has_soft_break(lines[count - 1].text))
+        count++;
     /* Where the encoded text was quoted as it stood, each piece starts with the quote marks. */
     const size_t marks = lines[0].text[0] == '>' ? strspn(lines[0].text, "> ") : 0;
-    char *joined = g_malloc0_n(size, 1), *end = joined;
+    GString *joined = g_string_new("");
     for (size_t i = 0; i < count; i++) {
         const char *piece = lines[i].text;
         for (size_t mark = 0; i && mark < marks && *piece == lines[0].text[mark]; mark++)
             piece++;
-        end = stpcpy(end, piece);
-        if (has_soft_break(piece))
-            *--end = '\0';
+        g_string_append_len(joined, piece, (gssize)strlen(piece) - has_soft_break(piece));
     }
     *index += count;
-    decode_escapes(joined);
-    return joined;
+    decode_escapes(joined->str);
+    return g_string_free(joined, FALSE);
 }
 
 /* Mailers indent with no-break spaces; a single one between digits separates thousands. */
@@ -103,10 +98,10 @@ static void replace_wide_spaces(char *text)
         size_t length = 0;
         for (size_t i = 0; i < G_N_ELEMENTS(spaces) && !length; i++)
             length =
-                *text == *spaces[i] && g_str_has_prefix(text, spaces[i]) ? strlen(spaces[i]) : 0;
+                *text == *spaces[i] && text_starts_with(text, spaces[i]) ? strlen(spaces[i]) : 0;
         if (length) {
-            const bool in_number = end > start && isdigit((unsigned char)end[-1]) &&
-                                   isdigit((unsigned char)text[length]);
+            const bool in_number =
+                end > start && g_ascii_isdigit(end[-1]) && g_ascii_isdigit(text[length]);
             *end++ = in_number ? '\'' : ' ';
         } else {
             length = text_decode(text, &(uint32_t){0});
@@ -124,7 +119,7 @@ static void add_line(struct post *post, char *text, size_t number)
     size_t depth = 0;
     for (;; depth++) {
         text += strspn(text, " \t");
-        if (*text != '>' && !g_str_has_prefix(text, "&gt;"))
+        if (*text != '>' && !text_starts_with(text, "&gt;"))
             break;
         text += *text == '>' ? 1 : strlen("&gt;");
     }
@@ -139,11 +134,10 @@ bool post_read(FILE *file, const char *name, struct post *post)
     const bool read = lines_read_stream(file, name, POST_LIMIT, collect_line, &collector);
     for (size_t i = 0; read && i < raw->count;) {
         const size_t number = raw->lines[i].number;
-        char *text =
+        g_autofree char *text =
             collector.quoted_printable ? decode_line(raw, &i) : g_strdup(raw->lines[i++].text);
         for (char *rest = text, *piece; (piece = strsep(&rest, "\n"));)
             add_line(post, piece, number);
-        free(text);
     }
     if (post->count)
         post->lines[post->count - 1].may_be_cut = !collector.ended;
@@ -163,12 +157,12 @@ void post_free(struct post *post)
 static size_t markup_length(const char *text)
 {
     static const char *const marks[] = {"`", "*", "<pre>", "</pre>", "<code>", "</code>", "<br>"};
-    if (g_str_has_prefix(text, "\033[")) {
+    if (text_starts_with(text, "\033[")) {
         const size_t length = 2 + strspn(text + 2, "0123456789;");
-        return isalpha((unsigned char)text[length]) ? length + 1 : 0;
+        return g_ascii_isalpha(text[length]) ? length + 1 : 0;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
-        if (*text == *marks[i] && g_str_has_prefix(text, marks[i]))
+        if (*text == *marks[i] && text_starts_with(text, marks[i]))
             return strlen(marks[i]);
     return 0;
 }
@@ -182,7 +176,7 @@ static const char *past_prefix(const char *text)
     return g_str_has_prefix(text, "- ") ? text + 1 : text;
 }
 
-char *without_markup(const char *text)
+char *post_without_markup(const char *text)
 {
     char *plain = g_malloc0_n(strlen(text) + 1, 1);
     for (char *end = plain; *text;) {

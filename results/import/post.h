@@ -22,6 +22,6 @@ bool post_read(FILE *file, const char *name, struct post *post);
 void post_free(struct post *post);
 
 /* A copy of a line without colours, emphasis, bullets, and a log's or KTAP's prefix. */
-char *without_markup(const char *text);
+char *post_without_markup(const char *text);
 
 #endif

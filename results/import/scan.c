@@ -1,24 +1,9 @@
-/* Words, numbers and columns of figures, for all importers. */
-#include <ctype.h>
-#include <math.h>
-#include <stdlib.h>
+#include "results/import/scan.h"
 
-#include "results/import/importer.h"
 #include "util/fail.h"
+#include <math.h>
 
 enum { NUMBER_SIZE = 32 };
-
-static const char DIGITS[] = "0123456789";
-
-static bool is_digit(char c)
-{
-    return isdigit((unsigned char)c);
-}
-
-static bool is_letter(char c)
-{
-    return isalpha((unsigned char)c);
-}
 
 static const char *past_blanks(const char *text)
 {
@@ -31,26 +16,27 @@ bool scan_words(const char **text, const char *words)
     for (; *words; words++) {
         if (*words == ' ')
             at = past_blanks(at);
-        else if (tolower((unsigned char)*at++) != tolower((unsigned char)*words))
+        else if (g_ascii_tolower(*at++) != g_ascii_tolower(*words))
             return false;
     }
-    if (is_letter(words[-1]) && is_letter(*at))
+    if (g_ascii_isalpha(words[-1]) && g_ascii_isalpha(*at))
         return false;
     *text = at;
     return true;
 }
 
-bool scan_name(const char **text, char name[NAME_SIZE])
+bool scan_name(const char **text, char name[SCAN_NAME_SIZE])
 {
     const char *at = past_blanks(*text);
     size_t length = 0;
-    while (length < NAME_SIZE &&
-           (is_letter(at[length]) || (length && at[length] && strchr("0123456789-_", at[length]))))
+    while (length < SCAN_NAME_SIZE &&
+           (g_ascii_isalpha(at[length]) ||
+            (length && at[length] && strchr("0123456789-_", at[length]))))
         length++;
-    if (!length || length == NAME_SIZE)
+    if (!length || length == SCAN_NAME_SIZE)
         return false;
     for (size_t i = 0; i < length; i++)
-        name[i] = (char)(at[i] == '_' ? '-' : tolower((unsigned char)at[i]));
+        name[i] = (char)(at[i] == '_' ? '-' : g_ascii_tolower(at[i]));
     name[length] = '\0';
     *text = at + length;
     return true;
@@ -71,9 +57,9 @@ bool scan_path(const char **text, const char **path)
 /* The length of the digits at `text`, with the marks between them. */
 static size_t number_length(const char *text)
 {
-    size_t length = strspn(text, DIGITS);
+    size_t length = strspn(text, G_CSET_DIGITS);
     while (length && text[length] && strchr(".,'_ ", text[length])) {
-        const size_t group = strspn(text + length + 1, DIGITS);
+        const size_t group = strspn(text + length + 1, G_CSET_DIGITS);
         const char *after = text + length + 1 + group;
         const bool starts_percentage = after[strspn(after, "0123456789.,")] == '%';
         if (!group || (text[length] == ' ' && (group != 3 || starts_percentage)))
@@ -88,12 +74,12 @@ static size_t number_length(const char *text)
 /* Whether these digits are in groups of three (or, as in India, two), with one kind of mark. */
 static bool is_grouped(const char *text, size_t length)
 {
-    const size_t first = strspn(text, DIGITS);
+    const size_t first = strspn(text, G_CSET_DIGITS);
     if (first >= length)
         return true;
     size_t group = 0;
     for (size_t at = first; at < length; at += 1 + group) {
-        group = strspn(text + at + 1, DIGITS);
+        group = strspn(text + at + 1, G_CSET_DIGITS);
         if (text[at] != text[first] || group < 2 || group > 3)
             return false;
     }
@@ -104,7 +90,7 @@ static bool is_grouped(const char *text, size_t length)
 static size_t decimal_mark(const char *text, size_t length, enum number_style style)
 {
     size_t last = length - 1;
-    while (last && is_digit(text[last]))
+    while (last && g_ascii_isdigit(text[last]))
         last--;
     if (!last || !strchr(".,", text[last]))
         return length;
@@ -129,7 +115,7 @@ static bool convert_number(const char *text, size_t length, enum number_style st
                     shown, text);
     char plain[NUMBER_SIZE] = "", *end = plain;
     for (size_t i = 0; i < length; i++)
-        if (i == mark || is_digit(text[i]))
+        if (i == mark || g_ascii_isdigit(text[i]))
             *end++ = (char)(i == mark ? '.' : text[i]);
     *number = strtod(plain, NULL);
     return true;
@@ -153,7 +139,7 @@ static bool scan_any(const char **text, const char *const *choices)
     return false;
 }
 
-bool starts_with_figure(const char *text, const struct figure_format *format)
+bool scan_is_figure(const char *text, const struct figure_format *format)
 {
     text = past_blanks(text);
     const char *after = text + number_length(text);
@@ -164,7 +150,7 @@ bool starts_with_figure(const char *text, const struct figure_format *format)
 struct columns_scan {
     const char *at;
     const struct figure_format *format;
-    struct reading *reading;
+    struct scanned_row *scanned;
     size_t brackets;
     bool in_prose;   /* after words that are neither figure nor separator */
     bool lacks_unit; /* the last figure has none, and so needs a later one's */
@@ -173,10 +159,10 @@ struct columns_scan {
 
 static bool add_figure(struct columns_scan *scan, double figure)
 {
-    struct reading *reading = scan->reading;
-    if (reading->column_count == COLUMN_LIMIT)
-        return fail("more columns than the limit of %d", COLUMN_LIMIT);
-    reading->figures[reading->column_count++] = figure;
+    struct scanned_row *scanned = scan->scanned;
+    if (scanned->column_count == SCAN_COLUMN_LIMIT)
+        return fail("more columns than the limit of %d", SCAN_COLUMN_LIMIT);
+    scanned->figures[scanned->column_count++] = figure;
     return true;
 }
 
@@ -194,7 +180,7 @@ static bool scan_number(struct columns_scan *scan, bool has_sign)
     }
     const bool has_unit = scan_any(&scan->at, scan->format->units);
     const bool in_remark = scan->brackets || scan->in_prose;
-    if ((has_sign || scan_any(&scan->at, comparatives)) && scan->reading->column_count)
+    if ((has_sign || scan_any(&scan->at, comparatives)) && scan->scanned->column_count)
         return true; /* a difference */
     if (has_sign)
         return fail("%.*s has a sign: it is a change, not a time", shown, start);
@@ -204,7 +190,7 @@ static bool scan_number(struct columns_scan *scan, bool has_sign)
                                  shown, start);
     double figure;
     scan->lacks_unit = !has_unit && scan->format->units[0];
-    if (!has_unit && is_letter(*scan->at))
+    if (!has_unit && g_ascii_isalpha(*scan->at))
         return fail("%.*s is followed by \"%.12s\", which is not the tool's unit", shown, start,
                     scan->at);
     return convert_number(start, length, scan->format->style, &figure) && add_figure(scan, figure);
@@ -218,9 +204,9 @@ static bool scan_sign(const char **text)
     if (!scan_any(&at, signs))
         return false;
     at += **text != '-' && *at == ' ';
-    if (is_digit(*at))
+    if (g_ascii_isdigit(*at))
         *text = at;
-    return is_digit(*at);
+    return g_ascii_isdigit(*at);
 }
 
 static bool scan_token(struct columns_scan *scan)
@@ -229,12 +215,12 @@ static bool scan_token(struct columns_scan *scan)
     static const char *const untested[] = {"not tested", "n/a", NULL};
     const bool in_remark = scan->brackets || scan->in_prose;
     const bool has_sign = scan_sign(&scan->at);
-    if (is_digit(*scan->at))
+    if (g_ascii_isdigit(*scan->at))
         return scan_number(scan, has_sign);
     if (!in_remark && scan_any(&scan->at, untested))
         return add_figure(scan, NAN);
     if (scan_any(&scan->at, separators) ||
-        (scan->format->scan_start && scan->format->scan_start(&scan->at, scan->reading)))
+        (scan->format->scan_start && scan->format->scan_start(&scan->at, scan->scanned)))
         return true;
     const char c = *scan->at++;
     if (c == '(' || c == '[') {
@@ -243,25 +229,25 @@ static bool scan_token(struct columns_scan *scan)
         scan->brackets -= scan->brackets > 0;
     } else if (!strchr("|/,;=>-", c)) {
         scan->in_prose |= !scan->brackets;
-        while (is_letter(c) && (is_letter(*scan->at) || is_digit(*scan->at)))
+        while (g_ascii_isalpha(c) && (g_ascii_isalpha(*scan->at) || g_ascii_isdigit(*scan->at)))
             scan->at++;
     }
     return true;
 }
 
 enum line_kind scan_figures(const char *text, const struct figure_format *format,
-                            struct reading *reading)
+                            struct scanned_row *scanned)
 {
-    struct columns_scan scan = {.at = text, .format = format, .reading = reading};
+    struct columns_scan scan = {.at = text, .format = format, .scanned = scanned};
     while (*(scan.at = past_blanks(scan.at)) && !(scan.lacks_unit && scan.in_prose))
         if (!scan_token(&scan))
             return LINE_AMBIGUOUS;
     if (scan.lacks_unit) {
         fail_set(false, "%.10g has no \"%s\" after it: add the unit, or put a remark in brackets",
-                 reading->figures[reading->column_count - 1], format->units[0]);
+                 scanned->figures[scanned->column_count - 1], format->units[0]);
         return LINE_AMBIGUOUS;
     }
-    if (reading->column_count)
+    if (scanned->column_count)
         return LINE_FIGURES;
     fail_set(false, scan.saw_ratio ? "it holds a percentage or a ratio, and no time"
                                    : "it holds no figure");

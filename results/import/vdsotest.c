@@ -1,11 +1,5 @@
-/*
- * vdsotest, in its present and its older format:
- *   clock-gettime-tai:    vdso: 23 nsec/call
- *   getcpu vdso calls per second:   4972290 (1.01x speedup)
- */
-#include <ctype.h>
+#include "results/import/vdsotest.h"
 
-#include "results/import/importer.h"
 #include "util/fail.h"
 
 /* A colon, or the bar of a Markdown table. */
@@ -15,26 +9,26 @@ static bool scan_divider(const char **text)
     return scan_words(text, "|") || colon;
 }
 
-static bool scan_time_start(const char **text, struct reading *reading)
+static bool scan_time_start(const char **text, struct scanned_row *scanned)
 {
-    return scan_name(text, reading->name) && scan_divider(text) &&
-           scan_path(text, &reading->path) && scan_divider(text);
+    return scan_name(text, scanned->name) && scan_divider(text) &&
+           scan_path(text, &scanned->path) && scan_divider(text);
 }
 
-static bool scan_rate_start(const char **text, struct reading *reading)
+static bool scan_rate_start(const char **text, struct scanned_row *scanned)
 {
-    reading->path = "syscall";
-    return scan_name(text, reading->name) &&
-           (scan_words(text, "system") || scan_path(text, &reading->path)) &&
+    scanned->path = "syscall";
+    return scan_name(text, scanned->name) &&
+           (scan_words(text, "system") || scan_path(text, &scanned->path)) &&
            scan_words(text, "calls per second") && scan_divider(text);
 }
 
-static bool scan_same_start(const char **text, const struct reading *reading)
+static bool scan_same_start(const char **text, const struct scanned_row *scanned)
 {
-    struct reading other;
+    struct scanned_row other;
     const char *at = *text;
-    if (!(reading->times_a_stub ? scan_rate_start : scan_time_start)(&at, &other) ||
-        !g_str_equal(other.name, reading->name) || !g_str_equal(other.path, reading->path))
+    if (!(scanned->times_a_stub ? scan_rate_start : scan_time_start)(&at, &other) ||
+        !g_str_equal(other.name, scanned->name) || !g_str_equal(other.path, scanned->path))
         return false;
     *text = at;
     return true;
@@ -44,12 +38,12 @@ static const struct figure_format time_format = {
     NUMBER_WHOLE_TIME, {"nsec/call", "ns/call", "nsec", "ns"}, scan_same_start};
 static const struct figure_format rate_format = {NUMBER_COUNT, {NULL}, scan_same_start};
 
-static enum line_kind read_rates(const char *text, struct reading *reading)
+static enum line_kind read_rates(const char *text, struct scanned_row *scanned)
 {
-    reading->times_a_stub = true;
-    const enum line_kind kind = scan_figures(text, &rate_format, reading);
-    for (size_t i = 0; i < reading->column_count; i++)
-        reading->figures[i] = 1e9 / reading->figures[i];
+    scanned->times_a_stub = true;
+    const enum line_kind kind = scan_figures(text, &rate_format, scanned);
+    for (size_t i = 0; i < scanned->column_count; i++)
+        scanned->figures[i] = 1e9 / scanned->figures[i];
     return kind;
 }
 
@@ -61,27 +55,28 @@ static bool is_prose(const char *rest)
     rest += strspn(rest, " \t");
     const bool has_unit = strcasestr(rest, "sec") || strstr(rest, "ns") || strchr(rest, '%');
     for (const char *c = rest; *c; c++)
-        if (isalpha((unsigned char)*c))
+        if (g_ascii_isalpha(*c))
             return c == rest || !has_unit;
     return false;
 }
 
-static enum line_kind read_line(const char *text, struct reading *reading, char memory[NAME_SIZE])
+enum line_kind vdsotest_read(const char *text, struct scanned_row *scanned,
+                             char state[SCAN_NAME_SIZE])
 {
-    (void)memory;
+    (void)state;
     const char *at = text;
-    if (scan_time_start(&at, reading))
-        return is_prose(at) ? LINE_FOREIGN : scan_figures(at, &time_format, reading);
+    if (scan_time_start(&at, scanned))
+        return is_prose(at) ? LINE_FOREIGN : scan_figures(at, &time_format, scanned);
     at = text;
-    if (scan_rate_start(&at, reading))
-        return read_rates(at, reading);
+    if (scan_rate_start(&at, scanned))
+        return read_rates(at, scanned);
     at = text;
-    if (scan_words(&at, "Note: vDSO version of") && scan_name(&at, reading->name) &&
+    if (scan_words(&at, "Note: vDSO version of") && scan_name(&at, scanned->name) &&
         scan_words(&at, "not found"))
         return LINE_NO_VDSO;
     at = text;
-    if (scan_name(&at, reading->name) && scan_words(&at, ": syscalls ="))
-        return LINE_CHATTER; /* --verbose */
+    if (scan_name(&at, scanned->name) && scan_words(&at, ": syscalls ="))
+        return LINE_IGNORED; /* --verbose */
     at = text;
     if (scan_count(&at, &(double){0}) && scan_words(&at, "nsec/call") && !*at) {
         fail_set(false,
@@ -90,6 +85,3 @@ static enum line_kind read_line(const char *text, struct reading *reading, char 
     }
     return LINE_FOREIGN;
 }
-
-const struct importer vdsotest_importer = {
-    "vdsotest", {"nsec/call", "calls per second"}, read_line};

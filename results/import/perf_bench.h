@@ -1,0 +1,15 @@
+/*
+ * perf bench syscall, which calls libc. The call is named some lines above its figure:
+ *   # Executed 10000000 getppid() calls
+ *         0.079223 usecs/op
+ *         12622549 ops/sec
+ */
+#ifndef RESULTS_IMPORT_PERF_BENCH_H
+#define RESULTS_IMPORT_PERF_BENCH_H
+
+#include "results/import/scan.h"
+
+enum line_kind perf_bench_read(const char *text, struct scanned_row *scanned,
+                               char state[SCAN_NAME_SIZE]);
+
+#endif

@@ -1,0 +1,59 @@
+/* Words, numbers and columns of figures: what importers read a line with. */
+#ifndef RESULTS_IMPORT_SCAN_H
+#define RESULTS_IMPORT_SCAN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { SCAN_NAME_SIZE = 64, SCAN_COLUMN_LIMIT = 8 };
+
+enum line_kind {
+    LINE_FOREIGN,   /* not this tool's */
+    LINE_IGNORED,   /* this tool's, with nothing to keep */
+    LINE_FIGURES,   /* the row is filled */
+    LINE_NO_VDSO,   /* the vDSO lacks the function in the row's `name` */
+    LINE_SKIPPED,   /* the tool's, but not a time that can be imported; fail_message() says why */
+    LINE_AMBIGUOUS, /* stops the import; fail_message() says why */
+};
+
+/* One row, with a figure for each column of the line. */
+struct scanned_row {
+    char name[SCAN_NAME_SIZE];
+    const char *path;
+    const char *tool; /* the importer's name */
+    uint32_t threads;
+    bool is_throughput; /* the figures are calls per second of all threads, not ns per call */
+    bool times_a_stub;  /* the tool prints a vDSO figure even when there is no such function */
+    size_t column_count;
+    double figures[SCAN_COLUMN_LIMIT]; /* NAN where the tool says that it did not test */
+};
+
+/* The scan_ functions pass over blanks, and advance *text only when they return true. */
+
+/* Matches `words` in any letter case; a space there stands for any number of blanks. */
+bool scan_words(const char **text, const char *words);
+/* A name such as clock-gettime-tai, put into lower case. */
+bool scan_name(const char **text, char name[SCAN_NAME_SIZE]);
+/* syscall, libc or vdso. */
+bool scan_path(const char **text, const char **path);
+/* A whole number, perhaps with thousands separators. */
+bool scan_count(const char **text, double *count);
+
+/* What the tool itself prints, which decides whether 1,234 is a thousand. */
+enum number_style { NUMBER_COUNT, NUMBER_WHOLE_TIME, NUMBER_FRACTION };
+
+struct figure_format {
+    enum number_style style;
+    const char *units[5]; /* spellings of the one unit, longest first; none for a bare number */
+    /* Passes over the line's own start, which side-by-side output repeats. May be NULL. */
+    bool (*scan_start)(const char **text, const struct scanned_row *scanned);
+};
+
+/* Whether a number and the unit come next. */
+bool scan_is_figure(const char *text, const struct figure_format *format);
+/* Reads every column of the rest of a line, passing over remarks and percentages. */
+enum line_kind scan_figures(const char *text, const struct figure_format *format,
+                            struct scanned_row *scanned);
+
+#endif
