@@ -3,6 +3,9 @@
 PREFIX ?= /usr/local
 RELEASE_DATE := 2026-12-25
 STATIC_DRIVER := $(BUILD)/vdsobench-static
+# The wrapped functions are in static.c. What GLib and libelf need in turn differs by version.
+STATIC_FLAGS := -static -Wl,--wrap=dlopen,--wrap=getpwuid,--wrap=getpwuid_r,--wrap=getpwnam_r
+STATIC_LIBS = $(DRIVER_LIBS) $(shell $(PKG_CONFIG) --static --libs glib-2.0 libelf)
 MANUAL := $(BUILD)/manual
 
 .PHONY: shipped install uninstall
@@ -12,11 +15,11 @@ shipped: all workers $(STATIC_DRIVER) $(MANUAL)/completion.bash
 # The driver of the portable tarball, and the one that the playbook copies to hosts.
 $(STATIC_DRIVER): $(call objects,runners/cli/main.c $(LIBRARY_SOURCES) packaging/static.c)
 	@if echo 'int main(void) { return 0; }' | \
-	    $(LINK) -static -xc - $(DRIVER_LIBS) -o $(BUILD)/obj/static-probe 2>/dev/null; \
+	    $(LINK) -static -xc - $(STATIC_LIBS) -o $(BUILD)/obj/static-probe 2>/dev/null; \
 	then \
-	    echo "  LINK  $@"; $(LINK) -static -Wl,--wrap=dlopen $^ $(DRIVER_LIBS) -o $@; \
+	    echo "  LINK  $@"; $(LINK) $(STATIC_FLAGS) $^ $(STATIC_LIBS) -o $@; \
 	else \
-	    echo "  SKIP  the static driver, for fleets, needs static libraries: -lc $(DRIVER_LIBS)"; \
+	    echo "  SKIP  the static driver, for fleets, needs static libraries: -lc $(STATIC_LIBS)"; \
 	fi
 
 $(BUILD)/write-manual: $(call objects,$(wildcard packaging/manual/*.c) $(LIBRARY_SOURCES))

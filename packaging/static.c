@@ -1,9 +1,12 @@
 /*
- * Linked into the static driver only. hwloc asks libudev about disks, which vdsobench never looks
- * at, and Debian has no static libudev. It also loads plug-ins, and a static program that loaded
- * those of another host would mix two libcs. Both report "not there", which hwloc accepts.
+ * Linked into the static driver only, in place of functions that would need shared libraries. Each
+ * reports "not there", which its caller accepts.
+ * - hwloc asks libudev about disks, which vdsobench ignores. Debian has no static libudev.
+ * - hwloc loads plug-ins. Those of another host would bring a second libc into the process.
+ * - GLib can look up the user's name, which vdsobench never asks for. glibc loads modules for that.
  */
 #include <stddef.h>
+#include <sys/types.h>
 
 #define ABSENT(name, ...)                                                                          \
     void *name(__VA_ARGS__);                                                                       \
@@ -20,3 +23,19 @@ ABSENT(udev_device_new_from_subsystem_sysname, UNUSED void *udev, UNUSED const c
        UNUSED const char *name)
 ABSENT(udev_device_get_property_value, UNUSED void *device, UNUSED const char *key)
 ABSENT(__wrap_dlopen, UNUSED const char *file, UNUSED int flags)
+ABSENT(__wrap_getpwuid, UNUSED uid_t user)
+
+int __wrap_getpwuid_r(uid_t user, void *entry, char *buffer, size_t size, void **found);
+int __wrap_getpwnam_r(const char *name, void *entry, char *buffer, size_t size, void **found);
+
+int __wrap_getpwuid_r(UNUSED uid_t user, void *entry, char *buffer, size_t size, void **found)
+{
+    return __wrap_getpwnam_r("", entry, buffer, size, found);
+}
+
+int __wrap_getpwnam_r(UNUSED const char *name, UNUSED void *entry, UNUSED char *buffer,
+                      UNUSED size_t size, void **found)
+{
+    *found = NULL;
+    return 0;
+}

@@ -9,7 +9,8 @@ shopt -s inherit_errexit
 
 KEYRING=/usr/share/keyrings/debian-archive-keyring.gpg
 ARM64_LIBRARIES=(libhwloc-dev libhwloc15 libudev1 libpfm4-dev libpfm4 libcsv-dev libcsv3
-    libseccomp-dev libseccomp2 libjansson-dev libjansson4 libgsl-dev libgsl27 libgslcblas0)
+    libseccomp-dev libseccomp2 libjansson-dev libjansson4 libgsl-dev libgsl27 libgslcblas0
+    libglib2.0-dev libglib2.0-0 libpcre2-8-0 libelf-dev libelf1 zlib1g)
 
 # The first configured source of a Debian release whose suite ends in $1.
 configured_mirror() {
@@ -60,14 +61,20 @@ fetch_kernel() {
 }
 
 # fetch_tree NAME SUITE ARCHITECTURE PACKAGE...
+# A tree records its arguments, and is fetched again when they change.
 fetch_tree() {
-    [[ -e $cache/$1 ]] && return
+    [[ -e $cache/$1/contents && $(<"$cache/$1/contents") == "$*" ]] && return
     echo "  FETCH $1"
     use_archive "$2" "$3"
     download "${@:4}"
+    # Some packages install to /lib; the link puts all libraries in one folder.
+    mkdir -p "$1/usr/lib"
+    ln -s usr/lib "$1/lib"
     for package in ./*.deb; do
-        dpkg-deb -x "$package" "$1"
+        dpkg-deb --fsys-tarfile "$package" | tar -x --keep-directory-symlink -C "$1"
     done
+    echo "$*" >"$1/contents"
+    rm -rf "${cache:?}/$1"
     mv "$1" "$cache/$1"
 }
 

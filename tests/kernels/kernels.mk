@@ -19,6 +19,7 @@ test-kernels:
 kernel-test-programs:
 	+@$(PORT) BUILD=$(PORTS)/arm64 CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar all \
 	    CPPFLAGS='-I$(ARM64_USR)/include -I$(ARM64_USR)/include/aarch64-linux-gnu' \
+	    GLIB_FLAGS='-isystem$(ARM64_USR)/include/glib-2.0 -isystem$(ARM64_LIB)/glib-2.0/include' \
 	    LDFLAGS='-L$(ARM64_LIB) -Wl,-rpath-link=$(ARM64_LIB)'
 	+@$(PORT) BUILD=$(PORTS)/riscv64 CC=riscv64-linux-gnu-gcc LDFLAGS=-static worker
 	+@$(PORT) BUILD=$(PORTS)/ppc64le CC=powerpc64le-linux-gnu-gcc LDFLAGS=-static worker
