@@ -1,6 +1,5 @@
 #include "runners/qemu/archive.h"
 
-#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "util/file.h"
@@ -38,9 +37,9 @@ static void add(struct archive *archive, const char *path, const struct member *
     const char *name = path + strspn(path, "/");
     if (!*name || strings_contain(&archive->paths, path))
         return;
-    char *parent = g_strndup(path, (size_t)(file_base_name(path) - path) - 1);
+    g_autofree char *parent = g_strndup(path, (size_t)(file_base_name(path) - path) - 1);
     archive_add_folder(archive, parent);
-    free(parent);
+
     strings_add(&archive->paths, path);
     put_member(archive, name, member);
 }
@@ -63,12 +62,10 @@ void archive_add_bytes(struct archive *archive, const char *path, const char *by
 bool archive_add_copy(struct archive *archive, const char *path, const char *source)
 {
     size_t size;
-    char *bytes = file_read(source, FILE_LIMIT, &size);
-    if (!bytes)
-        return false;
-    archive_add_bytes(archive, path, bytes, size);
-    free(bytes);
-    return true;
+    g_autofree char *bytes = file_read(source, FILE_LIMIT, &size);
+    if (bytes)
+        archive_add_bytes(archive, path, bytes, size);
+    return bytes;
 }
 
 void archive_finish(struct archive *archive)

@@ -1,4 +1,4 @@
-/* Writes the cpio format that the kernel unpacks at boot. Owning device nodes takes no root. */
+/* Writes the cpio format that the kernel unpacks at boot. Device nodes in it need no root. */
 #ifndef RUNNERS_QEMU_ARCHIVE_H
 #define RUNNERS_QEMU_ARCHIVE_H
 

@@ -26,15 +26,6 @@ struct boot {
     struct bundle answer;
 };
 
-static bool write_bytes(const char *path, const char *bytes, size_t size)
-{
-    FILE *file = file_create(path);
-    if (!file)
-        return false;
-    fwrite(bytes, 1, size, file);
-    return file_close(file, path);
-}
-
 /* The console's text, without the carriage returns of a serial line. */
 static char *read_console(const struct boot *boot)
 {
@@ -49,18 +40,16 @@ static char *read_console(const struct boot *boot)
     return text;
 }
 
-/* What a guest wrote reaches the terminal without its control characters. */
+/* Prints a guest's text with its control characters made visible. */
 static void print_lines(FILE *out, const char *prefix, const char *text)
 {
     while (*text) {
         const size_t length = strcspn(text, "\n");
-        char *line = g_strndup(text, length);
-        char *visible = text_printable(line);
-        /* Where the guest kept its result would only mislead. */
+        g_autofree char *line = g_strndup(text, length), *visible = text_printable(line);
+        /* That path exists only inside the guest. */
         if (!g_str_has_suffix(line, GUEST_RESULT))
             fprintf(out, "%s%s\n", prefix, visible);
-        free(visible);
-        free(line);
+
         text += length + (text[length] == '\n');
     }
 }
@@ -73,43 +62,37 @@ static const char *last_lines(const char *text, int count)
     return start;
 }
 
-/* Adds to fail_message() what the console knows. A guest that could answer has said it all. */
+/* Saves the console, and adds its panic to fail_message(). Shows it unless init gave a reason. */
 static void keep_console(const struct boot *boot, const char *folder)
 {
-    char *cause = g_strdup(fail_message());
-    char *text = read_console(boot);
+    g_autofree char *cause = g_strdup(fail_message()), *text = read_console(boot);
     if (!*bundle_text(&boot->answer, ANSWER_TROUBLE))
         print_lines(stderr, "  | ", last_lines(text, CONSOLE_LINES_SHOWN));
     const char *panic = strstr(text, "Kernel panic");
     if (panic)
         text_append(&cause, " (%.*s)", (int)strcspn(panic, "\n"), panic);
-    char *log = g_strdup_printf("%s.console.log", boot->target);
-    if (*text && folder_make(folder) && write_bytes(log, text, strlen(text)))
+    g_autofree char *log = g_strdup_printf("%s.console.log", boot->target);
+    if (*text && folder_make(folder) && file_write(log, text, strlen(text)))
         text_append(&cause, "; the console log is %s", log);
     else if (*text)
         text_append(&cause, "; %s", fail_message());
     fail_set(false, "boot %llu: %s", boot->number, cause);
-    free(log);
-    free(text);
-    free(cause);
 }
 
 static bool run_qemu(const struct boot *boot)
 {
     const struct guest *guest = boot->guest;
-    struct strings words = {0};
+    g_auto(auto_strings) words = {0};
     guest_command_line(guest, boot->initramfs, boot->channel.path, &words);
     int status = -1;
-    bool ended = process_run(strings_vector(&words), NULL, boot->console.descriptor,
-                             boot->console.descriptor, guest->timeout_s, &status);
-    if (ended)
-        ended = status == 0 || fail("%s %s", words.items[0], process_describe(status));
-    else if (status != -1 && WIFSIGNALED(status))
-        fail_set(false, "the guest hung, or needs a longer --timeout: %s", fail_message());
-    else if (!guest->qemu)
-        fail_set(false, "%s; Debian's package is %s", fail_message(), guest->architecture->package);
-    strings_free(&words);
-    return ended;
+    const int console = boot->console.descriptor;
+    if (process_run(strings_vector(&words), NULL, console, console, guest->timeout_s, &status))
+        return status == 0 || fail("%s %s", words.items[0], process_describe(status));
+    if (status != -1 && WIFSIGNALED(status))
+        return fail("the guest hung, or needs a longer --timeout: %s", fail_message());
+    return guest->qemu
+               ? false
+               : fail("%s; Debian's package is %s", fail_message(), guest->architecture->package);
 }
 
 static bool read_answer(struct boot *boot)
@@ -138,18 +121,16 @@ static bool get_answer(struct boot *boot)
     return !*trouble || fail("in the guest, %s", trouble);
 }
 
-static bool unpack_file(const struct parcel *parcel, const char *folder)
+static bool unpack_file(const struct bundle_entry *entry, const char *folder)
 {
-    const char *name = parcel->name + strlen(ANSWER_FILE);
+    const char *name = entry->name + strlen(ANSWER_FILE);
     if (!*name || *name == '.' || strchr(name, '/'))
         return fail("the guest sent a file named '%s'", name);
-    char *path = g_build_filename(folder, name, NULL);
-    const bool written = write_bytes(path, parcel->data, parcel->size);
-    free(path);
-    return written;
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return file_write(path, entry->data, entry->size);
 }
 
-/* Emulated times must never pass for real ones, whichever build ran in the guest. */
+/* The result must load and name its accelerator, so that emulated times are marked as such. */
 static bool check_result(const struct boot *boot, const char *folder)
 {
     const char *accel = accel_names[boot->guest->accel];
@@ -166,24 +147,24 @@ static bool store_result(const struct boot *boot)
 {
     struct staged_folder staged;
     bool stored = folder_stage(&staged, boot->target);
-    for (struct parcel parcel = {0}; stored && bundle_next(&boot->answer, &parcel);)
+    for (struct bundle_entry entry = {0}; stored && bundle_next(&boot->answer, &entry);)
         stored =
-            !g_str_has_prefix(parcel.name, ANSWER_FILE) || unpack_file(&parcel, staged.temporary);
+            !g_str_has_prefix(entry.name, ANSWER_FILE) || unpack_file(&entry, staged.temporary);
     stored = stored && check_result(boot, staged.temporary) && folder_publish(&staged);
     folder_discard(&staged);
     return stored;
 }
 
-static enum exit_status relay(const struct boot *boot)
+static enum exit_status print_answer(const struct boot *boot)
 {
     enum exit_status status = EXIT_FINE;
     print_lines(stdout, "", bundle_text(&boot->answer, ANSWER_OUTPUT));
     fflush(stdout);
-    for (struct parcel parcel = {0}; bundle_next(&boot->answer, &parcel);) {
-        if (g_str_equal(parcel.name, ANSWER_MESSAGES))
-            print_lines(stderr, "guest: ", parcel.data);
-        if (g_str_equal(parcel.name, ANSWER_FINDING)) {
-            notify("boot %llu: %s exited with 1", boot->number, parcel.data);
+    for (struct bundle_entry entry = {0}; bundle_next(&boot->answer, &entry);) {
+        if (g_str_equal(entry.name, ANSWER_MESSAGES))
+            print_lines(stderr, "guest: ", entry.data);
+        if (g_str_equal(entry.name, ANSWER_FINDING)) {
+            notify("boot %llu: %s exited with 1", boot->number, entry.data);
             status = EXIT_FINDING;
         }
     }
@@ -198,7 +179,7 @@ static enum exit_status boot_once(struct boot *boot, const char *folder)
         g_strdup_printf("%s%s%llu", folder, g_str_has_suffix(folder, "/") ? "" : "/", boot->number);
     const bool answered = get_answer(boot);
     if (answered && store_result(boot))
-        status = relay(boot);
+        status = print_answer(boot);
     else if (interrupt_came())
         fail_set(false, "interrupted in boot %llu", boot->number);
     else if (!answered)
@@ -210,20 +191,11 @@ static enum exit_status boot_once(struct boot *boot, const char *folder)
     return status;
 }
 
-/* Finds out before the first boot whether its result could be kept. */
-static bool is_usable(const char *folder)
-{
-    struct staged_folder staged;
-    const bool usable = folder_stage(&staged, folder);
-    folder_discard(&staged);
-    return usable;
-}
-
 enum exit_status boots_run(const struct guest *guest, uint64_t count, const char *folder)
 {
-    struct memory_file initramfs = {0};
+    g_auto(auto_memory_file) initramfs = {0};
     const bool ready = interrupt_catch() && memory_file_open(&initramfs) &&
-                       initramfs_write(guest, initramfs.path) && is_usable(folder);
+                       initramfs_write(guest, initramfs.path) && folder_can_stage(folder);
     enum exit_status worst = ready ? EXIT_FINE : EXIT_TROUBLE;
     for (uint64_t number = 1; number <= count && worst != EXIT_TROUBLE; number++) {
         struct boot boot = {.guest = guest, .initramfs = initramfs.path, .number = number};
@@ -231,8 +203,8 @@ enum exit_status boots_run(const struct guest *guest, uint64_t count, const char
                file_base_name(guest->kernel),
                guest->accel == ACCEL_KVM ? "KVM" : "software emulation, where times mean nothing");
         const enum exit_status status = boot_once(&boot, folder);
-        worst = status > worst ? status : worst;
+        worst = MAX(worst, status);
     }
-    memory_file_close(&initramfs);
+
     return worst;
 }

@@ -13,7 +13,7 @@ struct header {
 };
 
 /* The name and the data follow, each with a terminator, and then zeros up to a multiple of 8. */
-struct label {
+struct entry_sizes {
     uint64_t name_size;
     uint64_t data_size;
 };
@@ -23,7 +23,7 @@ static size_t padded(size_t size)
     return (size + 7) & ~(size_t)7;
 }
 
-/* FNV-1a over all that follows the header. */
+/* FNV-1a over all that follows the header. Fixed, as --programs may name an older build. */
 static uint64_t checksum(const char *bytes, size_t size)
 {
     uint64_t hash = 0xcbf29ce484222325U;
@@ -42,9 +42,9 @@ static char *extend(struct bundle *bundle, size_t size)
 
 void bundle_add(struct bundle *bundle, const char *name, const void *data, size_t size)
 {
-    const struct label label = {strlen(name), size};
-    char *place = extend(bundle, sizeof label + label.name_size + 1 + size + 1);
-    place = mempcpy(place, &label, sizeof label);
+    const struct entry_sizes sizes = {strlen(name), size};
+    char *place = extend(bundle, sizeof sizes + sizes.name_size + 1 + size + 1);
+    place = mempcpy(place, &sizes, sizeof sizes);
     memcpy(stpcpy(place, name) + 1, data, size);
 }
 
@@ -65,28 +65,28 @@ bool bundle_is_present(const char *bytes, size_t room)
     return room >= sizeof(struct header) && memcmp(bytes, MAGIC, strlen(MAGIC)) == 0;
 }
 
-/* Where the parcel after this one starts. */
-static size_t end_of(const struct bundle *bundle, const struct parcel *parcel)
+/* Where the entry after this one starts. */
+static size_t end_of(const struct bundle *bundle, const struct bundle_entry *entry)
 {
-    return parcel->name ? padded((size_t)(parcel->data - bundle->bytes) + parcel->size + 1)
-                        : sizeof(struct header);
+    return entry->name ? padded((size_t)(entry->data - bundle->bytes) + entry->size + 1)
+                       : sizeof(struct header);
 }
 
-bool bundle_next(const struct bundle *bundle, struct parcel *parcel)
+bool bundle_next(const struct bundle *bundle, struct bundle_entry *entry)
 {
-    struct label label;
-    const size_t start = end_of(bundle, parcel) + sizeof label;
+    struct entry_sizes sizes;
+    const size_t start = end_of(bundle, entry) + sizeof sizes;
     if (start > bundle->size)
         return false;
-    memcpy(&label, bundle->bytes + start - sizeof label, sizeof label);
+    memcpy(&sizes, bundle->bytes + start - sizeof sizes, sizeof sizes);
     const size_t room = bundle->size - start;
-    if (label.name_size >= room || label.data_size >= room - label.name_size - 1)
+    if (sizes.name_size >= room || sizes.data_size >= room - sizes.name_size - 1)
         return false;
     const char *name = bundle->bytes + start;
-    const char *data = name + label.name_size + 1;
-    if (name[label.name_size] || data[label.data_size])
+    const char *data = name + sizes.name_size + 1;
+    if (name[sizes.name_size] || data[sizes.data_size])
         return false;
-    *parcel = (struct parcel){name, data, label.data_size};
+    *entry = (struct bundle_entry){name, data, sizes.data_size};
     return true;
 }
 
@@ -101,7 +101,7 @@ bool bundle_read(struct bundle *bundle, const char *bytes, size_t room)
     if (header.checksum != checksum(bytes, header.size))
         return fail("its checksum is wrong");
     *bundle = (struct bundle){memcpy(g_malloc0_n(header.size, 1), bytes, header.size), header.size};
-    struct parcel last = {0};
+    struct bundle_entry last = {0};
     while (bundle_next(bundle, &last))
         continue;
     return end_of(bundle, &last) == bundle->size || fail("a part of it is malformed");
@@ -109,8 +109,8 @@ bool bundle_read(struct bundle *bundle, const char *bytes, size_t room)
 
 const char *bundle_text(const struct bundle *bundle, const char *name)
 {
-    for (struct parcel parcel = {0}; bundle_next(bundle, &parcel);)
-        if (g_str_equal(parcel.name, name))
-            return parcel.data;
+    for (struct bundle_entry entry = {0}; bundle_next(bundle, &entry);)
+        if (g_str_equal(entry.name, name))
+            return entry.data;
     return "";
 }

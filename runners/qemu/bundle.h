@@ -15,7 +15,7 @@ struct bundle {
 };
 
 /* Points into a bundle. A terminator follows `data`, so text can be used in place. */
-struct parcel {
+struct bundle_entry {
     const char *name;
     const char *data;
     size_t size;
@@ -28,12 +28,11 @@ void bundle_seal(struct bundle *bundle);
 
 /* Whether `bytes` start as a bundle does, whole or not. */
 bool bundle_is_present(const char *bytes, size_t room);
-/* Copies the bundle at the start of `bytes`. One that is cut short or damaged sets fail_message().
- */
+/* Copies the bundle that `bytes` start with. A cut or damaged one sets fail_message(). */
 bool bundle_read(struct bundle *bundle, const char *bytes, size_t room);
-/* Steps from a zeroed `parcel` through all of them. */
-bool bundle_next(const struct bundle *bundle, struct parcel *parcel);
-/* The first parcel of that name, or "". */
+/* Steps from a zeroed `entry` through all of them. */
+bool bundle_next(const struct bundle *bundle, struct bundle_entry *entry);
+/* The first entry of that name, or "". */
 const char *bundle_text(const struct bundle *bundle, const char *name);
 
 #endif

@@ -1,16 +1,17 @@
-/* Settles what kind of machine the guest is, and words that for QEMU. */
+
 #include "runners/qemu/guest.h"
 
 #include <elf.h>
 #include <errno.h>
 #include <math.h>
-#include <stdlib.h>
+
 #include <unistd.h>
 
 #include "harness/progress.h"
 #include "runners/qemu/program.h"
 #include "util/companion.h"
 #include "util/file.h"
+#include "util/text.h"
 #include "workloads/arch/counter.h"
 
 enum { LARGEST_CHANNEL_MIB = 1024, KERNEL_HEAD_SIZE = 1024, CALIBRATION_NS = 50000000 };
@@ -31,10 +32,9 @@ static const struct architecture architectures[] = {
 
 static bool read_machine(const char *path, uint16_t *machine)
 {
-    struct program program;
+    g_auto(auto_program) program = {0};
     const bool read = program_read(path, &program);
     *machine = program.machine;
-    program_free(&program);
     return read;
 }
 
@@ -53,14 +53,12 @@ char *guest_find_companion(const struct guest *guest, const char *name)
 
 static bool find_driver(struct guest *guest)
 {
-    char *wanted = guest->programs ? g_build_filename(guest->programs, "vdsobench", NULL)
-                                   : companion_own_path();
+    g_autofree char *wanted = guest->programs ? g_build_filename(guest->programs, "vdsobench", NULL)
+                                              : companion_own_path();
     if (!wanted)
         return false;
     guest->driver = realpath(wanted, NULL);
-    const bool found = guest->driver || fail_errno("cannot use %s", wanted);
-    free(wanted);
-    return found;
+    return guest->driver || fail_errno("cannot use %s", wanted);
 }
 
 static bool find_architecture(struct guest *guest)
@@ -79,7 +77,7 @@ static bool find_architecture(struct guest *guest)
            fail("guests are x86-64 or arm64, and %s is built for neither", guest->driver);
 }
 
-/* An image that is not recognised may be compressed or ELF, which QEMU is left to judge. */
+/* An image that is not recognised may be compressed or ELF, so it is passed on to QEMU. */
 static bool check_kernel(const struct guest *guest)
 {
     char head[KERNEL_HEAD_SIZE];
@@ -112,7 +110,7 @@ bool guest_choose_accel(struct guest *guest, int kvm_error)
     return !kvm_error || fail("cannot use /dev/kvm: %s", strerror(kvm_error));
 }
 
-static int kvm_obstacle(void)
+static int kvm_access_error(void)
 {
     return access("/dev/kvm", R_OK | W_OK) == 0 ? 0 : errno;
 }
@@ -138,7 +136,7 @@ static double emulated_tsc_khz(const struct guest *guest)
 bool guest_prepare(struct guest *guest)
 {
     if (!find_driver(guest) || !find_architecture(guest) || !check_kernel(guest) ||
-        !guest_choose_accel(guest, guest->accel == ACCEL_TCG ? 0 : kvm_obstacle()))
+        !guest_choose_accel(guest, guest->accel == ACCEL_TCG ? 0 : kvm_access_error()))
         return false;
     guest->tsc_khz = emulated_tsc_khz(guest);
     return true;
@@ -166,13 +164,9 @@ static void add_option(struct strings *words, const char *name, const char *form
 
 static void add_option(struct strings *words, const char *name, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    char *value = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *value = TEXT_OF_ARGUMENTS(format);
     strings_add(words, name);
     strings_add(words, g_strstrip(value));
-    free(value);
 }
 
 void guest_command_line(const struct guest *guest, const char *initramfs, const char *channel,
@@ -180,13 +174,13 @@ void guest_command_line(const struct guest *guest, const char *initramfs, const 
 {
     const struct architecture *architecture = guest->architecture;
     const char *usual_cpu = guest->accel == ACCEL_KVM ? "host" : architecture->emulated_cpu;
-    strings_add(words, guest->qemu ? guest->qemu : architecture->qemu);
+    strings_add(words, guest->qemu ?: architecture->qemu);
     strings_split(words, "-nodefaults -no-user-config -display none -nic none -serial stdio", " ");
     add_option(words, "-machine", "%s", architecture->machine);
     /* With a thread per CPU, QEMU can run a stale copy of code that the kernel is patching. */
     add_option(words, "-accel", "%s%s", accel_names[guest->accel],
                guest->accel == ACCEL_TCG ? ",thread=single" : "");
-    add_option(words, "-cpu", "%s", guest->cpu_model ? guest->cpu_model : usual_cpu);
+    add_option(words, "-cpu", "%s", guest->cpu_model ?: usual_cpu);
     add_option(words, "-smp", "%s", guest->smp);
     add_option(words, "-m", "%lluM", (unsigned long long)guest->memory_mib);
     add_option(words, "-object", "memory-backend-file,id=answer,share=on,mem-path=%s,size=%zu",
@@ -197,9 +191,9 @@ void guest_command_line(const struct guest *guest, const char *initramfs, const 
     char tsc[64] = "";
     if (guest->tsc_khz > 0)
         snprintf(tsc, sizeof tsc, " tsc_early_khz=%.0f", guest->tsc_khz);
-    /* An oops becomes a panic, a panic a reboot, and a reboot the end of QEMU. */
+    /* An oops panics, a panic reboots at once, and with -no-reboot that ends QEMU. */
     add_option(words, "-append", "%s%s oops=panic panic=-1 %s", architecture->boot_options, tsc,
-               guest->append ? guest->append : "");
+               guest->append ?: "");
     strings_add(words, "-no-reboot");
-    strings_split(words, guest->qemu_arguments ? guest->qemu_arguments : "", " \t\n");
+    strings_split(words, guest->qemu_arguments ?: "", " \t\n");
 }

@@ -25,11 +25,9 @@ struct builder {
 
 static bool add_host_file(struct builder *builder, const char *path)
 {
-    char *absolute =
+    g_autofree char *absolute =
         path[0] == '/' ? g_strdup(path) : g_build_filename(builder->folder, path, NULL);
-    const bool added = archive_add_copy(&builder->archive, absolute, path);
-    free(absolute);
-    return added;
+    return archive_add_copy(&builder->archive, absolute, path);
 }
 
 /* The loader prints "NAME => PATH (0xADDRESS)", or "PATH (0xADDRESS)"; the vDSO has no path. */
@@ -44,38 +42,23 @@ static bool add_listed_library(struct builder *builder, char *line)
     return !strchr(path, '/') || add_host_file(builder, path);
 }
 
-/* Asks the program's own loader, which alone knows every rule of its search. */
-static char *list_libraries(const char *path, const char *loader)
-{
-    struct strings words = {0};
-    strings_add(&words, loader);
-    strings_add(&words, "--list");
-    strings_add(&words, path);
-    struct memory_file output;
-    char *listing = NULL;
-    int status = 0;
-    if (memory_file_open(&output) && process_run(strings_vector(&words), NULL, output.descriptor,
-                                                 output.descriptor, LISTING_SECONDS, &status))
-        listing = file_read(output.path, LISTING_LIMIT, NULL);
-    memory_file_close(&output);
-    strings_free(&words);
-    if (!listing || status == 0)
-        return listing;
-    fail_set(false, "%s %s: %s", loader, process_describe(status), g_strstrip(listing));
-    free(listing);
-    return NULL;
-}
-
+/* Asks the program's loader, so that RPATH, LD_LIBRARY_PATH and the cache apply as usual. */
 static bool add_host_libraries(struct builder *builder, const char *path, const char *loader)
 {
-    char *listing = list_libraries(path, loader);
-    struct strings lines = {0};
-    strings_split(&lines, listing ? listing : "", "\n");
-    bool added = listing && add_host_file(builder, loader);
-    for (size_t i = 0; added && i < lines.count; i++)
-        added = add_listed_library(builder, lines.items[i]);
-    strings_free(&lines);
-    free(listing);
+    g_auto(auto_memory_file) output = {0};
+    int status;
+    if (!memory_file_open(&output) ||
+        !process_run((const char *[]){loader, "--list", path, NULL}, NULL, output.descriptor,
+                     output.descriptor, LISTING_SECONDS, &status))
+        return false;
+    g_autofree char *listing = file_read(output.path, LISTING_LIMIT, NULL);
+    if (!listing)
+        return false;
+    if (status != 0)
+        return fail("%s %s: %s", loader, process_describe(status), g_strstrip(listing));
+    bool added = add_host_file(builder, loader);
+    for (char *rest = listing, *line; added && (line = strsep(&rest, "\n"));)
+        added = add_listed_library(builder, line);
     return added;
 }
 
@@ -97,26 +80,23 @@ static bool add_foreign_library(struct builder *builder, const char *guest_path)
 {
     if (strings_contain(&builder->archive.paths, guest_path))
         return true;
-    char *source = find_foreign_library(builder->guest, file_base_name(guest_path));
-    struct program library = {0};
-    const bool added = source && program_read(source, &library) &&
-                       (library.machine == builder->guest->architecture->elf_machine ||
-                        fail("%s is not for %s", source, builder->guest->architecture->name)) &&
-                       archive_add_copy(&builder->archive, guest_path, source) &&
-                       add_foreign_libraries(builder, &library);
-    program_free(&library);
-    free(source);
-    return added;
+    g_autofree char *source = find_foreign_library(builder->guest, file_base_name(guest_path));
+    g_auto(auto_program) library = {0};
+    return source && program_read(source, &library) &&
+           (library.machine == builder->guest->architecture->elf_machine ||
+            fail("%s is not for %s", source, builder->guest->architecture->name)) &&
+           archive_add_copy(&builder->archive, guest_path, source) &&
+           add_foreign_libraries(builder, &library);
 }
 
-/* A foreign loader cannot run here, so the names are followed by hand. */
+/* A foreign loader cannot run here, so each needed library is looked up in --library-path. */
 static bool add_foreign_libraries(struct builder *builder, const struct program *program)
 {
     bool added = !program->interpreter || add_foreign_library(builder, program->interpreter);
     for (size_t i = 0; added && i < program->needed.count; i++) {
-        char *guest_path = g_build_filename(FOREIGN_LIBRARIES, program->needed.items[i], NULL);
+        g_autofree char *guest_path =
+            g_build_filename(FOREIGN_LIBRARIES, program->needed.items[i], NULL);
         added = add_foreign_library(builder, guest_path);
-        free(guest_path);
     }
     return added;
 }
@@ -133,13 +113,11 @@ static bool add_libraries(struct builder *builder, const char *path, const struc
 
 static bool add_program(struct builder *builder, const char *path)
 {
-    struct program program;
-    const bool added = program_read(path, &program) &&
-                       (add_libraries(builder, path, &program) ||
-                        fail("cannot take %s into the guest: %s", path, fail_message())) &&
-                       add_host_file(builder, path);
-    program_free(&program);
-    return added;
+    g_auto(auto_program) program = {0};
+    return program_read(path, &program) &&
+           (add_libraries(builder, path, &program) ||
+            fail("cannot take %s into the guest: %s", path, fail_message())) &&
+           add_host_file(builder, path);
 }
 
 static char *find_guest_worker(const struct guest *guest, const char *name)
@@ -155,10 +133,8 @@ static char *find_guest_worker(const struct guest *guest, const char *name)
 
 static bool add_worker(struct builder *builder, const char *name)
 {
-    char *path = find_guest_worker(builder->guest, name);
-    const bool added = path && add_program(builder, path);
-    free(path);
-    return added;
+    g_autofree char *path = find_guest_worker(builder->guest, name);
+    return path && add_program(builder, path);
 }
 
 static bool add_workers(struct builder *builder)
@@ -174,21 +150,17 @@ static bool add_workers(struct builder *builder)
 
 static bool add_companions(struct builder *builder)
 {
-    char *preload = guest_find_companion(builder->guest, "vdsobench-preload.so");
-    char *init = guest_find_companion(builder->guest, "vdsobench-init");
-    const bool added = init && add_program(builder, init) &&
-                       archive_add_copy(&builder->archive, "/init", init) &&
-                       (!preload || add_program(builder, preload));
-    free(init);
-    free(preload);
-    return added;
+    g_autofree char *preload = guest_find_companion(builder->guest, "vdsobench-preload.so");
+    g_autofree char *init = guest_find_companion(builder->guest, "vdsobench-init");
+    return init && add_program(builder, init) &&
+           archive_add_copy(&builder->archive, "/init", init) &&
+           (!preload || add_program(builder, preload));
 }
 
 static void add_variable(struct bundle *job, const char *name, const char *value)
 {
-    char *assignment = g_strdup_printf("%s=%s", name, value);
+    g_autofree char *assignment = g_strdup_printf("%s=%s", name, value);
     bundle_add_text(job, JOB_VARIABLE, assignment);
-    free(assignment);
 }
 
 static void add_job(struct builder *builder)
@@ -239,16 +211,13 @@ static bool fill(struct builder *builder)
 
 bool initramfs_write(const struct guest *guest, const char *path)
 {
-    struct builder builder = {.guest = guest, .folder = getcwd(NULL, 0)};
-    if (!builder.folder)
+    g_autofree char *folder = getcwd(NULL, 0);
+    if (!folder)
         return fail_errno("cannot name the current folder");
-    bool written = false;
-    builder.archive.file = file_create(path);
-    if (builder.archive.file) {
-        written = fill(&builder);
-        archive_finish(&builder.archive);
-        written = file_close(builder.archive.file, "the initramfs") && written;
-    }
-    free(builder.folder);
-    return written;
+    struct builder builder = {guest, {.file = file_create(path)}, folder};
+    if (!builder.archive.file)
+        return false;
+    const bool filled = fill(&builder);
+    archive_finish(&builder.archive);
+    return file_close(builder.archive.file, "the initramfs") && filled;
 }

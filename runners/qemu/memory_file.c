@@ -2,18 +2,19 @@
 
 #include <fcntl.h>
 #include <stdio.h>
-#include <sys/mman.h>
+
 #include <unistd.h>
 
 #include "util/fail.h"
+#include "util/file.h"
 
 bool memory_file_open(struct memory_file *file)
 {
     *file = (struct memory_file){0};
-    const int first = memfd_create("vdsobench", 0);
+    const int first = file_in_memory();
     if (first < 0)
-        return fail_errno("cannot create a file in memory");
-    /* A closed standard stream must not lend its number. */
+        return false;
+    /* The copy stays open across exec, and never takes the number of a closed standard stream. */
     file->descriptor = fcntl(first, F_DUPFD, STDERR_FILENO + 1);
     const bool opened = file->descriptor >= 0 || fail_errno("cannot create a file in memory");
     close(first);

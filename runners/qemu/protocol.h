@@ -1,5 +1,5 @@
 /*
- * What the host and the guest's init say to each other, as the names of parcels in two bundles.
+ * What the host and the guest's init say to each other, as the names of entries in two bundles.
  *
  * The job is a file in the initramfs. The answer goes into the memory of QEMU's ivshmem device,
  * which init maps through sysfs: that takes no driver, and megabytes of samples cross at once.

@@ -72,11 +72,11 @@ static void a_bundle_keeps_any_bytes(void **state)
     (void)state;
     struct bundle sent = every_length(), received = {0};
     assert_true(bundle_read(&received, sent.bytes, sent.size));
-    struct parcel parcel = {0};
+    struct bundle_entry entry = {0};
     for (size_t size = 0; size < sizeof binary; size++) {
-        assert_true(bundle_next(&received, &parcel));
-        assert_int_equal(parcel.size, size);
-        assert_memory_equal(parcel.data, binary, size);
+        assert_true(bundle_next(&received, &entry));
+        assert_int_equal(entry.size, size);
+        assert_memory_equal(entry.data, binary, size);
     }
     assert_string_equal(bundle_text(&received, "last"), "text");
     assert_string_equal(bundle_text(&received, "absent"), "");
@@ -104,8 +104,8 @@ static void every_flipped_bit_and_every_cut_is_noticed(void **state)
         /* Under a fresh checksum, a wrong length must still not lead outside the bundle. */
         struct bundle resealed = {memcpy(g_malloc0_n(sent.size, 1), bytes, sent.size), sent.size};
         bundle_seal(&resealed);
-        for (struct parcel parcel = {0}; bundle_next(&resealed, &parcel);)
-            assert_true(parcel.data + parcel.size < resealed.bytes + resealed.size);
+        for (struct bundle_entry entry = {0}; bundle_next(&resealed, &entry);)
+            assert_true(entry.data + entry.size < resealed.bytes + resealed.size);
         free(resealed.bytes);
         bytes[bit / 8] ^= 1U << bit % 8;
     }

@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdint.h>
-#include <stdlib.h>
+
 #include <sys/klog.h>
 #include <sys/mman.h>
 #include <sys/mount.h>
@@ -21,6 +21,7 @@
 #include "util/folder.h"
 #include "util/notify.h"
 #include "util/process.h"
+#include "util/text.h"
 
 #define CLOCKSOURCE "/sys/devices/system/clocksource/clocksource0/current_clocksource"
 #define PCI_DEVICES "/sys/bus/pci/devices"
@@ -30,7 +31,7 @@ enum { FILE_LIMIT = 1 << 30, SET_CONSOLE_LEVEL = 8, ERRORS_ONLY = 4, SETTLE_TENT
 
 struct step {
     const char *command, *options;
-    const char *parcel; /* receives its standard output */
+    const char *output; /* the entry of the answer that receives its standard output */
 };
 
 static const struct step run_step = {"run", "-o " GUEST_RESULT, ANSWER_OUTPUT};
@@ -47,38 +48,34 @@ static bool mount_at(const char *path, const char *type)
 static bool read_job(struct bundle *job)
 {
     size_t size;
-    char *bytes = file_read(JOB_FILE, FILE_LIMIT, &size);
-    const bool read = bytes && (bundle_read(job, bytes, size) ||
-                                fail("the job cannot be read: %s", fail_message()));
-    free(bytes);
-    return read;
+    g_autofree char *bytes = file_read(JOB_FILE, FILE_LIMIT, &size);
+    return bytes &&
+           (bundle_read(job, bytes, size) || fail("the job cannot be read: %s", fail_message()));
 }
 
 static bool enter_job(const struct bundle *job)
 {
-    for (struct parcel parcel = {0}; bundle_next(job, &parcel);)
-        if (g_str_equal(parcel.name, JOB_VARIABLE) && putenv((char *)parcel.data) != 0)
-            return fail_errno("cannot set %s", parcel.data);
+    for (struct bundle_entry entry = {0}; bundle_next(job, &entry);)
+        if (g_str_equal(entry.name, JOB_VARIABLE) && putenv((char *)entry.data) != 0)
+            return fail_errno("cannot set %s", entry.data);
     const char *folder = bundle_text(job, JOB_FOLDER);
     return chdir(folder) == 0 || fail_errno("cannot enter %s", folder);
 }
 
 /*
- * A kernel this young is not yet the one that users meet: vDSO getrandom makes system calls until
- * the generator is seeded, and x86 changes its clocksource once it has calibrated the TSC.
+ * Waits for two changes that come just after boot: vDSO getrandom makes system calls until the
+ * generator is seeded, and x86 changes its clocksource once it has calibrated the TSC.
  */
 static bool settle(void)
 {
     char byte;
     if (getrandom(&byte, sizeof byte, 0) < 0 && errno != ENOSYS)
         return fail_errno("cannot wait for the random number generator");
-    bool early = true;
-    for (int i = 0; early && i < SETTLE_TENTHS; i++) {
-        char *clocksource = file_read_setting(CLOCKSOURCE);
-        early = g_str_equal(clocksource, "tsc-early");
-        free(clocksource);
-        if (early)
-            usleep(100000);
+    for (int i = 0; i < SETTLE_TENTHS; i++) {
+        g_autofree char *clocksource = file_read_setting(CLOCKSOURCE);
+        if (!g_str_equal(clocksource, "tsc-early"))
+            break;
+        usleep(100000);
     }
     /* Serial output would stall the measurement. A panic raises the level again. */
     klogctl(SET_CONSOLE_LEVEL, NULL, ERRORS_ONLY);
@@ -88,108 +85,87 @@ static bool settle(void)
 static bool add_file(struct bundle *answer, const char *name, const char *path)
 {
     size_t size;
-    char *bytes = file_read(path, FILE_LIMIT, &size);
-    if (!bytes)
-        return false;
-    bundle_add(answer, name, bytes, size);
-    free(bytes);
-    return true;
+    g_autofree char *bytes = file_read(path, FILE_LIMIT, &size);
+    if (bytes)
+        bundle_add(answer, name, bytes, size);
+    return bytes;
 }
 
-static bool judge(const struct step *step, int status, const char *errors, struct bundle *answer)
+/* Fails unless the step exited with 0 or 1. `errors` is the file that has its standard error. */
+static bool add_outcome(const struct step *step, int status, const char *errors,
+                        struct bundle *answer)
 {
-    char *text = file_read(errors, FILE_LIMIT, NULL);
+    g_autofree char *text = file_read(errors, FILE_LIMIT, NULL);
     if (!text)
         return false;
-    const bool finished = WIFEXITED(status) && WEXITSTATUS(status) <= EXIT_FINDING;
-    if (!finished) {
+    if (!WIFEXITED(status) || WEXITSTATUS(status) > EXIT_FINDING) {
         fputs(text, stderr);
-        const char *said = g_strstrip(text), *last_line = strrchr(said, '\n');
-        fail_set(false, "%s %s%s%s", step->command, process_describe(status), *said ? ": " : "",
-                 last_line ? last_line + 1 : said);
-    } else {
-        bundle_add_text(answer, ANSWER_MESSAGES, text);
-        if (status != 0)
-            bundle_add_text(answer, ANSWER_FINDING, step->command);
+        const char *reason = text_last_line(g_strstrip(text));
+        return fail("%s %s%s%s", step->command, process_describe(status), *reason ? ": " : "",
+                    reason);
     }
-    free(text);
-    return finished;
+    bundle_add_text(answer, ANSWER_MESSAGES, text);
+    if (status != 0)
+        bundle_add_text(answer, ANSWER_FINDING, step->command);
+    return true;
 }
 
 static bool take_step(const struct step *step, const struct bundle *job, struct bundle *answer)
 {
-    struct strings words = {0};
+    g_auto(auto_strings) words = {0};
     strings_add(&words, bundle_text(job, JOB_DRIVER));
     strings_add(&words, step->command);
     strings_split(&words, step->options, " ");
-    for (struct parcel parcel = {0}; step == &run_step && bundle_next(job, &parcel);)
-        if (g_str_equal(parcel.name, JOB_ARGUMENT))
-            strings_add(&words, parcel.data);
+    for (struct bundle_entry entry = {0}; step == &run_step && bundle_next(job, &entry);)
+        if (g_str_equal(entry.name, JOB_ARGUMENT))
+            strings_add(&words, entry.data);
     notify("starting %s", step->command);
     tcdrain(STDERR_FILENO);
-    struct memory_file output = {0}, errors = {0};
+    g_auto(auto_memory_file) output = {0}, errors = {0};
     int status;
-    const bool taken = memory_file_open(&output) && memory_file_open(&errors) &&
-                       process_run(strings_vector(&words), NULL, output.descriptor,
-                                   errors.descriptor, 0, &status) &&
-                       judge(step, status, errors.path, answer) &&
-                       add_file(answer, step->parcel, output.path);
-    memory_file_close(&errors);
-    memory_file_close(&output);
-    strings_free(&words);
-    return taken;
+    return memory_file_open(&output) && memory_file_open(&errors) &&
+           process_run(strings_vector(&words), NULL, output.descriptor, errors.descriptor, 0,
+                       &status) &&
+           add_outcome(step, status, errors.path, answer) &&
+           add_file(answer, step->output, output.path);
 }
 
 static bool add_result(struct bundle *answer)
 {
-    struct strings names = {0};
+    g_auto(auto_strings) names = {0};
     bool added = folder_list(GUEST_RESULT, &names);
     for (size_t i = 0; added && i < names.count; i++) {
-        char *name = g_strdup_printf(ANSWER_FILE "%s", names.items[i]);
-        char *path = g_build_filename(GUEST_RESULT, names.items[i], NULL);
+        g_autofree char *name = g_strdup_printf(ANSWER_FILE "%s", names.items[i]);
+        g_autofree char *path = g_build_filename(GUEST_RESULT, names.items[i], NULL);
         added = add_file(answer, name, path);
-        free(path);
-        free(name);
     }
-    strings_free(&names);
+
     return added;
 }
 
 static bool do_job(const struct bundle *job, struct bundle *answer)
 {
     bool done = enter_job(job) && settle() && take_step(&run_step, job, answer);
-    for (struct parcel parcel = {0}; bundle_next(job, &parcel);)
+    for (struct bundle_entry entry = {0}; bundle_next(job, &entry);)
         for (size_t i = 0; done && i < G_N_ELEMENTS(checks); i++)
-            if (g_str_equal(parcel.name, JOB_CHECK) && g_str_equal(parcel.data, checks[i].command))
+            if (g_str_equal(entry.name, JOB_CHECK) && g_str_equal(entry.data, checks[i].command))
                 done = take_step(&checks[i], job, answer);
     return done && add_result(answer);
 }
 
-static bool enable_device(const char *device)
-{
-    char *path = g_strdup_printf(PCI_DEVICES "/%s/enable", device);
-    FILE *file = file_create(path);
-    if (file)
-        fputc('1', file);
-    const bool enabled = file && file_close(file, path);
-    free(path);
-    return enabled;
-}
-
+/* Enables the ivshmem device, and gives the path of its memory. */
 static char *find_channel(void)
 {
-    struct strings devices = {0};
-    char *channel = NULL;
+    g_auto(auto_strings) devices = {0};
     if (folder_list(PCI_DEVICES, &devices))
         fail_set(false, "there is no ivshmem device");
-    for (size_t i = 0; !channel && i < devices.count; i++) {
-        char *identity = file_read_setting(PCI_DEVICES "/%s/modalias", devices.items[i]);
-        if (g_str_has_prefix(identity, IVSHMEM_ID) && enable_device(devices.items[i]))
-            channel = g_strdup_printf(PCI_DEVICES "/%s/resource2", devices.items[i]);
-        free(identity);
+    for (size_t i = 0; i < devices.count; i++) {
+        g_autofree char *identity = file_read_setting(PCI_DEVICES "/%s/modalias", devices.items[i]);
+        g_autofree char *enable = g_strdup_printf(PCI_DEVICES "/%s/enable", devices.items[i]);
+        if (g_str_has_prefix(identity, IVSHMEM_ID) && file_write(enable, "1", 1))
+            return g_strdup_printf(PCI_DEVICES "/%s/resource2", devices.items[i]);
     }
-    strings_free(&devices);
-    return channel;
+    return NULL;
 }
 
 struct channel {
@@ -199,7 +175,7 @@ struct channel {
 
 static bool map_channel(struct channel *channel)
 {
-    char *path = find_channel();
+    g_autofree char *path = find_channel();
     if (!path)
         return false;
     const int descriptor = open(path, O_RDWR | O_CLOEXEC);
@@ -212,7 +188,7 @@ static bool map_channel(struct channel *channel)
     const bool mapped = memory != MAP_FAILED || fail_errno("cannot map %s", path);
     if (descriptor >= 0)
         close(descriptor);
-    free(path);
+
     return mapped;
 }
 
