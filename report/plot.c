@@ -1,9 +1,8 @@
 #include "report/plot.h"
 
-#include <stdlib.h>
-
 #include "util/memory.h"
 
+/* strings_add_once(), but searching from the end, where the text of the next point usually is. */
 static size_t index_of(struct strings *list, const char *text)
 {
     for (size_t i = list->count; i-- > 0;)

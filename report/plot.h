@@ -24,7 +24,7 @@ struct plot {
     char *caption;
     const char *value_label; /* with the unit; not copied */
     const char *x_label;     /* PLOT_CURVES; not copied */
-    bool log_values;         /* a wish: granted when all are positive and span a decade */
+    bool log_values;         /* applies only if all values are positive and span a decade */
     bool log_x;
     double reference; /* a value to rule a line at, such as 0 for differences; or NAN */
     struct strings series, categories;

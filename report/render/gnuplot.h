@@ -1,10 +1,10 @@
-/* Runs gnuplot. */
+/* Draws a document's plots with gnuplot. */
 #ifndef REPORT_RENDER_GNUPLOT_H
 #define REPORT_RENDER_GNUPLOT_H
 
-#include <stdbool.h>
+#include "report/document.h"
 
-/* The script writes its files into `folder`. False has set fail_message(). */
-bool gnuplot_run(const char *script, const char *folder);
+/* Writes each as SVG and PNG into `folder`. False has set fail_message(). */
+bool gnuplot_draw(const struct document *doc, const char *folder);
 
 #endif

@@ -38,15 +38,8 @@ static void put_element(FILE *out, const char *tag, enum mark mark, const char *
 
 static void put_base64(FILE *out, const char *data)
 {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    const size_t size = strlen(data);
-    for (size_t i = 0; i < size; i += 3) {
-        uint32_t bits = 0;
-        for (size_t byte = i; byte < i + 3; byte++)
-            bits = bits << 8 | (byte < size ? (uint8_t)data[byte] : 0);
-        for (size_t digit = 0; digit < 4; digit++)
-            fputc(digit <= size - i ? digits[bits >> (18 - 6 * digit) & 63] : '=', out);
-    }
+    g_autofree char *encoded = g_base64_encode((const guchar *)data, strlen(data));
+    fputs(encoded, out);
 }
 
 static const char *column_class(const struct table_column *column)
@@ -82,7 +75,7 @@ static void put_cell(FILE *out, const struct table_column *column, const struct 
 
 static void put_rows(FILE *out, const struct table *table)
 {
-    bool *keeps_room = g_new0(bool, table->column_count);
+    g_autofree bool *keeps_room = g_new0(bool, table->column_count);
     for (size_t i = 0; i < table->column_count; i++)
         keeps_room[i] = table->columns[i].align == ALIGN_NUMBER && column_has_suffixes(table, i);
     for (size_t row = 0; row < table_rows(table); row++) {
@@ -91,7 +84,6 @@ static void put_rows(FILE *out, const struct table *table)
             put_cell(out, &table->columns[i], table_at(table, row, i), keeps_room[i]);
         fputs("</tr>\n", out);
     }
-    free(keeps_room);
 }
 
 static void put_table(FILE *out, const struct table *table)
@@ -114,9 +106,8 @@ static void put_table(FILE *out, const struct table *table)
 /* As an image, an SVG can neither run a script nor clash with another's ids. */
 static bool put_plot(FILE *out, const struct plot *plot, const char *folder)
 {
-    char *path = g_strdup_printf("%s/plot-%s.svg", folder, plot->name);
-    char *svg = file_read(path, LARGEST_PLOT, NULL);
-    free(path);
+    g_autofree char *path = g_strdup_printf("%s/plot-%s.svg", folder, plot->name);
+    g_autofree char *svg = file_read(path, LARGEST_PLOT, NULL);
     if (!svg)
         return false;
     fputs("<figure><img alt=\"", out);
@@ -126,7 +117,7 @@ static bool put_plot(FILE *out, const struct plot *plot, const char *folder)
     fputs("\">\n", out);
     put_element(out, "figcaption", MARK_NONE, plot->caption);
     fputs("</figure>\n", out);
-    free(svg);
+
     return true;
 }
 
@@ -194,7 +185,7 @@ static void put_contents(FILE *out, const struct document *doc)
 
 bool render_html(FILE *out, const struct document *doc, const char *folder)
 {
-    const char *title = doc->title ? doc->title : "vdsobench";
+    const char *title = doc->title ?: "vdsobench";
     fputs("<!DOCTYPE html>\n" HTML_GENERATOR_MARK "\n<html lang=\"en\">\n<head>\n"
           "<meta charset=\"utf-8\">\n"
           "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"

@@ -1,19 +1,12 @@
 #include "report/render/markdown.h"
 
-#include <ctype.h>
-
 #include "util/text.h"
-
-static bool is_word_character(char c)
-{
-    return isalnum((unsigned char)c);
-}
 
 /* Escapes no more than it must, since people also read and edit the source. */
 static bool needs_backslash(const char *text, const char *at, bool starts_line)
 {
     if (*at == '_')
-        return at == text || !is_word_character(at[-1]) || !is_word_character(at[1]);
+        return at == text || !g_ascii_isalnum(at[-1]) || !g_ascii_isalnum(at[1]);
     if (starts_line && at == text && strchr("+-=", *at))
         return true;
     if (starts_line && at > text && at == text + strspn(text, "0123456789") && strchr(".)", *at))
@@ -23,15 +16,13 @@ static bool needs_backslash(const char *text, const char *at, bool starts_line)
 
 static void put_escaped(FILE *out, const char *raw, bool starts_line)
 {
-    char *shown = text_printable(raw);
-    const char *text = g_strstrip(shown);
+    g_autofree char *text = g_strstrip(text_printable(raw));
     for (const char *at = text; *at; at++) {
         if (strchr("<>&", *at))
             fputs(*at == '<' ? "&lt;" : *at == '>' ? "&gt;" : "&amp;", out);
         else
             fprintf(out, "%s%c", needs_backslash(text, at, starts_line) ? "\\" : "", *at);
     }
-    free(shown);
 }
 
 static void put_line(FILE *out, const char *start, const char *text)
@@ -86,13 +77,12 @@ static void put_fence(FILE *out, const struct document *doc)
 
 static void put_code(FILE *out, const struct document *doc, size_t index)
 {
-    char *shown = text_printable(doc->blocks[index].text);
+    g_autofree char *shown = text_printable(doc->blocks[index].text);
     if (!document_block_continues(doc, index, -1))
         put_fence(out, doc);
     fprintf(out, "%s\n", shown);
     if (!document_block_continues(doc, index, 1))
         put_fence(out, doc);
-    free(shown);
 }
 
 static void put_plot(FILE *out, const struct plot *plot)

@@ -1,8 +1,5 @@
 #include "report/render/plain.h"
 
-#include <unistd.h>
-
-#include "util/memory.h"
 #include "util/text.h"
 
 static const struct {
@@ -26,9 +23,9 @@ size_t plain_line_length(const char *text, size_t width)
     const char *end = text;
     for (size_t used = 0; *end;) {
 
-        /* A figure stays with its margin. */
-        if (*end == ' ' && end > text && !g_str_has_prefix(end, " ±") &&
-            !g_str_has_prefix(end, " +/-"))
+        /* No break between a figure and its ± part. */
+        if (*end == ' ' && end > text && !text_starts_with(end, " ±") &&
+            !text_starts_with(end, " +/-"))
             space = end;
         used += text_character_width(end);
         if (used > width && end > text)
@@ -38,33 +35,27 @@ size_t plain_line_length(const char *text, size_t width)
     return (size_t)(end - text);
 }
 
-static void put_ascii(FILE *out, const char *text, uint32_t c)
+static void append_ascii(GString *ascii, const char *text)
 {
+    const gunichar c = g_utf8_get_char(text);
     for (size_t i = 0; c >= 0x80 && i < G_N_ELEMENTS(transliterations); i++) {
-        if (g_str_has_prefix(text, transliterations[i].symbol)) {
-            fputs(transliterations[i].ascii, out);
+        if (text_starts_with(text, transliterations[i].symbol)) {
+            g_string_append(ascii, transliterations[i].ascii);
             return;
         }
     }
-    fprintf(out, c < 0x80 ? "%c" : c <= 0xffff ? "\\u%04x" : "\\U%08x", (unsigned)c);
+    g_string_append_printf(ascii, c < 0x80 ? "%c" : c <= 0xffff ? "\\u%04x" : "\\U%08x", c);
 }
 
 char *plain_text(const struct plain_style *style, const char *text)
 {
-    char *shown = text_printable(text);
+    g_autofree char *shown = text_printable(text);
     if (!style->mail)
-        return shown;
-    char *ascii = NULL;
-    size_t size;
-    FILE *out = memory_require(open_memstream(&ascii, &size));
-    for (const char *rest = shown; *rest;) {
-        uint32_t c;
-        const size_t length = text_decode(rest, &c);
-        put_ascii(out, rest, c);
-        rest += length;
-    }
-    free(shown);
-    return memory_require(fclose(out) == 0 ? ascii : NULL);
+        return g_steal_pointer(&shown);
+    GString *ascii = g_string_new("");
+    for (const char *at = shown; *at; at = g_utf8_next_char(at))
+        append_ascii(ascii, at);
+    return g_string_free(ascii, FALSE);
 }
 
 const char *plain_mark_on(const struct plain_style *style, enum mark mark)
@@ -80,7 +71,7 @@ const char *plain_mark_off(const struct plain_style *style, enum mark mark)
 static bool is_unsafe_in_mail(const char *line)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(unsafe_mail_starts); i++)
-        if (g_str_has_prefix(line, unsafe_mail_starts[i]))
+        if (text_starts_with(line, unsafe_mail_starts[i]))
             return true;
     return false;
 }
@@ -88,7 +79,7 @@ static bool is_unsafe_in_mail(const char *line)
 void plain_put_wrapped(FILE *out, const struct plain_style *style, const char *text,
                        struct wrapping how)
 {
-    char *shown = plain_text(style, text);
+    g_autofree char *shown = plain_text(style, text);
     const char *rest = shown;
     const char *start = how.first;
     do {
@@ -103,5 +94,4 @@ void plain_put_wrapped(FILE *out, const struct plain_style *style, const char *t
         fprintf(out, "%s\n", *rest ? how.continued : "");
         start = how.later;
     } while (*rest);
-    free(shown);
 }

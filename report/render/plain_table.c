@@ -1,7 +1,5 @@
 #include "report/render/plain_table.h"
 
-#include <ctype.h>
-
 #include "util/memory.h"
 #include "util/strings.h"
 #include "util/text.h"
@@ -23,49 +21,38 @@ struct layout {
     size_t gap;
 };
 
-static size_t larger(size_t a, size_t b)
-{
-    return a > b ? a : b;
-}
-
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 /* What stands left of the decimal point: a sign and digits, or a word without its footnote. */
 static size_t whole_width(const char *text)
 {
     const size_t sign = *text == '+' || *text == '-';
-    if (isdigit((unsigned char)text[sign]))
+    if (g_ascii_isdigit(text[sign]))
         return sign + strspn(text + sign, "0123456789");
     return text_width(text) - text_width(strchrnul(text, '['));
 }
 
 static size_t longest_word(const char *text)
 {
-    struct strings words = {0};
+    g_auto(auto_strings) words = {0};
     strings_split(&words, text, " ");
     size_t longest = 0;
     for (size_t i = 0; i < words.count; i++)
-        longest = larger(longest, text_width(words.items[i]));
-    strings_free(&words);
+        longest = MAX(longest, text_width(words.items[i]));
+
     return longest;
 }
 
 static void pad(char **text, size_t before, size_t after)
 {
-    char *padded = g_strdup_printf("%*s%s%*s", (int)before, "", *text, (int)after, "");
-    free(*text);
-    *text = padded;
+    g_autofree char *bare = *text;
+    *text = g_strdup_printf("%*s%s%*s", (int)before, "", bare, (int)after, "");
 }
 
 static void align_points(struct strings *texts)
 {
     size_t whole = 0, fraction = 0;
     for (size_t i = 1; i < texts->count; i++) {
-        whole = larger(whole, whole_width(texts->items[i]));
-        fraction = larger(fraction, text_width(texts->items[i]) - whole_width(texts->items[i]));
+        whole = MAX(whole, whole_width(texts->items[i]));
+        fraction = MAX(fraction, text_width(texts->items[i]) - whole_width(texts->items[i]));
     }
     for (size_t i = 1; i < texts->count; i++) {
         const size_t own = whole_width(texts->items[i]);
@@ -80,14 +67,13 @@ static void add_suffixes(const struct layout *layout, size_t index, bool flags)
     size_t width = 0;
     for (size_t row = 1; layout->table->columns[index].align == ALIGN_NUMBER && row < texts->count;
          row++)
-        width = larger(width, text_width(texts->items[row]));
+        width = MAX(width, text_width(texts->items[row]));
     for (size_t row = 1; row < texts->count; row++) {
         const struct cell *cell = table_at(layout->table, row - 1, index);
-        char *shown = plain_text(layout->style, flags ? cell->flags : cell->detail ?: "");
-        const size_t gap = 1 + width - smaller(width, text_width(texts->items[row]));
+        g_autofree char *shown = plain_text(layout->style, flags ? cell->flags : cell->detail ?: "");
+        const size_t gap = 1 + width - MIN(width, text_width(texts->items[row]));
         if (*shown)
             text_append(&texts->items[row], "%*s%s", (int)gap, "", shown);
-        free(shown);
     }
 }
 
@@ -95,14 +81,14 @@ static void measure_column(struct laid_column *column, enum align align)
 {
     size_t body = 0, word = longest_word(column->texts.items[0]);
     for (size_t i = 1; i < column->texts.count; i++) {
-        body = larger(body, text_width(column->texts.items[i]));
+        body = MAX(body, text_width(column->texts.items[i]));
         if (align == ALIGN_LEFT)
-            word = larger(word, longest_word(column->texts.items[i]));
+            word = MAX(word, longest_word(column->texts.items[i]));
     }
-    column->width = larger(body, text_width(column->texts.items[0]));
-    word = smaller(word, WIDEST_WORD);
-    column->least_width =
-        smaller(column->width, larger(word, align == ALIGN_LEFT ? NARROWEST_WRAP : body));
+    column->width = MAX(body, text_width(column->texts.items[0]));
+    word = MIN(word, WIDEST_WORD);
+    const size_t unbroken = MAX(word, align == ALIGN_LEFT ? NARROWEST_WRAP : body);
+    column->least_width = MIN(column->width, unbroken);
     for (size_t i = 1; align == ALIGN_NUMBER && i < column->texts.count; i++)
         pad(&column->texts.items[i], 0, body - text_width(column->texts.items[i]));
 }
@@ -149,64 +135,62 @@ static void narrow_to_fit(const struct layout *layout)
         }
         if (!widest)
             return;
-        widest->width = smaller(widest->width - 1, layout->style->width);
-        widest->least_width = smaller(widest->least_width, widest->width);
+        widest->width = MIN(widest->width - 1, layout->style->width);
+        widest->least_width = MIN(widest->least_width, widest->width);
     }
 }
 
-/* Prints what fits of a cell, and steps past it. Spaces wait in `owed`, so none ends a line. */
+/* Prints what fits of a cell, and steps past it. `pending` spaces are printed only before text. */
 static void put_piece(FILE *out, const struct layout *layout, size_t index, enum mark mark,
-                      const char **rest, size_t *owed)
+                      const char **rest, size_t *pending)
 {
     const size_t width = layout->columns[index].width;
-    char *piece = g_strndup(*rest, plain_line_length(*rest, width));
+    g_autofree char *piece = g_strndup(*rest, plain_line_length(*rest, width));
     *rest += strlen(piece);
     *rest += strspn(*rest, " ");
-    const size_t spare = width - smaller(width, text_width(piece));
+    const size_t spare = width - MIN(width, text_width(piece));
     const size_t before =
         strspn(piece, " ") + (layout->table->columns[index].align == ALIGN_NUMBER ? spare : 0);
     const char *text = g_strstrip(piece);
     if (*text) {
-        fprintf(out, "%*s%s%s%s", (int)(*owed + before), "", plain_mark_on(layout->style, mark),
+        fprintf(out, "%*s%s%s%s", (int)(*pending + before), "", plain_mark_on(layout->style, mark),
                 text, plain_mark_off(layout->style, mark));
-        *owed = width - smaller(width, before + text_width(text)) + layout->gap;
+        *pending = width - MIN(width, before + text_width(text)) + layout->gap;
     } else {
-        *owed += width + layout->gap;
+        *pending += width + layout->gap;
     }
-    free(piece);
 }
 
 static void put_row(FILE *out, const struct layout *layout, size_t row)
 {
     const size_t count = layout->table->column_count;
-    const char **rests = g_new0(const char *, count);
+    g_autofree const char **rests = g_new0(const char *, count);
     for (size_t i = 0; i < count; i++)
         rests[i] = layout->columns[i].texts.items[row];
     for (bool more = true; more; fputc('\n', out)) {
-        size_t owed = layout->style->table_indent;
+        size_t pending = layout->style->table_indent;
         more = false;
         for (size_t i = 0; i < count; i++) {
             if (!layout->columns[i].shown)
                 continue;
             const enum mark mark = row ? table_at(layout->table, row - 1, i)->mark : MARK_NONE;
-            put_piece(out, layout, i, mark, &rests[i], &owed);
+            put_piece(out, layout, i, mark, &rests[i], &pending);
             more = more || *rests[i];
         }
     }
-    free(rests);
 }
 
 static void put_rule(FILE *out, const struct layout *layout)
 {
-    size_t owed = layout->style->table_indent;
+    size_t pending = layout->style->table_indent;
     fputs(plain_mark_on(layout->style, MARK_FAINT), out);
     for (size_t i = 0; i < layout->table->column_count; i++) {
         if (!layout->columns[i].shown)
             continue;
-        fprintf(out, "%*s", (int)owed, "");
+        fprintf(out, "%*s", (int)pending, "");
         for (size_t dash = 0; dash < layout->columns[i].width; dash++)
             fputc(layout->style->mail ? '=' : '-', out);
-        owed = layout->gap;
+        pending = layout->gap;
     }
     fprintf(out, "%s\n", plain_mark_off(layout->style, MARK_FAINT));
 }

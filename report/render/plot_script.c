@@ -1,11 +1,10 @@
 /*
- * Turns a plot into gnuplot commands. Users' text goes through plot_text_put() into `set label`
- * and nowhere else: gnuplot reads tic labels as formats, and writes key titles into SVG unescaped.
+ * Users' text goes through plot_text_put() into `set label` and nowhere else: gnuplot reads tic
+ * labels as formats, and writes key titles into SVG unescaped.
  */
 #include "report/render/plot_script.h"
 
 #include "report/render/plot_text.h"
-#include "util/memory.h"
 
 /* In pixels of the SVG. */
 enum {
@@ -146,14 +145,15 @@ static void put_value_axis(FILE *out, const struct plot *plot, char axis)
         fprintf(out, "set %crange [%.9g:%.9g]\n", axis, from_zero ? 0 : all.lo - margin,
                 all.hi + margin);
     }
-    char *label = g_strdup_printf("%s%s", plot->value_label, is_log ? " (log scale)" : "");
-    /* Millions would run into each other in full. */
+    g_autofree char *label =
+        g_strdup_printf("%s%s", plot->value_label, is_log ? " (log scale)" : "");
+    /* Written in full, tics in the millions would overlap. */
     const char *format = is_log && all.lo >= 1 && all.hi >= 1e6 ? "%.0s%c" : "%.10g";
     fprintf(out, "set format %c '%s'\nset grid %ctics lt 1 lc rgb '#dddddd'\nset %clabel ", axis,
             format, axis, axis);
     plot_text_put(out, label, LONGEST_TITLE);
     fputc('\n', out);
-    free(label);
+
     if (!isnan(plot->reference))
         fprintf(out,
                 axis == 'x'
@@ -182,12 +182,11 @@ static void put_x_axis(FILE *out, const struct plot *plot)
 {
     enum { MOST_TICS = 16 };
     struct range range = {INFINITY, -INFINITY};
-    struct strings tics = {0};
+    g_auto(auto_strings) tics = {0};
     for (size_t i = 0; i < plot->point_count; i++) {
-        char *tic = g_strdup_printf("%.9g", plot->points[i].position);
-        if (tics.count <= MOST_TICS && !strings_contain(&tics, tic))
-            strings_add(&tics, tic);
-        free(tic);
+        g_autofree char *tic = g_strdup_printf("%.9g", plot->points[i].position);
+        if (tics.count <= MOST_TICS)
+            strings_add_once(&tics, tic);
         range = widened(range, plot->points[i].position);
     }
     const double margin = range.hi > range.lo ? 0.05 * (range.hi - range.lo) : 1;
@@ -195,14 +194,12 @@ static void put_x_axis(FILE *out, const struct plot *plot)
         fprintf(out, "set logscale x\nset xrange [%.9g:%.9g]\n", range.lo / 1.3, range.hi * 1.3);
     else
         fprintf(out, "set xrange [%.9g:%.9g]\n", range.lo - margin, range.hi + margin);
-    char *list = strings_join(&tics, ", ");
+    g_autofree char *list = strings_join(&tics, ", ");
     if (tics.count <= MOST_TICS)
         fprintf(out, "set xtics (%s)\n", list);
     fputs("set xlabel ", out);
     plot_text_put(out, plot->x_label, LONGEST_TITLE);
     fputc('\n', out);
-    free(list);
-    strings_free(&tics);
 }
 
 static double or_else(double value, double fallback)
@@ -275,11 +272,8 @@ static void put_image(FILE *out, const struct plot *plot, const struct frame *fr
     put_plot_command(out, plot);
 }
 
-char *plot_script(const struct plot *plot)
+void plot_script(FILE *out, const struct plot *plot)
 {
-    char *script = NULL;
-    size_t size;
-    FILE *out = memory_require(open_memstream(&script, &size));
     const struct frame frame = frame_of(plot);
     fprintf(out,
             "reset session\npng = 0\nset encoding utf8\nunset key\nset errorbars small\n"
@@ -295,5 +289,4 @@ char *plot_script(const struct plot *plot)
         put_data(out, plot, i);
     put_image(out, plot, &frame, false);
     put_image(out, plot, &frame, true);
-    return memory_require(fclose(out) == 0 ? script : NULL);
 }

@@ -7,6 +7,6 @@
 #include "report/plot.h"
 
 /* The commands write the plot's SVG and PNG files into the current folder. */
-char *plot_script(const struct plot *plot);
+void plot_script(FILE *out, const struct plot *plot);
 
 #endif
