@@ -20,7 +20,9 @@ DRIVER_LIBS ?= -lhwloc -lpfm -lcsv -lseccomp -ljansson -lgsl -lgslcblas -lglib-2
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 WORKLOAD_SOURCES := $(wildcard workloads/*.c workloads/*/*.c)
 WORKER_SOURCES := $(WORKLOAD_SOURCES) $(wildcard harness/worker/*.c)
-LIBRARY_SOURCES := $(WORKLOAD_SOURCES) $(filter-out runners/cli/main.c, $(wildcard util/*.c \
+# The driver links no case: it asks a worker for them.
+LIBRARY_SOURCES := workloads/path.c workloads/vdso.c workloads/arch/counter.c \
+	$(filter-out runners/cli/main.c, $(wildcard util/*.c \
 	harness/*.c harness/machine/*.c results/*.c results/*/*.c results/*/*/*.c report/*.c \
 	report/*/*.c report/*/*/*.c runners/cli/*.c runners/qemu/*.c))
 LIBRARY := $(BUILD)/libvdsobench.a

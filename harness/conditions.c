@@ -1,7 +1,5 @@
 #include "harness/conditions.h"
 
-#include <stdlib.h>
-
 #include "results/meta.h"
 #include "util/fail.h"
 #include "util/memory.h"
@@ -11,9 +9,12 @@ static const char *already_filtered(const struct result *machine,
                                     const struct wire_description *worker)
 {
     (void)worker;
-    return g_str_equal(meta_get(machine, "process.seccomp"), "filter")
-               ? "the process already has a seccomp filter, so `plain` pays for one too"
-               : NULL;
+    if (!g_str_equal(meta_get(machine, "process.seccomp"), "filter"))
+        return NULL;
+    g_autofree char *text =
+        g_strdup_printf("the process already has a seccomp filter, so `%s` pays for one too",
+                        key_usual_on(AXIS_CONDITION));
+    return g_intern_string(text);
 }
 
 /* The prctl also succeeds where it selects only IBPB, which costs at context switches. */
@@ -39,10 +40,10 @@ static const char *rseq_is_unused(const struct result *machine,
 }
 
 const struct condition_kind condition_kinds[] = {
-    {"seccomp-allow", "a filter whose verdict the kernel caches", .make_filter = make_allow_filter,
+    {"seccomp-allow", "a filter whose verdict the kernel caches", .make_filter = filter_make_allow,
      .obstacle = already_filtered},
-    {"seccomp-args", "a filter that runs on every call", .make_filter = make_args_filter},
-    {"seccomp-container", "a container runtime's allow-list", .make_filter = make_container_filter,
+    {"seccomp-args", "a filter that runs on every call", .make_filter = filter_make_args},
+    {"seccomp-container", "a container runtime's allow-list", .make_filter = filter_make_container,
      .obstacle = already_filtered},
     {"ssbd", "speculative store bypass disabled", .switches = SWITCH_SSBD},
     {"stibp", "branch predictors kept from the sibling", .switches = SWITCH_STIBP,
@@ -61,12 +62,12 @@ static bool add_condition(struct conditions *conditions, uint32_t kinds)
             return true;
     struct condition *condition = APPEND(conditions->items, conditions->count);
     condition->kinds = kinds;
-    condition->name = g_strdup(kinds ? "" : "plain");
+    condition->name = kinds ? NULL : g_strdup(key_usual_on(AXIS_CONDITION));
     for (size_t i = 0; condition_kinds[i].name; i++) {
         const struct condition_kind *kind = &condition_kinds[i];
         if (!(kinds >> i & 1))
             continue;
-        text_append(&condition->name, "%s%s", *condition->name ? "+" : "", kind->name);
+        text_add(&condition->name, "+", "%s", kind->name);
         condition->switches |= kind->switches;
         condition->busy_siblings |= kind->busy_siblings;
         if (kind->make_filter && condition->filter.code)
@@ -79,7 +80,7 @@ static bool add_condition(struct conditions *conditions, uint32_t kinds)
 
 static bool add_kind(const char *name, uint32_t *kinds)
 {
-    char *valid = g_strdup("plain");
+    g_autofree char *valid = g_strdup(key_usual_on(AXIS_CONDITION));
     bool found = g_str_equal(name, valid);
     for (size_t i = 0; condition_kinds[i].name; i++) {
         text_append(&valid, ", %s", condition_kinds[i].name);
@@ -88,11 +89,8 @@ static bool add_kind(const char *name, uint32_t *kinds)
             found = true;
         }
     }
-    if (!found)
-        fail_set(false, "unknown condition '%s'; choose from: %s (join with +), or all", name,
-                 valid);
-    free(valid);
-    return found;
+    return found ||
+           fail("unknown condition '%s'; choose from: %s (join with +), or all", name, valid);
 }
 
 static bool add_word(struct conditions *conditions, const char *word)
@@ -104,10 +102,9 @@ static bool add_word(struct conditions *conditions, const char *word)
         return valid;
     }
     uint32_t kinds = 0;
-    char *copy = g_strdup(word), *rest = copy;
-    for (const char *part; valid && (part = strsep(&rest, "+"));)
-        valid = add_kind(part, &kinds);
-    free(copy);
+    g_auto(GStrv) parts = g_strsplit(word, "+", 0);
+    for (char **part = parts; valid && *part; part++)
+        valid = add_kind(*part, &kinds);
     return valid && add_condition(conditions, kinds);
 }
 
@@ -122,10 +119,10 @@ bool conditions_parse(const struct strings *words, struct conditions *conditions
 void conditions_free(struct conditions *conditions)
 {
     for (size_t i = 0; i < conditions->count; i++) {
-        free(conditions->items[i].name);
-        free(conditions->items[i].filter.code);
+        g_free(conditions->items[i].name);
+        g_free(conditions->items[i].filter.code);
     }
-    free(conditions->items);
+    g_free(conditions->items);
     *conditions = (struct conditions){0};
 }
 

@@ -19,7 +19,7 @@ struct condition_kind {
 
 extern const struct condition_kind condition_kinds[];
 
-/* Any number of kinds at once; none is `plain`. */
+/* Any number of kinds at once; the usual condition has none. */
 struct condition {
     char *name;
     uint32_t kinds; /* one bit per row of the table */
@@ -28,14 +28,16 @@ struct condition {
     bool busy_siblings;
 };
 
-struct conditions {
+/* `g_auto(auto_conditions)` frees it. */
+typedef struct conditions {
     struct condition *items;
     size_t count;
-};
+} auto_conditions;
 
-/* `plain` always comes first, since the others are priced against it. */
+/* The usual condition always comes first, since the others are priced against it. */
 bool conditions_parse(const struct strings *words, struct conditions *conditions);
 void conditions_free(struct conditions *conditions);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(auto_conditions, conditions_free)
 
 const char *condition_obstacle(const struct condition *condition, const struct result *machine,
                                const struct wire_description *worker);

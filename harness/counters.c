@@ -1,9 +1,9 @@
-/* Counts events per call, after all timing, and explains the counts that are missing. */
-#include <errno.h>
-#include <stdlib.h>
+#include "harness/counters.h"
 
+#include <errno.h>
+
+#include "harness/group.h"
 #include "harness/progress.h"
-#include "harness/session.h"
 #include "results/meta.h"
 #include "util/file.h"
 #include "util/memory.h"
@@ -16,31 +16,25 @@ static const double witness_tolerance = 0.05;
 
 struct counting {
     struct session *session;
-    const struct group *group;
+    const struct session_group *group;
     struct strings unsupported, forbidden, idle, other;
     int other_error;
     double multiply_cycles; /* by the PMU */
 };
-
-static void remember(struct strings *names, const char *name)
-{
-    if (!strings_contain(names, name))
-        strings_add(names, name);
-}
 
 static void note_shortfall(struct counting *counting, const char *name,
                            const struct wire_count *count)
 {
     const int error = (int)count->error;
     if (error == ENOENT || error == EOPNOTSUPP || error == ENODEV || error == ENOSYS) {
-        remember(&counting->unsupported, name);
+        strings_add_once(&counting->unsupported, name);
     } else if (error == EACCES || error == EPERM || count->user_only) {
-        remember(&counting->forbidden, name);
+        strings_add_once(&counting->forbidden, name);
     } else if (error) {
-        remember(&counting->other, name);
+        strings_add_once(&counting->other, name);
         counting->other_error = error;
     } else if (count->running_share == 0) {
-        remember(&counting->idle, name);
+        strings_add_once(&counting->idle, name);
     }
 }
 
@@ -65,13 +59,15 @@ static bool receive_count(void *context, const struct wire_reply *reply, const v
     }
     if (!group_has_row(counting->group, reply->row))
         return false;
+    const double per_call =
+        count->per_call / counting->session->rows[reply->row].operations_per_pass;
     *APPEND(result->counters, result->counter_count) =
-        (struct counter){reply->row, g_intern_string(event->name), scope,
-                         counted ? count->per_call : NAN, counted ? count->running_share : NAN};
+        (struct counter){reply->row, g_intern_string(event->name), scope, counted ? per_call : NAN,
+                         counted ? count->running_share : NAN};
     return true;
 }
 
-static bool count_group(struct counting *counting, struct group *group)
+static bool count_group(struct counting *counting, struct session_group *group)
 {
     struct session *session = counting->session;
     struct launch launch = group_launch(session, group, JOB_COUNT, 0);
@@ -81,29 +77,26 @@ static bool count_group(struct counting *counting, struct group *group)
     for (size_t i = 0; i < session->events.count; i++)
         *APPEND(launch.events, launch.event_count) =
             event_for_cpu(&session->events.items[i], launch.cpus.ids[0]);
-    for (uint32_t row = group->first_row; row < group->end_row; row++) {
-        if (!row_is_ok(session, row))
-            continue;
-        const uint32_t calls = calls_lasting(session, row, group->worker->batch_ns);
-        launch_add_row(&launch, session, row, calls, PASS_IN_BATCHES * calls);
+    EACH_OK_ROW (row, session, group) {
+        const uint32_t calls = session_calls_lasting(session, row, group->worker->batch_ns);
+        group_add_row(&launch, session, row, calls, PASS_IN_BATCHES * calls);
     }
     return group_run(session, group, &launch);
 }
 
-static void explain(char **note, struct strings *names, const char *verdict, const char *cause)
+static void explain(char **note, struct strings *names, const char *what, const char *cause)
 {
-    char *list = strings_join(names, ", ");
+    g_autofree char *list = strings_join(names, ", ");
     if (names->count)
-        text_append(note, "%s%s %s: %s", **note ? "; " : "", list, verdict, cause);
-    free(list);
+        text_add(note, "; ", "%s %s: %s", list, what, cause);
     strings_free(names);
 }
 
 static void record_note(struct counting *counting)
 {
-    char *paranoid = file_read_setting("/proc/sys/kernel/perf_event_paranoid"),
-         *note = g_strdup("");
-    char *permission = g_strdup_printf(
+    g_autofree char *paranoid = file_read_setting("/proc/sys/kernel/perf_event_paranoid");
+    g_autofree char *note = g_strdup("");
+    g_autofree char *permission = g_strdup_printf(
         "that takes CAP_PERFMON or kernel.perf_event_paranoid of 1 or less (it is %s), "
         "and no sandbox that denies perf_event_open",
         *paranoid ? paranoid : "unknown");
@@ -114,12 +107,9 @@ static void record_note(struct counting *counting)
             "no counter was free (the NMI watchdog holds one)");
     explain(&note, &counting->other, "not counted", strerror(counting->other_error));
     meta_set(counting->session->result, "counters.note", "%s", note);
-    free(note);
-    free(permission);
-    free(paranoid);
 }
 
-/* Cycles that the hardware contradicts are worse than none. */
+/* If the PMU counts other cycles for a multiply than the witness assumed, the run has no cycles. */
 static void check_witness(const struct counting *counting)
 {
     struct result *result = counting->session->result;
@@ -131,13 +121,13 @@ static void check_witness(const struct counting *counting)
         meta_set(result, "cycles.source", "%s", "");
 }
 
-bool count_events(struct session *session)
+bool counters_measure(struct session *session)
 {
     struct counting counting = {session, .multiply_cycles = NAN};
     bool sound = true;
     for (size_t i = 0; sound && i < session->group_count; i++) {
-        struct group *group = &session->groups[i];
-        show_progress("Counting", (double)i / (double)session->group_count);
+        struct session_group *group = &session->groups[i];
+        progress_show("Counting", (double)i / (double)session->group_count);
         if (group->placement.threads == 1 && group_ok_rows(session, group))
             sound = count_group(&counting, group);
     }

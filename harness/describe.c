@@ -1,7 +1,5 @@
-/* Finds the workers that a run asks for, and learns from each what it is. */
-#include <stdlib.h>
+#include "harness/describe.h"
 
-#include "harness/session.h"
 #include "harness/workers.h"
 #include "results/meta.h"
 #include "util/fail.h"
@@ -21,7 +19,7 @@ enum {
     WITNESS_IN_TIMER_STEPS = 250,
     WITNESS_IN_TIMER_COSTS = 50,
     BATCH_IN_WITNESSES = 6,
-    DESCRIBE_PATIENCE_S = 30,
+    TIMEOUT_S = 30,
 };
 
 /* How far from a whole number of cycles a multiply may measure. */
@@ -33,8 +31,8 @@ static bool receive_description(void *context, const struct wire_reply *reply, c
     if (reply->kind != REPLY_DESCRIPTION || reply->size != sizeof *is)
         return false;
     memcpy(is, payload, sizeof *is);
-    is->libc[NAME_SIZE - 1] = is->interposer[NAME_SIZE - 1] = '\0';
-    is->compiler[TEXT_SIZE - 1] = is->flags[TEXT_SIZE - 1] = '\0';
+    is->libc[WIRE_NAME_SIZE - 1] = is->interposer[WIRE_NAME_SIZE - 1] = '\0';
+    is->compiler[WIRE_TEXT_SIZE - 1] = is->flags[WIRE_TEXT_SIZE - 1] = '\0';
     return true;
 }
 
@@ -59,32 +57,33 @@ static bool ask(struct session *session, struct worker *worker, uint32_t cpu, bo
                  .witness_passes = !session->emulated},
         .cpus = {&cpu, 1},
         .mute = mute,
-        .patience_s = DESCRIBE_PATIENCE_S,
+        .timeout_s = TIMEOUT_S,
         .receive = receive_description,
         .context = &worker->is,
     };
     return launch_worker(&launch, ending);
 }
 
-/* A portable build's dynamic worker may not start on a host with an older libc, or another one. */
 static bool describe_worker(struct session *session, struct worker *worker, uint32_t cpu)
 {
-    char *stand_in = g_str_equal(worker->name, "native") ? find_worker("static") : NULL;
+    g_autofree char *fallback = worker_find_fallback(worker->name);
     struct ending ending;
-    bool sound = ask(session, worker, cpu, stand_in != NULL, &ending);
-    if (sound && ending.kind != ENDED_WELL && stand_in) {
+    bool sound = ask(session, worker, cpu, fallback != NULL, &ending);
+    if (sound && ending.kind != ENDED_WELL && fallback) {
         meta_set(session->result, "worker.note",
                  "the dynamic worker cannot run here (%s), so the static one measured its own "
                  "libc, not the host's",
                  ending.text);
         notify("%s", meta_get(session->result, "worker.note"));
-        free(worker->program);
-        worker->program = g_strdup(stand_in);
+        g_free(worker->program);
+        worker->program = g_strdup(fallback);
         sound = ask(session, worker, cpu, false, &ending);
     }
-    free(stand_in);
-    return sound && (ending.kind == ENDED_WELL ||
-                     fail("cannot use the worker %s: %s", worker->program, ending.text));
+    worker->first_case = session->listing.count;
+    sound = sound && launch_ended_well(worker->program, &ending) &&
+            listing_ask(worker->program, &session->listing);
+    worker->end_case = session->listing.count;
+    return sound;
 }
 
 static void size_batches(const struct session *session, struct worker *worker)
@@ -114,22 +113,20 @@ static void record_worker(struct result *result, const struct worker *worker)
         {"interposer", is->interposer},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(facts); i++) {
-        char *key = g_strdup_printf("worker.%s.%s", worker->name, facts[i][0]);
+        g_autofree char *key = g_strdup_printf("worker.%s.%s", worker->name, facts[i][0]);
         meta_set(result, key, "%s", facts[i][1]);
-        free(key);
     }
 }
 
 /* Flags such as -ffile-prefix-map and -I hold the builder's paths. */
 static char *publishable_flags(const char *flags)
 {
-    struct strings words = {0};
+    g_auto(auto_strings) words = {0};
     strings_split(&words, flags, " ");
     char *kept = g_strdup("");
     for (size_t i = 0; i < words.count; i++)
         if (!strchr(words.items[i], '/'))
-            text_append(&kept, "%s%s", *kept ? " " : "", words.items[i]);
-    strings_free(&words);
+            text_add(&kept, " ", "%s", words.items[i]);
     return kept;
 }
 
@@ -152,18 +149,17 @@ static void record_timer(const struct session *session, const struct worker *wor
 
 static void record_first_worker(const struct session *session, const struct worker *worker)
 {
-    char *flags = publishable_flags(worker->is.flags);
+    g_autofree char *flags = publishable_flags(worker->is.flags);
     meta_set(session->result, "libc", "%s", worker->is.libc);
     meta_set(session->result, "tool.compiler", "%s", worker->is.compiler);
     meta_set(session->result, "tool.flags", "%s", flags);
-    free(flags);
     if (session->timing)
         record_timer(session, worker);
 }
 
 static bool add_worker(struct session *session, const char *word)
 {
-    char *program = find_worker(word);
+    char *program = worker_find(word);
     if (!program)
         return false;
     const char *name = file_base_name(word);
@@ -180,7 +176,7 @@ static bool add_worker(struct session *session, const char *word)
 bool describe_workers(struct session *session, uint32_t cpu)
 {
     const struct strings *words = &session->request->workers;
-    bool sound = words->count || add_worker(session, "native");
+    bool sound = words->count || add_worker(session, key_usual_on(AXIS_WORKER));
     for (size_t i = 0; sound && i < words->count; i++)
         sound = add_worker(session, words->items[i]);
     for (size_t i = 0; sound && i < session->worker_count; i++) {

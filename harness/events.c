@@ -1,7 +1,5 @@
 #include "harness/events.h"
 
-#include <stdlib.h>
-
 #include "harness/topology.h"
 #include "util/fail.h"
 #include "util/file.h"
@@ -39,22 +37,20 @@ static int encode(const char *encoding, struct perf_event_attr *attr)
     return status;
 }
 
-static bool reject(const char *name, int status)
+static void reject(const char *name, int status)
 {
-    char *pmus = g_strdup("");
+    g_autofree char *pmus = g_strdup("");
     for (pfm_pmu_t pmu = PFM_PMU_NONE; pmu < PFM_PMU_MAX; pmu++) {
         pfm_pmu_info_t info = {.size = sizeof info};
         if (pfm_get_pmu_info(pmu, &info) == PFM_SUCCESS && info.is_present &&
             info.type != PFM_PMU_TYPE_UNCORE)
-            text_append(&pmus, "%s%s", *pmus ? ", " : "", info.name);
+            text_add(&pmus, ", ", "%s", info.name);
     }
     fail_set(false,
              "unknown event '%s' (%s); choose from: cycles, instructions, branch-misses, "
              "cache-misses, context-switches, migrations, faults, task-clock, or any other "
              "that libpfm4 has for these PMUs: %s",
              name, pfm_strerror(status), pmus);
-    free(pmus);
-    return false;
 }
 
 static bool is_listed(const struct events *events, const char *name)
@@ -96,30 +92,27 @@ bool events_encode(const struct strings *names, struct events *events)
 void events_free(struct events *events)
 {
     for (size_t i = 0; i < events->count; i++)
-        free(events->items[i].name);
-    free(events->items);
+        g_free(events->items[i].name);
+    g_free(events->items);
     *events = (struct events){0};
 }
 
 /* On a hybrid chip, the type of the PMU that serves `cpu`; else 0. */
 static uint64_t hybrid_pmu_type(uint32_t cpu)
 {
-    struct strings pmus = {0};
+    g_auto(auto_strings) pmus = {0};
     hwloc_bitmap_t served = memory_require(hwloc_bitmap_alloc());
     uint64_t type = 0;
     size_t core_pmus = 0;
     folder_list(PMU_FOLDER, &pmus);
     for (size_t i = 0; i < pmus.count; i++) {
-        char *cpus = file_read_setting(PMU_FOLDER "/%s/cpus", pmus.items[i]);
-        char *number = file_read_setting(PMU_FOLDER "/%s/type", pmus.items[i]);
+        g_autofree char *cpus = file_read_setting(PMU_FOLDER "/%s/cpus", pmus.items[i]);
+        g_autofree char *number = file_read_setting(PMU_FOLDER "/%s/type", pmus.items[i]);
         core_pmus += *cpus != '\0';
         if (*cpus && hwloc_bitmap_list_sscanf(served, cpus) == 0 && hwloc_bitmap_isset(served, cpu))
             text_to_uint64(number, &type);
-        free(cpus);
-        free(number);
     }
     hwloc_bitmap_free(served);
-    strings_free(&pmus);
     return core_pmus > 1 ? type : 0;
 }
 

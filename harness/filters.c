@@ -4,8 +4,6 @@
 #include <linux/seccomp.h>
 #include <sched.h>
 #include <seccomp.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -22,14 +20,14 @@ static bool copy_program(struct filter *filter, const struct sock_filter *code, 
 }
 
 /* The verdict depends on nothing, so kernels from 5.11 cache it and never run the program. */
-bool make_allow_filter(struct filter *filter)
+bool filter_make_allow(struct filter *filter)
 {
     static const struct sock_filter code[] = {BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
     return copy_program(filter, code, G_N_ELEMENTS(code));
 }
 
 /* Loading an argument is enough to defeat that cache, for every call on every ABI. */
-bool make_args_filter(struct filter *filter)
+bool filter_make_args(struct filter *filter)
 {
     static const struct sock_filter code[] = {
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args)),
@@ -117,9 +115,8 @@ static int allow_calls_of(scmp_filter_ctx context, uint32_t architecture)
     enum { NUMBER_LIMIT = 600 };
     int error = 0;
     for (int number = 0; number < NUMBER_LIMIT && !error; number++) {
-        char *name = seccomp_syscall_resolve_num_arch(architecture, number);
+        g_autofree char *name = seccomp_syscall_resolve_num_arch(architecture, number);
         error = name ? allow_call(context, name) : 0;
-        free(name);
     }
     return error;
 }
@@ -147,7 +144,7 @@ static bool export_program(scmp_filter_ctx context, struct filter *filter)
     return exported;
 }
 
-bool make_container_filter(struct filter *filter)
+bool filter_make_container(struct filter *filter)
 {
     scmp_filter_ctx context = memory_require(seccomp_init(SCMP_ACT_ERRNO(ENOSYS)));
     errno = -add_container_rules(context);

@@ -11,8 +11,8 @@ struct filter {
     size_t length;
 };
 
-bool make_allow_filter(struct filter *filter);
-bool make_args_filter(struct filter *filter);
-bool make_container_filter(struct filter *filter);
+bool filter_make_allow(struct filter *filter);
+bool filter_make_args(struct filter *filter);
+bool filter_make_container(struct filter *filter);
 
 #endif

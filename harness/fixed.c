@@ -1,6 +1,8 @@
-/* The classic protocol of published posts: long loops, rotated from repeat to repeat. */
+#include "harness/fixed.h"
+
+#include "harness/group.h"
 #include "harness/progress.h"
-#include "harness/session.h"
+#include "harness/samples.h"
 #include "util/notify.h"
 
 enum { WARM_UP_DIVISOR = 10 };
@@ -10,40 +12,41 @@ static double expected_seconds(const struct session *session)
     const struct run_request *request = session->request;
     double ns_per_iteration = 0;
     for (uint32_t row = 0; row < session->result->row_count; row++)
-        ns_per_iteration += row_is_ok(session, row) ? session->rows[row].call_ns : 0;
+        ns_per_iteration += session_row_is_ok(session, row) ? session->rows[row].call_ns : 0;
     return ns_per_iteration * (double)request->iterations * (1 + 1.0 / WARM_UP_DIVISOR) *
            (double)request->repeats / 1e9;
 }
 
 /* A worker per loop, so that the progress bar moves and a crash costs no other row its repeat. */
-static bool time_one_loop(struct session *session, struct group *group, uint32_t row)
+static bool time_one_loop(struct session *session, struct session_group *group, uint32_t row)
 {
     const uint32_t calls = (uint32_t)session->request->iterations;
     struct launch launch = group_launch(session, group, JOB_TIME, 0);
-    launch_add_row(&launch, session, row, calls / WARM_UP_DIVISOR, calls);
-    return group_time(session, group, &launch);
+    group_add_row(&launch, session, row, calls / WARM_UP_DIVISOR, calls);
+    return samples_collect(session, group, &launch);
 }
 
-static struct group *group_of(const struct session *session, uint32_t row)
+static struct session_group *group_of(const struct session *session, uint32_t row)
 {
-    struct group *group = session->groups;
+    struct session_group *group = session->groups;
     while (!group_has_row(group, row))
         group++;
     return group;
 }
 
-bool time_fixed(struct session *session)
+bool fixed_measure(struct session *session)
 {
     const size_t rows = session->result->row_count;
     const uint64_t repeats = session->request->repeats;
     const double expected_s = expected_seconds(session);
-    clear_progress();
+    progress_clear();
     notify("the fixed method will take about %.0f s", ceil(expected_s));
     for (uint64_t repeat = 0; repeat < repeats; repeat++) {
         for (size_t i = 0; i < rows; i++) {
             const uint32_t row = (uint32_t)((i + repeat * rows / repeats) % rows);
-            show_progress("Measuring", session_seconds(session) / expected_s);
-            if (row_is_ok(session, row) && !time_one_loop(session, group_of(session, row), row))
+            progress_show("Measuring", session_seconds(session) / expected_s);
+            if (session_row_is_ok(session, row) &&
+                !time_one_loop(session, group_of(session, row), row))
                 return false;
         }
     }

@@ -102,7 +102,7 @@ static int spawn(struct child *child, int socket, int progress)
 static bool await(struct child *child, short event)
 {
     uint32_t steps = child->progress->steps;
-    for (unsigned polls = 0; polls * POLL_MS < child->launch->patience_s * 1000;) {
+    for (unsigned polls = 0; polls * POLL_MS < child->launch->timeout_s * 1000;) {
         struct pollfd ready = {child->socket, event, 0};
         const int count = interrupt_came() ? 0 : poll(&ready, 1, POLL_MS);
         if (interrupt_came() || (count < 0 && errno != EINTR))
@@ -112,7 +112,7 @@ static bool await(struct child *child, short event)
         polls = child->progress->steps == steps ? polls + 1 : 0;
         steps = child->progress->steps;
     }
-    end_with(child, ENDED_AT_FAULT, "the worker hung for %.0f s", child->launch->patience_s);
+    end_with(child, ENDED_AT_FAULT, "the worker hung for %.0f s", child->launch->timeout_s);
     return false;
 }
 
@@ -182,7 +182,7 @@ static void receive_replies(struct child *child)
         char *payload = g_malloc0_n((size_t)reply.size + 1, 1);
         if (transfer(child, POLLIN, payload, reply.size))
             take_reply(child, &reply, payload);
-        free(payload);
+        g_free(payload);
     }
 }
 
@@ -218,7 +218,8 @@ static bool converse(struct child *child, int progress)
     if (error) {
         end_with(child, ENDED_AT_FAULT, "it cannot be started: %s", strerror(error));
     } else {
-        sound = topology_check_binding(launch->topology, child->pid, launch->cpus.ids[0]);
+        sound = !launch->topology ||
+                topology_check_binding(launch->topology, child->pid, launch->cpus.ids[0]);
         if (sound) {
             send_plan(child);
             receive_replies(child);
@@ -247,7 +248,7 @@ static bool converse_with_progress(struct child *child, int fd)
 bool launch_worker(const struct launch *launch, struct ending *ending)
 {
     *ending = (struct ending){.row = NO_ROW};
-    if (!topology_bind(launch->topology, (int)launch->cpus.ids[0]))
+    if (launch->topology && !topology_bind(launch->topology, (int)launch->cpus.ids[0]))
         return false;
     const int fd = file_in_memory();
     if (fd < 0)
@@ -255,4 +256,10 @@ bool launch_worker(const struct launch *launch, struct ending *ending)
     const bool sound = converse_with_progress(&(struct child){launch, ending, .socket = -1}, fd);
     close(fd);
     return interrupt_came() ? fail("interrupted") : sound;
+}
+
+bool launch_ended_well(const char *program, const struct ending *ending)
+{
+    return ending->kind == ENDED_WELL ||
+           fail("cannot use the worker %s: %s", program, ending->text);
 }

@@ -8,8 +8,8 @@
 
 struct launch {
     const char *program;
-    const struct topology *topology;
-    struct wire_plan head; /* the counts are filled in from the arrays */
+    const struct topology *topology; /* NULL leaves the worker unpinned */
+    struct wire_plan head;           /* the counts are filled in from the arrays */
     struct wire_row *rows;
     size_t row_count;
     struct cpus cpus, busy_cpus;
@@ -18,7 +18,7 @@ struct launch {
     size_t event_count;
     bool mute; /* discard what the program prints */
     /* A worker that makes no progress for this long is taken to hang. */
-    double patience_s;
+    double timeout_s;
     /* Takes each reply with data; false if the reply makes no sense. */
     bool (*receive)(void *context, const struct wire_reply *reply, const void *payload);
     void *context;
@@ -35,10 +35,12 @@ struct ending {
     enum ending_kind kind;
     uint32_t row; /* the row it was working on, or NO_ROW */
     int signal;
-    char text[TEXT_SIZE];
+    char text[WIRE_TEXT_SIZE];
 };
 
 /* False when the driver itself failed or was interrupted. No worker is left either way. */
 bool launch_worker(const struct launch *launch, struct ending *ending);
+/* False, with fail_message() set, for a worker that cannot be used at all. */
+bool launch_ended_well(const char *program, const struct ending *ending);
 
 #endif

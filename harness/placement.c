@@ -1,20 +1,17 @@
 #include "harness/placement.h"
 
-#include <stdlib.h>
-
+#include "results/key.h"
 #include "util/fail.h"
 #include "util/memory.h"
 #include "util/text.h"
 
-/* Each further core is one more that has gone to sleep, at a low clock, since its last turn. */
+/* Few cores take turns: one that waits long goes to sleep, and wakes at a low clock. */
 enum { MOST_TURNS = 4 };
 
 static void add_name(struct strings *names, const char *prefix, uint64_t number)
 {
-    char *name = g_strdup_printf("%s%llu", prefix, (unsigned long long)number);
-    if (!strings_contain(names, name))
-        strings_add(names, name);
-    free(name);
+    g_autofree char *name = g_strdup_printf("%s%llu", prefix, (unsigned long long)number);
+    strings_add_once(names, name);
 }
 
 static void allowed_kinds(const struct topology *topology, struct strings *names)
@@ -23,13 +20,14 @@ static void allowed_kinds(const struct topology *topology, struct strings *names
         struct cpus cpus = {0};
         if (topology_spread(topology, kind, &cpus))
             add_name(names, "kind", kind);
-        free(cpus.ids);
+        g_free(cpus.ids);
     }
 }
 
 static bool add_range(const struct topology *topology, const char *word, struct strings *names)
 {
-    char *low = g_strdup(word), *high = strchr(low, '-');
+    g_autofree char *low = g_strdup(word);
+    char *high = strchr(low, '-');
     if (high)
         *high++ = '\0';
     uint64_t first = 0, last = 0;
@@ -39,39 +37,34 @@ static bool add_range(const struct topology *topology, const char *word, struct 
         valid = hwloc_bitmap_isset(topology->allowed, (unsigned)cpu);
         add_name(names, "", cpu);
     }
-    free(low);
     return valid;
 }
 
 static bool reject(const struct topology *topology, const char *word, const struct strings *kinds)
 {
-    char *numbers = cpu_list_text(topology->allowed), *kind_names = strings_join(kinds, ", ");
-    fail_set(false,
-             "CPU '%s' is not one that this process may use; choose from: %s, %s, kinds, auto",
-             word, numbers, kind_names);
-    free(numbers);
-    free(kind_names);
-    return false;
+    g_autofree char *numbers = topology_list_text(topology->allowed);
+    g_autofree char *kind_names = strings_join(kinds, ", ");
+    return fail("CPU '%s' is not one that this process may use; choose from: %s, %s, kinds, auto",
+                word, numbers, kind_names);
 }
 
-bool expand_cpu_names(const struct topology *topology, const struct strings *words,
-                      struct strings *names)
+bool placement_expand_names(const struct topology *topology, const struct strings *words,
+                            struct strings *names)
 {
-    struct strings kinds = {0};
+    g_auto(auto_strings) kinds = {0};
     allowed_kinds(topology, &kinds);
     bool valid = true;
     for (size_t i = 0; valid && i < words->count; i++) {
         const char *word = words->items[i];
         if (g_str_equal(word, "kinds"))
             allowed_kinds(topology, names);
-        else if (!g_str_equal(word, "auto") && !strings_contain(&kinds, word))
+        else if (!g_str_equal(word, key_usual_on(AXIS_CPU)) && !strings_contain(&kinds, word))
             valid = add_range(topology, word, names) || reject(topology, word, &kinds);
-        else if (!strings_contain(names, word))
-            strings_add(names, word);
+        else
+            strings_add_once(names, word);
     }
     if (!words->count)
-        strings_add(names, "auto");
-    strings_free(&kinds);
+        strings_add(names, key_usual_on(AXIS_CPU));
     return valid;
 }
 

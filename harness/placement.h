@@ -6,8 +6,8 @@
 #include "util/strings.h"
 
 /* Expands --cpu's words (auto, kinds, kindN, N, N-M) into the names that rows carry. */
-bool expand_cpu_names(const struct topology *topology, const struct strings *words,
-                      struct strings *names);
+bool placement_expand_names(const struct topology *topology, const struct strings *words,
+                            struct strings *names);
 
 struct placement {
     struct cpus spread;

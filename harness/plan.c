@@ -1,7 +1,7 @@
-/* Multiplies what was asked for into groups and rows. */
+#include "harness/plan.h"
+
+#include "harness/group.h"
 #include "harness/selection.h"
-#include "harness/session.h"
-#include "results/legacy.h"
 #include "results/meta.h"
 #include "util/fail.h"
 #include "util/memory.h"
@@ -9,37 +9,39 @@
 static void add_rows(struct session *session, const struct selection *selection,
                      const struct worker *worker, struct key key)
 {
-    for (size_t i = 0; i < bench_case_count; i++) {
-        const struct bench_case *of = &bench_cases[i];
-        if (!selection->cases[i] || ((of->flags & CASE_32_BIT) && worker->is.bits != 32))
-            continue;
-        for (int path = 0; path < PATH_COUNT; path++) {
-            if (!selection->paths[path] || !of->family->loops[path])
+    for (size_t i = worker->first_case; i < worker->end_case; i++) {
+        const struct wire_case *listed = &session->listing.cases[i];
+        const unsigned paths = selection_paths_of(selection, listed);
+        for (enum path path = 0; path < PATH_COUNT; path++) {
+            if (!(paths & 1U << path))
                 continue;
             size_t planned = session->result->row_count;
-            APPEND(session->rows, planned)->path = path;
-            key.on[AXIS_CASE] = (char *)of->name;
-            key.on[AXIS_PATH] = (char *)path_names[path];
-            legacy_complete(result_add_row(session->result, &key));
+            *APPEND(session->rows, planned) =
+                (struct row_plan){path, .operations_per_pass = listed->operations_per_pass};
+            key.on[AXIS_CASE] = listed->name;
+            key.on[AXIS_PATH] = path_names[path];
+            result_add_row(session->result, &key)->traits = listed->traits[path];
         }
     }
 }
 
 static void add_group(struct session *session, const struct selection *selection,
-                      const struct worker *worker, const struct condition *condition, char *cpu,
-                      uint32_t threads)
+                      const struct worker *worker, const struct condition *condition,
+                      const char *cpu, uint32_t threads)
 {
-    struct group *group = APPEND(session->groups, session->group_count);
-    *group = (struct group){worker, condition, .first_row = (uint32_t)session->result->row_count};
-    add_rows(session, selection, worker,
-             key_with_threads((struct key){{"", "", condition->name, worker->name, cpu}}, threads));
+    const struct key key = {
+        {[AXIS_CONDITION] = condition->name, [AXIS_WORKER] = worker->name, [AXIS_CPU] = cpu}};
+    struct session_group *group = APPEND(session->groups, session->group_count);
+    *group = (struct session_group){worker, condition,
+                                    .first_row = (uint32_t)session->result->row_count};
+    add_rows(session, selection, worker, key_with_threads(key, threads));
     group->end_row = (uint32_t)session->result->row_count;
-    const char *obstacle = placement_make(&session->topology, cpu, threads,
+    const char *unplaced = placement_make(&session->topology, cpu, threads,
                                           condition->busy_siblings, &group->placement);
-    if (!obstacle)
-        obstacle = condition_obstacle(condition, session->result, &worker->is);
+    const char *obstacle = unplaced ?: condition_obstacle(condition, session->result, &worker->is);
     if (obstacle)
-        group_set_status(session, group, STATUS_UNAVAILABLE, obstacle);
+        group_set_status(session, group, STATUS_UNAVAILABLE,
+                         unplaced ? REASON_PLACEMENT : REASON_CONDITION, obstacle);
     else if (group->placement.shares_cores)
         meta_set(session->result, "cpu.shared_from_threads", "%.0f",
                  fmin(threads, meta_number(session->result, "cpu.shared_from_threads")));
@@ -59,15 +61,14 @@ static void add_groups(struct session *session, const struct selection *selectio
 
 bool plan_rows(struct session *session)
 {
-    struct selection selection;
-    struct strings cpus = {0};
-    const bool valid = selection_parse(session->request, &selection) &&
-                       expand_cpu_names(&session->topology, &session->request->cpus, &cpus);
-    if (valid)
-        add_groups(session, &selection, &cpus);
-    strings_free(&cpus);
-    selection_free(&selection);
-    return valid &&
-           (session->result->row_count ||
-            fail("no chosen case has a chosen path and worker; `vdsobench list` shows which do"));
+    const struct run_request *request = session->request;
+    g_auto(auto_selection) selection = {0};
+    g_auto(auto_strings) cpus = {0};
+    if (!selection_check_globs(&request->cases, &session->listing) ||
+        !selection_parse(request, &selection) ||
+        !placement_expand_names(&session->topology, &request->cpus, &cpus))
+        return false;
+    add_groups(session, &selection, &cpus);
+    return session->result->row_count ||
+           fail("no chosen case has a chosen path and worker; `vdsobench list` shows which do");
 }

@@ -18,7 +18,7 @@ static bool showing;
 static double last_drawn_s;
 
 #if __SIZEOF_LONG__ == 8
-/* A sandbox that has only ever seen the vDSO at work may kill for the system call. */
+/* Under a filter this takes the vDSO: one written from a trace may kill for the system call. */
 static bool read_past_libc(struct timespec *now)
 {
     struct vdso_image image;
@@ -30,7 +30,7 @@ static bool read_past_libc(struct timespec *now)
 }
 #endif
 
-double monotonic_seconds(void)
+double harness_seconds(void)
 {
     struct timespec now = {0};
 #if __SIZEOF_LONG__ == 8
@@ -47,11 +47,11 @@ static bool on_terminal(void)
     return isatty(STDERR_FILENO) && !(terminal && g_str_equal(terminal, "dumb"));
 }
 
-void show_progress(const char *activity, double fraction)
+void progress_show(const char *activity, double fraction)
 {
     static const char full[] = "##############################";
     const int width = (int)strlen(full);
-    const double now = monotonic_seconds();
+    const double now = harness_seconds();
     if (now - last_drawn_s < redraw_interval_s || !on_terminal())
         return;
     fraction = fmin(fraction, 1);
@@ -61,7 +61,7 @@ void show_progress(const char *activity, double fraction)
     last_drawn_s = now;
 }
 
-void clear_progress(void)
+void progress_clear(void)
 {
     if (showing)
         fputs("\r\033[K", stderr);

@@ -3,9 +3,9 @@
 #define HARNESS_PROGRESS_H
 
 /* By system call, since a preloaded library may stop or bend libc's clock. */
-double monotonic_seconds(void);
+double harness_seconds(void);
 
-void show_progress(const char *activity, double fraction);
-void clear_progress(void);
+void progress_show(const char *activity, double fraction);
+void progress_clear(void);
 
 #endif

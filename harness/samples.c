@@ -1,13 +1,13 @@
-/* Turns a worker's batches, in ticks, into the result's samples. */
-#include "harness/session.h"
+#include "harness/samples.h"
+
+#include "harness/group.h"
 #include "results/meta.h"
 #include "results/store/write.h"
 #include "util/memory.h"
 
 struct collecting {
     struct session *session;
-    const struct group *group;
-    double start_us;
+    const struct session_group *group;
     double multiply_cycles;
 };
 
@@ -45,9 +45,9 @@ static struct sample convert_batch(const struct collecting *collecting,
         .row = batch->row,
         .process = collecting->session->processes,
         .cpu = batch->cpu,
-        .calls = batch->calls,
+        .calls = batch->calls * collecting->session->rows[batch->row].operations_per_pass,
         .preempted = batch->preempted != 0,
-        .start_us = round(collecting->start_us +
+        .start_us = round(collecting->session->launch_s * 1e6 +
                           (double)(batch->start - first_start) * worker->ns_per_tick / 1000),
         .elapsed_ns = round(ticks * worker->ns_per_tick),
         .before = convert_witness(collecting, &batch->before),
@@ -73,14 +73,12 @@ static bool receive_batches(void *context, const struct wire_reply *reply, const
     return true;
 }
 
-bool group_time(struct session *session, struct group *group, struct launch *launch)
+bool samples_collect(struct session *session, struct session_group *group, struct launch *launch)
 {
     /* Without a sound figure the witnesses still gate, in units of one multiply. */
     const double multiply_cycles = meta_number(session->result, "cycles.multiply");
     launch->receive = receive_batches;
-    launch->context = &(struct collecting){session, group, session_seconds(session) * 1e6,
-                                           !isnan(multiply_cycles) ? multiply_cycles : 1};
-    const bool sound = group_run(session, group, launch);
-    session->processes++;
-    return sound;
+    launch->context =
+        &(struct collecting){session, group, isnan(multiply_cycles) ? 1 : multiply_cycles};
+    return group_run(session, group, launch);
 }

@@ -1,7 +1,6 @@
 #include "harness/selection.h"
 
 #include <fnmatch.h>
-#include <stdlib.h>
 
 #include "util/fail.h"
 #include "util/memory.h"
@@ -9,66 +8,61 @@
 
 enum { MOST_THREADS = 4096 };
 
-static bool is_clock_case(const struct bench_case *of)
+/* A glob matches the calls suite only; a case of another suite is chosen by its name. */
+static bool matches(const char *glob, const struct wire_case *listed)
 {
-    return g_str_has_prefix(of->name, "clock-");
+    return g_str_equal(glob, listed->name) ||
+           (listed->traits->suite == SUITE_CALLS && fnmatch(glob, listed->name, 0) == 0);
 }
 
-/* The clock cases are many, so their names are given as a product. */
-static bool reject_case(const char *pattern)
+static bool check_glob(const char *glob, const struct listing *listing)
 {
-    static const char prefix[] = "clock-gettime-";
-    char *clocks = NULL, *others = NULL;
-    for (const struct bench_case *of = bench_cases; of < bench_cases + bench_case_count; of++) {
-        if (g_str_has_prefix(of->name, prefix) && !(of->flags & CASE_OPTIONAL))
-            text_append(&clocks, "%s%s", clocks ? "," : "", of->name + strlen(prefix));
-        else if (!is_clock_case(of))
-            text_append(&others, ", %s", of->name);
+    g_auto(auto_strings) choices = {0};
+    for (size_t i = 0; i < listing->count; i++) {
+        if (matches(glob, &listing->cases[i]))
+            return true;
+        strings_add_once(&choices, listing->cases[i].listed_as);
     }
-    fail_set(false, "no case matches '%s'; choose from: clock-{gettime,getres}-{%s}%s", pattern,
-             clocks, others);
-    free(clocks);
-    free(others);
-    return false;
+    g_autofree char *valid = strings_join(&choices, ", ");
+    return fail("no case matches '%s'; choose from: %s", glob, valid);
 }
 
-static bool select_matching(const char *pattern, bool *cases)
+bool selection_check_globs(const struct strings *globs, const struct listing *listing)
 {
-    bool matched = false;
-    for (size_t i = 0; i < bench_case_count; i++) {
-        if (fnmatch(pattern, bench_cases[i].name, 0) != 0)
-            continue;
-        matched = true;
-        cases[i] |= case_exists_here(&bench_cases[i]) || strstr(pattern, "aux");
-    }
-    return matched || reject_case(pattern);
-}
-
-static bool select_cases(const struct run_request *request, bool *cases)
-{
-    for (size_t i = 0; i < request->cases.count; i++)
-        if (!select_matching(request->cases.items[i], cases))
+    for (size_t i = 0; i < globs->count; i++)
+        if (!check_glob(globs->items[i], listing))
             return false;
-    for (size_t i = 0; !request->cases.count && i < bench_case_count; i++)
-        cases[i] = request->method == METHOD_FIXED ? bench_cases[i].flags & CASE_CLASSIC
-                                                   : case_exists_here(&bench_cases[i]);
     return true;
 }
 
-static bool select_paths(const struct strings *words, bool *paths)
+static bool is_chosen(const struct run_request *request, const struct wire_case *listed)
 {
-    for (int path = 0; path < PATH_COUNT; path++)
-        paths[path] = words->count ? strings_contain(words, "all") : path <= PATH_SYSCALL;
+    for (size_t i = 0; i < request->cases.count; i++)
+        if (matches(request->cases.items[i], listed) &&
+            strstr(request->cases.items[i], listed->opt_in_word))
+            return true;
+    if (request->cases.count || *listed->opt_in_word)
+        return false;
+    if (request->wants)
+        return request->wants(listed->traits);
+    return listed->traits->suite == SUITE_CALLS &&
+           (request->method != METHOD_FIXED || listed->traits->flags & TRAIT_CLASSIC);
+}
+
+unsigned selection_paths_of(const struct selection *selection, const struct wire_case *listed)
+{
+    const unsigned usual = listed->paths & PATHS_DEFAULT ? PATHS_DEFAULT : PATHS_ALL;
+    return is_chosen(selection->request, listed) ? listed->paths & (selection->paths ?: usual) : 0;
+}
+
+static bool select_paths(const struct strings *words, unsigned *paths)
+{
+    g_autofree char *valid = text_join(path_names, ", ");
     for (size_t i = 0; i < words->count; i++) {
         const int path = text_index(path_names, words->items[i]);
-        if (path >= 0) {
-            paths[path] = true;
-        } else if (!g_str_equal(words->items[i], "all")) {
-            char *valid = text_join(path_names, ", ");
-            fail_set(false, "unknown path '%s'; choose from: %s, all", words->items[i], valid);
-            free(valid);
-            return false;
-        }
+        if (path < 0 && !g_str_equal(words->items[i], "all"))
+            return fail("unknown path '%s'; choose from: %s, all", words->items[i], valid);
+        *paths |= path < 0 ? PATHS_ALL : 1U << path;
     }
     return true;
 }
@@ -97,14 +91,12 @@ static bool select_threads(const struct strings *words, struct selection *select
 
 bool selection_parse(const struct run_request *request, struct selection *selection)
 {
-    *selection = (struct selection){.cases = g_new0(bool, bench_case_count)};
-    return select_cases(request, selection->cases) &&
-           select_paths(&request->paths, selection->paths) &&
+    *selection = (struct selection){.request = request};
+    return select_paths(&request->paths, &selection->paths) &&
            select_threads(&request->threads, selection);
 }
 
 void selection_free(struct selection *selection)
 {
-    free(selection->cases);
-    free(selection->threads);
+    g_free(selection->threads);
 }

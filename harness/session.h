@@ -1,37 +1,37 @@
-/* One run in progress, as its phases share it. Functions that return false have set fail_message().
- */
+/* One run in progress, as its phases share it. A phase that is false has set fail_message(). */
 #ifndef HARNESS_SESSION_H
 #define HARNESS_SESSION_H
 
 #include "harness/conditions.h"
 #include "harness/events.h"
-#include "harness/launch.h"
+#include "harness/listing.h"
 #include "harness/placement.h"
-#include "harness/run.h"
-#include "workloads/case.h"
+#include "harness/request.h"
 
 struct worker {
     char *name, *program;
     struct wire_description is;
+    size_t first_case, end_case; /* in the session's listing */
     double ns_per_tick;
     uint32_t witness_passes;
     double batch_ns;
 };
 
-/* The rows that can share a worker process. They are consecutive in the result. */
-struct group {
+/* The rows that differ in case and path only. They are consecutive in the result. */
+struct session_group {
     const struct worker *worker;
     const struct condition *condition;
     struct placement placement;
     uint32_t first_row, end_row;
-    unsigned mishaps; /* workers lost through no row's fault */
+    unsigned lost_workers; /* that ended badly for a cause that may not lie in a row */
 };
 
 /* What the harness knows of a row, beside the result's row of the same number. */
 struct row_plan {
     enum path path;
     bool probed;
-    double call_ns; /* rough */
+    uint32_t operations_per_pass; /* a worker counts passes of the loop; a result, operations */
+    double call_ns;               /* of one operation, roughly */
 };
 
 struct session {
@@ -41,48 +41,24 @@ struct session {
     bool emulated;
     double start_s;
     uint64_t random;
-    uint32_t processes;
+    uint32_t processes; /* timing workers so far */
+    double launch_s;    /* when the latest worker was started */
     struct topology topology;
     hwloc_bitmap_t used_cpus;
     struct events events;
     struct conditions conditions;
+    struct listing listing;
     struct worker *workers;
     size_t worker_count;
-    struct group *groups;
+    struct session_group *groups;
     size_t group_count;
     struct row_plan *rows;
 };
 
 double session_seconds(const struct session *session);
-bool row_is_ok(const struct session *session, uint32_t row);
-size_t group_ok_rows(const struct session *session, const struct group *group);
-/* Gives that status to each of the group's rows that is still ok. */
-void group_set_status(struct session *session, const struct group *group, enum status status,
-                      const char *reason);
-
-/* A launch for one of the group's workers, with no rows yet. */
-struct launch group_launch(struct session *session, const struct group *group, enum job job,
-                           size_t turn);
-void launch_add_row(struct launch *launch, const struct session *session, uint32_t row,
-                    uint32_t warm_calls, uint32_t calls);
-/* Runs and frees the launch. A bad ending costs the offending row, and is no failure. */
-bool group_run(struct session *session, struct group *group, struct launch *launch);
-/* Whether a reply's row is one of the group's. */
-bool group_has_row(const struct group *group, uint32_t row);
-
+bool session_row_is_ok(const struct session *session, uint32_t row);
 /* How many of a row's calls take about `ns`; at least one. */
-uint32_t calls_lasting(const struct session *session, uint32_t row, double ns);
-
-/* The phases, in their order. */
-bool describe_workers(struct session *session, uint32_t cpu);
-bool plan_rows(struct session *session);
-bool probe_rows(struct session *session);
-bool time_adaptively(struct session *session);
-bool time_fixed(struct session *session);
-bool time_single_calls(struct session *session);
-bool count_events(struct session *session);
-
-/* Runs a JOB_TIME launch, and adds its batches to the result's samples. */
-bool group_time(struct session *session, struct group *group, struct launch *launch);
+uint32_t session_calls_lasting(const struct session *session, uint32_t row, double ns);
+void session_free(struct session *session);
 
 #endif

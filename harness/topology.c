@@ -139,15 +139,14 @@ char *topology_describe(const struct topology *topology)
     char *text = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(levels); i++) {
         const int count = hwloc_get_nbobjs_by_type(topology->hwloc, levels[i].type);
-        text_append(&text, "%s%d %s%s", i ? ", " : "", count, levels[i].noun,
-                    count == 1 ? "" : "s");
+        text_add(&text, ", ", "%d %s%s", count, levels[i].noun, count == 1 ? "" : "s");
     }
     if (topology_kind_count(topology) > 1)
         text_append(&text, ", %d core kinds", topology_kind_count(topology));
     return text;
 }
 
-char *cpu_list_text(hwloc_const_bitmap_t set)
+char *topology_list_text(hwloc_const_bitmap_t set)
 {
     char *text = NULL;
     return memory_require(hwloc_bitmap_list_asprintf(&text, set) < 0 ? NULL : text);

@@ -43,6 +43,6 @@ bool topology_check_binding(const struct topology *topology, pid_t process, uint
 /* Such as "2 packages, 2 NUMA nodes, 4 cores, 8 threads". */
 char *topology_describe(const struct topology *topology);
 /* Such as "0-3,8". */
-char *cpu_list_text(hwloc_const_bitmap_t set);
+char *topology_list_text(hwloc_const_bitmap_t set);
 
 #endif

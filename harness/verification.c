@@ -16,22 +16,6 @@
 #include "util/memory.h"
 #include "util/notify.h"
 #include "util/text.h"
-#include "workloads/verify/check.h"
-
-static bool check_glob(const char *glob)
-{
-    char *valid = NULL;
-    bool matched = false;
-    for (const struct bench_case *of = bench_cases; of < bench_cases + bench_case_count; of++) {
-        matched |= function_of(of) && fnmatch(glob, of->name, 0) == 0;
-        if (function_of(of) && !(of->flags & (CASE_32_BIT | CASE_OPTIONAL)))
-            text_append(&valid, "%s%s", valid ? ", " : "", of->name);
-    }
-    if (!matched)
-        fail_set(false, "no case with checks matches '%s'; choose from: %s", glob, valid);
-    free(valid);
-    return matched;
-}
 
 static _Noreturn void become_worker(const char *program, const struct verification *request,
                                     int output)
@@ -108,11 +92,8 @@ bool harness_verify(const struct verification *request, FILE *out, size_t *failu
 {
     static const char note[] = "the dynamic worker cannot run here, so the static one checks its "
                                "own libc, not the host's";
-    for (size_t i = 0; i < request->cases.count; i++)
-        if (!check_glob(request->cases.items[i]))
-            return false;
-    char *stand_in = g_str_equal(request->worker, "native") ? find_worker("static") : NULL;
-    char *program = find_worker(request->worker);
+    char *stand_in = g_str_equal(request->worker, "native") ? worker_find("static") : NULL;
+    char *program = worker_find(request->worker);
     struct tally tally = {0};
     bool complete = program && run_worker(program, request, out, &tally);
     /* A portable build's dynamic worker may not start on a host with an older libc, or another. */
@@ -122,7 +103,7 @@ bool harness_verify(const struct verification *request, FILE *out, size_t *failu
         fprintf(out, "# %s\n", note);
     }
     *failures = (size_t)tally.failures;
-    free(program);
-    free(stand_in);
+    g_free(program);
+    g_free(stand_in);
     return complete;
 }

@@ -22,7 +22,8 @@ $(STATIC_DRIVER): $(call objects,runners/cli/main.c $(LIBRARY_SOURCES) packaging
 	    echo "  SKIP  the static driver, for fleets, needs static libraries: -lc $(STATIC_LIBS)"; \
 	fi
 
-$(BUILD)/write-manual: $(call objects,$(wildcard packaging/manual/*.c) $(LIBRARY_SOURCES))
+$(BUILD)/write-manual: $(call objects,$(sort $(wildcard packaging/manual/*.c) $(LIBRARY_SOURCES) \
+	$(WORKLOAD_SOURCES)))
 	@echo "  LINK  $@"
 	@$(LINK) $^ $(DRIVER_LIBS) -o $@
 

@@ -1,28 +1,32 @@
-/* The timing itself: rounds of batches with witnesses between them, on one thread or several. */
+#include "harness/worker/batches.h"
+
 #include <errno.h>
 #include <stdatomic.h>
 
-#include "harness/worker/jobs.h"
 #include "harness/worker/preemption.h"
+#include "harness/worker/rows.h"
 #include "harness/worker/threads.h"
 #include "harness/worker/timer.h"
 #include "harness/worker/witness.h"
 #include "util/random.h"
 
-/* In batches' time: a step that may have lost the CPU, and more than switching back costs. */
-enum { SUSPICIOUS_STEP = 4, LONG_STALL = 30 };
-/* Of a step: less may have been taken in earlier steps, too short to be looked into. */
+/*
+ * A step is a batch with its warm-up and witnesses. Counted in batch lengths, a step of LONG_STEP
+ * may have lost the CPU, and LONG_STALL is more than refilling the caches after that can cost.
+ */
+enum { LONG_STEP = 4, LONG_STALL = 30 };
+/* A smaller share of a step may have been lost in earlier steps, for which nobody asked. */
 static const double least_taken_share = 0.15;
 
 struct timing_thread {
-    const struct plan *plan;
+    const struct worker_plan *plan;
     uint32_t cpu;
     pthread_t handle;
     struct call *calls;
     struct wire_batch *batches;
     uint32_t batch_count;
     uint32_t arrivals_due;
-    struct account account;
+    struct cpu_usage usage;
     uint64_t step_start;
     struct wire_witness seen;
 };
@@ -40,7 +44,13 @@ static void keep_calling_until_all_arrive(struct timing_thread *self, const stru
     self->arrivals_due += self->plan->head.thread_count;
     atomic_fetch_add(&arrivals, 1);
     while (atomic_load(&arrivals) < self->arrivals_due)
-        call->loop(call, 4);
+        call_run(call, 4);
+}
+
+/* A row with a partner is alone in its worker, so it is the first. */
+static void read_usage(struct timing_thread *self)
+{
+    self->usage = preemption_read_usage(self->plan->head.timer, self->calls->partner_clock);
 }
 
 /* Asks the kernel only after a long step, since asking is a system call between two batches. */
@@ -49,14 +59,15 @@ static void allow_for_preemption(struct timing_thread *self, struct wire_batch *
     const struct wire_plan *head = &self->plan->head;
     self->step_start = timer_read(head->timer);
     const double step = (double)(self->step_start - batch->start);
-    if (step < SUSPICIOUS_STEP * (double)head->batch_ticks)
+    if (step < LONG_STEP * (double)head->batch_ticks)
         return;
-    const struct account before = self->account;
-    self->account = read_account(head->timer);
-    const double taken = ticks_taken(&before, &self->account), own = (double)batch->ticks - taken;
+    const struct cpu_usage before = self->usage;
+    read_usage(self);
+    const double taken = preemption_ticks(&before, &self->usage);
+    const double own = (double)batch->ticks - taken;
     if (!(taken > least_taken_share * step))
         return;
-    /* A long stall is the likeliest batch to be preempted, and must not vanish for it. */
+    /* A batch with a long stall is the likeliest to be preempted: keep it, less the lost time. */
     if (head->witness_passes && own > LONG_STALL * (double)head->batch_ticks)
         batch->ticks = (uint64_t)own;
     else
@@ -74,44 +85,44 @@ static void time_batch(struct timing_thread *self, uint32_t index, struct wire_b
                                  .cpu = self->cpu,
                                  .before = self->seen};
     long result;
-    warm_up(self->plan, call, row->id, row->warm_calls);
+    row_warm_up(self->plan, call, row->id, row->warm_calls);
     keep_calling_until_all_arrive(self, call);
-    batch->ticks = time_loop(head->timer, call, row->calls, &result);
-    require_right(call, row->id, result);
+    batch->ticks = timer_time_loop(head->timer, call, row->calls, &result);
+    row_require_right(call, row->id, result);
     keep_calling_until_all_arrive(self, call);
     if (head->witness_passes)
-        self->seen = read_witnesses(head->timer, head->witness_passes);
+        self->seen = witness_read(head->timer, head->witness_passes);
     batch->after = self->seen;
     allow_for_preemption(self, batch);
 }
 
 /*
- * A stall that comes every so many calls would never meet a young worker. So where that is cheap, a
- * worker starts at a random point of such a period.
+ * A stall that comes every so many calls would be missed by workers that all make fewer. So where
+ * that is cheap, a worker first makes a random part of such a period's calls, untimed.
  */
 static uint32_t first_calls(const struct wire_plan *head, const struct wire_row *row,
                             uint64_t *seed)
 {
     enum { FEWEST = 2, AFFORDABLE_BATCHES = 12 };
-    const bool cheap = head->shuffle && row->calls >= STALL_PERIOD / AFFORDABLE_BATCHES;
-    return FEWEST + (cheap ? (uint32_t)(random_next(seed) % STALL_PERIOD) : 0);
+    const bool cheap = head->stall_period && row->calls >= head->stall_period / AFFORDABLE_BATCHES;
+    return FEWEST + (cheap ? (uint32_t)(random_next(seed) % head->stall_period) : 0);
 }
 
 /* Takes the page faults, and keys getrandom, before anything is timed. */
 static void prepare(struct timing_thread *self)
 {
-    const struct plan *plan = self->plan;
-    pin_thread(self->cpu);
-    self->calls = bind_rows(plan);
+    const struct worker_plan *plan = self->plan;
+    thread_pin(self->cpu);
+    self->calls = rows_bind(plan);
     self->batches =
-        map_memory((size_t)plan->head.rounds * plan->head.row_count, sizeof *self->batches);
+        worker_map((size_t)plan->head.rounds * plan->head.row_count, sizeof *self->batches);
     uint64_t seed = plan->head.seed;
     for (uint32_t i = 0; i < plan->head.row_count; i++)
-        warm_up(plan, &self->calls[i], plan->rows[i].id,
-                first_calls(&plan->head, &plan->rows[i], &seed));
-    self->account = read_account(plan->head.timer);
+        row_warm_up(plan, &self->calls[i], plan->rows[i].id,
+                    first_calls(&plan->head, &plan->rows[i], &seed));
+    read_usage(self);
     for (int i = 0; i < 2 && plan->head.witness_passes; i++)
-        self->seen = read_witnesses(plan->head.timer, plan->head.witness_passes);
+        self->seen = witness_read(plan->head.timer, plan->head.witness_passes);
     self->step_start = timer_read(plan->head.timer);
 }
 
@@ -121,7 +132,7 @@ static void *time_rounds(void *argument)
     struct timing_thread *self = argument;
     const struct wire_plan *head = &self->plan->head;
     uint64_t seed = head->seed;
-    uint32_t *order = map_memory(head->row_count, sizeof *order);
+    uint32_t *order = worker_map(head->row_count, sizeof *order);
     for (uint32_t i = 0; i < head->row_count; i++)
         order[i] = i;
     prepare(self);
@@ -131,29 +142,29 @@ static void *time_rounds(void *argument)
         for (uint32_t i = 0; i < head->row_count; i++)
             time_batch(self, order[i], &self->batches[self->batch_count++]);
     }
-    note_progress(self->plan, NO_ROW);
-    if (current_cpu() != self->cpu)
-        give_up(REPLY_FAULT, NO_ROW, "it was moved off CPU %u", (unsigned)self->cpu);
+    rows_tear_down(self->plan, self->calls);
+    if (thread_cpu() != self->cpu)
+        worker_give_up(REPLY_FAULT, NO_ROW, "it was moved off CPU %u", (unsigned)self->cpu);
     return NULL;
 }
 
-void time_job(const struct plan *plan)
+void batches_job(const struct worker_plan *plan)
 {
     /* Apart, so that no two threads write to one cache line. */
     struct {
         _Alignas(128) struct timing_thread thread;
-    } *slots = map_memory(plan->head.thread_count, sizeof *slots);
+    } *slots = worker_map(plan->head.thread_count, sizeof *slots);
     for (uint32_t i = 0; i < plan->head.thread_count; i++) {
         slots[i].thread = (struct timing_thread){.plan = plan, .cpu = plan->cpus[i]};
         if (i > 0)
-            slots[i].thread.handle = start_thread(time_rounds, &slots[i].thread);
+            slots[i].thread.handle = thread_start(time_rounds, &slots[i].thread);
     }
     time_rounds(&slots[0].thread);
     for (uint32_t i = 0; i < plan->head.thread_count; i++) {
         const struct timing_thread *thread = &slots[i].thread;
         errno = i > 0 ? pthread_join(thread->handle, NULL) : 0;
-        require(errno == 0, "join a thread");
-        send_reply(REPLY_BATCHES, NO_ROW, thread->batches,
-                   thread->batch_count * sizeof *thread->batches);
+        worker_require(errno == 0, "join a thread");
+        channel_reply(REPLY_BATCHES, NO_ROW, thread->batches,
+                      thread->batch_count * sizeof *thread->batches);
     }
 }

@@ -8,8 +8,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* Past the exit handlers of preloaded libraries, whose system calls a filter may deny. */
-void end_worker(int status)
+/* Skips the exit handlers of preloaded libraries, whose system calls a filter may deny. */
+void worker_exit(int status)
 {
     for (;;)
         syscall(SYS_exit_group, status);
@@ -31,62 +31,62 @@ static void write_all(const void *buffer, size_t size)
     for (size_t done = 0; done < size;) {
         const ssize_t put = write(REPLY_FD, (const char *)buffer + done, size - done);
         if (put < 0 && errno != EINTR)
-            end_worker(2);
+            worker_exit(2);
         done += put > 0 ? (size_t)put : 0;
     }
 }
 
-void send_reply(enum reply_kind kind, uint32_t row, const void *payload, size_t size)
+void channel_reply(enum reply_kind kind, uint32_t row, const void *payload, size_t size)
 {
     const struct wire_reply head = {PROTOCOL_MAGIC, kind, row, (uint32_t)size};
     write_all(&head, sizeof head);
     write_all(payload, size);
 }
 
-void give_up(enum reply_kind kind, uint32_t row, const char *format, ...)
+void worker_give_up(enum reply_kind kind, uint32_t row, const char *format, ...)
 {
-    char text[TEXT_SIZE] = "";
+    char text[WIRE_TEXT_SIZE] = "";
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    send_reply(kind, row, text, sizeof text);
-    end_worker(2);
+    channel_reply(kind, row, text, sizeof text);
+    worker_exit(2);
 }
 
-void require(bool succeeded, const char *what)
+void worker_require(bool succeeded, const char *what)
 {
     if (!succeeded)
-        give_up(REPLY_FAULT, NO_ROW, "cannot %s: %s", what, strerror(errno));
+        worker_give_up(REPLY_FAULT, NO_ROW, "cannot %s: %s", what, strerror(errno));
 }
 
-void *map_memory(size_t count, size_t size)
+void *worker_map(size_t count, size_t size)
 {
     if (count == 0)
         return NULL;
     errno = ENOMEM;
-    require(count <= SIZE_MAX / size, "map memory");
+    worker_require(count <= SIZE_MAX / size, "map memory");
     void *memory = mmap(NULL, count * size, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
-    require(memory != MAP_FAILED, "map memory");
+    worker_require(memory != MAP_FAILED, "map memory");
     return memory;
 }
 
 static void *receive_array(size_t count, size_t size)
 {
-    void *items = map_memory(count, size);
-    require(read_all(items, count * size), "read the plan");
+    void *items = worker_map(count, size);
+    worker_require(read_all(items, count * size), "read the plan");
     return items;
 }
 
-bool receive_plan(struct plan *plan)
+bool channel_receive_plan(struct worker_plan *plan)
 {
     const struct wire_plan *head = &plan->head;
     if (!read_all(&plan->head, sizeof plan->head) || head->magic != PROTOCOL_MAGIC)
         return false;
     if (head->version != PROTOCOL_VERSION || head->job >= JOB_LIMIT)
-        give_up(REPLY_FAULT, NO_ROW, "it speaks protocol %d and the driver %u: rebuild it",
-                PROTOCOL_VERSION, (unsigned)head->version);
+        worker_give_up(REPLY_FAULT, NO_ROW, "it speaks protocol %d and the driver %u: rebuild it",
+                       PROTOCOL_VERSION, (unsigned)head->version);
     plan->rows = receive_array(head->row_count, sizeof *plan->rows);
     plan->cpus = receive_array(head->thread_count, sizeof *plan->cpus);
     plan->busy_cpus = receive_array(head->busy_count, sizeof *plan->busy_cpus);
@@ -94,6 +94,6 @@ bool receive_plan(struct plan *plan)
     plan->events = receive_array(head->event_count, sizeof *plan->events);
     plan->progress =
         mmap(NULL, sizeof *plan->progress, PROT_READ | PROT_WRITE, MAP_SHARED, PROGRESS_FD, 0);
-    require(plan->progress != MAP_FAILED, "map the progress page");
+    worker_require(plan->progress != MAP_FAILED, "map the progress page");
     return true;
 }

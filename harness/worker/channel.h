@@ -8,7 +8,7 @@
 
 #include "harness/worker/protocol.h"
 
-struct plan {
+struct worker_plan {
     struct wire_plan head;
     struct wire_row *rows;
     uint32_t *cpus, *busy_cpus;
@@ -18,20 +18,20 @@ struct plan {
 };
 
 /* False when no driver of this protocol version is at the other end. */
-bool receive_plan(struct plan *plan);
+bool channel_receive_plan(struct worker_plan *plan);
 
-void send_reply(enum reply_kind kind, uint32_t row, const void *payload, size_t size);
+void channel_reply(enum reply_kind kind, uint32_t row, const void *payload, size_t size);
 /* Sends the text as a reply of `kind`, and ends the worker. */
-_Noreturn void give_up(enum reply_kind kind, uint32_t row, const char *format, ...)
+_Noreturn void worker_give_up(enum reply_kind kind, uint32_t row, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 /* Gives up with `what` and the text of errno unless `succeeded`. */
-void require(bool succeeded, const char *what);
-_Noreturn void end_worker(int status);
+void worker_require(bool succeeded, const char *what);
+_Noreturn void worker_exit(int status);
 
 /* Zeroed and already faulted in. A worker is short-lived, and frees nothing. */
-void *map_memory(size_t count, size_t size);
+void *worker_map(size_t count, size_t size);
 
-static inline void note_progress(const struct plan *plan, uint32_t row)
+static inline void channel_note_progress(const struct worker_plan *plan, uint32_t row)
 {
     plan->progress->row = row;
     plan->progress->steps++;

@@ -1,4 +1,5 @@
-/* Tells the driver what this worker is made of, and calibrates its timer and clock witness. */
+#include "harness/worker/describe.h"
+
 #include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
@@ -7,10 +8,10 @@
 #include <gnu/libc-version.h>
 #endif
 
-#include "harness/worker/jobs.h"
 #include "harness/worker/switches.h"
 #include "harness/worker/timer.h"
 #include "harness/worker/witness.h"
+#include "workloads/libc.h"
 #include "workloads/vdso.h"
 
 #ifndef BUILD_FLAGS
@@ -25,15 +26,12 @@
 
 static void describe_libc(char *name, size_t size)
 {
-#ifdef __GLIBC__
+#if defined(__GLIBC__)
     snprintf(name, size, "glibc %s", gnu_get_libc_version());
-#else
-    /* musl has no macro or function that names it, and alone spells its headers' guards so. */
-#ifdef __DEFINED_size_t
+#elif defined(LIBC_IS_MUSL)
     snprintf(name, size, "musl");
 #else
     snprintf(name, size, "unknown");
-#endif
 #endif
 }
 
@@ -62,24 +60,24 @@ static bool has_loader(void)
     return false;
 }
 
-void describe_job(const struct plan *plan)
+void describe_job(const struct worker_plan *plan)
 {
     struct vdso_image image;
     struct wire_description description = {
         .bits = 8 * sizeof(void *),
         .is_static = !has_loader(),
         .has_vdso = vdso_open_own(&image),
-        .has_rseq = libc_uses_rseq(),
+        .has_rseq = worker_uses_rseq(),
         .compiler = COMPILER,
     };
     strncat(description.flags, BUILD_FLAGS, sizeof description.flags - 1);
     describe_libc(description.libc, sizeof description.libc);
     find_interposer(description.interposer, sizeof description.interposer);
     if (plan->head.rounds) {
-        describe_timer(plan->head.timer, &description);
-        note_progress(plan, NO_ROW);
+        timer_describe(plan->head.timer, &description);
+        channel_note_progress(plan, NO_ROW);
         if (plan->head.witness_passes)
-            describe_multiply(&description);
+            witness_describe(&description);
     }
-    send_reply(REPLY_DESCRIPTION, NO_ROW, &description, sizeof description);
+    channel_reply(REPLY_DESCRIPTION, NO_ROW, &description, sizeof description);
 }

@@ -12,7 +12,7 @@
 /* Exit statuses that nothing else is likely to give. */
 enum { CHILD_STAYED = 41, CHILD_TRAPPED = 42, CHILD_UNABLE = 43 };
 
-/* One probe alone can meet a getrandom rekey. */
+/* A call that stays in user space may still enter the kernel once, to fetch a new key. */
 enum { PROBES = 3, WARM_CALLS = 2 };
 
 static volatile sig_atomic_t status_on_trap = CHILD_UNABLE;
@@ -46,16 +46,18 @@ static bool trap_system_calls(void)
            prctl(PR_SET_SECCOMP, (long)SECCOMP_MODE_FILTER, &program, 0L, 0L) == 0;
 }
 
-static int observe(const struct call *call)
+/* A fork copies no thread and wipes some memory, so the parent's state is of no use here. */
+static int observe(struct call call)
 {
-    if (prctl(PR_SET_PDEATHSIG, (long)SIGKILL, 0L, 0L, 0L) != 0)
+    if (prctl(PR_SET_PDEATHSIG, (long)SIGKILL, 0L, 0L, 0L) != 0 ||
+        (call.of && call_set_up(&call).text))
         return CHILD_UNABLE;
-    /* A fork wipes getrandom's state, so the child warms up by itself. */
-    call->loop(call, WARM_CALLS);
+    call_run(&call, WARM_CALLS);
+    call_before_batch(&call, 1);
     if (!trap_system_calls())
         return CHILD_UNABLE;
     status_on_trap = CHILD_TRAPPED;
-    call->loop(call, 1);
+    call.loop(&call, 1);
     return CHILD_STAYED;
 }
 
@@ -63,7 +65,7 @@ static enum probed_entry probe_once(const struct call *call)
 {
     const pid_t child = fork();
     if (child == 0)
-        leave(observe(call));
+        leave(observe(*call));
     int status = 0;
     while (child > 0 && waitpid(child, &status, 0) < 0)
         if (errno != EINTR)
@@ -98,7 +100,7 @@ static bool probes_work(void)
     return state == WORKING;
 }
 
-enum probed_entry probe_entry(const struct call *call)
+enum probed_entry entry_probe(const struct call *call)
 {
     enum probed_entry entry = probes_work() ? PROBED_KERNEL : PROBED_UNKNOWN;
     for (int i = 0; i < PROBES && entry == PROBED_KERNEL; i++)

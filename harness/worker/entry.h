@@ -3,9 +3,9 @@
 #define HARNESS_WORKER_ENTRY_H
 
 #include "harness/worker/protocol.h"
-#include "workloads/case.h"
+#include "workloads/call.h"
 
-/* Works in child processes, so the caller stays free of filters. */
-enum probed_entry probe_entry(const struct call *call);
+/* Works in children, which set the workload up for themselves and alone take a filter. */
+enum probed_entry entry_probe(const struct call *call);
 
 #endif

@@ -1,25 +1,27 @@
-/* Times single calls. */
-#include "harness/worker/jobs.h"
+#include "harness/worker/latency.h"
+
+#include "harness/worker/rows.h"
 #include "harness/worker/timer.h"
 
-static void time_singly(const struct plan *plan, const struct wire_row *row,
+static void time_singly(const struct worker_plan *plan, const struct wire_row *row,
                         const struct call *call)
 {
-    uint32_t *ticks = map_memory(row->calls, sizeof *ticks);
+    uint32_t *ticks = worker_map(row->calls, sizeof *ticks);
     long result = 0;
-    warm_up(plan, call, row->id, row->warm_calls);
-    /* The loop without a call: faults in the worker's own code, and none of the call's. */
-    time_loop(plan->head.timer, call, 0, &result);
+    row_warm_up(plan, call, row->id, row->warm_calls);
+    /* A loop of no passes takes the page faults of the worker's code, and none of the call's. */
+    timer_time_loop(plan->head.timer, call, 0, &result);
     for (uint32_t i = 0; i < row->calls; i++) {
-        ticks[i] = saturated(time_loop(plan->head.timer, call, 1, &result));
-        require_right(call, row->id, result);
+        ticks[i] = timer_saturate(timer_time_loop(plan->head.timer, call, 1, &result));
+        row_require_right(call, row->id, result);
     }
-    send_reply(REPLY_LATENCIES, row->id, ticks, row->calls * sizeof *ticks);
+    channel_reply(REPLY_LATENCIES, row->id, ticks, row->calls * sizeof *ticks);
 }
 
-void latency_job(const struct plan *plan)
+void latency_job(const struct worker_plan *plan)
 {
-    const struct call *calls = bind_rows(plan);
+    struct call *calls = rows_bind(plan);
     for (uint32_t i = 0; i < plan->head.row_count; i++)
         time_singly(plan, &plan->rows[i], &calls[i]);
+    rows_tear_down(plan, calls);
 }

@@ -5,13 +5,18 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 
-#include "harness/worker/jobs.h"
+#include "harness/worker/batches.h"
+#include "harness/worker/count.h"
+#include "harness/worker/describe.h"
+#include "harness/worker/latency.h"
+#include "harness/worker/list.h"
+#include "harness/worker/probe.h"
 #include "harness/worker/switches.h"
 #include "harness/worker/verify.h"
 
-static void (*const jobs[JOB_LIMIT])(const struct plan *plan) = {
-    [JOB_DESCRIBE] = describe_job, [JOB_PROBE] = probe_job,     [JOB_TIME] = time_job,
-    [JOB_COUNT] = count_job,       [JOB_LATENCY] = latency_job,
+static void (*const jobs[JOB_LIMIT])(const struct worker_plan *plan) = {
+    [JOB_DESCRIBE] = describe_job, [JOB_PROBE] = probe_job,     [JOB_TIME] = batches_job,
+    [JOB_COUNT] = count_job,       [JOB_LATENCY] = latency_job, [JOB_LIST] = list_job,
 };
 
 /* A limit of one byte, unlike one of none, also stops a core that is piped to a crash handler. */
@@ -26,15 +31,15 @@ int main(int argc, char **argv)
     if (argc > 1 && strcmp(argv[1], "verify") == 0)
         return verify_main(argc - 1, argv + 1);
     const bool tied = prctl(PR_SET_PDEATHSIG, (long)SIGKILL, 0L, 0L, 0L) == 0;
-    struct plan plan;
-    if (!receive_plan(&plan)) {
+    struct worker_plan plan;
+    if (!channel_receive_plan(&plan)) {
         fputs("vdsobench-worker: this program is for vdsobench to start\n", stderr);
         return 2;
     }
-    require(tied, "tie the worker's life to the driver's");
-    require(forbid_core_files(), "forbid core files");
-    apply_condition(&plan);
+    worker_require(tied, "tie the worker's life to the driver's");
+    worker_require(forbid_core_files(), "forbid core files");
+    switches_apply(&plan);
     jobs[plan.head.job](&plan);
-    send_reply(REPLY_DONE, NO_ROW, NULL, 0);
-    end_worker(0);
+    channel_reply(REPLY_DONE, NO_ROW, NULL, 0);
+    worker_exit(0);
 }

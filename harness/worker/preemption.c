@@ -4,19 +4,25 @@
 
 #include "harness/worker/channel.h"
 
-struct account read_account(enum timer_kind timer)
+struct cpu_usage preemption_read_usage(enum timer_kind timer, clockid_t partner_clock)
 {
-    struct rusage usage;
-    require(getrusage(RUSAGE_THREAD, &usage) == 0, "read the thread's context switches");
-    struct account account = {timer_read(timer), .preemptions = usage.ru_nivcsw,
-                              .sleeps = usage.ru_nvcsw};
-    account.wall_ns = raw_clock_ns();
-    account.cpu_ns = thread_cpu_ns();
-    return account;
+    struct rusage switches;
+    worker_require(getrusage(RUSAGE_THREAD, &switches) == 0, "read the thread's context switches");
+    /* A thread that sleeps while its partner runs leaves the CPU busy, so that is no sleep. */
+    struct cpu_usage usage = {timer_read(timer), .preemptions = switches.ru_nivcsw,
+                              .sleeps = partner_clock ? 0 : switches.ru_nvcsw};
+    usage.wall_ns = timer_raw_ns();
+    usage.cpu_ns = timer_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    if (partner_clock)
+        usage.cpu_ns += timer_clock_ns(partner_clock);
+    return usage;
 }
 
-/* A guest's CPU time leaves out what its host stole. A call that slept has itself to blame. */
-double ticks_taken(const struct account *before, const struct account *now)
+/*
+ * Wall time less CPU time, which in a guest also leaves out what the host stole. If the thread only
+ * slept, the difference is the call's own cost.
+ */
+double preemption_ticks(const struct cpu_usage *before, const struct cpu_usage *now)
 {
     if (now->sleeps != before->sleeps && now->preemptions == before->preemptions)
         return 0;

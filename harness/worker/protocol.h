@@ -1,18 +1,23 @@
 /*
  * What driver and worker say to each other. Fields have fixed widths and natural alignment, so a
  * 32-bit worker sees the same layout. Any change to a struct here needs a new PROTOCOL_VERSION.
+ * The size and start of wire_plan, wire_reply and the number of REPLY_FAULT stay in all versions,
+ * so that a worker of another version can say what is wrong.
  */
 #ifndef HARNESS_WORKER_PROTOCOL_H
 #define HARNESS_WORKER_PROTOCOL_H
 
 #include <stdint.h>
 
-enum { PROTOCOL_MAGIC = 0x76647362, PROTOCOL_VERSION = 1 };
+#include "workloads/path.h"
+#include "workloads/traits.h"
+
+enum { PROTOCOL_MAGIC = 0x76647362, PROTOCOL_VERSION = 2 };
 
 /* Not the standard streams, to which a preloaded library may print. */
 enum { PLAN_FD = 3, REPLY_FD = 4, PROGRESS_FD = 5 };
 
-enum { NAME_SIZE = 64, TEXT_SIZE = 256, EVENT_ATTR_SIZE = 128 };
+enum { WIRE_NAME_SIZE = 64, WIRE_TEXT_SIZE = 256, EVENT_ATTR_SIZE = 128 };
 #define NO_ROW UINT32_MAX
 
 /* The inode of /proc/self/ns/time outside any time namespace, which the kernel fixes. */
@@ -24,6 +29,7 @@ enum job {
     JOB_TIME,     /* a REPLY_BATCHES per thread */
     JOB_COUNT,    /* a REPLY_COUNT per event and row; NO_ROW stands for the clock witness */
     JOB_LATENCY,  /* a REPLY_LATENCIES per row */
+    JOB_LIST,     /* a REPLY_CASE per case */
     JOB_LIMIT
 };
 
@@ -42,11 +48,13 @@ struct wire_plan {
     uint32_t shuffle;        /* 0 keeps the rows in the given order */
     uint32_t witness_passes; /* 0 leaves the witnesses out */
     uint64_t batch_ticks;    /* the length that batches aim at; 0 skips their sizing */
-    uint32_t row_count, thread_count, busy_count, filter_length, event_count, padding;
+    uint32_t stall_period;   /* calls between the rarest stalls that a run looks for; may be 0 */
+    uint32_t row_count, thread_count, busy_count, filter_length, event_count;
 };
 
+/* Here and in the replies, a call is one pass of the timed loop. */
 struct wire_row {
-    char case_name[NAME_SIZE];
+    char case_name[WIRE_NAME_SIZE];
     uint32_t id; /* the driver's number for the row, which replies carry */
     uint32_t path;
     uint32_t warm_calls, calls;
@@ -71,6 +79,7 @@ enum reply_kind {
     REPLY_REFUSED,   /* text: why a condition cannot be applied */
     REPLY_FAULT,     /* text: what went wrong, with the row or, for NO_ROW, with the worker */
     REPLY_DONE,
+    REPLY_CASE,
 };
 
 /* Followed by `size` bytes. */
@@ -85,8 +94,18 @@ struct wire_description {
     uint32_t timer, bits;
     uint32_t is_static, has_vdso;
     uint32_t has_rseq, padding;
-    char libc[NAME_SIZE], interposer[NAME_SIZE];
-    char compiler[TEXT_SIZE], flags[TEXT_SIZE];
+    char libc[WIRE_NAME_SIZE], interposer[WIRE_NAME_SIZE];
+    char compiler[WIRE_TEXT_SIZE], flags[WIRE_TEXT_SIZE];
+};
+
+struct wire_case {
+    char name[WIRE_NAME_SIZE];
+    char
+        opt_in_word[WIRE_NAME_SIZE]; /* that a glob must contain to choose the case; may be empty */
+    char listed_as[WIRE_TEXT_SIZE];  /* in a message; the same for all cases that it stands for */
+    uint32_t paths;                  /* a set; empty for a case that only a 32-bit worker has */
+    uint32_t operations_per_pass;
+    struct traits traits[PATH_COUNT];
 };
 
 enum probed_entry { PROBED_UNKNOWN, PROBED_USER, PROBED_KERNEL };
@@ -94,8 +113,9 @@ enum probed_entry { PROBED_UNKNOWN, PROBED_USER, PROBED_KERNEL };
 struct wire_probe {
     double call_ticks;
     int64_t resolution_ns;
-    uint32_t entry, padding;
-    char obstacle[TEXT_SIZE]; /* why the row is unavailable; empty when it is not */
+    uint32_t entry;
+    uint32_t reason_code;          /* enum reason, of the obstacle */
+    char obstacle[WIRE_TEXT_SIZE]; /* why the row is unavailable; empty when it is not */
 };
 
 /* Ticks of an empty measurement and of each witness. */
@@ -118,10 +138,7 @@ struct wire_count {
     uint32_t padding;
 };
 
-/* The rarest stall that a run looks for comes once in this many calls. */
-#define STALL_PERIOD 5000
-
-/* The window witness is the slowest and the least subtle, so it makes fewer passes. */
+/* The window witness is the slowest and needs the least precision, so it makes fewer passes. */
 enum { MULTIPLIES_PER_PASS = 16, WINDOW_PASS_DIVISOR = 2 };
 
 #endif

@@ -16,7 +16,7 @@
 #define CLONE_NEWTIME 0x80
 #endif
 
-#define refuse(...) give_up(REPLY_REFUSED, NO_ROW, __VA_ARGS__)
+#define refuse(...) worker_give_up(REPLY_REFUSED, NO_ROW, __VA_ARGS__)
 
 static int speculation_state(long control)
 {
@@ -64,20 +64,20 @@ static void enter_time_namespace(void)
 }
 
 /* A thread can register one area only, so a refusal of this one means that libc was first. */
-bool libc_uses_rseq(void)
+bool worker_uses_rseq(void)
 {
 #ifdef SYS_rseq
     enum { UNREGISTER = 1 };
     static _Alignas(32) uint32_t area[8];
     if (syscall(SYS_rseq, area, sizeof area, 0, 0) != 0)
         return errno == EINVAL;
-    require(syscall(SYS_rseq, area, sizeof area, UNREGISTER, 0) == 0, "unregister rseq");
+    worker_require(syscall(SYS_rseq, area, sizeof area, UNREGISTER, 0) == 0, "unregister rseq");
 #endif
     return false;
 }
 
 /* Without SPEC_ALLOW, kernels before 5.16 turn SSBD and STIBP on along with any filter. */
-static void install_filter(const struct plan *plan)
+static void install_filter(const struct worker_plan *plan)
 {
     const struct sock_fprog program = {(unsigned short)plan->head.filter_length, plan->filter};
     const int store_bypass = speculation_state(PR_SPEC_STORE_BYPASS);
@@ -94,12 +94,12 @@ static void install_filter(const struct plan *plan)
         refuse("this kernel turns speculation mitigations on with any seccomp filter");
 }
 
-void apply_condition(const struct plan *plan)
+void switches_apply(const struct worker_plan *plan)
 {
     const uint32_t switches = plan->head.switches;
     if (switches & SWITCH_TIMENS)
         enter_time_namespace();
-    if ((switches & SWITCH_NO_RSEQ) && libc_uses_rseq())
+    if ((switches & SWITCH_NO_RSEQ) && worker_uses_rseq())
         refuse("this libc registers rseq whatever GLIBC_TUNABLES says");
     if (switches & SWITCH_SSBD)
         mitigate(PR_SPEC_STORE_BYPASS, "SSBD");
@@ -108,5 +108,5 @@ void apply_condition(const struct plan *plan)
     if (plan->head.filter_length)
         install_filter(plan);
     for (uint32_t i = 0; i < plan->head.busy_count; i++)
-        keep_busy(plan->busy_cpus[i]);
+        thread_keep_busy(plan->busy_cpus[i]);
 }

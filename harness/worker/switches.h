@@ -5,8 +5,8 @@
 #include "harness/worker/channel.h"
 
 /* Reads each setting back, and refuses one that fails or that changes nothing. */
-void apply_condition(const struct plan *plan);
+void switches_apply(const struct worker_plan *plan);
 
-bool libc_uses_rseq(void);
+bool worker_uses_rseq(void);
 
 #endif

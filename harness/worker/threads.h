@@ -5,11 +5,11 @@
 #include <pthread.h>
 #include <stdint.h>
 
-pthread_t start_thread(void *(*work)(void *), void *argument);
+pthread_t thread_start(void *(*work)(void *), void *argument);
 /* Pins the calling thread, and checks that it runs there. */
-void pin_thread(uint32_t cpu);
-uint32_t current_cpu(void);
+void thread_pin(uint32_t cpu);
+uint32_t thread_cpu(void);
 /* Returns once a thread spins on `cpu`, which it does until the worker ends. */
-void keep_busy(uint32_t cpu);
+void thread_keep_busy(uint32_t cpu);
 
 #endif

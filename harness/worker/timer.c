@@ -21,7 +21,7 @@ static long read_clock(long number, clockid_t clock, void *time)
     return result;
 }
 
-static uint64_t clock_ns(clockid_t clock)
+uint64_t timer_clock_ns(clockid_t clock)
 {
 #ifdef SYS_clock_gettime
     long time[2] = {0};
@@ -30,23 +30,19 @@ static uint64_t clock_ns(clockid_t clock)
     int64_t time[2] = {0};
     const long result = read_clock(SYS_clock_gettime64, clock, time);
 #endif
-    require(result == 0, "read a clock by system call");
+    worker_require(result == 0, "read a clock by system call");
     return (uint64_t)time[0] * 1000000000 + (uint64_t)time[1];
 }
 
-uint64_t raw_clock_ns(void)
+uint64_t timer_raw_ns(void)
 {
-    return clock_ns(CLOCK_MONOTONIC_RAW);
+    return timer_clock_ns(CLOCK_MONOTONIC_RAW);
 }
 
-uint64_t thread_cpu_ns(void)
+__attribute__((noinline)) uint64_t timer_time_loop(enum timer_kind timer, const struct call *call,
+                                                   uint32_t count, long *result)
 {
-    return clock_ns(CLOCK_THREAD_CPUTIME_ID);
-}
-
-__attribute__((noinline)) uint64_t time_loop(enum timer_kind timer, const struct call *call,
-                                             uint32_t count, long *result)
-{
+    call_before_batch(call, count);
     const uint64_t start = timer_read(timer);
     *result = call->loop(call, count);
     return timer_read(timer) - start;
@@ -58,7 +54,7 @@ static int ascending(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-uint64_t median_of(uint64_t *values, size_t count)
+uint64_t worker_median(uint64_t *values, size_t count)
 {
     qsort(values, count, sizeof *values, ascending);
     return values[count / 2];
@@ -73,7 +69,7 @@ static double empty_cost(enum timer_kind timer)
         const uint64_t start = timer_read(timer);
         spans[i] = timer_read(timer) - start;
     }
-    median_of(spans, TRIALS);
+    worker_median(spans, TRIALS);
     for (size_t i = 0; i < KEPT; i++)
         sum += spans[i];
     return (double)sum / KEPT;
@@ -92,13 +88,13 @@ static double step_of(enum timer_kind timer)
             __asm__ volatile("");
         spans[i] = timer_read(timer) - start;
     }
-    median_of(spans, TRIALS);
+    worker_median(spans, TRIALS);
     size_t gap_count = 0;
     for (size_t i = 1; i < TRIALS; i++)
         if (spans[i] != spans[i - 1])
             gaps[gap_count++] = spans[i] - spans[i - 1];
     if (gap_count)
-        return (double)median_of(gaps, gap_count);
+        return (double)worker_median(gaps, gap_count);
     const uint64_t start = timer_read(timer);
     uint64_t next;
     while ((next = timer_read(timer)) == start)
@@ -106,9 +102,9 @@ static double step_of(enum timer_kind timer)
     return (double)(next - start);
 }
 
-void describe_timer(enum timer_kind wanted, struct wire_description *description)
+void timer_describe(enum timer_kind wanted, struct wire_description *description)
 {
-    const double hz = wanted == TIMER_COUNTER ? counter_hz(raw_clock_ns, CALIBRATION_NS) : 0;
+    const double hz = wanted == TIMER_COUNTER ? counter_hz(timer_raw_ns, CALIBRATION_NS) : 0;
     const enum timer_kind timer = hz > 0 ? TIMER_COUNTER : TIMER_SYSCALL;
     description->timer = timer;
     description->timer_hz = hz > 0 ? hz : 1e9;

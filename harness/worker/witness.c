@@ -9,9 +9,8 @@
 /* Odd and of full width: some cores multiply small numbers faster. */
 static const unsigned long wide_factor = (unsigned long)0x9e3779b97f4a7c15U;
 
-/* Each multiply waits for the last, so a busy sibling hardly slows the chain: it shows the clock.
- */
-WITNESS long multiply_chain(const struct call *unused, uint32_t passes)
+/* Each multiply waits for the last, so the time follows the core's clock and not its sibling. */
+WITNESS long witness_multiply_chain(const struct call *unused, uint32_t passes)
 {
     (void)unused;
     unsigned long product = wide_factor;
@@ -33,7 +32,7 @@ static WITNESS long multiply_add_chain(const struct call *unused, uint32_t passe
 }
 
 /* No-ops go as fast as the core can dispatch, so they lose every slot that a sibling takes. */
-WITNESS long no_op_stream(const struct call *unused, uint32_t passes)
+WITNESS long witness_no_op_stream(const struct call *unused, uint32_t passes)
 {
     (void)unused;
     for (; passes; passes--)
@@ -79,15 +78,15 @@ static uint32_t time_witness(enum timer_kind timer, timed_loop loop, uint32_t pa
 {
     const struct call call = {.loop = loop};
     long ignored;
-    return saturated(time_loop(timer, &call, passes, &ignored));
+    return timer_saturate(timer_time_loop(timer, &call, passes, &ignored));
 }
 
-struct wire_witness read_witnesses(enum timer_kind timer, uint32_t passes)
+struct wire_witness witness_read(enum timer_kind timer, uint32_t passes)
 {
     struct wire_witness seen;
-    seen.width = time_witness(timer, no_op_stream, passes);
-    seen.clock = time_witness(timer, multiply_chain, passes);
-    seen.empty = time_witness(timer, multiply_chain, 0);
+    seen.width = time_witness(timer, witness_no_op_stream, passes);
+    seen.clock = time_witness(timer, witness_multiply_chain, passes);
+    seen.empty = time_witness(timer, witness_multiply_chain, 0);
     seen.window = time_witness(timer, window_filler, passes / WINDOW_PASS_DIVISOR);
     seen.branch = time_witness(timer, indirect_calls, passes);
     return seen;
@@ -104,20 +103,24 @@ static void time_multiply(struct wire_description *description)
     const double cost = description->timer_cost_ticks;
     const double wanted = TIMER_MULTIPLE * (cost + description->timer_step_ticks);
     uint32_t passes = SHORTEST;
-    while (passes < LONGEST && time_witness(timer, multiply_chain, passes) < wanted)
+    while (passes < LONGEST && time_witness(timer, witness_multiply_chain, passes) < wanted)
         passes *= 2;
     uint64_t ticks[TRIALS], ratios[TRIALS];
     for (size_t i = 0; i < TRIALS; i++) {
-        ticks[i] = time_witness(timer, multiply_chain, passes);
+        ticks[i] = time_witness(timer, witness_multiply_chain, passes);
         const uint64_t longer = time_witness(timer, multiply_add_chain, passes);
         ratios[i] = longer > ticks[i] ? SCALE * ticks[i] / (longer - ticks[i]) : 0;
     }
-    description->multiply_ticks = (double)median_of(ticks, TRIALS) / passes / MULTIPLIES_PER_PASS;
-    description->multiply_cycles = (double)median_of(ratios, TRIALS) / SCALE;
+    description->multiply_ticks =
+        (double)worker_median(ticks, TRIALS) / passes / MULTIPLIES_PER_PASS;
+    description->multiply_cycles = (double)worker_median(ratios, TRIALS) / SCALE;
 }
 
-/* A restless sibling spoils about one attempt in a hundred, and with it all the run's cycles. */
-void describe_multiply(struct wire_description *description)
+/*
+ * Repeats until the figure is a whole number of cycles. A sibling that starts or stops spoils about
+ * one attempt in a hundred, and the run would then have no cycles at all.
+ */
+void witness_describe(struct wire_description *description)
 {
     enum { ATTEMPTS = 8 };
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {

@@ -3,15 +3,15 @@
 #define HARNESS_WORKER_WITNESS_H
 
 #include "harness/worker/protocol.h"
-#include "workloads/case.h"
+#include "workloads/workload.h"
 
-struct wire_witness read_witnesses(enum timer_kind timer, uint32_t passes);
+struct wire_witness witness_read(enum timer_kind timer, uint32_t passes);
 
 /* The clock and the width witness as timed loops, whose "call" is one pass. */
-long multiply_chain(const struct call *unused, uint32_t passes);
-long no_op_stream(const struct call *unused, uint32_t passes);
+long witness_multiply_chain(const struct call *unused, uint32_t passes);
+long witness_no_op_stream(const struct call *unused, uint32_t passes);
 
 /* Fills in the time and the cycles of one multiply. The timer must be described already. */
-void describe_multiply(struct wire_description *description);
+void witness_describe(struct wire_description *description);
 
 #endif

@@ -4,7 +4,7 @@
 #include "harness/workers.h"
 #include "runners/cli/help.h"
 #include "util/text.h"
-#include "workloads/case.h"
+#include "workloads/registry.h"
 
 /* Lists take globs and combinations too, so their names are not among the option's choices. */
 static char *known_values(const struct option_spec *spec)
@@ -16,8 +16,8 @@ static char *known_values(const struct option_spec *spec)
     if (g_str_equal(spec->name, "worker"))
         return text_join(worker_names, " ");
     char *names = NULL;
-    for (size_t i = 0; g_str_equal(spec->name, "case") && i < bench_case_count; i++)
-        text_append(&names, "%s ", bench_cases[i].name);
+    for (size_t i = 0; g_str_equal(spec->name, "case") && registry_case(i); i++)
+        text_append(&names, "%s ", registry_case(i)->name);
     for (size_t i = 0; g_str_equal(spec->name, "condition") && condition_kinds[i].name; i++)
         text_append(&names, "%s ", condition_kinds[i].name);
     return names;

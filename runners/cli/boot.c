@@ -1,5 +1,4 @@
-#include <stdlib.h>
-
+#include "harness/run.h"
 #include "runners/cli/options.h"
 #include "runners/cli/run.h"
 #include "runners/qemu/boots.h"
@@ -47,24 +46,23 @@ static const struct option_spec options[] = {
     {0},
 };
 
-/* A slip in RUN-OPTIONS should cost no boot. */
+/* Checks RUN-OPTIONS here, so that a mistake is found before a guest is booted. */
 static bool read_run_options(struct guest *guest)
 {
     const struct strings *words = &guest->run_arguments;
-    char **argv = g_malloc0_n(words->count + 2, sizeof *argv);
+    g_autofree char **argv = g_new0(char *, words->count + 2);
     argv[0] = (char *)run_command.name;
     for (size_t i = 0; i < words->count; i++)
         argv[i + 1] = words->items[i];
-    struct run_request request;
+    g_auto(auto_request) request = {0};
     const char *output;
     const bool valid = run_parse((int)words->count + 1, argv, &request, &output) &&
+                       harness_check_cases(&request, guest->programs) &&
                        (!output || fail("-o goes before the --: boot names each result's folder"));
     if (guest->timeout_s == 0)
         guest->timeout_s = SPARE_SECONDS + request.seconds;
     for (size_t i = 0; i < request.workers.count; i++)
         strings_add(&guest->workers, request.workers.items[i]);
-    run_request_free(&request);
-    free(argv);
     return valid;
 }
 

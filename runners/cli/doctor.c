@@ -6,8 +6,11 @@ static const char *const format_names[] = {"text", "json", "prometheus", NULL};
 static void (*const printers[])(FILE *out, const struct diagnosis *diagnosis) = {
     doctor_print_text, doctor_print_json, doctor_print_prometheus};
 
-/* Every function but the controls; one length of getrandom stands for all. */
-static const char probed_cases[] = "clock-*,gettimeofday,time,*getcpu,getrandom-16,arc4random";
+/* Of a series of sizes, the headline stands for all. */
+static bool is_service(const struct traits *traits)
+{
+    return traits->flags & TRAITS_OF_SERVICE && (!traits->bytes || traits->flags & TRAIT_HEADLINE);
+}
 
 struct settings {
     int format;
@@ -30,14 +33,12 @@ static enum exit_status run_doctor(int argc, char **argv)
     struct settings settings = {.worker = "native"};
     if (!options_parse(&doctor_command, argc, argv, &settings, NULL))
         return EXIT_TROUBLE;
-    struct run_request request = {0};
+    g_auto(auto_request) request = {.wants = is_service};
     struct result result = {0};
-    strings_split(&request.cases, probed_cases, ",");
     strings_add(&request.workers, settings.worker);
     const enum exit_status status =
         harness_probe(&request, &result) ? print_diagnosis(&result, settings.format) : EXIT_TROUBLE;
     result_free(&result);
-    run_request_free(&request);
     return status;
 }
 

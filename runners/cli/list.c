@@ -1,20 +1,17 @@
-#include <stdlib.h>
-
 #include "harness/conditions.h"
+#include "harness/listing.h"
 #include "harness/run.h"
 #include "harness/workers.h"
 #include "results/meta.h"
 #include "runners/cli/options.h"
 #include "util/text.h"
-#include "workloads/case.h"
 
-/* Ends a line with whether the rows that match (NULL matches any) can be measured here. */
-static void print_availability(const struct result *result, const char *path, const char *condition)
+/* Ends a line with whether any row with that value on the axis can be measured here. */
+static void print_availability(const struct result *result, enum axis axis, const char *value)
 {
     const char *reason = "no case has it";
-    for (const struct row *row = result->rows; row < result->rows + result->row_count; row++) {
-        if ((path && !g_str_equal(row->key.on[AXIS_PATH], path)) ||
-            (condition && !g_str_equal(row->key.on[AXIS_CONDITION], condition)))
+    EACH_ROW (row, result) {
+        if (!g_str_equal(row->key.on[axis], value))
             continue;
         if (row->status == STATUS_OK) {
             puts("available");
@@ -27,13 +24,13 @@ static void print_availability(const struct result *result, const char *path, co
 
 static void print_case(const struct result *result, const char *name)
 {
-    char *paths = NULL;
+    g_autofree char *paths = NULL;
     const char *reason = NULL;
-    for (const struct row *row = result->rows; row < result->rows + result->row_count; row++) {
+    EACH_ROW (row, result) {
         if (!g_str_equal(row->key.on[AXIS_CASE], name))
             continue;
         if (row->status == STATUS_OK)
-            text_append(&paths, "%s%s", paths ? " " : "", row->key.on[AXIS_PATH]);
+            text_add(&paths, " ", "%s", row->key.on[AXIS_PATH]);
         else
             reason = row->reason;
     }
@@ -41,18 +38,36 @@ static void print_case(const struct result *result, const char *name)
         printf("  %-32s%s (others: %s)\n", name, paths, reason);
     else if (paths || reason)
         printf("  %-32s%s%s\n", name, paths ? "" : "unavailable: ", paths ? paths : reason);
-    free(paths);
 }
 
-static void print_cases_and_paths(const struct result *result)
+/* Gives each run of cases that the worker lists without paths as a glob of their common start. */
+static void print_32_bit_cases(const struct listing *listing)
+{
+    g_autofree char *globs = NULL;
+    for (size_t first = 0, end = 1; first < listing->count; first = end++) {
+        const char *name = listing->cases[first].name;
+        size_t common = strlen(name);
+        if (listing->cases[first].paths)
+            continue;
+        for (; end < listing->count && !listing->cases[end].paths; end++)
+            while (strncmp(name, listing->cases[end].name, common) != 0)
+                common--;
+        text_add(&globs, " and ", "%.*s*", (int)common, name);
+    }
+    if (globs)
+        printf("  A 32-bit worker adds %s.\n", globs);
+}
+
+static void print_cases_and_paths(const struct listing *listing, const struct result *result)
 {
     puts("Cases, and the paths that each has here:");
-    for (size_t i = 0; i < bench_case_count; i++)
-        print_case(result, bench_cases[i].name);
-    puts("  A 32-bit worker adds clock-gettime64-* and clock-getres64-*.\n\nPaths:");
+    for (size_t i = 0; i < listing->count; i++)
+        print_case(result, listing->cases[i].name);
+    print_32_bit_cases(listing);
+    puts("\nPaths:");
     for (size_t i = 0; path_names[i]; i++) {
         printf("  %-20s", path_names[i]);
-        print_availability(result, path_names[i], NULL);
+        print_availability(result, AXIS_PATH, path_names[i]);
     }
 }
 
@@ -61,46 +76,56 @@ static void print_conditions(const struct result *result)
     puts("\nConditions:");
     for (const struct condition_kind *kind = condition_kinds; kind->name; kind++) {
         printf("  %-20s%s\n  %-20s", kind->name, kind->summary, "");
-        print_availability(result, NULL, kind->name);
+        print_availability(result, AXIS_CONDITION, kind->name);
     }
 }
 
-static bool probe(const char *cases, const char *conditions, const char *worker,
+static bool any_case(const struct traits *traits)
+{
+    (void)traits;
+    return true;
+}
+
+/* The empty loop works everywhere, so only its condition or worker can make it unavailable. */
+static bool makes_no_call(const struct traits *traits)
+{
+    return traits->flags & TRAIT_NO_CALL;
+}
+
+static bool probe(bool (*wants)(const struct traits *), const char *conditions, const char *worker,
                   struct result *result)
 {
-    struct run_request request = {0};
-    strings_add(&request.cases, cases);
+    g_auto(auto_request) request = {.wants = wants};
     strings_add(&request.paths, "all");
     strings_add(&request.conditions, conditions);
     strings_add(&request.workers, worker);
-    const bool probed = harness_probe(&request, result);
-    run_request_free(&request);
-    return probed;
+    return harness_probe(&request, result);
 }
 
 static void print_worker(const char *name)
 {
     struct result result = {0};
-    char *linkage = g_strdup_printf("worker.%s.linkage", name),
-         *bits = g_strdup_printf("worker.%s.bits", name);
-    if (probe("empty-loop", "plain", name, &result))
+    g_autofree char *linkage = g_strdup_printf("worker.%s.linkage", name);
+    g_autofree char *bits = g_strdup_printf("worker.%s.bits", name);
+    if (probe(makes_no_call, key_usual_on(AXIS_CONDITION), name, &result))
         printf("  %-20savailable: %s, %s, %s-bit\n", name, meta_get(&result, "libc"),
                meta_get(&result, linkage), meta_get(&result, bits));
     else
         printf("  %-20sunavailable: %s\n", name, fail_message());
-    free(linkage);
-    free(bits);
     result_free(&result);
 }
 
 static enum exit_status run(int argc, char **argv)
 {
+    const char *worker = key_usual_on(AXIS_WORKER);
+    g_auto(auto_listing) listing = {0};
     struct result cases = {0}, conditions = {0};
     const bool probed = options_parse(&list_command, argc, argv, NULL, NULL) &&
-                        probe("*", "plain", "native", &cases) &&
-                        probe("empty-loop", "all", "native", &conditions);
+                        probe(any_case, key_usual_on(AXIS_CONDITION), worker, &cases) &&
+                        probe(makes_no_call, "all", worker, &conditions) &&
+                        listing_of_worker(worker, NULL, &listing);
     if (probed) {
-        print_cases_and_paths(&cases);
+        print_cases_and_paths(&listing, &cases);
         print_conditions(&conditions);
         puts("\nWorkers:");
         for (size_t i = 0; worker_names[i]; i++)

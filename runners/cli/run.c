@@ -1,9 +1,9 @@
 #include "runners/cli/run.h"
 
-#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "harness/run.h"
 #include "report/report.h"
 #include "results/meta.h"
 #include "results/store/write.h"
@@ -66,7 +66,7 @@ static const struct option_spec options[] = {
     {0},
 };
 
-/* An option that would be ignored is more likely a mistake than a wish. */
+/* Refuses an option that the chosen method would ignore. */
 static bool check_settings(const struct settings *settings)
 {
     const struct run_request *request = &settings->request;
@@ -77,7 +77,7 @@ static bool check_settings(const struct settings *settings)
         return fail("--iterations and --repeats need --method fixed");
     if (strlen(settings->label) > LONGEST_NAME || strlen(settings->host) > LONGEST_NAME)
         return fail("--label and --host take at most %d bytes", LONGEST_NAME);
-    return run_request_check_names(request);
+    return harness_check_names(request);
 }
 
 bool run_parse(int argc, char **argv, struct run_request *request, const char **output)
@@ -90,17 +90,6 @@ bool run_parse(int argc, char **argv, struct run_request *request, const char **
     return valid;
 }
 
-static void append_word(char **command, const char *word)
-{
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:=_";
-    const bool quoted = word[strspn(word, plain)] != '\0';
-    text_append(command, quoted ? " '" : " ");
-    for (; *word; word++)
-        *word == '\'' ? text_append(command, "'\\''") : text_append(command, "%c", *word);
-    text_append(command, "%s", quoted ? "'" : "");
-}
-
 /* Paths, which only --worker takes, shrink to their base names. */
 static char *list_text(const struct option_spec *spec, const struct strings *list)
 {
@@ -108,8 +97,8 @@ static char *list_text(const struct option_spec *spec, const struct strings *lis
     for (size_t i = 0; i < list->count; i++) {
         const bool is_path =
             spec->offset == SETTING(request.workers) && strchr(list->items[i], '/');
-        text_append(&text, "%s%s%s", i ? "," : "", is_path ? "./" : "",
-                    is_path ? file_base_name(list->items[i]) : list->items[i]);
+        text_add(&text, ",", "%s%s", is_path ? "./" : "",
+                 is_path ? file_base_name(list->items[i]) : list->items[i]);
     }
     return text;
 }
@@ -137,20 +126,19 @@ static char *value_text(const struct option_spec *spec, const struct settings *s
 
 static void record_command(const struct settings *settings, struct result *result)
 {
-    char *command = g_strdup("vdsobench run");
+    g_autofree char *command = g_strdup("vdsobench run");
     for (const struct option_spec *spec = options; spec->name; spec++) {
-        char *value = value_text(spec, settings);
+        g_autofree char *value = value_text(spec, settings);
+        g_autofree char *word = value && *value ? text_shell_word(value) : NULL;
         if (value)
             text_append(&command, " --%s", spec->name);
-        if (value && *value)
-            append_word(&command, value);
-        free(value);
+        if (word)
+            text_append(&command, " %s", word);
     }
     meta_set(result, "format", "%d", RESULT_FORMAT);
     meta_set(result, "label", "%s", settings->label);
     meta_set(result, "host", "%s", settings->host);
     meta_set(result, "command", "%s", command);
-    free(command);
 }
 
 static char *fresh_folder_name(void)
@@ -168,7 +156,7 @@ static char *fresh_folder_name(void)
     return name;
 }
 
-/* Nothing stays on disk meanwhile, so a run that is killed leaves nothing behind. */
+/* Makes the staging folder and removes it at once, so that a run that is killed leaves nothing. */
 static bool can_store_in(const char *folder)
 {
     struct staged_folder staged;
@@ -213,13 +201,12 @@ static enum exit_status run(int argc, char **argv)
     bool done =
         options_parse(&run_command, argc, argv, &settings, NULL) && check_settings(&settings);
     if (done) {
-        char *folder = settings.output ? g_strdup(settings.output) : fresh_folder_name();
+        g_autofree char *folder = settings.output ? g_strdup(settings.output) : fresh_folder_name();
         record_command(&settings, &result);
         done = measure_into(folder, &settings.request, &result);
-        free(folder);
     }
     result_free(&result);
-    run_request_free(&settings.request);
+    request_free(&settings.request);
     return done ? EXIT_FINE : EXIT_TROUBLE;
 }
 

@@ -2,9 +2,9 @@
 #ifndef RUNNERS_CLI_RUN_H
 #define RUNNERS_CLI_RUN_H
 
-#include "harness/run.h"
+#include "harness/request.h"
 
-/* Parses and checks as `run` does, without looking at this machine. Free `request` either way. */
+/* Parses and checks as `run` does, without asking a worker. Free `request` either way. */
 bool run_parse(int argc, char **argv, struct run_request *request, const char **output);
 
 #endif

@@ -117,7 +117,7 @@ static int kvm_access_error(void)
 
 static uint64_t monotonic_ns(void)
 {
-    return (uint64_t)(monotonic_seconds() * 1e9);
+    return (uint64_t)(harness_seconds() * 1e9);
 }
 
 /*
@@ -130,7 +130,7 @@ static double emulated_tsc_khz(const struct guest *guest)
         guest->architecture->elf_machine != EM_X86_64 ||
         (guest->qemu_arguments && strstr(guest->qemu_arguments, "-icount")))
         return 0;
-    return isnan(monotonic_seconds()) ? 0 : counter_hz(monotonic_ns, CALIBRATION_NS) / 1000;
+    return isnan(harness_seconds()) ? 0 : counter_hz(monotonic_ns, CALIBRATION_NS) / 1000;
 }
 
 bool guest_prepare(struct guest *guest)

@@ -123,7 +123,7 @@ static bool add_program(struct builder *builder, const char *path)
 static char *find_guest_worker(const struct guest *guest, const char *name)
 {
     if (text_index(worker_names, name) < 0)
-        return find_worker(name);
+        return worker_find(name);
     char *file = g_str_equal(name, "native") ? g_strdup("vdsobench-worker")
                                              : g_strdup_printf("vdsobench-worker-%s", name);
     char *path = guest_find_companion(guest, file);

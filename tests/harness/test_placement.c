@@ -58,8 +58,8 @@ static char *expanded(const char *list)
 {
     struct strings words = {0}, names = {0};
     strings_split(&words, list, ",");
-    char *text = expand_cpu_names(&topology, &words, &names) ? strings_join(&names, " ")
-                                                             : g_strdup(fail_message());
+    char *text = placement_expand_names(&topology, &words, &names) ? strings_join(&names, " ")
+                                                                   : g_strdup(fail_message());
     strings_free(&words);
     strings_free(&names);
     return text;

@@ -1,0 +1,12 @@
+#include "harness/request.h"
+
+const char *const method_names[] = {"adaptive", "fixed", NULL};
+
+void request_free(struct run_request *request)
+{
+    struct strings *const lists[] = {&request->cases,   &request->paths, &request->conditions,
+                                     &request->workers, &request->cpus,  &request->threads,
+                                     &request->events};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        strings_free(lists[i]);
+}

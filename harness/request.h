@@ -1,0 +1,30 @@
+/* What to measure, in the user's words. */
+#ifndef HARNESS_REQUEST_H
+#define HARNESS_REQUEST_H
+
+#include "util/strings.h"
+#include "workloads/traits.h"
+#include <stdint.h>
+
+enum method { METHOD_ADAPTIVE, METHOD_FIXED };
+
+/* Indexed by enum method, and ended by NULL. */
+extern const char *const method_names[];
+
+/* An empty list means the default. `g_auto(auto_request)` frees it. */
+typedef struct run_request {
+    struct strings cases, paths, conditions, workers, cpus, threads, events;
+    /* Optional: chooses the cases where `cases` is empty, in place of the method's usual ones. */
+    bool (*wants)(const struct traits *traits);
+    int method;
+    double seconds, batch_us; /* 0 leaves the choice to the harness */
+    uint64_t iterations, repeats;
+    uint64_t seed;
+    bool latency;
+} auto_request;
+
+void request_free(struct run_request *request);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(auto_request, request_free)
+
+#endif

@@ -1,0 +1,182 @@
+/* Runs a check in a child, so that a crash, a hang or a seccomp filter costs that check alone. */
+#include "workloads/check/check.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* A hang is judged by progress, in short waits, so that a slow or a paused guest is not one. */
+enum { WAITS_PER_SECOND = 4, HANG_SECONDS = 5 };
+
+static struct {
+    struct check_outcome outcome;
+    atomic_uint progress;
+} * shared;
+
+#define SET_REMARK(format)                                                                         \
+    do {                                                                                           \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        vsnprintf(shared->outcome.remark, sizeof shared->outcome.remark, format, arguments);       \
+        va_end(arguments);                                                                         \
+    } while (0)
+
+static _Noreturn void conclude(enum check_status status)
+{
+    shared->outcome.status = status;
+    _exit(0);
+}
+
+void check_fail(const char *format, ...)
+{
+    SET_REMARK(format);
+    conclude(CHECK_FAILED);
+}
+
+void check_skip(const char *format, ...)
+{
+    SET_REMARK(format);
+    conclude(CHECK_SKIPPED);
+}
+
+void check_remark(const char *format, ...)
+{
+    SET_REMARK(format);
+}
+
+/* Not an atomic addition, whose barrier would hide a counter that is read out of order. */
+void check_note_progress(void)
+{
+    if (!shared)
+        return;
+    const unsigned calls = atomic_load_explicit(&shared->progress, memory_order_relaxed);
+    atomic_store_explicit(&shared->progress, calls + 1, memory_order_relaxed);
+}
+
+/* The timer is polled: the clocks are under test, and a signal would cut getrandom short. */
+void check_start_timer(double seconds)
+{
+    const int64_t us = (int64_t)(seconds * 1e6);
+    const struct itimerval timer = {
+        .it_value = {(time_t)(us / 1000000), (suseconds_t)(us % 1000000)}};
+    if (signal(SIGALRM, SIG_IGN) == SIG_ERR || setitimer(ITIMER_REAL, &timer, NULL) != 0)
+        check_skip("cannot start a timer: %s", strerror(errno));
+}
+
+bool check_time_remains(void)
+{
+    struct itimerval timer;
+    return getitimer(ITIMER_REAL, &timer) == 0 && timerisset(&timer.it_value);
+}
+
+static void *map_shared(size_t size)
+{
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    return memory == MAP_FAILED ? NULL : memory;
+}
+
+void *check_shared_memory(size_t size)
+{
+    void *memory = map_shared(size);
+    if (!memory)
+        check_fail("cannot map memory for the check: %s", strerror(errno));
+    return memory;
+}
+
+/* A core_pattern that is a pipe ignores the size limit, so the child is made undumpable too. */
+static pid_t fork_without_core(void)
+{
+    const pid_t parent = getpid(), child = fork();
+    if (child == 0 && (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || prctl(PR_SET_DUMPABLE, 0) != 0 ||
+                       setrlimit(RLIMIT_CORE, &(struct rlimit){0}) != 0 || getppid() != parent))
+        check_skip("cannot keep a child from leaving a core file: %s", strerror(errno));
+    return child;
+}
+
+int check_in_child(int (*work)(const void *argument), const void *argument)
+{
+    const pid_t child = fork_without_core();
+    if (child == 0)
+        _exit(work(argument));
+    int status;
+    if (child < 0 || waitpid(child, &status, 0) != child)
+        check_fail("cannot run a child: %s", strerror(errno));
+    if (shared->outcome.status != CHECK_UNFINISHED)
+        _exit(0);
+    if (WIFSIGNALED(status))
+        check_fail("crashed: %s", strsignal(WTERMSIG(status)));
+    return WEXITSTATUS(status);
+}
+
+void check_restart(const struct check *check, const struct call *call)
+{
+    execl("/proc/self/exe", "vdsobench-worker", "verify", CHECK_RESTART_WORD, check->name,
+          call->of->name, path_names[call->path], NULL);
+    check_skip("cannot restart the worker: %s", strerror(errno));
+}
+
+/* As waitpid(), but 0 when the child has stopped making progress. */
+static pid_t wait_while_it_progresses(pid_t child, const sigset_t *child_signal, int *status)
+{
+    const struct timespec wait = {.tv_nsec = 1000000000 / WAITS_PER_SECOND};
+    for (unsigned idle_waits = 0; idle_waits < HANG_SECONDS * WAITS_PER_SECOND;) {
+        const pid_t ended = waitpid(child, status, WNOHANG);
+        if (ended != 0)
+            return ended;
+        const unsigned progress = shared->progress;
+        sigtimedwait(child_signal, NULL, &wait);
+        idle_waits = shared->progress == progress ? idle_waits + 1 : 0;
+    }
+    return 0;
+}
+
+static void explain_early_end(int status)
+{
+    shared->outcome.status = CHECK_FAILED;
+    if (WIFSIGNALED(status))
+        check_remark("crashed: %s", strsignal(WTERMSIG(status)));
+    else
+        check_remark("exited with status %d before the check was over", WEXITSTATUS(status));
+}
+
+bool check_isolate(void (*body)(const void *argument), const void *argument,
+                   struct check_outcome *outcome)
+{
+    sigset_t child_signal;
+    sigemptyset(&child_signal);
+    sigaddset(&child_signal, SIGCHLD);
+    if (!shared)
+        shared = map_shared(sizeof *shared);
+    if (!shared || sigprocmask(SIG_BLOCK, &child_signal, NULL) != 0)
+        return false;
+    shared->outcome = (struct check_outcome){0};
+
+    const pid_t child = fork_without_core();
+    if (child == 0) {
+        /* Takes the signal back from a sanitizer, which would turn it into an exit status. */
+        signal(SIGSEGV, SIG_DFL);
+        body(argument);
+        conclude(CHECK_PASSED);
+    }
+    int status = 0;
+    const pid_t ended = child < 0 ? child : wait_while_it_progresses(child, &child_signal, &status);
+    if (ended < 0 || (ended == 0 && (kill(child, SIGKILL) != 0 || waitpid(child, NULL, 0) < 0)))
+        return false;
+    if (ended == 0) {
+        shared->outcome.status = CHECK_HUNG;
+        check_remark("hung: no call returned for %d s", HANG_SECONDS);
+    } else if (shared->outcome.status == CHECK_UNFINISHED) {
+        explain_early_end(status);
+    }
+    *outcome = shared->outcome;
+    return true;
+}

@@ -1,0 +1,100 @@
+#include "workloads/check/invoke.h"
+
+#include <errno.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool has_vsyscall_page(void)
+{
+    FILE *maps = fopen("/proc/self/maps", "re");
+    char line[256];
+    bool found = false;
+    while (maps && !found && fgets(line, sizeof line, maps))
+        found = strstr(line, " [vsyscall]\n") != NULL;
+    if (maps)
+        fclose(maps);
+    return found;
+}
+
+struct call invoke_bind(const struct workload_case *of, enum path path)
+{
+    struct call call;
+    const char *obstacle = call_bind(&call, of, path, check_shared_memory(CALL_OUTPUT_SIZE)).text;
+    if (obstacle)
+        check_skip("%s", obstacle);
+    if (path == PATH_VSYSCALL && !has_vsyscall_page())
+        check_skip("the kernel maps no vsyscall page");
+    return call;
+}
+
+static long with_negative_errno(const struct call *call, long result,
+                                __attribute__((unused)) long second)
+{
+    check_note_progress();
+    if (call->path == PATH_LIBC || call->path == PATH_SYSCALL)
+        return result == -1 ? -errno : result;
+#ifdef __powerpc__
+    /* Its vDSO returns a positive errno, with a flag that C cannot see. */
+    const struct check_spec *spec = call->of->workload->checks;
+    if (call->path == PATH_VDSO && (spec->returns == RETURNS_INT ||
+                                    (spec->returns == RETURNS_SECOND_ARGUMENT && result != second)))
+        return -result;
+#endif
+    return result;
+}
+
+long invoke_loop(const struct call *call)
+{
+    return with_negative_errno(call, call_run(call, 1), call->argument);
+}
+
+long invoke(const struct call *call, long first, long second, long third)
+{
+    const struct workload *workload = call->of->workload;
+    /* Every Linux ABI passes integers and pointers alike, and ignores surplus arguments. */
+    long (*const function)(long, long, long, void *, size_t) =
+        call->path == PATH_LIBC ? workload->checks->libc_function : call->entry;
+    call_before_batch(call, 1);
+    const long result = call->path == PATH_SYSCALL
+                            ? syscall(workload->syscall_number, first, second, third)
+                            : function(first, second, third, call->state, call->state_size);
+    return with_negative_errno(
+        call, workload->checks->returns == RETURNS_INT ? (int)result : result, second);
+}
+
+static sigjmp_buf after_fault;
+
+static void leave_fault(int signal_number)
+{
+    siglongjmp(after_fault, signal_number);
+}
+
+/* Caught, so that hundreds of intended faults do not fill the kernel's log. */
+long invoke_or_fault(const struct call *call, const long arguments[CHECK_ARGUMENTS])
+{
+    if (signal(SIGSEGV, leave_fault) == SIG_ERR)
+        check_skip("cannot catch SIGSEGV: %s", strerror(errno));
+    if (sigsetjmp(after_fault, true))
+        return INVOKE_SEGFAULT;
+    const long result = invoke(call, arguments[0], arguments[1], arguments[2]);
+    signal(SIGSEGV, SIG_DFL);
+    return result;
+}
+
+const char *invoke_text(long result)
+{
+    enum { HIGHEST_ERRNO = 4095 };
+    static char texts[2][64];
+    static unsigned turn;
+    char *text = texts[turn++ % LENGTH_OF(texts)];
+    if (result == INVOKE_SEGFAULT)
+        return "SIGSEGV";
+    if (result < 0 && result >= -HIGHEST_ERRNO)
+        snprintf(text, sizeof *texts, "\"%s\"", strerror((int)-result));
+    else
+        snprintf(text, sizeof *texts, "%ld", result);
+    return text;
+}

@@ -1,0 +1,12 @@
+/* Time namespaces for checks, and whether a call stays in user space inside one. */
+#ifndef WORKLOADS_CHECK_TIMENS_H
+#define WORKLOADS_CHECK_TIMENS_H
+
+#include <stdint.h>
+
+/* The caller's later children start in a fresh namespace; the caller stays where it is. */
+void timens_enter_for_children(void);
+/* How far that namespace shifts a clock. */
+int64_t timens_shift_ns(long clock);
+
+#endif

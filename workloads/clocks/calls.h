@@ -1,0 +1,36 @@
+/* What clock_gettime and clock_getres share between the native and the 64-bit time layouts. */
+#ifndef WORKLOADS_CLOCKS_CALLS_H
+#define WORKLOADS_CLOCKS_CALLS_H
+
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "workloads/arch/arch.h"
+#include "workloads/check/check.h"
+
+enum { CLOCKS_FIRST_AUX = 16, CLOCKS_NS_PER_S = 1000000000 };
+
+extern const struct workload clocks_gettime, clocks_gettime64, clocks_getres, clocks_getres64;
+extern const struct workload clocks_gettimeofday, clocks_time;
+extern const struct check *const clocks_gettime_checks[], *const clocks_getres_checks[];
+
+typedef int (*clock_function)(int clock, void *time);
+
+/* Defines the four loops of a function that takes a clock and fills a timespec. */
+#define CLOCK_LOOPS(name, libc_function, number)                                                   \
+    TIMED_LOOP(name##_libc, libc_function((clockid_t)argument, output))                            \
+    TIMED_LOOP(name##_vdso, ((clock_function)entry)((int)argument, output))                        \
+    TIMED_LOOP(name##_syscall, syscall(number, argument, output))                                  \
+    TIMED_LOOP(name##_inline, arch_syscall(number, argument, (long)output, 0))
+
+static inline bool clocks_is_normalised(int64_t seconds, int64_t fraction, int64_t per_second)
+{
+    return seconds >= 0 && fraction >= 0 && fraction < per_second;
+}
+
+struct obstacle clocks_require_known(struct call *call);
+const char *clocks_explain(const struct call *call, int error);
+int64_t clocks_resolution_ns(const struct call *call);
+const char *clocks_opt_in_word(const struct workload_case *of);
+
+#endif

@@ -1,0 +1,42 @@
+/* Whether bad clock ids are refused as the system call refuses them. */
+#include "workloads/check/invoke.h"
+#include "workloads/clocks/calls.h"
+
+/*
+ * Linux's vDSO gives a resolution for the AUX clocks even in a kernel built without them
+ * (lib/vdso/gettimeofday.c). That differs from the system call, but is no fault of this host.
+ */
+static bool is_aux_quirk(const struct call *call, long clock, long result, long kernel_result)
+{
+    enum { AUX_CLOCKS = 8 };
+    return call->of->traits.flags & TRAIT_RESOLUTION && clock >= CLOCKS_FIRST_AUX &&
+           clock < CLOCKS_FIRST_AUX + AUX_CLOCKS && result == 0 && kernel_result == -EINVAL;
+}
+
+static void expect_for_id(const struct call *call, long id, void *output, long expected)
+{
+    const long result = invoke_or_fault(call, (const long[CHECK_ARGUMENTS]){id, (long)output});
+    if (is_aux_quirk(call, id, result, expected))
+        check_remark("gives a resolution for AUX clocks that this kernel is built without");
+    else if (result != expected)
+        check_fail("clock id %ld%s gave %s, not %s", id, output ? "" : " with NULL",
+                   invoke_text(result), invoke_text(expected));
+}
+
+/* The sweep starts at the CPU-time ids and passes 32 and 64, where a shifted mask would wrap. */
+static void run_clock_ids(const struct check_subject *subject)
+{
+    enum { FIRST_SWEPT = -8, LAST_SWEPT = 130 };
+    static const long never_valid[] = {-1, INT_MIN, INT_MAX};
+    const struct call *call = &subject->call;
+    const struct call by_kernel = invoke_bind(call->of, PATH_SYSCALL);
+    for (size_t i = 0; i < LENGTH_OF(never_valid); i++) {
+        expect_for_id(call, never_valid[i], call->output, -EINVAL);
+        expect_for_id(call, never_valid[i], NULL, -EINVAL);
+    }
+    for (long id = FIRST_SWEPT; id <= LAST_SWEPT; id++)
+        expect_for_id(call, id, call->output, invoke(&by_kernel, id, (long)by_kernel.output, 0));
+}
+
+const struct check clocks_check_ids = {"clock-ids", PATHS_DEFAULT, CHECK_ONCE,
+                                       .run = run_clock_ids};

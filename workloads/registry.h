@@ -1,0 +1,23 @@
+/* The cases that this worker was built with. */
+#ifndef WORKLOADS_REGISTRY_H
+#define WORKLOADS_REGISTRY_H
+
+#include "workloads/workload.h"
+
+/* In the order of a result's rows, and ended by NULL. */
+extern const struct family *const registry_families[];
+
+/* False if a family is of another version, and so of another layout. Ask this first. */
+bool registry_is_compatible(void);
+#define REGISTRY_INCOMPATIBLE "one of its families was written for another WORKLOAD_VERSION"
+
+/* The cases of all families, counted from 0; NULL past the last. */
+const struct workload_case *registry_case(size_t index);
+const struct workload_case *registry_find(const char *name);
+
+/* The set of paths that the case has. It is empty for a case that only a 32-bit worker has. */
+unsigned registry_paths(const struct workload_case *of);
+/* The word that a glob must contain to choose the case here, or "". */
+const char *registry_opt_in_word(const struct workload_case *of);
+
+#endif

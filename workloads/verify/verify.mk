@@ -1,8 +1,0 @@
-all: $(BUILD)/vdsobench-preload.so
-
-# Links no libc and takes no sanitizer, so that it loads into any worker of its architecture.
-$(BUILD)/vdsobench-preload.so: workloads/verify/preload/library.c workloads/verify/preload.h
-	@mkdir -p $(@D)
-	@echo "  CC    $<"
-	@$(CC) $(PROJECT_FLAGS) $(WARNINGS) $(filter-out -fsanitize% --coverage,$(CFLAGS)) \
-	    $(filter-out -static% -fsanitize% --coverage,$(LDFLAGS)) -shared -fPIC -nostdlib $< -o $@
