@@ -1,11 +1,7 @@
 #include "harness/launch.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
-#include <spawn.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -14,10 +10,10 @@
 #include "util/fail.h"
 #include "util/file.h"
 #include "util/interrupt.h"
-#include "util/memory.h"
-#include "util/strings.h"
+#include "util/process.h"
+#include "util/text.h"
 
-/* Patience is counted in polls, so that time spent suspended by Ctrl-Z is not held against it. */
+/* The timeout is counted in polls, so that time spent suspended by Ctrl-Z does not count. */
 enum { POLL_MS = 100, LARGEST_REPLY = 64 << 20 };
 
 struct child {
@@ -32,70 +28,47 @@ struct child {
 static void end_with(struct child *child, enum ending_kind kind, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
-/* The first cause found is the real one. */
+/* Keeps the first cause, since later ones are its effects. */
 static void end_with(struct child *child, enum ending_kind kind, const char *format, ...)
 {
     if (child->ending->kind != ENDED_WELL)
         return;
     child->ending->kind = kind;
     child->ending->row = child->progress->row;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(child->ending->text, sizeof child->ending->text, format, arguments);
-    va_end(arguments);
+    g_autofree char *text = TEXT_OF_ARGUMENTS(format);
+    g_strlcpy(child->ending->text, text, sizeof child->ending->text);
 }
 
-/* glibc reads its tunables before main(), so this switch is the driver's to set. */
-static void environment_for(const struct launch *launch, struct strings *environment)
+/* glibc reads its tunables before main(), so the driver must set this switch. */
+static char **environment_without_rseq(void)
 {
     static const char tunables[] = "GLIBC_TUNABLES";
-    const bool no_rseq = launch->head.switches & SWITCH_NO_RSEQ;
-    for (char **variable = environ; *variable; variable++)
-        if (!no_rseq || !g_str_has_prefix(*variable, tunables))
-            strings_add(environment, *variable);
-    if (no_rseq) {
-        const char *others = getenv(tunables);
-        *APPEND(environment->items, environment->count) = g_strdup_printf(
-            "%s=%s%sglibc.pthread.rseq=0", tunables, others ? others : "", others ? ":" : "");
-    }
-    *APPEND(environment->items, environment->count) = NULL;
+    g_autofree char *value = g_strdup(g_getenv(tunables));
+    text_add(&value, ":", "glibc.pthread.rseq=0");
+    return g_environ_setenv(g_get_environ(), tunables, value, true);
 }
 
-static int arrange_descriptors(posix_spawn_file_actions_t *actions, int socket, int progress,
-                               bool mute)
-{
-    /* `progress` may have one of the numbers that `socket` moves to, so it steps aside first. */
-    const int parked = (socket > progress ? socket : progress) + PROGRESS_FD;
-    const int moves[][2] = {{progress, parked},
-                            {socket, PLAN_FD},
-                            {PLAN_FD, REPLY_FD},
-                            {parked, PROGRESS_FD},
-                            {STDERR_FILENO, STDOUT_FILENO}};
-    int error =
-        mute ? posix_spawn_file_actions_addopen(actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0)
-             : 0;
-    for (size_t i = 0; !error && i < G_N_ELEMENTS(moves); i++)
-        error = posix_spawn_file_actions_adddup2(actions, moves[i][0], moves[i][1]);
-    return error;
-}
-
-static int spawn(struct child *child, int socket, int progress)
+/* What the worker prints goes to standard error, so that it never mixes with a table. */
+static bool start(struct child *child, int socket, int progress)
 {
     const struct launch *launch = child->launch;
-    posix_spawn_file_actions_t actions;
-    int error = posix_spawn_file_actions_init(&actions);
-    if (error)
-        return error;
-    struct strings environment = {0};
-    environment_for(launch, &environment);
-    char *const arguments[] = {(char *)launch->program, NULL};
-    error = arrange_descriptors(&actions, socket, progress, launch->mute);
-    if (!error)
-        error =
-            posix_spawn(&child->pid, launch->program, &actions, NULL, arguments, environment.items);
-    posix_spawn_file_actions_destroy(&actions);
-    strings_free(&environment);
-    return error;
+    const int messages = launch->mute ? PROCESS_DEV_NULL : STDERR_FILENO;
+    g_auto(GStrv) environment =
+        launch->head.switches & SWITCH_NO_RSEQ ? environment_without_rseq() : NULL;
+    const struct process process = {
+        .argv = (const char *const[]){launch->program, NULL},
+        .environment = (const char *const *)environment,
+        .redirects = {{PLAN_FD, socket},
+                      {REPLY_FD, socket},
+                      {PROGRESS_FD, progress},
+                      {STDOUT_FILENO, messages},
+                      {STDERR_FILENO, messages}},
+        .redirect_count = 5,
+    };
+    if (process_start(&process, &child->pid))
+        return true;
+    end_with(child, ENDED_AT_FAULT, "it cannot be started: %s", strerror(errno));
+    return false;
 }
 
 /* False once the worker has gone too long without progress, or on Ctrl-C. */
@@ -179,22 +152,17 @@ static void receive_replies(struct child *child)
             end_with(child, ENDED_AT_FAULT, "it does not speak the worker's protocol");
             return;
         }
-        char *payload = g_malloc0_n((size_t)reply.size + 1, 1);
+        g_autofree char *payload = g_malloc0((size_t)reply.size + 1);
         if (transfer(child, POLLIN, payload, reply.size))
             take_reply(child, &reply, payload);
-        g_free(payload);
     }
 }
 
-/* The kill does not change the status of a worker that is already on its way out. */
 static bool reap(struct child *child)
 {
     int status = 0;
-    if (kill(child->pid, SIGKILL) != 0)
-        return fail_errno("cannot stop a worker");
-    while (waitpid(child->pid, &status, 0) < 0)
-        if (errno != EINTR)
-            return fail_errno("cannot wait for a worker");
+    if (!process_kill(child->pid, "a worker", &status))
+        return false;
     if (child->done)
         return true;
     if (WIFSIGNALED(status)) {
@@ -205,19 +173,17 @@ static bool reap(struct child *child)
     return true;
 }
 
-static bool converse(struct child *child, int progress)
+static bool run_with_channel(struct child *child, int progress)
 {
     const struct launch *launch = child->launch;
     int sockets[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
         return fail_errno("cannot make a channel to a worker");
     child->socket = sockets[0];
-    const int error = spawn(child, sockets[1], progress);
+    const bool started = start(child, sockets[1], progress);
     close(sockets[1]);
     bool sound = true;
-    if (error) {
-        end_with(child, ENDED_AT_FAULT, "it cannot be started: %s", strerror(error));
-    } else {
+    if (started) {
         sound = !launch->topology ||
                 topology_check_binding(launch->topology, child->pid, launch->cpus.ids[0]);
         if (sound) {
@@ -230,17 +196,17 @@ static bool converse(struct child *child, int progress)
     return sound;
 }
 
-static bool converse_with_progress(struct child *child, int fd)
+static bool run_with_progress_page(struct child *child, int fd)
 {
-    const struct wire_progress start = {.row = NO_ROW};
-    if (write(fd, &start, sizeof start) != sizeof start)
+    const struct wire_progress idle = {.row = NO_ROW};
+    if (write(fd, &idle, sizeof idle) != sizeof idle)
         return fail_errno("cannot make a worker's progress page");
-    void *page = mmap(NULL, sizeof start, PROT_READ, MAP_SHARED, fd, 0);
+    void *page = mmap(NULL, sizeof idle, PROT_READ, MAP_SHARED, fd, 0);
     if (page == MAP_FAILED)
         return fail_errno("cannot map a worker's progress page");
     child->progress = page;
-    const bool sound = converse(child, fd);
-    munmap(page, sizeof start);
+    const bool sound = run_with_channel(child, fd);
+    munmap(page, sizeof idle);
     return sound;
 }
 
@@ -253,7 +219,7 @@ bool launch_worker(const struct launch *launch, struct ending *ending)
     const int fd = file_in_memory();
     if (fd < 0)
         return false;
-    const bool sound = converse_with_progress(&(struct child){launch, ending, .socket = -1}, fd);
+    const bool sound = run_with_progress_page(&(struct child){launch, ending, .socket = -1}, fd);
     close(fd);
     return interrupt_came() ? fail("interrupted") : sound;
 }

@@ -12,8 +12,7 @@ struct verification {
     double seconds;
 };
 
-/* Counts the failed checks. False, with fail_message() set, unless every planned check was
- * reported. */
+/* Counts the failed checks. Fails unless every planned check was reported. */
 bool harness_verify(const struct verification *request, FILE *out, size_t *failures);
 
 #endif

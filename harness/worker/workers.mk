@@ -11,7 +11,8 @@ WORKER_CC_musl = $(MUSL_CC) -idirafter /usr/include -idirafter /usr/include/$(sh
 WORKER_NEEDS_static := libc6-dev
 WORKER_NEEDS_musl := musl-tools
 WORKER_NEEDS_i386 := gcc-i686-linux-gnu and libc6-dev-i386-cross, on x86-64
-WORKER_HEADERS := $(wildcard workloads/*.h workloads/*/*.h harness/worker/*.h) util/random.h
+WORKER_HEADERS := $(wildcard workloads/*.h workloads/*/*.h workloads/*/*/*.h \
+	harness/worker/*.h) util/random.h
 
 .PHONY: workers
 workers: worker $(addprefix $(BUILD)/vdsobench-worker-,static musl i386)
@@ -27,3 +28,16 @@ $(BUILD)/vdsobench-worker-%: $(WORKER_SOURCES) $(WORKER_HEADERS)
 	else \
 	    echo "  SKIP  the $* worker needs $(WORKER_NEEDS_$*)"; \
 	fi
+
+# `make custom-worker FAMILIES='a.c b.c'` builds a worker that also has a_family and b_family.
+CUSTOM_WORKER ?= $(BUILD)/custom-worker
+SHARED_WORKER_OBJECTS := $(call objects,$(filter-out workloads/registry.c,$(WORKER_SOURCES)))
+# $(call link_worker_with,FAMILY_FILES,OUTPUT)
+link_worker_with = echo "  LINK  $(2)" && $(COMPILE) $(LDFLAGS) -Wl,-z,now \
+	-DEXTRA_FAMILIES='$(patsubst %.c,FAMILY(%),$(notdir $(1)))' \
+	workloads/registry.c $(1) $(SHARED_WORKER_OBJECTS) -o $(2)
+
+.PHONY: custom-worker
+custom-worker: $(SHARED_WORKER_OBJECTS)
+	$(if $(FAMILIES),,$(error name the source of each family: make custom-worker FAMILIES=mine.c))
+	@$(call link_worker_with,$(FAMILIES),$(CUSTOM_WORKER))
