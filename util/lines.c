@@ -6,7 +6,7 @@
 #include "util/fail.h"
 
 enum encoding { UTF8, UTF16_LITTLE, UTF16_BIG };
-enum { LONE_SURROGATE = 0xd800 };
+enum { BLOCK_SIZE = 16 << 10, LONE_SURROGATE = 0xd800 };
 
 struct source {
     FILE *file;
@@ -17,37 +17,40 @@ struct source {
     size_t number;
     lines_handler *handle;
     void *context;
+    size_t next, filled;
+    char block[BLOCK_SIZE + 1]; /* with a terminator */
 };
 
-static inline int next_byte(struct source *source)
+static bool refill(struct source *source)
 {
-    const int byte = getc_unlocked(source->file);
-    source->total += byte != EOF;
-    return source->total > source->limit ? EOF : byte;
+    source->next = 0;
+    source->filled = fread(source->block, 1, BLOCK_SIZE, source->file);
+    source->block[source->filled] = '\0';
+    source->total += source->filled;
+    return source->filled > 0 && source->total <= source->limit;
 }
 
-/* Bytes that only start like a mark stay in the line. */
-static enum encoding read_byte_order_mark(struct source *source)
+static int next_byte(struct source *source)
+{
+    return source->next < source->filled || refill(source) ? (uint8_t)source->block[source->next++]
+                                                           : EOF;
+}
+
+static void read_byte_order_mark(struct source *source)
 {
     static const char *const marks[] = {
         [UTF8] = "\xef\xbb\xbf", [UTF16_LITTLE] = "\xff\xfe", [UTF16_BIG] = "\xfe\xff"};
-    GString *start = source->units;
-    for (enum encoding encoding = 0; encoding < G_N_ELEMENTS(marks) && !start->len; encoding++) {
-        int byte;
-        while ((byte = getc_unlocked(source->file)) == (uint8_t)marks[encoding][start->len]) {
-            source->total++;
-            if (g_str_equal(g_string_append_c(start, (char)byte)->str, marks[encoding])) {
-                g_string_truncate(start, 0);
-                return encoding;
-            }
+    refill(source);
+    for (enum encoding encoding = 0; encoding < G_N_ELEMENTS(marks); encoding++) {
+        if (g_str_has_prefix(source->block, marks[encoding])) {
+            source->encoding = encoding;
+            source->next = strlen(marks[encoding]);
         }
-        ungetc(byte, source->file);
     }
-    return UTF8;
 }
 
 /* Half a unit of UTF-16 at the end of the file becomes one that cannot be decoded. */
-static inline int next_unit(struct source *source)
+static int next_unit(struct source *source)
 {
     const int first = next_byte(source);
     if (source->encoding == UTF8 || first == EOF)
@@ -56,6 +59,22 @@ static inline int next_unit(struct source *source)
     if (second == EOF)
         return LONE_SURROGATE;
     return source->encoding == UTF16_BIG ? first << 8 | second : second << 8 | first;
+}
+
+/* For speed, UTF-8 is taken up to the next line end, NUL byte or end of the block. */
+static bool extend_line(struct source *source, gunichar2 unit)
+{
+    if (source->encoding == UTF8) {
+        const char *start = source->block + source->next - 1;
+        const size_t length = strcspn(start, "\r\n");
+        g_string_append_len(source->units, start, (gssize)length);
+        source->next += length - 1;
+    } else {
+        g_string_append_len(source->units, (const char *)&unit, sizeof unit);
+    }
+    return source->units->len <= LINE_LIMIT * (source->encoding == UTF8 ? 1 : sizeof unit) ||
+           fail("%s:%zu: the line is longer than the limit of %d MiB", source->name, source->number,
+                LINE_LIMIT >> 20);
 }
 
 static bool end_line(struct source *source, bool ended)
@@ -82,22 +101,16 @@ static bool too_large(const struct source *source)
 
 static bool split_lines(struct source *source)
 {
-    const size_t unit_size = source->encoding == UTF8 ? 1 : 2;
+
     for (int unit, previous = 0; (unit = next_unit(source)) != EOF; previous = unit) {
         if (!unit)
             return fail("%s:%zu: a NUL byte: the file is damaged, or is not text", source->name,
                         source->number);
-        if (unit == '\n' || unit == '\r') {
-            if (!(unit == '\n' && previous == '\r') && !end_line(source, true))
-                return false;
-        } else if (source->units->len >= LINE_LIMIT * unit_size) {
-            return fail("%s:%zu: the line is longer than the limit of %d MiB", source->name,
-                        source->number, LINE_LIMIT >> 20);
-        } else if (unit_size == 1) {
-            g_string_append_c(source->units, (char)unit);
-        } else {
-            g_string_append_len(source->units, (const char *)&(gunichar2){(gunichar2)unit}, 2);
-        }
+        if (unit == '\n' && previous == '\r')
+            continue;
+        if (!(unit == '\n' || unit == '\r' ? end_line(source, true)
+                                           : extend_line(source, (gunichar2)unit)))
+            return false;
     }
     if (ferror(source->file))
         return fail_errno("cannot read %s", source->name);
@@ -110,11 +123,17 @@ bool lines_read_stream(FILE *file, const char *name, uint64_t limit, lines_handl
                        void *context)
 {
     g_autoptr(GString) units = g_string_new("");
-    struct source source = {file, name, UTF8, 0, limit, units, 1, handle, context};
+    struct source source = {file,
+                            name,
+                            .limit = limit,
+                            .units = units,
+                            .number = 1,
+                            .handle = handle,
+                            .context = context};
     struct stat status;
     if (fstat(fileno(file), &status) == 0 && (uint64_t)status.st_size > limit)
         return too_large(&source);
-    source.encoding = read_byte_order_mark(&source);
+    read_byte_order_mark(&source);
     return split_lines(&source);
 }
 
