@@ -1,15 +1,16 @@
 #include "util/memory.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include <errno.h>
+#include <signal.h>
+#include <unistd.h>
 
 #include "util/fail.h"
 
 static _Noreturn void exit_exhausted(void)
 {
-    fputs("vdsobench: out of memory\n", stderr);
-    exit(EXIT_TROUBLE);
+    static const char message[] = "vdsobench: out of memory\n";
+    TEMP_FAILURE_RETRY(write(STDERR_FILENO, message, sizeof message - 1));
+    _exit(EXIT_TROUBLE);
 }
 
 static void on_glib_error(const char *domain, GLogLevelFlags level, const char *text, void *unused)
@@ -18,9 +19,25 @@ static void on_glib_error(const char *domain, GLogLevelFlags level, const char *
     exit_exhausted();
 }
 
+static void on_crash(int number)
+{
+    if (errno == ENOMEM)
+        exit_exhausted();
+    raise(number);
+}
+
+/*
+ * GLib logs a failed allocation as an error. When the message cannot be allocated either, it aborts
+ * or recurses until the stack overflows, depending on its version; so on_crash() has its own stack.
+ */
 void memory_exit_when_exhausted(void)
 {
+    static char stack[64 << 10];
+    const struct sigaction action = {.sa_handler = on_crash, .sa_flags = SA_ONSTACK | SA_RESETHAND};
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_glib_error, NULL);
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    sigaction(SIGABRT, &action, NULL);
+    sigaction(SIGSEGV, &action, NULL);
 }
 
 void *memory_require(void *pointer)
