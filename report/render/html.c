@@ -75,7 +75,7 @@ static void put_cell(FILE *out, const struct table_column *column, const struct 
 
 static void put_rows(FILE *out, const struct table *table)
 {
-    g_autofree bool *keeps_room = g_new0(bool, table->column_count);
+    bool *keeps_room = g_new0(bool, table->column_count);
     for (size_t i = 0; i < table->column_count; i++)
         keeps_room[i] = table->columns[i].align == ALIGN_NUMBER && column_has_suffixes(table, i);
     for (size_t row = 0; row < table_rows(table); row++) {
@@ -84,6 +84,7 @@ static void put_rows(FILE *out, const struct table *table)
             put_cell(out, &table->columns[i], table_at(table, row, i), keeps_room[i]);
         fputs("</tr>\n", out);
     }
+    g_free(keeps_room);
 }
 
 static void put_table(FILE *out, const struct table *table)

@@ -164,7 +164,7 @@ static void put_piece(FILE *out, const struct layout *layout, size_t index, enum
 static void put_row(FILE *out, const struct layout *layout, size_t row)
 {
     const size_t count = layout->table->column_count;
-    g_autofree const char **rests = g_new0(const char *, count);
+    const char **rests = g_new0(const char *, count);
     for (size_t i = 0; i < count; i++)
         rests[i] = layout->columns[i].texts.items[row];
     for (bool more = true; more; fputc('\n', out)) {
@@ -178,6 +178,7 @@ static void put_row(FILE *out, const struct layout *layout, size_t row)
             more = more || *rests[i];
         }
     }
+    g_free(rests);
 }
 
 static void put_rule(FILE *out, const struct layout *layout)

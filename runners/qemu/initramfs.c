@@ -124,11 +124,10 @@ static char *find_guest_worker(const struct guest *guest, const char *name)
 {
     if (text_index(worker_names, name) < 0)
         return worker_find(name);
-    char *file = g_str_equal(name, "native") ? g_strdup("vdsobench-worker")
-                                             : g_strdup_printf("vdsobench-worker-%s", name);
-    char *path = guest_find_companion(guest, file);
-    free(file);
-    return path;
+    g_autofree char *file = g_str_equal(name, "native")
+                                ? g_strdup("vdsobench-worker")
+                                : g_strdup_printf("vdsobench-worker-%s", name);
+    return guest_find_companion(guest, file);
 }
 
 static bool add_worker(struct builder *builder, const char *name)

@@ -34,7 +34,7 @@ static void a_child_gets_its_folder_environment_and_descriptors(void **state)
         .redirect_count = 2,
     };
     pid_t pid;
-    int status;
+    int status = 0;
     assert_true(process_start(&swapped, &pid) && process_wait(pid, "sh", 0, &status));
     assert_string_equal(process_describe(status), "exited with 3");
     assert_text(contents_of(first), "/proc");
