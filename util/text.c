@@ -27,6 +27,15 @@ char *text_join(const char *const *names, const char *separator)
     return g_strjoinv(separator, (char **)names);
 }
 
+/* Not g_intern_string(), which leaks its table each time it grows, as LeakSanitizer reports. */
+const char *text_intern(const char *text)
+{
+    static GStringChunk *texts;
+    if (!texts)
+        texts = g_string_chunk_new(4096);
+    return text ? g_string_chunk_insert_const(texts, text) : NULL;
+}
+
 char *text_lower(char *text)
 {
     for (char *c = text; *c; c++)

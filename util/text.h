@@ -32,6 +32,8 @@ static inline bool text_starts_with(const char *text, const char *prefix)
 int text_index(const char *const *names, const char *name);
 char *text_join(const char *const *names, const char *separator);
 
+/* A copy that lasts as long as the program. Equal texts share one copy; NULL stays NULL. */
+const char *text_intern(const char *text);
 /* Changes the ASCII letters in place, and returns `text`. */
 char *text_lower(char *text);
 /* Points into `text`, past its last newline. */

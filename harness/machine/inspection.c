@@ -28,10 +28,10 @@ bool inspection_mappings(struct kernel_mapping **mappings, size_t *count)
         if (fields.count == FIELDS && is_kernel_mapping(fields.items[NAME])) {
             struct kernel_mapping *mapping = APPEND(*mappings, *count);
             char *dash;
-            mapping->name = g_intern_string(fields.items[NAME]);
+            mapping->name = text_intern(fields.items[NAME]);
             mapping->start = strtoull(fields.items[RANGE], &dash, 16);
             mapping->end = strtoull(dash + 1, NULL, 16);
-            mapping->permissions = g_intern_string(fields.items[PERMISSIONS]);
+            mapping->permissions = text_intern(fields.items[PERMISSIONS]);
         }
     }
 

@@ -37,7 +37,7 @@ void blocks_warn(struct strings *warnings, const char *name, size_t line, const 
 
 static struct key key_of(const struct scanned_row *row)
 {
-    return key_with_threads(key_usual(g_intern_string(row->name), row->path), row->threads);
+    return key_with_threads(key_usual(text_intern(row->name), row->path), row->threads);
 }
 
 /* The line on which `block` has this row, or 0. */

@@ -26,7 +26,7 @@ static const char *function_of(const char *case_name)
         g_str_has_prefix(case_name, "clock-") ? strchr(case_name + strlen("clock-"), '-') : NULL;
     g_autofree char *function =
         clock ? g_strndup(case_name, clock - case_name) : g_strdup(case_name);
-    return g_intern_string(g_strdelimit(function, "-", '_'));
+    return text_intern(g_strdelimit(function, "-", '_'));
 }
 
 /* The set of the functions that the block's notes say the vDSO lacks. */
