@@ -186,7 +186,7 @@ bool adaptive_measure(struct session *session)
 {
     struct schedule schedule = {session, long_sample_begin(session, seconds_allowed(session)),
                                 .least_width = INFINITY};
-    g_autofree uint32_t *order = g_new(uint32_t, session->group_count);
+    g_autofree uint32_t *order = g_new0(uint32_t, session->group_count);
     for (uint32_t i = 0; i < session->group_count; i++)
         order[i] = i;
     const bool sound = run_passes(&schedule, order);

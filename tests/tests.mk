@@ -4,9 +4,11 @@ TEST_SUPPORT := $(call objects,$(wildcard tests/support/*.c))
 # Libraries to preload and launchers, with which tests and benchmarks plant real faults.
 TEST_PRELOADS := $(patsubst %.c,$(BUILD)/%.so,$(wildcard tests/preload/*.c))
 TEST_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
+# Workers with one further family each.
+TEST_WORKERS := $(patsubst %.c,$(BUILD)/%-worker,$(wildcard tests/families/*.c))
 
 .PHONY: test-programs
-test-programs: all $(UNIT_TESTS) $(TEST_PRELOADS) $(TEST_TOOLS)
+test-programs: all $(UNIT_TESTS) $(TEST_PRELOADS) $(TEST_TOOLS) $(TEST_WORKERS)
 
 $(BUILD)/obj/tests/%.o: WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
 
@@ -14,6 +16,10 @@ $(UNIT_TESTS) $(TEST_TOOLS): $(BUILD)/%: $(BUILD)/obj/%.o $(TEST_SUPPORT) $(LIBR
 	@mkdir -p $(@D)
 	@echo "  LINK  $@"
 	@$(LINK) $^ $(DRIVER_LIBS) -lcmocka -o $@
+
+$(TEST_WORKERS): $(BUILD)/%-worker: %.c $(call objects,$(WORKER_SOURCES))
+	@mkdir -p $(@D)
+	@$(call link_worker_with,$<,$@)
 
 # Never sanitized: they load into any worker.
 $(TEST_PRELOADS): $(BUILD)/%.so: %.c

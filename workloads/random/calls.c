@@ -72,11 +72,11 @@ static void interrupt_only(int signal_number)
 /* Early in a boot getrandom blocks, which is no hang. Waiting makes the kernel gather entropy. */
 static void await_entropy(void)
 {
-    enum { PATIENCE_SECONDS = 4 };
+    enum { LONGEST_WAIT_S = 4 };
     char byte;
     if (sigaction(SIGALRM, &(struct sigaction){.sa_handler = interrupt_only}, NULL) != 0)
         check_skip("cannot catch SIGALRM: %s", strerror(errno));
-    alarm(PATIENCE_SECONDS);
+    alarm(LONGEST_WAIT_S);
     if (syscall(SYS_getrandom, &byte, 1, 0) < 0 && errno == EINTR)
         check_skip("the kernel's random number generator is not ready");
     alarm(0);
