@@ -13,6 +13,7 @@
     FAMILY(cpu)                                                                                    \
     FAMILY(random)                                                                                 \
     FAMILY(entry)                                                                                  \
+    FAMILY(switch)                                                                                 \
     EXTRA_FAMILIES
 
 #define FAMILY(name) extern const struct family name##_family;
