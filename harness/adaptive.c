@@ -5,7 +5,7 @@
 #include "harness/progress.h"
 #include "harness/samples.h"
 #include "results/stats/constants.h"
-#include "results/summary/stats.h"
+#include "results/stats/values.h"
 #include "util/random.h"
 
 enum {
@@ -112,12 +112,10 @@ static bool run_pass(struct schedule *schedule, uint32_t *order, bool is_long)
 /* The usual width witness, in cycles, of the samples from `first` on; NAN without witnesses. */
 static double usual_width(const struct result *result, size_t first)
 {
-    g_autofree double *widths = g_new(double, result->sample_count - first);
-    size_t count = 0;
+    g_auto(auto_values) widths = {0};
     for (size_t i = first; i < result->sample_count; i++)
-        if (!isnan(result->samples[i].after.cycle_ns))
-            widths[count++] = result->samples[i].after.width_ns / result->samples[i].after.cycle_ns;
-    return median(widths, count);
+        values_add(&widths, result->samples[i].after.width_ns / result->samples[i].after.cycle_ns);
+    return values_median(&widths);
 }
 
 static void note_width(struct schedule *schedule, double width, bool is_long)

@@ -14,7 +14,7 @@ static const char *already_filtered(const struct result *machine,
     g_autofree char *text =
         g_strdup_printf("the process already has a seccomp filter, so `%s` pays for one too",
                         key_usual_on(AXIS_CONDITION));
-    return g_intern_string(text);
+    return text_intern(text);
 }
 
 /* The prctl also succeeds where it selects only IBPB, which costs at context switches. */

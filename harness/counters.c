@@ -62,7 +62,7 @@ static bool receive_count(void *context, const struct wire_reply *reply, const v
     const double per_call =
         count->per_call / counting->session->rows[reply->row].operations_per_pass;
     *APPEND(result->counters, result->counter_count) =
-        (struct counter){reply->row, g_intern_string(event->name), scope, counted ? per_call : NAN,
+        (struct counter){reply->row, text_intern(event->name), scope, counted ? per_call : NAN,
                          counted ? count->running_share : NAN};
     return true;
 }

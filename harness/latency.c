@@ -2,7 +2,7 @@
 
 #include "harness/group.h"
 #include "harness/progress.h"
-#include "results/summary/latency.h"
+#include "results/stats/latency.h"
 #include "util/memory.h"
 
 enum {
@@ -38,7 +38,7 @@ static bool receive_latencies(void *context, const struct wire_reply *reply, con
         *APPEND(result->latencies, result->latency_count) = (struct latency){
             reply->row, collecting->first, 1, round((ticks[i] - surplus) * worker->ns_per_tick)};
     }
-    merge_latencies(result, start);
+    result->latency_count = latency_merge(result->latencies, start, result->latency_count);
     return true;
 }
 
@@ -87,6 +87,7 @@ bool latency_measure(struct session *session)
                 return false;
         }
     }
-    merge_latencies(session->result, 0);
+    session->result->latency_count =
+        latency_merge(session->result->latencies, 0, session->result->latency_count);
     return true;
 }

@@ -3,8 +3,6 @@
 #include <glib.h>
 #include <stdio.h>
 
-#include "report/estimate.h"
-
 enum { PLAIN_DIGITS = 3, MOST_DIGITS = 5, MOST_DECIMALS = 6 };
 
 /* Keeps 0.3 / 0.1 from being taken for a little more or less than 3. */
@@ -19,15 +17,15 @@ static int place_of_digit(double value, int digits)
     return place < MOST_DECIMALS ? place : MOST_DECIMALS;
 }
 
-/* A margin keeps one digit, or two below 3, where rounding to one would distort it. */
+/* A half-width keeps one digit, or two below 3, where rounding to one would distort it. */
 static int place_of(struct estimate estimate)
 {
-    const double margin = estimate_margin(estimate);
+    const double half_width = estimate_half_width(estimate);
     const int finest = place_of_digit(estimate.value, MOST_DIGITS);
-    if (margin == 0)
+    if (half_width == 0)
         return finest;
-    const int first = place_of_digit(margin, 1);
-    const int place = first + (margin * pow(10, first) < 3 - ROUNDING_SLACK);
+    const int first = place_of_digit(half_width, 1);
+    const int place = first + (half_width * pow(10, first) < 3 - ROUNDING_SLACK);
     return estimate.value != 0 && finest < place ? finest : place;
 }
 
@@ -60,7 +58,7 @@ static int plain_place(double value)
 
 static int value_place(struct estimate estimate)
 {
-    return has_interval(estimate) ? place_of(estimate) : plain_place(estimate.value);
+    return estimate_has_interval(estimate) ? place_of(estimate) : plain_place(estimate.value);
 }
 
 struct number number_plain(double value)
@@ -85,49 +83,49 @@ struct number number_signed(struct estimate estimate)
     return print_at(estimate.value, value_place(estimate), "+", "");
 }
 
-struct number number_margin(struct estimate estimate)
+struct number number_half_width(struct estimate estimate)
 {
-    if (!has_interval(estimate))
+    if (!estimate_has_interval(estimate))
         return (struct number){""};
     const int place = place_of(estimate);
     const double scale = pow(10, place);
-    return print_at(ceil(estimate_margin(estimate) * scale - ROUNDING_SLACK) / scale, place, "±",
-                    "");
+    return print_at(ceil(estimate_half_width(estimate) * scale - ROUNDING_SLACK) / scale, place,
+                    "±", "");
 }
 
-struct number number_relative_margin(struct estimate estimate)
+struct number number_relative_half_width(double share)
 {
-    const double percent = 100 * estimate_margin(estimate) / estimate.value;
+    const double percent = 100 * share;
     const int place = percent < 9.9;
     const double scale = pow(10, place);
     return print_at(ceil(percent * scale - ROUNDING_SLACK) / scale, place, "", "%");
 }
 
-static struct number with_margin(struct number value, struct estimate estimate)
+static struct number with_half_width(struct number value, struct estimate estimate)
 {
     struct number number = value;
-    if (has_interval(estimate))
+    if (estimate_has_interval(estimate))
         snprintf(number.text, sizeof number.text, "%.30s %.30s", value.text,
-                 number_margin(estimate).text);
+                 number_half_width(estimate).text);
     return number;
 }
 
 struct number number_estimate(struct estimate estimate)
 {
-    return with_margin(number_value(estimate), estimate);
+    return with_half_width(number_value(estimate), estimate);
 }
 
 struct number number_difference(struct estimate estimate)
 {
-    return with_margin(number_signed(estimate), estimate);
+    return with_half_width(number_signed(estimate), estimate);
 }
 
 struct number number_ratio(struct estimate ratio)
 {
-    int place =
-        place_of_digit(ratio.value, has_interval(ratio) && ratio.value >= 1 ? PLAIN_DIGITS : 2);
-    if (has_interval(ratio) && estimate_margin(ratio) > 0) {
-        const int uncertain = place_of_digit(estimate_margin(ratio), 1);
+    int place = place_of_digit(ratio.value,
+                               estimate_has_interval(ratio) && ratio.value >= 1 ? PLAIN_DIGITS : 2);
+    if (estimate_has_interval(ratio) && estimate_half_width(ratio) > 0) {
+        const int uncertain = place_of_digit(estimate_half_width(ratio), 1);
         const int first = place_of_digit(ratio.value, 1);
         place = uncertain < place ? uncertain : place;
         place = place < first ? first : place;

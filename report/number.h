@@ -11,16 +11,16 @@ struct number {
 
 /* A figure without an interval: three significant digits, or all its whole ones. */
 struct number number_plain(double value);
-/* "612.3": rounded where the interval's margin begins. */
+/* "612.3": rounded where the interval's half-width begins. */
 struct number number_value(struct estimate estimate);
-/* "612": the same with three digits at most, or all whole ones, for a table without margins. */
+/* "612": the same with three digits at most, or all whole ones, for a table without intervals. */
 struct number number_brief(struct estimate estimate);
 /* "+612.3": number_value() for a difference. */
 struct number number_signed(struct estimate estimate);
 /* "±0.4": the interval's longer side, rounded up; "" without an interval. */
-struct number number_margin(struct estimate estimate);
-/* "0.6%": the same as a share of the value. */
-struct number number_relative_margin(struct estimate estimate);
+struct number number_half_width(struct estimate estimate);
+/* "0.6%": a half-width that is this share of its value. */
+struct number number_relative_half_width(double share);
 /* "612.3 ±0.4" and "+612.3 ±0.4", for sentences. */
 struct number number_estimate(struct estimate estimate);
 struct number number_difference(struct estimate estimate);
@@ -28,15 +28,5 @@ struct number number_difference(struct estimate estimate);
 struct number number_ratio(struct estimate ratio);
 /* "1 ns", "4 ms", "1 s". */
 struct number number_duration(double ns);
-
-static inline struct estimate without_interval(double value)
-{
-    return (struct estimate){value, NAN, NAN};
-}
-
-static inline bool has_interval(struct estimate estimate)
-{
-    return !isnan(estimate.value) && !isnan(estimate.lo) && !isnan(estimate.hi);
-}
 
 #endif

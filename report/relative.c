@@ -1,44 +1,39 @@
-/* --relative. Only what is named here survives, so that a figure added later cannot leak. */
-#include "report/estimate.h"
-#include "report/number.h"
-#include "report/view.h"
-#include "results/compare/machine.h"
+/* Only what is named here survives, so that a figure added later cannot leak. */
+#include "report/relative.h"
+
+#include "report/names.h"
 #include "results/meta.h"
+#include "results/setting.h"
 #include "util/fail.h"
 #include "util/text.h"
 
+/* In units. With the usual floor, which rows it held back would hint at their time in ns. */
+static const double relative_floor = 0.01;
+
 /* Beside the keys that describe the machine. */
 static const char *const harmless_keys[] = {
-    "format", "label",        "host",      "date",          "method", "command",
-    "seed",   "machine_hash", "boot_hash", "import.source", "credit", NULL,
+    "format",          "label",   "host", "date",         "method",
+    "method.revision", "command", "seed", "machine_hash", "boot_hash",
+    "import.source",   "credit",  NULL,
 };
 
-/* A pass takes about one cycle, so a ratio to it would give every row away in cycles. */
+/* The loop alone takes about one cycle, so a ratio to it would give every row away in cycles. */
 static bool reveals_cycles(const struct row *row)
 {
-    return g_str_equal(row->key.on[AXIS_CASE], "empty-loop");
+    return row_has(row, TRAIT_NO_CALL);
 }
 
 static bool can_be_unit(const struct row *row)
 {
-    return row && row_is_timed(row) && row->figures.ns.value > 0 && !reveals_cycles(row);
+    return row_cost(row).value > 0 && !reveals_cycles(row);
 }
 
 static const struct row *unit_row(const struct run *run)
 {
-    const struct row *row = run_entry_row(run) ?: run_timed(run, PRECISE_CLOCK, "syscall");
+    const struct row *row = run_entry_row(run) ?: run_headline(run, TRAIT_PRECISE_TIME, "syscall");
     for (size_t i = 0; !can_be_unit(row) && i < run->result->row_count; i++)
         row = &run->result->rows[i];
     return can_be_unit(row) ? row : NULL;
-}
-
-/* The unit's own uncertainty widens the interval. */
-static struct estimate in_units(struct estimate time, struct estimate unit)
-{
-    const double value = time.value / unit.value;
-    const double of_unit = has_interval(unit) ? value * estimate_margin(unit) : 0;
-    const double margin = hypot(estimate_margin(time), of_unit) / unit.value;
-    return (struct estimate){value, value - margin, value + margin};
 }
 
 static void scale_row(struct row *row, struct estimate unit)
@@ -54,11 +49,13 @@ static void scale_row(struct row *row, struct estimate unit)
         return;
     }
     row->quality = old.quality;
+    row->revision = old.revision;
     to->quiet_share = from->quiet_share;
+    to->dof = from->dof;
     to->added.pct = from->added.pct;
-    to->ns = in_units(from->ns, unit);
-    to->ns_mean = in_units(from->ns_mean, unit);
-    to->added.ns = in_units(from->added.ns, unit);
+    to->ns = estimate_in_units(from->ns, unit);
+    to->ns_mean = estimate_in_units(from->ns_mean, unit);
+    to->added.ns = estimate_in_units(from->added.ns, unit);
 #define SCALE(field) (to->field = from->field / unit.value)
     SCALE(ns_all), SCALE(ns_min), SCALE(added.ns_all), SCALE(first_call_ns);
     SCALE(ns_p05), SCALE(ns_p25), SCALE(ns_p75), SCALE(ns_p95);
@@ -67,24 +64,28 @@ static void scale_row(struct row *row, struct estimate unit)
     to->calls_per_s = from->calls_per_s * unit.value / 1e9;
 }
 
-static void drop_absolute_parts(struct result *result)
+static void scale_result(struct result *result, struct run *run, const struct row *unit_row,
+                         struct estimate unit)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < result->meta_count; i++) {
-        const struct meta_entry entry = result->meta[i];
-        if (setting_name(entry.key) || text_index(harmless_keys, entry.key) >= 0) {
-            result->meta[kept++] = entry;
-        }
-    }
+    for (size_t i = 0; i < result->meta_count; i++)
+        if (setting_name(result->meta[i].key) ||
+            text_index(harmless_keys, result->meta[i].key) >= 0)
+            result->meta[kept++] = result->meta[i];
     result->meta_count = kept;
     result->counter_count = 0;
+    EACH_ROW (row, result) {
+        run->timed -= row_is_timed(row) && reveals_cycles(row);
+        run->noisy -= row->quality == QUALITY_NOISY && reveals_cycles(row);
+        scale_row(row, row == unit_row ? estimate_bare(unit.value) : unit);
+    }
 }
 
-bool view_make_relative(struct view *view, struct result *results)
+bool relative_compare(struct view *view, struct set *set)
 {
     size_t published = 0;
-    for (size_t i = 0; i < view->count; i++)
-        published += *meta_get(&results[i], "credit") != '\0';
+    EACH_RUN (run, view)
+        published += *meta_get(run->result, "credit") != '\0';
     if (published && published < view->count)
         return fail("--relative cannot hide figures beside published results: a ratio to a known "
                     "time gives them away");
@@ -92,20 +93,20 @@ bool view_make_relative(struct view *view, struct result *results)
     if (!row)
         return fail("--relative needs a timed row in the baseline");
     const struct estimate unit = row->figures.ns;
+    view_compare(view, relative_floor * unit.value);
     view->unit = "units";
-    /* Not the usual floor in units: which rows it held back would hint at their time. */
-    view->floor = 0.01;
+    view->floor = relative_floor;
     view->unit_meaning =
-        words_of("%s%s%s", row_words(&row->key, AXIS_NONE).text, view->count > 1 ? " in " : "",
-                 view->count > 1 ? view->baseline->name : "");
-    for (size_t i = 0; i < view->count; i++) {
-        drop_absolute_parts(&results[i]);
-        for (struct row *each = results[i].rows; each < results[i].rows + results[i].row_count;
-             each++) {
-            view->runs[i].timed -= row_is_timed(each) && reveals_cycles(each);
-            view->runs[i].noisy -= each->quality == QUALITY_NOISY && reveals_cycles(each);
-            scale_row(each, each == row ? without_interval(unit.value) : unit);
-        }
+        view->count > 1 ? text_of("%s in %s", names_row(&row->key), view->baseline->result->name)
+                        : names_row(&row->key);
+    for (size_t i = 0; i < view->count; i++)
+        scale_result(&set->results[i], &view->runs[i], row, unit);
+    for (size_t i = 0; i < view->pricing.count; i++) {
+        struct price *price = &view->pricing.prices[i];
+        const bool holds_unit = matrix_result(price->state) == view->baseline->result;
+        price->ns = estimate_in_units(price->ns, holds_unit ? estimate_bare(unit.value) : unit);
+        price->added_ns = estimate_in_units(price->added_ns, unit);
+        price->added_cycles = estimate_bare(NAN);
     }
     return true;
 }

@@ -42,8 +42,8 @@ static struct cell *number_cell(struct table *table, struct number value, struct
     struct cell *cell = table_cell(table, "%s", *value.text ? value.text : "-");
     if (!*value.text)
         cell->mark = MARK_FAINT;
-    else if (has_interval(estimate))
-        cell->detail = g_strdup(number_margin(estimate).text);
+    else if (estimate_has_interval(estimate))
+        cell->detail = g_strdup(number_half_width(estimate).text);
     return cell;
 }
 
@@ -59,7 +59,7 @@ struct cell *table_difference(struct table *table, struct estimate estimate)
 
 struct cell *table_number(struct table *table, double value)
 {
-    return table_estimate(table, without_interval(value));
+    return table_estimate(table, estimate_bare(value));
 }
 
 static bool column_is_empty(const struct table *table, size_t column)

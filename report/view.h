@@ -1,21 +1,18 @@
-/* The results of one report: their names, how they group into CPUs and boots, and the baseline. */
+/* A set of results with all that a report asks of the analysis. False has set fail_message(). */
 #ifndef REPORT_VIEW_H
 #define REPORT_VIEW_H
 
-#include "report/report.h"
-#include "report/rows.h"
+#include "results/analysis/contrast.h"
+#include "results/analysis/pricing.h"
 
-/* Results that pool as boots of one configuration. */
-struct setup {
-    const struct run **runs;
-    size_t count;
-    char *state; /* what tells it from the CPU's other setups: boot options, or else a name */
-};
-
-struct cpu_model {
-    struct setup *setups;
-    size_t count;
-    const struct setup *baseline; /* NULL when --baseline names none of them */
+/* Zeroed means the defaults. */
+struct report_options {
+    int format;           /* an index into report_format_names */
+    const char *folder;   /* where to write the page too */
+    const char *baseline; /* a label, host, boot option or folder */
+    double rate;          /* system calls per second, for the share of a core */
+    bool relative;
+    bool full; /* print all that the page has */
 };
 
 struct view {
@@ -23,22 +20,39 @@ struct view {
     struct run *runs;
     size_t count;
     const struct run *baseline;
-    struct cpu_model *cpus;
-    size_t cpu_count;
-    const char *unit;          /* of every time: "ns", or "units" under --relative */
-    struct words unit_meaning; /* "" for ns */
-    double floor;              /* in that unit: a smaller change between results is none */
+    struct matrix matrix;
+    GHashTable *traits; /* from a case's name to its enum trait bits */
+
+    /* Of several results. */
+    struct pricing pricing;
+    struct keys *differing;    /* for each run, the rows whose cost differs from the baseline's */
+    struct cost_range *ranges; /* of the precise clock and of kernel entry */
+    size_t range_count;
+
+    const char *unit;         /* of every time: "ns", or "units" under --relative */
+    const char *unit_meaning; /* "" for ns */
+    double floor;             /* in that unit: a smaller change between results is none */
 };
 
-/* False has set fail_message(). Free the view either way. */
-bool view_init(struct view *view, const struct result *results, size_t count,
-               const struct report_options *options);
+enum { USUAL_PATHS = 3 };
+extern const char *const usual_paths[USUAL_PATHS];
+
+/* Free the view whether or not this succeeds. */
+bool view_open(struct view *view, struct set *set, const struct report_options *options);
+/* Sets several results against each other. */
+void view_compare(struct view *view, double floor_ns);
 void view_free(struct view *view);
 
-/*
- * Divides every time by the cost of one row of the baseline, and removes all other absolute
- * figures. The sections then have nothing to leak. False has set fail_message().
- */
-bool view_make_relative(struct view *view, struct result *results);
+/* Whether the key's case has all these traits. */
+bool view_case_has(const struct view *view, const struct key *key, uint32_t traits);
+/* The name of the headline case that has these traits, or "". */
+const char *view_headline(const struct view *view, uint32_t traits);
+/* The rows of all the results. */
+struct keys view_keys(const struct view *view);
+/* All of them if there are at most `limit`; else the headline cases, or failing those the first. */
+struct keys view_select(const struct view *view, const struct keys *keys, size_t limit);
+
+#define EACH_RUN(each, view)                                                                       \
+    for (const struct run *each = (view)->runs; (each) < (view)->runs + (view)->count; (each)++)
 
 #endif

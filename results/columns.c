@@ -1,6 +1,6 @@
 #include "results/columns.h"
 
-#include "results/summary/costs.h"
+#include "results/model.h"
 
 #define REQUIRED true
 #define OPTIONAL false
@@ -17,6 +17,9 @@
     FIELD(row, name, figures.field.value, kind, need), \
     FIELD(row, name "_lo", figures.field.lo, kind, OPTIONAL), \
     FIELD(row, name "_hi", figures.field.hi, kind, OPTIONAL)
+#define ERROR(name, field) \
+    FIELD(row, name "_se", figures.field.error, COLUMN_FIGURE, OPTIONAL), \
+    FIELD(row, name "_dof", figures.field.dof, COLUMN_FIGURE, OPTIONAL)
 #define KEY \
     FIELD(row, "case", key.on[AXIS_CASE], COLUMN_NAME, REQUIRED), \
     FIELD(row, "path", key.on[AXIS_PATH], COLUMN_NAME, REQUIRED), \
@@ -72,6 +75,10 @@ TABLE(summary,
     FIGURE(latency_p50), FIGURE(latency_p90), FIGURE(latency_p99), FIGURE(latency_p999),
     FIGURE(latency_max), FIGURE(latency_calls), FIGURE(first_call_ns),
     WORD(row, entry, entry_names),
+    ERROR("ns", ns), ERROR("cycles", cycles), ERROR("ns_mean", ns_mean),
+    ERROR("cycles_mean", cycles_mean), ERROR("stall_pct", stall_pct),
+    ERROR("added_ns", added.ns), ERROR("added_cycles", added.cycles), ERROR("added_pct", added.pct),
+    FIELD(row, "revision", revision, COLUMN_COUNT, OPTIONAL),
     CODES);
 
 TABLE(row,

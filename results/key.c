@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "util/memory.h"
+#include "util/text.h"
 
 struct key key_usual(const char *case_name, const char *path)
 {
@@ -29,7 +30,7 @@ struct key key_with_threads(struct key key, uint32_t threads)
 {
     char digits[sizeof "4294967295"];
     snprintf(digits, sizeof digits, "%u", threads);
-    return key_with(key, AXIS_THREADS, g_intern_string(digits));
+    return key_with(key, AXIS_THREADS, text_intern(digits));
 }
 
 uint32_t key_threads(const struct key *key)

@@ -43,6 +43,11 @@ size_t keys_add(struct keys *keys, struct key key);
 size_t keys_find(const struct keys *keys, struct key key);
 void keys_free(struct keys *keys);
 
+static inline bool keys_has(const struct keys *keys, struct key key)
+{
+    return keys_find(keys, key) < keys->count;
+}
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(auto_keys, keys_free)
 
 #endif

@@ -80,7 +80,7 @@ static struct traits traits_of(const struct key *key)
 {
     static GHashTable *answers;
     answers = answers ?: g_hash_table_new(NULL, NULL);
-    const char *name = g_intern_string(key->on[AXIS_CASE]);
+    const char *name = text_intern(key->on[AXIS_CASE]);
     struct traits *answer = g_hash_table_lookup(answers, name);
     if (!answer) {
         answer = g_new(struct traits, 1);
@@ -111,6 +111,8 @@ void legacy_complete(struct row *row)
         row->traits = traits_of(&row->key);
         row_set_entry(row, row->entry);
     }
+    if (!row->revision && !isnan(row->figures.ns.value) && row->quality != QUALITY_IMPORTED)
+        row->revision = 1;
     if (row->reason_code == REASON_UNKNOWN)
         row->reason_code = reason_of(row);
 }

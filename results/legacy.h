@@ -4,7 +4,7 @@
 
 #include "results/row.h"
 
-/* Fills in the traits and the reason code of a row that has none. What it has stays. */
+/* Fills in a row's traits, reason code and method revision. What it has stays. */
 void legacy_complete(struct row *row);
 
 #endif

@@ -33,5 +33,5 @@ void meta_set(struct result *result, const char *key, const char *format, ...)
 {
     g_autofree char *value = TEXT_OF_ARGUMENTS(format);
     struct meta_entry *entry = find_entry(result, key) ?: APPEND(result->meta, result->meta_count);
-    *entry = (struct meta_entry){g_intern_string(key), g_intern_string(value)};
+    *entry = (struct meta_entry){text_intern(key), text_intern(value)};
 }

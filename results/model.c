@@ -1,12 +1,13 @@
 #include "results/model.h"
 
 #include "util/memory.h"
+#include "util/text.h"
 
 struct row *result_add_row(struct result *result, const struct key *key)
 {
     struct row row = {.reason_code = REASON_NONE, .reason = "", .resolution_ns = NAN};
     for (enum axis axis = 0; axis < AXIS_COUNT; axis++)
-        row.key.on[axis] = g_intern_string(key->on[axis]);
+        row.key.on[axis] = text_intern(key->on[axis]);
     row_forget_figures(&row);
     *APPEND(result->rows, result->row_count) = row;
     return &result->rows[result->row_count - 1];

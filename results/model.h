@@ -26,7 +26,10 @@ struct meta_entry {
 /* Owns its arrays. All its text is interned, so a fleet keeps each name once. Zeroed means empty.
  */
 struct result {
-    const char *folder; /* where it was loaded from, or NULL */
+    const char *folder;         /* where it was loaded from, or NULL */
+    const char *name;           /* unique in its set, once set_name() has given one */
+    const char *verify_failure; /* what the verify.ktap beside it reports, or NULL */
+    const char *absence;        /* if set, why a host has no result: this one has only its `host` */
     struct meta_entry *meta;
     size_t meta_count;
     struct row *rows;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "util/text.h"
+
 const char *const status_names[] = {"ok", "unavailable", "failed", NULL};
 const char *const entry_names[] = {"unknown", "user", "kernel", NULL};
 const char *const quality_names[] = {"", "quiet", "noisy", "fixed", "emulated", "imported", NULL};
@@ -10,7 +12,7 @@ void row_set_status(struct row *row, enum status status, enum reason code, const
 {
     row->status = status;
     row->reason_code = code;
-    row->reason = g_intern_string(reason);
+    row->reason = text_intern(reason);
 }
 
 void row_set_entry(struct row *row, enum entry entry)

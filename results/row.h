@@ -45,10 +45,15 @@ static inline bool row_is_by(const struct row *row, const char *path)
     return g_str_equal(row->key.on[AXIS_PATH], path);
 }
 
-/* These two take NULL for a row that is absent. */
+/* These three take NULL for a row that is absent. */
 static inline bool row_is_timed(const struct row *row)
 {
     return row && row->status == STATUS_OK && !isnan(row->figures.ns.value);
+}
+
+static inline struct estimate row_cost(const struct row *row)
+{
+    return row_is_timed(row) ? row->figures.ns : estimate_bare(NAN);
 }
 
 /* Whether its time describes real hardware. */

@@ -2,6 +2,12 @@
 
 #include <math.h>
 
+const char *text_of(const char *format, ...)
+{
+    g_autofree char *text = TEXT_OF_ARGUMENTS(format);
+    return text_intern(text);
+}
+
 void text_append(char **text, const char *format, ...)
 {
     g_autofree char *head = *text, *tail = TEXT_OF_ARGUMENTS(format);

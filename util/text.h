@@ -17,6 +17,8 @@
         formatted;                                                                                 \
     })
 
+/* A formatted phrase that needs no freeing: it is interned, and lasts as long as the program. */
+const char *text_of(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Extends the short allocated string *text, which may be NULL. Long text belongs in a GString. */
 void text_append(char **text, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* The same, with `separator` in between unless *text is still empty. */

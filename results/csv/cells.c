@@ -88,7 +88,7 @@ static bool take_number(struct csv_record *record, const struct column *column, 
                     UINT32_MAX);
     char digits[CELL_SIZE];
     if (column->kind == COLUMN_DIGITS)
-        *(const char **)field = g_intern_string(csv_figure_cell(number, digits));
+        *(const char **)field = text_intern(csv_figure_cell(number, digits));
     else
         *(uint32_t *)field = (uint32_t)number;
     return true;
@@ -123,7 +123,7 @@ static bool take_text(const struct column *column, char *cell, const char **fiel
         if (!*cell)
             return fail("%s is empty", column->name);
     }
-    *field = g_intern_string(cell);
+    *field = text_intern(cell);
     return true;
 }
 

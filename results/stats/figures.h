@@ -13,6 +13,8 @@ enum quality {
     QUALITY_IMPORTED
 };
 
+enum unit { UNIT_NS, UNIT_CYCLES, UNIT_COUNT };
+
 /* What a row costs more than its neighbour along an axis. */
 struct added {
     struct estimate ns, cycles, pct;

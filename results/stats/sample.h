@@ -25,6 +25,12 @@ struct sample {
     struct witness before, after;
 };
 
+/* A choice of batches, in the order of timing. */
+struct samples {
+    const struct sample **items;
+    size_t count;
+};
+
 /* `count` single calls of one row that each took `ns`. */
 struct latency {
     uint32_t row;
@@ -32,5 +38,11 @@ struct latency {
     uint32_t count;
     double ns;
 };
+
+/* The length of a core cycle during the batch. */
+static inline double sample_cycle_ns(const struct sample *sample)
+{
+    return (sample->before.cycle_ns + sample->after.cycle_ns) / 2;
+}
 
 #endif

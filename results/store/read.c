@@ -1,5 +1,3 @@
-/* Loading a result's files, and refusing what cannot be a whole, sound result. */
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "results/columns.h"
@@ -11,7 +9,6 @@
 #include "util/file.h"
 #include "util/memory.h"
 #include "util/text.h"
-#include "util/text_map.h"
 
 #define TABLE_LIMIT (UINT64_C(64) << 20)
 #define RAW_LIMIT (UINT64_C(8) << 30)
@@ -24,7 +21,7 @@ struct loader {
     size_t *row_lines; /* on which each row stands */
     /* Of the file being read: */
     const struct file_kind *kind;
-    struct text_map first_line; /* from what must be unique to the line that had it */
+    GHashTable *first_line; /* from what must be unique to the line that had it */
     size_t records, last_line;
 };
 
@@ -41,9 +38,9 @@ struct file_kind {
 static bool is_new(struct loader *loader, const struct csv_record *record, const char *what,
                    const char *identity)
 {
-    size_t line = record->line;
-    return text_map_add(&loader->first_line, identity, &line) ||
-           fail("a duplicate of the %s on line %zu", what, line);
+    const size_t line = GPOINTER_TO_SIZE(g_hash_table_lookup(loader->first_line, identity));
+    g_hash_table_insert(loader->first_line, g_strdup(identity), GSIZE_TO_POINTER(record->line));
+    return !line || fail("a duplicate of the %s on line %zu", what, line);
 }
 
 static bool cut_short(void)
@@ -94,7 +91,7 @@ static bool take_meta(struct loader *loader, struct csv_record *record)
     value = restored(key, value);
     struct result *result = loader->result;
     *APPEND(result->meta, result->meta_count) =
-        (struct meta_entry){g_intern_string(key), g_intern_string(value)};
+        (struct meta_entry){text_intern(key), text_intern(value)};
     return true;
 }
 
@@ -163,10 +160,9 @@ static bool take_counter(struct loader *loader, struct csv_record *record)
     if (!find_row(loader, record, &counter->row) ||
         !csv_take_cells(record, AXIS_COUNT, counter_columns.count, counter))
         return false;
-    char *identity = g_strdup_printf("%u %d %s", counter->row, (int)counter->scope, counter->event);
-    const bool unique = is_new(loader, record, "counter", identity);
-    free(identity);
-    return unique;
+    g_autofree char *identity =
+        g_strdup_printf("%u %d %s", counter->row, (int)counter->scope, counter->event);
+    return is_new(loader, record, "counter", identity);
 }
 
 static bool is_row(const struct loader *loader, uint32_t row)
@@ -200,7 +196,7 @@ static const struct file_kind
     latencies_file = {"latencies.csv", "latencies", RAW_LIMIT, NULL, &latency_columns, 0, take_latency};
 /* clang-format on */
 
-/* No word is the start of another, so a last cell that holds one is whole. */
+/* No word is a prefix of another, so a last cell that parses as one was not cut. */
 static bool may_be_cut(const struct csv_record *record)
 {
     const struct column *column = record->open_end;
@@ -239,37 +235,32 @@ static bool is_complete(const struct loader *loader)
 static bool load_file(struct loader *loader, const struct file_kind *kind)
 {
     const size_t count = kind->leading_count + kind->columns->count;
-    struct column *columns = g_malloc0_n(count, sizeof *columns);
+    g_autofree struct column *columns = g_new(struct column, count);
     for (size_t i = 0; i < count; i++)
         columns[i] = i < kind->leading_count ? kind->leading->items[i]
                                              : kind->columns->items[i - kind->leading_count];
+    g_autoptr(GHashTable) first_line = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    loader->first_line = first_line;
     loader->kind = kind;
     loader->records = 0;
     loader->last_line = 1;
-    char *path = g_build_filename(loader->folder, kind->name, NULL);
+    g_autofree char *path = g_build_filename(loader->folder, kind->name, NULL);
     /* Opening a pipe would wait for ever. */
-    const bool loaded =
-        (file_is_regular(path) || access(path, F_OK) != 0 ||
-         fail("%s is not a regular file", path)) &&
-        csv_read(path, kind->limit, (struct columns){columns, count}, on_record, loader) &&
-        (is_complete(loader) || fail("%s:%zu: %s", path, loader->last_line, fail_message()));
-    text_map_free(&loader->first_line);
-    free(path);
-    free(columns);
-    return loaded;
+    return (file_is_regular(path) || access(path, F_OK) != 0 ||
+            fail("%s is not a regular file", path)) &&
+           csv_read(path, kind->limit, (struct columns){columns, count}, on_record, loader) &&
+           (is_complete(loader) || fail("%s:%zu: %s", path, loader->last_line, fail_message()));
 }
 
 static bool has_file(const struct loader *loader, const struct file_kind *kind)
 {
-    char *path = g_build_filename(loader->folder, kind->name, NULL);
-    const bool present = access(path, F_OK) == 0;
-    free(path);
-    return present;
+    g_autofree char *path = g_build_filename(loader->folder, kind->name, NULL);
+    return access(path, F_OK) == 0;
 }
 
 static bool load_raw(struct loader *loader)
 {
-    if (g_str_equal(meta_get(loader->result, "method"), "imported"))
+    if (result_is_imported(loader->result))
         return fail("%s was imported, and has no raw files", loader->folder);
     if (!load_file(loader, &rows_file) || !load_file(loader, &samples_file))
         return false;
@@ -287,7 +278,7 @@ static bool load_summary(struct loader *loader, bool counters)
 
 bool store_load(const char *folder, enum result_parts parts, struct result *result)
 {
-    *result = (struct result){.folder = g_intern_string(folder)};
+    *result = (struct result){.folder = text_intern(folder)};
     struct loader loader = {.folder = folder, .result = result};
 
     const bool loaded =

@@ -1,23 +1,15 @@
 /* vdsobench compare: did a kernel, CPU or mitigation change the cost? */
-#include <stdlib.h>
-
-#include "report/compare/compare.h"
+#include "report/pages/compare/compare.h"
 #include "results/meta.h"
+#include "results/stats/constants.h"
 #include "runners/cli/options.h"
-#include "util/file.h"
 #include "util/text.h"
-
-static const char *const format_names[] = {"text", "markdown", "mail", "csv",
-                                           "json", "junit",    NULL};
-static void (*const printers[])(FILE *, const struct compare_view *) = {
-    compare_print_text, compare_print_markdown, compare_print_mail,
-    compare_print_csv,  compare_print_json,     compare_print_junit};
 
 struct settings {
     const char *output, *accept;
     int format;
-    bool relative;
-    struct compare_options options;
+    bool relative, expect_reboot;
+    struct pair_options options;
 };
 
 #define AT(field) offsetof(struct settings, field)
@@ -30,9 +22,9 @@ static const struct option_spec options[] = {
     {"floor", 0, OPTION_NUMBER, AT(options.floor_ns), "NS",
      .help = "a change of fewer nanoseconds never matters (default 2)", .max = 1e9},
     {"format", 0, OPTION_CHOICE, AT(format), "FORMAT", .help = "what to print (default text)",
-     .choices = format_names},
+     .choices = compare_format_names},
     {"relative", 0, OPTION_FLAG, AT(relative), .help = "show ratios only, and no absolute time"},
-    {"expect-reboot", 0, OPTION_FLAG, AT(options.expect_reboot),
+    {"expect-reboot", 0, OPTION_FLAG, AT(expect_reboot),
      .help = "fail a host whose boot is the same on both sides"},
     {"accept", 0, OPTION_TEXT, AT(accept), "FILE",
      .help = "a CSV file of known costs that may pass"},
@@ -48,82 +40,73 @@ static const struct example examples[] = {
 };
 
 /* The last part of a path alone: the rest may hold a user's name, and the output is published. */
-static char *folder_name(const char *path)
+static const char *last_part(const char *path)
 {
-    struct strings parts = {0};
-    strings_split(&parts, path, "/");
-    char *name = g_strdup(parts.count ? parts.items[parts.count - 1] : path);
-    strings_free(&parts);
-    return name;
+    g_autofree char *name = g_path_get_basename(path);
+    return text_intern(name);
 }
 
-static void append_word(char **command, const char *word)
+static void append_path(char **command, const char *path)
 {
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.+=,-";
-    const char *quote = word[strspn(word, plain)] ? "'" : "";
-    text_append(command, " %s%s", quote, *word == '-' ? "./" : "");
-    for (; *word; word++)
-        text_append(command, *word == '\'' ? "'\\'%c" : "%c", *word);
-    text_append(command, "%s", quote);
+    const char *name = last_part(path);
+    g_autofree char *word = text_shell_word(*name == '-' ? text_of("./%s", name) : name);
+    text_append(command, " %s", word);
 }
 
-static char *repeating_command(const struct settings *settings, char *const folders[SIDES])
+static char *repeating_command(const struct settings *settings, const struct strings *paths)
 {
-    const struct compare_options *chosen = &settings->options;
+    const struct pair_options *chosen = &settings->options;
     char *command = g_strdup("vdsobench compare");
     if (!isnan(chosen->threshold_pct))
         text_append(&command, " --threshold %.15g", chosen->threshold_pct);
     if (chosen->floor_ns != DEFAULT_FLOOR_NS)
         text_append(&command, " --floor %.15g", chosen->floor_ns);
-    text_append(&command, "%s%s", settings->relative ? " --relative" : "",
-                chosen->expect_reboot ? " --expect-reboot" : "");
-    if (settings->accept) {
-        text_append(&command, " --accept");
-        append_word(&command, file_base_name(settings->accept));
-    }
-    append_word(&command, folders[BASE]);
-    append_word(&command, folders[NEW]);
+    text_append(&command, "%s%s%s", settings->relative ? " --relative" : "",
+                settings->expect_reboot ? " --expect-reboot" : "",
+                settings->accept ? " --accept" : "");
+    if (settings->accept)
+        append_path(&command, settings->accept);
+    append_path(&command, paths->items[BASE]);
+    append_path(&command, paths->items[NEW]);
     return command;
+}
+
+/* Its label, if that tells it from the other side; else its folder. */
+static const char *side_name(const struct comparison *comparison, int side, const char *path)
+{
+    if (comparison->fleet)
+        return last_part(path);
+    const char *label = meta_get(pair_result(comparison->pairs, side), "label");
+    return *label && !meta_is(pair_result(comparison->pairs, !side), "label", label)
+               ? label
+               : last_part(path);
 }
 
 static bool show(const struct comparison *comparison, const struct settings *settings,
                  const struct strings *paths)
 {
-    char *const folders[SIDES] = {folder_name(paths->items[BASE]), folder_name(paths->items[NEW])};
-    char *command = repeating_command(settings, folders);
-    struct compare_view view = {
-        comparison, {folders[BASE], folders[NEW]}, command, settings->relative};
-    if (!comparison->fleet) {
-        const char *base = meta_get(pair_result(comparison->pairs, BASE), "label");
-        const char *new = meta_get(pair_result(comparison->pairs, NEW), "label");
-        view.names[BASE] = *base && !g_str_equal(base, new) ? base : folders[BASE];
-        view.names[NEW] = *new && !g_str_equal(base, new) ? new : folders[NEW];
-    }
-    printers[settings->format](stdout, &view);
-    const bool shown = !settings->output || compare_write_page(&view, settings->output);
-    free(command);
-    free(folders[BASE]);
-    free(folders[NEW]);
-    return shown;
+    g_autofree char *command = repeating_command(settings, paths);
+    struct compare_view view = {comparison, .command = command, .relative = settings->relative};
+    for (int side = 0; side < SIDES; side++)
+        view.names[side] = side_name(comparison, side, paths->items[side]);
+    compare_print(stdout, &view, settings->format);
+    return !settings->output || compare_write_page(&view, settings->output);
 }
 
 static enum exit_status run(int argc, char **argv)
 {
     struct settings settings = {.options = {.threshold_pct = NAN, .floor_ns = DEFAULT_FLOOR_NS}};
-    struct strings paths = {0};
-    struct comparison comparison = {0};
-    bool ok =
-        options_parse(&compare_command, argc, argv, &settings, &paths) &&
-        (!settings.accept || accepted_costs_load(settings.accept, &settings.options.accepted));
-    comparison.options = settings.options;
-    ok = ok && tree_load(paths.items[BASE], &comparison.trees[BASE]) &&
-         tree_load(paths.items[NEW], &comparison.trees[NEW]) && compare_trees(&comparison) &&
+    g_auto(auto_strings) paths = {0};
+    bool ok = options_parse(&compare_command, argc, argv, &settings, &paths) &&
+              (!settings.accept || accepted_load(settings.accept, &settings.options.accepted));
+    struct comparison comparison = {.options = settings.options,
+                                    .expect_reboot = settings.expect_reboot};
+    ok = ok && set_load_hosts(&comparison.sets[BASE], paths.items[BASE]) &&
+         set_load_hosts(&comparison.sets[NEW], paths.items[NEW]) && comparison_judge(&comparison) &&
          show(&comparison, &settings, &paths);
-    const enum exit_status status = ok ? verdict_status(comparison.verdict) : EXIT_TROUBLE;
+    const enum exit_status status = ok ? pair_exit_status(comparison.verdict) : EXIT_TROUBLE;
     comparison_free(&comparison);
-    accepted_costs_free(&settings.options.accepted);
-    strings_free(&paths);
+    accepted_free(&settings.options.accepted);
     return status;
 }
 
@@ -136,15 +119,12 @@ const struct command compare_command = {
     .description =
         "Judges every row of NEW against BASE, and prints what changed on the machine. Each is a "
         "result, or a folder with results below it: boots of one configuration, or hosts, which "
-        "are "
-        "paired by name.\n"
+        "are paired by name.\n"
         "A row is slower, faster or the same only when the whole interval of its change says so. A "
         "call that began to enter the kernel (fallback) or stopped working (lost) fails whatever "
-        "its "
-        "timing says.\n"
+        "its timing says.\n"
         "Exit status: 0 no regression; 1 fallback, lost, slower, a failed verify or no reboot; 2 "
-        "the "
-        "results cannot be compared; 3 inconclusive, or a row or host is missing.",
+        "the results cannot be compared; 3 inconclusive, or a row or host is missing.",
     .options = options,
     .examples = examples,
     .run = run,

@@ -1,5 +1,7 @@
-#include "report/doctor/doctor.h"
 #include "harness/run.h"
+#include "report/pages/doctor/json.h"
+#include "report/pages/doctor/prometheus.h"
+#include "report/pages/doctor/text.h"
 #include "runners/cli/options.h"
 
 static const char *const format_names[] = {"text", "json", "prometheus", NULL};
@@ -21,7 +23,7 @@ static enum exit_status print_diagnosis(const struct result *result, int format)
 {
     static const enum exit_status statuses[] = {
         [HOST_FAST] = EXIT_FINE, [HOST_SLOW] = EXIT_FINDING, [HOST_UNKNOWN] = EXIT_INCONCLUSIVE};
-    struct diagnosis diagnosis = diagnose(result);
+    struct diagnosis diagnosis = diagnosis_of(result);
     printers[format](stdout, &diagnosis);
     const enum exit_status status = statuses[diagnosis.verdict];
     diagnosis_free(&diagnosis);

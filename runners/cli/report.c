@@ -1,15 +1,11 @@
 /* vdsobench report: shows results as tables, as data, or as a page with plots. */
-#include <libgen.h>
-#include <stdlib.h>
-
 #include "report/report.h"
-#include "results/store/find.h"
 #include "results/store/read.h"
 #include "runners/cli/options.h"
 #include "util/companion.h"
 #include "util/folder.h"
 #include "util/notify.h"
-#include "util/text_map.h"
+#include "util/text.h"
 
 struct settings {
     struct report_options report;
@@ -20,68 +16,35 @@ struct settings {
 static const char *const reference_places[] = {"../results/reference",
                                                "../share/vdsobench/reference"};
 
-static bool find_references(struct strings *folders)
+static bool load_references(struct set *set)
 {
-    char *program = companion_own_path();
+    g_autofree char *program = companion_own_path();
     if (!program)
         return false;
-    const char *home = dirname(program);
-    char *place = NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(reference_places) && !(place && folder_exists(place));
-         i++) {
-        free(place);
-        place = g_build_filename(home, reference_places[i], NULL);
-    }
-    const bool found = folder_exists(place)
-                           ? store_find(place, folders)
-                           : fail("cannot find the reference results in %s", place);
-    free(place);
-    free(program);
-    return found;
-}
-
-/* A result that is named twice would count as two boots. */
-static bool is_new(struct text_map *seen, const char *folder)
-{
-    char *path = realpath(folder, NULL);
-    const bool added = text_map_add(seen, path ?: folder, &(size_t){0});
-    free(path);
-    return added;
-}
-
-static bool show(const struct strings *folders, const struct report_options *options)
-{
-    struct result *results = g_malloc0_n(folders->count, sizeof *results);
-    struct text_map seen = {0};
-    size_t count = 0;
-    bool shown = true;
-    for (size_t i = 0; shown && i < folders->count; i++)
-        if (is_new(&seen, folders->items[i]))
-            shown = store_load(folders->items[i], LOAD_COUNTERS, &results[count++]);
-    shown = shown && report_show(stdout, results, count, options);
-    if (shown && options->folder && fflush(stdout) == 0)
-        notify("the page is %s%sindex.html", options->folder,
-               g_str_has_suffix(options->folder, "/") ? "" : "/");
-    while (count)
-        result_free(&results[--count]);
-    free(results);
-    text_map_free(&seen);
-    return shown;
+    g_autofree char *home = g_path_get_dirname(program);
+    const char *place = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(reference_places); i++)
+        if (folder_exists(place = text_of("%s/%s", home, reference_places[i])))
+            return set_load(set, place, LOAD_COUNTERS);
+    return fail("cannot find the reference results in %s", place);
 }
 
 static enum exit_status run_report(int argc, char **argv)
 {
     struct settings settings = {0};
-    struct strings operands = {0}, folders = {0};
+    g_auto(auto_strings) operands = {0};
+    struct set set = {0};
     bool done = options_parse(&report_command, argc, argv, &settings, &operands) &&
                 (operands.count || settings.reference ||
                  fail("report needs RESULT...; see vdsobench report --help"));
     for (size_t i = 0; done && i < operands.count; i++)
-        done = store_find(operands.items[i], &folders);
-    done = done && (!settings.reference || find_references(&folders)) &&
-           show(&folders, &settings.report);
-    strings_free(&operands);
-    strings_free(&folders);
+        done = set_load(&set, operands.items[i], LOAD_COUNTERS);
+    done = done && (!settings.reference || load_references(&set)) &&
+           report_show(stdout, &set, &settings.report);
+    const char *folder = settings.report.folder;
+    if (done && folder && fflush(stdout) == 0)
+        notify("the page is %s%sindex.html", folder, g_str_has_suffix(folder, "/") ? "" : "/");
+    set_free(&set);
     return done ? EXIT_FINE : EXIT_TROUBLE;
 }
 

@@ -7,7 +7,7 @@
 #include "report/report.h"
 #include "results/meta.h"
 #include "results/store/write.h"
-#include "results/summary/summary.h"
+#include "results/summary.h"
 #include "runners/cli/options.h"
 #include "util/file.h"
 #include "util/folder.h"
@@ -180,7 +180,7 @@ static bool measure_into(const char *folder, struct run_request *request, struct
     request->repeats = request->repeats ? request->repeats : CLASSIC_REPEATS;
     if (!interrupt_catch() || !can_store_in(folder) || !harness_run(request, result))
         return false;
-    summarize(result);
+    summary_fill(result);
     if (*meta_get(result, "counters.note"))
         notify("%s", meta_get(result, "counters.note"));
     /* Stored first, since a closed pipe ends the program; shown even if it could not be stored. */

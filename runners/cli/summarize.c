@@ -1,7 +1,7 @@
 #include "results/store/find.h"
 #include "results/store/read.h"
 #include "results/store/write.h"
-#include "results/summary/summary.h"
+#include "results/summary.h"
 #include "runners/cli/options.h"
 
 static bool summarize_folder(const char *folder)
@@ -9,7 +9,7 @@ static bool summarize_folder(const char *folder)
     struct result result = {0};
     if (!store_load(folder, LOAD_RAW, &result))
         return false;
-    summarize(&result);
+    summary_fill(&result);
     const bool replaced = store_replace_summary(&result, folder);
     result_free(&result);
     return replaced;
@@ -17,13 +17,12 @@ static bool summarize_folder(const char *folder)
 
 static enum exit_status run(int argc, char **argv)
 {
-    struct strings operands = {0}, folders = {0};
+    g_auto(auto_strings) operands = {0}, folders = {0};
     bool done = options_parse(&summarize_command, argc, argv, NULL, &operands) &&
                 store_find(operands.items[0], &folders);
     for (size_t i = 0; done && i < folders.count; i++)
         done = summarize_folder(folders.items[i]);
-    strings_free(&folders);
-    strings_free(&operands);
+
     return done ? EXIT_FINE : EXIT_TROUBLE;
 }
 

@@ -1,7 +1,8 @@
 /* An accepted-costs file: a line that loads has a real cost, and a refusal names the file. */
 #include <assert.h>
 
-#include "results/compare/accepted.h"
+#include "results/analysis/accepted.h"
+#include "results/stats/difference.h"
 #include "tests/fuzz/fuzz.h"
 #include "util/fail.h"
 
@@ -9,19 +10,19 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const char *path = put_scratch_file("accepted.csv", data, size);
     struct accepted_costs costs = {0};
-    if (accepted_costs_load(path, &costs)) {
+    if (accepted_load(path, &costs)) {
         for (size_t i = 0; i < costs.count; i++)
             assert(costs.items[i].ns >= 0 && costs.items[i].percent >= 0);
         const struct key key = key_usual("getppid", "libc");
         struct difference change = {.key = "mitigation.meltdown", .name = "meltdown"};
         const struct cost_claim claim = {
             .cpu_model = "Some CPU", .differences = {&change, 1}, .key = &key, .base_ns = 100};
-        const struct accepted_cost *cost = find_accepted_cost(&costs, &claim);
+        const struct accepted_cost *cost = accepted_find(&costs, &claim);
         /* A cost accepted for system calls never covers a call that makes none. */
         assert(!cost || !g_str_equal(cost->calls, "system calls"));
     } else {
         assert(strstr(fail_message(), path));
     }
-    accepted_costs_free(&costs);
+    accepted_free(&costs);
     return 0;
 }

@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "results/compare/machine.h"
+#include "results/setting.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -11,9 +11,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static const char key[] = "mitigation.spectre_v2";
     char *text = g_strndup((const char *)data, size), *rest = text;
     const char *first = strsep(&rest, "\n"), *second = rest ? rest : "";
-    assert(same_setting(key, first, second) == same_setting(key, second, first));
+    assert(setting_same(key, first, second) == setting_same(key, second, first));
     char *longer = g_strdup_printf("%s; BHI: Vulnerable", first);
-    assert(!same_setting(key, first, longer));
+    assert(!setting_same(key, first, longer));
     free(longer);
     free(text);
     return 0;

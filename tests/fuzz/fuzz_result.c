@@ -2,7 +2,7 @@
 #include <assert.h>
 
 #include "results/store/read.h"
-#include "results/summary/summary.h"
+#include "results/summary.h"
 #include "tests/fuzz/fuzz.h"
 #include "util/fail.h"
 
@@ -40,7 +40,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         else
             assert(strstr(fail_message(), scratch_folder()));
         if (result.sample_count)
-            summarize(&result);
+            summary_fill(&result);
         result_free(&result);
     }
     return 0;

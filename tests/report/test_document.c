@@ -2,7 +2,6 @@
 
 #include "tests/unit.h"
 
-#include "report/estimate.h"
 #include "report/number.h"
 #include "report/render/markdown.h"
 #include "report/render/text.h"
@@ -11,7 +10,7 @@
 
 static struct estimate around(double value, double margin)
 {
-    return (struct estimate){value, value - margin, value + margin};
+    return estimate_within(value, value - margin, value + margin);
 }
 
 static void digits_follow_the_margin(void **state)
@@ -43,17 +42,6 @@ static void digits_follow_the_margin(void **state)
     assert_string_equal(number_ratio(around(22.437, 0.02)).text, "22.4×");
     assert_string_equal(number_ratio(around(22.437, 3)).text, "22×");
     assert_string_equal(number_duration(4e6).text, "4 ms");
-}
-
-static void only_clear_differences_stand_out(void **state)
-{
-    (void)state;
-    assert_true(stands_out(around(-5, 2), 100));
-    assert_false(stands_out(around(5, 3), 100));
-    assert_false(stands_out(around(0.5, 0.01), 100));
-    assert_false(stands_out(without_interval(20), 100));
-    assert_true(stands_out(without_interval(30), 100));
-    assert_false(stands_out(without_interval(NAN), 100));
 }
 
 static char *rendered(void (*render)(FILE *, const struct document *), const struct document *doc)
@@ -129,7 +117,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(digits_follow_the_margin),
-        cmocka_unit_test(only_clear_differences_stand_out),
+
         cmocka_unit_test(any_table_fits_and_loses_nothing),
         cmocka_unit_test(markdown_starts_no_block_by_accident),
     };

@@ -2,7 +2,8 @@
 
 #include "tests/unit.h"
 
-#include "report/compare/parts.h"
+#include "report/pages/fleet/ranges.h"
+#include "util/strings.h"
 
 static void names_fold_into_ranges(void **state)
 {
@@ -26,9 +27,10 @@ static void names_fold_into_ranges(void **state)
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         struct strings hosts = {0};
         strings_split(&hosts, cases[i].hosts, " ");
-        char *ranges = host_ranges((const char *const *)hosts.items, hosts.count, cases[i].limit);
+        const char *ranges =
+            ranges_of_hosts((const char *const *)hosts.items, hosts.count, cases[i].limit);
         assert_string_equal(ranges, cases[i].ranges);
-        free(ranges);
+
         strings_free(&hosts);
     }
 }

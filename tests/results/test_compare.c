@@ -2,9 +2,9 @@
 
 #include "tests/unit.h"
 
-#include "results/compare/comparison.h"
-#include "results/compare/student.h"
+#include "results/analysis/comparison.h"
 #include "results/meta.h"
+#include "results/stats/student.h"
 #include "tests/support/synthetic.h"
 #include "util/memory.h"
 
@@ -29,10 +29,11 @@ static int finish(void **state)
 
 static struct result *add_run(int side, struct result result, int host)
 {
-    struct tree_entry *entry = APPEND(comparison.trees[side].entries, comparison.trees[side].count);
-    entry->result = result;
-    entry->host = host ? g_strdup_printf("node%d", host) : g_strdup("");
-    return &entry->result;
+    if (host)
+        meta_set(&result, "host", "node%d", host);
+    struct result *added = APPEND(comparison.sets[side].results, comparison.sets[side].count);
+    *added = result;
+    return added;
 }
 
 static struct result *add_boot(int side, struct truth truth, int host)
@@ -47,15 +48,15 @@ static struct result *add_getpid(int side, double ns, double reach, double dof)
     const struct key key = key_usual("getpid", "syscall");
     struct row *row = result_add_row(&result, &key);
     row->quality = QUALITY_QUIET;
-    row->figures.ns = (struct estimate){ns, ns - reach, ns + reach};
+    row->figures.ns = estimate_within(ns, ns - reach, ns + reach);
     row->figures.dof = dof;
     return add_run(side, result, 0);
 }
 
 static enum verdict judge(double threshold_pct)
 {
-    comparison.options = (struct compare_options){.threshold_pct = threshold_pct, .floor_ns = 2};
-    assert_true(compare_trees(&comparison));
+    comparison.options = (struct pair_options){.threshold_pct = threshold_pct, .floor_ns = 2};
+    assert_true(comparison_judge(&comparison));
     return comparison.verdict;
 }
 
@@ -98,13 +99,13 @@ static size_t hosts_with(enum verdict verdict)
 static void student_matches_scipy(void **state)
 {
     (void)state;
-    assert_near(critical_t(0.025, 19), 2.0930240544);
-    assert_near(critical_t(0.025, 1), 12.706204736);
-    assert_near(critical_t(2.5e-4, 7.56), 5.8276087979);
-    assert_near(critical_t(2.5e-8, 2), 4472.1357873);
-    assert_near(critical_t(2.5e-8, 38), 6.7727623618);
-    assert_near(critical_t(0.025, 38), 2.0243941639);
-    assert_near(critical_t(0.025, INFINITY), 1.9599639845);
+    assert_near(student_critical(0.025, 19), 2.0930240544);
+    assert_near(student_critical(0.025, 1), 12.706204736);
+    assert_near(student_critical(2.5e-4, 7.56), 5.8276087979);
+    assert_near(student_critical(2.5e-8, 2), 4472.1357873);
+    assert_near(student_critical(2.5e-8, 38), 6.7727623618);
+    assert_near(student_critical(0.025, 38), 2.0243941639);
+    assert_near(student_critical(0.025, INFINITY), 1.9599639845);
 }
 
 static void two_runs_combine_by_welch(void **state)
@@ -113,13 +114,14 @@ static void two_runs_combine_by_welch(void **state)
     add_getpid(BASE, 200, 2, 9);
     add_getpid(NEW, 230, 5, 19);
     assert_int_equal(judge(5), VERDICT_SLOWER);
-    const struct compared_row *row = comparison.pairs->rows;
-    assert_near(row->timing.of[TYPICAL].error, 2.5472415605);
-    assert_near(row_change(row, TYPICAL).lo, 30 - 5.2619675966);
+    const struct compared *row = comparison.pairs->rows;
+    assert_near(row->difference.of[TYPICAL].by.error, 2.5472415605);
+    assert_near(compared_change(row, TYPICAL).lo, 30 - 5.2619675966);
 
-    const struct timing_rules rules = {.threshold = 0.05, .rows_judged = 100};
-    const struct timing among_many = judge_timing(&row->side[BASE], &row->side[NEW], &rules);
-    assert_near(among_many.of[TYPICAL].difference.hi, 30 + 10.268215357);
+    const struct rules rules = {.threshold = 0.05, .rows_judged = 100};
+    const struct difference among_many =
+        difference_between(&row->side[BASE].pooled, &row->side[NEW].pooled, &rules);
+    assert_near(among_many.of[TYPICAL].most, 30 + 10.268215357);
 }
 
 static void the_boot_is_the_unit(void **state)
@@ -134,8 +136,8 @@ static void the_boot_is_the_unit(void **state)
     for (int i = -1; i <= 1; i++)
         meta_set(add_getpid(BASE, 606 + i, 0.1, 19), "boot_hash", "fourth");
     assert_int_equal(judge(5), VERDICT_SLOWER);
-    assert_int_equal(comparison.pairs->side[BASE].boot_count, 4);
-    const struct estimate change = row_change(comparison.pairs->rows, TYPICAL);
+    assert_int_equal(comparison.pairs->side[BASE].boots.count, 4);
+    const struct estimate change = compared_change(comparison.pairs->rows, TYPICAL);
     assert_near(change.value, 103.66666667);
     assert_near(change.hi - change.value, 46.512092248);
 }
@@ -178,7 +180,7 @@ static void a_large_ratio_carries_the_error_of_its_base(void **state)
     add_getpid(NEW, 1000, 0, NAN);
     judge(5);
     /* 1000 / 20.2 to 1000 / 19.8 is 50 times, give or take a half. */
-    const struct estimate percent = row_percent(comparison.pairs->rows, TYPICAL);
+    const struct estimate percent = compared_percent(comparison.pairs->rows, TYPICAL);
     assert_near(percent.value, 4900);
     assert_true(fabs(percent.hi - percent.value - 50) < 1);
 }
@@ -191,11 +193,11 @@ static void intervals_hold_for_all_rows_together(void **state)
     for (int trial = 0; trial < 400; trial++) {
         add_hosts(0, 0, truth, truth);
         /* With no margin, no row is `same`, for which the plain interval would do. */
-        comparison.options = (struct compare_options){0};
-        assert_true(compare_trees(&comparison));
+        comparison.options = (struct pair_options){0};
+        assert_true(comparison_judge(&comparison));
         bool miss = false;
         for (size_t i = 0; i < comparison.pairs->row_count; i++) {
-            const struct estimate change = row_change(&comparison.pairs->rows[i], TYPICAL);
+            const struct estimate change = compared_change(&comparison.pairs->rows[i], TYPICAL);
             miss |= change.lo > 0 || change.hi < 0;
         }
         trials_with_a_miss += miss;
@@ -217,16 +219,16 @@ static void small_slowdowns_and_stalls_are_found(void **state)
 static void an_unsure_stall_is_never_same(void **state)
 {
     (void)state;
-    add_getpid(BASE, 100, 0.1, 19)->rows->figures.ns_mean = (struct estimate){100, 99, 101};
-    add_getpid(NEW, 100, 0.1, 19)->rows->figures.ns_mean = (struct estimate){150, 90, 210};
+    add_getpid(BASE, 100, 0.1, 19)->rows->figures.ns_mean = estimate_within(100, 99, 101);
+    add_getpid(NEW, 100, 0.1, 19)->rows->figures.ns_mean = estimate_within(150, 90, 210);
     assert_int_equal(judge(5), VERDICT_INCONCLUSIVE);
-    assert_int_equal(comparison.pairs->rows->timing.doubt, DOUBT_STALL);
+    assert_int_equal(comparison.pairs->rows->difference.doubt, DOUBT_STALL);
 }
 
 static void set_cycles(struct row *row, double factor, double reach)
 {
     const double cycles = row->figures.cycles.value * factor;
-    row->figures.cycles = (struct estimate){cycles, cycles * (1 - reach), cycles * (1 + reach)};
+    row->figures.cycles = estimate_within(cycles, cycles * (1 - reach), cycles * (1 + reach));
     row->figures.cycles_mean = row->figures.cycles;
 }
 
@@ -236,7 +238,7 @@ static enum verdict getppid_among_others(double all, double own, double own_reac
     add_hosts(0, 0, (struct truth){0}, (struct truth){0});
     const struct key getppid = key_usual("getppid", "libc");
     for (int side = 0; side < SIDES; side++) {
-        struct result *result = &comparison.trees[side].entries->result;
+        struct result *result = comparison.sets[side].results;
         for (struct row *row = result->rows; row < result->rows + result->row_count; row++) {
             const bool planted = side == NEW && key_equal(&row->key, &getppid);
             const bool moved = side == NEW && row->entry == ENTRY_KERNEL;
@@ -244,8 +246,8 @@ static enum verdict getppid_among_others(double all, double own, double own_reac
         }
     }
     judge(1);
-    const struct compared_row *row = comparison.pairs->rows;
-    while (!key_equal(row->key, &getppid))
+    const struct compared *row = comparison.pairs->rows;
+    while (!key_equal(&row->row->key, &getppid))
         row++;
     const enum verdict verdict = row->verdict;
     comparison_free(&comparison);
@@ -267,8 +269,8 @@ static void one_system_call_is_found_rising_above_the_others(void **state)
 static enum verdict with_means(struct estimate mean, struct estimate stall_pct)
 {
     struct figures *base = &add_getpid(BASE, 100, 0.1, 19)->rows->figures;
-    base->ns_mean = (struct estimate){100, 99, 101};
-    base->stall_pct = (struct estimate){0, -1, 1};
+    base->ns_mean = estimate_within(100, 99, 101);
+    base->stall_pct = estimate_within(0, -1, 1);
     struct figures *new = &add_getpid(NEW, 100, 0.1, 19)->rows->figures;
     new->ns_mean = mean;
     new->stall_pct = stall_pct;
@@ -280,11 +282,13 @@ static enum verdict with_means(struct estimate mean, struct estimate stall_pct)
 static void stalls_in_all_batches_outweigh_a_few_quiet_ones(void **state)
 {
     (void)state;
-    const struct estimate calm = {100, 99, 101}, interrupted = {150, 90, 210}, none = {0, -1, 1};
+    const struct estimate calm = estimate_within(100, 99, 101),
+                          interrupted = estimate_within(150, 90, 210),
+                          none = estimate_within(0, -1, 1);
     assert_int_equal(with_means(interrupted, none), VERDICT_SAME);
-    assert_int_equal(with_means(calm, (struct estimate){50, 40, 60}), VERDICT_SLOWER);
-    assert_int_equal(with_means(calm, (struct estimate){50, -10, 110}), VERDICT_INCONCLUSIVE);
-    assert_int_equal(with_means((struct estimate){150, 140, 160}, none), VERDICT_SLOWER);
+    assert_int_equal(with_means(calm, estimate_within(50, 40, 60)), VERDICT_SLOWER);
+    assert_int_equal(with_means(calm, estimate_within(50, -10, 110)), VERDICT_INCONCLUSIVE);
+    assert_int_equal(with_means(estimate_within(150, 140, 160), none), VERDICT_SLOWER);
 }
 
 static void a_noisy_run_is_slower_only_beyond_what_a_sibling_can_do(void **state)
@@ -308,9 +312,9 @@ static void a_halved_reorder_window_means_a_sibling(void **state)
     add_getpid(BASE, 1000, 1, 19)->rows->figures.window_floor = 93;
     add_getpid(NEW, 1480, 1, 19)->rows->figures.window_floor = 126;
     for (int side = 0; side < SIDES; side++)
-        meta_set(&comparison.trees[side].entries->result, "cpu.model", "Skylake");
+        meta_set(comparison.sets[side].results, "cpu.model", "Skylake");
     assert_int_equal(judge(5), VERDICT_INCONCLUSIVE);
-    assert_int_equal(comparison.pairs->rows->timing.doubt, DOUBT_FLOORS);
+    assert_int_equal(comparison.pairs->rows->difference.doubt, DOUBT_FLOORS);
 }
 
 static void a_cpu_time_clock_beside_a_busy_task_is_not_convicted(void **state)
@@ -322,7 +326,7 @@ static void a_cpu_time_clock_beside_a_busy_task_is_not_convicted(void **state)
     comparison_free(&comparison);
     add_hosts(0, 0, (struct truth){0},
               (struct truth){.slowdown = 0.17, .cases = "*-gettime-*cputime"});
-    const struct result *new = &comparison.trees[NEW].entries->result;
+    const struct result *new = comparison.sets[NEW].results;
     for (size_t i = 0; i < new->row_count; i++)
         new->rows[i].figures.taken_share = 0.4;
     assert_int_equal(judge(5), VERDICT_INCONCLUSIVE);
@@ -416,7 +420,7 @@ static void a_host_with_a_change_of_its_own_gets_its_models_scatter(void **state
     (void)state;
     const struct truth truth = {.run_noise = 0.001, .boot_noise = 0.03};
     add_hosts(1, 50, truth, truth);
-    meta_set(&comparison.trees[NEW].entries->result, "cpu.microcode", "0x2");
+    meta_set(comparison.sets[NEW].results, "cpu.microcode", "0x2");
     judge(5);
     assert_int_equal(comparison.pairs[0].verdict, VERDICT_INCONCLUSIVE);
 }

@@ -3,10 +3,10 @@
 #include "tests/unit.h"
 #include <fnmatch.h>
 
-#include "results/diagnosis/diagnosis.h"
+#include "report/pages/doctor/advice.h"
+#include "results/analysis/diagnosis.h"
 #include "results/legacy.h"
 #include "results/meta.h"
-#include "util/memory.h"
 #include "util/text.h"
 
 /*
@@ -180,11 +180,9 @@ static void add_rows(struct result *result, const char *shape, const char *case_
 static void expect_states(const struct diagnosis *diagnosis, const char *states)
 {
     struct strings found = {0}, expected = {0};
-    for (size_t i = 0; i < diagnosis->call_count; i++) {
-        const struct call_diagnosis *call = &diagnosis->calls[i];
-        *APPEND(found.items, found.count) =
-            g_strdup_printf("%s=%s", call->case_name, call_state_names[call->state]);
-    }
+    for (size_t i = 0; i < diagnosis->host.call_count; i++)
+        strings_add_printf(&found, "%s=%s", diagnosis->host.calls[i].case_name,
+                           call_state_names[diagnosis->of_calls[i].state]);
     strings_split(&expected, states, " ");
     for (size_t i = 0; i < expected.count; i++)
         if (!strings_contain(&found, expected.items[i]))
@@ -204,17 +202,19 @@ static void diagnoses(void **state)
         if (!strstr(cases[i], "64") || strstr(scenario->meta, "bits=32"))
             add_rows(&result, scenario->shape, cases[i]);
 
-    struct diagnosis diagnosis = diagnose(&result);
+    struct diagnosis diagnosis = diagnosis_of(&result);
     char *ids = g_strdup("");
     for (size_t i = 0; i < diagnosis.finding_count; i++)
-        text_append(&ids, "%s%s", i ? " " : "", diagnosis.findings[i].id);
+        text_append(&ids, "%s%s", i ? " " : "", diagnosis.findings[i].is.id);
     assert_string_equal(ids, scenario->findings);
     assert_int_equal(diagnosis.verdict, scenario->verdict);
     if (scenario->states)
         expect_states(&diagnosis, scenario->states);
-    if (scenario->words)
-        assert_true(strstr(diagnosis.findings->summary, scenario->words) ||
-                    strstr(diagnosis.findings->remedy, scenario->words));
+    if (scenario->words) {
+        const struct advice advice = advice_for(&diagnosis.host, diagnosis.findings->cause);
+        assert_true(strstr(advice.summary, scenario->words) ||
+                    strstr(advice.remedy, scenario->words));
+    }
     free(ids);
     diagnosis_free(&diagnosis);
     result_free(&result);

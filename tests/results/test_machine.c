@@ -2,8 +2,8 @@
 
 #include "tests/unit.h"
 
-#include "results/compare/machine.h"
 #include "results/meta.h"
+#include "results/setting.h"
 #include "util/strings.h"
 #include "util/text.h"
 
@@ -28,8 +28,8 @@ static void rewording_is_no_change(void **state)
         {"", "Not affected", false},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
-        assert_int_equal(same_setting("mitigation.x", cases[i].a, cases[i].b), cases[i].same);
-    assert_false(same_setting("kernel.options", "a=1,b", "a=1;b"));
+        assert_int_equal(setting_same("mitigation.x", cases[i].a, cases[i].b), cases[i].same);
+    assert_false(setting_same("kernel.options", "a=1,b", "a=1;b"));
 }
 
 static struct result result_of(const char *settings)
@@ -67,12 +67,12 @@ static void differences_and_pooling(void **state)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         struct result base = result_of(cases[i].base), new = result_of(cases[i].new);
-        const struct differences list = machine_differences(&base, &new);
+        const struct setting_changes list = setting_changes(&base, &new);
         char *names = g_strdup("");
         for (size_t d = 0; d < list.count; d++)
             text_append(&names, "%s,", list.items[d].name);
         assert_string_equal(names, cases[i].differences);
-        const char *obstacle = pooling_obstacle(&base, &new);
+        const char *obstacle = setting_pooling_obstacle(&base, &new);
         assert_string_equal(obstacle ? obstacle : "", cases[i].obstacle);
         free(names);
         free(list.items);

@@ -102,7 +102,7 @@ static void add_random_row(struct result *result, uint64_t *seed)
     row->entry = random_below(seed, 3);
     row->quality = random_below(seed, 6);
     const double ns = random_time(seed);
-    row->figures.ns = (struct estimate){ns, ns / 2, ns * 2};
+    row->figures.ns = estimate_within(ns, ns / 2, ns * 2);
     row->figures.added.ns.value = -random_time(seed);
     row->figures.first_call_ns = random_below(seed, 2) ? random_time(seed) : NAN;
     *APPEND(result->counters, result->counter_count) =
@@ -423,7 +423,7 @@ static void a_summary_is_replaced_whole(void **state)
     (void)state;
     struct result written = random_result(5, 4);
     assert_true(store_write(&written, "."));
-    written.rows[0].figures.ns = (struct estimate){2, 1, 3};
+    written.rows[0].figures.ns = estimate_within(2, 1, 3);
     assert_int_equal(chmod("summary.csv", 0640), 0);
     assert_true(store_replace_summary(&written, "."));
     assert_true(loads_as(&written));

@@ -2,9 +2,8 @@
 #include "tests/unit.h"
 
 #include "results/meta.h"
-#include "results/summary/gate.h"
-#include "results/summary/stats.h"
-#include "results/summary/summary.h"
+#include "results/stats/jackknife.h"
+#include "results/summary.h"
 #include "util/memory.h"
 #include "util/random.h"
 
@@ -13,7 +12,7 @@ enum { WORKERS = 200, ROUNDS = 8, CALLS = 500, WORKER_US = 25000 };
 #define CYCLE_NS 0.4
 
 /* The machine that a run meets. Zeroed, it is quiet and steady. */
-struct weather {
+struct machine {
     double drift;         /* of the clock, as a share, over the run */
     double sibling_share; /* of the workers, in stretches */
     double sibling_clock; /* how much longer a cycle is beside a sibling */
@@ -44,67 +43,67 @@ struct core {
     bool sibling, unpredicted;
 };
 
-static struct witness witness_of(const struct core *core, const struct weather *weather)
+static struct witness witness_of(const struct core *core, const struct machine *machine)
 {
-    const double crowding = core->sibling ? 1.7 + !weather->steady_sibling * 0.15 * normal() : 1;
+    const double crowding = core->sibling ? 1.7 + !machine->steady_sibling * 0.15 * normal() : 1;
     const double ns = core->cycle_ns * (1 + 0.001 * normal());
     return (struct witness){ns, 64 * ns * crowding, 93 * ns * crowding,
                             (core->unpredicted ? 36 : 5) * ns};
 }
 
-static void add_worker(struct result *result, const struct weather *weather, struct core core,
+static void add_worker(struct result *result, const struct machine *machine, struct core core,
                        uint32_t row, uint32_t index)
 {
-    const double cycles = (CYCLES + row * weather->added + core.unpredicted * 400) *
+    const double cycles = (CYCLES + row * machine->added + core.unpredicted * 400) *
                           (core.sibling ? 1.5 : 1) * (1 + core.layout);
     for (uint32_t round = 0; round < ROUNDS; round++) {
-        const bool stalled = uniform() < weather->stalls;
+        const bool stalled = uniform() < machine->stalls;
         struct core seen = core;
-        seen.sibling &= !(weather->flickers && round == ROUNDS / 2);
+        seen.sibling &= !(machine->flickers && round == ROUNDS / 2);
         struct sample sample = {.row = row,
                                 .process = 2 * index + row,
                                 .calls = CALLS,
-                                .preempted = stalled && weather->preempted,
+                                .preempted = stalled && machine->preempted,
                                 .start_us = index * WORKER_US + round * 30};
         sample.elapsed_ns =
             cycles * core.cycle_ns * CALLS * (1 + 0.002 * normal()) * (stalled ? 11 : 1);
-        sample.before = witness_of(&seen, weather);
-        sample.after = witness_of(&seen, weather);
+        sample.before = witness_of(&seen, machine);
+        sample.after = witness_of(&seen, machine);
         *APPEND(result->samples, result->sample_count) = sample;
     }
 }
 
-static struct result run_in(struct weather weather)
+static struct result run_in(struct machine machine)
 {
     struct result result = {0};
     meta_set(&result, "method", "adaptive");
     meta_set(&result, "cycles.source", "witness");
-    if (weather.steady_sibling)
+    if (machine.steady_sibling)
         meta_set(&result, "cycles.free_width_limit", "72");
     struct key key = key_usual("clock-gettime-monotonic", "libc");
     result_add_row(&result, &key)->entry = ENTRY_USER;
     key.on[AXIS_CONDITION] = (char *)"seccomp-args";
-    if (weather.added > 0)
+    if (machine.added > 0)
         result_add_row(&result, &key)->entry = ENTRY_USER;
     struct core core = {.layout = 0.01 * normal()};
     for (uint32_t index = 0; index < WORKERS; index++) {
-        const double innovation = sqrt(1 - weather.memory * weather.memory) * 0.01 * normal();
-        core.layout = weather.memory * core.layout + innovation;
-        core.cycle_ns = CYCLE_NS * (1 + weather.drift * ((double)index / WORKERS - 0.5));
-        core.sibling = index % 20 < 20 * weather.sibling_share;
-        core.cycle_ns *= 1 + core.sibling * weather.sibling_clock;
-        core.unpredicted = index % 20 < 20 * weather.unpredicted_share;
+        const double innovation = sqrt(1 - machine.memory * machine.memory) * 0.01 * normal();
+        core.layout = machine.memory * core.layout + innovation;
+        core.cycle_ns = CYCLE_NS * (1 + machine.drift * ((double)index / WORKERS - 0.5));
+        core.sibling = index % 20 < 20 * machine.sibling_share;
+        core.cycle_ns *= 1 + core.sibling * machine.sibling_clock;
+        core.unpredicted = index % 20 < 20 * machine.unpredicted_share;
         for (uint32_t row = 0; row < result.row_count; row++)
-            add_worker(&result, &weather, core, row, index);
+            add_worker(&result, &machine, core, row, index);
     }
-    summarize(&result);
+    summary_fill(&result);
     return result;
 }
 
 /* Of the run's last row; it owns nothing. */
-static struct row measure(struct weather weather)
+static struct row measure(struct machine machine)
 {
-    struct result result = run_in(weather);
+    struct result result = run_in(machine);
     const struct row *last = &result.rows[result.row_count - 1];
     const struct row row = {.quality = last->quality, .figures = last->figures};
     result_free(&result);
@@ -125,23 +124,23 @@ static void estimators_match_scipy(void **state)
     struct observation observations[G_N_ELEMENTS(values)];
     for (uint32_t i = 0; i < G_N_ELEMENTS(values); i++)
         observations[i] = (struct observation){values[i], i / 2};
-    const struct jackknife trimmed = trimmed_mean(observations, G_N_ELEMENTS(values));
+    const struct jackknife trimmed = jackknife_trimmed_mean(observations, G_N_ELEMENTS(values));
     assert_within(trimmed.whole, 100.05, 1e-9);
-    assert_within(jackknife_interval(&trimmed, 0).hi - 100.05, 0.4508735172, 1e-8);
-    assert_within(jackknife_dof(&trimmed, 0.3), 95, 0);
-    assert_within(jackknife_interval(&trimmed, 0.3).hi - 100.05, 0.7150349398, 1e-8);
-    const struct jackknife plain = plain_mean(observations, G_N_ELEMENTS(values));
+    assert_within(jackknife_estimate(&trimmed, 0).hi - 100.05, 0.4508735172, 1e-8);
+    assert_within(jackknife_estimate(&trimmed, 0.3).dof, 95, 0);
+    assert_within(jackknife_estimate(&trimmed, 0.3).hi - 100.05, 0.7150349398, 1e-8);
+    const struct jackknife plain = jackknife_mean(observations, G_N_ELEMENTS(values));
     assert_within(plain.whole, 105.51, 1e-9);
-    assert_within(jackknife_interval(&plain, 0).hi - 105.51, 18.1339314964, 1e-8);
-    assert_within(jackknife_interval(&plain, 0.3).hi - 105.51, 18.1466259527, 1e-8);
-    const struct jackknife lone = plain_mean(observations, 2);
-    assert_false(!isnan(jackknife_interval(&lone, 0).hi));
+    assert_within(jackknife_estimate(&plain, 0).hi - 105.51, 18.1339314964, 1e-8);
+    assert_within(jackknife_estimate(&plain, 0.3).hi - 105.51, 18.1466259527, 1e-8);
+    const struct jackknife lone = jackknife_mean(observations, 2);
+    assert_false(!isnan(jackknife_estimate(&lone, 0).hi));
 }
 
 static void a_drifting_clock_widens_ns_and_leaves_cycles(void **state)
 {
     (void)state;
-    const struct figures of = measure((struct weather){.drift = 0.12}).figures;
+    const struct figures of = measure((struct machine){.drift = 0.12}).figures;
     assert_within(of.cycles.value, CYCLES, 0.003);
     assert_within(of.cycles.hi, of.cycles.value, 0.005);
     assert_true(of.ns.hi > 1.05 * of.ns.value);
@@ -150,7 +149,7 @@ static void a_drifting_clock_widens_ns_and_leaves_cycles(void **state)
 static void a_sibling_is_left_out_even_when_it_is_the_rule(void **state)
 {
     (void)state;
-    const struct row row = measure((struct weather){.sibling_share = 0.8});
+    const struct row row = measure((struct machine){.sibling_share = 0.8});
     assert_int_equal(row.quality, QUALITY_QUIET);
     assert_within(row.figures.cycles.value, CYCLES, 0.006);
     assert_within(row.figures.ns_all, 1.5 * CYCLES * CYCLE_NS, 0.01);
@@ -162,21 +161,21 @@ static void a_clock_that_only_a_sibling_lowers_widens_no_interval(void **state)
 {
     (void)state;
     const struct figures of =
-        measure((struct weather){.sibling_share = 0.5, .sibling_clock = 0.3}).figures;
+        measure((struct machine){.sibling_share = 0.5, .sibling_clock = 0.3}).figures;
     assert_within(of.ns.hi, of.ns.value, 0.01);
 }
 
 static void a_sibling_that_slips_between_two_witnesses_is_seen_by_the_next(void **state)
 {
     (void)state;
-    const struct row row = measure((struct weather){.sibling_share = 0.7, .flickers = true});
+    const struct row row = measure((struct machine){.sibling_share = 0.7, .flickers = true});
     assert_within(row.figures.cycles.value, CYCLES, 0.006);
 }
 
 static void lost_branch_prediction_is_neither_cost_nor_stall(void **state)
 {
     (void)state;
-    const struct figures of = measure((struct weather){.unpredicted_share = 0.4}).figures;
+    const struct figures of = measure((struct machine){.unpredicted_share = 0.4}).figures;
     assert_within(of.cycles.value, CYCLES, 0.005);
     assert_within(of.cycles_mean.value, CYCLES, 0.005);
     assert_true(of.stall_pct.value == 0);
@@ -185,24 +184,24 @@ static void lost_branch_prediction_is_neither_cost_nor_stall(void **state)
 static void a_core_that_is_never_free_is_noisy(void **state)
 {
     (void)state;
-    const struct row row = measure((struct weather){.sibling_share = 1});
+    const struct row row = measure((struct machine){.sibling_share = 1});
     assert_int_equal(row.quality, QUALITY_NOISY);
     assert_within(row.figures.ns.value, 1.5 * CYCLES * CYCLE_NS, 0.01);
-    assert_int_equal(measure((struct weather){.sibling_share = 1, .steady_sibling = true}).quality,
+    assert_int_equal(measure((struct machine){.sibling_share = 1, .steady_sibling = true}).quality,
                      QUALITY_NOISY);
     assert_int_equal(
-        measure((struct weather){.sibling_share = 0.9, .steady_sibling = true}).quality,
+        measure((struct machine){.sibling_share = 0.9, .steady_sibling = true}).quality,
         QUALITY_QUIET);
 }
 
 static void a_gate_that_picks_the_dearer_batches_is_not_believed(void **state)
 {
     (void)state;
-    struct result result = run_in((struct weather){.sibling_share = 0.8});
+    struct result result = run_in((struct machine){.sibling_share = 0.8});
     for (size_t i = 0; i < result.sample_count; i++)
         if (result.samples[i].process / 2 % 20 >= 16)
             result.samples[i].elapsed_ns *= 1.8;
-    summarize(&result);
+    summary_fill(&result);
     assert_int_equal(result.rows->quality, QUALITY_NOISY);
     result_free(&result);
 }
@@ -210,13 +209,13 @@ static void a_gate_that_picks_the_dearer_batches_is_not_believed(void **state)
 static void a_sibling_counts_only_for_threads_that_share_cores(void **state)
 {
     (void)state;
-    struct result result = run_in((struct weather){.sibling_share = 0.9});
+    struct result result = run_in((struct machine){.sibling_share = 0.9});
     result.rows->key = key_with_threads(result.rows->key, 2);
     meta_set(&result, "cpu.shared_from_threads", "3");
-    summarize(&result);
+    summary_fill(&result);
     assert_within(result.rows->figures.cycles.value, CYCLES, 0.01);
     result.rows->key = key_with_threads(result.rows->key, 3);
-    summarize(&result);
+    summary_fill(&result);
     assert_int_equal(result.rows->quality, QUALITY_QUIET);
     assert_within(result.rows->figures.cycles.value, 1.5 * CYCLES, 0.01);
     result_free(&result);
@@ -225,12 +224,12 @@ static void a_sibling_counts_only_for_threads_that_share_cores(void **state)
 static void stalls_show_in_the_mean_alone_unless_the_scheduler_made_them(void **state)
 {
     (void)state;
-    const struct figures stalled = measure((struct weather){.stalls = 0.05}).figures;
+    const struct figures stalled = measure((struct machine){.stalls = 0.05}).figures;
     assert_within(stalled.cycles.value, CYCLES, 0.004);
     assert_within(stalled.cycles_mean.value, 1.5 * CYCLES, 0.1);
     assert_within(stalled.stall_pct.value, 50, 0.3);
     const struct figures preempted =
-        measure((struct weather){.stalls = 0.05, .preempted = true}).figures;
+        measure((struct machine){.stalls = 0.05, .preempted = true}).figures;
     assert_within(preempted.cycles_mean.value, CYCLES, 0.004);
     assert_true(preempted.stall_pct.value == 0);
 }
@@ -240,14 +239,14 @@ static void intervals_hold_when_neighbours_in_time_are_alike(void **state)
     (void)state;
     int held = 0;
     for (int run = 0; run < 300; run++)
-        held += holds(measure((struct weather){.memory = 0.9}).figures.cycles, CYCLES);
+        held += holds(measure((struct machine){.memory = 0.9}).figures.cycles, CYCLES);
     assert_in_range(held, 270, 298);
 }
 
 static void what_a_condition_shares_with_plain_cancels(void **state)
 {
     (void)state;
-    const struct figures of = measure((struct weather){.memory = 0.95, .added = 9}).figures;
+    const struct figures of = measure((struct machine){.memory = 0.95, .added = 9}).figures;
     assert_true(holds(of.added.pct, 10));
     assert_within(of.added.cycles.value, 9, 0.02);
     assert_true(of.added.cycles.hi - of.added.cycles.lo < (of.cycles.hi - of.cycles.lo) / 3);
@@ -258,10 +257,10 @@ static void latency_quantiles_are_nearest_ranks(void **state)
     (void)state;
     static const struct latency calls[] = {{0, 0, 490, 30}, {0, 0, 1, 9000}, {0, 0, 400, 20},
                                            {0, 1, 3, 700},  {0, 0, 9, 80},   {0, 0, 100, 20}};
-    struct result result = run_in((struct weather){0});
+    struct result result = run_in((struct machine){0});
     for (size_t i = 0; i < G_N_ELEMENTS(calls); i++)
         *APPEND(result.latencies, result.latency_count) = calls[i];
-    summarize(&result);
+    summary_fill(&result);
     const struct figures *of = &result.rows->figures;
     assert_true(of->latency_p50 == 20 && of->latency_p90 == 30 && of->latency_p99 == 30);
     assert_true(of->latency_p999 == 80 && of->latency_max == 9000);

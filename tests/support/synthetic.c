@@ -5,7 +5,6 @@
 
 #include "results/legacy.h"
 #include "results/meta.h"
-#include "results/summary/gate.h"
 #include "util/random.h"
 
 enum { BLOCKS = 20 };
@@ -29,12 +28,7 @@ static struct estimate measured(double value, double noise, uint64_t *random)
     }
     const double mean = value + sum / BLOCKS;
     const double reach = T_OF_BLOCKS * sqrt((squares - sum * sum / BLOCKS) / (BLOCKS - 1) / BLOCKS);
-    return (struct estimate){mean, mean - reach, mean + reach};
-}
-
-static struct estimate scaled(struct estimate estimate, double factor)
-{
-    return (struct estimate){estimate.value * factor, estimate.lo * factor, estimate.hi * factor};
+    return estimate_within(mean, mean - reach, mean + reach);
 }
 
 static void fill_figures(struct row *row, const struct truth *truth, double cycles,
@@ -53,8 +47,8 @@ static void fill_figures(struct row *row, const struct truth *truth, double cycl
     figures->cycles = typical;
     figures->cycles_mean =
         measured(cycles * (1 + hit * truth->stall), 2 * truth->run_noise, random);
-    figures->ns = scaled(figures->cycles, cycle_ns);
-    figures->ns_mean = scaled(figures->cycles_mean, cycle_ns);
+    figures->ns = estimate_scaled(figures->cycles, cycle_ns);
+    figures->ns_mean = estimate_scaled(figures->cycles_mean, cycle_ns);
     figures->ns_min = figures->ns_p05 = figures->ns_p25 = figures->ns.lo;
     figures->ns_all = figures->ns_p75 = figures->ns_p95 = figures->ns.hi;
     figures->calls_per_s = 1e9 / figures->ns.value;

@@ -5,12 +5,13 @@
  */
 #include <err.h>
 #include <glib.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "results/summary/stats.h"
+#include "results/stats/values.h"
 #include "workloads/arch/arch.h"
 
 enum {
@@ -83,7 +84,8 @@ int main(int argc, char **argv)
         for (size_t i = call; i < loops; i += G_N_ELEMENTS(calls))
             if (fabs(widths[i] / free_width - 1) < 0.03)
                 scratch[kept++] = costs[i];
-        printf("%s %f\n", calls[call].name, kept >= FEWEST_LOOPS ? median(scratch, kept) : NAN);
+        printf("%s %f\n", calls[call].name,
+               kept >= FEWEST_LOOPS ? values_median(&(struct values){scratch, kept}) : NAN);
     }
     return 0;
 }

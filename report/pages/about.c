@@ -1,0 +1,274 @@
+#include "report/pages/about.h"
+
+#include "report/names.h"
+#include "results/meta.h"
+#include "results/setting.h"
+#include "util/text.h"
+
+static bool is_fixed(const struct result *result)
+{
+    return meta_is(result, "method", "fixed");
+}
+
+static double shown_ghz(const struct view *view, const struct run *run)
+{
+    return view->options->relative ? NAN : run->ghz;
+}
+
+static void describe_machine(struct draft *draft, const struct run *run)
+{
+    const struct result *result = run->result;
+    static const struct {
+        const char *key, *before, *after;
+    } facts[] = {
+        {"cpu.model", "", ""},
+        {"hypervisor", "", " guest"},
+        {"kernel.release", "Linux ", ""},
+        {"libc", "", ""},
+        {"clocksource.before", "clocksource ", ""},
+        {"process.preload", "LD_PRELOAD ", ""},
+    };
+    g_autofree char *text = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(facts); i++) {
+        const char *value = meta_get(result, facts[i].key);
+        if (*value && !g_str_equal(value, "none"))
+            text_add(&text, ", ", "%s%s%s", facts[i].before, value, facts[i].after);
+        if (i == 0 && text && !isnan(shown_ghz(draft->view, run)))
+            text_append(&text, " running at %.2f GHz", run->ghz);
+    }
+    if (text)
+        document_paragraph(&draft->doc, "%s", text);
+}
+
+static const char *quality_words(const struct run *run)
+{
+    const struct result *result = run->result;
+    if (result_is_emulated(result) || result_is_imported(result) || is_fixed(result))
+        return result_is_emulated(result) ? "emulated" : meta_get(result, "method");
+    if (run->noisy && run->noisy < run->timed)
+        return text_of("%zu of %zu rows noisy", run->noisy, run->timed);
+    return run->noisy ? "noisy" : run->timed ? "quiet" : "-";
+}
+
+static void list_results(struct draft *draft)
+{
+    const struct view *view = draft->view;
+    struct table *table = document_table(&draft->doc);
+    table_column(table, ALIGN_LEFT, "no.");
+    table_column(table, ALIGN_LEFT, "result");
+    table_column(table, ALIGN_LEFT, "CPU");
+    table_column(table, ALIGN_NUMBER, "GHz")->optional = true;
+    table_column(table, ALIGN_LEFT, "kernel");
+    table_column(table, ALIGN_LEFT, "quality");
+    EACH_RUN (run, view) {
+        table_cell(table, "#%td", run - view->runs + 1);
+        table_cell(table, "%s", run->result->name)->detail =
+            run == view->baseline ? g_strdup("(baseline)") : NULL;
+        table_cell(table, "%s", meta_get(run->result, "cpu.model"));
+        table_cell(table, "%s", !isnan(shown_ghz(view, run)) ? text_of("%.2f", run->ghz) : "");
+        table_cell(table, "%s", meta_get(run->result, "kernel.release"));
+        table_cell(table, "%s", quality_words(run))->mark =
+            run->noisy || result_is_emulated(run->result) ? MARK_NOTICE : MARK_NONE;
+    }
+    draft_end_table(draft, table);
+}
+
+static bool ran_emulated(const struct run *run)
+{
+    return result_is_emulated(run->result);
+}
+
+static bool ran_noisy(const struct run *run)
+{
+    return run->noisy && (run->noisy == run->timed);
+}
+
+static bool ran_fixed(const struct run *run)
+{
+    return is_fixed(run->result);
+}
+
+static bool was_imported(const struct run *run)
+{
+    return result_is_imported(run->result);
+}
+
+static bool switched_clocksource(const struct run *run)
+{
+    const char *after = meta_get(run->result, "clocksource.after");
+    return *after && !g_str_equal(meta_get(run->result, "clocksource.before"), after);
+}
+
+static const struct {
+    bool (*applies)(const struct run *run);
+    const char *title, *text;
+} warnings[] = {
+    {ran_emulated, "Emulated", "the times mean nothing; only kernel entry and availability hold."},
+    {ran_noisy, "Noisy",
+     "too few batches had the core to themselves, so disturbed ones were used. "
+     "The figures may be too high; repeat with a longer --time or on a quieter machine."},
+    {ran_fixed, "Fixed method",
+     "each figure is the fastest of a few long repeats, and has no interval."},
+    {was_imported, "Imported",
+     "another tool's figures, without intervals or proof of kernel entry."},
+    {switched_clocksource, "Clocksource changed",
+     "it switched during the run, so the clocks' figures mix both."},
+};
+
+static void add_warnings(struct draft *draft)
+{
+    const struct view *view = draft->view;
+    for (size_t w = 0; w < G_N_ELEMENTS(warnings); w++) {
+        g_auto(auto_strings) numbers = {0};
+        for (size_t i = 0; i < view->count; i++)
+            if (warnings[w].applies(&view->runs[i]))
+                strings_add_printf(&numbers, "#%zu", i + 1);
+        const char *which = text_of(" (%s)", names_short_list(&numbers, 8));
+        if (numbers.count)
+            document_paragraph(&draft->doc, "%s%s: %s", warnings[w].title,
+                               numbers.count < view->count ? which : "", warnings[w].text)
+                ->mark = MARK_NOTICE;
+    }
+    if (view->count == 1 && view->runs->noisy && !ran_noisy(view->runs))
+        document_paragraph(&draft->doc,
+                           "Noisy: %zu of %zu rows (~) had too few undisturbed batches.",
+                           view->runs->noisy, view->runs->timed)
+            ->mark = MARK_NOTICE;
+}
+
+static void warn_of_clock_speed(struct draft *draft)
+{
+    static const double NOTABLE = 1.03;
+    const struct view *view = draft->view;
+    double widest = 1;
+    EACH_RUN (run, view)
+        if (setting_same_cpu(run->result, view->baseline->result))
+            widest =
+                fmax(widest, fmax(run->ghz / view->baseline->ghz, view->baseline->ghz / run->ghz));
+    if (widest >= NOTABLE)
+        document_paragraph(
+            &draft->doc,
+            "Clock speed: it differs by up to %.0f%% between results of one CPU model, which moves "
+            "every time alike. That alone does not mark a row as different.",
+            100 * (widest - 1))
+            ->mark = MARK_NOTICE;
+}
+
+static void add_credits(struct draft *draft)
+{
+    const struct view *view = draft->view;
+    g_auto(auto_strings) seen = {0};
+    for (size_t i = 0; i < view->count; i++) {
+        const char *credit = meta_get(view->runs[i].result, "credit");
+        if (!*credit || strings_contain(&seen, credit))
+            continue;
+        strings_add(&seen, credit);
+        g_autofree char *numbers = NULL;
+        for (size_t other = i; view->count > 1 && other < view->count; other++)
+            if (g_str_equal(meta_get(view->runs[other].result, "credit"), credit))
+                text_append(&numbers, "%s#%zu", numbers ? ", " : " of ", other + 1);
+        document_note(&draft->doc, "Source%s: %s", numbers ?: "", credit);
+    }
+}
+
+void about_introduce(struct draft *draft)
+{
+    const struct view *view = draft->view;
+    if (view->count > 1) {
+        document_title(&draft->doc, "Cost of Linux calls in %zu results", view->count);
+    } else {
+        document_title(&draft->doc, "Cost of Linux calls%s",
+                       names_around(": ", view->runs->result->name, ""));
+        describe_machine(draft, view->runs);
+    }
+    if (view->options->relative)
+        document_paragraph(&draft->doc, "All figures are ratios: one unit is the cost of %s.",
+                           view->unit_meaning);
+}
+
+void about_add_circumstances(struct draft *draft)
+{
+    if (draft->view->count > 1)
+        list_results(draft);
+    add_credits(draft);
+    add_warnings(draft);
+    warn_of_clock_speed(draft);
+}
+
+static void add_quality_line(struct table *table, const struct run *run)
+{
+    const struct result *result = run->result;
+    double quiet = 0, batches = 0;
+    for (size_t i = 0; i < result->row_count; i++) {
+        if (row_is_timed(&result->rows[i])) {
+            quiet += result->rows[i].figures.quiet_share / (double)run->timed;
+            batches += result->rows[i].figures.batches;
+        }
+    }
+    table_cell(table, "%s", names_or(run->result->name, "this run"));
+    table_cell(table, "%s", quality_words(run));
+    table_cell(table, "%zu of %zu", run->timed, result->row_count);
+    table_number(table, run->timed ? round(100 * quiet) : NAN);
+    table_number(table, batches);
+    table_number(table, meta_number(result, "duration_s"));
+    table_cell(table, "%s", meta_get(result, "date"));
+}
+
+void about_add_quality(struct draft *draft)
+{
+    document_heading(&draft->doc, "Quality");
+    struct table *table = document_table(&draft->doc);
+    table_column(table, ALIGN_LEFT, "result");
+    table_column(table, ALIGN_LEFT, "quality");
+    table_column(table, ALIGN_NUMBER, "rows timed");
+    table_column(table, ALIGN_NUMBER, "undisturbed %%");
+    table_column(table, ALIGN_NUMBER, "batches");
+    table_column(table, ALIGN_NUMBER, "seconds");
+    table_column(table, ALIGN_LEFT, "date");
+    for (size_t i = 0; i < draft->view->count; i++)
+        add_quality_line(table, &draft->view->runs[i]);
+    draft_end_table(draft, table);
+}
+
+static const struct {
+    const char *method, *text;
+} methods[] = {
+    {"adaptive",
+     "Many fresh, pinned processes time short batches of each call in shuffled order. Witness "
+     "loops on both sides of a batch show whether the core was undisturbed, and how long a cycle "
+     "was. The typical cost comes from undisturbed batches. Its 95% interval holds for this boot, "
+     "and in ns for this clock speed. Kernel entry is observed apart from the timing. Nothing is "
+     "subtracted for the loop."},
+    {"fixed", "The fixed method times a few long repeats of each call after a warm-up, in rotated "
+              "order, and keeps the fastest."},
+    {"imported", "Imported figures are as the other tool printed them. Its method differs, so a "
+                 "small difference from a measured result means nothing."},
+};
+
+/* The distinct values of a meta key, but for the empty one. */
+static struct strings values_of(const struct view *view, const char *key)
+{
+    struct strings values = {0};
+    EACH_RUN (run, view)
+        if (*meta_get(run->result, key))
+            strings_add_once(&values, meta_get(run->result, key));
+    return values;
+}
+
+void about_add_method(struct draft *draft)
+{
+    g_auto(auto_strings) used = values_of(draft->view, "method"),
+                         commands = values_of(draft->view, "command");
+    document_heading(&draft->doc, "Method and data");
+    for (size_t i = 0; i < G_N_ELEMENTS(methods); i++)
+        if (strings_contain(&used, methods[i].method))
+            document_paragraph(&draft->doc, "%s", methods[i].text);
+    document_paragraph(&draft->doc,
+                       "These are warm calls in a tight loop. In a real program a call also "
+                       "pays for cold caches and predictors.");
+
+    if (commands.count)
+        document_paragraph(&draft->doc, "To repeat the measurement:");
+    for (size_t i = 0; i < commands.count; i++)
+        document_code(&draft->doc, "%s", commands.items[i]);
+}

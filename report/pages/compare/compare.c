@@ -1,0 +1,176 @@
+#include "report/pages/compare/compare.h"
+
+#include "report/pages/compare/data.h"
+#include "report/pages/compare/findings.h"
+#include "report/pages/compare/junit.h"
+#include "report/pages/compare/notes.h"
+#include "report/pages/compare/plots.h"
+#include "report/pages/compare/tables.h"
+#include "report/pages/fleet/hosts.h"
+#include "report/render/folder.h"
+#include "report/render/markdown.h"
+#include "report/render/text.h"
+#include "results/meta.h"
+#include "util/memory.h"
+
+/* How much of a fleet's host lists and machine changes fits a screen, and a page. */
+enum { HOSTS_ON_SCREEN = 70, CHANGES_ON_SCREEN = 10, HOSTS_ON_PAGE = 400, CHANGES_ON_PAGE = 200 };
+
+static struct document titled(const struct compare_view *view)
+{
+    struct document doc = {0};
+    document_title(&doc, "%s (BASE) → %s (NEW)", view->names[BASE], view->names[NEW]);
+    return doc;
+}
+
+static void add_verdict(struct document *doc, const struct comparison *comparison)
+{
+    size_t hosts[VERDICT_COUNT] = {0};
+    for (size_t i = 0; i < comparison->pair_count; i++)
+        hosts[comparison->pairs[i].verdict]++;
+    document_paragraph(doc, "Verdict: %s (exit status %d). %s: %s.",
+                       verdict_name(comparison->verdict), pair_exit_status(comparison->verdict),
+                       comparison->fleet ? "Hosts" : "Rows",
+                       words_counts(comparison->fleet ? hosts : comparison->pairs->counts))
+        ->mark = words_mark(comparison->verdict);
+}
+
+static void add_findings(struct document *doc, const struct compare_view *view,
+                         size_t longest_host_list)
+{
+    document_heading(doc, "Findings");
+    if (view->comparison->fleet)
+        hosts_add_findings(doc, view, longest_host_list);
+    else
+        findings_add_of_pair(doc, view, view->comparison->pairs);
+}
+
+static void add_changes(struct document *doc, const struct comparison *comparison, size_t most)
+{
+    if (comparison->fleet)
+        hosts_add_changes(doc, comparison, most);
+    else
+        tables_add_changes(doc, comparison->pairs);
+}
+
+/* A terminal shows the end, so the findings come last. */
+static void print_text(FILE *out, const struct compare_view *view)
+{
+    struct document doc = titled(view);
+    if (!view->comparison->fleet)
+        tables_add_rows(&doc, view, view->comparison->pairs);
+    notes_add(&doc, view);
+    add_changes(&doc, view->comparison, CHANGES_ON_SCREEN);
+    add_findings(&doc, view, HOSTS_ON_SCREEN);
+    add_verdict(&doc, view->comparison);
+    render_text(out, &doc);
+    document_free(&doc);
+}
+
+static void print_post(FILE *out, const struct compare_view *view, bool mail)
+{
+    struct document doc = titled(view);
+    add_verdict(&doc, view->comparison);
+    add_findings(&doc, view, HOSTS_ON_SCREEN);
+    add_changes(&doc, view->comparison, CHANGES_ON_SCREEN);
+    if (!view->comparison->fleet && mail) {
+        tables_add_narrow(&doc, view, view->comparison->pairs);
+    } else if (!view->comparison->fleet) {
+        document_heading(&doc, "Rows");
+        tables_add_rows(&doc, view, view->comparison->pairs);
+    }
+    notes_add(&doc, view);
+    (mail ? render_mail : render_markdown)(out, &doc);
+    document_free(&doc);
+}
+
+static void print_markdown(FILE *out, const struct compare_view *view)
+{
+    print_post(out, view, false);
+}
+
+static void print_mail(FILE *out, const struct compare_view *view)
+{
+    print_post(out, view, true);
+}
+
+#define FORMATS(each)                                                                              \
+    each("text", print_text) each("markdown", print_markdown) each("mail", print_mail)             \
+        each("csv", compare_print_csv) each("json", compare_print_json) each("junit", junit_print)
+#define NAME(name, print) name,
+#define PRINTER(name, print) print,
+
+const char *const compare_format_names[] = {FORMATS(NAME) NULL};
+
+void compare_print(FILE *out, const struct compare_view *view, int format)
+{
+    static void (*const printers[])(FILE *, const struct compare_view *) = {FORMATS(PRINTER)};
+    printers[format](out, view);
+}
+
+static void add_method(struct document *doc, const struct compare_view *view)
+{
+    notes_add(doc, view);
+    document_paragraph(
+        doc, "A row is one call by one path. Its margin is the threshold's share of its cost "
+             "in BASE, or the floor if that is more. It is slower when the interval of its "
+             "change lies wholly above the margin, for the typical cost or for the mean, which "
+             "keeps rare stalls; faster when wholly below; the same when wholly inside; and "
+             "otherwise inconclusive. A call that began to enter the kernel, or that stopped "
+             "working, fails whatever its timing says.");
+    document_heading(doc, "To repeat it");
+    const char *shown = "";
+    for (int side = 0; side < SIDES; side++) {
+        const struct result *run = pair_result(view->comparison->pairs, side);
+        if (run && *meta_get(run, "command") && !meta_is(run, "command", shown))
+            document_code(doc, "%s", shown = meta_get(run, "command"));
+    }
+    document_code(doc, "%s", view->command);
+}
+
+static void attach_csv(struct document *doc, const struct compare_view *view)
+{
+    const bool fleet = view->comparison->fleet;
+    g_autofree char *csv = NULL;
+    FILE *out = memory_require(open_memstream(&csv, &(size_t){0}));
+    (fleet ? compare_print_hosts_csv : compare_print_csv)(out, view);
+    document_attach_csv(doc, fleet ? "hosts.csv" : "comparison.csv",
+                        memory_require(fclose(out) == 0 ? csv : NULL));
+}
+
+static void add_fleet(struct document *doc, const struct compare_view *view)
+{
+    g_auto(auto_host_groups) groups = groups_of(view->comparison);
+    document_heading(doc, "Hosts");
+    plots_add_of_fleet(doc, &groups);
+    hosts_add_table(doc, view, &groups);
+}
+
+static void add_pair(struct document *doc, const struct compare_view *view, const struct pair *pair)
+{
+    document_heading(doc, "Rows");
+    plots_add_of_pair(doc, pair);
+    tables_add_rows(doc, view, pair);
+    document_heading(doc, "Machines");
+    tables_add_machines(doc, view, pair);
+    document_heading(doc, "Quality of the runs");
+    tables_add_quality(doc, pair);
+}
+
+bool compare_write_page(const struct compare_view *view, const char *folder)
+{
+    const struct comparison *comparison = view->comparison;
+    struct document doc = titled(view);
+    add_verdict(&doc, comparison);
+    add_findings(&doc, view, HOSTS_ON_PAGE);
+    add_changes(&doc, comparison, CHANGES_ON_PAGE);
+    if (comparison->fleet)
+        add_fleet(&doc, view);
+    else
+        add_pair(&doc, view, comparison->pairs);
+    add_method(&doc, view);
+    attach_csv(&doc, view);
+    const bool written = render_folder(&doc, folder);
+    document_free(&doc);
+    return written;
+}

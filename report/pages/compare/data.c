@@ -1,0 +1,211 @@
+#include "report/pages/compare/data.h"
+
+#include "report/document.h"
+#include "report/names.h"
+#include "report/pages/compare/findings.h"
+#include "report/pages/fleet/groups.h"
+#include "report/render/record.h"
+#include "results/columns.h"
+#include "results/meta.h"
+
+enum { JSON_FORMAT = 1 };
+
+/* Without its `row`, `compared` stands for an objection to the host, and its other fields are
+ * empty. */
+static void put_row(struct record record, const struct compare_view *view, const struct pair *pair,
+                    const struct compared *compared, const char *note)
+{
+    const bool absolute = compared->row && !view->relative;
+    const struct side_row *base = &compared->side[BASE], *new = &compared->side[NEW];
+    for (const struct column *column = key_columns.items; column < key_columns.items + AXIS_COUNT;
+         column++) {
+        if (compared->row)
+            record_cell(&record, column->name, column, compared->row);
+        else
+            record_text(&record, column->name, "");
+    }
+    record_text(&record, "unit",
+                base->ok || new->ok ? names_unit(pair_row_unit(pair, compared)) : "");
+    record_figure(&record, "base", absolute ? pair_row_cost(pair, compared, BASE, TYPICAL) : NAN);
+    record_figure(&record, "new", absolute ? pair_row_cost(pair, compared, NEW, TYPICAL) : NAN);
+    record_estimate(&record, "change",
+                    absolute ? compared_change(compared, TYPICAL) : estimate_bare(NAN));
+    record_estimate(&record, "change_pct", compared_percent(compared, TYPICAL));
+    record_text(&record, "verdict", verdict_name(compared->verdict));
+    record_figure(&record, "margin",
+                  absolute && compared->timed ? compared->difference.of[TYPICAL].margin : NAN);
+    record_figure(&record, "base_mean", absolute ? pair_row_cost(pair, compared, BASE, MEAN) : NAN);
+    record_figure(&record, "new_mean", absolute ? pair_row_cost(pair, compared, NEW, MEAN) : NAN);
+    record_estimate(&record, "mean_change_pct", compared_percent(compared, MEAN));
+    record_figure(&record, "base_ns", absolute ? side_cost(base, UNIT_NS, TYPICAL) : NAN);
+    record_figure(&record, "new_ns", absolute ? side_cost(new, UNIT_NS, TYPICAL) : NAN);
+    record_text(&record, "base_entry", base->ok ? entry_names[side_entry(base)] : "");
+    record_text(&record, "new_entry", new->ok ? entry_names[side_entry(new)] : "");
+    record_text(&record, "note", note);
+    record_text(&record, "host", pair->host);
+    record_end(&record);
+}
+
+/* The objections, then the rows: as lines of `out`, or as the items of `array`. */
+static void put_rows(FILE *out, json_t *array, const struct compare_view *view,
+                     const struct pair *pair)
+{
+    const struct record line = {.csv.file = out};
+    for (size_t i = 0; i < pair->objection_count; i++) {
+        const struct objection *objection = &pair->objections[i];
+        put_row(array ? record_append_object(array) : line, view, pair,
+                &(struct compared){.verdict = objection->verdict}, words_objection(objection));
+    }
+    const bool changed_only = array && view->comparison->fleet;
+    for (size_t i = 0; i < pair->row_count; i++) {
+        const struct compared *row = &pair->rows[pair->order[i]];
+        if (!changed_only || row->verdict < VERDICT_SAME)
+            put_row(array ? record_append_object(array) : line, view, pair, row, words_note(row));
+    }
+}
+
+void compare_print_csv(FILE *out, const struct compare_view *view)
+{
+    const struct comparison *comparison = view->comparison;
+    put_row((struct record){.csv.file = out, .is_header = true}, view, comparison->pairs,
+            &(struct compared){0}, "");
+    for (size_t i = 0; i < comparison->pair_count; i++)
+        put_rows(out, NULL, view, &comparison->pairs[i]);
+}
+
+static void put_host(struct record *record, const struct pair *pair, const char *cause)
+{
+    record_text(record, "host", pair->host);
+    record_text(record, "verdict", verdict_name(pair->verdict));
+    record_text(record, "cause", cause);
+    record_text(record, "detail", words_details(pair));
+    record_text(record, "cpu_model", pair_cpu_model(pair));
+    record_figure(record, "kernel_change_pct", pair_median_percent(pair, true));
+    record_figure(record, "user_change_pct", pair_median_percent(pair, false));
+    record_end(record);
+}
+
+void compare_print_hosts_csv(FILE *out, const struct compare_view *view)
+{
+    g_auto(auto_host_groups) groups = groups_of(view->comparison);
+    struct record record = {.csv.file = out, .is_header = true};
+    put_host(&record, view->comparison->pairs, "");
+    for (const struct host_group *group = groups.items; group < groups.items + groups.count;
+         group++)
+        for (size_t i = 0; i < group->count; i++)
+            put_host(&record, group->pairs[i], group->cause);
+}
+
+static void put_side(struct record *parent, const char *name, const struct compare_view *view,
+                     const struct pair *pair, int side)
+{
+    const struct result *result = pair_result(pair, side);
+    if (!result)
+        return record_text(parent, name, NULL);
+    struct record record = record_add_object(parent, name);
+    record_text(&record, "label", meta_get(result, "label"));
+    record_text(&record, "method", meta_get(result, "method"));
+    record_figure(&record, "runs", (double)pair->side[side].runs.count);
+    record_figure(&record, "boots", (double)pair->side[side].boots.count);
+    record_figure(&record, "clock_ghz", view->relative ? NAN : pair_ghz(pair, side));
+}
+
+static void put_changes(json_t *array, const struct setting_changes *changes)
+{
+    for (size_t i = 0; i < changes->count; i++) {
+        struct record record = record_append_object(array);
+        record_text(&record, "key", changes->items[i].key);
+        record_text(&record, "base", changes->items[i].base);
+        record_text(&record, "new", changes->items[i].new);
+    }
+}
+
+static void put_shift(struct record *parent, const struct compare_view *view,
+                      const struct shift *shift)
+{
+    if (!shift->rows)
+        return record_text(parent, "entry_shift", NULL);
+    struct record record = record_add_object(parent, "entry_shift");
+    record_figure(&record, "rows", (double)shift->rows);
+    record_text(&record, "unit", names_unit(shift->unit));
+    record_figure(&record, "change", view->relative ? NAN : shift->change);
+    record_figure(&record, "change_ns", view->relative ? NAN : shift->change_ns);
+    record_figure(&record, "change_pct", 100 * shift->share);
+}
+
+static void put_findings(json_t *array, const struct compare_view *view, const struct pair *pair)
+{
+    struct document doc = {0};
+    findings_add_of_pair(&doc, view, pair);
+    for (size_t i = 0; i < doc.block_count; i++)
+        record_append_text(array, doc.blocks[i].text);
+    document_free(&doc);
+}
+
+static void put_pair(struct record *record, const struct compare_view *view,
+                     const struct pair *pair)
+{
+    record_figure(record, "threshold_pct", pair->threshold_pct);
+    put_side(record, "base", view, pair, BASE);
+    put_side(record, "new", view, pair, NEW);
+    record_figure(record, "clock_change_pct", 100 * pair_clock_change(pair));
+    put_changes(record_add_array(record, "differences"), &pair->changes);
+    put_shift(record, view, &pair->shift);
+    put_findings(record_add_array(record, "findings"), view, pair);
+    struct record counts = record_add_object(record, "counts");
+    for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        if (pair->counts[verdict])
+            record_figure(&counts, verdict_name(verdict), (double)pair->counts[verdict]);
+    put_rows(NULL, record_add_array(record, "rows"), view, pair);
+}
+
+static void put_group(struct record record, const struct host_group *group)
+{
+    record_text(&record, "verdict", verdict_name(group->verdict));
+    record_text(&record, "cause", group->cause);
+    record_text(&record, "cpu_model", group->cpu_model);
+    record_text(&record, "ranges", groups_name_hosts(group, SIZE_MAX));
+    json_t *hosts = record_add_array(&record, "hosts");
+    for (size_t i = 0; i < group->count; i++)
+        record_append_text(hosts, group->pairs[i]->host);
+}
+
+/* Prints a host at a time: ten thousand would not fit in memory as JSON values. */
+static void print_fleet(FILE *out, struct record *root, const struct compare_view *view)
+{
+    g_auto(auto_host_groups) groups = groups_of(view->comparison);
+    json_t *array = record_add_array(root, "groups");
+    for (size_t i = 0; i < groups.count; i++)
+        put_group(record_append_object(array), &groups.items[i]);
+    fputc('{', out);
+    record_print(out, root, JSON_EMBED | JSON_COMPACT);
+    const char *separator = ",\"hosts\":[\n";
+    for (const struct host_group *group = groups.items; group < groups.items + groups.count;
+         group++) {
+        for (size_t i = 0; i < group->count; i++, separator = ",\n") {
+            struct record host = record_object();
+            put_host(&host, group->pairs[i], group->cause);
+            put_pair(&host, view, group->pairs[i]);
+            fputs(separator, out);
+            record_print(out, &host, JSON_COMPACT);
+        }
+    }
+    fputs("\n]}\n", out);
+}
+
+void compare_print_json(FILE *out, const struct compare_view *view)
+{
+    const struct comparison *comparison = view->comparison;
+    struct record root = record_object();
+    record_figure(&root, "format", JSON_FORMAT);
+    record_text(&root, "verdict", verdict_name(comparison->verdict));
+    record_figure(&root, "exit_status", pair_exit_status(comparison->verdict));
+    record_flag(&root, "fleet", comparison->fleet);
+    record_figure(&root, "floor_ns", comparison->options.floor_ns);
+    record_figure(&root, "rows_judged", (double)comparison->rows_judged);
+    if (comparison->fleet)
+        return print_fleet(out, &root, view);
+    put_pair(&root, view, comparison->pairs);
+    record_print(out, &root, JSON_INDENT(2));
+    fputc('\n', out);
+}

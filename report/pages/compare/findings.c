@@ -1,0 +1,189 @@
+#include "report/pages/compare/findings.h"
+
+#include "report/document.h"
+#include "report/names.h"
+#include "util/text.h"
+
+enum { ROWS_NAMED = 3, ROWS_WITH_FIGURES = 5, REASONS_GIVEN = 4 };
+
+/* Lists of rows are GPtrArrays of const struct compared. */
+static const struct compared *row_at(const GPtrArray *rows, size_t index)
+{
+    return rows->pdata[index];
+}
+
+static int largest_first(const void *left, const void *right)
+{
+    const double a =
+        fmax(fabs(compared_decisive_percent(*(const struct compared *const *)left).value), 0);
+    const double b =
+        fmax(fabs(compared_decisive_percent(*(const struct compared *const *)right).value), 0);
+    return (a < b) - (a > b);
+}
+
+/* The rows with a verdict that the entry shift does not explain. */
+static GPtrArray *select_rows(const struct pair *pair, enum verdict verdict)
+{
+    GPtrArray *rows = g_ptr_array_new();
+    for (size_t i = 0; i < pair->row_count; i++)
+        if (pair->rows[i].verdict == verdict &&
+            (!pair->rows[i].shares_shift || verdict == VERDICT_ACCEPTED))
+            g_ptr_array_add(rows, &pair->rows[i]);
+    g_ptr_array_sort(rows, largest_first);
+    return rows;
+}
+
+/* Takes the rows that are like the first out of `rest`. */
+static GPtrArray *take_alike(GPtrArray *rest,
+                             bool (*alike)(const struct compared *, const struct compared *))
+{
+    GPtrArray *taken = g_ptr_array_new();
+    const struct compared *first = row_at(rest, 0);
+    guint kept = 0;
+    for (guint i = 0; i < rest->len; i++) {
+        if (alike(first, row_at(rest, i)))
+            g_ptr_array_add(taken, rest->pdata[i]);
+        else
+            rest->pdata[kept++] = rest->pdata[i];
+    }
+    g_ptr_array_set_size(rest, (gint)kept);
+    return taken;
+}
+
+static void say(struct document *doc, const GPtrArray *rows, const char *lead, const char *tail)
+{
+    g_auto(auto_strings) names = {0};
+    for (size_t i = 0; i < rows->len; i++)
+        strings_add(&names, names_row(&row_at(rows, i)->row->key));
+    document_item(doc, "%s: %s%s.", lead, names_list(&names, ROWS_NAMED),
+                  names_around("; ", tail, ""))
+        ->mark = words_mark(row_at(rows, 0)->verdict);
+}
+
+static bool same_note(const struct compared *a, const struct compared *b)
+{
+    return g_str_equal(words_note(a), words_note(b));
+}
+
+static void say_by_note(struct document *doc, GPtrArray *rest, const char *lead)
+{
+    for (size_t said = 0; rest->len && said < REASONS_GIVEN; said++) {
+        g_autoptr(GPtrArray) alike = take_alike(rest, same_note);
+        say(doc, alike, lead, words_note(row_at(alike, 0)));
+    }
+    if (rest->len)
+        say(doc, rest, lead, "for other reasons");
+}
+
+static bool same_doubt(const struct compared *a, const struct compared *b)
+{
+    return a->difference.doubt == b->difference.doubt;
+}
+
+static void say_inconclusive(struct document *doc, GPtrArray *rest)
+{
+    while (rest->len) {
+        g_autoptr(GPtrArray) alike = take_alike(rest, same_doubt);
+        struct remedy all = {0};
+        for (size_t i = 0; i < alike->len; i++) {
+            const struct remedy own = difference_remedy(&row_at(alike, i)->difference);
+            all = (struct remedy){fmax(all.effort, own.effort), fmax(all.threshold, own.threshold)};
+        }
+        say(doc, alike, "Inconclusive", words_remedy(row_at(alike, 0)->difference.doubt, all));
+    }
+}
+
+static void say_costs(struct document *doc, const struct compare_view *view, GPtrArray *rows,
+                      const char *lead)
+{
+    const guint singly = rows->len > ROWS_WITH_FIGURES ? ROWS_NAMED : rows->len;
+    for (guint i = 0; i < singly; i++) {
+        const struct compared *row = row_at(rows, i);
+        document_item(doc, "%s: %s%s%s.", lead, names_row(&row->row->key),
+                      names_around(", ", words_figures(view, row), ""),
+                      names_around("; ", words_own_note(row), ""))
+            ->mark = words_mark(row->verdict);
+    }
+    if (singly < rows->len)
+        say(doc, g_ptr_array_remove_range(rows, 0, singly), text_of("%s too", lead), "");
+}
+
+static void say_fallback(struct document *doc, const struct compare_view *view,
+                         const struct pair *pair, const GPtrArray *rows)
+{
+    g_autofree char *tail = g_strdup(
+        names_around(rows->len > 1 ? "at worst " : "", words_figures(view, row_at(rows, 0)), ""));
+    for (size_t i = 0; i < pair->changes.count; i++) {
+        const struct setting_change *item = &pair->changes.items[i];
+        if (item->aspect == ASPECT_CLOCKSOURCE && !g_str_equal(item->key, "clocksource.available"))
+            text_add(&tail, "; ", "%s %s → %s", item->name, item->base, item->new);
+    }
+    const struct side_row *new = &row_at(rows, 0)->side[NEW];
+    if (new->user)
+        text_add(&tail, "; ", "in %u of %u runs", new->kernel, new->ok);
+    say(doc, rows, "Fallback from user space to the kernel", tail);
+}
+
+static void say_shift(struct document *doc, const struct compare_view *view,
+                      const struct pair *pair, enum verdict verdict)
+{
+    const struct shift *shift = &pair->shift;
+    const enum verdict gravest = shift->change < 0              ? VERDICT_FASTER
+                                 : pair->counts[VERDICT_SLOWER] ? VERDICT_SLOWER
+                                                                : VERDICT_ACCEPTED;
+    if (shift->rows && verdict == gravest)
+        document_item(doc,
+                      "Kernel entry costs %s: %zu of the %zu calls that enter the kernel changed "
+                      "alike, by %s.",
+                      shift->change < 0 ? "less" : "more", shift->rows, shift->kernel_rows,
+                      words_shift(view, shift))
+            ->mark = words_mark(verdict);
+}
+
+static void say_verdict(struct document *doc, const struct compare_view *view,
+                        const struct pair *pair, GPtrArray *rows)
+{
+    switch (row_at(rows, 0)->verdict) {
+    case VERDICT_FALLBACK:
+        return say_fallback(doc, view, pair, rows);
+    case VERDICT_LOST:
+        return say_by_note(doc, rows, "Lost");
+    case VERDICT_SLOWER:
+        return say_costs(doc, view, rows, "Slower");
+    case VERDICT_MISSING:
+        return say(doc, rows, "Missing from NEW",
+                   pair->imported ? "beside an import, this is no failure"
+                                  : "measure both sides with the same options");
+    case VERDICT_INCONCLUSIVE:
+        return say_inconclusive(doc, rows);
+    case VERDICT_ACCEPTED:
+        return say_by_note(doc, rows, "Accepted");
+    case VERDICT_FASTER:
+        return say_costs(doc, view, rows, "Faster");
+    case VERDICT_NEW:
+        return say(doc, rows, "New", "");
+    case VERDICT_SAME:
+        document_item(doc, "Same: %s, within %g%% or %g ns, whichever is more.",
+                      names_count(rows->len, "row"), pair->threshold_pct,
+                      view->comparison->options.floor_ns);
+        return;
+    default:
+        return;
+    }
+}
+
+void findings_add_of_pair(struct document *doc, const struct compare_view *view,
+                          const struct pair *pair)
+{
+    for (size_t i = 0; i < pair->objection_count; i++)
+        document_item(doc, "Cannot pass: %s.", words_objection(&pair->objections[i]))->mark =
+            words_mark(pair->objections[i].verdict);
+    for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+        say_shift(doc, view, pair, verdict);
+        g_autoptr(GPtrArray) rows = select_rows(pair, verdict);
+        if (rows->len)
+            say_verdict(doc, view, pair, rows);
+    }
+    if (pair->verdict == VERDICT_SKIPPED)
+        document_item(doc, "No call was lost, and none fell back to the kernel.");
+}

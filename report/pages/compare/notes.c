@@ -1,0 +1,192 @@
+#include "report/pages/compare/notes.h"
+
+#include "report/document.h"
+#include "report/names.h"
+#include "results/meta.h"
+#include "util/text.h"
+
+/* A smaller change of clock speed is not worth a line. */
+static const double least_clock_change = 0.01;
+
+struct tally {
+    size_t in_unit[UNIT_COUNT];
+    size_t without_interval, noisy, emulated;
+    size_t with_peers, lone_boots; /* hosts */
+    bool *line_used;               /* for each accepted cost */
+};
+
+static void tally_pair(struct tally *tally, const struct pair *pair,
+                       const struct accepted_costs *accepted)
+{
+    const bool lone = pair->side[BASE].boots.count == 1 && pair->side[NEW].boots.count == 1;
+    tally->with_peers += pair->has_peers;
+    tally->lone_boots += lone && !pair->has_peers;
+    for (size_t i = 0; i < pair->row_count; i++) {
+        const struct compared *row = &pair->rows[i];
+        tally->emulated += row->side[BASE].pooled.quality == QUALITY_EMULATED ||
+                           row->side[NEW].pooled.quality == QUALITY_EMULATED;
+        if (!row->timed)
+            continue;
+        tally->in_unit[row->difference.unit]++;
+        tally->noisy += row->difference.disturbance == DOUBT_NOISY;
+        tally->without_interval += isnan(row->difference.of[TYPICAL].by.error);
+        if (row->accepted)
+            tally->line_used[row->accepted - accepted->items] = true;
+    }
+}
+
+static const char *why_ns(const struct comparison *comparison, const struct tally *tally)
+{
+    const struct pair *pair = comparison->pairs;
+    if (!comparison->fleet) {
+        if (!tally->noisy && (isnan(pair_ghz(pair, BASE)) || isnan(pair_ghz(pair, NEW))))
+            return "a side has no cycles";
+        if (!setting_same_cpu(pair_result(pair, BASE), pair_result(pair, NEW)))
+            return "the CPUs differ";
+    }
+    if (tally->noisy == tally->in_unit[UNIT_NS])
+        return "a run was noisy";
+    return "their cycles are unsound or unlike, or a device outside the core sets the cost";
+}
+
+static void note_unit(struct document *doc, const struct comparison *comparison,
+                      const struct tally *tally)
+{
+    const size_t in_ns = tally->in_unit[UNIT_NS], in_cycles = tally->in_unit[UNIT_CYCLES];
+    if (in_cycles && in_ns)
+        document_item(doc, "Judged in cycles, but %s in ns, because %s.", names_count(in_ns, "row"),
+                      why_ns(comparison, tally));
+    else if (in_cycles)
+        document_item(doc, "Judged in cycles.");
+    else if (in_ns)
+        document_item(doc, "Judged in ns, because %s.", why_ns(comparison, tally));
+}
+
+static void note_intervals(struct document *doc, const struct comparison *comparison,
+                           const struct tally *tally)
+{
+    const size_t bare = tally->without_interval, all = comparison->rows_judged;
+    const struct pair *pair = comparison->pairs;
+    if (bare < all)
+        document_item(doc,
+                      "Intervals (±) hold at 95%% for %s %s together, or for each alone "
+                      "where it is same.",
+                      all == 1 ? "the" : "all", names_count(all, "timed row"));
+    if (bare)
+        document_item(
+            doc,
+            "%s rows have no interval: %zu %s judged by the threshold (%g%%) and the floor (%g ns) "
+            "alone, so noise can pass for a change.",
+            pair->imported ? "Imported" : "Fixed-method", bare, bare == 1 ? "is" : "are",
+            pair->threshold_pct, comparison->options.floor_ns)
+            ->mark = MARK_NOTICE;
+    if (tally->emulated)
+        document_item(doc,
+                      "Times under emulation mean nothing: only entry and availability are judged.")
+            ->mark = MARK_NOTICE;
+}
+
+static void note_clock(struct document *doc, const struct compare_view *view,
+                       const struct pair *pair)
+{
+    const double base = pair_ghz(pair, BASE), new = pair_ghz(pair, NEW);
+    if (!(fabs(new / base - 1) >= least_clock_change))
+        return;
+    const char *speeds = view->relative ? "" : text_of(", from %.2f to %.2f GHz", base, new);
+    document_item(doc, "The clock speed changed by %+.1f%%%s; %s.", 100 * (new / base - 1), speeds,
+                  pair->unit == UNIT_CYCLES ? "verdicts in cycles leave that out"
+                                            : "times in ns include that");
+}
+
+static const char *describe_boots(const struct side *side)
+{
+    const char *boots = names_count(side->boots.count, "boot");
+    return side->runs.count > side->boots.count ? text_of("%s (%zu runs)", boots, side->runs.count)
+                                                : boots;
+}
+
+static void note_boots(struct document *doc, const struct pair *pair)
+{
+    const bool lone_base = pair->side[BASE].boots.count == 1,
+               lone_new = pair->side[NEW].boots.count == 1;
+    const char *base = describe_boots(&pair->side[BASE]), *new = describe_boots(&pair->side[NEW]);
+    const char *meaning = lone_base && lone_new ? "boot-to-boot variation is unmeasured"
+                          : lone_base || lone_new
+                              ? "the lone boot is taken to vary as the others do"
+                              : "the boot is the unit of the intervals";
+    const bool one_boot =
+        lone_base && lone_new && setting_same_boot(pair_result(pair, BASE), pair_result(pair, NEW));
+    document_item(doc, "BASE has %s and NEW has %s%s: %s.", base, new,
+                  one_boot ? ", the same one" : "", meaning);
+}
+
+static void note_credits(struct document *doc, const struct pair *pair)
+{
+    const char *base = meta_get(pair_result(pair, BASE), "credit");
+    const char *new = meta_get(pair_result(pair, NEW), "credit");
+    if (*base)
+        document_item(doc, "Source of %s: %s", g_str_equal(base, new) ? "both" : "BASE", base);
+    if (*new && !g_str_equal(base, new))
+        document_item(doc, "Source of NEW: %s", new);
+}
+
+static void note_fleet(struct document *doc, const struct comparison *comparison,
+                       const struct tally *tally)
+{
+    size_t changed = 0;
+    double lowest = INFINITY, highest = -INFINITY, threshold = 0;
+    for (size_t i = 0; i < comparison->pair_count; i++) {
+        const struct pair *pair = &comparison->pairs[i];
+        const double change = pair_clock_change(pair);
+        threshold = fmax(threshold, pair->threshold_pct);
+        if (fabs(change) >= least_clock_change) {
+            changed++;
+            lowest = fmin(lowest, change);
+            highest = fmax(highest, change);
+        }
+    }
+    document_item(doc, "The margin is %g%% or %g ns, whichever is more.", threshold,
+                  comparison->options.floor_ns);
+    if (changed)
+        document_item(doc,
+                      "The clock speed changed on %s, by between %+.1f%% and %+.1f%%; verdicts in "
+                      "cycles leave that out.",
+                      names_count(changed, "host"), 100 * lowest, 100 * highest);
+    if (tally->with_peers)
+        document_item(doc,
+                      "For %zu hosts, others of their CPU model serve as repeats across boots.",
+                      tally->with_peers);
+    if (tally->lone_boots)
+        document_item(doc,
+                      "For %s with one boot a side and too few peers, boot-to-boot variation "
+                      "is unmeasured.",
+                      names_count(tally->lone_boots, "host"));
+}
+
+void notes_add(struct document *doc, const struct compare_view *view)
+{
+    const struct comparison *comparison = view->comparison;
+    const struct accepted_costs *accepted = &comparison->options.accepted;
+    struct tally tally = {.line_used = g_new0(bool, accepted->count)};
+    for (size_t i = 0; i < comparison->pair_count; i++)
+        tally_pair(&tally, &comparison->pairs[i], accepted);
+    document_heading(doc, "How it was judged");
+    note_unit(doc, comparison, &tally);
+    note_intervals(doc, comparison, &tally);
+    if (comparison->fleet) {
+        note_fleet(doc, comparison, &tally);
+    } else {
+        note_clock(doc, view, comparison->pairs);
+        note_boots(doc, comparison->pairs);
+        note_credits(doc, comparison->pairs);
+    }
+    g_autofree char *unused = NULL;
+    for (size_t i = 0; i < accepted->count; i++)
+        if (!tally.line_used[i])
+            text_add(&unused, ", ", "%zu", accepted->items[i].line);
+    if (unused)
+        document_item(doc, "These lines of the accepted costs apply to no row: %s.", unused)->mark =
+            MARK_NOTICE;
+
+    free(tally.line_used);
+}

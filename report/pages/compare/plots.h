@@ -1,0 +1,10 @@
+/* The plot of the changes: by call for one pair, by group of hosts for a fleet. */
+#ifndef REPORT_PAGES_COMPARE_PLOTS_H
+#define REPORT_PAGES_COMPARE_PLOTS_H
+
+#include "report/pages/fleet/groups.h"
+
+void plots_add_of_pair(struct document *doc, const struct pair *pair);
+void plots_add_of_fleet(struct document *doc, const struct host_groups *groups);
+
+#endif

@@ -1,0 +1,214 @@
+#include "report/pages/compare/tables.h"
+
+#include "report/names.h"
+#include "report/number.h"
+#include "results/meta.h"
+#include "results/stats/values.h"
+#include "util/text.h"
+
+static const char *or_dash(const char *text)
+{
+    return names_or(text, "-");
+}
+
+/* With the digits that two standard errors leave certain, and when `brief` with three at most. */
+static struct number cost_text(const struct pair *pair, const struct compared *row, int side,
+                               bool brief)
+{
+    const double cost = pair_row_cost(pair, row, side, TYPICAL);
+    const double reach = 2 * row->side[side].pooled.cost[pair_row_unit(pair, row)][TYPICAL].error;
+    const struct number full = number_value(estimate_within(cost, cost - reach, cost + reach));
+    const struct number plain = number_plain(cost);
+    return brief && strlen(plain.text) < strlen(full.text) ? plain : full;
+}
+
+struct row_layout {
+    bool relative;
+    bool mixed_units;
+    bool narrow; /* for mail: a heading above each table names the verdict and the unit */
+};
+
+static struct table *start_table(struct document *doc, const struct pair *pair,
+                                 struct row_layout layout)
+{
+    const char *unit =
+        layout.mixed_units || layout.narrow ? "" : text_of(" %s", names_unit(pair->unit));
+    struct table *table = document_table(doc);
+    table_column(table, ALIGN_LEFT, "case");
+    table_column(table, ALIGN_LEFT, "path");
+    table_column(table, ALIGN_LEFT, "variant");
+    table_column(table, ALIGN_LEFT, "verdict");
+    table_column(table, ALIGN_NUMBER, "change %%");
+    table_column(table, ALIGN_NUMBER, "NEW ÷ BASE");
+    table_column(table, ALIGN_NUMBER, "BASE%s", unit)->optional = true;
+    table_column(table, ALIGN_NUMBER, "NEW%s", unit)->optional = true;
+    table_column(table, ALIGN_LEFT, "unit");
+    table_column(table, ALIGN_NUMBER, "mean %%")->optional = true;
+    table_column(table, ALIGN_LEFT, "entry")->optional = true;
+    return table;
+}
+
+static void add_row(struct table *table, const struct pair *pair, const struct compared *row,
+                    struct row_layout layout)
+{
+
+    table_cell(table, "%s", row->row->key.on[AXIS_CASE]);
+    table_cell(table, "%s", row->row->key.on[AXIS_PATH]);
+    table_cell(table, "%s", names_variant(&row->row->key, AXIS_NONE));
+    table_cell(table, "%s", layout.narrow ? "" : verdict_name(row->verdict))->mark =
+        words_mark(row->verdict);
+    struct estimate percent = compared_percent(row, TYPICAL);
+    table_difference(table, words_rounded_percent(percent));
+    table_cell(table, "%s",
+               layout.relative ? or_dash(number_value(estimate_percent_as_ratio(percent)).text)
+                               : "");
+    for (int side = 0; side < SIDES; side++)
+        table_cell(table, "%s",
+                   layout.relative ? "" : or_dash(cost_text(pair, row, side, layout.narrow).text));
+    const bool shows_unit = layout.mixed_units && !layout.narrow && !layout.relative;
+    table_cell(table, "%s", shows_unit ? names_unit(pair_row_unit(pair, row)) : "");
+    table_difference(table, compared_percent(row, MEAN))->mark =
+        row->difference.by_mean ? words_mark(row->verdict) : MARK_NONE;
+    /* Without its mean, a row that the mean decided would seem to contradict its verdict. */
+    if (row->difference.by_mean)
+        table->columns[(table->cell_count - 1) % table->column_count].optional = false;
+    const enum entry before = side_entry(&row->side[BASE]), after = side_entry(&row->side[NEW]);
+    if (before != ENTRY_UNKNOWN && after != ENTRY_UNKNOWN && before != after)
+        table_cell(table, "%s → %s", entry_names[before], entry_names[after]);
+    else
+        table_cell(table, "%s", "");
+}
+
+static void finish_table(struct table *table)
+{
+    table_drop_empty_columns(table);
+    table->key_columns =
+        table->column_count > 2 && g_str_equal(table->columns[2].title, "variant") ? 3 : 2;
+}
+
+static bool is_measured(const struct compared *row)
+{
+    return row->side[BASE].ok || row->side[NEW].ok;
+}
+
+void tables_add_rows(struct document *doc, const struct compare_view *view, const struct pair *pair)
+{
+    struct row_layout layout = {.relative = view->relative};
+    for (size_t i = 0; i < pair->row_count; i++)
+        layout.mixed_units |= pair_row_unit(pair, &pair->rows[i]) != pair->unit;
+    struct table *table = start_table(doc, pair, layout);
+    for (size_t i = 0; i < pair->row_count; i++)
+        if (is_measured(&pair->rows[pair->order[i]]))
+            add_row(table, pair, &pair->rows[pair->order[i]], layout);
+    finish_table(table);
+}
+
+/* `order` lists `count` rows of one verdict. */
+static void add_narrow_table(struct document *doc, const struct compare_view *view,
+                             const struct pair *pair, const size_t *order, size_t count,
+                             enum unit unit)
+{
+    const struct row_layout layout = {.relative = view->relative, .narrow = true};
+    struct table *table = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const struct compared *row = &pair->rows[order[i]];
+        if (!is_measured(row) || pair_row_unit(pair, row) != unit)
+            continue;
+        if (!table) {
+            document_heading(doc, "Rows: %s, in %s", verdict_name(row->verdict), names_unit(unit));
+            table = start_table(doc, pair, layout);
+        }
+        add_row(table, pair, row, layout);
+    }
+    if (table)
+        finish_table(table);
+}
+
+void tables_add_narrow(struct document *doc, const struct compare_view *view,
+                       const struct pair *pair)
+{
+    for (size_t first = 0, count; first < pair->row_count; first += count) {
+        count = pair->counts[pair->rows[pair->order[first]].verdict];
+        add_narrow_table(doc, view, pair, pair->order + first, count, UNIT_CYCLES);
+        add_narrow_table(doc, view, pair, pair->order + first, count, UNIT_NS);
+    }
+}
+
+void tables_add_changes(struct document *doc, const struct pair *pair)
+{
+    document_heading(doc, "What changed on the machine");
+    if (!pair->changes.count)
+        document_paragraph(doc, pair->imported
+                                    ? "Unknown: an imported result records little of its machine."
+                                    : "Nothing that the results record.");
+    for (size_t i = 0; i < pair->changes.count; i++)
+        document_item(doc, "%s", words_setting(&pair->changes.items[i]));
+}
+
+static void add_setting(struct table *table, const struct pair *pair, const char *key)
+{
+    bool differs = false;
+    for (size_t i = 0; i < pair->changes.count; i++)
+        differs |= g_str_equal(pair->changes.items[i].key, key);
+    table_cell(table, "%s", setting_name(key));
+    for (int side = 0; side < SIDES; side++)
+        table_cell(table, "%s", or_dash(meta_get(pair_result(pair, side), key)))->mark =
+            differs ? MARK_NOTICE : MARK_NONE;
+    table_cell(table, "%s", differs ? "changed" : "")->mark = MARK_NOTICE;
+}
+
+void tables_add_machines(struct document *doc, const struct compare_view *view,
+                         const struct pair *pair)
+{
+    struct table *table = document_table(doc);
+    table_column(table, ALIGN_LEFT, "setting");
+    table_column(table, ALIGN_LEFT, "BASE: %s", view->names[BASE]);
+    table_column(table, ALIGN_LEFT, "NEW: %s", view->names[NEW]);
+    table_column(table, ALIGN_LEFT, "difference");
+    for (int side = 0; side < SIDES; side++) {
+        const struct result *result = pair_result(pair, side);
+        for (size_t i = 0; i < result->meta_count; i++) {
+            const struct meta_entry *entry = &result->meta[i];
+            const bool shown = side == NEW && *meta_get(pair_result(pair, BASE), entry->key);
+            if (*entry->value && setting_name(entry->key) && !shown)
+                add_setting(table, pair, entry->key);
+        }
+    }
+    table_drop_empty_columns(table);
+    if (!table_rows(table))
+        document_paragraph(doc, "Neither result records its machine.");
+}
+
+static void add_run(struct table *table, const char *side, const struct result *run)
+{
+    size_t measured = 0, noisy = 0;
+    g_auto(auto_values) quiet = {0};
+    EACH_ROW (row, run) {
+        measured += row->status == STATUS_OK;
+        noisy += row->quality == QUALITY_NOISY;
+        values_add(&quiet, 100 * row->figures.quiet_share);
+    }
+    table_cell(table, "%s", side);
+    table_cell(table, "%s", or_dash(meta_get(run, "date")));
+    table_cell(table, "%s%s", meta_get(run, "method"), result_is_emulated(run) ? ", emulated" : "");
+    table_cell(table, "%zu", measured);
+    table_cell(table, "%zu", noisy)->mark = noisy ? MARK_NOTICE : MARK_NONE;
+    table_number(table, round(values_median(&quiet)));
+    table_cell(table, "%s", or_dash(meta_get(run, "credit")));
+}
+
+void tables_add_quality(struct document *doc, const struct pair *pair)
+{
+    struct table *table = document_table(doc);
+    table_column(table, ALIGN_LEFT, "run");
+    table_column(table, ALIGN_LEFT, "date");
+    table_column(table, ALIGN_LEFT, "method");
+    table_column(table, ALIGN_NUMBER, "rows measured");
+    table_column(table, ALIGN_NUMBER, "noisy rows");
+    table_column(table, ALIGN_NUMBER, "undisturbed batches %%");
+    table_column(table, ALIGN_LEFT, "credit");
+    for (int side = 0; side < SIDES; side++)
+        for (size_t i = 0; i < pair->side[side].runs.count; i++)
+            add_run(table, side_names[side], pair->side[side].runs.results[i]);
+    table_drop_empty_columns(table);
+}

@@ -1,0 +1,41 @@
+/* Phrases about a comparison that several formats share. All the text is interned. */
+#ifndef REPORT_PAGES_COMPARE_WORDS_H
+#define REPORT_PAGES_COMPARE_WORDS_H
+
+#include "report/document.h"
+#include "results/analysis/comparison.h"
+
+/* A comparison and how it is to be shown. */
+struct compare_view {
+    const struct comparison *comparison;
+    const char *names[SIDES]; /* for people */
+    const char *command;      /* that repeats the comparison */
+    bool relative;            /* no absolute time may appear */
+};
+
+enum mark words_mark(enum verdict verdict);
+/* Whole percent where there is no interval. */
+struct estimate words_rounded_percent(struct estimate percent);
+
+/* "1717 → 2067 cycles, +20.4% ±0.2", of the mean when that decided; "" without a time. */
+const char *words_figures(const struct compare_view *view, const struct compared *row);
+/* Why the row has its verdict, and what would settle it; "" when there is nothing to add. */
+const char *words_note(const struct compared *row);
+/* The same, but "" if all there is to say is that it has no interval. */
+const char *words_own_note(const struct compared *row);
+/* What is in doubt and what would settle it, with no absolute figure. */
+const char *words_remedy(enum doubt doubt, struct remedy remedy);
+/* "+350 cycles (about 110 ns, +20%)". */
+const char *words_shift(const struct compare_view *view, const struct shift *shift);
+/* "3 slower, 90 same". */
+const char *words_counts(const size_t counts[VERDICT_COUNT]);
+/* "microcode: 0x1 → 0x2". */
+const char *words_setting(const struct setting_change *change);
+
+/* The same for all hosts that have the objection; and that with what this host said. */
+const char *words_cause(const struct objection *objection);
+const char *words_objection(const struct objection *objection);
+/* All that the pair's objections quote, or "". */
+const char *words_details(const struct pair *pair);
+
+#endif

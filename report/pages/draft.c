@@ -1,0 +1,157 @@
+#include "report/pages/draft.h"
+
+#include "report/names.h"
+#include "report/number.h"
+#include "results/meta.h"
+#include "util/text.h"
+
+enum { LONGEST_OPEN_TABLE = 40, LONGEST_FILE_NAME = 100 };
+
+static const struct {
+    const char *sign, *meaning;
+    bool stands_out;
+} signs[] = {
+    [SIGN_KERNEL] = {"*", "entered the kernel, although called through libc or the vDSO", true},
+    [SIGN_UNPROVEN] = {"?", "kernel entry could not be observed", false},
+    [SIGN_NOISY] = {"~", "noisy: disturbed batches had to be used, so the figure may be too high",
+                    false},
+    [SIGN_EMULATED] = {"e", "emulated: the time means nothing", false},
+    [SIGN_MULTIPLEXED] = {"m", "multiplexed: scaled up from the time in which the counter ran",
+                          false},
+    [SIGN_CHANGED] = {"!", "a change that stands well clear of its interval", true},
+    [SIGN_DIFFERS] = {"≠", "differs from the baseline", true},
+};
+
+void draft_free(struct draft *draft)
+{
+    document_free(&draft->doc);
+    strings_free(&draft->reasons);
+}
+
+void draft_section(struct draft *draft, const struct run *run, const char *title)
+{
+    if (draft->view->count > 1)
+        document_subheading(&draft->doc, "%s: %s", title, run->result->name);
+    else
+        document_heading(&draft->doc, "%s", title);
+}
+
+/* A plot may be pasted without its page, so the warning goes into the image. */
+static const char *plot_warning(const struct run *run)
+{
+    return result_is_emulated(run->result) ? " (emulated)"
+           : 2 * run->noisy > run->timed   ? " (noisy)"
+                                           : "";
+}
+
+const char *draft_plot_name(const struct run *run)
+{
+    return text_of("%s%s", run->result->name, plot_warning(run));
+}
+
+struct plot *draft_plot(struct draft *draft, const struct run *run, enum plot_kind kind,
+                        const char *name, const char *title, const char *caption)
+{
+    const struct view *view = draft->view;
+    /* A name may be a case's, which comes from a file, and it becomes part of a path and a script.
+     */
+    g_autofree char *file =
+        g_strcanon(g_strndup(name, LONGEST_FILE_NAME), G_CSET_a_2_z G_CSET_DIGITS, '-');
+    if (run && view->count > 1) {
+        text_append(&file, "-%td", run - view->runs + 1);
+        title = text_of("%s: %s", title, run->result->name);
+    }
+    struct plot *plot = document_plot(
+        &draft->doc, kind, file, run ? text_of("%s%s", title, plot_warning(run)) : title, caption);
+    plot->value_label = view->options->relative ? "relative cost per call" : "ns per call";
+    plot->log_values = true;
+    return plot;
+}
+
+struct plot *draft_path_plot(struct draft *draft, const struct run *run, enum plot_kind kind,
+                             const char *name, const char *title, const char *caption)
+{
+    struct plot *plot = draft_plot(draft, run, kind, name, title, caption);
+    for (size_t i = 0; i < USUAL_PATHS; i++)
+        strings_add(&plot->series, usual_paths[i]);
+    return plot;
+}
+
+struct table *draft_row_table(struct draft *draft)
+{
+    struct table *table = document_table(&draft->doc);
+    table_column(table, ALIGN_LEFT, "case");
+    table_column(table, ALIGN_LEFT, "path");
+    table_column(table, ALIGN_LEFT, "with");
+    table->key_columns = table->column_count;
+    return table;
+}
+
+void draft_key_cells(struct table *table, const struct key *key, enum axis omitted)
+{
+    table_cell(table, "%s", key->on[AXIS_CASE]);
+    table_cell(table, "%s", key->on[AXIS_PATH]);
+    table_cell(table, "%s", names_variant(key, omitted));
+}
+
+void draft_end_table(struct draft *draft, struct table *table)
+{
+    table_drop_empty_columns(table);
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
+        if (draft->signs_used & ~draft->signs_explained & 1U << i)
+            document_note(&draft->doc, "%-3s %s", signs[i].sign, signs[i].meaning);
+    draft->signs_explained = draft->signs_used;
+    for (size_t *next = &draft->reasons_explained; *next < draft->reasons.count; ++*next)
+        document_note(&draft->doc, "[%zu] %s", *next + 1, draft->reasons.items[*next]);
+}
+
+void draft_fold(struct draft *draft, struct table *table, const char *what)
+{
+    if (draft->view->count > 1 || table_rows(table) > LONGEST_OPEN_TABLE)
+        table->folded = g_strdup_printf("%s (%zu lines)", what, table_rows(table));
+}
+
+void draft_sign(struct draft *draft, struct cell *cell, enum sign sign)
+{
+    g_strlcat(cell->flags, signs[sign].sign, sizeof cell->flags);
+    cell->mark = signs[sign].stands_out ? MARK_NOTICE : cell->mark;
+    draft->signs_used |= 1U << sign;
+}
+
+static void add_reason_cell(struct draft *draft, struct table *table, const struct row *row)
+{
+    const bool failed = row->status == STATUS_FAILED;
+    const char *reason = text_of("%s: %s", status_names[row->status],
+                                 names_or(row->reason, "no reason was recorded"));
+    const size_t number = strings_add_once(&draft->reasons, reason) + 1;
+    table_cell(table, "%s[%zu]", failed ? "failed" : "n/a", number)->mark =
+        failed ? MARK_BAD : MARK_FAINT;
+}
+
+void draft_cost_cell(struct draft *draft, struct table *table, const struct run *run,
+                     const struct row *row, enum digits digits)
+{
+    if (row && row->status != STATUS_OK)
+        return add_reason_cell(draft, table, row);
+    struct cell *cell = digits == BRIEF && row_is_timed(row)
+                            ? table_cell(table, "%s", number_brief(row_cost(row)).text)
+                            : table_estimate(table, row_cost(row));
+    if (!row)
+        return;
+    const bool may_avoid_kernel = row_is_by(row, "libc") || row_is_by(row, "vdso");
+    const bool among_others = draft->view->count > 1;
+    if (may_avoid_kernel && row->entry == ENTRY_KERNEL)
+        draft_sign(draft, cell, SIGN_KERNEL);
+    if (may_avoid_kernel && row->entry == ENTRY_UNKNOWN && !result_is_imported(run->result))
+        draft_sign(draft, cell, SIGN_UNPROVEN);
+    if (row->quality == QUALITY_NOISY && (among_others || run->noisy < run->timed))
+        draft_sign(draft, cell, SIGN_NOISY);
+    if (row->quality == QUALITY_EMULATED && among_others)
+        draft_sign(draft, cell, SIGN_EMULATED);
+}
+
+const char *draft_cost_words(const struct draft *draft, const struct row *row)
+{
+    return text_of("%s %s%s", number_estimate(row->figures.ns).text, draft->view->unit,
+                   row->quality == QUALITY_NOISY ? " (noisy)" : "");
+}

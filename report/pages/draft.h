@@ -1,0 +1,65 @@
+/* A report in the making, and what its sections share: headings, cells for rows, and notes. */
+#ifndef REPORT_PAGES_DRAFT_H
+#define REPORT_PAGES_DRAFT_H
+
+#include "report/document.h"
+#include "report/view.h"
+
+struct draft {
+    const struct view *view;
+    struct document doc;
+    bool full; /* every table and row, not only what suits a screen */
+    bool page; /* plots will be drawn */
+    bool mail; /* narrow, and with changed rows first */
+    /* Signs and reasons are explained once, under the first table that has them. */
+    unsigned signs_used, signs_explained;
+    struct strings reasons;
+    size_t reasons_explained;
+};
+
+enum sign {
+    SIGN_KERNEL,
+    SIGN_UNPROVEN,
+    SIGN_NOISY,
+    SIGN_EMULATED,
+    SIGN_MULTIPLEXED,
+    SIGN_CHANGED,
+    SIGN_DIFFERS
+};
+enum digits { WITH_INTERVAL, BRIEF };
+
+void draft_free(struct draft *draft);
+/* A heading; among several results, a subheading with the run's name. */
+void draft_section(struct draft *draft, const struct run *run, const char *title);
+
+/* Among several results, its name and title tell the runs apart. `run` may be NULL. */
+struct plot *draft_plot(struct draft *draft, const struct run *run, enum plot_kind kind,
+                        const char *name, const char *title, const char *caption);
+/* The same with a series for each usual path, so that a path has one colour in all plots. */
+struct plot *draft_path_plot(struct draft *draft, const struct run *run, enum plot_kind kind,
+                             const char *name, const char *title, const char *caption);
+/* The run's name with its warning, for a plot that shows several. */
+const char *draft_plot_name(const struct run *run);
+
+/* A table whose first columns name a row; draft_key_cells() fills them. */
+struct table *draft_row_table(struct draft *draft);
+void draft_key_cells(struct table *table, const struct key *key, enum axis omitted);
+/* Drops the table's empty columns, and explains its signs and reasons. */
+void draft_end_table(struct draft *draft, struct table *table);
+/* Folds the table away on the page if it is long, or one of many. */
+void draft_fold(struct draft *draft, struct table *table, const char *what);
+
+void draft_sign(struct draft *draft, struct cell *cell, enum sign sign);
+/* The row's time with its signs; or "-" for no row, or the number of the reason why it has none. */
+void draft_cost_cell(struct draft *draft, struct table *table, const struct run *run,
+                     const struct row *row, enum digits digits);
+/* "27.3 ±0.4 ns", and "(noisy)" after it where that is so. */
+const char *draft_cost_words(const struct draft *draft, const struct row *row);
+
+/* Intervals where that many columns of costs have room for them. */
+static inline enum digits draft_digits(const struct draft *draft, size_t columns)
+{
+    return columns <= (draft->page ? 5U : draft->mail ? 0 : 2) ? WITH_INTERVAL : BRIEF;
+}
+
+#endif

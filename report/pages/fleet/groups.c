@@ -1,0 +1,195 @@
+#include "report/pages/fleet/groups.h"
+
+#include "report/names.h"
+#include "report/pages/compare/words.h"
+#include "report/pages/fleet/ranges.h"
+#include "util/memory.h"
+#include "util/text.h"
+
+enum { SETTINGS_NAMED = 3 };
+
+/* Names the cases whose rows have the pair's verdict: one by name, and how many more. */
+static const char *name_cases(const struct pair *pair, size_t *count)
+{
+    g_auto(auto_strings) cases = {0};
+    const char *named = "";
+    for (size_t i = 0; i < pair->row_count; i++) {
+        const struct row *row = pair->rows[i].row;
+        if (pair->rows[i].verdict != pair->verdict)
+            continue;
+        strings_add_once(&cases, row->key.on[AXIS_CASE]);
+        if (!*named || row_has(row, TRAIT_HEADLINE | TRAIT_PRECISE_TIME))
+            named = row->key.on[AXIS_CASE];
+    }
+    *count = cases.count;
+    return cases.count > 1 ? text_of("%s and %s", named, names_count(cases.count - 1, "more case"))
+                           : named;
+}
+
+static const char *say_of_cases(const struct pair *pair, const char *one, const char *several)
+{
+    size_t count;
+    const char *cases = name_cases(pair, &count);
+    return text_of("%s %s", cases, count == 1 ? one : several);
+}
+
+/* Which rows pass a margin varies from host to host, so several are named by their kind. */
+static const char *say_of_costs(const struct pair *pair, const char *one, const char *several)
+{
+    size_t shifted = 0, kernel = 0, user = 0, count;
+    for (size_t i = 0; i < pair->row_count; i++) {
+        const struct compared *row = &pair->rows[i];
+        if (row->verdict != pair->verdict)
+            continue;
+        shifted += row->shares_shift;
+        *(compared_enters_kernel(row) ? &kernel : &user) += 1;
+    }
+    if (shifted)
+        return text_of("kernel entry%s %s", user ? " and calls in user space" : "",
+                       user ? several : one);
+    const char *cases = name_cases(pair, &count);
+    if (count == 1)
+        return text_of("%s %s", cases, one);
+    return text_of("%s %s",
+                   !user    ? "system calls"
+                   : kernel ? "calls of both kinds"
+                            : "calls in user space",
+                   several);
+}
+
+static const char *say_of_doubt(const struct pair *pair)
+{
+    static const char *const causes[DOUBT_COUNT] = {
+        [DOUBT_NOISY] = "a run was noisy; measure again",
+        [DOUBT_FLOORS] = "a run never had its core to itself; measure again",
+        [DOUBT_SHARED] = "another task shared the CPU; measure again",
+        [DOUBT_STALL] = "rare calls may stall; measure for longer",
+        [DOUBT_WIDE] = "a change near the margin; measure for longer, or after another boot",
+        [DOUBT_BOOTS] = "a change near the margin; measure more boots",
+    };
+    enum doubt first = DOUBT_BOOTS;
+    for (size_t i = 0; i < pair->row_count; i++)
+        if (pair->rows[i].verdict == VERDICT_INCONCLUSIVE)
+            first = MIN(first, pair->rows[i].difference.doubt);
+    return causes[first];
+}
+
+/* An upgrade changes the kernel on every host, so only other changes tell hosts apart. */
+static bool may_explain(const struct setting_change *change, enum verdict verdict)
+{
+    if (change->aspect == ASPECT_OPTIONS || change->aspect == ASPECT_PROCESS ||
+        g_str_equal(change->key, "libc"))
+        return true;
+    const bool is_about_cost = verdict != VERDICT_FALLBACK && verdict != VERDICT_LOST;
+    return is_about_cost &&
+           (change->aspect == ASPECT_MITIGATION || g_str_equal(change->key, "cpu.microcode") ||
+            g_str_equal(change->key, "cpu.model"));
+}
+
+static void add_changes(char **cause, const struct pair *pair)
+{
+    g_autofree char *names = NULL;
+    size_t count = 0;
+    bool has_clocksource = false;
+    for (size_t i = 0; i < pair->changes.count; i++) {
+        const struct setting_change *item = &pair->changes.items[i];
+        if (item->aspect == ASPECT_CLOCKSOURCE && !has_clocksource &&
+            !g_str_equal(item->key, "clocksource.available")) {
+            text_append(cause, ", %s → %s", item->base, item->new);
+            has_clocksource = true;
+        } else if (may_explain(item, pair->verdict) && count++ < SETTINGS_NAMED) {
+            text_add(&names, ", ", "%s", item->name);
+        }
+    }
+    if (count > SETTINGS_NAMED)
+        text_append(&names, " and %zu more", count - SETTINGS_NAMED);
+    if (names)
+        text_append(cause, "; changed: %s", names);
+}
+
+static const char *cause_in_rows(const struct pair *pair)
+{
+    switch (pair->verdict) {
+    case VERDICT_FALLBACK:
+        return say_of_cases(pair, "falls back", "fall back");
+    case VERDICT_LOST:
+        return say_of_cases(pair, "is lost", "are lost");
+    case VERDICT_SLOWER:
+        return say_of_costs(pair, "is slower", "are slower");
+    case VERDICT_MISSING:
+        return say_of_cases(pair, "was not measured in NEW", "were not measured in NEW");
+    case VERDICT_INCONCLUSIVE:
+        return say_of_doubt(pair);
+    case VERDICT_ACCEPTED:
+        return "within the accepted costs";
+    case VERDICT_FASTER:
+        return say_of_costs(pair, "is faster", "are faster");
+    case VERDICT_NEW:
+        return say_of_cases(pair, "is new", "are new");
+    case VERDICT_SKIPPED:
+        return "unchanged in entry and availability; timing not judged";
+    default:
+        return "unchanged";
+    }
+}
+
+static const char *cause_of_host(const struct pair *pair)
+{
+    g_autofree char *cause = NULL;
+    bool explained = false;
+    for (size_t i = 0; i < pair->objection_count; i++)
+        explained |= pair->objections[i].verdict == pair->verdict;
+    if (!explained) {
+        cause = g_strdup(cause_in_rows(pair));
+        if (pair->verdict <= VERDICT_SLOWER || pair->verdict == VERDICT_ACCEPTED)
+            add_changes(&cause, pair);
+    }
+    for (size_t i = 0; i < pair->objection_count; i++)
+        text_add(&cause, "; ", "%s", words_cause(&pair->objections[i]));
+    return text_intern(cause);
+}
+
+static int gravest_first(const void *left, const void *right)
+{
+    const struct host_group *a = left, *b = right;
+    return (int)a->verdict - (int)b->verdict ?: strcmp(a->cause, b->cause) ?: strcmp(a->cpu_model, b->cpu_model);
+}
+
+struct host_groups groups_of(const struct comparison *comparison)
+{
+    struct host_groups groups = {0};
+    g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; comparison->fleet && i < comparison->pair_count; i++) {
+        const struct pair *pair = &comparison->pairs[i];
+        /* Absent hosts make one group, whatever their CPUs. */
+        const char *model = pair->row_count ? pair_cpu_model(pair) : "",
+                   *cause = cause_of_host(pair);
+        void *identity = (void *)text_of("%d\n%s\n%s", pair->verdict, cause, model);
+        if (!g_hash_table_contains(positions, identity)) {
+            g_hash_table_insert(positions, identity, GSIZE_TO_POINTER(groups.count));
+            *APPEND(groups.items, groups.count) =
+                (struct host_group){pair->verdict, cause, model, NULL, 0};
+        }
+        struct host_group *group =
+            &groups.items[GPOINTER_TO_SIZE(g_hash_table_lookup(positions, identity))];
+        *APPEND(group->pairs, group->count) = pair;
+    }
+    if (groups.count)
+        qsort(groups.items, groups.count, sizeof *groups.items, gravest_first);
+    return groups;
+}
+
+void groups_free(struct host_groups *groups)
+{
+    for (size_t i = 0; i < groups->count; i++)
+        g_free(groups->items[i].pairs);
+    g_free(groups->items);
+}
+
+const char *groups_name_hosts(const struct host_group *group, size_t limit)
+{
+    g_autofree const char **hosts = g_new(const char *, group->count);
+    for (size_t i = 0; i < group->count; i++)
+        hosts[i] = group->pairs[i]->host;
+    return ranges_of_hosts(hosts, group->count, limit);
+}

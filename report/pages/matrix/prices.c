@@ -1,0 +1,214 @@
+#include "report/pages/matrix/prices.h"
+
+#include "report/names.h"
+#include "report/number.h"
+#include "results/meta.h"
+#include "util/text.h"
+
+enum { DEFAULT_RATE = 100000, MOST_FINDINGS = 6 };
+
+static const char *const unpriced_words[] = {
+    [UNPRICED_IS_BASELINE] = "baseline",  [UNPRICED_NO_BASELINE] = "no baseline",
+    [UNPRICED_EMULATED] = "emulated",     [UNPRICED_OTHER_METHOD] = "other method",
+    [UNPRICED_OTHER_ROWS] = "other rows", [UNPRICED_NOT_MEASURED] = "not measured",
+};
+
+/* With the CPU's id where a hypervisor gives different CPUs one name. */
+static const char *cpu_name(const struct view *view, const struct cpu_model *cpu)
+{
+    const struct result *result = matrix_result(cpu->states);
+    const char *model = meta_get(result, "cpu.model");
+    for (const struct cpu_model *other = view->matrix.cpus;
+         other < view->matrix.cpus + view->matrix.count; other++)
+        if (other != cpu && meta_is(matrix_result(other->states), "cpu.model", model))
+            return text_of("%s (%s)", names_or(model, "CPU"),
+                           names_or(meta_get(result, "cpu.id"), meta_get(result, "arch")));
+    return names_or(model, "an unrecorded CPU");
+}
+
+static double call_rate(const struct view *view)
+{
+    return view->options->rate > 0 ? view->options->rate : DEFAULT_RATE;
+}
+
+/* In percent. Unknown under --relative, where it would give the time away. */
+static struct estimate core_share(const struct view *view, const struct price *price)
+{
+    return estimate_scaled(price->added_ns,
+                           view->options->relative ? NAN : 100 * call_rate(view) / 1e9);
+}
+
+static void add_added_cell(struct draft *draft, struct table *table, const struct price *price)
+{
+    if (price->unpriced) {
+        table_cell(table, "%s", unpriced_words[price->unpriced])->mark = MARK_FAINT;
+        return;
+    }
+    struct cell *cell = table_difference(table, price->added_ns);
+    if (price->is_clear)
+        draft_sign(draft, cell, SIGN_CHANGED);
+    if (price->noisy)
+        draft_sign(draft, cell, SIGN_NOISY);
+}
+
+/* `prices` are those of one CPU. */
+static void add_matrix_line(struct draft *draft, struct table *table, const struct price *prices,
+                            const struct strings *states)
+{
+    table_cell(table, "%s", cpu_name(draft->view, prices->cpu));
+    for (size_t i = 0; i < states->count; i++) {
+        size_t at = 0;
+        while (at < prices->cpu->count && !g_str_equal(prices[at].state->name, states->items[i]))
+            at++;
+        if (at < prices->cpu->count)
+            add_added_cell(draft, table, &prices[at]);
+        else
+            table_number(table, NAN);
+    }
+}
+
+static void add_matrix(struct draft *draft, const struct pricing *pricing)
+{
+    g_auto(auto_strings) states = {0};
+    for (int any = 0; any < 2; any++)
+        for (size_t i = 0; i < pricing->count; i++)
+            if (any || pricing->prices[i].unpriced == UNPRICED_IS_BASELINE)
+                strings_add_once(&states, pricing->prices[i].state->name);
+    struct table *table = document_table(&draft->doc);
+    table_column(table, ALIGN_LEFT, "CPU");
+    for (size_t i = 0; i < states.count; i++)
+        table_column(table, ALIGN_NUMBER, "%s", states.items[i]);
+    for (size_t first = 0; first < pricing->count; first += pricing->prices[first].cpu->count)
+        add_matrix_line(draft, table, &pricing->prices[first], &states);
+    draft_end_table(draft, table);
+}
+
+static void add_plot(struct draft *draft, const struct pricing *pricing)
+{
+    struct plot *plot = draft_plot(draft, NULL, PLOT_ROWS, "mitigations",
+                                   "Added cost of kernel entry, against each CPU's baseline", "");
+    plot->value_label =
+        draft->view->options->relative ? "added relative cost" : "added ns per call";
+    plot->reference = 0;
+    for (const struct price *price = pricing->prices; price < pricing->prices + pricing->count;
+         price++)
+        plot_add(plot, price->state->name, cpu_name(draft->view, price->cpu), price->added_ns);
+}
+
+static void explain_changes(struct draft *draft, const struct price *price)
+{
+    const struct state *state = price->state, *baseline = price->cpu->baseline;
+    if (!baseline || state == baseline)
+        return;
+    if (result_is_imported(matrix_result(state)) || result_is_imported(matrix_result(baseline))) {
+        document_item(&draft->doc, "%s: an imported result does not record what differs.",
+                      state->name);
+        return;
+    }
+    g_autofree char *mitigations = strings_join(&price->mitigations, ", "),
+                    *others = strings_join(&price->others, ", ");
+    document_item(&draft->doc, "%s: %s%s%s.%s", state->name,
+                  *mitigations ? "mitigations that differ: " : "no mitigation differs", mitigations,
+                  names_around("; other differences: ", others, ""),
+                  price->changes > 1
+                      ? " More than one thing changed, so the cost is not that of any one."
+                      : "")
+        ->mark = price->changes > 1 ? MARK_NOTICE : MARK_NONE;
+}
+
+static void add_cpu(struct draft *draft, const struct price *prices)
+{
+    const struct view *view = draft->view;
+    document_subheading(&draft->doc, "States of %s", cpu_name(view, prices->cpu));
+    struct table *table = document_table(&draft->doc);
+    table_column(table, ALIGN_LEFT, "state");
+    table_column(table, ALIGN_NUMBER, "boots");
+    table_column(table, ALIGN_NUMBER, "%s", view->unit);
+    table_column(table, ALIGN_NUMBER, "added %s", view->unit);
+    table_column(table, ALIGN_NUMBER, "added cycles");
+    table_column(table, ALIGN_NUMBER, "added %%");
+    table_column(table, ALIGN_NUMBER, "%% of a core");
+    for (const struct price *price = prices; price < prices + prices->cpu->count; price++) {
+        table_cell(table, "%s", price->state->name);
+        table_number(table, price->boots ? (double)price->boots : NAN);
+        table_estimate(table, price->ns);
+        add_added_cell(draft, table, price);
+        table_difference(table, price->added_cycles);
+        table_difference(table, price->added_pct);
+        table_difference(table, core_share(view, price));
+    }
+    draft_end_table(draft, table);
+    for (size_t i = 0; i < prices->cpu->count; i++)
+        explain_changes(draft, &prices[i]);
+}
+
+static bool rests_on_one_boot(const struct price *price)
+{
+    return !price->unpriced && (price->boots == 1 || price->baseline_boots == 1);
+}
+
+void prices_add(struct draft *draft)
+{
+    const struct view *view = draft->view;
+    const struct pricing *pricing = &view->pricing;
+    if (!pricing->count)
+        return;
+    bool one_boot = false, by_cycles = false;
+    for (size_t i = 0; i < pricing->count; i++) {
+        one_boot |= rests_on_one_boot(&pricing->prices[i]);
+        by_cycles |= pricing->prices[i].by_cycles;
+    }
+    document_heading(&draft->doc, "Across boots and CPUs");
+    document_paragraph(
+        &draft->doc,
+        "What each state adds to kernel entry (%s), in %s, against the baseline of the same "
+        "CPU.%s%s",
+        names_row(&pricing->call), view->unit,
+        by_cycles ? " Where both have cycles, it is the added cycles at the baseline's clock speed."
+                  : "",
+        view->options->relative
+            ? ""
+            : text_of(" The share of a core is at %.15g system calls a second.", call_rate(view)));
+    add_matrix(draft, pricing);
+    document_paragraph(
+        &draft->doc,
+        "Entry cost leaves out the mitigations that act on a context switch or a VM exit, "
+        "so a real workload can lose more.%s",
+        one_boot ? " Where a state has one boot, boot-to-boot variation is unmeasured and the "
+                   "interval is too narrow."
+                 : "");
+    add_plot(draft, pricing);
+    for (size_t first = 0; first < pricing->count; first += pricing->prices[first].cpu->count)
+        add_cpu(draft, &pricing->prices[first]);
+}
+
+static void say_price(struct draft *draft, const struct price *price)
+{
+    const struct view *view = draft->view;
+    const char *share = text_of(", or %s%% of a core at %.15g calls a second",
+                                number_signed(core_share(view, price)).text, call_rate(view));
+    document_item(&draft->doc, "On %s, %s against %s %s %s %s%s%s.%s%s%s",
+                  cpu_name(view, price->cpu), price->state->name, price->cpu->baseline->name,
+                  price->is_clear ? "changes kernel entry by"
+                                  : "makes no clear change to kernel entry:",
+                  number_difference(price->added_ns).text, view->unit,
+                  names_around(" (", number_difference(price->added_cycles).text, " cycles)"),
+                  price->is_clear && !view->options->relative ? share : "",
+                  price->changes > 1 ? " More than one thing changed." : "",
+                  rests_on_one_boot(price) ? " A side has only one boot." : "",
+                  price->noisy ? " A run was noisy." : "");
+}
+
+void prices_find(struct draft *draft)
+{
+    const struct pricing *pricing = &draft->view->pricing;
+    size_t count = 0;
+    for (int clear = 1; clear >= 0; clear--)
+        for (size_t i = 0; i < pricing->count; i++)
+            if (!pricing->prices[i].unpriced && pricing->prices[i].is_clear == clear &&
+                count++ < MOST_FINDINGS)
+                say_price(draft, &pricing->prices[i]);
+    if (count > MOST_FINDINGS)
+        document_item(&draft->doc, "States priced only under \"Across boots and CPUs\": %zu more.",
+                      count - MOST_FINDINGS);
+}

@@ -1,0 +1,185 @@
+#include "report/pages/matrix/side_by_side.h"
+
+#include "report/names.h"
+#include "report/number.h"
+#include "util/text.h"
+
+/* Up to this many results, columns bear their names. */
+enum { FEW = 3, LONGEST_COLUMN_NAME = 16 };
+/* More results than this split a table, which then shows the headline cases only. */
+enum { MOST_ON_SCREEN = 7, BRIEF_LINES = 20 };
+
+static const char *column_name(const struct view *view, const struct run *run)
+{
+    EACH_RUN (each, view)
+        if (view->count > FEW || strlen(each->result->name) > LONGEST_COLUMN_NAME)
+            return text_of("#%td", run - view->runs + 1);
+    return run->result->name;
+}
+
+/* A row that --relative withheld has no time any more. */
+static bool time_differs(const struct view *view, const struct run *run, struct key key)
+{
+    return row_is_timed(run_find(run, key)) && keys_has(&view->differing[run - view->runs], key);
+}
+
+static bool row_differs(const struct view *view, const struct run *run, struct key key)
+{
+    const struct row *base = run_find(view->baseline, key), *row = run_find(run, key);
+    if (!base || !row)
+        return false;
+    const bool entries_known = base->entry != ENTRY_UNKNOWN && row->entry != ENTRY_UNKNOWN;
+    return base->status != row->status || (entries_known && base->entry != row->entry) ||
+           time_differs(view, run, key);
+}
+
+/* Whether at least `fewest` results have the row and, unless `any` will do, one of them differs. */
+static bool is_shown(const struct view *view, struct key key, size_t fewest, bool any)
+{
+    size_t count = 0;
+    EACH_RUN (run, view) {
+        count += run_find(run, key) != NULL;
+        any = any || row_differs(view, run, key);
+    }
+    return any && count >= fewest;
+}
+
+/* The rows that two results have, or all if there is none. */
+static struct keys shared_keys(const struct view *view, const struct keys *all, bool changed_first)
+{
+    struct keys lines = {0};
+    for (size_t fewest = 2; fewest > 0 && !lines.count; fewest--)
+        for (int any = !changed_first; any < 2; any++)
+            for (size_t i = 0; i < all->count; i++)
+                if (is_shown(view, all->items[i], fewest, any))
+                    keys_add(&lines, all->items[i]);
+    return lines;
+}
+
+static void add_change_cell(struct draft *draft, struct table *table, const struct run *run,
+                            struct key key)
+{
+    const struct row *base = run_find(draft->view->baseline, key), *row = run_find(run, key);
+    const bool real = row_is_real(base) && row_is_real(row);
+    struct cell *cell = table_cell(
+        table, "%s", real ? number_ratio(estimate_ratio(row_cost(row), row_cost(base))).text : "");
+    if (row_differs(draft->view, run, key))
+        draft_sign(draft, cell, SIGN_DIFFERS);
+}
+
+static void add_table(struct draft *draft, const struct keys *lines, bool costs, bool ratios)
+{
+    const struct view *view = draft->view;
+    struct table *table = draft_row_table(draft);
+    for (size_t i = 0; costs && i < view->count; i++)
+        table_column(table, ALIGN_NUMBER, "%s", column_name(view, &view->runs[i]));
+    EACH_RUN (run, view)
+        if (ratios && run != view->baseline)
+            table_column(table, ALIGN_NUMBER, "%s", costs ? "ratio" : column_name(view, run));
+    for (size_t line = 0; line < lines->count; line++) {
+        const struct key key = lines->items[line];
+        draft_key_cells(table, &key, AXIS_NONE);
+        for (size_t i = 0; costs && i < view->count; i++)
+            draft_cost_cell(draft, table, &view->runs[i], run_find(&view->runs[i], key),
+                            draft_digits(draft, view->count));
+        EACH_RUN (run, view)
+            if (ratios && run != view->baseline)
+                add_change_cell(draft, table, run, key);
+    }
+    if (!costs && !view->options->relative)
+        draft_fold(draft, table, "Ratios");
+    draft_end_table(draft, table);
+}
+
+void side_by_side_add(struct draft *draft)
+{
+    const struct view *view = draft->view;
+    const char *baseline = view->baseline->result->name;
+    const bool pair = view->count == 2, relative = view->options->relative;
+    const bool brief = !draft->full && !draft->mail && view->count > MOST_ON_SCREEN;
+    g_auto(auto_keys) all = view_keys(view), shared = shared_keys(view, &all, draft->mail);
+    g_auto(auto_keys) lines = view_select(view, &shared, brief ? BRIEF_LINES : SIZE_MAX);
+    document_heading(&draft->doc, "Side by side");
+    if (pair || !relative) {
+        document_paragraph(&draft->doc, "Cost per call, in %s%s.", view->unit,
+                           pair ? text_of(", and its ratio to that of %s", baseline) : "");
+        add_table(draft, &lines, true, pair);
+    }
+    if (!pair && (relative || draft->full)) {
+        document_paragraph(&draft->doc, "Cost as a multiple of that in %s.", baseline);
+        add_table(draft, &lines, false, true);
+    }
+    if (lines.count < shared.count)
+        document_note(&draft->doc, "These are %zu of %zu rows; report --full shows all.",
+                      lines.count, shared.count);
+    else if (lines.count < all.count)
+        document_note(&draft->doc, "Rows that only one result has are left out here: %zu.",
+                      all.count - lines.count);
+}
+
+static void say_range(struct draft *draft, const struct cost_range *range)
+{
+    const struct row *least = run_find(range->least, range->key),
+                     *most = run_find(range->most, range->key);
+    const char *from = draft_cost_words(draft, least), *to = draft_cost_words(draft, most);
+    if (range->differs)
+        document_item(&draft->doc, "%s costs from %s in %s to %s in %s, which is %s as much.",
+                      names_row(&range->key), from, range->least->result->name, to,
+                      range->most->result->name,
+                      number_ratio(estimate_ratio(most->figures.ns, least->figures.ns)).text);
+    else
+        document_item(&draft->doc, "%s costs from %s to %s: no clear difference%s.",
+                      names_row(&range->key), from, to,
+                      range->differs_in_ns ? " beyond that of the clock speed" : "");
+}
+
+static void find_slow_paths(struct draft *draft)
+{
+    const char *clock = view_headline(draft->view, TRAIT_PRECISE_TIME);
+    g_auto(auto_strings) names = {0};
+    EACH_RUN (run, draft->view) {
+        const struct row *row = run_timed(run, clock, "libc");
+        if (row && row->entry == ENTRY_KERNEL)
+            strings_add(&names, run->result->name);
+    }
+    if (names.count)
+        document_item(&draft->doc, "%s by libc enters the kernel in %s.", clock,
+                      names_short_list(&names, 4))
+            ->mark = MARK_BAD;
+}
+
+static void find_changed_rows(struct draft *draft)
+{
+    const struct view *view = draft->view;
+    const struct run *other = &view->runs[view->baseline == view->runs];
+    const struct row *from = NULL, *to = NULL;
+    size_t compared = 0, changed = 0;
+    double largest = 0;
+    EACH_ROW (row, other->result) {
+        const struct row *base = run_find(view->baseline, row->key);
+        if (!base || !(row_is_timed(base) || row_is_timed(row)))
+            continue;
+        compared++;
+        changed += row_differs(view, other, row->key);
+        const double size = fabs(log(row_cost(row).value / row_cost(base).value));
+        if (time_differs(view, other, row->key) && size > largest)
+            from = base, to = row, largest = size;
+    }
+    if (from)
+        document_item(
+            &draft->doc, "From %s to %s, %zu of %zu rows differ; most of all %s, from %s to %s.",
+            view->baseline->result->name, other->result->name, changed, compared,
+            names_row(&from->key), draft_cost_words(draft, from), draft_cost_words(draft, to));
+    else if (changed)
+        document_item(&draft->doc, "%zu of %zu rows differ in kernel entry or in being available.",
+                      changed, compared);
+}
+
+void side_by_side_find(struct draft *draft)
+{
+    find_slow_paths(draft);
+    for (size_t i = 0; i < draft->view->range_count; i++)
+        say_range(draft, &draft->view->ranges[i]);
+    if (draft->view->count == 2)
+        find_changed_rows(draft);
+}

@@ -1,0 +1,112 @@
+#include "report/pages/run/cases.h"
+
+#include "report/names.h"
+#include "report/number.h"
+
+struct grid cases_grid(const struct run *run)
+{
+    struct grid grid = {0};
+    for (size_t i = 0; i < USUAL_PATHS; i++)
+        keys_add(&grid.paths, run_key(run, "", usual_paths[i]));
+    EACH_ROW (row, run->result) {
+        if (!run_is_usual(run, &row->key))
+            continue;
+        keys_add(&grid.cases, key_with(row->key, AXIS_PATH, ""));
+        keys_add(&grid.paths, key_with(row->key, AXIS_CASE, ""));
+    }
+    return grid;
+}
+
+void cases_grid_free(struct grid *grid)
+{
+    keys_free(&grid->cases);
+    keys_free(&grid->paths);
+}
+
+static struct estimate speed_up(const struct run *run, const char *case_name)
+{
+    const struct row *libc = run_timed(run, case_name, "libc");
+    const struct row *syscall = run_timed(run, case_name, "syscall");
+    return row_is_real(libc) && row_is_real(syscall) ? contrast_ratio(syscall, libc)
+                                                     : estimate_bare(NAN);
+}
+
+/* A screen has no room for an interval in each cell, and gets the widest of the line. */
+static void add_time_line(struct draft *draft, struct table *table, const struct run *run,
+                          const struct keys *paths, const char *name)
+{
+    double resolution = NAN, widest = NAN;
+    table_cell(table, "%s", name);
+    for (size_t i = 0; i < paths->count; i++) {
+        const struct row *row = run_find(run, key_with(paths->items[i], AXIS_CASE, name));
+        draft_cost_cell(draft, table, run, row, draft->page ? WITH_INTERVAL : BRIEF);
+        widest = fmax(widest, estimate_half_width(row_cost(row)) / row_cost(row).value);
+        resolution = fmax(resolution, row ? row->resolution_ns : NAN);
+    }
+    table_cell(table, "%s", draft->page ? "" : number_relative_half_width(widest).text)->mark =
+        MARK_FAINT;
+    table_cell(table, "%s", number_ratio(speed_up(run, name)).text);
+    table_cell(table, "%s", number_duration(resolution).text);
+}
+
+static void add_time_table(struct draft *draft, const struct run *run)
+{
+    g_auto(auto_grid) grid = cases_grid(run);
+    struct table *table = document_table(&draft->doc);
+    table_column(table, ALIGN_LEFT, "case");
+    for (size_t i = 0; i < grid.paths.count; i++)
+        table_column(table, ALIGN_NUMBER, "%s", grid.paths.items[i].on[AXIS_PATH]);
+    table_column(table, ALIGN_NUMBER, "±")->optional = draft->mail;
+    table_column(table, ALIGN_NUMBER, "speed-up");
+    table_column(table, ALIGN_NUMBER, "resolution")->optional = draft->mail;
+    for (size_t i = 0; i < grid.cases.count; i++)
+        add_time_line(draft, table, run, &grid.paths, grid.cases.items[i].on[AXIS_CASE]);
+    if (draft->view->count > 1)
+        draft_fold(draft, table, "Paths side by side");
+    draft_end_table(draft, table);
+}
+
+/* Everything that the summary knows of the typical cost, a line per row. */
+static void add_row_table(struct draft *draft, const struct run *run)
+{
+    const char *unit = draft->view->unit;
+    struct table *table = draft_row_table(draft);
+    table_column(table, ALIGN_LEFT, "entry");
+    table_column(table, ALIGN_NUMBER, "%s", unit);
+    table_column(table, ALIGN_NUMBER, "cycles");
+    table_column(table, ALIGN_NUMBER, "mean %s", unit);
+    table_column(table, ALIGN_NUMBER, "all batches");
+    table_column(table, ALIGN_NUMBER, "fastest");
+    table_column(table, ALIGN_NUMBER, "quiet %%");
+    EACH_ROW (row, run->result) {
+        draft_key_cells(table, &row->key, AXIS_NONE);
+        table_cell(table, "%s", row->status == STATUS_OK ? entry_names[row->entry] : "");
+        draft_cost_cell(draft, table, run, row, WITH_INTERVAL);
+        table_estimate(table, row->figures.cycles);
+        table_estimate(table, row->figures.ns_mean);
+        table_number(table, row->figures.ns_all);
+        table_number(table, row->figures.ns_min);
+        table_number(table, round(100 * row->figures.quiet_share));
+    }
+    draft_fold(draft, table, "Every row, with cycles and means");
+    draft_end_table(draft, table);
+}
+
+void cases_add(struct draft *draft, const struct run *run)
+{
+    const char *variant = names_variant(&run->usual, AXIS_NONE);
+    const struct row *usual = run_find(run, run->usual);
+    const char *interval =
+        draft->page ? ", ± the 95% interval" : "; ± is the line's widest 95% interval";
+    if (draft->full)
+        draft_section(draft, run, "Cost per call");
+    if (draft->view->count == 1 || *variant)
+        document_paragraph(&draft->doc, "%s per call%s%s.%s",
+                           draft->view->options->relative ? "Units" : "Nanoseconds",
+                           names_around(" with ", variant, ""),
+                           estimate_has_interval(row_cost(usual)) && !draft->mail ? interval : "",
+                           row_is_real(usual) ? " Speed-up is syscall ÷ libc." : "");
+    add_time_table(draft, run);
+    if (draft->full)
+        add_row_table(draft, run);
+}

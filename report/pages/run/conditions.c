@@ -1,0 +1,220 @@
+#include "report/pages/run/conditions.h"
+
+#include "report/names.h"
+#include "report/number.h"
+#include "results/meta.h"
+
+/* A condition with more rows than a screen has room for shows the headline ones and the largest. */
+enum { MOST_BRIEF_ROWS = 12, LARGEST_SHOWN = 3, MOST_PLOTTED = 8 };
+
+struct priced_row {
+    const struct row *row;
+    double change_pct; /* its size if it is clear, else 0 */
+};
+
+struct priced_condition {
+    const char *name;
+    struct priced_row *rows; /* the changed ones first, largest first */
+    size_t count, timed, changed;
+};
+
+static int by_change(const void *left, const void *right)
+{
+    const struct priced_row *a = left, *b = right;
+    return (a->change_pct < b->change_pct) - (a->change_pct > b->change_pct)
+               ?: (a->row > b->row) - (a->row < b->row);
+}
+
+static struct strings condition_names(const struct run *run)
+{
+    struct strings names = {0};
+    EACH_ROW (row, run->result)
+        if (!key_is_usual_on(&row->key, AXIS_CONDITION))
+            strings_add_once(&names, row->key.on[AXIS_CONDITION]);
+    return names;
+}
+
+static struct priced_condition gather(const struct view *view, const struct run *run,
+                                      const char *name)
+{
+    struct priced_condition condition = {.name = name,
+                                         .rows = g_new0(struct priced_row, run->result->row_count)};
+    EACH_ROW (row, run->result) {
+        if (!g_str_equal(row->key.on[AXIS_CONDITION], name))
+            continue;
+        const bool changed = contrast_condition(run, row, view->floor);
+        condition.rows[condition.count++] =
+            (struct priced_row){row, changed ? fabs(row->figures.added.pct.value) : 0};
+        condition.timed += row_is_timed(row);
+        condition.changed += changed;
+    }
+    qsort(condition.rows, condition.count, sizeof *condition.rows, by_change);
+    return condition;
+}
+
+/* Kernel entry, and the precise clock with and without it. */
+static bool is_example(const struct row *row)
+{
+    if (row_has(row, TRAIT_HEADLINE | TRAIT_PRECISE_TIME))
+        return row_is_by(row, "libc") || row_is_by(row, "syscall");
+    return row_has(row, TRAIT_HEADLINE | TRAIT_MINIMAL) && row_is_by(row, "syscall");
+}
+
+static bool is_brief(const struct priced_condition *condition, size_t index)
+{
+    const struct row *row = condition->rows[index].row;
+    return condition->count <= MOST_BRIEF_ROWS || is_example(row) || row->status == STATUS_FAILED ||
+           (index < LARGEST_SHOWN && row_is_timed(row));
+}
+
+static void add_line(struct draft *draft, struct table *table, const struct run *run,
+                     const struct priced_row *priced)
+{
+    const struct figures *figures = &priced->row->figures;
+    draft_key_cells(table, &priced->row->key, AXIS_CONDITION);
+    table_difference(table, figures->added.ns);
+    table_difference(table, figures->added.cycles);
+    struct cell *percent = table_difference(table, figures->added.pct);
+    if (priced->change_pct > 0)
+        draft_sign(draft, percent, SIGN_CHANGED);
+    draft_cost_cell(draft, table, run, priced->row, BRIEF);
+    table_number(table, figures->ns_all);
+    table_difference(table, estimate_bare(figures->added.ns_all));
+}
+
+static void add_table(struct draft *draft, const struct run *run,
+                      const struct priced_condition *condition, bool brief)
+{
+    const char *unit = draft->view->unit;
+    struct table *table = draft_row_table(draft);
+    table_column(table, ALIGN_NUMBER, "added %s", unit);
+    table_column(table, ALIGN_NUMBER, "added cycles");
+    table_column(table, ALIGN_NUMBER, "added %%");
+    table_column(table, ALIGN_NUMBER, "%s", unit);
+    table_column(table, ALIGN_NUMBER, "%s all", unit);
+    table_column(table, ALIGN_NUMBER, "added all")->optional = true;
+    for (size_t i = 0; i < condition->count; i++)
+        if (!brief || is_brief(condition, i))
+            add_line(draft, table, run, &condition->rows[i]);
+    if (!brief)
+        table->folded = g_strdup_printf("All %zu rows", condition->count);
+    draft_end_table(draft, table);
+}
+
+static void add_condition(struct draft *draft, const struct run *run,
+                          const struct priced_condition *condition)
+{
+    const bool is_long = condition->count > MOST_BRIEF_ROWS;
+    const struct row *first = condition->rows->row;
+    if (!condition->timed) {
+        document_paragraph(&draft->doc, "%s: %s: %s", condition->name, status_names[first->status],
+                           first->reason);
+        return;
+    }
+    if (result_is_emulated(run->result))
+        document_paragraph(&draft->doc, "%s:", condition->name);
+    else
+        document_paragraph(&draft->doc, "%s: %zu of %zu rows changed%s", condition->name,
+                           condition->changed, condition->timed,
+                           is_long && !draft->full ? "; report --full shows all." : ".");
+    if (!is_long || draft->page || !draft->full)
+        add_table(draft, run, condition, true);
+    if (is_long && draft->full)
+        add_table(draft, run, condition, false);
+}
+
+/* The rows to plot, each with an empty condition. */
+static struct keys plotted_lines(const struct view *view, const struct run *run)
+{
+    g_auto(auto_keys) all = {0}, examples = {0};
+    EACH_ROW (row, run->result) {
+        if (isnan(row->figures.added.ns.value))
+            continue;
+        keys_add(&all, key_with(row->key, AXIS_CONDITION, ""));
+        if (is_example(row))
+            keys_add(&examples, key_with(row->key, AXIS_CONDITION, ""));
+    }
+    return view_select(view, all.count > MOST_PLOTTED && examples.count ? &examples : &all,
+                       MOST_PLOTTED);
+}
+
+static struct plot *begin_plot(struct draft *draft, const struct run *run, const char *name,
+                               const char *label)
+{
+    struct plot *plot = draft_plot(draft, run, PLOT_ROWS, name, "What each condition adds", "");
+    plot->value_label = label;
+    plot->reference = 0;
+    return plot;
+}
+
+static void add_plots(struct draft *draft, const struct run *run, const struct strings *names)
+{
+    struct plot *ns =
+        begin_plot(draft, run, "conditions",
+                   draft->view->options->relative ? "added relative cost" : "added ns per call");
+    struct plot *cycles = begin_plot(draft, run, "conditions-cycles", "added cycles per call");
+    struct plot *percent = begin_plot(draft, run, "conditions-percent", "added cost, in percent");
+    g_auto(auto_keys) lines = plotted_lines(draft->view, run);
+    for (size_t i = 0; i < names->count * lines.count; i++) {
+        const char *name = names->items[i / lines.count];
+        const struct row *row =
+            run_find(run, key_with(lines.items[i % lines.count], AXIS_CONDITION, name));
+        if (!row_is_timed(row))
+            continue;
+        const char *series = names_row_without(&row->key, AXIS_CONDITION);
+        plot_add(ns, series, name, row->figures.added.ns);
+        plot_add(cycles, series, name, row->figures.added.cycles);
+        plot_add(percent, series, name, row->figures.added.pct);
+    }
+}
+
+void conditions_add(struct draft *draft, const struct run *run)
+{
+    g_auto(auto_strings) names = condition_names(run);
+    if (!names.count)
+        return;
+    draft_section(draft, run, "Conditions");
+    document_paragraph(
+        &draft->doc,
+        "Each is paired with plain in the same run; the largest changes come first. "
+        "\"%s all\" is the median of all batches, which keeps a cost that only a busy core pays.",
+        draft->view->unit);
+    add_plots(draft, run, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        const struct priced_condition condition = gather(draft->view, run, names.items[i]);
+        add_condition(draft, run, &condition);
+        g_free(condition.rows);
+    }
+}
+
+/* Quotes kernel entry if that changed, which most readers came for; else the largest change. */
+static void say_changed(struct draft *draft, const struct run *run,
+                        const struct priced_condition *condition)
+{
+    const struct row *row = run_entry_row(run);
+    row = row ? run_find(run, key_with(row->key, AXIS_CONDITION, condition->name)) : NULL;
+    if (!row || !contrast_condition(run, row, draft->view->floor))
+        row = condition->rows->row;
+    document_item(&draft->doc, "%s changes %zu of %zu rows, such as %s: %s %s, or %s%%%s.",
+                  condition->name, condition->changed, condition->timed,
+                  names_row_without(&row->key, AXIS_CONDITION),
+                  number_difference(row->figures.added.ns).text, draft->view->unit,
+                  number_difference(row->figures.added.pct).text,
+                  row->quality == QUALITY_NOISY ? " (noisy)" : "");
+}
+
+void conditions_find(struct draft *draft, const struct run *run)
+{
+    g_auto(auto_strings) names = condition_names(run), unchanged = {0};
+    for (size_t i = 0; !result_is_emulated(run->result) && i < names.count; i++) {
+        const struct priced_condition condition = gather(draft->view, run, names.items[i]);
+        if (condition.changed)
+            say_changed(draft, run, &condition);
+        else if (condition.timed)
+            strings_add(&unchanged, condition.name);
+        g_free(condition.rows);
+    }
+    if (unchanged.count)
+        document_item(&draft->doc, "No change stands clear of its interval under %s.",
+                      names_list(&unchanged, SIZE_MAX));
+}

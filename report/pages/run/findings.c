@@ -1,0 +1,137 @@
+#include "report/pages/run/findings.h"
+
+#include "report/names.h"
+#include "report/number.h"
+#include "report/pages/run/conditions.h"
+#include "report/pages/run/latency.h"
+#include "report/pages/run/variants.h"
+#include "results/meta.h"
+#include "util/text.h"
+
+static void find_precise_clock(struct draft *draft, const struct run *run)
+{
+    static const char *const entries[] = {[ENTRY_UNKNOWN] = "",
+                                          [ENTRY_USER] = " stays in user space",
+                                          [ENTRY_KERNEL] = " enters the kernel"};
+    const struct row *row = run_headline(run, TRAIT_PRECISE_TIME, "libc")
+                                ?: run_headline(run, TRAIT_PRECISE_TIME, "vdso");
+    const struct row *syscall = run_headline(run, TRAIT_PRECISE_TIME, "syscall");
+    if (!row || (!row_is_real(row) && row->entry == ENTRY_UNKNOWN))
+        return;
+    const char *cost = "", *against = "";
+    if (row_is_real(row))
+        cost = text_of("%s costs %s", row->entry == ENTRY_UNKNOWN ? "" : " and",
+                       draft_cost_words(draft, row));
+    if (contrast_rows(run, row, syscall))
+        against = text_of("; the system call costs %s as much",
+                          number_ratio(contrast_ratio(syscall, row)).text);
+    else if (row_is_real(row) && row_is_real(syscall))
+        against = ", not clearly different from the system call";
+    document_item(&draft->doc, "%s%s%s%s.", names_row(&row->key), entries[row->entry], cost,
+                  against)
+        ->mark = row->entry == ENTRY_KERNEL ? MARK_BAD : MARK_NONE;
+}
+
+static void find_entry_cost(struct draft *draft, const struct run *run)
+{
+    const struct row *row = run_entry_row(run);
+    if (row_is_real(row))
+        document_item(&draft->doc, "A minimal system call, %s, costs %s%s.", names_row(&row->key),
+                      draft_cost_words(draft, row),
+                      names_around(", or ", number_estimate(row->figures.cycles).text, " cycles"));
+}
+
+static void find_coarse_clock(struct draft *draft, const struct run *run)
+{
+    const struct row *coarse = run_headline(run, TRAIT_COARSE_TIME, "libc");
+    const struct row *precise = run_headline(run, TRAIT_PRECISE_TIME, "libc");
+    if (!contrast_rows(run, coarse, precise) ||
+        coarse->figures.ns.value > precise->figures.ns.value)
+        return;
+    const char *step = names_around("every ", number_duration(coarse->resolution_ns).text, "");
+    document_item(&draft->doc, "The coarse clock costs just %s, but advances only %s.",
+                  draft_cost_words(draft, coarse), names_or(step, "with the kernel's tick"));
+}
+
+static void find_entries(struct draft *draft, const struct run *run)
+{
+    g_auto(auto_strings) fallbacks = {0}, unused = {0};
+    EACH_ROW (vdso, run->result) {
+        const char *name = vdso->key.on[AXIS_CASE];
+        if (!row_is_timed(vdso) || !row_is_by(vdso, "vdso") || !run_is_usual(run, &vdso->key))
+            continue;
+        const struct row *libc = run_timed(run, name, "libc");
+        if (vdso->entry == ENTRY_KERNEL && !row_has(vdso, TRAIT_KERNEL_ONLY))
+            strings_add(&fallbacks, name);
+        if (vdso->entry == ENTRY_USER && libc && libc->entry == ENTRY_KERNEL)
+            strings_add(&unused, name);
+    }
+    if (fallbacks.count)
+        document_item(
+            &draft->doc,
+            "The vDSO falls back to a system call for %s%s; vdsobench doctor says why.",
+            names_short_list(&fallbacks, 2),
+            names_around(", on the clocksource ", meta_get(run->result, "clocksource.after"), ""))
+            ->mark = MARK_BAD;
+    if (unused.count)
+        document_item(&draft->doc,
+                      "libc enters the kernel for %s, which the vDSO serves in user space.",
+                      names_short_list(&unused, 3))
+            ->mark = MARK_NOTICE;
+}
+
+static void find_stalls(struct draft *draft, const struct run *run)
+{
+    const struct row *row = contrast_stalling_row(run, draft->view->floor);
+    if (row)
+        document_item(&draft->doc, "Rare stalls lift the mean of %s to %s %s, from a typical %s.",
+                      names_row(&row->key), number_estimate(row->figures.ns_mean).text,
+                      draft->view->unit, draft_cost_words(draft, row))
+            ->mark = MARK_NOTICE;
+}
+
+/* For a run of cases that no other finding speaks of. */
+static void find_extremes(struct draft *draft, const struct run *run)
+{
+    const struct row *least = NULL, *most = NULL;
+    EACH_ROW (row, run->result) {
+        if (row_is_real(row) && (!least || row->figures.ns.value < least->figures.ns.value))
+            least = row;
+        if (row_is_real(row) && (!most || row->figures.ns.value > most->figures.ns.value))
+            most = row;
+    }
+    if (least && contrast_rows(run, least, most))
+        document_item(&draft->doc, "Costs range from %s for %s to %s for %s.",
+                      draft_cost_words(draft, least), names_row(&least->key),
+                      draft_cost_words(draft, most), names_row(&most->key));
+    else if (least)
+        document_item(&draft->doc, "%s costs %s.", names_row(&least->key),
+                      draft_cost_words(draft, least));
+    else
+        document_item(&draft->doc, "No row has a time that describes real hardware.");
+}
+
+void findings_add_of_run(struct draft *draft, const struct run *run)
+{
+    static void (*const finders[])(struct draft *, const struct run *) = {
+        find_precise_clock, find_entries,    find_entry_cost, find_coarse_clock,
+        find_stalls,        conditions_find, variants_find,   latency_find,
+    };
+    const size_t before = draft->doc.block_count;
+    for (size_t i = 0; i < G_N_ELEMENTS(finders); i++)
+        finders[i](draft, run);
+    if (draft->doc.block_count == before)
+        find_extremes(draft, run);
+}
+
+void findings_add_failures(struct draft *draft, const struct run *run)
+{
+    g_auto(auto_strings) failed = {0};
+    EACH_ROW (row, run->result)
+        if (row->status == STATUS_FAILED)
+            strings_add(&failed, names_row(&row->key));
+    if (failed.count)
+        document_item(&draft->doc, "Measuring failed for %s%s.", names_short_list(&failed, 2),
+                      draft->view->count > 1 ? text_of(" in %s", run->result->name) : "")
+            ->mark = MARK_BAD;
+}

@@ -1,0 +1,15 @@
+/* The plots of one result's main table, and those that also serve several results. */
+#ifndef REPORT_PAGES_RUN_PLOTS_H
+#define REPORT_PAGES_RUN_PLOTS_H
+
+#include "report/pages/draft.h"
+
+void plots_add_of_run(struct draft *draft, const struct run *run);
+/* The cost of the cases that form a series of sizes, against the size. */
+void plots_add_by_size(struct draft *draft);
+
+struct plot *plots_begin_spread(struct draft *draft, const struct run *run, const char *title);
+void plots_add_spread(struct plot *plot, const char *series, const char *category,
+                      const struct row *row);
+
+#endif

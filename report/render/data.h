@@ -1,0 +1,14 @@
+/* Results as CSV and JSON, with the names and values of their own files. Write errors stay in
+ * `out`. */
+#ifndef REPORT_RENDER_DATA_H
+#define REPORT_RENDER_DATA_H
+
+#include <stdio.h>
+
+#include "report/view.h"
+
+bool data_print_csv(FILE *out, const struct view *view);
+bool data_print_counters(FILE *out, const struct view *view);
+bool data_print_json(FILE *out, const struct view *view);
+
+#endif

@@ -1,0 +1,12 @@
+/* The lines of vdsotest-bench: its cases, in its order. */
+#ifndef REPORT_RENDER_VDSOTEST_H
+#define REPORT_RENDER_VDSOTEST_H
+
+#include <stdio.h>
+
+#include "report/view.h"
+
+/* False has set fail_message(). */
+bool vdsotest_print(FILE *out, const struct view *view);
+
+#endif

@@ -1,0 +1,34 @@
+/* The costs that an operator has signed off; docs/reference/fleets.md describes the file. */
+#ifndef RESULTS_ANALYSIS_ACCEPTED_H
+#define RESULTS_ANALYSIS_ACCEPTED_H
+
+#include "results/setting.h"
+
+struct accepted_cost {
+    const char *cpu_model, *changed, *calls; /* patterns */
+    double ns, percent;                      /* 0 when not given */
+    const char *reason;
+    size_t line;
+};
+
+struct accepted_costs {
+    struct accepted_cost *items;
+    size_t count;
+};
+
+/* A row, and the host that it was measured on. */
+struct cost_claim {
+    const char *cpu_model;
+    struct setting_changes changes;
+    const struct key *key;
+    bool enters_kernel;
+    double base_ns;
+};
+
+bool accepted_load(const char *path, struct accepted_costs *costs);
+void accepted_free(struct accepted_costs *costs);
+/* The most generous line that covers the row, or NULL. Lines never add up. */
+const struct accepted_cost *accepted_find(const struct accepted_costs *costs,
+                                          const struct cost_claim *claim);
+
+#endif

@@ -1,0 +1,210 @@
+#include "results/analysis/comparison.h"
+
+#include "results/analysis/fleet.h"
+#include "results/meta.h"
+#include "util/memory.h"
+#include "util/text.h"
+
+enum { GROUPS_LISTED = 8 };
+
+const char *const side_names[SIDES] = {"BASE", "NEW"};
+
+static const char *host_of(const struct subset *group)
+{
+    return meta_get(group->results[0], "host");
+}
+
+static const struct result *first_absent(const struct set *set)
+{
+    for (size_t i = 0; i < set->count; i++)
+        if (set->results[i].absence)
+            return &set->results[i];
+    return NULL;
+}
+
+/* Every result names its host, there are several, and it is not just one result against another. */
+static bool is_fleet(const struct set sets[SIDES], const struct partition hosts[SIDES])
+{
+    bool several_hosts = false, names_hosts = false;
+    for (int side = 0; side < SIDES; side++) {
+        /* An empty name sorts first. */
+        const char *first = host_of(hosts[side].groups);
+        if (!*first)
+            return false;
+        const bool any_absent = first_absent(&sets[side]);
+        several_hosts |=
+            any_absent || hosts[side].count > 1 || !g_str_equal(first, host_of(hosts[BASE].groups));
+        names_hosts |= any_absent || sets[side].count > 1 || sets[side].in_host_folders;
+    }
+    return several_hosts && names_hosts;
+}
+
+static void describe_group(char **text, const struct result *first, const struct subset *group)
+{
+    const struct result *result = group->results[0];
+    text_add(text, "; ", "%s", result->folder);
+    if (group->count > 1)
+        text_append(text, " and %zu more", group->count - 1);
+    if (result_is_imported(result)) {
+        text_append(text, " (imported, label '%s')", meta_get(result, "label"));
+    } else if (result != first) {
+        const char *key = setting_pooling_obstacle(first, result);
+        text_append(text, " (%s is '%s', not '%s')", key, meta_get(result, key),
+                    meta_get(first, key));
+    }
+}
+
+static bool check_one_configuration(struct subset results, int side)
+{
+    const struct subset present = set_present(results);
+    g_auto(auto_partition) groups = set_group(present, BY_CONFIGURATION);
+    g_free(present.results);
+    if (groups.count <= 1)
+        return true;
+    g_autofree char *text = NULL;
+    for (size_t i = 0; i < MIN(groups.count, GROUPS_LISTED); i++)
+        describe_group(&text, groups.groups[0].results[0], &groups.groups[i]);
+    return fail("%s mixes results that are not boots of one configuration; name one of these "
+                "groups: %s%s",
+                side_names[side], text, groups.count > GROUPS_LISTED ? "; and others" : "");
+}
+
+static bool check_comparable(const struct pair *pair)
+{
+    const struct result *base = pair_result(pair, BASE), *new = pair_result(pair, NEW);
+    if (!base || !new)
+        return true;
+    if (!pair->imported && !meta_agrees(base, new, "method"))
+        return fail("BASE was measured by the method '%s' and NEW by '%s', whose figures differ in "
+                    "kind; measure both with one --method",
+                    meta_get(base, "method"), meta_get(new, "method"));
+    for (size_t i = 0; i < pair->row_count; i++) {
+        const struct side_row *sides = pair->rows[i].side;
+        if (sides[BASE].runs && sides[NEW].runs && (sides[BASE].ok || sides[NEW].ok))
+            return true;
+    }
+    return fail("%s and %s have no measured row in common", base->folder, new->folder);
+}
+
+static void object_to_side(struct pair *pair, struct subset results, int side)
+{
+    if (!results.count)
+        pair_object(pair, OBJECTION_ABSENT + side, VERDICT_MISSING, "");
+    for (size_t i = 0; i < results.count; i++) {
+        const struct result *result = results.results[i];
+        if (result->absence)
+            pair_object(pair, OBJECTION_ABSENT + side, VERDICT_MISSING, result->absence);
+        if (result->verify_failure)
+            pair_object(pair, OBJECTION_VERIFY + side, VERDICT_VERIFY_FAILED,
+                        result->verify_failure);
+    }
+}
+
+static void object_without_reboot(struct pair *pair)
+{
+    const struct partition *before = &pair->side[BASE].boots, *after = &pair->side[NEW].boots;
+    for (size_t i = 0; i < before->count; i++) {
+        for (size_t j = 0; j < after->count; j++) {
+            const struct result *base = before->groups[i].results[0],
+                                *new = after->groups[j].results[0];
+            if (setting_same_boot(base, new))
+                pair_object(pair, OBJECTION_SAME_BOOT, VERDICT_NOT_REBOOTED, "");
+            else if (!*meta_get(base, "boot_hash") || !*meta_get(new, "boot_hash"))
+                pair_object(pair, OBJECTION_NO_BOOT_HASH, VERDICT_NOT_REBOOTED, "");
+        }
+    }
+}
+
+static bool add_pair(struct comparison *comparison, const char *host, struct subset base,
+                     struct subset new)
+{
+    if (!check_one_configuration(new, NEW) || !check_one_configuration(base, BASE))
+        return false;
+    struct pair *pair = APPEND(comparison->pairs, comparison->pair_count);
+    *pair = pair_match(base, new);
+    pair->host = host;
+    object_to_side(pair, new, NEW);
+    object_to_side(pair, base, BASE);
+    if (comparison->expect_reboot)
+        object_without_reboot(pair);
+    comparison->rows_judged += pair->timed_count;
+    return check_comparable(pair) ||
+           (comparison->fleet && fail("host %s: %s", host, fail_message()));
+}
+
+/* Merges the two ordered lists of hosts. */
+static bool pair_by_host(struct comparison *comparison, const struct partition hosts[SIDES])
+{
+    const struct subset *base = hosts[BASE].groups, *base_end = base + hosts[BASE].count;
+    const struct subset *new = hosts[NEW].groups, *new_end = new + hosts[NEW].count, none = {0};
+    bool any_in_common = false;
+    while (base < base_end || new < new_end) {
+        const int order = base == base_end ? 1
+                          : new == new_end ? -1
+                                           : strverscmp(host_of(base), host_of(new));
+        any_in_common |= order == 0;
+        if (!add_pair(comparison, host_of(order < 0 ? base : new), order <= 0 ? *base : none,
+                      order >= 0 ? *new : none))
+            return false;
+        base += order <= 0;
+        new += order >= 0;
+    }
+    return any_in_common ||
+           fail("BASE and NEW have no host in common: their first hosts are '%s' and '%s'",
+                host_of(hosts[BASE].groups), host_of(hosts[NEW].groups));
+}
+
+static bool pair_whole(struct comparison *comparison, const struct subset all[SIDES],
+                       const struct partition hosts[SIDES])
+{
+    for (int side = 0; side < SIDES; side++) {
+        const struct result *absent = first_absent(&comparison->sets[side]);
+        if (absent)
+            return fail("%s is a tree of hosts, such as %s, but some results name no host; "
+                        "measure with --host",
+                        side_names[side], meta_get(absent, "host"));
+    }
+    const char *host = host_of(hosts[NEW].groups);
+    return add_pair(comparison, g_str_equal(host, host_of(hosts[BASE].groups)) ? host : "",
+                    all[BASE], all[NEW]);
+}
+
+static bool make_pairs(struct comparison *comparison)
+{
+    const struct subset all[SIDES] = {set_all(&comparison->sets[BASE]),
+                                      set_all(&comparison->sets[NEW])};
+    struct partition hosts[SIDES] = {set_group(all[BASE], BY_HOST), set_group(all[NEW], BY_HOST)};
+    comparison->fleet = is_fleet(comparison->sets, hosts);
+    const bool paired =
+        comparison->fleet ? pair_by_host(comparison, hosts) : pair_whole(comparison, all, hosts);
+    for (int side = 0; side < SIDES; side++) {
+        g_free(all[side].results);
+        set_partition_free(&hosts[side]);
+    }
+    return paired;
+}
+
+bool comparison_judge(struct comparison *comparison)
+{
+    if (!make_pairs(comparison))
+        return false;
+    for (size_t i = 0; i < comparison->pair_count; i++)
+        pair_judge(&comparison->pairs[i], &comparison->options, comparison->rows_judged);
+    fleet_judge_by_cohorts(comparison->pairs, comparison->pair_count, comparison->rows_judged);
+    comparison->verdict = VERDICT_SKIPPED;
+    for (size_t i = 0; i < comparison->pair_count; i++) {
+        pair_conclude(&comparison->pairs[i], comparison->rows_judged);
+        comparison->verdict = MIN(comparison->verdict, comparison->pairs[i].verdict);
+    }
+    return true;
+}
+
+void comparison_free(struct comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->pair_count; i++)
+        pair_free(&comparison->pairs[i]);
+    g_free(comparison->pairs);
+    set_free(&comparison->sets[BASE]);
+    set_free(&comparison->sets[NEW]);
+    *comparison = (struct comparison){0};
+}

@@ -1,0 +1,26 @@
+/* Two sets compared: as one pair, or as one pair for each host of a fleet. */
+#ifndef RESULTS_ANALYSIS_COMPARISON_H
+#define RESULTS_ANALYSIS_COMPARISON_H
+
+#include "results/analysis/pair.h"
+
+struct comparison {
+    /* The caller sets these, and frees the options. */
+    struct set sets[SIDES];
+    struct pair_options options;
+    bool expect_reboot;
+
+    bool fleet;
+    struct pair *pairs; /* ordered by host; exactly one unless `fleet` */
+    size_t pair_count;
+    size_t rows_judged;
+    enum verdict verdict;
+};
+
+extern const char *const side_names[SIDES];
+
+/* False has set fail_message(): the sets cannot be compared. */
+bool comparison_judge(struct comparison *comparison);
+void comparison_free(struct comparison *comparison);
+
+#endif

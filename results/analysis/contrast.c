@@ -1,0 +1,109 @@
+#include "results/analysis/contrast.h"
+
+#include "results/analysis/pair.h"
+#include "results/stats/constants.h"
+
+static struct pooled pooled_alone(const struct row *row)
+{
+    return pool_repeats(&(struct repeat){&row->figures, row->quality, 0}, 1);
+}
+
+static bool differ(const struct run *run, const struct row *a, const struct row *b,
+                   double threshold_pct, double floor)
+{
+    if (!row_is_real(a) || !row_is_real(b))
+        return false;
+    if (!estimate_has_interval(a->figures.ns) || !estimate_has_interval(b->figures.ns))
+        threshold_pct = UNLIKE_THRESHOLD_PCT;
+    /* Neither is the earlier one, so the margin is a share of the cheaper. */
+    const bool ascending = a->figures.ns.value < b->figures.ns.value;
+    const struct pooled low = pooled_alone(ascending ? a : b),
+                        high = pooled_alone(ascending ? b : a);
+    const struct rules rules = {threshold_pct / 100, floor, .rows_judged = run->timed};
+    const struct difference difference = difference_between(&low, &high, &rules);
+    return difference_is_clear(&difference);
+}
+
+bool contrast_rows(const struct run *run, const struct row *base, const struct row *other)
+{
+    return differ(run, base, other, PRICE_THRESHOLD_PCT, 0);
+}
+
+bool contrast_rows_much(const struct run *run, const struct row *base, const struct row *other,
+                        double floor)
+{
+    return differ(run, base, other, DEFAULT_THRESHOLD_PCT, floor);
+}
+
+bool contrast_condition(const struct run *run, const struct row *row, double floor)
+{
+    if (!row_is_real(row))
+        return false;
+    const bool has_interval = estimate_has_interval(row->figures.added.pct);
+    const double threshold_pct = has_interval ? PRICE_THRESHOLD_PCT : UNLIKE_THRESHOLD_PCT;
+    const struct rules rules = {threshold_pct / 100, floor, .rows_judged = run->timed};
+    return difference_added_is_clear(&row->figures, &rules);
+}
+
+struct keys contrast_results(const struct result *base, const struct result *other, double floor_ns)
+{
+    const struct pair_options options = {.threshold_pct = NAN, .floor_ns = floor_ns};
+    struct pair pair =
+        pair_compare((struct subset){&base, 1}, (struct subset){&other, 1}, &options);
+    struct keys differing = {0};
+    for (size_t i = 0; i < pair.row_count; i++)
+        if (pair.rows[i].timed && difference_is_clear(&pair.rows[i].difference))
+            keys_add(&differing, pair.rows[i].row->key);
+    pair_free(&pair);
+    return differing;
+}
+
+struct cost_range contrast_range(const struct run *runs, size_t count, struct key key,
+                                 double floor_ns)
+{
+    struct cost_range range = {.key = key};
+    const struct row *least = NULL, *most = NULL;
+    size_t real = 0;
+    for (const struct run *run = runs; run < runs + count; run++) {
+        const struct row *row = run_find(run, key);
+        if (!row_is_real(row))
+            continue;
+        if (!real || row->figures.ns.value < least->figures.ns.value)
+            least = row, range.least = run;
+        if (!real || row->figures.ns.value > most->figures.ns.value)
+            most = row, range.most = run;
+        real++;
+    }
+    if (real < 2)
+        return (struct cost_range){.key = key};
+    g_auto(auto_keys) differing =
+        contrast_results(range.least->result, range.most->result, floor_ns);
+    range.differs = keys_has(&differing, key);
+    range.differs_in_ns = contrast_rows_much(range.least, least, most, floor_ns);
+    return range;
+}
+
+/* If only one is noisy, their medians of all batches met the same disturbances, so those are used.
+ */
+struct estimate contrast_ratio(const struct row *a, const struct row *b)
+{
+    const bool mixed = (a->quality == QUALITY_NOISY) != (b->quality == QUALITY_NOISY);
+    const double of_all = a->figures.ns_all / b->figures.ns_all;
+    return mixed && !isnan(of_all) ? estimate_bare(of_all)
+                                   : estimate_ratio(a->figures.ns, b->figures.ns);
+}
+
+const struct row *contrast_stalling_row(const struct run *run, double floor)
+{
+    const struct row *worst = NULL;
+    double factor = STALLING_MEAN;
+    EACH_ROW (row, run->result) {
+        const double mean = row->figures.ns_mean.lo, typical = row->figures.ns.hi;
+        if (row_is_timed(row) && row->quality == QUALITY_QUIET && mean > factor * typical &&
+            mean - typical > floor) {
+            worst = row;
+            factor = mean / typical;
+        }
+    }
+    return worst;
+}

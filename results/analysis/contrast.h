@@ -1,0 +1,35 @@
+/* Whether the costs that a report sets side by side differ, by the statistic that `compare` uses.
+ */
+#ifndef RESULTS_ANALYSIS_CONTRAST_H
+#define RESULTS_ANALYSIS_CONTRAST_H
+
+#include "results/analysis/run.h"
+
+/* The results in which one row costs least and most. */
+struct cost_range {
+    struct key key;
+    const struct run *least, *most; /* NULL unless two results have a real time for it */
+    bool differs;
+    bool differs_in_ns; /* perhaps only because the clock speed does */
+};
+
+/* Whether two rows differ in ns by enough to state. Either may be NULL; `run` has `base`. */
+bool contrast_rows(const struct run *run, const struct row *base, const struct row *other);
+/* The same by compare's default threshold, and by `floor`. */
+bool contrast_rows_much(const struct run *run, const struct row *base, const struct row *other,
+                        double floor);
+/* Whether what the row's condition adds is clear. */
+bool contrast_condition(const struct run *run, const struct row *row, double floor);
+/* The rows whose typical cost `compare --floor FLOOR` calls slower or faster. */
+struct keys contrast_results(const struct result *base, const struct result *other,
+                             double floor_ns);
+
+struct cost_range contrast_range(const struct run *runs, size_t count, struct key key,
+                                 double floor_ns);
+
+/* Of two rows of one run. */
+struct estimate contrast_ratio(const struct row *a, const struct row *b);
+/* The quiet row whose mean lies furthest above its typical cost, if that is far; else NULL. */
+const struct row *contrast_stalling_row(const struct run *run, double floor);
+
+#endif

@@ -1,0 +1,151 @@
+#include "results/analysis/matrix.h"
+
+#include "results/meta.h"
+#include "util/fail.h"
+#include "util/memory.h"
+#include "util/strings.h"
+#include "util/text.h"
+
+enum { NAME_LEVELS = 4 };
+
+static bool has_option(const struct state *state, const char *option)
+{
+    g_auto(auto_strings) options = {0};
+    strings_split(&options, meta_get(matrix_result(state), "kernel.options"), " ");
+    return strings_contain(&options, option);
+}
+
+/* Leaves out the boot options that all the CPU's states share. */
+static char *own_options(const struct cpu_model *cpu, const struct state *state)
+{
+    g_auto(auto_strings) options = {0};
+    strings_split(&options, meta_get(matrix_result(state), "kernel.options"), " ");
+    char *own = NULL;
+    for (size_t i = 0; i < options.count; i++) {
+        bool shared = cpu->count > 1;
+        for (size_t other = 0; shared && other < cpu->count; other++)
+            shared = has_option(&cpu->states[other], options.items[i]);
+        if (!shared)
+            text_add(&own, " ", "%s", options.items[i]);
+    }
+    return own ?: g_strdup("default");
+}
+
+/* Names that recur from CPU to CPU come first, so that the columns of the matrix line up. */
+static const char *name_at(const struct cpu_model *cpu, const struct state *state, int level)
+{
+    const struct result *result = matrix_result(state);
+    g_autofree char *options = own_options(cpu, state);
+    g_autofree char *on_kernel =
+        g_strdup_printf("%s on %s", options, meta_get(result, "kernel.release"));
+    const char *const names[NAME_LEVELS] = {options, meta_get(result, "label"), on_kernel,
+                                            result->name};
+    return text_intern(names[level]);
+}
+
+static void name_states(struct cpu_model *cpu)
+{
+    bool distinct = false;
+    for (int level = 0; level < NAME_LEVELS && !distinct; level++) {
+        g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+        distinct = true;
+        for (struct state *state = cpu->states; state < cpu->states + cpu->count; state++) {
+            state->name = name_at(cpu, state, level);
+            distinct &= *state->name && g_hash_table_add(seen, (void *)state->name);
+        }
+    }
+}
+
+static bool lies_in(const struct result *result, const char *folder)
+{
+    g_autofree char *inner = result->folder ? realpath(result->folder, NULL) : NULL;
+    g_autofree char *outer = realpath(folder, NULL);
+    return inner && outer && g_str_has_prefix(inner, outer) && strchr("/", inner[strlen(outer)]);
+}
+
+/* The state's result that `name` means, or NULL. */
+static const struct result *result_called(const struct state *state, const char *name)
+{
+    for (size_t i = 0; i < state->results.count; i++) {
+        const struct result *result = state->results.results[i];
+        if (g_str_equal(result->name, name) || lies_in(result, name))
+            return result;
+    }
+    const struct result *first = matrix_result(state);
+    const bool matches = g_str_equal(state->name, name) || meta_is(first, "label", name) ||
+                         meta_is(first, "host", name) || has_option(state, name);
+    return matches && *name ? first : NULL;
+}
+
+/* Makes `name` the baseline of each CPU that has none yet, and gives the first such state's name.
+ */
+static const char *adopt_baseline(struct matrix *matrix, const char *name)
+{
+    const char *adopted = NULL;
+    for (struct cpu_model *cpu = matrix->cpus; cpu < matrix->cpus + matrix->count; cpu++) {
+        for (size_t i = 0; i < cpu->count && !cpu->baseline; i++) {
+            const struct result *result = result_called(&cpu->states[i], name);
+            if (!result)
+                continue;
+            cpu->baseline = &cpu->states[i];
+            adopted = adopted ?: cpu->baseline->name;
+            matrix->baseline = matrix->baseline ?: result;
+        }
+    }
+    return adopted;
+}
+
+static bool reject_baseline(const struct matrix *matrix, const struct set *set,
+                            const char *baseline)
+{
+    g_auto(auto_strings) names = {0};
+    for (size_t i = 0; i < set->count; i++)
+        if (*set->results[i].name)
+            strings_add(&names, set->results[i].name);
+    for (size_t c = 0; c < matrix->count; c++)
+        for (size_t i = 0; i < matrix->cpus[c].count; i++)
+            strings_add_once(&names, matrix->cpus[c].states[i].name);
+    g_autofree char *choices = strings_join(&names, ", ");
+    return fail("unknown --baseline '%s'; give a result's folder, or choose from: %s", baseline,
+                choices);
+}
+
+static void add_cpu(struct matrix *matrix, struct subset results)
+{
+    struct cpu_model *cpu = APPEND(matrix->cpus, matrix->count);
+    const struct partition states = set_group(results, BY_CONFIGURATION);
+    for (size_t i = 0; i < states.count; i++)
+        APPEND(cpu->states, cpu->count)->results = states.groups[i];
+    g_free(states.groups);
+    name_states(cpu);
+}
+
+bool matrix_of(const struct set *set, const char *baseline, struct matrix *matrix)
+{
+    *matrix = (struct matrix){0};
+    const struct subset all = set_all(set);
+    g_auto(auto_partition) cpus = set_group(all, BY_CPU_MODEL);
+    g_free(all.results);
+    for (size_t i = 0; i < cpus.count; i++)
+        add_cpu(matrix, cpus.groups[i]);
+    /* A folder names one result, yet its state is then the baseline of every CPU that has it. */
+    const char *state = adopt_baseline(matrix, baseline ?: "mitigations=off");
+    if (state)
+        adopt_baseline(matrix, state);
+    else if (baseline)
+        return reject_baseline(matrix, set, baseline);
+    for (size_t i = 0; !baseline && i < matrix->count; i++)
+        matrix->cpus[i].baseline = matrix->cpus[i].baseline ?: matrix->cpus[i].states;
+    matrix->baseline = matrix->baseline ?: set->results;
+    return true;
+}
+
+void matrix_free(struct matrix *matrix)
+{
+    for (size_t c = 0; c < matrix->count; c++) {
+        for (size_t i = 0; i < matrix->cpus[c].count; i++)
+            g_free(matrix->cpus[c].states[i].results.results);
+        g_free(matrix->cpus[c].states);
+    }
+    g_free(matrix->cpus);
+}

@@ -1,0 +1,212 @@
+#include "results/analysis/pricing.h"
+
+#include "results/analysis/pair.h"
+#include "results/meta.h"
+#include "results/stats/constants.h"
+#include "util/memory.h"
+
+struct pricer {
+    const struct run *runs;
+    struct key call;
+};
+
+/* NULL when no result has timed a call that can price kernel entry. */
+static const struct row *choose_call(const struct run *runs, size_t count)
+{
+    g_auto(auto_keys) tried = {0};
+    const struct row *best = NULL;
+    size_t most = 0;
+    for (const struct run *run = runs; run < runs + count; run++) {
+        EACH_ROW (row, run->result) {
+            const char *name = row->key.on[AXIS_CASE], *path = row->key.on[AXIS_PATH];
+            const size_t before = tried.count;
+            if (!run_prices_entry(run, row) || keys_add(&tried, key_usual(name, path)) < before)
+                continue;
+            size_t having = 0;
+            for (size_t i = 0; i < count; i++)
+                having += run_timed(&runs[i], name, path) != NULL;
+            if (!best || having > most || (having == most && run_prices_entry_better(row, best))) {
+                most = having;
+                best = row;
+            }
+        }
+    }
+    return best;
+}
+
+static const struct run *run_of_state(const struct pricer *pricer, const struct state *state)
+{
+    return &pricer->runs[matrix_result(state) - pricer->runs->result];
+}
+
+static struct key call_in(const struct pricer *pricer, const struct state *state)
+{
+    return run_key(run_of_state(pricer, state), pricer->call.on[AXIS_CASE],
+                   pricer->call.on[AXIS_PATH]);
+}
+
+/* The boot options that `a` has and `b` lacks. */
+static size_t options_beyond(const struct result *a, const struct result *b)
+{
+    g_auto(auto_strings) own = {0}, other = {0};
+    strings_split(&own, meta_get(a, "kernel.options"), " ");
+    strings_split(&other, meta_get(b, "kernel.options"), " ");
+    size_t count = 0;
+    for (size_t i = 0; i < own.count; i++)
+        count += !strings_contain(&other, own.items[i]);
+    return count;
+}
+
+/* Mitigations are switched by boot options, so options count only if more changed than mitigations.
+ */
+static void list_changes(struct price *price, const struct result *base,
+                         const struct result *result)
+{
+    const struct setting_changes changes = setting_changes(base, result);
+    unsigned aspects = 1U << ASPECT_OPTIONS;
+    for (size_t i = 0; i < changes.count; i++) {
+        const struct setting_change *item = &changes.items[i];
+        const bool follows_mitigation =
+            price->mitigations.count && (g_str_equal(item->key, "process.store_bypass") ||
+                                         g_str_equal(item->key, "process.indirect_branch"));
+        if (item->aspect == ASPECT_MITIGATION) {
+            strings_add(&price->mitigations, item->name);
+        } else if (!follows_mitigation && !(aspects & 1U << item->aspect)) {
+            aspects |= 1U << item->aspect;
+            strings_add(&price->others, item->name);
+        }
+    }
+    g_free(changes.items);
+    if (*meta_get(base, "machine_hash") && *meta_get(result, "machine_hash") &&
+        !meta_agrees(base, result, "machine_hash"))
+        strings_add(&price->others, "machine");
+    const size_t added = options_beyond(result, base), removed = options_beyond(base, result);
+    const size_t options = MAX(added, removed);
+    price->changes = price->others.count + MAX(options, price->mitigations.count);
+    if (options > price->mitigations.count)
+        strings_add(&price->others, "boot options");
+}
+
+static enum unpriced why_unpriced(const struct pricer *pricer, const struct price *price)
+{
+    const struct state *baseline = price->cpu->baseline;
+    if (!baseline || baseline == price->state)
+        return baseline ? UNPRICED_IS_BASELINE : UNPRICED_NO_BASELINE;
+    const struct run *a = run_of_state(pricer, baseline), *b = run_of_state(pricer, price->state);
+    if (result_is_emulated(a->result) || result_is_emulated(b->result))
+        return UNPRICED_EMULATED;
+    if (!meta_agrees(a->result, b->result, "method"))
+        return UNPRICED_OTHER_METHOD;
+    return run_is_usual(a, &b->usual) ? PRICED : UNPRICED_OTHER_ROWS;
+}
+
+static size_t boots_of(const struct side_row *row)
+{
+    return isnan(side_cost(row, UNIT_NS, TYPICAL)) ? 0
+           : row->pooled.across_boots              ? row->pooled.draws
+                                                   : 1;
+}
+
+static void take_difference(struct price *price, const struct compared *row)
+{
+    const struct difference *difference = &row->difference;
+    const struct change *change = &difference->of[TYPICAL];
+    price->noisy |= difference->disturbance == DOUBT_NOISY;
+    price->baseline_boots = boots_of(&row->side[BASE]);
+    price->by_cycles = difference->unit == UNIT_CYCLES;
+    price->added_ns = estimate_scaled(change->by, 1 / difference->per_ns);
+    price->added_pct = change_in_percent(change, change->by);
+    if (price->by_cycles)
+        price->added_cycles = change->by;
+    price->is_clear = difference_is_clear(difference);
+}
+
+/*
+ * Compares all the rows, as `compare --threshold 1 --floor 0` does, and takes the entry call's.
+ * Rows without an interval keep the default threshold. A state without a baseline is set against
+ * itself.
+ */
+static void price_state(const struct pricer *pricer, struct price *price)
+{
+    const struct state *base = price->cpu->baseline ?: price->state;
+    const struct key call = call_in(pricer, price->state);
+    const struct row *own = run_find(run_of_state(pricer, price->state), call);
+    const bool bare = row_is_timed(own) && !estimate_has_interval(own->figures.ns);
+    const struct pair_options options = {.threshold_pct = bare ? NAN : PRICE_THRESHOLD_PCT};
+    struct pair pair = pair_compare(base->results, price->state->results, &options);
+    const struct compared *row = NULL;
+    for (size_t i = 0; !row && i < pair.row_count; i++)
+        row = key_equal(&pair.rows[i].row->key, &call) ? &pair.rows[i] : NULL;
+    if (row && (price->boots = boots_of(&row->side[NEW]))) {
+        price->ns = pool_typical(&row->side[NEW].pooled, UNIT_NS);
+        price->noisy = row->side[NEW].pooled.quality == QUALITY_NOISY;
+    }
+    price->unpriced = why_unpriced(pricer, price)
+                          ?: row && row->timed ? PRICED
+                                               : UNPRICED_NOT_MEASURED;
+    if (row && price->unpriced == PRICED)
+        take_difference(price, row);
+    pair_free(&pair);
+}
+
+/* Two labels on one unchanged machine are not two states. */
+static bool is_other_state(const struct price *price)
+{
+    return price->state != price->cpu->baseline &&
+           (price->changes || result_is_imported(matrix_result(price->state)) ||
+            !price->cpu->baseline);
+}
+
+/* Adds the CPU's states unless none timed the call, and says whether two of them are worth pricing.
+ */
+static bool add_cpu(struct pricing *pricing, const struct pricer *pricer,
+                    const struct cpu_model *cpu)
+{
+    const struct estimate unknown = estimate_bare(NAN);
+    size_t measured = 0;
+    for (const struct state *state = cpu->states; state < cpu->states + cpu->count; state++)
+        measured += row_is_timed(run_find(run_of_state(pricer, state), call_in(pricer, state)));
+    bool wanted = false;
+    for (const struct state *state = cpu->states; measured && state < cpu->states + cpu->count;
+         state++) {
+        struct price *price = APPEND(pricing->prices, pricing->count);
+        *price = (struct price){cpu,
+                                state,
+                                unknown,
+                                .added_ns = unknown,
+                                .added_cycles = unknown,
+                                .added_pct = unknown};
+        if (cpu->baseline && cpu->baseline != state)
+            list_changes(price, matrix_result(cpu->baseline), matrix_result(state));
+        wanted |= measured > 1 && is_other_state(price);
+    }
+    return wanted;
+}
+
+struct pricing pricing_of(const struct matrix *matrix, const struct run *runs, size_t count)
+{
+    const struct row *call = choose_call(runs, count);
+    if (!call)
+        return (struct pricing){0};
+    const struct pricer pricer = {runs,
+                                  key_usual(call->key.on[AXIS_CASE], call->key.on[AXIS_PATH])};
+    struct pricing pricing = {.call = pricer.call};
+    bool wanted = false;
+    for (size_t i = 0; i < matrix->count; i++)
+        wanted |= add_cpu(&pricing, &pricer, &matrix->cpus[i]);
+    if (!wanted)
+        pricing_free(&pricing);
+    for (size_t i = 0; i < pricing.count; i++)
+        price_state(&pricer, &pricing.prices[i]);
+    return pricing;
+}
+
+void pricing_free(struct pricing *pricing)
+{
+    for (size_t i = 0; i < pricing->count; i++) {
+        strings_free(&pricing->prices[i].mitigations);
+        strings_free(&pricing->prices[i].others);
+    }
+    g_free(pricing->prices);
+    *pricing = (struct pricing){0};
+}

@@ -1,0 +1,47 @@
+/* What kernel entry costs in each state of a matrix, against the baseline of the same CPU. */
+#ifndef RESULTS_ANALYSIS_PRICING_H
+#define RESULTS_ANALYSIS_PRICING_H
+
+#include "results/analysis/matrix.h"
+#include "results/analysis/run.h"
+#include "util/strings.h"
+
+/* Why a state has no added cost. */
+enum unpriced {
+    PRICED,
+    UNPRICED_IS_BASELINE,
+    UNPRICED_NO_BASELINE,
+    UNPRICED_EMULATED,
+    UNPRICED_OTHER_METHOD,
+    UNPRICED_OTHER_ROWS,
+    UNPRICED_NOT_MEASURED,
+};
+
+struct price {
+    const struct cpu_model *cpu;
+    const struct state *state;
+    struct estimate ns; /* pooled over its boots; unknown when there is no real time */
+    size_t boots, baseline_boots;
+    bool noisy; /* it or the baseline */
+
+    enum unpriced unpriced;
+    struct estimate added_ns, added_cycles, added_pct;
+    bool by_cycles; /* added_ns is the added cycles at the baseline's clock speed */
+    bool is_clear;
+
+    struct strings mitigations; /* the names of those that differ from the baseline's */
+    struct strings others;      /* and of the other settings that do */
+    size_t changes;             /* how many separate things that makes */
+};
+
+struct pricing {
+    struct key call;      /* the best for it that most results have */
+    struct price *prices; /* CPU by CPU; none unless some CPU has two states */
+    size_t count;
+};
+
+/* `runs` has one for each result of the matrix's set, in order. */
+struct pricing pricing_of(const struct matrix *matrix, const struct run *runs, size_t count);
+void pricing_free(struct pricing *pricing);
+
+#endif

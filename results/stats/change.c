@@ -1,0 +1,45 @@
+#include "results/stats/change.h"
+
+#include "results/stats/constants.h"
+#include "results/stats/student.h"
+
+double change_tail(size_t rows_judged)
+{
+    return FAMILY_ERROR / 2 / (double)rows_judged;
+}
+
+/*
+ * Any one row can raise an alarm, so the bounds widen with the number of rows. A pass needs every
+ * row at once, which more rows make no likelier: within the margin the plain interval is enough.
+ */
+void change_set_bounds(struct change *change, size_t rows_judged)
+{
+    const struct estimate *by = &change->by;
+    double half_width = 0;
+    if (!isnan(by->error)) {
+        half_width = student_critical(change_tail(1), by->dof) * by->error;
+        if (fabs(by->value) + half_width > change->margin)
+            half_width = student_critical(change_tail(rows_judged), by->dof) * by->error;
+    }
+    change->least = by->value - half_width;
+    change->most = by->value + half_width;
+}
+
+struct estimate change_bounded(const struct change *change)
+{
+    const struct estimate *by = &change->by;
+    return isnan(by->error) ? *by : estimate_within(by->value, change->least, change->most);
+}
+
+struct estimate change_in_percent(const struct change *change, struct estimate amount)
+{
+    if (!(change->base > 0))
+        return estimate_bare(NAN);
+    /* The base is also the divisor, so its error counts as many times as the cost has grown. */
+    const double growth = fmax(1, (change->new - change->margin) / change->base);
+    const double of_base = pow(change->base_error / change->by.error, 2);
+    const double stretch = fmax(1, sqrt(1 + (growth * growth - 1) * of_base));
+    const double lo = amount.value - (amount.value - amount.lo) * stretch;
+    const double hi = amount.value + (amount.hi - amount.value) * stretch;
+    return estimate_scaled(estimate_within(amount.value, lo, hi), 100 / change->base);
+}

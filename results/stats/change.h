@@ -1,0 +1,37 @@
+/* How one statistic of a row changed, and the bounds by which that is judged. */
+#ifndef RESULTS_STATS_CHANGE_H
+#define RESULTS_STATS_CHANGE_H
+
+#include <stddef.h>
+
+#include "results/stats/estimate.h"
+
+/* All in one unit. */
+struct change {
+    double base, base_error, new;
+    struct estimate by; /* new - base, with its plain 95% interval */
+    /*
+     * What the truth may be, once the number of rows and any doubt are allowed for. Verdicts rest
+     * on these. Without an interval or a doubt, both equal the value.
+     */
+    double least, most;
+    double margin;   /* a smaller change does not matter */
+    double accepted; /* a rise that the operator signed off */
+};
+
+/* The chance that one of so many rows has its bounds wholly above the truth. */
+double change_tail(size_t rows_judged);
+/* Sets the bounds from `by` and the margin. */
+void change_set_bounds(struct change *change, size_t rows_judged);
+/* The value within its bounds; bare if it has no error. */
+struct estimate change_bounded(const struct change *change);
+/* `by` or the bounded value, in percent of the base. */
+struct estimate change_in_percent(const struct change *change, struct estimate amount);
+
+/* A rise beyond this fails. */
+static inline double change_limit(const struct change *change)
+{
+    return fmax(change->margin, change->accepted);
+}
+
+#endif

@@ -1,0 +1,66 @@
+/* The one statistic: whether a cost differs from another. Every command that judges calls this. */
+#ifndef RESULTS_STATS_DIFFERENCE_H
+#define RESULTS_STATS_DIFFERENCE_H
+
+#include "results/stats/change.h"
+#include "results/stats/pool.h"
+#include "results/stats/verdict.h"
+
+/* What the decision needs to know beyond the row's own figures. */
+struct rules {
+    double threshold; /* as a share of the base */
+    double floor_ns;
+    size_t rows_judged; /* in the whole comparison, over all hosts */
+    bool same_cpu_model;
+    bool asks_scheduler; /* the call costs more when another task is waiting for the CPU */
+    bool cycles_alike;   /* obtained the same way on one CPU model, for a cost that the core sets */
+    double accepted_ns, accepted_share; /* the cost that the operator signed off; 0 for none */
+};
+
+/* Why a row is inconclusive. The first three also widen its bounds, but never its estimate. */
+enum doubt {
+    DOUBT_NONE,
+    DOUBT_NOISY,  /* a side had too few undisturbed batches */
+    DOUBT_FLOORS, /* a side's core was never free, to judge by the witnesses */
+    DOUBT_SHARED, /* another task shared the CPU, and the call does the scheduler's accounting */
+    DOUBT_STALL,  /* the mean rose, but not beyond doubt */
+    DOUBT_WIDE,   /* the bounds reach across the margin */
+    DOUBT_BOOTS,  /* the same, because boots differ */
+    DOUBT_COUNT
+};
+
+struct difference {
+    enum unit unit;
+    double per_ns;             /* units in one of the base's ns */
+    struct change of[STALLED]; /* TYPICAL and MEAN; a mean that a side lacks is NAN throughout */
+    enum statistic mean_used;  /* of[MEAN] is whichever of MEAN and STALLED rose more surely */
+    bool has_two_means;
+    bool across_boots;
+    enum doubt disturbance; /* NONE, NOISY, FLOORS or SHARED, whatever the verdict */
+    enum verdict verdict;
+    enum doubt doubt;    /* of an inconclusive verdict */
+    bool by_mean;        /* the mean decided, against the typical cost */
+    uint32_t peers;      /* the hosts whose common change gave the verdict; 0 if its own did */
+    uint32_t neighbours; /* the other system calls above which it rose, if that decided */
+};
+
+/* How much more data, and what threshold in percent, would settle an inconclusive difference. */
+struct remedy {
+    double effort;
+    double threshold;
+};
+
+/* Both have a time in ns. */
+struct difference difference_between(const struct pooled *base, const struct pooled *new,
+                                     const struct rules *rules);
+/* Sets the verdict again, after more evidence has moved the bounds. */
+void difference_decide(struct difference *difference);
+/* Whether the typical cost is slower or faster, whatever the mean did. */
+bool difference_is_clear(const struct difference *difference);
+/* The same of what was paired within one run. Only the rules' threshold, floor and rows count. */
+bool difference_added_is_clear(const struct figures *figures, const struct rules *rules);
+/* Of the mean where that decided, else of the typical cost. */
+const struct change *difference_decisive(const struct difference *difference);
+struct remedy difference_remedy(const struct difference *difference);
+
+#endif

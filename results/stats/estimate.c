@@ -1,0 +1,57 @@
+#include "results/stats/estimate.h"
+
+#include "results/stats/constants.h"
+#include "results/stats/student.h"
+
+struct estimate estimate_of(double value, double error, double dof)
+{
+    const double half_width = student_critical(INTERVAL_TAIL, dof) * error;
+    return (struct estimate){value, value - half_width, value + half_width, error, dof};
+}
+
+struct estimate estimate_with_error(struct estimate stored, double dof)
+{
+    const bool has_error = !isnan(stored.error) && estimate_has_interval(stored);
+    dof = has_error ? stored.dof : dof;
+    stored.dof = dof > 0 ? dof : INFINITY;
+    if (!has_error)
+        stored.error =
+            fabs(stored.hi - stored.lo) / 2 / student_critical(INTERVAL_TAIL, stored.dof);
+    return stored;
+}
+
+double estimate_half_width(struct estimate estimate)
+{
+    if (!estimate_has_interval(estimate))
+        return NAN;
+    return fmax(fabs(estimate.hi - estimate.value), fabs(estimate.value - estimate.lo));
+}
+
+struct estimate estimate_scaled(struct estimate estimate, double factor)
+{
+    return (struct estimate){estimate.value * factor, estimate.lo * factor, estimate.hi * factor,
+                             estimate.error * factor, estimate.dof};
+}
+
+struct estimate estimate_in_units(struct estimate a, struct estimate b)
+{
+    const double value = a.value / b.value;
+    const double of_b = estimate_has_interval(b) ? value * estimate_half_width(b) : 0;
+    const double half_width = hypot(estimate_half_width(a), of_b) / b.value;
+    /* The interval keeps the degrees of freedom of `a`, so its error grows as its width does. */
+    const double error = a.error * half_width / estimate_half_width(a);
+    return (struct estimate){value, value - half_width, value + half_width, error, a.dof};
+}
+
+struct estimate estimate_ratio(struct estimate a, struct estimate b)
+{
+    if (!(a.value > 0 && b.value > 0))
+        return estimate_bare(NAN);
+    return estimate_has_interval(b) ? estimate_in_units(a, b) : estimate_bare(a.value / b.value);
+}
+
+struct estimate estimate_percent_as_ratio(struct estimate percent)
+{
+    const double lo = percent.lo > -100 ? 1 + percent.lo / 100 : NAN;
+    return estimate_within(1 + percent.value / 100, lo, 1 + percent.hi / 100);
+}

@@ -1,0 +1,54 @@
+#include "results/stats/neighbours.h"
+
+#include <gsl/gsl_statistics_double.h>
+
+#include "results/stats/constants.h"
+#include "results/stats/student.h"
+#include "results/stats/values.h"
+
+bool neighbours_can_include(const struct difference *difference)
+{
+    return difference->unit == UNIT_CYCLES && difference->disturbance == DOUBT_NONE &&
+           !difference->across_boots && !isnan(difference->of[TYPICAL].by.error);
+}
+
+bool neighbours_could_settle(const struct difference *own)
+{
+    const struct change *change = &own->of[TYPICAL];
+    return own->verdict == VERDICT_INCONCLUSIVE && neighbours_can_include(own) &&
+           change->by.value > change->margin;
+}
+
+/* The row's change less the others' median. A fall of the others counts only as far as it may be
+ * noise. */
+static double least_rise(const struct change *own, const struct difference *const *others,
+                         size_t count, size_t rows_judged)
+{
+    g_auto(auto_values) changes = {0}, errors = {0};
+    for (size_t i = 0; i < count; i++) {
+        values_add(&changes, others[i]->of[TYPICAL].by.value);
+        values_add(&errors, others[i]->of[TYPICAL].by.error);
+    }
+    g_autofree double *work = g_new(double, count);
+    const double scatter =
+        fmax(gsl_stats_mad(changes.items, 1, changes.count, work), LEAST_SCATTER * own->base);
+    const double usual_error = values_median(&errors);
+    const double unshared_variance = fmax(0, pow(own->by.error, 2) - pow(usual_error, 2));
+    const double half_width = student_critical(change_tail(rows_judged), (double)count - 1) *
+                              sqrt(scatter * scatter + unshared_variance);
+    const double shared = fmax(values_median(&changes), -NOISE_ERRORS * usual_error);
+    return own->by.value - fmax(shared + half_width, 0);
+}
+
+void neighbours_judge(struct difference *own, const struct difference *const *others, size_t count,
+                      size_t rows_judged)
+{
+    struct change *change = &own->of[TYPICAL];
+    const double rise =
+        count < FEWEST_NEIGHBOURS ? NAN : least_rise(change, others, count, rows_judged);
+    if (rise > change_limit(change)) {
+        change->least = rise;
+        own->neighbours = (uint32_t)count;
+        difference_decide(own);
+    }
+}

@@ -1,0 +1,18 @@
+/*
+ * One system call against the others. Between two runs all of them move together, as when a guest
+ * lands on other threads of its host. That widens every interval, but lifts no call above the rest.
+ */
+#ifndef RESULTS_STATS_NEIGHBOURS_H
+#define RESULTS_STATS_NEIGHBOURS_H
+
+#include "results/stats/difference.h"
+
+/* Whether a system call's difference can serve as a neighbour, or be judged by its neighbours. */
+bool neighbours_can_include(const struct difference *difference);
+/* Whether it is inconclusive in a way that they could settle. */
+bool neighbours_could_settle(const struct difference *own);
+/* Makes `own` slower if it rose past its margin above `others`, which shared its workers. */
+void neighbours_judge(struct difference *own, const struct difference *const *others, size_t count,
+                      size_t rows_judged);
+
+#endif

@@ -1,0 +1,130 @@
+#include "results/stats/pool.h"
+
+#include <gsl/gsl_cdf.h>
+
+#include "results/stats/constants.h"
+#include "results/stats/student.h"
+#include "results/stats/values.h"
+
+static struct cost cost_from(struct estimate stored, double dof)
+{
+    const struct estimate estimate = estimate_with_error(stored, dof);
+    return (struct cost){estimate.value, estimate.error, estimate.dof, NAN};
+}
+
+static struct cost cost_of(const struct figures *figures, enum unit unit, enum statistic statistic)
+{
+    if (statistic == MEAN)
+        return cost_from(unit == UNIT_NS ? figures->ns_mean : figures->cycles_mean, figures->dof);
+    const struct cost typical =
+        cost_from(unit == UNIT_NS ? figures->ns : figures->cycles, figures->dof);
+    if (statistic == TYPICAL)
+        return typical;
+    const struct cost stalls = cost_from(figures->stall_pct, TIME_BLOCKS - 1);
+    const double error = stalls.error * typical.value / 100;
+    const double dof =
+        student_welch_dof(typical.error * typical.error, typical.dof, error * error, stalls.dof);
+    return (struct cost){typical.value * (1 + stalls.value / 100), hypot(typical.error, error), dof,
+                         NAN};
+}
+
+/* The mean of independent costs, with the error that their own errors imply. */
+static struct cost average(const struct cost *parts, size_t count)
+{
+    const double n = (double)count;
+    double sum = 0, variance = 0, dof = INFINITY, squares = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double own = parts[i].error * parts[i].error;
+        sum += parts[i].value;
+        dof = student_welch_dof(variance, dof, own, parts[i].dof);
+        variance += own;
+    }
+    for (size_t i = 0; i < count; i++)
+        squares += pow(parts[i].value - sum / n, 2);
+    return (struct cost){sum / n, sqrt(variance) / n, dof,
+                         count > 1 ? sqrt(squares / (n - 1)) : NAN};
+}
+
+/* Averages the runs of each boot first, since they share its memory layout. */
+static struct cost pool_cost(struct pooled *pooled, const struct repeat *repeats, size_t count,
+                             enum unit unit, enum statistic statistic)
+{
+    g_autofree struct cost *parts = g_new(struct cost, count);
+    for (size_t i = 0; i < count; i++)
+        parts[i] = cost_of(repeats[i].figures, unit, statistic);
+    pooled->draws = 0;
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        while (pooled->across_boots && end < count && repeats[end].boot == repeats[first].boot)
+            end++;
+        parts[pooled->draws++] = average(&parts[first], end - first);
+    }
+    return average(parts, pooled->draws);
+}
+
+struct pooled pool_repeats(const struct repeat *repeats, size_t count)
+{
+    bool any_quiet = false;
+    for (size_t i = 0; i < count; i++)
+        any_quiet |= repeats[i].quality == QUALITY_QUIET;
+    g_autofree struct repeat *used = g_new(struct repeat, count);
+    size_t used_count = 0;
+    struct pooled pooled = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (any_quiet && repeats[i].quality != QUALITY_QUIET)
+            continue;
+        used[used_count++] = repeats[i];
+        pooled.quality = repeats[i].quality;
+        pooled.across_boots |= repeats[i].boot != used->boot;
+        pooled.taken_share = fmax(pooled.taken_share, repeats[i].figures->taken_share);
+        pooled.width_floor += repeats[i].figures->width_floor;
+        pooled.window_floor += repeats[i].figures->window_floor;
+    }
+    pooled.width_floor /= (double)used_count;
+    pooled.window_floor /= (double)used_count;
+    for (enum unit unit = 0; unit < UNIT_COUNT; unit++)
+        for (enum statistic statistic = 0; statistic < STATISTICS; statistic++)
+            pooled.cost[unit][statistic] = pool_cost(&pooled, used, used_count, unit, statistic);
+    return pooled;
+}
+
+/*
+ * Two or three draws say little about one row's scatter: they may agree by chance, and Student's t
+ * is then too wide for any verdict. So the scatter is taken to be at least what is usual among rows
+ * of like cost, whose scatters are `shares` of their costs, and those add some degrees of freedom.
+ */
+static struct cost with_scatter(struct cost own, uint32_t draws, struct values *shares)
+{
+    double dof = draws - 1;
+    if (shares->count > 1) {
+        const double median_to_sd = sqrt(dof / gsl_cdf_chisq_Pinv(0.5, dof));
+        own.scatter = fmax(own.scatter, values_median(shares) * median_to_sd * own.value);
+        dof += fmin((double)shares->count - 1, MOST_BORROWED_DOF);
+    }
+    const double error = own.scatter / sqrt(draws);
+    return own.error >= error ? own : (struct cost){own.value, error, dof, own.scatter};
+}
+
+static void allow_for_scatter_of(struct pooled *const *rows, size_t count, enum unit unit,
+                                 enum statistic statistic)
+{
+    g_autofree struct cost *before = g_new(struct cost, count);
+    for (size_t i = 0; i < count; i++)
+        before[i] = rows[i]->cost[unit][statistic];
+    for (size_t i = 0; i < count; i++) {
+        if (isnan(before[i].scatter))
+            continue;
+        g_auto(auto_values) shares = {0};
+        for (size_t j = 0; j < count; j++)
+            if (before[j].value < before[i].value * SIMILAR_COST &&
+                before[i].value < before[j].value * SIMILAR_COST)
+                values_add(&shares, before[j].scatter / before[j].value);
+        rows[i]->cost[unit][statistic] = with_scatter(before[i], rows[i]->draws, &shares);
+    }
+}
+
+void pool_allow_for_scatter(struct pooled *const *rows, size_t count)
+{
+    for (enum unit unit = 0; unit < UNIT_COUNT; unit++)
+        for (enum statistic statistic = 0; statistic < STATISTICS; statistic++)
+            allow_for_scatter_of(rows, count, unit, statistic);
+}

@@ -1,0 +1,54 @@
+/* One row's figures, pooled over the runs and boots of one configuration. */
+#ifndef RESULTS_STATS_POOL_H
+#define RESULTS_STATS_POOL_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "results/stats/figures.h"
+
+/* STALLED is a second mean: the typical cost plus the stalls seen in all batches. */
+enum statistic { TYPICAL, MEAN, STALLED, STATISTICS };
+
+/* The row as one run measured it. */
+struct repeat {
+    const struct figures *figures;
+    enum quality quality;
+    size_t boot;
+};
+
+struct cost {
+    double value;
+    double error, dof; /* the error is NAN when there is no interval */
+    double scatter;    /* the standard deviation among the draws; NAN with only one */
+};
+
+struct pooled {
+    enum quality quality;
+    uint32_t draws;    /* behind the figures: boots, or with one boot its runs */
+    bool across_boots; /* whether the draws are boots */
+    double width_floor, window_floor;
+    double taken_share; /* the greatest */
+    struct cost cost[UNIT_COUNT][STATISTICS];
+};
+
+/* The repeats of one boot are adjacent. Noisy ones are left out if any is quiet. With none, all is
+ * NAN. */
+struct pooled pool_repeats(const struct repeat *repeats, size_t count);
+/* Completes that for all the rows of a configuration: widens their errors to the scatter of the
+ * draws. */
+void pool_allow_for_scatter(struct pooled *const *rows, size_t count);
+
+static inline struct estimate pool_typical(const struct pooled *pooled, enum unit unit)
+{
+    const struct cost *cost = &pooled->cost[unit][TYPICAL];
+    return estimate_of(cost->value, cost->error, cost->dof);
+}
+
+/* The core's clock speed, or NAN. */
+static inline double pool_ghz(const struct pooled *pooled)
+{
+    return pooled->cost[UNIT_CYCLES][TYPICAL].value / pooled->cost[UNIT_NS][TYPICAL].value;
+}
+
+#endif

@@ -1,0 +1,84 @@
+#include "results/stats/shift.h"
+
+#include "results/stats/constants.h"
+#include "results/stats/values.h"
+
+/* The medians of those that exist, in the unit of the first; `rows` says how many they were. */
+static struct shift median_shift(const struct shift *shifts, size_t count)
+{
+    g_auto(auto_values) changes = {0}, changes_ns = {0}, shares = {0};
+    struct shift median = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (!shifts[i].rows || (median.rows && shifts[i].unit != median.unit))
+            continue;
+        median.rows++;
+        median.unit = shifts[i].unit;
+        values_add(&changes, shifts[i].change);
+        values_add(&changes_ns, shifts[i].change_ns);
+        values_add(&shares, shifts[i].share);
+    }
+    median.change = values_median(&changes);
+    median.change_ns = values_median(&changes_ns);
+    median.share = values_median(&shares);
+    return median;
+}
+
+struct shift shift_common(const struct shift *shifts, size_t count)
+{
+    const struct shift median = median_shift(shifts, count);
+    return 2 * median.rows > count ? median : (struct shift){0};
+}
+
+static bool takes_part(const struct shift_row *row, enum unit unit)
+{
+    return row->difference->unit == unit && row->difference->of[TYPICAL].base > 0;
+}
+
+/* Of the rows that are judged in `unit`. */
+static struct shift median_change(const struct shift_row *rows, size_t count, enum unit unit)
+{
+    g_autofree struct shift *each = g_new(struct shift, count);
+    for (size_t i = 0; i < count; i++) {
+        const struct change *change = &rows[i].difference->of[TYPICAL];
+        const double by = change->by.value;
+        each[i] =
+            (struct shift){takes_part(&rows[i], unit), 0, unit, by, by / rows[i].difference->per_ns,
+                           by / change->base};
+    }
+    return median_shift(each, count);
+}
+
+static bool is_near(const struct shift_row *row, const struct shift *shift)
+{
+    const double distance = fabs(row->difference->of[TYPICAL].by.value - shift->change);
+    return takes_part(row, shift->unit) && distance <= SHIFT_TOLERANCE * fabs(shift->change);
+}
+
+static bool confirms(const struct shift_row *row, const struct shift *shift)
+{
+    if (!is_near(row, shift) || row->difference->by_mean)
+        return false;
+    if (shift->change < 0)
+        return row->verdict == VERDICT_FASTER;
+    return row->verdict == VERDICT_SLOWER || row->verdict == VERDICT_ACCEPTED;
+}
+
+struct shift shift_find(const struct shift_row *rows, size_t count, double user_share)
+{
+    const struct shift in_cycles = median_change(rows, count, UNIT_CYCLES);
+    const struct shift in_ns = median_change(rows, count, UNIT_NS);
+    struct shift shift = in_cycles.rows >= in_ns.rows ? in_cycles : in_ns;
+    shift.kernel_rows = shift.rows;
+    shift.rows = 0;
+    size_t confirmed = 0;
+    for (size_t i = 0; i < count; i++) {
+        shift.rows += is_near(&rows[i], &shift);
+        confirmed += confirms(&rows[i], &shift);
+    }
+    if (confirmed < FEWEST_SHIFTED_ROWS || 2 * shift.rows <= shift.kernel_rows ||
+        user_share / shift.share > MOST_USER_SHIFT)
+        return (struct shift){0};
+    for (size_t i = 0; i < count; i++)
+        *rows[i].explained = confirms(&rows[i], &shift);
+    return shift;
+}

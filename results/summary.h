@@ -1,0 +1,13 @@
+/* Applies the statistics to a result's raw parts. */
+#ifndef RESULTS_SUMMARY_H
+#define RESULTS_SUMMARY_H
+
+#include "results/model.h"
+
+/* Fills in every row's quality and figures. The added figures pair it with its plain condition. */
+void summary_fill(struct result *result);
+/* The same, but each row is paired with the one that differs from it only in `reference` on `axis`.
+ */
+void summary_fill_along(struct result *result, enum axis axis, const char *reference);
+
+#endif
