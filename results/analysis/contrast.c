@@ -3,36 +3,40 @@
 #include "results/analysis/pair.h"
 #include "results/stats/constants.h"
 
-static struct pooled pooled_alone(const struct row *row)
+static struct pooled pooled_alone(const struct row *row, double inflation)
 {
-    return pool_repeats(&(struct repeat){&row->figures, row->quality, 0}, 1);
+    struct figures figures = row->figures;
+    figures.ns = estimate_scaled(figures.ns, 1 / inflation);
+    return pool_repeats(&(struct repeat){&figures, QUALITY_QUIET, 0}, 1);
 }
 
-static bool differ(const struct run *run, const struct row *a, const struct row *b,
-                   double threshold_pct, double floor)
+static bool differ(const struct row *a, const struct row *b, struct rules rules)
 {
     if (!row_is_real(a) || !row_is_real(b))
         return false;
     if (!estimate_has_interval(a->figures.ns) || !estimate_has_interval(b->figures.ns))
-        threshold_pct = UNLIKE_THRESHOLD_PCT;
+        rules.threshold = UNLIKE_THRESHOLD_PCT / 100;
     /* Neither is the earlier one, so the margin is a share of the cheaper. */
-    const bool ascending = a->figures.ns.value < b->figures.ns.value;
-    const struct pooled low = pooled_alone(ascending ? a : b),
-                        high = pooled_alone(ascending ? b : a);
-    const struct rules rules = {threshold_pct / 100, floor, .rows_judged = run->timed};
+    const struct row *cheaper = a->figures.ns.value < b->figures.ns.value ? a : b;
+    const struct row *dearer = cheaper == a ? b : a;
+    /* Noise only adds, so it can explain the gap only on the dearer side. */
+    const struct pooled low = pooled_alone(cheaper, 1);
+    const struct pooled high =
+        pooled_alone(dearer, dearer->quality == QUALITY_NOISY ? SIBLING_FACTOR : 1);
     const struct difference difference = difference_between(&low, &high, &rules);
-    return difference_is_clear(&difference);
+    return difference.of[TYPICAL].by.value > 0 && difference_is_clear(&difference);
 }
 
-bool contrast_rows(const struct run *run, const struct row *base, const struct row *other)
+bool contrast_rows(const struct row *base, const struct row *other)
 {
-    return differ(run, base, other, PRICE_THRESHOLD_PCT, 0);
+    return differ(base, other, (struct rules){PRICE_THRESHOLD_PCT / 100, .rows_judged = 1});
 }
 
 bool contrast_rows_much(const struct run *run, const struct row *base, const struct row *other,
                         double floor)
 {
-    return differ(run, base, other, DEFAULT_THRESHOLD_PCT, floor);
+    return differ(base, other,
+                  (struct rules){DEFAULT_THRESHOLD_PCT / 100, floor, .rows_judged = run->timed});
 }
 
 bool contrast_condition(const struct run *run, const struct row *row, double floor)

@@ -1,5 +1,4 @@
-/* Whether the costs that a report sets side by side differ, by the statistic that `compare` uses.
- */
+/* Whether costs that a report sets side by side differ, by the statistic of `compare`. */
 #ifndef RESULTS_ANALYSIS_CONTRAST_H
 #define RESULTS_ANALYSIS_CONTRAST_H
 
@@ -13,9 +12,9 @@ struct cost_range {
     bool differs_in_ns; /* perhaps only because the clock speed does */
 };
 
-/* Whether two rows differ in ns by enough to state. Either may be NULL; `run` has `base`. */
-bool contrast_rows(const struct run *run, const struct row *base, const struct row *other);
-/* The same by compare's default threshold, and by `floor`. */
+/* Whether two chosen rows differ in ns by enough to state. Either may be NULL. */
+bool contrast_rows(const struct row *base, const struct row *other);
+/* The same for any of the run's rows, by compare's default threshold and by `floor`. */
 bool contrast_rows_much(const struct run *run, const struct row *base, const struct row *other,
                         double floor);
 /* Whether what the row's condition adds is clear. */

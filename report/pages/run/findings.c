@@ -22,7 +22,7 @@ static void find_precise_clock(struct draft *draft, const struct run *run)
     if (row_is_real(row))
         cost = text_of("%s costs %s", row->entry == ENTRY_UNKNOWN ? "" : " and",
                        draft_cost_words(draft, row));
-    if (contrast_rows(run, row, syscall))
+    if (contrast_rows(row, syscall))
         against = text_of("; the system call costs %s as much",
                           number_ratio(contrast_ratio(syscall, row)).text);
     else if (row_is_real(row) && row_is_real(syscall))
@@ -45,8 +45,7 @@ static void find_coarse_clock(struct draft *draft, const struct run *run)
 {
     const struct row *coarse = run_headline(run, TRAIT_COARSE_TIME, "libc");
     const struct row *precise = run_headline(run, TRAIT_PRECISE_TIME, "libc");
-    if (!contrast_rows(run, coarse, precise) ||
-        coarse->figures.ns.value > precise->figures.ns.value)
+    if (!contrast_rows(coarse, precise) || coarse->figures.ns.value > precise->figures.ns.value)
         return;
     const char *step = names_around("every ", number_duration(coarse->resolution_ns).text, "");
     document_item(&draft->doc, "The coarse clock costs just %s, but advances only %s.",
@@ -100,7 +99,7 @@ static void find_extremes(struct draft *draft, const struct run *run)
         if (row_is_real(row) && (!most || row->figures.ns.value > most->figures.ns.value))
             most = row;
     }
-    if (least && contrast_rows(run, least, most))
+    if (least && contrast_rows(least, most))
         document_item(&draft->doc, "Costs range from %s for %s to %s for %s.",
                       draft_cost_words(draft, least), names_row(&least->key),
                       draft_cost_words(draft, most), names_row(&most->key));
