@@ -1,6 +1,5 @@
 /* Conditions: the circumstances of the process that makes the calls. */
-#ifndef HARNESS_CONDITIONS_H
-#define HARNESS_CONDITIONS_H
+#pragma once
 
 #include "harness/filters.h"
 #include "harness/worker/protocol.h"
@@ -41,5 +40,3 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(auto_conditions, conditions_free)
 
 const char *condition_obstacle(const struct condition *condition, const struct result *machine,
                                const struct wire_description *worker);
-
-#endif

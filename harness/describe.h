@@ -1,10 +1,7 @@
 /* Finds the workers that a run asks for, and learns from each what it is and has. */
-#ifndef HARNESS_DESCRIBE_H
-#define HARNESS_DESCRIBE_H
+#pragma once
 
 #include "harness/session.h"
 
 /* `cpu` is where their timers are calibrated. */
 bool describe_workers(struct session *session, uint32_t cpu);
-
-#endif

@@ -1,6 +1,5 @@
 /* Event names, turned by libpfm4 into what perf_event_open takes. */
-#ifndef HARNESS_EVENTS_H
-#define HARNESS_EVENTS_H
+#pragma once
 
 #include <linux/perf_event.h>
 
@@ -28,5 +27,3 @@ enum scope event_scope(const struct event *event, bool user_only);
 /* Such an event reads 0 when only user space may be counted, which is no count at all. */
 bool event_happens_in_kernel(const struct event *event);
 bool event_counts_cycles(const struct event *event);
-
-#endif

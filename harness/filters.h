@@ -1,6 +1,5 @@
 /* The seccomp programs of the conditions. */
-#ifndef HARNESS_FILTERS_H
-#define HARNESS_FILTERS_H
+#pragma once
 
 #include <linux/filter.h>
 #include <stdbool.h>
@@ -14,5 +13,3 @@ struct filter {
 bool filter_make_allow(struct filter *filter);
 bool filter_make_args(struct filter *filter);
 bool filter_make_container(struct filter *filter);
-
-#endif

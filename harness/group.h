@@ -1,6 +1,5 @@
 /* Starts a group's workers, and decides which rows a worker's bad ending costs. */
-#ifndef HARNESS_GROUP_H
-#define HARNESS_GROUP_H
+#pragma once
 
 #include "harness/session.h"
 
@@ -26,5 +25,3 @@ void group_add_row(struct launch *launch, const struct session *session, uint32_
  * row. A bad ending costs the offending row, and is no failure.
  */
 bool group_run(struct session *session, struct session_group *group, struct launch *launch);
-
-#endif

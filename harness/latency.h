@@ -1,9 +1,6 @@
 /* --latency: single calls, warm and as the first of a process, kept as a histogram. */
-#ifndef HARNESS_LATENCY_H
-#define HARNESS_LATENCY_H
+#pragma once
 
 #include "harness/session.h"
 
 bool latency_measure(struct session *session);
-
-#endif

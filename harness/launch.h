@@ -1,6 +1,5 @@
 /* Runs one worker to its end: the driver's side of the protocol. */
-#ifndef HARNESS_LAUNCH_H
-#define HARNESS_LAUNCH_H
+#pragma once
 
 #include "harness/filters.h"
 #include "harness/topology.h"
@@ -42,5 +41,3 @@ struct ending {
 bool launch_worker(const struct launch *launch, struct ending *ending);
 /* False, with fail_message() set, for a worker that cannot be used at all. */
 bool launch_ended_well(const char *program, const struct ending *ending);
-
-#endif

@@ -1,6 +1,5 @@
 /* The cases that workers say that they have. The driver knows no others. */
-#ifndef HARNESS_LISTING_H
-#define HARNESS_LISTING_H
+#pragma once
 
 #include <glib.h>
 
@@ -22,5 +21,3 @@ bool listing_of_worker(const char *word, const char *programs, struct listing *l
 void listing_free(struct listing *listing);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(auto_listing, listing_free)
-
-#endif

@@ -2,8 +2,7 @@
  * In a long sample a worker stays on one row for long enough to meet its rare stalls. This decides
  * when to take one, of which row and for how long.
  */
-#ifndef HARNESS_LONG_SAMPLE_H
-#define HARNESS_LONG_SAMPLE_H
+#pragma once
 
 #include "harness/session.h"
 
@@ -24,5 +23,3 @@ uint32_t long_sample_choose(struct long_sampler *sampler, const struct session_g
 /* After every pass, long or not, whose samples begin at `first_sample`. */
 void long_sample_record(struct long_sampler *sampler, size_t first_sample, bool is_long,
                         double seconds);
-
-#endif

@@ -1,6 +1,5 @@
 /* Where the threads of a row run. */
-#ifndef HARNESS_PLACEMENT_H
-#define HARNESS_PLACEMENT_H
+#pragma once
 
 #include "harness/topology.h"
 #include "util/strings.h"
@@ -24,5 +23,3 @@ const char *placement_make(const struct topology *topology, const char *name, ui
 /* The CPUs of the threads, and of those that keep siblings busy, on a given turn. */
 void placement_cpus(const struct topology *topology, const struct placement *placement, size_t turn,
                     struct cpus *threads, struct cpus *busy);
-
-#endif

@@ -1,9 +1,6 @@
 /* Learns each row's status, entry and rough cost, before anything is timed. */
-#ifndef HARNESS_PROBE_H
-#define HARNESS_PROBE_H
+#pragma once
 
 #include "harness/session.h"
 
 bool probe_rows(struct session *session);
-
-#endif

@@ -1,11 +1,8 @@
 /* A progress bar on standard error, shown on a terminal only. */
-#ifndef HARNESS_PROGRESS_H
-#define HARNESS_PROGRESS_H
+#pragma once
 
 /* By system call, since a preloaded library may stop or bend libc's clock. */
 double harness_seconds(void);
 
 void progress_show(const char *activity, double fraction);
 void progress_clear(void);
-
-#endif

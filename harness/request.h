@@ -1,6 +1,5 @@
 /* What to measure, in the user's words. */
-#ifndef HARNESS_REQUEST_H
-#define HARNESS_REQUEST_H
+#pragma once
 
 #include "util/strings.h"
 #include "workloads/traits.h"
@@ -26,5 +25,3 @@ typedef struct run_request {
 void request_free(struct run_request *request);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(auto_request, request_free)
-
-#endif

@@ -1,6 +1,5 @@
 /* The harness as the commands see it. Functions that return false have set fail_message(). */
-#ifndef HARNESS_RUN_H
-#define HARNESS_RUN_H
+#pragma once
 
 #include "harness/request.h"
 #include "results/model.h"
@@ -17,5 +16,3 @@ bool harness_check_cases(const struct run_request *request, const char *programs
 bool harness_probe(const struct run_request *request, struct result *result);
 /* The same, then times and counts. Fills in the raw parts of `result`, and no summary. */
 bool harness_run(const struct run_request *request, struct result *result);
-
-#endif

@@ -1,6 +1,5 @@
 /* The cases, paths and thread counts that a request names. */
-#ifndef HARNESS_SELECTION_H
-#define HARNESS_SELECTION_H
+#pragma once
 
 #include "harness/listing.h"
 #include "harness/request.h"
@@ -21,5 +20,3 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(auto_selection, selection_free)
 bool selection_check_globs(const struct strings *globs, const struct listing *listing);
 /* The set of paths by which the case is to be measured; empty if it is not chosen. */
 unsigned selection_paths_of(const struct selection *selection, const struct wire_case *listed);
-
-#endif

@@ -1,6 +1,5 @@
 /* One run in progress, as its phases share it. A phase that is false has set fail_message(). */
-#ifndef HARNESS_SESSION_H
-#define HARNESS_SESSION_H
+#pragma once
 
 #include "harness/conditions.h"
 #include "harness/events.h"
@@ -60,5 +59,3 @@ bool session_row_is_ok(const struct session *session, uint32_t row);
 /* How many of a row's calls take about `ns`; at least one. */
 uint32_t session_calls_lasting(const struct session *session, uint32_t row, double ns);
 void session_free(struct session *session);
-
-#endif

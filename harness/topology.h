@@ -1,6 +1,5 @@
 /* The CPUs that this process may use, by hwloc. CPU numbers are the kernel's. */
-#ifndef HARNESS_TOPOLOGY_H
-#define HARNESS_TOPOLOGY_H
+#pragma once
 
 #include <hwloc.h>
 #include <stdbool.h>
@@ -44,5 +43,3 @@ bool topology_check_binding(const struct topology *topology, pid_t process, uint
 char *topology_describe(const struct topology *topology);
 /* Such as "0-3,8". */
 char *topology_list_text(hwloc_const_bitmap_t set);
-
-#endif

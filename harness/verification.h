@@ -1,6 +1,5 @@
 /* The driver's side of `verify`: the checks run in a worker, whose KTAP is passed on. */
-#ifndef HARNESS_VERIFICATION_H
-#define HARNESS_VERIFICATION_H
+#pragma once
 
 #include <stdio.h>
 
@@ -14,5 +13,3 @@ struct verification {
 
 /* Counts the failed checks. Fails unless every planned check was reported. */
 bool harness_verify(const struct verification *request, FILE *out, size_t *failures);
-
-#endif

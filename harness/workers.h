@@ -1,6 +1,5 @@
 /* The worker programs: one source, built against different libcs and ABIs. */
-#ifndef HARNESS_WORKERS_H
-#define HARNESS_WORKERS_H
+#pragma once
 
 /* The names that --worker knows, ended by NULL. */
 extern const char *const worker_names[];
@@ -14,5 +13,3 @@ char *worker_file_name(const char *name);
  * Gives the program that then takes the named worker's place, or NULL.
  */
 char *worker_find_fallback(const char *name);
-
-#endif

@@ -12,8 +12,7 @@
  *     render_text(stdout, &doc);
  *     document_free(&doc);
  */
-#ifndef REPORT_DOCUMENT_H
-#define REPORT_DOCUMENT_H
+#pragma once
 
 #include <stdio.h>
 
@@ -88,5 +87,3 @@ static inline bool document_block_continues(const struct document *doc, size_t i
     const size_t other = index + step;
     return other < doc->block_count && doc->blocks[other].kind == doc->blocks[index].kind;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* What rows and other things are called in a sentence. All the text is interned. */
-#ifndef REPORT_NAMES_H
-#define REPORT_NAMES_H
+#pragma once
 
 #include "results/key.h"
 #include "results/stats/figures.h"
@@ -33,5 +32,3 @@ static inline const char *names_or(const char *text, const char *instead)
 {
     return *text ? text : instead;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Numbers as text, with no more digits than their precision supports. Unknown ones are "". */
-#ifndef REPORT_NUMBER_H
-#define REPORT_NUMBER_H
+#pragma once
 
 #include "results/stats/estimate.h"
 
@@ -28,5 +27,3 @@ struct number number_difference(struct estimate estimate);
 struct number number_ratio(struct estimate ratio);
 /* "1 ns", "4 ms", "1 s". */
 struct number number_duration(double ns);
-
-#endif

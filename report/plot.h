@@ -1,6 +1,5 @@
 /* Plots of values with intervals, drawn by gnuplot. Any text is safe in them. */
-#ifndef REPORT_PLOT_H
-#define REPORT_PLOT_H
+#pragma once
 
 #include "results/stats/estimate.h"
 #include "util/strings.h"
@@ -37,5 +36,3 @@ struct plot_point *plot_add(struct plot *plot, const char *series, const char *c
                             struct estimate value);
 void plot_add_xy(struct plot *plot, const char *series, double x, struct estimate value);
 void plot_free(struct plot *plot);
-
-#endif

@@ -1,6 +1,5 @@
 /* --relative: a view without absolute figures. */
-#ifndef REPORT_RELATIVE_H
-#define REPORT_RELATIVE_H
+#pragma once
 
 #include "report/view.h"
 
@@ -9,5 +8,3 @@
  * removes all other absolute figures, so the pages have none to leak. False has set fail_message().
  */
 bool relative_compare(struct view *view, struct set *set);
-
-#endif

@@ -1,6 +1,5 @@
 /* Results, shown in a format. Functions that return false have set fail_message(). */
-#ifndef REPORT_REPORT_H
-#define REPORT_REPORT_H
+#pragma once
 
 #include <stdio.h>
 
@@ -13,5 +12,3 @@ extern const char *const report_format_names[];
 bool report_show(FILE *out, struct set *set, const struct report_options *options);
 /* One summarized result as the terminal shows it: the table, its notes and the findings. */
 bool report_print_text(FILE *out, const struct result *result);
-
-#endif

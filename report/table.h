@@ -1,6 +1,5 @@
 /* A table of a document. Cells fill the rows in reading order. */
-#ifndef REPORT_TABLE_H
-#define REPORT_TABLE_H
+#pragma once
 
 #include <glib.h>
 
@@ -57,5 +56,3 @@ static inline struct cell *table_at(const struct table *table, size_t row, size_
 {
     return &table->cells[row * table->column_count + column];
 }
-
-#endif

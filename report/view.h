@@ -1,6 +1,5 @@
 /* A set of results with all that a report asks of the analysis. False has set fail_message(). */
-#ifndef REPORT_VIEW_H
-#define REPORT_VIEW_H
+#pragma once
 
 #include "results/analysis/contrast.h"
 #include "results/analysis/pricing.h"
@@ -54,5 +53,3 @@ struct keys view_select(const struct view *view, const struct keys *keys, size_t
 
 #define EACH_RUN(each, view)                                                                       \
     for (const struct run *each = (view)->runs; (each) < (view)->runs + (view)->count; (each)++)
-
-#endif

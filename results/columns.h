@@ -1,6 +1,5 @@
 /* The columns of a result's files. Whatever prints their values through these prints the same. */
-#ifndef RESULTS_COLUMNS_H
-#define RESULTS_COLUMNS_H
+#pragma once
 
 #include "results/csv/column.h"
 
@@ -11,5 +10,3 @@ extern const struct columns counter_columns; /* of struct counter: counters.csv,
 extern const struct columns sample_columns;  /* of struct sample */
 extern const struct columns latency_columns; /* of struct latency */
 extern const struct columns meta_columns;    /* of struct meta_entry */
-
-#endif

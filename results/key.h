@@ -1,6 +1,5 @@
 /* What names a row: one value on each axis. */
-#ifndef RESULTS_KEY_H
-#define RESULTS_KEY_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
@@ -49,5 +48,3 @@ static inline bool keys_has(const struct keys *keys, struct key key)
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(auto_keys, keys_free)
-
-#endif

@@ -1,6 +1,5 @@
 /* Reads KTAP, the kernel's format for test results, which `verify` prints. */
-#ifndef RESULTS_KTAP_H
-#define RESULTS_KTAP_H
+#pragma once
 
 #include <stdint.h>
 
@@ -18,5 +17,3 @@ enum ktap_line ktap_count(struct ktap_tally *tally, const char *line);
 
 /* The first failure in a stored verify.ktap, or that it is cut short; NULL when it passed. */
 char *ktap_failure(const char *text);
-
-#endif

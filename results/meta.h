@@ -1,6 +1,5 @@
 /* A result's record of the run and the machine, as keys and values. */
-#ifndef RESULTS_META_H
-#define RESULTS_META_H
+#pragma once
 
 #include "results/model.h"
 
@@ -32,5 +31,3 @@ static inline bool result_is_emulated(const struct result *result)
 {
     return meta_is(result, "emulated", "yes");
 }
-
-#endif

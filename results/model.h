@@ -1,6 +1,5 @@
 /* A result in memory. docs/reference/result-format.md describes every field. */
-#ifndef RESULTS_MODEL_H
-#define RESULTS_MODEL_H
+#pragma once
 
 #include "results/row.h"
 #include "results/stats/sample.h"
@@ -51,5 +50,3 @@ void result_free(struct result *result);
 #define EACH_ROW(each, result)                                                                     \
     for (__auto_type each = (result)->rows; (each) != (result)->rows + (result)->row_count;        \
          (each)++)
-
-#endif

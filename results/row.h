@@ -1,6 +1,5 @@
 /* One row of a result: a call, by one path, under one set of circumstances. */
-#ifndef RESULTS_ROW_H
-#define RESULTS_ROW_H
+#pragma once
 
 #include "results/key.h"
 #include "results/stats/figures.h"
@@ -61,5 +60,3 @@ static inline bool row_is_real(const struct row *row)
 {
     return row_is_timed(row) && row->quality != QUALITY_EMULATED;
 }
-
-#endif

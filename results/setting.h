@@ -1,6 +1,5 @@
 /* The meta keys that describe a machine: what differs between two results, and which ones pool. */
-#ifndef RESULTS_SETTING_H
-#define RESULTS_SETTING_H
+#pragma once
 
 #include "results/model.h"
 
@@ -41,5 +40,3 @@ bool setting_same_cpu(const struct result *a, const struct result *b);
 bool setting_same_boot(const struct result *a, const struct result *b);
 /* The key that keeps two results from pooling as boots of one configuration, or NULL. */
 const char *setting_pooling_obstacle(const struct result *a, const struct result *b);
-
-#endif

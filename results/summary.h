@@ -1,6 +1,5 @@
 /* Applies the statistics to a result's raw parts. */
-#ifndef RESULTS_SUMMARY_H
-#define RESULTS_SUMMARY_H
+#pragma once
 
 #include "results/model.h"
 
@@ -9,5 +8,3 @@ void summary_fill(struct result *result);
 /* The same, but each row is paired with the one that differs from it only in `reference` on `axis`.
  */
 void summary_fill_along(struct result *result, enum axis axis, const char *reference);
-
-#endif

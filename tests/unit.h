@@ -1,6 +1,5 @@
 /* cmocka, with the headers that it needs first. */
-#ifndef TESTS_UNIT_H
-#define TESTS_UNIT_H
+#pragma once
 
 #include <math.h>
 #include <setjmp.h>
@@ -29,5 +28,3 @@ static inline void assert_text(char *text, const char *expected)
     assert_string_equal(text, expected);
     free(text);
 }
-
-#endif

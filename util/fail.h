@@ -2,8 +2,7 @@
  * Errors. A function that cannot do its job returns `fail(...)`, which keeps the message and is
  * false. Callers pass that on, and main() prints the message once.
  */
-#ifndef UTIL_FAIL_H
-#define UTIL_FAIL_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
@@ -17,5 +16,3 @@ enum exit_status { EXIT_FINE = 0, EXIT_FINDING = 1, EXIT_TROUBLE = 2, EXIT_INCON
 
 void fail_set(bool with_errno, const char *format, ...) G_GNUC_PRINTF(2, 3);
 const char *fail_message(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* Files. Functions that return false, NULL or -1 have set fail_message(), unless noted. */
-#ifndef UTIL_FILE_H
-#define UTIL_FILE_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
@@ -23,5 +22,3 @@ bool file_close(FILE *file, const char *path);
 bool file_write(const char *path, const void *bytes, size_t size);
 /* The descriptor of a nameless file in memory, closed on exec. */
 int file_in_memory(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* Folders. Functions that return false have set fail_message(), unless noted. */
-#ifndef UTIL_FOLDER_H
-#define UTIL_FOLDER_H
+#pragma once
 
 #include "util/strings.h"
 
@@ -27,5 +26,3 @@ bool folder_can_stage(const char *target);
 bool folder_publish(struct staged_folder *staged);
 /* Removes what is still staged; harmless after folder_publish() and on a zeroed struct. */
 void folder_discard(struct staged_folder *staged);
-
-#endif

@@ -1,6 +1,5 @@
 /* Ctrl-C as a flag, for commands that have children to stop and files to remove first. */
-#ifndef UTIL_INTERRUPT_H
-#define UTIL_INTERRUPT_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -9,5 +8,3 @@ bool interrupt_catch(void);
 bool interrupt_came(void);
 /* Dies of the caught signal, if any, so that a shell loop around the command stops too. */
 void interrupt_pass_on(void);
-
-#endif

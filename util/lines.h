@@ -2,8 +2,7 @@
  * Reads a text file line by line, in bounded memory, however it was saved: with a byte-order mark,
  * in UTF-16, or with LF, CRLF or CR line ends. Functions that return false have set fail_message().
  */
-#ifndef UTIL_LINES_H
-#define UTIL_LINES_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -25,5 +24,3 @@ typedef bool lines_handler(struct input_line *line, void *context);
 bool lines_read_stream(FILE *file, const char *name, uint64_t limit, lines_handler *handle,
                        void *context);
 bool lines_read(const char *path, uint64_t limit, lines_handler *handle, void *context);
-
-#endif

@@ -1,6 +1,5 @@
 /* What GLib's allocation lacks: typed growing arrays, and exit status 2 when memory runs out. */
-#ifndef UTIL_MEMORY_H
-#define UTIL_MEMORY_H
+#pragma once
 
 #include <glib.h>
 
@@ -15,5 +14,3 @@ void *memory_grow(void *items, size_t count, size_t size) __attribute__((returns
 /* Appends a zeroed item, in amortised constant time, and gives its address. */
 #define APPEND(items, count)                                                                       \
     ((items) = memory_grow((items), (count), sizeof(__typeof__(*(items)))), &(items)[(count)++])
-
-#endif

@@ -1,6 +1,5 @@
 /* Starts other programs and waits for them. Functions that return false have set fail_message(). */
-#ifndef UTIL_PROCESS_H
-#define UTIL_PROCESS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -39,5 +38,3 @@ bool process_run(const char *const *argv, const char *folder, int output, int er
 
 /* "exited with 3" or "was killed by signal 9 (Killed)"; lasts until the next call. */
 const char *process_describe(int status);
-
-#endif

@@ -1,6 +1,5 @@
 /* A small seeded generator (SplitMix64) that the worker can use too, since it needs no library. */
-#ifndef UTIL_RANDOM_H
-#define UTIL_RANDOM_H
+#pragma once
 
 #include <stdint.h>
 
@@ -26,5 +25,3 @@ static inline void random_shuffle(uint64_t *state, uint32_t *items, uint32_t cou
         items[other] = last;
     }
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* A list of strings with its length. */
-#ifndef UTIL_STRINGS_H
-#define UTIL_STRINGS_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
@@ -26,5 +25,3 @@ const char *const *strings_vector(struct strings *list);
 void strings_free(struct strings *list);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(auto_strings, strings_free)
-
-#endif

@@ -1,6 +1,5 @@
 /* Text for terminals and shells, and strict numbers. The program never leaves the C locale. */
-#ifndef UTIL_TEXT_H
-#define UTIL_TEXT_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
@@ -55,5 +54,3 @@ char *text_shell_word(const char *text);
 /* Both take the whole of `text`, in decimal; text_to_double() refuses nan and inf. */
 bool text_to_double(const char *text, double *value);
 bool text_to_uint64(const char *text, uint64_t *value);
-
-#endif

@@ -1,6 +1,5 @@
 /* Applies a workload's operations to a call. An obstacle's text lasts until the thread's next. */
-#ifndef WORKLOADS_CALL_H
-#define WORKLOADS_CALL_H
+#pragma once
 
 #include "workloads/workload.h"
 
@@ -34,5 +33,3 @@ bool call_is_right(const struct call *call, long result);
 
 /* What the workload says that the kernel lacks, given an errno or 0; else NULL. */
 const char *call_explain(const struct call *call, int error);
-
-#endif

@@ -1,12 +1,9 @@
 /* Which libc the worker is built with, where the libc does not say. */
-#ifndef WORKLOADS_LIBC_H
-#define WORKLOADS_LIBC_H
+#pragma once
 
 #include <stdlib.h>
 
 /* musl has no macro or function that names it, but no other libc guards its types in this way. */
 #if !defined(__GLIBC__) && defined(__DEFINED_size_t)
 #define LIBC_IS_MUSL
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 /* The ways to make a call. */
-#ifndef WORKLOADS_PATH_H
-#define WORKLOADS_PATH_H
+#pragma once
 
 enum path {
     PATH_LIBC,
@@ -23,5 +22,3 @@ enum {
 
 /* Indexed by enum path, and ended by NULL. */
 extern const char *const path_names[];
-
-#endif

@@ -1,6 +1,5 @@
 /* Why a row has no figures, for programs. The reason in words, beside it, is for people alone. */
-#ifndef WORKLOADS_REASON_H
-#define WORKLOADS_REASON_H
+#pragma once
 
 enum reason {
     REASON_UNKNOWN,
@@ -24,5 +23,3 @@ enum reason {
     REASON_NOT_TESTED,
     REASON_WITHHELD,
 };
-
-#endif

@@ -1,6 +1,5 @@
 /* The cases that this worker was built with. */
-#ifndef WORKLOADS_REGISTRY_H
-#define WORKLOADS_REGISTRY_H
+#pragma once
 
 #include "workloads/workload.h"
 
@@ -19,5 +18,3 @@ const struct workload_case *registry_find(const char *name);
 unsigned registry_paths(const struct workload_case *of);
 /* The word that a glob must contain to choose the case here, or "". */
 const char *registry_opt_in_word(const struct workload_case *of);
-
-#endif

@@ -2,8 +2,7 @@
  * What a case says of itself. The worker lists it, results store it, and all other code asks these
  * traits instead of the case's name. docs/reference/result-format.md explains the stored words.
  */
-#ifndef WORKLOADS_TRAITS_H
-#define WORKLOADS_TRAITS_H
+#pragma once
 
 #include <stdint.h>
 
@@ -62,5 +61,3 @@ struct traits {
     uint32_t flags;    /* of enum trait */
     uint32_t bytes;    /* that one call returns, if the case is one of a series of sizes; else 0 */
 };
-
-#endif

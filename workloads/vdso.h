@@ -1,6 +1,5 @@
 /* Reads a vDSO image in memory, with either kind of hash table. */
-#ifndef WORKLOADS_VDSO_H
-#define WORKLOADS_VDSO_H
+#pragma once
 
 #include <link.h>
 #include <stdbool.h>
@@ -33,5 +32,3 @@ bool vdso_open_own(struct vdso_image *image);
 bool vdso_symbol_at(const struct vdso_image *image, size_t index, struct vdso_symbol *symbol);
 /* The entry point for a plain name such as "clock_gettime", or NULL. */
 void *vdso_find(const struct vdso_image *image, const char *function);
-
-#endif

@@ -3,8 +3,7 @@
  * operations; a case is a workload with a name, an argument and traits; a family is a list of
  * cases.
  */
-#ifndef WORKLOADS_WORKLOAD_H
-#define WORKLOADS_WORKLOAD_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -115,5 +114,3 @@ struct family {
         }                                                                                          \
         return result;                                                                             \
     }
-
-#endif

@@ -1,6 +1,5 @@
 /* What a vDSO image says about itself, and where the kernel has mapped its pages. */
-#ifndef HARNESS_MACHINE_INSPECTION_H
-#define HARNESS_MACHINE_INSPECTION_H
+#pragma once
 
 #include "workloads/vdso.h"
 
@@ -24,5 +23,3 @@ struct image_facts {
 struct image_facts inspection_facts(const struct vdso_image *image);
 /* Writes to a file that is new or empty. False has set fail_message(). */
 bool inspection_dump(const struct vdso_image *image, const char *path);
-
-#endif

@@ -1,6 +1,5 @@
 /* Picks the publishable facts out of the kernel's text files. Each result is allocated. */
-#ifndef HARNESS_MACHINE_PARSE_H
-#define HARNESS_MACHINE_PARSE_H
+#pragma once
 
 /* The value of the first "name : value" line, as in /proc/cpuinfo; "" if there is none. */
 char *parse_field(const char *text, const char *name);
@@ -10,5 +9,3 @@ char *parse_boot_options(const char *command_line);
 char *parse_kernel_compiler(const char *version);
 /* The words of `text` that match one of the NULL-terminated shell patterns. */
 char *parse_matching_words(const char *text, const char *const *patterns);
-
-#endif

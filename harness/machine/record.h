@@ -1,6 +1,5 @@
 /* The record of the machine, in a form that is safe to publish. */
-#ifndef HARNESS_MACHINE_RECORD_H
-#define HARNESS_MACHINE_RECORD_H
+#pragma once
 
 #include "harness/topology.h"
 #include "results/model.h"
@@ -8,5 +7,3 @@
 void record_machine(const struct topology *topology, uint32_t cpu, struct result *result);
 /* The watchdog can switch it at any time, so it is recorded before and after. */
 void record_clocksource(struct result *result, const char *key);
-
-#endif

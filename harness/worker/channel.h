@@ -1,6 +1,5 @@
 /* The worker's end of the protocol. */
-#ifndef HARNESS_WORKER_CHANNEL_H
-#define HARNESS_WORKER_CHANNEL_H
+#pragma once
 
 #include <linux/filter.h>
 #include <stdbool.h>
@@ -36,5 +35,3 @@ static inline void channel_note_progress(const struct worker_plan *plan, uint32_
     plan->progress->row = row;
     plan->progress->steps++;
 }
-
-#endif

@@ -1,9 +1,6 @@
 /* Times single calls. */
-#ifndef HARNESS_WORKER_LATENCY_H
-#define HARNESS_WORKER_LATENCY_H
+#pragma once
 
 #include "harness/worker/channel.h"
 
 void latency_job(const struct worker_plan *plan);
-
-#endif

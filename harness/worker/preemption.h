@@ -1,6 +1,5 @@
 /* Tells time that was taken from a thread from time that its calls spent. */
-#ifndef HARNESS_WORKER_PREEMPTION_H
-#define HARNESS_WORKER_PREEMPTION_H
+#pragma once
 
 #include "harness/worker/timer.h"
 
@@ -15,5 +14,3 @@ struct cpu_usage {
 struct cpu_usage preemption_read_usage(enum timer_kind timer, clockid_t partner_clock);
 /* The ticks for which the scheduler or the host took the CPU away in between. */
 double preemption_ticks(const struct cpu_usage *before, const struct cpu_usage *now);
-
-#endif

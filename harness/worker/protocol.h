@@ -4,8 +4,7 @@
  * The size and start of wire_plan, wire_reply and the number of REPLY_FAULT stay in all versions,
  * so that a worker of another version can say what is wrong.
  */
-#ifndef HARNESS_WORKER_PROTOCOL_H
-#define HARNESS_WORKER_PROTOCOL_H
+#pragma once
 
 #include <stdint.h>
 
@@ -140,5 +139,3 @@ struct wire_count {
 
 /* The window witness is the slowest and needs the least precision, so it makes fewer passes. */
 enum { MULTIPLIES_PER_PASS = 16, WINDOW_PASS_DIVISOR = 2 };
-
-#endif

@@ -1,6 +1,5 @@
 /* Turns the plan's rows into calls, and checks their results. */
-#ifndef HARNESS_WORKER_ROWS_H
-#define HARNESS_WORKER_ROWS_H
+#pragma once
 
 #include "harness/worker/channel.h"
 #include "workloads/call.h"
@@ -15,5 +14,3 @@ void row_require_right(const struct call *call, uint32_t row, long result);
 /* Makes untimed calls, checks the last, and leaves the output reset. */
 void row_warm_up(const struct worker_plan *plan, const struct call *call, uint32_t row,
                  uint32_t count);
-
-#endif

@@ -1,6 +1,5 @@
 /* Applies a condition to the worker itself. */
-#ifndef HARNESS_WORKER_SWITCHES_H
-#define HARNESS_WORKER_SWITCHES_H
+#pragma once
 
 #include "harness/worker/channel.h"
 
@@ -8,5 +7,3 @@
 void switches_apply(const struct worker_plan *plan);
 
 bool worker_uses_rseq(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* Pinned threads. */
-#ifndef HARNESS_WORKER_THREADS_H
-#define HARNESS_WORKER_THREADS_H
+#pragma once
 
 #include <pthread.h>
 #include <stdint.h>
@@ -11,5 +10,3 @@ void thread_pin(uint32_t cpu);
 uint32_t thread_cpu(void);
 /* Returns once a thread spins on `cpu`, which it does until the worker ends. */
 void thread_keep_busy(uint32_t cpu);
-
-#endif

@@ -1,6 +1,5 @@
 /* The timer: the CPU's counter or a raw system call, never the libc or vDSO under test. */
-#ifndef HARNESS_WORKER_TIMER_H
-#define HARNESS_WORKER_TIMER_H
+#pragma once
 
 #include "harness/worker/protocol.h"
 #include "workloads/arch/arch.h"
@@ -29,5 +28,3 @@ static inline uint32_t timer_saturate(uint64_t ticks)
 
 /* Sorts `values`, and gives the middle one. */
 uint64_t worker_median(uint64_t *values, size_t count);
-
-#endif

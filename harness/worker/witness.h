@@ -1,6 +1,5 @@
 /* Witnesses: fixed work, timed between batches, that shows what state the core was in. */
-#ifndef HARNESS_WORKER_WITNESS_H
-#define HARNESS_WORKER_WITNESS_H
+#pragma once
 
 #include "harness/worker/protocol.h"
 #include "workloads/workload.h"
@@ -13,5 +12,3 @@ long witness_no_op_stream(const struct call *unused, uint32_t passes);
 
 /* Fills in the time and the cycles of one multiply. The timer must be described already. */
 void witness_describe(struct wire_description *description);
-
-#endif

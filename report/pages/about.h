@@ -1,6 +1,5 @@
 /* What stands around the figures: the machine in a line, warnings, quality, method and command. */
-#ifndef REPORT_PAGES_ABOUT_H
-#define REPORT_PAGES_ABOUT_H
+#pragma once
 
 #include "report/pages/draft.h"
 
@@ -9,5 +8,3 @@ void about_introduce(struct draft *draft);
 void about_add_circumstances(struct draft *draft);
 void about_add_quality(struct draft *draft);
 void about_add_method(struct draft *draft);
-
-#endif

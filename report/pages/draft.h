@@ -1,6 +1,5 @@
 /* A report in the making, and what its sections share: headings, cells for rows, and notes. */
-#ifndef REPORT_PAGES_DRAFT_H
-#define REPORT_PAGES_DRAFT_H
+#pragma once
 
 #include "report/document.h"
 #include "report/view.h"
@@ -61,5 +60,3 @@ static inline enum digits draft_digits(const struct draft *draft, size_t columns
 {
     return columns <= (draft->page ? 5U : draft->mail ? 0 : 2) ? WITH_INTERVAL : BRIEF;
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* Results as CSV and JSON, with the names and values of their own files. Write errors stay in
  * `out`. */
-#ifndef REPORT_RENDER_DATA_H
-#define REPORT_RENDER_DATA_H
+#pragma once
 
 #include <stdio.h>
 
@@ -10,5 +9,3 @@
 bool data_print_csv(FILE *out, const struct view *view);
 bool data_print_counters(FILE *out, const struct view *view);
 bool data_print_json(FILE *out, const struct view *view);
-
-#endif

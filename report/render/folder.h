@@ -1,6 +1,5 @@
 /* A document as a folder of files. */
-#ifndef REPORT_RENDER_FOLDER_H
-#define REPORT_RENDER_FOLDER_H
+#pragma once
 
 #include "report/document.h"
 
@@ -9,5 +8,3 @@
  * earlier report in it is replaced, and no other file. False has set fail_message().
  */
 bool render_folder(const struct document *doc, const char *folder);
-
-#endif

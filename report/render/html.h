@@ -1,6 +1,5 @@
 /* A document as one HTML file that needs no other. */
-#ifndef REPORT_RENDER_HTML_H
-#define REPORT_RENDER_HTML_H
+#pragma once
 
 #include "report/document.h"
 
@@ -9,5 +8,3 @@
 
 /* Embeds the plots that gnuplot has drawn in `folder`. False has set fail_message(). */
 bool render_html(FILE *out, const struct document *doc, const char *folder);
-
-#endif

@@ -1,6 +1,5 @@
 /* The characters, colours and line breaks of plain text, for a terminal or for mail. */
-#ifndef REPORT_RENDER_PLAIN_H
-#define REPORT_RENDER_PLAIN_H
+#pragma once
 
 #include <stdio.h>
 
@@ -29,5 +28,3 @@ const char *plain_mark_off(const struct plain_style *style, enum mark mark);
 size_t plain_line_length(const char *text, size_t width);
 void plain_put_wrapped(FILE *out, const struct plain_style *style, const char *text,
                        struct wrapping how);
-
-#endif

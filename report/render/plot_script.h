@@ -1,6 +1,5 @@
 /* A plot as gnuplot commands. */
-#ifndef REPORT_RENDER_PLOT_SCRIPT_H
-#define REPORT_RENDER_PLOT_SCRIPT_H
+#pragma once
 
 #include <stdio.h>
 
@@ -8,5 +7,3 @@
 
 /* The commands write the plot's SVG and PNG files into the current folder. */
 void plot_script(FILE *out, const struct plot *plot);
-
-#endif

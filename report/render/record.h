@@ -1,6 +1,5 @@
 /* Named fields, written as a line of CSV or as a JSON object, so that one function serves both. */
-#ifndef REPORT_RENDER_RECORD_H
-#define REPORT_RENDER_RECORD_H
+#pragma once
 
 #include <jansson.h>
 
@@ -36,5 +35,3 @@ struct record record_append_object(json_t *array);
 void record_append_text(json_t *array, const char *text);
 /* Prints the object in ASCII, so that no control character reaches a terminal, and frees it. */
 void record_print(FILE *out, struct record *record, size_t jansson_flags);
-
-#endif

@@ -1,6 +1,5 @@
 /* A document as plain text. Write errors are left in `out`. */
-#ifndef REPORT_RENDER_TEXT_H
-#define REPORT_RENDER_TEXT_H
+#pragma once
 
 #include "report/document.h"
 
@@ -8,5 +7,3 @@
 void render_text(FILE *out, const struct document *doc);
 /* ASCII, 72 columns. */
 void render_mail(FILE *out, const struct document *doc);
-
-#endif

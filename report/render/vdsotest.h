@@ -1,6 +1,5 @@
 /* The lines of vdsotest-bench: its cases, in its order. */
-#ifndef REPORT_RENDER_VDSOTEST_H
-#define REPORT_RENDER_VDSOTEST_H
+#pragma once
 
 #include <stdio.h>
 
@@ -8,5 +7,3 @@
 
 /* False has set fail_message(). */
 bool vdsotest_print(FILE *out, const struct view *view);
-
-#endif

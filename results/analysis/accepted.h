@@ -1,6 +1,5 @@
 /* The costs that an operator has signed off; docs/reference/fleets.md describes the file. */
-#ifndef RESULTS_ANALYSIS_ACCEPTED_H
-#define RESULTS_ANALYSIS_ACCEPTED_H
+#pragma once
 
 #include "results/setting.h"
 
@@ -30,5 +29,3 @@ void accepted_free(struct accepted_costs *costs);
 /* The most generous line that covers the row, or NULL. Lines never add up. */
 const struct accepted_cost *accepted_find(const struct accepted_costs *costs,
                                           const struct cost_claim *claim);
-
-#endif

@@ -3,8 +3,7 @@
  * versions decide only whether a slow call is a fault, or all that this kernel and libc have ever
  * offered.
  */
-#ifndef RESULTS_ANALYSIS_CAUSE_H
-#define RESULTS_ANALYSIS_CAUSE_H
+#pragma once
 
 #include "results/analysis/host.h"
 
@@ -34,5 +33,3 @@ enum cause {
 enum cause cause_of(const struct host *host, const struct host_call *call);
 /* Whether a seccomp filter refuses the call's system call, or kills for it. */
 bool cause_is_denied(const struct host *host, const struct host_call *call);
-
-#endif

@@ -1,6 +1,5 @@
 /* One row as both sides have it, and its verdict. */
-#ifndef RESULTS_ANALYSIS_COMPARED_H
-#define RESULTS_ANALYSIS_COMPARED_H
+#pragma once
 
 #include "results/analysis/accepted.h"
 #include "results/analysis/side.h"
@@ -27,5 +26,3 @@ struct estimate compared_change(const struct compared *row, enum statistic stati
 struct estimate compared_percent(const struct compared *row, enum statistic statistic);
 /* That of the mean where that decided, else of the typical cost. */
 struct estimate compared_decisive_percent(const struct compared *row);
-
-#endif

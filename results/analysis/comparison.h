@@ -1,6 +1,5 @@
 /* Two sets compared: as one pair, or as one pair for each host of a fleet. */
-#ifndef RESULTS_ANALYSIS_COMPARISON_H
-#define RESULTS_ANALYSIS_COMPARISON_H
+#pragma once
 
 #include "results/analysis/pair.h"
 
@@ -22,5 +21,3 @@ extern const char *const side_names[SIDES];
 /* False has set fail_message(): the sets cannot be compared. */
 bool comparison_judge(struct comparison *comparison);
 void comparison_free(struct comparison *comparison);
-
-#endif

@@ -1,6 +1,5 @@
 /* Whether costs that a report sets side by side differ, by the statistic of `compare`. */
-#ifndef RESULTS_ANALYSIS_CONTRAST_H
-#define RESULTS_ANALYSIS_CONTRAST_H
+#pragma once
 
 #include "results/analysis/run.h"
 
@@ -30,5 +29,3 @@ struct cost_range contrast_range(const struct run *runs, size_t count, struct ke
 struct estimate contrast_ratio(const struct row *a, const struct row *b);
 /* The quiet row whose mean lies furthest above its typical cost, if that is far; else NULL. */
 const struct row *contrast_stalling_row(const struct run *run, double floor);
-
-#endif

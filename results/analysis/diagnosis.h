@@ -1,6 +1,5 @@
 /* Whether a host is on the fast path: a pure function of one worker's probed rows and the meta. */
-#ifndef RESULTS_ANALYSIS_DIAGNOSIS_H
-#define RESULTS_ANALYSIS_DIAGNOSIS_H
+#pragma once
 
 #include "results/analysis/cause.h"
 #include "util/strings.h"
@@ -52,5 +51,3 @@ struct diagnosis {
 /* The result must outlive the diagnosis. */
 struct diagnosis diagnosis_of(const struct result *result);
 void diagnosis_free(struct diagnosis *diagnosis);
-
-#endif

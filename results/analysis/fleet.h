@@ -1,6 +1,5 @@
 /* The hosts of a fleet as repeats of each other. */
-#ifndef RESULTS_ANALYSIS_FLEET_H
-#define RESULTS_ANALYSIS_FLEET_H
+#pragma once
 
 #include "results/analysis/pair.h"
 
@@ -9,5 +8,3 @@
  * A host without a cohort still gets the scatter of its CPU model.
  */
 void fleet_judge_by_cohorts(struct pair *pairs, size_t count, size_t rows_judged);
-
-#endif

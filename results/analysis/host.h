@@ -1,6 +1,5 @@
 /* What one worker's probe found of a host. */
-#ifndef RESULTS_ANALYSIS_HOST_H
-#define RESULTS_ANALYSIS_HOST_H
+#pragma once
 
 #include "results/model.h"
 
@@ -31,5 +30,3 @@ bool host_is_arm(const struct host *host);
 bool host_has_glibc(const struct host *host, unsigned long minor);
 /* Whether its kernel has the vDSO that serves every clock, and their resolutions too. */
 bool host_has_generic_vdso(const struct host *host);
-
-#endif

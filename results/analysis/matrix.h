@@ -1,6 +1,5 @@
 /* A set by CPU model and by state, which is the results that pool, with each CPU's baseline. */
-#ifndef RESULTS_ANALYSIS_MATRIX_H
-#define RESULTS_ANALYSIS_MATRIX_H
+#pragma once
 
 #include "results/set/group.h"
 
@@ -33,5 +32,3 @@ static inline const struct result *matrix_result(const struct state *state)
 {
     return state->results.results[0];
 }
-
-#endif

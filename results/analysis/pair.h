@@ -1,6 +1,5 @@
 /* Two sides, row by row. `compare` and `report` both judge through this. */
-#ifndef RESULTS_ANALYSIS_PAIR_H
-#define RESULTS_ANALYSIS_PAIR_H
+#pragma once
 
 #include "results/analysis/compared.h"
 #include "results/stats/shift.h"
@@ -79,5 +78,3 @@ double pair_row_cost(const struct pair *pair, const struct compared *row, int si
 enum exit_status pair_exit_status(enum verdict verdict);
 /* The exit status that a row asks for: beside an import, a `missing` one is merely listed. */
 enum exit_status pair_row_status(const struct pair *pair, const struct compared *row);
-
-#endif

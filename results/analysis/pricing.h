@@ -1,6 +1,5 @@
 /* What kernel entry costs in each state of a matrix, against the baseline of the same CPU. */
-#ifndef RESULTS_ANALYSIS_PRICING_H
-#define RESULTS_ANALYSIS_PRICING_H
+#pragma once
 
 #include "results/analysis/matrix.h"
 #include "results/analysis/run.h"
@@ -43,5 +42,3 @@ struct pricing {
 /* `runs` has one for each result of the matrix's set, in order. */
 struct pricing pricing_of(const struct matrix *matrix, const struct run *runs, size_t count);
 void pricing_free(struct pricing *pricing);
-
-#endif

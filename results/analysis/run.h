@@ -1,6 +1,5 @@
 /* One result, indexed, with what its own rows say of each other. */
-#ifndef RESULTS_ANALYSIS_RUN_H
-#define RESULTS_ANALYSIS_RUN_H
+#pragma once
 
 #include "results/model.h"
 
@@ -31,5 +30,3 @@ bool run_prices_entry(const struct run *run, const struct row *row);
 bool run_prices_entry_better(const struct row *row, const struct row *other);
 /* The best of them, or NULL. */
 const struct row *run_entry_row(const struct run *run);
-
-#endif

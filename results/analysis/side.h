@@ -1,6 +1,5 @@
 /* One side of a comparison: the runs of one configuration, and its rows pooled over them. */
-#ifndef RESULTS_ANALYSIS_SIDE_H
-#define RESULTS_ANALYSIS_SIDE_H
+#pragma once
 
 #include "results/set/group.h"
 #include "results/stats/pool.h"
@@ -43,5 +42,3 @@ static inline double side_cost(const struct side_row *row, enum unit unit, enum 
 {
     return row->pooled.quality == QUALITY_EMULATED ? NAN : row->pooled.cost[unit][statistic].value;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* A CSV column that maps onto a field of a struct, and the text of its cells. */
-#ifndef RESULTS_CSV_COLUMN_H
-#define RESULTS_CSV_COLUMN_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -43,5 +42,3 @@ static inline bool csv_is_number(const struct column *column)
 const char *csv_cell(const struct column *column, const void *item, char buffer[CELL_SIZE]);
 /* A figure as summary.csv has it: 7 significant digits, no trailing zeros, "" when not finite. */
 const char *csv_figure_cell(double figure, char buffer[CELL_SIZE]);
-
-#endif

@@ -2,8 +2,7 @@
  * Reads a CSV file in the forms that spreadsheets and editors leave it (docs/reading-files.md).
  * Functions that return false have set fail_message().
  */
-#ifndef RESULTS_CSV_READ_H
-#define RESULTS_CSV_READ_H
+#pragma once
 
 #include <stdint.h>
 
@@ -34,5 +33,3 @@ typedef bool csv_handler(struct csv_record *record, void *context);
 /* Finds `columns` by name, and calls `handle` for every data line. `limit` is in bytes. */
 bool csv_read(const char *path, uint64_t limit, struct columns columns, csv_handler *handle,
               void *context);
-
-#endif

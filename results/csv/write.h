@@ -1,6 +1,5 @@
 /* CSV output that is safe in a spreadsheet and on a terminal. Errors stay in the stream. */
-#ifndef RESULTS_CSV_WRITE_H
-#define RESULTS_CSV_WRITE_H
+#pragma once
 
 #include <stdio.h>
 
@@ -27,5 +26,3 @@ void csv_end_line(struct csv_writer *writer);
 
 /* Whether csv_put_text() puts a ' in front. */
 bool csv_needs_guard(const char *text);
-
-#endif

@@ -1,6 +1,5 @@
 /* A post's figures, grouped so that those of two kernels never share a block. */
-#ifndef RESULTS_IMPORT_BLOCKS_H
-#define RESULTS_IMPORT_BLOCKS_H
+#pragma once
 
 #include "results/import/headings.h"
 #include "results/import/scan.h"
@@ -36,5 +35,3 @@ void blocks_free(struct figure_blocks *blocks);
 
 /* Adds a warning about a line; after many, only one that says that there are more. */
 void blocks_warn(struct strings *warnings, const char *name, size_t line, const char *text);
-
-#endif

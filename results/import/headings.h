@@ -1,6 +1,5 @@
 /* What the text between blocks of figures says: whether a new block starts, and its label. */
-#ifndef RESULTS_IMPORT_HEADINGS_H
-#define RESULTS_IMPORT_HEADINGS_H
+#pragma once
 
 #include "results/import/post.h"
 #include "util/strings.h"
@@ -33,5 +32,3 @@ struct heading heading_read(const struct post *post, size_t index, struct outlin
 void heading_prefer(struct heading *best, const struct heading *later);
 /* Adds the titles in a line that stands above `count` columns; nothing when it has none. */
 void heading_column_titles(const char *text, size_t count, struct strings *titles);
-
-#endif

@@ -1,6 +1,5 @@
 /* Other tools' output, as people post it, becomes results; docs/importing.md has the rules. */
-#ifndef RESULTS_IMPORT_IMPORT_H
-#define RESULTS_IMPORT_IMPORT_H
+#pragma once
 
 #include <stdio.h>
 
@@ -17,5 +16,3 @@ struct import {
 /* `name` is for messages and labels. On false, fail_message() names the line and the cause. */
 bool import_text(FILE *file, const char *name, struct import *import);
 void import_free(struct import *import);
-
-#endif

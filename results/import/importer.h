@@ -1,6 +1,5 @@
 /* The tools whose output can be imported. */
-#ifndef RESULTS_IMPORT_IMPORTER_H
-#define RESULTS_IMPORT_IMPORTER_H
+#pragma once
 
 #include "results/import/scan.h"
 
@@ -20,5 +19,3 @@ bool importer_mentions_figure(const char *text);
 bool importer_mentions_command(const char *text);
 /* The tools' names, separated by commas. */
 char *importer_names(void);
-
-#endif

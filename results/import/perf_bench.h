@@ -4,12 +4,9 @@
  *         0.079223 usecs/op
  *         12622549 ops/sec
  */
-#ifndef RESULTS_IMPORT_PERF_BENCH_H
-#define RESULTS_IMPORT_PERF_BENCH_H
+#pragma once
 
 #include "results/import/scan.h"
 
 enum line_kind perf_bench_read(const char *text, struct scanned_row *scanned,
                                char state[SCAN_NAME_SIZE]);
-
-#endif

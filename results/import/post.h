@@ -1,6 +1,5 @@
 /* The lines of a mail or a Markdown post, as its author typed them. */
-#ifndef RESULTS_IMPORT_POST_H
-#define RESULTS_IMPORT_POST_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -23,5 +22,3 @@ void post_free(struct post *post);
 
 /* A copy of a line without colours, emphasis, bullets, and a log's or KTAP's prefix. */
 char *post_without_markup(const char *text);
-
-#endif

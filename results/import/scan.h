@@ -1,6 +1,5 @@
 /* Words, numbers and columns of figures: what importers read a line with. */
-#ifndef RESULTS_IMPORT_SCAN_H
-#define RESULTS_IMPORT_SCAN_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -55,5 +54,3 @@ bool scan_is_figure(const char *text, const struct figure_format *format);
 /* Reads every column of the rest of a line, passing over remarks and percentages. */
 enum line_kind scan_figures(const char *text, const struct figure_format *format,
                             struct scanned_row *scanned);
-
-#endif

@@ -2,8 +2,7 @@
  * Grouping and ordering a set. A side of a comparison is its boots, a fleet is two sets by host,
  * and the mitigation matrix is a set by CPU model and then by configuration.
  */
-#ifndef RESULTS_SET_GROUP_H
-#define RESULTS_SET_GROUP_H
+#pragma once
 
 #include "results/set/load.h"
 
@@ -33,5 +32,3 @@ struct partition set_group(struct subset subset, enum grouping by);
 void set_partition_free(struct partition *partition);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(auto_partition, set_partition_free)
-
-#endif

@@ -1,6 +1,5 @@
 /* A set of results, as the commands take them from folders. False has set fail_message(). */
-#ifndef RESULTS_SET_LOAD_H
-#define RESULTS_SET_LOAD_H
+#pragma once
 
 #include "results/store/read.h"
 
@@ -17,5 +16,3 @@ bool set_load(struct set *set, const char *path, enum result_parts parts);
 /* The same with what the playbook leaves: each result's verify.ktap, and the hosts that failed. */
 bool set_load_hosts(struct set *set, const char *path);
 void set_free(struct set *set);
-
-#endif

@@ -1,6 +1,5 @@
 /* Between-run variance, which one run cannot measure: standard errors as shares of a cost. */
-#ifndef RESULTS_STATS_ALLOWANCE_H
-#define RESULTS_STATS_ALLOWANCE_H
+#pragma once
 
 #include "results/stats/figures.h"
 #include "results/stats/jackknife.h"
@@ -19,5 +18,3 @@ double allowance_of_typical(const struct background *background, const struct fi
                             enum unit unit);
 /* What a mean needs beyond that. */
 double allowance_of_mean(const struct background *background);
-
-#endif

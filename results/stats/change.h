@@ -1,6 +1,5 @@
 /* How one statistic of a row changed, and the bounds by which that is judged. */
-#ifndef RESULTS_STATS_CHANGE_H
-#define RESULTS_STATS_CHANGE_H
+#pragma once
 
 #include <stddef.h>
 
@@ -33,5 +32,3 @@ static inline double change_limit(const struct change *change)
 {
     return fmax(change->margin, change->accepted);
 }
-
-#endif

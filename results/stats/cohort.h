@@ -3,8 +3,7 @@
  * each with boots of its own. Their scatter widens every host's bounds, and their mean settles the
  * hosts that are inconclusive and near the median. An outlier is judged by its own change.
  */
-#ifndef RESULTS_STATS_COHORT_H
-#define RESULTS_STATS_COHORT_H
+#pragma once
 
 #include "results/stats/difference.h"
 
@@ -18,5 +17,3 @@ struct cohort_member {
  */
 void cohort_judge(const struct cohort_member *members, size_t count, size_t rows_judged,
                   bool alike);
-
-#endif

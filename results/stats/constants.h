@@ -1,6 +1,5 @@
 /* Every tuned constant of the statistics. METHODOLOGY.md explains the model that they belong to. */
-#ifndef RESULTS_STATS_CONSTANTS_H
-#define RESULTS_STATS_CONSTANTS_H
+#pragma once
 
 /* clang-format off */
 
@@ -79,5 +78,3 @@
 #define FEWEST_MARGINS_BLAMED 0.5 /* and fails with it if its own change is over this */
 
 /* clang-format on */
-
-#endif

@@ -1,6 +1,5 @@
 /* What a choice of batches says a call costs. */
-#ifndef RESULTS_STATS_COSTS_H
-#define RESULTS_STATS_COSTS_H
+#pragma once
 
 #include "results/stats/figures.h"
 #include "results/stats/jackknife.h"
@@ -31,5 +30,3 @@ double costs_stalls_of_witnesses(const struct samples *samples);
 double costs_taken_share(const struct sample *samples, size_t count);
 /* The standard deviation of the core's clock, as a share of it. */
 double costs_clock_scatter(const struct samples *samples);
-
-#endif

@@ -1,6 +1,5 @@
 /* From the batches of one run to the figures of its rows. METHODOLOGY.md explains each step. */
-#ifndef RESULTS_STATS_DATASET_H
-#define RESULTS_STATS_DATASET_H
+#pragma once
 
 #include "results/stats/allowance.h"
 #include "results/stats/costs.h"
@@ -43,5 +42,3 @@ void dataset_estimate(struct dataset *dataset);
 struct added dataset_paired(const struct dataset *dataset, const struct series *series,
                             const struct series *reference);
 void dataset_free(struct dataset *dataset);
-
-#endif

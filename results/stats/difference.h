@@ -1,6 +1,5 @@
 /* The one statistic: whether a cost differs from another. Every command that judges calls this. */
-#ifndef RESULTS_STATS_DIFFERENCE_H
-#define RESULTS_STATS_DIFFERENCE_H
+#pragma once
 
 #include "results/stats/change.h"
 #include "results/stats/pool.h"
@@ -62,5 +61,3 @@ bool difference_added_is_clear(const struct figures *figures, const struct rules
 /* Of the mean where that decided, else of the typical cost. */
 const struct change *difference_decisive(const struct difference *difference);
 struct remedy difference_remedy(const struct difference *difference);
-
-#endif

@@ -1,6 +1,5 @@
 /* A figure with its uncertainty. What is unknown is NAN. */
-#ifndef RESULTS_STATS_ESTIMATE_H
-#define RESULTS_STATS_ESTIMATE_H
+#pragma once
 
 #include <math.h>
 #include <stdbool.h>
@@ -41,5 +40,3 @@ static inline bool estimate_has_interval(struct estimate estimate)
 {
     return !isnan(estimate.value) && !isnan(estimate.lo) && !isnan(estimate.hi);
 }
-
-#endif

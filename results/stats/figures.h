@@ -1,6 +1,5 @@
 /* What the statistics say of one row. docs/reference/result-format.md describes every field. */
-#ifndef RESULTS_STATS_FIGURES_H
-#define RESULTS_STATS_FIGURES_H
+#pragma once
 
 #include "results/stats/estimate.h"
 
@@ -38,5 +37,3 @@ struct figures {
     double latency_calls;
     double first_call_ns;
 };
-
-#endif

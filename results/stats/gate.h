@@ -1,6 +1,5 @@
 /* Tells undisturbed batches from the rest by their witnesses, never by their own time. */
-#ifndef RESULTS_STATS_GATE_H
-#define RESULTS_STATS_GATE_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -22,5 +21,3 @@ void gate_calibrate(struct gate *gate, const struct samples *samples);
 bool gate_passes(const struct gate *gate, const struct sample *sample);
 /* Whether indirect calls went unpredicted, which makes the cheapest calls look stalled. */
 bool gate_lost_prediction(const struct gate *gate, const struct sample *sample);
-
-#endif

@@ -1,6 +1,5 @@
 /* Estimators whose error comes from leaving out one block of time after another. */
-#ifndef RESULTS_STATS_JACKKNIFE_H
-#define RESULTS_STATS_JACKKNIFE_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -30,5 +29,3 @@ size_t jackknife_blocks(const struct jackknife *figure);
 double jackknife_block_scatter(const struct jackknife *figure);
 /* Adds `assumed`, a standard error for what one run cannot show. No interval under two blocks. */
 struct estimate jackknife_estimate(const struct jackknife *figure, double assumed);
-
-#endif

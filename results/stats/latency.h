@@ -1,6 +1,5 @@
 /* The histogram of single calls, and its quantiles. */
-#ifndef RESULTS_STATS_LATENCY_H
-#define RESULTS_STATS_LATENCY_H
+#pragma once
 
 #include "results/stats/figures.h"
 #include "results/stats/sample.h"
@@ -10,5 +9,3 @@ size_t latency_merge(struct latency *entries, size_t start, size_t count);
 /* Fills in the figures that the leading merged entries of one row give, and counts those entries.
  */
 size_t latency_describe(const struct latency *entries, size_t count, struct figures *figures);
-
-#endif

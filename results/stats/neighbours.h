@@ -2,8 +2,7 @@
  * One system call against the others. Between two runs all of them move together, as when a guest
  * lands on other threads of its host. That widens every interval, but lifts no call above the rest.
  */
-#ifndef RESULTS_STATS_NEIGHBOURS_H
-#define RESULTS_STATS_NEIGHBOURS_H
+#pragma once
 
 #include "results/stats/difference.h"
 
@@ -14,5 +13,3 @@ bool neighbours_could_settle(const struct difference *own);
 /* Makes `own` slower if it rose past its margin above `others`, which shared its workers. */
 void neighbours_judge(struct difference *own, const struct difference *const *others, size_t count,
                       size_t rows_judged);
-
-#endif

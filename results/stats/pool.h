@@ -1,6 +1,5 @@
 /* One row's figures, pooled over the runs and boots of one configuration. */
-#ifndef RESULTS_STATS_POOL_H
-#define RESULTS_STATS_POOL_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -50,5 +49,3 @@ static inline double pool_ghz(const struct pooled *pooled)
 {
     return pooled->cost[UNIT_CYCLES][TYPICAL].value / pooled->cost[UNIT_NS][TYPICAL].value;
 }
-
-#endif

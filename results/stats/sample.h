@@ -1,6 +1,5 @@
 /* What a run measured, as the statistics take it. */
-#ifndef RESULTS_STATS_SAMPLE_H
-#define RESULTS_STATS_SAMPLE_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -44,5 +43,3 @@ static inline double sample_cycle_ns(const struct sample *sample)
 {
     return (sample->before.cycle_ns + sample->after.cycle_ns) / 2;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* What most calls that enter the kernel gained or lost alike. */
-#ifndef RESULTS_STATS_SHIFT_H
-#define RESULTS_STATS_SHIFT_H
+#pragma once
 
 #include "results/stats/difference.h"
 
@@ -24,5 +23,3 @@ struct shift {
 struct shift shift_find(const struct shift_row *rows, size_t count, double user_share);
 /* The median of the hosts' shifts, if most of them have one. */
 struct shift shift_common(const struct shift *shifts, size_t count);
-
-#endif

@@ -1,6 +1,5 @@
 /* Order statistics of a list of numbers. */
-#ifndef RESULTS_STATS_VALUES_H
-#define RESULTS_STATS_VALUES_H
+#pragma once
 
 #include <glib.h>
 
@@ -20,5 +19,3 @@ double values_median(struct values *values);
 double values_quantile(const struct values *sorted, double fraction);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(auto_values, values_free)
-
-#endif

@@ -1,6 +1,5 @@
 /* What is said of a row or a host. */
-#ifndef RESULTS_STATS_VERDICT_H
-#define RESULTS_STATS_VERDICT_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -33,5 +32,3 @@ static inline bool verdict_passes(enum verdict verdict)
 {
     return verdict > VERDICT_INCONCLUSIVE;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Loading a result's files, and refusing what cannot be a whole, sound result. */
-#ifndef RESULTS_STORE_READ_H
-#define RESULTS_STORE_READ_H
+#pragma once
 
 #include "results/model.h"
 
@@ -12,5 +11,3 @@ enum result_parts {
 
 /* On failure `result` is left empty, and fail_message() has the file, the line and the cause. */
 bool store_load(const char *folder, enum result_parts parts, struct result *result);
-
-#endif

@@ -1,6 +1,5 @@
 /* Writing a result's files. Functions that return false have set fail_message(). */
-#ifndef RESULTS_STORE_WRITE_H
-#define RESULTS_STORE_WRITE_H
+#pragma once
 
 #include "results/model.h"
 
@@ -17,5 +16,3 @@ static inline double store_round(double time)
 {
     return time < 0 ? 0 : round(time * 1e6) / 1e6;
 }
-
-#endif

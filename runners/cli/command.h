@@ -1,6 +1,5 @@
 /* A command is one file with one table, which gives its parsing, help, man page and completion. */
-#ifndef RUNNERS_CLI_COMMAND_H
-#define RUNNERS_CLI_COMMAND_H
+#pragma once
 
 #include <stddef.h>
 #include <stdio.h>
@@ -52,5 +51,3 @@ extern const struct command *const commands[];
 extern const struct command run_command, list_command, report_command, compare_command,
     doctor_command, verify_command, inspect_command, summarize_command, import_command,
     boot_command;
-
-#endif

@@ -1,6 +1,5 @@
 /* Prints a command's table as its --help. */
-#ifndef RUNNERS_CLI_HELP_H
-#define RUNNERS_CLI_HELP_H
+#pragma once
 
 #include <stdio.h>
 
@@ -12,5 +11,3 @@ extern const struct option_spec help_option;
 void help_print(FILE *out, const struct command *command);
 /* The option's help, followed by its choices. */
 char *help_of_option(const struct option_spec *spec);
-
-#endif

@@ -1,6 +1,5 @@
 /* Parses a command line against a command's table. */
-#ifndef RUNNERS_CLI_OPTIONS_H
-#define RUNNERS_CLI_OPTIONS_H
+#pragma once
 
 #include "runners/cli/command.h"
 
@@ -10,5 +9,3 @@
  */
 bool options_parse(const struct command *command, int argc, char **argv, void *settings,
                    struct strings *operands);
-
-#endif

@@ -1,6 +1,5 @@
 /* Writes the cpio format that the kernel unpacks at boot. Device nodes in it need no root. */
-#ifndef RUNNERS_QEMU_ARCHIVE_H
-#define RUNNERS_QEMU_ARCHIVE_H
+#pragma once
 
 #include <stdio.h>
 
@@ -20,5 +19,3 @@ void archive_add_bytes(struct archive *archive, const char *path, const char *by
 bool archive_add_copy(struct archive *archive, const char *path, const char *source);
 /* Writes the trailer and frees the archive, but leaves its file open. */
 void archive_finish(struct archive *archive);
-
-#endif

@@ -1,10 +1,7 @@
 /* Boots the guest, and turns each answer into a result, or its absence into a console log. */
-#ifndef RUNNERS_QEMU_BOOTS_H
-#define RUNNERS_QEMU_BOOTS_H
+#pragma once
 
 #include "runners/qemu/guest.h"
 
 /* Boots `count` times, and writes `folder`/1, `folder`/2 and so on. */
 enum exit_status boots_run(const struct guest *guest, uint64_t count, const char *folder);
-
-#endif

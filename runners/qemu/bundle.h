@@ -2,8 +2,7 @@
  * A bundle is a list of named byte strings behind a length and a checksum. The host sends the guest
  * its job in one, and the guest answers with another. Both sides are little-endian.
  */
-#ifndef RUNNERS_QEMU_BUNDLE_H
-#define RUNNERS_QEMU_BUNDLE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -34,5 +33,3 @@ bool bundle_read(struct bundle *bundle, const char *bytes, size_t room);
 bool bundle_next(const struct bundle *bundle, struct bundle_entry *entry);
 /* The first entry of that name, or "". */
 const char *bundle_text(const struct bundle *bundle, const char *name);
-
-#endif

@@ -1,6 +1,5 @@
 /* The guest that `boot` starts. Functions that return false have set fail_message(). */
-#ifndef RUNNERS_QEMU_GUEST_H
-#define RUNNERS_QEMU_GUEST_H
+#pragma once
 
 #include <stdint.h>
 
@@ -54,5 +53,3 @@ void guest_free(struct guest *guest);
 size_t guest_channel_size(const struct guest *guest);
 void guest_command_line(const struct guest *guest, const char *initramfs, const char *channel,
                         struct strings *words);
-
-#endif

@@ -2,12 +2,9 @@
  * Builds the guest's only file system. Programs and libraries keep the paths they have on the host,
  * as do the working directory and the loader's cache, so that every look-up ends as it does here.
  */
-#ifndef RUNNERS_QEMU_INITRAMFS_H
-#define RUNNERS_QEMU_INITRAMFS_H
+#pragma once
 
 #include "runners/qemu/guest.h"
 
 /* Writes all that the guest runs to `path`. False has set fail_message(). */
 bool initramfs_write(const struct guest *guest, const char *path);
-
-#endif

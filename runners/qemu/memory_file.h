@@ -1,6 +1,5 @@
 /* A file in memory that child processes inherit and open by its path. Nothing is left on disk. */
-#ifndef RUNNERS_QEMU_MEMORY_FILE_H
-#define RUNNERS_QEMU_MEMORY_FILE_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
@@ -15,5 +14,3 @@ bool memory_file_open(struct memory_file *file);
 void memory_file_close(struct memory_file *file);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(auto_memory_file, memory_file_close)
-
-#endif

@@ -1,6 +1,5 @@
 /* What an ELF file says it needs in order to run. */
-#ifndef RUNNERS_QEMU_PROGRAM_H
-#define RUNNERS_QEMU_PROGRAM_H
+#pragma once
 
 #include <stdint.h>
 
@@ -17,5 +16,3 @@ bool program_read(const char *path, struct program *program);
 void program_free(struct program *program);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(auto_program, program_free)
-
-#endif

@@ -4,8 +4,7 @@
  * The job is a file in the initramfs. The answer goes into the memory of QEMU's ivshmem device,
  * which init maps through sysfs: that takes no driver, and megabytes of samples cross at once.
  */
-#ifndef RUNNERS_QEMU_PROTOCOL_H
-#define RUNNERS_QEMU_PROTOCOL_H
+#pragma once
 
 #define JOB_FILE "/.vdsobench-job"
 #define JOB_DRIVER "driver"
@@ -22,5 +21,3 @@
 
 /* Where `run` writes in the guest. */
 #define GUEST_RESULT "/.vdsobench-result"
-
-#endif

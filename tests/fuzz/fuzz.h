@@ -1,6 +1,5 @@
 /* Shared by the libFuzzer targets, which are tests/fuzz/fuzz_*.c. */
-#ifndef TESTS_FUZZ_FUZZ_H
-#define TESTS_FUZZ_FUZZ_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -11,5 +10,3 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 const char *scratch_folder(void);
 /* Writes a file there. The path holds until the next call. */
 const char *put_scratch_file(const char *name, const void *data, size_t size);
-
-#endif

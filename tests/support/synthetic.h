@@ -1,6 +1,5 @@
 /* Made-up results whose truth is known, for testing and timing `compare`. */
-#ifndef TESTS_SUPPORT_SYNTHETIC_H
-#define TESTS_SUPPORT_SYNTHETIC_H
+#pragma once
 
 #include "results/model.h"
 
@@ -21,5 +20,3 @@ struct truth {
 
 /* 96 rows: a system call costs about 600 cycles, a precise clock 90 and a tiny call 12. */
 struct result synthetic_result(const struct truth *truth, uint64_t *random);
-
-#endif

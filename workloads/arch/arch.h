@@ -7,8 +7,7 @@
  *   ARCH_ADD, _MULTIPLY  one register-to-register instruction, for the witnesses
  *   ARCH_NO_OP           the same, as assembly text
  */
-#ifndef WORKLOADS_ARCH_ARCH_H
-#define WORKLOADS_ARCH_ARCH_H
+#pragma once
 
 #include <errno.h>
 #include <stdbool.h>
@@ -33,6 +32,4 @@ static inline long arch_int80(long number)
     (void)number;
     return -ENOSYS;
 }
-#endif
-
 #endif

@@ -1,5 +1,4 @@
-#ifndef WORKLOADS_ARCH_ARM64_H
-#define WORKLOADS_ARCH_ARM64_H
+#pragma once
 
 #include <stdint.h>
 
@@ -29,5 +28,3 @@ static inline long arch_syscall(long number, long first, long second, long third
     __asm__ volatile("svc #0" : "+r"(x0) : "r"(x8), "r"(x1), "r"(x2) : "memory");
     return x0;
 }
-
-#endif

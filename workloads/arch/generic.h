@@ -1,6 +1,5 @@
 /* Any other CPU: no inline path, a system call as the timer, and witnesses in plain C. */
-#ifndef WORKLOADS_ARCH_GENERIC_H
-#define WORKLOADS_ARCH_GENERIC_H
+#pragma once
 
 #include <errno.h>
 #include <stdint.h>
@@ -26,5 +25,3 @@ static inline long arch_syscall(long number, long first, long second, long third
     (void)number, (void)first, (void)second, (void)third;
     return -ENOSYS;
 }
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef WORKLOADS_ARCH_X86_H
-#define WORKLOADS_ARCH_X86_H
+#pragma once
 
 #include <stdint.h>
 
@@ -46,6 +45,4 @@ static inline long arch_syscall(long number, long first, long second, long third
     __asm__ volatile("int $0x80" : "+a"(number) : "b"(first), "c"(second), "d"(third) : "memory");
     return number;
 }
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 /* Correctness checks. Each runs in a process of its own, on one case by one path. */
-#ifndef WORKLOADS_CHECK_CHECK_H
-#define WORKLOADS_CHECK_CHECK_H
+#pragma once
 
 #include "workloads/call.h"
 
@@ -86,5 +85,3 @@ int check_in_child(int (*work)(const void *argument), const void *argument);
 /* Replaces the process with the worker, started as `verify CHECK_RESTART_WORD CHECK CASE PATH`. */
 _Noreturn void check_restart(const struct check *check, const struct call *call);
 #define CHECK_RESTART_WORD "--restarted"
-
-#endif

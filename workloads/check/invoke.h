@@ -1,6 +1,5 @@
 /* Single calls, alike on every path. These end the check when they cannot be made. */
-#ifndef WORKLOADS_CHECK_INVOKE_H
-#define WORKLOADS_CHECK_INVOKE_H
+#pragma once
 
 #include <limits.h>
 
@@ -18,5 +17,3 @@ long invoke_or_fault(const struct call *call, const long arguments[CHECK_ARGUMEN
 
 /* Words for such a result, good until the next but one. */
 const char *invoke_text(long result);
-
-#endif

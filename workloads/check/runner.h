@@ -1,6 +1,5 @@
 /* Runs a check of any family. */
-#ifndef WORKLOADS_CHECK_RUNNER_H
-#define WORKLOADS_CHECK_RUNNER_H
+#pragma once
 
 #include "workloads/check/check.h"
 
@@ -9,5 +8,3 @@ bool check_run(const struct check *check, const struct check_subject *subject, d
                struct check_outcome *outcome);
 /* The other end of check_restart(). Gives an exit status. */
 int check_run_restarted(const char *check_name, const char *case_name, const char *path_name);
-
-#endif

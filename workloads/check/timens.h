@@ -1,6 +1,5 @@
 /* Time namespaces for checks, and whether a call stays in user space inside one. */
-#ifndef WORKLOADS_CHECK_TIMENS_H
-#define WORKLOADS_CHECK_TIMENS_H
+#pragma once
 
 #include <stdint.h>
 
@@ -8,5 +7,3 @@
 void timens_enter_for_children(void);
 /* How far that namespace shifts a clock. */
 int64_t timens_shift_ns(long clock);
-
-#endif

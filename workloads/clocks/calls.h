@@ -1,6 +1,5 @@
 /* What clock_gettime and clock_getres share between the native and the 64-bit time layouts. */
-#ifndef WORKLOADS_CLOCKS_CALLS_H
-#define WORKLOADS_CLOCKS_CALLS_H
+#pragma once
 
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -32,5 +31,3 @@ struct obstacle clocks_require_known(struct call *call);
 const char *clocks_explain(const struct call *call, int error);
 int64_t clocks_resolution_ns(const struct call *call);
 const char *clocks_opt_in_word(const struct workload_case *of);
-
-#endif

@@ -1,6 +1,5 @@
 /* The kernel's own reading of the clock that a call reads, against which the call is judged. */
-#ifndef WORKLOADS_CLOCKS_REFERENCE_H
-#define WORKLOADS_CLOCKS_REFERENCE_H
+#pragma once
 
 #include "workloads/check/invoke.h"
 #include "workloads/clocks/calls.h"
@@ -32,5 +31,3 @@ bool reference_was_stepped(struct clock_reference *reference);
 /* printf("%" TIME_FORMAT, TIME_PARTS(ns)) */
 #define TIME_FORMAT "lld.%09lld"
 #define TIME_PARTS(ns) (long long)((ns) / CLOCKS_NS_PER_S), (long long)((ns) % CLOCKS_NS_PER_S)
-
-#endif

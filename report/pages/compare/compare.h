@@ -1,6 +1,5 @@
 /* A comparison, shown in a format. Write errors are left in `out`. */
-#ifndef REPORT_PAGES_COMPARE_COMPARE_H
-#define REPORT_PAGES_COMPARE_COMPARE_H
+#pragma once
 
 #include "report/pages/compare/words.h"
 
@@ -10,5 +9,3 @@ extern const char *const compare_format_names[];
 void compare_print(FILE *out, const struct compare_view *view, int format);
 /* False has set fail_message(). */
 bool compare_write_page(const struct compare_view *view, const char *folder);
-
-#endif

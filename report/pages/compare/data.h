@@ -1,7 +1,6 @@
 /* A comparison as CSV and JSON, with the same fields for a row in both. Write errors stay in `out`.
  */
-#ifndef REPORT_PAGES_COMPARE_DATA_H
-#define REPORT_PAGES_COMPARE_DATA_H
+#pragma once
 
 #include "report/pages/compare/words.h"
 
@@ -9,5 +8,3 @@ void compare_print_csv(FILE *out, const struct compare_view *view);
 /* A line for each host of a fleet, in place of one for each row. */
 void compare_print_hosts_csv(FILE *out, const struct compare_view *view);
 void compare_print_json(FILE *out, const struct compare_view *view);
-
-#endif

@@ -1,10 +1,7 @@
 /* The plot of the changes: by call for one pair, by group of hosts for a fleet. */
-#ifndef REPORT_PAGES_COMPARE_PLOTS_H
-#define REPORT_PAGES_COMPARE_PLOTS_H
+#pragma once
 
 #include "report/pages/fleet/groups.h"
 
 void plots_add_of_pair(struct document *doc, const struct pair *pair);
 void plots_add_of_fleet(struct document *doc, const struct host_groups *groups);
-
-#endif

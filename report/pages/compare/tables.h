@@ -1,6 +1,5 @@
 /* The tables of one pair of sides. */
-#ifndef REPORT_PAGES_COMPARE_TABLES_H
-#define REPORT_PAGES_COMPARE_TABLES_H
+#pragma once
 
 #include "report/pages/compare/words.h"
 
@@ -13,5 +12,3 @@ void tables_add_changes(struct document *doc, const struct pair *pair);
 void tables_add_machines(struct document *doc, const struct compare_view *view,
                          const struct pair *pair);
 void tables_add_quality(struct document *doc, const struct pair *pair);
-
-#endif

@@ -1,6 +1,5 @@
 /* Phrases about a comparison that several formats share. All the text is interned. */
-#ifndef REPORT_PAGES_COMPARE_WORDS_H
-#define REPORT_PAGES_COMPARE_WORDS_H
+#pragma once
 
 #include "report/document.h"
 #include "results/analysis/comparison.h"
@@ -37,5 +36,3 @@ const char *words_cause(const struct objection *objection);
 const char *words_objection(const struct objection *objection);
 /* All that the pair's objections quote, or "". */
 const char *words_details(const struct pair *pair);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a finding of `doctor` means, and what to do about it. */
-#ifndef REPORT_PAGES_DOCTOR_ADVICE_H
-#define REPORT_PAGES_DOCTOR_ADVICE_H
+#pragma once
 
 #include "results/analysis/cause.h"
 
@@ -10,5 +9,3 @@ struct advice {
 };
 
 struct advice advice_for(const struct host *host, enum cause cause);
-
-#endif

@@ -1,6 +1,5 @@
 /* A fleet's hosts by verdict, cause and CPU model. A cause holds no figure of one host. */
-#ifndef REPORT_PAGES_FLEET_GROUPS_H
-#define REPORT_PAGES_FLEET_GROUPS_H
+#pragma once
 
 #include "report/pages/compare/words.h"
 
@@ -22,5 +21,3 @@ void groups_free(struct host_groups *groups);
 const char *groups_name_hosts(const struct host_group *group, size_t limit);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(auto_host_groups, groups_free)
-
-#endif

@@ -1,6 +1,5 @@
 /* A fleet by groups of hosts, so that hundreds fit on a screen. */
-#ifndef REPORT_PAGES_FLEET_HOSTS_H
-#define REPORT_PAGES_FLEET_HOSTS_H
+#pragma once
 
 #include "report/document.h"
 #include "report/pages/compare/words.h"
@@ -12,5 +11,3 @@ void hosts_add_findings(struct document *doc, const struct compare_view *view,
 void hosts_add_changes(struct document *doc, const struct comparison *comparison, size_t most);
 void hosts_add_table(struct document *doc, const struct compare_view *view,
                      const struct host_groups *groups);
-
-#endif

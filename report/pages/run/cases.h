@@ -1,6 +1,5 @@
 /* The main table of one result: a line per case, with the paths side by side. */
-#ifndef REPORT_PAGES_RUN_CASES_H
-#define REPORT_PAGES_RUN_CASES_H
+#pragma once
 
 #include "report/pages/draft.h"
 
@@ -14,5 +13,3 @@ void cases_grid_free(struct grid *grid);
 void cases_add(struct draft *draft, const struct run *run);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(auto_grid, cases_grid_free)
-
-#endif

@@ -1,10 +1,7 @@
 /* One result in sentences. They quote only real times, and state only clear differences. */
-#ifndef REPORT_PAGES_RUN_FINDINGS_H
-#define REPORT_PAGES_RUN_FINDINGS_H
+#pragma once
 
 #include "report/pages/draft.h"
 
 void findings_add_of_run(struct draft *draft, const struct run *run);
 void findings_add_failures(struct draft *draft, const struct run *run);
-
-#endif

@@ -1,6 +1,5 @@
 /* The plots of one result's main table, and those that also serve several results. */
-#ifndef REPORT_PAGES_RUN_PLOTS_H
-#define REPORT_PAGES_RUN_PLOTS_H
+#pragma once
 
 #include "report/pages/draft.h"
 
@@ -11,5 +10,3 @@ void plots_add_by_size(struct draft *draft);
 struct plot *plots_begin_spread(struct draft *draft, const struct run *run, const char *title);
 void plots_add_spread(struct plot *plot, const char *series, const char *category,
                       const struct row *row);
-
-#endif

@@ -1,11 +1,8 @@
 /* What the preload check and its library agree on. */
-#ifndef WORKLOADS_CLOCKS_PRELOAD_LIBRARY_H
-#define WORKLOADS_CLOCKS_PRELOAD_LIBRARY_H
+#pragma once
 
 /* The time that the library's clock_gettime gives for every clock. */
 enum { PRELOADED_SECONDS = 1234567, PRELOADED_NS = 987654321 };
 
 /* Exported by the library, to show that it was loaded. */
 extern const char vdsobench_preloaded;
-
-#endif
