@@ -51,7 +51,7 @@ bool contrast_condition(const struct run *run, const struct row *row, double flo
 
 struct keys contrast_results(const struct result *base, const struct result *other, double floor_ns)
 {
-    const struct pair_options options = {.threshold_pct = NAN, .floor_ns = floor_ns};
+    const struct pair_options options = {NAN, floor_ns, .typical_only = true};
     struct pair pair =
         pair_compare((struct subset){&base, 1}, (struct subset){&other, 1}, &options);
     struct keys differing = {0};

@@ -65,7 +65,7 @@ void pair_judge(struct pair *pair, const struct pair_options *options, size_t ro
     if (!pair->row_count)
         return;
     struct rules rules = {pair->threshold_pct / 100, options->floor_ns, rows_judged,
-                          .same_cpu_model = setting_same_cpu(base, new)};
+                          options->typical_only, .same_cpu_model = setting_same_cpu(base, new)};
     const bool cycles_alike = rules.same_cpu_model && meta_agrees(base, new, "cycles.source");
     const bool off_core =
         has_off_core_clocksource(&pair->side[BASE]) || has_off_core_clocksource(&pair->side[NEW]);

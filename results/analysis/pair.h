@@ -8,6 +8,7 @@
 struct pair_options {
     double threshold_pct; /* NAN for pair_default_threshold() */
     double floor_ns;
+    bool typical_only; /* the caller will not use the mean */
     struct accepted_costs accepted;
 };
 

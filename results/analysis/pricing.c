@@ -132,7 +132,7 @@ static void price_state(const struct pricer *pricer, struct price *price)
     const struct key call = call_in(pricer, price->state);
     const struct row *own = run_find(run_of_state(pricer, price->state), call);
     const bool bare = row_is_timed(own) && !estimate_has_interval(own->figures.ns);
-    const struct pair_options options = {.threshold_pct = bare ? NAN : PRICE_THRESHOLD_PCT};
+    const struct pair_options options = {bare ? NAN : PRICE_THRESHOLD_PCT, .typical_only = true};
     struct pair pair = pair_compare(base->results, price->state->results, &options);
     const struct compared *row = NULL;
     for (size_t i = 0; !row && i < pair.row_count; i++)

@@ -3,11 +3,13 @@
 #include "results/stats/constants.h"
 #include "results/stats/student.h"
 
-/* Cycles are used only where they exist for the mean too, which must not go unjudged. */
-static bool has_sound_cycles(const struct pooled *row)
+/* Where the mean is judged, it needs cycles too. */
+static bool has_sound_cycles(const struct pooled *row, const struct rules *rules)
 {
+    const bool loses_mean =
+        isnan(row->cost[UNIT_CYCLES][MEAN].value) && !isnan(row->cost[UNIT_NS][MEAN].value);
     return row->quality == QUALITY_QUIET && row->cost[UNIT_CYCLES][TYPICAL].value > 0 &&
-           (!isnan(row->cost[UNIT_CYCLES][MEAN].value) || isnan(row->cost[UNIT_NS][MEAN].value));
+           (rules->typical_only || !loses_mean);
 }
 
 static enum doubt find_disturbance(const struct pooled *base, const struct pooled *new,
@@ -63,8 +65,7 @@ static struct change change_of(const struct difference *difference, const struct
     return change;
 }
 
-/* `strictly` is for the mean of a few quiet batches, which two interrupts can lift, beside STALLED.
- */
+/* `strictly` asks for more: two interrupts can lift the mean of a few quiet batches. */
 static bool hints_at_stall(const struct change *mean, double limit, bool strictly)
 {
     const double rise = mean->by.value, error = mean->by.error;
@@ -89,7 +90,8 @@ static enum statistic surer_mean(const struct change *mean, const struct change 
 struct difference difference_between(const struct pooled *base, const struct pooled *new,
                                      const struct rules *rules)
 {
-    const bool in_cycles = rules->cycles_alike && has_sound_cycles(base) && has_sound_cycles(new);
+    const bool in_cycles =
+        rules->cycles_alike && has_sound_cycles(base, rules) && has_sound_cycles(new, rules);
     struct difference difference = {
         .unit = in_cycles ? UNIT_CYCLES : UNIT_NS,
         .per_ns = in_cycles ? pool_ghz(base) : 1,

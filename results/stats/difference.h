@@ -10,6 +10,7 @@ struct rules {
     double threshold; /* as a share of the base */
     double floor_ns;
     size_t rows_judged; /* in the whole comparison, over all hosts */
+    bool typical_only;  /* the caller will not use the mean */
     bool same_cpu_model;
     bool asks_scheduler; /* the call costs more when another task is waiting for the CPU */
     bool cycles_alike;   /* obtained the same way on one CPU model, for a cost that the core sets */

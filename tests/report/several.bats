@@ -24,7 +24,7 @@ two_cpus() {
     run -0 vdsobench report boots --rate 500000
     says "CPU mitigations=off default retbleed=off"
     says "Old baseline +800 ±10 ! +300 ±5 ! Young baseline +70.0 ±1.3 ! -"
-    says "retbleed=off 1 400 ±4 +300 ±5 ! +900 ±13 +300 ±5 +15.00 ±0.21"
+    says "retbleed=off 1 400 ±4 +300 ±5 ! +900 ±13 +300 ±6 +15.00 ±0.21"
     says "default: mitigations that differ: meltdown, retbleed. More than one thing changed"
     says "retbleed=off: mitigations that differ: meltdown. States of Young"
     says "leaves out the mitigations that act on a context switch or a VM exit"
@@ -44,9 +44,10 @@ two_cpus() {
     for boot in 90 100 110; do usual_rows $boot | write_result off/$boot "${OFF[@]}"; done
     for boot in 100 110 120; do usual_rows $boot | write_result pti/$boot "${PTI[@]}"; done
     run -0 vdsobench report off pti off/90
-    # 4.303 × 10 ÷ √3 = 24.8 for each mean, and √2 times that for their difference.
-    says "mitigations=off 3 100 ±25 baseline"
-    says "retbleed=off 3 110 ±25 +10 ±40 +30 ±110"
+    # Each mean has the error 10 ÷ √3 = 5.8. Three rows of like cost lend it 3 degrees of freedom
+    # beside its own 2, so t is 2.57; for the difference it is 2.23, at 10, and the error √2 times.
+    says "mitigations=off 3 100 ±15 baseline"
+    says "retbleed=off 3 110 ±15 +10 ±19 +30 ±60"
     says "makes no clear change"
     never_says "unmeasured"
 }
