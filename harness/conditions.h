@@ -3,7 +3,7 @@
 
 #include "harness/filters.h"
 #include "harness/worker/protocol.h"
-#include "results/model.h"
+#include "results/result.h"
 #include "util/strings.h"
 
 struct condition_kind {

@@ -4,7 +4,7 @@
 #include <linux/perf_event.h>
 
 #include "harness/worker/protocol.h"
-#include "results/model.h"
+#include "results/result.h"
 #include "util/strings.h"
 
 struct event {

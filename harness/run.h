@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/request.h"
-#include "results/model.h"
+#include "results/result.h"
 
 /* Refuses a path, thread count or condition that no machine has. */
 bool harness_check_names(const struct run_request *request);

@@ -60,8 +60,8 @@ static bool write_page(const struct view *view, const char *folder)
     compose(&draft, false);
     attach(&draft, "report.csv", data_print_csv);
     size_t counters = 0;
-    EACH_RUN(run, view)
-    counters += run->result->counter_count;
+    EACH_RUN (run, view)
+        counters += run->result->counter_count;
     if (counters)
         attach(&draft, "counters.csv", data_print_counters);
     const bool written = render_folder(&draft.doc, folder);

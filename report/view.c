@@ -75,19 +75,19 @@ bool view_case_has(const struct view *view, const struct key *key, uint32_t trai
 
 const char *view_headline(const struct view *view, uint32_t traits)
 {
-    EACH_RUN(run, view)
-    EACH_ROW (row, run->result)
-        if (row_has(row, TRAIT_HEADLINE | traits))
-            return row->key.on[AXIS_CASE];
+    EACH_RUN (run, view)
+        EACH_ROW (row, run->result)
+            if (row_has(row, TRAIT_HEADLINE | traits))
+                return row->key.on[AXIS_CASE];
     return "";
 }
 
 struct keys view_keys(const struct view *view)
 {
     struct keys keys = {0};
-    EACH_RUN(run, view)
-    EACH_ROW (row, run->result)
-        keys_add(&keys, row->key);
+    EACH_RUN (run, view)
+        EACH_ROW (row, run->result)
+            keys_add(&keys, row->key);
     return keys;
 }
 

@@ -1,6 +1,6 @@
 #include "results/columns.h"
 
-#include "results/model.h"
+#include "results/result.h"
 
 #define REQUIRED true
 #define OPTIONAL false

@@ -1,7 +1,7 @@
 /* A result's record of the run and the machine, as keys and values. */
 #pragma once
 
-#include "results/model.h"
+#include "results/result.h"
 
 /* The value, or "" when the key is absent. */
 const char *meta_get(const struct result *result, const char *key);
@@ -22,12 +22,12 @@ static inline bool meta_agrees(const struct result *a, const struct result *b, c
     return meta_is(a, key, meta_get(b, key));
 }
 
-static inline bool result_is_imported(const struct result *result)
+static inline bool meta_is_imported(const struct result *result)
 {
     return meta_is(result, "method", "imported");
 }
 
-static inline bool result_is_emulated(const struct result *result)
+static inline bool meta_is_emulated(const struct result *result)
 {
     return meta_is(result, "emulated", "yes");
 }

@@ -149,8 +149,7 @@ static void add_if_different(struct setting_changes *list, const struct result *
     if (setting_same(key, before, after))
         return;
     const struct setting *setting = find_setting(key);
-    if (!setting ||
-        ((!*before || !*after) && (result_is_imported(base) || result_is_imported(new))))
+    if (!setting || ((!*before || !*after) && (meta_is_imported(base) || meta_is_imported(new))))
         return;
     if ((setting->flags & OPTIONAL) && !both_have_worker(base, new, key))
         return;
@@ -207,7 +206,7 @@ struct setting_changes setting_changes(const struct result *base, const struct r
 const char *setting_pooling_obstacle(const struct result *a, const struct result *b)
 {
     static const char *const identity[] = {"method", "label", "host", "machine_hash"};
-    if (result_is_imported(a) || result_is_imported(b))
+    if (meta_is_imported(a) || meta_is_imported(b))
         return "method";
     for (size_t i = 0; i < G_N_ELEMENTS(identity); i++)
         if (!meta_agrees(a, b, identity[i]))

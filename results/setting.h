@@ -1,7 +1,7 @@
 /* The meta keys that describe a machine: what differs between two results, and which ones pool. */
 #pragma once
 
-#include "results/model.h"
+#include "results/result.h"
 
 /* The part of the machine that a key describes, in the order in which they are shown. */
 enum aspect {

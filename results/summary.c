@@ -32,7 +32,7 @@ static struct dataset dataset_of(struct result *result)
         .series = series,
         .count = result->row_count,
         .fixed = meta_is(result, "method", "fixed"),
-        .emulated = result_is_emulated(result),
+        .emulated = meta_is_emulated(result),
         .has_cycles = *meta_get(result, "cycles.source"),
         .free_width_limit = meta_number(result, "cycles.free_width_limit"),
         .background.guest = *meta_get(result, "hypervisor"),
@@ -43,8 +43,8 @@ static void pair_along(struct result *result, const struct dataset *dataset, enu
                        const char *reference)
 {
     g_auto(auto_keys) keys = {0};
-    EACH_ROW(row, result)
-    keys_add(&keys, row->key);
+    EACH_ROW (row, result)
+        keys_add(&keys, row->key);
     for (size_t i = 0; i < keys.count; i++) {
         const size_t other = keys_find(&keys, key_with(keys.items[i], axis, reference));
         const struct series *series = dataset->series;

@@ -1,7 +1,7 @@
 /* Applies the statistics to a result's raw parts. */
 #pragma once
 
-#include "results/model.h"
+#include "results/result.h"
 
 /* Fills in every row's quality and figures. The added figures pair it with its plain condition. */
 void summary_fill(struct result *result);

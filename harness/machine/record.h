@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/topology.h"
-#include "results/model.h"
+#include "results/result.h"
 
 void record_machine(const struct topology *topology, uint32_t cpu, struct result *result);
 /* The watchdog can switch it at any time, so it is recorded before and after. */

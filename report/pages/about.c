@@ -43,8 +43,8 @@ static void describe_machine(struct draft *draft, const struct run *run)
 static const char *quality_words(const struct run *run)
 {
     const struct result *result = run->result;
-    if (result_is_emulated(result) || result_is_imported(result) || is_fixed(result))
-        return result_is_emulated(result) ? "emulated" : meta_get(result, "method");
+    if (meta_is_emulated(result) || meta_is_imported(result) || is_fixed(result))
+        return meta_is_emulated(result) ? "emulated" : meta_get(result, "method");
     if (run->noisy && run->noisy < run->timed)
         return text_of("%zu of %zu rows noisy", run->noisy, run->timed);
     return run->noisy ? "noisy" : run->timed ? "quiet" : "-";
@@ -68,14 +68,14 @@ static void list_results(struct draft *draft)
         table_cell(table, "%s", !isnan(shown_ghz(view, run)) ? text_of("%.2f", run->ghz) : "");
         table_cell(table, "%s", meta_get(run->result, "kernel.release"));
         table_cell(table, "%s", quality_words(run))->mark =
-            run->noisy || result_is_emulated(run->result) ? MARK_NOTICE : MARK_NONE;
+            run->noisy || meta_is_emulated(run->result) ? MARK_NOTICE : MARK_NONE;
     }
     draft_end_table(draft, table);
 }
 
 static bool ran_emulated(const struct run *run)
 {
-    return result_is_emulated(run->result);
+    return meta_is_emulated(run->result);
 }
 
 static bool ran_noisy(const struct run *run)
@@ -90,7 +90,7 @@ static bool ran_fixed(const struct run *run)
 
 static bool was_imported(const struct run *run)
 {
-    return result_is_imported(run->result);
+    return meta_is_imported(run->result);
 }
 
 static bool switched_clocksource(const struct run *run)

@@ -36,8 +36,8 @@ static void add_figures(struct draft *draft)
     if (!draft->full)
         return;
     document_heading(&draft->doc, "Each result");
-    EACH_RUN(run, view)
-    add_run(draft, run);
+    EACH_RUN (run, view)
+        add_run(draft, run);
 }
 
 static void add_findings(struct draft *draft)
@@ -51,8 +51,8 @@ static void add_findings(struct draft *draft)
     } else {
         findings_add_of_run(draft, view->runs);
     }
-    EACH_RUN(run, view)
-    findings_add_failures(draft, run);
+    EACH_RUN (run, view)
+        findings_add_failures(draft, run);
     if (draft->doc.block_count == before)
         document_item(&draft->doc, "The results share no times from real hardware to compare.");
 }

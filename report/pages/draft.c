@@ -39,9 +39,9 @@ void draft_section(struct draft *draft, const struct run *run, const char *title
 /* A plot may be pasted without its page, so the warning goes into the image. */
 static const char *plot_warning(const struct run *run)
 {
-    return result_is_emulated(run->result) ? " (emulated)"
-           : 2 * run->noisy > run->timed   ? " (noisy)"
-                                           : "";
+    return meta_is_emulated(run->result) ? " (emulated)"
+           : 2 * run->noisy > run->timed ? " (noisy)"
+                                         : "";
 }
 
 const char *draft_plot_name(const struct run *run)
@@ -142,7 +142,7 @@ void draft_cost_cell(struct draft *draft, struct table *table, const struct run 
     const bool among_others = draft->view->count > 1;
     if (may_avoid_kernel && row->entry == ENTRY_KERNEL)
         draft_sign(draft, cell, SIGN_KERNEL);
-    if (may_avoid_kernel && row->entry == ENTRY_UNKNOWN && !result_is_imported(run->result))
+    if (may_avoid_kernel && row->entry == ENTRY_UNKNOWN && !meta_is_imported(run->result))
         draft_sign(draft, cell, SIGN_UNPROVEN);
     if (row->quality == QUALITY_NOISY && (among_others || run->noisy < run->timed))
         draft_sign(draft, cell, SIGN_NOISY);

@@ -9,8 +9,8 @@ enum { OTHERS_PER_TABLE = 3 };
 static bool differs(const struct view *view, const struct run *run, const char *key)
 {
     const char *base = meta_get(view->baseline->result, key), *value = meta_get(run->result, key);
-    const bool unrecorded = (!*base && result_is_imported(view->baseline->result)) ||
-                            (!*value && result_is_imported(run->result));
+    const bool unrecorded = (!*base && meta_is_imported(view->baseline->result)) ||
+                            (!*value && meta_is_imported(run->result));
     return !unrecorded && !setting_same(key, base, value);
 }
 
@@ -50,9 +50,9 @@ static void add_value_cell(struct draft *draft, struct table *table, const struc
 {
     const char *value = meta_get(run->result, key);
     struct cell *cell = table_cell(table, "%s",
-                                   *value                            ? value
-                                   : result_is_imported(run->result) ? "not recorded"
-                                                                     : "none");
+                                   *value                          ? value
+                                   : meta_is_imported(run->result) ? "not recorded"
+                                                                   : "none");
     cell->mark = *value ? MARK_NONE : MARK_FAINT;
     if (differs(draft->view, run, key))
         draft_sign(draft, cell, SIGN_DIFFERS);

@@ -65,7 +65,7 @@ bool vdsotest_print(FILE *out, const struct view *view)
         if (view->count > 1)
             fprintf(out, "%s%s:\n", run > view->runs ? "\n" : "", name);
         put_cases(out, run);
-        if (result_is_emulated(run->result) || run->noisy)
+        if (meta_is_emulated(run->result) || run->noisy)
             notify("this format cannot say that the times%s are %s", names_around(" of ", name, ""),
                    run->noisy ? "noisy" : "emulated, and mean nothing");
     }

@@ -45,7 +45,7 @@ static void describe_group(char **text, const struct result *first, const struct
     text_add(text, "; ", "%s", result->folder);
     if (group->count > 1)
         text_append(text, " and %zu more", group->count - 1);
-    if (result_is_imported(result)) {
+    if (meta_is_imported(result)) {
         text_append(text, " (imported, label '%s')", meta_get(result, "label"));
     } else if (result != first) {
         const char *key = setting_pooling_obstacle(first, result);

@@ -1,7 +1,7 @@
 /* What one worker's probe found of a host. */
 #pragma once
 
-#include "results/model.h"
+#include "results/result.h"
 
 /* A case's rows; NULL where it has no such path. */
 struct host_call {

@@ -21,7 +21,7 @@ struct pair pair_match(struct subset base, struct subset new)
     const struct result *before = pair_result(&pair, BASE), *after = pair_result(&pair, NEW);
     if (!before || !after)
         return pair;
-    pair.imported = result_is_imported(before) || result_is_imported(after);
+    pair.imported = meta_is_imported(before) || meta_is_imported(after);
     pair.changes = setting_changes(before, after);
     g_auto(auto_keys) keys = {0};
     list_rows(&pair, &pair.side[BASE], &keys);
@@ -53,7 +53,7 @@ static bool has_off_core_clocksource(const struct side *side)
 double pair_default_threshold(const struct result *base, const struct result *new)
 {
     const bool unlike =
-        base && new && (result_is_imported(base) || !meta_agrees(base, new, "method"));
+        base && new && (meta_is_imported(base) || !meta_agrees(base, new, "method"));
     return unlike ? UNLIKE_THRESHOLD_PCT : DEFAULT_THRESHOLD_PCT;
 }
 

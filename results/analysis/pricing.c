@@ -93,7 +93,7 @@ static enum unpriced why_unpriced(const struct pricer *pricer, const struct pric
     if (!baseline || baseline == price->state)
         return baseline ? UNPRICED_IS_BASELINE : UNPRICED_NO_BASELINE;
     const struct run *a = run_of_state(pricer, baseline), *b = run_of_state(pricer, price->state);
-    if (result_is_emulated(a->result) || result_is_emulated(b->result))
+    if (meta_is_emulated(a->result) || meta_is_emulated(b->result))
         return UNPRICED_EMULATED;
     if (!meta_agrees(a->result, b->result, "method"))
         return UNPRICED_OTHER_METHOD;
@@ -153,7 +153,7 @@ static void price_state(const struct pricer *pricer, struct price *price)
 static bool is_other_state(const struct price *price)
 {
     return price->state != price->cpu->baseline &&
-           (price->changes || result_is_imported(matrix_result(price->state)) ||
+           (price->changes || meta_is_imported(matrix_result(price->state)) ||
             !price->cpu->baseline);
 }
 

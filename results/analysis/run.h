@@ -1,7 +1,7 @@
 /* One result, indexed, with what its own rows say of each other. */
 #pragma once
 
-#include "results/model.h"
+#include "results/result.h"
 
 struct run {
     const struct result *result;

@@ -28,7 +28,7 @@ void side_free(struct side *side)
 static void add_run(const struct result *run, size_t boot, const struct keys *keys,
                     struct side_row *rows, struct repeats *repeats)
 {
-    const bool emulated = result_is_emulated(run);
+    const bool emulated = meta_is_emulated(run);
     EACH_ROW (row, run) {
         const size_t at = keys_find(keys, row->key);
         if (at == keys->count)

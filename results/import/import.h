@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "results/model.h"
+#include "results/result.h"
 #include "util/strings.h"
 
 /* Zeroed means empty. */

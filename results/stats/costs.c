@@ -76,8 +76,8 @@ static struct samples worker_at(const struct samples *samples, size_t first)
 size_t costs_count_workers(const struct samples *samples)
 {
     size_t count = 0;
-    EACH_WORKER(worker, samples)
-    count++;
+    EACH_WORKER (worker, samples)
+        count++;
     return count;
 }
 
@@ -87,9 +87,9 @@ struct jackknife costs_typical(const struct time_blocks *blocks, const struct sa
 {
     g_autofree struct observation *medians = NULL;
     size_t count = 0;
-    EACH_WORKER(worker, samples)
-    *APPEND(medians, count) =
-        (struct observation){median_of(&worker, per_call[unit]), block_of(blocks, *worker.items)};
+    EACH_WORKER (worker, samples)
+        *APPEND(medians, count) = (struct observation){median_of(&worker, per_call[unit]),
+                                                       block_of(blocks, *worker.items)};
     return jackknife_trimmed_mean(medians, count);
 }
 
@@ -149,12 +149,13 @@ static double calls_of(const struct samples *worker)
 static struct samples of_long_workers(const struct samples *samples)
 {
     double most = 0;
-    EACH_WORKER(worker, samples)
-    most = fmax(most, calls_of(&worker));
+    EACH_WORKER (worker, samples)
+        most = fmax(most, calls_of(&worker));
     struct samples kept = {0};
-    EACH_WORKER(worker, samples)
-    for (size_t i = 0; calls_of(&worker) >= fmin(most / 2, STALL_PERIOD) && i < worker.count; i++)
-        *APPEND(kept.items, kept.count) = worker.items[i];
+    EACH_WORKER (worker, samples)
+        for (size_t i = 0; calls_of(&worker) >= fmin(most / 2, STALL_PERIOD) && i < worker.count;
+             i++)
+            *APPEND(kept.items, kept.count) = worker.items[i];
     return kept;
 }
 
@@ -163,8 +164,8 @@ static struct samples of_long_workers(const struct samples *samples)
 static struct time_blocks blocks_of_workers(const struct samples *samples)
 {
     g_auto(auto_values) starts = {0};
-    EACH_WORKER(worker, samples)
-    *APPEND(starts.items, starts.count) = start_of(*worker.items);
+    EACH_WORKER (worker, samples)
+        *APPEND(starts.items, starts.count) = start_of(*worker.items);
     struct time_blocks blocks;
     for (size_t i = 0; i < G_N_ELEMENTS(blocks.start_us); i++)
         blocks.start_us[i] =

@@ -260,7 +260,7 @@ static bool has_file(const struct loader *loader, const struct file_kind *kind)
 
 static bool load_raw(struct loader *loader)
 {
-    if (result_is_imported(loader->result))
+    if (meta_is_imported(loader->result))
         return fail("%s was imported, and has no raw files", loader->folder);
     if (!load_file(loader, &rows_file) || !load_file(loader, &samples_file))
         return false;

@@ -1,7 +1,7 @@
 /* Loading a result's files, and refusing what cannot be a whole, sound result. */
 #pragma once
 
-#include "results/model.h"
+#include "results/result.h"
 
 enum result_parts {
     LOAD_SUMMARY,  /* meta.csv and summary.csv */

@@ -1,7 +1,7 @@
 /* Writing a result's files. Functions that return false have set fail_message(). */
 #pragma once
 
-#include "results/model.h"
+#include "results/result.h"
 
 /*
  * Writes every file into an existing folder, normally a staged one, after recording the format and

@@ -1,7 +1,7 @@
 /* Made-up results whose truth is known, for testing and timing `compare`. */
 #pragma once
 
-#include "results/model.h"
+#include "results/result.h"
 
 /* The truth behind one run. Zeroed means a quiet 3 GHz machine, measured without error. */
 struct truth {

@@ -11,7 +11,7 @@
 enum { BLOCK_WORDS = 16, BLOCK_SIZE = 64, MOST_BLOCKS = 48, DOUBLE_ROUNDS = 10 };
 
 /* The kernel's struct vgetrandom_state. It is no ABI, so it is confirmed before it is trusted. */
-struct state {
+struct chacha_state {
     uint8_t batch[96];
     uint32_t key[8];
     uint64_t generation;
@@ -49,7 +49,7 @@ static bool is_block(const uint8_t *bytes, const uint32_t *key, uint32_t counter
 static bool expect_blocks(const struct call *call, uint32_t block_count)
 {
     const uint8_t *output = call->output;
-    struct state before, after;
+    struct chacha_state before, after;
     invoke(call, (long)output, 1, 0);
     memcpy(&before, call->state, sizeof before);
     const long buffered = (long)sizeof before.batch - before.position;
@@ -72,7 +72,7 @@ static void run_chacha20(const struct check_subject *subject)
 {
     bool recognised = false;
     for (uint32_t count = 1; count <= MOST_BLOCKS; count++)
-        if (subject->call.state_size == sizeof(struct state) &&
+        if (subject->call.state_size == sizeof(struct chacha_state) &&
             expect_blocks(&subject->call, count))
             recognised = true;
     if (!recognised)

@@ -190,7 +190,7 @@ static void add_run(struct table *table, const char *side, const struct result *
     }
     table_cell(table, "%s", side);
     table_cell(table, "%s", or_dash(meta_get(run, "date")));
-    table_cell(table, "%s%s", meta_get(run, "method"), result_is_emulated(run) ? ", emulated" : "");
+    table_cell(table, "%s%s", meta_get(run, "method"), meta_is_emulated(run) ? ", emulated" : "");
     table_cell(table, "%zu", measured);
     table_cell(table, "%zu", noisy)->mark = noisy ? MARK_NOTICE : MARK_NONE;
     table_number(table, round(values_median(&quiet)));

@@ -100,7 +100,7 @@ static void explain_changes(struct draft *draft, const struct price *price)
     const struct state *state = price->state, *baseline = price->cpu->baseline;
     if (!baseline || state == baseline)
         return;
-    if (result_is_imported(matrix_result(state)) || result_is_imported(matrix_result(baseline))) {
+    if (meta_is_imported(matrix_result(state)) || meta_is_imported(matrix_result(baseline))) {
         document_item(&draft->doc, "%s: an imported result does not record what differs.",
                       state->name);
         return;

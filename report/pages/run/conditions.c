@@ -111,7 +111,7 @@ static void add_condition(struct draft *draft, const struct run *run,
                            first->reason);
         return;
     }
-    if (result_is_emulated(run->result))
+    if (meta_is_emulated(run->result))
         document_paragraph(&draft->doc, "%s:", condition->name);
     else
         document_paragraph(&draft->doc, "%s: %zu of %zu rows changed%s", condition->name,
@@ -206,7 +206,7 @@ static void say_changed(struct draft *draft, const struct run *run,
 void conditions_find(struct draft *draft, const struct run *run)
 {
     g_auto(auto_strings) names = condition_names(run), unchanged = {0};
-    for (size_t i = 0; !result_is_emulated(run->result) && i < names.count; i++) {
+    for (size_t i = 0; !meta_is_emulated(run->result) && i < names.count; i++) {
         const struct priced_condition condition = gather(draft->view, run, names.items[i]);
         if (condition.changed)
             say_changed(draft, run, &condition);

@@ -1,4 +1,4 @@
-#include "results/model.h"
+#include "results/result.h"
 
 #include "util/memory.h"
 #include "util/text.h"
