@@ -1,7 +1,7 @@
 # `make lint` checks all code, tests too; every warning is an error.
 code = $(sort $(shell find . \( -name .git -o -path './build*' -o -path ./results/local \) -prune \
 	-o -type f \( $(1) \) -print))
-LINTERS := lint-format lint-shell lint-python lint-ansible lint-tidy
+LINTERS := lint-format lint-structure lint-shell lint-python lint-ansible lint-tidy
 TIDY_FLAGS = $(filter -D% -I%,$(PROJECT_FLAGS)) $(GLIB_FLAGS) -DBUILD_FLAGS='""'
 TIDY = xargs -r -P2 -I{} clang-tidy --quiet {} -- $(TIDY_FLAGS) -fno-caret-diagnostics
 
@@ -13,6 +13,10 @@ lint:
 lint-format:
 	@echo "  LINT  clang-format"
 	@clang-format --dry-run --Werror $(call code,-name '*.[ch]' -o -name '*.cc' -o -name '*.cpp')
+
+lint-structure: all
+	@echo "  LINT  structure"
+	@.ci/structure.py . $$($(BUILD)/vdsobench list | sed -n '2,/^$$/s/^  \([a-z][^ ]*\) .*/\1/p')
 
 lint-tidy:
 	@echo "  LINT  clang-tidy"
@@ -26,7 +30,7 @@ lint-shell:
 
 lint-python:
 	@echo "  LINT  mypy"
-	@echo $(call code,-path './tests/bench/*.py') | xargs -r mypy --strict --cache-dir=$(BUILD)/mypy
+	@mypy --strict --cache-dir=$(BUILD)/mypy $(call code,-name '*.py' -not -path './runners/*')
 
 lint-ansible:
 	@echo "  LINT  ansible-lint"
