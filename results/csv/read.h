@@ -1,6 +1,6 @@
 /*
- * Reads a CSV file in the forms that spreadsheets and editors leave it (docs/reading-files.md).
- * Functions that return false have set fail_message().
+ * Reads a CSV file in the forms that spreadsheets and editors leave it, which are in
+ * docs/reference/reading-files.md. Functions that return false have set fail_message().
  */
 #pragma once
 

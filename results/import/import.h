@@ -1,4 +1,4 @@
-/* Other tools' output, as people post it, becomes results; docs/importing.md has the rules. */
+/* Other tools' output, as people post it, becomes results; see docs/reference/importing.md. */
 #pragma once
 
 #include <stdio.h>
