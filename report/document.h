@@ -33,16 +33,16 @@ enum block_kind {
 
 struct block {
     enum block_kind kind;
-    char *text;
+    const char *text; /* of an attachment, its file name */
     enum mark mark;
-    char *file_name;
+    char *csv;
     struct table *table;
     struct plot *plot;
 };
 
-/* Owns all it points to. Zeroed means empty. */
+/* Its text is interned. Zeroed means empty. */
 struct document {
-    char *title; /* or NULL */
+    const char *title; /* or NULL */
     struct block *blocks;
     size_t block_count;
 };
@@ -60,11 +60,11 @@ void document_note(struct document *doc, const char *format, ...) G_GNUC_PRINTF(
 void document_code(struct document *doc, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* The address holds until document_free(). A table without cells is left out. */
 struct table *document_table(struct document *doc);
-/* The same holds for a plot without points. Only render_folder() shows plots. */
+/* The same holds for a plot without points. Its title and caption must last. */
 struct plot *document_plot(struct document *doc, enum plot_kind kind, const char *name,
                            const char *title, const char *caption);
-/* A CSV file that the page holds for download. */
-void document_attach_csv(struct document *doc, const char *file_name, const char *csv);
+/* A CSV file that the page holds for download. The document takes `csv` over. */
+void document_attach_csv(struct document *doc, const char *file_name, char *csv);
 void document_free(struct document *doc);
 
 /* False for tables and plots with nothing in them. */

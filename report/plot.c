@@ -36,9 +36,7 @@ void plot_add_xy(struct plot *plot, const char *series, double x, struct estimat
 
 void plot_free(struct plot *plot)
 {
-    free(plot->name);
-    free(plot->title);
-    free(plot->caption);
+
     strings_free(&plot->series);
     strings_free(&plot->categories);
     free(plot->points);

@@ -18,11 +18,11 @@ struct plot_point {
 
 struct plot {
     enum plot_kind kind;
-    char *name;  /* of the files, plot-NAME.svg and .png: letters, digits and dashes */
-    char *title; /* drawn in the image, and its alternative text */
-    char *caption;
-    const char *value_label; /* with the unit; not copied */
-    const char *x_label;     /* PLOT_CURVES; not copied */
+    const char *name;  /* of the files, plot-NAME.svg and .png: letters, digits and dashes */
+    const char *title; /* drawn in the image, and its alternative text */
+    const char *caption;
+    const char *value_label; /* with the unit */
+    const char *x_label;     /* PLOT_CURVES */
     bool log_values;         /* applies only if all values are positive and span a decade */
     bool log_x;
     double reference; /* a value to rule a line at, such as 0 for differences; or NAN */

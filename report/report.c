@@ -48,7 +48,7 @@ static printer *const printers[] = {FORMATS(PRINTER)};
 
 static void attach(struct draft *draft, const char *file_name, printer *print)
 {
-    g_autofree char *csv = NULL;
+    char *csv;
     FILE *out = memory_require(open_memstream(&csv, &(size_t){0}));
     print(out, draft->view);
     document_attach_csv(&draft->doc, file_name, memory_require(fclose(out) == 0 ? csv : NULL));

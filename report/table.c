@@ -4,36 +4,30 @@
 #include "util/memory.h"
 #include "util/text.h"
 
-static void cell_free(struct cell *cell)
-{
-    free(cell->text);
-    free(cell->detail);
-}
-
 void table_free(struct table *table)
 {
-    for (size_t i = 0; i < table->column_count; i++)
-        free(table->columns[i].title);
-    for (size_t i = 0; i < table->cell_count; i++)
-        cell_free(&table->cells[i]);
-    free(table->columns);
-    free(table->cells);
-    free(table->folded);
-    free(table);
+    g_free(table->columns);
+    g_free(table->cells);
+    g_free(table);
 }
 
 struct table_column *table_column(struct table *table, enum align align, const char *format, ...)
 {
     struct table_column *column = APPEND(table->columns, table->column_count);
-    column->title = TEXT_OF_ARGUMENTS(format);
-    column->align = align;
+    *column = (struct table_column){INTERNED_ARGUMENTS(format), align, false};
     return column;
+}
+
+void table_columns(struct table *table, enum align align, const char *const *titles)
+{
+    for (; *titles; titles++)
+        table_column(table, align, "%s", *titles);
 }
 
 struct cell *table_cell(struct table *table, const char *format, ...)
 {
     struct cell *cell = APPEND(table->cells, table->cell_count);
-    cell->text = TEXT_OF_ARGUMENTS(format);
+    cell->text = INTERNED_ARGUMENTS(format);
     return cell;
 }
 
@@ -43,7 +37,7 @@ static struct cell *number_cell(struct table *table, struct number value, struct
     if (!*value.text)
         cell->mark = MARK_FAINT;
     else if (estimate_has_interval(estimate))
-        cell->detail = g_strdup(number_half_width(estimate).text);
+        cell->detail = text_intern(number_half_width(estimate).text);
     return cell;
 }
 
@@ -75,14 +69,10 @@ static bool column_is_empty(const struct table *table, size_t column)
 static void drop_column(struct table *table, size_t column)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < table->cell_count; i++) {
-        if (i % table->column_count == column)
-            cell_free(&table->cells[i]);
-        else
+    for (size_t i = 0; i < table->cell_count; i++)
+        if (i % table->column_count != column)
             table->cells[kept++] = table->cells[i];
-    }
     table->cell_count = kept;
-    free(table->columns[column].title);
     table->column_count--;
     memmove(&table->columns[column], &table->columns[column + 1],
             (table->column_count - column) * sizeof *table->columns);

@@ -1,4 +1,4 @@
-/* A table of a document. Cells fill the rows in reading order. */
+/* A table of a document. Cells fill the rows in reading order. Its text is interned. */
 #pragma once
 
 #include <glib.h>
@@ -12,14 +12,14 @@ enum mark { MARK_NONE, MARK_GOOD, MARK_BAD, MARK_NOTICE, MARK_FAINT };
 enum align { ALIGN_LEFT, ALIGN_NUMBER };
 
 struct cell {
-    char *text;
-    char *detail;  /* NULL, or a faint addition such as "±0.4" */
-    char flags[8]; /* signs such as "*", which a note explains */
+    const char *text;
+    const char *detail; /* NULL, or a faint addition such as "±0.4" */
+    char flags[8];      /* signs such as "*", which a note explains */
     enum mark mark;
 };
 
 struct table_column {
-    char *title;
+    const char *title;
     enum align align;
     /* Too wide a table drops such columns from the right, then wraps words, then splits. */
     bool optional;
@@ -31,14 +31,18 @@ struct table {
     struct cell *cells;
     size_t cell_count;
     size_t key_columns; /* how many name the row, and so repeat in a split table; 1 at first */
-    char *folded;       /* NULL, or the line under which the page folds the table away */
+    const char *folded; /* NULL, or the line under which the page folds the table away */
 };
 
 /* The addresses of columns and cells hold until the next one is added. */
 struct table_column *table_column(struct table *table, enum align align, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
+/* One column for each title. */
+#define TABLE_COLUMNS(table, align, ...)                                                           \
+    table_columns(table, align, (const char *const[]){__VA_ARGS__, NULL})
+void table_columns(struct table *table, enum align align, const char *const *titles);
 struct cell *table_cell(struct table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* The value, with the margin as its detail; "-" when unknown. */
+/* The value, with the half-width as its detail; "-" when unknown. */
 struct cell *table_estimate(struct table *table, struct estimate estimate);
 /* The same with a sign, for a difference. */
 struct cell *table_difference(struct table *table, struct estimate estimate);

@@ -52,4 +52,4 @@ struct keys view_keys(const struct view *view);
 struct keys view_select(const struct view *view, const struct keys *keys, size_t limit);
 
 #define EACH_RUN(each, view)                                                                       \
-    for (const struct run *each = (view)->runs; (each) < (view)->runs + (view)->count; (each)++)
+    for (const struct run *(each) = (view)->runs; (each) < (view)->runs + (view)->count; (each)++)

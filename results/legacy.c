@@ -8,8 +8,7 @@
 #define PRECISE (TRAIT_PRECISE_TIME | TRAIT_READS_CLOCKSOURCE)
 #define MINIMAL (TRAIT_MINIMAL | TRAIT_KERNEL_ONLY)
 
-/* A case has the traits of every pattern that matches. Newer cases store theirs, and need no row.
- */
+/* A case has the traits of every pattern that matches. Newer cases store their own. */
 static const struct {
     const char *pattern;
     uint32_t flags;

@@ -13,14 +13,6 @@ struct row *result_add_row(struct result *result, const struct key *key)
     return &result->rows[result->row_count - 1];
 }
 
-const struct row *result_find_row(const struct result *result, const struct key *key)
-{
-    for (size_t i = 0; i < result->row_count; i++)
-        if (key_equal(&result->rows[i].key, key))
-            return &result->rows[i];
-    return NULL;
-}
-
 void result_free(struct result *result)
 {
     g_free(result->meta);

@@ -22,8 +22,7 @@ struct meta_entry {
     const char *key, *value;
 };
 
-/* Owns its arrays. All its text is interned, so a fleet keeps each name once. Zeroed means empty.
- */
+/* Owns its arrays. Its text is interned, so a fleet keeps each name once. Zeroed means empty. */
 struct result {
     const char *folder;         /* where it was loaded from, or NULL */
     const char *name;           /* unique in its set, once set_name() has given one */
@@ -43,10 +42,9 @@ struct result {
 
 /* Appends an `ok` row of which nothing is known. The address holds until the next is added. */
 struct row *result_add_row(struct result *result, const struct key *key);
-/* A linear search; NULL when there is no such row. */
-const struct row *result_find_row(const struct result *result, const struct key *key);
+
 void result_free(struct result *result);
 
 #define EACH_ROW(each, result)                                                                     \
-    for (__auto_type each = (result)->rows; (each) != (result)->rows + (result)->row_count;        \
+    for (__auto_type(each) = (result)->rows; (each) != (result)->rows + (result)->row_count;       \
          (each)++)

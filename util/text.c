@@ -4,8 +4,7 @@
 
 const char *text_of(const char *format, ...)
 {
-    g_autofree char *text = TEXT_OF_ARGUMENTS(format);
-    return text_intern(text);
+    return INTERNED_ARGUMENTS(format);
 }
 
 void text_append(char **text, const char *format, ...)

@@ -16,6 +16,13 @@
         formatted;                                                                                 \
     })
 
+/* The same, interned. */
+#define INTERNED_ARGUMENTS(format)                                                                 \
+    ({                                                                                             \
+        g_autofree char *owned = TEXT_OF_ARGUMENTS(format);                                        \
+        text_intern(owned);                                                                        \
+    })
+
 /* A formatted phrase that needs no freeing: it is interned, and lasts as long as the program. */
 const char *text_of(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Extends the short allocated string *text, which may be NULL. Long text belongs in a GString. */

@@ -54,16 +54,13 @@ static void list_results(struct draft *draft)
 {
     const struct view *view = draft->view;
     struct table *table = document_table(&draft->doc);
-    table_column(table, ALIGN_LEFT, "no.");
-    table_column(table, ALIGN_LEFT, "result");
-    table_column(table, ALIGN_LEFT, "CPU");
+    TABLE_COLUMNS(table, ALIGN_LEFT, "no.", "result", "CPU");
     table_column(table, ALIGN_NUMBER, "GHz")->optional = true;
-    table_column(table, ALIGN_LEFT, "kernel");
-    table_column(table, ALIGN_LEFT, "quality");
+    TABLE_COLUMNS(table, ALIGN_LEFT, "kernel", "quality");
     EACH_RUN (run, view) {
         table_cell(table, "#%td", run - view->runs + 1);
         table_cell(table, "%s", run->result->name)->detail =
-            run == view->baseline ? g_strdup("(baseline)") : NULL;
+            run == view->baseline ? "(baseline)" : NULL;
         table_cell(table, "%s", meta_get(run->result, "cpu.model"));
         table_cell(table, "%s", !isnan(shown_ghz(view, run)) ? text_of("%.2f", run->ghz) : "");
         table_cell(table, "%s", meta_get(run->result, "kernel.release"));
@@ -218,12 +215,8 @@ void about_add_quality(struct draft *draft)
 {
     document_heading(&draft->doc, "Quality");
     struct table *table = document_table(&draft->doc);
-    table_column(table, ALIGN_LEFT, "result");
-    table_column(table, ALIGN_LEFT, "quality");
-    table_column(table, ALIGN_NUMBER, "rows timed");
-    table_column(table, ALIGN_NUMBER, "undisturbed %%");
-    table_column(table, ALIGN_NUMBER, "batches");
-    table_column(table, ALIGN_NUMBER, "seconds");
+    TABLE_COLUMNS(table, ALIGN_LEFT, "result", "quality");
+    TABLE_COLUMNS(table, ALIGN_NUMBER, "rows timed", "undisturbed %", "batches", "seconds");
     table_column(table, ALIGN_LEFT, "date");
     for (size_t i = 0; i < draft->view->count; i++)
         add_quality_line(table, &draft->view->runs[i]);

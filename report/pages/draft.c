@@ -53,8 +53,7 @@ struct plot *draft_plot(struct draft *draft, const struct run *run, enum plot_ki
                         const char *name, const char *title, const char *caption)
 {
     const struct view *view = draft->view;
-    /* A name may be a case's, which comes from a file, and it becomes part of a path and a script.
-     */
+    /* A case's name comes from a file, and here becomes part of a path and a script. */
     g_autofree char *file =
         g_strcanon(g_strndup(name, LONGEST_FILE_NAME), G_CSET_a_2_z G_CSET_DIGITS, '-');
     if (run && view->count > 1) {
@@ -80,9 +79,7 @@ struct plot *draft_path_plot(struct draft *draft, const struct run *run, enum pl
 struct table *draft_row_table(struct draft *draft)
 {
     struct table *table = document_table(&draft->doc);
-    table_column(table, ALIGN_LEFT, "case");
-    table_column(table, ALIGN_LEFT, "path");
-    table_column(table, ALIGN_LEFT, "with");
+    TABLE_COLUMNS(table, ALIGN_LEFT, "case", "path", "with");
     table->key_columns = table->column_count;
     return table;
 }
@@ -108,7 +105,7 @@ void draft_end_table(struct draft *draft, struct table *table)
 void draft_fold(struct draft *draft, struct table *table, const char *what)
 {
     if (draft->view->count > 1 || table_rows(table) > LONGEST_OPEN_TABLE)
-        table->folded = g_strdup_printf("%s (%zu lines)", what, table_rows(table));
+        table->folded = text_of("%s (%zu lines)", what, table_rows(table));
 }
 
 void draft_sign(struct draft *draft, struct cell *cell, enum sign sign)

@@ -2,6 +2,7 @@
 
 #include "results/meta.h"
 #include "results/setting.h"
+#include "util/text.h"
 
 /* Beside the baseline; more would not fit a printed page. */
 enum { OTHERS_PER_TABLE = 3 };
@@ -86,7 +87,7 @@ static void add_differences(struct draft *draft, const struct strings *keys)
                 runs[count++] = &view->runs[next];
         struct table *table = count > 1 ? add_table(draft, keys, runs, count) : NULL;
         if (table && first)
-            table->folded = g_strdup_printf("Results #%zu to #%zu", first + 1, next);
+            table->folded = text_of("Results #%zu to #%zu", first + 1, next);
     }
 }
 

@@ -1,5 +1,4 @@
-/* Results as CSV and JSON, with the names and values of their own files. Write errors stay in
- * `out`. */
+/* Results as CSV and JSON, as their own files name things. Write errors stay in `out`. */
 #pragma once
 
 #include <stdio.h>

@@ -55,7 +55,7 @@ static bool column_has_suffixes(const struct table *table, size_t column)
     return false;
 }
 
-/* With `keeps_room`, a figure without a margin still lines up with the others. */
+/* With `keeps_room`, a figure without a half-width still lines up with the others. */
 static void put_cell(FILE *out, const struct table_column *column, const struct cell *cell,
                      bool keeps_room)
 {
@@ -75,7 +75,7 @@ static void put_cell(FILE *out, const struct table_column *column, const struct 
 
 static void put_rows(FILE *out, const struct table *table)
 {
-    bool *keeps_room = g_new0(bool, table->column_count);
+    g_autofree bool *keeps_room = g_new0(bool, table->column_count);
     for (size_t i = 0; i < table->column_count; i++)
         keeps_room[i] = table->columns[i].align == ALIGN_NUMBER && column_has_suffixes(table, i);
     for (size_t row = 0; row < table_rows(table); row++) {
@@ -84,7 +84,6 @@ static void put_rows(FILE *out, const struct table *table)
             put_cell(out, &table->columns[i], table_at(table, row, i), keeps_room[i]);
         fputs("</tr>\n", out);
     }
-    g_free(keeps_room);
 }
 
 static void put_table(FILE *out, const struct table *table)
@@ -125,11 +124,11 @@ static bool put_plot(FILE *out, const struct plot *plot, const char *folder)
 static void put_attachment(FILE *out, const struct block *block)
 {
     fputs("<p><a download=\"", out);
-    xml_put(out, block->file_name);
+    xml_put(out, block->text);
     fputs("\" href=\"data:text/csv;charset=utf-8;base64,", out);
-    put_base64(out, block->text);
+    put_base64(out, block->csv);
     fputs("\">Download ", out);
-    xml_put(out, block->file_name);
+    xml_put(out, block->text);
     fputs("</a></p>\n", out);
 }
 

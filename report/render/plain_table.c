@@ -70,7 +70,8 @@ static void add_suffixes(const struct layout *layout, size_t index, bool flags)
         width = MAX(width, text_width(texts->items[row]));
     for (size_t row = 1; row < texts->count; row++) {
         const struct cell *cell = table_at(layout->table, row - 1, index);
-        g_autofree char *shown = plain_text(layout->style, flags ? cell->flags : cell->detail ?: "");
+        const char *suffix = flags ? cell->flags : cell->detail;
+        g_autofree char *shown = plain_text(layout->style, suffix ?: "");
         const size_t gap = 1 + width - MIN(width, text_width(texts->items[row]));
         if (*shown)
             text_append(&texts->items[row], "%*s%s", (int)gap, "", shown);
@@ -164,7 +165,7 @@ static void put_piece(FILE *out, const struct layout *layout, size_t index, enum
 static void put_row(FILE *out, const struct layout *layout, size_t row)
 {
     const size_t count = layout->table->column_count;
-    const char **rests = g_new0(const char *, count);
+    g_autofree const char **rests = g_new0(const char *, count);
     for (size_t i = 0; i < count; i++)
         rests[i] = layout->columns[i].texts.items[row];
     for (bool more = true; more; fputc('\n', out)) {
@@ -178,7 +179,6 @@ static void put_row(FILE *out, const struct layout *layout, size_t row)
             more = more || *rests[i];
         }
     }
-    g_free(rests);
 }
 
 static void put_rule(FILE *out, const struct layout *layout)

@@ -3,6 +3,5 @@
 
 #include "report/render/plain.h"
 
-/* To fit, it drops optional columns, wraps words, narrows the gaps, and at last splits the table.
- */
+/* To fit, it drops optional columns, wraps words, narrows the gaps, and then splits the table. */
 void plain_table(FILE *out, const struct plain_style *style, const struct table *table);

@@ -18,8 +18,7 @@ void record_text(struct record *record, const char *name, const char *text);
 void record_figure(struct record *record, const char *name, double figure);
 /* NAME, NAME_lo and NAME_hi. */
 void record_estimate(struct record *record, const char *name, struct estimate estimate);
-/* These two keep an empty text as it is. The second gives a column's cell as a result's file has
- * it. */
+/* These two keep an empty text. The second gives a cell as a result's file has it. */
 void record_string(struct record *record, const char *name, const char *text);
 void record_cell(struct record *record, const char *name, const struct column *column,
                  const void *item);

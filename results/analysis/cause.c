@@ -48,8 +48,7 @@ static const struct host_call *underlying(const struct host *host, const struct 
     return call->syscall ? call : headline_of(host, service_of(call));
 }
 
-/* A clocksource that user space cannot read makes every precise clock fall back, and no coarse one.
- */
+/* A clocksource that user space cannot read makes the precise clocks fall back, and only those. */
 static bool clocksource_is_unreadable(const struct host *host)
 {
     for (size_t i = 0; i < host->call_count; i++)
@@ -88,8 +87,7 @@ static enum cause why_falls_back(const struct host *host, const struct host_call
         return CAUSE_CLOCKSOURCE;
     if (service == TRAIT_LOCATION && g_str_has_prefix(host->arch, "riscv"))
         return CAUSE_BY_DESIGN;
-    /* On other architectures the vDSO's generator needs vector instructions that the CPU may lack.
-     */
+    /* Except on x86-64, the vDSO's generator needs vector instructions that a CPU may lack. */
     const bool expected =
         is_core_clock(call) ||
         (host_has_generic_vdso(host) && (service != TRAIT_RANDOM || host_is_x86_64(host)));

@@ -87,8 +87,7 @@ struct cost_range contrast_range(const struct run *runs, size_t count, struct ke
     return range;
 }
 
-/* If only one is noisy, their medians of all batches met the same disturbances, so those are used.
- */
+/* If only one is noisy, the medians of all batches are used, which met the same disturbances. */
 struct estimate contrast_ratio(const struct row *a, const struct row *b)
 {
     const bool mixed = (a->quality == QUALITY_NOISY) != (b->quality == QUALITY_NOISY);

@@ -104,7 +104,8 @@ static struct fleet_host host_of(struct pair *pair)
 static int by_model_and_changes(const void *left, const void *right)
 {
     const struct fleet_host *a = left, *b = right;
-    return strcmp(a->model, b->model) ?: strcmp(a->changes, b->changes) ?: (a->pair > b->pair) - (a->pair < b->pair);
+    const int order = strcmp(a->model, b->model) ?: strcmp(a->changes, b->changes);
+    return order ?: (a->pair > b->pair) - (a->pair < b->pair);
 }
 
 void fleet_judge_by_cohorts(struct pair *pairs, size_t count, size_t rows_judged)

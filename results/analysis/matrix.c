@@ -77,8 +77,7 @@ static const struct result *result_called(const struct state *state, const char 
     return matches && *name ? first : NULL;
 }
 
-/* Makes `name` the baseline of each CPU that has none yet, and gives the first such state's name.
- */
+/* Makes `name` the baseline of each CPU that has none, and gives the first such state's name. */
 static const char *adopt_baseline(struct matrix *matrix, const char *name)
 {
     const char *adopted = NULL;

@@ -57,8 +57,7 @@ static size_t options_beyond(const struct result *a, const struct result *b)
     return count;
 }
 
-/* Mitigations are switched by boot options, so options count only if more changed than mitigations.
- */
+/* Boot options switch mitigations, so they count only if more of them changed than mitigations. */
 static void list_changes(struct price *price, const struct result *base,
                          const struct result *result)
 {
@@ -157,8 +156,7 @@ static bool is_other_state(const struct price *price)
             !price->cpu->baseline);
 }
 
-/* Adds the CPU's states unless none timed the call, and says whether two of them are worth pricing.
- */
+/* Adds the CPU's states unless none timed the call. True if two of them can be priced. */
 static bool add_cpu(struct pricing *pricing, const struct pricer *pricer,
                     const struct cpu_model *cpu)
 {

@@ -13,7 +13,6 @@ struct cohort_member {
     bool is_subject; /* else it only shows how far boots scatter, and is left as it is */
 };
 
-/* Unless the members are `alike` in what changed, only their scatter is used, and not their mean.
- */
+/* Unless the members are `alike` in what changed, their scatter is used, but not their mean. */
 void cohort_judge(const struct cohort_member *members, size_t count, size_t rows_judged,
                   bool alike);

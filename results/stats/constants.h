@@ -12,7 +12,7 @@
 #define FLOOR_CLUSTER 0.08      /* a floor is the median of the readings this near the lowest */
 #define CALM_BATCHES 3          /* on each side: a sibling can fit between two witnesses */
 #define CALM_SLACK 2.0          /* those neighbours get this many tolerances */
-#define LEAST_CALM_SHARE 0.25   /* fewer neighbours are required until this share of batches stays */
+#define LEAST_CALM_SHARE 0.25   /* fewer neighbours are required until this share is kept */
 #define INVERTED_ROWS 0.25      /* the gate is wrong if this share of the rows is dearer in the */
 #define INVERTED_EXCESS 0.05    /* batches that pass it than in all batches, by this share */
 
@@ -29,7 +29,7 @@
 #define STALL_PERIOD 5000       /* the rarest stall that a run looks for: one in this many calls */
 #define WITNESSES_PER_BATCH 6   /* a witness is this much shorter, so a stall is that much larger */
 #define UNPREDICTED_CALL_NS 100 /* mispredicted branches cannot make a dearer call look stalled */
-#define STALLING_MEAN 1.25      /* a mean this many times the typical cost is more than interrupts */
+#define STALLING_MEAN 1.25      /* a mean this many times the typical cost shows stalls */
 
 /* Standard errors between runs, which one run cannot measure, as shares of the cost. */
 #define GUEST_ENTRY_ERROR 0.011 /* a guest's system calls differ on each of the host's threads */
@@ -74,7 +74,7 @@
 /* Hosts as repeats. */
 #define FEWEST_PEERS 3
 #define SCATTER_CONFIDENCE 0.9    /* their scatter is taken at its upper bound */
-#define MOST_MARGINS_HIDDEN 3.0   /* a host passes with its cohort if its own change is under this */
+#define MOST_MARGINS_HIDDEN 3.0   /* a host passes with its cohort if its change is under this */
 #define FEWEST_MARGINS_BLAMED 0.5 /* and fails with it if its own change is over this */
 
 /* clang-format on */

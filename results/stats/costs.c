@@ -159,8 +159,7 @@ static struct samples of_long_workers(const struct samples *samples)
     return kept;
 }
 
-/* Blocks of whole workers: half a worker would hold a periodic stall or not, which is no variance.
- */
+/* Blocks of whole workers: cutting one would make a periodic stall look like variance. */
 static struct time_blocks blocks_of_workers(const struct samples *samples)
 {
     g_auto(auto_values) starts = {0};

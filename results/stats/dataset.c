@@ -82,8 +82,7 @@ static void describe_run(struct dataset *dataset)
         dataset->taken_share = costs_taken_share(dataset->samples, dataset->sample_count);
         dataset->background.stall_pct = costs_stalls_of_witnesses(&all);
         dataset->background.clock_scatter = costs_clock_scatter(&all);
-        /* Measured apart, since a sibling's wide vectors lower the clock in disturbed batches only.
-         */
+        /* Apart, since a sibling's wide vectors lower the clock in disturbed batches only. */
         dataset->background.quiet_clock_scatter = costs_clock_scatter(quiet.count ? &quiet : &all);
     }
     g_free(all.items);

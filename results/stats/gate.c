@@ -27,8 +27,7 @@ static double branch_cycles(const struct sample *sample)
     return fmax(sample->before.branch_ns, sample->after.branch_ns) / sample_cycle_ns(sample);
 }
 
-/* The middle of the lowest cluster. No fixed quantile would do: a core may be free for any share of
- * the run. */
+/* The middle of the lowest cluster. A quantile would fail: the core's free share is unknown. */
 static double find_floor(const struct samples *samples, double (*witness)(const struct sample *))
 {
     g_auto(auto_values) all = {0}, cluster = {0};

@@ -19,8 +19,7 @@ bool neighbours_could_settle(const struct difference *own)
            change->by.value > change->margin;
 }
 
-/* The row's change less the others' median. A fall of the others counts only as far as it may be
- * noise. */
+/* The row's change less the others' median, whose fall counts only as far as it may be noise. */
 static double least_rise(const struct change *own, const struct difference *const *others,
                          size_t count, size_t rows_judged)
 {

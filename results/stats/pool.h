@@ -31,11 +31,9 @@ struct pooled {
     struct cost cost[UNIT_COUNT][STATISTICS];
 };
 
-/* The repeats of one boot are adjacent. Noisy ones are left out if any is quiet. With none, all is
- * NAN. */
+/* A boot's repeats are adjacent. Noisy ones are left out if any is quiet. None gives NAN. */
 struct pooled pool_repeats(const struct repeat *repeats, size_t count);
-/* Completes that for all the rows of a configuration: widens their errors to the scatter of the
- * draws. */
+/* Then, for all the rows of a configuration: widens their errors to the scatter of the draws. */
 void pool_allow_for_scatter(struct pooled *const *rows, size_t count);
 
 static inline struct estimate pool_typical(const struct pooled *pooled, enum unit unit)

@@ -10,11 +10,12 @@
 
 static void check_result(const struct result *result)
 {
+    g_auto(auto_keys) keys = {0};
     assert(result->row_count > 0 && *meta_get(result, "label"));
     for (size_t i = 0; i < result->row_count; i++) {
         const struct row *row = &result->rows[i];
         const double figure = fmax(row->figures.ns.value, row->figures.calls_per_s);
-        assert(result_find_row(result, &row->key) == row && *row->key.on[AXIS_CASE]);
+        assert(keys_add(&keys, row->key) == i && *row->key.on[AXIS_CASE]);
         assert(row->status == STATUS_OK ? figure > 0 && isfinite(figure) : isnan(figure));
     }
 }

@@ -8,10 +8,11 @@
 
 static void check_result(const struct result *result)
 {
+    g_auto(auto_keys) keys = {0};
     assert(result->row_count > 0);
     for (size_t i = 0; i < result->row_count; i++) {
         const struct row *row = &result->rows[i];
-        assert(result_find_row(result, &row->key) == row && row->reason && key_threads(&row->key));
+        assert(keys_add(&keys, row->key) == i && row->reason && key_threads(&row->key));
         assert(!(row->figures.ns.value < 0) && !isinf(row->figures.ns.value));
     }
     for (size_t i = 0; i < result->counter_count; i++)

@@ -13,7 +13,7 @@ static struct estimate around(double value, double margin)
     return estimate_within(value, value - margin, value + margin);
 }
 
-static void digits_follow_the_margin(void **state)
+static void digits_follow_the_half_width(void **state)
 {
     (void)state;
     static const struct {
@@ -72,10 +72,10 @@ static size_t fill_randomly(struct table *table, uint64_t *random)
     for (size_t i = 0; i < columns; i++)
         table_column(table, random_below(random, 2) ? ALIGN_LEFT : ALIGN_NUMBER, "column %zu", i);
     for (size_t i = 0; i < 3 * columns; i++) {
-        struct cell *cell = table_cell(table, "%s", "");
+        g_autofree char *text = g_strdup("");
         for (uint32_t n = random_below(random, random_below(random, 8) ? 5 : 90); n > 0; n--)
-            text_append(&cell->text, "%s", pieces[2 * !(i % columns) + random_below(random, 8)]);
-        zs += count_of(cell->text, 'Z');
+            text_append(&text, "%s", pieces[2 * !(i % columns) + random_below(random, 8)]);
+        zs += count_of(table_cell(table, "%s", text)->text, 'Z');
     }
     return zs;
 }
@@ -116,8 +116,7 @@ static void markdown_starts_no_block_by_accident(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(digits_follow_the_margin),
-
+        cmocka_unit_test(digits_follow_the_half_width),
         cmocka_unit_test(any_table_fits_and_loses_nothing),
         cmocka_unit_test(markdown_starts_no_block_by_accident),
     };

@@ -131,7 +131,7 @@ static void add_method(struct document *doc, const struct compare_view *view)
 static void attach_csv(struct document *doc, const struct compare_view *view)
 {
     const bool fleet = view->comparison->fleet;
-    g_autofree char *csv = NULL;
+    char *csv;
     FILE *out = memory_require(open_memstream(&csv, &(size_t){0}));
     (fleet ? compare_print_hosts_csv : compare_print_csv)(out, view);
     document_attach_csv(doc, fleet ? "hosts.csv" : "comparison.csv",

@@ -10,8 +10,7 @@
 
 enum { JSON_FORMAT = 1 };
 
-/* Without its `row`, `compared` stands for an objection to the host, and its other fields are
- * empty. */
+/* Without its `row`, `compared` stands for an objection to the host, and has only a verdict. */
 static void put_row(struct record record, const struct compare_view *view, const struct pair *pair,
                     const struct compared *compared, const char *note)
 {

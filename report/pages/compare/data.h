@@ -1,5 +1,4 @@
-/* A comparison as CSV and JSON, with the same fields for a row in both. Write errors stay in `out`.
- */
+/* A comparison as CSV and JSON, with the same fields in both. Write errors stay in `out`. */
 #pragma once
 
 #include "report/pages/compare/words.h"

@@ -34,12 +34,8 @@ static struct table *start_table(struct document *doc, const struct pair *pair,
     const char *unit =
         layout.mixed_units || layout.narrow ? "" : text_of(" %s", names_unit(pair->unit));
     struct table *table = document_table(doc);
-    table_column(table, ALIGN_LEFT, "case");
-    table_column(table, ALIGN_LEFT, "path");
-    table_column(table, ALIGN_LEFT, "variant");
-    table_column(table, ALIGN_LEFT, "verdict");
-    table_column(table, ALIGN_NUMBER, "change %%");
-    table_column(table, ALIGN_NUMBER, "NEW ÷ BASE");
+    TABLE_COLUMNS(table, ALIGN_LEFT, "case", "path", "variant", "verdict");
+    TABLE_COLUMNS(table, ALIGN_NUMBER, "change %", "NEW ÷ BASE");
     table_column(table, ALIGN_NUMBER, "BASE%s", unit)->optional = true;
     table_column(table, ALIGN_NUMBER, "NEW%s", unit)->optional = true;
     table_column(table, ALIGN_LEFT, "unit");
@@ -161,10 +157,8 @@ void tables_add_machines(struct document *doc, const struct compare_view *view,
                          const struct pair *pair)
 {
     struct table *table = document_table(doc);
-    table_column(table, ALIGN_LEFT, "setting");
-    table_column(table, ALIGN_LEFT, "BASE: %s", view->names[BASE]);
-    table_column(table, ALIGN_LEFT, "NEW: %s", view->names[NEW]);
-    table_column(table, ALIGN_LEFT, "difference");
+    TABLE_COLUMNS(table, ALIGN_LEFT, "setting", text_of("BASE: %s", view->names[BASE]),
+                  text_of("NEW: %s", view->names[NEW]), "difference");
     for (int side = 0; side < SIDES; side++) {
         const struct result *result = pair_result(pair, side);
         for (size_t i = 0; i < result->meta_count; i++) {
@@ -200,12 +194,8 @@ static void add_run(struct table *table, const char *side, const struct result *
 void tables_add_quality(struct document *doc, const struct pair *pair)
 {
     struct table *table = document_table(doc);
-    table_column(table, ALIGN_LEFT, "run");
-    table_column(table, ALIGN_LEFT, "date");
-    table_column(table, ALIGN_LEFT, "method");
-    table_column(table, ALIGN_NUMBER, "rows measured");
-    table_column(table, ALIGN_NUMBER, "noisy rows");
-    table_column(table, ALIGN_NUMBER, "undisturbed batches %%");
+    TABLE_COLUMNS(table, ALIGN_LEFT, "run", "date", "method");
+    TABLE_COLUMNS(table, ALIGN_NUMBER, "rows measured", "noisy rows", "undisturbed batches %");
     table_column(table, ALIGN_LEFT, "credit");
     for (int side = 0; side < SIDES; side++)
         for (size_t i = 0; i < pair->side[side].runs.count; i++)

@@ -89,15 +89,14 @@ static void add_verdict(struct document *doc, const struct diagnosis *diagnosis)
 
 void doctor_print_text(FILE *out, const struct diagnosis *diagnosis)
 {
-    static const char *const titles[] = {"case", "libc", "vdso", "diagnosis"};
+
     const struct host *host = &diagnosis->host;
     struct document doc = {0};
     document_paragraph(&doc, "Linux %s on %s, %s (%s%s), clocksource %s", or_unknown(host->kernel),
                        or_unknown(host->arch), or_unknown(host->libc), or_unknown(host->linkage),
                        host->is_32_bit ? ", 32-bit" : "", or_unknown(host->clocksource));
     struct table *table = document_table(&doc);
-    for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
-        table_column(table, ALIGN_LEFT, "%s", titles[i]);
+    TABLE_COLUMNS(table, ALIGN_LEFT, "case", "libc", "vdso", "diagnosis");
     for (size_t i = 0; i < diagnosis->host.call_count; i++)
         add_call(table, &host->calls[i], &diagnosis->of_calls[i]);
     for (size_t i = 0; i < diagnosis->finding_count; i++)

@@ -152,7 +152,8 @@ static const char *cause_of_host(const struct pair *pair)
 static int gravest_first(const void *left, const void *right)
 {
     const struct host_group *a = left, *b = right;
-    return (int)a->verdict - (int)b->verdict ?: strcmp(a->cause, b->cause) ?: strcmp(a->cpu_model, b->cpu_model);
+    const int order = (int)a->verdict - (int)b->verdict ?: strcmp(a->cause, b->cause);
+    return order ?: strcmp(a->cpu_model, b->cpu_model);
 }
 
 struct host_groups groups_of(const struct comparison *comparison)
@@ -165,13 +166,13 @@ struct host_groups groups_of(const struct comparison *comparison)
         const char *model = pair->row_count ? pair_cpu_model(pair) : "",
                    *cause = cause_of_host(pair);
         void *identity = (void *)text_of("%d\n%s\n%s", pair->verdict, cause, model);
-        if (!g_hash_table_contains(positions, identity)) {
-            g_hash_table_insert(positions, identity, GSIZE_TO_POINTER(groups.count));
-            *APPEND(groups.items, groups.count) =
-                (struct host_group){pair->verdict, cause, model, NULL, 0};
-        }
+        const size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(positions, identity));
         struct host_group *group =
-            &groups.items[GPOINTER_TO_SIZE(g_hash_table_lookup(positions, identity))];
+            number && groups.items ? &groups.items[number - 1] : APPEND(groups.items, groups.count);
+        if (!group->count) {
+            *group = (struct host_group){pair->verdict, cause, model, NULL, 0};
+            g_hash_table_insert(positions, identity, GSIZE_TO_POINTER(groups.count));
+        }
         *APPEND(group->pairs, group->count) = pair;
     }
     if (groups.count)

@@ -69,7 +69,8 @@ static int by_change(const void *left, const void *right)
 {
     const struct setting_change *a = ((const struct host_change *)left)->change,
                                 *b = ((const struct host_change *)right)->change;
-    return (int)a->aspect - (int)b->aspect ?: strcmp(a->key, b->key) ?: strcmp(a->base, b->base) ?: strcmp(a->new, b->new);
+    const int order = (int)a->aspect - (int)b->aspect ?: strcmp(a->key, b->key);
+    return order ?: (strcmp(a->base, b->base) ?: strcmp(a->new, b->new));
 }
 
 static void add_change(struct document *doc, const struct host_change *alike, size_t count)
@@ -122,14 +123,10 @@ void hosts_add_table(struct document *doc, const struct compare_view *view,
                      const struct host_groups *groups)
 {
     struct table *table = document_table(doc);
-    table_column(table, ALIGN_LEFT, "host");
-    table_column(table, ALIGN_LEFT, "verdict");
-    table_column(table, ALIGN_LEFT, "cause");
-    table_column(table, ALIGN_NUMBER, "system calls %%");
-    table_column(table, ALIGN_NUMBER, "other calls %%");
-    table_column(table, ALIGN_LEFT, "rows");
-    table_column(table, ALIGN_LEFT, "CPU");
-    table->folded = g_strdup_printf("All %zu hosts", view->comparison->pair_count);
+    TABLE_COLUMNS(table, ALIGN_LEFT, "host", "verdict", "cause");
+    TABLE_COLUMNS(table, ALIGN_NUMBER, "system calls %", "other calls %");
+    TABLE_COLUMNS(table, ALIGN_LEFT, "rows", "CPU");
+    table->folded = text_of("All %zu hosts", view->comparison->pair_count);
     for (const struct host_group *group = groups->items; group < groups->items + groups->count;
          group++)
         for (size_t i = 0; i < group->count; i++)

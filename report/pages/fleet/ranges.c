@@ -38,18 +38,15 @@ static const char *suffix_of(const struct name *name)
 
 static int pattern_order(const struct name *a, const struct name *b)
 {
-    int order = strncmp(a->text, b->text, a->prefix < b->prefix ? a->prefix : b->prefix);
-    order = order ? order : a->prefix - b->prefix;
-    order = order ? order : !!a->digits - !!b->digits;
-    return order ? order : strcmp(suffix_of(a), suffix_of(b));
+    const int order = strncmp(a->text, b->text, MIN(a->prefix, b->prefix)) ?: a->prefix - b->prefix;
+    return order ?: (!!a->digits - !!b->digits ?: strcmp(suffix_of(a), suffix_of(b)));
 }
 
 static int by_pattern(const void *left, const void *right)
 {
     const struct name *a = left, *b = right;
-    int order = pattern_order(a, b);
-    order = order ? order : a->digits - b->digits;
-    return order ? order : (a->number > b->number) - (a->number < b->number);
+    const int order = pattern_order(a, b) ?: a->digits - b->digits;
+    return order ?: (a->number > b->number) - (a->number < b->number);
 }
 
 /* 9 is followed by 10, and 09 by 10, but not 9 by 010. */
@@ -59,8 +56,7 @@ static bool follows(const struct name *before, const struct name *name)
            (name->digits == before->digits || name->text[name->prefix] != '0');
 }
 
-/* Writes names that differ only in their number, until the text is `limit` long; returns how many.
- */
+/* Writes names that differ only in their number, up to `limit` bytes; returns how many. */
 static size_t put_pattern(GString *out, const struct name *names, size_t count, size_t limit)
 {
     if (count == 1) {

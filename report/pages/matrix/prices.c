@@ -122,12 +122,8 @@ static void add_cpu(struct draft *draft, const struct price *prices)
     document_subheading(&draft->doc, "States of %s", cpu_name(view, prices->cpu));
     struct table *table = document_table(&draft->doc);
     table_column(table, ALIGN_LEFT, "state");
-    table_column(table, ALIGN_NUMBER, "boots");
-    table_column(table, ALIGN_NUMBER, "%s", view->unit);
-    table_column(table, ALIGN_NUMBER, "added %s", view->unit);
-    table_column(table, ALIGN_NUMBER, "added cycles");
-    table_column(table, ALIGN_NUMBER, "added %%");
-    table_column(table, ALIGN_NUMBER, "%% of a core");
+    TABLE_COLUMNS(table, ALIGN_NUMBER, "boots", view->unit, text_of("added %s", view->unit),
+                  "added cycles", "added %", "% of a core");
     for (const struct price *price = prices; price < prices + prices->cpu->count; price++) {
         table_cell(table, "%s", price->state->name);
         table_number(table, price->boots ? (double)price->boots : NAN);

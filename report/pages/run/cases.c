@@ -2,6 +2,7 @@
 
 #include "report/names.h"
 #include "report/number.h"
+#include "util/text.h"
 
 struct grid cases_grid(const struct run *run)
 {
@@ -72,12 +73,8 @@ static void add_row_table(struct draft *draft, const struct run *run)
     const char *unit = draft->view->unit;
     struct table *table = draft_row_table(draft);
     table_column(table, ALIGN_LEFT, "entry");
-    table_column(table, ALIGN_NUMBER, "%s", unit);
-    table_column(table, ALIGN_NUMBER, "cycles");
-    table_column(table, ALIGN_NUMBER, "mean %s", unit);
-    table_column(table, ALIGN_NUMBER, "all batches");
-    table_column(table, ALIGN_NUMBER, "fastest");
-    table_column(table, ALIGN_NUMBER, "quiet %%");
+    TABLE_COLUMNS(table, ALIGN_NUMBER, unit, "cycles", text_of("mean %s", unit), "all batches",
+                  "fastest", "quiet %");
     EACH_ROW (row, run->result) {
         draft_key_cells(table, &row->key, AXIS_NONE);
         table_cell(table, "%s", row->status == STATUS_OK ? entry_names[row->entry] : "");

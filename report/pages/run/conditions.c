@@ -3,6 +3,7 @@
 #include "report/names.h"
 #include "report/number.h"
 #include "results/meta.h"
+#include "util/text.h"
 
 /* A condition with more rows than a screen has room for shows the headline ones and the largest. */
 enum { MOST_BRIEF_ROWS = 12, LARGEST_SHOWN = 3, MOST_PLOTTED = 8 };
@@ -87,17 +88,14 @@ static void add_table(struct draft *draft, const struct run *run,
 {
     const char *unit = draft->view->unit;
     struct table *table = draft_row_table(draft);
-    table_column(table, ALIGN_NUMBER, "added %s", unit);
-    table_column(table, ALIGN_NUMBER, "added cycles");
-    table_column(table, ALIGN_NUMBER, "added %%");
-    table_column(table, ALIGN_NUMBER, "%s", unit);
-    table_column(table, ALIGN_NUMBER, "%s all", unit);
+    TABLE_COLUMNS(table, ALIGN_NUMBER, text_of("added %s", unit), "added cycles", "added %", unit,
+                  text_of("%s all", unit));
     table_column(table, ALIGN_NUMBER, "added all")->optional = true;
     for (size_t i = 0; i < condition->count; i++)
         if (!brief || is_brief(condition, i))
             add_line(draft, table, run, &condition->rows[i]);
     if (!brief)
-        table->folded = g_strdup_printf("All %zu rows", condition->count);
+        table->folded = text_of("All %zu rows", condition->count);
     draft_end_table(draft, table);
 }
 
