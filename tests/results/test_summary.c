@@ -252,6 +252,22 @@ static void what_a_condition_shares_with_plain_cancels(void **state)
     assert_true(of.added.cycles.hi - of.added.cycles.lo < (of.cycles.hi - of.cycles.lo) / 3);
 }
 
+static void rows_pair_along_any_axis(void **state)
+{
+    (void)state;
+    struct result result = run_in((struct machine){.memory = 0.95, .added = 9});
+    const struct added by_condition = result.rows[1].figures.added;
+    result.rows[1].key = key_with(result.rows[0].key, AXIS_WORKER, "musl");
+    summary_fill(&result);
+    assert_true(isnan(result.rows[1].figures.added.ns.value));
+    summary_fill_along(&result, AXIS_WORKER, "native");
+    assert_memory_equal(&result.rows[1].figures.added, &by_condition, sizeof by_condition);
+    assert_true(isnan(result.rows[0].figures.added.ns.value));
+    summary_fill_along(&result, AXIS_WORKER, "musl");
+    assert_within(result.rows[0].figures.added.cycles.value, -9, 0.02);
+    result_free(&result);
+}
+
 static void latency_quantiles_are_nearest_ranks(void **state)
 {
     (void)state;
@@ -283,6 +299,7 @@ int main(void)
         cmocka_unit_test(stalls_show_in_the_mean_alone_unless_the_scheduler_made_them),
         cmocka_unit_test(intervals_hold_when_neighbours_in_time_are_alike),
         cmocka_unit_test(what_a_condition_shares_with_plain_cancels),
+        cmocka_unit_test(rows_pair_along_any_axis),
         cmocka_unit_test(latency_quantiles_are_nearest_ranks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,88 @@
+#!/usr/bin/env bats
+# `report` and `compare` judge by one statistic, and ask traits rather than names.
+load ../common
+load results
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+# boots DIR OPTION NS...: a boot for each cost of kernel entry.
+boots() {
+    local ns
+    for ns in "${@:3}"; do
+        echo "getppid syscall kernel $ns" | write_result "$1/$ns" "kernel.options=$2"
+    done
+}
+
+@test "two boots a side that compare calls 50% slower are a change in report too" {
+    boots base mitigations=off 1000 1030
+    boots new pti=on 1500 1540
+    run -1 vdsobench compare base new
+    says "Slower: getppid by syscall"
+    run -0 vdsobench report base new
+    says "pti=on against mitigations=off changes kernel entry by +510 ±120 ns"
+    never_says "no clear change"
+}
+
+@test "report prices a state exactly when compare does, with one boot or several, noisy or not" {
+    local base new entry quality verdict verdicts=
+    for base in 1 2 4; do for new in 1 3; do for entry in 0 8 20 60 -60; do for quality in quiet noisy; do
+        rm -rf base new
+        for ((i = 0; i < base; i++)); do
+            synthesize "base/$i" --run-noise 0.003 --boot-noise 0.01 --meta kernel.options=mitigations=off
+        done
+        for ((i = 0; i < new; i++)); do
+            synthesize "new/$i" --run-noise 0.003 --boot-noise 0.01 --entry "$entry" --quality "$quality" \
+                --meta kernel.options=pti=on
+        done
+        verdict=$(vdsobench compare base new --threshold 1 --floor 0 --format json |
+            jq -r '.rows[] | select(.case == "getppid" and .path == "syscall").verdict')
+        verdicts+=" $verdict"
+        run -0 vdsobench report base new
+        echo "$base against $new boots, $entry cycles, $quality: $verdict"
+        case $verdict in
+        slower) says "changes kernel entry by +" ;;
+        faster) says "changes kernel entry by -" ;;
+        *) says "makes no clear change to kernel entry" ;;
+        esac
+    done; done; done; done
+    [[ $verdicts == *slower* && $verdicts == *faster* && $verdicts == *inconclusive* ]]
+}
+
+@test "report marks the rows that compare calls slower or faster, and no others" {
+    synthesize base --run-noise 0.005
+    synthesize new --run-noise 0.005 --slowdown 0.075
+    vdsobench compare base new --format json |
+        jq -r '.rows[] | select(.verdict == "slower") | "\(.case) \(.path)"' | sort >slower
+    vdsobench report base new | awk '/× ≠/ { print $1, $2 }' | sort | diff slower -
+    (($(wc -l <slower) > 10 && $(wc -l <slower) < 86))
+}
+
+@test "a noisy run still says that the system call is dearer, but not by what noise could explain" {
+    printf 'clock-gettime-monotonic %s\n' 'libc user 40' 'syscall kernel 1600' | QUALITY=noisy write_result far
+    run -0 vdsobench report far
+    says "the system call costs 40.0× as much"
+    printf 'clock-gettime-monotonic %s\n' 'libc user 40' 'syscall kernel 100' | QUALITY=noisy write_result near
+    run -0 vdsobench report near
+    says "not clearly different from the system call"
+}
+
+@test "a case of any name prices kernel entry if its traits say so" {
+    SUMMARY_COLUMNS+=" suite traits"
+    echo "own-call syscall kernel 100 suite=crossings traits=minimal" | write_result base kernel.options=mitigations=off
+    echo "own-call syscall kernel 300 suite=crossings traits=minimal" | write_result new kernel.options=pti=on
+    run -0 vdsobench report base new
+    says "adds to kernel entry (own-call by syscall)"
+    sed -i s/minimal// {base,new}/summary.csv
+    run -0 vdsobench report base new
+    never_says "kernel entry"
+}
+
+@test "a case's name cannot choose where its plot is written" {
+    SUMMARY_COLUMNS+=" suite bytes"
+    printf '%s libc user 10 suite=calls bytes=%s\n' "../it's-4" 4 "../it's-16" 16 | write_result r
+    vdsobench report r -o page
+    [ -s page/plot----it-s.svg ]
+    [ "$(ls)" = $'page\nr' ]
+}
