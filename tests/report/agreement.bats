@@ -3,6 +3,8 @@
 load ../common
 load results
 
+SUMMARY_COLUMNS+=" suite traits bytes"
+
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
 }
@@ -69,7 +71,6 @@ boots() {
 }
 
 @test "a case of any name prices kernel entry if its traits say so" {
-    SUMMARY_COLUMNS+=" suite traits"
     echo "own-call syscall kernel 100 suite=crossings traits=minimal" | write_result base kernel.options=mitigations=off
     echo "own-call syscall kernel 300 suite=crossings traits=minimal" | write_result new kernel.options=pti=on
     run -0 vdsobench report base new
@@ -80,7 +81,6 @@ boots() {
 }
 
 @test "a case's name cannot choose where its plot is written" {
-    SUMMARY_COLUMNS+=" suite bytes"
     printf '%s libc user 10 suite=calls bytes=%s\n' "../it's-4" 4 "../it's-16" 16 | write_result r
     vdsobench report r -o page
     [ -s page/plot----it-s.svg ]
