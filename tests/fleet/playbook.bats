@@ -108,7 +108,7 @@ RESULT='counters.csv doctor.json meta.csv summary.csv verify.ktap'
     } >hosts.ini
     ln -s "$(dirname "$PLAYBOOK")" installed
     # The guide's play, with a marker in place of its upgrade and reboot.
-    awk '/^```yaml/ { on = 1; next } /^```/ && on { exit } on' "$ROOT/docs/gating-upgrades.md" |
+    awk '/^```yaml/ { on = 1; next } /^```/ && on { exit } on' "$ROOT/docs/guides/gating-upgrades.md" |
         sed -e "s,/usr/local/share/vdsobench/ansible,installed," -e '/become: true/d' \
             -e '/^  tasks:/,/^$/c\  gather_facts: false\n  tasks: [raw: ": >upgraded", ]\n' >upgrade.yml
     ANSIBLE_SSH_USETTY=0 run -2 ansible-playbook -i hosts.ini upgrade.yml </dev/null

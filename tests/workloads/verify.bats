@@ -50,7 +50,7 @@ is_whole_ktap() {
     [ -z "$stderr" ]
     # shellcheck disable=SC2016  # the backquotes are Markdown
     diff <(awk '/^ok/ { print $5 }' <<<"$output" | sort -u) \
-        <(sed -En '/^\| Check /,/^$/s/^\| `([a-z0-9-]+)` .*/\1/p' "$ROOT/docs/diagnosing.md" | sort)
+        <(sed -En '/^\| Check /,/^$/s/^\| `([a-z0-9-]+)` .*/\1/p' "$ROOT/docs/reference/verify.md" | sort)
 }
 
 @test "the static and musl workers pass, and skip preloading" {
