@@ -39,6 +39,7 @@ test-programs: $(MANUAL)/completion.bash
 install_tree = install -d $(2) && (cd $(1) && tar -c --mode=u=rwX,go=rX --exclude='*.mk' .) | \
 	tar -x --no-same-owner --same-permissions -C $(2)
 
+# Every page keeps its place relative to the others, so that their links hold.
 install uninstall: root = "$(DESTDIR)$(PREFIX)"
 install: shipped
 	@echo "  INSTALL "$(root)
@@ -49,6 +50,7 @@ install: shipped
 	@install -D -m 644 $(MANUAL)/completion.bash $(root)/share/bash-completion/completions/vdsobench
 	@install -D -m 644 -t $(root)/share/doc/vdsobench $(wildcard *.md) COPYING
 	@$(call install_tree,docs,$(root)/share/doc/vdsobench/docs)
+	@install -D -m 644 -t $(root)/share/doc/vdsobench/results/reference results/reference/README.md
 	@$(call install_tree,results/reference,$(root)/share/vdsobench/reference)
 	@$(call install_tree,runners/ansible,$(root)/share/vdsobench/ansible)
 

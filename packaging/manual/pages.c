@@ -115,7 +115,7 @@ static void put_overview_page(FILE *out, const char *date)
           ".TP\n.B LD_PRELOAD\nWorkers inherit it, so a preloaded library is part of what is "
           "measured.\nThe result records it.\n"
           ".SH FILES\nBelow the installation prefix:\n"
-          ".TP\n.I share/doc/vdsobench\nThe guides, the method and the result format.\n"
+          ".TP\n.I share/doc/vdsobench/docs/README.md\nThe index of the guides and the reference.\n"
           ".TP\n.I share/vdsobench/reference\nPublished results to set beside your own.\n"
           ".TP\n.I share/vdsobench/ansible\nThe playbook that measures a fleet.\n"
           ".SH EXAMPLES\n",

@@ -92,6 +92,10 @@ check_stand_in() {
         --force-not-root --force-depends)
     "${dpkg[@]}" --install package.deb
     main_job root/usr
+    # The package's COPYING is a link to this folder, which every Debian system has.
+    as_user cp -r /usr/share/common-licenses root/usr/share
+    python3 "$ROOT/tests/packaging/links.py" root/usr/share/{doc/,}vdsobench
+    rm -r root/usr/share/common-licenses
     [ -s root/usr/share/man/man1/vdsobench-run.1.gz ]
     [ -s root/usr/share/bash-completion/completions/vdsobench ]
     "${dpkg[@]}" --purge vdsobench
