@@ -1,8 +1,6 @@
 #include "harness/adaptive.h"
 
 #include "harness/group.h"
-#include "harness/long_sample.h"
-#include "harness/progress.h"
 #include "harness/samples.h"
 #include "results/stats/constants.h"
 #include "results/stats/values.h"
@@ -26,14 +24,48 @@ static const double closing_share = 0.1;
 /* A width witness this far above the best worker's means a busy sibling. */
 static const double busy_factor = 1.05;
 
+/* A row's first long sample spans one stall period, to detect a stall; later ones, to size it. */
+static const struct length {
+    double periods, least_ns, longest_factor;
+} first_length = {1.1, 1e6, 1}, later_length = {2.1, 6e6, 2};
+
+/* The long samples' share of the time: while some row is above high_priority, and otherwise. */
+static const double high_share = 0.5, low_share = 0.15;
+/* The share of the run that the first long samples of all rows may take. */
+static const double all_rows_longest_share = 0.3;
+/* Interrupts alone cost less than this share of a row's time. */
+static const double least_lost_share = 0.03;
+/* The priority of a row that loses 40% of its time, after eight long samples. */
+static const double high_priority = 0.4 * 0.4 / 8;
+
+struct stalls {
+    double usual_ns, lost_ns;
+};
+
+struct stall_record {
+    uint32_t long_samples;
+    struct stalls in_long, in_all;
+};
+
 struct schedule {
     struct session *session;
-    struct long_sampler sampler;
+    uint32_t *order; /* of the groups */
     size_t turn, passes_this_turn;
     double least_width, most_width;
     bool sibling_busy; /* during the last pass */
     size_t free_surveys;
+    struct stall_record *stalls; /* by row */
+    double longest_ns;           /* of a row's first long sample */
+    double long_budget_s;        /* grows with every pass, and shrinks with those of long samples */
 };
+
+static size_t ok_rows(const struct session *session)
+{
+    size_t rows = 0;
+    for (size_t i = 0; i < session->group_count; i++)
+        rows += group_ok_rows(&session->groups[i]);
+    return rows;
+}
 
 static double seconds_allowed(const struct session *session)
 {
@@ -41,72 +73,119 @@ static double seconds_allowed(const struct session *session)
         return session->request->seconds;
     double seconds = default_seconds - seconds_per_further_group;
     for (size_t i = 0; i < session->group_count; i++)
-        seconds += group_ok_rows(session, &session->groups[i]) ? seconds_per_further_group : 0;
+        seconds += group_ok_rows(&session->groups[i]) ? seconds_per_further_group : 0;
     return fmin(seconds, longest_default_seconds);
 }
 
-static struct launch timing_launch(struct session *session, const struct session_group *group,
-                                   size_t turn)
+static struct launch timing_launch(const struct schedule *schedule, struct session_group *group)
 {
-    struct launch launch = group_launch(session, group, JOB_TIME, turn);
+    struct launch launch = group_launch(group, JOB_TIME, schedule->turn, samples_receive);
     launch.head.shuffle = true;
     launch.head.stall_period = STALL_PERIOD;
     launch.head.witness_passes = group->worker->witness_passes;
     return launch;
 }
 
-static uint32_t batch_calls(const struct session *session, const struct session_group *group,
-                            uint32_t row)
+static uint32_t batch_calls(const struct session_group *group, uint32_t row)
 {
-    const uint32_t calls = session_calls_lasting(session, row, group->worker->batch_ns);
+    const uint32_t calls = group_calls_lasting(group, row, group->worker->batch_ns);
     return calls > 2 * REFILL_CALLS ? (calls + REFILL_CALLS / 2) / REFILL_CALLS * REFILL_CALLS
                                     : calls;
 }
 
-static bool survey(struct session *session, struct session_group *group, size_t turn)
+static bool survey(const struct schedule *schedule, struct session_group *group)
 {
-    const size_t rows = group_ok_rows(session, group);
-    if (!rows)
-        return true;
-    struct launch launch = timing_launch(session, group, turn);
-    launch.head.rounds =
-        session->emulated
-            ? 1
-            : (uint32_t)fmax(FEWEST_ROUNDS, (double)BATCHES_PER_SURVEY / (double)rows);
-    EACH_OK_ROW (row, session, group) {
-        const uint32_t calls = batch_calls(session, group, row);
-        group_add_row(&launch, session, row, calls / WARM_UP_DIVISOR + 1, calls);
+    struct launch launch = timing_launch(schedule, group);
+    if (!schedule->session->emulated)
+        launch.head.rounds =
+            (uint32_t)MAX(FEWEST_ROUNDS, BATCHES_PER_SURVEY / group_ok_rows(group));
+    EACH_OK_ROW (row, group) {
+        const uint32_t calls = batch_calls(group, row);
+        group_add_row(group, &launch, row, calls / WARM_UP_DIVISOR + 1, calls);
     }
-    return samples_collect(session, group, &launch);
+    return group_run(group, &launch);
 }
 
-/* No warm-up here: its calls are untimed, so a stall that fell in one would be missed. */
-static bool take_long_sample(struct schedule *schedule, struct session_group *group, size_t turn)
+/* Infinite before the first long sample; then the squared share of time lost, per long sample. */
+static double priority(const struct schedule *schedule, uint32_t row)
 {
-    struct session *session = schedule->session;
-    double length_ns;
-    const uint32_t row = long_sample_choose(&schedule->sampler, group, &length_ns);
-    if (row == NO_ROW)
+    const struct stall_record *of = &schedule->stalls[row];
+    if (!session_row_is_ok(schedule->session, row))
+        return 0;
+    if (!of->long_samples)
+        return INFINITY;
+    const double share =
+        fmax(of->in_long.lost_ns / of->in_long.usual_ns, of->in_all.lost_ns / of->in_all.usual_ns);
+    return share > least_lost_share ? share * share / of->long_samples : 0;
+}
+
+static double highest_priority(const struct schedule *schedule)
+{
+    double most = 0;
+    for (uint32_t row = 0; row < schedule->session->result->row_count; row++)
+        most = fmax(most, priority(schedule, row));
+    return most;
+}
+
+/* Stays on the group's row of the highest priority, if any row has one. */
+static bool take_long_sample(struct schedule *schedule, struct session_group *group)
+{
+    uint32_t row = group->first_row;
+    EACH_OK_ROW (other, group)
+        row = priority(schedule, other) > priority(schedule, row) ? other : row;
+    if (priority(schedule, row) == 0)
         return true;
-    struct launch launch = timing_launch(session, group, turn);
-    const uint32_t calls = batch_calls(session, group, row);
-    group_add_row(&launch, session, row, 0, calls);
-    launch.head.rounds = (uint32_t)ceil(length_ns / session->rows[row].call_ns / calls);
-    return samples_collect(session, group, &launch);
+    const struct length *length =
+        schedule->stalls[row].long_samples++ ? &later_length : &first_length;
+    const double call_ns = schedule->session->rows[row].call_ns;
+    const double ns = fmin(fmax(length->periods * STALL_PERIOD * call_ns, length->least_ns),
+                           length->longest_factor * schedule->longest_ns);
+    const uint32_t calls = batch_calls(group, row);
+    struct launch launch = timing_launch(schedule, group);
+    launch.head.rounds = (uint32_t)ceil(ns / call_ns / calls);
+    /* No warm-up here: its calls are untimed, so a stall that fell in one would be missed. */
+    group_add_row(group, &launch, row, 0, calls);
+    return group_run(group, &launch);
 }
 
 /* One worker of every group, close together in time, so that their rows can be paired. */
-static bool run_pass(struct schedule *schedule, uint32_t *order, bool is_long)
+static bool run_pass(struct schedule *schedule, bool is_long)
 {
     struct session *session = schedule->session;
-    random_shuffle(&session->random, order, (uint32_t)session->group_count);
+    random_shuffle(&session->random, schedule->order, (uint32_t)session->group_count);
     for (size_t i = 0; i < session->group_count; i++) {
-        struct session_group *group = &session->groups[order[i]];
-        if (!(is_long ? take_long_sample(schedule, group, schedule->turn)
-                      : survey(session, group, schedule->turn)))
+        struct session_group *group = &session->groups[schedule->order[i]];
+        if (group_ok_rows(group) &&
+            !(is_long ? take_long_sample(schedule, group) : survey(schedule, group)))
             return false;
     }
     return true;
+}
+
+static void add_batch(struct stalls *stalls, double usual_ns, double elapsed_ns)
+{
+    stalls->usual_ns += usual_ns;
+    stalls->lost_ns += elapsed_ns > STALL_FACTOR * usual_ns ? elapsed_ns - usual_ns : 0;
+}
+
+/* After every pass, long or not, whose samples begin at `first_sample`. */
+static void note_stalls(struct schedule *schedule, size_t first_sample, bool is_long,
+                        double seconds)
+{
+    const struct session *session = schedule->session;
+    for (size_t i = first_sample; i < session->result->sample_count; i++) {
+        const struct sample *sample = &session->result->samples[i];
+        struct stall_record *of = &schedule->stalls[sample->row];
+        const double usual_ns = session->rows[sample->row].call_ns * sample->calls;
+        if (sample->preempted)
+            continue;
+        add_batch(&of->in_all, usual_ns, sample->elapsed_ns);
+        if (is_long)
+            add_batch(&of->in_long, usual_ns, sample->elapsed_ns);
+    }
+    const double share = highest_priority(schedule) > high_priority ? high_share : low_share;
+    /* A surplus is dropped, or long samples would come in bursts and all meet the same noise. */
+    schedule->long_budget_s = fmin(schedule->long_budget_s, 0) + (share - is_long) * seconds;
 }
 
 /* The usual width witness, in cycles, of the samples from `first` on; NAN without witnesses. */
@@ -148,46 +227,39 @@ static void choose_core(struct schedule *schedule)
     }
 }
 
-static bool anything_to_time(const struct session *session)
-{
-    for (size_t i = 0; i < session->group_count; i++)
-        if (group_ok_rows(session, &session->groups[i]))
-            return true;
-    return false;
-}
-
-static bool run_passes(struct schedule *schedule, uint32_t *order)
+static bool run_passes(struct schedule *schedule)
 {
     struct session *session = schedule->session;
     const double start_s = session_seconds(session), allowed_s = seconds_allowed(session);
     /* Set-up counts against the time, unless it was so slow that it would leave little. */
     const double length_s = allowed_s * (1 - closing_share) - fmin(start_s, allowed_s / 4);
-    for (size_t pass = 0; anything_to_time(session); pass++) {
+    for (size_t pass = 0; ok_rows(session); pass++) {
         const double spent_s = session_seconds(session) - start_s;
         if (pass >= FEWEST_PASSES && !(spent_s < length_s))
             break;
         progress_show("Measuring", spent_s / length_s);
         const bool is_long = pass >= FEWEST_PASSES && !session->emulated &&
-                             !should_keep_core(schedule) && long_sample_is_due(&schedule->sampler);
+                             !should_keep_core(schedule) && schedule->long_budget_s > 0 &&
+                             highest_priority(schedule) > 0;
         const size_t first_sample = session->result->sample_count;
-        if (!run_pass(schedule, order, is_long))
+        if (!run_pass(schedule, is_long))
             return false;
         note_width(schedule, usual_width(session->result, first_sample), is_long);
         choose_core(schedule);
-        long_sample_record(&schedule->sampler, first_sample, is_long,
-                           session_seconds(session) - start_s - spent_s);
+        note_stalls(schedule, first_sample, is_long, session_seconds(session) - start_s - spent_s);
     }
     return true;
 }
 
 bool adaptive_measure(struct session *session)
 {
-    struct schedule schedule = {session, long_sample_begin(session, seconds_allowed(session)),
-                                .least_width = INFINITY};
+    g_autofree struct stall_record *stalls =
+        g_new0(struct stall_record, session->result->row_count);
     g_autofree uint32_t *order = g_new0(uint32_t, session->group_count);
     for (uint32_t i = 0; i < session->group_count; i++)
         order[i] = i;
-    const bool sound = run_passes(&schedule, order);
-    long_sample_end(&schedule.sampler);
-    return sound;
+    const double all_rows_ns = all_rows_longest_share * seconds_allowed(session) * 1e9;
+    struct schedule schedule = {session, order, .least_width = INFINITY, .stalls = stalls,
+                                .longest_ns = all_rows_ns / fmax((double)ok_rows(session), 1)};
+    return run_passes(&schedule);
 }

@@ -5,24 +5,18 @@
 #include "util/memory.h"
 #include "util/text.h"
 
-static const char *already_filtered(const struct result *machine,
-                                    const struct wire_description *worker)
+static const char *already_filtered(const struct condition_host *host)
 {
-    (void)worker;
-    if (!g_str_equal(meta_get(machine, "process.seccomp"), "filter"))
+    if (!meta_is(host->machine, "process.seccomp", "filter"))
         return NULL;
-    g_autofree char *text =
-        g_strdup_printf("the process already has a seccomp filter, so `%s` pays for one too",
-                        key_usual_on(AXIS_CONDITION));
-    return text_intern(text);
+    return text_of("the process already has a seccomp filter, so `%s` pays for one too",
+                   key_usual_on(AXIS_CONDITION));
 }
 
 /* The prctl also succeeds where it selects only IBPB, which costs at context switches. */
-static const char *stibp_is_fixed(const struct result *machine,
-                                  const struct wire_description *worker)
+static const char *stibp_is_fixed(const struct condition_host *host)
 {
-    (void)worker;
-    const char *state = meta_get(machine, "mitigation.spectre_v2");
+    const char *state = meta_get(host->machine, "mitigation.spectre_v2");
     if (strstr(state, "STIBP: conditional"))
         return NULL;
     if (strstr(state, "STIBP: always-on") || strstr(state, "STIBP: forced"))
@@ -32,11 +26,9 @@ static const char *stibp_is_fixed(const struct result *machine,
     return "the kernel does not switch STIBP per process on this CPU";
 }
 
-static const char *rseq_is_unused(const struct result *machine,
-                                  const struct wire_description *worker)
+static const char *rseq_is_unused(const struct condition_host *host)
 {
-    (void)machine;
-    return worker->has_rseq ? NULL : "this worker's libc does not use rseq here anyway";
+    return host->worker->has_rseq ? NULL : "this worker's libc does not use rseq here anyway";
 }
 
 const struct condition_kind condition_kinds[] = {
@@ -55,22 +47,23 @@ const struct condition_kind condition_kinds[] = {
     {0},
 };
 
-static bool add_condition(struct conditions *conditions, uint32_t kinds)
+static bool add_condition(uint32_t kinds, struct condition **conditions, size_t *count)
 {
-    for (size_t i = 0; i < conditions->count; i++)
-        if (conditions->items[i].kinds == kinds)
+    for (size_t i = 0; i < *count; i++)
+        if ((*conditions)[i].kinds == kinds)
             return true;
-    struct condition *condition = APPEND(conditions->items, conditions->count);
-    condition->kinds = kinds;
-    condition->name = kinds ? NULL : g_strdup(key_usual_on(AXIS_CONDITION));
+    struct condition *condition = APPEND(*conditions, *count);
+    *condition = (struct condition){key_usual_on(AXIS_CONDITION), .kinds = kinds};
+    g_autofree char *name = NULL;
     for (size_t i = 0; condition_kinds[i].name; i++) {
         const struct condition_kind *kind = &condition_kinds[i];
         if (!(kinds >> i & 1))
             continue;
-        text_add(&condition->name, "+", "%s", kind->name);
+        text_add(&name, "+", "%s", kind->name);
+        condition->name = text_intern(name);
         condition->switches |= kind->switches;
         condition->busy_siblings |= kind->busy_siblings;
-        if (kind->make_filter && condition->filter.code)
+        if (kind->make_filter && condition->filter.len)
             return fail("the condition %s has two seccomp filters; choose one", condition->name);
         if (kind->make_filter && !kind->make_filter(&condition->filter))
             return false;
@@ -93,45 +86,34 @@ static bool add_kind(const char *name, uint32_t *kinds)
            fail("unknown condition '%s'; choose from: %s (join with +), or all", name, valid);
 }
 
-static bool add_word(struct conditions *conditions, const char *word)
+static bool add_word(const char *word, struct condition **conditions, size_t *count)
 {
     bool valid = true;
     if (g_str_equal(word, "all")) {
         for (size_t i = 0; valid && condition_kinds[i].name; i++)
-            valid = add_condition(conditions, 1U << i);
+            valid = add_condition(1U << i, conditions, count);
         return valid;
     }
     uint32_t kinds = 0;
     g_auto(GStrv) parts = g_strsplit(word, "+", 0);
     for (char **part = parts; valid && *part; part++)
         valid = add_kind(*part, &kinds);
-    return valid && add_condition(conditions, kinds);
+    return valid && add_condition(kinds, conditions, count);
 }
 
-bool conditions_parse(const struct strings *words, struct conditions *conditions)
+bool conditions_parse(const struct strings *words, struct condition **conditions, size_t *count)
 {
-    bool valid = add_condition(conditions, 0);
+    bool valid = add_condition(0, conditions, count);
     for (size_t i = 0; valid && i < words->count; i++)
-        valid = add_word(conditions, words->items[i]);
+        valid = add_word(words->items[i], conditions, count);
     return valid;
 }
 
-void conditions_free(struct conditions *conditions)
-{
-    for (size_t i = 0; i < conditions->count; i++) {
-        g_free(conditions->items[i].name);
-        g_free(conditions->items[i].filter.code);
-    }
-    g_free(conditions->items);
-    *conditions = (struct conditions){0};
-}
-
-const char *condition_obstacle(const struct condition *condition, const struct result *machine,
-                               const struct wire_description *worker)
+const char *condition_obstacle(const struct condition *condition, const struct condition_host *host)
 {
     const char *obstacle = NULL;
     for (size_t i = 0; !obstacle && condition_kinds[i].name; i++)
         if ((condition->kinds >> i & 1) && condition_kinds[i].obstacle)
-            obstacle = condition_kinds[i].obstacle(machine, worker);
+            obstacle = condition_kinds[i].obstacle(host);
     return obstacle;
 }

@@ -3,7 +3,6 @@
 #include <errno.h>
 
 #include "harness/group.h"
-#include "harness/progress.h"
 #include "results/meta.h"
 #include "util/file.h"
 #include "util/memory.h"
@@ -15,7 +14,6 @@ enum { PASS_IN_BATCHES = 4 };
 static const double witness_tolerance = 0.05;
 
 struct counting {
-    struct session *session;
     const struct session_group *group;
     struct strings unsupported, forbidden, idle, other;
     int other_error;
@@ -38,13 +36,14 @@ static void note_shortfall(struct counting *counting, const char *name,
     }
 }
 
-static bool receive_count(void *context, const struct wire_reply *reply, const void *payload)
+static bool receive_count(void *context, const struct reply *reply)
 {
     struct counting *counting = context;
-    struct result *result = counting->session->result;
-    const struct events *events = &counting->session->events;
-    const struct wire_count *count = payload;
-    if (reply->kind != REPLY_COUNT || reply->size != sizeof *count || count->event >= events->count)
+    const struct session *session = counting->group->session;
+    struct result *result = session->result;
+    const struct events *events = &session->events;
+    const struct wire_count *count = reply->items;
+    if (count->event >= events->count)
         return false;
     const struct event *event = &events->items[count->event];
     const enum scope scope = event_scope(event, count->user_only);
@@ -59,29 +58,28 @@ static bool receive_count(void *context, const struct wire_reply *reply, const v
     }
     if (!group_has_row(counting->group, reply->row))
         return false;
-    const double per_call =
-        count->per_call / counting->session->rows[reply->row].operations_per_pass;
+    const double per_call = count->per_call / session->rows[reply->row].operations_per_pass;
     *APPEND(result->counters, result->counter_count) =
-        (struct counter){reply->row, text_intern(event->name), scope, counted ? per_call : NAN,
+        (struct counter){reply->row, event->name, scope, counted ? per_call : NAN,
                          counted ? count->running_share : NAN};
     return true;
 }
 
 static bool count_group(struct counting *counting, struct session_group *group)
 {
-    struct session *session = counting->session;
-    struct launch launch = group_launch(session, group, JOB_COUNT, 0);
-    launch.receive = receive_count;
+    const struct events *events = &group->session->events;
+    struct launch launch = group_launch(group, JOB_COUNT, 0, receive_count);
+    g_autofree struct wire_event *encoded = NULL;
+    for (size_t i = 0; i < events->count; i++)
+        *APPEND(encoded, launch.head.event_count) = event_for_cpu(&events->items[i], *launch.cpus);
+    launch.events = encoded;
     launch.context = counting;
     counting->group = group;
-    for (size_t i = 0; i < session->events.count; i++)
-        *APPEND(launch.events, launch.event_count) =
-            event_for_cpu(&session->events.items[i], launch.cpus.ids[0]);
-    EACH_OK_ROW (row, session, group) {
-        const uint32_t calls = session_calls_lasting(session, row, group->worker->batch_ns);
-        group_add_row(&launch, session, row, calls, PASS_IN_BATCHES * calls);
+    EACH_OK_ROW (row, group) {
+        const uint32_t calls = group_calls_lasting(group, row, group->worker->batch_ns);
+        group_add_row(group, &launch, row, calls, PASS_IN_BATCHES * calls);
     }
-    return group_run(session, group, &launch);
+    return group_run(group, &launch);
 }
 
 static void explain(char **note, struct strings *names, const char *what, const char *cause)
@@ -92,46 +90,44 @@ static void explain(char **note, struct strings *names, const char *what, const 
     strings_free(names);
 }
 
-static void record_note(struct counting *counting)
+static void record_note(struct result *result, struct counting *counting)
 {
     g_autofree char *paranoid = file_read_setting("/proc/sys/kernel/perf_event_paranoid");
     g_autofree char *note = g_strdup("");
-    g_autofree char *permission = g_strdup_printf(
-        "that takes CAP_PERFMON or kernel.perf_event_paranoid of 1 or less (it is %s), "
-        "and no sandbox that denies perf_event_open",
-        *paranoid ? paranoid : "unknown");
+    const char *permission =
+        text_of("that takes CAP_PERFMON or kernel.perf_event_paranoid of 1 or less (it is %s), "
+                "and no sandbox that denies perf_event_open",
+                *paranoid ? paranoid : "unknown");
     explain(&note, &counting->unsupported, "not counted",
             "the kernel offers no such counter (a VM needs its hypervisor to expose the PMU)");
     explain(&note, &counting->forbidden, "not counted in the kernel", permission);
     explain(&note, &counting->idle, "not counted",
             "no counter was free (the NMI watchdog holds one)");
     explain(&note, &counting->other, "not counted", strerror(counting->other_error));
-    meta_set(counting->session->result, "counters.note", "%s", note);
+    meta_set(result, "counters.note", "%s", note);
 }
 
 /* If the PMU counts other cycles for a multiply than the witness assumed, the run has no cycles. */
-static void check_witness(const struct counting *counting)
+static void check_witness(const struct session *session, double by_pmu)
 {
-    struct result *result = counting->session->result;
-    const double assumed = meta_number(result, "cycles.multiply");
-    if (isnan(counting->multiply_cycles) || isnan(assumed))
+    if (isnan(by_pmu) || session->multiply_cycles == 0)
         return;
-    meta_set(result, "cycles.multiply_by_pmu", "%.3f", counting->multiply_cycles);
-    if (fabs(counting->multiply_cycles / assumed - 1) > witness_tolerance)
-        meta_set(result, "cycles.source", "%s", "");
+    meta_set(session->result, "cycles.multiply_by_pmu", "%.3f", by_pmu);
+    if (fabs(by_pmu / session->multiply_cycles - 1) > witness_tolerance)
+        meta_set(session->result, "cycles.source", "%s", "");
 }
 
 bool counters_measure(struct session *session)
 {
-    struct counting counting = {session, .multiply_cycles = NAN};
+    struct counting counting = {.multiply_cycles = NAN};
     bool sound = true;
     for (size_t i = 0; sound && i < session->group_count; i++) {
         struct session_group *group = &session->groups[i];
         progress_show("Counting", (double)i / (double)session->group_count);
-        if (group->placement.threads == 1 && group_ok_rows(session, group))
+        if (group->placement.threads == 1 && group_ok_rows(group))
             sound = count_group(&counting, group);
     }
-    record_note(&counting);
-    check_witness(&counting);
+    record_note(session->result, &counting);
+    check_witness(session, counting.multiply_cycles);
     return sound;
 }

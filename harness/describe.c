@@ -1,5 +1,6 @@
 #include "harness/describe.h"
 
+#include "harness/machine/parse.h"
 #include "harness/workers.h"
 #include "results/meta.h"
 #include "util/fail.h"
@@ -25,12 +26,10 @@ enum {
 /* How far from a whole number of cycles a multiply may measure. */
 static const double multiply_tolerance = 0.25;
 
-static bool receive_description(void *context, const struct wire_reply *reply, const void *payload)
+static bool receive_description(void *context, const struct reply *reply)
 {
     struct wire_description *is = context;
-    if (reply->kind != REPLY_DESCRIPTION || reply->size != sizeof *is)
-        return false;
-    memcpy(is, payload, sizeof *is);
+    memcpy(is, reply->items, sizeof *is);
     is->libc[WIRE_NAME_SIZE - 1] = is->interposer[WIRE_NAME_SIZE - 1] = '\0';
     is->compiler[WIRE_TEXT_SIZE - 1] = is->flags[WIRE_TEXT_SIZE - 1] = '\0';
     return true;
@@ -54,8 +53,9 @@ static bool ask(struct session *session, struct worker *worker, uint32_t cpu, bo
         .head = {.job = JOB_DESCRIBE,
                  .timer = wanted_timer(session->result),
                  .rounds = session->timing,
-                 .witness_passes = !session->emulated},
-        .cpus = {&cpu, 1},
+                 .witness_passes = !session->emulated,
+                 .thread_count = 1},
+        .cpus = &cpu,
         .mute = mute,
         .timeout_s = TIMEOUT_S,
         .receive = receive_description,
@@ -75,8 +75,7 @@ static bool describe_worker(struct session *session, struct worker *worker, uint
                  "libc, not the host's",
                  ending.text);
         notify("%s", meta_get(session->result, "worker.note"));
-        g_free(worker->program);
-        worker->program = g_strdup(fallback);
+        worker->program = text_intern(fallback);
         sound = ask(session, worker, cpu, false, &ending);
     }
     worker->first_case = session->listing.count;
@@ -100,6 +99,7 @@ static void size_batches(const struct session *session, struct worker *worker)
             WINDOW_PASS_DIVISOR * (uint32_t)ceil(witness_ns / pass_ns / WINDOW_PASS_DIVISOR);
     const double chosen_ns = 1000 * session->request->batch_us;
     worker->batch_ns = chosen_ns > 0 ? chosen_ns : BATCH_IN_WITNESSES * witness_ns;
+    worker->batch_ticks = (uint64_t)(worker->batch_ns / worker->ns_per_tick);
 }
 
 static void record_worker(struct result *result, const struct worker *worker)
@@ -112,25 +112,11 @@ static void record_worker(struct result *result, const struct worker *worker)
         {"vdso", is->has_vdso ? "yes" : "no"},
         {"interposer", is->interposer},
     };
-    for (size_t i = 0; i < G_N_ELEMENTS(facts); i++) {
-        g_autofree char *key = g_strdup_printf("worker.%s.%s", worker->name, facts[i][0]);
-        meta_set(result, key, "%s", facts[i][1]);
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(facts); i++)
+        meta_set(result, text_of("worker.%s.%s", worker->name, facts[i][0]), "%s", facts[i][1]);
 }
 
-/* Flags such as -ffile-prefix-map and -I hold the builder's paths. */
-static char *publishable_flags(const char *flags)
-{
-    g_auto(auto_strings) words = {0};
-    strings_split(&words, flags, " ");
-    char *kept = g_strdup("");
-    for (size_t i = 0; i < words.count; i++)
-        if (!strchr(words.items[i], '/'))
-            text_add(&kept, " ", "%s", words.items[i]);
-    return kept;
-}
-
-static void record_timer(const struct session *session, const struct worker *worker)
+static void record_timer(struct session *session, const struct worker *worker)
 {
     struct result *result = session->result;
     const struct wire_description *is = &worker->is;
@@ -143,13 +129,15 @@ static void record_timer(const struct session *session, const struct worker *wor
     const bool sound = session->request->method == METHOD_ADAPTIVE && cycles >= 1 &&
                        fabs(is->multiply_cycles - cycles) < multiply_tolerance;
     meta_set(result, "cycles.source", "%s", sound ? "witness" : "");
+    session->multiply_cycles = sound ? cycles : 0;
     if (sound)
         meta_set(result, "cycles.multiply", "%.0f", cycles);
 }
 
-static void record_first_worker(const struct session *session, const struct worker *worker)
+static void record_first_worker(struct session *session, const struct worker *worker)
 {
-    g_autofree char *flags = publishable_flags(worker->is.flags);
+    /* Only words without a slash, since -I and -ffile-prefix-map hold the builder's paths. */
+    g_autofree char *flags = parse_matching_words(worker->is.flags, (const char *[]){"*", NULL});
     meta_set(session->result, "libc", "%s", worker->is.libc);
     meta_set(session->result, "tool.compiler", "%s", worker->is.compiler);
     meta_set(session->result, "tool.flags", "%s", flags);
@@ -159,12 +147,12 @@ static void record_first_worker(const struct session *session, const struct work
 
 static bool add_worker(struct session *session, const char *word)
 {
-    char *program = worker_find(word);
+    g_autofree char *program = worker_find(word);
     if (!program)
         return false;
     const char *name = file_base_name(word);
     struct worker *worker = APPEND(session->workers, session->worker_count);
-    *worker = (struct worker){.name = g_strdup(name), .program = program};
+    *worker = (struct worker){.name = name, .program = text_intern(program)};
     if (name != word && text_index(worker_names, name) >= 0)
         return fail("the worker %s would pass for the shipped '%s': rename the file", word, name);
     for (const struct worker *other = session->workers; other < worker; other++)

@@ -26,17 +26,6 @@ static const struct {
     {"faults", "perf::faults"},
 };
 
-static int encode(const char *encoding, struct perf_event_attr *attr)
-{
-    pfm_perf_encode_arg_t argument = {.attr = attr, .size = sizeof argument};
-    attr->size = sizeof *attr;
-    const int status =
-        pfm_get_os_event_encoding(encoding, PFM_PLM0 | PFM_PLM3, PFM_OS_PERF_EVENT_EXT, &argument);
-    /* Some PMUs refuse this bit, and the worker runs no guest. */
-    attr->exclude_guest = 0;
-    return status;
-}
-
 static void reject(const char *name, int status)
 {
     g_autofree char *pmus = g_strdup("");
@@ -63,12 +52,14 @@ static bool is_listed(const struct events *events, const char *name)
 
 static int add_event(struct events *events, const char *name, const char *encoding)
 {
-    struct event event = {0};
-    const int status = encode(encoding, &event.attr);
-    if (status == PFM_SUCCESS) {
-        event.name = g_strdup(name);
+    struct event event = {text_intern(name), {.size = sizeof event.attr}};
+    pfm_perf_encode_arg_t argument = {.attr = &event.attr, .size = sizeof argument};
+    const int status =
+        pfm_get_os_event_encoding(encoding, PFM_PLM0 | PFM_PLM3, PFM_OS_PERF_EVENT_EXT, &argument);
+    /* Some PMUs refuse this bit, and the worker runs no guest. */
+    event.attr.exclude_guest = 0;
+    if (status == PFM_SUCCESS)
         *APPEND(events->items, events->count) = event;
-    }
     return status;
 }
 
@@ -87,14 +78,6 @@ bool events_encode(const struct strings *names, struct events *events)
     }
     pfm_terminate();
     return status == PFM_SUCCESS;
-}
-
-void events_free(struct events *events)
-{
-    for (size_t i = 0; i < events->count; i++)
-        g_free(events->items[i].name);
-    g_free(events->items);
-    *events = (struct events){0};
 }
 
 /* On a hybrid chip, the type of the PMU that serves `cpu`; else 0. */
@@ -123,7 +106,7 @@ struct wire_event event_for_cpu(const struct event *event, uint32_t cpu)
     if (attr.type == PERF_TYPE_HARDWARE || attr.type == PERF_TYPE_HW_CACHE)
         attr.config |= hybrid_pmu_type(cpu) << 32;
     struct wire_event wire = {0};
-    memcpy(&wire, &attr, sizeof attr < sizeof wire ? sizeof attr : sizeof wire);
+    memcpy(&wire, &attr, MIN(sizeof attr, sizeof wire));
     return wire;
 }
 

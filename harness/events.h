@@ -8,7 +8,7 @@
 #include "util/strings.h"
 
 struct event {
-    char *name;
+    const char *name;
     struct perf_event_attr attr;
 };
 
@@ -19,7 +19,6 @@ struct events {
 
 /* No names gives the default events. */
 bool events_encode(const struct strings *names, struct events *events);
-void events_free(struct events *events);
 
 /* The event as a worker on `cpu` must open it. */
 struct wire_event event_for_cpu(const struct event *event, uint32_t cpu);

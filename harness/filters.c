@@ -12,80 +12,42 @@
 #include "util/memory.h"
 #include "util/text.h"
 
-static bool copy_program(struct filter *filter, const struct sock_filter *code, size_t length)
+/* The verdict depends on nothing, so kernels from 5.11 cache it and never run the program. */
+bool filter_make_allow(struct sock_fprog *filter)
 {
-    *filter = (struct filter){g_malloc0_n(length, sizeof *code), length};
-    memcpy(filter->code, code, length * sizeof *code);
+    static struct sock_filter code[] = {BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
+    *filter = (struct sock_fprog){G_N_ELEMENTS(code), code};
     return true;
 }
 
-/* The verdict depends on nothing, so kernels from 5.11 cache it and never run the program. */
-bool filter_make_allow(struct filter *filter)
-{
-    static const struct sock_filter code[] = {BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
-    return copy_program(filter, code, G_N_ELEMENTS(code));
-}
-
 /* Loading an argument is enough to defeat that cache, for every call on every ABI. */
-bool filter_make_args(struct filter *filter)
+bool filter_make_args(struct sock_fprog *filter)
 {
-    static const struct sock_filter code[] = {
+    static struct sock_filter code[] = {
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args)),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
     };
-    return copy_program(filter, code, G_N_ELEMENTS(code));
+    *filter = (struct sock_fprog){G_N_ELEMENTS(code), code};
+    return true;
 }
 
 /* What administers the machine. perf_event_open is spared, since the counters need it. */
+/* clang-format off */
 static const char *const denied_calls[] = {
-    "acct",
-    "add_key",
-    "bpf",
-    "clock_settime",
-    "clock_settime64",
-    "clone3",
-    "delete_module",
-    "finit_module",
-    "fsconfig",
-    "fsmount",
-    "fsopen",
-    "fspick",
-    "init_module",
-    "io_uring_enter",
-    "io_uring_register",
-    "io_uring_setup",
-    "ioperm",
-    "iopl",
-    "kcmp",
-    "kexec_file_load",
-    "kexec_load",
-    "keyctl",
-    "mbind",
-    "migrate_pages",
-    "mount",
-    "mount_setattr",
-    "move_mount",
-    "move_pages",
-    "open_by_handle_at",
-    "open_tree",
-    "pivot_root",
-    "quotactl",
-    "reboot",
-    "request_key",
-    "set_mempolicy",
-    "setdomainname",
-    "sethostname",
-    "setns",
-    "settimeofday",
-    "swapoff",
-    "swapon",
-    "syslog",
-    "umount2",
-    "unshare",
-    "userfaultfd",
-    "vhangup",
-    NULL,
+    /* The kernel and the hardware. */
+    "acct", "bpf", "delete_module", "finit_module", "init_module", "ioperm", "iopl",
+    "kexec_file_load", "kexec_load", "reboot", "syslog", "vhangup",
+    /* File systems. */
+    "fsconfig", "fsmount", "fsopen", "fspick", "mount", "mount_setattr", "move_mount",
+    "open_by_handle_at", "open_tree", "pivot_root", "quotactl", "umount2",
+    /* Memory and io_uring. */
+    "mbind", "migrate_pages", "move_pages", "set_mempolicy", "swapoff", "swapon", "userfaultfd",
+    "io_uring_enter", "io_uring_register", "io_uring_setup",
+    /* Namespaces, and the host's name, time and keys. */
+    "clone3", "kcmp", "setns", "unshare", "setdomainname", "sethostname", "clock_settime",
+    "clock_settime64", "settimeofday", "add_key", "keyctl", "request_key", NULL,
 };
+/* clang-format on */
 
 /* Allowed with some arguments only, as container runtimes do. */
 static const struct {
@@ -129,22 +91,21 @@ static int add_container_rules(scmp_filter_ctx context)
     return error || !has_i386 ? error : allow_calls_of(context, SCMP_ARCH_X86);
 }
 
-static bool export_program(scmp_filter_ctx context, struct filter *filter)
+static bool export_program(scmp_filter_ctx context, struct sock_fprog *filter)
 {
+    static struct sock_filter code[BPF_MAXINSNS];
     const int fd = file_in_memory();
     if (fd < 0)
         return false;
-    filter->code = g_malloc0_n(BPF_MAXINSNS, sizeof *filter->code);
     errno = -seccomp_export_bpf(context, fd);
-    const ssize_t size =
-        errno ? -1 : pread(fd, filter->code, BPF_MAXINSNS * sizeof *filter->code, 0);
+    const ssize_t size = errno ? -1 : pread(fd, code, sizeof code, 0);
     const bool exported = size > 0 || fail_errno("libseccomp cannot export the container filter");
-    filter->length = exported ? (size_t)size / sizeof *filter->code : 0;
+    *filter = (struct sock_fprog){(unsigned short)(MAX(size, 0) / sizeof *code), code};
     close(fd);
     return exported;
 }
 
-bool filter_make_container(struct filter *filter)
+bool filter_make_container(struct sock_fprog *filter)
 {
     scmp_filter_ctx context = memory_require(seccomp_init(SCMP_ACT_ERRNO(ENOSYS)));
     errno = -add_container_rules(context);

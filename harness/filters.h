@@ -1,15 +1,9 @@
-/* The seccomp programs of the conditions. */
+/* The seccomp programs of the conditions. Each lasts as long as the driver. */
 #pragma once
 
 #include <linux/filter.h>
 #include <stdbool.h>
-#include <stddef.h>
 
-struct filter {
-    struct sock_filter *code; /* allocated */
-    size_t length;
-};
-
-bool filter_make_allow(struct filter *filter);
-bool filter_make_args(struct filter *filter);
-bool filter_make_container(struct filter *filter);
+bool filter_make_allow(struct sock_fprog *filter);
+bool filter_make_args(struct sock_fprog *filter);
+bool filter_make_container(struct sock_fprog *filter);

@@ -1,7 +1,6 @@
 #include "harness/fixed.h"
 
 #include "harness/group.h"
-#include "harness/progress.h"
 #include "harness/samples.h"
 #include "util/notify.h"
 
@@ -18,20 +17,15 @@ static double expected_seconds(const struct session *session)
 }
 
 /* A worker per loop, so that the progress bar moves and a crash costs no other row its repeat. */
-static bool time_one_loop(struct session *session, struct session_group *group, uint32_t row)
+static bool time_one_loop(struct session *session, uint32_t row)
 {
     const uint32_t calls = (uint32_t)session->request->iterations;
-    struct launch launch = group_launch(session, group, JOB_TIME, 0);
-    group_add_row(&launch, session, row, calls / WARM_UP_DIVISOR, calls);
-    return samples_collect(session, group, &launch);
-}
-
-static struct session_group *group_of(const struct session *session, uint32_t row)
-{
     struct session_group *group = session->groups;
     while (!group_has_row(group, row))
         group++;
-    return group;
+    struct launch launch = group_launch(group, JOB_TIME, 0, samples_receive);
+    group_add_row(group, &launch, row, calls / WARM_UP_DIVISOR, calls);
+    return group_run(group, &launch);
 }
 
 bool fixed_measure(struct session *session)
@@ -45,8 +39,7 @@ bool fixed_measure(struct session *session)
         for (size_t i = 0; i < rows; i++) {
             const uint32_t row = (uint32_t)((i + repeat * rows / repeats) % rows);
             progress_show("Measuring", session_seconds(session) / expected_s);
-            if (session_row_is_ok(session, row) &&
-                !time_one_loop(session, group_of(session, row), row))
+            if (session_row_is_ok(session, row) && !time_one_loop(session, row))
                 return false;
         }
     }

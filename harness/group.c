@@ -12,26 +12,34 @@ bool group_has_row(const struct session_group *group, uint32_t row)
     return row >= group->first_row && row < group->end_row;
 }
 
-size_t group_ok_rows(const struct session *session, const struct session_group *group)
+size_t group_ok_rows(const struct session_group *group)
 {
     size_t count = 0;
     for (uint32_t row = group->first_row; row < group->end_row; row++)
-        count += session_row_is_ok(session, row);
+        count += session_row_is_ok(group->session, row);
     return count;
 }
 
-void group_set_status(struct session *session, const struct session_group *group,
-                      enum status status, enum reason code, const char *reason)
+void group_set_status(const struct session_group *group, enum status status, enum reason code,
+                      const char *reason)
 {
-    EACH_OK_ROW (row, session, group)
-        row_set_status(&session->result->rows[row], status, code, reason);
+    EACH_OK_ROW (row, group)
+        row_set_status(&group->session->result->rows[row], status, code, reason);
 }
 
-struct launch group_launch(struct session *session, const struct session_group *group, enum job job,
-                           size_t turn)
+uint32_t group_calls_lasting(const struct session_group *group, uint32_t row, double ns)
 {
+    return (uint32_t)fmin(fmax(ceil(ns / group->session->rows[row].call_ns), 1), INT32_MAX);
+}
+
+struct launch group_launch(struct session_group *group, enum job job, size_t turn,
+                           reply_receiver *receive)
+{
+    struct session *session = group->session;
     const struct worker *worker = group->worker;
-    struct launch launch = {
+    const struct placement *placement = &group->placement;
+    const size_t first = turn % placement->turns;
+    return (struct launch){
         .program = worker->program,
         .topology = &session->topology,
         .head = {.job = job,
@@ -39,23 +47,28 @@ struct launch group_launch(struct session *session, const struct session_group *
                  .seed = random_next(&session->random),
                  .switches = group->condition->switches,
                  .rounds = 1,
-                 .batch_ticks =
-                     session->timing ? (uint64_t)(worker->batch_ns / worker->ns_per_tick) : 0},
-        .filter = group->condition->filter,
+                 .batch_ticks = worker->batch_ticks,
+                 .thread_count = placement->threads,
+                 .busy_count = placement->busy.count ? placement->threads : 0,
+                 .filter_length = group->condition->filter.len},
+        .cpus = placement->spread.ids + first,
+        .busy_cpus = placement->busy.count ? placement->busy.ids + first : NULL,
+        .filter = group->condition->filter.filter,
         .timeout_s = session->emulated ? EMULATED_TIMEOUT_S : TIMEOUT_S,
+        .receive = receive,
+        .context = group,
     };
-    placement_cpus(&session->topology, &group->placement, turn, &launch.cpus, &launch.busy_cpus);
-    return launch;
 }
 
-void group_add_row(struct launch *launch, const struct session *session, uint32_t row,
+void group_add_row(const struct session_group *group, struct launch *launch, uint32_t row,
                    uint32_t warm_calls, uint32_t calls)
 {
     /* Contention and emulation can make a call far slower than it was when it was sized. */
     enum { SLOWDOWN_ALLOWED = 20 };
+    const struct session *session = group->session;
     const struct row_plan *plan = &session->rows[row];
     const uint32_t per_pass = plan->operations_per_pass;
-    struct wire_row *wire = APPEND(launch->rows, launch->row_count);
+    struct wire_row *wire = APPEND(launch->rows, launch->head.row_count);
     *wire = (struct wire_row){.id = row,
                               .path = plan->path,
                               .warm_calls = (warm_calls + per_pass - 1) / per_pass,
@@ -79,11 +92,11 @@ static const char *missing_entry(const struct row_plan *row, const struct ending
                : NULL;
 }
 
-static void record_bad_ending(struct session *session, struct session_group *group,
-                              const struct ending *ending)
+static void record_bad_ending(struct session_group *group, const struct ending *ending)
 {
+    const struct session *session = group->session;
     if (ending->kind == ENDED_REFUSING) {
-        group_set_status(session, group, STATUS_UNAVAILABLE, REASON_CONDITION, ending->text);
+        group_set_status(group, STATUS_UNAVAILABLE, REASON_CONDITION, ending->text);
         return;
     }
     const bool in_row =
@@ -94,7 +107,7 @@ static void record_bad_ending(struct session *session, struct session_group *gro
         return;
     group->lost_workers = 0;
     if (!in_row) {
-        group_set_status(session, group, STATUS_FAILED, REASON_WORKER_FAULT, ending->text);
+        group_set_status(group, STATUS_FAILED, REASON_WORKER_FAULT, ending->text);
         return;
     }
     const char *missing = missing_entry(&session->rows[ending->row], ending);
@@ -103,16 +116,16 @@ static void record_bad_ending(struct session *session, struct session_group *gro
         missing ? REASON_NO_PATH : REASON_WORKER_FAULT, missing ? missing : ending->text);
 }
 
-static bool run_worker(struct session *session, struct session_group *group,
-                       const struct launch *launch)
+static bool run_worker(struct session_group *group, const struct launch *launch)
 {
+    struct session *session = group->session;
     struct ending ending;
     session->launch_s = session_seconds(session);
     if (!launch_worker(launch, &ending))
         return false;
     session->processes += launch->head.job == JOB_TIME;
     if (ending.kind != ENDED_WELL)
-        record_bad_ending(session, group, &ending);
+        record_bad_ending(group, &ending);
     return true;
 }
 
@@ -122,25 +135,23 @@ static bool runs_alone(const struct session *session, const struct wire_row *row
     return session->result->rows[row->id].traits.flags & (TRAIT_OWN_PROCESS | TRAIT_NEEDS_PARTNER);
 }
 
-bool group_run(struct session *session, struct session_group *group, struct launch *launch)
+bool group_run(struct session_group *group, struct launch *launch)
 {
-    g_autofree struct wire_row *shared = g_new(struct wire_row, launch->row_count);
+    const struct session *session = group->session;
+    g_autofree struct wire_row *rows = g_steal_pointer(&launch->rows);
+    g_autofree struct wire_row *shared = NULL;
     struct launch part = *launch;
+    part.head.row_count = 0;
+    for (size_t i = 0; i < launch->head.row_count; i++)
+        if (!runs_alone(session, &rows[i]))
+            *APPEND(shared, part.head.row_count) = rows[i];
     part.rows = shared;
-    part.row_count = 0;
-    for (size_t i = 0; i < launch->row_count; i++)
-        if (!runs_alone(session, &launch->rows[i]))
-            shared[part.row_count++] = launch->rows[i];
-    bool sound = !part.row_count || run_worker(session, group, &part);
-    part.row_count = 1;
-    for (size_t i = 0; sound && i < launch->row_count; i++) {
-        part.rows = &launch->rows[i];
-        if (runs_alone(session, part.rows) && session_row_is_ok(session, part.rows->id))
-            sound = run_worker(session, group, &part);
+    bool sound = !shared || run_worker(group, &part);
+    part.head.row_count = 1;
+    for (size_t i = 0; sound && i < launch->head.row_count; i++) {
+        part.rows = &rows[i];
+        if (runs_alone(session, &rows[i]) && session_row_is_ok(session, rows[i].id))
+            sound = run_worker(group, &part);
     }
-    g_free(launch->rows);
-    g_free(launch->cpus.ids);
-    g_free(launch->busy_cpus.ids);
-    g_free(launch->events);
     return sound;
 }

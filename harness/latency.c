@@ -1,7 +1,6 @@
 #include "harness/latency.h"
 
 #include "harness/group.h"
-#include "harness/progress.h"
 #include "results/stats/latency.h"
 #include "util/memory.h"
 
@@ -15,59 +14,52 @@ enum {
     WARM_UP_NS = 20000,
 };
 
-struct collecting {
-    const struct session *session;
-    const struct session_group *group;
-    bool first;
-};
-
-static bool receive_latencies(void *context, const struct wire_reply *reply, const void *payload)
+static bool add_latencies(const struct session_group *group, const struct reply *reply, bool first)
 {
-    const struct collecting *collecting = context;
-    struct result *result = collecting->session->result;
-    const struct worker *worker = collecting->group->worker;
-    const uint32_t *ticks = payload;
-    if (reply->kind != REPLY_LATENCIES || !group_has_row(collecting->group, reply->row))
+    struct result *result = group->session->result;
+    const struct worker *worker = group->worker;
+    const uint32_t *ticks = reply->items;
+    if (!group_has_row(group, reply->row))
         return false;
     const size_t start = result->latency_count;
     /* A latency is one operation and the timer's cost, so the rest of a pass is taken off. */
-    const double surplus_share =
-        1 - 1.0 / collecting->session->rows[reply->row].operations_per_pass;
-    for (size_t i = 0; i < reply->size / sizeof *ticks; i++) {
+    const double surplus_share = 1 - 1.0 / group->session->rows[reply->row].operations_per_pass;
+    for (size_t i = 0; i < reply->count; i++) {
         const double surplus = surplus_share * (ticks[i] - worker->is.timer_cost_ticks);
         *APPEND(result->latencies, result->latency_count) = (struct latency){
-            reply->row, collecting->first, 1, round((ticks[i] - surplus) * worker->ns_per_tick)};
+            reply->row, first, 1, round((ticks[i] - surplus) * worker->ns_per_tick)};
     }
     result->latency_count = latency_merge(result->latencies, start, result->latency_count);
     return true;
 }
 
-static bool run_collecting(struct session *session, struct session_group *group,
-                           struct launch *launch, bool first)
+static bool receive_warm_calls(void *group, const struct reply *reply)
 {
-    launch->receive = receive_latencies;
-    launch->context = &(struct collecting){session, group, first};
-    return group_run(session, group, launch);
+    return add_latencies(group, reply, false);
 }
 
-static bool time_warm_calls(struct session *session, struct session_group *group, size_t pass)
+static bool receive_first_call(void *group, const struct reply *reply)
 {
-    struct launch launch = group_launch(session, group, JOB_LATENCY, pass);
-    EACH_OK_ROW (row, session, group) {
-        const double calls =
-            fmin(fmax(session_calls_lasting(session, row, ROW_NS), FEWEST_CALLS), MOST_CALLS);
-        group_add_row(&launch, session, row, session_calls_lasting(session, row, WARM_UP_NS),
-                      (uint32_t)calls);
+    return add_latencies(group, reply, true);
+}
+
+static bool time_warm_calls(struct session_group *group, size_t pass)
+{
+    struct launch launch = group_launch(group, JOB_LATENCY, pass, receive_warm_calls);
+    EACH_OK_ROW (row, group) {
+        const uint32_t calls = group_calls_lasting(group, row, ROW_NS);
+        group_add_row(group, &launch, row, group_calls_lasting(group, row, WARM_UP_NS),
+                      CLAMP(calls, FEWEST_CALLS, MOST_CALLS));
     }
-    return run_collecting(session, group, &launch, false);
+    return group_run(group, &launch);
 }
 
-static bool time_first_calls(struct session *session, struct session_group *group, size_t pass)
+static bool time_first_calls(struct session_group *group, size_t pass)
 {
-    EACH_OK_ROW (row, session, group) {
-        struct launch launch = group_launch(session, group, JOB_LATENCY, pass);
-        group_add_row(&launch, session, row, 0, 1);
-        if (!run_collecting(session, group, &launch, true))
+    EACH_OK_ROW (row, group) {
+        struct launch launch = group_launch(group, JOB_LATENCY, pass, receive_first_call);
+        group_add_row(group, &launch, row, 0, 1);
+        if (!group_run(group, &launch))
             return false;
     }
     return true;
@@ -78,12 +70,12 @@ bool latency_measure(struct session *session)
     const size_t passes = session->emulated ? EMULATED_PASSES : PASSES;
     for (size_t pass = 0; pass < passes; pass++) {
         progress_show("Timing single calls", (double)pass / (double)passes);
-        for (struct session_group *group = session->groups;
-             group < session->groups + session->group_count; group++) {
-            if (group->placement.threads > 1 || !group_ok_rows(session, group))
+        for (size_t i = 0; i < session->group_count; i++) {
+            struct session_group *group = &session->groups[i];
+            if (group->placement.threads > 1 || !group_ok_rows(group))
                 continue;
-            if (!time_warm_calls(session, group, pass) ||
-                (pass % PASSES_PER_FIRST_CALL == 0 && !time_first_calls(session, group, pass)))
+            if (!time_warm_calls(group, pass) ||
+                (pass % PASSES_PER_FIRST_CALL == 0 && !time_first_calls(group, pass)))
                 return false;
         }
     }

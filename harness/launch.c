@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -20,21 +19,25 @@ struct child {
     const struct launch *launch;
     struct ending *ending;
     pid_t pid;
-    int socket;
-    const volatile struct wire_progress *progress;
+    int socket, progress;
     bool done;
 };
 
-static void end_with(struct child *child, enum ending_kind kind, const char *format, ...)
-    G_GNUC_PRINTF(3, 4);
+static struct wire_progress progress_of(const struct child *child)
+{
+    struct wire_progress now;
+    const bool known = pread(child->progress, &now, sizeof now, 0) == sizeof now;
+    return known ? now : (struct wire_progress){.row = NO_ROW};
+}
 
 /* Keeps the first cause, since later ones are its effects. */
-static void end_with(struct child *child, enum ending_kind kind, const char *format, ...)
+static G_GNUC_PRINTF(3, 4) void end_with(struct child *child, enum ending_kind kind,
+                                         const char *format, ...)
 {
     if (child->ending->kind != ENDED_WELL)
         return;
     child->ending->kind = kind;
-    child->ending->row = child->progress->row;
+    child->ending->row = progress_of(child).row;
     g_autofree char *text = TEXT_OF_ARGUMENTS(format);
     g_strlcpy(child->ending->text, text, sizeof child->ending->text);
 }
@@ -49,7 +52,7 @@ static char **environment_without_rseq(void)
 }
 
 /* What the worker prints goes to standard error, so that it never mixes with a table. */
-static bool start(struct child *child, int socket, int progress)
+static bool start(struct child *child, int socket)
 {
     const struct launch *launch = child->launch;
     const int messages = launch->mute ? PROCESS_DEV_NULL : STDERR_FILENO;
@@ -60,7 +63,7 @@ static bool start(struct child *child, int socket, int progress)
         .environment = (const char *const *)environment,
         .redirects = {{PLAN_FD, socket},
                       {REPLY_FD, socket},
-                      {PROGRESS_FD, progress},
+                      {PROGRESS_FD, child->progress},
                       {STDOUT_FILENO, messages},
                       {STDERR_FILENO, messages}},
         .redirect_count = 5,
@@ -74,7 +77,7 @@ static bool start(struct child *child, int socket, int progress)
 /* False once the worker has gone too long without progress, or on Ctrl-C. */
 static bool await(struct child *child, short event)
 {
-    uint32_t steps = child->progress->steps;
+    uint32_t steps = progress_of(child).steps;
     for (unsigned polls = 0; polls * POLL_MS < child->launch->timeout_s * 1000;) {
         struct pollfd ready = {child->socket, event, 0};
         const int count = interrupt_came() ? 0 : poll(&ready, 1, POLL_MS);
@@ -82,8 +85,9 @@ static bool await(struct child *child, short event)
             return false;
         if (count > 0)
             return true;
-        polls = child->progress->steps == steps ? polls + 1 : 0;
-        steps = child->progress->steps;
+        const uint32_t before = steps;
+        steps = progress_of(child).steps;
+        polls = steps == before ? polls + 1 : 0;
     }
     end_with(child, ENDED_AT_FAULT, "the worker hung for %.0f s", child->launch->timeout_s);
     return false;
@@ -111,23 +115,33 @@ static void send_plan(struct child *child)
     struct wire_plan head = launch->head;
     head.magic = PROTOCOL_MAGIC;
     head.version = PROTOCOL_VERSION;
-    head.row_count = (uint32_t)launch->row_count;
-    head.thread_count = (uint32_t)launch->cpus.count;
-    head.busy_count = (uint32_t)launch->busy_cpus.count;
-    head.filter_length = (uint32_t)launch->filter.length;
-    head.event_count = (uint32_t)launch->event_count;
     const struct iovec parts[] = {
         {&head, sizeof head},
         {launch->rows, head.row_count * sizeof *launch->rows},
-        {launch->cpus.ids, head.thread_count * sizeof *launch->cpus.ids},
-        {launch->busy_cpus.ids, head.busy_count * sizeof *launch->busy_cpus.ids},
-        {launch->filter.code, head.filter_length * sizeof *launch->filter.code},
-        {launch->events, head.event_count * sizeof *launch->events},
+        {(void *)launch->cpus, head.thread_count * sizeof *launch->cpus},
+        {(void *)launch->busy_cpus, head.busy_count * sizeof *launch->busy_cpus},
+        {(void *)launch->filter, head.filter_length * sizeof *launch->filter},
+        {(void *)launch->events, head.event_count * sizeof *launch->events},
     };
     /* A worker that stops reading has left a reply or an exit status that says why. */
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         if (!transfer(child, POLLOUT, parts[i].iov_base, parts[i].iov_len))
             return;
+}
+
+static bool take_data(const struct launch *launch, const struct wire_reply *reply,
+                      const void *items)
+{
+    static const size_t item_sizes[JOB_LIMIT] = {[JOB_DESCRIBE] = sizeof(struct wire_description),
+                                                 [JOB_PROBE] = sizeof(struct wire_probe),
+                                                 [JOB_TIME] = sizeof(struct wire_batch),
+                                                 [JOB_COUNT] = sizeof(struct wire_count),
+                                                 [JOB_LATENCY] = sizeof(uint32_t),
+                                                 [JOB_LIST] = sizeof(struct wire_case)};
+    const enum job job = launch->head.job;
+    const size_t count = job == JOB_TIME || job == JOB_LATENCY ? reply->size / item_sizes[job] : 1;
+    return reply->kind == REPLY_DATA && reply->size == count * item_sizes[job] &&
+           launch->receive(launch->context, &(struct reply){reply->row, items, count});
 }
 
 static void take_reply(struct child *child, const struct wire_reply *reply, const char *payload)
@@ -138,7 +152,7 @@ static void take_reply(struct child *child, const struct wire_reply *reply, cons
         end_with(child, reply->kind == REPLY_FAULT ? ENDED_AT_FAULT : ENDED_REFUSING, "%s",
                  payload);
         child->ending->row = reply->row;
-    } else if (!child->launch->receive(child->launch->context, reply, payload)) {
+    } else if (!take_data(child->launch, reply, payload)) {
         end_with(child, ENDED_AT_FAULT, "the worker sent a reply that makes no sense");
     }
 }
@@ -173,40 +187,31 @@ static bool reap(struct child *child)
     return true;
 }
 
-static bool run_with_channel(struct child *child, int progress)
+static bool supervise(struct child *child)
 {
     const struct launch *launch = child->launch;
+    const bool bound =
+        !launch->topology || topology_check_binding(launch->topology, child->pid, *launch->cpus);
+    if (bound) {
+        send_plan(child);
+        receive_replies(child);
+    }
+    return reap(child) && bound;
+}
+
+static bool run_child(struct child *child)
+{
+    const struct wire_progress idle = {.row = NO_ROW};
+    if (write(child->progress, &idle, sizeof idle) != sizeof idle)
+        return fail_errno("cannot make a worker's progress page");
     int sockets[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
         return fail_errno("cannot make a channel to a worker");
     child->socket = sockets[0];
-    const bool started = start(child, sockets[1], progress);
+    const bool started = start(child, sockets[1]);
     close(sockets[1]);
-    bool sound = true;
-    if (started) {
-        sound = !launch->topology ||
-                topology_check_binding(launch->topology, child->pid, launch->cpus.ids[0]);
-        if (sound) {
-            send_plan(child);
-            receive_replies(child);
-        }
-        sound = reap(child) && sound;
-    }
+    const bool sound = !started || supervise(child);
     close(child->socket);
-    return sound;
-}
-
-static bool run_with_progress_page(struct child *child, int fd)
-{
-    const struct wire_progress idle = {.row = NO_ROW};
-    if (write(fd, &idle, sizeof idle) != sizeof idle)
-        return fail_errno("cannot make a worker's progress page");
-    void *page = mmap(NULL, sizeof idle, PROT_READ, MAP_SHARED, fd, 0);
-    if (page == MAP_FAILED)
-        return fail_errno("cannot map a worker's progress page");
-    child->progress = page;
-    const bool sound = run_with_channel(child, fd);
-    munmap(page, sizeof idle);
     return sound;
 }
 
@@ -214,13 +219,13 @@ static bool run_with_progress_page(struct child *child, int fd)
 bool launch_worker(const struct launch *launch, struct ending *ending)
 {
     *ending = (struct ending){.row = NO_ROW};
-    if (launch->topology && !topology_bind(launch->topology, (int)launch->cpus.ids[0]))
+    if (launch->topology && !topology_bind(launch->topology, (int)*launch->cpus))
         return false;
-    const int fd = file_in_memory();
-    if (fd < 0)
+    struct child child = {launch, ending, .progress = file_in_memory()};
+    if (child.progress < 0)
         return false;
-    const bool sound = run_with_progress_page(&(struct child){launch, ending, .socket = -1}, fd);
-    close(fd);
+    const bool sound = run_child(&child);
+    close(child.progress);
     return interrupt_came() ? fail("interrupted") : sound;
 }
 

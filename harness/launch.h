@@ -1,25 +1,32 @@
 /* Runs one worker to its end: the driver's side of the protocol. */
 #pragma once
 
-#include "harness/filters.h"
+#include <linux/filter.h>
+
 #include "harness/topology.h"
 #include "harness/worker/protocol.h"
+
+/* A REPLY_DATA whose size suits the job, so that `count` is 1 unless the job sends arrays. */
+struct reply {
+    uint32_t row;
+    const void *items;
+    size_t count;
+};
+
+/* False if the reply makes no sense. */
+typedef bool reply_receiver(void *context, const struct reply *reply);
 
 struct launch {
     const char *program;
     const struct topology *topology; /* NULL leaves the worker unpinned */
-    struct wire_plan head;           /* the counts are filled in from the arrays */
+    struct wire_plan head;           /* with the lengths of the five arrays */
     struct wire_row *rows;
-    size_t row_count;
-    struct cpus cpus, busy_cpus;
-    struct filter filter;
-    struct wire_event *events;
-    size_t event_count;
-    bool mute; /* discard what the program prints */
-    /* A worker that makes no progress for this long is taken to hang. */
-    double timeout_s;
-    /* Takes each reply with data; false if the reply makes no sense. */
-    bool (*receive)(void *context, const struct wire_reply *reply, const void *payload);
+    const uint32_t *cpus, *busy_cpus;
+    const struct sock_filter *filter;
+    const struct wire_event *events;
+    bool mute;        /* discard what the program prints */
+    double timeout_s; /* a worker that makes no progress for this long is taken to hang */
+    reply_receiver *receive;
     void *context;
 };
 

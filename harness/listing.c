@@ -1,27 +1,21 @@
 #include "harness/listing.h"
 
 #include "harness/workers.h"
-#include "util/fail.h"
 #include "util/memory.h"
 #include "util/text.h"
 
 enum { TIMEOUT_S = 30 };
 
-static bool is_valid(const struct wire_case *listed)
+static bool receive_case(void *context, const struct reply *reply)
 {
+    struct listing *listing = context;
+    const struct wire_case *listed = reply->items;
     for (int path = 0; path < PATH_COUNT; path++)
         if (listed->traits[path].suite > SUITE_CROSSINGS ||
             listed->traits[path].crossing > CROSSING_VMEXIT)
             return false;
-    return *listed->name && listed->operations_per_pass && !listed->name[WIRE_NAME_SIZE - 1] &&
-           !listed->opt_in_word[WIRE_NAME_SIZE - 1] && !listed->listed_as[WIRE_TEXT_SIZE - 1];
-}
-
-static bool receive_case(void *context, const struct wire_reply *reply, const void *payload)
-{
-    struct listing *listing = context;
-    const struct wire_case *listed = payload;
-    if (reply->kind != REPLY_CASE || reply->size != sizeof *listed || !is_valid(listed))
+    if (!*listed->name || !listed->operations_per_pass || listed->name[WIRE_NAME_SIZE - 1] ||
+        listed->opt_in_word[WIRE_NAME_SIZE - 1] || listed->listed_as[WIRE_TEXT_SIZE - 1])
         return false;
     *APPEND(listing->cases, listing->count) = *listed;
     return true;

@@ -8,18 +8,12 @@
 /* Few cores take turns: one that waits long goes to sleep, and wakes at a low clock. */
 enum { MOST_TURNS = 4 };
 
-static void add_name(struct strings *names, const char *prefix, uint64_t number)
-{
-    g_autofree char *name = g_strdup_printf("%s%llu", prefix, (unsigned long long)number);
-    strings_add_once(names, name);
-}
-
 static void allowed_kinds(const struct topology *topology, struct strings *names)
 {
     for (int kind = 0; kind < topology_kind_count(topology); kind++) {
         struct cpus cpus = {0};
         if (topology_spread(topology, kind, &cpus))
-            add_name(names, "kind", kind);
+            strings_add_once(names, text_of("kind%d", kind));
         g_free(cpus.ids);
     }
 }
@@ -35,7 +29,7 @@ static bool add_range(const struct topology *topology, const char *word, struct 
                  first <= last && last <= (uint64_t)hwloc_bitmap_last(topology->allowed);
     for (uint64_t cpu = first; valid && cpu <= last; cpu++) {
         valid = hwloc_bitmap_isset(topology->allowed, (unsigned)cpu);
-        add_name(names, "", cpu);
+        strings_add_once(names, text_of("%u", (unsigned)cpu));
     }
     return valid;
 }
@@ -68,13 +62,6 @@ bool placement_expand_names(const struct topology *topology, const struct string
     return valid;
 }
 
-static void rotate_left(uint32_t *ids, size_t count)
-{
-    const uint32_t first = ids[0];
-    memmove(ids, ids + 1, (count - 1) * sizeof *ids);
-    ids[count - 1] = first;
-}
-
 /* Puts `cpu` first, in place of its core's first thread, so that the others stay spread. */
 static void start_from(const struct topology *topology, uint32_t cpu, struct cpus *spread,
                        size_t cores)
@@ -86,20 +73,23 @@ static void start_from(const struct topology *topology, uint32_t cpu, struct cpu
                 spread->ids[late] = spread->ids[early];
                 spread->ids[early] = cpu;
             }
-    for (size_t i = 0; i < cores && spread->ids[0] != cpu; i++)
-        rotate_left(spread->ids, cores);
+    for (size_t i = 0; i < cores && spread->ids[0] != cpu; i++) {
+        const uint32_t first = spread->ids[0];
+        memmove(spread->ids, spread->ids + 1, (cores - 1) * sizeof first);
+        spread->ids[cores - 1] = first;
+    }
 }
 
-static const char *check_siblings(const struct topology *topology,
-                                  const struct placement *placement)
+static const char *find_siblings(const struct topology *topology, struct placement *placement)
 {
     if (placement->shares_cores)
         return "the threads themselves already share cores";
-    const size_t used =
-        placement->turns > placement->threads ? placement->turns : placement->threads;
-    for (size_t i = 0; i < used; i++)
-        if (topology_sibling(topology, placement->spread.ids[i]) == NO_CPU)
+    for (size_t i = 0; i < MAX(placement->turns, placement->threads); i++) {
+        const int sibling = topology_sibling(topology, placement->spread.ids[i]);
+        if (sibling == NO_CPU)
             return "hwloc shows no sibling hyperthread that this process may use";
+        *APPEND(placement->busy.ids, placement->busy.count) = sibling;
+    }
     return NULL;
 }
 
@@ -112,25 +102,20 @@ const char *placement_make(const struct topology *topology, const char *name, ui
         kind = topology_kind_of(topology, (uint32_t)cpu);
     else if (g_str_has_prefix(name, "kind"))
         text_to_uint64(name + strlen("kind"), &kind);
-    *placement = (struct placement){.turns = 1, .threads = threads, .busy_siblings = busy_siblings};
+    *placement = (struct placement){.turns = 1, .threads = threads};
     const size_t cores = topology_spread(topology, (int)kind, &placement->spread);
     placement->shares_cores = threads > cores;
     if (named)
         start_from(topology, (uint32_t)cpu, &placement->spread, cores);
     else if (threads == 1)
-        placement->turns = cores < MOST_TURNS ? cores : MOST_TURNS;
+        placement->turns = MIN(cores, MOST_TURNS);
     if (threads > placement->spread.count)
         return "there are more threads than allowed CPUs of one kind";
-    return busy_siblings ? check_siblings(topology, placement) : NULL;
+    return busy_siblings ? find_siblings(topology, placement) : NULL;
 }
 
-void placement_cpus(const struct topology *topology, const struct placement *placement, size_t turn,
-                    struct cpus *threads, struct cpus *busy)
+void placement_free(struct placement *placement)
 {
-    for (size_t i = 0; i < placement->threads; i++) {
-        const uint32_t cpu = placement->spread.ids[turn % placement->turns + i];
-        *APPEND(threads->ids, threads->count) = cpu;
-        if (placement->busy_siblings)
-            *APPEND(busy->ids, busy->count) = topology_sibling(topology, cpu);
-    }
+    g_free(placement->spread.ids);
+    g_free(placement->busy.ids);
 }

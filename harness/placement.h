@@ -8,18 +8,16 @@
 bool placement_expand_names(const struct topology *topology, const struct strings *words,
                             struct strings *names);
 
+/* On a given turn the threads take consecutive CPUs of `spread`, from turn % turns on. */
 struct placement {
     struct cpus spread;
-    size_t turns; /* the first thread takes turns on this many of them */
+    struct cpus busy; /* the siblings of those in use, if they are to be kept busy */
+    size_t turns;
     uint32_t threads;
-    bool busy_siblings;
     bool shares_cores; /* there are more threads than cores */
 };
 
 /* NULL, or why this machine cannot place the threads so. `name` is one of the expanded names. */
 const char *placement_make(const struct topology *topology, const char *name, uint32_t threads,
                            bool busy_siblings, struct placement *placement);
-
-/* The CPUs of the threads, and of those that keep siblings busy, on a given turn. */
-void placement_cpus(const struct topology *topology, const struct placement *placement, size_t turn,
-                    struct cpus *threads, struct cpus *busy);
+void placement_free(struct placement *placement);

@@ -1,74 +1,157 @@
 #include "harness/plan.h"
 
+#include <fnmatch.h>
+
 #include "harness/group.h"
-#include "harness/selection.h"
 #include "results/meta.h"
 #include "util/fail.h"
 #include "util/memory.h"
+#include "util/text.h"
 
-static void add_rows(struct session *session, const struct selection *selection,
-                     const struct worker *worker, struct key key)
+enum { MOST_THREADS = 4096 };
+
+/* A glob matches the calls suite only; a case of another suite is chosen by its name. */
+static bool matches(const char *glob, const struct wire_case *listed)
 {
-    for (size_t i = worker->first_case; i < worker->end_case; i++) {
-        const struct wire_case *listed = &session->listing.cases[i];
-        const unsigned paths = selection_paths_of(selection, listed);
-        for (enum path path = 0; path < PATH_COUNT; path++) {
-            if (!(paths & 1U << path))
-                continue;
-            size_t planned = session->result->row_count;
-            *APPEND(session->rows, planned) =
-                (struct row_plan){path, .operations_per_pass = listed->operations_per_pass};
-            key.on[AXIS_CASE] = listed->name;
-            key.on[AXIS_PATH] = path_names[path];
-            result_add_row(session->result, &key)->traits = listed->traits[path];
-        }
+    return g_str_equal(glob, listed->name) ||
+           (listed->traits->suite == SUITE_CALLS && fnmatch(glob, listed->name, 0) == 0);
+}
+
+static bool check_globs(const struct strings *globs, const struct listing *listing)
+{
+    g_auto(auto_strings) choices = {0};
+    for (size_t i = 0; i < listing->count; i++)
+        strings_add_once(&choices, listing->cases[i].listed_as);
+    g_autofree char *valid = strings_join(&choices, ", ");
+    for (size_t glob = 0; glob < globs->count; glob++) {
+        bool found = false;
+        for (size_t i = 0; i < listing->count; i++)
+            found |= matches(globs->items[glob], &listing->cases[i]);
+        if (!found)
+            return fail("no case matches '%s'; choose from: %s", globs->items[glob], valid);
+    }
+    return true;
+}
+
+bool plan_check_cases(const struct run_request *request, const char *programs)
+{
+    const struct strings *workers = &request->workers;
+    g_auto(auto_listing) listing = {0};
+    for (size_t i = 0; request->cases.count && i < MAX(workers->count, 1); i++)
+        if (!listing_of_worker(workers->count ? workers->items[i] : key_usual_on(AXIS_WORKER),
+                               programs, &listing))
+            return true;
+    return check_globs(&request->cases, &listing);
+}
+
+static bool is_chosen(const struct run_request *request, const struct wire_case *listed)
+{
+    for (size_t i = 0; i < request->cases.count; i++)
+        if (matches(request->cases.items[i], listed) &&
+            strstr(request->cases.items[i], listed->opt_in_word))
+            return true;
+    if (request->cases.count || *listed->opt_in_word)
+        return false;
+    if (request->wants)
+        return request->wants(listed->traits);
+    return listed->traits->suite == SUITE_CALLS &&
+           (request->method != METHOD_FIXED || listed->traits->flags & TRAIT_CLASSIC);
+}
+
+static bool select_paths(const struct strings *words, unsigned *paths)
+{
+    g_autofree char *valid = text_join(path_names, ", ");
+    for (size_t i = 0; i < words->count; i++) {
+        const int path = text_index(path_names, words->items[i]);
+        if (path < 0 && !g_str_equal(words->items[i], "all"))
+            return fail("unknown path '%s'; choose from: %s, all", words->items[i], valid);
+        *paths |= path < 0 ? PATHS_ALL : 1U << path;
+    }
+    return true;
+}
+
+static bool select_threads(const struct strings *words, struct strings *counts)
+{
+    for (size_t i = 0; i < words->count; i++) {
+        uint64_t threads;
+        if (!text_to_uint64(words->items[i], &threads) || threads < 1 || threads > MOST_THREADS)
+            return fail("--threads takes whole numbers from 1 to %d, not '%s'", MOST_THREADS,
+                        words->items[i]);
+        strings_add_once(counts, text_of("%u", (unsigned)threads));
+    }
+    if (!words->count)
+        strings_add(counts, key_usual_on(AXIS_THREADS));
+    return true;
+}
+
+bool plan_check_names(const struct run_request *request)
+{
+    g_auto(auto_strings) threads = {0};
+    g_autofree struct condition *conditions = NULL;
+    return select_paths(&request->paths, &(unsigned){0}) &&
+           select_threads(&request->threads, &threads) &&
+           conditions_parse(&request->conditions, &conditions, &(size_t){0});
+}
+
+/* `paths` is a set, and is empty if the request names none. */
+static void add_rows(struct session *session, const struct wire_case *listed, unsigned paths,
+                     struct key key)
+{
+    const unsigned usual = listed->paths & PATHS_DEFAULT ? PATHS_DEFAULT : PATHS_ALL;
+    for (enum path path = 0; path < PATH_COUNT; path++) {
+        if (!(listed->paths & (paths ?: usual) & 1U << path))
+            continue;
+        size_t planned = session->result->row_count;
+        *APPEND(session->rows, planned) =
+            (struct row_plan){path, .operations_per_pass = listed->operations_per_pass};
+        key.on[AXIS_CASE] = listed->name;
+        key.on[AXIS_PATH] = path_names[path];
+        result_add_row(session->result, &key)->traits = listed->traits[path];
     }
 }
 
-static void add_group(struct session *session, const struct selection *selection,
-                      const struct worker *worker, const struct condition *condition,
-                      const char *cpu, uint32_t threads)
+static void add_group(struct session *session, const struct worker *worker,
+                      const struct condition *condition, const char *cpu, const char *threads,
+                      unsigned paths)
 {
-    const struct key key = {
-        {[AXIS_CONDITION] = condition->name, [AXIS_WORKER] = worker->name, [AXIS_CPU] = cpu}};
+    struct result *result = session->result;
+    const struct key key = {{[AXIS_CONDITION] = condition->name,
+                             [AXIS_WORKER] = worker->name,
+                             [AXIS_CPU] = cpu,
+                             [AXIS_THREADS] = threads}};
     struct session_group *group = APPEND(session->groups, session->group_count);
-    *group = (struct session_group){worker, condition,
-                                    .first_row = (uint32_t)session->result->row_count};
-    add_rows(session, selection, worker, key_with_threads(key, threads));
-    group->end_row = (uint32_t)session->result->row_count;
-    const char *unplaced = placement_make(&session->topology, cpu, threads,
+    *group = (struct session_group){session, worker, condition,
+                                    .first_row = (uint32_t)result->row_count};
+    for (size_t i = worker->first_case; i < worker->end_case; i++)
+        if (is_chosen(session->request, &session->listing.cases[i]))
+            add_rows(session, &session->listing.cases[i], paths, key);
+    group->end_row = (uint32_t)result->row_count;
+    const char *unplaced = placement_make(&session->topology, cpu, key_threads(&key),
                                           condition->busy_siblings, &group->placement);
-    const char *obstacle = unplaced ?: condition_obstacle(condition, session->result, &worker->is);
+    const char *obstacle =
+        unplaced ?: condition_obstacle(condition, &(struct condition_host){result, &worker->is});
     if (obstacle)
-        group_set_status(session, group, STATUS_UNAVAILABLE,
-                         unplaced ? REASON_PLACEMENT : REASON_CONDITION, obstacle);
+        group_set_status(group, STATUS_UNAVAILABLE, unplaced ? REASON_PLACEMENT : REASON_CONDITION,
+                         obstacle);
     else if (group->placement.shares_cores)
-        meta_set(session->result, "cpu.shared_from_threads", "%.0f",
-                 fmin(threads, meta_number(session->result, "cpu.shared_from_threads")));
-}
-
-static void add_groups(struct session *session, const struct selection *selection,
-                       const struct strings *cpus)
-{
-    for (size_t w = 0; w < session->worker_count; w++)
-        for (size_t cpu = 0; cpu < cpus->count; cpu++)
-            for (size_t t = 0; t < selection->thread_count; t++)
-                for (size_t c = 0; c < session->conditions.count; c++)
-                    add_group(session, selection, &session->workers[w],
-                              &session->conditions.items[c], cpus->items[cpu],
-                              selection->threads[t]);
+        meta_set(result, "cpu.shared_from_threads", "%.0f",
+                 fmin(key_threads(&key), meta_number(result, "cpu.shared_from_threads")));
 }
 
 bool plan_rows(struct session *session)
 {
     const struct run_request *request = session->request;
-    g_auto(auto_selection) selection = {0};
-    g_auto(auto_strings) cpus = {0};
-    if (!selection_check_globs(&request->cases, &session->listing) ||
-        !selection_parse(request, &selection) ||
-        !placement_expand_names(&session->topology, &request->cpus, &cpus))
+    unsigned paths = 0;
+    g_auto(auto_strings) threads = {0};
+    if (!check_globs(&request->cases, &session->listing) ||
+        !select_paths(&request->paths, &paths) || !select_threads(&request->threads, &threads))
         return false;
-    add_groups(session, &selection, &cpus);
+    for (size_t w = 0; w < session->worker_count; w++)
+        for (size_t cpu = 0; cpu < session->cpus.count; cpu++)
+            for (size_t t = 0; t < threads.count; t++)
+                for (size_t c = 0; c < session->condition_count; c++)
+                    add_group(session, &session->workers[w], &session->conditions[c],
+                              session->cpus.items[cpu], threads.items[t], paths);
     return session->result->row_count ||
            fail("no chosen case has a chosen path and worker; `vdsobench list` shows which do");
 }

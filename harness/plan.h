@@ -1,6 +1,14 @@
-/* Multiplies what was asked for into groups and rows. */
+/* Chooses what was asked for, and multiplies it into groups and rows. */
 #pragma once
 
 #include "harness/session.h"
+
+/* Refuses a path, thread count or condition that no machine has. */
+bool plan_check_names(const struct run_request *request);
+/*
+ * Refuses a glob that matches no case, for a request that is to run on another machine. `programs`
+ * is as for listing_of_worker(). If one of the workers cannot be asked here, every glob passes.
+ */
+bool plan_check_cases(const struct run_request *request, const char *programs);
 
 bool plan_rows(struct session *session);

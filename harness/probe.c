@@ -1,30 +1,23 @@
 #include "harness/probe.h"
 
 #include "harness/group.h"
-#include "harness/progress.h"
 
-struct probing {
-    struct session *session;
-    const struct session_group *group;
-};
-
-static bool receive_probe(void *context, const struct wire_reply *reply, const void *payload)
+static bool receive_probe(void *context, const struct reply *reply)
 {
     static const enum entry entries[] = {[PROBED_UNKNOWN] = ENTRY_UNKNOWN,
                                          [PROBED_USER] = ENTRY_USER,
                                          [PROBED_KERNEL] = ENTRY_KERNEL};
     /* Faster than any loop can go; keeps a clock that is too coarse from reading as free. */
     static const double shortest_call_ns = 0.05;
-    const struct probing *probing = context;
-    const struct wire_probe *found = payload;
-    if (reply->kind != REPLY_PROBE || reply->size != sizeof *found ||
-        !group_has_row(probing->group, reply->row) || found->entry >= G_N_ELEMENTS(entries) ||
+    const struct session_group *group = context;
+    const struct wire_probe *found = reply->items;
+    if (!group_has_row(group, reply->row) || found->entry >= G_N_ELEMENTS(entries) ||
         found->reason_code > REASON_WITHHELD || found->obstacle[WIRE_TEXT_SIZE - 1])
         return false;
-    struct row *row = &probing->session->result->rows[reply->row];
-    struct row_plan *plan = &probing->session->rows[reply->row];
+    struct row *row = &group->session->result->rows[reply->row];
+    struct row_plan *plan = &group->session->rows[reply->row];
     plan->probed = true;
-    const double pass_ns = found->call_ticks * probing->group->worker->ns_per_tick;
+    const double pass_ns = found->call_ticks * group->worker->ns_per_tick;
     plan->call_ns = fmax(pass_ns / plan->operations_per_pass, shortest_call_ns);
     /* The probe sees system calls only, so it cannot show that a fault or a VM exit is absent. */
     const bool unseen = found->entry == PROBED_USER && row->traits.crossing > CROSSING_NONE;
@@ -36,20 +29,16 @@ static bool receive_probe(void *context, const struct wire_reply *reply, const v
 }
 
 /* A worker that dies on one row is followed by another for the rest. */
-static bool probe_group(struct session *session, struct session_group *group)
+static bool probe_group(struct session_group *group)
 {
-    while (group_ok_rows(session, group)) {
-        struct launch launch = group_launch(session, group, JOB_PROBE, 0);
-        launch.receive = receive_probe;
-        launch.context = &(struct probing){session, group};
-        EACH_OK_ROW (row, session, group)
-            if (!session->rows[row].probed)
-                group_add_row(&launch, session, row, 0, 0);
-        const bool last = launch.row_count == 0;
-        if (!group_run(session, group, &launch))
+    for (bool done = false; !done && group_ok_rows(group);) {
+        struct launch launch = group_launch(group, JOB_PROBE, 0, receive_probe);
+        EACH_OK_ROW (row, group)
+            if (!group->session->rows[row].probed)
+                group_add_row(group, &launch, row, 0, 0);
+        done = launch.head.row_count == 0;
+        if (!group_run(group, &launch))
             return false;
-        if (last)
-            break;
     }
     return true;
 }
@@ -59,7 +48,7 @@ bool probe_rows(struct session *session)
     for (size_t i = 0; i < session->group_count; i++) {
         if (session->timing)
             progress_show("Probing", (double)i / (double)session->group_count);
-        if (!probe_group(session, &session->groups[i]))
+        if (!probe_group(&session->groups[i]))
             return false;
     }
     return true;

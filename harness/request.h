@@ -1,9 +1,10 @@
 /* What to measure, in the user's words. */
 #pragma once
 
+#include <stdint.h>
+
 #include "util/strings.h"
 #include "workloads/traits.h"
-#include <stdint.h>
 
 enum method { METHOD_ADAPTIVE, METHOD_FIXED };
 

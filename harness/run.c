@@ -10,8 +10,6 @@
 #include "harness/machine/record.h"
 #include "harness/plan.h"
 #include "harness/probe.h"
-#include "harness/progress.h"
-#include "harness/selection.h"
 #include "results/meta.h"
 #include "util/memory.h"
 
@@ -37,29 +35,27 @@ static void record_end(const struct session *session)
 }
 
 /* The CPU that the first row will run on, which the record of the machine describes. */
-static bool first_cpu(const struct session *session, uint32_t *cpu)
+static uint32_t first_cpu(const struct session *session)
 {
-    g_auto(auto_strings) names = {0};
-    if (!placement_expand_names(&session->topology, &session->request->cpus, &names))
-        return false;
     struct placement placement;
-    placement_make(&session->topology, names.items[0], 1, false, &placement);
-    *cpu = placement.spread.ids[0];
-    g_free(placement.spread.ids);
-    return true;
+    placement_make(&session->topology, session->cpus.items[0], 1, false, &placement);
+    const uint32_t cpu = placement.spread.ids[0];
+    placement_free(&placement);
+    return cpu;
 }
 
 static bool prepare(struct session *session)
 {
     const struct run_request *request = session->request;
-    uint32_t cpu;
-    if (!topology_load(&session->topology) || !first_cpu(session, &cpu) ||
-        !conditions_parse(&request->conditions, &session->conditions) ||
+    if (!topology_load(&session->topology) ||
+        !placement_expand_names(&session->topology, &request->cpus, &session->cpus) ||
+        !conditions_parse(&request->conditions, &session->conditions, &session->condition_count) ||
         (session->timing && !events_encode(&request->events, &session->events)))
         return false;
+    const uint32_t cpu = first_cpu(session);
     record_start(session);
     record_machine(&session->topology, cpu, session->result);
-    session->emulated = g_str_equal(meta_get(session->result, "emulated"), "yes");
+    session->emulated = meta_is_emulated(session->result);
     return describe_workers(session, cpu) && plan_rows(session) && probe_rows(session);
 }
 
@@ -69,6 +65,21 @@ static bool measure(struct session *session)
     const struct run_request *request = session->request;
     return (request->method == METHOD_FIXED ? fixed_measure(session) : adaptive_measure(session)) &&
            (!request->latency || latency_measure(session)) && counters_measure(session);
+}
+
+static void free_session(struct session *session)
+{
+    for (size_t i = 0; i < session->group_count; i++)
+        placement_free(&session->groups[i].placement);
+    g_free(session->groups);
+    g_free(session->rows);
+    g_free(session->workers);
+    g_free(session->conditions);
+    g_free(session->events.items);
+    listing_free(&session->listing);
+    strings_free(&session->cpus);
+    hwloc_bitmap_free(session->used_cpus);
+    topology_free(&session->topology);
 }
 
 static bool run_session(const struct run_request *request, struct result *result, bool timing)
@@ -86,27 +97,8 @@ static bool run_session(const struct run_request *request, struct result *result
     progress_clear();
     if (sound)
         record_end(&session);
-    session_free(&session);
+    free_session(&session);
     return sound;
-}
-
-bool harness_check_names(const struct run_request *request)
-{
-    g_auto(auto_selection) selection = {0};
-    g_auto(auto_conditions) conditions = {0};
-    return selection_parse(request, &selection) &&
-           conditions_parse(&request->conditions, &conditions);
-}
-
-bool harness_check_cases(const struct run_request *request, const char *programs)
-{
-    const struct strings *workers = &request->workers;
-    g_auto(auto_listing) listing = {0};
-    for (size_t i = 0; request->cases.count && i < MAX(workers->count, 1); i++)
-        if (!listing_of_worker(workers->count ? workers->items[i] : key_usual_on(AXIS_WORKER),
-                               programs, &listing))
-            return true;
-    return selection_check_globs(&request->cases, &listing);
 }
 
 bool harness_probe(const struct run_request *request, struct result *result)

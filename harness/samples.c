@@ -1,15 +1,8 @@
 #include "harness/samples.h"
 
 #include "harness/group.h"
-#include "results/meta.h"
 #include "results/store/write.h"
 #include "util/memory.h"
-
-struct collecting {
-    struct session *session;
-    const struct session_group *group;
-    double multiply_cycles;
-};
 
 /* The timer's cost moves with the core's state, so each witness measures it afresh. */
 static double timer_cost(const struct worker *worker, const struct wire_witness *seen)
@@ -19,66 +12,56 @@ static double timer_cost(const struct worker *worker, const struct wire_witness 
     return plausible ? seen->empty : usual;
 }
 
-static struct witness convert_witness(const struct collecting *collecting,
+static struct witness convert_witness(const struct session_group *group,
                                       const struct wire_witness *seen)
 {
-    const struct worker *worker = collecting->group->worker;
+    const struct worker *worker = group->worker;
     if (!seen->clock)
         return (struct witness){NAN, NAN, NAN, NAN};
     const double cost = timer_cost(worker, seen);
+    /* Without a sound figure the witnesses still gate, in units of one multiply. */
+    const double multiply_cycles = fmax(group->session->multiply_cycles, 1);
     const double ns_per_pass = worker->ns_per_tick / worker->witness_passes;
     return (struct witness){
         store_round(fmax(seen->clock - cost, 1) * ns_per_pass / MULTIPLIES_PER_PASS /
-                    collecting->multiply_cycles),
+                    multiply_cycles),
         store_round(fmax(seen->width - cost, 1) * ns_per_pass),
         store_round(fmax(seen->window - cost, 1) * ns_per_pass * WINDOW_PASS_DIVISOR),
         store_round(fmax(seen->branch - cost, 1) * ns_per_pass),
     };
 }
 
-static struct sample convert_batch(const struct collecting *collecting,
+static struct sample convert_batch(const struct session_group *group,
                                    const struct wire_batch *batch, uint64_t first_start)
 {
-    const struct worker *worker = collecting->group->worker;
+    const struct worker *worker = group->worker;
     const double ticks = fmax((double)batch->ticks - timer_cost(worker, &batch->after), 1);
     return (struct sample){
         .row = batch->row,
-        .process = collecting->session->processes,
+        .process = group->session->processes,
         .cpu = batch->cpu,
-        .calls = batch->calls * collecting->session->rows[batch->row].operations_per_pass,
+        .calls = batch->calls * group->session->rows[batch->row].operations_per_pass,
         .preempted = batch->preempted != 0,
-        .start_us = round(collecting->session->launch_s * 1e6 +
+        .start_us = round(group->session->launch_s * 1e6 +
                           (double)(batch->start - first_start) * worker->ns_per_tick / 1000),
         .elapsed_ns = round(ticks * worker->ns_per_tick),
-        .before = convert_witness(collecting, &batch->before),
-        .after = convert_witness(collecting, &batch->after),
+        .before = convert_witness(group, &batch->before),
+        .after = convert_witness(group, &batch->after),
     };
 }
 
-static bool receive_batches(void *context, const struct wire_reply *reply, const void *payload)
+bool samples_receive(void *context, const struct reply *reply)
 {
-    const struct collecting *collecting = context;
-    const struct wire_batch *batches = payload;
-    struct session *session = collecting->session;
-    if (reply->kind != REPLY_BATCHES || reply->size % sizeof *batches)
-        return false;
-    for (size_t i = 0; i < reply->size / sizeof *batches; i++) {
-        if (!group_has_row(collecting->group, batches[i].row) || !batches[i].calls ||
+    const struct session_group *group = context;
+    const struct wire_batch *batches = reply->items;
+    struct session *session = group->session;
+    for (size_t i = 0; i < reply->count; i++) {
+        if (!group_has_row(group, batches[i].row) || !batches[i].calls ||
             !hwloc_bitmap_isset(session->topology.allowed, batches[i].cpu) ||
             hwloc_bitmap_set(session->used_cpus, batches[i].cpu) != 0)
             return false;
         *APPEND(session->result->samples, session->result->sample_count) =
-            convert_batch(collecting, &batches[i], batches[0].start);
+            convert_batch(group, &batches[i], batches[0].start);
     }
     return true;
-}
-
-bool samples_collect(struct session *session, struct session_group *group, struct launch *launch)
-{
-    /* Without a sound figure the witnesses still gate, in units of one multiply. */
-    const double multiply_cycles = meta_number(session->result, "cycles.multiply");
-    launch->receive = receive_batches;
-    launch->context =
-        &(struct collecting){session, group, isnan(multiply_cycles) ? 1 : multiply_cycles};
-    return group_run(session, group, launch);
 }

@@ -1,7 +1,7 @@
 /* Turns a worker's batches, in ticks, into the result's samples. */
 #pragma once
 
-#include "harness/session.h"
+#include "harness/launch.h"
 
-/* Runs a JOB_TIME launch, and adds its batches to the result's samples. */
-bool samples_collect(struct session *session, struct session_group *group, struct launch *launch);
+/* The receiver of a group's JOB_TIME launch. */
+bool samples_receive(void *context, const struct reply *reply);

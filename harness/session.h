@@ -5,19 +5,21 @@
 #include "harness/events.h"
 #include "harness/listing.h"
 #include "harness/placement.h"
+#include "harness/progress.h"
 #include "harness/request.h"
 
 struct worker {
-    char *name, *program;
+    const char *name, *program;
     struct wire_description is;
     size_t first_case, end_case; /* in the session's listing */
-    double ns_per_tick;
+    double ns_per_tick, batch_ns;
+    uint64_t batch_ticks;
     uint32_t witness_passes;
-    double batch_ns;
 };
 
 /* The rows that differ in case and path only. They are consecutive in the result. */
 struct session_group {
+    struct session *session;
     const struct worker *worker;
     const struct condition *condition;
     struct placement placement;
@@ -40,12 +42,15 @@ struct session {
     bool emulated;
     double start_s;
     uint64_t random;
-    uint32_t processes; /* timing workers so far */
-    double launch_s;    /* when the latest worker was started */
+    uint32_t processes;     /* timing workers so far */
+    double launch_s;        /* when the latest worker was started */
+    double multiply_cycles; /* that the clock witness assumes; 0 without a sound figure */
     struct topology topology;
+    struct strings cpus; /* the names that rows carry */
     hwloc_bitmap_t used_cpus;
     struct events events;
-    struct conditions conditions;
+    struct condition *conditions;
+    size_t condition_count;
     struct listing listing;
     struct worker *workers;
     size_t worker_count;
@@ -54,8 +59,12 @@ struct session {
     struct row_plan *rows;
 };
 
-double session_seconds(const struct session *session);
-bool session_row_is_ok(const struct session *session, uint32_t row);
-/* How many of a row's calls take about `ns`; at least one. */
-uint32_t session_calls_lasting(const struct session *session, uint32_t row, double ns);
-void session_free(struct session *session);
+static inline double session_seconds(const struct session *session)
+{
+    return harness_seconds() - session->start_s;
+}
+
+static inline bool session_row_is_ok(const struct session *session, uint32_t row)
+{
+    return session->result->rows[row].status == STATUS_OK;
+}

@@ -16,17 +16,15 @@
 
 static bool start(const char *program, const struct verification *request, int output, pid_t *pid)
 {
-    enum { FIRST_GLOB = 4 };
     g_autofree char *preload = companion_find("vdsobench-preload.so");
-    g_autofree char *seconds = g_strdup_printf("%g", request->seconds);
-    const char *const head[] = {program, "verify", seconds, preload ?: "", [FIRST_GLOB] = "*"};
-    g_autofree const char **argv =
-        g_new0(const char *, G_N_ELEMENTS(head) + request->cases.count + 1);
-    memcpy(argv, head, sizeof head);
-    /* The user's globs take the place of the star. */
-    for (size_t i = 0; i < request->cases.count; i++)
-        argv[FIRST_GLOB + i] = request->cases.items[i];
-    const struct process process = {argv, .redirects = {{STDOUT_FILENO, output}},
+    g_auto(auto_strings) argv = {0};
+    strings_add(&argv, program);
+    strings_add(&argv, "verify");
+    strings_add_printf(&argv, "%g", request->seconds);
+    strings_add(&argv, preload ?: "");
+    for (size_t i = 0; i < MAX(request->cases.count, 1); i++)
+        strings_add(&argv, request->cases.count ? request->cases.items[i] : "*");
+    const struct process process = {strings_vector(&argv), .redirects = {{STDOUT_FILENO, output}},
                                     .redirect_count = 1};
     return process_start(&process, pid);
 }

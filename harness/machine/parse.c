@@ -22,7 +22,7 @@ char *parse_field(const char *text, const char *name)
 static bool matches_any(const char *word, const char *const *patterns)
 {
     for (; *patterns; patterns++)
-        if (fnmatch(*patterns, word, 0) == 0)
+        if (fnmatch(*patterns, word, FNM_PATHNAME) == 0)
             return true;
     return false;
 }

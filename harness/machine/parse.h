@@ -7,5 +7,5 @@ char *parse_field(const char *text, const char *name);
 char *parse_boot_options(const char *command_line);
 /* The compiler in /proc/version, without the builder's user and host. */
 char *parse_kernel_compiler(const char *version);
-/* The words of `text` that match one of the NULL-terminated shell patterns. */
+/* The words of `text` that match one of the NULL-terminated globs; * matches no slash. */
 char *parse_matching_words(const char *text, const char *const *patterns);

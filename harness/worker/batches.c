@@ -164,7 +164,7 @@ void batches_job(const struct worker_plan *plan)
         const struct timing_thread *thread = &slots[i].thread;
         errno = i > 0 ? pthread_join(thread->handle, NULL) : 0;
         worker_require(errno == 0, "join a thread");
-        channel_reply(REPLY_BATCHES, NO_ROW, thread->batches,
+        channel_reply(REPLY_DATA, NO_ROW, thread->batches,
                       thread->batch_count * sizeof *thread->batches);
     }
 }

@@ -80,7 +80,7 @@ static void count_row(int fd, const struct call *call, uint32_t row, uint32_t ca
         if (times.enabled_ns)
             count.running_share = (double)times.running_ns / (double)times.enabled_ns;
     }
-    channel_reply(REPLY_COUNT, row, &count, sizeof count);
+    channel_reply(REPLY_DATA, row, &count, sizeof count);
 }
 
 /* An event counts a partner only if that inherits it, so the rows are set up after each opening. */

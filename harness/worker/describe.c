@@ -79,5 +79,5 @@ void describe_job(const struct worker_plan *plan)
         if (plan->head.witness_passes)
             witness_describe(&description);
     }
-    channel_reply(REPLY_DESCRIPTION, NO_ROW, &description, sizeof description);
+    channel_reply(REPLY_DATA, NO_ROW, &description, sizeof description);
 }

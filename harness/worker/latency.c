@@ -15,7 +15,7 @@ static void time_singly(const struct worker_plan *plan, const struct wire_row *r
         ticks[i] = timer_saturate(timer_time_loop(plan->head.timer, call, 1, &result));
         row_require_right(call, row->id, result);
     }
-    channel_reply(REPLY_LATENCIES, row->id, ticks, row->calls * sizeof *ticks);
+    channel_reply(REPLY_DATA, row->id, ticks, row->calls * sizeof *ticks);
 }
 
 void latency_job(const struct worker_plan *plan)

@@ -25,7 +25,7 @@ static void send_case(const struct family *family, const struct workload_case *o
         listed.traits[path] = of->traits;
         listed.traits[path].flags |= workload->path_traits[path];
     }
-    channel_reply(REPLY_CASE, NO_ROW, &listed, sizeof listed);
+    channel_reply(REPLY_DATA, NO_ROW, &listed, sizeof listed);
 }
 
 void list_job(const struct worker_plan *plan)

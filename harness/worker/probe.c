@@ -73,6 +73,6 @@ void probe_job(const struct worker_plan *plan)
         found.reason_code = obstacle.code;
         if (obstacle.text)
             snprintf(found.obstacle, sizeof found.obstacle, "%s", obstacle.text);
-        channel_reply(REPLY_PROBE, row->id, &found, sizeof found);
+        channel_reply(REPLY_DATA, row->id, &found, sizeof found);
     }
 }

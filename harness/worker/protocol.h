@@ -22,13 +22,14 @@ enum { WIRE_NAME_SIZE = 64, WIRE_TEXT_SIZE = 256, EVENT_ATTR_SIZE = 128 };
 /* The inode of /proc/self/ns/time outside any time namespace, which the kernel fixes. */
 #define INITIAL_TIME_NAMESPACE 0xeffffffaU
 
+/* What the REPLY_DATA of each job holds. */
 enum job {
-    JOB_DESCRIBE, /* one REPLY_DESCRIPTION; with no rounds, nothing is calibrated */
-    JOB_PROBE,    /* a REPLY_PROBE per row */
-    JOB_TIME,     /* a REPLY_BATCHES per thread */
-    JOB_COUNT,    /* a REPLY_COUNT per event and row; NO_ROW stands for the clock witness */
-    JOB_LATENCY,  /* a REPLY_LATENCIES per row */
-    JOB_LIST,     /* a REPLY_CASE per case */
+    JOB_DESCRIBE, /* one wire_description; with no rounds, nothing is calibrated */
+    JOB_PROBE,    /* a wire_probe per row */
+    JOB_TIME,     /* an array of wire_batch per thread */
+    JOB_COUNT,    /* a wire_count per event and row; NO_ROW stands for the clock witness */
+    JOB_LATENCY,  /* an array of uint32_t per row: the ticks of each call */
+    JOB_LIST,     /* a wire_case per case */
     JOB_LIMIT
 };
 
@@ -70,15 +71,10 @@ struct wire_progress {
 };
 
 enum reply_kind {
-    REPLY_DESCRIPTION,
-    REPLY_PROBE,
-    REPLY_BATCHES,
-    REPLY_COUNT,
-    REPLY_LATENCIES, /* uint32_t ticks, one per call */
+    REPLY_DATA,
     REPLY_REFUSED,   /* text: why a condition cannot be applied */
-    REPLY_FAULT,     /* text: what went wrong, with the row or, for NO_ROW, with the worker */
+    REPLY_FAULT = 6, /* text: what went wrong, with the row or, for NO_ROW, with the worker */
     REPLY_DONE,
-    REPLY_CASE,
 };
 
 /* Followed by `size` bytes. */
@@ -99,10 +95,9 @@ struct wire_description {
 
 struct wire_case {
     char name[WIRE_NAME_SIZE];
-    char
-        opt_in_word[WIRE_NAME_SIZE]; /* that a glob must contain to choose the case; may be empty */
-    char listed_as[WIRE_TEXT_SIZE];  /* in a message; the same for all cases that it stands for */
-    uint32_t paths;                  /* a set; empty for a case that only a 32-bit worker has */
+    char opt_in_word[WIRE_NAME_SIZE]; /* that a glob must contain to choose it; may be empty */
+    char listed_as[WIRE_TEXT_SIZE];   /* in a message; the same for all cases that it stands for */
+    uint32_t paths;                   /* a set; empty for a case that only a 32-bit worker has */
     uint32_t operations_per_pass;
     struct traits traits[PATH_COUNT];
 };

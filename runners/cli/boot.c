@@ -1,4 +1,4 @@
-#include "harness/run.h"
+#include "harness/plan.h"
 #include "runners/cli/options.h"
 #include "runners/cli/run.h"
 #include "runners/qemu/boots.h"
@@ -57,7 +57,7 @@ static bool read_run_options(struct guest *guest)
     g_auto(auto_request) request = {0};
     const char *output;
     const bool valid = run_parse((int)words->count + 1, argv, &request, &output) &&
-                       harness_check_cases(&request, guest->programs) &&
+                       plan_check_cases(&request, guest->programs) &&
                        (!output || fail("-o goes before the --: boot names each result's folder"));
     if (guest->timeout_s == 0)
         guest->timeout_s = SPARE_SECONDS + request.seconds;

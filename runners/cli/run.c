@@ -3,6 +3,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "harness/plan.h"
 #include "harness/run.h"
 #include "report/report.h"
 #include "results/meta.h"
@@ -77,7 +78,7 @@ static bool check_settings(const struct settings *settings)
         return fail("--iterations and --repeats need --method fixed");
     if (strlen(settings->label) > LONGEST_NAME || strlen(settings->host) > LONGEST_NAME)
         return fail("--label and --host take at most %d bytes", LONGEST_NAME);
-    return harness_check_names(request);
+    return plan_check_names(request);
 }
 
 bool run_parse(int argc, char **argv, struct run_request *request, const char **output)

@@ -29,7 +29,7 @@ static void cycles_are_split_into_user_and_kernel(void **state)
     assert_int_equal(event_scope(&events.items[4], true), SCOPE_USER);
     assert_true(event_happens_in_kernel(&events.items[5]));
     assert_false(event_happens_in_kernel(&events.items[7]));
-    events_free(&events);
+    g_free(events.items);
 }
 
 /* Event C5h with unit mask 01h in Intel's tables for Skylake. */
@@ -44,7 +44,7 @@ static void a_cpus_own_name_becomes_its_raw_code(void **state)
     assert_int_equal(events.items->attr.type, PERF_TYPE_RAW);
     assert_int_equal(events.items->attr.config & 0xffff, 0x01c5);
     assert_int_equal(event_scope(events.items, false), SCOPE_KERNEL);
-    events_free(&events);
+    g_free(events.items);
 }
 
 int main(void)

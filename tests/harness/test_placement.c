@@ -1,7 +1,7 @@
 /* Which CPUs workers get, on made-up machines. */
 #include "tests/unit.h"
 
-#include "harness/placement.h"
+#include "harness/group.h"
 #include "util/fail.h"
 #include "util/text.h"
 
@@ -31,26 +31,26 @@ static void add_kind(const char *list, int efficiency)
     hwloc_bitmap_free(set);
 }
 
-static void append_cpus(char **text, const char *lead, const struct cpus *cpus)
+static void append_cpus(char **text, const char *lead, const uint32_t *cpus, size_t count)
 {
-    for (size_t i = 0; i < cpus->count; i++)
-        text_append(text, "%s%u", i ? "," : lead, cpus->ids[i]);
-    free(cpus->ids);
+    for (size_t i = 0; i < count; i++)
+        text_append(text, "%s%u", i ? "," : lead, cpus[i]);
 }
 
 /* Each turn's CPUs, then after a + those kept busy; or the obstacle. */
 static char *turns(const char *name, uint32_t threads, bool busy_siblings)
 {
-    struct placement placement;
-    const char *obstacle = placement_make(&topology, name, threads, busy_siblings, &placement);
+    struct session session = {0};
+    struct session_group group = {&session, &(struct worker){0}, &(struct condition){0}};
+    const char *obstacle =
+        placement_make(&topology, name, threads, busy_siblings, &group.placement);
     char *text = g_strdup(obstacle ? obstacle : "");
-    for (size_t turn = 0; !obstacle && turn < placement.turns; turn++) {
-        struct cpus used = {0}, busy = {0};
-        placement_cpus(&topology, &placement, turn, &used, &busy);
-        append_cpus(&text, turn ? " " : "", &used);
-        append_cpus(&text, "+", &busy);
+    for (size_t turn = 0; !obstacle && turn < group.placement.turns; turn++) {
+        const struct launch launch = group_launch(&group, JOB_TIME, turn, NULL);
+        append_cpus(&text, turn ? " " : "", launch.cpus, launch.head.thread_count);
+        append_cpus(&text, "+", launch.busy_cpus, launch.head.busy_count);
     }
-    free(placement.spread.ids);
+    placement_free(&group.placement);
     return text;
 }
 
