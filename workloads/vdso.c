@@ -31,28 +31,18 @@ static void read_dynamic_section(struct vdso_image *image, const ElfW(Dyn) * ent
 {
     for (; entry->d_tag != DT_NULL; entry++) {
         const void *table = (const void *)(image->load_offset + entry->d_un.d_ptr);
-        switch (entry->d_tag) {
-        case DT_SYMTAB:
+        if (entry->d_tag == DT_SYMTAB)
             image->symbols = table;
-            break;
-        case DT_STRTAB:
+        else if (entry->d_tag == DT_STRTAB)
             image->strings = table;
-            break;
-        case DT_VERSYM:
+        else if (entry->d_tag == DT_VERSYM)
             image->versions = table;
-            break;
-        case DT_VERDEF:
+        else if (entry->d_tag == DT_VERDEF)
             image->version_definitions = table;
-            break;
-        case DT_HASH:
+        else if (entry->d_tag == DT_HASH)
             image->symbol_count = ((const sysv_hash_word *)table)[1];
-            break;
-        case DT_GNU_HASH:
+        else if (entry->d_tag == DT_GNU_HASH)
             image->symbol_count = count_gnu_symbols(table);
-            break;
-        default:
-            break;
-        }
     }
 }
 

@@ -2,8 +2,8 @@
 
 #include <errno.h>
 #include <stdatomic.h>
+#include <sys/resource.h>
 
-#include "harness/worker/preemption.h"
 #include "harness/worker/rows.h"
 #include "harness/worker/threads.h"
 #include "harness/worker/timer.h"
@@ -18,8 +18,16 @@ enum { LONG_STEP = 4, LONG_STALL = 30 };
 /* A smaller share of a step may have been lost in earlier steps, for which nobody asked. */
 static const double least_taken_share = 0.15;
 
+/* What the kernel has counted for a thread so far. */
+struct cpu_usage {
+    uint64_t ticks, wall_ns;
+    uint64_t cpu_ns; /* its partner's included */
+    long preemptions, sleeps;
+};
+
+/* Aligned, so that no two threads write to one cache line. */
 struct timing_thread {
-    const struct worker_plan *plan;
+    _Alignas(128) const struct worker_plan *plan;
     uint32_t cpu;
     pthread_t handle;
     struct call *calls;
@@ -47,10 +55,32 @@ static void keep_calling_until_all_arrive(struct timing_thread *self, const stru
         call_run(call, 4);
 }
 
-/* A row with a partner is alone in its worker, so it is the first. */
 static void read_usage(struct timing_thread *self)
 {
-    self->usage = preemption_read_usage(self->plan->head.timer, self->calls->partner_clock);
+    /* A row with a partner is alone in its worker, so it is the first. */
+    const clockid_t partner = self->calls->partner_clock;
+    struct rusage switches;
+    worker_require(getrusage(RUSAGE_THREAD, &switches) == 0, "read the thread's context switches");
+    /* A thread that sleeps while its partner runs leaves the CPU busy, so that is no sleep. */
+    self->usage =
+        (struct cpu_usage){timer_read(self->plan->head.timer), .preemptions = switches.ru_nivcsw,
+                           .sleeps = partner ? 0 : switches.ru_nvcsw};
+    self->usage.wall_ns = timer_raw_ns();
+    self->usage.cpu_ns = timer_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    self->usage.cpu_ns += partner ? timer_clock_ns(partner) : 0;
+}
+
+/*
+ * The ticks for which the scheduler or the host took the CPU away: wall time less CPU time. If the
+ * thread only slept, that difference is the call's own cost.
+ */
+static double ticks_taken(const struct cpu_usage *before, const struct cpu_usage *now)
+{
+    if (now->sleeps != before->sleeps && now->preemptions == before->preemptions)
+        return 0;
+    const double ran =
+        (double)(now->cpu_ns - before->cpu_ns) / (double)(now->wall_ns - before->wall_ns);
+    return (1 - ran) * (double)(now->ticks - before->ticks);
 }
 
 /* Asks the kernel only after a long step, since asking is a system call between two batches. */
@@ -63,7 +93,7 @@ static void allow_for_preemption(struct timing_thread *self, struct wire_batch *
         return;
     const struct cpu_usage before = self->usage;
     read_usage(self);
-    const double taken = preemption_ticks(&before, &self->usage);
+    const double taken = ticks_taken(&before, &self->usage);
     const double own = (double)batch->ticks - taken;
     if (!(taken > least_taken_share * step))
         return;
@@ -150,21 +180,17 @@ static void *time_rounds(void *argument)
 
 void batches_job(const struct worker_plan *plan)
 {
-    /* Apart, so that no two threads write to one cache line. */
-    struct {
-        _Alignas(128) struct timing_thread thread;
-    } *slots = worker_map(plan->head.thread_count, sizeof *slots);
+    struct timing_thread *threads = worker_map(plan->head.thread_count, sizeof *threads);
     for (uint32_t i = 0; i < plan->head.thread_count; i++) {
-        slots[i].thread = (struct timing_thread){.plan = plan, .cpu = plan->cpus[i]};
+        threads[i] = (struct timing_thread){.plan = plan, .cpu = plan->cpus[i]};
         if (i > 0)
-            slots[i].thread.handle = thread_start(time_rounds, &slots[i].thread);
+            threads[i].handle = thread_start(time_rounds, &threads[i]);
     }
-    time_rounds(&slots[0].thread);
+    time_rounds(threads);
     for (uint32_t i = 0; i < plan->head.thread_count; i++) {
-        const struct timing_thread *thread = &slots[i].thread;
-        errno = i > 0 ? pthread_join(thread->handle, NULL) : 0;
+        errno = i > 0 ? pthread_join(threads[i].handle, NULL) : 0;
         worker_require(errno == 0, "join a thread");
-        channel_reply(REPLY_DATA, NO_ROW, thread->batches,
-                      thread->batch_count * sizeof *thread->batches);
+        channel_reply(REPLY_DATA, NO_ROW, threads[i].batches,
+                      threads[i].batch_count * sizeof(struct wire_batch));
     }
 }

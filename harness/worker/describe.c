@@ -12,6 +12,7 @@
 #include "harness/worker/timer.h"
 #include "harness/worker/witness.h"
 #include "workloads/libc.h"
+#include "workloads/registry.h"
 #include "workloads/vdso.h"
 
 #ifndef BUILD_FLAGS
@@ -23,17 +24,6 @@
 #else
 #define COMPILER "gcc " __VERSION__
 #endif
-
-static void describe_libc(char *name, size_t size)
-{
-#if defined(__GLIBC__)
-    snprintf(name, size, "glibc %s", gnu_get_libc_version());
-#elif defined(LIBC_IS_MUSL)
-    snprintf(name, size, "musl");
-#else
-    snprintf(name, size, "unknown");
-#endif
-}
 
 /* libc is taken to be the library that holds errno, which nobody interposes. */
 static void find_interposer(char *name, size_t size)
@@ -68,10 +58,15 @@ void describe_job(const struct worker_plan *plan)
         .is_static = !has_loader(),
         .has_vdso = vdso_open_own(&image),
         .has_rseq = worker_uses_rseq(),
+        .libc = "unknown",
         .compiler = COMPILER,
     };
     strncat(description.flags, BUILD_FLAGS, sizeof description.flags - 1);
-    describe_libc(description.libc, sizeof description.libc);
+#if defined(__GLIBC__)
+    snprintf(description.libc, sizeof description.libc, "glibc %s", gnu_get_libc_version());
+#elif defined(LIBC_IS_MUSL)
+    snprintf(description.libc, sizeof description.libc, "musl");
+#endif
     find_interposer(description.interposer, sizeof description.interposer);
     if (plan->head.rounds) {
         timer_describe(plan->head.timer, &description);
@@ -80,4 +75,37 @@ void describe_job(const struct worker_plan *plan)
             witness_describe(&description);
     }
     channel_reply(REPLY_DATA, NO_ROW, &description, sizeof description);
+}
+
+static void send_case(const struct family *family, const struct workload_case *of)
+{
+    const struct workload *workload = of->workload;
+    struct wire_case listed = {
+        .paths = registry_paths(of),
+        .operations_per_pass = workload->operations_per_pass ? workload->operations_per_pass : 1,
+    };
+    if (strlen(of->name) >= sizeof listed.name || registry_find(of->name) != of)
+        worker_give_up(REPLY_FAULT, NO_ROW, "the name of its case '%s' is too long or taken",
+                       of->name);
+    if (of->traits.suite == SUITE_UNKNOWN)
+        worker_give_up(REPLY_FAULT, NO_ROW, "its case '%s' names no suite", of->name);
+    snprintf(listed.name, sizeof listed.name, "%s", of->name);
+    snprintf(listed.opt_in_word, sizeof listed.opt_in_word, "%s", registry_opt_in_word(of));
+    snprintf(listed.listed_as, sizeof listed.listed_as, "%s",
+             family->short_list ? family->short_list : of->name);
+    for (int path = 0; path < PATH_COUNT; path++) {
+        listed.traits[path] = of->traits;
+        listed.traits[path].flags |= workload->path_traits[path];
+    }
+    channel_reply(REPLY_DATA, NO_ROW, &listed, sizeof listed);
+}
+
+void describe_cases_job(const struct worker_plan *plan)
+{
+    (void)plan;
+    if (!registry_is_compatible())
+        worker_give_up(REPLY_FAULT, NO_ROW, REGISTRY_INCOMPATIBLE);
+    for (const struct family *const *family = registry_families; *family; family++)
+        for (const struct workload_case *of = (*family)->cases; of->name; of++)
+            send_case(*family, of);
 }

@@ -76,33 +76,22 @@ static enum probed_entry probe_once(const struct call *call)
                                       : PROBED_UNKNOWN;
 }
 
-static long surely_enters(const struct call *call, uint32_t count)
-{
-    (void)call, (void)count;
-    return syscall(SYS_getppid);
-}
+TIMED_LOOP(control_loop, argument ? syscall(SYS_getppid) : 0)
 
-static long surely_stays(const struct call *call, uint32_t count)
+bool entry_is_observable(void)
 {
-    (void)call, (void)count;
-    return 0;
-}
-
-/* A sandbox or an emulator may accept the filter and ignore it: two controls find that out. */
-static bool probes_work(void)
-{
-    static enum { UNTRIED, WORKING, BROKEN } state;
-    if (state == UNTRIED)
-        state = probe_once(&(struct call){.loop = surely_enters}) == PROBED_KERNEL &&
-                        probe_once(&(struct call){.loop = surely_stays}) == PROBED_USER
-                    ? WORKING
-                    : BROKEN;
-    return state == WORKING;
+    static const struct call enters = {.loop = control_loop, .argument = true};
+    static const struct call stays = {.loop = control_loop};
+    static bool tried, observable;
+    if (!tried)
+        observable = probe_once(&enters) == PROBED_KERNEL && probe_once(&stays) == PROBED_USER;
+    tried = true;
+    return observable;
 }
 
 enum probed_entry entry_probe(const struct call *call)
 {
-    enum probed_entry entry = probes_work() ? PROBED_KERNEL : PROBED_UNKNOWN;
+    enum probed_entry entry = entry_is_observable() ? PROBED_KERNEL : PROBED_UNKNOWN;
     for (int i = 0; i < PROBES && entry == PROBED_KERNEL; i++)
         entry = probe_once(call);
     return entry;

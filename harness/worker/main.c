@@ -9,14 +9,13 @@
 #include "harness/worker/count.h"
 #include "harness/worker/describe.h"
 #include "harness/worker/latency.h"
-#include "harness/worker/list.h"
 #include "harness/worker/probe.h"
 #include "harness/worker/switches.h"
 #include "harness/worker/verify.h"
 
 static void (*const jobs[JOB_LIMIT])(const struct worker_plan *plan) = {
     [JOB_DESCRIBE] = describe_job, [JOB_PROBE] = probe_job,     [JOB_TIME] = batches_job,
-    [JOB_COUNT] = count_job,       [JOB_LATENCY] = latency_job, [JOB_LIST] = list_job,
+    [JOB_COUNT] = count_job,       [JOB_LATENCY] = latency_job, [JOB_LIST] = describe_cases_job,
 };
 
 /* A limit of one byte, unlike one of none, also stops a core that is piped to a crash handler. */

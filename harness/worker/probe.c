@@ -8,27 +8,21 @@
 
 enum { SIZING_TRIES = 3, MOST_CALLS = 1 << 24 };
 
-static uint64_t fastest_of_tries(const struct worker_plan *plan, const struct call *call,
-                                 uint32_t row, uint32_t count)
-{
-    uint64_t fastest = UINT64_MAX;
-    for (int i = 0; i < SIZING_TRIES; i++) {
-        long result;
-        channel_note_progress(plan, row);
-        const uint64_t ticks = timer_time_loop(plan->head.timer, call, count, &result);
-        row_require_right(call, row, result);
-        fastest = ticks < fastest ? ticks : fastest;
-    }
-    return fastest;
-}
-
+/* The fastest of a few loops, which grow until they take half a batch. */
 static double rough_ticks_per_call(const struct worker_plan *plan, const struct call *call,
                                    uint32_t row)
 {
     for (uint32_t count = 1;; count *= 4) {
-        const uint64_t ticks = fastest_of_tries(plan, call, row, count);
-        if (2 * ticks >= plan->head.batch_ticks || count >= MOST_CALLS)
-            return (double)ticks / count;
+        uint64_t fastest = UINT64_MAX;
+        for (int i = 0; i < SIZING_TRIES; i++) {
+            long result;
+            channel_note_progress(plan, row);
+            const uint64_t ticks = timer_time_loop(plan->head.timer, call, count, &result);
+            row_require_right(call, row, result);
+            fastest = ticks < fastest ? ticks : fastest;
+        }
+        if (2 * fastest >= plan->head.batch_ticks || count >= MOST_CALLS)
+            return (double)fastest / count;
     }
 }
 
@@ -48,20 +42,6 @@ static struct obstacle try_call(const struct worker_plan *plan, const struct cal
     return NO_OBSTACLE;
 }
 
-static struct obstacle examine(const struct worker_plan *plan, const struct wire_row *row,
-                               void *output, struct wire_probe *found)
-{
-    struct call call;
-    struct obstacle obstacle = row_bind(&call, row, output);
-    if (obstacle.text)
-        return obstacle;
-    obstacle = try_call(plan, &call, row->id, found);
-    call_tear_down(&call);
-    if (!obstacle.text)
-        found->entry = entry_probe(&call);
-    return obstacle;
-}
-
 void probe_job(const struct worker_plan *plan)
 {
     void *output = worker_map(1, CALL_OUTPUT_SIZE);
@@ -69,10 +49,17 @@ void probe_job(const struct worker_plan *plan)
         const struct wire_row *row = &plan->rows[i];
         struct wire_probe found = {0};
         channel_note_progress(plan, row->id);
-        const struct obstacle obstacle = examine(plan, row, output, &found);
+        struct call call;
+        struct obstacle obstacle = row_bind(&call, row, output);
+        if (!obstacle.text) {
+            obstacle = try_call(plan, &call, row->id, &found);
+            call_tear_down(&call);
+        }
         found.reason_code = obstacle.code;
         if (obstacle.text)
             snprintf(found.obstacle, sizeof found.obstacle, "%s", obstacle.text);
+        else
+            found.entry = entry_probe(&call);
         channel_reply(REPLY_DATA, row->id, &found, sizeof found);
     }
 }

@@ -10,7 +10,7 @@
 
 #include "harness/worker/entry.h"
 #include "workloads/arch/arch.h"
-#include "workloads/check/runner.h"
+#include "workloads/check/invoke.h"
 #include "workloads/registry.h"
 
 enum { ALL_PASSED, SOME_FAILED, COULD_NOT_RUN };
@@ -20,12 +20,12 @@ struct test {
     const struct workload_case *of;
     enum path path;
     const struct check *check;
+    double seconds; /* for a timed check */
 };
 
-struct test_plan {
-    struct test *tests;
-    size_t count, timed_count;
-};
+static struct test *tests;
+static size_t test_count, timed_count;
+static const char *preload;
 
 /* A glob matches the calls suite only; a case of another suite is chosen by its name. */
 static bool matches(const char *glob, const struct workload_case *of)
@@ -57,32 +57,32 @@ static bool require_match(const char *glob)
     return false;
 }
 
-static bool applies(const struct test *test, const struct test_plan *plan)
+static bool applies(const struct test *test)
 {
     const struct check *check = test->check;
     if (!(check->paths & registry_paths(test->of) & 1U << test->path) ||
         (test->path == PATH_VSYSCALL && !ARCH_HAS_LEGACY_ENTRIES))
         return false;
-    for (size_t i = 0; check->flags & CHECK_ONCE && i < plan->count; i++)
-        if (plan->tests[i].check == check && plan->tests[i].path == test->path &&
-            plan->tests[i].of->workload == test->of->workload)
+    for (size_t i = 0; check->flags & CHECK_ONCE && i < test_count; i++)
+        if (tests[i].check == check && tests[i].path == test->path &&
+            tests[i].of->workload == test->of->workload)
             return false;
     return true;
 }
 
-static bool add_tests(struct test_plan *plan, const struct workload_case *of)
+static bool add_tests(const struct workload_case *of)
 {
     for (int path = 0; path < PATH_COUNT; path++) {
         for (const struct check *const *check = of->workload->checks->checks; *check; check++) {
-            const struct test test = {of, (enum path)path, *check};
-            if (!applies(&test, plan))
+            const struct test test = {of, (enum path)path, .check = *check};
+            if (!applies(&test))
                 continue;
-            struct test *tests = realloc(plan->tests, (plan->count + 1) * sizeof test);
-            if (!tests)
+            struct test *more = realloc(tests, (test_count + 1) * sizeof test);
+            if (!more)
                 return false;
-            plan->tests = tests;
-            plan->tests[plan->count++] = test;
-            plan->timed_count += test.check->flags & CHECK_TIMED;
+            tests = more;
+            tests[test_count++] = test;
+            timed_count += test.check->flags & CHECK_TIMED;
         }
     }
     return true;
@@ -96,11 +96,23 @@ static bool enters_kernel(const struct call *call)
     return entry == PROBED_KERNEL;
 }
 
+static void run_test(const void *argument)
+{
+    const double least_seconds = 1e-4;
+    const struct test *test = argument;
+    struct check_subject subject = {invoke_bind(test->of, test->path), enters_kernel, preload};
+    if (!(test->check->flags & CHECK_EVEN_ERRORS))
+        invoke_require_kernel(&subject.call);
+    if (test->check->flags & CHECK_TIMED)
+        check_start_timer(test->seconds > least_seconds ? test->seconds : least_seconds);
+    test->check->run(&subject);
+    call_tear_down(&subject.call);
+}
+
 /* times() counts ticks, so the schedule holds when the clocks under test are wrong or denied. */
 static double seconds_since(clock_t start)
 {
-    struct tms unused;
-    return (double)((unsigned long)times(&unused) - (unsigned long)start) /
+    return (double)((unsigned long)times(&(struct tms){0}) - (unsigned long)start) /
            (double)sysconf(_SC_CLK_TCK);
 }
 
@@ -120,37 +132,27 @@ static int bail_out(const char *what)
     return COULD_NOT_RUN;
 }
 
-static long do_nothing(const struct call *call, uint32_t count)
+static int run_plan(double seconds)
 {
-    (void)call, (void)count;
-    return 0;
-}
-
-static int run_plan(const struct test_plan *plan, double seconds, const char *preload)
-{
-    const double least_share = 1e-4;
     const clock_t start = times(&(struct tms){0});
-    size_t totals[CHECK_HUNG + 1] = {0}, timed_left = plan->timed_count;
+    size_t totals[CHECK_HUNG + 1] = {0}, timed_left = timed_count;
     const struct test *hung = NULL;
-    /* The first probe also runs its controls; done here, no check has to repeat them. */
-    entry_probe(&(struct call){.loop = do_nothing});
-    printf("1..%zu\n", plan->count);
-    for (const struct test *test = plan->tests; test < plan->tests + plan->count; test++) {
-        const struct check_subject subject = {
-            {.of = test->of, .path = test->path}, enters_kernel, preload};
+    /* Asked here, the answer is inherited, and no check repeats the controls. */
+    entry_is_observable();
+    printf("1..%zu\n", test_count);
+    for (struct test *test = tests; test < tests + test_count; test++) {
         struct check_outcome outcome = {CHECK_SKIPPED, "this call hung in an earlier check"};
-        double share = 0;
         if (test->check->flags & CHECK_TIMED)
-            share = (seconds - seconds_since(start)) / (double)timed_left--;
+            test->seconds = (seconds - seconds_since(start)) / (double)timed_left--;
         if (fflush(stdout) != 0)
             return COULD_NOT_RUN;
         if (!(hung && hung->of == test->of && hung->path == test->path) &&
-            !check_run(test->check, &subject, share > least_share ? share : least_share, &outcome))
+            !check_isolate(run_test, test, &outcome))
             return bail_out("cannot run a check in a child");
         if (outcome.status == CHECK_HUNG)
             hung = test;
         totals[outcome.status]++;
-        print_test((size_t)(test - plan->tests) + 1, test, &outcome);
+        print_test((size_t)(test - tests) + 1, test, &outcome);
     }
     const size_t failures = totals[CHECK_FAILED] + totals[CHECK_HUNG];
     printf("# Totals: pass:%zu fail:%zu skip:%zu\n", totals[CHECK_PASSED], failures,
@@ -158,8 +160,7 @@ static int run_plan(const struct test_plan *plan, double seconds, const char *pr
     return fflush(stdout) != 0 ? COULD_NOT_RUN : failures ? SOME_FAILED : ALL_PASSED;
 }
 
-static int plan_and_run(struct test_plan *plan, char *const *globs, double seconds,
-                        const char *preload)
+static int plan_and_run(char *const *globs, double seconds)
 {
     for (char *const *glob = globs; *glob; glob++)
         if (!require_match(*glob))
@@ -167,12 +168,32 @@ static int plan_and_run(struct test_plan *plan, char *const *globs, double secon
     puts("KTAP version 1");
     const struct workload_case *of;
     for (size_t i = 0; (of = registry_case(i)); i++)
-        if (is_selected(of, globs) && !add_tests(plan, of))
+        if (is_selected(of, globs) && !add_tests(of))
             return bail_out("cannot plan the checks");
-    if (plan->count)
-        return fflush(stdout) == 0 ? run_plan(plan, seconds, preload) : COULD_NOT_RUN;
+    if (test_count)
+        return fflush(stdout) == 0 ? run_plan(seconds) : COULD_NOT_RUN;
     puts("Bail out! this worker and kernel have none of the selected cases");
     return COULD_NOT_RUN;
+}
+
+/* The other end of check_restart(). Gives an exit status. */
+static int run_restarted(const char *check_name, const char *case_name, const char *path_name)
+{
+    static _Alignas(max_align_t) char output[CALL_OUTPUT_SIZE];
+    const struct workload_case *of = registry_find(case_name);
+    struct call call;
+    int path = 0;
+    while (path < PATH_COUNT && strcmp(path_names[path], path_name) != 0)
+        path++;
+    if (!of || !of->workload->checks || path == PATH_COUNT ||
+        call_bind(&call, of, (enum path)path, output).text)
+        return EXIT_FAILURE;
+    int status = EXIT_FAILURE;
+    for (const struct check *const *check = of->workload->checks->checks; *check; check++)
+        if ((*check)->restarted && strcmp((*check)->name, check_name) == 0)
+            status = (*check)->restarted(&call);
+    call_tear_down(&call);
+    return status;
 }
 
 int verify_main(int argc, char **argv)
@@ -187,10 +208,7 @@ int verify_main(int argc, char **argv)
         return COULD_NOT_RUN;
     }
     if (strcmp(argv[1], CHECK_RESTART_WORD) == 0)
-        return argc > 4 ? check_run_restarted(argv[2], argv[3], argv[4]) : COULD_NOT_RUN;
-    struct test_plan plan = {0};
-    const int status =
-        plan_and_run(&plan, argv + FIRST_GLOB, strtod(argv[SECONDS], NULL), argv[PRELOAD]);
-    free(plan.tests);
-    return status;
+        return argc > 4 ? run_restarted(argv[2], argv[3], argv[4]) : COULD_NOT_RUN;
+    preload = argv[PRELOAD];
+    return plan_and_run(argv + FIRST_GLOB, strtod(argv[SECONDS], NULL));
 }

@@ -2,6 +2,7 @@
 #include "workloads/check/check.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
@@ -78,6 +79,33 @@ bool check_time_remains(void)
     return getitimer(ITIMER_REAL, &timer) == 0 && timerisset(&timer.it_value);
 }
 
+enum { MOST_CPUS = 8192 };
+static unsigned allowed_cpus[MOST_CPUS], allowed_count;
+
+unsigned check_require_cpus(unsigned wanted)
+{
+    cpu_set_t set[MOST_CPUS / CPU_SETSIZE];
+    if (sched_getaffinity(0, sizeof set, set) != 0)
+        check_skip("cannot list the allowed CPUs: %s", strerror(errno));
+    allowed_count = 0;
+    for (unsigned cpu = 0; cpu < MOST_CPUS; cpu++)
+        if (CPU_ISSET_S(cpu, sizeof set, set))
+            allowed_cpus[allowed_count++] = cpu;
+    if (allowed_count < wanted)
+        check_skip("only one CPU is allowed");
+    return allowed_count;
+}
+
+unsigned check_move_to_cpu(unsigned turn)
+{
+    const unsigned cpu = allowed_cpus[turn % allowed_count];
+    cpu_set_t set[MOST_CPUS / CPU_SETSIZE] = {0};
+    CPU_SET_S(cpu, sizeof set, set);
+    if (sched_setaffinity(0, sizeof set, set) != 0)
+        check_skip("cannot move to CPU %u: %s", cpu, strerror(errno));
+    return cpu;
+}
+
 static void *map_shared(size_t size)
 {
     void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -139,15 +167,6 @@ static pid_t wait_while_it_progresses(pid_t child, const sigset_t *child_signal,
     return 0;
 }
 
-static void explain_early_end(int status)
-{
-    shared->outcome.status = CHECK_FAILED;
-    if (WIFSIGNALED(status))
-        check_remark("crashed: %s", strsignal(WTERMSIG(status)));
-    else
-        check_remark("exited with status %d before the check was over", WEXITSTATUS(status));
-}
-
 bool check_isolate(void (*body)(const void *argument), const void *argument,
                    struct check_outcome *outcome)
 {
@@ -175,7 +194,11 @@ bool check_isolate(void (*body)(const void *argument), const void *argument,
         shared->outcome.status = CHECK_HUNG;
         check_remark("hung: no call returned for %d s", HANG_SECONDS);
     } else if (shared->outcome.status == CHECK_UNFINISHED) {
-        explain_early_end(status);
+        shared->outcome.status = CHECK_FAILED;
+        if (WIFSIGNALED(status))
+            check_remark("crashed: %s", strsignal(WTERMSIG(status)));
+        else
+            check_remark("exited with status %d before the check was over", WEXITSTATUS(status));
     }
     *outcome = shared->outcome;
     return true;

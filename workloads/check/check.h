@@ -77,6 +77,10 @@ void check_start_timer(double seconds);
 bool check_time_remains(void);
 /* A check that stops calling this is taken to hang. */
 void check_note_progress(void);
+/* Skips the check unless at least `wanted` CPUs are allowed; gives their number. */
+unsigned check_require_cpus(unsigned wanted);
+/* Then pins this thread to the allowed CPU at `turn`, modulo their number, and gives that CPU. */
+unsigned check_move_to_cpu(unsigned turn);
 /* Zeroed memory that the check's children share. */
 void *check_shared_memory(size_t size);
 /* Runs `work` in a child and gives its exit status. A crash there fails the check. */

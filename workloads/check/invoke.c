@@ -98,3 +98,26 @@ const char *invoke_text(long result)
         snprintf(text, sizeof *texts, "%ld", result);
     return text;
 }
+
+int invoke_kernel_error(const struct call *call)
+{
+    const struct workload *workload = call->of->workload;
+    if (workload->checks->await_kernel)
+        workload->checks->await_kernel();
+    if (!workload->function || !workload->loops[PATH_SYSCALL] ||
+        workload->syscall_number == NO_SYSCALL)
+        return 0;
+    struct call by_kernel = invoke_bind(call->of, PATH_SYSCALL);
+    const long result = invoke_loop(&by_kernel);
+    call_tear_down(&by_kernel);
+    return result < 0 ? (int)-result : 0;
+}
+
+void invoke_require_kernel(const struct call *call)
+{
+    const int error = invoke_kernel_error(call);
+    if (call_explain(call, error))
+        check_skip("%s", call_explain(call, error));
+    if (error)
+        check_skip("the system call, which is the reference, returned %s", invoke_text(-error));
+}

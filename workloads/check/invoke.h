@@ -17,3 +17,8 @@ long invoke_or_fault(const struct call *call, const long arguments[CHECK_ARGUMEN
 
 /* Words for such a result, good until the next but one. */
 const char *invoke_text(long result);
+
+/* The errno of the same case made as a system call; 0 if it works or there is no such call. */
+int invoke_kernel_error(const struct call *call);
+/* Skips the check unless the kernel itself can answer the call. */
+void invoke_require_kernel(const struct call *call);

@@ -1,5 +1,4 @@
-#include "workloads/check/result.h"
-
+/* Whether a call answers at all, and under the name that libcs look for. */
 #include <errno.h>
 #include <string.h>
 
@@ -23,21 +22,6 @@
 #define SYMBOL_VERSION ""
 #endif
 
-/* The errno of the same case made as a system call; 0 if it works or there is no such call. */
-static int kernel_error(const struct call *call)
-{
-    const struct workload *workload = call->of->workload;
-    if (workload->checks->await_kernel)
-        workload->checks->await_kernel();
-    if (!workload->function || !workload->loops[PATH_SYSCALL] ||
-        workload->syscall_number == NO_SYSCALL)
-        return 0;
-    struct call by_kernel = invoke_bind(call->of, PATH_SYSCALL);
-    const long result = invoke_loop(&by_kernel);
-    call_tear_down(&by_kernel);
-    return result < 0 ? (int)-result : 0;
-}
-
 /* A 32-bit kernel may lack the calls of either time width. */
 static bool may_be_absent(const struct call *call, int error)
 {
@@ -45,23 +29,14 @@ static bool may_be_absent(const struct call *call, int error)
            (sizeof(long) < sizeof(int64_t) || call->of->workload->checks->may_be_enosys);
 }
 
-void check_require_kernel(const struct call *call)
-{
-    const int error = kernel_error(call);
-    if (call_explain(call, error))
-        check_skip("%s", call_explain(call, error));
-    if (error)
-        check_skip("the system call, which is the reference, returned %s", invoke_text(-error));
-}
-
 /* What the kernel does not have must be refused in the same way on every path. */
 static void run_result(const struct check_subject *subject)
 {
     const struct call *call = &subject->call;
-    const int error = kernel_error(call);
+    const int error = invoke_kernel_error(call);
     const bool absent = call_explain(call, error);
     if (may_be_absent(call, error) || (absent && call->path == PATH_SYSCALL))
-        check_require_kernel(call);
+        invoke_require_kernel(call);
     call_reset(call);
     const long result = invoke_loop(call);
     if (absent && result != -error)

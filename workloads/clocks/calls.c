@@ -34,29 +34,31 @@ TIMED_LOOP(time_entry, ((long (*)(long *))entry)(NULL))
 TIMED_LOOP(time_syscall, syscall(SYS_time, NULL))
 TIMED_LOOP(time_inline, arch_syscall(SYS_time, 0, 0, 0))
 
-/* The kernel writes two longs, which a 32-bit libc with a 64-bit time_t widens. */
-static bool timespec_is_right(const struct call *call, long result)
+/* The kernel writes two longs or two 64-bit words; a 32-bit libc pads its nanoseconds instead. */
+struct split_time clocks_decode(const struct call *call, long result)
 {
-    const struct timespec *time = call->output;
-    const long *raw = call->output;
-    return result == 0 && (call->path == PATH_LIBC
-                               ? clocks_is_normalised(time->tv_sec, time->tv_nsec, CLOCKS_NS_PER_S)
-                               : clocks_is_normalised(raw[0], raw[1], CLOCKS_NS_PER_S));
+    const bool by_libc = call->path == PATH_LIBC;
+    const struct timeval *timeval = call->output;
+    const struct timespec *timespec = call->output;
+    const int64_t *words = call->output;
+    const long *longs = call->output;
+    if (call->of->workload == &clocks_time)
+        return (struct split_time){result, 0, 1};
+    if (call->of->workload == &clocks_gettimeofday)
+        return by_libc ? (struct split_time){timeval->tv_sec, timeval->tv_usec, US_PER_SECOND}
+                       : (struct split_time){longs[0], longs[1], US_PER_SECOND};
+    if (call->of->traits.flags & TRAIT_TIME64)
+        return (struct split_time){words[0], by_libc ? (int32_t)words[1] : words[1],
+                                   CLOCKS_NS_PER_S};
+    return by_libc ? (struct split_time){timespec->tv_sec, timespec->tv_nsec, CLOCKS_NS_PER_S}
+                   : (struct split_time){longs[0], longs[1], CLOCKS_NS_PER_S};
 }
 
-static bool timeval_is_right(const struct call *call, long result)
+bool clocks_is_right(const struct call *call, long result)
 {
-    const struct timeval *time = call->output;
-    const long *raw = call->output;
-    return result == 0 && (call->path == PATH_LIBC
-                               ? clocks_is_normalised(time->tv_sec, time->tv_usec, US_PER_SECOND)
-                               : clocks_is_normalised(raw[0], raw[1], US_PER_SECOND));
-}
-
-static bool seconds_are_right(const struct call *call, long result)
-{
-    (void)call;
-    return result >= 0;
+    const struct split_time time = clocks_decode(call, result);
+    return (result == 0 || call->of->workload == &clocks_time) && time.seconds >= 0 &&
+           time.fraction >= 0 && time.fraction < time.per_second;
 }
 
 const char *clocks_explain(const struct call *call, int error)
@@ -69,26 +71,13 @@ const char *clocks_explain(const struct call *call, int error)
     return NULL;
 }
 
-static int64_t resolution_of(long clock)
-{
-    struct timespec step;
-    if (clock_getres((clockid_t)clock, &step) != 0)
-        return 0;
-    return (int64_t)step.tv_sec * CLOCKS_NS_PER_S + step.tv_nsec;
-}
-
 /* By system call: the vDSO gives a resolution for the AUX clocks even where they are not built. */
-static bool kernel_knows_clock(long clock)
-{
-    return SYS_clock_getres == NO_SYSCALL || syscall(SYS_clock_getres, clock, NULL) == 0 ||
-           errno != EINVAL;
-}
-
 struct obstacle clocks_require_known(struct call *call)
 {
-    if (call->argument < CLOCKS_FIRST_AUX || kernel_knows_clock(call->argument))
-        return NO_OBSTACLE;
-    return (struct obstacle){REASON_NOT_IN_KERNEL, "this kernel has no AUX clocks"};
+    if (call->argument >= CLOCKS_FIRST_AUX && SYS_clock_getres != NO_SYSCALL &&
+        syscall(SYS_clock_getres, call->argument, NULL) != 0 && errno == EINVAL)
+        return (struct obstacle){REASON_NOT_IN_KERNEL, "this kernel has no AUX clocks"};
+    return NO_OBSTACLE;
 }
 
 /*
@@ -102,22 +91,16 @@ const char *clocks_opt_in_word(const struct workload_case *of)
     return usual ? NULL : "aux";
 }
 
+/* The clock's step, or the unit to which gettimeofday and time truncate it. */
 int64_t clocks_resolution_ns(const struct call *call)
 {
-    return resolution_of(call->argument);
-}
-
-static int64_t gettimeofday_resolution_ns(const struct call *call)
-{
-    (void)call;
-    const int64_t step = resolution_of(CLOCK_REALTIME);
-    return step > NS_PER_US ? step : NS_PER_US;
-}
-
-static int64_t time_resolution_ns(const struct call *call)
-{
-    (void)call;
-    return CLOCKS_NS_PER_S;
+    if (call->of->workload == &clocks_time)
+        return CLOCKS_NS_PER_S;
+    struct timespec step = {0};
+    const int64_t ns = clock_getres((clockid_t)call->argument, &step) == 0
+                           ? (int64_t)step.tv_sec * CLOCKS_NS_PER_S + step.tv_nsec
+                           : 0;
+    return call->of->workload == &clocks_gettimeofday && ns < NS_PER_US ? NS_PER_US : ns;
 }
 
 extern const struct check clocks_check_order, clocks_check_forwards, clocks_check_migration,
@@ -167,7 +150,7 @@ const struct workload clocks_gettime = {
     .loops = {gettime_libc, gettime_vdso, gettime_syscall, gettime_inline},
     .set_up = clocks_require_known,
     .explain = clocks_explain,
-    .is_right = timespec_is_right,
+    .is_right = clocks_is_right,
     .resolution_ns = clocks_resolution_ns,
     .opt_in_word = clocks_opt_in_word,
     .checks = &gettime_spec,
@@ -179,7 +162,7 @@ const struct workload clocks_getres = {
     .loops = {getres_libc, getres_vdso, getres_syscall, getres_inline},
     .set_up = clocks_require_known,
     .explain = clocks_explain,
-    .is_right = timespec_is_right,
+    .is_right = clocks_is_right,
     .opt_in_word = clocks_opt_in_word,
     .checks = &getres_spec,
 };
@@ -190,8 +173,8 @@ const struct workload clocks_gettimeofday = {
     .loops = {gettimeofday_libc, gettimeofday_entry, gettimeofday_syscall,
               gettimeofday_inline, [PATH_VSYSCALL] = gettimeofday_entry},
     .vsyscall_address = ARCH_VSYSCALL_PAGE,
-    .is_right = timeval_is_right,
-    .resolution_ns = gettimeofday_resolution_ns,
+    .is_right = clocks_is_right,
+    .resolution_ns = clocks_resolution_ns,
     .checks = &gettimeofday_spec,
 };
 
@@ -200,8 +183,8 @@ const struct workload clocks_time = {
     .syscall_number = SYS_time,
     .loops = {time_libc, time_entry, time_syscall, time_inline, [PATH_VSYSCALL] = time_entry},
     .vsyscall_address = ARCH_VSYSCALL_PAGE + 0x400,
-    .is_right = seconds_are_right,
-    .resolution_ns = time_resolution_ns,
+    .is_right = clocks_is_right,
+    .resolution_ns = clocks_resolution_ns,
 #ifdef LIBC_IS_MUSL
     /* musl builds time() on clock_gettime(CLOCK_REALTIME). */
     .path_traits = {[PATH_LIBC] = TRAIT_READS_CLOCKSOURCE},

@@ -22,11 +22,13 @@ typedef int (*clock_function)(int clock, void *time);
     TIMED_LOOP(name##_syscall, syscall(number, argument, output))                                  \
     TIMED_LOOP(name##_inline, arch_syscall(number, argument, (long)output, 0))
 
-static inline bool clocks_is_normalised(int64_t seconds, int64_t fraction, int64_t per_second)
-{
-    return seconds >= 0 && fraction >= 0 && fraction < per_second;
-}
+struct split_time {
+    int64_t seconds, fraction, per_second;
+};
 
+/* What the call's loop has just given, in any of the layouts. */
+struct split_time clocks_decode(const struct call *call, long result);
+bool clocks_is_right(const struct call *call, long result);
 struct obstacle clocks_require_known(struct call *call);
 const char *clocks_explain(const struct call *call, int error);
 int64_t clocks_resolution_ns(const struct call *call);

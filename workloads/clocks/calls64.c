@@ -23,15 +23,6 @@ static struct obstacle require_wide_libc(struct call *call)
     return clocks_require_known(call);
 }
 
-static bool timespec64_is_right(const struct call *call, long result)
-{
-    const struct timespec *time = call->output;
-    const int64_t *raw = call->output;
-    return result == 0 &&
-           clocks_is_normalised(raw[0], call->path == PATH_LIBC ? time->tv_nsec : raw[1],
-                                CLOCKS_NS_PER_S);
-}
-
 static const struct check_spec gettime_spec = {clocks_gettime_checks, (void *)clock_gettime,
                                                .roles = {ARGUMENT_NUMBER, ARGUMENT_REQUIRED}};
 static const struct check_spec getres_spec = {clocks_getres_checks, (void *)clock_getres,
@@ -43,7 +34,7 @@ const struct workload clocks_gettime64 = {
     .loops = {gettime64_libc, gettime64_vdso, gettime64_syscall, gettime64_inline},
     .set_up = require_wide_libc,
     .explain = clocks_explain,
-    .is_right = timespec64_is_right,
+    .is_right = clocks_is_right,
     .resolution_ns = clocks_resolution_ns,
     .opt_in_word = clocks_opt_in_word,
     .checks = &gettime_spec,
@@ -55,7 +46,7 @@ const struct workload clocks_getres64 = {
     .loops = {getres64_libc, getres64_vdso, getres64_syscall, getres64_inline},
     .set_up = require_wide_libc,
     .explain = clocks_explain,
-    .is_right = timespec64_is_right,
+    .is_right = clocks_is_right,
     .opt_in_word = clocks_opt_in_word,
     .checks = &getres_spec,
 };

@@ -38,8 +38,8 @@ enum {
 static const struct workload_case cases[] = {
     EVERY_CLOCK(GETTIME),
     EVERY_CLOCK(GETTIME64),
-    {"gettimeofday", &clocks_gettimeofday, 0, {SUITE_CALLS, .flags = PRECISE}},
-    {"time", &clocks_time, 0, {SUITE_CALLS, .flags = TRAIT_SECONDS}},
+    {"gettimeofday", &clocks_gettimeofday, CLOCK_REALTIME, {SUITE_CALLS, .flags = PRECISE}},
+    {"time", &clocks_time, CLOCK_REALTIME, {SUITE_CALLS, .flags = TRAIT_SECONDS}},
     EVERY_CLOCK(GETRES),
     EVERY_CLOCK(GETRES64),
     {0},

@@ -4,7 +4,8 @@
 #include <string.h>
 #include <sys/prctl.h>
 
-#include "workloads/clocks/reference.h"
+#include "workloads/check/invoke.h"
+#include "workloads/clocks/calls.h"
 
 static void deny_time_calls(void)
 {

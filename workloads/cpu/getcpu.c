@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "workloads/arch/arch.h"
-#include "workloads/check/affinity.h"
 #include "workloads/check/invoke.h"
 
 #ifdef __GLIBC__
@@ -77,9 +76,9 @@ static void expect_location(const struct call *call, unsigned cpu, unsigned node
 static void run_location(const struct check_subject *subject)
 {
     enum { CALLS_PER_VISIT = 16 };
-    const unsigned cpu_count = affinity_require(1);
+    const unsigned cpu_count = check_require_cpus(1);
     for (unsigned visit = 0; visit < cpu_count || check_time_remains(); visit++) {
-        const unsigned cpu = affinity_move(visit), node = current_node(cpu);
+        const unsigned cpu = check_move_to_cpu(visit), node = current_node(cpu);
         for (int i = 0; i < CALLS_PER_VISIT; i++)
             expect_location(&subject->call, cpu, node);
     }

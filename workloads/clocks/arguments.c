@@ -1,4 +1,7 @@
-/* Whether bad clock ids are refused as the system call refuses them. */
+/* Whether the arguments that the timed loops never pass are treated as the system call does. */
+#include <string.h>
+#include <sys/time.h>
+
 #include "workloads/check/invoke.h"
 #include "workloads/clocks/calls.h"
 
@@ -40,3 +43,40 @@ static void run_clock_ids(const struct check_subject *subject)
 
 const struct check clocks_check_ids = {"clock-ids", PATHS_DEFAULT, CHECK_ONCE,
                                        .run = run_clock_ids};
+
+static struct timezone read_timezone(const struct call *call)
+{
+    struct timezone zone;
+    memset(&zone, 0xff, sizeof zone);
+    const long result = invoke(call, (long)call->output, (long)&zone, 0);
+    if (result != 0)
+        check_fail("%s returned %s", path_names[call->path], invoke_text(result));
+    return zone;
+}
+
+/* libcs may ignore or zero the obsolete time zone, so only the vDSO is held to it. */
+static void run_timezone(const struct check_subject *subject)
+{
+    const struct call by_kernel = invoke_bind(subject->call.of, PATH_SYSCALL);
+    const struct timezone expected = read_timezone(&by_kernel);
+    const struct timezone zone = read_timezone(&subject->call);
+    if (zone.tz_minuteswest != expected.tz_minuteswest || zone.tz_dsttime != expected.tz_dsttime)
+        check_fail("gave the time zone {%d, %d} where the kernel gave {%d, %d}",
+                   zone.tz_minuteswest, zone.tz_dsttime, expected.tz_minuteswest,
+                   expected.tz_dsttime);
+}
+
+const struct check clocks_check_timezone = {"timezone", PATHS_VDSO, .run = run_timezone};
+
+static void run_stored_time(const struct check_subject *subject)
+{
+    const struct call *call = &subject->call;
+    call_reset(call);
+    const long result = invoke(call, (long)call->output, 0, 0);
+    const long long stored =
+        call->path == PATH_LIBC ? *(const time_t *)call->output : *(const long *)call->output;
+    if (result < 0 || stored != result)
+        check_fail("returned %s but stored %lld", invoke_text(result), stored);
+}
+
+const struct check clocks_check_stored = {"stored", PATHS_DEFAULT, .run = run_stored_time};
