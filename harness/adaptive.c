@@ -9,7 +9,7 @@
 enum {
     FEWEST_PASSES = 3,
     FEWEST_ROUNDS = 3,
-    BATCHES_PER_SURVEY = 240, /* with few rows a worker lives as long as with all of them */
+    BATCHES_PER_SURVEY = 240, /* so a survey of few rows lasts as long as one of many */
     PASSES_PER_TURN = 4,      /* on one core, before the next takes over */
     FREE_SURVEYS_WANTED = 24,
     WARM_UP_DIVISOR = 4,

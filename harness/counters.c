@@ -120,14 +120,14 @@ static void check_witness(const struct session *session, double by_pmu)
 bool counters_measure(struct session *session)
 {
     struct counting counting = {.multiply_cycles = NAN};
-    bool sound = true;
-    for (size_t i = 0; sound && i < session->group_count; i++) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < session->group_count; i++) {
         struct session_group *group = &session->groups[i];
         progress_show("Counting", (double)i / (double)session->group_count);
         if (group->placement.threads == 1 && group_ok_rows(group))
-            sound = count_group(&counting, group);
+            ok = count_group(&counting, group);
     }
     record_note(session->result, &counting);
     check_witness(session, counting.multiply_cycles);
-    return sound;
+    return ok;
 }

@@ -28,10 +28,10 @@ static const double multiply_tolerance = 0.25;
 
 static bool receive_description(void *context, const struct reply *reply)
 {
-    struct wire_description *is = context;
-    memcpy(is, reply->items, sizeof *is);
-    is->libc[WIRE_NAME_SIZE - 1] = is->interposer[WIRE_NAME_SIZE - 1] = '\0';
-    is->compiler[WIRE_TEXT_SIZE - 1] = is->flags[WIRE_TEXT_SIZE - 1] = '\0';
+    struct wire_description *info = context;
+    memcpy(info, reply->items, sizeof *info);
+    info->libc[WIRE_NAME_SIZE - 1] = info->interposer[WIRE_NAME_SIZE - 1] = '\0';
+    info->compiler[WIRE_TEXT_SIZE - 1] = info->flags[WIRE_TEXT_SIZE - 1] = '\0';
     return true;
 }
 
@@ -59,7 +59,7 @@ static bool ask(struct session *session, struct worker *worker, uint32_t cpu, bo
         .mute = mute,
         .timeout_s = TIMEOUT_S,
         .receive = receive_description,
-        .context = &worker->is,
+        .context = &worker->info,
     };
     return launch_worker(&launch, ending);
 }
@@ -68,32 +68,32 @@ static bool describe_worker(struct session *session, struct worker *worker, uint
 {
     g_autofree char *fallback = worker_find_fallback(worker->name);
     struct ending ending;
-    bool sound = ask(session, worker, cpu, fallback != NULL, &ending);
-    if (sound && ending.kind != ENDED_WELL && fallback) {
+    bool ok = ask(session, worker, cpu, fallback != NULL, &ending);
+    if (ok && ending.kind != ENDED_WELL && fallback) {
         meta_set(session->result, "worker.note",
                  "the dynamic worker cannot run here (%s), so the static one measured its own "
                  "libc, not the host's",
                  ending.text);
         notify("%s", meta_get(session->result, "worker.note"));
         worker->program = text_intern(fallback);
-        sound = ask(session, worker, cpu, false, &ending);
+        ok = ask(session, worker, cpu, false, &ending);
     }
     worker->first_case = session->listing.count;
-    sound = sound && launch_ended_well(worker->program, &ending) &&
-            listing_ask(worker->program, &session->listing);
+    ok = ok && launch_ended_well(worker->program, &ending) &&
+         listing_ask(worker->program, &session->listing);
     worker->end_case = session->listing.count;
-    return sound;
+    return ok;
 }
 
 static void size_batches(const struct session *session, struct worker *worker)
 {
-    const struct wire_description *is = &worker->is;
-    worker->ns_per_tick = 1e9 / is->timer_hz;
-    const double by_timer = fmax(WITNESS_IN_TIMER_STEPS * is->timer_step_ticks,
-                                 WITNESS_IN_TIMER_COSTS * is->timer_cost_ticks) *
+    const struct wire_description *info = &worker->info;
+    worker->ns_per_tick = 1e9 / info->timer_hz;
+    const double by_timer = fmax(WITNESS_IN_TIMER_STEPS * info->timer_step_ticks,
+                                 WITNESS_IN_TIMER_COSTS * info->timer_cost_ticks) *
                             worker->ns_per_tick;
     const double witness_ns = fmin(fmax(by_timer, SHORTEST_WITNESS_NS), LONGEST_WITNESS_NS);
-    const double pass_ns = is->multiply_ticks * worker->ns_per_tick * MULTIPLIES_PER_PASS;
+    const double pass_ns = info->multiply_ticks * worker->ns_per_tick * MULTIPLIES_PER_PASS;
     if (pass_ns > 0)
         worker->witness_passes =
             WINDOW_PASS_DIVISOR * (uint32_t)ceil(witness_ns / pass_ns / WINDOW_PASS_DIVISOR);
@@ -104,13 +104,13 @@ static void size_batches(const struct session *session, struct worker *worker)
 
 static void record_worker(struct result *result, const struct worker *worker)
 {
-    const struct wire_description *is = &worker->is;
+    const struct wire_description *info = &worker->info;
     const char *const facts[][2] = {
-        {"libc", is->libc},
-        {"linkage", is->is_static ? "static" : "dynamic"},
-        {"bits", is->bits == 32 ? "32" : "64"},
-        {"vdso", is->has_vdso ? "yes" : "no"},
-        {"interposer", is->interposer},
+        {"libc", info->libc},
+        {"linkage", info->is_static ? "static" : "dynamic"},
+        {"bits", info->bits == 32 ? "32" : "64"},
+        {"vdso", info->has_vdso ? "yes" : "no"},
+        {"interposer", info->interposer},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(facts); i++)
         meta_set(result, text_of("worker.%s.%s", worker->name, facts[i][0]), "%s", facts[i][1]);
@@ -119,27 +119,27 @@ static void record_worker(struct result *result, const struct worker *worker)
 static void record_timer(struct session *session, const struct worker *worker)
 {
     struct result *result = session->result;
-    const struct wire_description *is = &worker->is;
-    const bool by_counter = is->timer == TIMER_COUNTER;
+    const struct wire_description *info = &worker->info;
+    const bool by_counter = info->timer == TIMER_COUNTER;
     meta_set(result, "timer", "%s", by_counter ? ARCH_COUNTER_NAME : "monotonic-raw-syscall");
-    meta_set(result, "timer.hz", "%.0f", is->timer_hz);
-    meta_set(result, "timer.cost_ns", "%.1f", is->timer_cost_ticks * worker->ns_per_tick);
-    meta_set(result, "timer.step_ns", "%.1f", is->timer_step_ticks * worker->ns_per_tick);
-    const double cycles = round(is->multiply_cycles);
-    const bool sound = session->request->method == METHOD_ADAPTIVE && cycles >= 1 &&
-                       fabs(is->multiply_cycles - cycles) < multiply_tolerance;
-    meta_set(result, "cycles.source", "%s", sound ? "witness" : "");
-    session->multiply_cycles = sound ? cycles : 0;
-    if (sound)
+    meta_set(result, "timer.hz", "%.0f", info->timer_hz);
+    meta_set(result, "timer.cost_ns", "%.1f", info->timer_cost_ticks * worker->ns_per_tick);
+    meta_set(result, "timer.step_ns", "%.1f", info->timer_step_ticks * worker->ns_per_tick);
+    const double cycles = round(info->multiply_cycles);
+    const bool whole = session->request->method == METHOD_ADAPTIVE && cycles >= 1 &&
+                       fabs(info->multiply_cycles - cycles) < multiply_tolerance;
+    meta_set(result, "cycles.source", "%s", whole ? "witness" : "");
+    session->multiply_cycles = whole ? cycles : 0;
+    if (whole)
         meta_set(result, "cycles.multiply", "%.0f", cycles);
 }
 
 static void record_first_worker(struct session *session, const struct worker *worker)
 {
     /* Only words without a slash, since -I and -ffile-prefix-map hold the builder's paths. */
-    g_autofree char *flags = parse_matching_words(worker->is.flags, (const char *[]){"*", NULL});
-    meta_set(session->result, "libc", "%s", worker->is.libc);
-    meta_set(session->result, "tool.compiler", "%s", worker->is.compiler);
+    g_autofree char *flags = parse_matching_words(worker->info.flags, (const char *[]){"*", NULL});
+    meta_set(session->result, "libc", "%s", worker->info.libc);
+    meta_set(session->result, "tool.compiler", "%s", worker->info.compiler);
     meta_set(session->result, "tool.flags", "%s", flags);
     if (session->timing)
         record_timer(session, worker);
@@ -164,17 +164,17 @@ static bool add_worker(struct session *session, const char *word)
 bool describe_workers(struct session *session, uint32_t cpu)
 {
     const struct strings *words = &session->request->workers;
-    bool sound = words->count || add_worker(session, key_usual_on(AXIS_WORKER));
-    for (size_t i = 0; sound && i < words->count; i++)
-        sound = add_worker(session, words->items[i]);
-    for (size_t i = 0; sound && i < session->worker_count; i++) {
+    bool ok = words->count || add_worker(session, key_usual_on(AXIS_WORKER));
+    for (size_t i = 0; ok && i < words->count; i++)
+        ok = add_worker(session, words->items[i]);
+    for (size_t i = 0; ok && i < session->worker_count; i++) {
         struct worker *worker = &session->workers[i];
-        sound = describe_worker(session, worker, cpu);
-        if (sound && session->timing)
+        ok = describe_worker(session, worker, cpu);
+        if (ok && session->timing)
             size_batches(session, worker);
-        if (sound && i == 0)
+        if (ok && i == 0)
             record_first_worker(session, worker);
         record_worker(session->result, worker);
     }
-    return sound;
+    return ok;
 }

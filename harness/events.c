@@ -42,14 +42,6 @@ static void reject(const char *name, int status)
              name, pfm_strerror(status), pmus);
 }
 
-static bool is_listed(const struct events *events, const char *name)
-{
-    for (size_t i = 0; i < events->count; i++)
-        if (g_str_equal(events->items[i].name, name))
-            return true;
-    return false;
-}
-
 static int add_event(struct events *events, const char *name, const char *encoding)
 {
     struct event event = {text_intern(name), {.size = sizeof event.attr}};
@@ -71,11 +63,12 @@ bool events_encode(const struct strings *names, struct events *events)
     /* A default event that libpfm4 cannot encode is left out, and the run goes on. */
     for (size_t i = 0; !names->count && i < G_N_ELEMENTS(default_events); i++)
         add_event(events, default_events[i].name, default_events[i].encoding);
-    for (size_t i = 0; status == PFM_SUCCESS && i < names->count; i++) {
-        const char *name = names->items[i];
-        if (!is_listed(events, name) && (status = add_event(events, name, name)) != PFM_SUCCESS)
-            reject(name, status);
-    }
+    g_auto(auto_strings) distinct = {0};
+    for (size_t i = 0; i < names->count; i++)
+        strings_add_once(&distinct, names->items[i]);
+    for (size_t i = 0; status == PFM_SUCCESS && i < distinct.count; i++)
+        if ((status = add_event(events, distinct.items[i], distinct.items[i])) != PFM_SUCCESS)
+            reject(distinct.items[i], status);
     pfm_terminate();
     return status == PFM_SUCCESS;
 }

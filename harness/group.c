@@ -43,7 +43,7 @@ struct launch group_launch(struct session_group *group, enum job job, size_t tur
         .program = worker->program,
         .topology = &session->topology,
         .head = {.job = job,
-                 .timer = worker->is.timer,
+                 .timer = worker->info.timer,
                  .seed = random_next(&session->random),
                  .switches = group->condition->switches,
                  .rounds = 1,
@@ -129,7 +129,7 @@ static bool run_worker(struct session_group *group, const struct launch *launch)
     return true;
 }
 
-/* Beside other rows, a partner's time would pass for time that was taken from them. */
+/* In a shared worker, the CPU time of one row's partner would read as preemption of the others. */
 static bool runs_alone(const struct session *session, const struct wire_row *row)
 {
     return session->result->rows[row->id].traits.flags & (TRAIT_OWN_PROCESS | TRAIT_NEEDS_PARTNER);
@@ -146,12 +146,12 @@ bool group_run(struct session_group *group, struct launch *launch)
         if (!runs_alone(session, &rows[i]))
             *APPEND(shared, part.head.row_count) = rows[i];
     part.rows = shared;
-    bool sound = !shared || run_worker(group, &part);
+    bool ok = !shared || run_worker(group, &part);
     part.head.row_count = 1;
-    for (size_t i = 0; sound && i < launch->head.row_count; i++) {
+    for (size_t i = 0; ok && i < launch->head.row_count; i++) {
         part.rows = &rows[i];
         if (runs_alone(session, &rows[i]) && session_row_is_ok(session, rows[i].id))
-            sound = run_worker(group, &part);
+            ok = run_worker(group, &part);
     }
-    return sound;
+    return ok;
 }

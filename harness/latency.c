@@ -25,7 +25,7 @@ static bool add_latencies(const struct session_group *group, const struct reply 
     /* A latency is one operation and the timer's cost, so the rest of a pass is taken off. */
     const double surplus_share = 1 - 1.0 / group->session->rows[reply->row].operations_per_pass;
     for (size_t i = 0; i < reply->count; i++) {
-        const double surplus = surplus_share * (ticks[i] - worker->is.timer_cost_ticks);
+        const double surplus = surplus_share * (ticks[i] - worker->info.timer_cost_ticks);
         *APPEND(result->latencies, result->latency_count) = (struct latency){
             reply->row, first, 1, round((ticks[i] - surplus) * worker->ns_per_tick)};
     }

@@ -210,9 +210,9 @@ static bool run_child(struct child *child)
     child->socket = sockets[0];
     const bool started = start(child, sockets[1]);
     close(sockets[1]);
-    const bool sound = !started || supervise(child);
+    const bool ok = !started || supervise(child);
     close(child->socket);
-    return sound;
+    return ok;
 }
 
 /* The driver sleeps on the worker's own CPU, so it never runs on that core's sibling meanwhile. */
@@ -224,9 +224,9 @@ bool launch_worker(const struct launch *launch, struct ending *ending)
     struct child child = {launch, ending, .progress = file_in_memory()};
     if (child.progress < 0)
         return false;
-    const bool sound = run_child(&child);
+    const bool ok = run_child(&child);
     close(child.progress);
-    return interrupt_came() ? fail("interrupted") : sound;
+    return interrupt_came() ? fail("interrupted") : ok;
 }
 
 bool launch_ended_well(const char *program, const struct ending *ending)

@@ -34,32 +34,27 @@ static bool add_range(const struct topology *topology, const char *word, struct 
     return valid;
 }
 
-static bool reject(const struct topology *topology, const char *word, const struct strings *kinds)
-{
-    g_autofree char *numbers = topology_list_text(topology->allowed);
-    g_autofree char *kind_names = strings_join(kinds, ", ");
-    return fail("CPU '%s' is not one that this process may use; choose from: %s, %s, kinds, auto",
-                word, numbers, kind_names);
-}
-
 bool placement_expand_names(const struct topology *topology, const struct strings *words,
                             struct strings *names)
 {
     g_auto(auto_strings) kinds = {0};
     allowed_kinds(topology, &kinds);
-    bool valid = true;
-    for (size_t i = 0; valid && i < words->count; i++) {
+    g_autofree char *numbers = topology_list_text(topology->allowed);
+    g_autofree char *kind_names = strings_join(&kinds, ", ");
+    for (size_t i = 0; i < words->count; i++) {
         const char *word = words->items[i];
         if (g_str_equal(word, "kinds"))
             allowed_kinds(topology, names);
-        else if (!g_str_equal(word, key_usual_on(AXIS_CPU)) && !strings_contain(&kinds, word))
-            valid = add_range(topology, word, names) || reject(topology, word, &kinds);
-        else
+        else if (g_str_equal(word, key_usual_on(AXIS_CPU)) || strings_contain(&kinds, word))
             strings_add_once(names, word);
+        else if (!add_range(topology, word, names))
+            return fail(
+                "CPU '%s' is not one that this process may use; choose from: %s, %s, kinds, auto",
+                word, numbers, kind_names);
     }
     if (!words->count)
         strings_add(names, key_usual_on(AXIS_CPU));
-    return valid;
+    return true;
 }
 
 /* Puts `cpu` first, in place of its core's first thread, so that the others stay spread. */

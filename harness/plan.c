@@ -129,7 +129,7 @@ static void add_group(struct session *session, const struct worker *worker,
     const char *unplaced = placement_make(&session->topology, cpu, key_threads(&key),
                                           condition->busy_siblings, &group->placement);
     const char *obstacle =
-        unplaced ?: condition_obstacle(condition, &(struct condition_host){result, &worker->is});
+        unplaced ?: condition_obstacle(condition, &(struct condition_host){result, &worker->info});
     if (obstacle)
         group_set_status(group, STATUS_UNAVAILABLE, unplaced ? REASON_PLACEMENT : REASON_CONDITION,
                          obstacle);

@@ -3,7 +3,6 @@
 #include <glib.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -18,7 +17,10 @@ static bool showing;
 static double last_drawn_s;
 
 #if __SIZEOF_LONG__ == 8
-/* Under a filter this takes the vDSO: one written from a trace may kill for the system call. */
+/*
+ * Under a seccomp filter this calls the vDSO instead. An allow-list made from a trace may lack
+ * clock_gettime, which seldom enters the kernel, and kill the process for it.
+ */
 static bool read_past_libc(struct timespec *now)
 {
     struct vdso_image image;
@@ -41,18 +43,13 @@ double harness_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-static bool on_terminal(void)
-{
-    const char *terminal = getenv("TERM");
-    return isatty(STDERR_FILENO) && !(terminal && g_str_equal(terminal, "dumb"));
-}
-
 void progress_show(const char *activity, double fraction)
 {
     static const char full[] = "##############################";
     const int width = (int)strlen(full);
     const double now = harness_seconds();
-    if (now - last_drawn_s < redraw_interval_s || !on_terminal())
+    if (now - last_drawn_s < redraw_interval_s || !isatty(STDERR_FILENO) ||
+        g_strcmp0(g_getenv("TERM"), "dumb") == 0)
         return;
     fraction = fmin(fraction, 1);
     fprintf(stderr, "\r%s [%-*.*s] %3.0f%%\033[K", activity, width, (int)(fraction * width), full,

@@ -90,15 +90,15 @@ static bool run_session(const struct run_request *request, struct result *result
                               .start_s = harness_seconds(),
                               .random = request->seed,
                               .used_cpus = memory_require(hwloc_bitmap_alloc())};
-    bool sound = prepare(&session) && (!timing || measure(&session));
+    bool ok = prepare(&session) && (!timing || measure(&session));
     /* Starting a worker pins this process too. */
     if (session.worker_count)
-        sound = topology_bind(&session.topology, NO_CPU) && sound;
+        ok = topology_bind(&session.topology, NO_CPU) && ok;
     progress_clear();
-    if (sound)
+    if (ok)
         record_end(&session);
     free_session(&session);
-    return sound;
+    return ok;
 }
 
 bool harness_probe(const struct run_request *request, struct result *result)

@@ -7,8 +7,9 @@
 /* The timer's cost moves with the core's state, so each witness measures it afresh. */
 static double timer_cost(const struct worker *worker, const struct wire_witness *seen)
 {
-    const double usual = worker->is.timer_cost_ticks;
-    const bool plausible = seen->clock && seen->empty <= 2 * (usual + worker->is.timer_step_ticks);
+    const double usual = worker->info.timer_cost_ticks;
+    const bool plausible =
+        seen->clock && seen->empty <= 2 * (usual + worker->info.timer_step_ticks);
     return plausible ? seen->empty : usual;
 }
 
@@ -19,7 +20,7 @@ static struct witness convert_witness(const struct session_group *group,
     if (!seen->clock)
         return (struct witness){NAN, NAN, NAN, NAN};
     const double cost = timer_cost(worker, seen);
-    /* Without a sound figure the witnesses still gate, in units of one multiply. */
+    /* Without a measured figure the witnesses still gate, in units of one multiply. */
     const double multiply_cycles = fmax(group->session->multiply_cycles, 1);
     const double ns_per_pass = worker->ns_per_tick / worker->witness_passes;
     return (struct witness){

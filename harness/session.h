@@ -10,7 +10,7 @@
 
 struct worker {
     const char *name, *program;
-    struct wire_description is;
+    struct wire_description info;
     size_t first_case, end_case; /* in the session's listing */
     double ns_per_tick, batch_ns;
     uint64_t batch_ticks;
@@ -44,7 +44,7 @@ struct session {
     uint64_t random;
     uint32_t processes;     /* timing workers so far */
     double launch_s;        /* when the latest worker was started */
-    double multiply_cycles; /* that the clock witness assumes; 0 without a sound figure */
+    double multiply_cycles; /* that the clock witness assumes; 0 without a measured figure */
     struct topology topology;
     struct strings cpus; /* the names that rows carry */
     hwloc_bitmap_t used_cpus;

@@ -49,10 +49,8 @@ int topology_kind_of(const struct topology *topology, uint32_t cpu)
 int topology_best_kind(const struct topology *topology)
 {
     int best = 0;
-    EACH_CPU (cpu, topology->allowed) {
-        const int kind = topology_kind_of(topology, cpu);
-        best = kind > best ? kind : best;
-    }
+    EACH_CPU (cpu, topology->allowed)
+        best = MAX(best, topology_kind_of(topology, cpu));
     return best;
 }
 
@@ -63,23 +61,19 @@ static hwloc_const_bitmap_t core_of(const struct topology *topology, uint32_t cp
     return (core ? core : thread)->cpuset;
 }
 
-/* How many allowed threads of its core come before this one. */
-static int rank_in_core(const struct topology *topology, int cpu)
-{
-    hwloc_const_bitmap_t core = core_of(topology, cpu);
-    int rank = 0;
-    EACH_CPU (other, core)
-        rank += other < cpu && hwloc_bitmap_isset(topology->allowed, other);
-    return rank;
-}
-
+/* Adds the CPUs of a kind that have `rank` allowed threads of their core before them. */
 static void add_threads(const struct topology *topology, int kind, int rank, bool on_core_of_cpu0,
                         struct cpus *cpus)
 {
-    EACH_CPU (cpu, topology->allowed)
-        if (topology_kind_of(topology, cpu) == kind && rank_in_core(topology, cpu) == rank &&
-            hwloc_bitmap_isset(core_of(topology, cpu), 0) == on_core_of_cpu0)
+    EACH_CPU (cpu, topology->allowed) {
+        hwloc_const_bitmap_t core = core_of(topology, cpu);
+        int before = 0;
+        EACH_CPU (other, core)
+            before += other < cpu && hwloc_bitmap_isset(topology->allowed, other);
+        if (topology_kind_of(topology, cpu) == kind && before == rank &&
+            hwloc_bitmap_isset(core, 0) == on_core_of_cpu0)
             *APPEND(cpus->ids, cpus->count) = cpu;
+    }
 }
 
 size_t topology_spread(const struct topology *topology, int kind, struct cpus *cpus)

@@ -26,15 +26,13 @@ bool inspection_mappings(struct kernel_mapping **mappings, size_t *count)
         g_auto(auto_strings) fields = {0};
         strings_split(&fields, line, " ");
         if (fields.count == FIELDS && is_kernel_mapping(fields.items[NAME])) {
-            struct kernel_mapping *mapping = APPEND(*mappings, *count);
             char *dash;
-            mapping->name = text_intern(fields.items[NAME]);
-            mapping->start = strtoull(fields.items[RANGE], &dash, 16);
-            mapping->end = strtoull(dash + 1, NULL, 16);
-            mapping->permissions = text_intern(fields.items[PERMISSIONS]);
+            const uint64_t start = strtoull(fields.items[RANGE], &dash, 16);
+            *APPEND(*mappings, *count) = (struct kernel_mapping){
+                text_intern(fields.items[NAME]), text_intern(fields.items[PERMISSIONS]), start,
+                strtoull(dash + 1, NULL, 16)};
         }
     }
-
     return true;
 }
 

@@ -51,13 +51,6 @@ static char *cpu_id(const char *cpuinfo)
     return id;
 }
 
-/* The cores of a hybrid chip differ, so the description is that of the CPU that is measured. */
-static const char *section_of(const char *cpuinfo, uint32_t cpu)
-{
-    g_autofree char *heading = g_strdup_printf("processor\t: %u\n", cpu);
-    return strstr(cpuinfo, heading) ?: cpuinfo;
-}
-
 static char *boost_state(void)
 {
     g_autofree char *boost = file_read_setting(CPU_FOLDER "/cpufreq/boost");
@@ -69,7 +62,8 @@ static char *boost_state(void)
 static void record_cpu(const struct topology *topology, uint32_t cpu, struct result *result)
 {
     g_autofree char *cpuinfo = file_read_setting("/proc/cpuinfo");
-    const char *section = section_of(cpuinfo, cpu);
+    /* The cores of a hybrid chip differ, so the description is that of the CPU that is measured. */
+    const char *section = strstr(cpuinfo, text_of("processor\t: %u\n", cpu)) ?: cpuinfo;
     g_autofree char *flags = parse_field(section, "flags");
     record(result, "cpu.model",
            either(parse_field(section, "model name"),
@@ -130,13 +124,12 @@ static char *container_kind(const char *kernel_release)
 
 static void record_virtualisation(struct result *result)
 {
-
     record(result, "hypervisor",
            either(hypervisor_by_cpuid(), file_read_setting("/sys/hypervisor/type")));
     record(result, "container", container_kind(meta_get(result, "kernel.release")));
     meta_set(result, "guest", "%s", getenv("VDSOBENCH_GUEST") ?: "");
-    const bool emulated = g_str_equal(meta_get(result, "guest"), "tcg") ||
-                          g_str_equal(meta_get(result, "hypervisor"), "QEMU TCG");
+    const bool emulated =
+        meta_is(result, "guest", "tcg") || meta_is(result, "hypervisor", "QEMU TCG");
     meta_set(result, "emulated", "%s", emulated ? "yes" : "no");
 }
 
@@ -158,10 +151,9 @@ static void record_mitigations(struct result *result)
 {
     g_auto(auto_strings) names = {0};
     folder_list(CPU_FOLDER "/vulnerabilities", &names);
-    for (size_t i = 0; i < names.count; i++) {
-        g_autofree char *key = g_strdup_printf("mitigation.%s", names.items[i]);
-        record(result, key, file_read_setting(CPU_FOLDER "/vulnerabilities/%s", names.items[i]));
-    }
+    for (size_t i = 0; i < names.count; i++)
+        record(result, text_of("mitigation.%s", names.items[i]),
+               file_read_setting(CPU_FOLDER "/vulnerabilities/%s", names.items[i]));
 }
 
 static char *preloaded_names(void)

@@ -15,7 +15,7 @@
  * may have lost the CPU, and LONG_STALL is more than refilling the caches after that can cost.
  */
 enum { LONG_STEP = 4, LONG_STALL = 30 };
-/* A smaller share of a step may have been lost in earlier steps, for which nobody asked. */
+/* Usage is read only after long steps, so a smaller loss may date from the short steps before. */
 static const double least_taken_share = 0.15;
 
 /* What the kernel has counted for a thread so far. */
@@ -27,8 +27,7 @@ struct cpu_usage {
 
 /* Aligned, so that no two threads write to one cache line. */
 struct timing_thread {
-    _Alignas(128) const struct worker_plan *plan;
-    uint32_t cpu;
+    _Alignas(128) uint32_t cpu;
     pthread_t handle;
     struct call *calls;
     struct wire_batch *batches;
@@ -47,9 +46,9 @@ static _Alignas(128) atomic_uint arrivals;
  */
 static void keep_calling_until_all_arrive(struct timing_thread *self, const struct call *call)
 {
-    if (self->plan->head.thread_count == 1)
+    if (plan.head.thread_count == 1)
         return;
-    self->arrivals_due += self->plan->head.thread_count;
+    self->arrivals_due += plan.head.thread_count;
     atomic_fetch_add(&arrivals, 1);
     while (atomic_load(&arrivals) < self->arrivals_due)
         call_run(call, 4);
@@ -62,9 +61,8 @@ static void read_usage(struct timing_thread *self)
     struct rusage switches;
     worker_require(getrusage(RUSAGE_THREAD, &switches) == 0, "read the thread's context switches");
     /* A thread that sleeps while its partner runs leaves the CPU busy, so that is no sleep. */
-    self->usage =
-        (struct cpu_usage){timer_read(self->plan->head.timer), .preemptions = switches.ru_nivcsw,
-                           .sleeps = partner ? 0 : switches.ru_nvcsw};
+    self->usage = (struct cpu_usage){timer_read(plan.head.timer), .preemptions = switches.ru_nivcsw,
+                                     .sleeps = partner ? 0 : switches.ru_nvcsw};
     self->usage.wall_ns = timer_raw_ns();
     self->usage.cpu_ns = timer_clock_ns(CLOCK_THREAD_CPUTIME_ID);
     self->usage.cpu_ns += partner ? timer_clock_ns(partner) : 0;
@@ -86,10 +84,9 @@ static double ticks_taken(const struct cpu_usage *before, const struct cpu_usage
 /* Asks the kernel only after a long step, since asking is a system call between two batches. */
 static void allow_for_preemption(struct timing_thread *self, struct wire_batch *batch)
 {
-    const struct wire_plan *head = &self->plan->head;
-    self->step_start = timer_read(head->timer);
+    self->step_start = timer_read(plan.head.timer);
     const double step = (double)(self->step_start - batch->start);
-    if (step < LONG_STEP * (double)head->batch_ticks)
+    if (step < LONG_STEP * (double)plan.head.batch_ticks)
         return;
     const struct cpu_usage before = self->usage;
     read_usage(self);
@@ -98,7 +95,7 @@ static void allow_for_preemption(struct timing_thread *self, struct wire_batch *
     if (!(taken > least_taken_share * step))
         return;
     /* A batch with a long stall is the likeliest to be preempted: keep it, less the lost time. */
-    if (head->witness_passes && own > LONG_STALL * (double)head->batch_ticks)
+    if (plan.head.witness_passes && own > LONG_STALL * (double)plan.head.batch_ticks)
         batch->ticks = (uint64_t)own;
     else
         batch->preempted = 1;
@@ -106,8 +103,7 @@ static void allow_for_preemption(struct timing_thread *self, struct wire_batch *
 
 static void time_batch(struct timing_thread *self, uint32_t index, struct wire_batch *batch)
 {
-    const struct wire_plan *head = &self->plan->head;
-    const struct wire_row *row = &self->plan->rows[index];
+    const struct wire_row *row = &plan.rows[index];
     const struct call *call = &self->calls[index];
     *batch = (struct wire_batch){.start = self->step_start,
                                  .row = row->id,
@@ -115,13 +111,13 @@ static void time_batch(struct timing_thread *self, uint32_t index, struct wire_b
                                  .cpu = self->cpu,
                                  .before = self->seen};
     long result;
-    row_warm_up(self->plan, call, row->id, row->warm_calls);
+    row_warm_up(call, row->id, row->warm_calls);
     keep_calling_until_all_arrive(self, call);
-    batch->ticks = timer_time_loop(head->timer, call, row->calls, &result);
+    batch->ticks = timer_time_loop(plan.head.timer, call, row->calls, &result);
     row_require_right(call, row->id, result);
     keep_calling_until_all_arrive(self, call);
-    if (head->witness_passes)
-        self->seen = witness_read(head->timer, head->witness_passes);
+    if (plan.head.witness_passes)
+        self->seen = witness_read(plan.head.timer, plan.head.witness_passes);
     batch->after = self->seen;
     allow_for_preemption(self, batch);
 }
@@ -130,67 +126,86 @@ static void time_batch(struct timing_thread *self, uint32_t index, struct wire_b
  * A stall that comes every so many calls would be missed by workers that all make fewer. So where
  * that is cheap, a worker first makes a random part of such a period's calls, untimed.
  */
-static uint32_t first_calls(const struct wire_plan *head, const struct wire_row *row,
-                            uint64_t *seed)
+static uint32_t first_calls(const struct wire_row *row, uint64_t *seed)
 {
     enum { FEWEST = 2, AFFORDABLE_BATCHES = 12 };
-    const bool cheap = head->stall_period && row->calls >= head->stall_period / AFFORDABLE_BATCHES;
-    return FEWEST + (cheap ? (uint32_t)(random_next(seed) % head->stall_period) : 0);
+    const bool cheap =
+        plan.head.stall_period && row->calls >= plan.head.stall_period / AFFORDABLE_BATCHES;
+    return FEWEST + (cheap ? (uint32_t)(random_next(seed) % plan.head.stall_period) : 0);
 }
 
 /* Takes the page faults, and keys getrandom, before anything is timed. */
 static void prepare(struct timing_thread *self)
 {
-    const struct worker_plan *plan = self->plan;
     thread_pin(self->cpu);
-    self->calls = rows_bind(plan);
+    self->calls = rows_bind();
     self->batches =
-        worker_map((size_t)plan->head.rounds * plan->head.row_count, sizeof *self->batches);
-    uint64_t seed = plan->head.seed;
-    for (uint32_t i = 0; i < plan->head.row_count; i++)
-        row_warm_up(plan, &self->calls[i], plan->rows[i].id,
-                    first_calls(&plan->head, &plan->rows[i], &seed));
+        worker_map((size_t)plan.head.rounds * plan.head.row_count, sizeof *self->batches);
+    uint64_t seed = plan.head.seed;
+    for (uint32_t i = 0; i < plan.head.row_count; i++)
+        row_warm_up(&self->calls[i], plan.rows[i].id, first_calls(&plan.rows[i], &seed));
     read_usage(self);
-    for (int i = 0; i < 2 && plan->head.witness_passes; i++)
-        self->seen = witness_read(plan->head.timer, plan->head.witness_passes);
-    self->step_start = timer_read(plan->head.timer);
+    for (int i = 0; i < 2 && plan.head.witness_passes; i++)
+        self->seen = witness_read(plan.head.timer, plan.head.witness_passes);
+    self->step_start = timer_read(plan.head.timer);
 }
 
 /* All threads draw the same order from the same seed. */
 static void *time_rounds(void *argument)
 {
     struct timing_thread *self = argument;
-    const struct wire_plan *head = &self->plan->head;
-    uint64_t seed = head->seed;
-    uint32_t *order = worker_map(head->row_count, sizeof *order);
-    for (uint32_t i = 0; i < head->row_count; i++)
+    uint64_t seed = plan.head.seed;
+    uint32_t *order = worker_map(plan.head.row_count, sizeof *order);
+    for (uint32_t i = 0; i < plan.head.row_count; i++)
         order[i] = i;
     prepare(self);
-    for (uint32_t round = 0; round < head->rounds; round++) {
-        if (head->shuffle)
-            random_shuffle(&seed, order, head->row_count);
-        for (uint32_t i = 0; i < head->row_count; i++)
+    for (uint32_t round = 0; round < plan.head.rounds; round++) {
+        if (plan.head.shuffle)
+            random_shuffle(&seed, order, plan.head.row_count);
+        for (uint32_t i = 0; i < plan.head.row_count; i++)
             time_batch(self, order[i], &self->batches[self->batch_count++]);
     }
-    rows_tear_down(self->plan, self->calls);
+    rows_tear_down(self->calls);
     if (thread_cpu() != self->cpu)
         worker_give_up(REPLY_FAULT, NO_ROW, "it was moved off CPU %u", (unsigned)self->cpu);
     return NULL;
 }
 
-void batches_job(const struct worker_plan *plan)
+void batches_job(void)
 {
-    struct timing_thread *threads = worker_map(plan->head.thread_count, sizeof *threads);
-    for (uint32_t i = 0; i < plan->head.thread_count; i++) {
-        threads[i] = (struct timing_thread){.plan = plan, .cpu = plan->cpus[i]};
+    struct timing_thread *threads = worker_map(plan.head.thread_count, sizeof *threads);
+    for (uint32_t i = 0; i < plan.head.thread_count; i++) {
+        threads[i] = (struct timing_thread){.cpu = plan.cpus[i]};
         if (i > 0)
             threads[i].handle = thread_start(time_rounds, &threads[i]);
     }
     time_rounds(threads);
-    for (uint32_t i = 0; i < plan->head.thread_count; i++) {
+    for (uint32_t i = 0; i < plan.head.thread_count; i++) {
         errno = i > 0 ? pthread_join(threads[i].handle, NULL) : 0;
         worker_require(errno == 0, "join a thread");
         channel_reply(REPLY_DATA, NO_ROW, threads[i].batches,
                       threads[i].batch_count * sizeof(struct wire_batch));
     }
+}
+
+static void time_singly(const struct wire_row *row, const struct call *call)
+{
+    uint32_t *ticks = worker_map(row->calls, sizeof *ticks);
+    long result = 0;
+    row_warm_up(call, row->id, row->warm_calls);
+    /* A loop of no passes takes the page faults of the worker's code, and none of the call's. */
+    timer_time_loop(plan.head.timer, call, 0, &result);
+    for (uint32_t i = 0; i < row->calls; i++) {
+        ticks[i] = timer_saturate(timer_time_loop(plan.head.timer, call, 1, &result));
+        row_require_right(call, row->id, result);
+    }
+    channel_reply(REPLY_DATA, row->id, ticks, row->calls * sizeof *ticks);
+}
+
+void batches_latency_job(void)
+{
+    struct call *calls = rows_bind();
+    for (uint32_t i = 0; i < plan.head.row_count; i++)
+        time_singly(&plan.rows[i], &calls[i]);
+    rows_tear_down(calls);
 }

@@ -1,6 +1,7 @@
-/* The timing itself: rounds of batches with witnesses between them, on one thread or several. */
+/* The timing itself. */
 #pragma once
 
-#include "harness/worker/channel.h"
-
-void batches_job(const struct worker_plan *plan);
+/* Rounds of batches with witnesses between them, on one thread or several. */
+void batches_job(void);
+/* Batches of one call each. */
+void batches_latency_job(void);

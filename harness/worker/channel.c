@@ -8,6 +8,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+struct worker_plan plan;
+
 /* Skips the exit handlers of preloaded libraries, whose system calls a filter may deny. */
 void worker_exit(int status)
 {
@@ -15,32 +17,25 @@ void worker_exit(int status)
         syscall(SYS_exit_group, status);
 }
 
-static bool read_all(void *buffer, size_t size)
+/* Reads PLAN_FD or writes REPLY_FD, until all `size` bytes have passed. */
+static bool transfer(int fd, void *buffer, size_t size)
 {
     for (size_t done = 0; done < size;) {
-        const ssize_t got = read(PLAN_FD, (char *)buffer + done, size - done);
-        if (got == 0 || (got < 0 && errno != EINTR))
+        char *rest = (char *)buffer + done;
+        const ssize_t moved =
+            fd == PLAN_FD ? read(fd, rest, size - done) : write(fd, rest, size - done);
+        if (moved == 0 || (moved < 0 && errno != EINTR))
             return false;
-        done += got > 0 ? (size_t)got : 0;
+        done += moved > 0 ? (size_t)moved : 0;
     }
     return true;
 }
 
-static void write_all(const void *buffer, size_t size)
-{
-    for (size_t done = 0; done < size;) {
-        const ssize_t put = write(REPLY_FD, (const char *)buffer + done, size - done);
-        if (put < 0 && errno != EINTR)
-            worker_exit(2);
-        done += put > 0 ? (size_t)put : 0;
-    }
-}
-
 void channel_reply(enum reply_kind kind, uint32_t row, const void *payload, size_t size)
 {
-    const struct wire_reply head = {PROTOCOL_MAGIC, kind, row, (uint32_t)size};
-    write_all(&head, sizeof head);
-    write_all(payload, size);
+    struct wire_reply head = {PROTOCOL_MAGIC, kind, row, (uint32_t)size};
+    if (!transfer(REPLY_FD, &head, sizeof head) || !transfer(REPLY_FD, (void *)payload, size))
+        worker_exit(2);
 }
 
 void worker_give_up(enum reply_kind kind, uint32_t row, const char *format, ...)
@@ -75,25 +70,25 @@ void *worker_map(size_t count, size_t size)
 static void *receive_array(size_t count, size_t size)
 {
     void *items = worker_map(count, size);
-    worker_require(read_all(items, count * size), "read the plan");
+    worker_require(transfer(PLAN_FD, items, count * size), "read the plan");
     return items;
 }
 
-bool channel_receive_plan(struct worker_plan *plan)
+bool channel_receive_plan(void)
 {
-    const struct wire_plan *head = &plan->head;
-    if (!read_all(&plan->head, sizeof plan->head) || head->magic != PROTOCOL_MAGIC)
+    const struct wire_plan *head = &plan.head;
+    if (!transfer(PLAN_FD, &plan.head, sizeof plan.head) || head->magic != PROTOCOL_MAGIC)
         return false;
     if (head->version != PROTOCOL_VERSION || head->job >= JOB_LIMIT)
         worker_give_up(REPLY_FAULT, NO_ROW, "it speaks protocol %d and the driver %u: rebuild it",
                        PROTOCOL_VERSION, (unsigned)head->version);
-    plan->rows = receive_array(head->row_count, sizeof *plan->rows);
-    plan->cpus = receive_array(head->thread_count, sizeof *plan->cpus);
-    plan->busy_cpus = receive_array(head->busy_count, sizeof *plan->busy_cpus);
-    plan->filter = receive_array(head->filter_length, sizeof *plan->filter);
-    plan->events = receive_array(head->event_count, sizeof *plan->events);
-    plan->progress =
-        mmap(NULL, sizeof *plan->progress, PROT_READ | PROT_WRITE, MAP_SHARED, PROGRESS_FD, 0);
-    worker_require(plan->progress != MAP_FAILED, "map the progress page");
+    plan.rows = receive_array(head->row_count, sizeof *plan.rows);
+    plan.cpus = receive_array(head->thread_count, sizeof *plan.cpus);
+    plan.busy_cpus = receive_array(head->busy_count, sizeof *plan.busy_cpus);
+    plan.filter = receive_array(head->filter_length, sizeof *plan.filter);
+    plan.events = receive_array(head->event_count, sizeof *plan.events);
+    plan.progress =
+        mmap(NULL, sizeof *plan.progress, PROT_READ | PROT_WRITE, MAP_SHARED, PROGRESS_FD, 0);
+    worker_require(plan.progress != MAP_FAILED, "map the progress page");
     return true;
 }

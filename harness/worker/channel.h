@@ -16,8 +16,11 @@ struct worker_plan {
     volatile struct wire_progress *progress;
 };
 
+/* A worker has one plan, which only channel_receive_plan() writes. */
+extern struct worker_plan plan;
+
 /* False when no driver of this protocol version is at the other end. */
-bool channel_receive_plan(struct worker_plan *plan);
+bool channel_receive_plan(void);
 
 void channel_reply(enum reply_kind kind, uint32_t row, const void *payload, size_t size);
 /* Sends the text as a reply of `kind`, and ends the worker. */
@@ -30,8 +33,8 @@ _Noreturn void worker_exit(int status);
 /* Zeroed and already faulted in. A worker is short-lived, and frees nothing. */
 void *worker_map(size_t count, size_t size);
 
-static inline void channel_note_progress(const struct worker_plan *plan, uint32_t row)
+static inline void channel_note_progress(uint32_t row)
 {
-    plan->progress->row = row;
-    plan->progress->steps++;
+    plan.progress->row = row;
+    plan.progress->steps++;
 }

@@ -84,22 +84,22 @@ static void count_row(int fd, const struct call *call, uint32_t row, uint32_t ca
 }
 
 /* An event counts a partner only if that inherits it, so the rows are set up after each opening. */
-void count_job(const struct worker_plan *plan)
+void count_job(void)
 {
-    const struct workload_case *first = registry_find(plan->rows->case_name);
+    const struct workload_case *first = registry_find(plan.rows->case_name);
     const bool has_partner = first && first->traits.flags & TRAIT_NEEDS_PARTNER;
-    for (uint32_t event = 0; event < plan->head.event_count; event++) {
+    for (uint32_t event = 0; event < plan.head.event_count; event++) {
         struct wire_count count = {.event = event};
-        const int fd = open_event(&plan->events[event], has_partner, &count);
+        const int fd = open_event(&plan.events[event], has_partner, &count);
         count_row(fd, &(struct call){.loop = witness_multiply_chain}, NO_ROW, WITNESS_PASSES,
                   count);
-        struct call *calls = rows_bind(plan);
-        for (uint32_t i = 0; i < plan->head.row_count; i++) {
-            const struct wire_row *row = &plan->rows[i];
-            row_warm_up(plan, &calls[i], row->id, fd >= 0 ? row->warm_calls : 0);
+        struct call *calls = rows_bind();
+        for (uint32_t i = 0; i < plan.head.row_count; i++) {
+            const struct wire_row *row = &plan.rows[i];
+            row_warm_up(&calls[i], row->id, fd >= 0 ? row->warm_calls : 0);
             count_row(fd, &calls[i], row->id, row->calls, count);
         }
-        rows_tear_down(plan, calls);
+        rows_tear_down(calls);
         worker_require(fd < 0 || close(fd) == 0, "close a counter");
     }
 }

@@ -8,6 +8,7 @@
 #include <gnu/libc-version.h>
 #endif
 
+#include "harness/worker/channel.h"
 #include "harness/worker/switches.h"
 #include "harness/worker/timer.h"
 #include "harness/worker/witness.h"
@@ -50,7 +51,7 @@ static bool has_loader(void)
     return false;
 }
 
-void describe_job(const struct worker_plan *plan)
+void describe_job(void)
 {
     struct vdso_image image;
     struct wire_description description = {
@@ -68,10 +69,10 @@ void describe_job(const struct worker_plan *plan)
     snprintf(description.libc, sizeof description.libc, "musl");
 #endif
     find_interposer(description.interposer, sizeof description.interposer);
-    if (plan->head.rounds) {
-        timer_describe(plan->head.timer, &description);
-        channel_note_progress(plan, NO_ROW);
-        if (plan->head.witness_passes)
+    if (plan.head.rounds) {
+        timer_describe(plan.head.timer, &description);
+        channel_note_progress(NO_ROW);
+        if (plan.head.witness_passes)
             witness_describe(&description);
     }
     channel_reply(REPLY_DATA, NO_ROW, &description, sizeof description);
@@ -100,9 +101,8 @@ static void send_case(const struct family *family, const struct workload_case *o
     channel_reply(REPLY_DATA, NO_ROW, &listed, sizeof listed);
 }
 
-void describe_cases_job(const struct worker_plan *plan)
+void describe_cases_job(void)
 {
-    (void)plan;
     if (!registry_is_compatible())
         worker_give_up(REPLY_FAULT, NO_ROW, REGISTRY_INCOMPATIBLE);
     for (const struct family *const *family = registry_families; *family; family++)

@@ -6,16 +6,20 @@
 #include <sys/resource.h>
 
 #include "harness/worker/batches.h"
+#include "harness/worker/channel.h"
 #include "harness/worker/count.h"
 #include "harness/worker/describe.h"
-#include "harness/worker/latency.h"
 #include "harness/worker/probe.h"
 #include "harness/worker/switches.h"
 #include "harness/worker/verify.h"
 
-static void (*const jobs[JOB_LIMIT])(const struct worker_plan *plan) = {
-    [JOB_DESCRIBE] = describe_job, [JOB_PROBE] = probe_job,     [JOB_TIME] = batches_job,
-    [JOB_COUNT] = count_job,       [JOB_LATENCY] = latency_job, [JOB_LIST] = describe_cases_job,
+static void (*const jobs[JOB_LIMIT])(void) = {
+    [JOB_DESCRIBE] = describe_job,
+    [JOB_PROBE] = probe_job,
+    [JOB_TIME] = batches_job,
+    [JOB_COUNT] = count_job,
+    [JOB_LATENCY] = batches_latency_job,
+    [JOB_LIST] = describe_cases_job,
 };
 
 /* A limit of one byte, unlike one of none, also stops a core that is piped to a crash handler. */
@@ -30,15 +34,14 @@ int main(int argc, char **argv)
     if (argc > 1 && strcmp(argv[1], "verify") == 0)
         return verify_main(argc - 1, argv + 1);
     const bool tied = prctl(PR_SET_PDEATHSIG, (long)SIGKILL, 0L, 0L, 0L) == 0;
-    struct worker_plan plan;
-    if (!channel_receive_plan(&plan)) {
+    if (!channel_receive_plan()) {
         fputs("vdsobench-worker: this program is for vdsobench to start\n", stderr);
         return 2;
     }
     worker_require(tied, "tie the worker's life to the driver's");
     worker_require(forbid_core_files(), "forbid core files");
-    switches_apply(&plan);
-    jobs[plan.head.job](&plan);
+    switches_apply();
+    jobs[plan.head.job]();
     channel_reply(REPLY_DONE, NO_ROW, NULL, 0);
     worker_exit(0);
 }

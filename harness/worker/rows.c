@@ -10,26 +10,26 @@ struct obstacle row_bind(struct call *call, const struct wire_row *row, void *ou
     return call_bind(call, of, row->path, output);
 }
 
-struct call *rows_bind(const struct worker_plan *plan)
+struct call *rows_bind(void)
 {
-    struct call *calls = worker_map(plan->head.row_count, sizeof *calls);
+    struct call *calls = worker_map(plan.head.row_count, sizeof *calls);
     void *output = worker_map(1, CALL_OUTPUT_SIZE);
-    for (uint32_t i = 0; i < plan->head.row_count; i++) {
-        channel_note_progress(plan, plan->rows[i].id);
-        const char *obstacle = row_bind(&calls[i], &plan->rows[i], output).text;
+    for (uint32_t i = 0; i < plan.head.row_count; i++) {
+        channel_note_progress(plan.rows[i].id);
+        const char *obstacle = row_bind(&calls[i], &plan.rows[i], output).text;
         if (obstacle)
-            worker_give_up(REPLY_FAULT, plan->rows[i].id, "%s", obstacle);
+            worker_give_up(REPLY_FAULT, plan.rows[i].id, "%s", obstacle);
     }
     return calls;
 }
 
-void rows_tear_down(const struct worker_plan *plan, struct call *calls)
+void rows_tear_down(struct call *calls)
 {
-    for (uint32_t i = 0; i < plan->head.row_count; i++) {
-        channel_note_progress(plan, plan->rows[i].id);
+    for (uint32_t i = 0; i < plan.head.row_count; i++) {
+        channel_note_progress(plan.rows[i].id);
         call_tear_down(&calls[i]);
     }
-    channel_note_progress(plan, NO_ROW);
+    channel_note_progress(NO_ROW);
 }
 
 void row_require_right(const struct call *call, uint32_t row, long result)
@@ -42,10 +42,9 @@ void row_require_right(const struct call *call, uint32_t row, long result)
     worker_give_up(REPLY_FAULT, row, "the call returned %ld, and its result is wrong", result);
 }
 
-void row_warm_up(const struct worker_plan *plan, const struct call *call, uint32_t row,
-                 uint32_t count)
+void row_warm_up(const struct call *call, uint32_t row, uint32_t count)
 {
-    channel_note_progress(plan, row);
+    channel_note_progress(row);
     call_reset(call);
     if (count)
         row_require_right(call, row, call_run(call, count));

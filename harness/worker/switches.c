@@ -10,6 +10,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "harness/worker/channel.h"
 #include "harness/worker/threads.h"
 
 #ifndef CLONE_NEWTIME
@@ -77,9 +78,9 @@ bool worker_uses_rseq(void)
 }
 
 /* Without SPEC_ALLOW, kernels before 5.16 turn SSBD and STIBP on along with any filter. */
-static void install_filter(const struct worker_plan *plan)
+static void install_filter(void)
 {
-    const struct sock_fprog program = {(unsigned short)plan->head.filter_length, plan->filter};
+    const struct sock_fprog program = {(unsigned short)plan.head.filter_length, plan.filter};
     const int store_bypass = speculation_state(PR_SPEC_STORE_BYPASS);
     const int indirect_branch = speculation_state(PR_SPEC_INDIRECT_BRANCH);
     if (prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) != 0 ||
@@ -94,9 +95,9 @@ static void install_filter(const struct worker_plan *plan)
         refuse("this kernel turns speculation mitigations on with any seccomp filter");
 }
 
-void switches_apply(const struct worker_plan *plan)
+void switches_apply(void)
 {
-    const uint32_t switches = plan->head.switches;
+    const uint32_t switches = plan.head.switches;
     if (switches & SWITCH_TIMENS)
         enter_time_namespace();
     if ((switches & SWITCH_NO_RSEQ) && worker_uses_rseq())
@@ -105,8 +106,8 @@ void switches_apply(const struct worker_plan *plan)
         mitigate(PR_SPEC_STORE_BYPASS, "SSBD");
     if (switches & SWITCH_STIBP)
         mitigate(PR_SPEC_INDIRECT_BRANCH, "STIBP");
-    if (plan->head.filter_length)
-        install_filter(plan);
-    for (uint32_t i = 0; i < plan->head.busy_count; i++)
-        thread_keep_busy(plan->busy_cpus[i]);
+    if (plan.head.filter_length)
+        install_filter();
+    for (uint32_t i = 0; i < plan.head.busy_count; i++)
+        thread_keep_busy(plan.busy_cpus[i]);
 }

@@ -23,35 +23,18 @@ static struct {
     atomic_uint progress;
 } * shared;
 
-#define SET_REMARK(format)                                                                         \
-    do {                                                                                           \
-        va_list arguments;                                                                         \
-        va_start(arguments, format);                                                               \
-        vsnprintf(shared->outcome.remark, sizeof shared->outcome.remark, format, arguments);       \
-        va_end(arguments);                                                                         \
-    } while (0)
-
-static _Noreturn void conclude(enum check_status status)
+void check_end(enum check_status status)
 {
     shared->outcome.status = status;
     _exit(0);
 }
 
-void check_fail(const char *format, ...)
-{
-    SET_REMARK(format);
-    conclude(CHECK_FAILED);
-}
-
-void check_skip(const char *format, ...)
-{
-    SET_REMARK(format);
-    conclude(CHECK_SKIPPED);
-}
-
 void check_remark(const char *format, ...)
 {
-    SET_REMARK(format);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(shared->outcome.remark, sizeof shared->outcome.remark, format, arguments);
+    va_end(arguments);
 }
 
 /* Not an atomic addition, whose barrier would hide a counter that is read out of order. */
@@ -184,7 +167,7 @@ bool check_isolate(void (*body)(const void *argument), const void *argument,
         /* Takes the signal back from a sanitizer, which would turn it into an exit status. */
         signal(SIGSEGV, SIG_DFL);
         body(argument);
-        conclude(CHECK_PASSED);
+        check_end(CHECK_PASSED);
     }
     int status = 0;
     const pid_t ended = child < 0 ? child : wait_while_it_progresses(child, &child_signal, &status);

@@ -3,7 +3,6 @@
 
 #include "workloads/call.h"
 
-#define CHECK_PRINTF __attribute__((format(printf, 1, 2)))
 #define LENGTH_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 enum check_flags {
@@ -68,10 +67,11 @@ struct check_outcome {
 bool check_isolate(void (*body)(const void *argument), const void *argument,
                    struct check_outcome *outcome);
 
-/* For use inside a check. The first two end it, from any of its threads or children. */
-_Noreturn void check_fail(const char *format, ...) CHECK_PRINTF;
-_Noreturn void check_skip(const char *format, ...) CHECK_PRINTF;
-void check_remark(const char *format, ...) CHECK_PRINTF;
+/* The rest is for use inside a check. These three end it, from any of its threads or children. */
+#define check_fail(...) (check_remark(__VA_ARGS__), check_end(CHECK_FAILED))
+#define check_skip(...) (check_remark(__VA_ARGS__), check_end(CHECK_SKIPPED))
+_Noreturn void check_end(enum check_status status);
+void check_remark(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void check_start_timer(double seconds);
 /* Whether a timed check should make another pass. */
 bool check_time_remains(void);
