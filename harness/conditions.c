@@ -1,5 +1,6 @@
 #include "harness/conditions.h"
 
+#include "harness/filters.h"
 #include "results/meta.h"
 #include "util/fail.h"
 #include "util/memory.h"
@@ -71,41 +72,34 @@ static bool add_condition(uint32_t kinds, struct condition **conditions, size_t 
     return true;
 }
 
-static bool add_kind(const char *name, uint32_t *kinds)
+static bool parse_kinds(const char *word, uint32_t *kinds)
 {
-    g_autofree char *valid = g_strdup(key_usual_on(AXIS_CONDITION));
-    bool found = g_str_equal(name, valid);
-    for (size_t i = 0; condition_kinds[i].name; i++) {
-        text_append(&valid, ", %s", condition_kinds[i].name);
-        if (g_str_equal(name, condition_kinds[i].name)) {
-            *kinds |= 1U << i;
-            found = true;
-        }
-    }
-    return found ||
-           fail("unknown condition '%s'; choose from: %s (join with +), or all", name, valid);
-}
-
-static bool add_word(const char *word, struct condition **conditions, size_t *count)
-{
-    bool valid = true;
-    if (g_str_equal(word, "all")) {
-        for (size_t i = 0; valid && condition_kinds[i].name; i++)
-            valid = add_condition(1U << i, conditions, count);
-        return valid;
-    }
-    uint32_t kinds = 0;
+    g_auto(auto_strings) names = {0};
+    for (size_t i = 0; condition_kinds[i].name; i++)
+        strings_add(&names, condition_kinds[i].name);
+    g_autofree char *valid = strings_join(&names, ", ");
     g_auto(GStrv) parts = g_strsplit(word, "+", 0);
-    for (char **part = parts; valid && *part; part++)
-        valid = add_kind(*part, &kinds);
-    return valid && add_condition(kinds, conditions, count);
+    for (char **part = parts; *part; part++) {
+        const int kind = text_index(strings_vector(&names), *part);
+        if (kind < 0 && !g_str_equal(*part, key_usual_on(AXIS_CONDITION)))
+            return fail("unknown condition '%s'; choose from: %s, %s (join with +), or all", *part,
+                        key_usual_on(AXIS_CONDITION), valid);
+        *kinds |= kind < 0 ? 0 : 1U << kind;
+    }
+    return true;
 }
 
 bool conditions_parse(const struct strings *words, struct condition **conditions, size_t *count)
 {
     bool valid = add_condition(0, conditions, count);
-    for (size_t i = 0; valid && i < words->count; i++)
-        valid = add_word(words->items[i], conditions, count);
+    for (size_t i = 0; valid && i < words->count; i++) {
+        uint32_t kinds = 0;
+        if (!g_str_equal(words->items[i], "all"))
+            valid = parse_kinds(words->items[i], &kinds) && add_condition(kinds, conditions, count);
+        else
+            for (size_t kind = 0; valid && condition_kinds[kind].name; kind++)
+                valid = add_condition(1U << kind, conditions, count);
+    }
     return valid;
 }
 

@@ -1,7 +1,8 @@
 /* Conditions: the circumstances of the process that makes the calls. */
 #pragma once
 
-#include "harness/filters.h"
+#include <linux/filter.h>
+
 #include "harness/worker/protocol.h"
 #include "results/result.h"
 #include "util/strings.h"

@@ -1,7 +1,6 @@
 #include "harness/describe.h"
 
 #include "harness/machine/parse.h"
-#include "harness/workers.h"
 #include "results/meta.h"
 #include "util/fail.h"
 #include "util/file.h"
@@ -20,7 +19,6 @@ enum {
     WITNESS_IN_TIMER_STEPS = 250,
     WITNESS_IN_TIMER_COSTS = 50,
     BATCH_IN_WITNESSES = 6,
-    TIMEOUT_S = 30,
 };
 
 /* How far from a whole number of cycles a multiply may measure. */
@@ -57,7 +55,7 @@ static bool ask(struct session *session, struct worker *worker, uint32_t cpu, bo
                  .thread_count = 1},
         .cpus = &cpu,
         .mute = mute,
-        .timeout_s = TIMEOUT_S,
+        .timeout_s = DESCRIPTION_TIMEOUT_S,
         .receive = receive_description,
         .context = &worker->info,
     };
@@ -80,7 +78,7 @@ static bool describe_worker(struct session *session, struct worker *worker, uint
     }
     worker->first_case = session->listing.count;
     ok = ok && launch_ended_well(worker->program, &ending) &&
-         listing_ask(worker->program, &session->listing);
+         worker_list(worker->program, &session->listing);
     worker->end_case = session->listing.count;
     return ok;
 }

@@ -60,25 +60,20 @@ static const struct {
      {0, SCMP_CMP_MASKED_EQ, CLONE_NEWNS | CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET, 0}},
 };
 
-static int allow_call(scmp_filter_ctx context, const char *name)
-{
-    const int number = seccomp_syscall_resolve_name(name);
-    if (text_index(denied_calls, name) >= 0)
-        return 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(restricted_calls); i++)
-        if (g_str_equal(restricted_calls[i].name, name))
-            return seccomp_rule_add_array(context, SCMP_ACT_ALLOW, number, 1,
-                                          &restricted_calls[i].test);
-    return seccomp_rule_add(context, SCMP_ACT_ALLOW, number, 0);
-}
-
 static int allow_calls_of(scmp_filter_ctx context, uint32_t architecture)
 {
     enum { NUMBER_LIMIT = 600 };
     int error = 0;
     for (int number = 0; number < NUMBER_LIMIT && !error; number++) {
         g_autofree char *name = seccomp_syscall_resolve_num_arch(architecture, number);
-        error = name ? allow_call(context, name) : 0;
+        if (!name || text_index(denied_calls, name) >= 0)
+            continue;
+        const struct scmp_arg_cmp *test = NULL;
+        for (size_t i = 0; i < G_N_ELEMENTS(restricted_calls); i++)
+            if (g_str_equal(restricted_calls[i].name, name))
+                test = &restricted_calls[i].test;
+        error = seccomp_rule_add_array(context, SCMP_ACT_ALLOW, seccomp_syscall_resolve_name(name),
+                                       test != NULL, test);
     }
     return error;
 }

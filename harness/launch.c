@@ -187,20 +187,9 @@ static bool reap(struct child *child)
     return true;
 }
 
-static bool supervise(struct child *child)
-{
-    const struct launch *launch = child->launch;
-    const bool bound =
-        !launch->topology || topology_check_binding(launch->topology, child->pid, *launch->cpus);
-    if (bound) {
-        send_plan(child);
-        receive_replies(child);
-    }
-    return reap(child) && bound;
-}
-
 static bool run_child(struct child *child)
 {
+    const struct launch *launch = child->launch;
     const struct wire_progress idle = {.row = NO_ROW};
     if (write(child->progress, &idle, sizeof idle) != sizeof idle)
         return fail_errno("cannot make a worker's progress page");
@@ -210,7 +199,14 @@ static bool run_child(struct child *child)
     child->socket = sockets[0];
     const bool started = start(child, sockets[1]);
     close(sockets[1]);
-    const bool ok = !started || supervise(child);
+    const bool bound =
+        started &&
+        (!launch->topology || topology_check_binding(launch->topology, child->pid, *launch->cpus));
+    if (bound) {
+        send_plan(child);
+        receive_replies(child);
+    }
+    const bool ok = !started || (reap(child) && bound);
     close(child->socket);
     return ok;
 }

@@ -36,12 +36,14 @@ static bool check_globs(const struct strings *globs, const struct listing *listi
 bool plan_check_cases(const struct run_request *request, const char *programs)
 {
     const struct strings *workers = &request->workers;
-    g_auto(auto_listing) listing = {0};
-    for (size_t i = 0; request->cases.count && i < MAX(workers->count, 1); i++)
-        if (!listing_of_worker(workers->count ? workers->items[i] : key_usual_on(AXIS_WORKER),
-                               programs, &listing))
-            return true;
-    return check_globs(&request->cases, &listing);
+    struct listing listing = {0};
+    bool asked = request->cases.count;
+    for (size_t i = 0; asked && i < MAX(workers->count, 1); i++)
+        asked = worker_list_by_name(workers->count ? workers->items[i] : key_usual_on(AXIS_WORKER),
+                                    programs, &listing);
+    const bool ok = !asked || check_globs(&request->cases, &listing);
+    g_free(listing.cases);
+    return ok;
 }
 
 static bool is_chosen(const struct run_request *request, const struct wire_case *listed)

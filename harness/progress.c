@@ -16,31 +16,24 @@ static const double redraw_interval_s = 0.25;
 static bool showing;
 static double last_drawn_s;
 
-#if __SIZEOF_LONG__ == 8
 /*
  * Under a seccomp filter this calls the vDSO instead. An allow-list made from a trace may lack
  * clock_gettime, which seldom enters the kernel, and kill the process for it.
  */
-static bool read_past_libc(struct timespec *now)
+double harness_seconds(void)
 {
+    struct timespec now = {0};
+    bool known = false;
+#if __SIZEOF_LONG__ == 8
     struct vdso_image image;
     const bool sandboxed = prctl(PR_GET_SECCOMP, 0L, 0L, 0L, 0L) > 0;
     int (*const by_vdso)(clockid_t, struct timespec *) =
         sandboxed && vdso_open_own(&image) ? vdso_find(&image, "clock_gettime") : NULL;
-    return (by_vdso ? by_vdso(CLOCK_MONOTONIC, now)
-                    : syscall(SYS_clock_gettime, CLOCK_MONOTONIC, now)) == 0;
-}
+    known = (by_vdso ? by_vdso(CLOCK_MONOTONIC, &now)
+                     : syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &now)) == 0;
 #endif
-
-double harness_seconds(void)
-{
-    struct timespec now = {0};
-#if __SIZEOF_LONG__ == 8
-    if (!read_past_libc(&now))
-#endif
-        if (clock_gettime(CLOCK_MONOTONIC, &now) != 0)
-            return NAN;
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+    known = known || clock_gettime(CLOCK_MONOTONIC, &now) == 0;
+    return known ? (double)now.tv_sec + (double)now.tv_nsec / 1e9 : NAN;
 }
 
 void progress_show(const char *activity, double fraction)

@@ -76,7 +76,7 @@ static void free_session(struct session *session)
     g_free(session->workers);
     g_free(session->conditions);
     g_free(session->events.items);
-    listing_free(&session->listing);
+    g_free(session->listing.cases);
     strings_free(&session->cpus);
     hwloc_bitmap_free(session->used_cpus);
     topology_free(&session->topology);

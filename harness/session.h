@@ -3,10 +3,11 @@
 
 #include "harness/conditions.h"
 #include "harness/events.h"
-#include "harness/listing.h"
+#include "harness/launch.h"
 #include "harness/placement.h"
 #include "harness/progress.h"
 #include "harness/request.h"
+#include "harness/workers.h"
 
 struct worker {
     const char *name, *program;

@@ -2,8 +2,10 @@
 
 #include <unistd.h>
 
+#include "harness/launch.h"
 #include "util/companion.h"
 #include "util/fail.h"
+#include "util/memory.h"
 #include "util/text.h"
 
 const char *const worker_names[] = {"native", "static", "musl", "i386", NULL};
@@ -13,7 +15,7 @@ static bool is_native(const char *name)
     return g_str_equal(name, worker_names[0]);
 }
 
-char *worker_file_name(const char *name)
+static char *file_name(const char *name)
 {
     return g_strjoin("-", "vdsobench-worker", is_native(name) ? NULL : name, NULL);
 }
@@ -21,7 +23,7 @@ char *worker_file_name(const char *name)
 char *worker_find(const char *name)
 {
     if (text_index(worker_names, name) >= 0) {
-        g_autofree char *file = worker_file_name(name);
+        g_autofree char *file = file_name(name);
         char *path = companion_find(file);
         if (!path && !is_native(name))
             fail_set(false, "the %s worker is not built: `make workers` names what it needs", name);
@@ -41,4 +43,51 @@ char *worker_find(const char *name)
 char *worker_find_fallback(const char *name)
 {
     return is_native(name) ? worker_find("static") : NULL;
+}
+
+static bool receive_case(void *context, const struct reply *reply)
+{
+    struct listing *listing = context;
+    const struct wire_case *listed = reply->items;
+    for (int path = 0; path < PATH_COUNT; path++)
+        if (listed->traits[path].suite > SUITE_CROSSINGS ||
+            listed->traits[path].crossing > CROSSING_VMEXIT)
+            return false;
+    if (!*listed->name || !listed->operations_per_pass || listed->name[WIRE_NAME_SIZE - 1] ||
+        listed->opt_in_word[WIRE_NAME_SIZE - 1] || listed->listed_as[WIRE_TEXT_SIZE - 1])
+        return false;
+    *APPEND(listing->cases, listing->count) = *listed;
+    return true;
+}
+
+bool worker_list(const char *program, struct listing *listing)
+{
+    const struct launch launch = {.program = program,
+                                  .head.job = JOB_LIST,
+                                  .mute = true,
+                                  .timeout_s = DESCRIPTION_TIMEOUT_S,
+                                  .receive = receive_case,
+                                  .context = listing};
+    struct ending ending;
+    return launch_worker(&launch, &ending) && launch_ended_well(program, &ending);
+}
+
+static bool list_found(const char *word, struct listing *listing)
+{
+    g_autofree char *program = worker_find(word);
+    return program && worker_list(program, listing);
+}
+
+bool worker_list_by_name(const char *word, const char *programs, struct listing *listing)
+{
+    if (text_index(worker_names, word) < 0)
+        return list_found(word, listing);
+    g_autofree char *file = file_name(word);
+    g_autofree char *program = programs ? g_build_filename(programs, file, NULL) : NULL;
+    if (program && worker_list(program, listing))
+        return true;
+    for (const char *const *name = worker_names; *name; name++)
+        if (list_found(*name, listing))
+            return true;
+    return false;
 }

@@ -1,15 +1,34 @@
 /* The worker programs: one source, built against different libcs and ABIs. */
 #pragma once
 
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "harness/worker/protocol.h"
+
+enum { DESCRIPTION_TIMEOUT_S = 30 };
+
 /* The names that --worker knows, ended by NULL. */
 extern const char *const worker_names[];
 
 /* The program for one of those names or for a path; NULL sets fail_message(). */
 char *worker_find(const char *name);
-/* The name of a shipped worker's file. */
-char *worker_file_name(const char *name);
 /*
  * A portable build's dynamic worker may not start on a host with an older libc, or another one.
  * Gives the program that then takes the named worker's place, or NULL.
  */
 char *worker_find_fallback(const char *name);
+
+/* The cases that workers say that they have. The driver knows no others. */
+struct listing {
+    struct wire_case *cases; /* allocated */
+    size_t count;
+};
+
+/* Adds the cases of a worker program. False has set fail_message(). */
+bool worker_list(const char *program, struct listing *listing);
+/*
+ * The same for a value of --worker. A shipped worker is looked for in the folder `programs` first,
+ * unless that is NULL. All shipped workers list the same names, so any that runs here may answer.
+ */
+bool worker_list_by_name(const char *word, const char *programs, struct listing *listing);

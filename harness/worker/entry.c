@@ -9,24 +9,24 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Exit statuses that nothing else is likely to give. */
-enum { CHILD_STAYED = 41, CHILD_TRAPPED = 42, CHILD_UNABLE = 43 };
+/* The child exits with this plus an enum probed_entry, which nothing else is likely to give. */
+enum { FIRST_STATUS = 40 };
 
 /* A call that stays in user space may still enter the kernel once, to fetch a new key. */
 enum { PROBES = 3, WARM_CALLS = 2 };
 
-static volatile sig_atomic_t status_on_trap = CHILD_UNABLE;
+static volatile sig_atomic_t entry_on_trap = PROBED_UNKNOWN;
 
 /* Not _exit(): sanitizers make system calls of their own before a function that cannot return. */
-static void leave(int status)
+static void leave(enum probed_entry entry)
 {
-    syscall(SYS_exit_group, status);
+    syscall(SYS_exit_group, FIRST_STATUS + entry);
 }
 
 static void on_trap(int number)
 {
     (void)number;
-    leave(status_on_trap);
+    leave(entry_on_trap);
 }
 
 static bool trap_system_calls(void)
@@ -47,18 +47,18 @@ static bool trap_system_calls(void)
 }
 
 /* A fork copies no thread and wipes some memory, so the parent's state is of no use here. */
-static int observe(struct call call)
+static enum probed_entry observe(struct call call)
 {
     if (prctl(PR_SET_PDEATHSIG, (long)SIGKILL, 0L, 0L, 0L) != 0 ||
         (call.of && call_set_up(&call).text))
-        return CHILD_UNABLE;
+        return PROBED_UNKNOWN;
     call_run(&call, WARM_CALLS);
     call_before_batch(&call, 1);
     if (!trap_system_calls())
-        return CHILD_UNABLE;
-    status_on_trap = CHILD_TRAPPED;
+        return PROBED_UNKNOWN;
+    entry_on_trap = PROBED_KERNEL;
     call.loop(&call, 1);
-    return CHILD_STAYED;
+    return PROBED_USER;
 }
 
 static enum probed_entry probe_once(const struct call *call)
@@ -70,10 +70,8 @@ static enum probed_entry probe_once(const struct call *call)
     while (child > 0 && waitpid(child, &status, 0) < 0)
         if (errno != EINTR)
             return PROBED_UNKNOWN;
-    const int outcome = WIFEXITED(status) ? WEXITSTATUS(status) : CHILD_UNABLE;
-    return outcome == CHILD_STAYED    ? PROBED_USER
-           : outcome == CHILD_TRAPPED ? PROBED_KERNEL
-                                      : PROBED_UNKNOWN;
+    const int entry = WIFEXITED(status) ? WEXITSTATUS(status) - FIRST_STATUS : PROBED_UNKNOWN;
+    return entry == PROBED_USER || entry == PROBED_KERNEL ? entry : PROBED_UNKNOWN;
 }
 
 TIMED_LOOP(control_loop, argument ? syscall(SYS_getppid) : 0)

@@ -1,5 +1,4 @@
 #include "harness/conditions.h"
-#include "harness/listing.h"
 #include "harness/run.h"
 #include "harness/workers.h"
 #include "results/meta.h"
@@ -118,12 +117,12 @@ static void print_worker(const char *name)
 static enum exit_status run(int argc, char **argv)
 {
     const char *worker = key_usual_on(AXIS_WORKER);
-    g_auto(auto_listing) listing = {0};
+    struct listing listing = {0};
     struct result cases = {0}, conditions = {0};
     const bool probed = options_parse(&list_command, argc, argv, NULL, NULL) &&
                         probe(any_case, key_usual_on(AXIS_CONDITION), worker, &cases) &&
                         probe(makes_no_call, "all", worker, &conditions) &&
-                        listing_of_worker(worker, NULL, &listing);
+                        worker_list_by_name(worker, NULL, &listing);
     if (probed) {
         print_cases_and_paths(&listing, &cases);
         print_conditions(&conditions);
@@ -131,6 +130,7 @@ static enum exit_status run(int argc, char **argv)
         for (size_t i = 0; worker_names[i]; i++)
             print_worker(worker_names[i]);
     }
+    g_free(listing.cases);
     result_free(&cases);
     result_free(&conditions);
     return probed ? EXIT_FINE : EXIT_TROUBLE;

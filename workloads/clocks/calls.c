@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <sys/time.h>
-#include <time.h>
 
 #include "workloads/libc.h"
 
@@ -113,13 +112,15 @@ extern const struct check clocks_check_order, clocks_check_forwards, clocks_chec
 const struct check *const clocks_gettime_checks[] = {
     &check_result,     &check_symbol_version, CHECKS_OF_ORDER,       &check_pointers,
     &clocks_check_ids, CHECKS_OF_SANDBOX,     &clocks_check_preload, NULL};
-const struct check *const clocks_getres_checks[] = {&check_result,
-                                                    &check_symbol_version,
-                                                    &clocks_check_resolution,
-                                                    &check_pointers,
-                                                    &clocks_check_ids,
-                                                    &clocks_check_seccomp,
-                                                    NULL};
+const struct check *const clocks_getres_checks[] = {
+    &check_result,
+    &check_symbol_version,
+    &clocks_check_resolution,
+    &check_pointers,
+    &clocks_check_ids,
+    &clocks_check_seccomp,
+    NULL,
+};
 
 static const struct check_spec gettime_spec = {clocks_gettime_checks, (void *)clock_gettime,
                                                .roles = {ARGUMENT_NUMBER, ARGUMENT_REQUIRED}};
