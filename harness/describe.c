@@ -34,12 +34,10 @@ static bool receive_description(void *context, const struct reply *reply)
 }
 
 /* An old x86's TSC follows the core clock. A hypervisor may hide the flag, but keeps the rate. */
-static enum timer_kind wanted_timer(const struct result *machine)
+static bool counter_drifts(const struct result *machine)
 {
     const char *flags = meta_get(machine, "cpu.tsc_flags");
-    const bool drifts =
-        *flags && !strstr(flags, "constant_tsc") && !*meta_get(machine, "hypervisor");
-    return drifts ? TIMER_SYSCALL : TIMER_COUNTER;
+    return *flags && !strstr(flags, "constant_tsc") && !*meta_get(machine, "hypervisor");
 }
 
 static bool ask(struct session *session, struct worker *worker, uint32_t cpu, bool mute,
@@ -49,7 +47,7 @@ static bool ask(struct session *session, struct worker *worker, uint32_t cpu, bo
         .program = worker->program,
         .topology = &session->topology,
         .head = {.job = JOB_DESCRIBE,
-                 .timer = wanted_timer(session->result),
+                 .timer = counter_drifts(session->result) ? TIMER_SYSCALL : TIMER_COUNTER,
                  .rounds = session->timing,
                  .witness_passes = !session->emulated,
                  .thread_count = 1},

@@ -45,10 +45,9 @@ static G_GNUC_PRINTF(3, 4) void end_with(struct child *child, enum ending_kind k
 /* glibc reads its tunables before main(), so the driver must set this switch. */
 static char **environment_without_rseq(void)
 {
-    static const char tunables[] = "GLIBC_TUNABLES";
-    g_autofree char *value = g_strdup(g_getenv(tunables));
+    g_autofree char *value = g_strdup(g_getenv("GLIBC_TUNABLES"));
     text_add(&value, ":", "glibc.pthread.rseq=0");
-    return g_environ_setenv(g_get_environ(), tunables, value, true);
+    return g_environ_setenv(g_get_environ(), "GLIBC_TUNABLES", value, true);
 }
 
 /* What the worker prints goes to standard error, so that it never mixes with a table. */

@@ -20,13 +20,11 @@ static void allowed_kinds(const struct topology *topology, struct strings *names
 
 static bool add_range(const struct topology *topology, const char *word, struct strings *names)
 {
-    g_autofree char *low = g_strdup(word);
-    char *high = strchr(low, '-');
-    if (high)
-        *high++ = '\0';
+    g_auto(GStrv) ends = g_strsplit(word, "-", 2);
     uint64_t first = 0, last = 0;
-    bool valid = text_to_uint64(low, &first) && text_to_uint64(high ? high : low, &last) &&
-                 first <= last && last <= (uint64_t)hwloc_bitmap_last(topology->allowed);
+    bool valid = *ends && text_to_uint64(ends[0], &first) &&
+                 text_to_uint64(ends[1] ?: ends[0], &last) && first <= last &&
+                 last <= (uint64_t)hwloc_bitmap_last(topology->allowed);
     for (uint64_t cpu = first; valid && cpu <= last; cpu++) {
         valid = hwloc_bitmap_isset(topology->allowed, (unsigned)cpu);
         strings_add_once(names, text_of("%u", (unsigned)cpu));

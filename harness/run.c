@@ -9,7 +9,6 @@
 #include "harness/latency.h"
 #include "harness/machine/record.h"
 #include "harness/plan.h"
-#include "harness/probe.h"
 #include "results/meta.h"
 #include "util/memory.h"
 
@@ -56,7 +55,7 @@ static bool prepare(struct session *session)
     record_start(session);
     record_machine(&session->topology, cpu, session->result);
     session->emulated = meta_is_emulated(session->result);
-    return describe_workers(session, cpu) && plan_rows(session) && probe_rows(session);
+    return describe_workers(session, cpu) && plan_rows(session) && plan_probe_rows(session);
 }
 
 /* Counting comes last: the kernel stays on slower paths for a while after a counter is closed. */

@@ -27,13 +27,12 @@ static int open_event(const struct wire_event *event, bool inherit, struct wire_
     both.attr.inherit = inherit;
     both.attr.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
     long fd = syscall(SYS_perf_event_open, &both.attr, 0, -1, -1, 0UL);
-    count->error = fd < 0 ? (uint32_t)errno : 0;
-    if (count->error == EACCES && !both.attr.exclude_user && !both.attr.exclude_kernel) {
+    if (fd < 0 && errno == EACCES && !both.attr.exclude_user && !both.attr.exclude_kernel) {
         both.attr.exclude_kernel = 1;
         fd = syscall(SYS_perf_event_open, &both.attr, 0, -1, -1, 0UL);
-        count->error = fd < 0 ? (uint32_t)errno : 0;
         count->user_only = fd >= 0;
     }
+    count->error = fd < 0 ? (uint32_t)errno : 0;
     return (int)fd;
 }
 

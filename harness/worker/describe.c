@@ -16,10 +16,6 @@
 #include "workloads/registry.h"
 #include "workloads/vdso.h"
 
-#ifndef BUILD_FLAGS
-#define BUILD_FLAGS ""
-#endif
-
 #ifdef __clang__
 #define COMPILER "clang " __clang_version__
 #else

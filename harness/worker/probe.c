@@ -1,16 +1,108 @@
 #include "harness/worker/probe.h"
 
+#include <errno.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <signal.h>
 #include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
-#include "harness/worker/entry.h"
 #include "harness/worker/rows.h"
 #include "harness/worker/timer.h"
 
-enum { SIZING_TRIES = 3, MOST_CALLS = 1 << 24 };
+/* The child exits with this plus an enum probed_entry, which nothing else is likely to give. */
+enum { FIRST_STATUS = 40 };
+
+/* A call that stays in user space may still enter the kernel once, to fetch a new key. */
+enum { PROBES = 3, WARM_CALLS = 2 };
+
+static volatile sig_atomic_t entry_on_trap = PROBED_UNKNOWN;
+
+/* Not _exit(): sanitizers make system calls of their own before a function that cannot return. */
+static void leave(enum probed_entry entry)
+{
+    syscall(SYS_exit_group, FIRST_STATUS + entry);
+}
+
+static void on_trap(int number)
+{
+    (void)number;
+    leave(entry_on_trap);
+}
+
+static bool trap_system_calls(void)
+{
+    struct sock_filter filter[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_exit_group, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRAP),
+    };
+    const struct sock_fprog program = {sizeof filter / sizeof filter[0], filter};
+    const struct sigaction action = {.sa_handler = on_trap};
+    sigset_t none;
+    return sigemptyset(&none) == 0 && sigprocmask(SIG_SETMASK, &none, NULL) == 0 &&
+           sigaction(SIGSYS, &action, NULL) == 0 &&
+           prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) == 0 &&
+           prctl(PR_SET_SECCOMP, (long)SECCOMP_MODE_FILTER, &program, 0L, 0L) == 0;
+}
+
+/* A fork copies no thread and wipes some memory, so the parent's state is of no use here. */
+static enum probed_entry observe(struct call call)
+{
+    if (prctl(PR_SET_PDEATHSIG, (long)SIGKILL, 0L, 0L, 0L) != 0 ||
+        (call.of && call_set_up(&call).text))
+        return PROBED_UNKNOWN;
+    call_run(&call, WARM_CALLS);
+    call_before_batch(&call, 1);
+    if (!trap_system_calls())
+        return PROBED_UNKNOWN;
+    entry_on_trap = PROBED_KERNEL;
+    call.loop(&call, 1);
+    return PROBED_USER;
+}
+
+static enum probed_entry probe_once(const struct call *call)
+{
+    const pid_t child = fork();
+    if (child == 0)
+        leave(observe(*call));
+    int status = 0;
+    while (child > 0 && waitpid(child, &status, 0) < 0)
+        if (errno != EINTR)
+            return PROBED_UNKNOWN;
+    const int entry = WIFEXITED(status) ? WEXITSTATUS(status) - FIRST_STATUS : PROBED_UNKNOWN;
+    return entry == PROBED_USER || entry == PROBED_KERNEL ? entry : PROBED_UNKNOWN;
+}
+
+TIMED_LOOP(control_loop, argument ? syscall(SYS_getppid) : 0)
+
+bool probe_is_possible(void)
+{
+    static const struct call enters = {.loop = control_loop, .argument = true};
+    static const struct call stays = {.loop = control_loop};
+    static bool tried, observable;
+    if (!tried)
+        observable = probe_once(&enters) == PROBED_KERNEL && probe_once(&stays) == PROBED_USER;
+    tried = true;
+    return observable;
+}
+
+enum probed_entry probe_entry(const struct call *call)
+{
+    enum probed_entry entry = probe_is_possible() ? PROBED_KERNEL : PROBED_UNKNOWN;
+    for (int i = 0; i < PROBES && entry == PROBED_KERNEL; i++)
+        entry = probe_once(call);
+    return entry;
+}
 
 /* The fastest of a few loops, which grow until they take half a batch. */
 static double rough_ticks_per_call(const struct call *call, uint32_t row)
 {
+    enum { SIZING_TRIES = 3, MOST_CALLS = 1 << 24 };
     for (uint32_t count = 1;; count *= 4) {
         uint64_t fastest = UINT64_MAX;
         for (int i = 0; i < SIZING_TRIES; i++) {
@@ -57,7 +149,7 @@ void probe_job(void)
         if (obstacle.text)
             snprintf(found.obstacle, sizeof found.obstacle, "%s", obstacle.text);
         else
-            found.entry = entry_probe(&call);
+            found.entry = probe_entry(&call);
         channel_reply(REPLY_DATA, row->id, &found, sizeof found);
     }
 }

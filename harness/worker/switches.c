@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <linux/seccomp.h>
 #include <sched.h>
+#include <semaphore.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
@@ -12,6 +13,7 @@
 
 #include "harness/worker/channel.h"
 #include "harness/worker/threads.h"
+#include "harness/worker/witness.h"
 
 #ifndef CLONE_NEWTIME
 #define CLONE_NEWTIME 0x80
@@ -95,6 +97,26 @@ static void install_filter(void)
         refuse("this kernel turns speculation mitigations on with any seccomp filter");
 }
 
+static sem_t spinning;
+
+static void *spin(void *cpu)
+{
+    thread_pin((uint32_t)(uintptr_t)cpu);
+    worker_require(sem_post(&spinning) == 0, "signal a thread");
+    for (;;)
+        witness_no_op_stream(NULL, UINT16_MAX);
+    return NULL;
+}
+
+/* Returns once a thread spins on `cpu`, which it does until the worker ends. */
+static void keep_busy(uint32_t cpu)
+{
+    worker_require(sem_init(&spinning, 0, 0) == 0, "make a semaphore");
+    thread_start(spin, (void *)(uintptr_t)cpu);
+    while (sem_wait(&spinning) != 0)
+        worker_require(errno == EINTR, "wait for a thread");
+}
+
 void switches_apply(void)
 {
     const uint32_t switches = plan.head.switches;
@@ -109,5 +131,5 @@ void switches_apply(void)
     if (plan.head.filter_length)
         install_filter();
     for (uint32_t i = 0; i < plan.head.busy_count; i++)
-        thread_keep_busy(plan.busy_cpus[i]);
+        keep_busy(plan.busy_cpus[i]);
 }

@@ -2,12 +2,10 @@
 
 #include <errno.h>
 #include <sched.h>
-#include <semaphore.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "harness/worker/channel.h"
-#include "harness/worker/witness.h"
 
 pthread_t thread_start(void *(*work)(void *), void *argument)
 {
@@ -34,23 +32,4 @@ void thread_pin(uint32_t cpu)
     if (thread_cpu() != cpu)
         worker_give_up(REPLY_FAULT, NO_ROW, "a thread pinned to CPU %u runs elsewhere",
                        (unsigned)cpu);
-}
-
-static sem_t spinning;
-
-static void *spin(void *cpu)
-{
-    thread_pin((uint32_t)(uintptr_t)cpu);
-    worker_require(sem_post(&spinning) == 0, "signal a thread");
-    for (;;)
-        witness_no_op_stream(NULL, UINT16_MAX);
-    return NULL;
-}
-
-void thread_keep_busy(uint32_t cpu)
-{
-    worker_require(sem_init(&spinning, 0, 0) == 0, "make a semaphore");
-    thread_start(spin, (void *)(uintptr_t)cpu);
-    while (sem_wait(&spinning) != 0)
-        worker_require(errno == EINTR, "wait for a thread");
 }

@@ -8,5 +8,3 @@ pthread_t thread_start(void *(*work)(void *), void *argument);
 /* Pins the calling thread, and checks that it runs there. */
 void thread_pin(uint32_t cpu);
 uint32_t thread_cpu(void);
-/* Returns once a thread spins on `cpu`, which it does until the worker ends. */
-void thread_keep_busy(uint32_t cpu);

@@ -8,7 +8,7 @@
 #include <sys/times.h>
 #include <unistd.h>
 
-#include "harness/worker/entry.h"
+#include "harness/worker/probe.h"
 #include "workloads/arch/arch.h"
 #include "workloads/check/invoke.h"
 #include "workloads/registry.h"
@@ -90,7 +90,7 @@ static bool add_tests(const struct workload_case *of)
 
 static bool enters_kernel(const struct call *call)
 {
-    const enum probed_entry entry = entry_probe(call);
+    const enum probed_entry entry = probe_entry(call);
     if (entry == PROBED_UNKNOWN)
         check_skip("whether the call enters the kernel cannot be observed here");
     return entry == PROBED_KERNEL;
@@ -116,16 +116,6 @@ static double seconds_since(clock_t start)
            (double)sysconf(_SC_CLK_TCK);
 }
 
-static void print_test(size_t number, const struct test *test, const struct check_outcome *outcome)
-{
-    printf("%s %zu %s %s %s%s%s\n", outcome->status >= CHECK_FAILED ? "not ok" : "ok", number,
-           test->of->name, path_names[test->path], test->check->name,
-           outcome->status == CHECK_SKIPPED ? " # SKIP "
-           : *outcome->remark               ? " # "
-                                            : "",
-           outcome->remark);
-}
-
 static int bail_out(const char *what)
 {
     printf("Bail out! %s: %s\n", what, strerror(errno));
@@ -138,7 +128,7 @@ static int run_plan(double seconds)
     size_t totals[CHECK_HUNG + 1] = {0}, timed_left = timed_count;
     const struct test *hung = NULL;
     /* Asked here, the answer is inherited, and no check repeats the controls. */
-    entry_is_observable();
+    probe_is_possible();
     printf("1..%zu\n", test_count);
     for (struct test *test = tests; test < tests + test_count; test++) {
         struct check_outcome outcome = {CHECK_SKIPPED, "this call hung in an earlier check"};
@@ -152,7 +142,12 @@ static int run_plan(double seconds)
         if (outcome.status == CHECK_HUNG)
             hung = test;
         totals[outcome.status]++;
-        print_test((size_t)(test - tests) + 1, test, &outcome);
+        const char *lead = outcome.status == CHECK_SKIPPED ? " # SKIP "
+                           : *outcome.remark               ? " # "
+                                                           : "";
+        printf("%s %td %s %s %s%s%s\n", outcome.status >= CHECK_FAILED ? "not ok" : "ok",
+               test - tests + 1, test->of->name, path_names[test->path], test->check->name, lead,
+               outcome.remark);
     }
     const size_t failures = totals[CHECK_FAILED] + totals[CHECK_HUNG];
     printf("# Totals: pass:%zu fail:%zu skip:%zu\n", totals[CHECK_PASSED], failures,

@@ -89,16 +89,16 @@ unsigned check_move_to_cpu(unsigned turn)
     return cpu;
 }
 
+
 static void *map_shared(size_t size)
 {
-    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    return memory == MAP_FAILED ? NULL : memory;
+    return mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 }
 
 void *check_shared_memory(size_t size)
 {
     void *memory = map_shared(size);
-    if (!memory)
+    if (memory == MAP_FAILED)
         check_fail("cannot map memory for the check: %s", strerror(errno));
     return memory;
 }
@@ -158,7 +158,7 @@ bool check_isolate(void (*body)(const void *argument), const void *argument,
     sigaddset(&child_signal, SIGCHLD);
     if (!shared)
         shared = map_shared(sizeof *shared);
-    if (!shared || sigprocmask(SIG_BLOCK, &child_signal, NULL) != 0)
+    if (shared == MAP_FAILED || sigprocmask(SIG_BLOCK, &child_signal, NULL) != 0)
         return false;
     shared->outcome = (struct check_outcome){0};
 

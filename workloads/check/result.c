@@ -22,20 +22,16 @@
 #define SYMBOL_VERSION ""
 #endif
 
-/* A 32-bit kernel may lack the calls of either time width. */
-static bool may_be_absent(const struct call *call, int error)
-{
-    return error == ENOSYS &&
-           (sizeof(long) < sizeof(int64_t) || call->of->workload->checks->may_be_enosys);
-}
-
 /* What the kernel does not have must be refused in the same way on every path. */
 static void run_result(const struct check_subject *subject)
 {
     const struct call *call = &subject->call;
     const int error = invoke_kernel_error(call);
     const bool absent = call_explain(call, error);
-    if (may_be_absent(call, error) || (absent && call->path == PATH_SYSCALL))
+    /* A 32-bit kernel may lack the calls of either time width. */
+    const bool optional =
+        sizeof(long) < sizeof(int64_t) || call->of->workload->checks->may_be_enosys;
+    if ((optional && error == ENOSYS) || (absent && call->path == PATH_SYSCALL))
         invoke_require_kernel(call);
     call_reset(call);
     const long result = invoke_loop(call);

@@ -5,21 +5,13 @@
 #include "workloads/check/invoke.h"
 #include "workloads/clocks/calls.h"
 
-/*
- * Linux's vDSO gives a resolution for the AUX clocks even in a kernel built without them
- * (lib/vdso/gettimeofday.c). That differs from the system call, but is no fault of this host.
- */
-static bool is_aux_quirk(const struct call *call, long clock, long result, long kernel_result)
-{
-    enum { AUX_CLOCKS = 8 };
-    return call->of->traits.flags & TRAIT_RESOLUTION && clock >= CLOCKS_FIRST_AUX &&
-           clock < CLOCKS_FIRST_AUX + AUX_CLOCKS && result == 0 && kernel_result == -EINVAL;
-}
-
 static void expect_for_id(const struct call *call, long id, void *output, long expected)
 {
+    enum { AUX_CLOCKS = 8 };
     const long result = invoke_or_fault(call, (const long[CHECK_ARGUMENTS]){id, (long)output});
-    if (is_aux_quirk(call, id, result, expected))
+    const bool is_aux = id >= CLOCKS_FIRST_AUX && id < CLOCKS_FIRST_AUX + AUX_CLOCKS;
+    /* Linux's lib/vdso/gettimeofday.c differs from the system call here: no fault of this host. */
+    if (is_aux && call->of->traits.flags & TRAIT_RESOLUTION && result == 0 && expected == -EINVAL)
         check_remark("gives a resolution for AUX clocks that this kernel is built without");
     else if (result != expected)
         check_fail("clock id %ld%s gave %s, not %s", id, output ? "" : " with NULL",

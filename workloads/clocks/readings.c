@@ -69,16 +69,14 @@ static struct range wall_offset(const struct clock_reference *reference)
 
 static struct clock_reference reference_for(const struct call *call)
 {
-    const struct workload *workload = call->of->workload;
     const long clock = call->argument;
     const bool is_aux = clock >= CLOCKS_FIRST_AUX;
     /* time() may show the last tick or the precise time, depending on the libc. */
     struct clock_reference reference = {
-        .lower = kernel_clock(call, workload == &clocks_time ? CLOCK_REALTIME_COARSE : clock),
+        .lower =
+            kernel_clock(call, call->of->workload == &clocks_time ? CLOCK_REALTIME_COARSE : clock),
         .upper = kernel_clock(call, clock),
-        .unit_ns = workload == &clocks_time           ? CLOCKS_NS_PER_S
-                   : workload == &clocks_gettimeofday ? 1000
-                                                      : 1,
+        .unit_ns = CLOCKS_NS_PER_S / clocks_decode(call, 0).per_second,
         /* The vDSO rounds an AUX clock's offset apart from its base. */
         .slack_ns = is_aux,
         .can_step = is_aux || clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE ||
