@@ -3,7 +3,6 @@
 
 #include <hwloc.h>
 #include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
 
 enum { NO_CPU = -1 };

@@ -41,7 +41,8 @@ static void append_cpus(char **text, const char *lead, const uint32_t *cpus, siz
 static char *turns(const char *name, uint32_t threads, bool busy_siblings)
 {
     struct session session = {0};
-    struct session_group group = {&session, &(struct worker){0}, &(struct condition){0}};
+    struct session_group group = {&session, &(struct worker){0},
+                                  .condition = &(struct condition){0}};
     const char *obstacle =
         placement_make(&topology, name, threads, busy_siblings, &group.placement);
     char *text = g_strdup(obstacle ? obstacle : "");

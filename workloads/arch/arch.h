@@ -11,7 +11,6 @@
 
 #include <errno.h>
 #include <stdbool.h>
-#include <stdint.h>
 
 #if defined(ARCH_FORCE_GENERIC)
 #include "workloads/arch/generic.h"

@@ -89,7 +89,6 @@ unsigned check_move_to_cpu(unsigned turn)
     return cpu;
 }
 
-
 static void *map_shared(size_t size)
 {
     return mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
