@@ -23,7 +23,7 @@ bool file_is_regular(const char *path)
 /* Not g_file_get_contents(), which has no limit and would read /dev/zero for ever. */
 char *file_read(const char *path, size_t limit, size_t *size)
 {
-    FILE *file = fopen(path, "re");
+    g_autoptr(FILE) file = fopen(path, "re");
     GString *bytes = g_string_new("");
     char block[BUFSIZ];
     for (size_t got; file && bytes->len <= limit && (got = fread(block, 1, sizeof block, file));)
@@ -31,8 +31,6 @@ char *file_read(const char *path, size_t limit, size_t *size)
     const bool whole =
         ((file && !ferror(file)) || fail_errno("cannot read %s", path)) &&
         (bytes->len <= limit || fail("%s is larger than the limit of %zu bytes", path, limit));
-    if (file)
-        fclose(file);
     if (size)
         *size = bytes->len;
     return g_string_free(bytes, !whole);

@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+/* `g_autoptr(FILE)` is for reading: it ignores an error in closing. */
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
+
 /* Points into `path`, past its last slash. */
 const char *file_base_name(const char *path);
 /* Follows links, and sets no message. */

@@ -5,7 +5,6 @@
 #include <ftw.h>
 #include <libgen.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "util/fail.h"
@@ -72,7 +71,7 @@ static bool is_new_or_empty(const char *path)
            (!names.count || fail("%s is not empty: name a new or empty folder", path));
 }
 
-/* rename() cannot replace a mount point, and would strand a shell in the current folder. */
+/* rename() cannot replace a mount point, and would leave a shell in a deleted folder. */
 static bool is_replaceable(const char *path, const char *parent)
 {
     struct stat target, above, current;
@@ -86,54 +85,21 @@ static bool is_replaceable(const char *path, const char *parent)
     return true;
 }
 
-static bool make_temporary(struct staged_folder *staged, const char *parent)
+bool folder_write(const char *target, folder_filler *fill, void *context)
 {
+    if (!*target)
+        return fail("the output folder's name is empty");
+    g_autofree char *real = realpath(target, NULL) ?: g_strdup(target), *copy = g_strdup(real);
+    const char *parent = dirname(copy);
+    if (!is_new_or_empty(target) || !is_replaceable(target, parent) || !folder_make(parent))
+        return false;
     g_autofree char *temporary = g_build_filename(parent, ".vdsobench-partial-XXXXXX", NULL);
     if (!g_mkdtemp_full(temporary, 0777))
         return fail_errno("cannot create a folder in %s", parent);
-    staged->temporary = g_steal_pointer(&temporary);
-    return true;
-}
-
-bool folder_stage(struct staged_folder *staged, const char *target)
-{
-    *staged = (struct staged_folder){0};
-    if (!*target)
-        return fail("the output folder's name is empty");
-    if (!is_new_or_empty(target))
-        return false;
-    staged->target = realpath(target, NULL) ?: g_strdup(target);
-    g_autofree char *copy = g_strdup(staged->target);
-    const char *parent = dirname(copy);
-    const bool ready =
-        is_replaceable(target, parent) && folder_make(parent) && make_temporary(staged, parent);
-    if (!ready)
-        folder_discard(staged);
-    return ready;
-}
-
-bool folder_can_stage(const char *target)
-{
-    struct staged_folder staged;
-    const bool usable = folder_stage(&staged, target);
-    folder_discard(&staged);
-    return usable;
-}
-
-bool folder_publish(struct staged_folder *staged)
-{
-    const bool published = rename(staged->temporary, staged->target) == 0 ||
-                           fail_errno("the files are in %s, which cannot become %s",
-                                      staged->temporary, staged->target);
-    g_clear_pointer(&staged->temporary, g_free);
-    folder_discard(staged);
-    return published;
-}
-
-void folder_discard(struct staged_folder *staged)
-{
-    if (staged->temporary && !remove_tree(staged->temporary))
-        notify("cannot remove %s: %s", staged->temporary, strerror(errno));
-    g_clear_pointer(&staged->temporary, g_free);
-    g_clear_pointer(&staged->target, g_free);
+    if (fill && fill(temporary, context))
+        return rename(temporary, real) == 0 ||
+               fail_errno("the files are in %s, which cannot become %s", temporary, real);
+    if (!remove_tree(temporary))
+        notify("cannot remove %s: %s", temporary, strerror(errno));
+    return !fill;
 }

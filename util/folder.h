@@ -12,17 +12,13 @@ bool folder_make(const char *path);
 /* With all that is in it. */
 bool folder_remove(const char *path);
 
-/* A folder that appears whole or not at all: fill `temporary`, then publish or discard it. */
-struct staged_folder {
-    char *target;
-    char *temporary;
-};
+/* Returns false, with fail_message() set, to have what it wrote into `folder` removed. */
+typedef bool folder_filler(const char *folder, void *context);
 
-/* Fails unless `target` is new or empty. */
-bool folder_stage(struct staged_folder *staged, const char *target);
-/* Whether folder_stage() would succeed. Leaves no file, so a long job can ask before it starts. */
-bool folder_can_stage(const char *target);
-/* Never replaces a folder that has contents; then the files stay where fail_message() says. */
-bool folder_publish(struct staged_folder *staged);
-/* Removes what is still staged; harmless after folder_publish() and on a zeroed struct. */
-void folder_discard(struct staged_folder *staged);
+/*
+ * Makes `target`, which must be new or empty, appear whole or not at all: `fill` writes into a
+ * hidden folder, which is then renamed. If only that fails, fail_message() says where the files
+ * are. With no `fill` it tries the steps before and leaves no file, so a long job can ask in
+ * advance.
+ */
+bool folder_write(const char *target, folder_filler *fill, void *context);

@@ -4,145 +4,107 @@
 #include <sys/stat.h>
 
 #include "util/fail.h"
+#include "util/file.h"
 
-enum encoding { UTF8, UTF16_LITTLE, UTF16_BIG };
-enum { BLOCK_SIZE = 16 << 10, LONE_SURROGATE = 0xd800 };
+#define UTF8_MARK "\xef\xbb\xbf"
+
+enum { UTF16_BIG_MARK = 0xfeff, UTF16_LITTLE_MARK = 0xfffe, LONE_SURROGATE = 0xd800 };
 
 struct source {
     FILE *file;
     const char *name;
-    enum encoding encoding;
-    uint64_t total, limit; /* in bytes */
-    GString *units;        /* the line so far: bytes, or UTF-16 in this machine's byte order */
+    bool utf16, big_endian;
+    uint64_t size;  /* in bytes, so far */
+    GString *units; /* the line so far: bytes, or UTF-16 in this machine's byte order */
     size_t number;
     lines_handler *handle;
     void *context;
-    size_t next, filled;
-    char block[BLOCK_SIZE + 1]; /* with a terminator */
 };
 
-static bool refill(struct source *source)
+/* Puts back the first two bytes, as glibc and musl allow, unless they are the mark of UTF-16. */
+static void read_utf16_mark(struct source *source)
 {
-    source->next = 0;
-    source->filled = fread(source->block, 1, BLOCK_SIZE, source->file);
-    source->block[source->filled] = '\0';
-    source->total += source->filled;
-    return source->filled > 0 && source->total <= source->limit;
-}
-
-static int next_byte(struct source *source)
-{
-    return source->next < source->filled || refill(source) ? (uint8_t)source->block[source->next++]
-                                                           : EOF;
-}
-
-static void read_byte_order_mark(struct source *source)
-{
-    static const char *const marks[] = {
-        [UTF8] = "\xef\xbb\xbf", [UTF16_LITTLE] = "\xff\xfe", [UTF16_BIG] = "\xfe\xff"};
-    refill(source);
-    for (enum encoding encoding = 0; encoding < G_N_ELEMENTS(marks); encoding++) {
-        if (g_str_has_prefix(source->block, marks[encoding])) {
-            source->encoding = encoding;
-            source->next = strlen(marks[encoding]);
-        }
+    const int first = getc(source->file), second = getc(source->file), mark = first * 256 + second;
+    source->big_endian = mark == UTF16_BIG_MARK;
+    source->utf16 = second != EOF && (source->big_endian || mark == UTF16_LITTLE_MARK);
+    if (!source->utf16) {
+        ungetc(second, source->file);
+        ungetc(first, source->file);
     }
 }
 
 /* Half a unit of UTF-16 at the end of the file becomes one that cannot be decoded. */
 static int next_unit(struct source *source)
 {
-    const int first = next_byte(source);
-    if (source->encoding == UTF8 || first == EOF)
+    const int first = getc_unlocked(source->file);
+    if (first == EOF)
+        return EOF;
+    source->size += source->utf16 ? 2 : 1;
+    if (!source->utf16)
         return first;
-    const int second = next_byte(source);
+    const int second = getc_unlocked(source->file);
     if (second == EOF)
         return LONE_SURROGATE;
-    return source->encoding == UTF16_BIG ? first << 8 | second : second << 8 | first;
+    return source->big_endian ? first << 8 | second : second << 8 | first;
 }
 
-/* For speed, UTF-8 is taken up to the next line end, NUL byte or end of the block. */
 static bool extend_line(struct source *source, gunichar2 unit)
 {
-    if (source->encoding == UTF8) {
-        const char *start = source->block + source->next - 1;
-        const size_t length = strcspn(start, "\r\n");
-        g_string_append_len(source->units, start, (gssize)length);
-        source->next += length - 1;
-    } else {
+    if (source->utf16)
         g_string_append_len(source->units, (const char *)&unit, sizeof unit);
-    }
-    return source->units->len <= LINE_LIMIT * (source->encoding == UTF8 ? 1 : sizeof unit) ||
+    else
+        g_string_append_c(source->units, (char)unit);
+    return source->units->len <= LINE_LIMIT * (source->utf16 ? sizeof unit : 1) ||
            fail("%s:%zu: the line is longer than the limit of %d MiB", source->name, source->number,
                 LINE_LIMIT >> 20);
 }
 
 static bool end_line(struct source *source, bool ended)
 {
-    struct input_line line = {source->units->str, source->units->len, source->number++, ended};
+    GString *units = source->units;
     g_autofree char *decoded = NULL;
-    if (source->encoding != UTF8) {
-        decoded = g_utf16_to_utf8((void *)line.text, (glong)line.length / 2, NULL, NULL, NULL);
-        if (!decoded)
-            return fail("%s:%zu: broken UTF-16", source->name, line.number);
-        line.text = decoded;
-        line.length = strlen(decoded);
-    }
+    if (source->utf16 &&
+        !(decoded = g_utf16_to_utf8((void *)units->str, (glong)units->len / 2, NULL, NULL, NULL)))
+        return fail("%s:%zu: broken UTF-16", source->name, source->number);
+    if (source->number == 1 && g_str_has_prefix(units->str, UTF8_MARK))
+        g_string_erase(units, 0, sizeof UTF8_MARK - 1);
+    char *text = decoded ?: units->str;
+    struct input_line line = {text, strlen(text), source->number++, ended};
     const bool handled = source->handle(&line, source->context);
-    g_string_truncate(source->units, 0);
+    g_string_truncate(units, 0);
     return handled;
-}
-
-static bool too_large(const struct source *source)
-{
-    return fail("%s is larger than the limit of %" PRIu64 " MiB", source->name,
-                source->limit >> 20);
-}
-
-static bool split_lines(struct source *source)
-{
-
-    for (int unit, previous = 0; (unit = next_unit(source)) != EOF; previous = unit) {
-        if (!unit)
-            return fail("%s:%zu: a NUL byte: the file is damaged, or is not text", source->name,
-                        source->number);
-        if (unit == '\n' && previous == '\r')
-            continue;
-        if (!(unit == '\n' || unit == '\r' ? end_line(source, true)
-                                           : extend_line(source, (gunichar2)unit)))
-            return false;
-    }
-    if (ferror(source->file))
-        return fail_errno("cannot read %s", source->name);
-    if (source->total > source->limit)
-        return too_large(source);
-    return !source->units->len || end_line(source, false);
 }
 
 bool lines_read_stream(FILE *file, const char *name, uint64_t limit, lines_handler *handle,
                        void *context)
 {
     g_autoptr(GString) units = g_string_new("");
-    struct source source = {file,
-                            name,
-                            .limit = limit,
-                            .units = units,
-                            .number = 1,
-                            .handle = handle,
-                            .context = context};
+    struct source source = {file, name, .units = units, .number = 1, handle, context};
     struct stat status;
     if (fstat(fileno(file), &status) == 0 && (uint64_t)status.st_size > limit)
-        return too_large(&source);
-    read_byte_order_mark(&source);
-    return split_lines(&source);
+        source.size = status.st_size;
+    read_utf16_mark(&source);
+    for (int unit, last = 0; source.size <= limit && (unit = next_unit(&source)) != EOF;
+         last = unit) {
+        if (!unit)
+            return fail("%s:%zu: a NUL byte: the file is damaged, or is not text", name,
+                        source.number);
+        if (unit == '\n' && last == '\r')
+            continue;
+        if (!(unit == '\n' || unit == '\r' ? end_line(&source, true)
+                                           : extend_line(&source, (gunichar2)unit)))
+            return false;
+    }
+    if (ferror(file))
+        return fail_errno("cannot read %s", name);
+    if (source.size > limit)
+        return fail("%s is larger than the limit of %" PRIu64 " MiB", name, limit >> 20);
+    return !units->len || end_line(&source, false);
 }
 
 bool lines_read(const char *path, uint64_t limit, lines_handler *handle, void *context)
 {
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return fail_errno("cannot read %s", path);
-    const bool read = lines_read_stream(file, path, limit, handle, context);
-    fclose(file);
-    return read;
+    g_autoptr(FILE) file = fopen(path, "re");
+    return file ? lines_read_stream(file, path, limit, handle, context)
+                : fail_errno("cannot read %s", path);
 }

@@ -1,7 +1,5 @@
 #include "util/strings.h"
 
-#include <stdlib.h>
-
 #include "util/memory.h"
 #include "util/text.h"
 

@@ -1,87 +1,67 @@
 #include "harness/plan.h"
-#include "runners/cli/options.h"
+#include "runners/cli/command.h"
 #include "runners/cli/run.h"
 #include "runners/qemu/boots.h"
 
 enum { SPARE_SECONDS = 300 };
 
-struct settings {
-    struct guest guest;
-    const char *output;
-    uint64_t boots;
-};
-
-#define AT(field) .offset = offsetof(struct settings, field)
+static struct guest guest = {.accel = ACCEL_AUTO, .smp = "2", .memory_mib = 1024};
+static const char *output;
+static uint64_t boots = 1;
 
 static const struct option_spec options[] = {
-    {"kernel", 0, OPTION_TEXT, AT(guest.kernel), "FILE", .help = "the kernel image to boot"},
-    {"output", 'o', OPTION_TEXT, AT(output), "DIR",
+    {"kernel", 0, OPTION_TEXT, &guest.kernel, "FILE", .help = "the kernel image to boot"},
+    {"output", 'o', OPTION_TEXT, &output, "DIR",
      .help = "a new or empty folder; the results go to DIR/1, DIR/2, ..."},
-    {"append", 0, OPTION_TEXT, AT(guest.append), "ARGS", .help = "boot options for the kernel"},
-    {"boots", 0, OPTION_INTEGER, AT(boots), "N", "how many times to boot (default 1)", .min = 1,
+    {"append", 0, OPTION_TEXT, &guest.append, "ARGS", .help = "boot options for the kernel"},
+    {"boots", 0, OPTION_INTEGER, &boots, "N", "how many times to boot (default 1)", .min = 1,
      .max = 1000},
-    {"accel", 0, OPTION_CHOICE, AT(guest.accel), "ACCEL",
+    {"accel", 0, OPTION_CHOICE, &guest.accel, "ACCEL",
      "hardware or software virtualisation (default: KVM if you may use it)",
      .choices = accel_names},
-    {"doctor", 0, OPTION_FLAG, AT(guest.doctor),
+    {"doctor", 0, OPTION_FLAG, &guest.doctor,
      .help = "also run doctor, and keep doctor.json in each result"},
-    {"verify", 0, OPTION_FLAG, AT(guest.verify),
+    {"verify", 0, OPTION_FLAG, &guest.verify,
      .help = "also run verify, and keep verify.ktap in each result"},
-    {"cpu-model", 0, OPTION_TEXT, AT(guest.cpu_model), "MODEL",
+    {"cpu-model", 0, OPTION_TEXT, &guest.cpu_model, "MODEL",
      .help = "QEMU's -cpu (default: host under KVM, else max)"},
-    {"smp", 0, OPTION_TEXT, AT(guest.smp), "CPUS",
+    {"smp", 0, OPTION_TEXT, &guest.smp, "CPUS",
      .help = "QEMU's -smp, such as 4 or 4,threads=2 (default 2)"},
-    {"memory", 0, OPTION_INTEGER, AT(guest.memory_mib), "MIB",
+    {"memory", 0, OPTION_INTEGER, &guest.memory_mib, "MIB",
      "the guest's memory in MiB (default 1024)", .min = 128, .max = 1 << 20},
-    {"timeout", 0, OPTION_NUMBER, AT(guest.timeout_s), "SEC",
+    {"timeout", 0, OPTION_NUMBER, &guest.timeout_s, "SEC",
      "when a boot counts as hung (default: 300 more than run's --time)", .min = 1, .max = 1e6},
-    {"qemu", 0, OPTION_TEXT, AT(guest.qemu), "FILE",
+    {"qemu", 0, OPTION_TEXT, &guest.qemu, "FILE",
      .help = "the QEMU program (default: qemu-system-ARCH on PATH)"},
-    {"qemu-args", 0, OPTION_TEXT, AT(guest.qemu_arguments), "ARGS",
+    {"qemu-args", 0, OPTION_TEXT, &guest.qemu_arguments, "ARGS",
      .help = "more arguments for QEMU, split at white space"},
-    {"programs", 0, OPTION_TEXT, AT(guest.programs), "DIR",
+    {"programs", 0, OPTION_TEXT, &guest.programs, "DIR",
      .help = "run the build of vdsobench in DIR, which may be for another architecture"},
-    {"library-path", 0, OPTION_LIST, AT(guest.library_path), "DIR,...",
+    {"library-path", 0, OPTION_LIST, &guest.library_path, "DIR,...",
      .help = "where the shared libraries of another architecture are"},
     {0},
 };
 
 /* Checks RUN-OPTIONS here, so that a mistake is found before a guest is booted. */
-static bool read_run_options(struct guest *guest)
+static bool read_run_options(const struct strings *words)
 {
-    const struct strings *words = &guest->run_arguments;
-    g_autofree char **argv = g_new0(char *, words->count + 2);
-    argv[0] = (char *)run_command.name;
-    for (size_t i = 0; i < words->count; i++)
-        argv[i + 1] = words->items[i];
-    g_auto(auto_request) request = {0};
-    const char *output;
-    const bool valid = run_parse((int)words->count + 1, argv, &request, &output) &&
-                       plan_check_cases(&request, guest->programs) &&
-                       (!output || fail("-o goes before the --: boot names each result's folder"));
-    if (guest->timeout_s == 0)
-        guest->timeout_s = SPARE_SECONDS + request.seconds;
-    for (size_t i = 0; i < request.workers.count; i++)
-        strings_add(&guest->workers, request.workers.items[i]);
-    return valid;
+    const char *run_output;
+    const struct run_request *request = run_parse(words, &run_output);
+    if (!request || !plan_check_cases(request, guest.programs))
+        return false;
+    guest.run_arguments = *words;
+    guest.workers = request->workers;
+    guest.timeout_s = guest.timeout_s ?: SPARE_SECONDS + request->seconds;
+    return !run_output || fail("-o goes before the --: boot names each result's folder");
 }
 
-static enum exit_status boot(int argc, char **argv)
+static enum exit_status boot(const struct strings *operands)
 {
-    struct settings settings = {
-        .guest = {.accel = ACCEL_AUTO, .smp = "2", .memory_mib = 1024},
-        .boots = 1,
-    };
-    struct guest *guest = &settings.guest;
     const bool ready =
-        options_parse(&boot_command, argc, argv, &settings, &guest->run_arguments) &&
-        (guest->kernel || fail("boot needs --kernel FILE; see vdsobench boot --help")) &&
-        (settings.output || fail("boot needs -o DIR; see vdsobench boot --help")) &&
-        read_run_options(guest) && guest_prepare(guest);
-    const enum exit_status status =
-        ready ? boots_run(guest, settings.boots, settings.output) : EXIT_TROUBLE;
-    guest_free(guest);
-    return status;
+        (guest.kernel || fail("boot needs --kernel FILE; see vdsobench boot --help")) &&
+        (output || fail("boot needs -o DIR; see vdsobench boot --help")) &&
+        read_run_options(operands) && guest_prepare(&guest);
+    return ready ? boots_run(&guest, boots, output) : EXIT_TROUBLE;
 }
 
 static const struct example examples[] = {

@@ -1,13 +1,12 @@
 /* A command is one file with one table, which gives its parsing, help, man page and completion. */
 #pragma once
 
-#include <stddef.h>
 #include <stdio.h>
 
 #include "util/fail.h"
 #include "util/strings.h"
 
-/* Each names the type of the settings field that receives the value. */
+/* Each names the type of the variable that receives the value. */
 enum option_kind {
     OPTION_FLAG,    /* bool */
     OPTION_TEXT,    /* const char * */
@@ -21,7 +20,7 @@ struct option_spec {
     const char *name; /* NULL ends the table */
     char letter;
     enum option_kind kind;
-    size_t offset;
+    void *value;            /* holds the default until the option is given */
     const char *value_name; /* DIR and FILE complete as paths */
     const char *help;
     double min, max;
@@ -41,8 +40,8 @@ struct command {
     const char *description; /* paragraphs, separated by \n and wrapped when shown */
     const struct option_spec *options;
     const struct example *examples;
-    /* argv[0] is the command's name. With EXIT_TROUBLE, main() prints fail_message(). */
-    enum exit_status (*run)(int argc, char **argv);
+    /* Called once the options are parsed. With EXIT_TROUBLE, main() prints fail_message(). */
+    enum exit_status (*run)(const struct strings *operands);
 };
 
 /* Ended by NULL. */

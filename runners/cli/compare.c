@@ -2,31 +2,30 @@
 #include "report/pages/compare/compare.h"
 #include "results/meta.h"
 #include "results/stats/constants.h"
-#include "runners/cli/options.h"
+#include "runners/cli/command.h"
 #include "util/text.h"
 
-struct settings {
+static struct {
     const char *output, *accept;
     int format;
     bool relative, expect_reboot;
     struct pair_options options;
-};
-
-#define AT(field) offsetof(struct settings, field)
+} settings = {.options = {.threshold_pct = NAN, .floor_ns = DEFAULT_FLOOR_NS}};
 
 static const struct option_spec options[] = {
-    {"output", 'o', OPTION_TEXT, AT(output), "DIR",
+    {"output", 'o', OPTION_TEXT, &settings.output, "DIR",
      .help = "also write index.html, report.md and the plot there"},
-    {"threshold", 0, OPTION_NUMBER, AT(options.threshold_pct), "PCT",
+    {"threshold", 0, OPTION_NUMBER, &settings.options.threshold_pct, "PCT",
      .help = "the change that matters, in percent (default 5, or 25 beside an import)", .max = 1e6},
-    {"floor", 0, OPTION_NUMBER, AT(options.floor_ns), "NS",
+    {"floor", 0, OPTION_NUMBER, &settings.options.floor_ns, "NS",
      .help = "a change of fewer nanoseconds never matters (default 2)", .max = 1e9},
-    {"format", 0, OPTION_CHOICE, AT(format), "FORMAT", .help = "what to print (default text)",
+    {"format", 0, OPTION_CHOICE, &settings.format, "FORMAT", .help = "what to print (default text)",
      .choices = compare_format_names},
-    {"relative", 0, OPTION_FLAG, AT(relative), .help = "show ratios only, and no absolute time"},
-    {"expect-reboot", 0, OPTION_FLAG, AT(expect_reboot),
+    {"relative", 0, OPTION_FLAG, &settings.relative,
+     .help = "show ratios only, and no absolute time"},
+    {"expect-reboot", 0, OPTION_FLAG, &settings.expect_reboot,
      .help = "fail a host whose boot is the same on both sides"},
-    {"accept", 0, OPTION_TEXT, AT(accept), "FILE",
+    {"accept", 0, OPTION_TEXT, &settings.accept, "FILE",
      .help = "a CSV file of known costs that may pass"},
     {0},
 };
@@ -53,19 +52,19 @@ static void append_path(char **command, const char *path)
     text_append(command, " %s", word);
 }
 
-static char *repeating_command(const struct settings *settings, const struct strings *paths)
+static char *repeating_command(const struct strings *paths)
 {
-    const struct pair_options *chosen = &settings->options;
+    const struct pair_options *chosen = &settings.options;
     char *command = g_strdup("vdsobench compare");
     if (!isnan(chosen->threshold_pct))
         text_append(&command, " --threshold %.15g", chosen->threshold_pct);
     if (chosen->floor_ns != DEFAULT_FLOOR_NS)
         text_append(&command, " --floor %.15g", chosen->floor_ns);
-    text_append(&command, "%s%s%s", settings->relative ? " --relative" : "",
-                settings->expect_reboot ? " --expect-reboot" : "",
-                settings->accept ? " --accept" : "");
-    if (settings->accept)
-        append_path(&command, settings->accept);
+    text_append(&command, "%s%s%s", settings.relative ? " --relative" : "",
+                settings.expect_reboot ? " --expect-reboot" : "",
+                settings.accept ? " --accept" : "");
+    if (settings.accept)
+        append_path(&command, settings.accept);
     append_path(&command, paths->items[BASE]);
     append_path(&command, paths->items[NEW]);
     return command;
@@ -82,28 +81,24 @@ static const char *side_name(const struct comparison *comparison, int side, cons
                : last_part(path);
 }
 
-static bool show(const struct comparison *comparison, const struct settings *settings,
-                 const struct strings *paths)
+static bool show(const struct comparison *comparison, const struct strings *paths)
 {
-    g_autofree char *command = repeating_command(settings, paths);
-    struct compare_view view = {comparison, .command = command, .relative = settings->relative};
+    g_autofree char *command = repeating_command(paths);
+    struct compare_view view = {comparison, .command = command, .relative = settings.relative};
     for (int side = 0; side < SIDES; side++)
         view.names[side] = side_name(comparison, side, paths->items[side]);
-    compare_print(stdout, &view, settings->format);
-    return !settings->output || compare_write_page(&view, settings->output);
+    compare_print(stdout, &view, settings.format);
+    return !settings.output || compare_write_page(&view, settings.output);
 }
 
-static enum exit_status run(int argc, char **argv)
+static enum exit_status run(const struct strings *operands)
 {
-    struct settings settings = {.options = {.threshold_pct = NAN, .floor_ns = DEFAULT_FLOOR_NS}};
-    g_auto(auto_strings) paths = {0};
-    bool ok = options_parse(&compare_command, argc, argv, &settings, &paths) &&
-              (!settings.accept || accepted_load(settings.accept, &settings.options.accepted));
+    bool ok = !settings.accept || accepted_load(settings.accept, &settings.options.accepted);
     struct comparison comparison = {.options = settings.options,
                                     .expect_reboot = settings.expect_reboot};
-    ok = ok && set_load_hosts(&comparison.sets[BASE], paths.items[BASE]) &&
-         set_load_hosts(&comparison.sets[NEW], paths.items[NEW]) && comparison_judge(&comparison) &&
-         show(&comparison, &settings, &paths);
+    ok = ok && set_load_hosts(&comparison.sets[BASE], operands->items[BASE]) &&
+         set_load_hosts(&comparison.sets[NEW], operands->items[NEW]) &&
+         comparison_judge(&comparison) && show(&comparison, operands);
     const enum exit_status status = ok ? pair_exit_status(comparison.verdict) : EXIT_TROUBLE;
     comparison_free(&comparison);
     accepted_free(&settings.options.accepted);

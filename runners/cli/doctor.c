@@ -2,44 +2,35 @@
 #include "report/pages/doctor/json.h"
 #include "report/pages/doctor/prometheus.h"
 #include "report/pages/doctor/text.h"
-#include "runners/cli/options.h"
+#include "runners/cli/command.h"
 
 static const char *const format_names[] = {"text", "json", "prometheus", NULL};
 static void (*const printers[])(FILE *out, const struct diagnosis *diagnosis) = {
     doctor_print_text, doctor_print_json, doctor_print_prometheus};
 
-/* Of a series of sizes, the headline stands for all. */
+/* A call that is measured at several sizes is probed at its headline size only. */
 static bool is_service(const struct traits *traits)
 {
     return traits->flags & TRAITS_OF_SERVICE && (!traits->bytes || traits->flags & TRAIT_HEADLINE);
 }
 
-struct settings {
-    int format;
-    const char *worker;
-};
+static int format;
+static const char *worker = "native";
 
-static enum exit_status print_diagnosis(const struct result *result, int format)
+static enum exit_status run_doctor(G_GNUC_UNUSED const struct strings *operands)
 {
     static const enum exit_status statuses[] = {
         [HOST_FAST] = EXIT_FINE, [HOST_SLOW] = EXIT_FINDING, [HOST_UNKNOWN] = EXIT_INCONCLUSIVE};
-    struct diagnosis diagnosis = diagnosis_of(result);
-    printers[format](stdout, &diagnosis);
-    const enum exit_status status = statuses[diagnosis.verdict];
-    diagnosis_free(&diagnosis);
-    return status;
-}
-
-static enum exit_status run_doctor(int argc, char **argv)
-{
-    struct settings settings = {.worker = "native"};
-    if (!options_parse(&doctor_command, argc, argv, &settings, NULL))
-        return EXIT_TROUBLE;
     g_auto(auto_request) request = {.wants = is_service};
     struct result result = {0};
-    strings_add(&request.workers, settings.worker);
-    const enum exit_status status =
-        harness_probe(&request, &result) ? print_diagnosis(&result, settings.format) : EXIT_TROUBLE;
+    enum exit_status status = EXIT_TROUBLE;
+    strings_add(&request.workers, worker);
+    if (harness_probe(&request, &result)) {
+        struct diagnosis diagnosis = diagnosis_of(&result);
+        printers[format](stdout, &diagnosis);
+        status = statuses[diagnosis.verdict];
+        diagnosis_free(&diagnosis);
+    }
     result_free(&result);
     return status;
 }
@@ -58,9 +49,9 @@ const struct command doctor_command = {
         "observed.",
     .options =
         (const struct option_spec[]){
-            {"format", 0, OPTION_CHOICE, offsetof(struct settings, format), "FORMAT",
+            {"format", 0, OPTION_CHOICE, &format, "FORMAT",
              "how to print the diagnosis (default text)", .choices = format_names},
-            {"worker", 0, OPTION_TEXT, offsetof(struct settings, worker), "W",
+            {"worker", 0, OPTION_TEXT, &worker, "W",
              .help = "the libc and ABI to diagnose: native (default), static, musl, i386, or the "
                      "path of a worker"},
             {0},

@@ -10,7 +10,6 @@ const struct option_spec help_option = {"help", 'h', OPTION_FLAG, .help = "show 
 /* Wraps `text` from `column` on. `label` stands left of its first line. */
 static void print_wrapped(FILE *out, const char *label, int column, const char *text)
 {
-
     g_autofree char *first = g_strdup_printf("%-*s", column, label);
     g_autofree char *later = g_strnfill(column, ' ');
     plain_put_wrapped(out, &(struct plain_style){.width = HELP_WIDTH}, text,

@@ -1,8 +1,6 @@
 /* Prints a command's table as its --help. */
 #pragma once
 
-#include <stdio.h>
-
 #include "runners/cli/command.h"
 
 /* --help, which every command takes. */

@@ -1,60 +1,53 @@
 /* vdsobench import: other tools' posted output becomes result folders. */
-
 #include "results/import/import.h"
 #include "results/meta.h"
 #include "results/store/write.h"
-#include "runners/cli/options.h"
+#include "runners/cli/command.h"
+#include "util/file.h"
 #include "util/folder.h"
 #include "util/interrupt.h"
 #include "util/notify.h"
 #include "util/text.h"
 
-struct settings {
+static struct {
     const char *output, *label, *credit, *cpu_model, *arch, *kernel_release;
-};
+} settings;
 
-static void describe(struct result *result, const struct settings *settings, bool is_alone)
+static void describe(struct result *result, bool is_alone)
 {
     const struct {
         const char *key, *value;
-    } facts[] = {{"credit", settings->credit},
-                 {"cpu.model", settings->cpu_model},
-                 {"arch", settings->arch},
-                 {"kernel.release", settings->kernel_release}};
+    } facts[] = {{"credit", settings.credit},
+                 {"cpu.model", settings.cpu_model},
+                 {"arch", settings.arch},
+                 {"kernel.release", settings.kernel_release}};
     for (size_t i = 0; i < G_N_ELEMENTS(facts); i++)
         if (facts[i].value)
             meta_set(result, facts[i].key, "%s", facts[i].value);
-    if (settings->label && is_alone)
-        meta_set(result, "label", "%s", settings->label);
-    else if (settings->label)
-        meta_set(result, "label", "%s: %s", settings->label, meta_get(result, "label"));
+    if (settings.label && is_alone)
+        meta_set(result, "label", "%s", settings.label);
+    else if (settings.label)
+        meta_set(result, "label", "%s: %s", settings.label, meta_get(result, "label"));
 }
 
 static bool read_input(const char *path, struct import *import)
 {
     if (g_str_equal(path, "-"))
         return import_text(stdin, "standard input", import);
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return fail_errno("cannot read %s", path);
-    const bool imported = import_text(file, path, import);
-    fclose(file);
-    return imported;
+    g_autoptr(FILE) file = fopen(path, "re");
+    return file ? import_text(file, path, import) : fail_errno("cannot read %s", path);
 }
 
-static bool write_results(struct import *import, const struct settings *settings)
+static bool write_results(const char *parent, void *context)
 {
-    struct staged_folder staged = {0};
-    bool written = interrupt_catch() && folder_stage(&staged, settings->output);
+    const struct import *import = context;
+    bool written = true;
     for (size_t i = 0; i < import->count && written; i++) {
-        g_autofree char *folder = g_strdup_printf("%s/%zu", staged.temporary, i + 1);
-        describe(&import->results[i], settings, import->count == 1);
+        const char *folder = text_of("%s/%zu", parent, i + 1);
+        describe(&import->results[i], import->count == 1);
         written = folder_make(folder) && store_write(&import->results[i], folder) &&
                   (!interrupt_came() || fail("interrupted"));
     }
-    written = written && folder_publish(&staged);
-    folder_discard(&staged);
-    interrupt_pass_on();
     return written;
 }
 
@@ -71,42 +64,34 @@ static void list_results(const struct import *import, const char *output)
     }
 }
 
-static bool import_file(const char *path, const struct settings *settings)
+static enum exit_status run(const struct strings *operands)
 {
-    if (!settings->output)
-        return fail("import needs -o DIR; see vdsobench import --help");
     struct import import = {0};
-    const bool imported = read_input(path, &import) && write_results(&import, settings);
+    const bool imported =
+        (settings.output || fail("import needs -o DIR; see vdsobench import --help")) &&
+        read_input(operands->items[0], &import) && interrupt_catch() &&
+        folder_write(settings.output, write_results, &import);
+    interrupt_pass_on();
     for (size_t i = 0; i < import.warnings.count; i++)
         notify("%s", import.warnings.items[i]);
     if (imported)
-        list_results(&import, settings->output);
+        list_results(&import, settings.output);
     import_free(&import);
-    return imported;
-}
-
-static enum exit_status run(int argc, char **argv)
-{
-    struct settings settings = {0};
-    g_auto(auto_strings) operands = {0};
-    const bool imported = options_parse(&import_command, argc, argv, &settings, &operands) &&
-                          import_file(operands.items[0], &settings);
-
     return imported ? EXIT_FINE : EXIT_TROUBLE;
 }
 
-#define TEXT(field, value_name) OPTION_TEXT, offsetof(struct settings, field), value_name
-
 static const struct option_spec options[] = {
-    {"output", 'o', TEXT(output, "DIR"),
+    {"output", 'o', OPTION_TEXT, &settings.output, "DIR",
      .help = "a new or empty folder for the results (required)"},
-    {"label", 0, TEXT(label, "TEXT"),
+    {"label", 0, OPTION_TEXT, &settings.label, "TEXT",
      .help = "the result's label; of several, what goes before each heading"},
-    {"credit", 0, TEXT(credit, "TEXT"),
+    {"credit", 0, OPTION_TEXT, &settings.credit, "TEXT",
      .help = "who measured the figures, and where they were posted"},
-    {"cpu-model", 0, TEXT(cpu_model, "TEXT"), .help = "the CPU that they were measured on"},
-    {"arch", 0, TEXT(arch, "NAME"), .help = "its architecture, as uname -m prints it"},
-    {"kernel-release", 0, TEXT(kernel_release, "TEXT"),
+    {"cpu-model", 0, OPTION_TEXT, &settings.cpu_model, "TEXT",
+     .help = "the CPU that they were measured on"},
+    {"arch", 0, OPTION_TEXT, &settings.arch, "NAME",
+     .help = "its architecture, as uname -m prints it"},
+    {"kernel-release", 0, OPTION_TEXT, &settings.kernel_release, "TEXT",
      .help = "the kernel, as uname -r prints it"},
     {0},
 };

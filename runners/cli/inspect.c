@@ -3,12 +3,10 @@
 #include "harness/machine/inspection.h"
 #include "report/document.h"
 #include "report/render/text.h"
-#include "runners/cli/options.h"
+#include "runners/cli/command.h"
 #include "util/notify.h"
 
-struct settings {
-    const char *dump;
-};
+static const char *dump;
 
 static struct table *table_of(struct document *doc, const char *const *titles)
 {
@@ -68,15 +66,12 @@ static void add_symbols(struct document *doc, const struct vdso_image *image)
     }
 }
 
-static enum exit_status run_inspect(int argc, char **argv)
+static enum exit_status run_inspect(G_GNUC_UNUSED const struct strings *operands)
 {
-    struct settings settings = {0};
-    if (!options_parse(&inspect_command, argc, argv, &settings, NULL))
-        return EXIT_TROUBLE;
     struct vdso_image image;
     const bool present = vdso_open_own(&image);
-    if (settings.dump && !(present ? inspection_dump(&image, settings.dump)
-                                   : fail("this process has no vDSO to dump")))
+    if (dump &&
+        !(present ? inspection_dump(&image, dump) : fail("this process has no vDSO to dump")))
         return EXIT_TROUBLE;
 
     struct document doc = {0};
@@ -91,8 +86,8 @@ static enum exit_status run_inspect(int argc, char **argv)
         add_symbols(&doc, &image);
     render_text(stdout, &doc);
     document_free(&doc);
-    if (settings.dump)
-        notify("wrote the image to %s", settings.dump);
+    if (dump)
+        notify("wrote the image to %s", dump);
     return present ? EXIT_FINE : EXIT_FINDING;
 }
 
@@ -105,7 +100,7 @@ const struct command inspect_command = {
                    "Exit status: 0 fine, 1 there is no vDSO, 2 the image could not be dumped.",
     .options =
         (const struct option_spec[]){
-            {"dump", 0, OPTION_TEXT, offsetof(struct settings, dump), "FILE",
+            {"dump", 0, OPTION_TEXT, &dump, "FILE",
              .help = "also write the image, an ELF file, to FILE, which must be new or empty"},
             {0},
         },

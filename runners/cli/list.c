@@ -2,7 +2,7 @@
 #include "harness/run.h"
 #include "harness/workers.h"
 #include "results/meta.h"
-#include "runners/cli/options.h"
+#include "runners/cli/command.h"
 #include "util/text.h"
 
 /* Ends a line with whether any row with that value on the axis can be measured here. */
@@ -79,9 +79,8 @@ static void print_conditions(const struct result *result)
     }
 }
 
-static bool any_case(const struct traits *traits)
+static bool any_case(G_GNUC_UNUSED const struct traits *traits)
 {
-    (void)traits;
     return true;
 }
 
@@ -104,23 +103,20 @@ static bool probe(bool (*wants)(const struct traits *), const char *conditions, 
 static void print_worker(const char *name)
 {
     struct result result = {0};
-    g_autofree char *linkage = g_strdup_printf("worker.%s.linkage", name);
-    g_autofree char *bits = g_strdup_printf("worker.%s.bits", name);
     if (probe(makes_no_call, key_usual_on(AXIS_CONDITION), name, &result))
         printf("  %-20savailable: %s, %s, %s-bit\n", name, meta_get(&result, "libc"),
-               meta_get(&result, linkage), meta_get(&result, bits));
+               meta_of_worker(&result, name, "linkage"), meta_of_worker(&result, name, "bits"));
     else
         printf("  %-20sunavailable: %s\n", name, fail_message());
     result_free(&result);
 }
 
-static enum exit_status run(int argc, char **argv)
+static enum exit_status run(G_GNUC_UNUSED const struct strings *operands)
 {
     const char *worker = key_usual_on(AXIS_WORKER);
     struct listing listing = {0};
     struct result cases = {0}, conditions = {0};
-    const bool probed = options_parse(&list_command, argc, argv, NULL, NULL) &&
-                        probe(any_case, key_usual_on(AXIS_CONDITION), worker, &cases) &&
+    const bool probed = probe(any_case, key_usual_on(AXIS_CONDITION), worker, &cases) &&
                         probe(makes_no_call, "all", worker, &conditions) &&
                         worker_list_by_name(worker, NULL, &listing);
     if (probed) {

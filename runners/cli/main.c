@@ -2,6 +2,7 @@
 #include <signal.h>
 
 #include "runners/cli/help.h"
+#include "runners/cli/options.h"
 #include "util/interrupt.h"
 #include "util/memory.h"
 #include "util/notify.h"
@@ -46,8 +47,10 @@ static enum exit_status dispatch(int argc, char **argv)
     const struct command *command = find_command(argv[wants_help]);
     if (!command)
         return EXIT_TROUBLE;
+    g_auto(auto_strings) operands = {0};
     if (!wants_help)
-        return command->run(argc, argv);
+        return options_parse(command, argc, argv, &operands) ? command->run(&operands)
+                                                             : EXIT_TROUBLE;
     help_print(stdout, command);
     return EXIT_FINE;
 }

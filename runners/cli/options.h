@@ -3,9 +3,5 @@
 
 #include "runners/cli/command.h"
 
-/*
- * Fills `settings`, which holds the defaults, and `operands` (NULL if the command takes none); all
- * after `--` is an operand. For --help it prints the help and ends the program.
- */
-bool options_parse(const struct command *command, int argc, char **argv, void *settings,
-                   struct strings *operands);
+/* All after `--` is an operand. For --help it prints the help and ends the program. */
+bool options_parse(const struct command *command, int argc, char **argv, struct strings *operands);

@@ -1,16 +1,15 @@
 /* vdsobench report: shows results as tables, as data, or as a page with plots. */
 #include "report/report.h"
-#include "results/store/read.h"
-#include "runners/cli/options.h"
+#include "runners/cli/command.h"
 #include "util/companion.h"
 #include "util/folder.h"
 #include "util/notify.h"
 #include "util/text.h"
 
-struct settings {
+static struct {
     struct report_options report;
     bool reference;
-};
+} settings;
 
 /* From the program's folder: in a checkout, and installed. */
 static const char *const reference_places[] = {"../results/reference",
@@ -29,16 +28,13 @@ static bool load_references(struct set *set)
     return fail("cannot find the reference results in %s", place);
 }
 
-static enum exit_status run_report(int argc, char **argv)
+static enum exit_status run_report(const struct strings *operands)
 {
-    struct settings settings = {0};
-    g_auto(auto_strings) operands = {0};
     struct set set = {0};
-    bool done = options_parse(&report_command, argc, argv, &settings, &operands) &&
-                (operands.count || settings.reference ||
-                 fail("report needs RESULT...; see vdsobench report --help"));
-    for (size_t i = 0; done && i < operands.count; i++)
-        done = set_load(&set, operands.items[i], LOAD_COUNTERS);
+    bool done = operands->count || settings.reference ||
+                fail("report needs RESULT...; see vdsobench report --help");
+    for (size_t i = 0; done && i < operands->count; i++)
+        done = set_load(&set, operands->items[i], LOAD_COUNTERS);
     done = done && (!settings.reference || load_references(&set)) &&
            report_show(stdout, &set, &settings.report);
     const char *folder = settings.report.folder;
@@ -48,22 +44,20 @@ static enum exit_status run_report(int argc, char **argv)
     return done ? EXIT_FINE : EXIT_TROUBLE;
 }
 
-#define FIELD(name) offsetof(struct settings, name)
-
 static const struct option_spec options[] = {
-    {"output", 'o', OPTION_TEXT, FIELD(report.folder), "DIR",
+    {"output", 'o', OPTION_TEXT, &settings.report.folder, "DIR",
      .help = "also write index.html, report.md and the plots there"},
-    {"format", 0, OPTION_CHOICE, FIELD(report.format), "FORMAT", "what to print; text by default",
-     .choices = report_format_names},
-    {"full", 0, OPTION_FLAG, FIELD(report.full), .help = "print every table that the page has"},
-    {"relative", 0, OPTION_FLAG, FIELD(report.relative),
+    {"format", 0, OPTION_CHOICE, &settings.report.format, "FORMAT",
+     "what to print; text by default", .choices = report_format_names},
+    {"full", 0, OPTION_FLAG, &settings.report.full, .help = "print every table that the page has"},
+    {"relative", 0, OPTION_FLAG, &settings.report.relative,
      .help = "show ratios only, for hardware whose figures may not be published"},
-    {"reference", 0, OPTION_FLAG, FIELD(reference),
+    {"reference", 0, OPTION_FLAG, &settings.reference,
      .help = "add the results that ship with vdsobench"},
-    {"baseline", 0, OPTION_TEXT, FIELD(report.baseline), "NAME",
+    {"baseline", 0, OPTION_TEXT, &settings.report.baseline, "NAME",
      .help = "the folder, label, host or boot option to compare against; by default "
              "mitigations=off, or else the first result"},
-    {"rate", 0, OPTION_NUMBER, FIELD(report.rate), "CALLS",
+    {"rate", 0, OPTION_NUMBER, &settings.report.rate, "CALLS",
      "system calls per second, for the share of a core; 100000 by default", .min = 1, .max = 1e9},
     {0},
 };

@@ -3,5 +3,5 @@
 
 #include "harness/request.h"
 
-/* Parses and checks as `run` does, without asking a worker. Free `request` either way. */
-bool run_parse(int argc, char **argv, struct run_request *request, const char **output);
+/* Parses and checks as `run` does, without asking a worker. NULL has set fail_message(). */
+const struct run_request *run_parse(const struct strings *words, const char **folder);

@@ -2,7 +2,7 @@
 #include "results/store/read.h"
 #include "results/store/write.h"
 #include "results/summary.h"
-#include "runners/cli/options.h"
+#include "runners/cli/command.h"
 
 static bool summarize_folder(const char *folder)
 {
@@ -15,14 +15,12 @@ static bool summarize_folder(const char *folder)
     return replaced;
 }
 
-static enum exit_status run(int argc, char **argv)
+static enum exit_status run(const struct strings *operands)
 {
-    g_auto(auto_strings) operands = {0}, folders = {0};
-    bool done = options_parse(&summarize_command, argc, argv, NULL, &operands) &&
-                store_find(operands.items[0], &folders);
+    g_auto(auto_strings) folders = {0};
+    bool done = store_find(operands->items[0], &folders);
     for (size_t i = 0; done && i < folders.count; i++)
         done = summarize_folder(folders.items[i]);
-
     return done ? EXIT_FINE : EXIT_TROUBLE;
 }
 

@@ -1,18 +1,18 @@
 #include "harness/verification.h"
-#include "runners/cli/options.h"
+#include "runners/cli/command.h"
 #include "util/notify.h"
 
-static enum exit_status run_verify(int argc, char **argv)
+static struct verification request = {.worker = "native", .seconds = 5};
+
+static enum exit_status run_verify(G_GNUC_UNUSED const struct strings *operands)
 {
-    struct verification request = {.worker = "native", .seconds = 5};
     size_t failures = 0;
-    const bool complete = options_parse(&verify_command, argc, argv, &request, NULL) &&
-                          harness_verify(&request, stdout, &failures);
-    strings_free(&request.cases);
-    if (complete && failures)
+    if (!harness_verify(&request, stdout, &failures))
+        return EXIT_TROUBLE;
+    if (failures)
         notify("%zu check%s failed: see \"not ok\" in the output", failures,
                failures == 1 ? "" : "s");
-    return !complete ? EXIT_TROUBLE : failures ? EXIT_FINDING : EXIT_FINE;
+    return failures ? EXIT_FINDING : EXIT_FINE;
 }
 
 const struct command verify_command = {
@@ -27,12 +27,11 @@ const struct command verify_command = {
         "failed. Exit status: 0 no check failed, 1 one did, 2 the checks could not be run.",
     .options =
         (const struct option_spec[]){
-            {"time", 0, OPTION_NUMBER, offsetof(struct verification, seconds), "SEC",
+            {"time", 0, OPTION_NUMBER, &request.seconds, "SEC",
              "how long to keep checking (default 5); every check runs at least once", .min = 0.01,
              .max = 86400},
-            {"case", 0, OPTION_LIST, offsetof(struct verification, cases), "GLOB,...",
-             .help = "check only these cases"},
-            {"worker", 0, OPTION_TEXT, offsetof(struct verification, worker), "W",
+            {"case", 0, OPTION_LIST, &request.cases, "GLOB,...", .help = "check only these cases"},
+            {"worker", 0, OPTION_TEXT, &request.worker, "W",
              .help = "the libc and ABI to check: native (default), static, musl, i386, or the path "
                      "of a worker"},
             {0},

@@ -6,13 +6,6 @@
 
 enum { FILE_LIMIT = 1 << 30, HEADER_SIZE = 110 };
 
-struct member {
-    unsigned mode;
-    unsigned major, minor;
-    const char *bytes;
-    size_t size;
-};
-
 static void put_padded(struct archive *archive, const char *bytes, size_t size)
 {
     if (size)
@@ -21,42 +14,26 @@ static void put_padded(struct archive *archive, const char *bytes, size_t size)
         fputc(0, archive->file);
 }
 
-static void put_member(struct archive *archive, const char *name, const struct member *member)
+static void put_member(struct archive *archive, const char *name, struct archive_member member)
 {
     /* Inode, mode, owner, group, links, time, size, device, special device, name size, check. */
     fprintf(archive->file, "070701%08zX%08X%08X%08X%08X%08X%08zX%08X%08X%08X%08X%08zX%08X",
-            archive->paths.count, member->mode, 0, 0, 1, 0, member->size, 0, 0, member->major,
-            member->minor, strlen(name) + 1, 0);
+            archive->paths.count, member.mode, 0, 0, 1, 0, member.size, 0, 0, member.major,
+            member.minor, strlen(name) + 1, 0);
     archive->size += HEADER_SIZE;
     put_padded(archive, name, strlen(name) + 1);
-    put_padded(archive, member->bytes, member->size);
+    put_padded(archive, member.bytes, member.size);
 }
 
-static void add(struct archive *archive, const char *path, const struct member *member)
+void archive_add(struct archive *archive, const char *path, struct archive_member member)
 {
     const char *name = path + strspn(path, "/");
     if (!*name || strings_contain(&archive->paths, path))
         return;
     g_autofree char *parent = g_strndup(path, (size_t)(file_base_name(path) - path) - 1);
-    archive_add_folder(archive, parent);
-
+    archive_add(archive, parent, (struct archive_member){.mode = S_IFDIR | 0755});
     strings_add(&archive->paths, path);
     put_member(archive, name, member);
-}
-
-void archive_add_folder(struct archive *archive, const char *path)
-{
-    add(archive, path, &(struct member){.mode = S_IFDIR | 0755});
-}
-
-void archive_add_device(struct archive *archive, const char *path, unsigned major, unsigned minor)
-{
-    add(archive, path, &(struct member){.mode = S_IFCHR | 0666, .major = major, .minor = minor});
-}
-
-void archive_add_bytes(struct archive *archive, const char *path, const char *bytes, size_t size)
-{
-    add(archive, path, &(struct member){.mode = S_IFREG | 0755, .bytes = bytes, .size = size});
 }
 
 bool archive_add_copy(struct archive *archive, const char *path, const char *source)
@@ -64,12 +41,12 @@ bool archive_add_copy(struct archive *archive, const char *path, const char *sou
     size_t size;
     g_autofree char *bytes = file_read(source, FILE_LIMIT, &size);
     if (bytes)
-        archive_add_bytes(archive, path, bytes, size);
+        archive_add(archive, path, (struct archive_member){S_IFREG | 0755, 0, 0, bytes, size});
     return bytes;
 }
 
 void archive_finish(struct archive *archive)
 {
-    put_member(archive, "TRAILER!!!", &(struct member){0});
+    put_member(archive, "TRAILER!!!", (struct archive_member){0});
     strings_free(&archive->paths);
 }

@@ -12,9 +12,14 @@ struct archive {
     struct strings paths;
 };
 
-void archive_add_folder(struct archive *archive, const char *path);
-void archive_add_device(struct archive *archive, const char *path, unsigned major, unsigned minor);
-void archive_add_bytes(struct archive *archive, const char *path, const char *bytes, size_t size);
+struct archive_member {
+    unsigned mode;
+    unsigned major, minor; /* of a device */
+    const char *bytes;     /* of a file */
+    size_t size;
+};
+
+void archive_add(struct archive *archive, const char *path, struct archive_member member);
 /* Follows links. */
 bool archive_add_copy(struct archive *archive, const char *path, const char *source);
 /* Writes the trailer and frees the archive, but leaves its file open. */

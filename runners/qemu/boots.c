@@ -1,4 +1,5 @@
 #include "runners/qemu/boots.h"
+
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -21,7 +22,7 @@ struct boot {
     const struct guest *guest;
     const char *initramfs;
     unsigned long long number;
-    char *target;
+    const char *target;
     struct memory_file channel, console;
     struct bundle answer;
 };
@@ -49,7 +50,6 @@ static void print_lines(FILE *out, const char *prefix, const char *text)
         /* That path exists only inside the guest. */
         if (!g_str_has_suffix(line, GUEST_RESULT))
             fprintf(out, "%s%s\n", prefix, visible);
-
         text += length + (text[length] == '\n');
     }
 }
@@ -71,7 +71,7 @@ static void keep_console(const struct boot *boot, const char *folder)
     const char *panic = strstr(text, "Kernel panic");
     if (panic)
         text_append(&cause, " (%.*s)", (int)strcspn(panic, "\n"), panic);
-    g_autofree char *log = g_strdup_printf("%s.console.log", boot->target);
+    const char *log = text_of("%s.console.log", boot->target);
     if (*text && folder_make(folder) && file_write(log, text, strlen(text)))
         text_append(&cause, "; the console log is %s", log);
     else if (*text)
@@ -126,8 +126,7 @@ static bool unpack_file(const struct bundle_entry *entry, const char *folder)
     const char *name = entry->name + strlen(ANSWER_FILE);
     if (!*name || *name == '.' || strchr(name, '/'))
         return fail("the guest sent a file named '%s'", name);
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    return file_write(path, entry->data, entry->size);
+    return file_write(text_of("%s/%s", folder, name), entry->data, entry->size);
 }
 
 /* The result must load and name its accelerator, so that emulated times are marked as such. */
@@ -137,22 +136,19 @@ static bool check_result(const struct boot *boot, const char *folder)
     struct result result = {0};
     const bool sound = (store_load(folder, LOAD_COUNTERS, &result) ||
                         fail("the guest's result is unusable: %s", fail_message())) &&
-                       (g_str_equal(meta_get(&result, "guest"), accel) ||
+                       (meta_is(&result, "guest", accel) ||
                         fail("the guest's result does not say that it ran under %s", accel));
     result_free(&result);
     return sound;
 }
 
-static bool store_result(const struct boot *boot)
+static bool unpack_result(const char *folder, void *context)
 {
-    struct staged_folder staged;
-    bool stored = folder_stage(&staged, boot->target);
-    for (struct bundle_entry entry = {0}; stored && bundle_next(&boot->answer, &entry);)
-        stored =
-            !g_str_has_prefix(entry.name, ANSWER_FILE) || unpack_file(&entry, staged.temporary);
-    stored = stored && check_result(boot, staged.temporary) && folder_publish(&staged);
-    folder_discard(&staged);
-    return stored;
+    const struct boot *boot = context;
+    for (struct bundle_entry entry = {0}; bundle_next(&boot->answer, &entry);)
+        if (g_str_has_prefix(entry.name, ANSWER_FILE) && !unpack_file(&entry, folder))
+            return false;
+    return check_result(boot, folder);
 }
 
 static enum exit_status print_answer(const struct boot *boot)
@@ -176,16 +172,15 @@ static enum exit_status boot_once(struct boot *boot, const char *folder)
 {
     enum exit_status status = EXIT_TROUBLE;
     boot->target =
-        g_strdup_printf("%s%s%llu", folder, g_str_has_suffix(folder, "/") ? "" : "/", boot->number);
+        text_of("%s%s%llu", folder, g_str_has_suffix(folder, "/") ? "" : "/", boot->number);
     const bool answered = get_answer(boot);
-    if (answered && store_result(boot))
+    if (answered && folder_write(boot->target, unpack_result, boot))
         status = print_answer(boot);
     else if (interrupt_came())
         fail_set(false, "interrupted in boot %llu", boot->number);
     else if (!answered)
         keep_console(boot, folder);
     free(boot->answer.bytes);
-    free(boot->target);
     memory_file_close(&boot->console);
     memory_file_close(&boot->channel);
     return status;
@@ -195,7 +190,7 @@ enum exit_status boots_run(const struct guest *guest, uint64_t count, const char
 {
     g_auto(auto_memory_file) initramfs = {0};
     const bool ready = interrupt_catch() && memory_file_open(&initramfs) &&
-                       initramfs_write(guest, initramfs.path) && folder_can_stage(folder);
+                       initramfs_write(guest, initramfs.path) && folder_write(folder, NULL, NULL);
     enum exit_status worst = ready ? EXIT_FINE : EXIT_TROUBLE;
     for (uint64_t number = 1; number <= count && worst != EXIT_TROUBLE; number++) {
         struct boot boot = {.guest = guest, .initramfs = initramfs.path, .number = number};
@@ -205,6 +200,5 @@ enum exit_status boots_run(const struct guest *guest, uint64_t count, const char
         const enum exit_status status = boot_once(&boot, folder);
         worst = MAX(worst, status);
     }
-
     return worst;
 }

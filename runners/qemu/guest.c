@@ -1,10 +1,8 @@
-
 #include "runners/qemu/guest.h"
 
 #include <elf.h>
 #include <errno.h>
 #include <math.h>
-
 #include <unistd.h>
 
 #include "harness/progress.h"
@@ -30,45 +28,25 @@ static const struct architecture architectures[] = {
      "max,pauth-impdef=on", "console=ttyAMA0", 0x38, "ARM\x64"},
 };
 
-static bool read_machine(const char *path, uint16_t *machine)
-{
-    g_auto(auto_program) program = {0};
-    const bool read = program_read(path, &program);
-    *machine = program.machine;
-    return read;
-}
-
-char *guest_find_companion(const struct guest *guest, const char *name)
-{
-    if (!guest->programs)
-        return companion_find(name);
-    const int length = (int)(file_base_name(guest->driver) - guest->driver);
-    char *path = g_strdup_printf("%.*s%s", length, guest->driver, name);
-    if (file_is_regular(path))
-        return path;
-    fail_set(false, "cannot find %s: --programs names a build folder", path);
-    free(path);
-    return NULL;
-}
-
 static bool find_driver(struct guest *guest)
 {
     g_autofree char *wanted = guest->programs ? g_build_filename(guest->programs, "vdsobench", NULL)
                                               : companion_own_path();
     if (!wanted)
         return false;
-    guest->driver = realpath(wanted, NULL);
-    return guest->driver || fail_errno("cannot use %s", wanted);
+    g_autofree char *real = realpath(wanted, NULL);
+    guest->driver = text_intern(real);
+    return real || fail_errno("cannot use %s", wanted);
 }
 
 static bool find_architecture(struct guest *guest)
 {
-    uint16_t machine, own_machine;
-    if (!read_machine(guest->driver, &machine) || !read_machine("/proc/self/exe", &own_machine))
+    g_auto(auto_program) driver = {0}, own = {0};
+    if (!program_read(guest->driver, &driver) || !program_read("/proc/self/exe", &own))
         return false;
-    guest->foreign = machine != own_machine;
+    guest->foreign = driver.machine != own.machine;
     for (size_t i = 0; i < G_N_ELEMENTS(architectures); i++)
-        if (architectures[i].elf_machine == machine)
+        if (architectures[i].elf_machine == driver.machine)
             guest->architecture = &architectures[i];
     if (!guest->foreign && guest->library_path.count)
         return fail("--library-path is for --programs of another architecture; these use the "
@@ -81,12 +59,10 @@ static bool find_architecture(struct guest *guest)
 static bool check_kernel(const struct guest *guest)
 {
     char head[KERNEL_HEAD_SIZE];
-    FILE *file = fopen(guest->kernel, "re");
+    g_autoptr(FILE) file = fopen(guest->kernel, "re");
     if (!file)
         return fail_errno("cannot read the kernel %s", guest->kernel);
-    const bool whole = fread(head, sizeof head, 1, file) == 1;
-    fclose(file);
-    if (!whole)
+    if (fread(head, sizeof head, 1, file) != 1)
         return fail("%s is not a kernel image", guest->kernel);
     for (size_t i = 0; i < G_N_ELEMENTS(architectures); i++) {
         const struct architecture *other = &architectures[i];
@@ -110,11 +86,6 @@ bool guest_choose_accel(struct guest *guest, int kvm_error)
     return !kvm_error || fail("cannot use /dev/kvm: %s", strerror(kvm_error));
 }
 
-static int kvm_access_error(void)
-{
-    return access("/dev/kvm", R_OK | W_OK) == 0 ? 0 : errno;
-}
-
 static uint64_t monotonic_ns(void)
 {
     return (uint64_t)(harness_seconds() * 1e9);
@@ -135,19 +106,13 @@ static double emulated_tsc_khz(const struct guest *guest)
 
 bool guest_prepare(struct guest *guest)
 {
+    const int kvm_error =
+        guest->accel == ACCEL_TCG || access("/dev/kvm", R_OK | W_OK) == 0 ? 0 : errno;
     if (!find_driver(guest) || !find_architecture(guest) || !check_kernel(guest) ||
-        !guest_choose_accel(guest, guest->accel == ACCEL_TCG ? 0 : kvm_access_error()))
+        !guest_choose_accel(guest, kvm_error))
         return false;
     guest->tsc_khz = emulated_tsc_khz(guest);
     return true;
-}
-
-void guest_free(struct guest *guest)
-{
-    strings_free(&guest->library_path);
-    strings_free(&guest->run_arguments);
-    strings_free(&guest->workers);
-    free(guest->driver);
 }
 
 /* The guest's files can fill half of its memory, and a PCI region's size is a power of two. */
@@ -159,41 +124,36 @@ size_t guest_channel_size(const struct guest *guest)
     return mib << 20;
 }
 
-static void add_option(struct strings *words, const char *name, const char *format, ...)
-    G_GNUC_PRINTF(3, 4);
-
-static void add_option(struct strings *words, const char *name, const char *format, ...)
-{
-    g_autofree char *value = TEXT_OF_ARGUMENTS(format);
-    strings_add(words, name);
-    strings_add(words, g_strstrip(value));
-}
-
 void guest_command_line(const struct guest *guest, const char *initramfs, const char *channel,
                         struct strings *words)
 {
     const struct architecture *architecture = guest->architecture;
-    const char *usual_cpu = guest->accel == ACCEL_KVM ? "host" : architecture->emulated_cpu;
+    const char *tsc = guest->tsc_khz > 0 ? text_of(" tsc_early_khz=%.0f", guest->tsc_khz) : "";
+    const char *const options[][2] = {
+        {"-machine", architecture->machine},
+        /* With a thread per CPU, QEMU can run a stale copy of code that the kernel is patching. */
+        {"-accel", guest->accel == ACCEL_KVM ? "kvm" : "tcg,thread=single"},
+        {"-cpu", guest->cpu_model
+                     ?: guest->accel == ACCEL_KVM ? "host"
+                                                  : architecture->emulated_cpu},
+        {"-smp", guest->smp},
+        {"-m", text_of("%lluM", (unsigned long long)guest->memory_mib)},
+        {"-object", text_of("memory-backend-file,id=answer,share=on,mem-path=%s,size=%zu", channel,
+                            guest_channel_size(guest))},
+        {"-device", "ivshmem-plain,memdev=answer"},
+        {"-kernel", guest->kernel},
+        {"-initrd", initramfs},
+        /* An oops panics, a panic reboots at once, and with -no-reboot that ends QEMU. */
+        {"-append", text_of("%s%s oops=panic panic=-1 %s", architecture->boot_options, tsc,
+                            guest->append ?: "")},
+    };
     strings_add(words, guest->qemu ?: architecture->qemu);
     strings_split(words, "-nodefaults -no-user-config -display none -nic none -serial stdio", " ");
-    add_option(words, "-machine", "%s", architecture->machine);
-    /* With a thread per CPU, QEMU can run a stale copy of code that the kernel is patching. */
-    add_option(words, "-accel", "%s%s", accel_names[guest->accel],
-               guest->accel == ACCEL_TCG ? ",thread=single" : "");
-    add_option(words, "-cpu", "%s", guest->cpu_model ?: usual_cpu);
-    add_option(words, "-smp", "%s", guest->smp);
-    add_option(words, "-m", "%lluM", (unsigned long long)guest->memory_mib);
-    add_option(words, "-object", "memory-backend-file,id=answer,share=on,mem-path=%s,size=%zu",
-               channel, guest_channel_size(guest));
-    add_option(words, "-device", "ivshmem-plain,memdev=answer");
-    add_option(words, "-kernel", "%s", guest->kernel);
-    add_option(words, "-initrd", "%s", initramfs);
-    char tsc[64] = "";
-    if (guest->tsc_khz > 0)
-        snprintf(tsc, sizeof tsc, " tsc_early_khz=%.0f", guest->tsc_khz);
-    /* An oops panics, a panic reboots at once, and with -no-reboot that ends QEMU. */
-    add_option(words, "-append", "%s%s oops=panic panic=-1 %s", architecture->boot_options, tsc,
-               guest->append ?: "");
+    for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
+        strings_add(words, options[i][0]);
+        strings_add(words, options[i][1]);
+        g_strstrip(words->items[words->count - 1]);
+    }
     strings_add(words, "-no-reboot");
     strings_split(words, guest->qemu_arguments ?: "", " \t\n");
 }

@@ -37,7 +37,7 @@ struct guest {
     /* Set by guest_prepare(). */
     const struct architecture *architecture;
     bool foreign;
-    char *driver;
+    const char *driver;
     double tsc_khz; /* 0 leaves it to the kernel to find out */
 };
 
@@ -45,9 +45,6 @@ struct guest {
 bool guest_prepare(struct guest *guest);
 /* Replaces ACCEL_AUTO. `kvm_error` is the errno that keeps this user from KVM, or 0. */
 bool guest_choose_accel(struct guest *guest, int kvm_error);
-/* A program shipped with the guest's driver; NULL sets fail_message(). */
-char *guest_find_companion(const struct guest *guest, const char *name);
-void guest_free(struct guest *guest);
 
 /* The bytes of memory that the guest can answer in. */
 size_t guest_channel_size(const struct guest *guest);

@@ -1,13 +1,15 @@
 #include "runners/qemu/initramfs.h"
+
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "harness/workers.h"
 #include "runners/qemu/archive.h"
 #include "runners/qemu/bundle.h"
-
 #include "runners/qemu/memory_file.h"
 #include "runners/qemu/program.h"
 #include "runners/qemu/protocol.h"
+#include "util/companion.h"
 #include "util/file.h"
 #include "util/process.h"
 #include "util/text.h"
@@ -25,8 +27,7 @@ struct builder {
 
 static bool add_host_file(struct builder *builder, const char *path)
 {
-    g_autofree char *absolute =
-        path[0] == '/' ? g_strdup(path) : g_build_filename(builder->folder, path, NULL);
+    g_autofree char *absolute = g_build_filename(*path == '/' ? "" : builder->folder, path, NULL);
     return archive_add_copy(&builder->archive, absolute, path);
 }
 
@@ -93,11 +94,9 @@ static bool add_foreign_library(struct builder *builder, const char *guest_path)
 static bool add_foreign_libraries(struct builder *builder, const struct program *program)
 {
     bool added = !program->interpreter || add_foreign_library(builder, program->interpreter);
-    for (size_t i = 0; added && i < program->needed.count; i++) {
-        g_autofree char *guest_path =
-            g_build_filename(FOREIGN_LIBRARIES, program->needed.items[i], NULL);
-        added = add_foreign_library(builder, guest_path);
-    }
+    for (size_t i = 0; added && i < program->needed.count; i++)
+        added = add_foreign_library(builder,
+                                    text_of(FOREIGN_LIBRARIES "/%s", program->needed.items[i]));
     return added;
 }
 
@@ -120,19 +119,25 @@ static bool add_program(struct builder *builder, const char *path)
            add_host_file(builder, path);
 }
 
-static char *find_guest_worker(const struct guest *guest, const char *name)
+/* A program that ships with the guest's driver; NULL has set fail_message(). */
+static char *find_companion(const struct guest *guest, const char *name)
 {
-    if (text_index(worker_names, name) < 0)
-        return worker_find(name);
-    g_autofree char *file = g_str_equal(name, "native")
-                                ? g_strdup("vdsobench-worker")
-                                : g_strdup_printf("vdsobench-worker-%s", name);
-    return guest_find_companion(guest, file);
+    if (!guest->programs)
+        return companion_find(name);
+    const int length = (int)(file_base_name(guest->driver) - guest->driver);
+    const char *path = text_of("%.*s%s", length, guest->driver, name);
+    return file_is_regular(path) || fail("cannot find %s: --programs names a build folder", path)
+               ? g_strdup(path)
+               : NULL;
 }
 
 static bool add_worker(struct builder *builder, const char *name)
 {
-    g_autofree char *path = find_guest_worker(builder->guest, name);
+    const char *file =
+        g_str_equal(name, "native") ? "vdsobench-worker" : text_of("vdsobench-worker-%s", name);
+    g_autofree char *path = text_index(worker_names, name) < 0
+                                ? worker_find(name)
+                                : find_companion(builder->guest, file);
     return path && add_program(builder, path);
 }
 
@@ -149,17 +154,11 @@ static bool add_workers(struct builder *builder)
 
 static bool add_companions(struct builder *builder)
 {
-    g_autofree char *preload = guest_find_companion(builder->guest, "vdsobench-preload.so");
-    g_autofree char *init = guest_find_companion(builder->guest, "vdsobench-init");
+    g_autofree char *preload = find_companion(builder->guest, "vdsobench-preload.so");
+    g_autofree char *init = find_companion(builder->guest, "vdsobench-init");
     return init && add_program(builder, init) &&
            archive_add_copy(&builder->archive, "/init", init) &&
            (!preload || add_program(builder, preload));
-}
-
-static void add_variable(struct bundle *job, const char *name, const char *value)
-{
-    g_autofree char *assignment = g_strdup_printf("%s=%s", name, value);
-    bundle_add_text(job, JOB_VARIABLE, assignment);
 }
 
 static void add_job(struct builder *builder)
@@ -168,10 +167,10 @@ static void add_job(struct builder *builder)
     struct bundle job = {0};
     bundle_add_text(&job, JOB_DRIVER, guest->driver);
     bundle_add_text(&job, JOB_FOLDER, builder->folder);
-    add_variable(&job, "VDSOBENCH_GUEST", accel_names[guest->accel]);
+    bundle_add_text(&job, JOB_VARIABLE, text_of("VDSOBENCH_GUEST=%s", accel_names[guest->accel]));
     const char *library_path = guest->foreign ? FOREIGN_LIBRARIES : getenv("LD_LIBRARY_PATH");
     if (library_path)
-        add_variable(&job, "LD_LIBRARY_PATH", library_path);
+        bundle_add_text(&job, JOB_VARIABLE, text_of("LD_LIBRARY_PATH=%s", library_path));
     for (size_t i = 0; i < guest->run_arguments.count; i++)
         bundle_add_text(&job, JOB_ARGUMENT, guest->run_arguments.items[i]);
     if (guest->doctor)
@@ -179,23 +178,28 @@ static void add_job(struct builder *builder)
     if (guest->verify)
         bundle_add_text(&job, JOB_CHECK, "verify");
     bundle_seal(&job);
-    archive_add_bytes(&builder->archive, JOB_FILE, job.bytes, job.size);
+    archive_add(&builder->archive, JOB_FILE,
+                (struct archive_member){S_IFREG | 0755, 0, 0, job.bytes, job.size});
     free(job.bytes);
 }
 
 /* Nodes in place of devtmpfs, which a kernel may lack and which would hide files in /dev/shm. */
 static void add_skeleton(struct builder *builder)
 {
-    static const struct {
+    const struct {
         const char *path;
-        unsigned major, minor;
-    } devices[] = {
-        {"/dev/console", 5, 1}, {"/dev/null", 1, 3}, {"/dev/zero", 1, 5}, {"/dev/urandom", 1, 9}};
+        struct archive_member member;
+    } nodes[] = {
+        {"/dev/console", {S_IFCHR | 0666, .major = 5, .minor = 1}},
+        {"/dev/null", {S_IFCHR | 0666, .major = 1, .minor = 3}},
+        {"/dev/zero", {S_IFCHR | 0666, .major = 1, .minor = 5}},
+        {"/dev/urandom", {S_IFCHR | 0666, .major = 1, .minor = 9}},
+    };
     const char *const folders[] = {"/proc", "/sys", "/tmp", builder->folder};
-    for (size_t i = 0; i < G_N_ELEMENTS(devices); i++)
-        archive_add_device(&builder->archive, devices[i].path, devices[i].major, devices[i].minor);
+    for (size_t i = 0; i < G_N_ELEMENTS(nodes); i++)
+        archive_add(&builder->archive, nodes[i].path, nodes[i].member);
     for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
-        archive_add_folder(&builder->archive, folders[i]);
+        archive_add(&builder->archive, folders[i], (struct archive_member){.mode = S_IFDIR | 0755});
 }
 
 static bool fill(struct builder *builder)

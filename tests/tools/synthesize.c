@@ -10,21 +10,21 @@
 #include "util/folder.h"
 #include "util/notify.h"
 
-struct settings {
+static struct settings {
     struct truth truth;
     uint64_t first, last, seed;
     const char *label;
     struct strings meta;
     int quality;
-};
+} chosen = {.truth.run_noise = 0.001, .first = 1, .label = ""};
 
 #define NUMBER(name, field, text)                                                                  \
     {                                                                                              \
-        name, 0, OPTION_NUMBER, offsetof(struct settings, truth.field), "N", text, -1e6, 1e6, NULL \
+        name, 0, OPTION_NUMBER, &chosen.truth.field, "N", text, -1e6, 1e6, NULL                    \
     }
 #define OTHER(name, kind, field, text)                                                             \
     {                                                                                              \
-        name, 0, kind, offsetof(struct settings, field), "X", text, 0, 1e9, NULL                   \
+        name, 0, kind, &chosen.field, "X", text, 0, 1e9, NULL                                      \
     }
 
 static const struct option_spec options[] = {
@@ -43,8 +43,7 @@ static const struct option_spec options[] = {
     OTHER("seed", OPTION_INTEGER, seed, "of the noise and the boot hash (default: from DIR)"),
     OTHER("label", OPTION_TEXT, label, "the label"),
     OTHER("meta", OPTION_LIST, meta, "KEY=VALUE for meta.csv"),
-    {"quality", 0, OPTION_CHOICE, offsetof(struct settings, quality), "Q", "of every row",
-     .choices = quality_names},
+    {"quality", 0, OPTION_CHOICE, &chosen.quality, "Q", "of every row", .choices = quality_names},
     {0},
 };
 
@@ -111,13 +110,11 @@ static bool write_all(struct settings *settings, const char *root)
 
 int main(int argc, char **argv)
 {
-    struct settings settings = {.truth.run_noise = 0.001, .first = 1, .label = ""};
     struct strings operands = {0};
-    const bool ok = options_parse(&synthesize, argc, argv, &settings, &operands) &&
-                    write_all(&settings, operands.items[0]);
+    const bool ok =
+        options_parse(&synthesize, argc, argv, &operands) && write_all(&chosen, operands.items[0]);
     if (!ok)
         notify("%s", fail_message());
     strings_free(&operands);
-    strings_free(&settings.meta);
     return ok ? EXIT_FINE : EXIT_TROUBLE;
 }

@@ -1,8 +1,5 @@
 /* The guest's first process: runs the job, answers the host and ends the machine. */
 #include <errno.h>
-#include <fcntl.h>
-#include <stdint.h>
-
 #include <sys/klog.h>
 #include <sys/mman.h>
 #include <sys/mount.h>
@@ -134,12 +131,9 @@ static bool add_result(struct bundle *answer)
 {
     g_auto(auto_strings) names = {0};
     bool added = folder_list(GUEST_RESULT, &names);
-    for (size_t i = 0; added && i < names.count; i++) {
-        g_autofree char *name = g_strdup_printf(ANSWER_FILE "%s", names.items[i]);
-        g_autofree char *path = g_build_filename(GUEST_RESULT, names.items[i], NULL);
-        added = add_file(answer, name, path);
-    }
-
+    for (size_t i = 0; added && i < names.count; i++)
+        added = add_file(answer, text_of(ANSWER_FILE "%s", names.items[i]),
+                         text_of(GUEST_RESULT "/%s", names.items[i]));
     return added;
 }
 
@@ -154,16 +148,16 @@ static bool do_job(const struct bundle *job, struct bundle *answer)
 }
 
 /* Enables the ivshmem device, and gives the path of its memory. */
-static char *find_channel(void)
+static const char *find_channel(void)
 {
     g_auto(auto_strings) devices = {0};
     if (folder_list(PCI_DEVICES, &devices))
         fail_set(false, "there is no ivshmem device");
     for (size_t i = 0; i < devices.count; i++) {
-        g_autofree char *identity = file_read_setting(PCI_DEVICES "/%s/modalias", devices.items[i]);
-        g_autofree char *enable = g_strdup_printf(PCI_DEVICES "/%s/enable", devices.items[i]);
-        if (g_str_has_prefix(identity, IVSHMEM_ID) && file_write(enable, "1", 1))
-            return g_strdup_printf(PCI_DEVICES "/%s/resource2", devices.items[i]);
+        const char *device = text_of(PCI_DEVICES "/%s", devices.items[i]);
+        g_autofree char *id = file_read_setting("%s/modalias", device);
+        if (g_str_has_prefix(id, IVSHMEM_ID) && file_write(text_of("%s/enable", device), "1", 1))
+            return text_of("%s/resource2", device);
     }
     return NULL;
 }
@@ -175,21 +169,16 @@ struct channel {
 
 static bool map_channel(struct channel *channel)
 {
-    g_autofree char *path = find_channel();
+    const char *path = find_channel();
     if (!path)
         return false;
-    const int descriptor = open(path, O_RDWR | O_CLOEXEC);
+    g_autoptr(FILE) file = fopen(path, "r+e");
     struct stat status;
-    void *memory = MAP_FAILED;
-    if (descriptor >= 0 && fstat(descriptor, &status) == 0) {
-        memory = mmap(NULL, (size_t)status.st_size, PROT_WRITE, MAP_SHARED, descriptor, 0);
-        *channel = (struct channel){memory, (size_t)status.st_size};
-    }
-    const bool mapped = memory != MAP_FAILED || fail_errno("cannot map %s", path);
-    if (descriptor >= 0)
-        close(descriptor);
-
-    return mapped;
+    if (!file || fstat(fileno(file), &status) != 0)
+        return fail_errno("cannot map %s", path);
+    channel->size = (size_t)status.st_size;
+    channel->words = mmap(NULL, channel->size, PROT_WRITE, MAP_SHARED, fileno(file), 0);
+    return channel->words != MAP_FAILED || fail_errno("cannot map %s", path);
 }
 
 static void work(const struct channel *channel)
