@@ -1,7 +1,6 @@
 #include "results/setting.h"
 
 #include <fnmatch.h>
-#include <stdlib.h>
 
 #include "results/meta.h"
 #include "util/memory.h"
@@ -77,17 +76,13 @@ static const struct setting *find_setting(const char *key)
     return NULL;
 }
 
-static const char *name_of(const struct setting *setting, const char *key)
-{
-    if (setting->name)
-        return setting->name;
-    return setting->aspect == ASPECT_MITIGATION ? key + strlen(MITIGATION_PREFIX) : key;
-}
-
 const char *setting_name(const char *key)
 {
     const struct setting *setting = find_setting(key);
-    return setting ? name_of(setting, key) : NULL;
+    if (!setting)
+        return NULL;
+    return setting->name
+               ?: key + (setting->aspect == ASPECT_MITIGATION ? strlen(MITIGATION_PREFIX) : 0);
 }
 
 /* The clauses of a mitigation in lower case and today's wording, each followed by a semicolon. */
@@ -99,7 +94,6 @@ static char *normal_wording(const char *text)
     char *normal = g_strdup("");
     for (size_t i = 0; i < clauses.count; i++) {
         char *rest = clauses.items[i];
-
         for (size_t r = 0; r < G_N_ELEMENTS(rewordings); r++) {
             char *old = strstr(rest, rewordings[r].old);
             if (!old)
@@ -109,7 +103,6 @@ static char *normal_wording(const char *text)
         }
         text_append(&normal, "%s;", rest);
     }
-
     return normal;
 }
 
@@ -134,11 +127,22 @@ bool setting_same_boot(const struct result *a, const struct result *b)
     return *meta_get(a, "boot_hash") && meta_agrees(a, b, "boot_hash");
 }
 
-/* An interposer is absent when there is none, so it counts whenever both runs had that worker. */
+/* For a key worker.NAME.FACT. If both runs had that worker, a fact that only one has is a change.
+ */
 static bool both_have_worker(const struct result *base, const struct result *new, const char *key)
 {
     g_autofree char *libc = g_strdup_printf("%.*s.libc", (int)(strrchr(key, '.') - key), key);
     return *meta_get(base, libc) && *meta_get(new, libc);
+}
+
+/* Whether the change of `key` only says again what that of a more general key says. */
+static bool is_repetition(const struct result *base, const struct result *new, const char *key)
+{
+    const char *general = g_str_equal(key, "clocksource.after") ? "clocksource.before"
+                          : g_str_has_suffix(key, ".libc")      ? "libc"
+                                                                : NULL;
+    return general && meta_is(base, general, meta_get(base, key)) &&
+           meta_is(new, general, meta_get(new, key));
 }
 
 static void add_if_different(struct setting_changes *list, const struct result *base,
@@ -146,7 +150,7 @@ static void add_if_different(struct setting_changes *list, const struct result *
 {
     const char *before = meta_get(base, key);
     const char *after = meta_get(new, key);
-    if (setting_same(key, before, after))
+    if (setting_same(key, before, after) || is_repetition(base, new, key))
         return;
     const struct setting *setting = find_setting(key);
     if (!setting || ((!*before || !*after) && (meta_is_imported(base) || meta_is_imported(new))))
@@ -154,7 +158,7 @@ static void add_if_different(struct setting_changes *list, const struct result *
     if ((setting->flags & OPTIONAL) && !both_have_worker(base, new, key))
         return;
     *APPEND(list->items, list->count) =
-        (struct setting_change){setting->aspect, key, name_of(setting, key), before, after};
+        (struct setting_change){setting->aspect, key, setting_name(key), before, after};
 }
 
 static int in_table_order(const void *left, const void *right)
@@ -162,30 +166,6 @@ static int in_table_order(const void *left, const void *right)
     const struct setting_change *a = left, *b = right;
     const struct setting *first = find_setting(a->key), *second = find_setting(b->key);
     return first == second ? strcmp(a->key, b->key) : first < second ? -1 : 1;
-}
-
-/* Whether `item` only says again, under another key, what `first_key` says. */
-static bool repeats(const struct setting_change *item, const struct result *base,
-                    const struct result *new, const char *first_key)
-{
-    return g_str_equal(item->base, meta_get(base, first_key)) &&
-           g_str_equal(item->new, meta_get(new, first_key));
-}
-
-static void drop_repetitions(struct setting_changes *list, const struct result *base,
-                             const struct result *new)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        const struct setting_change *item = &list->items[i];
-        if (g_str_equal(item->key, "clocksource.after") &&
-            repeats(item, base, new, "clocksource.before"))
-            continue;
-        if (g_str_has_suffix(item->key, ".libc") && repeats(item, base, new, "libc"))
-            continue;
-        list->items[kept++] = *item;
-    }
-    list->count = kept;
 }
 
 struct setting_changes setting_changes(const struct result *base, const struct result *new)
@@ -199,7 +179,6 @@ struct setting_changes setting_changes(const struct result *base, const struct r
             add_if_different(&list, base, new, new->meta[i].key);
     if (list.count)
         qsort(list.items, list.count, sizeof *list.items, in_table_order);
-    drop_repetitions(&list, base, new);
     return list;
 }
 

@@ -1,8 +1,9 @@
 #include "results/csv/cells.h"
 
+#include <math.h>
+
 #include "util/fail.h"
 #include "util/text.h"
-#include <math.h>
 
 /* The mark in 1,234 may separate thousands; in 0,234, 1,23 and 1234,567 it cannot. */
 static bool may_separate_thousands(const char *cell, const char *mark)
@@ -45,24 +46,16 @@ static bool parse_short_decimal(const char *text, double *number)
     return count > 0;
 }
 
-static bool parse_marked(char *cell, char *mark, double *number)
-{
-    const bool comma = mark && *mark == ',';
-    if (comma)
-        *mark = '.';
-    const bool parsed = parse_short_decimal(cell, number) || text_to_double(cell, number);
-    if (comma)
-        *mark = ',';
-    return parsed;
-}
-
 bool csv_take_number(struct csv_record *record, const char *name, char *cell, double *number)
 {
     *number = NAN;
     if (!*cell || !*(cell = g_strstrip(cell)))
         return true;
     char *mark = strpbrk(cell, ".,");
-    if (!parse_marked(cell, mark, number))
+    g_autofree char *with_point =
+        mark && *mark == ',' ? g_strdelimit(g_strdup(cell), ",", '.') : NULL;
+    if (!parse_short_decimal(with_point ?: cell, number) &&
+        !text_to_double(with_point ?: cell, number))
         return fail(
             "%s is \"%.40s\": expected a finite number without unit or thousands separators", name,
             cell);
@@ -116,31 +109,26 @@ static bool take_flags(const struct column *column, char *cell, uint32_t *field)
     return true;
 }
 
-static bool take_text(const struct column *column, char *cell, const char **field)
+static bool take_cell(struct csv_record *record, const struct column *column, char *cell,
+                      void *field)
 {
-    if (column->kind == COLUMN_NAME) {
-        cell = text_lower(g_strstrip(cell));
-        if (!*cell)
-            return fail("%s is empty", column->name);
-    }
-    *field = text_intern(cell);
+    if (csv_is_number(column))
+        return take_number(record, column, cell, field);
+    if (column->kind == COLUMN_WORD)
+        return take_word(column, g_strstrip(cell), field);
+    if (column->kind == COLUMN_FLAGS)
+        return take_flags(column, cell, field);
+    if (column->kind == COLUMN_NAME && !*text_lower(g_strstrip(cell)))
+        return fail("%s is empty", column->name);
+    *(const char **)field = text_intern(cell);
     return true;
 }
 
 bool csv_take_cells(struct csv_record *record, size_t first, size_t count, void *item)
 {
-    bool taken = true;
-    for (size_t i = first; i < first + count && taken; i++) {
-        const struct column *column = &record->columns.items[i];
-        void *field = (char *)item + column->offset;
-        if (csv_is_number(column))
-            taken = take_number(record, column, record->cells[i], field);
-        else if (column->kind == COLUMN_WORD)
-            taken = take_word(column, g_strstrip(record->cells[i]), field);
-        else if (column->kind == COLUMN_FLAGS)
-            taken = take_flags(column, record->cells[i], field);
-        else
-            taken = take_text(column, record->cells[i], field);
-    }
-    return taken;
+    const struct column *columns = record->columns.items;
+    for (size_t i = first; i < first + count; i++)
+        if (!take_cell(record, &columns[i], record->cells[i], (char *)item + columns[i].offset))
+            return false;
+    return true;
 }

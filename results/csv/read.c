@@ -21,11 +21,6 @@ struct header {
     const char *missing, *repeated;
 };
 
-struct cell_buffer {
-    char *text;
-    size_t room;
-};
-
 struct reader {
     const char *path;
     csv_handler *handle;
@@ -34,8 +29,8 @@ struct reader {
     bool in_data;
     struct csv_parser parser;
     struct csv_record record;
-    struct cell_buffer *buffers; /* one for each column */
-    size_t fields;               /* of the record so far */
+    GStringChunk *texts; /* of the record so far */
+    size_t fields;       /* likewise */
     bool in_record, has_content, line_ended, failed;
 };
 
@@ -62,9 +57,8 @@ static bool header_has(const struct header *header, int column)
     return false;
 }
 
-static void on_header_field(void *field, size_t length, void *context)
+static void on_header_field(void *field, G_GNUC_UNUSED size_t length, void *context)
 {
-    (void)length;
     struct header *header = context;
     const char *name = g_strdelimit(text_lower(g_strstrip(field)), " -", '_');
     int column = IGNORED;
@@ -111,33 +105,16 @@ static bool seek_header(struct reader *reader, const struct input_line *line)
     for (const char *delimiter = ",;\t|"; *delimiter && !reader->in_data; delimiter++) {
         struct header header = parse_header(line, reader->record.columns, *delimiter);
         reader->in_data = header.matches && !header.missing;
-        if (reader->in_data || header.matches > reader->header.matches) {
-            free(reader->header.column_of);
+        const bool is_best = reader->in_data || header.matches > reader->header.matches;
+        free(is_best ? reader->header.column_of : header.column_of);
+        if (is_best)
             reader->header = header;
-        } else {
-            free(header.column_of);
-        }
     }
     if (!reader->in_data)
         return line->number < HEADER_SEARCH_LINES || no_header(reader);
     start_parser(&reader->parser, reader->header.delimiter, CSV_STRICT | CSV_REPALL_NL);
     return !reader->header.repeated || fail("%s:%zu: the header has the column \"%s\" twice",
                                             reader->path, line->number, reader->header.repeated);
-}
-
-static bool keep_cell(struct reader *reader, int column, const char *text, size_t length)
-{
-    const struct column *spec = &reader->record.columns.items[column];
-    if (!csv_is_number(spec) && !g_utf8_validate(text, -1, NULL))
-        return fail("%s is not UTF-8: save the file as \"CSV UTF-8\"", spec->name);
-    struct cell_buffer *buffer = &reader->buffers[column];
-    if (length >= buffer->room) {
-        buffer->room = length + CELL_SIZE;
-        buffer->text = g_realloc_n(buffer->text, buffer->room, 1);
-    }
-    memcpy(buffer->text, text, length + 1);
-    reader->record.cells[column] = buffer->text + (text[0] == '\'' && csv_needs_guard(text + 1));
-    return true;
 }
 
 static bool take_field(struct reader *reader, const char *text, size_t length)
@@ -153,7 +130,15 @@ static bool take_field(struct reader *reader, const char *text, size_t length)
     if (length && field >= header->field_count)
         return fail("more fields than the header's %zu: is a '%c' in a value not quoted?",
                     header->field_count, header->delimiter);
-    return column == IGNORED || keep_cell(reader, column, text, length);
+    if (column == IGNORED)
+        return true;
+    const struct column *spec = &header->columns.items[column];
+    if (!csv_is_number(spec) && !g_utf8_validate(text, -1, NULL))
+        return fail("%s is not UTF-8: save the file as \"CSV UTF-8\"", spec->name);
+    const bool guarded = text[0] == '\'' && csv_needs_guard(text + 1);
+    reader->record.cells[column] =
+        g_string_chunk_insert_len(reader->texts, text + guarded, (gssize)length - guarded);
+    return true;
 }
 
 static void on_field(void *field, size_t length, void *context)
@@ -170,11 +155,11 @@ static bool take_record(struct reader *reader)
     return reader->handle(&reader->record, reader->context);
 }
 
-static void on_record(int line_end, void *context)
+static void on_record(G_GNUC_UNUSED int line_end, void *context)
 {
-    (void)line_end;
     struct reader *reader = context;
     reader->failed = reader->failed || (reader->has_content && !take_record(reader));
+    g_string_chunk_clear(reader->texts);
     reader->fields = 0;
     reader->in_record = reader->has_content = false;
 }
@@ -227,24 +212,19 @@ static bool finish(const struct reader *reader)
 bool csv_read(const char *path, uint64_t limit, struct columns columns, csv_handler *handle,
               void *context)
 {
-    struct reader reader = {
-        .path = path,
-        .handle = handle,
-        .context = context,
-        .header.columns = columns,
-        .record = {.columns = columns, .cells = g_new0(char *, columns.count)},
-        .buffers = g_new0(struct cell_buffer, columns.count),
-    };
     char absent[] = "";
+    g_autofree char **cells = g_new(char *, columns.count);
     for (size_t i = 0; i < columns.count; i++)
-        reader.record.cells[i] = absent;
+        cells[i] = absent;
+    g_autoptr(GStringChunk) texts = g_string_chunk_new(CELL_SIZE);
+    struct reader reader = {path,
+                            handle,
+                            context,
+                            .header.columns = columns,
+                            .record = {.columns = columns, .cells = cells},
+                            .texts = texts};
     const bool read = lines_read(path, limit, on_line, &reader) && finish(&reader);
-    if (reader.in_data)
-        csv_free(&reader.parser);
-    for (size_t i = 0; i < columns.count; i++)
-        free(reader.buffers[i].text);
-    free(reader.buffers);
-    free(reader.record.cells);
+    csv_free(&reader.parser);
     free(reader.header.column_of);
     return read;
 }

@@ -13,49 +13,39 @@ enum { NOTE_LIMIT = 8, WARNING_LIMIT = 20, BLOCK_LIMIT = 1000, FIGURE_LIMIT = 10
 
 struct finder {
     const struct post *post;
-    const char *name;
     struct figure_blocks *blocks;
-    struct strings *warnings;
-    struct importer_states states;
+    const char *states[IMPORTER_LIMIT];
     struct outline outline;
     size_t figure_count;
     /* Since the last figures: */
-    struct heading heading;        /* the best */
-    const struct post_line *above; /* the last text, or NULL */
-    char missing[NOTE_LIMIT]
-                [SCAN_NAME_SIZE]; /* functions that the vDSO lacks, until their figures */
+    struct heading heading;          /* the best */
+    const struct post_line *above;   /* the last text, or NULL */
+    const char *missing[NOTE_LIMIT]; /* functions that the vDSO lacks, until their figures */
 };
 
-void blocks_warn(struct strings *warnings, const char *name, size_t line, const char *text)
+void blocks_warn(const struct figure_blocks *blocks, size_t line, const char *format, ...)
 {
-    if (warnings->count > WARNING_LIMIT)
-        return;
-    if (warnings->count == WARNING_LIMIT)
-        text = "further warnings are not shown";
-    strings_add_printf(warnings, "%s:%zu: %s", name, line, text);
+    g_autofree char *text = TEXT_OF_ARGUMENTS(format);
+    const size_t count = blocks->warnings->count;
+    if (count <= WARNING_LIMIT)
+        strings_add_printf(blocks->warnings, "%s:%zu: %s", blocks->name, line,
+                           count < WARNING_LIMIT ? text : "further warnings are not shown");
 }
 
-static struct key key_of(const struct scanned_row *row)
+static void add_to_block(struct figure_block *block, struct key key, struct figure_line line,
+                         const double *figures)
 {
-    return key_with_threads(key_usual(text_intern(row->name), row->path), row->threads);
-}
-
-/* The line on which `block` has this row, or 0. */
-static size_t line_of_row(const struct figure_block *block, const struct scanned_row *scanned)
-{
-    const size_t position = keys_find(&block->rows, key_of(scanned));
-    return position < block->count ? block->lines[position].line : 0;
-}
-
-static void add_to_block(struct figure_block *block, const struct figure_line *line)
-{
-    keys_add(&block->rows, key_of(&line->scanned));
-    *APPEND(block->lines, block->count) = *line;
+    size_t figure_count = block->count * block->columns;
+    for (size_t i = 0; i < block->columns; i++)
+        *APPEND(block->figures, figure_count) = figures[i];
+    *APPEND(block->lines, block->count) = line;
+    keys_add(&block->rows, key);
 }
 
 static void block_free(struct figure_block *block)
 {
     free(block->lines);
+    free(block->figures);
     keys_free(&block->rows);
 }
 
@@ -70,10 +60,10 @@ static bool continues(const struct figure_block *earlier, const struct figure_bl
     const bool has_heading =
         later->heading.rank >= RANK_TITLE && later->heading.depth >= later->depth;
     if (!later->above || has_heading || earlier->depth != later->depth ||
-        earlier->lines[0].scanned.column_count != later->lines[0].scanned.column_count)
+        earlier->columns != later->columns)
         return false;
     for (size_t i = 0; i < later->count; i++)
-        if (line_of_row(earlier, &later->lines[i].scanned))
+        if (keys_has(&earlier->rows, later->rows.items[i]))
             return false;
     return true;
 }
@@ -84,21 +74,22 @@ static void join_if_continued(struct finder *finder)
     struct figure_block *later = last_block(finder);
     if (finder->blocks->count < 2 || !continues(later - 1, later))
         return;
-    blocks_warn(finder->warnings, finder->name, later->lines[0].line,
+    blocks_warn(finder->blocks, later->lines[0].line,
                 "read as more of the block above; if it is another kernel's, give it a heading");
     for (size_t i = 0; i < later->count; i++)
-        add_to_block(later - 1, &later->lines[i]);
+        add_to_block(later - 1, later->rows.items[i], later->lines[i],
+                     later->figures + i * later->columns);
     block_free(later);
-    *later = (struct figure_block){0};
     finder->blocks->count--;
 }
 
-static bool start_block(struct finder *finder, size_t depth)
+static bool start_block(struct finder *finder, size_t depth, size_t columns)
 {
     join_if_continued(finder);
     if (finder->blocks->count == BLOCK_LIMIT)
         return fail("more blocks than the limit of %d", BLOCK_LIMIT);
     *APPEND(finder->blocks->items, finder->blocks->count) = (struct figure_block){
+        .columns = columns,
         .depth = depth,
         .heading = finder->heading,
         .above = finder->above,
@@ -111,30 +102,25 @@ static bool start_block(struct finder *finder, size_t depth)
 /* Whether `name` is a case of `function`: clock-getres-tai is one of clock-getres. */
 static bool is_case_of(const char *name, const char *function)
 {
-    return *function && g_str_has_prefix(name, function) &&
+    return function && g_str_has_prefix(name, function) &&
            (name[strlen(function)] == '-' || !name[strlen(function)]);
 }
 
-/* Starts a new block unless the figures belong in the last one. */
-static bool choose_block(struct finder *finder, const struct post_line *line,
-                         const struct scanned_row *scanned)
+/* Starts a new block unless the figures belong in the last one. Its first row again starts one. */
+static bool choose_block(struct finder *finder, size_t depth, struct key key, size_t columns)
 {
     const struct figure_block *block = last_block(finder);
-    if (!block || finder->above || block->depth != line->depth)
-        return start_block(finder, line->depth);
-    const struct figure_line *first = &block->lines[0];
-    const size_t earlier = line_of_row(block, scanned);
-    if (earlier == first->line)
-        return start_block(finder, line->depth);
-    if (earlier)
+    const size_t earlier = block ? keys_find(&block->rows, key) : 0;
+    if (!earlier || finder->above || block->depth != depth)
+        return start_block(finder, depth, columns);
+    if (earlier < block->count)
         return fail("%s by %s is also on line %zu, and it is unclear where the second block "
                     "starts: give each kernel's lines a heading",
-                    scanned->name, scanned->path, earlier);
-    return scanned->column_count == first->scanned.column_count ||
+                    key.on[AXIS_CASE], key.on[AXIS_PATH], block->lines[earlier].line);
+    return columns == block->columns ||
            fail("%zu %s here and %zu on line %zu, so it is unclear which column is which: write "
                 "\"not tested\" for a missing one",
-                scanned->column_count, scanned->column_count == 1 ? "figure" : "figures",
-                first->scanned.column_count, first->line);
+                columns, columns == 1 ? "figure" : "figures", block->columns, block->lines[0].line);
 }
 
 static bool take_figures(struct finder *finder, const struct post_line *line,
@@ -146,32 +132,34 @@ static bool take_figures(struct finder *finder, const struct post_line *line,
     finder->figure_count += scanned->column_count;
     if (finder->figure_count > FIGURE_LIMIT)
         return fail("more figures than the limit of %d", FIGURE_LIMIT);
-    if (!choose_block(finder, line, scanned))
+    const struct key key =
+        key_with_threads(key_usual(text_intern(scanned->name), scanned->path), scanned->threads);
+    if (!choose_block(finder, line->depth, key, scanned->column_count))
         return false;
-    bool lacks_vdso = false;
+    struct figure_line taken = {line->number, scanned->tool, scanned->is_throughput,
+                                scanned->times_a_stub, false};
     for (size_t i = 0; i < NOTE_LIMIT; i++) {
         if (is_case_of(scanned->name, finder->missing[i])) {
-            finder->missing[i][0] = '\0';
-            lacks_vdso = true;
+            finder->missing[i] = NULL;
+            taken.lacks_vdso = true;
         }
     }
-    add_to_block(last_block(finder), &(struct figure_line){*scanned, line->number, lacks_vdso});
+    add_to_block(last_block(finder), key, taken, scanned->figures);
     return true;
 }
 
-/* vdsotest prints its note before or after the figures that it concerns. */
-static void take_note(struct finder *finder, const char function[SCAN_NAME_SIZE])
+/* vdsotest prints its note before or after the figures that it concerns. `function` is interned. */
+static void take_note(struct finder *finder, const char *function)
 {
     struct figure_block *block = finder->above ? NULL : last_block(finder);
-    if (block && is_case_of(block->lines[block->count - 1].scanned.name, function)) {
+    if (block && is_case_of(block->rows.items[block->count - 1].on[AXIS_CASE], function)) {
         block->lines[block->count - 1].lacks_vdso = true;
         return;
     }
     size_t slot = 0;
-    while (slot < NOTE_LIMIT - 1 && *finder->missing[slot] &&
-           !g_str_equal(finder->missing[slot], function))
+    while (slot < NOTE_LIMIT - 1 && finder->missing[slot] && finder->missing[slot] != function)
         slot++;
-    memcpy(finder->missing[slot], function, SCAN_NAME_SIZE);
+    finder->missing[slot] = function;
 }
 
 static void take_text(struct finder *finder, size_t index)
@@ -183,57 +171,43 @@ static void take_text(struct finder *finder, size_t index)
     finder->above = &finder->post->lines[index];
 }
 
-static enum line_kind classify(struct finder *finder, const char *text, struct scanned_row *scanned)
-{
-    g_autofree char *plain = post_without_markup(text);
-    const bool in_diff = plain[0] == '+' || plain[0] == '-';
-    const enum line_kind kind = importer_read(plain + in_diff, scanned, &finder->states);
-    if (!in_diff || kind != LINE_FIGURES)
-        return kind;
-    fail_set(false,
-             "a line of a diff, or a figure with a sign: put each side in a block of its own");
-    return LINE_AMBIGUOUS;
-}
-
-static void warn_not_read(struct finder *finder, size_t line, const char *reason)
-{
-    g_autofree char *text = g_strdup_printf("not read: %s", reason);
-    blocks_warn(finder->warnings, finder->name, line, text);
-}
-
 static bool take_line(struct finder *finder, size_t index)
 {
     const struct post_line *line = &finder->post->lines[index];
+    g_autofree char *plain = post_without_markup(line->text);
+    const bool in_diff = plain[0] == '+' || plain[0] == '-';
     struct scanned_row scanned;
-
-    const enum line_kind kind = classify(finder, line->text, &scanned);
+    const enum line_kind kind = importer_read(plain + in_diff, &scanned, finder->states);
+    if (kind == LINE_FIGURES && in_diff)
+        return fail(
+            "a line of a diff, or a figure with a sign: put each side in a block of its own");
     if (kind == LINE_FIGURES)
         return take_figures(finder, line, &scanned);
     if (kind == LINE_NO_VDSO)
-        take_note(finder, scanned.name);
+        take_note(finder, text_intern(scanned.name));
     if (kind == LINE_SKIPPED)
-        warn_not_read(finder, line->number, fail_message());
+        blocks_warn(finder->blocks, line->number, "not read: %s", fail_message());
     if (kind == LINE_FOREIGN && importer_mentions_figure(line->text))
-        warn_not_read(finder, line->number, "it mentions a figure, but not as the tool prints one");
+        blocks_warn(finder->blocks, line->number,
+                    "not read: it mentions a figure, but not as the tool prints one");
     if (kind == LINE_FOREIGN && !heading_is_filler(line->text))
         take_text(finder, index);
     return kind != LINE_AMBIGUOUS;
 }
 
-bool blocks_find(const struct post *post, const char *name, struct figure_blocks *blocks,
-                 struct strings *warnings)
+bool blocks_find(const struct post *post, struct figure_blocks *blocks)
 {
-    struct finder finder = {.post = post, .name = name, .blocks = blocks, .warnings = warnings};
+    struct finder finder = {.post = post, .blocks = blocks};
     for (size_t i = 0; i < post->count; i++)
         if (!take_line(&finder, i))
-            return fail("%s:%zu: %s", name, post->lines[i].number, fail_message());
+            return fail("%s:%zu: %s", blocks->name, post->lines[i].number, fail_message());
     join_if_continued(&finder);
     if (blocks->count)
         return true;
-    if (warnings->count)
-        return fail("nothing to import: %s", warnings->items[0]);
+    if (blocks->warnings->count)
+        return fail("nothing to import: %s", blocks->warnings->items[0]);
     g_autofree char *tools = importer_names();
-    return fail("%s holds no figures of a tool that import knows: %s", name, tools);
+    return fail("%s holds no figures of a tool that import knows: %s", blocks->name, tools);
 }
 
 void blocks_free(struct figure_blocks *blocks)
@@ -241,5 +215,4 @@ void blocks_free(struct figure_blocks *blocks)
     for (size_t i = 0; i < blocks->count; i++)
         block_free(&blocks->items[i]);
     free(blocks->items);
-    *blocks = (struct figure_blocks){0};
 }

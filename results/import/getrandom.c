@@ -1,23 +1,19 @@
-#include "results/import/getrandom.h"
-
-#include <glib.h>
+/*
+ * The kernel's selftest vdso_test_getrandom, which asks for four bytes a call:
+ *   vdso: 25000000 times in 0.527882568 seconds
+ *   vdso: 25000000 x 256 times in 29.405172862 seconds
+ */
+#include "results/import/importer.h"
 
 static const struct figure_format seconds_format = {NUMBER_FRACTION, {"seconds"}, NULL};
 
-static bool is_mode(const char *text)
+static enum line_kind read_line(const char *text, struct scanned_row *scanned,
+                                G_GNUC_UNUSED const char **state)
 {
-    if (!scan_words(&text, "bench-single") && !scan_words(&text, "bench-multi"))
-        return false;
-    scan_words(&text, ":");
-    return !*text;
-}
-
-enum line_kind getrandom_read(const char *text, struct scanned_row *scanned,
-                              char state[SCAN_NAME_SIZE])
-{
-    (void)state;
-    if (is_mode(text))
-        return LINE_IGNORED;
+    if (scan_words(&text, "bench-single") || scan_words(&text, "bench-multi")) {
+        scan_words(&text, ":");
+        return *text ? LINE_FOREIGN : LINE_IGNORED;
+    }
     double calls, threads = 1;
     if (!scan_path(&text, &scanned->path) || !scan_words(&text, ":") ||
         !scan_count(&text, &calls) || (scan_words(&text, "x") && !scan_count(&text, &threads)) ||
@@ -34,3 +30,6 @@ enum line_kind getrandom_read(const char *text, struct scanned_row *scanned,
     }
     return kind;
 }
+
+const struct importer getrandom_importer = {
+    "vdso_test_getrandom", "vdso_test_getrandom", {"000 times in "}, read_line};

@@ -1,7 +1,6 @@
 #include "results/import/headings.h"
 
 #include "results/import/importer.h"
-
 #include "util/text.h"
 
 enum { TITLE_WORDS = 5, HEADING_REACH = 8, WRAPPED_LENGTH = 55, INFORMAL = HEADING_LEVELS };
@@ -168,25 +167,11 @@ void heading_prefer(struct heading *best, const struct heading *later)
 static bool is_side_title(const char *title)
 {
     static const char *const words[] = {
-        "case",     "call",      "clock",      "function",    "test",   "name", "path",
-        "api",      "benchmark", "diff",       "delta",       "change", "gain", "speedup",
-        "speed-up", "ratio",     "difference", "improvement", "remark", "note", "notes"};
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        if (g_ascii_strcasecmp(title, words[i]) == 0)
-            return true;
-    return strchr(title, '%');
-}
-
-static void split_titles(const char *text, struct strings *titles)
-{
-    g_auto(auto_strings) cells = {0};
-    strings_split(&cells, text, "|\t");
-    for (size_t i = 0; i < cells.count; i++) {
-        char *title = cells.items[i];
-        strip_marks(&title);
-        if (!is_side_title(title))
-            strings_add(titles, title);
-    }
+        "case",       "call",        "clock",  "function", "test",  "name",    "path",     "api",
+        "benchmark",  "diff",        "delta",  "change",   "gain",  "speedup", "speed-up", "ratio",
+        "difference", "improvement", "remark", "note",     "notes", NULL};
+    g_autofree char *lower = g_ascii_strdown(title, -1);
+    return text_index(words, lower) >= 0 || strchr(title, '%');
 }
 
 void heading_column_titles(const char *text, size_t count, struct strings *titles)
@@ -196,9 +181,16 @@ void heading_column_titles(const char *text, size_t count, struct strings *title
     for (size_t i = 0; i < G_N_ELEMENTS(gaps); i++)
         for (char *gap = marked; (gap = strstr(gap, gaps[i]));)
             memset(gap, '|', strlen(gaps[i]));
+    g_auto(auto_strings) cells = {0};
     /* Two spaces after a full stop divide sentences, not titles. */
     if (!strstr(marked, ".|"))
-        split_titles(marked, titles);
+        strings_split(&cells, marked, "|\t");
+    for (size_t i = 0; i < cells.count; i++) {
+        char *title = cells.items[i];
+        strip_marks(&title);
+        if (!is_side_title(title))
+            strings_add(titles, title);
+    }
     if (titles->count != count)
         strings_free(titles);
 }

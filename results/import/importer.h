@@ -3,16 +3,19 @@
 
 #include "results/import/scan.h"
 
-enum { IMPORTER_LIMIT = 8 };
-
-/* What each importer keeps from one line to the next. Zeroed at the start of a text. */
-struct importer_states {
-    char of[IMPORTER_LIMIT][SCAN_NAME_SIZE];
+/* A new importer is a file that defines one of these, and its place in the list in importer.c. */
+struct importer {
+    const char *name, *command;
+    const char *figure_words[3]; /* what the tool prints only beside a figure */
+    /* `state` is the importer's own, lasts from line to line, and starts as NULL. */
+    enum line_kind (*read)(const char *text, struct scanned_row *row, const char **state);
 };
+
+enum { IMPORTER_LIMIT = 8 };
 
 /* Offers a line, free of quoting and markup, to each importer until one knows it. */
 enum line_kind importer_read(const char *text, struct scanned_row *row,
-                             struct importer_states *states);
+                             const char *states[IMPORTER_LIMIT]);
 /* Whether a line has a digit, and words that some tool prints only beside a figure. */
 bool importer_mentions_figure(const char *text);
 /* Whether a line has the name of some tool's command. */

@@ -1,45 +1,51 @@
-#include "results/import/perf_bench.h"
+/*
+ * perf bench syscall, which calls libc. The call is named some lines above its figure:
+ *   # Executed 10000000 getppid() calls
+ *         0.079223 usecs/op
+ *         12622549 ops/sec
+ */
+#include "results/import/importer.h"
 
 #include "util/fail.h"
+#include "util/text.h"
 
-/* The state is the call whose figure is due, or empty, or one of these. */
-static const char ANOTHER_SUITE[] = "?", FIGURE_TAKEN[] = ".";
+/* The state is the call whose figure is due, or NULL, or this. */
+static const char ANOTHER_SUITE[] = "?";
 
 static const struct figure_format time_format = {NUMBER_FRACTION, {"usecs/op"}, NULL};
 static const struct figure_format rate_format = {NUMBER_COUNT, {"ops/sec"}, NULL};
 
-static enum line_kind remember(char state[SCAN_NAME_SIZE], const char *call)
+static enum line_kind remember(const char **state, const char *call)
 {
-    g_strlcpy(state, g_str_equal(call, "basic") ? "getppid" : call, SCAN_NAME_SIZE);
+    *state =
+        call == ANOTHER_SUITE ? call : text_intern(g_str_equal(call, "basic") ? "getppid" : call);
     return LINE_IGNORED;
 }
 
 static enum line_kind read_figures(const char *text, bool is_rate, struct scanned_row *scanned,
-                                   char state[SCAN_NAME_SIZE])
+                                   const char **state)
 {
-    if (is_rate &&
-        (!*state || g_str_equal(state, FIGURE_TAKEN) || g_str_equal(state, ANOTHER_SUITE)))
+    if (is_rate && (!*state || *state == ANOTHER_SUITE))
         return LINE_IGNORED;
-    if (g_str_equal(state, ANOTHER_SUITE)) {
+    if (*state == ANOTHER_SUITE) {
         fail_set(false, "it is from a perf benchmark other than syscall");
         return LINE_SKIPPED;
     }
-    if (!*state || g_str_equal(state, FIGURE_TAKEN)) {
+    if (!*state) {
         fail_set(false, "every perf benchmark prints usecs/op: put the \"# Executed ... calls\" "
                         "line that names the call above it");
         return LINE_AMBIGUOUS;
     }
-    g_strlcpy(scanned->name, state, SCAN_NAME_SIZE);
+    g_strlcpy(scanned->name, *state, SCAN_NAME_SIZE);
     scanned->path = "libc";
-    remember(state, FIGURE_TAKEN);
+    *state = NULL;
     const enum line_kind kind = scan_figures(text, is_rate ? &rate_format : &time_format, scanned);
     for (size_t i = 0; i < scanned->column_count; i++)
         scanned->figures[i] = is_rate ? 1e9 / scanned->figures[i] : scanned->figures[i] * 1e3;
     return kind;
 }
 
-enum line_kind perf_bench_read(const char *text, struct scanned_row *scanned,
-                               char state[SCAN_NAME_SIZE])
+static enum line_kind read_line(const char *text, struct scanned_row *scanned, const char **state)
 {
     char call[SCAN_NAME_SIZE];
     const char *at = text;
@@ -64,3 +70,6 @@ enum line_kind perf_bench_read(const char *text, struct scanned_row *scanned,
         return read_figures(text, is_rate, scanned, state);
     return LINE_FOREIGN;
 }
+
+const struct importer perf_bench_importer = {
+    "perf bench syscall", "perf bench", {"usecs/op"}, read_line};

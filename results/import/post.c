@@ -3,13 +3,14 @@
 #include "util/fail.h"
 #include "util/lines.h"
 #include "util/memory.h"
+#include "util/strings.h"
 #include "util/text.h"
 
 enum { POST_LIMIT = 16 << 20, POST_LINE_LIMIT = 500000 };
 
 struct collector {
     const char *name;
-    struct post raw;
+    struct strings raw;
     bool quoted_printable, ended;
 };
 
@@ -17,7 +18,7 @@ struct collector {
 static bool has_soft_break(const char *text)
 {
     return g_str_has_suffix(text, "=") && !g_str_has_suffix(text, "==") &&
-           !(g_str_has_prefix(text, "= "));
+           !g_str_has_prefix(text, "= ");
 }
 
 /* An encoded space or tab, where it cannot be the value of an option, as in isolcpus=20. */
@@ -47,8 +48,7 @@ static bool collect_line(struct input_line *line, void *context)
         return fail("%s has more lines than the limit of %d", collector->name, POST_LINE_LIMIT);
     collector->ended = line->ended;
     collector->quoted_printable |= shows_quoted_printable(line->text);
-    *APPEND(collector->raw.lines, collector->raw.count) =
-        (struct post_line){.text = g_strdup(line->text), .number = line->number};
+    strings_add(&collector->raw, line->text);
     return true;
 }
 
@@ -56,56 +56,56 @@ static void decode_escapes(char *text)
 {
     char *end = text;
     while (*text) {
-        if (text[0] == '=' && text[1] && text[2] && strchr("0123456789ABCDEF", text[1]) &&
-            strchr("0123456789ABCDEF", text[2]) && !text_starts_with(text, "=00")) {
-            *end++ = (char)strtol((char[]){text[1], text[2], '\0'}, NULL, 16);
-            text += 3;
-        } else {
-            *end++ = *text++;
-        }
+        const bool escaped = *text == '=' && strspn(text + 1, "0123456789ABCDEF") >= 2;
+        const int byte =
+            escaped ? g_ascii_xdigit_value(text[1]) * 16 + g_ascii_xdigit_value(text[2]) : 0;
+        *end++ = (char)(byte ?: *text);
+        text += byte ? strlen("=XX") : 1;
     }
     *end = '\0';
 }
 
 /* Joins the raw lines from *index on that soft breaks have split, and decodes them. */
-static char *decode_line(const struct post *raw, size_t *index)
+static char *decode_line(const struct strings *raw, size_t *index)
 {
-    const struct post_line *lines = raw->lines + *index;
-    size_t count = 1;
-    while (*index + count < raw->count && has_soft_break(lines[count - 1].text))
-        count++;
+    const char *first = raw->items[*index];
     /* Where the encoded text was quoted as it stood, each piece starts with the quote marks. */
-    const size_t marks = lines[0].text[0] == '>' ? strspn(lines[0].text, "> ") : 0;
+    const size_t marks = *first == '>' ? strspn(first, "> ") : 0;
     GString *joined = g_string_new("");
-    for (size_t i = 0; i < count; i++) {
-        const char *piece = lines[i].text;
-        for (size_t mark = 0; i && mark < marks && *piece == lines[0].text[mark]; mark++)
+    for (bool continues = true; continues && *index < raw->count; ++*index) {
+        const char *line = raw->items[*index], *piece = line;
+        for (size_t mark = 0; line != first && mark < marks && *piece == first[mark]; mark++)
             piece++;
         g_string_append_len(joined, piece, (gssize)strlen(piece) - has_soft_break(piece));
+        continues = has_soft_break(line);
     }
-    *index += count;
     decode_escapes(joined->str);
     return g_string_free(joined, FALSE);
+}
+
+/* The length of the first of the NULL-terminated `prefixes` that `text` starts with, or 0. */
+static size_t prefix_length(const char *text, const char *const *prefixes)
+{
+    for (; *prefixes; prefixes++)
+        if (*text == **prefixes && text_starts_with(text, *prefixes))
+            return strlen(*prefixes);
+    return 0;
 }
 
 /* Mailers indent with no-break spaces; a single one between digits separates thousands. */
 static void replace_wide_spaces(char *text)
 {
-    static const char *const spaces[] = {"\u00a0", "\u2009", "\u202f", "&nbsp;", "\xa0"};
+    static const char *const spaces[] = {"\u00a0", "\u2009", "\u202f", "&nbsp;", "\xa0", NULL};
     const char *const start = text;
     char *end = text;
     while (*text) {
-        size_t length = 0;
-        for (size_t i = 0; i < G_N_ELEMENTS(spaces) && !length; i++)
-            length =
-                *text == *spaces[i] && text_starts_with(text, spaces[i]) ? strlen(spaces[i]) : 0;
+        size_t length = prefix_length(text, spaces);
         if (length) {
             const bool in_number =
                 end > start && g_ascii_isdigit(end[-1]) && g_ascii_isdigit(text[length]);
             *end++ = in_number ? '\'' : ' ';
         } else {
-            length = text_decode(text, &(uint32_t){0});
-            length += !length;
+            length = (uint8_t)*text < 0x80 ? 1 : text_decode(text, &(uint32_t){0}) ?: 1;
             end = (char *)memmove(end, text, length) + length;
         }
         text += length;
@@ -115,56 +115,50 @@ static void replace_wide_spaces(char *text)
 
 static void add_line(struct post *post, char *text, size_t number)
 {
+    static const char *const quote_marks[] = {">", "&gt;", NULL};
     replace_wide_spaces(text);
     size_t depth = 0;
-    for (;; depth++) {
-        text += strspn(text, " \t");
-        if (*text != '>' && !text_starts_with(text, "&gt;"))
-            break;
-        text += *text == '>' ? 1 : strlen("&gt;");
-    }
-    *APPEND(post->lines, post->count) =
-        (struct post_line){g_strdup(g_strstrip(text)), number, depth, false};
+    for (size_t length; (length = prefix_length(text += strspn(text, " \t"), quote_marks)); depth++)
+        text += length;
+    *APPEND(post->lines, post->count) = (struct post_line){
+        g_string_chunk_insert(post->texts, g_strstrip(text)), number, depth, false};
 }
 
 bool post_read(FILE *file, const char *name, struct post *post)
 {
     struct collector collector = {.name = name};
-    const struct post *raw = &collector.raw;
+    const struct strings *raw = &collector.raw;
+    *post = (struct post){.texts = g_string_chunk_new(BUFSIZ)};
     const bool read = lines_read_stream(file, name, POST_LIMIT, collect_line, &collector);
     for (size_t i = 0; read && i < raw->count;) {
-        const size_t number = raw->lines[i].number;
+        const size_t number = i + 1;
         g_autofree char *text =
-            collector.quoted_printable ? decode_line(raw, &i) : g_strdup(raw->lines[i++].text);
+            collector.quoted_printable ? decode_line(raw, &i) : g_strdup(raw->items[i++]);
         for (char *rest = text, *piece; (piece = strsep(&rest, "\n"));)
             add_line(post, piece, number);
     }
     if (post->count)
         post->lines[post->count - 1].may_be_cut = !collector.ended;
-    post_free(&collector.raw);
+    strings_free(&collector.raw);
     return read;
 }
 
 void post_free(struct post *post)
 {
-    for (size_t i = 0; i < post->count; i++)
-        free(post->lines[i].text);
+    g_string_chunk_free(post->texts);
     free(post->lines);
-    *post = (struct post){0};
 }
 
 /* The length of the colour code, emphasis or HTML tag at `text`, or 0. */
 static size_t markup_length(const char *text)
 {
-    static const char *const marks[] = {"`", "*", "<pre>", "</pre>", "<code>", "</code>", "<br>"};
+    static const char *const marks[] = {"`",      "*",       "<pre>", "</pre>",
+                                        "<code>", "</code>", "<br>",  NULL};
     if (text_starts_with(text, "\033[")) {
         const size_t length = 2 + strspn(text + 2, "0123456789;");
         return g_ascii_isalpha(text[length]) ? length + 1 : 0;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
-        if (*text == *marks[i] && text_starts_with(text, marks[i]))
-            return strlen(marks[i]);
-    return 0;
+    return prefix_length(text, marks);
 }
 
 static const char *past_prefix(const char *text)

@@ -1,22 +1,24 @@
 /* The lines of a mail or a Markdown post, as its author typed them. */
 #pragma once
 
+#include <glib.h>
 #include <stdbool.h>
 #include <stdio.h>
 
 struct post_line {
-    char *text;      /* decoded, trimmed, and without the marks of quoting */
-    size_t number;   /* in the file */
-    size_t depth;    /* of quoting */
-    bool may_be_cut; /* the last line, when it has no line end */
+    const char *text; /* decoded, trimmed, and without the marks of quoting */
+    size_t number;    /* in the file */
+    size_t depth;     /* of quoting */
+    bool may_be_cut;  /* the last line, when it has no line end */
 };
 
-/* Zeroed means empty. */
 struct post {
     struct post_line *lines;
     size_t count;
+    GStringChunk *texts;
 };
 
+/* Free `post` either way. */
 bool post_read(FILE *file, const char *name, struct post *post);
 void post_free(struct post *post);
 

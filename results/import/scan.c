@@ -1,7 +1,9 @@
 #include "results/import/scan.h"
 
-#include "util/fail.h"
 #include <math.h>
+
+#include "util/fail.h"
+#include "util/text.h"
 
 enum { NUMBER_SIZE = 32 };
 
@@ -30,43 +32,41 @@ bool scan_name(const char **text, char name[SCAN_NAME_SIZE])
     const char *at = past_blanks(*text);
     size_t length = 0;
     while (length < SCAN_NAME_SIZE &&
-           (g_ascii_isalpha(at[length]) ||
-            (length && at[length] && strchr("0123456789-_", at[length]))))
+           (g_ascii_isalnum(at[length]) || at[length] == '-' || at[length] == '_'))
         length++;
-    if (!length || length == SCAN_NAME_SIZE)
+    if (!g_ascii_isalpha(*at) || length == SCAN_NAME_SIZE)
         return false;
-    for (size_t i = 0; i < length; i++)
-        name[i] = (char)(at[i] == '_' ? '-' : g_ascii_tolower(at[i]));
-    name[length] = '\0';
+    *(char *)mempcpy(name, at, length) = '\0';
+    g_strdelimit(text_lower(name), "_", '-');
     *text = at + length;
     return true;
 }
 
+/* The first of the NULL-terminated `choices` that comes next, or NULL. */
+static const char *scan_any(const char **text, const char *const *choices)
+{
+    while (*choices && !scan_words(text, *choices))
+        choices++;
+    return *choices;
+}
+
 bool scan_path(const char **text, const char **path)
 {
-    static const char *const paths[] = {"syscall", "libc", "vdso"};
-    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
-        if (scan_words(text, paths[i])) {
-            *path = paths[i];
-            return true;
-        }
-    }
-    return false;
+    *path = scan_any(text, (const char *const[]){"syscall", "libc", "vdso", NULL});
+    return *path;
 }
 
 /* The length of the digits at `text`, with the marks between them. */
 static size_t number_length(const char *text)
 {
     size_t length = strspn(text, G_CSET_DIGITS);
-    while (length && text[length] && strchr(".,'_ ", text[length])) {
+    while (length && length < NUMBER_SIZE && text[length] && strchr(".,'_ ", text[length])) {
         const size_t group = strspn(text + length + 1, G_CSET_DIGITS);
         const char *after = text + length + 1 + group;
         const bool starts_percentage = after[strspn(after, "0123456789.,")] == '%';
         if (!group || (text[length] == ' ' && (group != 3 || starts_percentage)))
             break;
         length += 1 + group;
-        if (length >= NUMBER_SIZE)
-            break;
     }
     return length;
 }
@@ -129,14 +129,6 @@ bool scan_count(const char **text, double *count)
         return false;
     *text = at + length;
     return true;
-}
-
-static bool scan_any(const char **text, const char *const *choices)
-{
-    for (; *choices; choices++)
-        if (scan_words(text, *choices))
-            return true;
-    return false;
 }
 
 bool scan_is_figure(const char *text, const struct figure_format *format)
@@ -229,7 +221,7 @@ static bool scan_token(struct columns_scan *scan)
         scan->brackets -= scan->brackets > 0;
     } else if (!strchr("|/,;=>-", c)) {
         scan->in_prose |= !scan->brackets;
-        while (g_ascii_isalpha(c) && (g_ascii_isalpha(*scan->at) || g_ascii_isdigit(*scan->at)))
+        while (g_ascii_isalpha(c) && g_ascii_isalnum(*scan->at))
             scan->at++;
     }
     return true;

@@ -1,8 +1,8 @@
 /* Words, numbers and columns of figures: what importers read a line with. */
 #pragma once
 
+#include <glib.h>
 #include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
 
 enum { SCAN_NAME_SIZE = 64, SCAN_COLUMN_LIMIT = 8 };

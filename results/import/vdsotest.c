@@ -1,4 +1,9 @@
-#include "results/import/vdsotest.h"
+/*
+ * vdsotest, in its present and its older format:
+ *   clock-gettime-tai:    vdso: 23 nsec/call
+ *   getcpu vdso calls per second:   4972290 (1.01x speedup)
+ */
+#include "results/import/importer.h"
 
 #include "util/fail.h"
 
@@ -60,10 +65,9 @@ static bool is_prose(const char *rest)
     return false;
 }
 
-enum line_kind vdsotest_read(const char *text, struct scanned_row *scanned,
-                             char state[SCAN_NAME_SIZE])
+static enum line_kind read_line(const char *text, struct scanned_row *scanned,
+                                G_GNUC_UNUSED const char **state)
 {
-    (void)state;
     const char *at = text;
     if (scan_time_start(&at, scanned))
         return is_prose(at) ? LINE_FOREIGN : scan_figures(at, &time_format, scanned);
@@ -85,3 +89,6 @@ enum line_kind vdsotest_read(const char *text, struct scanned_row *scanned,
     }
     return LINE_FOREIGN;
 }
+
+const struct importer vdsotest_importer = {
+    "vdsotest", "vdsotest", {"nsec/call", "calls per second"}, read_line};

@@ -12,12 +12,6 @@ struct search {
     struct strings links; /* followed last, so that a result's real path is preferred */
 };
 
-static bool first_visit(struct search *search, const struct stat *folder)
-{
-    return g_hash_table_add(search->visited, g_strdup_printf("%jx:%jx", (uintmax_t)folder->st_dev,
-                                                             (uintmax_t)folder->st_ino));
-}
-
 /* The first of a result's files among `names`, or NULL. */
 static const char *result_file_among(const struct strings *names)
 {
@@ -41,19 +35,6 @@ static bool add_result(struct search *search, const char *path, const struct str
     return true;
 }
 
-static bool search_folder(struct search *search, const char *path);
-
-static bool search_entry(struct search *search, const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    struct stat status;
-    if (lstat(path, &status) != 0)
-        return fail_errno("cannot read %s", path);
-    if (S_ISLNK(status.st_mode) && folder_exists(path))
-        strings_add(&search->links, path);
-    return !S_ISDIR(status.st_mode) || search_folder(search, path);
-}
-
 static bool search_folder(struct search *search, const char *path)
 {
     struct stat status;
@@ -63,14 +44,21 @@ static bool search_folder(struct search *search, const char *path)
         return fail("%s is not a folder: name the folder that holds a result's CSV files, or "
                     "import another tool's output with `vdsobench import`",
                     path);
-    if (!first_visit(search, &status))
+    char *identity = g_strdup_printf("%jx:%jx", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+    if (!g_hash_table_add(search->visited, identity))
         return true;
     g_auto(auto_strings) names = {0};
     bool searched = folder_list(path, &names);
     if (searched && result_file_among(&names))
         return add_result(search, path, &names);
-    for (size_t i = 0; i < names.count && searched; i++)
-        searched = search_entry(search, path, names.items[i]);
+    for (size_t i = 0; i < names.count && searched; i++) {
+        g_autofree char *entry = g_build_filename(path, names.items[i], NULL);
+        if (lstat(entry, &status) != 0)
+            return fail_errno("cannot read %s", entry);
+        if (S_ISLNK(status.st_mode) && folder_exists(entry))
+            strings_add(&search->links, entry);
+        searched = !S_ISDIR(status.st_mode) || search_folder(search, entry);
+    }
     return searched;
 }
 
@@ -83,7 +71,6 @@ bool store_find(const char *path, struct strings *folders)
     for (size_t i = 0; i < search.links.count && searched; i++)
         searched = search_folder(&search, search.links.items[i]);
     strings_free(&search.links);
-
     if (!searched)
         return false;
     if (folders->count == before)

@@ -1,10 +1,11 @@
+#include "results/store/read.h"
+
 #include <unistd.h>
 
 #include "results/columns.h"
 #include "results/csv/cells.h"
 #include "results/legacy.h"
 #include "results/meta.h"
-#include "results/store/read.h"
 #include "util/fail.h"
 #include "util/file.h"
 #include "util/memory.h"
@@ -14,9 +15,7 @@
 #define RAW_LIMIT (UINT64_C(8) << 30)
 
 struct loader {
-    const char *folder;
     struct result *result;
-
     struct keys keys;  /* of result->rows */
     size_t *row_lines; /* on which each row stands */
     /* Of the file being read: */
@@ -82,16 +81,11 @@ static bool take_meta(struct loader *loader, struct csv_record *record)
     text_lower(g_str_has_prefix(key, "worker.") ? strrchr(key, '.') : key);
     if (!is_new(loader, record, "key", key))
         return false;
-    if (g_str_equal(key, "format")) {
-        if (!take_format(record, value))
-            return false;
-    } else if (record->open_end) {
-        return cut_short();
-    }
-    value = restored(key, value);
-    struct result *result = loader->result;
-    *APPEND(result->meta, result->meta_count) =
-        (struct meta_entry){text_intern(key), text_intern(value)};
+    if (!(g_str_equal(key, "format") ? take_format(record, value)
+                                     : !record->open_end || cut_short()))
+        return false;
+    *APPEND(loader->result->meta, loader->result->meta_count) =
+        (struct meta_entry){text_intern(key), text_intern(restored(key, value))};
     return true;
 }
 
@@ -244,7 +238,7 @@ static bool load_file(struct loader *loader, const struct file_kind *kind)
     loader->kind = kind;
     loader->records = 0;
     loader->last_line = 1;
-    g_autofree char *path = g_build_filename(loader->folder, kind->name, NULL);
+    g_autofree char *path = g_build_filename(loader->result->folder, kind->name, NULL);
     /* Opening a pipe would wait for ever. */
     return (file_is_regular(path) || access(path, F_OK) != 0 ||
             fail("%s is not a regular file", path)) &&
@@ -254,14 +248,14 @@ static bool load_file(struct loader *loader, const struct file_kind *kind)
 
 static bool has_file(const struct loader *loader, const struct file_kind *kind)
 {
-    g_autofree char *path = g_build_filename(loader->folder, kind->name, NULL);
+    g_autofree char *path = g_build_filename(loader->result->folder, kind->name, NULL);
     return access(path, F_OK) == 0;
 }
 
 static bool load_raw(struct loader *loader)
 {
     if (meta_is_imported(loader->result))
-        return fail("%s was imported, and has no raw files", loader->folder);
+        return fail("%s was imported, and has no raw files", loader->result->folder);
     if (!load_file(loader, &rows_file) || !load_file(loader, &samples_file))
         return false;
     const bool expected = meta_number(loader->result, latencies_file.count_key) > 0;
@@ -271,7 +265,8 @@ static bool load_raw(struct loader *loader)
 static bool load_summary(struct loader *loader, bool counters)
 {
     if (!has_file(loader, &summary_file) && has_file(loader, &samples_file))
-        return fail("%s has no summary.csv: `vdsobench summarize` rebuilds it", loader->folder);
+        return fail("%s has no summary.csv: `vdsobench summarize` rebuilds it",
+                    loader->result->folder);
     return load_file(loader, &summary_file) &&
            (!counters || !has_file(loader, &counters_file) || load_file(loader, &counters_file));
 }
@@ -279,8 +274,7 @@ static bool load_summary(struct loader *loader, bool counters)
 bool store_load(const char *folder, enum result_parts parts, struct result *result)
 {
     *result = (struct result){.folder = text_intern(folder)};
-    struct loader loader = {.folder = folder, .result = result};
-
+    struct loader loader = {.result = result};
     const bool loaded =
         load_file(&loader, &meta_file) &&
         (parts == LOAD_RAW ? load_raw(&loader) : load_summary(&loader, parts == LOAD_COUNTERS));

@@ -1,4 +1,5 @@
 #include "results/store/write.h"
+
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -8,104 +9,96 @@
 #include "results/meta.h"
 #include "util/fail.h"
 #include "util/file.h"
+#include "util/memory.h"
 #include "util/notify.h"
 #include "util/text.h"
 
-typedef void file_printer(struct csv_writer *writer, const struct result *result);
+struct contents {
+    struct columns columns;
+    const void *items;
+    size_t count, size;
+    /* Optional: columns before those, whose cells the items do not hold. */
+    struct columns leading;
+    void (*put_leading)(struct csv_writer *writer, const struct result *result, size_t index);
+};
 
-static void print_items(struct csv_writer *writer, struct columns columns, const void *items,
-                        size_t count, size_t size)
+static void put_counter_key(struct csv_writer *writer, const struct result *result, size_t index)
 {
-    csv_put_names(writer, columns);
-    csv_end_line(writer);
-    for (size_t i = 0; i < count; i++) {
-        csv_put_cells(writer, columns, (const char *)items + i * size);
-        csv_end_line(writer);
-    }
+    csv_put_cells(writer, key_columns, &result->rows[result->counters[index].row]);
 }
 
-/* `format` is required and goes last, which exposes a file that was cut at a line end. */
-static void print_meta(struct csv_writer *writer, const struct result *result)
+static void put_row_number(struct csv_writer *writer, G_GNUC_UNUSED const struct result *result,
+                           size_t index)
 {
-    csv_put_names(writer, meta_columns);
-    csv_end_line(writer);
-    for (size_t i = 0; i < result->meta_count; i++) {
-        if (g_str_equal(result->meta[i].key, "format"))
-            continue;
-        csv_put_cells(writer, meta_columns, &result->meta[i]);
-        csv_end_line(writer);
-    }
-    csv_put_text(writer, "format");
-    csv_put_figure(writer, RESULT_FORMAT);
-    csv_end_line(writer);
-}
-
-static void print_summary(struct csv_writer *writer, const struct result *result)
-{
-    print_items(writer, summary_columns, result->rows, result->row_count, sizeof(struct row));
-}
-
-static void print_counters(struct csv_writer *writer, const struct result *result)
-{
-    csv_put_names(writer, key_columns);
-    csv_put_names(writer, counter_columns);
-    csv_end_line(writer);
-    for (size_t i = 0; i < result->counter_count; i++) {
-        csv_put_cells(writer, key_columns, &result->rows[result->counters[i].row]);
-        csv_put_cells(writer, counter_columns, &result->counters[i]);
-        csv_end_line(writer);
-    }
-}
-
-static void print_rows(struct csv_writer *writer, const struct result *result)
-{
-    csv_put_text(writer, "row");
-    csv_put_names(writer, row_columns);
-    csv_end_line(writer);
-    for (size_t i = 0; i < result->row_count; i++) {
-        csv_put_figure(writer, (double)i);
-        csv_put_cells(writer, row_columns, &result->rows[i]);
-        csv_end_line(writer);
-    }
-}
-
-static void print_samples(struct csv_writer *writer, const struct result *result)
-{
-    print_items(writer, sample_columns, result->samples, result->sample_count,
-                sizeof(struct sample));
-}
-
-static void print_latencies(struct csv_writer *writer, const struct result *result)
-{
-    print_items(writer, latency_columns, result->latencies, result->latency_count,
-                sizeof(struct latency));
+    csv_put_figure(writer, (double)index);
 }
 
 static bool write_file(const struct result *result, const char *folder, const char *name,
-                       file_printer *print)
+                       struct contents contents)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     struct csv_writer writer = {.file = file_create(path)};
-    if (writer.file)
-        print(&writer, result);
-    return writer.file && file_close(writer.file, path);
+    if (!writer.file)
+        return false;
+    csv_put_names(&writer, contents.leading);
+    csv_put_names(&writer, contents.columns);
+    csv_end_line(&writer);
+    for (size_t i = 0; i < contents.count; i++) {
+        if (contents.put_leading)
+            contents.put_leading(&writer, result, i);
+        csv_put_cells(&writer, contents.columns, (const char *)contents.items + i * contents.size);
+        csv_end_line(&writer);
+    }
+    return file_close(writer.file, path);
 }
 
-/* The reader refuses a longer field, so such a result could not be opened. */
-static bool meta_fits(const struct result *result)
+#define ITEMS(array, length) .items = (array), .count = (length), .size = sizeof *(array)
+
+static bool write_summary(const struct result *result, const char *folder, const char *name)
 {
+    return write_file(result, folder, name,
+                      (struct contents){summary_columns, ITEMS(result->rows, result->row_count)});
+}
+
+static bool write_measurements(const struct result *result, const char *folder)
+{
+    const struct columns row_number = {sample_columns.items, 1};
+    const struct contents counters = {counter_columns,
+                                      ITEMS(result->counters, result->counter_count), key_columns,
+                                      put_counter_key},
+                          rows = {row_columns, ITEMS(result->rows, result->row_count), row_number,
+                                  put_row_number},
+                          samples = {sample_columns, ITEMS(result->samples, result->sample_count)},
+                          latencies = {latency_columns,
+                                       ITEMS(result->latencies, result->latency_count)};
+    return write_file(result, folder, "counters.csv", counters) &&
+           write_file(result, folder, "rows.csv", rows) &&
+           write_file(result, folder, "samples.csv", samples) &&
+           write_file(result, folder, "latencies.csv", latencies);
+}
+
+/* `format` is required and goes last, which exposes a file that was cut at a line end. */
+static bool write_meta(const struct result *result, const char *folder)
+{
+    g_autofree struct meta_entry *entries = NULL;
+    size_t count = 0;
     for (size_t i = 0; i < result->meta_count; i++) {
-        g_autofree char *visible = text_printable(result->meta[i].value);
+        const struct meta_entry *entry = &result->meta[i];
+        g_autofree char *visible = text_printable(entry->value);
+        /* The reader refuses a longer field, so such a result could not be opened. */
         if (strlen(visible) >= FIELD_LIMIT)
-            return fail("%s is longer than the limit of %d KiB", result->meta[i].key,
-                        FIELD_LIMIT >> 10);
+            return fail("%s is longer than the limit of %d KiB", entry->key, FIELD_LIMIT >> 10);
+        if (!g_str_equal(entry->key, "format"))
+            *APPEND(entries, count) = *entry;
     }
-    return true;
+    *APPEND(entries, count) = (struct meta_entry){"format", meta_get(result, "format")};
+    return write_file(result, folder, "meta.csv",
+                      (struct contents){meta_columns, ITEMS(entries, count)});
 }
 
 bool store_write(struct result *result, const char *folder)
 {
-    const bool measured = !g_str_equal(meta_get(result, "method"), "imported");
+    const bool measured = !meta_is_imported(result);
     meta_set(result, "format", "%d", RESULT_FORMAT);
     meta_set(result, "rows", "%zu", result->row_count);
     if (measured) {
@@ -113,13 +106,8 @@ bool store_write(struct result *result, const char *folder)
         meta_set(result, "latencies", "%zu", result->latency_count);
         meta_set(result, "counters", "%zu", result->counter_count);
     }
-    if (!meta_fits(result) || !write_file(result, folder, "meta.csv", print_meta) ||
-        !write_file(result, folder, "summary.csv", print_summary))
-        return false;
-    return !measured || (write_file(result, folder, "counters.csv", print_counters) &&
-                         write_file(result, folder, "rows.csv", print_rows) &&
-                         write_file(result, folder, "samples.csv", print_samples) &&
-                         write_file(result, folder, "latencies.csv", print_latencies));
+    return write_meta(result, folder) && write_summary(result, folder, "summary.csv") &&
+           (!measured || write_measurements(result, folder));
 }
 
 bool store_replace_summary(const struct result *result, const char *folder)
@@ -129,12 +117,11 @@ bool store_replace_summary(const struct result *result, const char *folder)
     g_autofree char *target = g_build_filename(folder, "summary.csv", NULL);
     struct stat old;
     const bool replaced =
-        write_file(result, folder, name, print_summary) &&
+        write_summary(result, folder, name) &&
         (stat(target, &old) != 0 || chmod(temporary, old.st_mode & 0777) == 0 ||
          fail_errno("cannot give %s the mode of %s", temporary, target)) &&
         (rename(temporary, target) == 0 || fail_errno("cannot replace %s", target));
     if (!replaced && file_is_regular(temporary) && unlink(temporary) != 0)
         notify("cannot remove %s", temporary);
-
     return replaced;
 }
