@@ -1,6 +1,7 @@
 #include "util/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -76,4 +77,23 @@ int file_in_memory(void)
     if (fd < 0)
         fail_set(true, "cannot make a file in memory");
     return fd;
+}
+
+FILE *file_shared(void)
+{
+    const int first = file_in_memory();
+    if (first < 0)
+        return NULL;
+    /* The copy stays open across exec, and never takes the number of a closed standard stream. */
+    const int copy = fcntl(first, F_DUPFD, STDERR_FILENO + 1);
+    FILE *file = copy < 0 ? NULL : fdopen(copy, "r+");
+    if (!file)
+        fail_set(true, "cannot create a file in memory");
+    close(first);
+    return file;
+}
+
+const char *file_path_of(FILE *file)
+{
+    return text_of("/proc/self/fd/%d", fileno(file));
 }

@@ -25,3 +25,6 @@ bool file_close(FILE *file, const char *path);
 bool file_write(const char *path, const void *bytes, size_t size);
 /* The descriptor of a nameless file in memory, closed on exec. */
 int file_in_memory(void);
+/* Such a file that child processes inherit, so that they can open it by file_path_of(). */
+FILE *file_shared(void);
+const char *file_path_of(FILE *file);

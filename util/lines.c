@@ -48,13 +48,22 @@ static int next_unit(struct source *source)
     return source->big_endian ? first << 8 | second : second << 8 | first;
 }
 
-static bool extend_line(struct source *source, gunichar2 unit)
+/* For speed, UTF-8 is taken in runs, which end before any byte that may be a line end or NUL. */
+static bool extend_line(struct source *source, int unit)
 {
-    if (source->utf16)
-        g_string_append_len(source->units, (const char *)&unit, sizeof unit);
-    else
-        g_string_append_c(source->units, (char)unit);
-    return source->units->len <= LINE_LIMIT * (source->utf16 ? sizeof unit : 1) ||
+    if (source->utf16) {
+        g_string_append_len(source->units, (const char *)&(gunichar2){(gunichar2)unit},
+                            sizeof(gunichar2));
+    } else {
+        FILE *file = source->file;
+        char run[BUFSIZ], *end = run;
+        for (*end++ = (char)unit; (unit = getc_unlocked(file)) > '\r' && end < run + sizeof run;)
+            *end++ = (char)unit;
+        ungetc(unit, file);
+        g_string_append_len(source->units, run, end - run);
+        source->size += end - run - 1;
+    }
+    return source->units->len <= LINE_LIMIT * (source->utf16 ? sizeof(gunichar2) : 1) ||
            fail("%s:%zu: the line is longer than the limit of %d MiB", source->name, source->number,
                 LINE_LIMIT >> 20);
 }
@@ -91,8 +100,7 @@ bool lines_read_stream(FILE *file, const char *name, uint64_t limit, lines_handl
                         source.number);
         if (unit == '\n' && last == '\r')
             continue;
-        if (!(unit == '\n' || unit == '\r' ? end_line(&source, true)
-                                           : extend_line(&source, (gunichar2)unit)))
+        if (!(unit == '\n' || unit == '\r' ? end_line(&source, true) : extend_line(&source, unit)))
             return false;
     }
     if (ferror(file))

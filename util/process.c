@@ -3,13 +3,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "util/fail.h"
 #include "util/interrupt.h"
+#include "util/text.h"
 
 enum { CANNOT_START = 127, POLL_US = 20000 };
 
@@ -114,11 +114,7 @@ bool process_run(const char *const *argv, const char *folder, int output, int er
 
 const char *process_describe(int status)
 {
-    static char text[96];
-    if (WIFSIGNALED(status))
-        snprintf(text, sizeof text, "was killed by signal %d (%s)", WTERMSIG(status),
-                 strsignal(WTERMSIG(status)));
-    else
-        snprintf(text, sizeof text, "exited with %d", WEXITSTATUS(status));
-    return text;
+    const int number = WTERMSIG(status);
+    return WIFSIGNALED(status) ? text_of("was killed by signal %d (%s)", number, strsignal(number))
+                               : text_of("exited with %d", WEXITSTATUS(status));
 }

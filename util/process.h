@@ -2,7 +2,6 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stddef.h>
 #include <sys/types.h>
 
 enum { PROCESS_DEV_NULL = -1, PROCESS_MOST_REDIRECTS = 8 };
@@ -36,5 +35,5 @@ bool process_kill(pid_t pid, const char *name, int *status);
 bool process_run(const char *const *argv, const char *folder, int output, int errors,
                  double seconds, int *status);
 
-/* "exited with 3" or "was killed by signal 9 (Killed)"; lasts until the next call. */
+/* "exited with 3" or "was killed by signal 9 (Killed)". */
 const char *process_describe(int status);

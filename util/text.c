@@ -69,13 +69,13 @@ static bool is_control(uint32_t c)
            c == 0xfffe || c == 0xffff;
 }
 
-char *text_printable(const char *text)
+char *text_printable_except(const char *text, const char *kept)
 {
     GString *shown = g_string_new("");
     while (*text) {
         uint32_t c;
         const size_t length = text_decode(text, &c);
-        if (length && !is_control(c))
+        if (length && (!is_control(c) || strchr(kept, *text)))
             g_string_append_unichar(shown, c);
         else if (c == '\n' || c == '\t' || c == '\r')
             g_string_append(shown, c == '\n' ? "\\n" : c == '\t' ? "\\t" : "\\r");
@@ -84,6 +84,11 @@ char *text_printable(const char *text)
         text += length ?: 1;
     }
     return g_string_free(shown, FALSE);
+}
+
+char *text_printable(const char *text)
+{
+    return text_printable_except(text, "");
 }
 
 size_t text_character_width(const char *text)

@@ -51,6 +51,8 @@ const char *text_last_line(const char *text);
 size_t text_decode(const char *text, uint32_t *code_point);
 /* A copy fit for a terminal: controls and invalid UTF-8 become \n, \x1b and the like. */
 char *text_printable(const char *text);
+/* The same, but the ASCII controls in `kept` stay. */
+char *text_printable_except(const char *text, const char *kept);
 /* The terminal columns that printable text takes. */
 size_t text_width(const char *text);
 /* The same for its first character. */

@@ -4,17 +4,13 @@
 
 #include "util/text.h"
 
-static void begin_field(struct csv_writer *writer)
+static void put_plain(struct csv_writer *writer, const char *text)
 {
     if (writer->in_line)
         putc_unlocked(',', writer->file);
     writer->in_line = true;
-}
-
-static void put_plain(struct csv_writer *writer, const char *text)
-{
-    begin_field(writer);
-    fputs_unlocked(text, writer->file);
+    while (*text)
+        putc_unlocked(*text++, writer->file);
 }
 
 /* Text such as '=1 is guarded too, because the reader removes one ' from any text like it. */
@@ -24,35 +20,20 @@ bool csv_needs_guard(const char *text)
     return first && strchr("=+-@", first);
 }
 
-/* Semicolons and tabs separate fields in some locales, and readers trim unquoted spaces. */
-static bool needs_quotes(const char *text)
-{
-    return strpbrk(text, ",\"\n;\t") || text[0] == ' ' || g_str_has_suffix(text, " ");
-}
-
-/* With its guard, and with controls other than line feed and tab made visible. */
-static char *safe_text(const char *text)
-{
-    GString *safe = g_string_new(csv_needs_guard(text) ? "'" : "");
-    while (*text) {
-        const size_t length = strcspn(text, "\n\t");
-        g_autofree char *piece = g_strndup(text, length), *visible = text_printable(piece);
-        g_string_append(safe, visible);
-        text += length;
-        if (*text)
-            g_string_append_c(safe, *text++);
-    }
-    return g_string_free(safe, FALSE);
-}
-
 void csv_put_text(struct csv_writer *writer, const char *text)
 {
-    g_autofree char *safe = safe_text(text);
-    begin_field(writer);
-    if (needs_quotes(safe))
+    /* Most cells are names, which need no copy. */
+    if (*text != '-' && !text[strspn(text, G_CSET_a_2_z G_CSET_DIGITS "-")]) {
+        put_plain(writer, text);
+        return;
+    }
+    g_autofree char *visible = text_printable_except(text, "\n\t");
+    g_autofree char *safe = g_strconcat(csv_needs_guard(text) ? "'" : "", visible, NULL);
+    /* Semicolons and tabs separate fields in some locales, and readers trim unquoted spaces. */
+    const bool quoted = strpbrk(safe, ",\"\n;\t") || *safe == ' ' || g_str_has_suffix(safe, " ");
+    put_plain(writer, quoted ? "" : safe);
+    if (quoted)
         csv_fwrite(writer->file, safe, strlen(safe));
-    else
-        fputs_unlocked(safe, writer->file);
 }
 
 void csv_put_figure(struct csv_writer *writer, double figure)

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "results/import/headings.h"
-#include "results/import/scan.h"
 #include "results/key.h"
 #include "util/strings.h"
 

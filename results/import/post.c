@@ -161,15 +161,6 @@ static size_t markup_length(const char *text)
     return prefix_length(text, marks);
 }
 
-static const char *past_prefix(const char *text)
-{
-    text += strspn(text, " \t|#");
-    const size_t stamp = text[0] == '[' ? 1 + strspn(text + 1, " 0123456789.:") : 0;
-    if (stamp > 1 && text[stamp] == ']')
-        return text + stamp + 1;
-    return g_str_has_prefix(text, "- ") ? text + 1 : text;
-}
-
 char *post_without_markup(const char *text)
 {
     char *plain = g_malloc0_n(strlen(text) + 1, 1);
@@ -180,6 +171,11 @@ char *post_without_markup(const char *text)
         else
             *end++ = *text++;
     }
-    const char *start = past_prefix(g_strstrip(plain));
+    const char *start = plain + strspn(g_strstrip(plain), " \t|#");
+    const size_t stamp = *start == '[' ? 1 + strspn(start + 1, " 0123456789.:") : 0;
+    if (stamp > 1 && start[stamp] == ']')
+        start += stamp + 1;
+    else if (g_str_has_prefix(start, "- "))
+        start++;
     return memmove(plain, start, strlen(start) + 1);
 }

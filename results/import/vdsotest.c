@@ -43,15 +43,6 @@ static const struct figure_format time_format = {
     NUMBER_WHOLE_TIME, {"nsec/call", "ns/call", "nsec", "ns"}, scan_same_start};
 static const struct figure_format rate_format = {NUMBER_COUNT, {NULL}, scan_same_start};
 
-static enum line_kind read_rates(const char *text, struct scanned_row *scanned)
-{
-    scanned->times_a_stub = true;
-    const enum line_kind kind = scan_figures(text, &rate_format, scanned);
-    for (size_t i = 0; i < scanned->column_count; i++)
-        scanned->figures[i] = 1e9 / scanned->figures[i];
-    return kind;
-}
-
 /* A patch's subject can start as a line of figures does: "arm64: vdso: 32-bit compat". */
 static bool is_prose(const char *rest)
 {
@@ -72,8 +63,13 @@ static enum line_kind read_line(const char *text, struct scanned_row *scanned,
     if (scan_time_start(&at, scanned))
         return is_prose(at) ? LINE_FOREIGN : scan_figures(at, &time_format, scanned);
     at = text;
-    if (scan_rate_start(&at, scanned))
-        return read_rates(at, scanned);
+    if (scan_rate_start(&at, scanned)) {
+        scanned->times_a_stub = true;
+        const enum line_kind kind = scan_figures(at, &rate_format, scanned);
+        for (size_t i = 0; i < scanned->column_count; i++)
+            scanned->figures[i] = 1e9 / scanned->figures[i];
+        return kind;
+    }
     at = text;
     if (scan_words(&at, "Note: vDSO version of") && scan_name(&at, scanned->name) &&
         scan_words(&at, "not found"))

@@ -139,20 +139,16 @@ static bool take_numbered_row(struct loader *loader, struct csv_record *record)
                 loader->records);
 }
 
-static bool find_row(struct loader *loader, struct csv_record *record, uint32_t *row)
-{
-    struct row named;
-    if (!csv_take_cells(record, 0, key_columns.count, &named))
-        return false;
-    *row = (uint32_t)keys_find(&loader->keys, named.key);
-    return *row < loader->keys.count || fail("summary.csv has no such row");
-}
-
 static bool take_counter(struct loader *loader, struct csv_record *record)
 {
     struct counter *counter = APPEND(loader->result->counters, loader->result->counter_count);
-    if (!find_row(loader, record, &counter->row) ||
-        !csv_take_cells(record, AXIS_COUNT, counter_columns.count, counter))
+    struct row named;
+    if (!csv_take_cells(record, 0, key_columns.count, &named))
+        return false;
+    counter->row = (uint32_t)keys_find(&loader->keys, named.key);
+    if (counter->row == loader->keys.count)
+        return fail("summary.csv has no such row");
+    if (!csv_take_cells(record, AXIS_COUNT, counter_columns.count, counter))
         return false;
     g_autofree char *identity =
         g_strdup_printf("%u %d %s", counter->row, (int)counter->scope, counter->event);
@@ -190,18 +186,13 @@ static const struct file_kind
     latencies_file = {"latencies.csv", "latencies", RAW_LIMIT, NULL, &latency_columns, 0, take_latency};
 /* clang-format on */
 
-/* No word is a prefix of another, so a last cell that parses as one was not cut. */
-static bool may_be_cut(const struct csv_record *record)
-{
-    const struct column *column = record->open_end;
-    return column &&
-           (column->kind != COLUMN_WORD || !*record->cells[column - record->columns.items]);
-}
-
 static bool on_record(struct csv_record *record, void *context)
 {
     struct loader *loader = context;
-    if (loader->kind != &meta_file && may_be_cut(record))
+    const struct column *last = record->open_end;
+    /* No word is a prefix of another, so a last cell that parses as one was not cut. */
+    if (loader->kind != &meta_file && last &&
+        (last->kind != COLUMN_WORD || !*record->cells[last - record->columns.items]))
         return cut_short();
     const bool taken = loader->kind->take(loader, record);
     loader->records++;

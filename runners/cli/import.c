@@ -15,12 +15,10 @@ static struct {
 
 static void describe(struct result *result, bool is_alone)
 {
-    const struct {
-        const char *key, *value;
-    } facts[] = {{"credit", settings.credit},
-                 {"cpu.model", settings.cpu_model},
-                 {"arch", settings.arch},
-                 {"kernel.release", settings.kernel_release}};
+    const struct meta_entry facts[] = {{"credit", settings.credit},
+                                       {"cpu.model", settings.cpu_model},
+                                       {"arch", settings.arch},
+                                       {"kernel.release", settings.kernel_release}};
     for (size_t i = 0; i < G_N_ELEMENTS(facts); i++)
         if (facts[i].value)
             meta_set(result, facts[i].key, "%s", facts[i].value);
@@ -55,11 +53,10 @@ static void list_results(const struct import *import, const char *output)
 {
     for (size_t i = 0; i < import->count; i++) {
         const struct result *result = &import->results[i];
-        g_autofree char *line = g_strdup_printf(
-            "%s%s%zu  %zu %s from %s  %s", output, g_str_has_suffix(output, "/") ? "" : "/", i + 1,
-            result->row_count, result->row_count == 1 ? "row" : "rows",
-            meta_get(result, "import.source"), meta_get(result, "label"));
-        g_autofree char *visible = text_printable(line);
+        g_autofree char *visible = text_printable(
+            text_of("%s%s%zu  %zu %s from %s  %s", output, g_str_has_suffix(output, "/") ? "" : "/",
+                    i + 1, result->row_count, result->row_count == 1 ? "row" : "rows",
+                    meta_get(result, "import.source"), meta_get(result, "label")));
         puts(visible);
     }
 }

@@ -5,34 +5,33 @@
 #include "runners/cli/command.h"
 #include "util/text.h"
 
-/* Ends a line with whether any row with that value on the axis can be measured here. */
-static void print_availability(const struct result *result, enum axis axis, const char *value)
+/* The paths of the measurable rows with that value, or NULL. *reason is that of any other row. */
+static char *available_paths(const struct result *result, enum axis axis, const char *value,
+                             const char **reason)
 {
-    const char *reason = "no case has it";
+    char *paths = NULL;
     EACH_ROW (row, result) {
         if (!g_str_equal(row->key.on[axis], value))
-            continue;
-        if (row->status == STATUS_OK) {
-            puts("available");
-            return;
-        }
-        reason = row->reason;
-    }
-    printf("unavailable: %s\n", reason);
-}
-
-static void print_case(const struct result *result, const char *name)
-{
-    g_autofree char *paths = NULL;
-    const char *reason = NULL;
-    EACH_ROW (row, result) {
-        if (!g_str_equal(row->key.on[AXIS_CASE], name))
             continue;
         if (row->status == STATUS_OK)
             text_add(&paths, " ", "%s", row->key.on[AXIS_PATH]);
         else
-            reason = row->reason;
+            *reason = row->reason;
     }
+    return paths;
+}
+
+static void print_availability(const struct result *result, enum axis axis, const char *value)
+{
+    const char *reason = "no case has it";
+    g_autofree char *paths = available_paths(result, axis, value, &reason);
+    puts(paths ? "available" : text_of("unavailable: %s", reason));
+}
+
+static void print_case(const struct result *result, const char *name)
+{
+    const char *reason = NULL;
+    g_autofree char *paths = available_paths(result, AXIS_CASE, name, &reason);
     if (paths && reason)
         printf("  %-32s%s (others: %s)\n", name, paths, reason);
     else if (paths || reason)

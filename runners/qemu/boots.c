@@ -7,7 +7,6 @@
 #include "results/store/read.h"
 #include "runners/qemu/bundle.h"
 #include "runners/qemu/initramfs.h"
-#include "runners/qemu/memory_file.h"
 #include "runners/qemu/protocol.h"
 #include "util/file.h"
 #include "util/folder.h"
@@ -23,15 +22,16 @@ struct boot {
     const char *initramfs;
     unsigned long long number;
     const char *target;
-    struct memory_file channel, console;
-    struct bundle answer;
+    FILE *channel, *console;
+    GString *answer;
 };
 
 /* The console's text, without the carriage returns of a serial line. */
 static char *read_console(const struct boot *boot)
 {
     size_t size, kept = 0;
-    char *text = file_read(boot->console.path, CONSOLE_LIMIT, &size);
+    char *text =
+        boot->console ? file_read(file_path_of(boot->console), CONSOLE_LIMIT, &size) : NULL;
     if (!text)
         return g_strdup("");
     for (size_t i = 0; i < size; i++)
@@ -66,7 +66,7 @@ static const char *last_lines(const char *text, int count)
 static void keep_console(const struct boot *boot, const char *folder)
 {
     g_autofree char *cause = g_strdup(fail_message()), *text = read_console(boot);
-    if (!*bundle_text(&boot->answer, ANSWER_TROUBLE))
+    if (!*bundle_text(boot->answer, ANSWER_TROUBLE))
         print_lines(stderr, "  | ", last_lines(text, CONSOLE_LINES_SHOWN));
     const char *panic = strstr(text, "Kernel panic");
     if (panic)
@@ -83,9 +83,9 @@ static bool run_qemu(const struct boot *boot)
 {
     const struct guest *guest = boot->guest;
     g_auto(auto_strings) words = {0};
-    guest_command_line(guest, boot->initramfs, boot->channel.path, &words);
+    guest_command_line(guest, boot->initramfs, file_path_of(boot->channel), &words);
     int status = -1;
-    const int console = boot->console.descriptor;
+    const int console = fileno(boot->console);
     if (process_run(strings_vector(&words), NULL, console, console, guest->timeout_s, &status))
         return status == 0 || fail("%s %s", words.items[0], process_describe(status));
     if (status != -1 && WIFSIGNALED(status))
@@ -98,12 +98,12 @@ static bool run_qemu(const struct boot *boot)
 static bool read_answer(struct boot *boot)
 {
     const size_t size = guest_channel_size(boot->guest);
-    char *memory = mmap(NULL, size, PROT_READ, MAP_SHARED, boot->channel.descriptor, 0);
+    char *memory = mmap(NULL, size, PROT_READ, MAP_SHARED, fileno(boot->channel), 0);
     if (memory == MAP_FAILED)
         return fail_errno("cannot read the guest's answer");
     const bool read =
         (bundle_is_present(memory, size) || fail("the guest stopped without a result")) &&
-        (bundle_read(&boot->answer, memory, size) ||
+        (bundle_read(boot->answer, memory, size) ||
          fail("the guest's answer is damaged: %s", fail_message()));
     munmap(memory, size);
     return read;
@@ -111,13 +111,13 @@ static bool read_answer(struct boot *boot)
 
 static bool get_answer(struct boot *boot)
 {
-    if (!memory_file_open(&boot->channel) || !memory_file_open(&boot->console))
+    if (!boot->channel || !boot->console)
         return false;
-    if (ftruncate(boot->channel.descriptor, (off_t)guest_channel_size(boot->guest)) != 0)
+    if (ftruncate(fileno(boot->channel), (off_t)guest_channel_size(boot->guest)) != 0)
         return fail_errno("cannot make room for the guest's answer");
     if (!run_qemu(boot) || !read_answer(boot))
         return false;
-    const char *trouble = bundle_text(&boot->answer, ANSWER_TROUBLE);
+    const char *trouble = bundle_text(boot->answer, ANSWER_TROUBLE);
     return !*trouble || fail("in the guest, %s", trouble);
 }
 
@@ -145,7 +145,7 @@ static bool check_result(const struct boot *boot, const char *folder)
 static bool unpack_result(const char *folder, void *context)
 {
     const struct boot *boot = context;
-    for (struct bundle_entry entry = {0}; bundle_next(&boot->answer, &entry);)
+    for (struct bundle_entry entry = {0}; bundle_next(boot->answer, &entry);)
         if (g_str_has_prefix(entry.name, ANSWER_FILE) && !unpack_file(&entry, folder))
             return false;
     return check_result(boot, folder);
@@ -154,9 +154,9 @@ static bool unpack_result(const char *folder, void *context)
 static enum exit_status print_answer(const struct boot *boot)
 {
     enum exit_status status = EXIT_FINE;
-    print_lines(stdout, "", bundle_text(&boot->answer, ANSWER_OUTPUT));
+    print_lines(stdout, "", bundle_text(boot->answer, ANSWER_OUTPUT));
     fflush(stdout);
-    for (struct bundle_entry entry = {0}; bundle_next(&boot->answer, &entry);) {
+    for (struct bundle_entry entry = {0}; bundle_next(boot->answer, &entry);) {
         if (g_str_equal(entry.name, ANSWER_MESSAGES))
             print_lines(stderr, "guest: ", entry.data);
         if (g_str_equal(entry.name, ANSWER_FINDING)) {
@@ -180,20 +180,20 @@ static enum exit_status boot_once(struct boot *boot, const char *folder)
         fail_set(false, "interrupted in boot %llu", boot->number);
     else if (!answered)
         keep_console(boot, folder);
-    free(boot->answer.bytes);
-    memory_file_close(&boot->console);
-    memory_file_close(&boot->channel);
     return status;
 }
 
 enum exit_status boots_run(const struct guest *guest, uint64_t count, const char *folder)
 {
-    g_auto(auto_memory_file) initramfs = {0};
-    const bool ready = interrupt_catch() && memory_file_open(&initramfs) &&
-                       initramfs_write(guest, initramfs.path) && folder_write(folder, NULL, NULL);
+    g_autoptr(FILE) initramfs = file_shared();
+    const bool ready = interrupt_catch() && initramfs && initramfs_write(guest, initramfs) &&
+                       folder_write(folder, NULL, NULL);
     enum exit_status worst = ready ? EXIT_FINE : EXIT_TROUBLE;
     for (uint64_t number = 1; number <= count && worst != EXIT_TROUBLE; number++) {
-        struct boot boot = {.guest = guest, .initramfs = initramfs.path, .number = number};
+        g_autoptr(FILE) channel = file_shared(), console = file_shared();
+        g_autoptr(GString) answer = bundle_new();
+        struct boot boot = {guest, file_path_of(initramfs), number, .channel = channel, console,
+                            answer};
         notify("boot %llu of %llu: %s under %s", boot.number, (unsigned long long)count,
                file_base_name(guest->kernel),
                guest->accel == ACCEL_KVM ? "KVM" : "software emulation, where times mean nothing");

@@ -32,32 +32,29 @@ static uint64_t checksum(const char *bytes, size_t size)
     return hash;
 }
 
-static char *extend(struct bundle *bundle, size_t size)
+GString *bundle_new(void)
 {
-    const size_t start = bundle->size ? bundle->size : sizeof(struct header);
-    bundle->size = start + padded(size);
-    bundle->bytes = g_realloc_n(bundle->bytes, bundle->size, 1);
-    return memset(bundle->bytes + start, 0, padded(size));
+    return g_string_new_len((const char *)&(struct header){0}, sizeof(struct header));
 }
 
-void bundle_add(struct bundle *bundle, const char *name, const void *data, size_t size)
+void bundle_add(GString *bundle, const char *name, const void *data, size_t size)
 {
     const struct entry_sizes sizes = {strlen(name), size};
-    char *place = extend(bundle, sizeof sizes + sizes.name_size + 1 + size + 1);
-    place = mempcpy(place, &sizes, sizeof sizes);
-    memcpy(stpcpy(place, name) + 1, data, size);
+    g_string_append_len(bundle, (const char *)&sizes, sizeof sizes);
+    g_string_append_len(bundle, name, (gssize)sizes.name_size + 1);
+    g_string_append_len(bundle, data, (gssize)size);
+    g_string_append_len(bundle, (const char[8]){0}, (gssize)(8 - bundle->len % 8));
 }
 
-void bundle_add_text(struct bundle *bundle, const char *name, const char *text)
+void bundle_add_text(GString *bundle, const char *name, const char *text)
 {
     bundle_add(bundle, name, text, strlen(text));
 }
 
-void bundle_seal(struct bundle *bundle)
+void bundle_seal(GString *bundle)
 {
-    extend(bundle, 0);
-    const struct header header = {MAGIC, bundle->size, checksum(bundle->bytes, bundle->size)};
-    memcpy(bundle->bytes, &header, sizeof header);
+    const struct header header = {MAGIC, bundle->len, checksum(bundle->str, bundle->len)};
+    memcpy(bundle->str, &header, sizeof header);
 }
 
 bool bundle_is_present(const char *bytes, size_t room)
@@ -66,23 +63,23 @@ bool bundle_is_present(const char *bytes, size_t room)
 }
 
 /* Where the entry after this one starts. */
-static size_t end_of(const struct bundle *bundle, const struct bundle_entry *entry)
+static size_t end_of(const GString *bundle, const struct bundle_entry *entry)
 {
-    return entry->name ? padded((size_t)(entry->data - bundle->bytes) + entry->size + 1)
+    return entry->name ? padded((size_t)(entry->data - bundle->str) + entry->size + 1)
                        : sizeof(struct header);
 }
 
-bool bundle_next(const struct bundle *bundle, struct bundle_entry *entry)
+bool bundle_next(const GString *bundle, struct bundle_entry *entry)
 {
     struct entry_sizes sizes;
     const size_t start = end_of(bundle, entry) + sizeof sizes;
-    if (start > bundle->size)
+    if (start > bundle->len)
         return false;
-    memcpy(&sizes, bundle->bytes + start - sizeof sizes, sizeof sizes);
-    const size_t room = bundle->size - start;
+    memcpy(&sizes, bundle->str + start - sizeof sizes, sizeof sizes);
+    const size_t room = bundle->len - start;
     if (sizes.name_size >= room || sizes.data_size >= room - sizes.name_size - 1)
         return false;
-    const char *name = bundle->bytes + start;
+    const char *name = bundle->str + start;
     const char *data = name + sizes.name_size + 1;
     if (name[sizes.name_size] || data[sizes.data_size])
         return false;
@@ -90,7 +87,7 @@ bool bundle_next(const struct bundle *bundle, struct bundle_entry *entry)
     return true;
 }
 
-bool bundle_read(struct bundle *bundle, const char *bytes, size_t room)
+bool bundle_read(GString *bundle, const char *bytes, size_t room)
 {
     struct header header;
     if (!bundle_is_present(bytes, room))
@@ -100,14 +97,14 @@ bool bundle_read(struct bundle *bundle, const char *bytes, size_t room)
         return fail("its length is wrong");
     if (header.checksum != checksum(bytes, header.size))
         return fail("its checksum is wrong");
-    *bundle = (struct bundle){memcpy(g_malloc0_n(header.size, 1), bytes, header.size), header.size};
+    g_string_append_len(g_string_truncate(bundle, 0), bytes, (gssize)header.size);
     struct bundle_entry last = {0};
     while (bundle_next(bundle, &last))
         continue;
-    return end_of(bundle, &last) == bundle->size || fail("a part of it is malformed");
+    return end_of(bundle, &last) == bundle->len || fail("a part of it is malformed");
 }
 
-const char *bundle_text(const struct bundle *bundle, const char *name)
+const char *bundle_text(const GString *bundle, const char *name)
 {
     for (struct bundle_entry entry = {0}; bundle_next(bundle, &entry);)
         if (g_str_equal(entry.name, name))

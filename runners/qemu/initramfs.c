@@ -6,7 +6,6 @@
 #include "harness/workers.h"
 #include "runners/qemu/archive.h"
 #include "runners/qemu/bundle.h"
-#include "runners/qemu/memory_file.h"
 #include "runners/qemu/program.h"
 #include "runners/qemu/protocol.h"
 #include "util/companion.h"
@@ -46,13 +45,12 @@ static bool add_listed_library(struct builder *builder, char *line)
 /* Asks the program's loader, so that RPATH, LD_LIBRARY_PATH and the cache apply as usual. */
 static bool add_host_libraries(struct builder *builder, const char *path, const char *loader)
 {
-    g_auto(auto_memory_file) output = {0};
+    g_autoptr(FILE) output = file_shared();
     int status;
-    if (!memory_file_open(&output) ||
-        !process_run((const char *[]){loader, "--list", path, NULL}, NULL, output.descriptor,
-                     output.descriptor, LISTING_SECONDS, &status))
+    if (!output || !process_run((const char *[]){loader, "--list", path, NULL}, NULL,
+                                fileno(output), fileno(output), LISTING_SECONDS, &status))
         return false;
-    g_autofree char *listing = file_read(output.path, LISTING_LIMIT, NULL);
+    g_autofree char *listing = file_read(file_path_of(output), LISTING_LIMIT, NULL);
     if (!listing)
         return false;
     if (status != 0)
@@ -63,13 +61,12 @@ static bool add_host_libraries(struct builder *builder, const char *path, const 
     return added;
 }
 
-static char *find_foreign_library(const struct guest *guest, const char *name)
+static const char *find_foreign_library(const struct guest *guest, const char *name)
 {
     for (size_t i = 0; i < guest->library_path.count; i++) {
-        char *path = g_build_filename(guest->library_path.items[i], name, NULL);
+        g_autofree char *path = g_build_filename(guest->library_path.items[i], name, NULL);
         if (file_is_regular(path))
-            return path;
-        free(path);
+            return text_intern(path);
     }
     fail_set(false, "%s is in no folder of --library-path", name);
     return NULL;
@@ -81,7 +78,7 @@ static bool add_foreign_library(struct builder *builder, const char *guest_path)
 {
     if (strings_contain(&builder->archive.paths, guest_path))
         return true;
-    g_autofree char *source = find_foreign_library(builder->guest, file_base_name(guest_path));
+    const char *source = find_foreign_library(builder->guest, file_base_name(guest_path));
     g_auto(auto_program) library = {0};
     return source && program_read(source, &library) &&
            (library.machine == builder->guest->architecture->elf_machine ||
@@ -164,23 +161,22 @@ static bool add_companions(struct builder *builder)
 static void add_job(struct builder *builder)
 {
     const struct guest *guest = builder->guest;
-    struct bundle job = {0};
-    bundle_add_text(&job, JOB_DRIVER, guest->driver);
-    bundle_add_text(&job, JOB_FOLDER, builder->folder);
-    bundle_add_text(&job, JOB_VARIABLE, text_of("VDSOBENCH_GUEST=%s", accel_names[guest->accel]));
+    g_autoptr(GString) job = bundle_new();
+    bundle_add_text(job, JOB_DRIVER, guest->driver);
+    bundle_add_text(job, JOB_FOLDER, builder->folder);
+    bundle_add_text(job, JOB_VARIABLE, text_of("VDSOBENCH_GUEST=%s", accel_names[guest->accel]));
     const char *library_path = guest->foreign ? FOREIGN_LIBRARIES : getenv("LD_LIBRARY_PATH");
     if (library_path)
-        bundle_add_text(&job, JOB_VARIABLE, text_of("LD_LIBRARY_PATH=%s", library_path));
+        bundle_add_text(job, JOB_VARIABLE, text_of("LD_LIBRARY_PATH=%s", library_path));
     for (size_t i = 0; i < guest->run_arguments.count; i++)
-        bundle_add_text(&job, JOB_ARGUMENT, guest->run_arguments.items[i]);
+        bundle_add_text(job, JOB_ARGUMENT, guest->run_arguments.items[i]);
     if (guest->doctor)
-        bundle_add_text(&job, JOB_CHECK, "doctor");
+        bundle_add_text(job, JOB_CHECK, "doctor");
     if (guest->verify)
-        bundle_add_text(&job, JOB_CHECK, "verify");
-    bundle_seal(&job);
+        bundle_add_text(job, JOB_CHECK, "verify");
+    bundle_seal(job);
     archive_add(&builder->archive, JOB_FILE,
-                (struct archive_member){S_IFREG | 0755, 0, 0, job.bytes, job.size});
-    free(job.bytes);
+                (struct archive_member){S_IFREG | 0755, 0, 0, job->str, job->len});
 }
 
 /* Nodes in place of devtmpfs, which a kernel may lack and which would hide files in /dev/shm. */
@@ -202,25 +198,18 @@ static void add_skeleton(struct builder *builder)
         archive_add(&builder->archive, folders[i], (struct archive_member){.mode = S_IFDIR | 0755});
 }
 
-static bool fill(struct builder *builder)
-{
-    add_skeleton(builder);
-    add_job(builder);
-    return add_program(builder, builder->guest->driver) && add_companions(builder) &&
-           add_workers(builder) &&
-           (builder->guest->foreign || access(LOADER_CACHE, R_OK) != 0 ||
-            add_host_file(builder, LOADER_CACHE));
-}
-
-bool initramfs_write(const struct guest *guest, const char *path)
+bool initramfs_write(const struct guest *guest, FILE *file)
 {
     g_autofree char *folder = getcwd(NULL, 0);
     if (!folder)
         return fail_errno("cannot name the current folder");
-    struct builder builder = {guest, {.file = file_create(path)}, folder};
-    if (!builder.archive.file)
-        return false;
-    const bool filled = fill(&builder);
+    struct builder builder = {guest, {.file = file}, folder};
+    add_skeleton(&builder);
+    add_job(&builder);
+    const bool filled = add_program(&builder, guest->driver) && add_companions(&builder) &&
+                        add_workers(&builder) &&
+                        (guest->foreign || access(LOADER_CACHE, R_OK) != 0 ||
+                         add_host_file(&builder, LOADER_CACHE));
     archive_finish(&builder.archive);
-    return file_close(builder.archive.file, "the initramfs") && filled;
+    return fflush(file) == 0 && !ferror(file) ? filled : fail_errno("cannot write the initramfs");
 }

@@ -4,7 +4,9 @@
  */
 #pragma once
 
+#include <stdio.h>
+
 #include "runners/qemu/guest.h"
 
-/* Writes all that the guest runs to `path`. False has set fail_message(). */
-bool initramfs_write(const struct guest *guest, const char *path);
+/* Writes all that the guest runs to `file`. False has set fail_message(). */
+bool initramfs_write(const struct guest *guest, FILE *file);

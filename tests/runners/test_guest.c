@@ -7,7 +7,6 @@
 
 #include "runners/qemu/bundle.h"
 #include "runners/qemu/guest.h"
-#include "runners/qemu/memory_file.h"
 #include "runners/qemu/program.h"
 #include "util/file.h"
 #include "util/memory.h"
@@ -57,59 +56,53 @@ static void the_channel_is_a_power_of_two_that_holds_half_the_memory(void **stat
 
 static const char binary[] = "a\0b\377cdefghijklmnopq";
 
-static struct bundle every_length(void)
+static GString *every_length(void)
 {
-    struct bundle bundle = {0};
+    GString *bundle = bundle_new();
     for (size_t size = 0; size < sizeof binary; size++)
-        bundle_add(&bundle, "name", binary, size);
-    bundle_add_text(&bundle, "last", "text");
-    bundle_seal(&bundle);
+        bundle_add(bundle, "name", binary, size);
+    bundle_add_text(bundle, "last", "text");
+    bundle_seal(bundle);
     return bundle;
 }
 
 static void a_bundle_keeps_any_bytes(void **state)
 {
     (void)state;
-    struct bundle sent = every_length(), received = {0};
-    assert_true(bundle_read(&received, sent.bytes, sent.size));
+    g_autoptr(GString) sent = every_length(), received = bundle_new();
+    assert_true(bundle_read(received, sent->str, sent->len));
     struct bundle_entry entry = {0};
     for (size_t size = 0; size < sizeof binary; size++) {
-        assert_true(bundle_next(&received, &entry));
+        assert_true(bundle_next(received, &entry));
         assert_int_equal(entry.size, size);
         assert_memory_equal(entry.data, binary, size);
     }
-    assert_string_equal(bundle_text(&received, "last"), "text");
-    assert_string_equal(bundle_text(&received, "absent"), "");
-    free(received.bytes);
-    free(sent.bytes);
+    assert_string_equal(bundle_text(received, "last"), "text");
+    assert_string_equal(bundle_text(received, "absent"), "");
 }
 
 static bool is_accepted(const char *bytes, size_t size)
 {
-    struct bundle received = {0};
-    const bool accepted = bundle_read(&received, bytes, size);
-    free(received.bytes);
-    return accepted;
+    g_autoptr(GString) received = bundle_new();
+    return bundle_read(received, bytes, size);
 }
 
 static void every_flipped_bit_and_every_cut_is_noticed(void **state)
 {
     (void)state;
-    struct bundle sent = every_length();
-    uint8_t *bytes = (uint8_t *)sent.bytes;
-    for (size_t bit = 0; bit < sent.size * 8; bit++) {
+    g_autoptr(GString) sent = every_length();
+    uint8_t *bytes = (uint8_t *)sent->str;
+    for (size_t bit = 0; bit < sent->len * 8; bit++) {
         bytes[bit / 8] ^= 1U << bit % 8;
-        assert_false(is_accepted(sent.bytes, sent.size));
-        assert_false(is_accepted(sent.bytes, bit / 8));
+        assert_false(is_accepted(sent->str, sent->len));
+        assert_false(is_accepted(sent->str, bit / 8));
         /* Under a fresh checksum, a wrong length must still not lead outside the bundle. */
-        struct bundle resealed = {memcpy(g_malloc0_n(sent.size, 1), bytes, sent.size), sent.size};
-        bundle_seal(&resealed);
-        for (struct bundle_entry entry = {0}; bundle_next(&resealed, &entry);)
-            assert_true(entry.data + entry.size < resealed.bytes + resealed.size);
-        free(resealed.bytes);
+        g_autoptr(GString) resealed = g_string_new_len(sent->str, (gssize)sent->len);
+        bundle_seal(resealed);
+        for (struct bundle_entry entry = {0}; bundle_next(resealed, &entry);)
+            assert_true(entry.data + entry.size < resealed->str + resealed->len);
         bytes[bit / 8] ^= 1U << bit % 8;
     }
-    free(sent.bytes);
 }
 
 static void a_program_names_its_libraries_unless_it_is_cut_short(void **state)
@@ -123,14 +116,12 @@ static void a_program_names_its_libraries_unless_it_is_cut_short(void **state)
 
     size_t size;
     char *bytes = memory_require(file_read("/proc/self/exe", 1 << 30, &size));
-    struct memory_file cut;
-    assert_true(memory_file_open(&cut));
+    g_autoptr(FILE) cut = memory_require(file_shared());
     for (size_t length = 0; length < 256; length++) {
-        assert_int_equal(pwrite(cut.descriptor, bytes, length, 0), length);
-        assert_false(program_read(cut.path, &program));
+        assert_int_equal(pwrite(fileno(cut), bytes, length, 0), length);
+        assert_false(program_read(file_path_of(cut), &program));
         program_free(&program);
     }
-    memory_file_close(&cut);
     free(bytes);
 }
 

@@ -8,16 +8,15 @@
 
 int main(int argc, char **argv)
 {
-    struct bundle answer = {0};
+    g_autoptr(GString) answer = bundle_new();
     for (int i = 2; i + 1 < argc; i += 2) {
         size_t size = 0;
         char *bytes = memory_require(file_read(argv[i + 1], 1 << 30, &size));
-        bundle_add(&answer, argv[i], bytes, size);
+        bundle_add(answer, argv[i], bytes, size);
         free(bytes);
     }
-    bundle_seal(&answer);
+    bundle_seal(answer);
     FILE *channel = memory_require(fopen(argv[1], "r+"));
-    fwrite(answer.bytes, 1, answer.size, channel);
-    free(answer.bytes);
+    fwrite(answer->str, 1, answer->len, channel);
     return file_close(channel, argv[1]) ? EXIT_FINE : EXIT_TROUBLE;
 }

@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #include "runners/qemu/bundle.h"
-#include "runners/qemu/memory_file.h"
 #include "runners/qemu/protocol.h"
 #include "util/fail.h"
 #include "util/file.h"
@@ -42,7 +41,7 @@ static bool mount_at(const char *path, const char *type)
     return mount(type, path, type, 0, NULL) == 0 || fail_errno("cannot mount %s", path);
 }
 
-static bool read_job(struct bundle *job)
+static bool read_job(GString *job)
 {
     size_t size;
     g_autofree char *bytes = file_read(JOB_FILE, FILE_LIMIT, &size);
@@ -50,7 +49,7 @@ static bool read_job(struct bundle *job)
            (bundle_read(job, bytes, size) || fail("the job cannot be read: %s", fail_message()));
 }
 
-static bool enter_job(const struct bundle *job)
+static bool enter_job(const GString *job)
 {
     for (struct bundle_entry entry = {0}; bundle_next(job, &entry);)
         if (g_str_equal(entry.name, JOB_VARIABLE) && putenv((char *)entry.data) != 0)
@@ -79,7 +78,7 @@ static bool settle(void)
     return true;
 }
 
-static bool add_file(struct bundle *answer, const char *name, const char *path)
+static bool add_file(GString *answer, const char *name, const char *path)
 {
     size_t size;
     g_autofree char *bytes = file_read(path, FILE_LIMIT, &size);
@@ -89,8 +88,7 @@ static bool add_file(struct bundle *answer, const char *name, const char *path)
 }
 
 /* Fails unless the step exited with 0 or 1. `errors` is the file that has its standard error. */
-static bool add_outcome(const struct step *step, int status, const char *errors,
-                        struct bundle *answer)
+static bool add_outcome(const struct step *step, int status, const char *errors, GString *answer)
 {
     g_autofree char *text = file_read(errors, FILE_LIMIT, NULL);
     if (!text)
@@ -107,7 +105,7 @@ static bool add_outcome(const struct step *step, int status, const char *errors,
     return true;
 }
 
-static bool take_step(const struct step *step, const struct bundle *job, struct bundle *answer)
+static bool take_step(const struct step *step, const GString *job, GString *answer)
 {
     g_auto(auto_strings) words = {0};
     strings_add(&words, bundle_text(job, JOB_DRIVER));
@@ -118,16 +116,15 @@ static bool take_step(const struct step *step, const struct bundle *job, struct 
             strings_add(&words, entry.data);
     notify("starting %s", step->command);
     tcdrain(STDERR_FILENO);
-    g_auto(auto_memory_file) output = {0}, errors = {0};
+    g_autoptr(FILE) output = file_shared(), errors = file_shared();
     int status;
-    return memory_file_open(&output) && memory_file_open(&errors) &&
-           process_run(strings_vector(&words), NULL, output.descriptor, errors.descriptor, 0,
-                       &status) &&
-           add_outcome(step, status, errors.path, answer) &&
-           add_file(answer, step->output, output.path);
+    return output && errors &&
+           process_run(strings_vector(&words), NULL, fileno(output), fileno(errors), 0, &status) &&
+           add_outcome(step, status, file_path_of(errors), answer) &&
+           add_file(answer, step->output, file_path_of(output));
 }
 
-static bool add_result(struct bundle *answer)
+static bool add_result(GString *answer)
 {
     g_auto(auto_strings) names = {0};
     bool added = folder_list(GUEST_RESULT, &names);
@@ -137,7 +134,7 @@ static bool add_result(struct bundle *answer)
     return added;
 }
 
-static bool do_job(const struct bundle *job, struct bundle *answer)
+static bool do_job(const GString *job, GString *answer)
 {
     bool done = enter_job(job) && settle() && take_step(&run_step, job, answer);
     for (struct bundle_entry entry = {0}; bundle_next(job, &entry);)
@@ -162,41 +159,40 @@ static const char *find_channel(void)
     return NULL;
 }
 
-struct channel {
-    volatile uint64_t *words; /* device memory takes aligned accesses only */
-    size_t size;
-};
-
-static bool map_channel(struct channel *channel)
+/* Device memory takes aligned accesses only. NULL has set fail_message(). */
+static volatile uint64_t *map_channel(size_t *size)
 {
     const char *path = find_channel();
     if (!path)
-        return false;
+        return NULL;
     g_autoptr(FILE) file = fopen(path, "r+e");
     struct stat status;
-    if (!file || fstat(fileno(file), &status) != 0)
-        return fail_errno("cannot map %s", path);
-    channel->size = (size_t)status.st_size;
-    channel->words = mmap(NULL, channel->size, PROT_WRITE, MAP_SHARED, fileno(file), 0);
-    return channel->words != MAP_FAILED || fail_errno("cannot map %s", path);
+    void *memory = MAP_FAILED;
+    if (file && fstat(fileno(file), &status) == 0)
+        memory =
+            mmap(NULL, *size = (size_t)status.st_size, PROT_WRITE, MAP_SHARED, fileno(file), 0);
+    return memory != MAP_FAILED || fail_errno("cannot map %s", path) ? memory : NULL;
 }
 
-static void work(const struct channel *channel)
+static bool work(void)
 {
-    struct bundle job = {0}, answer = {0};
-    if (!read_job(&job) || !do_job(&job, &answer) ||
-        !(answer.size <= channel->size ||
-          fail("the result's %zu bytes are too many to send: raise --memory", answer.size))) {
+    size_t room = 0;
+    volatile uint64_t *channel = map_channel(&room);
+    if (!channel)
+        return false;
+    g_autoptr(GString) job = bundle_new(), answer = bundle_new();
+    if (!read_job(job) || !do_job(job, answer) ||
+        !(answer->len <= room ||
+          fail("the result's %zu bytes are too many to send: raise --memory", answer->len))) {
         notify("%s", fail_message());
-        answer.size = 0;
-        bundle_add_text(&answer, ANSWER_TROUBLE, fail_message());
+        g_string_free(answer, TRUE);
+        bundle_add_text(answer = bundle_new(), ANSWER_TROUBLE, fail_message());
     }
-    bundle_seal(&answer);
-    const uint64_t *words = (const void *)answer.bytes;
-    for (size_t i = 0; i < answer.size / sizeof *words; i++)
-        channel->words[i] = words[i];
-    free(answer.bytes);
-    free(job.bytes);
+    bundle_seal(answer);
+    const uint64_t *words = (const void *)answer->str;
+    for (size_t i = 0; i < answer->len / sizeof *words; i++)
+        channel[i] = words[i];
+    return true;
 }
 
 int main(void)
@@ -205,10 +201,7 @@ int main(void)
         notify("this is the first process of a guest; `vdsobench boot` starts it");
         return EXIT_TROUBLE;
     }
-    struct channel channel;
-    if (mount_at("/proc", "proc") && mount_at("/sys", "sysfs") && map_channel(&channel))
-        work(&channel);
-    else
+    if (!mount_at("/proc", "proc") || !mount_at("/sys", "sysfs") || !work())
         notify("the guest has no way to answer: %s", fail_message());
     tcdrain(STDERR_FILENO);
     /* QEMU ends on a reboot, which unlike a power-off needs no firmware. */
