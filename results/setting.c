@@ -85,23 +85,16 @@ const char *setting_name(const char *key)
                ?: key + (setting->aspect == ASPECT_MITIGATION ? strlen(MITIGATION_PREFIX) : 0);
 }
 
-/* The clauses of a mitigation in lower case and today's wording, each followed by a semicolon. */
+/* The clauses of a mitigation in lower case and today's wording, with semicolons between them. */
 static char *normal_wording(const char *text)
 {
-    g_autofree char *lower = g_ascii_strdown(text, -1);
     g_auto(auto_strings) clauses = {0};
-    strings_split(&clauses, lower, ",;");
-    char *normal = g_strdup("");
-    for (size_t i = 0; i < clauses.count; i++) {
-        char *rest = clauses.items[i];
-        for (size_t r = 0; r < G_N_ELEMENTS(rewordings); r++) {
-            char *old = strstr(rest, rewordings[r].old);
-            if (!old)
-                continue;
-            text_append(&normal, "%.*s%s", (int)(old - rest), rest, rewordings[r].current);
-            rest = old + strlen(rewordings[r].old);
-        }
-        text_append(&normal, "%s;", rest);
+    strings_split(&clauses, text, ",;");
+    char *normal = text_lower(strings_join(&clauses, ";"));
+    for (size_t i = 0; i < G_N_ELEMENTS(rewordings); i++) {
+        g_auto(GStrv) pieces = g_strsplit(normal, rewordings[i].old, 0);
+        g_free(normal);
+        normal = g_strjoinv(rewordings[i].current, pieces);
     }
     return normal;
 }

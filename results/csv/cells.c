@@ -48,17 +48,17 @@ static bool parse_short_decimal(const char *text, double *number)
 
 bool csv_take_number(struct csv_record *record, const char *name, char *cell, double *number)
 {
-    *number = NAN;
-    if (!*cell || !*(cell = g_strstrip(cell)))
-        return true;
-    char *mark = strpbrk(cell, ".,");
-    g_autofree char *with_point =
-        mark && *mark == ',' ? g_strdelimit(g_strdup(cell), ",", '.') : NULL;
-    if (!parse_short_decimal(with_point ?: cell, number) &&
-        !text_to_double(with_point ?: cell, number))
-        return fail(
-            "%s is \"%.40s\": expected a finite number without unit or thousands separators", name,
-            cell);
+    if (!parse_short_decimal(cell, number)) {
+        *number = NAN;
+        if (!*cell || !*g_strstrip(cell))
+            return true;
+        g_autofree char *with_point = g_strdelimit(g_strdup(cell), ",", '.');
+        if (!text_to_double(with_point, number))
+            return fail(
+                "%s is \"%.40s\": expected a finite number without unit or thousands separators",
+                name, cell);
+    }
+    const char *mark = strpbrk(cell, ".,");
     return !mark || note_mark(record, name, cell, mark);
 }
 

@@ -1,9 +1,9 @@
 #include "results/csv/column.h"
 
-#include <glib.h>
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { RAW_DECIMALS = 6, MOST_DECIMALS = 12 };
 

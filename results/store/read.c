@@ -134,9 +134,9 @@ static bool take_numbered_row(struct loader *loader, struct csv_record *record)
     struct sample numbered;
     if (!csv_take_cells(record, 0, 1, &numbered) || !take_row(loader, record, 1))
         return false;
-    return numbered.row == loader->records ||
+    return numbered.row == loader->records - 1 ||
            fail("row is %u where %zu is due: sort the file by that column", numbered.row,
-                loader->records);
+                loader->records - 1);
 }
 
 static bool take_counter(struct loader *loader, struct csv_record *record)
@@ -194,10 +194,9 @@ static bool on_record(struct csv_record *record, void *context)
     if (loader->kind != &meta_file && last &&
         (last->kind != COLUMN_WORD || !*record->cells[last - record->columns.items]))
         return cut_short();
-    const bool taken = loader->kind->take(loader, record);
     loader->records++;
     loader->last_line = record->line;
-    return taken;
+    return loader->kind->take(loader, record);
 }
 
 static bool is_complete(const struct loader *loader)

@@ -11,21 +11,17 @@ static struct {
     bool reference;
 } settings;
 
-/* From the program's folder: in a checkout, and installed. */
-static const char *const reference_places[] = {"../results/reference",
-                                               "../share/vdsobench/reference"};
-
 static bool load_references(struct set *set)
 {
     g_autofree char *program = companion_own_path();
     if (!program)
         return false;
     g_autofree char *home = g_path_get_dirname(program);
-    const char *place = NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(reference_places); i++)
-        if (folder_exists(place = text_of("%s/%s", home, reference_places[i])))
-            return set_load(set, place, LOAD_COUNTERS);
-    return fail("cannot find the reference results in %s", place);
+    const char *in_checkout = text_of("%s/../results/reference", home);
+    const char *place =
+        folder_exists(in_checkout) ? in_checkout : text_of("%s/../share/vdsobench/reference", home);
+    return folder_exists(place) ? set_load(set, place, LOAD_COUNTERS)
+                                : fail("cannot find the reference results in %s", place);
 }
 
 static enum exit_status run_report(const struct strings *operands)

@@ -4,14 +4,13 @@
 
 #include "util/file.h"
 
-enum { FILE_LIMIT = 1 << 30, HEADER_SIZE = 110 };
+enum { FILE_LIMIT = 1 << 30 };
 
-static void put_padded(struct archive *archive, const char *bytes, size_t size)
+/* Zeros follow, up to a multiple of 4 in the file. */
+static void put_padded(FILE *file, const char *bytes, size_t size)
 {
-    if (size)
-        fwrite(bytes, 1, size, archive->file);
-    for (archive->size += size; archive->size % 4; archive->size++)
-        fputc(0, archive->file);
+    fwrite(bytes ?: "", 1, size, file);
+    fwrite("\0\0\0", 1, -ftell(file) & 3, file);
 }
 
 static void put_member(struct archive *archive, const char *name, struct archive_member member)
@@ -20,9 +19,8 @@ static void put_member(struct archive *archive, const char *name, struct archive
     fprintf(archive->file, "070701%08zX%08X%08X%08X%08X%08X%08zX%08X%08X%08X%08X%08zX%08X",
             archive->paths.count, member.mode, 0, 0, 1, 0, member.size, 0, 0, member.major,
             member.minor, strlen(name) + 1, 0);
-    archive->size += HEADER_SIZE;
-    put_padded(archive, name, strlen(name) + 1);
-    put_padded(archive, member.bytes, member.size);
+    put_padded(archive->file, name, strlen(name) + 1);
+    put_padded(archive->file, member.bytes, member.size);
 }
 
 void archive_add(struct archive *archive, const char *path, struct archive_member member)

@@ -8,7 +8,6 @@
 /* Paths are absolute. Folders above them are added as needed, and a repeated path is left out. */
 struct archive {
     FILE *file; /* write errors stay in the stream */
-    size_t size;
     struct strings paths;
 };
 

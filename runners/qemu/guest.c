@@ -118,10 +118,8 @@ bool guest_prepare(struct guest *guest)
 /* The guest's files can fill half of its memory, and a PCI region's size is a power of two. */
 size_t guest_channel_size(const struct guest *guest)
 {
-    size_t mib = 1;
-    while (mib < guest->memory_mib / 2 && mib < LARGEST_CHANNEL_MIB)
-        mib *= 2;
-    return mib << 20;
+    const uint64_t least_mib = MIN(guest->memory_mib / 2, LARGEST_CHANNEL_MIB);
+    return (size_t)1 << (20 + g_bit_storage(least_mib - 1));
 }
 
 void guest_command_line(const struct guest *guest, const char *initramfs, const char *channel,

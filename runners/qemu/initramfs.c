@@ -97,23 +97,18 @@ static bool add_foreign_libraries(struct builder *builder, const struct program 
     return added;
 }
 
-static bool add_libraries(struct builder *builder, const char *path, const struct program *program)
-{
-    if (!program->interpreter)
-        return true;
-    if (program->interpreter[0] != '/')
-        return fail("its loader %s has no absolute path", program->interpreter);
-    return builder->guest->foreign ? add_foreign_libraries(builder, program)
-                                   : add_host_libraries(builder, path, program->interpreter);
-}
-
 static bool add_program(struct builder *builder, const char *path)
 {
     g_auto(auto_program) program = {0};
-    return program_read(path, &program) &&
-           (add_libraries(builder, path, &program) ||
-            fail("cannot take %s into the guest: %s", path, fail_message())) &&
-           add_host_file(builder, path);
+    if (!program_read(path, &program))
+        return false;
+    const char *loader = program.interpreter;
+    const bool has_libraries =
+        !loader || ((*loader == '/' || fail("its loader %s has no absolute path", loader)) &&
+                    (builder->guest->foreign ? add_foreign_libraries(builder, &program)
+                                             : add_host_libraries(builder, path, loader)));
+    return has_libraries ? add_host_file(builder, path)
+                         : fail("cannot take %s into the guest: %s", path, fail_message());
 }
 
 /* A program that ships with the guest's driver; NULL has set fail_message(). */

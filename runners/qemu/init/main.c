@@ -41,16 +41,13 @@ static bool mount_at(const char *path, const char *type)
     return mount(type, path, type, 0, NULL) == 0 || fail_errno("cannot mount %s", path);
 }
 
-static bool read_job(GString *job)
+static bool enter_job(GString *job)
 {
     size_t size;
     g_autofree char *bytes = file_read(JOB_FILE, FILE_LIMIT, &size);
-    return bytes &&
-           (bundle_read(job, bytes, size) || fail("the job cannot be read: %s", fail_message()));
-}
-
-static bool enter_job(const GString *job)
-{
+    if (!bytes ||
+        !(bundle_read(job, bytes, size) || fail("the job cannot be read: %s", fail_message())))
+        return false;
     for (struct bundle_entry entry = {0}; bundle_next(job, &entry);)
         if (g_str_equal(entry.name, JOB_VARIABLE) && putenv((char *)entry.data) != 0)
             return fail_errno("cannot set %s", entry.data);
@@ -134,7 +131,7 @@ static bool add_result(GString *answer)
     return added;
 }
 
-static bool do_job(const GString *job, GString *answer)
+static bool do_job(GString *job, GString *answer)
 {
     bool done = enter_job(job) && settle() && take_step(&run_step, job, answer);
     for (struct bundle_entry entry = {0}; bundle_next(job, &entry);)
@@ -181,7 +178,7 @@ static bool work(void)
     if (!channel)
         return false;
     g_autoptr(GString) job = bundle_new(), answer = bundle_new();
-    if (!read_job(job) || !do_job(job, answer) ||
+    if (!do_job(job, answer) ||
         !(answer->len <= room ||
           fail("the result's %zu bytes are too many to send: raise --memory", answer->len))) {
         notify("%s", fail_message());
