@@ -1,6 +1,6 @@
 /* The files that ship with the driver, found from its own path. NULL has set fail_message(). */
 #pragma once
 
-char *companion_own_path(void);
+const char *companion_own_path(void);
 /* A program or library: beside the driver in the build tree, or in ../libexec/vdsobench. */
 char *companion_find(const char *name);

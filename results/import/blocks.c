@@ -106,7 +106,7 @@ static bool is_case_of(const char *name, const char *function)
            (name[strlen(function)] == '-' || !name[strlen(function)]);
 }
 
-/* Starts a new block unless the figures belong in the last one. Its first row again starts one. */
+/* Starts a new block after text, at another depth of quoting, or when the first row comes again. */
 static bool choose_block(struct finder *finder, size_t depth, struct key key, size_t columns)
 {
     const struct figure_block *block = last_block(finder);

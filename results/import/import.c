@@ -78,25 +78,24 @@ static size_t count_alike(const struct figure_blocks *blocks, const struct headi
 }
 
 /* The heading, with as much more as it takes to tell the block from the others. */
-static char *block_label(const struct figure_blocks *blocks, const struct figure_block *block)
+static const char *block_label(const struct figure_blocks *blocks, const struct figure_block *block)
 {
     const struct heading *heading = &block->heading;
     const bool has_section =
         *heading->section && (heading->needs_section || count_alike(blocks, heading, false) > 1);
-    char *label =
-        g_strdup_printf("%s%s%s", has_section ? heading->section : "", has_section ? ": " : "",
-                        *heading->label ? heading->label : file_base_name(blocks->name));
-    if (count_alike(blocks, heading, true) > 1 || (!*heading->label && blocks->count > 1))
-        text_append(&label, ", line %zu", block->lines[0].line);
-    return label;
+    const bool has_line =
+        count_alike(blocks, heading, true) > 1 || (!*heading->label && blocks->count > 1);
+    return text_of("%s%s%s", has_section ? text_of("%s: ", heading->section) : "",
+                   *heading->label ? heading->label : file_base_name(blocks->name),
+                   has_line ? text_of(", line %zu", block->lines[0].line) : "");
 }
 
 static const char *column_label(const struct figure_blocks *blocks,
                                 const struct figure_block *block, size_t column)
 {
-    g_autofree char *label = block_label(blocks, block);
+    const char *label = block_label(blocks, block);
     if (block->columns == 1)
-        return text_intern(label);
+        return label;
     g_auto(auto_strings) titles = {0};
     heading_column_titles(block->above ? block->above->text : "", block->columns, &titles);
     if (!titles.count)

@@ -13,7 +13,8 @@
 #include "util/notify.h"
 #include "util/text.h"
 
-struct contents {
+struct csv_file {
+    const char *name;
     struct columns columns;
     const void *items;
     size_t count, size;
@@ -27,26 +28,25 @@ static void put_counter_key(struct csv_writer *writer, const struct result *resu
     csv_put_cells(writer, key_columns, &result->rows[result->counters[index].row]);
 }
 
-static void put_row_number(struct csv_writer *writer, G_GNUC_UNUSED const struct result *result,
-                           size_t index)
+static void put_index(struct csv_writer *writer, G_GNUC_UNUSED const struct result *result,
+                      size_t index)
 {
     csv_put_figure(writer, (double)index);
 }
 
-static bool write_file(const struct result *result, const char *folder, const char *name,
-                       struct contents contents)
+static bool write_file(const struct result *result, const char *folder, struct csv_file file)
 {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *path = g_build_filename(folder, file.name, NULL);
     struct csv_writer writer = {.file = file_create(path)};
     if (!writer.file)
         return false;
-    csv_put_names(&writer, contents.leading);
-    csv_put_names(&writer, contents.columns);
+    csv_put_names(&writer, file.leading);
+    csv_put_names(&writer, file.columns);
     csv_end_line(&writer);
-    for (size_t i = 0; i < contents.count; i++) {
-        if (contents.put_leading)
-            contents.put_leading(&writer, result, i);
-        csv_put_cells(&writer, contents.columns, (const char *)contents.items + i * contents.size);
+    for (size_t i = 0; i < file.count; i++) {
+        if (file.put_leading)
+            file.put_leading(&writer, result, i);
+        csv_put_cells(&writer, file.columns, (const char *)file.items + i * file.size);
         csv_end_line(&writer);
     }
     return file_close(writer.file, path);
@@ -56,25 +56,24 @@ static bool write_file(const struct result *result, const char *folder, const ch
 
 static bool write_summary(const struct result *result, const char *folder, const char *name)
 {
-    return write_file(result, folder, name,
-                      (struct contents){summary_columns, ITEMS(result->rows, result->row_count)});
+    const struct csv_file file = {name, summary_columns, ITEMS(result->rows, result->row_count)};
+    return write_file(result, folder, file);
 }
 
 static bool write_measurements(const struct result *result, const char *folder)
 {
     const struct columns row_number = {sample_columns.items, 1};
-    const struct contents counters = {counter_columns,
-                                      ITEMS(result->counters, result->counter_count), key_columns,
-                                      put_counter_key},
-                          rows = {row_columns, ITEMS(result->rows, result->row_count), row_number,
-                                  put_row_number},
-                          samples = {sample_columns, ITEMS(result->samples, result->sample_count)},
-                          latencies = {latency_columns,
-                                       ITEMS(result->latencies, result->latency_count)};
-    return write_file(result, folder, "counters.csv", counters) &&
-           write_file(result, folder, "rows.csv", rows) &&
-           write_file(result, folder, "samples.csv", samples) &&
-           write_file(result, folder, "latencies.csv", latencies);
+    const struct csv_file files[] = {
+        {"counters.csv", counter_columns, ITEMS(result->counters, result->counter_count),
+         key_columns, put_counter_key},
+        {"rows.csv", row_columns, ITEMS(result->rows, result->row_count), row_number, put_index},
+        {"samples.csv", sample_columns, ITEMS(result->samples, result->sample_count)},
+        {"latencies.csv", latency_columns, ITEMS(result->latencies, result->latency_count)},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        if (!write_file(result, folder, files[i]))
+            return false;
+    return true;
 }
 
 /* `format` is required and goes last, which exposes a file that was cut at a line end. */
@@ -92,8 +91,8 @@ static bool write_meta(const struct result *result, const char *folder)
             *APPEND(entries, count) = *entry;
     }
     *APPEND(entries, count) = (struct meta_entry){"format", meta_get(result, "format")};
-    return write_file(result, folder, "meta.csv",
-                      (struct contents){meta_columns, ITEMS(entries, count)});
+    return write_file(result, folder,
+                      (struct csv_file){"meta.csv", meta_columns, ITEMS(entries, count)});
 }
 
 bool store_write(struct result *result, const char *folder)

@@ -61,7 +61,7 @@ static enum exit_status boot(const struct strings *operands)
         (guest.kernel || fail("boot needs --kernel FILE; see vdsobench boot --help")) &&
         (output || fail("boot needs -o DIR; see vdsobench boot --help")) &&
         read_run_options(operands) && guest_prepare(&guest);
-    return ready ? boots_run(&guest, boots, output) : EXIT_TROUBLE;
+    return ready ? boots_run(&guest, (unsigned)boots, output) : EXIT_TROUBLE;
 }
 
 static const struct example examples[] = {

@@ -45,11 +45,11 @@ static const char *last_part(const char *path)
     return text_intern(name);
 }
 
-static void append_path(char **command, const char *path)
+static void append_path(char **command, const char *before, const char *path)
 {
     const char *name = last_part(path);
     g_autofree char *word = text_shell_word(*name == '-' ? text_of("./%s", name) : name);
-    text_append(command, " %s", word);
+    text_append(command, "%s%s", before, word);
 }
 
 static char *repeating_command(const struct strings *paths)
@@ -60,13 +60,12 @@ static char *repeating_command(const struct strings *paths)
         text_append(&command, " --threshold %.15g", chosen->threshold_pct);
     if (chosen->floor_ns != DEFAULT_FLOOR_NS)
         text_append(&command, " --floor %.15g", chosen->floor_ns);
-    text_append(&command, "%s%s%s", settings.relative ? " --relative" : "",
-                settings.expect_reboot ? " --expect-reboot" : "",
-                settings.accept ? " --accept" : "");
+    text_append(&command, "%s%s", settings.relative ? " --relative" : "",
+                settings.expect_reboot ? " --expect-reboot" : "");
     if (settings.accept)
-        append_path(&command, settings.accept);
-    append_path(&command, paths->items[BASE]);
-    append_path(&command, paths->items[NEW]);
+        append_path(&command, " --accept ", settings.accept);
+    append_path(&command, " ", paths->items[BASE]);
+    append_path(&command, " ", paths->items[NEW]);
     return command;
 }
 

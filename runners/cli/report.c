@@ -13,7 +13,7 @@ static struct {
 
 static bool load_references(struct set *set)
 {
-    g_autofree char *program = companion_own_path();
+    const char *program = companion_own_path();
     if (!program)
         return false;
     g_autofree char *home = g_path_get_dirname(program);

@@ -4,23 +4,18 @@
 #include "results/summary.h"
 #include "runners/cli/command.h"
 
-static bool summarize_folder(const char *folder)
-{
-    struct result result = {0};
-    if (!store_load(folder, LOAD_RAW, &result))
-        return false;
-    summary_fill(&result);
-    const bool replaced = store_replace_summary(&result, folder);
-    result_free(&result);
-    return replaced;
-}
-
 static enum exit_status run(const struct strings *operands)
 {
     g_auto(auto_strings) folders = {0};
     bool done = store_find(operands->items[0], &folders);
-    for (size_t i = 0; done && i < folders.count; i++)
-        done = summarize_folder(folders.items[i]);
+    for (size_t i = 0; done && i < folders.count; i++) {
+        struct result result;
+        if (!store_load(folders.items[i], LOAD_RAW, &result))
+            return EXIT_TROUBLE;
+        summary_fill(&result);
+        done = store_replace_summary(&result, folders.items[i]);
+        result_free(&result);
+    }
     return done ? EXIT_FINE : EXIT_TROUBLE;
 }
 

@@ -19,10 +19,9 @@ enum { CONSOLE_LIMIT = 1 << 30, CONSOLE_LINES_SHOWN = 30 };
 
 struct boot {
     const struct guest *guest;
-    const char *initramfs;
-    unsigned long long number;
+    unsigned number;
     const char *target;
-    FILE *channel, *console;
+    FILE *initramfs, *channel, *console;
     GString *answer;
 };
 
@@ -76,14 +75,14 @@ static void keep_console(const struct boot *boot, const char *folder)
         text_append(&cause, "; the console log is %s", log);
     else if (*text)
         text_append(&cause, "; %s", fail_message());
-    fail_set(false, "boot %llu: %s", boot->number, cause);
+    fail_set(false, "boot %u: %s", boot->number, cause);
 }
 
 static bool run_qemu(const struct boot *boot)
 {
     const struct guest *guest = boot->guest;
     g_auto(auto_strings) words = {0};
-    guest_command_line(guest, boot->initramfs, file_path_of(boot->channel), &words);
+    guest_command_line(guest, file_path_of(boot->initramfs), file_path_of(boot->channel), &words);
     int status = -1;
     const int console = fileno(boot->console);
     if (process_run(strings_vector(&words), NULL, console, console, guest->timeout_s, &status))
@@ -111,8 +110,6 @@ static bool read_answer(struct boot *boot)
 
 static bool get_answer(struct boot *boot)
 {
-    if (!boot->channel || !boot->console)
-        return false;
     if (ftruncate(fileno(boot->channel), (off_t)guest_channel_size(boot->guest)) != 0)
         return fail_errno("cannot make room for the guest's answer");
     if (!run_qemu(boot) || !read_answer(boot))
@@ -121,34 +118,26 @@ static bool get_answer(struct boot *boot)
     return !*trouble || fail("in the guest, %s", trouble);
 }
 
-static bool unpack_file(const struct bundle_entry *entry, const char *folder)
-{
-    const char *name = entry->name + strlen(ANSWER_FILE);
-    if (!*name || *name == '.' || strchr(name, '/'))
-        return fail("the guest sent a file named '%s'", name);
-    return file_write(text_of("%s/%s", folder, name), entry->data, entry->size);
-}
-
 /* The result must load and name its accelerator, so that emulated times are marked as such. */
-static bool check_result(const struct boot *boot, const char *folder)
-{
-    const char *accel = accel_names[boot->guest->accel];
-    struct result result = {0};
-    const bool sound = (store_load(folder, LOAD_COUNTERS, &result) ||
-                        fail("the guest's result is unusable: %s", fail_message())) &&
-                       (meta_is(&result, "guest", accel) ||
-                        fail("the guest's result does not say that it ran under %s", accel));
-    result_free(&result);
-    return sound;
-}
-
 static bool unpack_result(const char *folder, void *context)
 {
     const struct boot *boot = context;
-    for (struct bundle_entry entry = {0}; bundle_next(boot->answer, &entry);)
-        if (g_str_has_prefix(entry.name, ANSWER_FILE) && !unpack_file(&entry, folder))
+    for (struct bundle_entry entry = {0}; bundle_next(boot->answer, &entry);) {
+        if (!g_str_has_prefix(entry.name, ANSWER_FILE))
+            continue;
+        const char *name = entry.name + strlen(ANSWER_FILE);
+        if (!*name || *name == '.' || strchr(name, '/'))
+            return fail("the guest sent a file named '%s'", name);
+        if (!file_write(text_of("%s/%s", folder, name), entry.data, entry.size))
             return false;
-    return check_result(boot, folder);
+    }
+    struct result result;
+    if (!store_load(folder, LOAD_COUNTERS, &result))
+        return fail("the guest's result is unusable: %s", fail_message());
+    const char *accel = accel_names[boot->guest->accel];
+    const bool is_marked = meta_is(&result, "guest", accel);
+    result_free(&result);
+    return is_marked || fail("the guest's result does not say that it ran under %s", accel);
 }
 
 static enum exit_status print_answer(const struct boot *boot)
@@ -160,7 +149,7 @@ static enum exit_status print_answer(const struct boot *boot)
         if (g_str_equal(entry.name, ANSWER_MESSAGES))
             print_lines(stderr, "guest: ", entry.data);
         if (g_str_equal(entry.name, ANSWER_FINDING)) {
-            notify("boot %llu: %s exited with 1", boot->number, entry.data);
+            notify("boot %u: %s exited with 1", boot->number, entry.data);
             status = EXIT_FINDING;
         }
     }
@@ -170,33 +159,30 @@ static enum exit_status print_answer(const struct boot *boot)
 
 static enum exit_status boot_once(struct boot *boot, const char *folder)
 {
-    enum exit_status status = EXIT_TROUBLE;
-    boot->target =
-        text_of("%s%s%llu", folder, g_str_has_suffix(folder, "/") ? "" : "/", boot->number);
-    const bool answered = get_answer(boot);
+    const bool answered = boot->channel && boot->console && get_answer(boot);
     if (answered && folder_write(boot->target, unpack_result, boot))
-        status = print_answer(boot);
-    else if (interrupt_came())
-        fail_set(false, "interrupted in boot %llu", boot->number);
+        return print_answer(boot);
+    if (interrupt_came())
+        fail_set(false, "interrupted in boot %u", boot->number);
     else if (!answered)
         keep_console(boot, folder);
-    return status;
+    return EXIT_TROUBLE;
 }
 
-enum exit_status boots_run(const struct guest *guest, uint64_t count, const char *folder)
+enum exit_status boots_run(const struct guest *guest, unsigned count, const char *folder)
 {
     g_autoptr(FILE) initramfs = file_shared();
     const bool ready = interrupt_catch() && initramfs && initramfs_write(guest, initramfs) &&
                        folder_write(folder, NULL, NULL);
     enum exit_status worst = ready ? EXIT_FINE : EXIT_TROUBLE;
-    for (uint64_t number = 1; number <= count && worst != EXIT_TROUBLE; number++) {
+    for (unsigned number = 1; number <= count && worst != EXIT_TROUBLE; number++) {
+        notify("boot %u of %u: %s under %s", number, count, file_base_name(guest->kernel),
+               guest->accel == ACCEL_KVM ? "KVM" : "software emulation, where times mean nothing");
+        const char *target =
+            text_of("%s%s%u", folder, g_str_has_suffix(folder, "/") ? "" : "/", number);
         g_autoptr(FILE) channel = file_shared(), console = file_shared();
         g_autoptr(GString) answer = bundle_new();
-        struct boot boot = {guest, file_path_of(initramfs), number, .channel = channel, console,
-                            answer};
-        notify("boot %llu of %llu: %s under %s", boot.number, (unsigned long long)count,
-               file_base_name(guest->kernel),
-               guest->accel == ACCEL_KVM ? "KVM" : "software emulation, where times mean nothing");
+        struct boot boot = {guest, number, target, initramfs, channel, console, answer};
         const enum exit_status status = boot_once(&boot, folder);
         worst = MAX(worst, status);
     }

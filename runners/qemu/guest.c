@@ -30,10 +30,9 @@ static const struct architecture architectures[] = {
 
 static bool find_driver(struct guest *guest)
 {
-    g_autofree char *wanted = guest->programs ? g_build_filename(guest->programs, "vdsobench", NULL)
-                                              : companion_own_path();
-    if (!wanted)
-        return false;
+    if (!guest->programs)
+        return (guest->driver = companion_own_path()) != NULL;
+    g_autofree char *wanted = g_build_filename(guest->programs, "vdsobench", NULL);
     g_autofree char *real = realpath(wanted, NULL);
     guest->driver = text_intern(real);
     return real || fail_errno("cannot use %s", wanted);

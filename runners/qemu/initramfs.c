@@ -61,30 +61,25 @@ static bool add_host_libraries(struct builder *builder, const char *path, const 
     return added;
 }
 
-static const char *find_foreign_library(const struct guest *guest, const char *name)
-{
-    for (size_t i = 0; i < guest->library_path.count; i++) {
-        g_autofree char *path = g_build_filename(guest->library_path.items[i], name, NULL);
-        if (file_is_regular(path))
-            return text_intern(path);
-    }
-    fail_set(false, "%s is in no folder of --library-path", name);
-    return NULL;
-}
-
 static bool add_foreign_libraries(struct builder *builder, const struct program *program);
 
 static bool add_foreign_library(struct builder *builder, const char *guest_path)
 {
+    const struct guest *guest = builder->guest;
+    const char *name = file_base_name(guest_path);
     if (strings_contain(&builder->archive.paths, guest_path))
         return true;
-    const char *source = find_foreign_library(builder->guest, file_base_name(guest_path));
-    g_auto(auto_program) library = {0};
-    return source && program_read(source, &library) &&
-           (library.machine == builder->guest->architecture->elf_machine ||
-            fail("%s is not for %s", source, builder->guest->architecture->name)) &&
-           archive_add_copy(&builder->archive, guest_path, source) &&
-           add_foreign_libraries(builder, &library);
+    for (size_t i = 0; i < guest->library_path.count; i++) {
+        g_autofree char *source = g_build_filename(guest->library_path.items[i], name, NULL);
+        g_auto(auto_program) library = {0};
+        if (file_is_regular(source))
+            return program_read(source, &library) &&
+                   (library.machine == guest->architecture->elf_machine ||
+                    fail("%s is not for %s", source, guest->architecture->name)) &&
+                   archive_add_copy(&builder->archive, guest_path, source) &&
+                   add_foreign_libraries(builder, &library);
+    }
+    return fail("%s is in no folder of --library-path", name);
 }
 
 /* A foreign loader cannot run here, so each needed library is looked up in --library-path. */
@@ -118,9 +113,10 @@ static char *find_companion(const struct guest *guest, const char *name)
         return companion_find(name);
     const int length = (int)(file_base_name(guest->driver) - guest->driver);
     const char *path = text_of("%.*s%s", length, guest->driver, name);
-    return file_is_regular(path) || fail("cannot find %s: --programs names a build folder", path)
-               ? g_strdup(path)
-               : NULL;
+    if (file_is_regular(path))
+        return g_strdup(path);
+    fail_set(false, "cannot find %s: --programs names a build folder", path);
+    return NULL;
 }
 
 static bool add_worker(struct builder *builder, const char *name)

@@ -51,12 +51,32 @@ static void a_line_end_may_straddle_two_reads(void **state)
     }
 }
 
+static void only_a_whole_byte_order_mark_is_removed(void **state)
+{
+    (void)state;
+    assert_text(LINES_OF("\xef\xbb\xbfz\n\xef\xbb\xbf"), "z|\xef\xbb\xbf");
+    assert_text(LINES_OF("\xff"), "\xff");
+    assert_text(LINES_OF("\xff\n\tz\t"), "\xff|\tz\t");
+}
+
+static void a_stream_of_unknown_size_has_the_limit_too(void **state)
+{
+    (void)state;
+    enum { SIZE = 3 << 20 };
+    g_autofree char *text = g_strnfill(SIZE, 'a');
+    for (size_t end = 1 << 19; end < SIZE; end += 1 << 19)
+        text[end] = '\n';
+    assert_text(lines_of(text, SIZE), "in is larger than the limit of 2 MiB");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(utf16_is_decoded_or_refused_by_line),
         cmocka_unit_test(a_nul_byte_is_refused_by_line),
         cmocka_unit_test(a_line_end_may_straddle_two_reads),
+        cmocka_unit_test(only_a_whole_byte_order_mark_is_removed),
+        cmocka_unit_test(a_stream_of_unknown_size_has_the_limit_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,13 +25,12 @@
 
 enum { FILE_LIMIT = 1 << 30, SET_CONSOLE_LEVEL = 8, ERRORS_ONLY = 4, SETTLE_TENTHS = 50 };
 
-struct step {
+/* The job always has the first step, and may ask for the others. */
+static const struct step {
     const char *command, *options;
     const char *output; /* the entry of the answer that receives its standard output */
-};
-
-static const struct step run_step = {"run", "-o " GUEST_RESULT, ANSWER_OUTPUT};
-static const struct step checks[] = {
+} steps[] = {
+    {"run", "-o " GUEST_RESULT, ANSWER_OUTPUT},
     {"doctor", "--format json", ANSWER_FILE "doctor.json"},
     {"verify", "", ANSWER_FILE "verify.ktap"},
 };
@@ -108,7 +107,7 @@ static bool take_step(const struct step *step, const GString *job, GString *answ
     strings_add(&words, bundle_text(job, JOB_DRIVER));
     strings_add(&words, step->command);
     strings_split(&words, step->options, " ");
-    for (struct bundle_entry entry = {0}; step == &run_step && bundle_next(job, &entry);)
+    for (struct bundle_entry entry = {0}; step == &steps[0] && bundle_next(job, &entry);)
         if (g_str_equal(entry.name, JOB_ARGUMENT))
             strings_add(&words, entry.data);
     notify("starting %s", step->command);
@@ -133,11 +132,11 @@ static bool add_result(GString *answer)
 
 static bool do_job(GString *job, GString *answer)
 {
-    bool done = enter_job(job) && settle() && take_step(&run_step, job, answer);
+    bool done = enter_job(job) && settle() && take_step(&steps[0], job, answer);
     for (struct bundle_entry entry = {0}; bundle_next(job, &entry);)
-        for (size_t i = 0; done && i < G_N_ELEMENTS(checks); i++)
-            if (g_str_equal(entry.name, JOB_CHECK) && g_str_equal(entry.data, checks[i].command))
-                done = take_step(&checks[i], job, answer);
+        for (size_t i = 1; done && i < G_N_ELEMENTS(steps); i++)
+            if (g_str_equal(entry.name, JOB_CHECK) && g_str_equal(entry.data, steps[i].command))
+                done = take_step(&steps[i], job, answer);
     return done && add_result(answer);
 }
 
