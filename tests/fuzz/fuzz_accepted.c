@@ -2,7 +2,7 @@
 #include <assert.h>
 
 #include "results/analysis/accepted.h"
-#include "results/stats/difference.h"
+
 #include "tests/fuzz/fuzz.h"
 #include "util/fail.h"
 
@@ -14,9 +14,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         for (size_t i = 0; i < costs.count; i++)
             assert(costs.items[i].ns >= 0 && costs.items[i].percent >= 0);
         const struct key key = key_usual("getppid", "libc");
-        struct difference change = {.key = "mitigation.meltdown", .name = "meltdown"};
+        struct setting_change change = {.key = "mitigation.meltdown", .name = "meltdown"};
         const struct cost_claim claim = {
-            .cpu_model = "Some CPU", .differences = {&change, 1}, .key = &key, .base_ns = 100};
+            .cpu_model = "Some CPU", .changes = {&change, 1}, .key = &key, .base_ns = 100};
         const struct accepted_cost *cost = accepted_find(&costs, &claim);
         /* A cost accepted for system calls never covers a call that makes none. */
         assert(!cost || !g_str_equal(cost->calls, "system calls"));

@@ -31,7 +31,8 @@ static void kvm_is_chosen_only_where_it_can_work(void **state)
         {ACCEL_KVM, 0, true, "KVM cannot run"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        struct guest guest = {.kernel = "k", .smp = "2", .architecture = &some_architecture};
+        struct guest guest = {
+            .kernel = "k", .smp = "2", .memory_mib = 512, .architecture = &some_architecture};
         guest.accel = cases[i].asked;
         guest.foreign = cases[i].foreign;
         struct strings words = {0};
