@@ -106,10 +106,11 @@ static enum reason reason_of(const struct row *row)
 
 void legacy_complete(struct row *row)
 {
-    if (row->traits.suite == SUITE_UNKNOWN) {
-        row->traits = traits_of(&row->key);
+    const struct traits stored = row->traits, known = traits_of(&row->key);
+    row->traits = (struct traits){stored.suite ?: known.suite, stored.crossing,
+                                  stored.flags ?: known.flags, stored.bytes ?: known.bytes};
+    if (stored.suite == SUITE_UNKNOWN)
         row_set_entry(row, row->entry);
-    }
     if (!row->revision && !isnan(row->figures.ns.value) && row->quality != QUALITY_IMPORTED)
         row->revision = 1;
     if (row->reason_code == REASON_UNKNOWN)

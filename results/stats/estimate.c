@@ -14,9 +14,11 @@ struct estimate estimate_with_error(struct estimate stored, double dof)
     const bool has_error = !isnan(stored.error) && estimate_has_interval(stored);
     dof = has_error ? stored.dof : dof;
     stored.dof = dof > 0 ? dof : INFINITY;
-    if (!has_error)
-        stored.error =
-            fabs(stored.hi - stored.lo) / 2 / student_critical(INTERVAL_TAIL, stored.dof);
+    const double implied =
+        fabs(stored.hi - stored.lo) / 2 / student_critical(INTERVAL_TAIL, stored.dof);
+    /* Rounding apart, the two differ only if one was edited, and then the larger is safe. */
+    if (!has_error || implied > 1.01 * stored.error)
+        stored.error = implied;
     return stored;
 }
 

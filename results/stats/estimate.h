@@ -12,7 +12,7 @@ struct estimate {
 
 /* With Student's interval. */
 struct estimate estimate_of(double value, double error, double dof);
-/* For figures that were stored with an interval alone: takes its error to have had `dof`. */
+/* Gives a figure that was stored with an interval alone the error that implies, at `dof`. */
 struct estimate estimate_with_error(struct estimate stored, double dof);
 
 /* The longer side of the interval, or NAN. */

@@ -56,6 +56,29 @@ END
     run -3 vdsobench compare base new
 }
 
+@test "an interval that was edited to be wider holds, whatever the stored error says" {
+    cp -r "$BATS_TEST_DIRNAME/version-1" r
+    vdsobench summarize r
+    cp -r r wide
+    python3 - <<'END'
+import csv
+rows = list(csv.DictReader(open("wide/summary.csv")))
+rows[0]["ns_hi"] = 5000
+writer = csv.DictWriter(open("wide/summary.csv", "w"), rows[0])
+writer.writeheader()
+writer.writerows(rows)
+END
+    vdsobench compare r wide --format json >out || true
+    jq -e '.rows[] | select([.case, .path, .condition] == ["clock-gettime-monotonic", "libc", "plain"]).change_hi > 2000' out
+}
+
+@test "the table fills in only what a row lacks" {
+    quick --case getppid,switch-threads --path syscall
+    described r >stored
+    sed -i 's/,calls,syscall,[a-z -]*,/,calls,syscall,,/; s/,crossings,/,,/' r/summary.csv
+    described r | diff <(sed 's/"crossings"/""/' stored) -
+}
+
 @test "a run records the method's revision, and an import has none" {
     quick --case getppid
     [ "$(meta method.revision) $(summary 'case=*' revision)" = '1 1' ]
