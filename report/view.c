@@ -28,10 +28,10 @@ bool view_open(struct view *view, struct set *set, const struct report_options *
     return true;
 }
 
-static void add_range(struct view *view, const char *case_name, const char *path, double floor_ns)
+static void add_range(struct view *view, struct key key, double floor_ns)
 {
     const struct cost_range range =
-        contrast_range(view->runs, view->count, key_usual(case_name, path), floor_ns);
+        contrast_range(&view->matrix, view->runs, view->count, key, floor_ns);
     if (range.least)
         *APPEND(view->ranges, view->range_count) = range;
 }
@@ -45,11 +45,16 @@ void view_compare(struct view *view, double floor_ns)
     for (size_t i = 0; i < view->count; i++)
         view->differing[i] =
             contrast_results(view->baseline->result, view->runs[i].result, floor_ns);
-    add_range(view, view_headline(view, TRAIT_PRECISE_TIME), "libc", floor_ns);
-    add_range(view, view_headline(view, TRAIT_PRECISE_TIME), "syscall", floor_ns);
+    const char *clock = view_headline(view, TRAIT_PRECISE_TIME);
+    add_range(view, key_usual(clock, "libc"), floor_ns);
+    add_range(view, key_usual(clock, "syscall"), floor_ns);
     const struct row *entry = run_entry_row(view->baseline);
     if (entry)
-        add_range(view, entry->key.on[AXIS_CASE], entry->key.on[AXIS_PATH], floor_ns);
+        add_range(view, key_usual(entry->key.on[AXIS_CASE], entry->key.on[AXIS_PATH]), floor_ns);
+    g_auto(auto_keys) keys = view_keys(view);
+    for (size_t i = 0; !view->range_count && !view->any_range.least && i < keys.count; i++)
+        view->any_range =
+            contrast_range(&view->matrix, view->runs, view->count, keys.items[i], floor_ns);
 }
 
 void view_free(struct view *view)

@@ -27,6 +27,7 @@ struct view {
     struct keys *differing;    /* for each run, the rows whose cost differs from the baseline's */
     struct cost_range *ranges; /* of the precise clock and of kernel entry */
     size_t range_count;
+    struct cost_range any_range; /* without those, of the first row that two results have timed */
 
     const char *unit;         /* of every time: "ns", or "units" under --relative */
     const char *unit_meaning; /* "" for ns */

@@ -53,7 +53,9 @@ static void add_findings(struct draft *draft)
     }
     EACH_RUN (run, view)
         findings_add_failures(draft, run);
-    if (draft->doc.block_count == before)
+    if (draft->doc.block_count == before && view->any_range.least)
+        side_by_side_say_range(draft, &view->any_range);
+    else if (draft->doc.block_count == before)
         document_item(&draft->doc, "The results share no times from real hardware to compare.");
 }
 

@@ -22,7 +22,7 @@ static const struct result *first_absent(const struct set *set)
     return NULL;
 }
 
-/* Every result names its host, there are several, and it is not just one result against another. */
+/* A fleet has several hosts, all named. Two lone results of different hosts are one pair. */
 static bool is_fleet(const struct set sets[SIDES], const struct partition hosts[SIDES])
 {
     bool several_hosts = false, names_hosts = false;

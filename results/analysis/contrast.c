@@ -39,14 +39,9 @@ bool contrast_rows_much(const struct run *run, const struct row *base, const str
                   (struct rules){DEFAULT_THRESHOLD_PCT / 100, floor, .rows_judged = run->timed});
 }
 
-bool contrast_condition(const struct run *run, const struct row *row, double floor)
+bool contrast_condition(const struct row *row, double floor)
 {
-    if (!row_is_real(row))
-        return false;
-    const bool has_interval = estimate_has_interval(row->figures.added.pct);
-    const double threshold_pct = has_interval ? PRICE_THRESHOLD_PCT : UNLIKE_THRESHOLD_PCT;
-    const struct rules rules = {threshold_pct / 100, floor, .rows_judged = run->timed};
-    return difference_added_is_clear(&row->figures, &rules);
+    return row_is_real(row) && difference_added_is_clear(&row->figures.added, floor);
 }
 
 struct keys contrast_results(const struct result *base, const struct result *other, double floor_ns)
@@ -62,8 +57,32 @@ struct keys contrast_results(const struct result *base, const struct result *oth
     return differing;
 }
 
-struct cost_range contrast_range(const struct run *runs, size_t count, struct key key,
-                                 double floor_ns)
+/* Results of different states are judged with the other boots of their states. */
+static void judge_range(struct cost_range *range, const struct matrix *matrix, double floor_ns)
+{
+    const struct result *ends[SIDES] = {range->least->result, range->most->result};
+    const struct state *low = matrix_state_of(matrix, ends[0]),
+                       *high = matrix_state_of(matrix, ends[1]);
+    const struct subset sides[SIDES] = {low == high ? (struct subset){&ends[0], 1} : low->results,
+                                        low == high ? (struct subset){&ends[1], 1} : high->results};
+    const bool high_is_base = low == high ? ends[1] == matrix->baseline
+                                          : high == matrix_state_of(matrix, matrix->baseline);
+    const struct pair_options options = {NAN, floor_ns, .typical_only = true};
+    struct pair pair = pair_compare(sides[high_is_base], sides[!high_is_base], &options);
+    const struct difference *difference = &pair_find(&pair, range->key)->difference;
+    const struct change *change = &difference->of[TYPICAL];
+    range->differs = difference_is_clear(difference);
+    if (!range->differs && contrast_rows_much(range->least, run_find(range->least, range->key),
+                                              run_find(range->most, range->key), floor_ns)) {
+        range->by_clock =
+            difference->unit == UNIT_CYCLES && fabs(change->by.value) <= change->margin;
+        range->disturbance = difference->disturbance;
+    }
+    pair_free(&pair);
+}
+
+struct cost_range contrast_range(const struct matrix *matrix, const struct run *runs, size_t count,
+                                 struct key key, double floor_ns)
 {
     struct cost_range range = {.key = key};
     const struct row *least = NULL, *most = NULL;
@@ -80,10 +99,7 @@ struct cost_range contrast_range(const struct run *runs, size_t count, struct ke
     }
     if (real < 2)
         return (struct cost_range){.key = key};
-    g_auto(auto_keys) differing =
-        contrast_results(range.least->result, range.most->result, floor_ns);
-    range.differs = keys_has(&differing, key);
-    range.differs_in_ns = contrast_rows_much(range.least, least, most, floor_ns);
+    judge_range(&range, matrix, floor_ns);
     return range;
 }
 

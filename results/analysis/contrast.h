@@ -1,14 +1,18 @@
 /* Whether costs that a report sets side by side differ, by the statistic of `compare`. */
 #pragma once
 
+#include "results/analysis/matrix.h"
 #include "results/analysis/run.h"
+#include "results/stats/difference.h"
 
 /* The results in which one row costs least and most. */
 struct cost_range {
     struct key key;
     const struct run *least, *most; /* NULL unless two results have a real time for it */
     bool differs;
-    bool differs_in_ns; /* perhaps only because the clock speed does */
+    /* Why not, if their times alone would say so. */
+    bool by_clock;
+    enum doubt disturbance;
 };
 
 /* Whether two chosen rows differ in ns by enough to state. Either may be NULL. */
@@ -17,13 +21,14 @@ bool contrast_rows(const struct row *base, const struct row *other);
 bool contrast_rows_much(const struct run *run, const struct row *base, const struct row *other,
                         double floor);
 /* Whether what the row's condition adds is clear. */
-bool contrast_condition(const struct run *run, const struct row *row, double floor);
+bool contrast_condition(const struct row *row, double floor);
 /* The rows whose typical cost `compare --floor FLOOR` calls slower or faster. */
 struct keys contrast_results(const struct result *base, const struct result *other,
                              double floor_ns);
 
-struct cost_range contrast_range(const struct run *runs, size_t count, struct key key,
-                                 double floor_ns);
+/* `runs` has one for each result of the matrix's set. */
+struct cost_range contrast_range(const struct matrix *matrix, const struct run *runs, size_t count,
+                                 struct key key, double floor_ns);
 
 /* Of two rows of one run. */
 struct estimate contrast_ratio(const struct row *a, const struct row *b);

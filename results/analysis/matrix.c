@@ -139,6 +139,16 @@ bool matrix_of(const struct set *set, const char *baseline, struct matrix *matri
     return true;
 }
 
+const struct state *matrix_state_of(const struct matrix *matrix, const struct result *result)
+{
+    for (const struct cpu_model *cpu = matrix->cpus; cpu < matrix->cpus + matrix->count; cpu++)
+        for (const struct state *state = cpu->states; state < cpu->states + cpu->count; state++)
+            for (size_t i = 0; i < state->results.count; i++)
+                if (state->results.results[i] == result)
+                    return state;
+    g_assert_not_reached();
+}
+
 void matrix_free(struct matrix *matrix)
 {
     for (size_t c = 0; c < matrix->count; c++) {

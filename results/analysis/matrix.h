@@ -26,6 +26,7 @@ struct matrix {
  */
 bool matrix_of(const struct set *set, const char *baseline, struct matrix *matrix);
 void matrix_free(struct matrix *matrix);
+const struct state *matrix_state_of(const struct matrix *matrix, const struct result *result);
 
 /* The result that speaks for a state. */
 static inline const struct result *matrix_result(const struct state *state)

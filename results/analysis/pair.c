@@ -184,6 +184,14 @@ void pair_object(struct pair *pair, enum objection_kind kind, enum verdict verdi
     *APPEND(pair->objections, pair->objection_count) = (struct objection){kind, verdict, detail};
 }
 
+const struct compared *pair_find(const struct pair *pair, struct key key)
+{
+    for (size_t i = 0; i < pair->row_count; i++)
+        if (key_equal(&pair->rows[i].row->key, &key))
+            return &pair->rows[i];
+    return NULL;
+}
+
 const char *pair_cpu_model(const struct pair *pair)
 {
     const struct result *result = pair_result(pair, NEW) ?: pair_result(pair, BASE);

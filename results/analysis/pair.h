@@ -63,6 +63,8 @@ static inline const struct result *pair_result(const struct pair *pair, int side
     return side_result(&pair->side[side]);
 }
 
+/* NULL when neither side has the row. */
+const struct compared *pair_find(const struct pair *pair, struct key key);
 const char *pair_cpu_model(const struct pair *pair);
 /* The median clock speed of a side in GHz, and its change as a share; NAN without cycles. */
 double pair_ghz(const struct pair *pair, int side);

@@ -57,7 +57,7 @@ static size_t options_beyond(const struct result *a, const struct result *b)
     return count;
 }
 
-/* Boot options switch mitigations, so they count only if more of them changed than mitigations. */
+/* Each changed mitigation explains one changed boot option; the other options count as changes. */
 static void list_changes(struct price *price, const struct result *base,
                          const struct result *result)
 {
@@ -110,6 +110,7 @@ static void take_difference(struct price *price, const struct compared *row)
 {
     const struct difference *difference = &row->difference;
     const struct change *change = &difference->of[TYPICAL];
+    price->disturbance = difference->disturbance;
     price->noisy |= difference->disturbance == DOUBT_NOISY;
     price->baseline_boots = boots_of(&row->side[BASE]);
     price->by_cycles = difference->unit == UNIT_CYCLES;
@@ -133,9 +134,7 @@ static void price_state(const struct pricer *pricer, struct price *price)
     const bool bare = row_is_timed(own) && !estimate_has_interval(own->figures.ns);
     const struct pair_options options = {bare ? NAN : PRICE_THRESHOLD_PCT, .typical_only = true};
     struct pair pair = pair_compare(base->results, price->state->results, &options);
-    const struct compared *row = NULL;
-    for (size_t i = 0; !row && i < pair.row_count; i++)
-        row = key_equal(&pair.rows[i].row->key, &call) ? &pair.rows[i] : NULL;
+    const struct compared *row = pair_find(&pair, call);
     if (row && (price->boots = boots_of(&row->side[NEW]))) {
         price->ns = pool_typical(&row->side[NEW].pooled, UNIT_NS);
         price->noisy = row->side[NEW].pooled.quality == QUALITY_NOISY;

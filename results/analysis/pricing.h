@@ -3,6 +3,7 @@
 
 #include "results/analysis/matrix.h"
 #include "results/analysis/run.h"
+#include "results/stats/difference.h"
 #include "util/strings.h"
 
 /* Why a state has no added cost. */
@@ -27,6 +28,7 @@ struct price {
     struct estimate added_ns, added_cycles, added_pct;
     bool by_cycles; /* added_ns is the added cycles at the baseline's clock speed */
     bool is_clear;
+    enum doubt disturbance;
 
     struct strings mitigations; /* the names of those that differ from the baseline's */
     struct strings others;      /* and of the other settings that do */

@@ -91,7 +91,7 @@ static bool could_hide(const struct change *change)
            fmax(MOST_MARGINS_HIDDEN * change->margin, change->accepted + change->margin);
 }
 
-/* Returns how many hosts stand behind the common change. */
+/* Applies the cohort's scatter and mean to each host. Returns how many hosts that mean is of. */
 static size_t share_statistic(struct peer *peers, size_t count, enum statistic statistic,
                               double tail)
 {

@@ -51,7 +51,8 @@
 #define DEFAULT_FLOOR_NS 2.0
 #define UNLIKE_THRESHOLD_PCT 25.0 /* beside an import or another method, whose bias is unknown */
 #define PRICE_THRESHOLD_PCT 1.0   /* the least that a report states as the price of something */
-#define TINY_CHANGE_ERRORS 1.5    /* times the error of a paired change that is below the floor */
+#define PAIRED_HALF_WIDTHS 2.0    /* a paired change is clear beyond this many half-widths, */
+#define TINY_HALF_WIDTHS 3.0      /* or this many if it is below the floor */
 #define FAMILY_ERROR 0.05         /* the chance that any row's bounds miss the truth (Bonferroni) */
 #define SIBLING_FACTOR 3.0        /* the most by which a busy sibling thread multiplies a cost */
 #define WIDTH_FLOORS_APART 0.03   /* two runs whose floors differ more did not both have */

@@ -82,7 +82,7 @@ static void describe_run(struct dataset *dataset)
         dataset->taken_share = costs_taken_share(dataset->samples, dataset->sample_count);
         dataset->background.stall_pct = costs_stalls_of_witnesses(&all);
         dataset->background.clock_scatter = costs_clock_scatter(&all);
-        /* Apart, since a sibling's wide vectors lower the clock in disturbed batches only. */
+        /* The quiet batches get their own: a sibling's wide vectors slow only the others' clock. */
         dataset->background.quiet_clock_scatter = costs_clock_scatter(quiet.count ? &quiet : &all);
     }
     g_free(all.items);

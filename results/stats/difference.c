@@ -141,26 +141,20 @@ void difference_decide(struct difference *difference)
         difference->doubt = difference->across_boots ? DOUBT_BOOTS : DOUBT_WIDE;
 }
 
-static bool is_clear(const struct change *change)
+bool difference_is_clear(const struct difference *difference)
 {
-    const enum verdict verdict = verdict_of(change, NULL, false);
+    const enum verdict verdict = verdict_of(&difference->of[TYPICAL], NULL, false);
     return verdict == VERDICT_SLOWER || verdict == VERDICT_FASTER;
 }
 
-bool difference_is_clear(const struct difference *difference)
+bool difference_added_is_clear(const struct added *added, double floor_ns)
 {
-    return is_clear(&difference->of[TYPICAL]);
-}
-
-bool difference_added_is_clear(const struct figures *figures, const struct rules *rules)
-{
-    struct change change = {.by = estimate_with_error(figures->added.pct, figures->dof),
-                            .margin = 100 * rules->threshold};
+    const double size = fabs(added->pct.value);
+    if (!estimate_has_interval(added->pct))
+        return size > UNLIKE_THRESHOLD_PCT;
     /* Tiny calls move between levels that their errors do not fully cover. */
-    if (!(fabs(figures->added.ns.value) >= rules->floor_ns))
-        change.by.error *= TINY_CHANGE_ERRORS;
-    change_set_bounds(&change, rules->rows_judged);
-    return is_clear(&change);
+    const double widths = fabs(added->ns.value) >= floor_ns ? PAIRED_HALF_WIDTHS : TINY_HALF_WIDTHS;
+    return size >= PRICE_THRESHOLD_PCT && size > widths * estimate_half_width(added->pct);
 }
 
 const struct change *difference_decisive(const struct difference *difference)

@@ -57,8 +57,8 @@ struct difference difference_between(const struct pooled *base, const struct poo
 void difference_decide(struct difference *difference);
 /* Whether the typical cost is slower or faster, whatever the mean did. */
 bool difference_is_clear(const struct difference *difference);
-/* The same of what was paired within one run. Only the rules' threshold, floor and rows count. */
-bool difference_added_is_clear(const struct figures *figures, const struct rules *rules);
+/* Whether a paired difference within one run is more than chance. */
+bool difference_added_is_clear(const struct added *added, double floor_ns);
 /* Of the mean where that decided, else of the typical cost. */
 const struct change *difference_decisive(const struct difference *difference);
 struct remedy difference_remedy(const struct difference *difference);

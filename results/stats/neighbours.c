@@ -19,7 +19,10 @@ bool neighbours_could_settle(const struct difference *own)
            change->by.value > change->margin;
 }
 
-/* The row's change less the others' median, whose fall counts only as far as it may be noise. */
+/*
+ * The lower bound of the row's change less the others' median change. A negative median is capped
+ * at what noise can cause, since a real gain in the others says nothing against this row.
+ */
 static double least_rise(const struct change *own, const struct difference *const *others,
                          size_t count, size_t rows_judged)
 {

@@ -3,7 +3,7 @@
 load ../common
 load results
 
-SUMMARY_COLUMNS+=" suite traits bytes"
+SUMMARY_COLUMNS+=" width_floor suite traits bytes"
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -59,6 +59,51 @@ boots() {
         jq -r '.rows[] | select(.verdict == "slower") | "\(.case) \(.path)"' | sort >slower
     vdsobench report base new | awk '/× ≠/ { print $1, $2 }' | sort | diff slower -
     (($(wc -l <slower) > 10 && $(wc -l <slower) < 86))
+}
+
+@test "the range of costs is judged against the baseline, and over all boots" {
+    boots base mitigations=off 1000 1200
+    boots new pti=on 1300 1500
+    run -3 vdsobench compare base new
+    run -0 vdsobench report base new
+    says "costs from 1000 ±10 ns to 1500 ±15 ns: no clear difference."
+    boots lower pti=on 938
+    run -3 vdsobench compare base/1000 lower
+    run -0 vdsobench report base/1000 lower
+    never_says "as much"
+}
+
+@test "a doubt that keeps compare from a verdict is named, and not put down to the clock" {
+    echo "getppid syscall kernel 500 width_floor=43" | write_result base kernel.options=mitigations=off
+    echo "getppid syscall kernel 1000 width_floor=46" | write_result new
+    run -3 vdsobench compare base new
+    run -0 vdsobench report base new
+    says "no clear difference, since one run never had its core to itself"
+    says "It is in doubt, since one run never had its core to itself"
+    never_says "that of the clock speed"
+}
+
+@test "results that share neither a clock nor a control still get a finding" {
+    local ns
+    for ns in 1000 1030 1500 1540; do
+        echo "own-call syscall kernel $ns" | write_result "r/$ns" "label=$((ns / 500))"
+    done
+    run -0 vdsobench report r
+    says "own-call by syscall costs from 1000 ±10 ns"
+    says "which is 1.54× as much"
+}
+
+@test "a condition's change counts from 1% and two half-widths, or three under the floor" {
+    write_result r <<END
+getppid syscall kernel 200
+getppid syscall kernel 205 condition=clear added=5 margin=2.4 added_pct=2.5
+getppid syscall kernel 205 condition=wide added=5 margin=2.6 added_pct=2.5
+getppid syscall kernel 205 condition=small added=5 margin=0.1 added_pct=0.9
+getppid syscall kernel 201 condition=tiny added=1 margin=0.4 added_pct=5
+getppid syscall kernel 201 condition=sure added=1 margin=0.3 added_pct=5
+END
+    run -0 vdsobench report r
+    says "No change stands clear of its interval under wide, small and tiny."
 }
 
 @test "a noisy run still says that the system call is dearer, but not by what noise could explain" {

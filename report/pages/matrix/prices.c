@@ -2,6 +2,7 @@
 
 #include "report/names.h"
 #include "report/number.h"
+#include "report/pages/compare/words.h"
 #include "results/meta.h"
 #include "util/text.h"
 
@@ -183,16 +184,18 @@ static void say_price(struct draft *draft, const struct price *price)
     const struct view *view = draft->view;
     const char *share = text_of(", or %s%% of a core at %.15g calls a second",
                                 number_signed(core_share(view, price)).text, call_rate(view));
-    document_item(&draft->doc, "On %s, %s against %s %s %s %s%s%s.%s%s%s",
-                  cpu_name(view, price->cpu), price->state->name, price->cpu->baseline->name,
-                  price->is_clear ? "changes kernel entry by"
-                                  : "makes no clear change to kernel entry:",
-                  number_difference(price->added_ns).text, view->unit,
-                  names_around(" (", number_difference(price->added_cycles).text, " cycles)"),
-                  price->is_clear && !view->options->relative ? share : "",
-                  price->changes > 1 ? " More than one thing changed." : "",
-                  rests_on_one_boot(price) ? " A side has only one boot." : "",
-                  price->noisy ? " A run was noisy." : "");
+    document_item(
+        &draft->doc, "On %s, %s against %s %s %s %s%s%s.%s%s%s", cpu_name(view, price->cpu),
+        price->state->name, price->cpu->baseline->name,
+        price->is_clear ? "changes kernel entry by" : "makes no clear change to kernel entry:",
+        number_difference(price->added_ns).text, view->unit,
+        names_around(" (", number_difference(price->added_cycles).text, " cycles)"),
+        price->is_clear && !view->options->relative ? share : "",
+        price->changes > 1 ? " More than one thing changed." : "",
+        rests_on_one_boot(price) ? " A side has only one boot." : "",
+        price->noisy ? " A run was noisy."
+                     : names_around(" It is in doubt, since ",
+                                    words_remedy(price->disturbance, (struct remedy){0}), "."));
 }
 
 void prices_find(struct draft *draft)

@@ -2,6 +2,7 @@
 
 #include "report/names.h"
 #include "report/number.h"
+#include "report/pages/compare/words.h"
 #include "util/text.h"
 
 /* Up to this many results, columns bear their names. */
@@ -117,7 +118,7 @@ void side_by_side_add(struct draft *draft)
                       all.count - lines.count);
 }
 
-static void say_range(struct draft *draft, const struct cost_range *range)
+void side_by_side_say_range(struct draft *draft, const struct cost_range *range)
 {
     const struct row *least = run_find(range->least, range->key),
                      *most = run_find(range->most, range->key);
@@ -130,7 +131,10 @@ static void say_range(struct draft *draft, const struct cost_range *range)
     else
         document_item(&draft->doc, "%s costs from %s to %s: no clear difference%s.",
                       names_row(&range->key), from, to,
-                      range->differs_in_ns ? " beyond that of the clock speed" : "");
+                      range->by_clock
+                          ? " beyond that of the clock speed"
+                          : names_around(", since ",
+                                         words_remedy(range->disturbance, (struct remedy){0}), ""));
 }
 
 static void find_slow_paths(struct draft *draft)
@@ -179,7 +183,7 @@ void side_by_side_find(struct draft *draft)
 {
     find_slow_paths(draft);
     for (size_t i = 0; i < draft->view->range_count; i++)
-        say_range(draft, &draft->view->ranges[i]);
+        side_by_side_say_range(draft, &draft->view->ranges[i]);
     if (draft->view->count == 2)
         find_changed_rows(draft);
 }

@@ -5,3 +5,4 @@
 
 void side_by_side_add(struct draft *draft);
 void side_by_side_find(struct draft *draft);
+void side_by_side_say_range(struct draft *draft, const struct cost_range *range);

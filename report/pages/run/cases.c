@@ -89,10 +89,22 @@ static void add_row_table(struct draft *draft, const struct run *run)
     draft_end_table(draft, table);
 }
 
+static void note_switches(struct draft *draft, const struct run *run)
+{
+    g_auto(auto_strings) names = {0};
+    EACH_ROW (row, run->result)
+        if (row->traits.crossing == CROSSING_SWITCH)
+            strings_add_once(&names, row->key.on[AXIS_CASE]);
+    if (names.count)
+        document_note(&draft->doc, "For %s, a call is one context switch: half a round trip.",
+                      names_short_list(&names, 3));
+}
+
 void cases_add(struct draft *draft, const struct run *run)
 {
     const char *variant = names_variant(&run->usual, AXIS_NONE);
     const struct row *usual = run_find(run, run->usual);
+    const bool has_speed_up = row_is_real(usual) && usual->traits.suite != SUITE_CROSSINGS;
     const char *interval =
         draft->page ? ", ± the 95% interval" : "; ± is the line's widest 95% interval";
     if (draft->full)
@@ -102,8 +114,9 @@ void cases_add(struct draft *draft, const struct run *run)
                            draft->view->options->relative ? "Units" : "Nanoseconds",
                            names_around(" with ", variant, ""),
                            estimate_has_interval(row_cost(usual)) && !draft->mail ? interval : "",
-                           row_is_real(usual) ? " Speed-up is syscall ÷ libc." : "");
+                           has_speed_up ? " Speed-up is syscall ÷ libc." : "");
     add_time_table(draft, run);
+    note_switches(draft, run);
     if (draft->full)
         add_row_table(draft, run);
 }

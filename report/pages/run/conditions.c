@@ -43,7 +43,7 @@ static struct priced_condition gather(const struct view *view, const struct run 
     EACH_ROW (row, run->result) {
         if (!g_str_equal(row->key.on[AXIS_CONDITION], name))
             continue;
-        const bool changed = contrast_condition(run, row, view->floor);
+        const bool changed = contrast_condition(row, view->floor);
         condition.rows[condition.count++] =
             (struct priced_row){row, changed ? fabs(row->figures.added.pct.value) : 0};
         condition.timed += row_is_timed(row);
@@ -191,7 +191,7 @@ static void say_changed(struct draft *draft, const struct run *run,
 {
     const struct row *row = run_entry_row(run);
     row = row ? run_find(run, key_with(row->key, AXIS_CONDITION, condition->name)) : NULL;
-    if (!row || !contrast_condition(run, row, draft->view->floor))
+    if (!row || !contrast_condition(row, draft->view->floor))
         row = condition->rows->row;
     document_item(&draft->doc, "%s changes %zu of %zu rows, such as %s: %s %s, or %s%%%s.",
                   condition->name, condition->changed, condition->timed,
