@@ -93,6 +93,7 @@ static uint32_t batch_calls(const struct session_group *group, uint32_t row)
                                     : calls;
 }
 
+/* A survey is one worker that times every row of its group, in shuffled order. */
 static bool survey(const struct schedule *schedule, struct session_group *group)
 {
     struct launch launch = timing_launch(schedule, group);
@@ -127,7 +128,8 @@ static double highest_priority(const struct schedule *schedule)
     return most;
 }
 
-/* Stays on the group's row of the highest priority, if any row has one. */
+/* One worker times many batches of one row alone: the row whose need of a long sample is greatest.
+ */
 static bool take_long_sample(struct schedule *schedule, struct session_group *group)
 {
     uint32_t row = group->first_row;
@@ -208,8 +210,8 @@ static void note_width(struct schedule *schedule, double width, bool is_long)
 }
 
 /*
- * True while the core is free, siblings have been seen, and few surveys have had a free core. On a
- * full host that may last a tenth of a second in a run, so it is spent on surveys of all rows.
+ * Whether to stay on a core past its turn. On a busy host a core is free for only a tenth of a
+ * second in a run, so the run stays while it is, until all rows have enough surveys on a free core.
  */
 static bool should_keep_core(const struct schedule *schedule)
 {

@@ -28,7 +28,9 @@ static bool check_globs(const struct strings *globs, const struct listing *listi
         for (size_t i = 0; i < listing->count; i++)
             found |= matches(globs->items[glob], &listing->cases[i]);
         if (!found)
-            return fail("no case matches '%s'; choose from: %s", globs->items[glob], valid);
+            return fail(
+                "no case matches '%s'; choose from: %s%s", globs->items[glob], valid,
+                strpbrk(globs->items[glob], "*?[") ? " (a glob matches only the calls suite)" : "");
     }
     return true;
 }

@@ -35,7 +35,7 @@ static const struct option_spec options[] = {
     {"host", 0, OPTION_TEXT, &host, "NAME",
      .help = "a host name to record, by which compare pairs results (default: none)"},
     {"case", 0, OPTION_LIST, &request.cases, "GLOB,...",
-     .help = "the cases to measure (default: all)"},
+     .help = "the cases to measure (default: all of the calls suite; name any other in full)"},
     {"path", 0, OPTION_LIST, &request.paths, "P,...",
      .help = "libc, vdso, syscall (the default three), inline, int80, vsyscall, or all"},
     {"condition", 0, OPTION_LIST, &request.conditions, "C,...",
@@ -187,7 +187,8 @@ const struct command run_command = {
     .operands = "",
     .summary = "measure this machine, store the result and print its table",
     .description =
-        "Times every case by every path in pinned workers, observes whether each call enters the "
+        "Times the chosen cases by every path in pinned workers, observes whether each call enters "
+        "the "
         "kernel, counts events, stores the result as CSV and prints its table. It needs no root "
         "and changes no setting.\n"
         "What this machine lacks becomes a row marked unavailable, with the reason. "

@@ -55,3 +55,10 @@ load ../harness/run
         [ "${lines[2]}" = "ok 1 switch-threads syscall result" ]
     done
 }
+
+@test "the table says what a call is, and a glob that misses it says why" {
+    rejects "(a glob matches only the calls suite)" --case 'switch*'
+    quick --case switch-threads
+    grep -q "For switch-threads, a call is one context switch" table
+    run -1 grep -q "Speed-up" table
+}
