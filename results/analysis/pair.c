@@ -50,7 +50,7 @@ static bool has_off_core_clocksource(const struct side *side)
     return false;
 }
 
-double pair_default_threshold(const struct result *base, const struct result *new)
+static double default_threshold(const struct result *base, const struct result *new)
 {
     const bool unlike =
         base && new && (meta_is_imported(base) || !meta_agrees(base, new, "method"));
@@ -61,7 +61,7 @@ void pair_judge(struct pair *pair, const struct pair_options *options, size_t ro
 {
     const struct result *base = pair_result(pair, BASE), *new = pair_result(pair, NEW);
     pair->threshold_pct =
-        isnan(options->threshold_pct) ? pair_default_threshold(base, new) : options->threshold_pct;
+        isnan(options->threshold_pct) ? default_threshold(base, new) : options->threshold_pct;
     if (!pair->row_count)
         return;
     struct rules rules = {pair->threshold_pct / 100, options->floor_ns, rows_judged,

@@ -6,7 +6,7 @@
 #include "util/fail.h"
 
 struct pair_options {
-    double threshold_pct; /* NAN for pair_default_threshold() */
+    double threshold_pct; /* NAN for the default, which depends on the methods */
     double floor_ns;
     bool typical_only; /* the caller will not use the mean */
     struct accepted_costs accepted;
@@ -52,7 +52,6 @@ void pair_conclude(struct pair *pair, size_t rows_judged);
 struct pair pair_compare(struct subset base, struct subset new, const struct pair_options *options);
 void pair_free(struct pair *pair);
 
-double pair_default_threshold(const struct result *base, const struct result *new);
 /* Adds an objection, unless the pair has one of that kind. */
 void pair_object(struct pair *pair, enum objection_kind kind, enum verdict verdict,
                  const char *detail);
