@@ -15,16 +15,15 @@ static bool is_native(const char *name)
     return g_str_equal(name, worker_names[0]);
 }
 
-static char *file_name(const char *name)
+const char *worker_file_name(const char *name)
 {
-    return g_strjoin("-", "vdsobench-worker", is_native(name) ? NULL : name, NULL);
+    return is_native(name) ? "vdsobench-worker" : text_of("vdsobench-worker-%s", name);
 }
 
 char *worker_find(const char *name)
 {
     if (text_index(worker_names, name) >= 0) {
-        g_autofree char *file = file_name(name);
-        char *path = companion_find(file);
+        char *path = companion_find(worker_file_name(name));
         if (!path && !is_native(name))
             fail_set(false, "the %s worker is not built: `make workers` names what it needs", name);
         return path;
@@ -82,8 +81,8 @@ bool worker_list_by_name(const char *word, const char *programs, struct listing 
 {
     if (text_index(worker_names, word) < 0)
         return list_found(word, listing);
-    g_autofree char *file = file_name(word);
-    g_autofree char *program = programs ? g_build_filename(programs, file, NULL) : NULL;
+    g_autofree char *program =
+        programs ? g_build_filename(programs, worker_file_name(word), NULL) : NULL;
     if (program && worker_list(program, listing))
         return true;
     for (const char *const *name = worker_names; *name; name++)

@@ -11,6 +11,8 @@ enum { DESCRIPTION_TIMEOUT_S = 30 };
 /* The names that --worker knows, ended by NULL. */
 extern const char *const worker_names[];
 
+/* The file of the worker with one of those names. */
+const char *worker_file_name(const char *name);
 /* The program for one of those names or for a path; NULL sets fail_message(). */
 char *worker_find(const char *name);
 /*

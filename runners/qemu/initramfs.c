@@ -121,11 +121,10 @@ static char *find_companion(const struct guest *guest, const char *name)
 
 static bool add_worker(struct builder *builder, const char *name)
 {
-    const char *file =
-        g_str_equal(name, "native") ? "vdsobench-worker" : text_of("vdsobench-worker-%s", name);
+
     g_autofree char *path = text_index(worker_names, name) < 0
                                 ? worker_find(name)
-                                : find_companion(builder->guest, file);
+                                : find_companion(builder->guest, worker_file_name(name));
     return path && add_program(builder, path);
 }
 
