@@ -44,11 +44,16 @@ bool contrast_condition(const struct row *row, double floor)
     return row_is_real(row) && difference_added_is_clear(&row->figures.added, floor);
 }
 
+/* As `compare --floor FLOOR` does. */
+static struct pair compare_typical(struct subset base, struct subset other, double floor_ns)
+{
+    return pair_compare(base, other, &(struct pair_options){NAN, floor_ns, .typical_only = true});
+}
+
 struct keys contrast_results(const struct result *base, const struct result *other, double floor_ns)
 {
-    const struct pair_options options = {NAN, floor_ns, .typical_only = true};
     struct pair pair =
-        pair_compare((struct subset){&base, 1}, (struct subset){&other, 1}, &options);
+        compare_typical((struct subset){&base, 1}, (struct subset){&other, 1}, floor_ns);
     struct keys differing = {0};
     for (size_t i = 0; i < pair.row_count; i++)
         if (pair.rows[i].timed && difference_is_clear(&pair.rows[i].difference))
@@ -67,8 +72,7 @@ static void judge_range(struct cost_range *range, const struct matrix *matrix, d
                                         low == high ? (struct subset){&ends[1], 1} : high->results};
     const bool high_is_base = low == high ? ends[1] == matrix->baseline
                                           : high == matrix_state_of(matrix, matrix->baseline);
-    const struct pair_options options = {NAN, floor_ns, .typical_only = true};
-    struct pair pair = pair_compare(sides[high_is_base], sides[!high_is_base], &options);
+    struct pair pair = compare_typical(sides[high_is_base], sides[!high_is_base], floor_ns);
     const struct difference *difference = &pair_find(&pair, range->key)->difference;
     const struct change *change = &difference->of[TYPICAL];
     range->differs = difference_is_clear(difference);
