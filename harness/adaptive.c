@@ -128,8 +128,7 @@ static double highest_priority(const struct schedule *schedule)
     return most;
 }
 
-/* One worker times many batches of one row alone: the row whose need of a long sample is greatest.
- */
+/* One worker times many batches of one row alone: the one that most needs a long sample. */
 static bool take_long_sample(struct schedule *schedule, struct session_group *group)
 {
     uint32_t row = group->first_row;

@@ -120,8 +120,7 @@ bool setting_same_boot(const struct result *a, const struct result *b)
     return *meta_get(a, "boot_hash") && meta_agrees(a, b, "boot_hash");
 }
 
-/* For a key worker.NAME.FACT. If both runs had that worker, a fact that only one has is a change.
- */
+/* For a key worker.NAME.FACT: whether both runs had the worker NAME. */
 static bool both_have_worker(const struct result *base, const struct result *new, const char *key)
 {
     g_autofree char *libc = g_strdup_printf("%.*s.libc", (int)(strrchr(key, '.') - key), key);

@@ -188,8 +188,8 @@ const struct command run_command = {
     .summary = "measure this machine, store the result and print its table",
     .description =
         "Times the chosen cases by every path in pinned workers, observes whether each call enters "
-        "the "
-        "kernel, counts events, stores the result as CSV and prints its table. It needs no root "
+        "the kernel, counts events, stores the result as CSV and prints its table. It needs no "
+        "root "
         "and changes no setting.\n"
         "What this machine lacks becomes a row marked unavailable, with the reason. "
         "`vdsobench list` shows the cases, paths, conditions and workers.",
