@@ -9,6 +9,8 @@
 #include "workloads/arch/counter.h"
 
 enum { CALIBRATION_NS = 20000000, TRIALS = 256 };
+/* The longest batches take about a millisecond, which a clock with a longer step cannot time. */
+enum { LONGEST_STEP_NS = 100000 };
 
 /* The instruction itself where there is one, since a preloaded library can replace syscall(). */
 static long read_clock(long number, clockid_t clock, void *time)
@@ -102,6 +104,21 @@ static double step_of(enum timer_kind timer)
     return (double)(next - start);
 }
 
+/* Few spans hold a step of a coarse clock, so one interruption can pass for the usual gap. */
+static double usable_clock_step_ns(void)
+{
+    const double usual = step_of(TIMER_SYSCALL);
+    const double least = (double)counter_clock_step_ns(timer_raw_ns);
+    const double step = usual < least ? usual : least;
+    if (step > LONGEST_STEP_NS)
+        worker_give_up(REPLY_REFUSED, NO_ROW,
+                       "it has no usable CPU counter, and the kernel's clock moves in steps of "
+                       "%.2g ms, too coarse to time calls: choose a finer clocksource in "
+                       "/sys/devices/system/clocksource/clocksource0",
+                       step / 1e6);
+    return step;
+}
+
 void timer_describe(enum timer_kind wanted, struct wire_description *description)
 {
     const double hz = wanted == TIMER_COUNTER ? counter_hz(timer_raw_ns, CALIBRATION_NS) : 0;
@@ -109,5 +126,5 @@ void timer_describe(enum timer_kind wanted, struct wire_description *description
     description->timer = timer;
     description->timer_hz = hz > 0 ? hz : 1e9;
     description->timer_cost_ticks = empty_cost(timer);
-    description->timer_step_ticks = step_of(timer);
+    description->timer_step_ticks = hz > 0 ? step_of(timer) : usable_clock_step_ns();
 }

@@ -18,7 +18,10 @@ static inline uint64_t timer_read(enum timer_kind timer)
 uint64_t timer_time_loop(enum timer_kind timer, const struct call *call, uint32_t count,
                          long *result);
 
-/* Fills in the timer that works, `wanted` if it does, with its rate, cost and step. */
+/*
+ * Fills in the timer that works, `wanted` if it does, with its rate, cost and step. Gives up if
+ * that leaves only a clock too coarse to time a batch.
+ */
 void timer_describe(enum timer_kind wanted, struct wire_description *description);
 
 static inline uint32_t timer_saturate(uint64_t ticks)
