@@ -25,6 +25,10 @@ setup_file() {
         --worker native,static,musl,i386,./generic,./glibc-2.41 \
         --path libc,vdso,syscall,inline,int80,vsyscall \
         --case getrandom-16,arc4random,gettimeofday,time,getcpu,getppid
+
+    local jiffies=(--kernel "$KERNEL_6_12" --append clocksource=jiffies -- --time 0.5 --case getppid)
+    start_guest jiffies "${jiffies[@]}"
+    start_guest jiffies-generic "${jiffies[@]}" --worker ./generic
     wait
 }
 
@@ -63,6 +67,18 @@ falls_back() {
     for guest in tsc old off no-vdso workers; do
         awk "BEGIN { exit ($(meta $guest timer.hz) / $(meta host timer.hz) - 1) ^ 2 > 4e-4 }"
     done
+}
+
+@test "on jiffies the counter's rate is the same as on tsc" {
+    exited jiffies 0
+    [[ $(meta jiffies clocksource.before) == jiffies && $(meta jiffies timer) == tsc ]]
+    awk "BEGIN { exit ($(meta jiffies timer.hz) / $(meta tsc timer.hz) - 1) ^ 2 > 0.003 ^ 2 }"
+}
+
+@test "on jiffies a worker without a counter refuses to measure" {
+    exited jiffies-generic 2
+    grep 'steps of 4 ms, too coarse to time calls: choose a finer clocksource' jiffies-generic.log
+    [[ ! -e jiffies-generic/1 ]]
 }
 
 @test "on hpet they enter the kernel, doctor exits 1 and compare reports a fallback" {
