@@ -1,266 +1,192 @@
 #include "harness/adaptive.h"
 
 #include "harness/group.h"
-#include "harness/samples.h"
+#include "harness/visits.h"
+#include "results/meta.h"
 #include "results/stats/constants.h"
-#include "results/stats/values.h"
+#include "results/stats/dataset.h"
+#include "results/stats/needs.h"
+#include "results/summary.h"
+#include "util/notify.h"
 #include "util/random.h"
 
-enum {
-    FEWEST_PASSES = 3,
-    FEWEST_ROUNDS = 3,
-    BATCHES_PER_SURVEY = 240, /* so a survey of few rows lasts as long as one of many */
-    PASSES_PER_TURN = 4,      /* on one core, before the next takes over */
-    FREE_SURVEYS_WANTED = 24,
-    WARM_UP_DIVISOR = 4,
-    /* vDSO getrandom refills after 96 bytes, and a batch holds whole cycles of that. */
-    REFILL_CALLS = 24,
-};
+enum { PASSES_PER_LONG_VISIT = 12 };
 
-static const double default_seconds = 5, seconds_per_further_group = 4,
-                    longest_default_seconds = 45;
+static const double usual_seconds = 5, seconds_per_further_group = 4, longest_usual_seconds = 45;
+static const double longest_wait_s = 25;
 /* Left for counting and for writing the result. */
 static const double closing_share = 0.1;
-/* A width witness this far above the best worker's means a busy sibling. */
-static const double busy_factor = 1.05;
+/* Of a given --time: after it, rows that lack something come first. */
+static const double even_share = 0.6;
+/* An estimate takes time from the measurement, so the next is due this much later, or 10%. */
+static const double estimate_interval_s = 0.2;
 
-/* A row's first long sample spans one stall period, to detect a stall; later ones, to size it. */
-static const struct length {
-    double periods, least_ns, longest_factor;
-} first_length = {1.1, 1e6, 1}, later_length = {2.1, 6e6, 2};
-
-/* The long samples' share of the time: while some row is above high_priority, and otherwise. */
-static const double high_share = 0.5, low_share = 0.15;
-/* The share of the run that the first long samples of all rows may take. */
-static const double all_rows_longest_share = 0.3;
-/* Interrupts alone cost less than this share of a row's time. */
-static const double least_lost_share = 0.03;
-/* The priority of a row that loses 40% of its time, after eight long samples. */
-static const double high_priority = 0.4 * 0.4 / 8;
-
-struct stalls {
-    double usual_ns, lost_ns;
-};
-
-struct stall_record {
-    uint32_t long_samples;
-    struct stalls in_long, in_all;
+/* In seconds since the measurement began. */
+struct timetable {
+    double even_s;  /* until then all rows are visited alike, so that all span the same time */
+    double least_s; /* the run lasts this long, */
+    double most_s;  /* and at most this long */
 };
 
 struct schedule {
     struct session *session;
-    uint32_t *order; /* of the groups */
-    size_t turn, passes_this_turn;
-    double least_width, most_width;
-    bool sibling_busy; /* during the last pass */
-    size_t free_surveys;
-    struct stall_record *stalls; /* by row */
-    double longest_ns;           /* of a row's first long sample */
-    double long_budget_s;        /* grows with every pass, and shrinks with those of long samples */
+    struct timetable times;
+    double start_s, estimated_s;
+    uint32_t *order;           /* of the groups */
+    struct visit_wish *wishes; /* by row */
+    unsigned *needs;           /* by row: a set of enum need */
+    size_t lacking;            /* rows */
+    bool said_waiting;
 };
 
-static size_t ok_rows(const struct session *session)
+static size_t ok_groups(const struct session *session)
 {
-    size_t rows = 0;
+    size_t count = 0;
     for (size_t i = 0; i < session->group_count; i++)
-        rows += group_ok_rows(&session->groups[i]);
-    return rows;
+        count += group_ok_rows(&session->groups[i]) > 0;
+    return count;
 }
 
-static double seconds_allowed(const struct session *session)
+/* Set-up counts against the time, unless it was so slow that it would leave little. */
+static double time_to_measure(const struct session *session, double allowed_s)
 {
-    if (session->request->seconds > 0)
-        return session->request->seconds;
-    double seconds = default_seconds - seconds_per_further_group;
-    for (size_t i = 0; i < session->group_count; i++)
-        seconds += group_ok_rows(&session->groups[i]) ? seconds_per_further_group : 0;
-    return fmin(seconds, longest_default_seconds);
+    return allowed_s * (1 - closing_share) - fmin(session_seconds(session), allowed_s / 4);
 }
 
-static struct launch timing_launch(const struct schedule *schedule, struct session_group *group)
+static struct timetable make_timetable(const struct session *session)
 {
-    struct launch launch = group_launch(group, JOB_TIME, schedule->turn, samples_receive);
-    launch.head.shuffle = true;
-    launch.head.stall_period = STALL_PERIOD;
-    launch.head.witness_passes = group->worker->witness_passes;
-    return launch;
+    const struct run_request *request = session->request;
+    const double further = fmax((double)ok_groups(session) - 1, 0);
+    const double usual_s = time_to_measure(
+        session, fmin(usual_seconds + further * seconds_per_further_group, longest_usual_seconds));
+    const double given_s =
+        time_to_measure(session, request->seconds > 0 ? request->seconds : LONGEST_RUN_S);
+    if (request->precision_pct > 0 && !session->emulated)
+        return (struct timetable){fmin(usual_s, even_share * given_s), fmin(usual_s, given_s),
+                                  given_s};
+    if (request->seconds > 0)
+        return (struct timetable){even_share * given_s, given_s, given_s};
+    return (struct timetable){usual_s, usual_s, usual_s + !session->emulated * longest_wait_s};
 }
 
-static uint32_t batch_calls(const struct session_group *group, uint32_t row)
+static double spent_s(const struct schedule *schedule)
 {
-    const uint32_t calls = group_calls_lasting(group, row, group->worker->batch_ns);
-    return calls > 2 * REFILL_CALLS ? (calls + REFILL_CALLS / 2) / REFILL_CALLS * REFILL_CALLS
-                                    : calls;
+    return session_seconds(schedule->session) - schedule->start_s;
 }
 
-/* A survey is one worker that times every row of its group, in shuffled order. */
-static bool survey(const struct schedule *schedule, struct session_group *group)
+static void find_needs(struct schedule *schedule)
 {
-    struct launch launch = timing_launch(schedule, group);
-    if (!schedule->session->emulated)
-        launch.head.rounds =
-            (uint32_t)MAX(FEWEST_ROUNDS, BATCHES_PER_SURVEY / group_ok_rows(group));
-    EACH_OK_ROW (row, group) {
-        const uint32_t calls = batch_calls(group, row);
-        group_add_row(group, &launch, row, calls / WARM_UP_DIVISOR + 1, calls);
+    const struct session *session = schedule->session;
+    struct result *result = session->result;
+    summary_estimate(result);
+    schedule->lacking = 0;
+    for (size_t row = 0; row < result->row_count && !session->emulated; row++) {
+        schedule->needs[row] =
+            needs_of(&result->dataset->series[row], session->request->precision_pct / 100);
+        schedule->lacking += schedule->needs[row] != 0;
     }
-    return group_run(group, &launch);
+    schedule->estimated_s = spent_s(schedule);
 }
 
-/* Infinite before the first long sample; then the squared share of time lost, per long sample. */
-static double priority(const struct schedule *schedule, uint32_t row)
+static void make_wishes(const struct schedule *schedule, size_t pass)
 {
-    const struct stall_record *of = &schedule->stalls[row];
-    if (!session_row_is_ok(schedule->session, row))
-        return 0;
-    if (!of->long_samples)
-        return INFINITY;
-    const double share =
-        fmax(of->in_long.lost_ns / of->in_long.usual_ns, of->in_all.lost_ns / of->in_all.usual_ns);
-    return share > least_lost_share ? share * share / of->long_samples : 0;
+    const bool evenly = spent_s(schedule) < schedule->times.even_s || !schedule->lacking;
+    for (size_t row = 0; row < schedule->session->result->row_count; row++) {
+        struct visit_wish *wish = &schedule->wishes[row];
+        const bool is_turn = (pass + row) % PASSES_PER_LONG_VISIT == 0 && pass >= FEWEST_WORKERS;
+        wish->visit = evenly || schedule->needs[row];
+        wish->long_visit =
+            evenly ? wish->long_visit || is_turn : (schedule->needs[row] & NEED_LONG_VISITS) != 0;
+    }
 }
 
-static double highest_priority(const struct schedule *schedule)
-{
-    double most = 0;
-    for (uint32_t row = 0; row < schedule->session->result->row_count; row++)
-        most = fmax(most, priority(schedule, row));
-    return most;
-}
-
-/* One worker times many batches of one row alone: the one that most needs a long sample. */
-static bool take_long_sample(struct schedule *schedule, struct session_group *group)
-{
-    uint32_t row = group->first_row;
-    EACH_OK_ROW (other, group)
-        row = priority(schedule, other) > priority(schedule, row) ? other : row;
-    if (priority(schedule, row) == 0)
-        return true;
-    const struct length *length =
-        schedule->stalls[row].long_samples++ ? &later_length : &first_length;
-    const double call_ns = schedule->session->rows[row].call_ns;
-    const double ns = fmin(fmax(length->periods * STALL_PERIOD * call_ns, length->least_ns),
-                           length->longest_factor * schedule->longest_ns);
-    const uint32_t calls = batch_calls(group, row);
-    struct launch launch = timing_launch(schedule, group);
-    launch.head.rounds = (uint32_t)ceil(ns / call_ns / calls);
-    /* No warm-up here: its calls are untimed, so a stall that fell in one would be missed. */
-    group_add_row(group, &launch, row, 0, calls);
-    return group_run(group, &launch);
-}
-
-/* One worker of every group, close together in time, so that their rows can be paired. */
-static bool run_pass(struct schedule *schedule, bool is_long)
+/* Every group in turn, close together in time, so that their rows can be paired. */
+static bool run_pass(const struct schedule *schedule, struct visitor *visitor)
 {
     struct session *session = schedule->session;
     random_shuffle(&session->random, schedule->order, (uint32_t)session->group_count);
-    for (size_t i = 0; i < session->group_count; i++) {
-        struct session_group *group = &session->groups[schedule->order[i]];
-        if (group_ok_rows(group) &&
-            !(is_long ? take_long_sample(schedule, group) : survey(schedule, group)))
+    visitor->deadline_s = schedule->start_s + schedule->times.most_s;
+    visitor->is_patient = spent_s(schedule) < schedule->times.most_s / 2;
+    for (size_t i = 0; i < session->group_count; i++)
+        if (!visits_make(visitor, &session->groups[schedule->order[i]], schedule->wishes))
             return false;
-    }
     return true;
 }
 
-static void add_batch(struct stalls *stalls, double usual_ns, double elapsed_ns)
+static void show_progress(struct schedule *schedule)
 {
-    stalls->usual_ns += usual_ns;
-    stalls->lost_ns += elapsed_ns > STALL_FACTOR * usual_ns ? elapsed_ns - usual_ns : 0;
-}
-
-/* After every pass, long or not, whose samples begin at `first_sample`. */
-static void note_stalls(struct schedule *schedule, size_t first_sample, bool is_long,
-                        double seconds)
-{
-    const struct session *session = schedule->session;
-    for (size_t i = first_sample; i < session->result->sample_count; i++) {
-        const struct sample *sample = &session->result->samples[i];
-        struct stall_record *of = &schedule->stalls[sample->row];
-        const double usual_ns = session->rows[sample->row].call_ns * sample->calls;
-        if (sample->preempted)
-            continue;
-        add_batch(&of->in_all, usual_ns, sample->elapsed_ns);
-        if (is_long)
-            add_batch(&of->in_long, usual_ns, sample->elapsed_ns);
+    const struct timetable *times = &schedule->times;
+    const double spent = spent_s(schedule);
+    const bool waiting = spent > times->least_s + 1;
+    if (waiting && !schedule->said_waiting) {
+        progress_clear();
+        notify("%zu %s more undisturbed samples: going on for up to %.0f s more", schedule->lacking,
+               schedule->lacking == 1 ? "row needs" : "rows need", times->most_s - spent);
+        schedule->said_waiting = true;
     }
-    const double share = highest_priority(schedule) > high_priority ? high_share : low_share;
-    /* A surplus is dropped, or long samples would come in bursts and all meet the same noise. */
-    schedule->long_budget_s = fmin(schedule->long_budget_s, 0) + (share - is_long) * seconds;
+    progress_show(waiting ? "Waiting" : "Measuring",
+                  spent / (waiting ? times->most_s : times->least_s));
 }
 
-/* The usual width witness, in cycles, of the samples from `first` on; NAN without witnesses. */
-static double usual_width(const struct result *result, size_t first)
+static bool is_over(const struct schedule *schedule)
 {
-    g_auto(auto_values) widths = {0};
-    for (size_t i = first; i < result->sample_count; i++)
-        values_add(&widths, result->samples[i].after.width_ns / result->samples[i].after.cycle_ns);
-    return values_median(&widths);
-}
-
-static void note_width(struct schedule *schedule, double width, bool is_long)
-{
-    if (busy_factor * width < schedule->least_width)
-        schedule->free_surveys = 0;
-    schedule->least_width = fmin(schedule->least_width, width);
-    schedule->most_width = fmax(schedule->most_width, width);
-    schedule->sibling_busy = width > busy_factor * schedule->least_width;
-    schedule->free_surveys += !schedule->sibling_busy && !is_long;
-}
-
-/*
- * Whether to stay on a core past its turn. On a busy host a core is free for only a tenth of a
- * second in a run, so the run stays while it is, until all rows have enough surveys on a free core.
- */
-static bool should_keep_core(const struct schedule *schedule)
-{
-    return !schedule->sibling_busy && schedule->free_surveys < FREE_SURVEYS_WANTED &&
-           schedule->most_width > busy_factor * schedule->least_width;
-}
-
-/* A busy sibling stays for tenths of a second, so the next pass then moves to another core. */
-static void choose_core(struct schedule *schedule)
-{
-    if (schedule->sibling_busy ||
-        (++schedule->passes_this_turn >= PASSES_PER_TURN && !should_keep_core(schedule))) {
-        schedule->turn++;
-        schedule->passes_this_turn = 0;
-    }
+    const double spent = spent_s(schedule);
+    return !(spent < (schedule->lacking ? schedule->times.most_s : schedule->times.least_s));
 }
 
 static bool run_passes(struct schedule *schedule)
 {
-    struct session *session = schedule->session;
-    const double start_s = session_seconds(session), allowed_s = seconds_allowed(session);
-    /* Set-up counts against the time, unless it was so slow that it would leave little. */
-    const double length_s = allowed_s * (1 - closing_share) - fmin(start_s, allowed_s / 4);
-    for (size_t pass = 0; ok_rows(session); pass++) {
-        const double spent_s = session_seconds(session) - start_s;
-        if (pass >= FEWEST_PASSES && !(spent_s < length_s))
-            break;
-        progress_show("Measuring", spent_s / length_s);
-        const bool is_long = pass >= FEWEST_PASSES && !session->emulated &&
-                             !should_keep_core(schedule) && schedule->long_budget_s > 0 &&
-                             highest_priority(schedule) > 0;
-        const size_t first_sample = session->result->sample_count;
-        if (!run_pass(schedule, is_long))
+    struct visitor visitor = {0};
+    for (size_t pass = 0; ok_groups(schedule->session); pass++) {
+        const double since_s = spent_s(schedule) - schedule->estimated_s;
+        if (pass >= FEWEST_WORKERS &&
+            (pass == FEWEST_WORKERS || is_over(schedule) ||
+             since_s > fmax(estimate_interval_s, schedule->estimated_s / 10))) {
+            find_needs(schedule);
+            if (is_over(schedule))
+                break;
+        }
+        show_progress(schedule);
+        make_wishes(schedule, pass);
+        visitor.may_stop = pass >= FEWEST_WORKERS;
+        if (!run_pass(schedule, &visitor))
             return false;
-        note_width(schedule, usual_width(session->result, first_sample), is_long);
-        choose_core(schedule);
-        note_stalls(schedule, first_sample, is_long, session_seconds(session) - start_s - spent_s);
     }
     return true;
 }
 
+static void record_shortfall(const struct schedule *schedule)
+{
+    const struct session *session = schedule->session;
+    const double precision_pct = session->request->precision_pct;
+    if (session->emulated)
+        return;
+    meta_set(session->result, "method.unsettled_rows", "%zu", schedule->lacking);
+    size_t wider = 0;
+    EACH_ROW (row, session->result)
+        wider += row_is_timed(row) && !needs_precision_met(&row->figures, precision_pct / 100);
+    progress_clear();
+    if (precision_pct > 0 && wider)
+        notify("%zu %s wider than %g%%: %s", wider, wider == 1 ? "interval is" : "intervals are",
+               precision_pct,
+               schedule->lacking ? "the time ran out" : "runs differ by more than that");
+    else if (schedule->lacking && schedule->said_waiting)
+        notify("the time ran out for %zu %s, so compare may find them inconclusive",
+               schedule->lacking, schedule->lacking == 1 ? "row" : "rows");
+}
+
 bool adaptive_measure(struct session *session)
 {
-    g_autofree struct stall_record *stalls =
-        g_new0(struct stall_record, session->result->row_count);
+    const size_t rows = session->result->row_count;
+    g_autofree struct visit_wish *wishes = g_new0(struct visit_wish, rows);
+    g_autofree unsigned *needs = g_new0(unsigned, rows);
     g_autofree uint32_t *order = g_new0(uint32_t, session->group_count);
     for (uint32_t i = 0; i < session->group_count; i++)
         order[i] = i;
-    const double all_rows_ns = all_rows_longest_share * seconds_allowed(session) * 1e9;
-    struct schedule schedule = {session, order, .least_width = INFINITY, .stalls = stalls,
-                                .longest_ns = all_rows_ns / fmax((double)ok_rows(session), 1)};
-    return run_passes(&schedule);
+    struct schedule schedule = {session,        make_timetable(session), session_seconds(session),
+                                .order = order, .wishes = wishes,        .needs = needs};
+    if (!run_passes(&schedule))
+        return false;
+    record_shortfall(&schedule);
+    return true;
 }

@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "harness/group.h"
+#include "harness/multiply.h"
 #include "results/meta.h"
 #include "util/file.h"
 #include "util/memory.h"
@@ -17,7 +18,8 @@ struct counting {
     const struct session_group *group;
     struct strings unsupported, forbidden, idle, other;
     int other_error;
-    double multiply_cycles; /* by the PMU */
+    uint32_t cpu;
+    bool refuted; /* the PMU counted other cycles for a multiply than the witness assumed */
 };
 
 static void note_shortfall(struct counting *counting, const char *name,
@@ -36,6 +38,19 @@ static void note_shortfall(struct counting *counting, const char *name,
     }
 }
 
+static void check_witness(struct counting *counting, double by_pmu)
+{
+    struct result *result = counting->group->session->result;
+    const double assumed = multiply_cycles(counting->group->worker, counting->cpu);
+    if (assumed == 0 || counting->refuted)
+        return;
+    counting->refuted = fabs(by_pmu / assumed - 1) > witness_tolerance;
+    if (counting->refuted || !*meta_get(result, "cycles.multiply_by_pmu"))
+        meta_set(result, "cycles.multiply_by_pmu", "%.3f", by_pmu);
+    if (counting->refuted)
+        meta_set(result, "cycles.source", "%s", "");
+}
+
 static bool receive_count(void *context, const struct reply *reply)
 {
     struct counting *counting = context;
@@ -52,8 +67,8 @@ static bool receive_count(void *context, const struct reply *reply)
     if (!count->user_only || scope == SCOPE_USER)
         note_shortfall(counting, event->name, count);
     if (reply->row == NO_ROW) {
-        if (counted && event_counts_cycles(event) && isnan(counting->multiply_cycles))
-            counting->multiply_cycles = count->per_call / MULTIPLIES_PER_PASS;
+        if (counted && event_counts_cycles(event))
+            check_witness(counting, count->per_call / MULTIPLIES_PER_PASS);
         return true;
     }
     if (!group_has_row(counting->group, reply->row))
@@ -75,6 +90,7 @@ static bool count_group(struct counting *counting, struct session_group *group)
     launch.events = encoded;
     launch.context = counting;
     counting->group = group;
+    counting->cpu = *launch.cpus;
     EACH_OK_ROW (row, group) {
         const uint32_t calls = group_calls_lasting(group, row, group->worker->batch_ns);
         group_add_row(group, &launch, row, calls, PASS_IN_BATCHES * calls);
@@ -107,19 +123,9 @@ static void record_note(struct result *result, struct counting *counting)
     meta_set(result, "counters.note", "%s", note);
 }
 
-/* If the PMU counts other cycles for a multiply than the witness assumed, the run has no cycles. */
-static void check_witness(const struct session *session, double by_pmu)
-{
-    if (isnan(by_pmu) || session->multiply_cycles == 0)
-        return;
-    meta_set(session->result, "cycles.multiply_by_pmu", "%.3f", by_pmu);
-    if (fabs(by_pmu / session->multiply_cycles - 1) > witness_tolerance)
-        meta_set(session->result, "cycles.source", "%s", "");
-}
-
 bool counters_measure(struct session *session)
 {
-    struct counting counting = {.multiply_cycles = NAN};
+    struct counting counting = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < session->group_count; i++) {
         struct session_group *group = &session->groups[i];
@@ -128,6 +134,5 @@ bool counters_measure(struct session *session)
             ok = count_group(&counting, group);
     }
     record_note(session->result, &counting);
-    check_witness(session, counting.multiply_cycles);
     return ok;
 }

@@ -2,6 +2,7 @@
 
 #include "harness/machine/parse.h"
 #include "results/meta.h"
+#include "results/stats/constants.h"
 #include "util/fail.h"
 #include "util/file.h"
 #include "util/memory.h"
@@ -18,11 +19,7 @@ enum {
     LONGEST_WITNESS_NS = 200000,
     WITNESS_IN_TIMER_STEPS = 250,
     WITNESS_IN_TIMER_COSTS = 50,
-    BATCH_IN_WITNESSES = 6,
 };
-
-/* How far from a whole number of cycles a multiply may measure. */
-static const double multiply_tolerance = 0.25;
 
 static bool receive_description(void *context, const struct reply *reply)
 {
@@ -48,7 +45,7 @@ static bool ask(struct session *session, struct worker *worker, uint32_t cpu, bo
         .topology = &session->topology,
         .head = {.job = JOB_DESCRIBE,
                  .timer = counter_drifts(session->result) ? TIMER_SYSCALL : TIMER_COUNTER,
-                 .rounds = session->timing,
+                 .calibrate = session->timing,
                  .witness_passes = !session->emulated,
                  .thread_count = 1},
         .cpus = &cpu,
@@ -65,7 +62,7 @@ static bool describe_worker(struct session *session, struct worker *worker, uint
     g_autofree char *fallback = worker_find_fallback(worker->name);
     struct ending ending;
     bool ok = ask(session, worker, cpu, fallback != NULL, &ending);
-    if (ok && ending.kind != ENDED_WELL && fallback) {
+    if (ok && ending.kind != ENDED_WELL && ending.kind != ENDED_REFUSING && fallback) {
         meta_set(session->result, "worker.note",
                  "the dynamic worker cannot run here (%s), so the static one measured its own "
                  "libc, not the host's",
@@ -121,13 +118,6 @@ static void record_timer(struct session *session, const struct worker *worker)
     meta_set(result, "timer.hz", "%.0f", info->timer_hz);
     meta_set(result, "timer.cost_ns", "%.1f", info->timer_cost_ticks * worker->ns_per_tick);
     meta_set(result, "timer.step_ns", "%.1f", info->timer_step_ticks * worker->ns_per_tick);
-    const double cycles = round(info->multiply_cycles);
-    const bool whole = session->request->method == METHOD_ADAPTIVE && cycles >= 1 &&
-                       fabs(info->multiply_cycles - cycles) < multiply_tolerance;
-    meta_set(result, "cycles.source", "%s", whole ? "witness" : "");
-    session->multiply_cycles = whole ? cycles : 0;
-    if (whole)
-        meta_set(result, "cycles.multiply", "%.0f", cycles);
 }
 
 static void record_first_worker(struct session *session, const struct worker *worker)

@@ -3,7 +3,6 @@
 #include <signal.h>
 
 #include "util/memory.h"
-#include "util/random.h"
 
 enum { TIMEOUT_S = 3, EMULATED_TIMEOUT_S = 30, MOST_LOST_WORKERS = 3 };
 
@@ -44,9 +43,8 @@ struct launch group_launch(struct session_group *group, enum job job, size_t tur
         .topology = &session->topology,
         .head = {.job = job,
                  .timer = worker->info.timer,
-                 .seed = random_next(&session->random),
                  .switches = group->condition->switches,
-                 .rounds = 1,
+                 .timer_khz = (uint32_t)(worker->info.timer_hz / 1000),
                  .batch_ticks = worker->batch_ticks,
                  .thread_count = placement->threads,
                  .busy_count = placement->busy.count ? placement->threads : 0,
@@ -60,8 +58,8 @@ struct launch group_launch(struct session_group *group, enum job job, size_t tur
     };
 }
 
-void group_add_row(const struct session_group *group, struct launch *launch, uint32_t row,
-                   uint32_t warm_calls, uint32_t calls)
+void group_add_timed_row(const struct session_group *group, struct launch *launch, uint32_t row,
+                         struct row_timing timing)
 {
     /* Contention and emulation can make a call far slower than it was when it was sized. */
     enum { SLOWDOWN_ALLOWED = 20 };
@@ -71,12 +69,21 @@ void group_add_row(const struct session_group *group, struct launch *launch, uin
     struct wire_row *wire = APPEND(launch->rows, launch->head.row_count);
     *wire = (struct wire_row){.id = row,
                               .path = plan->path,
-                              .warm_calls = (warm_calls + per_pass - 1) / per_pass,
-                              .calls = (calls + per_pass - 1) / per_pass};
+                              .phase_calls = timing.phase_calls / per_pass,
+                              .warm_calls = (timing.warm_calls + per_pass - 1) / per_pass,
+                              .calls = (timing.calls + per_pass - 1) / per_pass,
+                              .batches = timing.batches};
     g_strlcpy(wire->case_name, session->result->rows[row].key.on[AXIS_CASE],
               sizeof wire->case_name);
-    const double expected_s = plan->call_ns * ((double)warm_calls + calls) / 1e9;
+    const double expected_s =
+        plan->call_ns * ((double)timing.phase_calls + timing.warm_calls + timing.calls) / 1e9;
     launch->timeout_s = fmax(launch->timeout_s, SLOWDOWN_ALLOWED * expected_s);
+}
+
+void group_add_row(const struct session_group *group, struct launch *launch, uint32_t row,
+                   uint32_t warm_calls, uint32_t calls)
+{
+    group_add_timed_row(group, launch, row, (struct row_timing){warm_calls, calls, .batches = 1});
 }
 
 /* A kernel without a legacy entry answers its first use with a signal. */

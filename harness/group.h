@@ -16,10 +16,18 @@ void group_set_status(const struct session_group *group, enum status status, enu
 /* How many of a row's calls take about `ns`; at least one. */
 uint32_t group_calls_lasting(const struct session_group *group, uint32_t row, double ns);
 
+/* As in struct wire_row, but in operations. */
+struct row_timing {
+    uint32_t warm_calls, calls, batches, phase_calls;
+};
+
 /* A launch with no rows yet. The context of `receive` is the group. */
 struct launch group_launch(struct session_group *group, enum job job, size_t turn,
                            reply_receiver *receive);
 /* The calls are rounded up to whole passes of the row's loop. */
+void group_add_timed_row(const struct session_group *group, struct launch *launch, uint32_t row,
+                         struct row_timing timing);
+/* The same with one batch. */
 void group_add_row(const struct session_group *group, struct launch *launch, uint32_t row,
                    uint32_t warm_calls, uint32_t calls);
 /*

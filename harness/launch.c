@@ -136,7 +136,8 @@ static bool take_data(const struct launch *launch, const struct wire_reply *repl
                                                  [JOB_TIME] = sizeof(struct wire_batch),
                                                  [JOB_COUNT] = sizeof(struct wire_count),
                                                  [JOB_LATENCY] = sizeof(uint32_t),
-                                                 [JOB_LIST] = sizeof(struct wire_case)};
+                                                 [JOB_LIST] = sizeof(struct wire_case),
+                                                 [JOB_MULTIPLY] = sizeof(double)};
     const enum job job = launch->head.job;
     const size_t count = job == JOB_TIME || job == JOB_LATENCY ? reply->size / item_sizes[job] : 1;
     return reply->kind == REPLY_DATA && reply->size == count * item_sizes[job] &&

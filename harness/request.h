@@ -6,6 +6,8 @@
 #include "util/strings.h"
 #include "workloads/traits.h"
 
+enum { LONGEST_RUN_S = 300 };
+
 enum method { METHOD_ADAPTIVE, METHOD_FIXED };
 
 /* Indexed by enum method, and ended by NULL. */
@@ -17,7 +19,7 @@ typedef struct run_request {
     /* Optional: chooses the cases where `cases` is empty, in place of the method's usual ones. */
     bool (*wants)(const struct traits *traits);
     int method;
-    double seconds, batch_us; /* 0 leaves the choice to the harness */
+    double seconds, precision_pct, batch_us; /* 0 leaves the choice to the harness */
     uint64_t iterations, repeats;
     uint64_t seed;
     bool latency;

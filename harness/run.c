@@ -6,10 +6,14 @@
 #include "harness/counters.h"
 #include "harness/describe.h"
 #include "harness/fixed.h"
+#include "harness/group.h"
 #include "harness/latency.h"
 #include "harness/machine/record.h"
+#include "harness/multiply.h"
 #include "harness/plan.h"
+#include "harness/steal.h"
 #include "results/meta.h"
+#include "util/file.h"
 #include "util/memory.h"
 
 static void record_start(const struct session *session)
@@ -58,11 +62,31 @@ static bool prepare(struct session *session)
     return describe_workers(session, cpu) && plan_rows(session) && plan_probe_rows(session);
 }
 
+static bool time_rows(struct session *session)
+{
+    const double start_s = session_seconds(session);
+    g_autofree char *before = file_read_setting("/proc/stat");
+    const bool ok = session->request->method == METHOD_FIXED ? fixed_measure(session)
+                                                             : adaptive_measure(session);
+    g_autofree char *after = file_read_setting("/proc/stat");
+    const double stolen_s =
+        steal_seconds(after, session->used_cpus) - steal_seconds(before, session->used_cpus);
+    uint32_t threads = 1;
+    for (size_t i = 0; i < session->group_count; i++)
+        threads = MAX(
+            threads, group_ok_rows(&session->groups[i]) ? session->groups[i].placement.threads : 1);
+    /* An idle CPU is not stolen from, so the sum is over the time of those in use at once. */
+    if (stolen_s >= 0)
+        meta_set(session->result, "cpu.steal_share", "%.3f",
+                 fmin(stolen_s / threads / (session_seconds(session) - start_s), 1));
+    return ok;
+}
+
 /* Counting comes last: the kernel stays on slower paths for a while after a counter is closed. */
 static bool measure(struct session *session)
 {
     const struct run_request *request = session->request;
-    return (request->method == METHOD_FIXED ? fixed_measure(session) : adaptive_measure(session)) &&
+    return multiply_measure(session) && time_rows(session) &&
            (!request->latency || latency_measure(session)) && counters_measure(session);
 }
 
@@ -70,6 +94,8 @@ static void free_session(struct session *session)
 {
     for (size_t i = 0; i < session->group_count; i++)
         placement_free(&session->groups[i].placement);
+    for (size_t i = 0; i < session->worker_count; i++)
+        g_free(session->workers[i].multiply_cycles);
     g_free(session->groups);
     g_free(session->rows);
     g_free(session->workers);

@@ -1,8 +1,9 @@
 #include "harness/samples.h"
 
 #include "harness/group.h"
+#include "harness/multiply.h"
 #include "results/store/write.h"
-#include "util/memory.h"
+#include "results/summary.h"
 
 /* The timer's cost moves with the core's state, so each witness measures it afresh. */
 static double timer_cost(const struct worker *worker, const struct wire_witness *seen)
@@ -14,18 +15,17 @@ static double timer_cost(const struct worker *worker, const struct wire_witness 
 }
 
 static struct witness convert_witness(const struct session_group *group,
-                                      const struct wire_witness *seen)
+                                      const struct wire_witness *seen, uint32_t cpu)
 {
     const struct worker *worker = group->worker;
     if (!seen->clock)
         return (struct witness){NAN, NAN, NAN, NAN};
     const double cost = timer_cost(worker, seen);
     /* Without a measured figure the witnesses still gate, in units of one multiply. */
-    const double multiply_cycles = fmax(group->session->multiply_cycles, 1);
+    const double cycles = fmax(multiply_cycles(worker, cpu), 1);
     const double ns_per_pass = worker->ns_per_tick / worker->witness_passes;
     return (struct witness){
-        store_round(fmax(seen->clock - cost, 1) * ns_per_pass / MULTIPLIES_PER_PASS /
-                    multiply_cycles),
+        store_round(fmax(seen->clock - cost, 1) * ns_per_pass / MULTIPLIES_PER_PASS / cycles),
         store_round(fmax(seen->width - cost, 1) * ns_per_pass),
         store_round(fmax(seen->window - cost, 1) * ns_per_pass * WINDOW_PASS_DIVISOR),
         store_round(fmax(seen->branch - cost, 1) * ns_per_pass),
@@ -42,12 +42,13 @@ static struct sample convert_batch(const struct session_group *group,
         .process = group->session->processes,
         .cpu = batch->cpu,
         .calls = batch->calls * group->session->rows[batch->row].operations_per_pass,
-        .preempted = batch->preempted != 0,
+        .preempted = batch->taken_ticks != 0,
+        .taken_ns = round((double)batch->taken_ticks * worker->ns_per_tick),
         .start_us = round(group->session->launch_s * 1e6 +
                           (double)(batch->start - first_start) * worker->ns_per_tick / 1000),
         .elapsed_ns = round(ticks * worker->ns_per_tick),
-        .before = convert_witness(group, &batch->before),
-        .after = convert_witness(group, &batch->after),
+        .before = convert_witness(group, &batch->before, batch->cpu),
+        .after = convert_witness(group, &batch->after, batch->cpu),
     };
 }
 
@@ -61,8 +62,8 @@ bool samples_receive(void *context, const struct reply *reply)
             !hwloc_bitmap_isset(session->topology.allowed, batches[i].cpu) ||
             hwloc_bitmap_set(session->used_cpus, batches[i].cpu) != 0)
             return false;
-        *APPEND(session->result->samples, session->result->sample_count) =
-            convert_batch(group, &batches[i], batches[0].start);
+        const struct sample sample = convert_batch(group, &batches[i], batches[0].start);
+        summary_add(session->result, &sample);
     }
     return true;
 }

@@ -16,6 +16,8 @@ struct worker {
     double ns_per_tick, batch_ns;
     uint64_t batch_ticks;
     uint32_t witness_passes;
+    double *multiply_cycles; /* by CPU number; see harness/multiply.h */
+    size_t cpu_count;
 };
 
 /* The rows that differ in case and path only. They are consecutive in the result. */
@@ -43,9 +45,8 @@ struct session {
     bool emulated;
     double start_s;
     uint64_t random;
-    uint32_t processes;     /* timing workers so far */
-    double launch_s;        /* when the latest worker was started */
-    double multiply_cycles; /* that the clock witness assumes; 0 without a measured figure */
+    uint32_t processes; /* timing workers so far */
+    double launch_s;    /* when the latest worker was started */
     struct topology topology;
     struct strings cpus; /* the names that rows carry */
     hwloc_bitmap_t used_cpus;

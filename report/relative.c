@@ -51,13 +51,15 @@ static void scale_row(struct row *row, struct estimate unit)
     row->quality = old.quality;
     row->revision = old.revision;
     to->quiet_share = from->quiet_share;
+    to->taken_share = from->taken_share;
+    to->gap_share = from->gap_share;
     to->dof = from->dof;
     to->added.pct = from->added.pct;
     to->ns = estimate_in_units(from->ns, unit);
     to->ns_mean = estimate_in_units(from->ns_mean, unit);
     to->added.ns = estimate_in_units(from->added.ns, unit);
 #define SCALE(field) (to->field = from->field / unit.value)
-    SCALE(ns_all), SCALE(ns_min), SCALE(added.ns_all), SCALE(first_call_ns);
+    SCALE(ns_all), SCALE(ns_wall), SCALE(ns_min), SCALE(added.ns_all), SCALE(first_call_ns);
     SCALE(ns_p05), SCALE(ns_p25), SCALE(ns_p75), SCALE(ns_p95);
     SCALE(latency_p50), SCALE(latency_p90), SCALE(latency_p99), SCALE(latency_p999);
     SCALE(latency_max);

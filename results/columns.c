@@ -52,8 +52,8 @@ static const char *const reason_names[] = {
 TABLE(key, KEY);
 
 /*
- * Later columns follow earlier ones, since a script may count them. Each table ends with a word, so
- * a file that lost only its last line end is seen to be whole.
+ * Later columns follow earlier ones, since a script may count them. A table that people edit ends with a
+ * word, so a file that lost only its last line end is seen to be whole.
  */
 TABLE(summary,
     KEY, STATUS,
@@ -79,6 +79,7 @@ TABLE(summary,
     ERROR("cycles_mean", cycles_mean), ERROR("stall_pct", stall_pct),
     ERROR("added_ns", added.ns), ERROR("added_cycles", added.cycles), ERROR("added_pct", added.pct),
     FIELD(row, "revision", revision, COLUMN_COUNT, OPTIONAL),
+    FIGURE(ns_wall), FIGURE(gap_share), FIGURE(workers),
     CODES);
 
 TABLE(row,
@@ -108,7 +109,8 @@ TABLE(sample,
     FIELD(sample, "window_ns_after", after.window_ns, COLUMN_RAW, REQUIRED),
     FIELD(sample, "branch_ns_before", before.branch_ns, COLUMN_RAW, REQUIRED),
     FIELD(sample, "branch_ns_after", after.branch_ns, COLUMN_RAW, REQUIRED),
-    WORD(sample, preempted, flag_names));
+    WORD(sample, preempted, flag_names),
+    FIELD(sample, "taken_ns", taken_ns, COLUMN_RAW, OPTIONAL));
 
 TABLE(latency,
     FIELD(latency, "row", row, COLUMN_COUNT, REQUIRED),

@@ -35,3 +35,8 @@ void meta_set(struct result *result, const char *key, const char *format, ...)
     struct meta_entry *entry = find_entry(result, key) ?: APPEND(result->meta, result->meta_count);
     *entry = (struct meta_entry){text_intern(key), text_intern(value)};
 }
+
+uint32_t meta_revision(const struct result *result)
+{
+    return (uint32_t)fmin(fmax(meta_number(result, "method.revision"), 1), INT32_MAX);
+}

@@ -31,3 +31,5 @@ static inline bool meta_is_emulated(const struct result *result)
 {
     return meta_is(result, "emulated", "yes");
 }
+/* Of the method that took the samples. Release 1.0 recorded none, and has 1. */
+uint32_t meta_revision(const struct result *result);

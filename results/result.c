@@ -1,5 +1,6 @@
 #include "results/result.h"
 
+#include "results/stats/dataset.h"
 #include "util/memory.h"
 #include "util/text.h"
 
@@ -17,7 +18,8 @@ void result_free(struct result *result)
 {
     g_free(result->meta);
     g_free(result->rows);
-    g_free(result->samples);
+    dataset_free(result->dataset);
+    g_clear_pointer(&result->spool, fclose);
     g_free(result->latencies);
     g_free(result->counters);
     *result = (struct result){0};

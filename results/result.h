@@ -1,12 +1,14 @@
 /* A result in memory. docs/reference/result-format.md describes every field. */
 #pragma once
 
+#include <stdio.h>
+
 #include "results/row.h"
 #include "results/stats/sample.h"
 
 enum { RESULT_FORMAT = 1 };
-/* Raised by a change to the harness or the statistics that moves a figure or its interval. */
-enum { METHOD_REVISION = 1 };
+/* Raised by a change to the way of measuring that moves a figure. */
+enum { METHOD_REVISION = 2 };
 
 enum scope { SCOPE_BOTH, SCOPE_USER, SCOPE_KERNEL };
 
@@ -32,7 +34,8 @@ struct result {
     size_t meta_count;
     struct row *rows;
     size_t row_count;
-    struct sample *samples;
+    struct dataset *dataset; /* what the statistics keep of the samples, or NULL */
+    FILE *spool;             /* the samples themselves, until they are stored; or NULL */
     size_t sample_count;
     struct latency *latencies;
     size_t latency_count;

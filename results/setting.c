@@ -182,6 +182,8 @@ const char *setting_pooling_obstacle(const struct result *a, const struct result
     for (size_t i = 0; i < G_N_ELEMENTS(identity); i++)
         if (!meta_agrees(a, b, identity[i]))
             return identity[i];
+    if (meta_revision(a) != meta_revision(b))
+        return "method.revision";
     const struct setting_changes list = setting_changes(a, b);
     const char *obstacle = NULL;
     for (size_t i = 0; i < list.count && !obstacle; i++)

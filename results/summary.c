@@ -3,6 +3,7 @@
 #include "results/meta.h"
 #include "results/stats/dataset.h"
 #include "results/stats/latency.h"
+#include "util/memory.h"
 
 /* A sibling belongs to the row if its condition adds one, or its own threads share cores. */
 static bool wants_sibling(const struct result *result, const struct key *key)
@@ -11,46 +12,66 @@ static bool wants_sibling(const struct result *result, const struct key *key)
            strstr(key->on[AXIS_CONDITION], "smt-busy");
 }
 
-static struct dataset dataset_of(struct result *result)
+static struct dataset *dataset_of(struct result *result)
 {
-    struct series *series = g_new0(struct series, result->row_count);
+    if (result->dataset)
+        return result->dataset;
+    struct dataset *dataset = result->dataset = g_new0(struct dataset, 1);
+    dataset->count = result->row_count;
+    dataset->series = g_new0(struct series, result->row_count);
     for (size_t i = 0; i < result->row_count; i++) {
-        struct row *row = &result->rows[i];
-        row_forget_figures(row);
-        series[i] = (struct series){
-            .figures = &row->figures,
-            .ok = row->status == STATUS_OK,
-            .in_user_space = row->entry == ENTRY_USER,
-            .sibling_wanted = wants_sibling(result, &row->key),
-            .shares_workers = i > 0 && key_shares_workers(&row[-1].key, &row->key),
-            .threads = key_threads(&row->key),
-        };
+        const struct row *row = &result->rows[i];
+        if (i == 0 || !key_shares_workers(&row[-1].key, &row->key))
+            APPEND(dataset->groups, dataset->group_count)->gate =
+                (struct gate){meta_number(result, "cycles.free_width_limit"),
+                              .sibling_wanted = wants_sibling(result, &row->key)};
+        dataset->series[i] = (struct series){.asks_scheduler = row_has(row, TRAIT_ASKS_SCHEDULER),
+                                             .in_user_space = row->entry == ENTRY_USER,
+                                             .threads = key_threads(&row->key),
+                                             .group = dataset->group_count - 1};
     }
-    return (struct dataset){
-        .samples = result->samples,
-        .sample_count = result->sample_count,
-        .series = series,
-        .count = result->row_count,
-        .fixed = meta_is(result, "method", "fixed"),
-        .emulated = meta_is_emulated(result),
-        .has_cycles = *meta_get(result, "cycles.source"),
-        .free_width_limit = meta_number(result, "cycles.free_width_limit"),
-        .background.guest = *meta_get(result, "hypervisor"),
-    };
+    return dataset;
 }
 
-static void pair_along(struct result *result, const struct dataset *dataset, enum axis axis,
-                       const char *reference)
+void summary_add(struct result *result, const struct sample *sample)
+{
+    dataset_add(dataset_of(result), sample);
+    result->sample_count++;
+    if (result->spool)
+        fwrite(sample, sizeof *sample, 1, result->spool);
+}
+
+void summary_estimate(struct result *result)
+{
+    struct dataset *dataset = dataset_of(result);
+    dataset->fixed = meta_is(result, "method", "fixed");
+    dataset->emulated = meta_is_emulated(result);
+    dataset->has_cycles = *meta_get(result, "cycles.source");
+    dataset->guest = *meta_get(result, "hypervisor");
+    for (size_t i = 0; i < result->row_count; i++) {
+        row_forget_figures(&result->rows[i]);
+        dataset->series[i].figures = &result->rows[i].figures;
+        dataset->series[i].ok = result->rows[i].status == STATUS_OK;
+    }
+    dataset_estimate(dataset);
+    for (size_t i = 0; i < result->row_count; i++) {
+        struct row *row = &result->rows[i];
+        row->quality = dataset->series[i].quality;
+        row->revision = isnan(row->figures.ns.value) ? 0 : meta_revision(result);
+    }
+}
+
+static void pair_along(struct result *result, enum axis axis, const char *reference)
 {
     g_auto(auto_keys) keys = {0};
     EACH_ROW (row, result)
         keys_add(&keys, row->key);
     for (size_t i = 0; i < keys.count; i++) {
         const size_t other = keys_find(&keys, key_with(keys.items[i], axis, reference));
-        const struct series *series = dataset->series;
+        const struct series *series = result->dataset->series;
         if (other != i && other < keys.count && series[i].quality != QUALITY_NONE &&
             series[other].quality != QUALITY_NONE)
-            result->rows[i].figures.added = dataset_paired(dataset, &series[i], &series[other]);
+            result->rows[i].figures.added = series_paired(&series[i], &series[other]);
     }
 }
 
@@ -67,15 +88,9 @@ static void describe_latencies(struct result *result)
 
 void summary_fill_along(struct result *result, enum axis axis, const char *reference)
 {
-    struct dataset dataset = dataset_of(result);
-    dataset_estimate(&dataset);
-    for (size_t i = 0; i < result->row_count; i++) {
-        result->rows[i].quality = dataset.series[i].quality;
-        result->rows[i].revision = isnan(result->rows[i].figures.ns.value) ? 0 : METHOD_REVISION;
-    }
-    pair_along(result, &dataset, axis, reference);
+    summary_estimate(result);
+    pair_along(result, axis, reference);
     describe_latencies(result);
-    dataset_free(&dataset);
 }
 
 void summary_fill(struct result *result)

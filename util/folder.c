@@ -2,12 +2,15 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "util/fail.h"
+#include "util/memory.h"
 #include "util/notify.h"
 
 enum { OPEN_FOLDER_LIMIT = 16 };
@@ -102,4 +105,16 @@ bool folder_write(const char *target, folder_filler *fill, void *context)
     if (!remove_tree(temporary))
         notify("cannot remove %s: %s", temporary, strerror(errno));
     return !fill;
+}
+
+FILE *folder_scratch_beside(const char *target)
+{
+    g_autofree char *real = realpath(target, NULL) ?: g_strdup(target);
+    const char *parent = dirname(real);
+    g_autofree char *path = g_build_filename(parent, ".vdsobench-partial-XXXXXX", NULL);
+    const int descriptor = mkostemp(path, O_CLOEXEC);
+    if (descriptor >= 0 && unlink(path) == 0)
+        return memory_require(fdopen(descriptor, "w+"));
+    fail_set(true, "cannot create a file in %s", parent);
+    return NULL;
 }

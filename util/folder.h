@@ -1,6 +1,8 @@
 /* Folders. Functions that return false have set fail_message(), unless noted. */
 #pragma once
 
+#include <stdio.h>
+
 #include "util/strings.h"
 
 /* Follows links, and sets no message. */
@@ -22,3 +24,5 @@ typedef bool folder_filler(const char *folder, void *context);
  * advance.
  */
 bool folder_write(const char *target, folder_filler *fill, void *context);
+/* A nameless file on the disk that will hold `target`, since /tmp may be memory. NULL fails. */
+FILE *folder_scratch_beside(const char *target);

@@ -16,8 +16,27 @@
 #include <cpuid.h>
 #endif
 
-/* In cycles: 256 no-ops at four a cycle, plus an eighth. A busy sibling thread makes it more. */
-enum { FREE_WIDTH_LIMIT = 72 };
+/*
+ * The most cycles that 256 no-ops take on a free core with that flag, an eighth added; a busy
+ * sibling thread makes it more. Cores with AVX2 dispatch at least four a cycle, and those with
+ * FSRM (Ice Lake, Zen 3, Gracemont and later) five. The first match holds.
+ */
+static const struct {
+    const char *flag;
+    int cycles;
+} free_width_limits[] = {{"fsrm", 58}, {"avx2", 72}};
+
+static void record_free_width_limit(struct result *result, const char *flags)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(free_width_limits); i++) {
+        g_autofree char *both = parse_matching_words(
+            flags, (const char *[]){free_width_limits[i].flag, "hypervisor", NULL});
+        if (strchr(both, ' ')) {
+            meta_set(result, "cycles.free_width_limit", "%d", free_width_limits[i].cycles);
+            return;
+        }
+    }
+}
 
 #define CPU_FOLDER "/sys/devices/system/cpu"
 #define CLOCKSOURCE_FOLDER "/sys/devices/system/clocksource/clocksource0"
@@ -79,11 +98,7 @@ static void record_cpu(const struct topology *topology, uint32_t cpu, struct res
     record(result, "cpu.boost", boost_state());
     record(result, "cpu.tsc_flags",
            parse_matching_words(flags, (const char *[]){"*tsc*", "rdpid", NULL}));
-    /* The limit is for guests with AVX2, whose cores dispatch at least four no-ops a cycle. */
-    g_autofree char *wide =
-        parse_matching_words(flags, (const char *[]){"avx2", "hypervisor", NULL});
-    if (strchr(wide, ' '))
-        meta_set(result, "cycles.free_width_limit", "%d", FREE_WIDTH_LIMIT);
+    record_free_width_limit(result, flags);
 }
 
 static char *hypervisor_by_cpuid(void)

@@ -8,19 +8,17 @@
 #include "harness/worker/threads.h"
 #include "harness/worker/timer.h"
 #include "harness/worker/witness.h"
-#include "util/random.h"
 
-/*
- * A step is a batch with its warm-up and witnesses. Counted in batch lengths, a step of LONG_STEP
- * may have lost the CPU, and LONG_STALL is more than refilling the caches after that can cost.
- */
-enum { LONG_STEP = 4, LONG_STALL = 30 };
+/* A step is a batch with its witnesses. One of so many batch lengths may have lost the CPU. */
+enum { LONG_STEP = 4 };
 /* Usage is read only after long steps, so a smaller loss may date from the short steps before. */
 static const double least_taken_share = 0.15;
+/* A loop of the fixed method is the only step of its worker, so any loss is its own. */
+static const double least_taken_share_of_loop = 0.02;
 
 /* What the kernel has counted for a thread so far. */
 struct cpu_usage {
-    uint64_t ticks, wall_ns;
+    uint64_t ticks;
     uint64_t cpu_ns; /* its partner's included */
     long preemptions, sleeps;
 };
@@ -63,7 +61,6 @@ static void read_usage(struct timing_thread *self)
     /* A thread that sleeps while its partner runs leaves the CPU busy, so that is no sleep. */
     self->usage = (struct cpu_usage){timer_read(plan.head.timer), .preemptions = switches.ru_nivcsw,
                                      .sleeps = partner ? 0 : switches.ru_nvcsw};
-    self->usage.wall_ns = timer_raw_ns();
     self->usage.cpu_ns = timer_clock_ns(CLOCK_THREAD_CPUTIME_ID);
     self->usage.cpu_ns += partner ? timer_clock_ns(partner) : 0;
 }
@@ -76,13 +73,12 @@ static double ticks_taken(const struct cpu_usage *before, const struct cpu_usage
 {
     if (now->sleeps != before->sleeps && now->preemptions == before->preemptions)
         return 0;
-    const double ran =
-        (double)(now->cpu_ns - before->cpu_ns) / (double)(now->wall_ns - before->wall_ns);
-    return (1 - ran) * (double)(now->ticks - before->ticks);
+    return (double)(now->ticks - before->ticks) -
+           (double)(now->cpu_ns - before->cpu_ns) * plan.head.timer_khz / 1e6;
 }
 
 /* Asks the kernel only after a long step, since asking is a system call between two batches. */
-static void allow_for_preemption(struct timing_thread *self, struct wire_batch *batch)
+static void note_preemption(struct timing_thread *self, struct wire_batch *batch)
 {
     self->step_start = timer_read(plan.head.timer);
     const double step = (double)(self->step_start - batch->start);
@@ -91,14 +87,8 @@ static void allow_for_preemption(struct timing_thread *self, struct wire_batch *
     const struct cpu_usage before = self->usage;
     read_usage(self);
     const double taken = ticks_taken(&before, &self->usage);
-    const double own = (double)batch->ticks - taken;
-    if (!(taken > least_taken_share * step))
-        return;
-    /* A batch with a long stall is the likeliest to be preempted: keep it, less the lost time. */
-    if (plan.head.witness_passes && own > LONG_STALL * (double)plan.head.batch_ticks)
-        batch->ticks = (uint64_t)own;
-    else
-        batch->preempted = 1;
+    const double least = plan.head.witness_passes ? least_taken_share : least_taken_share_of_loop;
+    batch->taken_ticks = taken > least * step ? (uint64_t)(taken < step ? taken : step) : 0;
 }
 
 static void time_batch(struct timing_thread *self, uint32_t index, struct wire_batch *batch)
@@ -111,7 +101,7 @@ static void time_batch(struct timing_thread *self, uint32_t index, struct wire_b
                                  .cpu = self->cpu,
                                  .before = self->seen};
     long result;
-    row_warm_up(call, row->id, row->warm_calls);
+    row_warm_up(call, row->id, 0);
     keep_calling_until_all_arrive(self, call);
     batch->ticks = timer_time_loop(plan.head.timer, call, row->calls, &result);
     row_require_right(call, row->id, result);
@@ -119,52 +109,56 @@ static void time_batch(struct timing_thread *self, uint32_t index, struct wire_b
     if (plan.head.witness_passes)
         self->seen = witness_read(plan.head.timer, plan.head.witness_passes);
     batch->after = self->seen;
-    allow_for_preemption(self, batch);
+    note_preemption(self, batch);
 }
 
-/*
- * A stall that comes every so many calls would be missed by workers that all make fewer. So where
- * that is cheap, a worker first makes a random part of such a period's calls, untimed.
- */
-static uint32_t first_calls(const struct wire_row *row, uint64_t *seed)
+/* Reads the usage if the untimed calls took long, so that a loss in them is not a batch's. */
+static void call_untimed(struct timing_thread *self, uint32_t index, uint32_t count,
+                         uint64_t usual_ticks)
 {
-    enum { FEWEST = 2, AFFORDABLE_BATCHES = 12 };
-    const bool cheap =
-        plan.head.stall_period && row->calls >= plan.head.stall_period / AFFORDABLE_BATCHES;
-    return FEWEST + (cheap ? (uint32_t)(random_next(seed) % plan.head.stall_period) : 0);
+    const uint64_t start = timer_read(plan.head.timer);
+    row_warm_up(&self->calls[index], plan.rows[index].id, count);
+    if (timer_read(plan.head.timer) - start >= usual_ticks + LONG_STEP * plan.head.batch_ticks)
+        read_usage(self);
+}
+
+static void visit(struct timing_thread *self, uint32_t index)
+{
+    const struct wire_row *row = &plan.rows[index];
+    const uint64_t warm_ticks =
+        plan.head.witness_passes ? plan.head.batch_ticks * row->warm_calls / row->calls : 0;
+    call_untimed(self, index, row->phase_calls, 0);
+    call_untimed(self, index, row->warm_calls, warm_ticks);
+    if (plan.head.witness_passes)
+        self->seen = witness_read(plan.head.timer, plan.head.witness_passes);
+    self->step_start = timer_read(plan.head.timer);
+    for (uint32_t i = 0; i < row->batches; i++)
+        time_batch(self, index, &self->batches[self->batch_count++]);
 }
 
 /* Takes the page faults, and keys getrandom, before anything is timed. */
 static void prepare(struct timing_thread *self)
 {
+    enum { FIRST_CALLS = 2 };
     thread_pin(self->cpu);
     self->calls = rows_bind();
-    self->batches =
-        worker_map((size_t)plan.head.rounds * plan.head.row_count, sizeof *self->batches);
-    uint64_t seed = plan.head.seed;
-    for (uint32_t i = 0; i < plan.head.row_count; i++)
-        row_warm_up(&self->calls[i], plan.rows[i].id, first_calls(&plan.rows[i], &seed));
+    size_t batches = 0;
+    for (uint32_t i = 0; i < plan.head.row_count; i++) {
+        batches += plan.rows[i].batches;
+        row_warm_up(&self->calls[i], plan.rows[i].id, FIRST_CALLS);
+    }
+    self->batches = worker_map(batches, sizeof *self->batches);
+    if (plan.head.witness_passes)
+        witness_read(plan.head.timer, plan.head.witness_passes);
     read_usage(self);
-    for (int i = 0; i < 2 && plan.head.witness_passes; i++)
-        self->seen = witness_read(plan.head.timer, plan.head.witness_passes);
-    self->step_start = timer_read(plan.head.timer);
 }
 
-/* All threads draw the same order from the same seed. */
-static void *time_rounds(void *argument)
+static void *visit_rows(void *argument)
 {
     struct timing_thread *self = argument;
-    uint64_t seed = plan.head.seed;
-    uint32_t *order = worker_map(plan.head.row_count, sizeof *order);
-    for (uint32_t i = 0; i < plan.head.row_count; i++)
-        order[i] = i;
     prepare(self);
-    for (uint32_t round = 0; round < plan.head.rounds; round++) {
-        if (plan.head.shuffle)
-            random_shuffle(&seed, order, plan.head.row_count);
-        for (uint32_t i = 0; i < plan.head.row_count; i++)
-            time_batch(self, order[i], &self->batches[self->batch_count++]);
-    }
+    for (uint32_t i = 0; i < plan.head.row_count; i++)
+        visit(self, i);
     rows_tear_down(self->calls);
     if (thread_cpu() != self->cpu)
         worker_give_up(REPLY_FAULT, NO_ROW, "it was moved off CPU %u", (unsigned)self->cpu);
@@ -177,9 +171,9 @@ void batches_job(void)
     for (uint32_t i = 0; i < plan.head.thread_count; i++) {
         threads[i] = (struct timing_thread){.cpu = plan.cpus[i]};
         if (i > 0)
-            threads[i].handle = thread_start(time_rounds, &threads[i]);
+            threads[i].handle = thread_start(visit_rows, &threads[i]);
     }
-    time_rounds(threads);
+    visit_rows(threads);
     for (uint32_t i = 0; i < plan.head.thread_count; i++) {
         errno = i > 0 ? pthread_join(threads[i].handle, NULL) : 0;
         worker_require(errno == 0, "join a thread");

@@ -65,7 +65,7 @@ void describe_job(void)
     snprintf(description.libc, sizeof description.libc, "musl");
 #endif
     find_interposer(description.interposer, sizeof description.interposer);
-    if (plan.head.rounds) {
+    if (plan.head.calibrate) {
         timer_describe(plan.head.timer, &description);
         channel_note_progress(NO_ROW);
         if (plan.head.witness_passes)

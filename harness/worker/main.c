@@ -12,6 +12,7 @@
 #include "harness/worker/probe.h"
 #include "harness/worker/switches.h"
 #include "harness/worker/verify.h"
+#include "harness/worker/witness.h"
 
 static void (*const jobs[JOB_LIMIT])(void) = {
     [JOB_DESCRIBE] = describe_job,
@@ -20,6 +21,7 @@ static void (*const jobs[JOB_LIMIT])(void) = {
     [JOB_COUNT] = count_job,
     [JOB_LATENCY] = batches_latency_job,
     [JOB_LIST] = describe_cases_job,
+    [JOB_MULTIPLY] = witness_multiply_job,
 };
 
 /* A limit of one byte, unlike one of none, also stops a core that is piped to a crash handler. */

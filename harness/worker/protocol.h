@@ -11,7 +11,7 @@
 #include "workloads/path.h"
 #include "workloads/traits.h"
 
-enum { PROTOCOL_MAGIC = 0x76647362, PROTOCOL_VERSION = 2 };
+enum { PROTOCOL_MAGIC = 0x76647362, PROTOCOL_VERSION = 3 };
 
 /* Not the standard streams, to which a preloaded library may print. */
 enum { PLAN_FD = 3, REPLY_FD = 4, PROGRESS_FD = 5 };
@@ -24,12 +24,13 @@ enum { WIRE_NAME_SIZE = 64, WIRE_TEXT_SIZE = 256, EVENT_ATTR_SIZE = 128 };
 
 /* What the REPLY_DATA of each job holds. */
 enum job {
-    JOB_DESCRIBE, /* one wire_description; with no rounds, nothing is calibrated */
+    JOB_DESCRIBE, /* one wire_description; the timer only with `calibrate` */
     JOB_PROBE,    /* a wire_probe per row */
     JOB_TIME,     /* an array of wire_batch per thread */
     JOB_COUNT,    /* a wire_count per event and row; NO_ROW stands for the clock witness */
     JOB_LATENCY,  /* an array of uint32_t per row: the ticks of each call */
     JOB_LIST,     /* a wire_case per case */
+    JOB_MULTIPLY, /* one double: the cycles of a multiply, before rounding */
     JOB_LIMIT
 };
 
@@ -42,14 +43,13 @@ enum switches { SWITCH_SSBD = 1, SWITCH_STIBP = 2, SWITCH_TIMENS = 4, SWITCH_NO_
 struct wire_plan {
     uint32_t magic, version;
     uint32_t job, timer;
-    uint64_t seed;
+    uint64_t unused;
     uint32_t switches;
-    uint32_t rounds;
-    uint32_t shuffle;        /* 0 keeps the rows in the given order */
+    uint32_t calibrate;
+    uint32_t timer_khz;
     uint32_t witness_passes; /* 0 leaves the witnesses out */
     uint64_t batch_ticks;    /* the length that batches aim at; 0 skips their sizing */
-    uint32_t stall_period;   /* calls between the rarest stalls that a run looks for; may be 0 */
-    uint32_t row_count, thread_count, busy_count, filter_length, event_count;
+    uint32_t row_count, thread_count, busy_count, filter_length, event_count, padding;
 };
 
 /* Here and in the replies, a call is one pass of the timed loop. */
@@ -57,7 +57,9 @@ struct wire_row {
     char case_name[WIRE_NAME_SIZE];
     uint32_t id; /* the driver's number for the row, which replies carry */
     uint32_t path;
-    uint32_t warm_calls, calls;
+    uint32_t phase_calls; /* untimed, so that a stall that comes every so many falls anywhere */
+    uint32_t warm_calls;
+    uint32_t calls, batches; /* so many in each of so many, back to back */
 };
 
 struct wire_event {
@@ -72,7 +74,7 @@ struct wire_progress {
 
 enum reply_kind {
     REPLY_DATA,
-    REPLY_REFUSED,   /* text: why a condition cannot be applied */
+    REPLY_REFUSED,   /* text: why a condition or the timer cannot be used */
     REPLY_FAULT = 6, /* text: what went wrong, with the row or, for NO_ROW, with the worker */
     REPLY_DONE,
 };
@@ -84,8 +86,7 @@ struct wire_reply {
 
 struct wire_description {
     double timer_hz, timer_cost_ticks, timer_step_ticks;
-    double multiply_ticks;  /* of one multiply */
-    double multiply_cycles; /* as measured, before rounding */
+    double multiply_ticks; /* of one multiply */
     uint32_t timer, bits;
     uint32_t is_static, has_vdso;
     uint32_t has_rseq, padding;
@@ -119,8 +120,10 @@ struct wire_witness {
 
 struct wire_batch {
     uint64_t start, ticks;
+    uint64_t
+        taken_ticks; /* for which the thread lost its CPU, in the batch or the witnesses after */
     uint32_t row, calls;
-    uint32_t cpu, preempted;
+    uint32_t cpu, padding;
     struct wire_witness before, after;
 };
 

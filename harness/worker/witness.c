@@ -1,5 +1,6 @@
 #include "harness/worker/witness.h"
 
+#include "harness/worker/channel.h"
 #include "harness/worker/timer.h"
 
 #define FOUR_TIMES(...) __VA_ARGS__ __VA_ARGS__ __VA_ARGS__ __VA_ARGS__
@@ -92,41 +93,50 @@ struct wire_witness witness_read(enum timer_kind timer, uint32_t passes)
     return seen;
 }
 
+void witness_describe(struct wire_description *description)
+{
+    enum { TRIALS = 21, SHORTEST = 256, LONGEST = 1 << 16, TIMER_MULTIPLE = 300 };
+    const enum timer_kind timer = description->timer;
+    const double wanted =
+        TIMER_MULTIPLE * (description->timer_cost_ticks + description->timer_step_ticks);
+    uint32_t passes = SHORTEST;
+    while (passes < LONGEST && time_witness(timer, witness_multiply_chain, passes) < wanted)
+        passes *= 2;
+    uint64_t ticks[TRIALS];
+    for (size_t i = 0; i < TRIALS; i++)
+        ticks[i] = time_witness(timer, witness_multiply_chain, passes);
+    description->multiply_ticks =
+        (double)worker_median(ticks, TRIALS) / passes / MULTIPLIES_PER_PASS;
+}
+
 /*
  * A multiply is not three cycles everywhere. The extra time of a chain with one addition per link
  * is one cycle, and unlike a chain of bare additions it holds beside a busy sibling.
  */
-static void time_multiply(struct wire_description *description)
+static double measure_multiply(enum timer_kind timer, uint32_t passes)
 {
-    enum { TRIALS = 101, SHORTEST = 256, LONGEST = 1 << 16, TIMER_MULTIPLE = 300, SCALE = 1000 };
-    const enum timer_kind timer = description->timer;
-    const double cost = description->timer_cost_ticks;
-    const double wanted = TIMER_MULTIPLE * (cost + description->timer_step_ticks);
-    uint32_t passes = SHORTEST;
-    while (passes < LONGEST && time_witness(timer, witness_multiply_chain, passes) < wanted)
-        passes *= 2;
-    uint64_t ticks[TRIALS], ratios[TRIALS];
+    enum { TRIALS = 101, SCALE = 1000 };
+    uint64_t ratios[TRIALS];
     for (size_t i = 0; i < TRIALS; i++) {
-        ticks[i] = time_witness(timer, witness_multiply_chain, passes);
+        const uint64_t ticks = time_witness(timer, witness_multiply_chain, passes);
         const uint64_t longer = time_witness(timer, multiply_add_chain, passes);
-        ratios[i] = longer > ticks[i] ? SCALE * ticks[i] / (longer - ticks[i]) : 0;
+        ratios[i] = longer > ticks ? SCALE * ticks / (longer - ticks) : 0;
     }
-    description->multiply_ticks =
-        (double)worker_median(ticks, TRIALS) / passes / MULTIPLIES_PER_PASS;
-    description->multiply_cycles = (double)worker_median(ratios, TRIALS) / SCALE;
+    return (double)worker_median(ratios, TRIALS) / SCALE;
 }
 
 /*
  * Repeats until the figure is a whole number of cycles. A sibling that starts or stops spoils about
  * one attempt in a hundred, and the run would then have no cycles at all.
  */
-void witness_describe(struct wire_description *description)
+void witness_multiply_job(void)
 {
-    enum { ATTEMPTS = 8 };
+    enum { ATTEMPTS = 16, TRIAL_IN_WITNESSES = 6 };
+    double cycles = 0;
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-        time_multiply(description);
-        const int tenths = (int)(10 * description->multiply_cycles + 0.5) % 10;
-        if (tenths == 0)
-            return;
+        cycles = measure_multiply(plan.head.timer, TRIAL_IN_WITNESSES * plan.head.witness_passes);
+        if ((int)(10 * cycles + 0.5) % 10 == 0)
+            break;
     }
+    channel_reply(REPLY_DATA, NO_ROW, &cycles, sizeof cycles);
 }

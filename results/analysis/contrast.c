@@ -7,7 +7,7 @@ static struct pooled pooled_alone(const struct row *row, double inflation)
 {
     struct figures figures = row->figures;
     figures.ns = estimate_scaled(figures.ns, 1 / inflation);
-    return pool_repeats(&(struct repeat){&figures, QUALITY_QUIET, 0}, 1);
+    return pool_repeats(&(struct repeat){&figures, .quality = QUALITY_QUIET}, 1);
 }
 
 static bool differ(const struct row *a, const struct row *b, struct rules rules)

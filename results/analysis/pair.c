@@ -107,6 +107,18 @@ static void judge_among_neighbours(const struct pair *pair, struct compared *row
     row->verdict = row->difference.verdict;
 }
 
+static void judge_entry_once(struct pair *pair)
+{
+    g_autofree struct difference **calls = NULL;
+    size_t count = 0;
+    for (struct compared *row = pair->rows; row < pair->rows + pair->row_count; row++)
+        if (is_timed_system_call(row))
+            *APPEND(calls, count) = &row->difference;
+    neighbours_judge_together(calls, count);
+    for (struct compared *row = pair->rows; row < pair->rows + pair->row_count; row++)
+        row->verdict = compared_verdict(row);
+}
+
 static struct shift find_shift(const struct pair *pair)
 {
     g_autofree struct shift_row *rows = NULL;
@@ -141,6 +153,8 @@ void pair_conclude(struct pair *pair, size_t rows_judged)
 {
     size_t in_unit[UNIT_COUNT] = {0};
     pair->verdict = VERDICT_SKIPPED;
+    if (!pair->has_peers && rows_judged == pair->timed_count)
+        judge_entry_once(pair);
     for (size_t i = 0; i < pair->row_count; i++) {
         struct compared *row = &pair->rows[i];
         if (!pair->has_peers && row->verdict == VERDICT_INCONCLUSIVE && is_timed_system_call(row) &&
@@ -250,8 +264,6 @@ enum unit pair_row_unit(const struct pair *pair, const struct compared *row)
 double pair_row_cost(const struct pair *pair, const struct compared *row, int side,
                      enum statistic statistic)
 {
-    if (row->timed && statistic == MEAN)
-        statistic = row->difference.mean_used;
     return side_cost(&row->side[side], pair_row_unit(pair, row), statistic);
 }
 

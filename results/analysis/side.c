@@ -41,8 +41,8 @@ static void add_run(const struct result *run, size_t boot, const struct keys *ke
         rows[at].ok++;
         rows[at].user += row->entry == ENTRY_USER;
         rows[at].kernel += row->entry == ENTRY_KERNEL;
-        *APPEND(repeats[at].items, repeats[at].count) =
-            (struct repeat){&row->figures, emulated ? QUALITY_EMULATED : row->quality, boot};
+        *APPEND(repeats[at].items, repeats[at].count) = (struct repeat){
+            &row->figures, emulated ? QUALITY_EMULATED : row->quality, row->revision, boot};
     }
 }
 

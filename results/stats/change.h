@@ -14,8 +14,9 @@ struct change {
      * on these. Without an interval or a doubt, both equal the value.
      */
     double least, most;
-    double margin;   /* a smaller change does not matter */
-    double accepted; /* a rise that the operator signed off */
+    double margin;    /* a smaller change does not matter */
+    double accepted;  /* a rise that the operator signed off */
+    double explained; /* a change that the way of measuring may have caused */
 };
 
 /* The chance that one of so many rows has its bounds wholly above the truth. */

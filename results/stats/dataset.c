@@ -1,188 +1,128 @@
 #include "results/stats/dataset.h"
 
+#include "results/stats/constants.h"
+#include "results/stats/costs.h"
 #include "util/memory.h"
 
-static void add_samples(struct samples *to, const struct samples *from)
+static int by_row_and_position(const void *left, const void *right)
 {
-    for (size_t i = 0; i < from->count; i++)
-        *APPEND(to->items, to->count) = from->items[i];
+    const struct sample *a = *(const struct sample *const *)left;
+    const struct sample *b = *(const struct sample *const *)right;
+    return (a->row > b->row) - (a->row < b->row) ?: (a > b) - (a < b);
 }
 
-static void sort_into_series(struct dataset *dataset)
+/* Turns one thread's batches into a visit to each of their rows. */
+static void close_thread(struct dataset *dataset)
 {
-    dataset->witnessed = true;
-    for (size_t i = 0; i < dataset->sample_count; i++) {
-        const struct sample *sample = &dataset->samples[i];
-        struct samples *of_row = &dataset->series[sample->row].samples[ALL_BATCHES];
-        *APPEND(of_row->items, of_row->count) = sample;
-        dataset->background.duration_us = fmax(dataset->background.duration_us, sample->start_us);
-        dataset->witnessed &= sample->before.cycle_ns > 0 && sample->after.cycle_ns > 0;
+    const size_t count = dataset->pending_count;
+    if (!count)
+        return;
+    struct losses *losses = &dataset->groups[dataset->series[dataset->pending->row].group].losses;
+    const uint32_t moment = losses_add(losses, dataset->pending, count);
+    g_autofree const struct sample **sorted = g_new(const struct sample *, count);
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = &dataset->pending[i];
+    qsort(sorted, count, sizeof(const struct sample *), by_row_and_position);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && sorted[end]->row == sorted[first]->row)
+            end++;
+        struct series *series = &dataset->series[sorted[first]->row];
+        struct visit *visit = APPEND(series->visits, series->visit_count);
+        *visit = visit_of(&(struct samples){sorted + first, end - first}, &series->time);
+        visit->moment = moment;
     }
-    dataset->has_cycles &= dataset->witnessed;
+    g_clear_pointer(&dataset->pending, g_free);
+    dataset->pending_count = 0;
 }
 
-static void apply_gate(struct series *series, const struct gate *gate)
+void dataset_add(struct dataset *dataset, const struct sample *sample)
 {
-    const struct samples *all = &series->samples[ALL_BATCHES];
-    struct samples *quiet = &series->samples[QUIET_BATCHES];
-    series->gate = *gate;
-    for (size_t i = 0; i < all->count; i++)
-        if (gate_passes(gate, all->items[i]))
-            *APPEND(quiet->items, quiet->count) = all->items[i];
+    struct series *series = &dataset->series[sample->row];
+    const struct sample *open = dataset->pending;
+    if (open && (open->process != sample->process || open->cpu != sample->cpu ||
+                 dataset->series[open->row].group != series->group))
+        close_thread(dataset);
+    *APPEND(dataset->pending, dataset->pending_count) = *sample;
+    thinned_add(&series->batches, sample_call_ns(sample));
+    dataset->unwitnessed |= !(sample->before.cycle_ns > 0 && sample->after.cycle_ns > 0);
+}
+
+bool dataset_was_undisturbed(struct dataset *dataset, uint32_t row)
+{
+    close_thread(dataset);
+    const struct series *series = &dataset->series[row];
+    return series->visit_count && gate_passes(&dataset->groups[series->group].gate,
+                                              &series->visits[series->visit_count - 1]);
+}
+
+/* A CPU-time clock does the scheduler's accounting, which is more work while a task is waiting. */
+static void choose_quiet_visits(struct series *series, const struct dataset_group *group)
+{
+    visits_free(&series->quiet);
+    for (const struct visit *visit = series->visits; visit < series->visits + series->visit_count;
+         visit++)
+        if (gate_passes(&group->gate, visit) &&
+            !(series->asks_scheduler && losses_contended(&group->losses, visit->moment)))
+            *APPEND(series->quiet.items, series->quiet.count) = visit;
 }
 
 /*
- * Whether the batches that pass the gate cost more than the rest. That happens beside a sibling
+ * Whether the visits that pass the gate cost more than the rest. That happens beside a sibling
  * that mostly waits for memory, which slows the calls and hardly slows the witnesses.
  */
 static bool gate_is_inverted(const struct series *first, const struct series *end)
 {
     size_t judged = 0, dearer = 0;
     for (const struct series *series = first; series < end; series++) {
-        const struct samples *quiet = &series->samples[QUIET_BATCHES];
-        judged += quiet->count > 0;
-        dearer += costs_median_cycles(quiet) >
-                  (1 + INVERTED_EXCESS) * costs_median_cycles(&series->samples[ALL_BATCHES]);
+        judged += series->quiet.count > 0;
+        dearer += costs_typical(&series->quiet, UNIT_CYCLES).value >
+                  (1 + INVERTED_EXCESS) * costs_typical(&series->all, UNIT_CYCLES).value;
     }
     return (double)dearer > INVERTED_ROWS * (double)judged;
 }
 
-/* Rows that shared workers share one gate. */
-static void gate_together(const struct dataset *dataset, struct series *first,
-                          const struct series *end)
+static void apply_gate(struct dataset_group *group, struct series *first, const struct series *end)
 {
-    struct samples all = {0};
-    for (const struct series *series = first; series < end; series++)
-        add_samples(&all, &series->samples[ALL_BATCHES]);
-    struct gate gate = {dataset->samples, dataset->samples + dataset->sample_count,
-                        dataset->free_width_limit, .sibling_wanted = first->sibling_wanted};
-    gate_calibrate(&gate, &all);
-    g_free(all.items);
+    g_auto(auto_visits) all = {0};
+    for (struct series *series = first; series < end; series++) {
+        visits_free(&series->all);
+        for (size_t i = 0; i < series->visit_count; i++)
+            *APPEND(all.items, all.count) = *APPEND(series->all.items, series->all.count) =
+                &series->visits[i];
+    }
+    gate_calibrate(&group->gate, &all);
     for (struct series *series = first; series < end; series++)
-        apply_gate(series, &gate);
+        choose_quiet_visits(series, group);
     if (gate_is_inverted(first, end))
         for (struct series *series = first; series < end; series++)
-            series->samples[QUIET_BATCHES].count = 0;
+            visits_free(&series->quiet);
 }
 
-/* All rows share the blocks of time, so that two of them can be paired block by block. */
-static void describe_run(struct dataset *dataset)
+static struct background background_of(const struct dataset *dataset, const struct series *first,
+                                       const struct series *end)
 {
-    struct samples all = {0}, quiet = {0};
-    for (const struct series *series = dataset->series; series < dataset->series + dataset->count;
-         series++) {
-        add_samples(&all, &series->samples[ALL_BATCHES]);
-        if (!series->gate.sibling_wanted)
-            add_samples(&quiet, &series->samples[QUIET_BATCHES]);
+    double usual_ns = 0, gap_ns = 0;
+    for (const struct series *series = first; series < end; series++) {
+        usual_ns += series->time.usual_ns;
+        gap_ns += series->time.gap_ns;
     }
-    dataset->blocks[ALL_BATCHES] = costs_cut_blocks(&all);
-    dataset->blocks[QUIET_BATCHES] =
-        quiet.count ? costs_cut_blocks(&quiet) : dataset->blocks[ALL_BATCHES];
-    if (dataset->witnessed) {
-        dataset->taken_share = costs_taken_share(dataset->samples, dataset->sample_count);
-        dataset->background.stall_pct = costs_stalls_of_witnesses(&all);
-        dataset->background.clock_scatter = costs_clock_scatter(&all);
-        /* The quiet batches get their own: a sibling's wide vectors slow only the others' clock. */
-        dataset->background.quiet_clock_scatter = costs_clock_scatter(quiet.count ? &quiet : &all);
-    }
-    g_free(all.items);
-    g_free(quiet.items);
+    return (struct background){!dataset->unwitnessed, dataset->has_cycles && !dataset->unwitnessed,
+                               dataset->guest, losses_share(&dataset->groups[first->group].losses),
+                               usual_ns > 0 ? gap_ns / usual_ns : 0};
 }
 
-static enum unit best_unit(const struct dataset *dataset)
-{
-    return dataset->has_cycles ? UNIT_CYCLES : UNIT_NS;
-}
-
-static enum batch_choice choice_of(const struct series *series)
-{
-    return series->quality == QUALITY_QUIET ? QUIET_BATCHES : ALL_BATCHES;
-}
-
-/* A cost is never negative, however wide its interval. */
-static struct estimate not_negative(struct estimate cost)
-{
-    cost.lo = cost.lo < 0 ? 0 : cost.lo;
-    return cost;
-}
-
-static void estimate_costs(const struct dataset *dataset, const struct series *series,
-                           enum unit unit)
+static void estimate_series(const struct dataset *dataset, const struct background *background,
+                            struct series *series)
 {
     struct figures *figures = series->figures;
-    const enum batch_choice choice = choice_of(series);
-    const struct jackknife *typical = &series->typical[choice][unit];
-    const struct jackknife mean =
-        costs_mean(&dataset->blocks[choice], &series->samples[choice], unit);
-    const double share =
-        !dataset->witnessed
-            ? 0
-            : allowance_of_typical(&dataset->background, figures, series->in_user_space,
-                                   series->quality == QUALITY_NOISY, typical, unit);
-    const double mean_share = hypot(share, allowance_of_mean(&dataset->background));
-    const struct estimate cost = not_negative(jackknife_estimate(typical, share * typical->whole));
-    *(unit == UNIT_NS ? &figures->ns : &figures->cycles) = cost;
-    *(unit == UNIT_NS ? &figures->ns_mean : &figures->cycles_mean) =
-        not_negative(jackknife_estimate(&mean, mean_share * typical->whole));
-    figures->dof = cost.dof;
-}
-
-/* From all batches: a stall shows in a disturbed one too, and the undisturbed ones are too few. */
-static struct estimate estimate_stalls(const struct dataset *dataset, const struct series *series)
-{
-    const struct samples *all = &series->samples[ALL_BATCHES];
-    struct samples predicted = {0};
-    for (size_t i = 0; i < all->count; i++)
-        if (series->figures->ns_all > UNPREDICTED_CALL_NS ||
-            !gate_lost_prediction(&series->gate, all->items[i]))
-            *APPEND(predicted.items, predicted.count) = all->items[i];
-    const struct jackknife own = costs_stalls_of_calls(&predicted);
-    g_free(predicted.items);
-    const struct estimate lost =
-        jackknife_estimate(&own, 100 * allowance_of_mean(&dataset->background));
-    return estimate_of(lost.value - dataset->background.stall_pct, lost.error, lost.dof);
-}
-
-static void judge_quality(const struct dataset *dataset, struct series *series)
-{
-    struct figures *figures = series->figures;
-    const struct samples *quiet = &series->samples[QUIET_BATCHES];
-    const bool enough = costs_count_workers(quiet) >= FEWEST_WORKERS &&
-                        jackknife_blocks(&series->typical[QUIET_BATCHES][UNIT_NS]) >= FEWEST_BLOCKS;
-    series->quality = enough ? QUALITY_QUIET : QUALITY_NOISY;
-    figures->taken_share = dataset->taken_share;
-    figures->quiet_share = (double)quiet->count / figures->batches;
-    if (dataset->has_cycles && !series->gate.sibling_wanted) {
-        figures->width_floor = series->gate.width_floor;
-        figures->window_floor = series->gate.window_floor;
-    }
-}
-
-static void estimate_adaptive(const struct dataset *dataset, struct series *series)
-{
-    for (enum batch_choice choice = 0; choice < BATCH_CHOICES; choice++)
-        for (enum unit unit = UNIT_NS; unit <= best_unit(dataset); unit++)
-            series->typical[choice][unit] =
-                costs_typical(&dataset->blocks[choice], &series->samples[choice], unit);
-    if (dataset->witnessed) {
-        judge_quality(dataset, series);
-        series->figures->stall_pct = estimate_stalls(dataset, series);
-    }
-    for (enum unit unit = UNIT_NS; unit <= best_unit(dataset); unit++)
-        estimate_costs(dataset, series, unit);
-}
-
-static void estimate_series(const struct dataset *dataset, struct series *series)
-{
-    struct figures *figures = series->figures;
-    const struct samples *all = &series->samples[ALL_BATCHES];
-    costs_describe(all, figures);
-    if (dataset->fixed) {
-        series->quality = QUALITY_FIXED;
-        figures->ns.value = figures->ns_min;
-        figures->ns_mean.value = costs_mean(&dataset->blocks[ALL_BATCHES], all, UNIT_NS).whole;
-    } else {
-        estimate_adaptive(dataset, series);
+    const struct gate *gate = &dataset->groups[series->group].gate;
+    if (dataset->fixed)
+        series_estimate_fixed(series);
+    else
+        series_estimate(series, background);
+    if (background->has_cycles && !gate->sibling_wanted) {
+        figures->width_floor = gate->floor[WITNESS_WIDTH];
+        figures->window_floor = gate->floor[WITNESS_WINDOW];
     }
     if (dataset->emulated)
         series->quality = QUALITY_EMULATED;
@@ -191,52 +131,31 @@ static void estimate_series(const struct dataset *dataset, struct series *series
 
 void dataset_estimate(struct dataset *dataset)
 {
-    if (!dataset->sample_count)
-        return;
-    sort_into_series(dataset);
+    close_thread(dataset);
     struct series *const last = dataset->series + dataset->count;
-    for (struct series *first = dataset->series, *end; first < last; first = end) {
-        for (end = first + 1; end < last && end->shares_workers;)
+    for (struct series *first = dataset->series, *end = first; first < last; first = end) {
+        while (end < last && end->group == first->group)
             end++;
-        gate_together(dataset, first, end);
+        apply_gate(&dataset->groups[first->group], first, end);
+        const struct background background = background_of(dataset, first, end);
+        for (struct series *series = first; series < end; series++) {
+            series->quality = QUALITY_NONE;
+            if (series->ok && series->visit_count)
+                estimate_series(dataset, &background, series);
+        }
     }
-    describe_run(dataset);
-    for (struct series *series = dataset->series; series < last; series++)
-        if (series->ok && series->samples[ALL_BATCHES].count)
-            estimate_series(dataset, series);
-}
-
-static struct estimate paired(const struct jackknife *with, const struct jackknife *without,
-                              bool percent)
-{
-    const struct jackknife difference = jackknife_paired(with, without, percent);
-    return jackknife_estimate(&difference, WITNESS_ERROR * (percent ? 100 : without->whole));
-}
-
-struct added dataset_paired(const struct dataset *dataset, const struct series *series,
-                            const struct series *reference)
-{
-    const struct figures *own = series->figures, *base = reference->figures;
-    const double ns = own->ns.value - base->ns.value;
-    struct added added = {estimate_bare(ns), estimate_bare(NAN),
-                          estimate_bare(100 * ns / base->ns.value), own->ns_all - base->ns_all};
-    if (dataset->fixed)
-        return added;
-    /* If only one is noisy, both use all their batches; else the sibling's cost would be added. */
-    const enum batch_choice choice =
-        choice_of(series) == choice_of(reference) ? choice_of(series) : ALL_BATCHES;
-    const struct jackknife *with = series->typical[choice], *without = reference->typical[choice];
-    added.ns = paired(&with[UNIT_NS], &without[UNIT_NS], false);
-    added.pct = paired(&with[best_unit(dataset)], &without[best_unit(dataset)], true);
-    if (dataset->has_cycles)
-        added.cycles = paired(&with[UNIT_CYCLES], &without[UNIT_CYCLES], false);
-    return added;
 }
 
 void dataset_free(struct dataset *dataset)
 {
+    if (!dataset)
+        return;
     for (size_t i = 0; i < dataset->count; i++)
-        for (enum batch_choice choice = 0; choice < BATCH_CHOICES; choice++)
-            g_free(dataset->series[i].samples[choice].items);
+        series_free(&dataset->series[i]);
+    for (size_t i = 0; i < dataset->group_count; i++)
+        g_free(dataset->groups[i].losses.moments);
     g_free(dataset->series);
+    g_free(dataset->groups);
+    g_free(dataset->pending);
+    g_free(dataset);
 }

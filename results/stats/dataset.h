@@ -1,44 +1,33 @@
 /* From the batches of one run to the figures of its rows. METHODOLOGY.md explains each step. */
 #pragma once
 
-#include "results/stats/allowance.h"
-#include "results/stats/costs.h"
 #include "results/stats/gate.h"
+#include "results/stats/losses.h"
+#include "results/stats/series.h"
 
-enum batch_choice { QUIET_BATCHES, ALL_BATCHES, BATCH_CHOICES };
-
-/* The batches of one row. */
-struct series {
-    /* The caller sets these. */
-    struct figures *figures; /* all NAN; receives the outcome */
-    bool ok, in_user_space, sibling_wanted;
-    bool shares_workers; /* with the series before it */
-    uint32_t threads;
-
-    enum quality quality;
-    struct samples samples[BATCH_CHOICES];
+/* The rows that differ in case and path only, and so met the same cores in the same state. */
+struct dataset_group {
     struct gate gate;
-    struct jackknife typical[BATCH_CHOICES][UNIT_COUNT];
+    struct losses losses;
 };
 
+/* The caller allocates it and both its arrays, zeroed, and fills in all but the last two parts. */
 struct dataset {
-    /* The caller sets these, and background.guest. A sample's row is the position of its series. */
-    const struct sample *samples;
-    size_t sample_count;
-    struct series *series; /* freed with the dataset */
+    struct series *series; /* one for each row; those of a group are adjacent */
     size_t count;
-    bool fixed, emulated, has_cycles;
-    double free_width_limit;
+    struct dataset_group *groups;
+    size_t group_count;
+    bool fixed, emulated, has_cycles, guest;
 
-    struct background background;
-    struct time_blocks blocks[BATCH_CHOICES];
-    double taken_share;
-    bool witnessed;
+    bool unwitnessed;
+    struct sample *pending; /* the batches of the latest thread, until its last one has come */
+    size_t pending_count;
 };
 
-/* Gives every series that is ok and has batches its quality and its figures. */
+/* Samples come thread by thread, in the order of timing. */
+void dataset_add(struct dataset *dataset, const struct sample *sample);
+/* Gives every series that is ok and has batches its quality and its figures. May be repeated. */
 void dataset_estimate(struct dataset *dataset);
-/* Afterwards: what one such series costs more than another, block of time by block. */
-struct added dataset_paired(const struct dataset *dataset, const struct series *series,
-                            const struct series *reference);
+/* Whether the row's latest visit passes the gate, as the latest estimate set it. */
+bool dataset_was_undisturbed(struct dataset *dataset, uint32_t row);
 void dataset_free(struct dataset *dataset);

@@ -1,5 +1,7 @@
 #include "results/stats/difference.h"
 
+#include <glib.h>
+
 #include "results/stats/constants.h"
 #include "results/stats/student.h"
 
@@ -12,17 +14,19 @@ static bool has_sound_cycles(const struct pooled *row, const struct rules *rules
            (rules->typical_only || !loses_mean);
 }
 
-static enum doubt find_disturbance(const struct pooled *base, const struct pooled *new,
-                                   const struct rules *rules)
+/* Why the side's figures are only upper bounds, if they are. */
+static enum doubt find_inflation(const struct pooled *side, const struct pooled *other,
+                                 const struct rules *rules)
 {
-    if (base->quality == QUALITY_NOISY || new->quality == QUALITY_NOISY)
+    if (side->quality == QUALITY_NOISY)
         return DOUBT_NOISY;
-    if (rules->asks_scheduler && fmax(base->taken_share, new->taken_share) > SHARED_CPU)
+    /* Later revisions leave out the visits that met another task. */
+    if (rules->asks_scheduler && side->revision == 1 && side->taken_share > SHARED_CPU)
         return DOUBT_SHARED;
-    const bool apart =
-        fabs(log(new->width_floor / base->width_floor)) > log1p(WIDTH_FLOORS_APART) ||
-        fabs(log(new->window_floor / base->window_floor)) > log1p(WINDOW_FLOORS_APART);
-    return rules->same_cpu_model && apart ? DOUBT_FLOORS : DOUBT_NONE;
+    const bool higher = side->width_floor > other->width_floor * (1 + WIDTH_TOLERANCE) ||
+                        side->window_floor > other->window_floor * (1 + 2 * WINDOW_TOLERANCE);
+    return rules->same_cpu_model && higher && other->quality != QUALITY_NOISY ? DOUBT_FLOORS
+                                                                              : DOUBT_NONE;
 }
 
 /* A side with one boot takes the other side's scatter between boots as its error. */
@@ -39,52 +43,60 @@ static struct cost cost_beside(const struct pooled *row, const struct pooled *ot
 }
 
 /* Welch's comparison. */
-static struct change change_of(const struct difference *difference, const struct pooled *base,
-                               const struct pooled *new, enum statistic statistic,
-                               const struct rules *rules)
+static struct change change_between(struct cost from, struct cost to, const struct rules *rules,
+                                    double per_ns)
 {
-    const struct cost from = cost_beside(base, new, difference->unit, statistic);
-    const struct cost to = cost_beside(new, base, difference->unit, statistic);
     const double from_variance = from.error * from.error, to_variance = to.error * to.error;
     const double dof = student_welch_dof(from_variance, from.dof, to_variance, to.dof);
     struct change change = {
         .base = from.value,
-        .base_error = base->cost[difference->unit][statistic == STALLED ? MEAN : statistic].error,
         .new = to.value,
         .by = estimate_of(to.value - from.value, sqrt(from_variance + to_variance), dof),
-        .margin = fmax(rules->threshold * from.value, rules->floor_ns * difference->per_ns),
-        .accepted =
-            fmax(rules->accepted_share * from.value, rules->accepted_ns * difference->per_ns),
+        .margin = fmax(rules->threshold * from.value, rules->floor_ns * per_ns),
+        .accepted = fmax(rules->accepted_share * from.value, rules->accepted_ns * per_ns),
     };
     change_set_bounds(&change, rules->rows_judged);
-    if (difference->disturbance != DOUBT_NONE) {
-        /* Either side may have been inflated, by any amount up to the sibling's factor. */
-        change.least -= (1 - 1 / SIBLING_FACTOR) * to.value;
-        change.most += (1 - 1 / SIBLING_FACTOR) * from.value;
+    return change;
+}
+
+static struct change change_of(const struct difference *difference, const struct pooled *base,
+                               const struct pooled *new, enum statistic statistic,
+                               const struct rules *rules)
+{
+    const enum unit unit = difference->unit;
+    const struct cost to = cost_beside(new, base, unit, statistic);
+    struct change change =
+        change_between(cost_beside(base, new, unit, statistic), to, rules, difference->per_ns);
+    change.base_error = base->cost[unit][statistic].error;
+    if (statistic == MEAN && !isnan(change.by.error)) {
+        /* However unsure BASE's mean is, it is no less than its typical cost. */
+        const struct cost least = cost_beside(base, new, unit, TYPICAL);
+        change.most = fmin(change.most, change_between(least, to, rules, difference->per_ns).most);
     }
     return change;
 }
 
-/* `strictly` asks for more: two interrupts can lift the mean of a few quiet batches. */
-static bool hints_at_stall(const struct change *mean, double limit, bool strictly)
+/* Noise only inflates, by up to a sibling's factor, so it loosens one bound for each side. */
+static void allow_for_noise(struct change *change, enum doubt of_base, enum doubt of_new)
 {
-    const double rise = mean->by.value, error = mean->by.error;
-    if (strictly)
-        return rise > limit && rise > STALL_ERRORS_OF_TWO * error;
-    return rise > limit && (rise > STALL_ERRORS * error || rise > limit + STALL_SHARE * mean->base);
+    change->least -= (of_new != DOUBT_NONE) * (1 - 1 / SIBLING_FACTOR) * change->new;
+    change->most += (of_base != DOUBT_NONE) * (1 - 1 / SIBLING_FACTOR) * change->base;
 }
 
-static double errors_past_margin(const struct change *change)
+/* A share of workers that pay double goes unseen when there are few. */
+static void allow_for_unseen(struct difference *difference, double workers)
 {
-    return (change->by.value - change->margin) / change->by.error;
+    const struct change *typical = &difference->of[TYPICAL];
+    struct change *mean = &difference->of[MEAN];
+    const double unseen = typical->by.value + typical->new *UNSEEN_WORKERS / workers;
+    difference->few_workers = unseen > mean->most && mean->most <= change_limit(mean);
+    mean->most = unseen > mean->most ? unseen : mean->most;
 }
 
-static enum statistic surer_mean(const struct change *mean, const struct change *stalled)
+static bool differ_in_revision(const struct pooled *base, const struct pooled *new)
 {
-    const bool by_mean = hints_at_stall(mean, mean->margin, !isnan(stalled->by.error));
-    if (by_mean != hints_at_stall(stalled, stalled->margin, false))
-        return by_mean ? MEAN : STALLED;
-    return errors_past_margin(stalled) > fmax(errors_past_margin(mean), 0) ? STALLED : MEAN;
+    return base->revision && new->revision && base->revision != new->revision &&
+           base->quality != QUALITY_FIXED;
 }
 
 struct difference difference_between(const struct pooled *base, const struct pooled *new,
@@ -92,58 +104,63 @@ struct difference difference_between(const struct pooled *base, const struct poo
 {
     const bool in_cycles =
         rules->cycles_alike && has_sound_cycles(base, rules) && has_sound_cycles(new, rules);
+    const enum doubt of_base = find_inflation(base, new, rules);
+    const enum doubt of_new = find_inflation(new, base, rules);
     struct difference difference = {
         .unit = in_cycles ? UNIT_CYCLES : UNIT_NS,
         .per_ns = in_cycles ? pool_ghz(base) : 1,
         .across_boots = base->across_boots || new->across_boots,
-        .disturbance = find_disturbance(base, new, rules),
+        .disturbance = of_base ?: of_new,
     };
-    struct change changes[STATISTICS];
-    for (enum statistic statistic = 0; statistic < STATISTICS; statistic++)
-        changes[statistic] = change_of(&difference, base, new, statistic, rules);
-    difference.has_two_means = !isnan(changes[STALLED].by.error);
-    difference.mean_used = surer_mean(&changes[MEAN], &changes[STALLED]);
-    difference.of[TYPICAL] = changes[TYPICAL];
-    difference.of[MEAN] = changes[difference.mean_used];
+    for (enum statistic statistic = 0; statistic < STATISTICS; statistic++) {
+        struct change *change = &difference.of[statistic];
+        *change = change_of(&difference, base, new, statistic, rules);
+        allow_for_noise(change, of_base, of_new);
+        if (differ_in_revision(base, new))
+            change->explained =
+                fmax(REVISION_BIAS * change->base, REVISION_BIAS_NS * difference.per_ns);
+    }
+    allow_for_unseen(&difference, new->workers);
     difference_decide(&difference);
     return difference;
 }
 
-/* `mean` is NULL to judge the typical cost alone. */
-static enum verdict verdict_of(const struct change *typical, const struct change *mean,
-                               bool strictly)
+static enum verdict verdict_of(const struct change *change)
 {
-    if (typical->least > change_limit(typical) || (mean && mean->least > change_limit(mean)))
+    if (change->least - change->explained > change_limit(change))
         return VERDICT_SLOWER;
-    if (typical->most > change_limit(typical) ||
-        (mean && hints_at_stall(mean, change_limit(mean), strictly)))
+    if (change->most > change_limit(change))
         return VERDICT_INCONCLUSIVE;
-    if (typical->most > typical->margin || (mean && hints_at_stall(mean, mean->margin, strictly)))
+    if (change->most > change->margin)
         return VERDICT_ACCEPTED;
-    if (typical->most < -typical->margin || (mean && mean->most < -mean->margin))
-        return VERDICT_FASTER;
-    return typical->least >= -typical->margin ? VERDICT_SAME : VERDICT_INCONCLUSIVE;
+    return change->most + change->explained < -change->margin ? VERDICT_FASTER : VERDICT_SAME;
+}
+
+static enum doubt doubt_of(const struct difference *difference)
+{
+    const struct change *change = difference_decisive(difference);
+    if (difference->verdict != VERDICT_INCONCLUSIVE)
+        return DOUBT_NONE;
+    if (difference->disturbance != DOUBT_NONE)
+        return difference->disturbance;
+    if (difference->by_mean && difference->few_workers)
+        return DOUBT_FEW;
+    if (change->explained > 0)
+        return DOUBT_REVISION;
+    return difference->by_mean ? DOUBT_STALL : difference->across_boots ? DOUBT_BOOTS : DOUBT_WIDE;
 }
 
 void difference_decide(struct difference *difference)
 {
-    const struct change *typical = &difference->of[TYPICAL];
-    const bool strictly = difference->has_two_means && difference->mean_used == MEAN;
-    difference->verdict = verdict_of(typical, &difference->of[MEAN], strictly);
-    difference->by_mean = difference->verdict != verdict_of(typical, NULL, false);
-    if (difference->verdict != VERDICT_INCONCLUSIVE)
-        difference->doubt = DOUBT_NONE;
-    else if (difference->disturbance != DOUBT_NONE)
-        difference->doubt = difference->disturbance;
-    else if (difference->by_mean)
-        difference->doubt = DOUBT_STALL;
-    else
-        difference->doubt = difference->across_boots ? DOUBT_BOOTS : DOUBT_WIDE;
+    const enum verdict typical = verdict_of(&difference->of[TYPICAL]);
+    difference->verdict = MIN(typical, verdict_of(&difference->of[MEAN]));
+    difference->by_mean = difference->verdict != typical;
+    difference->doubt = doubt_of(difference);
 }
 
 bool difference_is_clear(const struct difference *difference)
 {
-    const enum verdict verdict = verdict_of(&difference->of[TYPICAL], NULL, false);
+    const enum verdict verdict = verdict_of(&difference->of[TYPICAL]);
     return verdict == VERDICT_SLOWER || verdict == VERDICT_FASTER;
 }
 
@@ -166,9 +183,9 @@ struct remedy difference_remedy(const struct difference *difference)
 {
     const struct change *change = difference_decisive(difference);
     const double value = change->by.value;
-    const double clearance = fmin(fabs(value - change_limit(change)), fabs(value + change->margin));
+    const double clearance = fabs(value - change_limit(change));
     /* The bounds shrink with the square root of the data. */
     const double effort = pow((change->most - change->least) / 2 / clearance, 2);
-    const double extent = fmax(fabs(change->least), fabs(change->most));
-    return (struct remedy){fmax(2, ceil(effort)), ceil(1000 * extent / change->base) / 10};
+    const double most = fmax(difference->of[TYPICAL].most, difference->of[MEAN].most);
+    return (struct remedy){fmax(2, ceil(effort)), ceil(1000 * most / change->base) / 10};
 }

@@ -20,21 +20,22 @@ struct rules {
 /* Why a row is inconclusive. The first three also widen its bounds, but never its estimate. */
 enum doubt {
     DOUBT_NONE,
-    DOUBT_NOISY,  /* a side had too few undisturbed batches */
-    DOUBT_FLOORS, /* a side's core was never free, to judge by the witnesses */
-    DOUBT_SHARED, /* another task shared the CPU, and the call does the scheduler's accounting */
-    DOUBT_STALL,  /* the mean rose, but not beyond doubt */
-    DOUBT_WIDE,   /* the bounds reach across the margin */
-    DOUBT_BOOTS,  /* the same, because boots differ */
+    DOUBT_NOISY,    /* a side had too few undisturbed batches */
+    DOUBT_FLOORS,   /* a side's core was never free, to judge by the witnesses */
+    DOUBT_SHARED,   /* another task shared the CPU, and the call does the scheduler's accounting */
+    DOUBT_FEW,      /* NEW had too few workers to rule out a dear minority */
+    DOUBT_REVISION, /* the sides differ in the method's revision, which may explain the change */
+    DOUBT_STALL,    /* the mean may have risen past the margin */
+    DOUBT_WIDE,     /* the bounds reach across the margin */
+    DOUBT_BOOTS,    /* the same, because boots differ */
     DOUBT_COUNT
 };
 
 struct difference {
     enum unit unit;
-    double per_ns;             /* units in one of the base's ns */
-    struct change of[STALLED]; /* TYPICAL and MEAN; a mean that a side lacks is NAN throughout */
-    enum statistic mean_used;  /* of[MEAN] is whichever of MEAN and STALLED rose more surely */
-    bool has_two_means;
+    double per_ns;                /* units in one of the base's ns */
+    struct change of[STATISTICS]; /* a mean that a side lacks is NAN throughout */
+    bool few_workers;             /* only their number keeps the mean from passing */
     bool across_boots;
     enum doubt disturbance; /* NONE, NOISY, FLOORS or SHARED, whatever the verdict */
     enum verdict verdict;

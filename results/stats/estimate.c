@@ -14,12 +14,21 @@ struct estimate estimate_with_error(struct estimate stored, double dof)
     const bool has_error = !isnan(stored.error) && estimate_has_interval(stored);
     dof = has_error ? stored.dof : dof;
     stored.dof = dof > 0 ? dof : INFINITY;
-    const double implied =
-        fabs(stored.hi - stored.lo) / 2 / student_critical(INTERVAL_TAIL, stored.dof);
+    /* The lower end of a noisy figure's interval is no matter of its error. */
+    const double reach = has_error ? stored.hi - stored.value : (stored.hi - stored.lo) / 2;
+    const double implied = fabs(reach) / student_critical(INTERVAL_TAIL, stored.dof);
     /* Rounding apart, the two differ only if one was edited, and then the larger is safe. */
     if (!has_error || implied > 1.01 * stored.error)
         stored.error = implied;
     return stored;
+}
+
+struct estimate estimate_widened(struct estimate estimate, double error, double dof)
+{
+    if (!isfinite(estimate.error + error))
+        return estimate_bare(estimate.value);
+    dof = student_welch_dof(estimate.error * estimate.error, estimate.dof, error * error, dof);
+    return estimate_of(estimate.value, hypot(estimate.error, error), floor(fmin(dof, MOST_DOF)));
 }
 
 double estimate_half_width(struct estimate estimate)

@@ -15,6 +15,9 @@ struct estimate estimate_of(double value, double error, double dof);
 /* Gives a figure that was stored with an interval alone the error that implies, at `dof`. */
 struct estimate estimate_with_error(struct estimate stored, double dof);
 
+/* Adds an independent error, with Satterthwaite's degrees of freedom. A bare figure stays bare. */
+struct estimate estimate_widened(struct estimate estimate, double error, double dof);
+
 /* The longer side of the interval, or NAN. */
 double estimate_half_width(struct estimate estimate);
 struct estimate estimate_scaled(struct estimate estimate, double factor);

@@ -27,8 +27,9 @@ struct figures {
     struct estimate stall_pct;
     double ns_all, ns_min;
     double ns_p05, ns_p25, ns_p75, ns_p95;
-    double quiet_share, taken_share;
-    double batches;
+    double ns_wall;
+    double quiet_share, taken_share, gap_share;
+    double batches, workers;
     double dof; /* that of `cycles`, or of `ns` without cycles */
     double width_floor, window_floor;
     double calls_per_s;

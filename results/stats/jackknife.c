@@ -1,78 +1,35 @@
 #include "results/stats/jackknife.h"
 
+#include <glib.h>
 #include <gsl/gsl_statistics.h>
 
-#include "results/stats/values.h"
-
-/* Leaves out one block; TIME_BLOCKS leaves out none. */
-typedef double (*estimator)(const struct observation *observations, size_t count,
-                            uint32_t left_out);
-
-static double trimmed_mean_without(const struct observation *observations, size_t count,
-                                   uint32_t left_out)
+static int by_value(const void *left, const void *right)
 {
-    g_auto(auto_values) kept = {0};
-    for (size_t i = 0; i < count; i++)
-        if (observations[i].block != left_out)
-            values_add(&kept, observations[i].value);
-    values_sort(&kept);
-    return kept.count ? gsl_stats_trmean_from_sorted_data(TRIMMED_SHARE, kept.items, 1, kept.count)
-                      : NAN;
+    const struct observation *a = left, *b = right;
+    return (a->value > b->value) - (a->value < b->value);
 }
 
-static double plain_mean_without(const struct observation *observations, size_t count,
-                                 uint32_t left_out)
+/* TIME_BLOCKS leaves out none. NAN if the block holds nothing, or everything. */
+static double mean_without(const struct observation *sorted, size_t count, double trimmed,
+                           uint32_t left_out)
 {
-    double sum = 0;
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (observations[i].block == left_out)
-            continue;
-        sum += observations[i].value;
-        kept++;
-    }
-    return kept ? sum / (double)kept : NAN;
+    g_autofree double *kept = g_new(double, count);
+    size_t left = 0;
+    for (size_t i = 0; i < count; i++)
+        if (sorted[i].block != left_out)
+            kept[left++] = sorted[i].value;
+    return left && (left < count || left_out == TIME_BLOCKS)
+               ? gsl_stats_trmean_from_sorted_data(trimmed, kept, 1, left)
+               : NAN;
 }
 
-static struct jackknife resample(estimator estimate, const struct observation *observations,
-                                 size_t count)
+struct jackknife jackknife_mean(struct observation *observations, size_t count, double trimmed)
 {
-    bool occupied[TIME_BLOCKS] = {0};
-    for (size_t i = 0; i < count; i++)
-        occupied[observations[i].block] = true;
-    struct jackknife figure = {.whole = estimate(observations, count, TIME_BLOCKS)};
+    if (count)
+        qsort(observations, count, sizeof *observations, by_value);
+    struct jackknife figure = {.whole = mean_without(observations, count, trimmed, TIME_BLOCKS)};
     for (uint32_t block = 0; block < TIME_BLOCKS; block++)
-        figure.without[block] = occupied[block] ? estimate(observations, count, block) : NAN;
-    return figure;
-}
-
-struct jackknife jackknife_trimmed_mean(const struct observation *observations, size_t count)
-{
-    return resample(trimmed_mean_without, observations, count);
-}
-
-struct jackknife jackknife_mean(const struct observation *observations, size_t count)
-{
-    return resample(plain_mean_without, observations, count);
-}
-
-static double difference(double a, double b, bool percent)
-{
-    return percent ? 100 * (a - b) / b : a - b;
-}
-
-struct jackknife jackknife_paired(const struct jackknife *a, const struct jackknife *b,
-                                  bool percent)
-{
-    const bool comparable = jackknife_blocks(a) > 1 && jackknife_blocks(b) > 1;
-    struct jackknife figure = {.whole = difference(a->whole, b->whole, percent)};
-    for (size_t block = 0; block < TIME_BLOCKS; block++) {
-        const bool in_a = !isnan(a->without[block]), in_b = !isnan(b->without[block]);
-        figure.without[block] = comparable && (in_a || in_b)
-                                    ? difference(in_a ? a->without[block] : a->whole,
-                                                 in_b ? b->without[block] : b->whole, percent)
-                                    : NAN;
-    }
+        figure.without[block] = mean_without(observations, count, trimmed, block);
     return figure;
 }
 
@@ -85,31 +42,35 @@ static size_t replicates(const struct jackknife *figure, double values[TIME_BLOC
     return count;
 }
 
-size_t jackknife_blocks(const struct jackknife *figure)
+static double difference(double a, double b, bool percent)
 {
-    double values[TIME_BLOCKS];
-    return replicates(figure, values);
+    return percent ? 100 * (a - b) / b : a - b;
 }
 
-static double jackknife_variance(const struct jackknife *figure)
+struct jackknife jackknife_paired(const struct jackknife *a, const struct jackknife *b,
+                                  bool percent)
+{
+    double unused[TIME_BLOCKS];
+    const bool comparable = replicates(a, unused) > 1 && replicates(b, unused) > 1;
+    struct jackknife figure = {.whole = difference(a->whole, b->whole, percent)};
+    for (size_t block = 0; block < TIME_BLOCKS; block++) {
+        const bool in_a = !isnan(a->without[block]), in_b = !isnan(b->without[block]);
+        figure.without[block] = comparable && (in_a || in_b)
+                                    ? difference(in_a ? a->without[block] : a->whole,
+                                                 in_b ? b->without[block] : b->whole, percent)
+                                    : NAN;
+    }
+    return figure;
+}
+
+struct estimate jackknife_estimate(const struct jackknife *figure, double independent)
 {
     double values[TIME_BLOCKS];
     const size_t count = replicates(figure, values);
-    return count > 1 ? gsl_stats_tss(values, 1, count) * (double)(count - 1) / (double)count : NAN;
-}
-
-double jackknife_block_scatter(const struct jackknife *figure)
-{
-    return sqrt(jackknife_variance(figure) * (double)jackknife_blocks(figure));
-}
-
-struct estimate jackknife_estimate(const struct jackknife *figure, double assumed)
-{
-    const double seen = jackknife_variance(figure);
-    if (!isfinite(seen) || !isfinite(assumed))
-        return estimate_bare(figure->whole);
-    /* Satterthwaite's degrees of freedom, with the assumed variance taken as known. */
-    const double growth = assumed > 0 ? 1 + assumed * assumed / seen : 1;
-    const double dof = (double)(jackknife_blocks(figure) - 1) * growth * growth;
-    return estimate_of(figure->whole, sqrt(seen + assumed * assumed), floor(fmin(dof, MOST_DOF)));
+    const double blocks = (double)count;
+    const double block_variance = count > 1 ? gsl_stats_tss(values, 1, count) * (blocks - 1) : NAN;
+    return isfinite(block_variance)
+               ? estimate_of(figure->whole, sqrt(block_variance / fmin(blocks, independent)),
+                             blocks - 1)
+               : estimate_bare(figure->whole);
 }

@@ -1,4 +1,4 @@
-/* Estimators whose error comes from leaving out one block of time after another. */
+/* Trimmed means whose error comes from leaving out one block of time after another. */
 #pragma once
 
 #include <stddef.h>
@@ -18,14 +18,10 @@ struct jackknife {
     double without[TIME_BLOCKS];
 };
 
-struct jackknife jackknife_trimmed_mean(const struct observation *observations, size_t count);
-struct jackknife jackknife_mean(const struct observation *observations, size_t count);
+/* Leaves out the share `trimmed` at each end. Sorts the observations. */
+struct jackknife jackknife_mean(struct observation *observations, size_t count, double trimmed);
 /* a - b, or (a - b) / b in percent. What the two shared in a block cancels. */
 struct jackknife jackknife_paired(const struct jackknife *a, const struct jackknife *b,
                                   bool percent);
-
-size_t jackknife_blocks(const struct jackknife *figure);
-/* The standard deviation of what one block alone would give. */
-double jackknife_block_scatter(const struct jackknife *figure);
-/* Adds `assumed`, a standard error for what one run cannot show. No interval under two blocks. */
-struct estimate jackknife_estimate(const struct jackknife *figure, double assumed);
+/* The blocks count as at most `independent` draws. No interval under two blocks. */
+struct estimate jackknife_estimate(const struct jackknife *figure, double independent);

@@ -54,3 +54,18 @@ void neighbours_judge(struct difference *own, const struct difference *const *ot
         difference_decide(own);
     }
 }
+
+void neighbours_judge_together(struct difference *const *calls, size_t count)
+{
+    size_t risen = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct change *change = &calls[i]->of[TYPICAL];
+        risen += calls[i]->disturbance == DOUBT_NONE && change->by.lo > change->margin;
+    }
+    for (size_t i = 0; count >= FEWEST_NEIGHBOURS && 2 * risen > count && i < count; i++) {
+        if (calls[i]->disturbance != DOUBT_NONE || calls[i]->verdict != VERDICT_INCONCLUSIVE)
+            continue;
+        change_set_bounds(&calls[i]->of[TYPICAL], 1);
+        difference_decide(calls[i]);
+    }
+}

@@ -13,3 +13,8 @@ bool neighbours_could_settle(const struct difference *own);
 /* Makes `own` slower if it rose past its margin above `others`, which shared its workers. */
 void neighbours_judge(struct difference *own, const struct difference *const *others, size_t count,
                       size_t rows_judged);
+/*
+ * Kernel entry is one question, however many calls show it. So if most of `calls` rose past their
+ * margins by their plain intervals, their bounds need not allow for the number of rows.
+ */
+void neighbours_judge_together(struct difference *const *calls, size_t count);

@@ -12,20 +12,31 @@ static struct cost cost_from(struct estimate stored, double dof)
     return (struct cost){estimate.value, estimate.error, estimate.dof, NAN};
 }
 
+/*
+ * A summary without `workers` has a mean of few batches, which two interrupts can lift and a stall
+ * can miss. So the typical cost plus its stalls takes its place, unless it is surely the higher.
+ */
+static struct cost mend_old_mean(struct cost mean, struct cost typical, struct estimate stall_pct)
+{
+    const struct cost stalls = cost_from(stall_pct, TIME_BLOCKS - 1);
+    const double value = typical.value * (1 + stalls.value / 100);
+    const double error = stalls.error * typical.value / 100;
+    if (isnan(error) || estimate_of(mean.value, mean.error, mean.dof).lo > value + error)
+        return mean;
+    const double dof =
+        student_welch_dof(typical.error * typical.error, typical.dof, error * error, stalls.dof);
+    return (struct cost){value, hypot(typical.error, error), dof, NAN};
+}
+
 static struct cost cost_of(const struct figures *figures, enum unit unit, enum statistic statistic)
 {
-    if (statistic == MEAN)
-        return cost_from(unit == UNIT_NS ? figures->ns_mean : figures->cycles_mean, figures->dof);
     const struct cost typical =
         cost_from(unit == UNIT_NS ? figures->ns : figures->cycles, figures->dof);
     if (statistic == TYPICAL)
         return typical;
-    const struct cost stalls = cost_from(figures->stall_pct, TIME_BLOCKS - 1);
-    const double error = stalls.error * typical.value / 100;
-    const double dof =
-        student_welch_dof(typical.error * typical.error, typical.dof, error * error, stalls.dof);
-    return (struct cost){typical.value * (1 + stalls.value / 100), hypot(typical.error, error), dof,
-                         NAN};
+    const struct cost mean =
+        cost_from(unit == UNIT_NS ? figures->ns_mean : figures->cycles_mean, figures->dof);
+    return isnan(figures->workers) ? mend_old_mean(mean, typical, figures->stall_pct) : mean;
 }
 
 /* The mean of independent costs, with the error that their own errors imply. */
@@ -74,6 +85,8 @@ struct pooled pool_repeats(const struct repeat *repeats, size_t count)
             continue;
         used[used_count++] = repeats[i];
         pooled.quality = repeats[i].quality;
+        pooled.revision = repeats[i].revision;
+        pooled.workers += repeats[i].figures->workers;
         pooled.across_boots |= repeats[i].boot != used->boot;
         pooled.taken_share = fmax(pooled.taken_share, repeats[i].figures->taken_share);
         pooled.width_floor += repeats[i].figures->width_floor;

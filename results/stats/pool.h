@@ -6,13 +6,13 @@
 
 #include "results/stats/figures.h"
 
-/* STALLED is a second mean: the typical cost plus the stalls seen in all batches. */
-enum statistic { TYPICAL, MEAN, STALLED, STATISTICS };
+enum statistic { TYPICAL, MEAN, STATISTICS };
 
 /* The row as one run measured it. */
 struct repeat {
     const struct figures *figures;
     enum quality quality;
+    uint32_t revision;
     size_t boot;
 };
 
@@ -26,6 +26,8 @@ struct pooled {
     enum quality quality;
     uint32_t draws;    /* behind the figures: boots, or with one boot its runs */
     bool across_boots; /* whether the draws are boots */
+    uint32_t revision; /* of the method; 0 for an import */
+    double workers;    /* in all; NAN if not recorded */
     double width_floor, window_floor;
     double taken_share; /* the greatest */
     struct cost cost[UNIT_COUNT][STATISTICS];

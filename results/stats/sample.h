@@ -21,6 +21,7 @@ struct sample {
     uint32_t preempted; /* 1 when the scheduler or the host took the CPU away meanwhile */
     double start_us;
     double elapsed_ns;
+    double taken_ns; /* for how long; NAN if that was not recorded */
     struct witness before, after;
 };
 
@@ -42,4 +43,9 @@ struct latency {
 static inline double sample_cycle_ns(const struct sample *sample)
 {
     return (sample->before.cycle_ns + sample->after.cycle_ns) / 2;
+}
+
+static inline double sample_call_ns(const struct sample *sample)
+{
+    return sample->elapsed_ns / sample->calls;
 }

@@ -6,6 +6,7 @@
 #include "results/csv/cells.h"
 #include "results/legacy.h"
 #include "results/meta.h"
+#include "results/summary.h"
 #include "util/fail.h"
 #include "util/file.h"
 #include "util/memory.h"
@@ -22,6 +23,7 @@ struct loader {
     const struct file_kind *kind;
     GHashTable *first_line; /* from what must be unique to the line that had it */
     size_t records, last_line;
+    uint32_t last_process;
 };
 
 struct file_kind {
@@ -160,12 +162,25 @@ static bool is_row(const struct loader *loader, uint32_t row)
     return row < loader->result->row_count || fail("rows.csv has no row %u", row);
 }
 
+static bool is_in_order(struct loader *loader, const struct sample *sample)
+{
+    const uint32_t last = loader->last_process;
+    loader->last_process = sample->process;
+    return sample->process >= last ||
+           fail("process %u comes after %u: sort the file by process, cpu and start_us",
+                sample->process, last);
+}
+
 static bool take_sample(struct loader *loader, struct csv_record *record)
 {
-    struct sample *sample = APPEND(loader->result->samples, loader->result->sample_count);
-    return csv_take_cells(record, 0, sample_columns.count, sample) && is_row(loader, sample->row) &&
-           (sample->calls || fail("calls is 0")) &&
-           (!isnan(sample->elapsed_ns) || fail("elapsed_ns is empty"));
+    struct sample sample = {.taken_ns = NAN};
+    const bool sound = csv_take_cells(record, 0, sample_columns.count, &sample) &&
+                       is_row(loader, sample.row) && (sample.calls || fail("calls is 0")) &&
+                       (!isnan(sample.elapsed_ns) || fail("elapsed_ns is empty")) &&
+                       is_in_order(loader, &sample);
+    if (sound)
+        summary_add(loader->result, &sample);
+    return sound;
 }
 
 static bool take_latency(struct loader *loader, struct csv_record *record)
@@ -246,6 +261,10 @@ static bool load_raw(struct loader *loader)
 {
     if (meta_is_imported(loader->result))
         return fail("%s was imported, and has no raw files", loader->result->folder);
+    if (!has_file(loader, &samples_file))
+        return fail("%s has no samples.csv, so its summary cannot be rebuilt; `run --no-samples` "
+                    "stores none",
+                    loader->result->folder);
     if (!load_file(loader, &rows_file) || !load_file(loader, &samples_file))
         return false;
     const bool expected = meta_number(loader->result, latencies_file.count_key) > 0;

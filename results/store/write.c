@@ -60,6 +60,25 @@ static bool write_summary(const struct result *result, const char *folder, const
     return write_file(result, folder, file);
 }
 
+static bool write_samples(const struct result *result, const char *folder)
+{
+    if (ferror(result->spool) || fseek(result->spool, 0, SEEK_SET) != 0)
+        return fail("cannot keep the samples: the disk may be full; --no-samples needs no room");
+    g_autofree char *path = g_build_filename(folder, "samples.csv", NULL);
+    struct csv_writer writer = {.file = file_create(path)};
+    if (!writer.file)
+        return false;
+    csv_put_names(&writer, sample_columns);
+    csv_end_line(&writer);
+    size_t count = 0;
+    for (struct sample sample; fread(&sample, sizeof sample, 1, result->spool) == 1; count++) {
+        csv_put_cells(&writer, sample_columns, &sample);
+        csv_end_line(&writer);
+    }
+    return file_close(writer.file, path) &&
+           (count == result->sample_count || fail("cannot read the samples back"));
+}
+
 static bool write_measurements(const struct result *result, const char *folder)
 {
     const struct columns row_number = {sample_columns.items, 1};
@@ -67,13 +86,12 @@ static bool write_measurements(const struct result *result, const char *folder)
         {"counters.csv", counter_columns, ITEMS(result->counters, result->counter_count),
          key_columns, put_counter_key},
         {"rows.csv", row_columns, ITEMS(result->rows, result->row_count), row_number, put_index},
-        {"samples.csv", sample_columns, ITEMS(result->samples, result->sample_count)},
         {"latencies.csv", latency_columns, ITEMS(result->latencies, result->latency_count)},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
         if (!write_file(result, folder, files[i]))
             return false;
-    return true;
+    return !result->spool || write_samples(result, folder);
 }
 
 /* `format` is required and goes last, which exposes a file that was cut at a line end. */
@@ -101,7 +119,7 @@ bool store_write(struct result *result, const char *folder)
     meta_set(result, "format", "%d", RESULT_FORMAT);
     meta_set(result, "rows", "%zu", result->row_count);
     if (measured) {
-        meta_set(result, "samples", "%zu", result->sample_count);
+        meta_set(result, "samples", "%zu", result->spool ? result->sample_count : 0);
         meta_set(result, "latencies", "%zu", result->latency_count);
         meta_set(result, "counters", "%zu", result->counter_count);
     }

@@ -5,7 +5,8 @@
 
 /*
  * Writes every file into an existing folder, normally a staged one, after recording the format and
- * the files' line counts in the result's meta. An imported result gets no raw files.
+ * the files' line counts in the result's meta. An imported result gets no raw files, and one
+ * without a spool no samples.csv.
  */
 bool store_write(struct result *result, const char *folder);
 /* Replaces the folder's summary.csv in one step. */

@@ -22,6 +22,7 @@ enum { CLASSIC_ITERATIONS = 2000000, CLASSIC_REPEATS = 5, LONGEST_NAME = 200 };
 #define FRESH_SEED UINT64_MAX
 
 static const char *output, *label = "", *host = "";
+static bool no_samples;
 static struct run_request request = {.seed = FRESH_SEED};
 
 static const struct option_spec options[] = {
@@ -29,8 +30,14 @@ static const struct option_spec options[] = {
      .help = "a new or empty folder for the result (default: vdsobench-DATE-TIME)"},
     {"time", 0, OPTION_NUMBER, &request.seconds, "SEC",
      "how long to run (default: 5, and 4 more for each further condition, worker, CPU or thread "
-     "count, up to 45)",
-     .min = 0.01, .max = 300},
+     "count, up to 45; then up to 25 more while rows lack undisturbed samples)",
+     .min = 0.01, .max = LONGEST_RUN_S},
+    {"precision", 0, OPTION_NUMBER, &request.precision_pct, "PCT",
+     "run until every 95% interval of cycles is within PCT of its figure, for at most --time "
+     "(default: 300)",
+     .min = 0.2, .max = 100},
+    {"no-samples", 0, OPTION_FLAG, &no_samples,
+     .help = "leave out samples.csv, which is nearly all of a result and only summarize needs"},
     {"label", 0, OPTION_TEXT, &label, "TEXT", .help = "the result's name in reports"},
     {"host", 0, OPTION_TEXT, &host, "NAME",
      .help = "a host name to record, by which compare pairs results (default: none)"},
@@ -68,9 +75,10 @@ static const struct option_spec options[] = {
 /* Refuses an option that the chosen method would ignore. */
 static bool check_settings(void)
 {
-    if (request.method == METHOD_FIXED && (request.seconds > 0 || request.batch_us > 0))
-        return fail(
-            "--time and --batch are for --method adaptive; fixed takes --iterations and --repeats");
+    if (request.method == METHOD_FIXED &&
+        (request.seconds + request.batch_us + request.precision_pct > 0))
+        return fail("--time, --precision and --batch are for --method adaptive; fixed takes "
+                    "--iterations and --repeats");
     if (request.method == METHOD_ADAPTIVE && (request.iterations || request.repeats))
         return fail("--iterations and --repeats need --method fixed");
     if (strlen(label) > LONGEST_NAME || strlen(host) > LONGEST_NAME)
@@ -106,7 +114,7 @@ static const char *list_text(const struct strings *list)
 static const char *value_text(const struct option_spec *spec)
 {
     const void *value = spec->value;
-    switch (value == &request.seed ? OPTION_TEXT : spec->kind) {
+    switch (value == &request.seed || value == &no_samples ? OPTION_TEXT : spec->kind) {
     case OPTION_FLAG:
         return *(const bool *)value ? "" : NULL;
     case OPTION_LIST:
@@ -160,7 +168,10 @@ static bool measure_into(const char *folder, struct result *result)
     request.iterations = request.iterations ?: CLASSIC_ITERATIONS;
     request.repeats = request.repeats ?: CLASSIC_REPEATS;
     request.seed = request.seed == FRESH_SEED ? g_random_int() : request.seed;
-    if (!interrupt_catch() || !folder_write(folder, NULL, NULL) || !harness_run(&request, result))
+    if (!interrupt_catch() || !folder_write(folder, NULL, NULL))
+        return false;
+    result->spool = no_samples ? NULL : folder_scratch_beside(folder);
+    if ((!no_samples && !result->spool) || !harness_run(&request, result))
         return false;
     summary_fill(result);
     if (*meta_get(result, "counters.note"))

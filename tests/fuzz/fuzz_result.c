@@ -1,6 +1,7 @@
 /* A result's files, divided by form feeds: what loads is sound, and a refusal names the folder. */
 #include <assert.h>
 
+#include "results/stats/dataset.h"
 #include "results/store/read.h"
 #include "results/summary.h"
 #include "tests/fuzz/fuzz.h"
@@ -17,8 +18,8 @@ static void check_result(const struct result *result)
     }
     for (size_t i = 0; i < result->counter_count; i++)
         assert(result->counters[i].row < result->row_count && result->counters[i].event);
-    for (size_t i = 0; i < result->sample_count; i++)
-        assert(result->samples[i].row < result->row_count && result->samples[i].elapsed_ns >= 0);
+    for (size_t i = 0; result->dataset && i < result->row_count; i++)
+        assert(result->dataset->series[i].batches.least >= 0);
     for (size_t i = 0; i < result->latency_count; i++)
         assert(result->latencies[i].row < result->row_count && result->latencies[i].ns >= 0);
 }

@@ -10,9 +10,11 @@
 #include "results/csv/read.h"
 #include "results/csv/write.h"
 #include "results/meta.h"
+#include "results/stats/dataset.h"
 #include "results/store/find.h"
 #include "results/store/read.h"
 #include "results/store/write.h"
+#include "results/summary.h"
 #include "util/fail.h"
 #include "util/file.h"
 #include "util/folder.h"
@@ -24,6 +26,9 @@
 #define HEADER "case,path,condition,worker,cpu,threads,status,quality,ns,ns_lo,ns_hi,entry\n"
 #define ROW "time,libc,plain,native,auto,1,ok,quiet,"
 #define SECOND "time,vdso,plain,native,auto,1,ok,quiet,"
+#define SAMPLES                                                                                    \
+    "row,process,cpu,calls,elapsed_ns,start_us,cycle_ns_before,cycle_ns_after,width_ns_before,"    \
+    "width_ns_after,window_ns_before,window_ns_after,branch_ns_before,branch_ns_after,preempted\n"
 #define META "key,value\nformat,1\n"
 
 static const char *const FILES[] = {"meta.csv", "summary.csv", "counters.csv",
@@ -109,11 +114,15 @@ static void add_random_row(struct result *result, uint64_t *seed)
         (struct counter){index, "cycles", random_below(seed, 3), 12.25, 1};
     *APPEND(result->latencies, result->latency_count) =
         (struct latency){index, index % 2, UINT32_MAX - index, store_round(random_time(seed))};
-    struct sample *sample = APPEND(result->samples, result->sample_count);
-    *sample = (struct sample){.row = index, .calls = 1 + index, .preempted = index % 2};
-    sample->start_us = store_round(random_time(seed));
-    sample->elapsed_ns = store_round(random_time(seed));
-    sample->before = (struct witness){store_round(random_time(seed)), NAN, 0, 1};
+}
+
+static void add_random_sample(struct result *result, uint32_t row, uint64_t *seed)
+{
+    struct sample sample = {row, .process = row, .calls = 1 + row, .preempted = row % 2};
+    sample.start_us = store_round(random_time(seed));
+    sample.elapsed_ns = store_round(random_time(seed));
+    sample.before = (struct witness){store_round(random_time(seed)), NAN, 0, 1};
+    summary_add(result, &sample);
 }
 
 static struct result random_result(uint64_t seed, size_t rows)
@@ -125,6 +134,9 @@ static struct result random_result(uint64_t seed, size_t rows)
     meta_set(&result, "worker.MyBuild.libc", "musl");
     while (result.row_count < rows)
         add_random_row(&result, &seed);
+    result.spool = tmpfile();
+    for (uint32_t row = 0; row < rows; row++)
+        add_random_sample(&result, row, &seed);
     return result;
 }
 
@@ -160,10 +172,13 @@ static void assert_same_raw(const struct result *read, const struct result *writ
     assert_int_equal(read->sample_count, written->sample_count);
     assert_int_equal(read->latency_count, written->latency_count);
     for (size_t i = 0; i < read->sample_count; i++) {
-        const struct sample *a = &read->samples[i], *b = &written->samples[i];
-        assert_true(a->row == b->row && a->calls == b->calls && a->preempted == b->preempted);
-        assert_true(a->start_us == b->start_us && a->elapsed_ns == b->elapsed_ns);
-        assert_true(a->before.cycle_ns == b->before.cycle_ns && isnan(a->before.width_ns));
+        const struct series *a = &read->dataset->series[i], *b = &written->dataset->series[i];
+        assert_true(a->batches.least == b->batches.least && a->time.calls == b->time.calls);
+        assert_int_equal(a->visit_count, b->visit_count);
+        for (size_t j = 0; j < a->visit_count; j++) {
+            assert_true(a->visits[j].start_us == b->visits[j].start_us);
+            assert_memory_equal(a->visits[j].level, b->visits[j].level, sizeof a->visits->level);
+        }
         assert_true(read->latencies[i].ns == written->latencies[i].ns);
         assert_int_equal(read->latencies[i].count, written->latencies[i].count);
         assert_string_equal(read->rows[i].reason, written->rows[i].reason);
@@ -377,10 +392,13 @@ static void raw_files_must_agree(void **state)
 {
     (void)state;
     struct result written = random_result(3, 2);
-    written.samples[1].row = 2;
     assert_true(store_write(&written, "."));
+    put("samples.csv", SAMPLES "1,0,0,1,1,0,,,,,,,,,0\n2,0,0,1,1,0,,,,,,,,,0\n");
     assert_refused(LOAD_RAW, "samples.csv:3: rows.csv has no row 2");
-    written.samples[1].row = 1;
+    put("samples.csv", SAMPLES "0,7,0,1,1,0,,,,,,,,,0\n1,6,0,1,1,0,,,,,,,,,0\n");
+    assert_refused(LOAD_RAW, "samples.csv:3: process 6 comes after 7: sort the file");
+    assert_int_equal(unlink("samples.csv"), 0);
+    assert_refused(LOAD_RAW, "has no samples.csv, so its summary cannot be rebuilt");
     assert_true(store_write(&written, "."));
     assert_int_equal(unlink("latencies.csv"), 0);
     assert_refused(LOAD_RAW, "cannot read ./latencies.csv");

@@ -10,7 +10,7 @@
 enum { BLOCKS = 20 };
 #define T_OF_BLOCKS 2.093024 /* Student's t at 97.5%, for BLOCKS - 1 degrees of freedom */
 
-static double normal(uint64_t *random)
+double synthetic_normal(uint64_t *random)
 {
     const double u = ((double)(random_next(random) >> 11) + 1) * 0x1p-53;
     const double v = (double)(random_next(random) >> 11) * 0x1p-53;
@@ -22,7 +22,7 @@ static struct estimate measured(double value, double noise, uint64_t *random)
 {
     double sum = 0, squares = 0;
     for (int i = 0; i < BLOCKS; i++) {
-        const double block = value * noise * sqrt(BLOCKS) * normal(random);
+        const double block = value * noise * sqrt(BLOCKS) * synthetic_normal(random);
         sum += block;
         squares += block * block;
     }
@@ -37,7 +37,7 @@ static void fill_figures(struct row *row, const struct truth *truth, double cycl
     struct figures *figures = &row->figures;
     const bool hit = !truth->cases || fnmatch(truth->cases, row->key.on[AXIS_CASE], 0) == 0;
     const double cycle_ns = 1 / (3 * (1 + truth->clock_change));
-    cycles *= (1 + hit * truth->slowdown) * (1 + truth->boot_noise * normal(random));
+    cycles *= (1 + hit * truth->slowdown) * (1 + truth->boot_noise * synthetic_normal(random));
     const struct estimate typical = measured(cycles, truth->run_noise, random);
     row->quality = truth->quality == QUALITY_NONE ? QUALITY_QUIET : truth->quality;
     if (row->quality == QUALITY_FIXED || row->quality == QUALITY_IMPORTED) {

@@ -20,3 +20,5 @@ struct truth {
 
 /* 96 rows: a system call costs about 600 cycles, a precise clock 90 and a tiny call 12. */
 struct result synthetic_result(const struct truth *truth, uint64_t *random);
+/* A standard normal deviate. */
+double synthetic_normal(uint64_t *random);

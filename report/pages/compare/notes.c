@@ -3,6 +3,7 @@
 #include "report/document.h"
 #include "report/names.h"
 #include "results/meta.h"
+#include "results/stats/constants.h"
 #include "util/text.h"
 
 /* A smaller change of clock speed is not worth a line. */
@@ -11,8 +12,9 @@ static const double least_clock_change = 0.01;
 struct tally {
     size_t in_unit[UNIT_COUNT];
     size_t without_interval, noisy, emulated;
-    size_t with_peers, lone_boots; /* hosts */
-    bool *line_used;               /* for each accepted cost */
+    size_t with_peers, lone_boots;           /* hosts */
+    const struct compared *across_revisions; /* any such row */
+    bool *line_used;                         /* for each accepted cost */
 };
 
 static void tally_pair(struct tally *tally, const struct pair *pair,
@@ -30,6 +32,8 @@ static void tally_pair(struct tally *tally, const struct pair *pair,
         tally->in_unit[row->difference.unit]++;
         tally->noisy += row->difference.disturbance == DOUBT_NOISY;
         tally->without_interval += isnan(row->difference.of[TYPICAL].by.error);
+        if (row->difference.of[TYPICAL].explained > 0)
+            tally->across_revisions = row;
         if (row->accepted)
             tally->line_used[row->accepted - accepted->items] = true;
     }
@@ -84,6 +88,17 @@ static void note_intervals(struct document *doc, const struct comparison *compar
         document_item(doc,
                       "Times under emulation mean nothing: only entry and availability are judged.")
             ->mark = MARK_NOTICE;
+}
+
+static void note_revisions(struct document *doc, const struct compared *row)
+{
+    document_item(
+        doc,
+        "The method's revision differs: %u in BASE, %u in NEW. That alone can move a "
+        "figure by %g%% or %g ns, so a row is slower only if it passes its margin by more.",
+        (unsigned)row->side[BASE].pooled.revision, (unsigned)row->side[NEW].pooled.revision,
+        100 * REVISION_BIAS, REVISION_BIAS_NS)
+        ->mark = MARK_NOTICE;
 }
 
 static void note_clock(struct document *doc, const struct compare_view *view,
@@ -173,6 +188,8 @@ void notes_add(struct document *doc, const struct compare_view *view)
     document_heading(doc, "How it was judged");
     note_unit(doc, comparison, &tally);
     note_intervals(doc, comparison, &tally);
+    if (tally.across_revisions)
+        note_revisions(doc, tally.across_revisions);
     if (comparison->fleet) {
         note_fleet(doc, comparison, &tally);
     } else {

@@ -47,7 +47,12 @@ const char *words_remedy(enum doubt doubt, struct remedy remedy)
         [DOUBT_NOISY] = "a run was noisy; measure again on a quieter core, or with a longer --time",
         [DOUBT_FLOORS] = "one run never had its core to itself; measure again on a quieter core",
         [DOUBT_SHARED] = "another task on the CPU makes this clock dearer; measure on an idle one",
-        [DOUBT_STALL] = "the mean rose, as it does when rare calls stall",
+        [DOUBT_FEW] =
+            "NEW had too few undisturbed workers to vouch for the mean; measure it for longer",
+        [DOUBT_REVISION] =
+            "the method's revision differs, which may explain it; measure both with one vdsobench",
+        [DOUBT_STALL] =
+            "the mean may have risen, as when rare calls stall or some processes pay more",
         [DOUBT_WIDE] = "the interval reaches across the margin",
         [DOUBT_BOOTS] = "boots differ, so the interval reaches across the margin",
     };
@@ -79,8 +84,9 @@ static const char *difference_note(const struct compared *row)
     if (difference->neighbours)
         return text_of("it rose above the %u other system calls", difference->neighbours);
     if (difference->by_mean)
-        return row->verdict == VERDICT_SLOWER ? "by the mean: rare calls stall"
-                                              : "by the mean: fewer calls stall";
+        return row->verdict == VERDICT_SLOWER
+                   ? "by the mean: rare calls stall, or some processes pay more"
+                   : "by the mean: fewer calls stall";
     return isnan(difference->of[TYPICAL].by.error) ? no_interval : "";
 }
 

@@ -63,6 +63,8 @@ static const char *say_of_doubt(const struct pair *pair)
         [DOUBT_NOISY] = "a run was noisy; measure again",
         [DOUBT_FLOORS] = "a run never had its core to itself; measure again",
         [DOUBT_SHARED] = "another task shared the CPU; measure again",
+        [DOUBT_FEW] = "a run had too few undisturbed workers; measure for longer",
+        [DOUBT_REVISION] = "the method's revision differs; measure both with one vdsobench",
         [DOUBT_STALL] = "rare calls may stall; measure for longer",
         [DOUBT_WIDE] = "a change near the margin; measure for longer, or after another boot",
         [DOUBT_BOOTS] = "a change near the margin; measure more boots",

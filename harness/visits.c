@@ -1,0 +1,140 @@
+#include "harness/visits.h"
+
+#include "harness/group.h"
+#include "harness/samples.h"
+#include "results/stats/constants.h"
+#include "results/stats/dataset.h"
+#include "util/memory.h"
+#include "util/random.h"
+
+enum {
+    /* Enough for a median and a quartile of the witnesses. */
+    BATCHES_PER_VISIT = 8,
+    /* Few rows get longer visits, so that a worker lasts a time slice and meets any rival task. */
+    BATCHES_PER_WORKER = 240,
+    /* A row whose stall period takes no more batches than this gets only long visits. */
+    AFFORDABLE_BATCHES = 12,
+    /* On Zen 3 getppid reads 5% low until its hundredth call. */
+    WARM_UP_CALLS = 128,
+    WARM_UP_BATCHES = 2,
+    LONGEST_WARM_UP_BATCHES = 8,
+    /* Visits double in length after each so many, so their number grows with log(time). */
+    VISITS_PER_DOUBLING = 50000,
+    /* vDSO getrandom refills after 96 bytes, and a batch holds whole cycles of that. */
+    REFILL_CALLS = 24,
+};
+
+/*
+ * A call this cheap has a worker to itself. Other calls in its process leave it up to six cycles
+ * dearer, for longer than any warm-up.
+ */
+static const double tiny_call_ns = 20;
+static const double longest_visit_ns = 50e6;
+/* A worker takes no further row past this, so that the next can move to a free core. */
+static const double longest_worker_ns = 15e6;
+static const double turn_s = 0.25;
+
+/* A worker that is being planned. */
+struct load {
+    struct launch launch;
+    double ns;
+};
+
+static bool is_tiny(const struct session *session, uint32_t row)
+{
+    return session->rows[row].call_ns < tiny_call_ns && !session->emulated;
+}
+
+static uint32_t batch_calls(const struct session_group *group, uint32_t row)
+{
+    const uint32_t calls = group_calls_lasting(group, row, group->worker->batch_ns);
+    return calls > 2 * REFILL_CALLS ? (calls + REFILL_CALLS / 2) / REFILL_CALLS * REFILL_CALLS
+                                    : calls;
+}
+
+static struct row_timing plan_visit(const struct session_group *group, uint32_t row,
+                                    uint32_t batches, bool is_long)
+{
+    struct session *session = group->session;
+    const uint32_t calls = batch_calls(group, row);
+    if (session->emulated)
+        return (struct row_timing){calls, calls, .batches = 1};
+    struct row_timing timing = {
+        CLAMP(WARM_UP_CALLS, WARM_UP_BATCHES * calls, LONGEST_WARM_UP_BATCHES * calls), calls,
+        .batches = batches};
+    const uint32_t period = MIN(STALL_PERIOD, group_calls_lasting(group, row, longest_visit_ns));
+    const uint32_t period_batches = (period + calls - 1) / calls;
+    if (is_long || period_batches <= MAX(AFFORDABLE_BATCHES, batches)) {
+        timing.batches = MAX(batches, period_batches);
+        timing.phase_calls = random_below(&session->random, period);
+    }
+    return timing;
+}
+
+static void add_visit(const struct visitor *visitor, struct session_group *group, struct load *load,
+                      uint32_t row, uint32_t batches, struct visit_wish *wish)
+{
+    if (!load->launch.head.row_count) {
+        load->launch = group_launch(group, JOB_TIME, visitor->turn, samples_receive);
+        load->launch.head.witness_passes = group->worker->witness_passes;
+    }
+    const bool is_long = wish->long_visit && (visitor->core_was_free || !visitor->is_patient);
+    wish->long_visit &= !is_long;
+    const uint32_t stretched = (uint32_t)BATCHES_PER_VISIT << visitor->visits / VISITS_PER_DOUBLING;
+    const struct row_timing timing = plan_visit(group, row, MAX(batches, stretched), is_long);
+    group_add_timed_row(group, &load->launch, row, timing);
+    load->ns += group->session->rows[row].call_ns * timing.calls * timing.batches;
+}
+
+/* A busy sibling stays for tenths of a second, so the next worker then moves to another core. */
+static bool run_load(struct visitor *visitor, struct session_group *group, struct load *load)
+{
+    const struct session *session = group->session;
+    const uint32_t rows = load->launch.head.row_count;
+    if (!rows)
+        return true;
+    const uint32_t last_row = load->launch.rows[rows - 1].id;
+    const bool ok = group_run(group, &load->launch);
+    *load = (struct load){0};
+    visitor->visits += (size_t)rows * group->placement.threads;
+    visitor->core_was_free =
+        session->result->dataset && dataset_was_undisturbed(session->result->dataset, last_row);
+    if (!visitor->core_was_free || session->launch_s > visitor->turn_start_s + turn_s) {
+        visitor->turn++;
+        visitor->turn_start_s = session->launch_s;
+    }
+    return ok;
+}
+
+static bool is_late(const struct visitor *visitor, const struct session *session)
+{
+    return visitor->may_stop && session->launch_s > visitor->deadline_s;
+}
+
+bool visits_make(struct visitor *visitor, struct session_group *group, struct visit_wish *wishes)
+{
+    struct session *session = group->session;
+    g_autofree uint32_t *order = NULL;
+    uint32_t count = 0, sharing = 0;
+    EACH_OK_ROW (row, group) {
+        sharing += !is_tiny(session, row);
+        if (wishes[row].visit)
+            *APPEND(order, count) = row;
+    }
+    random_shuffle(&session->random, order, count);
+    struct load load = {0};
+    for (uint32_t i = 0; i < count && !is_late(visitor, session); i++) {
+        if (is_tiny(session, order[i]))
+            continue;
+        add_visit(visitor, group, &load, order[i], BATCHES_PER_WORKER / sharing, &wishes[order[i]]);
+        if (load.ns > longest_worker_ns && !session->emulated && !run_load(visitor, group, &load))
+            return false;
+    }
+    bool ok = run_load(visitor, group, &load);
+    for (uint32_t i = 0; ok && i < count && !is_late(visitor, session); i++) {
+        if (is_tiny(session, order[i]))
+            add_visit(visitor, group, &load, order[i], 0, &wishes[order[i]]);
+        ok = run_load(visitor, group, &load);
+    }
+    return ok;
+}

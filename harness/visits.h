@@ -1,0 +1,25 @@
+/* One visit to each wanted row of a group: how long it is, in which worker, and on which core. */
+#pragma once
+
+#include "harness/session.h"
+
+struct visit_wish {
+    bool visit;
+    bool long_visit; /* of a whole stall period; cleared when one is made */
+};
+
+/* Zeroed at the start of a run. */
+struct visitor {
+    /* The caller sets these. */
+    bool is_patient; /* long visits wait for a free core */
+    bool may_stop;   /* at the deadline, with rows left to visit */
+    double deadline_s;
+
+    size_t turn; /* chooses the core */
+    double turn_start_s;
+    bool core_was_free;
+    size_t visits;
+};
+
+/* `wishes` has an item for each row of the run. */
+bool visits_make(struct visitor *visitor, struct session_group *group, struct visit_wish *wishes);

@@ -1,0 +1,172 @@
+#include "results/stats/series.h"
+
+#include "results/stats/constants.h"
+#include "results/stats/costs.h"
+#include "util/memory.h"
+
+static const struct visits *chosen_visits(const struct series *series)
+{
+    return series->quality == QUALITY_QUIET ? &series->quiet : &series->all;
+}
+
+/* Those that made calls enough to meet a stall, or at least half as many as the longest one. */
+static struct visits long_ones(const struct series *series, const struct visits *among)
+{
+    double most = 0;
+    for (size_t i = 0; i < series->visit_count; i++)
+        most = fmax(most, series->visits[i].calls);
+    struct visits chosen = {0};
+    for (size_t i = 0; i < among->count; i++)
+        if (among->items[i]->calls >= fmin(most / 2, STALL_PERIOD))
+            *APPEND(chosen.items, chosen.count) = among->items[i];
+    return chosen;
+}
+
+/* As much of it as the machine's own gaps could explain is taken off, and left in doubt. */
+static struct estimate estimate_excess(struct series *series, double gap_share)
+{
+    g_auto(auto_visits) all = long_ones(series, &series->all);
+    g_auto(auto_visits) quiet = long_ones(series, &series->quiet);
+    series->long_visits = all.count;
+    series->quiet_long_visits = quiet.count;
+    series->excess = costs_excess(quiet.count >= FEWEST_WORKERS ? &quiet
+                                  : all.count >= FEWEST_WORKERS ? &all
+                                                                : chosen_visits(series));
+    struct estimate excess = series->excess;
+    const double explained = fmax(fmin(excess.value, gap_share), 0);
+    excess.value -= explained;
+    return estimate_widened(excess, explained / 2, INFINITY);
+}
+
+/* What one run cannot show of how runs differ, as a share of the cost. */
+static double error_between_runs(const struct series *series, const struct background *background,
+                                 enum unit unit)
+{
+    const double shift = background->guest && !series->in_user_space ? HOST_THREAD_ERROR : 0;
+    const double of_level =
+        hypot(REPEAT_ERROR, shift / (1 + costs_count_spells(chosen_visits(series))));
+    if (unit != UNIT_NS || !background->witnessed)
+        return of_level;
+    return hypot(of_level, hypot(costs_clock_scatter(chosen_visits(series)),
+                                 background->guest ? HOST_CLOCK_ERROR : 0));
+}
+
+/* No cost is negative, and a noisy one may be mostly a sibling's doing. */
+static struct estimate with_lower_end(struct estimate cost, enum quality quality)
+{
+    if (quality == QUALITY_NOISY && cost.lo > cost.value / SIBLING_FACTOR)
+        cost.lo = cost.value / SIBLING_FACTOR;
+    cost.lo = cost.lo < 0 ? 0 : cost.lo;
+    return cost;
+}
+
+static struct estimate raised_by(struct estimate cost, struct estimate share)
+{
+    const double usual = cost.value;
+    cost.value *= 1 + (isnan(share.value) ? 0 : share.value);
+    return estimate_widened(cost, usual * share.error, share.dof);
+}
+
+static void estimate_costs(struct series *series, const struct background *background,
+                           struct estimate excess, enum unit unit)
+{
+    struct figures *figures = series->figures;
+    const struct estimate seen = series->seen = costs_typical(chosen_visits(series), unit);
+    const struct estimate typical =
+        estimate_widened(seen, seen.value * error_between_runs(series, background, unit), INFINITY);
+    series->minority = costs_minority(chosen_visits(series), unit);
+    const struct estimate mean = raised_by(raised_by(typical, series->minority), excess);
+    *(unit == UNIT_NS ? &figures->ns : &figures->cycles) = with_lower_end(typical, series->quality);
+    *(unit == UNIT_NS ? &figures->ns_mean : &figures->cycles_mean) =
+        with_lower_end(mean, series->quality);
+    figures->dof = typical.dof;
+}
+
+static double calls_in(const struct visits *visits)
+{
+    double calls = 0;
+    for (size_t i = 0; i < visits->count; i++)
+        calls += visits->items[i]->calls;
+    return calls;
+}
+
+/* Gaps and preemption strike few visits of any one row, so their shares are the whole group's. */
+static void describe_disturbance(const struct series *series, const struct background *background,
+                                 struct estimate excess)
+{
+    struct figures *figures = series->figures;
+    const struct visit_time *time = &series->time;
+    const double own_stalls = fmax(fmin(excess.value, time->stalled_ns / time->usual_ns), 0);
+    figures->stall_pct = estimate_scaled(excess, 100);
+    figures->quiet_share = calls_in(&series->quiet) / calls_in(&series->all);
+    figures->taken_share = background->taken_share;
+    figures->gap_share = background->gap_share / (1 + background->gap_share);
+    const double ns_wall = time->usual_ns / time->calls * (1 + own_stalls + background->gap_share) /
+                           (1 - background->taken_share);
+    figures->ns_wall = isfinite(ns_wall) ? ns_wall : NAN;
+}
+
+void series_estimate(struct series *series, const struct background *background)
+{
+    struct figures *figures = series->figures;
+    thinned_describe(&series->batches, figures);
+    if (background->witnessed)
+        series->quality =
+            costs_count_workers(&series->quiet) >= FEWEST_WORKERS ? QUALITY_QUIET : QUALITY_NOISY;
+    figures->workers = (double)costs_count_workers(chosen_visits(series));
+    const struct estimate excess = estimate_excess(series, background->gap_share);
+    estimate_costs(series, background, excess, UNIT_NS);
+    if (background->has_cycles)
+        estimate_costs(series, background, excess, UNIT_CYCLES);
+    if (background->witnessed)
+        describe_disturbance(series, background, excess);
+}
+
+void series_estimate_fixed(struct series *series)
+{
+    struct figures *figures = series->figures;
+    thinned_describe(&series->batches, figures);
+    series->quality = QUALITY_FIXED;
+    figures->ns.value = figures->ns_min;
+    figures->ns_wall = figures->ns_mean.value = series->batches.sum / figures->batches;
+    figures->quiet_share = fmin(series->time.calls / calls_in(&series->all), 1);
+}
+
+static struct estimate paired(const struct visits *with, const struct visits *without,
+                              enum unit unit, bool percent, double assumed)
+{
+    return estimate_widened(costs_paired(with, without, unit, percent), assumed, INFINITY);
+}
+
+struct added series_paired(const struct series *series, const struct series *reference)
+{
+    const struct figures *own = series->figures, *base = reference->figures;
+    const double ns = own->ns.value - base->ns.value;
+    struct added added = {estimate_bare(ns), estimate_bare(NAN),
+                          estimate_bare(100 * ns / base->ns.value), own->ns_all - base->ns_all};
+    if (series->quality == QUALITY_FIXED)
+        return added;
+    /* If only one is noisy, both use all their visits; else the sibling's cost would be added. */
+    const bool quiet = series->quality == QUALITY_QUIET && reference->quality == QUALITY_QUIET;
+    const struct visits *with = quiet ? &series->quiet : &series->all;
+    const struct visits *without = quiet ? &reference->quiet : &reference->all;
+    const bool has_cycles = !isnan(own->cycles.value);
+    added.ns = paired(with, without, UNIT_NS, false, REPEAT_ERROR * base->ns.value);
+    added.pct = paired(with, without, has_cycles ? UNIT_CYCLES : UNIT_NS, true, REPEAT_ERROR * 100);
+    if (!has_cycles)
+        return added;
+    added.cycles = paired(with, without, UNIT_CYCLES, false, REPEAT_ERROR * base->cycles.value);
+    /* Rows that were undisturbed at different times met different clock speeds. */
+    const double by_clock =
+        added.ns.value - added.cycles.value * base->ns.value / base->cycles.value;
+    added.ns = estimate_widened(added.ns, fabs(by_clock) / 2, INFINITY);
+    return added;
+}
+
+void series_free(struct series *series)
+{
+    g_free(series->visits);
+    values_free(&series->batches.kept);
+    visits_free(&series->all);
+    visits_free(&series->quiet);
+}

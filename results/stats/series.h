@@ -1,0 +1,39 @@
+/* From the visits to one row to its figures, and to what it still lacks. */
+#pragma once
+
+#include "results/stats/thinned.h"
+#include "results/stats/visit.h"
+
+/* What the series of one run, or of one group in it, have in common. */
+struct background {
+    bool witnessed, has_cycles, guest;
+    double taken_share, gap_share;
+};
+
+struct series {
+    /* The caller sets these, and may change them between two estimates. */
+    struct figures *figures; /* all NAN; receives the outcome */
+    bool ok, in_user_space, asks_scheduler;
+    uint32_t threads;
+    size_t group;
+
+    /* What was measured. */
+    struct visit *visits;
+    size_t visit_count;
+    struct visit_time time;
+    struct thinned batches;
+
+    /* The latest estimate. The choices point into `visits`, so they hold until one is added. */
+    struct visits all, quiet;
+    enum quality quality;
+    size_t long_visits, quiet_long_visits;
+    struct estimate seen, minority, excess; /* before any error is assumed; `seen` is typical */
+};
+
+/* `all` and `quiet` have been chosen, and the first holds a visit. */
+void series_estimate(struct series *series, const struct background *background);
+/* For the fixed method: the fastest loop. */
+void series_estimate_fixed(struct series *series);
+/* Afterwards: what one series costs more than another. */
+struct added series_paired(const struct series *series, const struct series *reference);
+void series_free(struct series *series);

@@ -1,0 +1,120 @@
+#include "results/stats/visit.h"
+
+#include "results/stats/constants.h"
+#include "results/stats/values.h"
+
+const double visit_tolerances[SIBLING_WITNESSES] = {1 + WIDTH_TOLERANCE, 1 + WINDOW_TOLERANCE,
+                                                    UNPREDICTED_FACTOR};
+
+static double witness_ns(const struct witness *seen, enum sibling_witness which)
+{
+    return (double[]){seen->width_ns, seen->window_ns, seen->branch_ns}[which];
+}
+
+/* The worse of the batch's two sides, in cycles. */
+static double reading_of(const struct sample *batch, enum sibling_witness which)
+{
+    return fmax(witness_ns(&batch->before, which), witness_ns(&batch->after, which)) /
+           sample_cycle_ns(batch);
+}
+
+static float usual_reading(const struct samples *batches, enum sibling_witness which)
+{
+    g_auto(auto_values) readings = {0};
+    for (size_t i = 0; i < batches->count; i++)
+        values_add(&readings, reading_of(batches->items[i], which));
+    values_sort(&readings);
+    return readings.count
+               ? (float)readings.items[(size_t)(CALM_SHARE * (double)(readings.count - 1))]
+               : NAN;
+}
+
+static bool is_clean(const struct visit *visit, const struct sample *batch)
+{
+    bool clean = !batch->preempted && fabs(batch->before.cycle_ns - batch->after.cycle_ns) <=
+                                          CLOCK_TOLERANCE * sample_cycle_ns(batch);
+    for (enum sibling_witness which = 0; which < SIBLING_WITNESSES; which++)
+        clean &= reading_of(batch, which) <= visit->reading[which] * visit_tolerances[which];
+    return clean;
+}
+
+static float median_cost(const struct samples *batches, enum unit unit)
+{
+    g_auto(auto_values) costs = {0};
+    for (size_t i = 0; i < batches->count; i++)
+        values_add(&costs, sample_call_ns(batches->items[i]) /
+                               (unit == UNIT_NS ? 1 : sample_cycle_ns(batches->items[i])));
+    return (float)values_median(&costs);
+}
+
+/* Stalls too short to stand out from a sibling's doing, which only clean batches can show. */
+static double short_stalls(const struct samples *clean, double level_ns)
+{
+    double sum = 0, count = 0;
+    for (size_t i = 0; i < clean->count; i++) {
+        if (sample_call_ns(clean->items[i]) > STALL_FACTOR * level_ns)
+            continue;
+        sum += sample_call_ns(clean->items[i]);
+        count++;
+    }
+    return sum / count / level_ns - 1;
+}
+
+/* What the clock witness lost in stalls as long as those that count in a batch, as a share. */
+static double witness_stalls(const struct samples *batches)
+{
+    g_auto(auto_values) clocks = {0};
+    for (size_t i = 0; i < batches->count; i++)
+        if (!batches->items[i]->preempted)
+            values_add(&clocks, batches->items[i]->after.cycle_ns);
+    const double usual = values_median(&clocks);
+    double lost = 0;
+    for (size_t i = 0; i < clocks.count; i++)
+        if (clocks.items[i] / usual - 1 > BATCH_IN_WITNESSES * (STALL_FACTOR - 1))
+            lost += (clocks.items[i] / usual - 1) / (double)clocks.count;
+    return lost;
+}
+
+static struct visit_time time_of(const struct samples *batches, double level_ns)
+{
+    struct visit_time time = {0};
+    for (size_t i = 0; i < batches->count; i++) {
+        const struct sample *batch = batches->items[i];
+        const double level = level_ns * batch->calls;
+        const double own_ns = batch->elapsed_ns - (batch->preempted ? batch->taken_ns : 0);
+        /* A batch with a long stall is the likeliest to be preempted, so that one is kept. */
+        if (batch->preempted && !(own_ns > LONG_STALL_FACTOR * level))
+            continue;
+        const double usual_ns = own_ns > STALL_FACTOR * level ? level : own_ns;
+        time.calls += batch->calls;
+        time.usual_ns += usual_ns;
+        time.stalled_ns += own_ns - usual_ns;
+    }
+    time.gap_ns = time.usual_ns * witness_stalls(batches);
+    return time;
+}
+
+struct visit visit_of(const struct samples *batches, struct visit_time *time)
+{
+    const struct sample *first = *batches->items;
+    struct visit visit = {first->start_us, .process = first->process};
+    for (enum sibling_witness which = 0; which < SIBLING_WITNESSES; which++)
+        visit.reading[which] = usual_reading(batches, which);
+    g_autofree const struct sample **chosen = g_new(const struct sample *, batches->count);
+    struct samples clean = {chosen, 0};
+    for (size_t i = 0; i < batches->count; i++) {
+        visit.calls += (float)batches->items[i]->calls;
+        if (is_clean(&visit, batches->items[i]))
+            chosen[clean.count++] = batches->items[i];
+    }
+    visit.steady = 2 * clean.count >= batches->count;
+    const struct samples *used = visit.steady ? &clean : batches;
+    for (enum unit unit = 0; unit < UNIT_COUNT; unit++)
+        visit.level[unit] = median_cost(used, unit);
+    const struct visit_time own = time_of(batches, visit.level[UNIT_NS]);
+    visit.excess =
+        (float)(short_stalls(used, visit.level[UNIT_NS]) + own.stalled_ns / own.usual_ns);
+    *time = (struct visit_time){time->calls + own.calls, time->usual_ns + own.usual_ns,
+                                time->stalled_ns + own.stalled_ns, time->gap_ns + own.gap_ns};
+    return visit;
+}

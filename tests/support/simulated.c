@@ -1,0 +1,174 @@
+#include "tests/support/simulated.h"
+
+#include "results/legacy.h"
+#include "results/meta.h"
+#include "results/summary.h"
+#include "tests/support/synthetic.h"
+#include "util/random.h"
+
+enum { BATCH_NS = 15000, WITNESS_NS = 2500, WITNESSES_NS = 6500, GAP_NS = 1000000, PERIOD = 5000 };
+enum { SHORT_VISIT = 8, WORKERS_PER_LONG_VISIT = 12, WORKERS_PER_SPELL = 20 };
+static const double thread_lifetime_s = 0.7, slice_ns = 3e6;
+
+const double simulated_cycles[SIMULATED_ROWS] = {570, 88, 9.4, 1560};
+
+struct worker_state {
+    const struct simulation *of;
+    uint64_t *random;
+    uint32_t index, process;
+    double now_ns, cycle_ns, slice_left_ns;
+    bool sibling, rival, dear, second_thread;
+};
+
+static double uniform(const struct worker_state *state)
+{
+    return (double)(random_next(state->random) >> 11) * 0x1p-53;
+}
+
+static double stolen_in(const struct worker_state *state, double ns)
+{
+    return uniform(state) < state->of->stolen_share * ns / GAP_NS ? GAP_NS : 0;
+}
+
+static double timed(const struct worker_state *state, double ns)
+{
+    return 10 * floor(ns / 10 + uniform(state));
+}
+
+static double sibling_factor(const struct worker_state *state)
+{
+    if (state->of->sibling == SIBLING_UNSEEN)
+        return state->sibling ? 1.15 : 1.4;
+    return state->sibling ? 1.15 : 1;
+}
+
+static struct witness read_witnesses(struct worker_state *state)
+{
+    const enum sibling_kind kind = state->of->sibling;
+    const bool seen = state->sibling && (kind != SIBLING_FLICKERING || uniform(state) < 0.3);
+    const bool takes_slots = seen && kind != SIBLING_STALLED && kind != SIBLING_UNPREDICTED;
+    const double usual_width = kind == SIBLING_STEADY ? 64 : 45 + 20 * uniform(state);
+    const double cycles[] = {48, takes_slots ? usual_width : 37,
+                             seen && kind != SIBLING_UNPREDICTED ? 90 : 47.6,
+                             seen && kind == SIBLING_UNPREDICTED ? 36 : 6};
+    const double passes = WITNESS_NS / 48.0 / SIMULATED_CYCLE_NS;
+    double ns[G_N_ELEMENTS(cycles)];
+    for (size_t i = 0; i < G_N_ELEMENTS(cycles); i++) {
+        const double span = cycles[i] * passes * state->cycle_ns;
+        ns[i] = timed(state, span + stolen_in(state, span)) / passes;
+    }
+    state->now_ns += WITNESSES_NS;
+    return (struct witness){ns[0] / 48, ns[1], ns[2], ns[3]};
+}
+
+/* A tiny call lands on one of a few steps in each process; the others vary a little. */
+static double draw_level(const struct worker_state *state, uint32_t row)
+{
+    const enum simulated_row kind = row % SIMULATED_ROWS;
+    double cycles = simulated_cycles[kind] * (1 + 0.002 * synthetic_normal(state->random));
+    if (kind == TINY_CALL)
+        cycles += 0.4 * ((double)random_below(state->random, 3) - 1);
+    if (kind == SYSTEM_CALL || kind == CPU_TIME_CLOCK)
+        cycles *= 1 + state->of->thread_shift * (state->second_thread - 0.5);
+    if (kind == CPU_TIME_CLOCK && state->rival)
+        cycles *= 1.17;
+    cycles += row >= SIMULATED_ROWS ? state->of->added_cycles : 0;
+    return cycles * (1 + state->dear) * sibling_factor(state);
+}
+
+/* `made` counts the process's calls so far. */
+static double stalls_in(const struct worker_state *state, uint32_t made, uint32_t calls)
+{
+    const uint32_t period = state->of->stall_period ?: PERIOD;
+    const uint32_t periodic = (made + calls) / period - made / period;
+    const double count =
+        state->of->random_stalls ? floor((double)calls / period + uniform(state)) : periodic;
+    return count * period * state->of->stall_share;
+}
+
+static double preempt(struct worker_state *state)
+{
+    state->slice_left_ns -= BATCH_NS + WITNESSES_NS;
+    if (!state->rival || state->slice_left_ns > 0)
+        return 0;
+    return state->slice_left_ns = slice_ns;
+}
+
+static void visit(struct result *result, struct worker_state *state, uint32_t row)
+{
+    const double call_ns = draw_level(state, row) * state->cycle_ns;
+    const uint32_t calls =
+        (uint32_t)(BATCH_NS / simulated_cycles[row % SIMULATED_ROWS] / SIMULATED_CYCLE_NS);
+    const bool is_long = state->index % WORKERS_PER_LONG_VISIT == row || calls > PERIOD / 12;
+    const uint32_t batches = MAX(SHORT_VISIT, is_long * (PERIOD / calls + 1));
+    uint32_t made = 2 * calls + is_long * random_below(state->random, PERIOD);
+    struct witness seen = read_witnesses(state);
+    for (uint32_t i = 0; i < batches; i++, made += calls) {
+        const double own_ns = call_ns * (calls + stalls_in(state, made, calls));
+        struct sample sample = {row,
+                                state->process,
+                                .calls = calls,
+                                .start_us = round(state->now_ns / 1000),
+                                .taken_ns = preempt(state),
+                                .before = seen};
+        sample.preempted = sample.taken_ns > 0;
+        sample.elapsed_ns = timed(state, own_ns + stolen_in(state, own_ns) + sample.taken_ns);
+        state->now_ns += sample.elapsed_ns;
+        seen = sample.after = read_witnesses(state);
+        summary_add(result, &sample);
+    }
+}
+
+static void add_rows(struct result *result, const char *condition)
+{
+    static const char *const cases[SIMULATED_ROWS] = {"getppid", "clock-gettime-monotonic",
+                                                      "clock-getres-monotonic",
+                                                      "clock-gettime-thread-cputime"};
+    for (size_t i = 0; i < SIMULATED_ROWS; i++) {
+        const struct key key = key_with(key_usual(cases[i], "libc"), AXIS_CONDITION, condition);
+        struct row *row = result_add_row(result, &key);
+        legacy_complete(row);
+        row_set_entry(row, i == PRECISE_CLOCK || i == TINY_CALL ? ENTRY_USER : ENTRY_KERNEL);
+    }
+}
+
+static struct result describe(const struct simulation *simulation)
+{
+    struct result result = {.folder = "simulated"};
+    meta_set(&result, "method", "adaptive");
+    meta_set(&result, "method.revision", "%d", METHOD_REVISION);
+    meta_set(&result, "cpu.model", "Simulated CPU");
+    meta_set(&result, "cycles.source", "witness");
+    meta_set(&result, "hypervisor", "%s", simulation->guest ? "KVM" : "");
+    if (simulation->guest)
+        meta_set(&result, "cycles.free_width_limit", "58");
+    add_rows(&result, "plain");
+    if (simulation->added_cycles > 0)
+        add_rows(&result, "seccomp-args");
+    return result;
+}
+
+struct result simulated_run(struct simulation simulation, uint64_t *random)
+{
+    struct result result = describe(&simulation);
+    const uint32_t workers = simulation.workers ?: 100;
+    const double step_s = (simulation.seconds > 0 ? simulation.seconds : 5) / workers;
+    struct worker_state state = {&simulation, random, .second_thread = random_below(random, 2)};
+    for (state.index = 0; state.index < workers; state.index++) {
+        const double in_spell = (double)(state.index % WORKERS_PER_SPELL) / WORKERS_PER_SPELL;
+        const double drift = simulation.drift * ((double)state.index / workers - 0.5);
+        state.now_ns = fmax(state.now_ns, state.index * step_s * 1e9);
+        state.cycle_ns = SIMULATED_CYCLE_NS * (1 + drift + simulation.clock_offset);
+        state.sibling = in_spell < simulation.sibling_share;
+        state.rival = in_spell < simulation.rival_share;
+        state.dear = uniform(&state) < simulation.dear_share;
+        state.second_thread ^= uniform(&state) < step_s / thread_lifetime_s / 2;
+        for (uint32_t row = 0; row < result.row_count; row++) {
+            state.process += row > 0 && row % SIMULATED_ROWS == 0;
+            visit(&result, &state, row);
+        }
+        state.process++;
+    }
+    summary_fill(&result);
+    return result;
+}
