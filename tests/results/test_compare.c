@@ -158,12 +158,19 @@ static void the_whole_interval_decides(void **state)
         double base, new, reach;
         enum verdict verdict;
     } cases[] = {
-        {200, 212, 1, VERDICT_SLOWER},       {200, 211, 1, VERDICT_INCONCLUSIVE},
-        {200, 209, 1, VERDICT_INCONCLUSIVE}, {200, 208, 1, VERDICT_SAME},
-        {200, 200, 8, VERDICT_INCONCLUSIVE}, {200, 191, 1, VERDICT_INCONCLUSIVE},
-        {200, 188, 1, VERDICT_FASTER},       {3, 4.5, 0.1, VERDICT_SAME},
-        {3, 5.5, 0.1, VERDICT_SLOWER},       {0, 0, 0, VERDICT_SAME},
-        {200, 210.5, NAN, VERDICT_SLOWER},   {200, 209.5, NAN, VERDICT_SAME},
+        {200, 212, 1, VERDICT_SLOWER},
+        {200, 211, 1, VERDICT_INCONCLUSIVE},
+        {200, 209, 1, VERDICT_INCONCLUSIVE},
+        {200, 208, 1, VERDICT_SAME},
+        {200, 200, 8, VERDICT_INCONCLUSIVE},
+        {200, 191, 1, VERDICT_SAME},
+        {200, 150, 30, VERDICT_SAME},
+        {200, 188, 1, VERDICT_FASTER},
+        {3, 4.5, 0.1, VERDICT_SAME},
+        {3, 5.5, 0.1, VERDICT_SLOWER},
+        {0, 0, 0, VERDICT_SAME},
+        {200, 210.5, NAN, VERDICT_SLOWER},
+        {200, 209.5, NAN, VERDICT_SAME},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         add_getpid(BASE, cases[i].base, cases[i].reach, NAN);
@@ -279,7 +286,7 @@ static enum verdict with_means(struct estimate mean, struct estimate stall_pct)
     return verdict;
 }
 
-static void stalls_in_all_batches_outweigh_a_few_quiet_ones(void **state)
+static void in_an_old_summary_stalls_in_all_batches_outweigh_a_few_quiet_ones(void **state)
 {
     (void)state;
     const struct estimate calm = estimate_within(100, 99, 101),
@@ -291,19 +298,85 @@ static void stalls_in_all_batches_outweigh_a_few_quiet_ones(void **state)
     assert_int_equal(with_means(estimate_within(150, 140, 160), none), VERDICT_SLOWER);
 }
 
-static void a_noisy_run_is_slower_only_beyond_what_a_sibling_can_do(void **state)
+static void noise_loosens_one_bound_of_its_own_side(void **state)
 {
     (void)state;
     static const struct {
         double ns;
+        int noisy;
         enum verdict verdict;
-    } cases[] = {{100, VERDICT_INCONCLUSIVE}, {286, VERDICT_INCONCLUSIVE}, {400, VERDICT_SLOWER}};
+    } cases[] = {{100, NEW, VERDICT_SAME},          {286, NEW, VERDICT_INCONCLUSIVE},
+                 {400, NEW, VERDICT_SLOWER},        {90, NEW, VERDICT_FASTER},
+                 {100, BASE, VERDICT_INCONCLUSIVE}, {60, BASE, VERDICT_INCONCLUSIVE},
+                 {110, BASE, VERDICT_SLOWER},       {20, BASE, VERDICT_FASTER}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         add_getpid(BASE, 100, 0.1, 19);
-        add_getpid(NEW, cases[i].ns, 0.1, 19)->rows->quality = QUALITY_NOISY;
-        assert_int_equal(judge(5), cases[i].verdict);
+        add_getpid(NEW, cases[i].ns, 0.1, 19);
+        comparison.sets[cases[i].noisy].results->rows->quality = QUALITY_NOISY;
+        assert_string_equal(verdict_name(judge(5)), verdict_name(cases[i].verdict));
         comparison_free(&comparison);
     }
+}
+
+static enum verdict by_means(struct estimate base_mean, struct estimate new_mean, double workers)
+{
+    struct figures *base = &add_getpid(BASE, 100, 0.1, 19)->rows->figures;
+    struct figures *new = &add_getpid(NEW, 100, 0.1, 19)->rows->figures;
+    base->ns_mean = base_mean;
+    new->ns_mean = new_mean;
+    base->workers = new->workers = workers;
+    const enum verdict verdict = judge(5);
+    comparison_free(&comparison);
+    return verdict;
+}
+
+static void a_pass_needs_the_upper_bound_of_the_mean_under_the_margin(void **state)
+{
+    (void)state;
+    const struct estimate calm = estimate_within(100, 99, 101),
+                          unsure = estimate_within(112, 92, 132);
+    assert_int_equal(by_means(calm, estimate_within(103, 97, 109), 60), VERDICT_INCONCLUSIVE);
+    assert_int_equal(by_means(unsure, estimate_within(110, 109, 111), 60), VERDICT_INCONCLUSIVE);
+    assert_int_equal(by_means(unsure, calm, 60), VERDICT_SAME);
+    /* Twenty workers miss one in ten that pays double in one run of eight. */
+    assert_int_equal(by_means(calm, calm, 20), VERDICT_INCONCLUSIVE);
+    assert_int_equal(by_means(calm, calm, 35), VERDICT_SAME);
+}
+
+static void another_revision_convicts_only_beyond_what_it_explains(void **state)
+{
+    (void)state;
+    static const struct {
+        double base, new;
+        enum verdict verdict;
+    } cases[] = {{400, 416, VERDICT_SAME},   {400, 436, VERDICT_INCONCLUSIVE},
+                 {400, 444, VERDICT_SLOWER}, {4, 7.5, VERDICT_INCONCLUSIVE},
+                 {4, 8.5, VERDICT_SLOWER},   {7.5, 4, VERDICT_SAME}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        add_getpid(BASE, cases[i].base, 0.1, 19)->rows->revision = 1;
+        add_getpid(NEW, cases[i].new, 0.1, 19)->rows->revision = 2;
+        assert_string_equal(verdict_name(judge(5)), verdict_name(cases[i].verdict));
+        if (cases[i].verdict == VERDICT_INCONCLUSIVE)
+            assert_int_equal(comparison.pairs->rows->difference.doubt, DOUBT_REVISION);
+        comparison_free(&comparison);
+    }
+}
+
+static void revisions_never_pool(void **state)
+{
+    (void)state;
+    add_getpid(BASE, 400, 0.1, 19);
+    meta_set(add_getpid(BASE, 400, 0.1, 19), "method.revision", "2");
+    add_getpid(NEW, 400, 0.1, 19);
+    assert_false(comparison_judge(&comparison));
+    assert_non_null(strstr(fail_message(), "method.revision is '2'"));
+}
+
+static void kernel_entry_is_judged_once(void **state)
+{
+    (void)state;
+    assert_int_equal(getppid_among_others(0.034, 0, 0.015), VERDICT_SLOWER);
+    assert_int_equal(getppid_among_others(0.029, 0, 0.015), VERDICT_INCONCLUSIVE);
 }
 
 static void a_halved_reorder_window_means_a_sibling(void **state)
@@ -317,7 +390,7 @@ static void a_halved_reorder_window_means_a_sibling(void **state)
     assert_int_equal(comparison.pairs->rows->difference.doubt, DOUBT_FLOORS);
 }
 
-static void a_cpu_time_clock_beside_a_busy_task_is_not_convicted(void **state)
+static void a_cpu_time_clock_of_revision_1_beside_a_busy_task_is_not_convicted(void **state)
 {
     (void)state;
     add_hosts(0, 0, (struct truth){0},
@@ -327,8 +400,10 @@ static void a_cpu_time_clock_beside_a_busy_task_is_not_convicted(void **state)
     add_hosts(0, 0, (struct truth){0},
               (struct truth){.slowdown = 0.17, .cases = "*-gettime-*cputime"});
     const struct result *new = comparison.sets[NEW].results;
-    for (size_t i = 0; i < new->row_count; i++)
+    for (size_t i = 0; i < new->row_count; i++) {
         new->rows[i].figures.taken_share = 0.4;
+        new->rows[i].revision = comparison.sets[BASE].results->rows[i].revision = 1;
+    }
     assert_int_equal(judge(5), VERDICT_INCONCLUSIVE);
     assert_int_equal(comparison.pairs->counts[VERDICT_INCONCLUSIVE], 6);
 }
@@ -440,10 +515,14 @@ int main(void)
         TEST(small_slowdowns_and_stalls_are_found),
         TEST(an_unsure_stall_is_never_same),
         TEST(one_system_call_is_found_rising_above_the_others),
-        TEST(stalls_in_all_batches_outweigh_a_few_quiet_ones),
-        TEST(a_noisy_run_is_slower_only_beyond_what_a_sibling_can_do),
+        TEST(in_an_old_summary_stalls_in_all_batches_outweigh_a_few_quiet_ones),
+        TEST(noise_loosens_one_bound_of_its_own_side),
+        TEST(a_pass_needs_the_upper_bound_of_the_mean_under_the_margin),
+        TEST(another_revision_convicts_only_beyond_what_it_explains),
+        TEST(revisions_never_pool),
+        TEST(kernel_entry_is_judged_once),
         TEST(a_halved_reorder_window_means_a_sibling),
-        TEST(a_cpu_time_clock_beside_a_busy_task_is_not_convicted),
+        TEST(a_cpu_time_clock_of_revision_1_beside_a_busy_task_is_not_convicted),
         TEST(several_boots_absorb_boot_noise),
         TEST(a_large_fleet_raises_no_false_alarm),
         TEST(small_fleets_raise_few_false_alarms),

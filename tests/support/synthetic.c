@@ -7,8 +7,7 @@
 #include "results/meta.h"
 #include "util/random.h"
 
-enum { BLOCKS = 20 };
-#define T_OF_BLOCKS 2.093024 /* Student's t at 97.5%, for BLOCKS - 1 degrees of freedom */
+enum { BLOCKS = 10 };
 
 double synthetic_normal(uint64_t *random)
 {
@@ -27,8 +26,8 @@ static struct estimate measured(double value, double noise, uint64_t *random)
         squares += block * block;
     }
     const double mean = value + sum / BLOCKS;
-    const double reach = T_OF_BLOCKS * sqrt((squares - sum * sum / BLOCKS) / (BLOCKS - 1) / BLOCKS);
-    return estimate_within(mean, mean - reach, mean + reach);
+    const double variance = (squares - sum * sum / BLOCKS) / (BLOCKS - 1) / BLOCKS;
+    return estimate_of(mean, sqrt(fmax(variance, 0)), BLOCKS - 1);
 }
 
 static void fill_figures(struct row *row, const struct truth *truth, double cycles,
@@ -40,20 +39,29 @@ static void fill_figures(struct row *row, const struct truth *truth, double cycl
     cycles *= (1 + hit * truth->slowdown) * (1 + truth->boot_noise * synthetic_normal(random));
     const struct estimate typical = measured(cycles, truth->run_noise, random);
     row->quality = truth->quality == QUALITY_NONE ? QUALITY_QUIET : truth->quality;
+    row->revision = row->quality == QUALITY_IMPORTED ? 0 : METHOD_REVISION;
     if (row->quality == QUALITY_FIXED || row->quality == QUALITY_IMPORTED) {
         figures->ns.value = typical.value * cycle_ns;
         return;
     }
     figures->cycles = typical;
+    /* The mean is the typical cost plus stalls, and so has the error of both. */
+    const struct estimate stalled = measured(1, truth->run_noise, random);
+    const double excess = stalled.value - 1 + hit * truth->stall;
+    figures->stall_pct = estimate_of(100 * excess, 100 * stalled.error, stalled.dof);
     figures->cycles_mean =
-        measured(cycles * (1 + hit * truth->stall), 2 * truth->run_noise, random);
+        estimate_widened(estimate_of(typical.value * (1 + excess), typical.error, typical.dof),
+                         typical.value * stalled.error, stalled.dof);
     figures->ns = estimate_scaled(figures->cycles, cycle_ns);
     figures->ns_mean = estimate_scaled(figures->cycles_mean, cycle_ns);
     figures->ns_min = figures->ns_p05 = figures->ns_p25 = figures->ns.lo;
     figures->ns_all = figures->ns_p75 = figures->ns_p95 = figures->ns.hi;
     figures->calls_per_s = 1e9 / figures->ns.value;
     figures->quiet_share = row->quality == QUALITY_QUIET ? 0.6 : 0.01;
+    figures->ns_wall = figures->ns_mean.value;
+    figures->taken_share = figures->gap_share = 0;
     figures->batches = 1350;
+    figures->workers = 100;
     figures->dof = BLOCKS - 1;
     figures->width_floor = 16.3 * (1 + truth->floor_change);
 }
@@ -103,6 +111,7 @@ static void describe(struct result *result, const struct truth *truth, uint64_t 
     for (size_t i = 0; i < G_N_ELEMENTS(usual); i++)
         meta_set(result, usual[i][0], "%s", usual[i][1]);
     meta_set(result, "method", truth->quality == QUALITY_FIXED ? "fixed" : "adaptive");
+    meta_set(result, "method.revision", "%d", METHOD_REVISION);
     meta_set(result, "emulated", truth->quality == QUALITY_EMULATED ? "yes" : "no");
     meta_set(result, "kernel.release", truth->old_kernel ? "6.1.0" : "6.12.0");
     meta_set(result, "clocksource.before", truth->hpet ? "hpet" : "tsc");
