@@ -1,91 +1,164 @@
 /*
- * long_loop SECONDS FREE_WIDTH: a second opinion that shares no timing code with the harness. Times
- * plain loops of 2 ms, and prints for each call the median time, in multiplies, of those on a free
- * core: one whose no-ops take FREE_WIDTH multiplies before the loop and after it.
+ * long_loop CASE PATH SECONDS: a second opinion that shares no timing code with the harness. Times
+ * plain loops of one call. For each loop at a steady clock it prints two times, in multiplies: of
+ * the call, and of 255 no-ops beside the loop, which are slower when the core is shared.
+ *
+ * One call a process, since tiny calls sit on steps that differ by process and outlast a loop.
  */
 #include <err.h>
 #include <glib.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "results/stats/values.h"
 #include "workloads/arch/arch.h"
+#include "workloads/vdso.h"
 
-enum {
-    LOOP_NS = 2000000,
-    CHAIN = 8000,
-    NO_OP_PASSES = 500,
-    FEWEST_LOOPS = 10,
-    MOST_LOOPS = 100000
-};
+/* A loop is short enough to fit in a free spell, and most miss the timer's tick. */
+enum { LOOP_NS = 300000, CHAIN_PASSES = 1000, NO_OP_PASSES = 500, MOST_LOOPS = 100000 };
+static const double steady_clock = 0.005;
 
-static double now_ns(void)
+static double timer_ns;
+static void *vdso_entry, *random_state;
+static size_t random_state_size;
+
+static int64_t now_ns(void)
 {
     struct timespec now;
     if (clock_gettime(CLOCK_MONOTONIC_RAW, &now) != 0)
         err(1, "clock_gettime");
-    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
+/* Defines a function that gives the ns of one pass. */
 #define TIMED(name, ...)                                                                           \
-    static __attribute__((aligned(64))) double name(long count)                                    \
+    static __attribute__((noinline, aligned(64))) double name(long count)                          \
     {                                                                                              \
-        __attribute__((unused)) struct timespec time;                                              \
-        __attribute__((unused)) unsigned long product = (unsigned long)&time;                      \
-        const double start = now_ns();                                                             \
-        for (long i = 0; i < count; i++)                                                           \
+        __attribute__((unused)) _Alignas(64) struct timespec out;                                  \
+        __attribute__((unused)) unsigned cpu, node;                                                \
+        __attribute__((unused)) unsigned long product = (unsigned long)&out;                       \
+        __attribute__((unused)) void *const entry = vdso_entry;                                    \
+        const int64_t start = now_ns();                                                            \
+        for (long left = count; left; left--)                                                      \
             __VA_ARGS__;                                                                           \
-        return (now_ns() - start) / (double)count;                                                 \
+        return ((double)(now_ns() - start) - timer_ns) / (double)count;                            \
     }
+
+typedef int (*clock_entry)(clockid_t, struct timespec *);
+typedef int (*getcpu_entry)(unsigned *, unsigned *, void *);
+typedef long (*time_entry)(long *);
+typedef ssize_t (*random_entry)(void *, size_t, unsigned, void *, size_t);
 
 /* Unrolled, or the loop's own instructions would delay the chain. */
 #define FOUR_TIMES(...) __VA_ARGS__ __VA_ARGS__ __VA_ARGS__ __VA_ARGS__
-TIMED(multiplies, { FOUR_TIMES(FOUR_TIMES(ARCH_MULTIPLY(product, product);)) })
+TIMED(sixteen_multiplies, { FOUR_TIMES(FOUR_TIMES(ARCH_MULTIPLY(product, product);)) })
 TIMED(no_ops, __asm__ volatile(".rept 255\n" ARCH_NO_OP "\n.endr"))
-TIMED(monotonic, clock_gettime(CLOCK_MONOTONIC, &time))
-TIMED(coarse, clock_gettime(CLOCK_MONOTONIC_COARSE, &time))
-TIMED(parent, getppid())
+TIMED(timer, now_ns())
 
-static const struct {
-    const char *name;
+TIMED(coarse_libc, clock_gettime(CLOCK_MONOTONIC_COARSE, &out))
+TIMED(coarse_vdso, ((clock_entry)entry)(CLOCK_MONOTONIC_COARSE, &out))
+TIMED(getres_vdso, ((clock_entry)entry)(CLOCK_MONOTONIC, &out))
+TIMED(getcpu_vdso, ((getcpu_entry)entry)(&cpu, &node, NULL))
+TIMED(time_vdso, ((time_entry)entry)(NULL))
+TIMED(monotonic_libc, clock_gettime(CLOCK_MONOTONIC, &out))
+TIMED(random_vdso, ((random_entry)entry)(&out, 16, 0, random_state, random_state_size))
+TIMED(getppid_libc, getppid())
+TIMED(getppid_syscall, syscall(SYS_getppid))
+TIMED(cputime_libc, clock_gettime(CLOCK_THREAD_CPUTIME_ID, &out))
+
+static const struct subject {
+    const char *name, *path, *vdso_function;
     double (*loop)(long count);
-} calls[] = {{"clock-gettime-monotonic", monotonic},
-             {"clock-gettime-monotonic-coarse", coarse},
-             {"getppid", parent}};
+} subjects[] = {
+    {"clock-gettime-monotonic-coarse", "libc", NULL, coarse_libc},
+    {"clock-gettime-monotonic-coarse", "vdso", "clock_gettime", coarse_vdso},
+    {"clock-getres-monotonic", "vdso", "clock_getres", getres_vdso},
+    {"getcpu", "vdso", "getcpu", getcpu_vdso},
+    {"time", "vdso", "time", time_vdso},
+    {"clock-gettime-monotonic", "libc", NULL, monotonic_libc},
+    {"getrandom-16", "vdso", "getrandom", random_vdso},
+    {"getppid", "libc", NULL, getppid_libc},
+    {"getppid", "syscall", NULL, getppid_syscall},
+    {"clock-gettime-thread-cputime", "libc", NULL, cputime_libc},
+};
 
-static double costs[MOST_LOOPS], widths[MOST_LOOPS], scratch[MOST_LOOPS];
-
-static void time_loop(size_t index)
+static const struct subject *find_subject(const char *name, const char *path)
 {
-    double (*loop)(long) = calls[index % G_N_ELEMENTS(calls)].loop;
-    const long count = (long)(LOOP_NS / loop(1000));
-    const double width_before = no_ops(NO_OP_PASSES), before = multiplies(CHAIN / 16) / 16;
-    const double ns = loop(count);
-    const double after = multiplies(CHAIN / 16) / 16, width_after = no_ops(NO_OP_PASSES);
-    costs[index] = 2 * ns / (before + after);
-    widths[index] =
-        fabs(before / after - 1) < 0.01 ? fmax(width_before, width_after) / after : INFINITY;
+    for (size_t i = 0; i < G_N_ELEMENTS(subjects); i++)
+        if (strcmp(subjects[i].name, name) == 0 && strcmp(subjects[i].path, path) == 0)
+            return &subjects[i];
+    errx(2, "no loop for %s by %s", name, path);
+}
+
+static void map_random_state(void)
+{
+    struct {
+        uint32_t size, protection, flags, reserved[13];
+    } wanted = {0};
+    if (((random_entry)vdso_entry)(NULL, 0, 0, &wanted, ~(size_t)0) != 0)
+        errx(1, "the vDSO's getrandom does not describe its state");
+    random_state_size = wanted.size;
+    random_state = mmap(NULL, wanted.size, (int)wanted.protection, (int)wanted.flags, -1, 0);
+    if (random_state == MAP_FAILED)
+        err(1, "mmap");
+}
+
+static void bind_vdso(const struct subject *subject)
+{
+    struct vdso_image image;
+    vdso_entry = vdso_open_own(&image) ? vdso_find(&image, subject->vdso_function) : NULL;
+    if (!vdso_entry)
+        errx(1, "the vDSO has no %s", subject->vdso_function);
+    if (subject->loop == random_vdso)
+        map_random_state();
+}
+
+static double fastest(double (*loop)(long count))
+{
+    enum { TRIALS = 10, PASSES = 200 };
+    double ns = INFINITY;
+    for (int i = 0; i < TRIALS; i++)
+        ns = fmin(ns, loop(PASSES));
+    return ns;
+}
+
+struct reading {
+    double cost, width;
+};
+
+/* False if the clock's speed changed meanwhile. */
+static bool take_reading(const struct subject *subject, long calls, struct reading *reading)
+{
+    const double width_before = no_ops(NO_OP_PASSES), before = sixteen_multiplies(CHAIN_PASSES);
+    subject->loop(calls / 4 + 1);
+    const double ns = subject->loop(calls);
+    const double after = sixteen_multiplies(CHAIN_PASSES), width_after = no_ops(NO_OP_PASSES);
+    const double multiply_ns = (before + after) / 2 / 16;
+    *reading = (struct reading){ns / multiply_ns, fmax(width_before, width_after) / multiply_ns};
+    return fabs(before / after - 1) < steady_clock;
 }
 
 int main(int argc, char **argv)
 {
-    if (argc != 3)
-        errx(2, "usage: long_loop SECONDS FREE_WIDTH");
-    const double free_width = strtod(argv[2], NULL);
-    size_t loops = 0;
-    for (const double end = now_ns() + strtod(argv[1], NULL) * 1e9;
-         now_ns() < end && loops < MOST_LOOPS; loops++)
-        time_loop(loops);
-    for (size_t call = 0; call < G_N_ELEMENTS(calls); call++) {
-        size_t kept = 0;
-        for (size_t i = call; i < loops; i += G_N_ELEMENTS(calls))
-            if (fabs(widths[i] / free_width - 1) < 0.03)
-                scratch[kept++] = costs[i];
-        printf("%s %f\n", calls[call].name,
-               kept >= FEWEST_LOOPS ? values_median(&(struct values){scratch, kept}) : NAN);
-    }
+    static struct reading readings[MOST_LOOPS];
+    const double seconds = argc == 4 ? strtod(argv[3], NULL) : 0;
+    if (!(seconds > 0 && seconds <= 60))
+        errx(2, "usage: long_loop CASE PATH SECONDS, for up to a minute");
+    const struct subject *subject = find_subject(argv[1], argv[2]);
+    if (subject->vdso_function)
+        bind_vdso(subject);
+    timer_ns = fastest(timer);
+    const long calls = (long)(LOOP_NS / fmax(fastest(subject->loop), 1)) + 1;
+    size_t count = 0;
+    for (const int64_t end = now_ns() + (int64_t)(seconds * 1e9);
+         now_ns() < end && count < MOST_LOOPS;)
+        count += take_reading(subject, calls, &readings[count]);
+    for (size_t i = 0; i < count; i++)
+        printf("%.3f %.3f\n", readings[i].cost, readings[i].width);
     return 0;
 }
