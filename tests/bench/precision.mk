@@ -1,10 +1,17 @@
-# `make bench` takes about 40 minutes; BENCH_OPTIONS=--help shows how to shorten it.
+# `make bench` takes about 40 minutes, and prints Markdown. Its variables:
+#   PARTS         of idle,bursts,plants,bias,peers (default: all)
+#   ROUNDS        how many the folder should hold in the end; 0 only analyses it
+#   BENCH_FOLDER  for the results; one that exists is continued
+#   VDSOBENCH     another build's binary, to measure and compare with
+#   KEEP_SAMPLES  if set, samples.csv stays
 BENCH_FOLDER ?= $(BUILD)/precision-$(shell date +%Y%m%d-%H%M%S)
+BENCH_OPTIONS = $(if $(PARTS),--parts $(PARTS)) $(if $(ROUNDS),--rounds $(ROUNDS)) \
+	$(if $(VDSOBENCH),--vdsobench $(VDSOBENCH)) $(if $(KEEP_SAMPLES),--keep-samples)
 
 .PHONY: bench bench-programs
 bench:
-	@$(SETUP) build test bench
-	@$(MAKE) --no-print-directory bench-programs
+	@$(SETUP) build test bench >&2
+	@$(MAKE) --no-print-directory bench-programs >&2
 	@python3 -B tests/bench/precision/main.py $(BUILD) $(BENCH_FOLDER) $(BENCH_OPTIONS)
 
 bench-programs: all $(addprefix $(BUILD)/tests/,bench/peer tools/long_loop preload/planted_work.so)

@@ -1,105 +1,122 @@
-"""Takes the measurements, alternating the tools so that all meet the same weather."""
+"""Takes the measurements. Each round has every part, in shuffled order, so that all meet the same weather."""
 
+import hashlib
 import json
-import math
-import os
-import subprocess
+import random
+import shutil
 import sys
-from dataclasses import dataclass
+import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from rig import Rig, is_quiet, multiply_cycles, number
+import plants
+from bias import BIAS_ROWS
+from load import on_every_cpu
+from rig import Rig, allowed_cpus, perf_bench
+from store import Run, read_run, step_name
 
-
-@dataclass(frozen=True)
-class Plant:
-    target: str
-    row: str
-    control: str  # a row that shares its host noise and gets no work
-    period: int
-    share: float
-    threshold: float
-
-
-PLANTS = [
-    Plant("getppid", "getppid libc", "getppid syscall", 1, 0.02, 1),
-    Plant("getpid", "getpid libc", "getpid syscall", 1, 0.005, 0.25),
-    Plant("monotonic", "clock-gettime-monotonic libc", "clock-gettime-monotonic vdso", 5000, 0.5, 5),
-    Plant("getrandom", "getrandom-16 libc", "getrandom-16 syscall", 5000, 0.5, 5),
-    Plant("realtime", "clock-gettime-realtime libc", "clock-gettime-realtime vdso", 5000, 0.1, 5),
-]
-BIAS_CASES = ["clock-gettime-monotonic", "clock-gettime-monotonic-coarse", "getppid"]
+PARTS = ("idle", "bursts", "plants", "bias", "peers")
+BURST_SHARE = 0.3
+ALONE_S, LOOP_S, LOOP_PROCESSES = 0.5, 0.08, 6
 FIXED_EVERY = 3  # rounds: where a system call costs a microsecond, the fixed method takes a minute
-BATCH_LENGTHS_US = ["5", "60", "240"]
-NO_WORK = " ".join(f"{plant.target}:{plant.period}:0" for plant in PLANTS)
+SIZING_ATTEMPTS = 4
+
+Step = Callable[[Path], object]  # makes the file or folder that it is given
 
 
-def quiet_cycles(rig: Rig, folder: Path, work: str) -> tuple[dict[str, float], float]:
-    """Tries until a run is quiet, since a sibling would inflate the costs that size the work."""
-    for attempt in range(20):
-        result = folder / str(attempt)
-        rows = rig.run(result, planted=work)
-        if is_quiet(rows) and math.isfinite(multiply_cycles(result)):
-            return {name: number(row, "cycles") for name, row in rows.items()}, multiply_cycles(result)
-    raise SystemExit("no run in twenty was quiet, so the planted work cannot be sized")
+def take(path: Path, step: Step) -> Path:
+    """A step gets its name when it is finished, so one that was cut off is not read, and is taken again."""
+    if not path.exists():
+        scratch = path.parent / "unfinished"
+        shutil.rmtree(scratch, ignore_errors=True)
+        scratch.mkdir(parents=True)
+        step(scratch / path.name)
+        (scratch / path.name).rename(path)
+        scratch.rmdir()
+    return path
 
 
-def size_work(rig: Rig, folder: Path) -> str:
-    def spelled(cycles: dict[Plant, float]) -> str:
-        return " ".join(f"{plant.target}:{plant.period}:{cycles[plant] / multiply:.0f}" for plant in PLANTS)
-
-    base, multiply = quiet_cycles(rig, folder / "no work", NO_WORK)
-    wanted = {plant: base[plant.row] * plant.share * plant.period for plant in PLANTS}
-    # The start of a short chain overlaps the call's own work, so what is missing is added.
-    tried, _ = quiet_cycles(rig, folder / "first guess", spelled(wanted))
-    for plant in PLANTS:
-        if plant.period == 1:
-            gained = tried[plant.row] * base[plant.control] / tried[plant.control] - base[plant.row]
-            wanted[plant] += wanted[plant] - gained
-    return spelled(wanted)
+def as_json(measure: Callable[[], object]) -> Step:
+    return lambda file: file.write_text(json.dumps(measure()))
 
 
-def take_round(rig: Rig, folder: Path, work: str, with_fixed: bool) -> None:
-    rig.run(folder / "plain")
-    peers = {"Google Benchmark": rig.google_benchmark(), "perf bench syscall": rig.perf_bench()}
-    if with_fixed:
-        peers["--method fixed"] = rig.fixed_method(folder / "fixed")
-    rig.run(folder / "base", planted=NO_WORK)
-    rig.run(folder / "planted", planted=work)
-    (folder / "peers.json").write_text(json.dumps(peers))
+def as_run(rig: Rig, *options: str, work: plants.Work | None = None) -> Step:
+    return lambda result: rig.run(result, *options, planted=None if work is None else plants.spelled(work))
 
 
-def take_rounds(rig: Rig, folder: Path, rounds: int, work: str, busy_cpu: int | None = None) -> None:
-    spin = ["taskset", "-c", str(busy_cpu), "sh", "-c", "while :; do :; done"]
-    busy = subprocess.Popen(spin) if busy_cpu is not None else None
-    try:
-        for index in range(rounds):
-            print(f"{folder.name}: round {index + 1} of {rounds}", file=sys.stderr)
-            take_round(rig, folder / f"{index:03}", work, index % FIXED_EVERY == 0)
-    finally:
-        if busy:
-            busy.kill()
-            busy.wait()
+def require_same_binary(rig: Rig, folder: Path) -> None:
+    programs = [rig.vdsobench, *rig.vdsobench.parent.glob("vdsobench-worker")]
+    digest = hashlib.sha256(b"".join(program.read_bytes() for program in programs)).hexdigest()
+    if json.loads(take(folder / "binary.json", as_json(lambda: digest)).read_text()) != digest:
+        raise SystemExit(f"{folder} was measured by another binary: choose a new folder, or 0 rounds to analyse it")
 
 
-def take_bias_round(rig: Rig, folder: Path) -> None:
-    rows = rig.run(folder / "whole matrix", "--time", "2")
-    width = number(rows["empty-loop libc"], "width_floor") / multiply_cycles(folder / "whole matrix")
-    for length in BATCH_LENGTHS_US:
-        rig.run(folder / f"batches of {length} us", "--time", "2", "--batch", length)
-    for case in BIAS_CASES:
-        rig.run(folder / f"alone {case}", "--time", "0.7", "--case", case, "--path", "libc")
-    loops = rig.output([str(rig.build / "tests/tools/long_loop"), "2", str(width)])
-    (folder / "long-loops.txt").write_text(loops)
+def sizing_runs(rig: Rig, folder: Path, work: plants.Work) -> list[Run]:
+    """Tries until each row was quiet once, since a sibling would inflate the costs that size the work."""
+    runs: list[Run] = []
+    for attempt in range(SIZING_ATTEMPTS):
+        runs.append(read_run(take(folder / f"control-{attempt}", as_run(rig, work=work))))
+        if all(any(run.is_quiet(name) for run in runs) for name in work):
+            return runs
+    print("some rows were never quiet, so their plants may be too large", file=sys.stderr)
+    return runs
 
 
-def collect(build: Path, folder: Path, rounds: int, busy_rounds: int, bias_rounds: int) -> None:
-    cpus = sorted(os.sched_getaffinity(0))
-    work = size_work(Rig(build), folder / "sizing")
-    take_rounds(Rig(build), folder / "idle", rounds, work)
-    take_rounds(Rig(build, cpus[-1]), folder / "busy-same-cpu", busy_rounds, work, cpus[-1])
-    if len(cpus) > 1:
-        take_rounds(Rig(build, cpus[-1]), folder / "busy-other-cpu", busy_rounds, work, cpus[0])
-    for index in range(bias_rounds):
-        print(f"bias: round {index + 1} of {bias_rounds}", file=sys.stderr)
-        take_bias_round(Rig(build), folder / "bias" / f"{index:03}")
+def plant_steps(rig: Rig, folder: Path, survey: Run) -> dict[str, Step]:
+    controls = sizing_runs(rig, folder / "sizing", plants.control_work(survey))
+    return {"control": as_run(rig, work=plants.control_work(controls[0])),
+            "syscalls": as_run(rig, work=plants.syscall_work(controls)),
+            "rare": as_run(rig, work=plants.rare_work(controls))}
+
+
+def loop_processes(rig: Rig, row: str) -> list[list[list[float]]]:
+    cpus = allowed_cpus()
+    return [rig.long_loop(row, cpus[index % len(cpus)], LOOP_S) for index in range(LOOP_PROCESSES)]
+
+
+def bias_steps(rig: Rig, survey: Run) -> dict[str, Step]:
+    steps: dict[str, Step] = {}
+    for row in filter(survey.rows.__contains__, BIAS_ROWS):
+        case, path = row.split()
+        steps[step_name("alone", row)] = as_run(rig, "--case", case, "--path", path, "--time", str(ALONE_S))
+        steps[step_name("loops", row) + ".json"] = as_json(partial(loop_processes, rig, row))
+    return steps
+
+
+def run_beside_bursts(rig: Rig, index: int, result: Path) -> None:
+    with on_every_cpu(BURST_SHARE, f"bursts {index}"):
+        rig.run(result)
+
+
+def run_overloaded(rig: Rig, result: Path) -> None:
+    with on_every_cpu(1, "first"), on_every_cpu(1, "second"):
+        rig.run(result, "--case", "getppid", "--path", "libc", "--time", "2")
+        as_json(partial(perf_bench, "--loop", "3000000"))(result / "perf.json")
+
+
+def round_steps(rig: Rig, parts: list[str], index: int) -> dict[str, Step]:
+    """Every part but the plants is set against the idle runs."""
+    steps = {"idle": as_run(rig)} if set(parts) != {"plants"} else {}
+    if "bursts" in parts:
+        steps["bursts"] = partial(run_beside_bursts, rig, index)
+        steps |= {"overloaded": partial(run_overloaded, rig)} if index == 0 else {}
+    if "peers" in parts:
+        steps |= {"google.json": as_json(rig.google_benchmark), "perf.json": as_json(perf_bench)}
+        steps |= {"fixed": as_run(rig, "--method", "fixed")} if index % FIXED_EVERY == 0 else {}
+    return steps
+
+
+def collect(rig: Rig, folder: Path, parts: list[str], rounds: int) -> None:
+    require_same_binary(rig, folder)
+    start = time.monotonic()
+    survey = read_run(take(folder / "sizing/survey", as_run(rig, "--time", "0.5")))
+    always = plant_steps(rig, folder, survey) if "plants" in parts else {}
+    always |= bias_steps(rig, survey) if "bias" in parts else {}
+    for index in range(rounds):
+        print(f"{folder}: round {index + 1} of {rounds}, after {(time.monotonic() - start) / 60:.0f} min",
+              file=sys.stderr)
+        steps = list((always | round_steps(rig, parts, index)).items())
+        random.Random(index).shuffle(steps)
+        for name, step in steps:
+            take(folder / f"{index:03}" / name, step)
