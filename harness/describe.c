@@ -2,7 +2,6 @@
 
 #include "harness/machine/parse.h"
 #include "results/meta.h"
-#include "results/stats/constants.h"
 #include "util/fail.h"
 #include "util/file.h"
 #include "util/memory.h"
@@ -19,6 +18,7 @@ enum {
     LONGEST_WITNESS_NS = 200000,
     WITNESS_IN_TIMER_STEPS = 250,
     WITNESS_IN_TIMER_COSTS = 50,
+    BATCH_IN_WITNESSES = 6,
 };
 
 static bool receive_description(void *context, const struct reply *reply)

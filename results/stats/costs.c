@@ -1,7 +1,5 @@
 #include "results/stats/costs.h"
 
-#include <gsl/gsl_statistics.h>
-
 #include "results/stats/jackknife.h"
 #include "results/stats/values.h"
 
@@ -10,8 +8,15 @@ struct time_blocks {
     double start_us[TIME_BLOCKS - 1];
 };
 
-/* What to read from a visit: its level in an enum unit, or this. */
-enum { EXCESS = UNIT_COUNT };
+/* What to read from a visit: its level in an enum unit, or one of these. */
+enum { EXCESS = UNIT_COUNT, CYCLE_NS };
+
+static double read_visit(const struct visit *visit, int what)
+{
+    if (what == CYCLE_NS)
+        return visit->level[UNIT_NS] / visit->level[UNIT_CYCLES];
+    return what == EXCESS ? visit->excess : visit->level[what];
+}
 
 /* Blocks that hold equal shares of the visits, however those cluster. `more` may be NULL. */
 static struct time_blocks cut_blocks(const struct visits *visits, const struct visits *more)
@@ -45,25 +50,24 @@ static struct jackknife mean_of(const struct visits *visits, struct time_blocks 
     size_t count = 0;
     for (size_t i = 0; i < visits->count; i++) {
         const struct visit *visit = visits->items[i];
-        const double value = what == EXCESS ? visit->excess : visit->level[what];
+        const double value = read_visit(visit, what);
         if (isfinite(value))
             observations[count++] = (struct observation){value, block_of(&blocks, visit)};
     }
     return jackknife_mean(observations, count, trimmed);
 }
 
-struct estimate costs_typical(const struct visits *visits, enum unit unit)
+struct estimate costs_typical(const struct visits *visits, enum unit unit, double draws)
 {
-    const struct jackknife typical =
-        mean_of(visits, cut_blocks(visits, NULL), unit, TRIMMED_LEVELS);
-    return jackknife_estimate(&typical, costs_count_spells(visits));
+    const struct jackknife typical = mean_of(visits, cut_blocks(visits, NULL), unit, TRIMMED_SHARE);
+    return jackknife_estimate(&typical, draws);
 }
 
 struct estimate costs_minority(const struct visits *visits, enum unit unit)
 {
     const struct time_blocks blocks = cut_blocks(visits, NULL);
     const struct jackknife mean = mean_of(visits, blocks, unit, 0);
-    const struct jackknife typical = mean_of(visits, blocks, unit, TRIMMED_LEVELS);
+    const struct jackknife typical = mean_of(visits, blocks, unit, TRIMMED_SHARE);
     const struct jackknife percent = jackknife_paired(&mean, &typical, true);
     return estimate_scaled(jackknife_estimate(&percent, TIME_BLOCKS), 0.01);
 }
@@ -71,7 +75,7 @@ struct estimate costs_minority(const struct visits *visits, enum unit unit)
 struct estimate costs_excess(const struct visits *visits)
 {
     const struct jackknife excess =
-        mean_of(visits, cut_blocks(visits, NULL), EXCESS, TRIMMED_STALLS);
+        mean_of(visits, cut_blocks(visits, NULL), EXCESS, TRIMMED_SHARE);
     return jackknife_estimate(&excess, TIME_BLOCKS);
 }
 
@@ -79,8 +83,8 @@ struct estimate costs_paired(const struct visits *with, const struct visits *wit
                              enum unit unit, bool percent)
 {
     const struct time_blocks blocks = cut_blocks(with, without);
-    const struct jackknife a = mean_of(with, blocks, unit, TRIMMED_LEVELS);
-    const struct jackknife b = mean_of(without, blocks, unit, TRIMMED_LEVELS);
+    const struct jackknife a = mean_of(with, blocks, unit, TRIMMED_SHARE);
+    const struct jackknife b = mean_of(without, blocks, unit, TRIMMED_SHARE);
     const struct jackknife difference = jackknife_paired(&a, &b, percent);
     return jackknife_estimate(&difference, TIME_BLOCKS);
 }
@@ -93,26 +97,9 @@ size_t costs_count_workers(const struct visits *visits)
     return count;
 }
 
-double costs_count_spells(const struct visits *visits)
-{
-    double count = 0, end_us = -INFINITY;
-    for (size_t i = 0; i < visits->count; i++) {
-        if (visits->items[i]->start_us < end_us)
-            continue;
-        count++;
-        end_us = visits->items[i]->start_us + LEVEL_LIFETIME_US;
-    }
-    return count;
-}
-
 double costs_clock_scatter(const struct visits *visits)
 {
-    g_auto(auto_values) clocks = {0};
-    for (size_t i = 0; i < visits->count; i++)
-        if (visits->items[i]->steady)
-            values_add(&clocks,
-                       visits->items[i]->level[UNIT_NS] / visits->items[i]->level[UNIT_CYCLES]);
-    return clocks.count > 1 ? gsl_stats_sd(clocks.items, 1, clocks.count) /
-                                  gsl_stats_mean(clocks.items, 1, clocks.count)
-                            : 0;
+    const struct jackknife clock =
+        mean_of(visits, cut_blocks(visits, NULL), CYCLE_NS, TRIMMED_SHARE);
+    return fmax(jackknife_estimate(&clock, 1).error / clock.whole, 0);
 }

@@ -3,8 +3,8 @@
 
 #include "results/stats/visit.h"
 
-/* The 20% trimmed mean of their levels. Its error is what these visits alone show. */
-struct estimate costs_typical(const struct visits *visits, enum unit unit);
+/* The trimmed mean of their levels. Its error is what they show, as so many independent draws. */
+struct estimate costs_typical(const struct visits *visits, enum unit unit, double draws);
 /* The plain mean of their levels over the typical one: what a dear minority of workers adds. */
 struct estimate costs_minority(const struct visits *visits, enum unit unit);
 /* What stalls add, as a share. The visits should be long ones. */
@@ -14,7 +14,5 @@ struct estimate costs_paired(const struct visits *with, const struct visits *wit
                              enum unit unit, bool percent);
 
 size_t costs_count_workers(const struct visits *visits);
-/* How many lifetimes of a level the visits fall in. */
-double costs_count_spells(const struct visits *visits);
-/* The standard deviation of the core's clock speed, as a share of it. */
+/* The standard deviation of the core's clock speed among blocks of time, as a share of it. */
 double costs_clock_scatter(const struct visits *visits);

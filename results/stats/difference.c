@@ -72,6 +72,9 @@ static struct change change_of(const struct difference *difference, const struct
         /* However unsure BASE's mean is, it is no less than its typical cost. */
         const struct cost least = cost_beside(base, new, unit, TYPICAL);
         change.most = fmin(change.most, change_between(least, to, rules, difference->per_ns).most);
+        /* A run that recorded no workers did not go on until its mean was sure, so few are. */
+        if (isnan(new->workers))
+            change.most = fmin(change.most, fmax(change.least, change.by.value - change.by.error));
     }
     return change;
 }
@@ -88,7 +91,7 @@ static void allow_for_unseen(struct difference *difference, double workers)
 {
     const struct change *typical = &difference->of[TYPICAL];
     struct change *mean = &difference->of[MEAN];
-    const double unseen = typical->by.value + typical->new *UNSEEN_WORKERS / workers;
+    const double unseen = fmin(typical->by.value, 0) + typical->new *UNSEEN_WORKERS / workers;
     difference->few_workers = unseen > mean->most && mean->most <= change_limit(mean);
     mean->most = unseen > mean->most ? unseen : mean->most;
 }

@@ -3,11 +3,23 @@
 #include "results/stats/constants.h"
 #include "results/stats/values.h"
 
-static struct values sorted_readings(const struct visits *visits, enum sibling_witness which)
+/* Whether the witnesses before `end` read no more than their floors allow. */
+static bool is_at_floors(const struct gate *gate, const struct visit *visit,
+                         enum sibling_witness end)
+{
+    bool at_floors = visit->steady;
+    for (enum sibling_witness which = 0; which < end; which++)
+        at_floors &= visit->reading[which] <= gate->floor[which] * visit_tolerances[which];
+    return at_floors;
+}
+
+/* Of the visits that the witnesses before this one let pass. */
+static struct values sorted_readings(const struct gate *gate, const struct visits *visits,
+                                     enum sibling_witness which)
 {
     struct values readings = {0};
     for (size_t i = 0; i < visits->count; i++)
-        if (visits->items[i]->steady)
+        if (is_at_floors(gate, visits->items[i], which))
             values_add(&readings, visits->items[i]->reading[which]);
     values_sort(&readings);
     return readings;
@@ -44,7 +56,7 @@ static bool is_sharp(const struct values *sorted, double floor)
 void gate_calibrate(struct gate *gate, const struct visits *visits)
 {
     for (enum sibling_witness which = 0; which < SIBLING_WITNESSES; which++) {
-        g_auto(auto_values) readings = sorted_readings(visits, which);
+        g_auto(auto_values) readings = sorted_readings(gate, visits, which);
         const double floor = find_floor(&readings);
         /* A sibling that does the same thing throughout makes a sharp floor too, but a high one. */
         const bool of_sibling = which == WITNESS_WIDTH &&
@@ -55,8 +67,5 @@ void gate_calibrate(struct gate *gate, const struct visits *visits)
 
 bool gate_passes(const struct gate *gate, const struct visit *visit)
 {
-    bool alone = true;
-    for (enum sibling_witness which = 0; which < SIBLING_WITNESSES; which++)
-        alone &= visit->reading[which] <= gate->floor[which] * visit_tolerances[which];
-    return visit->steady && (alone || gate->sibling_wanted);
+    return is_at_floors(gate, visit, gate->sibling_wanted ? 0 : SIBLING_WITNESSES);
 }

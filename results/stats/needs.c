@@ -12,19 +12,24 @@ bool needs_precision_met(const struct figures *figures, double precision)
     return estimate_half_width(best_cost(figures)) <= precision * best_cost(figures).value;
 }
 
-/* More data shrinks only the error that the run sees, and not the one assumed between runs. */
+/* More data shrinks only the error that the run sees, so that must still be most of it. */
 static bool could_be_more_precise(const struct series *series, double precision)
 {
-    return !needs_precision_met(series->figures, precision) &&
-           series->seen.error > best_cost(series->figures).error / ERRORS_IN_MARGIN;
+    return precision > 0 && !needs_precision_met(series->figures, precision) &&
+           !(series->seen.error < best_cost(series->figures).error / 4);
+}
+
+/* A part of the mean must be sure enough to pass when it is 0, and to convict when it is large. */
+static bool is_settled(struct estimate share, double margin)
+{
+    return share.error <= (margin + fabs(share.value)) / ERRORS_IN_MARGIN;
 }
 
 static bool lacks_workers(const struct series *series, double margin)
 {
-    const double allowed = margin / ERRORS_IN_MARGIN;
     return series->quality != QUALITY_QUIET ||
-           series->figures->workers < fmax(2 * UNSEEN_WORKERS / margin, TIME_BLOCKS) ||
-           !(series->minority.error <= allowed);
+           series->figures->workers < fmax(2 * UNSEEN_WORKERS / margin, FEWEST_WANTED) ||
+           !is_settled(series->minority, margin);
 }
 
 /* Short visits miss a stall that comes every so many calls, but they meet one that is random. */
@@ -34,7 +39,7 @@ static bool lacks_long_visits(const struct series *series, double margin)
     const double in_all = series->time.stalled_ns / series->time.usual_ns - figures->gap_share;
     const size_t wanted = in_all > margin / 2 ? TIME_BLOCKS : LONG_VISITS;
     return (series->quiet_long_visits < wanted && series->long_visits < 2 * wanted) ||
-           !(series->excess.error <= margin / ERRORS_IN_MARGIN);
+           !is_settled(series->excess, margin);
 }
 
 unsigned needs_of(const struct series *series, double precision)
@@ -43,10 +48,7 @@ unsigned needs_of(const struct series *series, double precision)
         return 0;
     const double margin =
         fmax(DEFAULT_THRESHOLD_PCT / 100, DEFAULT_FLOOR_NS / series->figures->ns.value);
-    precision = precision > 0
-                    ? precision
-                    : fmax(USUAL_PRECISION, USUAL_PRECISION_NS / series->figures->ns.value);
-    return (lacks_workers(series, margin) || could_be_more_precise(series, precision) ? NEED_WORKERS
-                                                                                      : 0) |
+    const bool workers = lacks_workers(series, margin) || could_be_more_precise(series, precision);
+    return (workers ? NEED_WORKERS : 0) |
            (lacks_long_visits(series, margin) ? NEED_LONG_VISITS : 0);
 }

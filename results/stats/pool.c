@@ -13,16 +13,20 @@ static struct cost cost_from(struct estimate stored, double dof)
 }
 
 /*
- * A summary without `workers` has a mean of few batches, which two interrupts can lift and a stall
- * can miss. So the typical cost plus its stalls takes its place, unless it is surely the higher.
+ * A summary without `workers` has a mean of batches, which one worker can supply and a stall can
+ * miss. So the typical cost plus its stalls takes its place. If the mean is surely the higher, the
+ * truth is anywhere between the two.
  */
 static struct cost mend_old_mean(struct cost mean, struct cost typical, struct estimate stall_pct)
 {
     const struct cost stalls = cost_from(stall_pct, TIME_BLOCKS - 1);
     const double value = typical.value * (1 + stalls.value / 100);
     const double error = stalls.error * typical.value / 100;
-    if (isnan(error) || estimate_of(mean.value, mean.error, mean.dof).lo > value + error)
+    if (isnan(error))
         return mean;
+    if (estimate_of(mean.value, mean.error, mean.dof).lo > value + error)
+        return (struct cost){mean.value, hypot(mean.error, (mean.value - value) / 2), mean.dof,
+                             NAN};
     const double dof =
         student_welch_dof(typical.error * typical.error, typical.dof, error * error, stalls.dof);
     return (struct cost){value, hypot(typical.error, error), dof, NAN};

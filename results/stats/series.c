@@ -38,13 +38,26 @@ static struct estimate estimate_excess(struct series *series, double gap_share)
     return estimate_widened(excess, explained / 2, INFINITY);
 }
 
+/* A guest's system calls cost more on some of the host's threads, and it stays on one for long. */
+static bool follows_host_thread(const struct series *series, const struct background *background)
+{
+    return background->guest && !series->in_user_space;
+}
+
+static double count_draws(const struct series *series, const struct background *background)
+{
+    const struct visits *visits = chosen_visits(series);
+    const double span_us = visits->items[visits->count - 1]->start_us - visits->items[0]->start_us;
+    return follows_host_thread(series, background) ? 1 + fmax(span_us, 0) / HOST_THREAD_STAY_US
+                                                   : TIME_BLOCKS;
+}
+
 /* What one run cannot show of how runs differ, as a share of the cost. */
 static double error_between_runs(const struct series *series, const struct background *background,
                                  enum unit unit)
 {
-    const double shift = background->guest && !series->in_user_space ? HOST_THREAD_ERROR : 0;
     const double of_level =
-        hypot(REPEAT_ERROR, shift / (1 + costs_count_spells(chosen_visits(series))));
+        follows_host_thread(series, background) ? HOST_THREAD_ERROR : REPEAT_ERROR;
     if (unit != UNIT_NS || !background->witnessed)
         return of_level;
     return hypot(of_level, hypot(costs_clock_scatter(chosen_visits(series)),
@@ -71,7 +84,8 @@ static void estimate_costs(struct series *series, const struct background *backg
                            struct estimate excess, enum unit unit)
 {
     struct figures *figures = series->figures;
-    const struct estimate seen = series->seen = costs_typical(chosen_visits(series), unit);
+    const struct estimate seen = series->seen =
+        costs_typical(chosen_visits(series), unit, count_draws(series, background));
     const struct estimate typical =
         estimate_widened(seen, seen.value * error_between_runs(series, background, unit), INFINITY);
     series->minority = costs_minority(chosen_visits(series), unit);

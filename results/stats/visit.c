@@ -3,12 +3,12 @@
 #include "results/stats/constants.h"
 #include "results/stats/values.h"
 
-const double visit_tolerances[SIBLING_WITNESSES] = {1 + WIDTH_TOLERANCE, 1 + WINDOW_TOLERANCE,
-                                                    UNPREDICTED_FACTOR};
+const double visit_tolerances[SIBLING_WITNESSES] = {UNPREDICTED_FACTOR, 1 + WINDOW_TOLERANCE,
+                                                    1 + WIDTH_TOLERANCE};
 
 static double witness_ns(const struct witness *seen, enum sibling_witness which)
 {
-    return (double[]){seen->width_ns, seen->window_ns, seen->branch_ns}[which];
+    return (double[]){seen->branch_ns, seen->window_ns, seen->width_ns}[which];
 }
 
 /* The worse of the batch's two sides, in cycles. */
@@ -25,7 +25,7 @@ static float usual_reading(const struct samples *batches, enum sibling_witness w
         values_add(&readings, reading_of(batches->items[i], which));
     values_sort(&readings);
     return readings.count
-               ? (float)readings.items[(size_t)(CALM_SHARE * (double)(readings.count - 1))]
+               ? (float)readings.items[(size_t)ceil(CALM_SHARE * (double)(readings.count - 1))]
                : NAN;
 }
 
@@ -60,7 +60,7 @@ static double short_stalls(const struct samples *clean, double level_ns)
     return sum / count / level_ns - 1;
 }
 
-/* What the clock witness lost in stalls as long as those that count in a batch, as a share. */
+/* What the clock witness, which a sibling hardly slows, lost to interruptions; as a share. */
 static double witness_stalls(const struct samples *batches)
 {
     g_auto(auto_values) clocks = {0};
@@ -70,7 +70,7 @@ static double witness_stalls(const struct samples *batches)
     const double usual = values_median(&clocks);
     double lost = 0;
     for (size_t i = 0; i < clocks.count; i++)
-        if (clocks.items[i] / usual - 1 > BATCH_IN_WITNESSES * (STALL_FACTOR - 1))
+        if (clocks.items[i] > INTERRUPTED_FACTOR * usual)
             lost += (clocks.items[i] / usual - 1) / (double)clocks.count;
     return lost;
 }

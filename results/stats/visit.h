@@ -7,7 +7,8 @@
 #include "results/stats/figures.h"
 #include "results/stats/sample.h"
 
-enum sibling_witness { WITNESS_WIDTH, WITNESS_WINDOW, WITNESS_BRANCH, SIBLING_WITNESSES };
+/* From the coarsest to the finest. */
+enum sibling_witness { WITNESS_BRANCH, WITNESS_WINDOW, WITNESS_WIDTH, SIBLING_WITNESSES };
 
 struct visit {
     double start_us;

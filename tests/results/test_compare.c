@@ -295,7 +295,7 @@ static void in_an_old_summary_stalls_in_all_batches_outweigh_a_few_quiet_ones(vo
     assert_int_equal(with_means(interrupted, none), VERDICT_SAME);
     assert_int_equal(with_means(calm, estimate_within(50, 40, 60)), VERDICT_SLOWER);
     assert_int_equal(with_means(calm, estimate_within(50, -10, 110)), VERDICT_INCONCLUSIVE);
-    assert_int_equal(with_means(estimate_within(150, 140, 160), none), VERDICT_SLOWER);
+    assert_int_equal(with_means(estimate_within(150, 140, 160), none), VERDICT_INCONCLUSIVE);
 }
 
 static void noise_loosens_one_bound_of_its_own_side(void **state)
