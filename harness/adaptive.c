@@ -18,7 +18,7 @@ static const double longest_wait_s = 25;
 static const double closing_share = 0.1;
 /* Of a given --time: after it, rows that lack something come first. */
 static const double even_share = 0.6;
-/* An estimate takes time from the measurement, so the next is due this much later, or 10%. */
+/* An estimate takes time from the measurement, so the next is due this much later, or 4%. */
 static const double estimate_interval_s = 0.2;
 
 /* In seconds since the measurement began. */
@@ -141,7 +141,7 @@ static bool run_passes(struct schedule *schedule)
         const double since_s = spent_s(schedule) - schedule->estimated_s;
         if (pass >= FEWEST_WORKERS &&
             (pass == FEWEST_WORKERS || is_over(schedule) ||
-             since_s > fmax(estimate_interval_s, schedule->estimated_s / 10))) {
+             since_s > fmax(estimate_interval_s, schedule->estimated_s / 25))) {
             find_needs(schedule);
             if (is_over(schedule))
                 break;

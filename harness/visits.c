@@ -24,11 +24,6 @@ enum {
     REFILL_CALLS = 24,
 };
 
-/*
- * A call this cheap has a worker to itself. Other calls in its process leave it up to six cycles
- * dearer, for longer than any warm-up.
- */
-static const double tiny_call_ns = 20;
 static const double longest_visit_ns = 50e6;
 /* A worker takes no further row past this, so that the next can move to a free core. */
 static const double longest_worker_ns = 15e6;
@@ -40,9 +35,13 @@ struct load {
     double ns;
 };
 
+/*
+ * Such a call has a worker to itself. Other calls in its process leave it up to six cycles dearer,
+ * for longer than any warm-up.
+ */
 static bool is_tiny(const struct session *session, uint32_t row)
 {
-    return session->rows[row].call_ns < tiny_call_ns && !session->emulated;
+    return session->rows[row].call_ns < TINY_CALL_NS && !session->emulated;
 }
 
 static uint32_t batch_calls(const struct session_group *group, uint32_t row)

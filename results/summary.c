@@ -17,6 +17,7 @@ static struct dataset *dataset_of(struct result *result)
     if (result->dataset)
         return result->dataset;
     struct dataset *dataset = result->dataset = g_new0(struct dataset, 1);
+    dataset->guest = *meta_get(result, "hypervisor");
     dataset->count = result->row_count;
     dataset->series = g_new0(struct series, result->row_count);
     for (size_t i = 0; i < result->row_count; i++) {
@@ -25,10 +26,11 @@ static struct dataset *dataset_of(struct result *result)
             APPEND(dataset->groups, dataset->group_count)->gate =
                 (struct gate){meta_number(result, "cycles.free_width_limit"),
                               .sibling_wanted = wants_sibling(result, &row->key)};
-        dataset->series[i] = (struct series){.asks_scheduler = row_has(row, TRAIT_ASKS_SCHEDULER),
-                                             .in_user_space = row->entry == ENTRY_USER,
-                                             .threads = key_threads(&row->key),
-                                             .group = dataset->group_count - 1};
+        dataset->series[i] =
+            (struct series){.asks_scheduler = row_has(row, TRAIT_ASKS_SCHEDULER),
+                            .follows_host_thread = dataset->guest && row->entry != ENTRY_USER,
+                            .threads = key_threads(&row->key),
+                            .group = dataset->group_count - 1};
     }
     return dataset;
 }
@@ -47,7 +49,6 @@ void summary_estimate(struct result *result)
     dataset->fixed = meta_is(result, "method", "fixed");
     dataset->emulated = meta_is_emulated(result);
     dataset->has_cycles = *meta_get(result, "cycles.source");
-    dataset->guest = *meta_get(result, "hypervisor");
     for (size_t i = 0; i < result->row_count; i++) {
         row_forget_figures(&result->rows[i]);
         dataset->series[i].figures = &result->rows[i].figures;

@@ -10,18 +10,19 @@ double change_tail(size_t rows_judged)
 
 /*
  * Any one row can raise an alarm, or show a gain, so the bounds widen with the number of rows. A
- * pass needs every row at once, which more rows make no likelier: for it the plain bound is enough.
+ * pass needs every row at once, which more rows make no likelier, and asks only about a rise: for
+ * it a one-sided bound is enough.
  */
 void change_set_bounds(struct change *change, size_t rows_judged)
 {
     const struct estimate *by = &change->by;
     const double error = isnan(by->error) ? 0 : by->error;
-    const double plain = by->value + student_critical(change_tail(1), by->dof) * error;
-    const size_t rows = fabs(plain) > change->margin ? rows_judged : 1;
+    const double upper = by->value + student_critical(FAMILY_ERROR, by->dof) * error;
+    const size_t rows = fabs(upper) > change->margin ? rows_judged : 1;
     const double half_width = student_critical(change_tail(rows), by->dof) * error;
     change->least = by->value - half_width;
     change->most = by->value + half_width;
-    if (plain <= change->margin)
+    if (upper <= change->margin)
         change->most = fmin(change->most, change->margin);
 }
 

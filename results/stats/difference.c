@@ -59,23 +59,43 @@ static struct change change_between(struct cost from, struct cost to, const stru
     return change;
 }
 
+/* How much of a side's mean may be due to its having met more interruptions than the other. */
+static double surplus_of_gaps(const struct pooled *side, const struct pooled *other, enum unit unit)
+{
+    const struct cost *costs = side->cost[unit];
+    return fmax(fmin((side->gap_share - other->gap_share) * costs[TYPICAL].value,
+                     costs[MEAN].value - costs[TYPICAL].value),
+                0);
+}
+
+static void bound_mean(struct change *change, const struct difference *difference,
+                       const struct pooled *base, const struct pooled *new,
+                       const struct rules *rules)
+{
+    const enum unit unit = difference->unit;
+    change->least -= surplus_of_gaps(new, base, unit);
+    change->most += surplus_of_gaps(base, new, unit);
+    /* However unsure BASE's mean is, it is no less than its typical cost. */
+    const struct change from_typical =
+        change_between(cost_beside(base, new, unit, TYPICAL), cost_beside(new, base, unit, MEAN),
+                       rules, difference->per_ns);
+    change->most = fmin(change->most, from_typical.most);
+    /* A run that recorded no workers did not go on until its mean was sure, so few are. */
+    if (isnan(new->workers))
+        change->most = fmin(change->most, change->by.value - change->by.error);
+}
+
 static struct change change_of(const struct difference *difference, const struct pooled *base,
                                const struct pooled *new, enum statistic statistic,
                                const struct rules *rules)
 {
     const enum unit unit = difference->unit;
-    const struct cost to = cost_beside(new, base, unit, statistic);
     struct change change =
-        change_between(cost_beside(base, new, unit, statistic), to, rules, difference->per_ns);
+        change_between(cost_beside(base, new, unit, statistic),
+                       cost_beside(new, base, unit, statistic), rules, difference->per_ns);
     change.base_error = base->cost[unit][statistic].error;
-    if (statistic == MEAN && !isnan(change.by.error)) {
-        /* However unsure BASE's mean is, it is no less than its typical cost. */
-        const struct cost least = cost_beside(base, new, unit, TYPICAL);
-        change.most = fmin(change.most, change_between(least, to, rules, difference->per_ns).most);
-        /* A run that recorded no workers did not go on until its mean was sure, so few are. */
-        if (isnan(new->workers))
-            change.most = fmin(change.most, fmax(change.least, change.by.value - change.by.error));
-    }
+    if (statistic == MEAN && !isnan(change.by.error))
+        bound_mean(&change, difference, base, new, rules);
     return change;
 }
 

@@ -29,6 +29,7 @@ static bool lacks_workers(const struct series *series, double margin)
 {
     return series->quality != QUALITY_QUIET ||
            series->figures->workers < fmax(2 * UNSEEN_WORKERS / margin, FEWEST_WANTED) ||
+           !(series->seen.error / series->seen.value <= 2 * margin / ERRORS_IN_MARGIN) ||
            !is_settled(series->minority, margin);
 }
 

@@ -93,9 +93,11 @@ struct pooled pool_repeats(const struct repeat *repeats, size_t count)
         pooled.workers += repeats[i].figures->workers;
         pooled.across_boots |= repeats[i].boot != used->boot;
         pooled.taken_share = fmax(pooled.taken_share, repeats[i].figures->taken_share);
+        pooled.gap_share += fmax(repeats[i].figures->gap_share, 0);
         pooled.width_floor += repeats[i].figures->width_floor;
         pooled.window_floor += repeats[i].figures->window_floor;
     }
+    pooled.gap_share /= (double)used_count;
     pooled.width_floor /= (double)used_count;
     pooled.window_floor /= (double)used_count;
     for (enum unit unit = 0; unit < UNIT_COUNT; unit++)

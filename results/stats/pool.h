@@ -30,6 +30,7 @@ struct pooled {
     double workers;    /* in all; NAN if not recorded */
     double width_floor, window_floor;
     double taken_share; /* the greatest */
+    double gap_share;   /* the mean; 0 if not recorded */
     struct cost cost[UNIT_COUNT][STATISTICS];
 };
 

@@ -22,42 +22,52 @@ static struct visits long_ones(const struct series *series, const struct visits 
     return chosen;
 }
 
-/* As much of it as the machine's own gaps could explain is taken off, and left in doubt. */
-static struct estimate estimate_excess(struct series *series, double gap_share)
+static struct estimate estimate_excess(struct series *series)
 {
     g_auto(auto_visits) all = long_ones(series, &series->all);
     g_auto(auto_visits) quiet = long_ones(series, &series->quiet);
     series->long_visits = all.count;
     series->quiet_long_visits = quiet.count;
-    series->excess = costs_excess(quiet.count >= FEWEST_WORKERS ? &quiet
-                                  : all.count >= FEWEST_WORKERS ? &all
-                                                                : chosen_visits(series));
-    struct estimate excess = series->excess;
-    const double explained = fmax(fmin(excess.value, gap_share), 0);
-    excess.value -= explained;
-    return estimate_widened(excess, explained / 2, INFINITY);
+    return costs_excess(quiet.count >= FEWEST_WORKERS ? &quiet
+                        : all.count >= FEWEST_WORKERS ? &all
+                                                      : chosen_visits(series));
 }
 
-/* A guest's system calls cost more on some of the host's threads, and it stays on one for long. */
-static bool follows_host_thread(const struct series *series, const struct background *background)
+/*
+ * Where the cost follows the host's thread, visits close in time are one draw. A burst of them, as
+ * when one row is followed up, must not outweigh the rest of the run.
+ */
+static struct visits spaced_out(const struct series *series, const struct visits *among)
 {
-    return background->guest && !series->in_user_space;
+    const double span_us = among->items[among->count - 1]->start_us - among->items[0]->start_us;
+    const double spacing_us =
+        series->follows_host_thread ? span_us / MOST_SPACED_VISITS : -INFINITY;
+    struct visits chosen = {0};
+    double due_us = -INFINITY;
+    for (size_t i = 0; i < among->count; i++) {
+        if (among->items[i]->start_us < due_us)
+            continue;
+        *APPEND(chosen.items, chosen.count) = among->items[i];
+        due_us = among->items[i]->start_us + spacing_us;
+    }
+    return chosen;
 }
 
-static double count_draws(const struct series *series, const struct background *background)
+static struct estimate estimate_typical(const struct series *series, enum unit unit)
 {
-    const struct visits *visits = chosen_visits(series);
-    const double span_us = visits->items[visits->count - 1]->start_us - visits->items[0]->start_us;
-    return follows_host_thread(series, background) ? 1 + fmax(span_us, 0) / HOST_THREAD_STAY_US
-                                                   : TIME_BLOCKS;
+    g_auto(auto_visits) visits = spaced_out(series, chosen_visits(series));
+    const double span_us = visits.items[visits.count - 1]->start_us - visits.items[0]->start_us;
+    const double draws = 1 + fmax(span_us, 0) / HOST_THREAD_STAY_US;
+    return costs_typical(&visits, unit, series->follows_host_thread ? draws : TIME_BLOCKS);
 }
 
 /* What one run cannot show of how runs differ, as a share of the cost. */
 static double error_between_runs(const struct series *series, const struct background *background,
                                  enum unit unit)
 {
-    const double of_level =
-        follows_host_thread(series, background) ? HOST_THREAD_ERROR : REPEAT_ERROR;
+    const double of_level = series->follows_host_thread              ? HOST_THREAD_ERROR
+                            : series->figures->ns_all < TINY_CALL_NS ? TINY_CALL_ERROR
+                                                                     : REPEAT_ERROR;
     if (unit != UNIT_NS || !background->witnessed)
         return of_level;
     return hypot(of_level, hypot(costs_clock_scatter(chosen_visits(series)),
@@ -81,15 +91,14 @@ static struct estimate raised_by(struct estimate cost, struct estimate share)
 }
 
 static void estimate_costs(struct series *series, const struct background *background,
-                           struct estimate excess, enum unit unit)
+                           enum unit unit)
 {
     struct figures *figures = series->figures;
-    const struct estimate seen = series->seen =
-        costs_typical(chosen_visits(series), unit, count_draws(series, background));
+    const struct estimate seen = series->seen = estimate_typical(series, unit);
     const struct estimate typical =
         estimate_widened(seen, seen.value * error_between_runs(series, background, unit), INFINITY);
     series->minority = costs_minority(chosen_visits(series), unit);
-    const struct estimate mean = raised_by(raised_by(typical, series->minority), excess);
+    const struct estimate mean = raised_by(raised_by(typical, series->minority), series->excess);
     *(unit == UNIT_NS ? &figures->ns : &figures->cycles) = with_lower_end(typical, series->quality);
     *(unit == UNIT_NS ? &figures->ns_mean : &figures->cycles_mean) =
         with_lower_end(mean, series->quality);
@@ -105,17 +114,18 @@ static double calls_in(const struct visits *visits)
 }
 
 /* Gaps and preemption strike few visits of any one row, so their shares are the whole group's. */
-static void describe_disturbance(const struct series *series, const struct background *background,
-                                 struct estimate excess)
+static void describe_disturbance(const struct series *series, const struct background *background)
 {
     struct figures *figures = series->figures;
     const struct visit_time *time = &series->time;
-    const double own_stalls = fmax(fmin(excess.value, time->stalled_ns / time->usual_ns), 0);
-    figures->stall_pct = estimate_scaled(excess, 100);
+    const struct estimate *excess = &series->excess;
+    const double own_stalls = excess->value - fmax(fmin(excess->value, background->gap_share), 0);
+    figures->stall_pct = estimate_scaled(estimate_of(own_stalls, excess->error, excess->dof), 100);
     figures->quiet_share = calls_in(&series->quiet) / calls_in(&series->all);
     figures->taken_share = background->taken_share;
     figures->gap_share = background->gap_share / (1 + background->gap_share);
-    const double ns_wall = time->usual_ns / time->calls * (1 + own_stalls + background->gap_share) /
+    const double ns_wall = time->usual_ns / time->calls *
+                           (1 + fmax(own_stalls, 0) + background->gap_share) /
                            (1 - background->taken_share);
     figures->ns_wall = isfinite(ns_wall) ? ns_wall : NAN;
 }
@@ -128,12 +138,12 @@ void series_estimate(struct series *series, const struct background *background)
         series->quality =
             costs_count_workers(&series->quiet) >= FEWEST_WORKERS ? QUALITY_QUIET : QUALITY_NOISY;
     figures->workers = (double)costs_count_workers(chosen_visits(series));
-    const struct estimate excess = estimate_excess(series, background->gap_share);
-    estimate_costs(series, background, excess, UNIT_NS);
+    series->excess = estimate_excess(series);
+    estimate_costs(series, background, UNIT_NS);
     if (background->has_cycles)
-        estimate_costs(series, background, excess, UNIT_CYCLES);
+        estimate_costs(series, background, UNIT_CYCLES);
     if (background->witnessed)
-        describe_disturbance(series, background, excess);
+        describe_disturbance(series, background);
 }
 
 void series_estimate_fixed(struct series *series)
@@ -162,14 +172,16 @@ struct added series_paired(const struct series *series, const struct series *ref
         return added;
     /* If only one is noisy, both use all their visits; else the sibling's cost would be added. */
     const bool quiet = series->quality == QUALITY_QUIET && reference->quality == QUALITY_QUIET;
-    const struct visits *with = quiet ? &series->quiet : &series->all;
-    const struct visits *without = quiet ? &reference->quiet : &reference->all;
+    g_auto(auto_visits) with = spaced_out(series, quiet ? &series->quiet : &series->all);
+    g_auto(auto_visits) without =
+        spaced_out(reference, quiet ? &reference->quiet : &reference->all);
     const bool has_cycles = !isnan(own->cycles.value);
-    added.ns = paired(with, without, UNIT_NS, false, REPEAT_ERROR * base->ns.value);
-    added.pct = paired(with, without, has_cycles ? UNIT_CYCLES : UNIT_NS, true, REPEAT_ERROR * 100);
+    added.ns = paired(&with, &without, UNIT_NS, false, REPEAT_ERROR * base->ns.value);
+    added.pct =
+        paired(&with, &without, has_cycles ? UNIT_CYCLES : UNIT_NS, true, REPEAT_ERROR * 100);
     if (!has_cycles)
         return added;
-    added.cycles = paired(with, without, UNIT_CYCLES, false, REPEAT_ERROR * base->cycles.value);
+    added.cycles = paired(&with, &without, UNIT_CYCLES, false, REPEAT_ERROR * base->cycles.value);
     /* Rows that were undisturbed at different times met different clock speeds. */
     const double by_clock =
         added.ns.value - added.cycles.value * base->ns.value / base->cycles.value;

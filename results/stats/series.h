@@ -13,7 +13,9 @@ struct background {
 struct series {
     /* The caller sets these, and may change them between two estimates. */
     struct figures *figures; /* all NAN; receives the outcome */
-    bool ok, in_user_space, asks_scheduler;
+    bool ok, asks_scheduler;
+    /* A guest's system call, which costs more on some of the host's threads than on others. */
+    bool follows_host_thread;
     uint32_t threads;
     size_t group;
 

@@ -2,10 +2,10 @@
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>
-#include <stddef.h>
+#include <string.h>
 
 /* Beyond this many degrees of freedom, t is the normal distribution to within half a percent. */
-enum { NORMAL_DOF = 2000, REMEMBERED = 4096, BISECTIONS = 50 };
+enum { NORMAL_DOF = 2000, REMEMBERED = 4096, TAILS = 3, BISECTIONS = 50 };
 
 /* GSL's own inverse does not converge on the far tails that a large fleet needs. */
 static double solve(double tail, double dof)
@@ -22,19 +22,19 @@ static double solve(double tail, double dof)
 
 double student_critical(double tail, double dof)
 {
-    /* A fleet asks for the same few values a million times; two tails are in use at once. */
+    /* A fleet asks for the same few values a million times; three tails are in use at once. */
     static struct answer {
         double tail, dof, t;
-    } answers[REMEMBERED][2];
+    } answers[REMEMBERED][TAILS];
 
     if (!(dof < NORMAL_DOF))
         return gsl_cdf_ugaussian_Qinv(tail);
     const double tenths = floor(fmax(dof, 1) * 10 + 1e-6);
     struct answer *slot = answers[(size_t)tenths % REMEMBERED];
-    for (size_t i = 0; i < 2; i++)
+    for (size_t i = 0; i < TAILS; i++)
         if (slot[i].tail == tail && slot[i].dof == tenths)
             return slot[i].t;
-    slot[1] = slot[0];
+    memmove(slot + 1, slot, (TAILS - 1) * sizeof *slot);
     slot[0] = (struct answer){tail, tenths, solve(tail, tenths / 10)};
     return slot[0].t;
 }

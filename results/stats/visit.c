@@ -85,10 +85,9 @@ static struct visit_time time_of(const struct samples *batches, double level_ns)
         /* A batch with a long stall is the likeliest to be preempted, so that one is kept. */
         if (batch->preempted && !(own_ns > LONG_STALL_FACTOR * level))
             continue;
-        const double usual_ns = own_ns > STALL_FACTOR * level ? level : own_ns;
         time.calls += batch->calls;
-        time.usual_ns += usual_ns;
-        time.stalled_ns += own_ns - usual_ns;
+        time.usual_ns += level;
+        time.stalled_ns += own_ns > STALL_FACTOR * level ? own_ns - level : 0;
     }
     time.gap_ns = time.usual_ns * witness_stalls(batches);
     return time;

@@ -24,8 +24,8 @@ struct visit {
 /* Time that a visit's batches spent, for the figures that leave no disturbance out. */
 struct visit_time {
     double calls;      /* of the batches that were not preempted, */
-    double usual_ns;   /* their time without stalls, */
-    double stalled_ns; /* and the rest of it */
+    double usual_ns;   /* their time at their visits' levels, */
+    double stalled_ns; /* and what long stalls added */
     double gap_ns;     /* the stalls that the witnesses met, scaled to the batches' time */
 };
 
