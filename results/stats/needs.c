@@ -12,11 +12,15 @@ bool needs_precision_met(const struct figures *figures, double precision)
     return estimate_half_width(best_cost(figures)) <= precision * best_cost(figures).value;
 }
 
-/* More data shrinks only the error that the run sees, so that must still be most of it. */
+/* More data shrinks only the error that the run sees, and not the one assumed between runs. */
 static bool could_be_more_precise(const struct series *series, double precision)
 {
+    const struct estimate cost = best_cost(series->figures);
+    const double seen = series->seen.error;
+    const double assumed = sqrt(fmax(cost.error * cost.error - seen * seen, 0));
+    const bool reachable = estimate_of(0, assumed, MOST_DOF).hi < precision * cost.value;
     return precision > 0 && !needs_precision_met(series->figures, precision) &&
-           !(series->seen.error < best_cost(series->figures).error / 4);
+           (reachable || !(seen < assumed));
 }
 
 /* A part of the mean must be sure enough to pass when it is 0, and to convict when it is large. */
