@@ -59,8 +59,7 @@ static struct timetable make_timetable(const struct session *session)
     const double further = fmax((double)ok_groups(session) - 1, 0);
     const double usual_s = time_to_measure(
         session, fmin(usual_seconds + further * seconds_per_further_group, longest_usual_seconds));
-    const double given_s =
-        time_to_measure(session, request->seconds > 0 ? request->seconds : LONGEST_RUN_S);
+    const double given_s = time_to_measure(session, request_given_seconds(request));
     if (request->precision_pct > 0 && !session->emulated)
         return (struct timetable){fmin(usual_s, even_share * given_s), fmin(usual_s, given_s),
                                   given_s};

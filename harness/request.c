@@ -10,3 +10,8 @@ void request_free(struct run_request *request)
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         strings_free(lists[i]);
 }
+
+double request_given_seconds(const struct run_request *request)
+{
+    return request->seconds > 0 ? request->seconds : (request->precision_pct > 0) * LONGEST_RUN_S;
+}

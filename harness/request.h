@@ -25,6 +25,8 @@ typedef struct run_request {
     bool latency;
 } auto_request;
 
+/* The time that the user allowed by --time or --precision; 0 if the harness chooses it. */
+double request_given_seconds(const struct run_request *request);
 void request_free(struct run_request *request);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(auto_request, request_free)

@@ -51,7 +51,7 @@ static bool read_run_options(const struct strings *words)
         return false;
     guest.run_arguments = *words;
     guest.workers = request->workers;
-    guest.timeout_s = guest.timeout_s ?: SPARE_SECONDS + request->seconds;
+    guest.timeout_s = guest.timeout_s ?: SPARE_SECONDS + request_given_seconds(request);
     return !run_output || fail("-o goes before the --: boot names each result's folder");
 }
 
