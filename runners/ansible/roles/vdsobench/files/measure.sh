@@ -23,10 +23,11 @@ step() {
 step doctor.json doctor --format json
 eval "step verify.ktap verify $verify_options"
 eval "set -- $run_options"
+[ "$samples" = yes ] || set -- "$@" --no-samples
 step /dev/null run --label "$label" "$@" --host "$host" -o result
 
 mv doctor.json verify.ktap result
-[ "$samples" = yes ] || rm -f result/rows.csv result/samples.csv result/latencies.csv
+[ "$samples" = yes ] || rm -f result/rows.csv result/latencies.csv
 tar -czf result.tar.gz -C result .
 # Login scripts may print too, so the archive's lines are marked.
 base64 <result.tar.gz | sed 's/^/vdsobench:/'
