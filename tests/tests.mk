@@ -8,7 +8,8 @@ TEST_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
 TEST_WORKERS := $(patsubst %.c,$(BUILD)/%-worker,$(wildcard tests/families/*.c))
 
 .PHONY: test-programs
-test-programs: all $(UNIT_TESTS) $(TEST_PRELOADS) $(TEST_TOOLS) $(TEST_WORKERS)
+test-programs: all $(UNIT_TESTS) $(TEST_PRELOADS) $(TEST_TOOLS) $(TEST_WORKERS) \
+	$(BUILD)/tests/slow-multiply-worker
 
 $(BUILD)/obj/tests/%.o: WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
 
@@ -20,6 +21,14 @@ $(UNIT_TESTS) $(TEST_TOOLS): $(BUILD)/%: $(BUILD)/obj/%.o $(TEST_SUPPORT) $(LIBR
 $(TEST_WORKERS): $(BUILD)/%-worker: %.c $(call objects,$(WORKER_SOURCES))
 	@mkdir -p $(@D)
 	@$(call link_worker_with,$<,$@)
+
+# As on a core whose multiply takes two cycles more.
+$(BUILD)/tests/slow-multiply-worker: tests/harness/slow_multiply.h harness/worker/witness.c \
+		$(call objects,$(WORKER_SOURCES))
+	@mkdir -p $(@D)
+	@echo "  LINK  $@"
+	@$(COMPILE) $(LDFLAGS) -Wl,-z,now -include $< harness/worker/witness.c \
+		$(call objects,$(filter-out harness/worker/witness.c,$(WORKER_SOURCES))) -o $@
 
 # Never sanitized: they load into any worker.
 $(TEST_PRELOADS): $(BUILD)/%.so: %.c

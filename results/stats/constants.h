@@ -7,22 +7,22 @@
 /* clang-format off */
 
 /* The gate. Tolerances are shares of a witness's reading on a free core. */
-#define CLOCK_TOLERANCE 0.01    /* between a batch's two sides; a free Zen 5 meets it 96 times in 100 */
-#define WIDTH_TOLERANCE 0.03    /* a free core stays within 1%; a sibling costs Skylake 13% or more */
-#define WINDOW_TOLERANCE 0.05   /* an awake sibling costs 35% on Skylake, 40% on Zen 3, 85% on Zen 5 */
+#define CLOCK_TOLERANCE 0.01    /* between a batch's two sides; 96% of free ones meet it */
+#define WIDTH_TOLERANCE 0.03    /* a free core stays within 1%; Skylake's sibling adds 13% */
+#define WINDOW_TOLERANCE 0.05   /* an awake sibling adds 35% (Skylake) to 85% (Zen 5) */
 #define UNPREDICTED_FACTOR 3.0  /* a sibling doubles the branch witness; lost prediction: 6 times */
 #define CALM_SHARE 0.75         /* of a visit's batches: a sibling can fit between two witnesses */
 #define FLOOR_CLUSTER 0.08      /* a floor is the median of the readings this near the lowest */
-#define FLOOR_SHARPNESS 0.01    /* so near it lie 64% of those or more; beside a sibling, 46% or less */
+#define FLOOR_SHARPNESS 0.01    /* so near it lie over 63% of those; with a sibling, under 47% */
 #define INVERTED_ROWS 0.25      /* the gate is wrong if this share of the rows is dearer in the */
-#define INVERTED_EXCESS 0.05    /* visits that pass it than in all, by more than host threads differ */
-#define SHARED_CPU 0.1          /* taken of a moment: an idle guest loses under 1%, a rival takes half */
+#define INVERTED_EXCESS 0.05    /* visits that pass it, by more than host threads differ */
+#define SHARED_CPU 0.1          /* of a moment: an idle guest loses 1%, a rival takes half */
 #define MOMENT_US 20000.0       /* holds several time slices of 3 ms */
 
 /* One row of one run. */
 #define FEWEST_WORKERS 3        /* for an error that one odd worker cannot hide */
-#define TIME_BLOCKS 10          /* fewer make t large; more would be shorter than the host's states */
-#define TRIMMED_SHARE 0.1       /* at each end: up to 2% of the visits that pass the gate are spoilt */
+#define TIME_BLOCKS 10          /* fewer make t large; shorter ones are not independent */
+#define TRIMMED_SHARE 0.1       /* at each end; up to 2% of the visits that pass are spoilt */
 #define INTERVAL_TAIL 0.025     /* every interval is two-sided, at 95% */
 #define MOST_DOF 100.0          /* an assumed variance is not known exactly either */
 #define SIBLING_FACTOR 3.0      /* the most by which a busy sibling was seen to multiply a cost */
@@ -40,15 +40,15 @@
 #define HOST_THREAD_ERROR 0.002 /* system calls spread by 0.08% to 0.18% on Zen 3, with no shift */
 #define HOST_CLOCK_ERROR 0.01   /* a guest's ns spread by 1.0% to 1.3% on all three CPUs */
 
-/* A guest's system calls shift together: by 1% on Skylake, and between two levels 3% apart on Zen 5. */
+/* A guest's system calls shift together: by 1% on Skylake, between levels 3% apart on Zen 5. */
 #define HOST_THREAD_STAY_US 6e6 /* one draw of that; single stays lasted up to 10 s */
-#define MOST_SPACED_VISITS 300  /* without spacing, runs that ended in a burst spread a tenth more */
+#define MOST_SPACED_VISITS 300  /* without spacing, runs spread a seventh more on Zen 5 */
 
 /* When a run has enough. */
 #define UNSEEN_WORKERS 1.5      /* n workers miss a dear share of 3/n one time in 20: two margins */
-#define FEWEST_WANTED 40        /* workers: tiny calls, 20% apart between two, then repeat within 2% */
-#define LONG_VISITS 4           /* a random stall of one in STALL_PERIOD misses them one time in 55 */
-#define ERRORS_IN_MARGIN 16.0   /* for each part of a mean, so that a rise of two margins convicts */
+#define FEWEST_WANTED 40        /* workers: tiny calls then repeat within 2% on Zen 5 */
+#define LONG_VISITS 4           /* a random stall in STALL_PERIOD misses them one time in 55 */
+#define ERRORS_IN_MARGIN 16.0   /* for each part of a mean, so that two margins convict */
 
 /* Pooling boots. */
 #define SIMILAR_COST 2.0        /* rows within this factor are taken to vary alike between boots */
@@ -62,7 +62,7 @@
 #define PAIRED_HALF_WIDTHS 2.0    /* a paired change is clear beyond this many half-widths, */
 #define TINY_HALF_WIDTHS 3.0      /* or this many if it is below the floor */
 #define FAMILY_ERROR 0.05         /* the chance that any row's bounds miss the truth (Bonferroni) */
-#define REVISION_BIAS 0.05        /* revision 1 read getppid 4% low on Zen 3 and 3% high on Zen 5, */
+#define REVISION_BIAS 0.05        /* revision 1 read getppid 4% low on Zen 3, */
 #define REVISION_BIAS_NS 2.0      /* and the coarse clock 1.5 ns high */
 #define STALLING_MEAN 1.25        /* a report says that calls stall from this many typical costs */
 
