@@ -1,6 +1,6 @@
 /*
- * The default method. Surveys, in which a fresh worker times every row a few times, alternate with
- * long samples, in which one stays on one row long enough to meet its rare stalls.
+ * The default method. It visits every row in passes, and goes on until the statistics have what
+ * they need or the time is over.
  */
 #pragma once
 

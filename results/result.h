@@ -35,6 +35,7 @@ struct result {
     struct row *rows;
     size_t row_count;
     struct dataset *dataset; /* what the statistics keep of the samples, or NULL */
+    int spool_errno;         /* of a write to the spool that failed */
     FILE *spool;             /* the samples themselves, until they are stored; or NULL */
     size_t sample_count;
     struct latency *latencies;

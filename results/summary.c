@@ -1,5 +1,7 @@
 #include "results/summary.h"
 
+#include <errno.h>
+
 #include "results/meta.h"
 #include "results/stats/dataset.h"
 #include "results/stats/latency.h"
@@ -39,8 +41,8 @@ void summary_add(struct result *result, const struct sample *sample)
 {
     dataset_add(dataset_of(result), sample);
     result->sample_count++;
-    if (result->spool)
-        fwrite(sample, sizeof *sample, 1, result->spool);
+    if (result->spool && fwrite(sample, sizeof *sample, 1, result->spool) != 1)
+        result->spool_errno = errno;
 }
 
 void summary_estimate(struct result *result)

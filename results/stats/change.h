@@ -17,6 +17,7 @@ struct change {
     double margin;    /* a smaller change does not matter */
     double accepted;  /* a rise that the operator signed off */
     double explained; /* a change that the way of measuring may have caused */
+    double excused;   /* the part of `most` that does not stand in the way of a pass */
 };
 
 /* The chance that one of so many rows has its bounds wholly above the truth. */
@@ -27,6 +28,12 @@ void change_set_bounds(struct change *change, size_t rows_judged);
 struct estimate change_bounded(const struct change *change);
 /* `by` or the bounded value, in percent of the base. */
 struct estimate change_in_percent(const struct change *change, struct estimate amount);
+
+/* For a pass this must be under the limit. */
+static inline double change_ceiling(const struct change *change)
+{
+    return change->most - change->excused;
+}
 
 /* A rise beyond this fails. */
 static inline double change_limit(const struct change *change)

@@ -81,6 +81,7 @@ static void widen(struct change *change, double scatter, double z)
     change->by = estimate_of(value, fmax(change->by.error, error), change->by.dof);
     change->least = fmin(change->least, value - z * error);
     change->most = fmax(change->most, value + z * error);
+    change->excused = fmin(change->excused, change->most - (value + z * error));
 }
 
 /* Whether the host's own change is so large that the cohort's pass must not cover it. */
@@ -111,6 +112,7 @@ static size_t share_statistic(struct peer *peers, size_t count, enum statistic s
             shared->by = estimate_of(change, common.error * own->base, (double)common.hosts - 1);
             shared->least = change - common.half_width * own->base;
             shared->most = change + common.half_width * own->base;
+            shared->excused = 0;
         }
     }
     return common.hosts;

@@ -79,10 +79,10 @@ static void bound_mean(struct change *change, const struct difference *differenc
     const struct change from_typical =
         change_between(cost_beside(base, new, unit, TYPICAL), cost_beside(new, base, unit, MEAN),
                        rules, difference->per_ns);
-    change->most = fmin(change->most, from_typical.most);
+    change->most = fmin(change->most, fmax(from_typical.most, change->by.value));
     /* A run that recorded no workers did not go on until its mean was sure, so few are. */
     if (isnan(new->workers))
-        change->most = fmin(change->most, change->by.value - change->by.error);
+        change->excused = change->most - (change->by.value - change->by.error);
 }
 
 static struct change change_of(const struct difference *difference, const struct pooled *base,
@@ -152,9 +152,9 @@ static enum verdict verdict_of(const struct change *change)
 {
     if (change->least - change->explained > change_limit(change))
         return VERDICT_SLOWER;
-    if (change->most > change_limit(change))
+    if (change_ceiling(change) > change_limit(change))
         return VERDICT_INCONCLUSIVE;
-    if (change->most > change->margin)
+    if (change_ceiling(change) > change->margin)
         return VERDICT_ACCEPTED;
     return change->most + change->explained < -change->margin ? VERDICT_FASTER : VERDICT_SAME;
 }
@@ -209,6 +209,6 @@ struct remedy difference_remedy(const struct difference *difference)
     const double clearance = fabs(value - change_limit(change));
     /* The bounds shrink with the square root of the data. */
     const double effort = pow((change->most - change->least) / 2 / clearance, 2);
-    const double most = fmax(difference->of[TYPICAL].most, difference->of[MEAN].most);
+    const double most = fmax(difference->of[TYPICAL].most, change_ceiling(&difference->of[MEAN]));
     return (struct remedy){fmax(2, ceil(effort)), ceil(1000 * most / change->base) / 10};
 }

@@ -1,5 +1,6 @@
 #include "results/store/write.h"
 
+#include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -62,8 +63,9 @@ static bool write_summary(const struct result *result, const char *folder, const
 
 static bool write_samples(const struct result *result, const char *folder)
 {
-    if (ferror(result->spool) || fseek(result->spool, 0, SEEK_SET) != 0)
-        return fail("cannot keep the samples: the disk may be full; --no-samples needs no room");
+    if (result->spool_errno || fseek(result->spool, 0, SEEK_SET) != 0)
+        return fail("cannot write the samples: %s; --no-samples needs no room for them",
+                    g_strerror(result->spool_errno ?: errno));
     g_autofree char *path = g_build_filename(folder, "samples.csv", NULL);
     struct csv_writer writer = {.file = file_create(path)};
     if (!writer.file)

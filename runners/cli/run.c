@@ -207,7 +207,7 @@ const struct command run_command = {
     .options = options,
     .examples =
         (const struct example[]){
-            {"vdsobench run -o before", "Measure everything, in about 5 seconds."},
+            {"vdsobench run -o before", "Measure everything, in 5 seconds where a core is free."},
             {"vdsobench run --case 'clock-gettime-*,getppid' --condition all",
              "Price each protection that a process can switch by itself."},
             {"vdsobench run --method fixed", "Repeat the classic protocol of published posts."},

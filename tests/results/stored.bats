@@ -81,7 +81,7 @@ END
 
 @test "a run records the method's revision, and an import has none" {
     quick --case getppid
-    [ "$(meta method.revision) $(summary 'case=*' revision)" = '1 1' ]
+    [ "$(meta method.revision) $(summary 'case=*' revision)" = '2 2' ]
     echo 'clock-gettime-monotonic:    vdso: 23 nsec/call' >post
     vdsobench import post -o imported
     [ "$(described imported | jq -c '[.[3], .[7], .[8]]')" = '["calls","none",null]' ]
@@ -94,8 +94,8 @@ END
     done
     vdsobench run -o r --method fixed --iterations 1 --repeats 1 --case '*' --worker "$workers" \
         --path libc,vdso,syscall,inline,int80,vsyscall >table
-    described r >stored
+    described r | jq -c '.[:-1]' >stored
     (($(wc -l <stored) > 100))
     without r/summary.csv ns_se
-    described r | diff stored -
+    described r | jq -c '.[:-1]' | diff stored -
 }

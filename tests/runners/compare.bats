@@ -69,15 +69,16 @@ load compare
     says "Rows: 3 slower, 93 same"
 }
 
-@test "compare: a noisy run, or a core that was never free, convicts only of a great change" {
+@test "compare: noise in NEW passes what is under the margin, and convicts only of a great change" {
     synthesize a
     for flaw in '--quality noisy' '--floor 0.2'; do
         read -ra options <<<"$flaw"
         synthesize b "${options[@]}"
-        run -3 vdsobench compare a b
-        says "measure again on a quieter core"
+        run -0 vdsobench compare a b
+        run -3 vdsobench compare b a
         synthesize b "${options[@]}" --slowdown 0.4
         run -3 vdsobench compare a b
+        says "measure again on a quieter core"
         synthesize b "${options[@]}" --slowdown 3
         run -1 vdsobench compare a b
     done
