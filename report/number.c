@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <stdio.h>
 
-enum { PLAIN_DIGITS = 3, MOST_DIGITS = 5, MOST_DECIMALS = 6 };
+enum { ROUGH_DIGITS = 2, PLAIN_DIGITS = 3, MOST_DIGITS = 5, MOST_DECIMALS = 6 };
 
 /* Keeps 0.3 / 0.1 from being taken for a little more or less than 3. */
 static const double ROUNDING_SLACK = 1e-9;
@@ -131,6 +131,40 @@ struct number number_ratio(struct estimate ratio)
         place = place < first ? first : place;
     }
     return print_at(ratio.value, place > 0 ? place : 0, "", "×");
+}
+
+static struct number print_bound(double value, enum bound bound, int digits, const char *sign,
+                                 const char *suffix)
+{
+    static const char *const relations[] = {"", "≤", "≥", "≈"};
+    const int place = place_of_digit(value, bound == BOUND_ROUGH ? ROUGH_DIGITS : digits);
+    const double scale = pow(10, place);
+    if (bound == BOUND_UPPER)
+        value = ceil(value * scale - ROUNDING_SLACK) / scale;
+    if (bound == BOUND_LOWER)
+        value = floor(value * scale + ROUNDING_SLACK) / scale;
+    struct number number = {""};
+    if (isfinite(value))
+        snprintf(number.text, sizeof number.text, "%s%.30s", relations[bound],
+                 print_at(value, place, sign, suffix).text);
+    return number;
+}
+
+struct number number_bounded(struct estimate estimate, enum bound bound)
+{
+    return bound ? print_bound(estimate.value, bound, PLAIN_DIGITS, "", "")
+                 : number_estimate(estimate);
+}
+
+struct number number_bounded_difference(struct estimate estimate, enum bound bound)
+{
+    return bound ? print_bound(estimate.value, bound, ROUGH_DIGITS, "+", "")
+                 : number_difference(estimate);
+}
+
+struct number number_bounded_ratio(struct estimate ratio, enum bound bound)
+{
+    return bound ? print_bound(ratio.value, bound, ROUGH_DIGITS, "", "×") : number_ratio(ratio);
 }
 
 struct number number_duration(double ns)

@@ -1,6 +1,7 @@
 /* Numbers as text, with no more digits than their precision supports. Unknown ones are "". */
 #pragma once
 
+#include "report/bound.h"
 #include "results/stats/estimate.h"
 
 /* Returned by value, so that `number_plain(x).text` can stand among printf()'s arguments. */
@@ -25,5 +26,12 @@ struct number number_estimate(struct estimate estimate);
 struct number number_difference(struct estimate estimate);
 /* "22.4×": as number_value(), with three digits at most. */
 struct number number_ratio(struct estimate ratio);
+/*
+ * "≤1980", "≥+300" and "≈7.8×": a bound is rounded outward, and has no interval. With BOUND_NONE
+ * they are number_estimate(), number_difference() and number_ratio().
+ */
+struct number number_bounded(struct estimate estimate, enum bound bound);
+struct number number_bounded_difference(struct estimate estimate, enum bound bound);
+struct number number_bounded_ratio(struct estimate ratio, enum bound bound);
 /* "1 ns", "4 ms", "1 s". */
 struct number number_duration(double ns);

@@ -16,7 +16,8 @@ static struct plot_point *add_point(struct plot *plot, const char *series, doubl
                                     struct estimate value)
 {
     struct plot_point *point = APPEND(plot->points, plot->point_count);
-    *point = (struct plot_point){index_of(&plot->series, series), position, value, NAN, NAN};
+    *point =
+        (struct plot_point){index_of(&plot->series, series), position, value, NAN, NAN, BOUND_NONE};
     return point;
 }
 
@@ -28,10 +29,18 @@ struct plot_point *plot_add(struct plot *plot, const char *series, const char *c
     return add_point(plot, series, (double)index_of(&plot->categories, category), value);
 }
 
-void plot_add_xy(struct plot *plot, const char *series, double x, struct estimate value)
+struct plot_point *plot_add_xy(struct plot *plot, const char *series, double x,
+                               struct estimate value)
 {
-    if (isfinite(value.value) && isfinite(x))
-        add_point(plot, series, x, value);
+    return isfinite(value.value) && isfinite(x) ? add_point(plot, series, x, value) : NULL;
+}
+
+void plot_bound(struct plot_point *point, enum bound bound)
+{
+    if (!point || !bound)
+        return;
+    point->bound = bound;
+    point->value = estimate_bare(point->value.value);
 }
 
 void plot_free(struct plot *plot)

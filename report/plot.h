@@ -1,6 +1,7 @@
 /* Plots of values with intervals, drawn by gnuplot. Any text is safe in them. */
 #pragma once
 
+#include "report/bound.h"
 #include "results/stats/estimate.h"
 #include "util/strings.h"
 
@@ -14,6 +15,7 @@ struct plot_point {
     double position; /* the category's index, or x */
     struct estimate value;
     double box_lo, box_hi; /* PLOT_ROWS: a thick inner range, or NAN */
+    enum bound bound;
 };
 
 struct plot {
@@ -34,5 +36,8 @@ struct plot {
 /* Series and categories appear in the order of first use. An unknown value adds nothing: NULL. */
 struct plot_point *plot_add(struct plot *plot, const char *series, const char *category,
                             struct estimate value);
-void plot_add_xy(struct plot *plot, const char *series, double x, struct estimate value);
+struct plot_point *plot_add_xy(struct plot *plot, const char *series, double x,
+                               struct estimate value);
+/* A bound has arrows toward the truth in place of its interval. `point` may be NULL. */
+void plot_bound(struct plot_point *point, enum bound bound);
 void plot_free(struct plot *plot);

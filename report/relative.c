@@ -97,6 +97,7 @@ bool relative_compare(struct view *view, struct set *set)
     const struct estimate unit = row->figures.ns;
     view_compare(view, relative_floor * unit.value);
     view->unit = "units";
+    view->unit_bound = bound_of(row);
     view->floor = relative_floor;
     view->unit_meaning =
         view->count > 1 ? text_of("%s in %s", names_row(&row->key), view->baseline->result->name)

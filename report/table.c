@@ -51,6 +51,20 @@ struct cell *table_difference(struct table *table, struct estimate estimate)
     return number_cell(table, number_signed(estimate), estimate);
 }
 
+struct cell *table_bounded(struct table *table, struct estimate estimate, enum bound bound)
+{
+    return bound ? number_cell(table, number_bounded(estimate, bound), estimate_bare(NAN))
+                 : table_estimate(table, estimate);
+}
+
+struct cell *table_bounded_difference(struct table *table, struct estimate estimate,
+                                      enum bound bound)
+{
+    return bound
+               ? number_cell(table, number_bounded_difference(estimate, bound), estimate_bare(NAN))
+               : table_difference(table, estimate);
+}
+
 struct cell *table_number(struct table *table, double value)
 {
     return table_estimate(table, estimate_bare(value));

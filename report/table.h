@@ -3,6 +3,7 @@
 
 #include <glib.h>
 
+#include "report/bound.h"
 #include "results/columns.h"
 #include "results/stats/estimate.h"
 
@@ -46,6 +47,10 @@ struct cell *table_cell(struct table *table, const char *format, ...) G_GNUC_PRI
 struct cell *table_estimate(struct table *table, struct estimate estimate);
 /* The same with a sign, for a difference. */
 struct cell *table_difference(struct table *table, struct estimate estimate);
+/* The same two for what may be a bound, which has no detail. */
+struct cell *table_bounded(struct table *table, struct estimate estimate, enum bound bound);
+struct cell *table_bounded_difference(struct table *table, struct estimate estimate,
+                                      enum bound bound);
 struct cell *table_number(struct table *table, double value);
 /* Removes the columns after the first that hold nothing but "" and "-". */
 void table_drop_empty_columns(struct table *table);

@@ -1,6 +1,7 @@
 /* A set of results with all that a report asks of the analysis. False has set fail_message(). */
 #pragma once
 
+#include "report/bound.h"
 #include "results/analysis/contrast.h"
 #include "results/analysis/pricing.h"
 
@@ -31,7 +32,8 @@ struct view {
 
     const char *unit;         /* of every time: "ns", or "units" under --relative */
     const char *unit_meaning; /* "" for ns */
-    double floor;             /* in that unit: a smaller change between results is none */
+    enum bound unit_bound;
+    double floor; /* in that unit: a smaller change between results is none */
 };
 
 enum { USUAL_PATHS = 3 };
@@ -42,6 +44,12 @@ bool view_open(struct view *view, struct set *set, const struct report_options *
 /* Sets several results against each other. */
 void view_compare(struct view *view, double floor_ns);
 void view_free(struct view *view);
+
+/* Whether the row's cost is a bound in the view's unit, which may be one itself. */
+static inline enum bound view_bound(const struct view *view, const struct row *row)
+{
+    return bound_against(bound_of(row), view->unit_bound);
+}
 
 /* Whether the key's case has all these traits. */
 bool view_case_has(const struct view *view, const struct key *key, uint32_t traits);

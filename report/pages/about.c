@@ -103,7 +103,7 @@ static const struct {
     {ran_emulated, "Emulated", "the times mean nothing; only kernel entry and availability hold."},
     {ran_noisy, "Noisy",
      "too few batches had the core to themselves, so disturbed ones were used. "
-     "The figures may be too high; repeat with a longer --time or on a quieter machine."},
+     "The figures are upper bounds; repeat with a longer --time or on a quieter machine."},
     {ran_fixed, "Fixed method",
      "each figure is the fastest of a few long repeats, and has no interval."},
     {was_imported, "Imported",
@@ -127,9 +127,10 @@ static void add_warnings(struct draft *draft)
                 ->mark = MARK_NOTICE;
     }
     if (view->count == 1 && view->runs->noisy && !ran_noisy(view->runs))
-        document_paragraph(&draft->doc,
-                           "Noisy: %zu of %zu rows (~) had too few undisturbed batches.",
-                           view->runs->noisy, view->runs->timed)
+        document_paragraph(
+            &draft->doc,
+            "Noisy: %zu of %zu rows had too few undisturbed batches, and are upper bounds.",
+            view->runs->noisy, view->runs->timed)
             ->mark = MARK_NOTICE;
 }
 
@@ -179,8 +180,10 @@ void about_introduce(struct draft *draft)
         describe_machine(draft, view->runs);
     }
     if (view->options->relative)
-        document_paragraph(&draft->doc, "All figures are ratios: one unit is the cost of %s.",
-                           view->unit_meaning);
+        document_paragraph(
+            &draft->doc, "All figures are ratios: one unit is the cost of %s.%s",
+            view->unit_meaning,
+            view->unit_bound ? " That is an upper bound, so any ratio may be too low." : "");
 }
 
 void about_add_circumstances(struct draft *draft)

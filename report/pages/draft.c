@@ -13,13 +13,15 @@ static const struct {
 } signs[] = {
     [SIGN_KERNEL] = {"*", "entered the kernel, although called through libc or the vDSO", true},
     [SIGN_UNPROVEN] = {"?", "kernel entry could not be observed", false},
-    [SIGN_NOISY] = {"~", "noisy: disturbed batches had to be used, so the figure may be too high",
-                    false},
     [SIGN_EMULATED] = {"e", "emulated: the time means nothing", false},
     [SIGN_MULTIPLEXED] = {"m", "multiplexed: scaled up from the time in which the counter ran",
                           false},
     [SIGN_CHANGED] = {"!", "a change that stands well clear of its interval", true},
     [SIGN_DIFFERS] = {"≠", "differs from the baseline", true},
+    [SIGN_AT_MOST] = {"≤", "an upper bound: it rests on disturbed calls, and may be far too high",
+                      false},
+    [SIGN_AT_LEAST] = {"≥", "a lower bound: it is set against an upper bound", false},
+    [SIGN_ROUGH] = {"≈", "rough: it rests on disturbed calls, and may be off either way", false},
 };
 
 void draft_free(struct draft *draft)
@@ -91,12 +93,22 @@ void draft_key_cells(struct table *table, const struct key *key, enum axis omitt
     table_cell(table, "%s", names_variant(key, omitted));
 }
 
+static void find_bound_signs(struct draft *draft, const struct table *table)
+{
+    for (size_t i = 0; i < table->cell_count; i++)
+        for (enum sign sign = SIGN_AT_MOST; sign <= SIGN_ROUGH; sign++)
+            if (table->columns[i % table->column_count].align == ALIGN_NUMBER &&
+                text_starts_with(table->cells[i].text, signs[sign].sign))
+                draft->signs_used |= 1U << sign;
+}
+
 void draft_end_table(struct draft *draft, struct table *table)
 {
     table_drop_empty_columns(table);
+    find_bound_signs(draft, table);
     for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
         if (draft->signs_used & ~draft->signs_explained & 1U << i)
-            document_note(&draft->doc, "%-3s %s", signs[i].sign, signs[i].meaning);
+            document_note(&draft->doc, "%s   %s", signs[i].sign, signs[i].meaning);
     draft->signs_explained = draft->signs_used;
     for (size_t *next = &draft->reasons_explained; *next < draft->reasons.count; ++*next)
         document_note(&draft->doc, "[%zu] %s", *next + 1, draft->reasons.items[*next]);
@@ -130,25 +142,29 @@ void draft_cost_cell(struct draft *draft, struct table *table, const struct run 
 {
     if (row && row->status != STATUS_OK)
         return add_reason_cell(draft, table, row);
-    struct cell *cell = digits == BRIEF && row_is_timed(row)
+    const enum bound bound = view_bound(draft->view, row);
+    struct cell *cell = digits == BRIEF && row_is_timed(row) && !bound
                             ? table_cell(table, "%s", number_brief(row_cost(row)).text)
-                            : table_estimate(table, row_cost(row));
+                            : table_bounded(table, row_cost(row), bound);
     if (!row)
         return;
     const bool may_avoid_kernel = row_is_by(row, "libc") || row_is_by(row, "vdso");
-    const bool among_others = draft->view->count > 1;
     if (may_avoid_kernel && row->entry == ENTRY_KERNEL)
         draft_sign(draft, cell, SIGN_KERNEL);
     if (may_avoid_kernel && row->entry == ENTRY_UNKNOWN && !meta_is_imported(run->result))
         draft_sign(draft, cell, SIGN_UNPROVEN);
-    if (row->quality == QUALITY_NOISY && (among_others || run->noisy < run->timed))
-        draft_sign(draft, cell, SIGN_NOISY);
-    if (row->quality == QUALITY_EMULATED && among_others)
+    if (row->quality == QUALITY_EMULATED && draft->view->count > 1)
         draft_sign(draft, cell, SIGN_EMULATED);
 }
 
 const char *draft_cost_words(const struct draft *draft, const struct row *row)
 {
-    return text_of("%s %s%s", number_estimate(row->figures.ns).text, draft->view->unit,
-                   row->quality == QUALITY_NOISY ? " (noisy)" : "");
+    return text_of("%s %s%s", number_bounded(row->figures.ns, view_bound(draft->view, row)).text,
+                   draft->view->unit, row->quality == QUALITY_NOISY ? " (noisy)" : "");
+}
+
+void draft_cost_point(const struct draft *draft, struct plot *plot, const char *series,
+                      const char *category, const struct row *row)
+{
+    plot_bound(plot_add(plot, series, category, row_cost(row)), view_bound(draft->view, row));
 }

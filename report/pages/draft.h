@@ -19,11 +19,14 @@ struct draft {
 enum sign {
     SIGN_KERNEL,
     SIGN_UNPROVEN,
-    SIGN_NOISY,
     SIGN_EMULATED,
     SIGN_MULTIPLEXED,
     SIGN_CHANGED,
-    SIGN_DIFFERS
+    SIGN_DIFFERS,
+    /* These stand before a figure, as part of its text. */
+    SIGN_AT_MOST,
+    SIGN_AT_LEAST,
+    SIGN_ROUGH
 };
 enum digits { WITH_INTERVAL, BRIEF };
 
@@ -52,8 +55,11 @@ void draft_sign(struct draft *draft, struct cell *cell, enum sign sign);
 /* The row's time with its signs; or "-" for no row, or the number of the reason why it has none. */
 void draft_cost_cell(struct draft *draft, struct table *table, const struct run *run,
                      const struct row *row, enum digits digits);
-/* "27.3 ±0.4 ns", and "(noisy)" after it where that is so. */
+/* "27.3 ±0.4 ns", or "≤31.0 ns (noisy)". */
 const char *draft_cost_words(const struct draft *draft, const struct row *row);
+/* Adds the row's cost to a plot of rows. `row` may be NULL. */
+void draft_cost_point(const struct draft *draft, struct plot *plot, const char *series,
+                      const char *category, const struct row *row);
 
 /* Intervals where that many columns of costs have room for them. */
 static inline enum digits draft_digits(const struct draft *draft, size_t columns)

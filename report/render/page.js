@@ -7,7 +7,7 @@ const collator = new Intl.Collator("en", { numeric: true });
 
 function numberIn(cell) {
   const [figure, unit] = cell.textContent.split(" ");
-  return parseFloat(figure) * (NS_PER_UNIT[unit] ?? 1);
+  return parseFloat(figure.replace(/^[≤≥≈]/, "")) * (NS_PER_UNIT[unit] ?? 1);
 }
 
 // Cells without a number stay last in both directions.

@@ -6,7 +6,7 @@ static const struct {
     const char *symbol, *ascii;
 } transliterations[] = {
     {"±", "+/-"}, {"×", "x"},   {"→", "->"}, {"µ", "u"},  {"–", "-"}, {"—", "-"},  {"÷", "/"},
-    {"·", "|"},   {"…", "..."}, {"≤", "<="}, {"≥", ">="}, {"−", "-"}, {"≠", "!="},
+    {"·", "|"},   {"…", "..."}, {"≤", "<="}, {"≥", ">="}, {"−", "-"}, {"≠", "!="}, {"≈", "~"},
 };
 
 /* `git am` ends the message at the first three; the others are mangled in a mailbox or dropped. */

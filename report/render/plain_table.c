@@ -21,12 +21,12 @@ struct layout {
     size_t gap;
 };
 
-/* What stands left of the decimal point: a sign and digits, or a word without its footnote. */
+/* What stands left of the decimal point: signs and digits, or a word without its footnote. */
 static size_t whole_width(const char *text)
 {
-    const size_t sign = *text == '+' || *text == '-';
-    if (g_ascii_isdigit(text[sign]))
-        return sign + strspn(text + sign, "0123456789");
+    const char *digits = text + strspn(text, "≤≥≈<=>~+-");
+    if (g_ascii_isdigit(*digits))
+        return text_width(text) - text_width(digits + strspn(digits, "0123456789"));
     return text_width(text) - text_width(strchrnul(text, '['));
 }
 

@@ -18,6 +18,7 @@ enum {
     CHARACTER_WIDTH = 8,
     LEGEND_KEY = 36,
     SERIES_STEP = 6,
+    ARROW_LENGTH = 20,
     TALLEST = 12000,
     FEW_CATEGORIES = 8,
 };
@@ -125,6 +126,14 @@ static void put_log_axis(FILE *out, char axis, struct range range)
     fputs(")\n", out);
 }
 
+static bool has_bounds(const struct plot *plot)
+{
+    for (size_t i = 0; i < plot->point_count; i++)
+        if (plot->points[i].bound)
+            return true;
+    return false;
+}
+
 /* A linear axis includes zero or the reference, so that small differences look small. */
 static void put_value_axis(FILE *out, const struct plot *plot, char axis)
 {
@@ -146,7 +155,8 @@ static void put_value_axis(FILE *out, const struct plot *plot, char axis)
                 all.hi + margin);
     }
     g_autofree char *label =
-        g_strdup_printf("%s%s", plot->value_label, is_log ? " (log scale)" : "");
+        g_strdup_printf("%s%s%s", plot->value_label, is_log ? " (log scale)" : "",
+                        has_bounds(plot) ? "; arrows mark bounds" : "");
     /* Written in full, tics in the millions would overlap. */
     const char *format = is_log && all.lo >= 1 && all.hi >= 1e6 ? "%.0s%c" : "%.10g";
     fprintf(out, "set format %c '%s'\nset grid %ctics lt 1 lc rgb '#dddddd'\nset %clabel ", axis,
@@ -207,12 +217,42 @@ static double or_else(double value, double fallback)
     return isfinite(value) ? value : fallback;
 }
 
+static double shift_of(const struct plot *plot, size_t series)
+{
+    const double middle = ((double)plot->series.count - 1) / 2;
+    return plot->kind == PLOT_ROWS ? ((double)series - middle) / (double)(plot->series.count + 1)
+                                   : 0;
+}
+
+/* `pixels` is negative toward lower values. */
+static void put_arrow(FILE *out, const struct plot *plot, const struct frame *frame,
+                      const struct plot_point *point, double pixels)
+{
+    const double position = point->position + shift_of(plot, point->series);
+    if (plot->kind == PLOT_ROWS)
+        fprintf(out, "set arrow from %.9g, %.9g rto screen %g, 0", point->value.value, position,
+                pixels / WIDTH);
+    else
+        fprintf(out, "set arrow from %.9g, %.9g rto screen 0, %g", position, point->value.value,
+                pixels / frame->height);
+    fprintf(out, " head size screen 0.007, 25 fixed front lw 1.3 lc rgb '%s'\n",
+            colour_of(point->series));
+}
+
+static void put_bounds(FILE *out, const struct plot *plot, const struct frame *frame)
+{
+    for (size_t i = 0; i < plot->point_count; i++) {
+        if (plot->points[i].bound & BOUND_UPPER)
+            put_arrow(out, plot, frame, &plot->points[i], -ARROW_LENGTH);
+        if (plot->points[i].bound & BOUND_LOWER)
+            put_arrow(out, plot, frame, &plot->points[i], ARROW_LENGTH);
+    }
+}
+
 /* Columns: position, value, the interval's ends, the box's ends. */
 static void put_data(FILE *out, const struct plot *plot, size_t series)
 {
-    const double middle = ((double)plot->series.count - 1) / 2;
-    const double shift =
-        plot->kind == PLOT_ROWS ? ((double)series - middle) / (double)(plot->series.count + 1) : 0;
+    const double shift = shift_of(plot, series);
     fprintf(out, "$series%zu << END\n", series);
     for (size_t i = 0; i < plot->point_count; i++) {
         const struct plot_point *point = &plot->points[i];
@@ -287,6 +327,7 @@ void plot_script(FILE *out, const struct plot *plot)
         put_x_axis(out, plot);
     for (size_t i = 0; i < plot->series.count; i++)
         put_data(out, plot, i);
+    put_bounds(out, plot, &frame);
     put_image(out, plot, &frame, false);
     put_image(out, plot, &frame, true);
 }

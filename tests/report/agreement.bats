@@ -28,7 +28,7 @@ boots() {
 }
 
 @test "report prices a state exactly when compare does, with one boot or several, noisy or not" {
-    local base new entry quality verdict verdicts=
+    local base new entry quality bound verdict verdicts=
     for base in 1 2 4; do for new in 1 3; do for entry in 0 8 20 60 -60; do for quality in quiet noisy; do
         rm -rf base new
         for ((i = 0; i < base; i++)); do
@@ -43,9 +43,10 @@ boots() {
         verdicts+=" $verdict"
         run -0 vdsobench report base new
         echo "$base against $new boots, $entry cycles, $quality: $verdict"
+        [ $quality = noisy ] && bound=≤ || bound=
         case $verdict in
-        slower) says "changes kernel entry by +" ;;
-        faster) says "changes kernel entry by -" ;;
+        slower) says "changes kernel entry by $bound+" ;;
+        faster) says "changes kernel entry by $bound-" ;;
         *) says "makes no clear change to kernel entry" ;;
         esac
     done; done; done; done
@@ -109,7 +110,7 @@ END
 @test "a noisy run still says that the system call is dearer, but not by what noise could explain" {
     printf 'clock-gettime-monotonic %s\n' 'libc user 40' 'syscall kernel 1600' | QUALITY=noisy write_result far
     run -0 vdsobench report far
-    says "the system call costs 40.0× as much"
+    says "the system call costs ≈40× as much"
     printf 'clock-gettime-monotonic %s\n' 'libc user 40' 'syscall kernel 100' | QUALITY=noisy write_result near
     run -0 vdsobench report near
     says "not clearly different from the system call"

@@ -4,7 +4,7 @@ SUMMARY_COLUMNS="case path condition worker cpu threads status reason ns ns_lo n
 cycles_hi ns_mean ns_mean_lo ns_mean_hi ns_all ns_min ns_p05 ns_p25 ns_p75 ns_p95 quiet_share batches
 resolution_ns calls_per_s added_ns added_ns_lo added_ns_hi added_cycles added_cycles_lo added_cycles_hi
 added_pct added_pct_lo added_pct_hi added_ns_all latency_p50 latency_p90 latency_p99 latency_p999
-latency_max latency_calls first_call_ns quality entry"
+latency_max latency_calls first_call_ns ns_wall taken_share gap_share quality entry"
 
 # write_result DIR [KEY=VALUE]... <ROWS
 # A row is "CASE PATH ENTRY NS [COLUMN=VALUE]...", with _ for a space in a reason. Its interval is

@@ -132,7 +132,7 @@ two_cpus() {
     says "makes no clear change"
     usual_rows 400 | QUALITY=noisy write_result pti "${PTI[@]}"
     run -0 vdsobench report off pti
-    says "changes kernel entry by +300"
+    says "changes kernel entry by ≤+300 ns"
 }
 
 @test "a noisy row and a quiet one give their speed-up by all batches" {
@@ -141,5 +141,5 @@ getppid libc kernel 1300 quality=noisy ns_all=1300
 getppid syscall kernel 1000 ns_all=1300
 EOF
     run -0 vdsobench report r
-    says "1.0×"
+    says "≈1.0×"
 }

@@ -72,11 +72,11 @@ EOF
     usual_rows | QUALITY=noisy write_result noisy
     run -0 vdsobench report noisy
     says "Noisy: too few batches"
-    says "costs 25.00 ±0.25 ns (noisy)"
+    says "costs ≤25.0 ns (noisy)"
     printf '%s\n' "time libc user 2 quality=noisy" "time vdso unknown 3" | write_result partly
     run -0 vdsobench report partly
     says "Noisy: 1 of 2 rows"
-    says "time 2.00 ~ 3.00 ?"
+    says "time ≤2.00 3.00 ?"
     usual_rows | QUALITY=fixed write_result fixed method=fixed
     run -0 vdsobench report fixed
     says "Fixed method: each figure is the fastest"

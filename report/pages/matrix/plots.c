@@ -14,8 +14,8 @@ static void add_headline_plot(struct draft *draft, uint32_t traits)
                         "Bars are 95% intervals, where the result has them.");
     EACH_RUN (run, draft->view)
         for (size_t i = 0; i < USUAL_PATHS; i++)
-            plot_add(plot, usual_paths[i], draft_plot_name(run),
-                     row_cost(run_timed(run, name, usual_paths[i])));
+            draft_cost_point(draft, plot, usual_paths[i], draft_plot_name(run),
+                             run_timed(run, name, usual_paths[i]));
 }
 
 static void add_path_plot(struct draft *draft, const char *path)
@@ -29,7 +29,7 @@ static void add_path_plot(struct draft *draft, const char *path)
     for (size_t i = 0; i < cases.count; i++) {
         const char *name = cases.items[i].on[AXIS_CASE];
         EACH_RUN (run, draft->view)
-            plot_add(plot, draft_plot_name(run), name, row_cost(run_timed(run, name, path)));
+            draft_cost_point(draft, plot, draft_plot_name(run), name, run_timed(run, name, path));
     }
 }
 

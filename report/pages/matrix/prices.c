@@ -39,17 +39,39 @@ static struct estimate core_share(const struct view *view, const struct price *p
                            view->options->relative ? NAN : 100 * call_rate(view) / 1e9);
 }
 
+/* Its runs pool, so one that was undisturbed makes it a figure. `state` may be NULL. */
+static enum bound state_bound(const struct view *view, const struct state *state)
+{
+    const struct key *call = &view->pricing.call;
+    enum bound bound = BOUND_NONE;
+    for (size_t i = 0; state && i < state->results.count; i++) {
+        const struct run *run = &view->runs[state->results.results[i] - view->runs->result];
+        const struct row *row = run_timed(run, call->on[AXIS_CASE], call->on[AXIS_PATH]);
+        if (row && !bound_of(row))
+            return BOUND_NONE;
+        bound |= bound_of(row);
+    }
+    return bound;
+}
+
+/* Of all that the state adds. An uncertain unit scales a difference of either sign. */
+static enum bound added_bound(const struct view *view, const struct price *price)
+{
+    return view->unit_bound ? BOUND_ROUGH
+                            : bound_against(state_bound(view, price->state),
+                                            state_bound(view, price->cpu->baseline));
+}
+
 static void add_added_cell(struct draft *draft, struct table *table, const struct price *price)
 {
     if (price->unpriced) {
         table_cell(table, "%s", unpriced_words[price->unpriced])->mark = MARK_FAINT;
         return;
     }
-    struct cell *cell = table_difference(table, price->added_ns);
+    struct cell *cell =
+        table_bounded_difference(table, price->added_ns, added_bound(draft->view, price));
     if (price->is_clear)
         draft_sign(draft, cell, SIGN_CHANGED);
-    if (price->noisy)
-        draft_sign(draft, cell, SIGN_NOISY);
 }
 
 /* `prices` are those of one CPU. */
@@ -93,7 +115,9 @@ static void add_plot(struct draft *draft, const struct pricing *pricing)
     plot->reference = 0;
     for (const struct price *price = pricing->prices; price < pricing->prices + pricing->count;
          price++)
-        plot_add(plot, price->state->name, cpu_name(draft->view, price->cpu), price->added_ns);
+        plot_bound(
+            plot_add(plot, price->state->name, cpu_name(draft->view, price->cpu), price->added_ns),
+            added_bound(draft->view, price));
 }
 
 static void explain_changes(struct draft *draft, const struct price *price)
@@ -126,13 +150,15 @@ static void add_cpu(struct draft *draft, const struct price *prices)
     TABLE_COLUMNS(table, ALIGN_NUMBER, "boots", view->unit, text_of("added %s", view->unit),
                   "added cycles", "added %", "% of a core");
     for (const struct price *price = prices; price < prices + prices->cpu->count; price++) {
+        const enum bound bound = added_bound(view, price);
         table_cell(table, "%s", price->state->name);
         table_number(table, price->boots ? (double)price->boots : NAN);
-        table_estimate(table, price->ns);
+        table_bounded(table, price->ns,
+                      bound_against(state_bound(view, price->state), view->unit_bound));
         add_added_cell(draft, table, price);
-        table_difference(table, price->added_cycles);
-        table_difference(table, price->added_pct);
-        table_difference(table, core_share(view, price));
+        table_bounded_difference(table, price->added_cycles, bound);
+        table_bounded_difference(table, price->added_pct, bound);
+        table_bounded_difference(table, core_share(view, price), bound);
     }
     draft_end_table(draft, table);
     for (size_t i = 0; i < prices->cpu->count; i++)
@@ -182,14 +208,17 @@ void prices_add(struct draft *draft)
 static void say_price(struct draft *draft, const struct price *price)
 {
     const struct view *view = draft->view;
-    const char *share = text_of(", or %s%% of a core at %.15g calls a second",
-                                number_signed(core_share(view, price)).text, call_rate(view));
+    const enum bound bound = added_bound(view, price);
+    const struct number percent = bound ? number_bounded_difference(core_share(view, price), bound)
+                                        : number_signed(core_share(view, price));
+    const char *share =
+        text_of(", or %s%% of a core at %.15g calls a second", percent.text, call_rate(view));
     document_item(
         &draft->doc, "On %s, %s against %s %s %s %s%s%s.%s%s%s", cpu_name(view, price->cpu),
         price->state->name, price->cpu->baseline->name,
         price->is_clear ? "changes kernel entry by" : "makes no clear change to kernel entry:",
-        number_difference(price->added_ns).text, view->unit,
-        names_around(" (", number_difference(price->added_cycles).text, " cycles)"),
+        number_bounded_difference(price->added_ns, bound).text, view->unit,
+        names_around(" (", number_bounded_difference(price->added_cycles, bound).text, " cycles)"),
         price->is_clear && !view->options->relative ? share : "",
         price->changes > 1 ? " More than one thing changed." : "",
         rests_on_one_boot(price) ? " A side has only one boot." : "",

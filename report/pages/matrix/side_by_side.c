@@ -57,13 +57,18 @@ static struct keys shared_keys(const struct view *view, const struct keys *all, 
     return lines;
 }
 
+static struct number ratio_of(const struct row *row, const struct row *base)
+{
+    return number_bounded_ratio(estimate_ratio(row_cost(row), row_cost(base)),
+                                bound_against(bound_of(row), bound_of(base)));
+}
+
 static void add_change_cell(struct draft *draft, struct table *table, const struct run *run,
                             struct key key)
 {
     const struct row *base = run_find(draft->view->baseline, key), *row = run_find(run, key);
     const bool real = row_is_real(base) && row_is_real(row);
-    struct cell *cell = table_cell(
-        table, "%s", real ? number_ratio(estimate_ratio(row_cost(row), row_cost(base))).text : "");
+    struct cell *cell = table_cell(table, "%s", real ? ratio_of(row, base).text : "");
     if (row_differs(draft->view, run, key))
         draft_sign(draft, cell, SIGN_DIFFERS);
 }
@@ -126,8 +131,7 @@ void side_by_side_say_range(struct draft *draft, const struct cost_range *range)
     if (range->differs)
         document_item(&draft->doc, "%s costs from %s in %s to %s in %s, which is %s as much.",
                       names_row(&range->key), from, range->least->result->name, to,
-                      range->most->result->name,
-                      number_ratio(estimate_ratio(most->figures.ns, least->figures.ns)).text);
+                      range->most->result->name, ratio_of(most, least).text);
     else
         document_item(&draft->doc, "%s costs from %s to %s: no clear difference%s.",
                       names_row(&range->key), from, to,

@@ -24,12 +24,26 @@ void cases_grid_free(struct grid *grid)
     keys_free(&grid->paths);
 }
 
-static struct estimate speed_up(const struct run *run, const char *case_name)
+static struct number speed_up(const struct run *run, const char *case_name)
 {
     const struct row *libc = run_timed(run, case_name, "libc");
     const struct row *syscall = run_timed(run, case_name, "syscall");
-    return row_is_real(libc) && row_is_real(syscall) ? contrast_ratio(syscall, libc)
-                                                     : estimate_bare(NAN);
+    if (!row_is_real(libc) || !row_is_real(syscall))
+        return (struct number){""};
+    return number_bounded_ratio(contrast_ratio(syscall, libc), bound_within_run(syscall, libc));
+}
+
+static bool shows_interval(const struct view *view, const struct row *row)
+{
+    return estimate_has_interval(row_cost(row)) && !view_bound(view, row);
+}
+
+static bool shows_intervals(const struct view *view, const struct run *run)
+{
+    EACH_ROW (row, run->result)
+        if (run_is_usual(run, &row->key) && shows_interval(view, row))
+            return true;
+    return false;
 }
 
 /* A screen has no room for an interval in each cell, and gets the widest of the line. */
@@ -41,12 +55,13 @@ static void add_time_line(struct draft *draft, struct table *table, const struct
     for (size_t i = 0; i < paths->count; i++) {
         const struct row *row = run_find(run, key_with(paths->items[i], AXIS_CASE, name));
         draft_cost_cell(draft, table, run, row, draft->page ? WITH_INTERVAL : BRIEF);
-        widest = fmax(widest, estimate_half_width(row_cost(row)) / row_cost(row).value);
+        if (shows_interval(draft->view, row))
+            widest = fmax(widest, estimate_half_width(row_cost(row)) / row_cost(row).value);
         resolution = fmax(resolution, row ? row->resolution_ns : NAN);
     }
     table_cell(table, "%s", draft->page ? "" : number_relative_half_width(widest).text)->mark =
         MARK_FAINT;
-    table_cell(table, "%s", number_ratio(speed_up(run, name)).text);
+    table_cell(table, "%s", speed_up(run, name).text);
     table_cell(table, "%s", number_duration(resolution).text);
 }
 
@@ -79,8 +94,8 @@ static void add_row_table(struct draft *draft, const struct run *run)
         draft_key_cells(table, &row->key, AXIS_NONE);
         table_cell(table, "%s", row->status == STATUS_OK ? entry_names[row->entry] : "");
         draft_cost_cell(draft, table, run, row, WITH_INTERVAL);
-        table_estimate(table, row->figures.cycles);
-        table_estimate(table, row->figures.ns_mean);
+        table_bounded(table, row->figures.cycles, bound_of(row));
+        table_bounded(table, row->figures.ns_mean, view_bound(draft->view, row));
         table_number(table, row->figures.ns_all);
         table_number(table, row->figures.ns_min);
         table_number(table, round(100 * row->figures.quiet_share));
@@ -113,7 +128,7 @@ void cases_add(struct draft *draft, const struct run *run)
         document_paragraph(&draft->doc, "%s per call%s%s.%s",
                            draft->view->options->relative ? "Units" : "Nanoseconds",
                            names_around(" with ", variant, ""),
-                           estimate_has_interval(row_cost(usual)) && !draft->mail ? interval : "",
+                           shows_intervals(draft->view, run) && !draft->mail ? interval : "",
                            has_speed_up ? " Speed-up is syscall ÷ libc." : "");
     add_time_table(draft, run);
     note_switches(draft, run);

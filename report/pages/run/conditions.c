@@ -68,14 +68,23 @@ static bool is_brief(const struct priced_condition *condition, size_t index)
            (index < LARGEST_SHOWN && row_is_timed(row));
 }
 
+/* Of what the row's condition adds. */
+static enum bound added_bound(const struct view *view, const struct run *run, const struct row *row)
+{
+    const struct key plain =
+        key_with(row->key, AXIS_CONDITION, key_usual("", "").on[AXIS_CONDITION]);
+    return view->unit_bound ? BOUND_ROUGH : bound_within_run(row, run_find(run, plain));
+}
+
 static void add_line(struct draft *draft, struct table *table, const struct run *run,
                      const struct priced_row *priced)
 {
     const struct figures *figures = &priced->row->figures;
+    const enum bound bound = added_bound(draft->view, run, priced->row);
     draft_key_cells(table, &priced->row->key, AXIS_CONDITION);
-    table_difference(table, figures->added.ns);
-    table_difference(table, figures->added.cycles);
-    struct cell *percent = table_difference(table, figures->added.pct);
+    table_bounded_difference(table, figures->added.ns, bound);
+    table_bounded_difference(table, figures->added.cycles, bound);
+    struct cell *percent = table_bounded_difference(table, figures->added.pct, bound);
     if (priced->change_pct > 0)
         draft_sign(draft, percent, SIGN_CHANGED);
     draft_cost_cell(draft, table, run, priced->row, BRIEF);
@@ -160,9 +169,10 @@ static void add_plots(struct draft *draft, const struct run *run, const struct s
         if (!row_is_timed(row))
             continue;
         const char *series = names_row_without(&row->key, AXIS_CONDITION);
-        plot_add(ns, series, name, row->figures.added.ns);
-        plot_add(cycles, series, name, row->figures.added.cycles);
-        plot_add(percent, series, name, row->figures.added.pct);
+        const enum bound bound = added_bound(draft->view, run, row);
+        plot_bound(plot_add(ns, series, name, row->figures.added.ns), bound);
+        plot_bound(plot_add(cycles, series, name, row->figures.added.cycles), bound);
+        plot_bound(plot_add(percent, series, name, row->figures.added.pct), bound);
     }
 }
 
@@ -193,11 +203,12 @@ static void say_changed(struct draft *draft, const struct run *run,
     row = row ? run_find(run, key_with(row->key, AXIS_CONDITION, condition->name)) : NULL;
     if (!row || !contrast_condition(row, draft->view->floor))
         row = condition->rows->row;
+    const enum bound bound = added_bound(draft->view, run, row);
     document_item(&draft->doc, "%s changes %zu of %zu rows, such as %s: %s %s, or %s%%%s.",
                   condition->name, condition->changed, condition->timed,
                   names_row_without(&row->key, AXIS_CONDITION),
-                  number_difference(row->figures.added.ns).text, draft->view->unit,
-                  number_difference(row->figures.added.pct).text,
+                  number_bounded_difference(row->figures.added.ns, bound).text, draft->view->unit,
+                  number_bounded_difference(row->figures.added.pct, bound).text,
                   row->quality == QUALITY_NOISY ? " (noisy)" : "");
 }
 

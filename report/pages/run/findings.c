@@ -23,8 +23,10 @@ static void find_precise_clock(struct draft *draft, const struct run *run)
         cost = text_of("%s costs %s", row->entry == ENTRY_UNKNOWN ? "" : " and",
                        draft_cost_words(draft, row));
     if (contrast_rows(row, syscall))
-        against = text_of("; the system call costs %s as much",
-                          number_ratio(contrast_ratio(syscall, row)).text);
+        against = text_of(
+            "; the system call costs %s as much",
+            number_bounded_ratio(contrast_ratio(syscall, row), bound_within_run(syscall, row))
+                .text);
     else if (row_is_real(row) && row_is_real(syscall))
         against = ", not clearly different from the system call";
     document_item(&draft->doc, "%s%s%s%s.", names_row(&row->key), entries[row->entry], cost,
@@ -38,7 +40,8 @@ static void find_entry_cost(struct draft *draft, const struct run *run)
     if (row_is_real(row))
         document_item(&draft->doc, "A minimal system call, %s, costs %s%s.", names_row(&row->key),
                       draft_cost_words(draft, row),
-                      names_around(", or ", number_estimate(row->figures.cycles).text, " cycles"));
+                      names_around(", or ", number_bounded(row->figures.cycles, bound_of(row)).text,
+                                   " cycles"));
 }
 
 static void find_coarse_clock(struct draft *draft, const struct run *run)
@@ -84,7 +87,8 @@ static void find_stalls(struct draft *draft, const struct run *run)
     const struct row *row = contrast_stalling_row(run, draft->view->floor);
     if (row)
         document_item(&draft->doc, "Rare stalls lift the mean of %s to %s %s, from a typical %s.",
-                      names_row(&row->key), number_estimate(row->figures.ns_mean).text,
+                      names_row(&row->key),
+                      number_bounded(row->figures.ns_mean, view_bound(draft->view, row)).text,
                       draft->view->unit, draft_cost_words(draft, row))
             ->mark = MARK_NOTICE;
 }

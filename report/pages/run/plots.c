@@ -27,8 +27,8 @@ void plots_add_spread(struct plot *plot, const char *series, const char *categor
     }
 }
 
-static void plot_grid(struct plot *plot, const struct run *run, const struct keys *cases,
-                      const struct keys *paths, bool spread)
+static void plot_grid(const struct draft *draft, struct plot *plot, const struct run *run,
+                      const struct keys *cases, const struct keys *paths, bool spread)
 {
     for (size_t line = 0; line < cases->count; line++) {
         for (size_t i = 0; i < paths->count; i++) {
@@ -37,7 +37,7 @@ static void plot_grid(struct plot *plot, const struct run *run, const struct key
             if (spread)
                 plots_add_spread(plot, path, name, run_timed(run, name, path));
             else
-                plot_add(plot, path, name, row_cost(run_timed(run, name, path)));
+                draft_cost_point(draft, plot, path, name, run_timed(run, name, path));
         }
     }
 }
@@ -56,7 +56,8 @@ static int by_size(const void *left, const void *right)
 }
 
 /* A curve joins its points in the order of adding, so the rows are sorted by size first. */
-static void add_curves(struct plot *plot, const struct run *run, const char *series, bool named)
+static void add_curves(const struct view *view, struct plot *plot, const struct run *run,
+                       const char *series)
 {
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
     EACH_ROW (row, run->result)
@@ -68,8 +69,9 @@ static void add_curves(struct plot *plot, const struct run *run, const char *ser
     for (size_t i = 0; i < rows->len; i++) {
         const struct row *row = rows->pdata[i];
         const char *path = row->key.on[AXIS_PATH];
-        plot_add_xy(plot, named ? text_of("%s, %s", draft_plot_name(run), path) : path,
-                    row->traits.bytes, row_cost(row));
+        const char *name = view->count > 1 ? text_of("%s, %s", draft_plot_name(run), path) : path;
+        plot_bound(plot_add_xy(plot, name, row->traits.bytes, row_cost(row)),
+                   view_bound(view, row));
     }
 }
 
@@ -83,7 +85,7 @@ static void add_size_plot(struct draft *draft, const char *series)
     plot->x_label = "bytes per call (log scale)";
     plot->log_x = true;
     EACH_RUN (run, view)
-        add_curves(plot, run, series, !alone);
+        add_curves(view, plot, run, series);
 }
 
 void plots_add_by_size(struct draft *draft)
@@ -105,8 +107,8 @@ void plots_add_of_run(struct draft *draft, const struct run *run)
     struct plot *costs = draft_path_plot(
         draft, run, PLOT_ROWS, "cost", "Cost by case and path",
         "Bars are 95% intervals, where the result has them; most are narrower than their point.");
-    plot_grid(costs, run, &grid.cases, &grid.paths, false);
+    plot_grid(draft, costs, run, &grid.cases, &grid.paths, false);
     plots_add_by_size(draft);
-    plot_grid(plots_begin_spread(draft, run, "Spread of all batches"), run, &few, &grid.paths,
-              true);
+    plot_grid(draft, plots_begin_spread(draft, run, "Spread of all batches"), run, &few,
+              &grid.paths, true);
 }

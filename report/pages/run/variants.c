@@ -55,11 +55,15 @@ static const char *column_words(const struct pivot *pivot, size_t column)
 }
 
 /* In millions of calls per second; under --relative, in calls per unit. */
-static double throughput(const struct draft *draft, const struct row *row)
+static struct estimate throughput(const struct draft *draft, const struct row *row)
 {
-    return row && row->status == STATUS_OK
-               ? row->figures.calls_per_s / (draft->view->options->relative ? 1 : 1e6)
-               : NAN;
+    const double calls_per_s = row && row->status == STATUS_OK ? row->figures.calls_per_s : NAN;
+    return estimate_bare(calls_per_s / (draft->view->options->relative ? 1 : 1e6));
+}
+
+static enum bound throughput_bound(const struct draft *draft, const struct row *row)
+{
+    return bound_against(BOUND_NONE, view_bound(draft->view, row));
 }
 
 static void add_table(struct draft *draft, const struct pivot *pivot, bool of_throughput)
@@ -72,7 +76,7 @@ static void add_table(struct draft *draft, const struct pivot *pivot, bool of_th
         for (size_t column = 0; column < pivot->columns.count; column++) {
             const struct row *row = pivot_row(pivot, pivot->lines.items[line], column);
             if (of_throughput)
-                table_number(table, throughput(draft, row));
+                table_bounded(table, throughput(draft, row), throughput_bound(draft, row));
             else
                 draft_cost_cell(draft, table, pivot->run, row,
                                 draft_digits(draft, pivot->columns.count));
@@ -89,9 +93,9 @@ static void add_row_plot(struct draft *draft, const struct pivot *pivot, const c
     g_auto(auto_keys) lines = view_select(draft->view, &pivot->lines, MOST_PLOTTED_ROWS);
     for (size_t line = 0; line < lines.count; line++)
         for (size_t column = 0; column < pivot->columns.count; column++)
-            plot_add(plot, column_words(pivot, column),
-                     names_row_without(&lines.items[line], pivot->axis),
-                     row_cost(pivot_row(pivot, lines.items[line], column)));
+            draft_cost_point(draft, plot, column_words(pivot, column),
+                             names_row_without(&lines.items[line], pivot->axis),
+                             pivot_row(pivot, lines.items[line], column));
 }
 
 static void describe_workers(struct draft *draft, const struct pivot *pivot)
@@ -158,8 +162,10 @@ static void add_scaling_plots(struct draft *draft, const struct pivot *pivot)
         for (size_t column = 0; column < pivot->columns.count; column++) {
             const struct row *row = pivot_row(pivot, lines.items[line], column);
             const double threads = key_threads(&pivot->columns.items[column]);
-            plot_add_xy(cost, name, threads, row_cost(row));
-            plot_add_xy(total, name, threads, estimate_bare(throughput(draft, row)));
+            plot_bound(plot_add_xy(cost, name, threads, row_cost(row)),
+                       view_bound(draft->view, row));
+            plot_bound(plot_add_xy(total, name, threads, throughput(draft, row)),
+                       throughput_bound(draft, row));
         }
     }
 }

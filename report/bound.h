@@ -1,0 +1,28 @@
+/* Figures that only limit the truth, and what is built on them. They are shown without an interval.
+ */
+#pragma once
+
+#include "results/row.h"
+
+enum bound { BOUND_NONE, BOUND_UPPER, BOUND_LOWER, BOUND_ROUGH = BOUND_UPPER | BOUND_LOWER };
+
+/* Upper for a noisy row, and for a fixed one whose every loop lost the CPU. Takes NULL. */
+static inline enum bound bound_of(const struct row *row)
+{
+    const bool disturbed =
+        row_is_timed(row) && (row->quality == QUALITY_NOISY ||
+                              (row->quality == QUALITY_FIXED && row->figures.quiet_share == 0));
+    return disturbed ? BOUND_UPPER : BOUND_NONE;
+}
+
+/* That of a ÷ b, and of a − b. */
+static inline enum bound bound_against(enum bound a, enum bound b)
+{
+    return a | (b & BOUND_UPPER ? BOUND_LOWER : 0) | (b & BOUND_LOWER ? BOUND_UPPER : 0);
+}
+
+/* That of a contrast of two rows of one run, whose disturbances may or may not cancel. */
+static inline enum bound bound_within_run(const struct row *a, const struct row *b)
+{
+    return bound_of(a) || bound_of(b) ? BOUND_ROUGH : BOUND_NONE;
+}
