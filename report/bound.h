@@ -9,10 +9,10 @@ enum bound { BOUND_NONE, BOUND_UPPER, BOUND_LOWER, BOUND_ROUGH = BOUND_UPPER | B
 /* Upper for a noisy row, and for a fixed one whose every loop lost the CPU. Takes NULL. */
 static inline enum bound bound_of(const struct row *row)
 {
-    const bool disturbed =
-        row_is_timed(row) && (row->quality == QUALITY_NOISY ||
-                              (row->quality == QUALITY_FIXED && row->figures.quiet_share == 0));
-    return disturbed ? BOUND_UPPER : BOUND_NONE;
+    if (!row || !row_is_timed(row))
+        return BOUND_NONE;
+    const bool lost_cpu = row->quality == QUALITY_FIXED && row->figures.quiet_share == 0;
+    return row->quality == QUALITY_NOISY || lost_cpu ? BOUND_UPPER : BOUND_NONE;
 }
 
 /* That of a ÷ b, and of a − b. */

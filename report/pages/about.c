@@ -1,5 +1,6 @@
 #include "report/pages/about.h"
 
+#include "report/as_run.h"
 #include "report/names.h"
 #include "results/meta.h"
 #include "results/setting.h"
@@ -85,6 +86,29 @@ static bool ran_fixed(const struct run *run)
     return is_fixed(run->result);
 }
 
+static bool lost_cpu_throughout(const struct run *run)
+{
+    EACH_ROW (row, run->result)
+        if (row->quality == QUALITY_FIXED && bound_of(row))
+            return true;
+    return false;
+}
+
+static bool lost_cpu_at_times(const struct run *run)
+{
+    EACH_ROW (row, run->result)
+        if (row->quality == QUALITY_FIXED && row->figures.quiet_share < 1)
+            return !lost_cpu_throughout(run);
+    return false;
+}
+
+/* A loop cannot see steal that the kernel does not account. */
+static bool ran_fixed_under_steal(const struct run *run)
+{
+    static const double NOTABLE = 0.02;
+    return ran_fixed(run) && as_run_steal(run->result) >= NOTABLE;
+}
+
 static bool was_imported(const struct run *run)
 {
     return meta_is_imported(run->result);
@@ -106,6 +130,13 @@ static const struct {
      "The figures are upper bounds; repeat with a longer --time or on a quieter machine."},
     {ran_fixed, "Fixed method",
      "each figure is the fastest of a few long repeats, and has no interval."},
+    {lost_cpu_throughout, "Lost the CPU",
+     "another task or the host took it during every loop of some rows, "
+     "so their figures are upper bounds. Repeat on an idle CPU, or with the default method."},
+    {lost_cpu_at_times, "Lost the CPU",
+     "another task or the host took it during some loops. Every row also has a loop that kept it."},
+    {ran_fixed_under_steal, "Steal",
+     "the host took the CPU for part of the run, so even the fastest loops may be too slow."},
     {was_imported, "Imported",
      "another tool's figures, without intervals or proof of kernel entry."},
     {switched_clocksource, "Clocksource changed",

@@ -8,6 +8,7 @@
 #include "report/pages/run/cases.h"
 #include "report/pages/run/conditions.h"
 #include "report/pages/run/counters.h"
+#include "report/pages/run/disturbance.h"
 #include "report/pages/run/findings.h"
 #include "report/pages/run/latency.h"
 #include "report/pages/run/plots.h"
@@ -57,6 +58,7 @@ static void add_findings(struct draft *draft)
         side_by_side_say_range(draft, &view->any_range);
     else if (draft->doc.block_count == before)
         document_item(&draft->doc, "The results share no times from real hardware to compare.");
+    disturbance_find(draft);
 }
 
 void compose(struct draft *draft, bool findings_last)

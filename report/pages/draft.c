@@ -22,6 +22,9 @@ static const struct {
                       false},
     [SIGN_AT_LEAST] = {"≥", "a lower bound: it is set against an upper bound", false},
     [SIGN_ROUGH] = {"≈", "rough: it rests on disturbed calls, and may be off either way", false},
+    [SIGN_AS_RUN] = {"as run:",
+                     "how much longer the line's most disturbed call really took than its figure",
+                     false},
 };
 
 void draft_free(struct draft *draft)
@@ -108,7 +111,8 @@ void draft_end_table(struct draft *draft, struct table *table)
     find_bound_signs(draft, table);
     for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
         if (draft->signs_used & ~draft->signs_explained & 1U << i)
-            document_note(&draft->doc, "%s   %s", signs[i].sign, signs[i].meaning);
+            document_note(&draft->doc, "%s%s %s", signs[i].sign, i == SIGN_AS_RUN ? "" : "  ",
+                          signs[i].meaning);
     draft->signs_explained = draft->signs_used;
     for (size_t *next = &draft->reasons_explained; *next < draft->reasons.count; ++*next)
         document_note(&draft->doc, "[%zu] %s", *next + 1, draft->reasons.items[*next]);

@@ -26,7 +26,8 @@ enum sign {
     /* These stand before a figure, as part of its text. */
     SIGN_AT_MOST,
     SIGN_AT_LEAST,
-    SIGN_ROUGH
+    SIGN_ROUGH,
+    SIGN_AS_RUN /* the title of a column */
 };
 enum digits { WITH_INTERVAL, BRIEF };
 

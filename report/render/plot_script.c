@@ -156,7 +156,7 @@ static void put_value_axis(FILE *out, const struct plot *plot, char axis)
     }
     g_autofree char *label =
         g_strdup_printf("%s%s%s", plot->value_label, is_log ? " (log scale)" : "",
-                        has_bounds(plot) ? "; arrows mark bounds" : "");
+                        has_bounds(plot) ? "; arrows: bounds" : "");
     /* Written in full, tics in the millions would overlap. */
     const char *format = is_log && all.lo >= 1 && all.hi >= 1e6 ? "%.0s%c" : "%.10g";
     fprintf(out, "set format %c '%s'\nset grid %ctics lt 1 lc rgb '#dddddd'\nset %clabel ", axis,

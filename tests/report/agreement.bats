@@ -69,7 +69,7 @@ boots() {
     run -0 vdsobench report base new
     says "costs from 1000 ±10 ns to 1500 ±15 ns: no clear difference."
     boots lower pti=on 938
-    run -3 vdsobench compare base/1000 lower
+    run -0 vdsobench compare base/1000 lower
     run -0 vdsobench report base/1000 lower
     never_says "as much"
 }

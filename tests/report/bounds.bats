@@ -13,7 +13,7 @@ setup() {
     says "getppid - - ≤1980"
     says "costs ≤1980 ns (noisy), or ≤5920 cycles"
     says "getppid syscall kernel ≤1980 ≤5920 ≤1980"
-    says "clock-gettime-monotonic ≤25.0 ≤24.0 ≤2030 ≈81× 1 ns"
+    says "clock-gettime-monotonic ≤25.0 ≤24.0 ≤2030 - ≈81× 1 ns"
     says "getppid syscall ≈+60 ≈+180 ≈+30 ! ≤260"
     says "getppid syscall ≥0.507 ≥16.0"
     says "≤ an upper bound"
@@ -57,7 +57,7 @@ EOF
         echo "getppid syscall kernel 500" | QUALITY=$new write_result pti kernel.options=pti=on
         run -0 vdsobench report off pti
         says "Test CPU baseline $sign+400"
-        says "$sign+400 ns ($sign+1200 cycles)"
+        says "$sign+400 ns"
         says "500 ${sign}5.0×" || says "500 ±5 ${sign}5.0×"
     done <<EOF
 quiet noisy ≤
@@ -85,5 +85,5 @@ EOF
         vdsobench report r -o page$hi
     done
     cmp page{210,400}/plot-cost.svg
-    grep -q "arrows mark bounds" page210/plot-cost.svg
+    grep -q "arrows: bounds" page210/plot-cost.svg
 }

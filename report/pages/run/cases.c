@@ -1,7 +1,9 @@
 #include "report/pages/run/cases.h"
 
+#include "report/as_run.h"
 #include "report/names.h"
 #include "report/number.h"
+#include "report/pages/run/disturbance.h"
 #include "util/text.h"
 
 struct grid cases_grid(const struct run *run)
@@ -51,6 +53,7 @@ static void add_time_line(struct draft *draft, struct table *table, const struct
                           const struct keys *paths, const char *name)
 {
     double resolution = NAN, widest = NAN;
+    const struct row *disturbed = NULL;
     table_cell(table, "%s", name);
     for (size_t i = 0; i < paths->count; i++) {
         const struct row *row = run_find(run, key_with(paths->items[i], AXIS_CASE, name));
@@ -58,9 +61,11 @@ static void add_time_line(struct draft *draft, struct table *table, const struct
         if (shows_interval(draft->view, row))
             widest = fmax(widest, estimate_half_width(row_cost(row)) / row_cost(row).value);
         resolution = fmax(resolution, row ? row->resolution_ns : NAN);
+        disturbed = disturbance_worse(disturbed, row);
     }
     table_cell(table, "%s", draft->page ? "" : number_relative_half_width(widest).text)->mark =
         MARK_FAINT;
+    disturbance_add_cell(draft, table, disturbed);
     table_cell(table, "%s", speed_up(run, name).text);
     table_cell(table, "%s", number_duration(resolution).text);
 }
@@ -73,7 +78,7 @@ static void add_time_table(struct draft *draft, const struct run *run)
     for (size_t i = 0; i < grid.paths.count; i++)
         table_column(table, ALIGN_NUMBER, "%s", grid.paths.items[i].on[AXIS_PATH]);
     table_column(table, ALIGN_NUMBER, "±")->optional = draft->mail;
-    table_column(table, ALIGN_NUMBER, "speed-up");
+    TABLE_COLUMNS(table, ALIGN_NUMBER, "as run", "speed-up");
     table_column(table, ALIGN_NUMBER, "resolution")->optional = draft->mail;
     for (size_t i = 0; i < grid.cases.count; i++)
         add_time_line(draft, table, run, &grid.paths, grid.cases.items[i].on[AXIS_CASE]);
@@ -88,14 +93,15 @@ static void add_row_table(struct draft *draft, const struct run *run)
     const char *unit = draft->view->unit;
     struct table *table = draft_row_table(draft);
     table_column(table, ALIGN_LEFT, "entry");
-    TABLE_COLUMNS(table, ALIGN_NUMBER, unit, "cycles", text_of("mean %s", unit), "all batches",
-                  "fastest", "quiet %");
+    TABLE_COLUMNS(table, ALIGN_NUMBER, unit, "cycles", text_of("mean %s", unit),
+                  text_of("%s as run", unit), "all batches", "fastest", "quiet %");
     EACH_ROW (row, run->result) {
         draft_key_cells(table, &row->key, AXIS_NONE);
         table_cell(table, "%s", row->status == STATUS_OK ? entry_names[row->entry] : "");
         draft_cost_cell(draft, table, run, row, WITH_INTERVAL);
         table_bounded(table, row->figures.cycles, bound_of(row));
         table_bounded(table, row->figures.ns_mean, view_bound(draft->view, row));
+        table_bounded(table, estimate_bare(as_run_ns(row)), disturbance_bound(draft->view, row));
         table_number(table, row->figures.ns_all);
         table_number(table, row->figures.ns_min);
         table_number(table, round(100 * row->figures.quiet_share));

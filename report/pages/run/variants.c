@@ -1,6 +1,7 @@
 #include "report/pages/run/variants.h"
 
 #include "report/names.h"
+#include "report/pages/run/disturbance.h"
 #include "results/meta.h"
 #include "util/text.h"
 
@@ -71,16 +72,20 @@ static void add_table(struct draft *draft, const struct pivot *pivot, bool of_th
     struct table *table = draft_row_table(draft);
     for (size_t column = 0; column < pivot->columns.count; column++)
         table_column(table, ALIGN_NUMBER, "%s", column_words(pivot, column));
+    table_column(table, ALIGN_NUMBER, "as run");
     for (size_t line = 0; line < pivot->lines.count; line++) {
+        const struct row *disturbed = NULL;
         draft_key_cells(table, &pivot->lines.items[line], pivot->axis);
         for (size_t column = 0; column < pivot->columns.count; column++) {
             const struct row *row = pivot_row(pivot, pivot->lines.items[line], column);
+            disturbed = disturbance_worse(disturbed, row);
             if (of_throughput)
                 table_bounded(table, throughput(draft, row), throughput_bound(draft, row));
             else
                 draft_cost_cell(draft, table, pivot->run, row,
                                 draft_digits(draft, pivot->columns.count));
         }
+        disturbance_add_cell(draft, table, of_throughput ? NULL : disturbed);
     }
     draft_fold(draft, table, of_throughput ? "Throughput" : "Cost per call");
     draft_end_table(draft, table);
