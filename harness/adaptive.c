@@ -18,7 +18,7 @@ static const double longest_wait_s = 25;
 static const double closing_share = 0.1;
 /* Of a given --time: after it, rows that lack something come first. */
 static const double even_share = 0.6;
-/* An estimate takes time from the measurement, so the next is due this much later, or 10%. */
+/* An estimate takes time from the measurement, so the next is due this much later, or 4%. */
 static const double estimate_interval_s = 0.2;
 
 /* In seconds since the measurement began. */
@@ -59,8 +59,7 @@ static struct timetable make_timetable(const struct session *session)
     const double further = fmax((double)ok_groups(session) - 1, 0);
     const double usual_s = time_to_measure(
         session, fmin(usual_seconds + further * seconds_per_further_group, longest_usual_seconds));
-    const double given_s =
-        time_to_measure(session, request->seconds > 0 ? request->seconds : LONGEST_RUN_S);
+    const double given_s = time_to_measure(session, request_given_seconds(request));
     if (request->precision_pct > 0 && !session->emulated)
         return (struct timetable){fmin(usual_s, even_share * given_s), fmin(usual_s, given_s),
                                   given_s};
@@ -141,7 +140,7 @@ static bool run_passes(struct schedule *schedule)
         const double since_s = spent_s(schedule) - schedule->estimated_s;
         if (pass >= FEWEST_WORKERS &&
             (pass == FEWEST_WORKERS || is_over(schedule) ||
-             since_s > fmax(estimate_interval_s, schedule->estimated_s / 10))) {
+             since_s > fmax(estimate_interval_s, schedule->estimated_s / 25))) {
             find_needs(schedule);
             if (is_over(schedule))
                 break;

@@ -13,16 +13,20 @@ static struct cost cost_from(struct estimate stored, double dof)
 }
 
 /*
- * A summary without `workers` has a mean of few batches, which two interrupts can lift and a stall
- * can miss. So the typical cost plus its stalls takes its place, unless it is surely the higher.
+ * A summary without `workers` has a mean of batches, which one worker can supply and a stall can
+ * miss. So the typical cost plus its stalls takes its place. If the mean is surely the higher, the
+ * truth is anywhere between the two.
  */
 static struct cost mend_old_mean(struct cost mean, struct cost typical, struct estimate stall_pct)
 {
     const struct cost stalls = cost_from(stall_pct, TIME_BLOCKS - 1);
     const double value = typical.value * (1 + stalls.value / 100);
     const double error = stalls.error * typical.value / 100;
-    if (isnan(error) || estimate_of(mean.value, mean.error, mean.dof).lo > value + error)
+    if (isnan(error))
         return mean;
+    if (estimate_of(mean.value, mean.error, mean.dof).lo > value + error)
+        return (struct cost){mean.value, hypot(mean.error, (mean.value - value) / 2), mean.dof,
+                             NAN};
     const double dof =
         student_welch_dof(typical.error * typical.error, typical.dof, error * error, stalls.dof);
     return (struct cost){value, hypot(typical.error, error), dof, NAN};
@@ -89,9 +93,11 @@ struct pooled pool_repeats(const struct repeat *repeats, size_t count)
         pooled.workers += repeats[i].figures->workers;
         pooled.across_boots |= repeats[i].boot != used->boot;
         pooled.taken_share = fmax(pooled.taken_share, repeats[i].figures->taken_share);
+        pooled.gap_share += fmax(repeats[i].figures->gap_share, 0);
         pooled.width_floor += repeats[i].figures->width_floor;
         pooled.window_floor += repeats[i].figures->window_floor;
     }
+    pooled.gap_share /= (double)used_count;
     pooled.width_floor /= (double)used_count;
     pooled.window_floor /= (double)used_count;
     for (enum unit unit = 0; unit < UNIT_COUNT; unit++)
