@@ -1,5 +1,4 @@
-/* Figures that only limit the truth, and what is built on them. They are shown without an interval.
- */
+/* Figures that only limit the truth, and what is built on them. They show without an interval. */
 #pragma once
 
 #include "results/row.h"
@@ -25,4 +24,23 @@ static inline enum bound bound_against(enum bound a, enum bound b)
 static inline enum bound bound_within_run(const struct row *a, const struct row *b)
 {
     return bound_of(a) || bound_of(b) ? BOUND_ROUGH : BOUND_NONE;
+}
+
+/* The bounds of several figures. Zeroed means none. */
+struct bound_vote {
+    size_t figures, bounded;
+    enum bound all;
+};
+
+static inline void bound_vote_add(struct bound_vote *vote, enum bound bound)
+{
+    vote->figures++;
+    vote->bounded += bound != BOUND_NONE;
+    vote->all |= bound;
+}
+
+/* That of their median, which a minority of bounds cannot carry far. */
+static inline enum bound bound_vote_median(const struct bound_vote *vote)
+{
+    return 2 * vote->bounded >= vote->figures ? vote->all : BOUND_NONE;
 }

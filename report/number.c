@@ -133,21 +133,33 @@ struct number number_ratio(struct estimate ratio)
     return print_at(ratio.value, place > 0 ? place : 0, "", "×");
 }
 
-static struct number print_bound(double value, enum bound bound, int digits, const char *sign,
-                                 const char *suffix)
+static double round_outward(double value, enum bound bound, int place)
+{
+    const double scale = pow(10, place);
+    return (bound == BOUND_UPPER   ? ceil(value * scale - ROUNDING_SLACK)
+            : bound == BOUND_LOWER ? floor(value * scale + ROUNDING_SLACK)
+                                   : round(value * scale)) /
+           scale;
+}
+
+static struct number print_bound_at(double value, enum bound bound, int place, const char *sign,
+                                    const char *suffix)
 {
     static const char *const relations[] = {"", "≤", "≥", "≈"};
-    const int place = place_of_digit(value, bound == BOUND_ROUGH ? ROUGH_DIGITS : digits);
-    const double scale = pow(10, place);
-    if (bound == BOUND_UPPER)
-        value = ceil(value * scale - ROUNDING_SLACK) / scale;
-    if (bound == BOUND_LOWER)
-        value = floor(value * scale + ROUNDING_SLACK) / scale;
     struct number number = {""};
     if (isfinite(value))
         snprintf(number.text, sizeof number.text, "%s%.30s", relations[bound],
-                 print_at(value, place, sign, suffix).text);
+                 print_at(round_outward(value, bound, place), place, sign, suffix).text);
     return number;
+}
+
+static struct number print_bound(double value, enum bound bound, int digits, const char *sign,
+                                 const char *suffix)
+{
+    digits = bound == BOUND_ROUGH ? ROUGH_DIGITS : digits;
+    /* Rounding may carry into another digit: 0.997 is 1.0, not 1.00. */
+    value = round_outward(value, bound, place_of_digit(value, digits));
+    return print_bound_at(value, bound, place_of_digit(value, digits), sign, suffix);
 }
 
 struct number number_bounded(struct estimate estimate, enum bound bound)
@@ -160,6 +172,15 @@ struct number number_bounded_difference(struct estimate estimate, enum bound bou
 {
     return bound ? print_bound(estimate.value, bound, ROUGH_DIGITS, "+", "")
                  : number_difference(estimate);
+}
+
+struct number number_bounded_percent(struct estimate percent, enum bound bound)
+{
+    if (!bound)
+        return number_difference(percent);
+    /* Near -100%, the tenths say how much is left. */
+    const int place = percent.value < -90 ? 1 : MIN(place_of_digit(percent.value, ROUGH_DIGITS), 0);
+    return print_bound_at(percent.value, bound, place, "+", "");
 }
 
 struct number number_bounded_ratio(struct estimate ratio, enum bound bound)

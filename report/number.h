@@ -33,5 +33,7 @@ struct number number_ratio(struct estimate ratio);
 struct number number_bounded(struct estimate estimate, enum bound bound);
 struct number number_bounded_difference(struct estimate estimate, enum bound bound);
 struct number number_bounded_ratio(struct estimate ratio, enum bound bound);
+/* "≤+3": number_bounded_difference() for a change in percent, where a bound has no decimals. */
+struct number number_bounded_percent(struct estimate percent, enum bound bound);
 /* "1 ns", "4 ms", "1 s". */
 struct number number_duration(double ns);

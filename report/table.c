@@ -65,6 +65,12 @@ struct cell *table_bounded_difference(struct table *table, struct estimate estim
                : table_difference(table, estimate);
 }
 
+struct cell *table_bounded_percent(struct table *table, struct estimate percent, enum bound bound)
+{
+    return bound ? number_cell(table, number_bounded_percent(percent, bound), estimate_bare(NAN))
+                 : table_difference(table, percent);
+}
+
 struct cell *table_number(struct table *table, double value)
 {
     return table_estimate(table, estimate_bare(value));

@@ -38,8 +38,10 @@ boots() {
             synthesize "new/$i" --run-noise 0.003 --boot-noise 0.01 --entry "$entry" --quality "$quality" \
                 --meta kernel.options=pti=on
         done
+        # A price is of the typical cost, so a verdict by the mean alone is none.
         verdict=$(vdsobench compare base new --threshold 1 --floor 0 --format json |
-            jq -r '.rows[] | select(.case == "getppid" and .path == "syscall").verdict')
+            jq -r '.rows[] | select(.case == "getppid" and .path == "syscall") |
+                if .note // "" | startswith("by the mean") then "mean" else .verdict end')
         verdicts+=" $verdict"
         run -0 vdsobench report base new
         echo "$base against $new boots, $entry cycles, $quality: $verdict"

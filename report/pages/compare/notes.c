@@ -2,6 +2,7 @@
 
 #include "report/document.h"
 #include "report/names.h"
+#include "report/pages/compare/bounds.h"
 #include "results/meta.h"
 #include "results/stats/constants.h"
 #include "util/text.h"
@@ -12,6 +13,7 @@ static const double least_clock_change = 0.01;
 struct tally {
     size_t in_unit[UNIT_COUNT];
     size_t without_interval, noisy, emulated;
+    size_t bounded, lost_cpu;
     size_t with_peers, lone_boots;           /* hosts */
     const struct compared *across_revisions; /* any such row */
     bool *line_used;                         /* for each accepted cost */
@@ -31,6 +33,9 @@ static void tally_pair(struct tally *tally, const struct pair *pair,
             continue;
         tally->in_unit[row->difference.unit]++;
         tally->noisy += row->difference.disturbance == DOUBT_NOISY;
+        const bool bounded = bounds_of_change(pair, row);
+        tally->bounded += bounded;
+        tally->lost_cpu += bounded && row->difference.disturbance != DOUBT_NOISY;
         tally->without_interval += isnan(row->difference.of[TYPICAL].by.error);
         if (row->difference.of[TYPICAL].explained > 0)
             tally->across_revisions = row;
@@ -71,7 +76,7 @@ static void note_intervals(struct document *doc, const struct comparison *compar
 {
     const size_t bare = tally->without_interval, all = comparison->rows_judged;
     const struct pair *pair = comparison->pairs;
-    if (bare < all)
+    if (bare + tally->bounded - tally->lost_cpu < all)
         document_item(doc,
                       "Intervals (±) hold at 95%% for %s %s together, or for each alone "
                       "where it is same.",
@@ -87,6 +92,23 @@ static void note_intervals(struct document *doc, const struct comparison *compar
     if (tally->emulated)
         document_item(doc,
                       "Times under emulation mean nothing: only entry and availability are judged.")
+            ->mark = MARK_NOTICE;
+}
+
+static void note_bounds(struct document *doc, const struct tally *tally)
+{
+    if (tally->bounded)
+        document_item(
+            doc,
+            "In %s, a cost rests on disturbed calls and is an upper bound (≤). The change "
+            "is then an upper bound if that is NEW's, a lower bound (≥) if it is BASE's, "
+            "and rough (≈) if both are.",
+            names_count(tally->bounded, "row"));
+    if (tally->lost_cpu)
+        document_item(doc,
+                      "The fixed method lost the CPU in every loop of %s, which can decide a "
+                      "verdict. Measure again on an idle CPU.",
+                      names_count(tally->lost_cpu, "row"))
             ->mark = MARK_NOTICE;
 }
 
@@ -188,6 +210,7 @@ void notes_add(struct document *doc, const struct compare_view *view)
     document_heading(doc, "How it was judged");
     note_unit(doc, comparison, &tally);
     note_intervals(doc, comparison, &tally);
+    note_bounds(doc, &tally);
     if (tally.across_revisions)
         note_revisions(doc, tally.across_revisions);
     if (comparison->fleet) {

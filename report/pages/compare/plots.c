@@ -2,6 +2,7 @@
 
 #include "report/document.h"
 #include "report/names.h"
+#include "report/pages/compare/bounds.h"
 #include "results/stats/values.h"
 #include "util/text.h"
 
@@ -20,14 +21,15 @@ static void choose_axis(struct plot *plot)
         plot->points[i].value = estimate_percent_as_ratio(plot->points[i].value);
 }
 
-static void plot_row(struct plot *plot, const struct compared *row)
+static void plot_row(struct plot *plot, const struct pair *pair, const struct compared *row)
 {
     const struct key *key = &row->row->key;
     const char *category =
         text_of("%s%s%s", key->on[AXIS_CASE], names_around(", ", names_variant(key, AXIS_NONE), ""),
                 row->difference.by_mean ? " (mean)" : "");
     if (plot->categories.count < MOST_CASES || strings_contain(&plot->categories, category))
-        plot_add(plot, key->on[AXIS_PATH], category, compared_decisive_percent(row));
+        plot_bound(plot_add(plot, key->on[AXIS_PATH], category, compared_decisive_percent(row)),
+                   bounds_of_change(pair, row));
 }
 
 void plots_add_of_pair(struct document *doc, const struct pair *pair)
@@ -42,31 +44,50 @@ void plots_add_of_pair(struct document *doc, const struct pair *pair)
         if (pair->rows[i].timed)
             strings_add_once(&plot->series, pair->rows[i].row->key.on[AXIS_PATH]);
     for (size_t i = 0; i < pair->row_count; i++)
-        plot_row(plot, &pair->rows[pair->order[i]]);
+        plot_row(plot, pair, &pair->rows[pair->order[i]]);
     choose_axis(plot);
+}
+
+/* NULL if the host has none. */
+static const struct compared *largest_finding(const struct pair *pair)
+{
+    const struct compared *row = pair_largest_change(pair, &(double){0});
+    return row && row->verdict != VERDICT_SAME ? row : NULL;
+}
+
+static enum bound bound_of_findings(const struct host_group *group)
+{
+    struct bound_vote vote = {0};
+    for (size_t i = 0; i < group->count; i++) {
+        const struct compared *row = largest_finding(group->pairs[i]);
+        if (row)
+            bound_vote_add(&vote, bounds_of_change(group->pairs[i], row));
+    }
+    return bound_vote_median(&vote);
 }
 
 static void plot_group(struct plot *plot, const struct host_group *group)
 {
     static const char *const series[] = {"median system call", "median other call",
                                          "largest finding"};
+    const enum bound bounds[] = {bounds_of_median(group->pairs, group->count, true),
+                                 bounds_of_median(group->pairs, group->count, false),
+                                 bound_of_findings(group)};
     struct values percents[G_N_ELEMENTS(series)] = {0};
     for (size_t i = 0; i < group->count; i++) {
-        const struct compared *row = pair_largest_change(group->pairs[i], &(double){0});
+        const struct compared *row = largest_finding(group->pairs[i]);
         values_add(&percents[0], pair_median_percent(group->pairs[i], true));
         values_add(&percents[1], pair_median_percent(group->pairs[i], false));
-        values_add(&percents[2], row && row->verdict != VERDICT_SAME
-                                     ? compared_decisive_percent(row).value
-                                     : NAN);
+        values_add(&percents[2], row ? compared_decisive_percent(row).value : NAN);
     }
     const char *label =
         text_of("%s: %s", verdict_name(group->verdict), groups_name_hosts(group, HOSTS_IN_A_LABEL));
     for (size_t i = 0; i < G_N_ELEMENTS(series); i++) {
         struct values *of = &percents[i];
         values_sort(of);
-        plot_add(plot, series[i], label,
-                 estimate_within(values_quantile(of, 0.5), values_quantile(of, 0),
-                                 values_quantile(of, 1)));
+        const struct estimate range = estimate_within(
+            values_quantile(of, 0.5), values_quantile(of, 0), values_quantile(of, 1));
+        plot_bound(plot_add(plot, series[i], label, range), bounds[i]);
         values_free(of);
     }
 }

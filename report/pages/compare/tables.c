@@ -2,6 +2,7 @@
 
 #include "report/names.h"
 #include "report/number.h"
+#include "report/pages/compare/bounds.h"
 #include "results/meta.h"
 #include "results/stats/values.h"
 #include "util/text.h"
@@ -16,10 +17,19 @@ static struct number cost_text(const struct pair *pair, const struct compared *r
                                bool brief)
 {
     const double cost = pair_row_cost(pair, row, side, TYPICAL);
+    const enum bound bound = bounds_of_side(pair, row, side);
+    if (bound)
+        return words_cost(cost, bound);
     const double reach = 2 * row->side[side].pooled.cost[pair_row_unit(pair, row)][TYPICAL].error;
     const struct number full = number_value(estimate_within(cost, cost - reach, cost + reach));
     const struct number plain = number_plain(cost);
     return brief && strlen(plain.text) < strlen(full.text) ? plain : full;
+}
+
+static struct number ratio_text(struct estimate percent, enum bound bound)
+{
+    const struct estimate ratio = estimate_percent_as_ratio(percent);
+    return bound ? number_bounded(ratio, bound) : number_value(ratio);
 }
 
 struct row_layout {
@@ -47,23 +57,21 @@ static struct table *start_table(struct document *doc, const struct pair *pair,
 static void add_row(struct table *table, const struct pair *pair, const struct compared *row,
                     struct row_layout layout)
 {
-
     table_cell(table, "%s", row->row->key.on[AXIS_CASE]);
     table_cell(table, "%s", row->row->key.on[AXIS_PATH]);
     table_cell(table, "%s", names_variant(&row->row->key, AXIS_NONE));
     table_cell(table, "%s", layout.narrow ? "" : verdict_name(row->verdict))->mark =
         words_mark(row->verdict);
-    struct estimate percent = compared_percent(row, TYPICAL);
-    table_difference(table, words_rounded_percent(percent));
-    table_cell(table, "%s",
-               layout.relative ? or_dash(number_value(estimate_percent_as_ratio(percent)).text)
-                               : "");
+    const struct estimate percent = compared_percent(row, TYPICAL);
+    const enum bound bound = bounds_of_change(pair, row);
+    table_bounded_percent(table, words_rounded_percent(percent), bound);
+    table_cell(table, "%s", layout.relative ? or_dash(ratio_text(percent, bound).text) : "");
     for (int side = 0; side < SIDES; side++)
         table_cell(table, "%s",
                    layout.relative ? "" : or_dash(cost_text(pair, row, side, layout.narrow).text));
     const bool shows_unit = layout.mixed_units && !layout.narrow && !layout.relative;
     table_cell(table, "%s", shows_unit ? names_unit(pair_row_unit(pair, row)) : "");
-    table_difference(table, compared_percent(row, MEAN))->mark =
+    table_bounded_percent(table, compared_percent(row, MEAN), bound)->mark =
         row->difference.by_mean ? words_mark(row->verdict) : MARK_NONE;
     /* Without its mean, a row that the mean decided would seem to contradict its verdict. */
     if (row->difference.by_mean)

@@ -1,7 +1,7 @@
 #include "report/pages/compare/words.h"
 
 #include "report/names.h"
-#include "report/number.h"
+#include "report/pages/compare/bounds.h"
 #include "util/text.h"
 
 /* Past this many times the data, the advice gives no figure. */
@@ -24,19 +24,40 @@ struct estimate words_rounded_percent(struct estimate percent)
                                              : round(percent.value));
 }
 
-const char *words_figures(const struct compare_view *view, const struct compared *row)
+struct number words_cost(double cost, enum bound bound)
+{
+    return bound ? number_bounded(estimate_bare(cost), bound) : number_plain(cost);
+}
+
+/* An upper bound on a rise, or a lower one on a fall, does not show why the row has its verdict. */
+static const char *sure_change(const struct compared *row)
+{
+    const struct change *change = difference_decisive(&row->difference);
+    const bool rose = row->difference.verdict == VERDICT_SLOWER;
+    if ((!rose && row->difference.verdict != VERDICT_FASTER) ||
+        row->side[rose ? NEW : BASE].pooled.quality != QUALITY_NOISY)
+        return "";
+    return text_of(" (%+.0f%% after allowing for noise)",
+                   trunc(100 * (rose ? change->least : change->most) / change->base));
+}
+
+const char *words_figures(const struct compare_view *view, const struct pair *pair,
+                          const struct compared *row)
 {
     if (!row->timed)
         return "";
     const struct change *change = difference_decisive(&row->difference);
+    const enum bound bound = bounds_of_change(pair, row);
     const struct number percent =
-        number_difference(words_rounded_percent(compared_decisive_percent(row)));
+        number_bounded_percent(words_rounded_percent(compared_decisive_percent(row)), bound);
     g_autofree char *text = g_strdup("");
     if (!view->relative)
-        text_append(&text, "%s → %s %s", number_plain(change->base).text,
-                    number_plain(change->new).text, names_unit(row->difference.unit));
+        text_append(&text, "%s → %s %s",
+                    words_cost(change->base, bounds_of_side(pair, row, BASE)).text,
+                    words_cost(change->new, bounds_of_side(pair, row, NEW)).text,
+                    names_unit(row->difference.unit));
     if (*percent.text)
-        text_add(&text, ", ", "%s%%", percent.text);
+        text_add(&text, ", ", "%s%%%s", percent.text, sure_change(row));
     return text_of("%s%s", row->difference.by_mean ? "mean " : "", text);
 }
 
@@ -122,13 +143,16 @@ const char *words_own_note(const struct compared *row)
     return note == no_interval ? "" : note;
 }
 
-const char *words_shift(const struct compare_view *view, const struct shift *shift)
+const char *words_shift(const struct compare_view *view, const struct shift *shift,
+                        enum bound bound)
 {
-    const char *share = text_of("%s%% of the median system call",
-                                number_signed(estimate_bare(round(1000 * shift->share) / 10)).text);
+    const char *share =
+        text_of("%s%% of the median system call",
+                number_bounded_percent(estimate_bare(round(1000 * shift->share) / 10), bound).text);
     if (view->relative)
         return share;
-    return text_of("%s %s (%s%s)", number_signed(estimate_bare(shift->change)).text,
+    return text_of("%s %s (%s%s)",
+                   number_bounded_difference(estimate_bare(shift->change), bound).text,
                    names_unit(shift->unit),
                    shift->unit == UNIT_CYCLES
                        ? text_of("about %s ns, ", number_plain(fabs(shift->change_ns)).text)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "report/document.h"
+#include "report/number.h"
 #include "results/analysis/comparison.h"
 
 /* A comparison and how it is to be shown. */
@@ -16,8 +17,11 @@ enum mark words_mark(enum verdict verdict);
 /* Whole percent where there is no interval. */
 struct estimate words_rounded_percent(struct estimate percent);
 
+/* "1717", or "≤1720". */
+struct number words_cost(double cost, enum bound bound);
 /* "1717 → 2067 cycles, +20.4% ±0.2", of the mean when that decided; "" without a time. */
-const char *words_figures(const struct compare_view *view, const struct compared *row);
+const char *words_figures(const struct compare_view *view, const struct pair *pair,
+                          const struct compared *row);
 /* Why the row has its verdict, and what would settle it; "" when there is nothing to add. */
 const char *words_note(const struct compared *row);
 /* The same, but "" if all there is to say is that it has no interval. */
@@ -25,7 +29,8 @@ const char *words_own_note(const struct compared *row);
 /* What is in doubt and what would settle it, with no absolute figure. */
 const char *words_remedy(enum doubt doubt, struct remedy remedy);
 /* "+350 cycles (about 110 ns, +20%)". */
-const char *words_shift(const struct compare_view *view, const struct shift *shift);
+const char *words_shift(const struct compare_view *view, const struct shift *shift,
+                        enum bound bound);
 /* "3 slower, 90 same". */
 const char *words_counts(const size_t counts[VERDICT_COUNT]);
 /* "microcode: 0x1 → 0x2". */

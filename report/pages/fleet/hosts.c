@@ -1,6 +1,7 @@
 #include "report/pages/fleet/hosts.h"
 
 #include "report/names.h"
+#include "report/pages/compare/bounds.h"
 #include "report/pages/fleet/ranges.h"
 #include "util/memory.h"
 #include "util/text.h"
@@ -27,18 +28,21 @@ static const char *evidence(const struct compare_view *view, const struct pair *
         return quoted_details(pairs, count);
     g_autofree struct shift *shifts = g_new(struct shift, count);
     const struct compared *most = NULL;
+    const struct pair *its_pair = NULL;
     double size = 0;
     for (size_t i = 0; i < count; i++) {
         shifts[i] = pairs[i]->shift;
-        most = pair_largest_change(pairs[i], &size) ?: most;
+        const struct compared *larger = pair_largest_change(pairs[i], &size);
+        most = larger ?: most;
+        its_pair = larger ? pairs[i] : its_pair;
     }
     const struct shift shift = shift_common(shifts, count);
     if (changed && shift.rows && (shift.change < 0) == (verdict == VERDICT_FASTER))
-        return words_shift(view, &shift);
+        return words_shift(view, &shift, bounds_of_median(pairs, count, true));
     if (!most)
         return "";
     return text_of("at %s %s, %s", verdict == VERDICT_FASTER ? "best" : "worst",
-                   names_row(&most->row->key), words_figures(view, most));
+                   names_row(&most->row->key), words_figures(view, its_pair, most));
 }
 
 void hosts_add_findings(struct document *doc, const struct compare_view *view,
@@ -114,7 +118,9 @@ static void add_host(struct table *table, const struct compare_view *view, const
     table_cell(table, "%s", verdict_name(pair->verdict))->mark = words_mark(pair->verdict);
     table_cell(table, "%s%s", cause, names_around("; ", evidence(view, &pair, 1), ""));
     for (int kernel = 1; kernel >= 0; kernel--)
-        table_difference(table, estimate_bare(round(10 * pair_median_percent(pair, kernel)) / 10));
+        table_bounded_percent(table,
+                              estimate_bare(round(10 * pair_median_percent(pair, kernel)) / 10),
+                              bounds_of_median(&pair, 1, kernel));
     table_cell(table, "%s", words_counts(pair->counts));
     table_cell(table, "%s", pair_cpu_model(pair));
 }

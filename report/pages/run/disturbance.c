@@ -33,7 +33,7 @@ void disturbance_add_cell(struct draft *draft, struct table *table, const struct
         return;
     }
     const enum bound bound = bound_against(as_run_bound(row), bound_of(row));
-    table_cell(table, "%s%%", number_bounded_difference(estimate_bare(percent), bound).text);
+    table_cell(table, "%s%%", number_bounded_percent(estimate_bare(percent), bound).text);
     draft->signs_used |= 1U << SIGN_AS_RUN;
 }
 
