@@ -87,3 +87,16 @@ EOF
     cmp page{210,400}/plot-cost.svg
     grep -q "arrows: bounds" page210/plot-cost.svg
 }
+
+@test "--relative gives no time away through a bound" {
+    local scale format
+    for scale in 1 4; do
+        { usual_rows && extra_rows; } | SCALE=$scale QUALITY=noisy write_result r
+        usual_rows 900 | SCALE=$scale write_result quiet
+        for format in text mail csv json; do
+            vdsobench report r --relative --full --format $format
+            vdsobench report quiet r --relative --full --format $format
+        done >printed$scale
+    done
+    diff printed1 printed4
+}
