@@ -1,5 +1,6 @@
 #include "report/pages/about.h"
 
+#include "report/as_run.h"
 #include "report/names.h"
 #include "results/meta.h"
 #include "results/setting.h"
@@ -85,6 +86,29 @@ static bool ran_fixed(const struct run *run)
     return is_fixed(run->result);
 }
 
+static bool lost_cpu_throughout(const struct run *run)
+{
+    EACH_ROW (row, run->result)
+        if (row->quality == QUALITY_FIXED && bound_of(row))
+            return true;
+    return false;
+}
+
+static bool lost_cpu_at_times(const struct run *run)
+{
+    EACH_ROW (row, run->result)
+        if (row->quality == QUALITY_FIXED && row->figures.quiet_share < 1)
+            return !lost_cpu_throughout(run);
+    return false;
+}
+
+/* A loop cannot see steal that the kernel does not account. */
+static bool ran_fixed_under_steal(const struct run *run)
+{
+    static const double NOTABLE = 0.02;
+    return ran_fixed(run) && as_run_steal(run->result) >= NOTABLE;
+}
+
 static bool was_imported(const struct run *run)
 {
     return meta_is_imported(run->result);
@@ -103,9 +127,16 @@ static const struct {
     {ran_emulated, "Emulated", "the times mean nothing; only kernel entry and availability hold."},
     {ran_noisy, "Noisy",
      "too few batches had the core to themselves, so disturbed ones were used. "
-     "The figures may be too high; repeat with a longer --time or on a quieter machine."},
+     "The figures are upper bounds; repeat with a longer --time or on a quieter machine."},
     {ran_fixed, "Fixed method",
      "each figure is the fastest of a few long repeats, and has no interval."},
+    {lost_cpu_throughout, "Lost the CPU",
+     "another task or the host took it during every loop of some rows, "
+     "so their figures are upper bounds. Repeat on an idle CPU, or with the default method."},
+    {lost_cpu_at_times, "Lost the CPU",
+     "another task or the host took it during some loops. Every row also has a loop that kept it."},
+    {ran_fixed_under_steal, "Steal",
+     "the host took the CPU for part of the run, so even the fastest loops may be too slow."},
     {was_imported, "Imported",
      "another tool's figures, without intervals or proof of kernel entry."},
     {switched_clocksource, "Clocksource changed",
@@ -127,9 +158,10 @@ static void add_warnings(struct draft *draft)
                 ->mark = MARK_NOTICE;
     }
     if (view->count == 1 && view->runs->noisy && !ran_noisy(view->runs))
-        document_paragraph(&draft->doc,
-                           "Noisy: %zu of %zu rows (~) had too few undisturbed batches.",
-                           view->runs->noisy, view->runs->timed)
+        document_paragraph(
+            &draft->doc,
+            "Noisy: %zu of %zu rows had too few undisturbed batches, and are upper bounds.",
+            view->runs->noisy, view->runs->timed)
             ->mark = MARK_NOTICE;
 }
 
@@ -179,8 +211,10 @@ void about_introduce(struct draft *draft)
         describe_machine(draft, view->runs);
     }
     if (view->options->relative)
-        document_paragraph(&draft->doc, "All figures are ratios: one unit is the cost of %s.",
-                           view->unit_meaning);
+        document_paragraph(
+            &draft->doc, "All figures are ratios: one unit is the cost of %s.%s",
+            view->unit_meaning,
+            view->unit_bound ? " That is an upper bound, so any ratio may be too low." : "");
 }
 
 void about_add_circumstances(struct draft *draft)

@@ -28,7 +28,7 @@ boots() {
 }
 
 @test "report prices a state exactly when compare does, with one boot or several, noisy or not" {
-    local base new entry quality verdict verdicts=
+    local base new entry quality bound verdict verdicts=
     for base in 1 2 4; do for new in 1 3; do for entry in 0 8 20 60 -60; do for quality in quiet noisy; do
         rm -rf base new
         for ((i = 0; i < base; i++)); do
@@ -38,14 +38,17 @@ boots() {
             synthesize "new/$i" --run-noise 0.003 --boot-noise 0.01 --entry "$entry" --quality "$quality" \
                 --meta kernel.options=pti=on
         done
+        # A price is of the typical cost, so a verdict by the mean alone is none.
         verdict=$(vdsobench compare base new --threshold 1 --floor 0 --format json |
-            jq -r '.rows[] | select(.case == "getppid" and .path == "syscall").verdict')
+            jq -r '.rows[] | select(.case == "getppid" and .path == "syscall") |
+                if .note // "" | startswith("by the mean") then "mean" else .verdict end')
         verdicts+=" $verdict"
         run -0 vdsobench report base new
         echo "$base against $new boots, $entry cycles, $quality: $verdict"
+        [ $quality = noisy ] && bound=≤ || bound=
         case $verdict in
-        slower) says "changes kernel entry by +" ;;
-        faster) says "changes kernel entry by -" ;;
+        slower) says "changes kernel entry by $bound+" ;;
+        faster) says "changes kernel entry by $bound-" ;;
         *) says "makes no clear change to kernel entry" ;;
         esac
     done; done; done; done
@@ -68,7 +71,7 @@ boots() {
     run -0 vdsobench report base new
     says "costs from 1000 ±10 ns to 1500 ±15 ns: no clear difference."
     boots lower pti=on 938
-    run -3 vdsobench compare base/1000 lower
+    run -0 vdsobench compare base/1000 lower
     run -0 vdsobench report base/1000 lower
     never_says "as much"
 }
@@ -109,7 +112,7 @@ END
 @test "a noisy run still says that the system call is dearer, but not by what noise could explain" {
     printf 'clock-gettime-monotonic %s\n' 'libc user 40' 'syscall kernel 1600' | QUALITY=noisy write_result far
     run -0 vdsobench report far
-    says "the system call costs 40.0× as much"
+    says "the system call costs ≈40× as much"
     printf 'clock-gettime-monotonic %s\n' 'libc user 40' 'syscall kernel 100' | QUALITY=noisy write_result near
     run -0 vdsobench report near
     says "not clearly different from the system call"

@@ -1,7 +1,9 @@
 #include "report/pages/run/cases.h"
 
+#include "report/as_run.h"
 #include "report/names.h"
 #include "report/number.h"
+#include "report/pages/run/disturbance.h"
 #include "util/text.h"
 
 struct grid cases_grid(const struct run *run)
@@ -24,12 +26,26 @@ void cases_grid_free(struct grid *grid)
     keys_free(&grid->paths);
 }
 
-static struct estimate speed_up(const struct run *run, const char *case_name)
+static struct number speed_up(const struct run *run, const char *case_name)
 {
     const struct row *libc = run_timed(run, case_name, "libc");
     const struct row *syscall = run_timed(run, case_name, "syscall");
-    return row_is_real(libc) && row_is_real(syscall) ? contrast_ratio(syscall, libc)
-                                                     : estimate_bare(NAN);
+    if (!row_is_real(libc) || !row_is_real(syscall))
+        return (struct number){""};
+    return number_bounded_ratio(contrast_ratio(syscall, libc), bound_within_run(syscall, libc));
+}
+
+static bool shows_interval(const struct view *view, const struct row *row)
+{
+    return estimate_has_interval(row_cost(row)) && !view_bound(view, row);
+}
+
+static bool shows_intervals(const struct view *view, const struct run *run)
+{
+    EACH_ROW (row, run->result)
+        if (run_is_usual(run, &row->key) && shows_interval(view, row))
+            return true;
+    return false;
 }
 
 /* A screen has no room for an interval in each cell, and gets the widest of the line. */
@@ -37,16 +53,20 @@ static void add_time_line(struct draft *draft, struct table *table, const struct
                           const struct keys *paths, const char *name)
 {
     double resolution = NAN, widest = NAN;
+    const struct row *disturbed = NULL;
     table_cell(table, "%s", name);
     for (size_t i = 0; i < paths->count; i++) {
         const struct row *row = run_find(run, key_with(paths->items[i], AXIS_CASE, name));
         draft_cost_cell(draft, table, run, row, draft->page ? WITH_INTERVAL : BRIEF);
-        widest = fmax(widest, estimate_half_width(row_cost(row)) / row_cost(row).value);
+        if (shows_interval(draft->view, row))
+            widest = fmax(widest, estimate_half_width(row_cost(row)) / row_cost(row).value);
         resolution = fmax(resolution, row ? row->resolution_ns : NAN);
+        disturbed = disturbance_worse(disturbed, row);
     }
     table_cell(table, "%s", draft->page ? "" : number_relative_half_width(widest).text)->mark =
         MARK_FAINT;
-    table_cell(table, "%s", number_ratio(speed_up(run, name)).text);
+    disturbance_add_cell(draft, table, disturbed);
+    table_cell(table, "%s", speed_up(run, name).text);
     table_cell(table, "%s", number_duration(resolution).text);
 }
 
@@ -58,7 +78,7 @@ static void add_time_table(struct draft *draft, const struct run *run)
     for (size_t i = 0; i < grid.paths.count; i++)
         table_column(table, ALIGN_NUMBER, "%s", grid.paths.items[i].on[AXIS_PATH]);
     table_column(table, ALIGN_NUMBER, "±")->optional = draft->mail;
-    table_column(table, ALIGN_NUMBER, "speed-up");
+    TABLE_COLUMNS(table, ALIGN_NUMBER, "as run", "speed-up");
     table_column(table, ALIGN_NUMBER, "resolution")->optional = draft->mail;
     for (size_t i = 0; i < grid.cases.count; i++)
         add_time_line(draft, table, run, &grid.paths, grid.cases.items[i].on[AXIS_CASE]);
@@ -73,14 +93,15 @@ static void add_row_table(struct draft *draft, const struct run *run)
     const char *unit = draft->view->unit;
     struct table *table = draft_row_table(draft);
     table_column(table, ALIGN_LEFT, "entry");
-    TABLE_COLUMNS(table, ALIGN_NUMBER, unit, "cycles", text_of("mean %s", unit), "all batches",
-                  "fastest", "quiet %");
+    TABLE_COLUMNS(table, ALIGN_NUMBER, unit, "cycles", text_of("mean %s", unit),
+                  text_of("%s as run", unit), "all batches", "fastest", "quiet %");
     EACH_ROW (row, run->result) {
         draft_key_cells(table, &row->key, AXIS_NONE);
         table_cell(table, "%s", row->status == STATUS_OK ? entry_names[row->entry] : "");
         draft_cost_cell(draft, table, run, row, WITH_INTERVAL);
-        table_estimate(table, row->figures.cycles);
-        table_estimate(table, row->figures.ns_mean);
+        table_bounded(table, row->figures.cycles, bound_of(row));
+        table_bounded(table, row->figures.ns_mean, view_bound(draft->view, row));
+        table_bounded(table, estimate_bare(as_run_ns(row)), disturbance_bound(draft->view, row));
         table_number(table, row->figures.ns_all);
         table_number(table, row->figures.ns_min);
         table_number(table, round(100 * row->figures.quiet_share));
@@ -113,7 +134,7 @@ void cases_add(struct draft *draft, const struct run *run)
         document_paragraph(&draft->doc, "%s per call%s%s.%s",
                            draft->view->options->relative ? "Units" : "Nanoseconds",
                            names_around(" with ", variant, ""),
-                           estimate_has_interval(row_cost(usual)) && !draft->mail ? interval : "",
+                           shows_intervals(draft->view, run) && !draft->mail ? interval : "",
                            has_speed_up ? " Speed-up is syscall ÷ libc." : "");
     add_time_table(draft, run);
     note_switches(draft, run);
