@@ -20,6 +20,8 @@ static enum doubt find_inflation(const struct pooled *side, const struct pooled 
 {
     if (side->quality == QUALITY_NOISY)
         return DOUBT_NOISY;
+    if (side->lost_cpu)
+        return DOUBT_SHARED;
     /* Later revisions leave out the visits that met another task. */
     if (rules->asks_scheduler && side->revision == 1 && side->taken_share > SHARED_CPU)
         return DOUBT_SHARED;

@@ -22,7 +22,7 @@ enum doubt {
     DOUBT_NONE,
     DOUBT_NOISY,    /* a side had too few undisturbed batches */
     DOUBT_FLOORS,   /* a side's core was never free, to judge by the witnesses */
-    DOUBT_SHARED,   /* another task shared the CPU, and the call does the scheduler's accounting */
+    DOUBT_SHARED,   /* another task shared the CPU, and the figure includes what that cost */
     DOUBT_FEW,      /* NEW had too few workers to rule out a dear minority */
     DOUBT_REVISION, /* the sides differ in the method's revision, which may explain the change */
     DOUBT_STALL,    /* the mean may have risen past the margin */

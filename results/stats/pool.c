@@ -32,12 +32,16 @@ static struct cost mend_old_mean(struct cost mean, struct cost typical, struct e
     return (struct cost){value, hypot(typical.error, error), dof, NAN};
 }
 
-static struct cost cost_of(const struct figures *figures, enum unit unit, enum statistic statistic)
+static struct cost cost_of(const struct repeat *repeat, enum unit unit, enum statistic statistic)
 {
+    const struct figures *figures = repeat->figures;
     const struct cost typical =
         cost_from(unit == UNIT_NS ? figures->ns : figures->cycles, figures->dof);
     if (statistic == TYPICAL)
         return typical;
+    /* The fixed method's mean includes the time that its loops lost to other tasks. */
+    if (repeat->quality == QUALITY_FIXED && figures->quiet_share < 1)
+        return (struct cost){NAN, NAN, NAN, NAN};
     const struct cost mean =
         cost_from(unit == UNIT_NS ? figures->ns_mean : figures->cycles_mean, figures->dof);
     return isnan(figures->workers) ? mend_old_mean(mean, typical, figures->stall_pct) : mean;
@@ -66,7 +70,7 @@ static struct cost pool_cost(struct pooled *pooled, const struct repeat *repeats
 {
     g_autofree struct cost *parts = g_new(struct cost, count);
     for (size_t i = 0; i < count; i++)
-        parts[i] = cost_of(repeats[i].figures, unit, statistic);
+        parts[i] = cost_of(&repeats[i], unit, statistic);
     pooled->draws = 0;
     for (size_t first = 0, end = 1; first < count; first = end++) {
         while (pooled->across_boots && end < count && repeats[end].boot == repeats[first].boot)
@@ -92,6 +96,7 @@ struct pooled pool_repeats(const struct repeat *repeats, size_t count)
         pooled.revision = repeats[i].revision;
         pooled.workers += repeats[i].figures->workers;
         pooled.across_boots |= repeats[i].boot != used->boot;
+        pooled.lost_cpu |= pooled.quality == QUALITY_FIXED && repeats[i].figures->quiet_share == 0;
         pooled.taken_share = fmax(pooled.taken_share, repeats[i].figures->taken_share);
         pooled.gap_share += fmax(repeats[i].figures->gap_share, 0);
         pooled.width_floor += repeats[i].figures->width_floor;

@@ -31,6 +31,7 @@ struct pooled {
     double width_floor, window_floor;
     double taken_share; /* the greatest */
     double gap_share;   /* the mean; 0 if not recorded */
+    bool lost_cpu;      /* in every loop of some run by the fixed method */
     struct cost cost[UNIT_COUNT][STATISTICS];
 };
 

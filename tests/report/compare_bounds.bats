@@ -56,9 +56,17 @@ EOF
     never_says "≤"
     never_says "lost the CPU"
     side new/2 fixed 600 quiet_share=0
-    run vdsobench compare base new
+    run -3 vdsobench compare base new
     says "≤+100 200 ≤400"
     says "The fixed method lost the CPU in every loop of 1 row"
+}
+
+@test "the fixed method's mean is judged only if every loop kept the CPU" {
+    side base fixed 200 ns_mean=200
+    side kept fixed 200 "ns_mean=300 quiet_share=1"
+    side lost fixed 200 "ns_mean=300 quiet_share=0.6"
+    run -1 vdsobench compare base kept
+    run -0 vdsobench compare base lost
 }
 
 @test "the page and its plot show bounds, and CSV keeps bare numbers" {

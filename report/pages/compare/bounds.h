@@ -5,8 +5,8 @@
 #include "results/analysis/pair.h"
 
 /* That of the row's cost on one side. */
-enum bound bounds_of_side(const struct pair *pair, const struct compared *row, int side);
+enum bound bounds_of_side(const struct compared *row, int side);
 /* That of its change. */
-enum bound bounds_of_change(const struct pair *pair, const struct compared *row);
+enum bound bounds_of_change(const struct compared *row);
 /* That of the median change of the hosts' system calls, or of their other calls. */
 enum bound bounds_of_median(const struct pair *const *pairs, size_t count, bool kernel);

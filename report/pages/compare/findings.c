@@ -94,14 +94,14 @@ static void say_inconclusive(struct document *doc, GPtrArray *rest)
     }
 }
 
-static void say_costs(struct document *doc, const struct compare_view *view,
-                      const struct pair *pair, GPtrArray *rows, const char *lead)
+static void say_costs(struct document *doc, const struct compare_view *view, GPtrArray *rows,
+                      const char *lead)
 {
     const guint singly = rows->len > ROWS_WITH_FIGURES ? ROWS_NAMED : rows->len;
     for (guint i = 0; i < singly; i++) {
         const struct compared *row = row_at(rows, i);
         document_item(doc, "%s: %s%s%s.", lead, names_row(&row->row->key),
-                      names_around(", ", words_figures(view, pair, row), ""),
+                      names_around(", ", words_figures(view, row), ""),
                       names_around("; ", words_own_note(row), ""))
             ->mark = words_mark(row->verdict);
     }
@@ -112,8 +112,8 @@ static void say_costs(struct document *doc, const struct compare_view *view,
 static void say_fallback(struct document *doc, const struct compare_view *view,
                          const struct pair *pair, const GPtrArray *rows)
 {
-    g_autofree char *tail = g_strdup(names_around(rows->len > 1 ? "at worst " : "",
-                                                  words_figures(view, pair, row_at(rows, 0)), ""));
+    g_autofree char *tail = g_strdup(
+        names_around(rows->len > 1 ? "at worst " : "", words_figures(view, row_at(rows, 0)), ""));
     for (size_t i = 0; i < pair->changes.count; i++) {
         const struct setting_change *item = &pair->changes.items[i];
         if (item->aspect == ASPECT_CLOCKSOURCE && !g_str_equal(item->key, "clocksource.available"))
@@ -150,7 +150,7 @@ static void say_verdict(struct document *doc, const struct compare_view *view,
     case VERDICT_LOST:
         return say_by_note(doc, rows, "Lost");
     case VERDICT_SLOWER:
-        return say_costs(doc, view, pair, rows, "Slower");
+        return say_costs(doc, view, rows, "Slower");
     case VERDICT_MISSING:
         return say(doc, rows, "Missing from NEW",
                    pair->imported ? "beside an import, this is no failure"
@@ -160,7 +160,7 @@ static void say_verdict(struct document *doc, const struct compare_view *view,
     case VERDICT_ACCEPTED:
         return say_by_note(doc, rows, "Accepted");
     case VERDICT_FASTER:
-        return say_costs(doc, view, pair, rows, "Faster");
+        return say_costs(doc, view, rows, "Faster");
     case VERDICT_NEW:
         return say(doc, rows, "New", "");
     case VERDICT_SAME:

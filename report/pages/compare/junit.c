@@ -76,7 +76,7 @@ static void add_rows(struct test_suite *suite, const struct compare_view *view,
     }
     for (size_t i = 0; i < pair->row_count; i++) {
         const struct compared *row = &pair->rows[pair->order[i]];
-        const char *figures = words_figures(view, pair, row);
+        const char *figures = words_figures(view, row);
         const char *message =
             text_of("%s%s", figures, names_around(*figures ? "; " : "", words_note(row), ""));
         add_case(suite,

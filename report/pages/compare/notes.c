@@ -13,7 +13,7 @@ static const double least_clock_change = 0.01;
 struct tally {
     size_t in_unit[UNIT_COUNT];
     size_t without_interval, noisy, emulated;
-    size_t bounded, lost_cpu;
+    size_t bounded, lost_cpu, excused;
     size_t with_peers, lone_boots;           /* hosts */
     const struct compared *across_revisions; /* any such row */
     bool *line_used;                         /* for each accepted cost */
@@ -33,9 +33,11 @@ static void tally_pair(struct tally *tally, const struct pair *pair,
             continue;
         tally->in_unit[row->difference.unit]++;
         tally->noisy += row->difference.disturbance == DOUBT_NOISY;
-        const bool bounded = bounds_of_change(pair, row);
+        const bool bounded = bounds_of_change(row);
         tally->bounded += bounded;
         tally->lost_cpu += bounded && row->difference.disturbance != DOUBT_NOISY;
+        const struct change *mean = &row->difference.of[MEAN];
+        tally->excused += verdict_passes(row->verdict) && mean->most > change_limit(mean);
         tally->without_interval += isnan(row->difference.of[TYPICAL].by.error);
         if (row->difference.of[TYPICAL].explained > 0)
             tally->across_revisions = row;
@@ -106,8 +108,8 @@ static void note_bounds(struct document *doc, const struct tally *tally)
             names_count(tally->bounded, "row"));
     if (tally->lost_cpu)
         document_item(doc,
-                      "The fixed method lost the CPU in every loop of %s, which can decide a "
-                      "verdict. Measure again on an idle CPU.",
+                      "The fixed method lost the CPU in every loop of %s. Measure again on an "
+                      "idle CPU.",
                       names_count(tally->lost_cpu, "row"))
             ->mark = MARK_NOTICE;
 }
@@ -211,6 +213,12 @@ void notes_add(struct document *doc, const struct compare_view *view)
     note_unit(doc, comparison, &tally);
     note_intervals(doc, comparison, &tally);
     note_bounds(doc, &tally);
+    if (tally.excused)
+        document_item(doc,
+                      "In %s, the mean that release 1.0 stored for NEW is too unsure to rule out "
+                      "rare stalls. It passes because none shows.",
+                      names_count(tally.excused, "row"))
+            ->mark = MARK_NOTICE;
     if (tally.across_revisions)
         note_revisions(doc, tally.across_revisions);
     if (comparison->fleet) {

@@ -21,7 +21,7 @@ static void choose_axis(struct plot *plot)
         plot->points[i].value = estimate_percent_as_ratio(plot->points[i].value);
 }
 
-static void plot_row(struct plot *plot, const struct pair *pair, const struct compared *row)
+static void plot_row(struct plot *plot, const struct compared *row)
 {
     const struct key *key = &row->row->key;
     const char *category =
@@ -29,7 +29,7 @@ static void plot_row(struct plot *plot, const struct pair *pair, const struct co
                 row->difference.by_mean ? " (mean)" : "");
     if (plot->categories.count < MOST_CASES || strings_contain(&plot->categories, category))
         plot_bound(plot_add(plot, key->on[AXIS_PATH], category, compared_decisive_percent(row)),
-                   bounds_of_change(pair, row));
+                   bounds_of_change(row));
 }
 
 void plots_add_of_pair(struct document *doc, const struct pair *pair)
@@ -44,7 +44,7 @@ void plots_add_of_pair(struct document *doc, const struct pair *pair)
         if (pair->rows[i].timed)
             strings_add_once(&plot->series, pair->rows[i].row->key.on[AXIS_PATH]);
     for (size_t i = 0; i < pair->row_count; i++)
-        plot_row(plot, pair, &pair->rows[pair->order[i]]);
+        plot_row(plot, &pair->rows[pair->order[i]]);
     choose_axis(plot);
 }
 
@@ -61,7 +61,7 @@ static enum bound bound_of_findings(const struct host_group *group)
     for (size_t i = 0; i < group->count; i++) {
         const struct compared *row = largest_finding(group->pairs[i]);
         if (row)
-            bound_vote_add(&vote, bounds_of_change(group->pairs[i], row));
+            bound_vote_add(&vote, bounds_of_change(row));
     }
     return bound_vote_median(&vote);
 }

@@ -17,7 +17,7 @@ static struct number cost_text(const struct pair *pair, const struct compared *r
                                bool brief)
 {
     const double cost = pair_row_cost(pair, row, side, TYPICAL);
-    const enum bound bound = bounds_of_side(pair, row, side);
+    const enum bound bound = bounds_of_side(row, side);
     if (bound)
         return words_cost(cost, bound);
     const double reach = 2 * row->side[side].pooled.cost[pair_row_unit(pair, row)][TYPICAL].error;
@@ -63,7 +63,7 @@ static void add_row(struct table *table, const struct pair *pair, const struct c
     table_cell(table, "%s", layout.narrow ? "" : verdict_name(row->verdict))->mark =
         words_mark(row->verdict);
     const struct estimate percent = compared_percent(row, TYPICAL);
-    const enum bound bound = bounds_of_change(pair, row);
+    const enum bound bound = bounds_of_change(row);
     table_bounded_percent(table, words_rounded_percent(percent), bound);
     table_cell(table, "%s", layout.relative ? or_dash(ratio_text(percent, bound).text) : "");
     for (int side = 0; side < SIDES; side++)

@@ -41,20 +41,18 @@ static const char *sure_change(const struct compared *row)
                    trunc(100 * (rose ? change->least : change->most) / change->base));
 }
 
-const char *words_figures(const struct compare_view *view, const struct pair *pair,
-                          const struct compared *row)
+const char *words_figures(const struct compare_view *view, const struct compared *row)
 {
     if (!row->timed)
         return "";
     const struct change *change = difference_decisive(&row->difference);
-    const enum bound bound = bounds_of_change(pair, row);
+    const enum bound bound = bounds_of_change(row);
     const struct number percent =
         number_bounded_percent(words_rounded_percent(compared_decisive_percent(row)), bound);
     g_autofree char *text = g_strdup("");
     if (!view->relative)
-        text_append(&text, "%s → %s %s",
-                    words_cost(change->base, bounds_of_side(pair, row, BASE)).text,
-                    words_cost(change->new, bounds_of_side(pair, row, NEW)).text,
+        text_append(&text, "%s → %s %s", words_cost(change->base, bounds_of_side(row, BASE)).text,
+                    words_cost(change->new, bounds_of_side(row, NEW)).text,
                     names_unit(row->difference.unit));
     if (*percent.text)
         text_add(&text, ", ", "%s%%%s", percent.text, sure_change(row));
@@ -67,7 +65,7 @@ const char *words_remedy(enum doubt doubt, struct remedy remedy)
         [DOUBT_NONE] = "",
         [DOUBT_NOISY] = "a run was noisy; measure again on a quieter core, or with a longer --time",
         [DOUBT_FLOORS] = "one run never had its core to itself; measure again on a quieter core",
-        [DOUBT_SHARED] = "another task on the CPU makes this clock dearer; measure on an idle one",
+        [DOUBT_SHARED] = "another task on the CPU made this dearer; measure on an idle one",
         [DOUBT_FEW] =
             "NEW had too few undisturbed workers to vouch for the mean; measure it for longer",
         [DOUBT_REVISION] =
@@ -104,6 +102,10 @@ static const char *difference_note(const struct compared *row)
         return text_of("judged by the common change of %u hosts", difference->peers);
     if (difference->neighbours)
         return text_of("it rose above the %u other system calls", difference->neighbours);
+    const struct change *mean = &difference->of[MEAN];
+    const double beyond_typical = fabs(mean->by.value - difference->of[TYPICAL].by.value);
+    if (difference->by_mean && beyond_typical < mean->margin / 4)
+        return "by the mean, which moved with the typical cost and is the surer";
     if (difference->by_mean)
         return row->verdict == VERDICT_SLOWER
                    ? "by the mean: rare calls stall, or some processes pay more"

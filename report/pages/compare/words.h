@@ -20,8 +20,7 @@ struct estimate words_rounded_percent(struct estimate percent);
 /* "1717", or "≤1720". */
 struct number words_cost(double cost, enum bound bound);
 /* "1717 → 2067 cycles, +20.4% ±0.2", of the mean when that decided; "" without a time. */
-const char *words_figures(const struct compare_view *view, const struct pair *pair,
-                          const struct compared *row);
+const char *words_figures(const struct compare_view *view, const struct compared *row);
 /* Why the row has its verdict, and what would settle it; "" when there is nothing to add. */
 const char *words_note(const struct compared *row);
 /* The same, but "" if all there is to say is that it has no interval. */

@@ -28,13 +28,10 @@ static const char *evidence(const struct compare_view *view, const struct pair *
         return quoted_details(pairs, count);
     g_autofree struct shift *shifts = g_new(struct shift, count);
     const struct compared *most = NULL;
-    const struct pair *its_pair = NULL;
     double size = 0;
     for (size_t i = 0; i < count; i++) {
         shifts[i] = pairs[i]->shift;
-        const struct compared *larger = pair_largest_change(pairs[i], &size);
-        most = larger ?: most;
-        its_pair = larger ? pairs[i] : its_pair;
+        most = pair_largest_change(pairs[i], &size) ?: most;
     }
     const struct shift shift = shift_common(shifts, count);
     if (changed && shift.rows && (shift.change < 0) == (verdict == VERDICT_FASTER))
@@ -42,7 +39,7 @@ static const char *evidence(const struct compare_view *view, const struct pair *
     if (!most)
         return "";
     return text_of("at %s %s, %s", verdict == VERDICT_FASTER ? "best" : "worst",
-                   names_row(&most->row->key), words_figures(view, its_pair, most));
+                   names_row(&most->row->key), words_figures(view, most));
 }
 
 void hosts_add_findings(struct document *doc, const struct compare_view *view,
