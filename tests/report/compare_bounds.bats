@@ -62,7 +62,7 @@ EOF
 }
 
 @test "the fixed method's mean is judged only if every loop kept the CPU" {
-    side base fixed 200 ns_mean=200
+    side base fixed 200 "ns_mean=200 quiet_share=1"
     side kept fixed 200 "ns_mean=300 quiet_share=1"
     side lost fixed 200 "ns_mean=300 quiet_share=0.6"
     run -1 vdsobench compare base kept
