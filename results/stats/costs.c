@@ -5,7 +5,8 @@
 
 /* Where each block of time but the first begins. */
 struct time_blocks {
-    double start_us[TIME_BLOCKS - 1];
+    size_t count;
+    double start_us[MOST_BLOCKS - 1];
 };
 
 /* What to read from a visit: its level in an enum unit, or one of these. */
@@ -19,7 +20,8 @@ static double read_visit(const struct visit *visit, int what)
 }
 
 /* Blocks that hold equal shares of the visits, however those cluster. `more` may be NULL. */
-static struct time_blocks cut_blocks(const struct visits *visits, const struct visits *more)
+static struct time_blocks cut_blocks(const struct visits *visits, const struct visits *more,
+                                     size_t count)
 {
     g_auto(auto_values) starts = {0};
     for (size_t i = 0; i < visits->count; i++)
@@ -27,17 +29,16 @@ static struct time_blocks cut_blocks(const struct visits *visits, const struct v
     for (size_t i = 0; more && i < more->count; i++)
         values_add(&starts, more->items[i]->start_us);
     values_sort(&starts);
-    struct time_blocks blocks;
-    for (size_t i = 0; i < G_N_ELEMENTS(blocks.start_us); i++)
-        blocks.start_us[i] =
-            starts.count ? starts.items[(i + 1) * starts.count / TIME_BLOCKS] : NAN;
+    struct time_blocks blocks = {.count = count};
+    for (size_t i = 0; i + 1 < count; i++)
+        blocks.start_us[i] = starts.count ? starts.items[(i + 1) * starts.count / count] : NAN;
     return blocks;
 }
 
 static uint32_t block_of(const struct time_blocks *blocks, const struct visit *visit)
 {
     uint32_t block = 0;
-    while (block < G_N_ELEMENTS(blocks->start_us) && visit->start_us >= blocks->start_us[block])
+    while (block + 1 < blocks->count && visit->start_us >= blocks->start_us[block])
         block++;
     return block;
 }
@@ -59,30 +60,31 @@ static struct jackknife mean_of(const struct visits *visits, struct time_blocks 
 
 struct estimate costs_typical(const struct visits *visits, enum unit unit, double draws)
 {
-    const struct jackknife typical = mean_of(visits, cut_blocks(visits, NULL), unit, TRIMMED_SHARE);
+    const struct jackknife typical =
+        mean_of(visits, cut_blocks(visits, NULL, TIME_BLOCKS), unit, TRIMMED_SHARE);
     return jackknife_estimate(&typical, draws);
 }
 
 struct estimate costs_minority(const struct visits *visits, enum unit unit)
 {
-    const struct time_blocks blocks = cut_blocks(visits, NULL);
+    const struct time_blocks blocks = cut_blocks(visits, NULL, SHARE_BLOCKS);
     const struct jackknife mean = mean_of(visits, blocks, unit, 0);
     const struct jackknife typical = mean_of(visits, blocks, unit, TRIMMED_SHARE);
     const struct jackknife percent = jackknife_paired(&mean, &typical, true);
-    return estimate_scaled(jackknife_estimate(&percent, TIME_BLOCKS), 0.01);
+    return estimate_scaled(jackknife_estimate(&percent, SHARE_BLOCKS), 0.01);
 }
 
 struct estimate costs_excess(const struct visits *visits)
 {
     const struct jackknife excess =
-        mean_of(visits, cut_blocks(visits, NULL), EXCESS, TRIMMED_SHARE);
-    return jackknife_estimate(&excess, TIME_BLOCKS);
+        mean_of(visits, cut_blocks(visits, NULL, SHARE_BLOCKS), EXCESS, TRIMMED_SHARE);
+    return jackknife_estimate(&excess, SHARE_BLOCKS);
 }
 
 struct estimate costs_paired(const struct visits *with, const struct visits *without,
                              enum unit unit, bool percent)
 {
-    const struct time_blocks blocks = cut_blocks(with, without);
+    const struct time_blocks blocks = cut_blocks(with, without, TIME_BLOCKS);
     const struct jackknife a = mean_of(with, blocks, unit, TRIMMED_SHARE);
     const struct jackknife b = mean_of(without, blocks, unit, TRIMMED_SHARE);
     const struct jackknife difference = jackknife_paired(&a, &b, percent);
@@ -100,6 +102,6 @@ size_t costs_count_workers(const struct visits *visits)
 double costs_clock_scatter(const struct visits *visits)
 {
     const struct jackknife clock =
-        mean_of(visits, cut_blocks(visits, NULL), CYCLE_NS, TRIMMED_SHARE);
+        mean_of(visits, cut_blocks(visits, NULL, TIME_BLOCKS), CYCLE_NS, TRIMMED_SHARE);
     return fmax(jackknife_estimate(&clock, 1).error / clock.whole, 0);
 }

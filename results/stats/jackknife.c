@@ -9,7 +9,7 @@ static int by_value(const void *left, const void *right)
     return (a->value > b->value) - (a->value < b->value);
 }
 
-/* TIME_BLOCKS leaves out none. NAN if the block holds nothing, or everything. */
+/* MOST_BLOCKS leaves out none. NAN if no observation is left. */
 static double mean_without(const struct observation *sorted, size_t count, double trimmed,
                            uint32_t left_out)
 {
@@ -18,25 +18,27 @@ static double mean_without(const struct observation *sorted, size_t count, doubl
     for (size_t i = 0; i < count; i++)
         if (sorted[i].block != left_out)
             kept[left++] = sorted[i].value;
-    return left && (left < count || left_out == TIME_BLOCKS)
-               ? gsl_stats_trmean_from_sorted_data(trimmed, kept, 1, left)
-               : NAN;
+    return left ? gsl_stats_trmean_from_sorted_data(trimmed, kept, 1, left) : NAN;
 }
 
 struct jackknife jackknife_mean(struct observation *observations, size_t count, double trimmed)
 {
     if (count)
         qsort(observations, count, sizeof *observations, by_value);
-    struct jackknife figure = {.whole = mean_without(observations, count, trimmed, TIME_BLOCKS)};
-    for (uint32_t block = 0; block < TIME_BLOCKS; block++)
-        figure.without[block] = mean_without(observations, count, trimmed, block);
+    struct jackknife figure = {.whole = mean_without(observations, count, trimmed, MOST_BLOCKS)};
+    bool occupied[MOST_BLOCKS] = {0};
+    for (size_t i = 0; i < count; i++)
+        occupied[observations[i].block] = true;
+    for (uint32_t block = 0; block < MOST_BLOCKS; block++)
+        figure.without[block] =
+            occupied[block] ? mean_without(observations, count, trimmed, block) : NAN;
     return figure;
 }
 
-static size_t replicates(const struct jackknife *figure, double values[TIME_BLOCKS])
+static size_t replicates(const struct jackknife *figure, double values[MOST_BLOCKS])
 {
     size_t count = 0;
-    for (size_t block = 0; block < TIME_BLOCKS; block++)
+    for (size_t block = 0; block < MOST_BLOCKS; block++)
         if (!isnan(figure->without[block]))
             values[count++] = figure->without[block];
     return count;
@@ -50,10 +52,10 @@ static double difference(double a, double b, bool percent)
 struct jackknife jackknife_paired(const struct jackknife *a, const struct jackknife *b,
                                   bool percent)
 {
-    double unused[TIME_BLOCKS];
+    double unused[MOST_BLOCKS];
     const bool comparable = replicates(a, unused) > 1 && replicates(b, unused) > 1;
     struct jackknife figure = {.whole = difference(a->whole, b->whole, percent)};
-    for (size_t block = 0; block < TIME_BLOCKS; block++) {
+    for (size_t block = 0; block < MOST_BLOCKS; block++) {
         const bool in_a = !isnan(a->without[block]), in_b = !isnan(b->without[block]);
         figure.without[block] = comparable && (in_a || in_b)
                                     ? difference(in_a ? a->without[block] : a->whole,
@@ -65,7 +67,7 @@ struct jackknife jackknife_paired(const struct jackknife *a, const struct jackkn
 
 struct estimate jackknife_estimate(const struct jackknife *figure, double independent)
 {
-    double values[TIME_BLOCKS];
+    double values[MOST_BLOCKS];
     const size_t count = replicates(figure, values);
     const double blocks = (double)count;
     const double block_variance = count > 1 ? gsl_stats_tss(values, 1, count) * (blocks - 1) : NAN;

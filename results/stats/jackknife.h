@@ -7,6 +7,8 @@
 #include "results/stats/constants.h"
 #include "results/stats/estimate.h"
 
+enum { MOST_BLOCKS = TIME_BLOCKS > SHARE_BLOCKS ? TIME_BLOCKS : SHARE_BLOCKS };
+
 struct observation {
     double value;
     uint32_t block;
@@ -15,7 +17,7 @@ struct observation {
 /* A figure, and the same figure without each block in turn: NAN where the block held nothing. */
 struct jackknife {
     double whole;
-    double without[TIME_BLOCKS];
+    double without[MOST_BLOCKS];
 };
 
 /* Leaves out the share `trimmed` at each end. Sorts the observations. */

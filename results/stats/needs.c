@@ -23,17 +23,17 @@ static bool could_be_more_precise(const struct series *series, double precision)
            (reachable || !(seen < assumed));
 }
 
-/* A part of the mean must be sure enough to pass when it is 0, and to convict when it is large. */
+/* A part of the mean must be sure of its side of the margin, so the nearer it is the surer. */
 static bool is_settled(struct estimate share, double margin)
 {
-    return share.error <= (margin + fabs(share.value)) / ERRORS_IN_MARGIN;
+    return share.error <= fmax(fabs(share.value - margin), margin / 2) / ERRORS_IN_MARGIN;
 }
 
 static bool lacks_workers(const struct series *series, double margin)
 {
     return series->quality != QUALITY_QUIET ||
            series->figures->workers < fmax(2 * UNSEEN_WORKERS / margin, FEWEST_WANTED) ||
-           !(series->seen.error / series->seen.value <= 2 * margin / ERRORS_IN_MARGIN) ||
+           !(series->seen.error / series->seen.value <= margin / TYPICAL_ERRORS) ||
            !is_settled(series->minority, margin);
 }
 
@@ -44,7 +44,7 @@ static bool lacks_long_visits(const struct series *series, double margin)
     const double in_all = series->time.stalled_ns / series->time.usual_ns - figures->gap_share;
     const size_t wanted = in_all > margin / 2 ? TIME_BLOCKS : LONG_VISITS;
     return (series->quiet_long_visits < wanted && series->long_visits < 2 * wanted) ||
-           !is_settled(series->excess, margin);
+           !is_settled(estimate_scaled(figures->stall_pct, 0.01), margin);
 }
 
 unsigned needs_of(const struct series *series, double precision)

@@ -12,11 +12,15 @@ bool neighbours_can_include(const struct difference *difference)
            !difference->across_boots && !isnan(difference->of[TYPICAL].by.error);
 }
 
+static bool rose_past_margin(const struct change *change)
+{
+    return !isnan(change->by.error) && change->by.value > change->margin;
+}
+
 bool neighbours_could_settle(const struct difference *own)
 {
-    const struct change *change = &own->of[TYPICAL];
     return own->verdict == VERDICT_INCONCLUSIVE && neighbours_can_include(own) &&
-           change->by.value > change->margin;
+           (rose_past_margin(&own->of[TYPICAL]) || rose_past_margin(&own->of[MEAN]));
 }
 
 /*
@@ -24,13 +28,15 @@ bool neighbours_could_settle(const struct difference *own)
  * at what noise can cause, since a real gain in the others says nothing against this row.
  */
 static double least_rise(const struct change *own, const struct difference *const *others,
-                         size_t count, size_t rows_judged)
+                         size_t count, enum statistic statistic, size_t rows_judged)
 {
     g_auto(auto_values) changes = {0}, errors = {0};
     for (size_t i = 0; i < count; i++) {
-        values_add(&changes, others[i]->of[TYPICAL].by.value);
-        values_add(&errors, others[i]->of[TYPICAL].by.error);
+        values_add(&changes, others[i]->of[statistic].by.value);
+        values_add(&errors, others[i]->of[statistic].by.error);
     }
+    if (errors.count < FEWEST_NEIGHBOURS)
+        return NAN;
     g_autofree double *work = g_new(double, count);
     const double scatter =
         fmax(gsl_stats_mad(changes.items, 1, changes.count, work), LEAST_SCATTER * own->base);
@@ -45,13 +51,14 @@ static double least_rise(const struct change *own, const struct difference *cons
 void neighbours_judge(struct difference *own, const struct difference *const *others, size_t count,
                       size_t rows_judged)
 {
-    struct change *change = &own->of[TYPICAL];
-    const double rise =
-        count < FEWEST_NEIGHBOURS ? NAN : least_rise(change, others, count, rows_judged);
-    if (rise > change_limit(change)) {
-        change->least = rise;
-        own->neighbours = (uint32_t)count;
-        difference_decide(own);
+    for (enum statistic statistic = 0; statistic < STATISTICS && !own->neighbours; statistic++) {
+        struct change *change = &own->of[statistic];
+        const double rise = least_rise(change, others, count, statistic, rows_judged);
+        if (rose_past_margin(change) && rise - change->explained > change_limit(change)) {
+            change->least = rise;
+            own->neighbours = (uint32_t)count;
+            difference_decide(own);
+        }
     }
 }
 

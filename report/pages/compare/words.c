@@ -101,7 +101,8 @@ static const char *difference_note(const struct compared *row)
     if (difference->peers)
         return text_of("judged by the common change of %u hosts", difference->peers);
     if (difference->neighbours)
-        return text_of("it rose above the %u other system calls", difference->neighbours);
+        return text_of("%s rose above the %u other system calls",
+                       difference->by_mean ? "its mean" : "it", difference->neighbours);
     const struct change *mean = &difference->of[MEAN];
     const double beyond_typical = fabs(mean->by.value - difference->of[TYPICAL].by.value);
     if (difference->by_mean && beyond_typical < mean->margin / 4)
