@@ -162,7 +162,8 @@ static void the_whole_interval_decides(void **state)
         {200, 211, 1, VERDICT_INCONCLUSIVE},
         {200, 209, 1, VERDICT_INCONCLUSIVE},
         {200, 208, 1, VERDICT_SAME},
-        {200, 200, 8, VERDICT_INCONCLUSIVE},
+        {200, 200, 8, VERDICT_SAME}, /* a pass asks only about a rise */
+        {200, 200, 9, VERDICT_INCONCLUSIVE},
         {200, 191, 1, VERDICT_SAME},
         {200, 150, 30, VERDICT_SAME},
         {200, 188, 1, VERDICT_FASTER},

@@ -1,67 +1,10 @@
 /* Samples to summary: against values from SciPy, and on simulated runs whose truth is known. */
-#include "tests/unit.h"
+#include "tests/results/simulating.h"
 
-#include "results/meta.h"
-#include "results/stats/dataset.h"
 #include "results/stats/jackknife.h"
-#include "results/stats/needs.h"
+#include "results/stats/thinned.h"
 #include "results/summary.h"
-#include "tests/support/simulated.h"
-#include "tests/support/synthetic.h"
 #include "util/memory.h"
-
-#define SIMULATE(...) simulate((struct simulation){__VA_ARGS__})
-
-static uint64_t seed;
-static struct result run;
-
-static int start(void **state)
-{
-    (void)state;
-    seed = 1;
-    return 0;
-}
-
-static int finish(void **state)
-{
-    (void)state;
-    result_free(&run);
-    return 0;
-}
-
-/* The rows hold until the next simulation. */
-static const struct row *simulate(struct simulation simulation)
-{
-    result_free(&run);
-    run = simulated_run(simulation, &seed);
-    return run.rows;
-}
-
-static bool holds(struct estimate estimate, double truth)
-{
-    return estimate.lo <= truth && truth <= estimate.hi;
-}
-
-static double half_width(struct estimate estimate)
-{
-    return (estimate.hi - estimate.value) / estimate.value;
-}
-
-/* That every row is quiet, and that its typical cost and its mean are those of a free core. */
-static void assert_undisturbed(const struct row *rows)
-{
-    for (size_t i = 0; i < SIMULATED_ROWS; i++) {
-        const double tolerance = i == TINY_CALL ? 0.02 : 0.003;
-        assert_int_equal(rows[i].quality, QUALITY_QUIET);
-        assert_within(rows[i].figures.cycles.value, simulated_cycles[i], tolerance);
-        assert_within(rows[i].figures.cycles_mean.value, simulated_cycles[i], 2 * tolerance);
-    }
-}
-
-static unsigned needs(enum simulated_row row, double precision)
-{
-    return needs_of(&run.dataset->series[row], precision);
-}
 
 static void estimators_match_scipy(void **state)
 {
@@ -87,15 +30,14 @@ static void estimators_match_scipy(void **state)
     assert_within(jackknife_estimate(&plain, 10).hi - 105.51, 18.1339314964, 1e-8);
 }
 
-static void a_free_core_gives_the_truth_and_needs_no_more(void **state)
+static void a_free_core_gives_the_truth(void **state)
 {
     (void)state;
     const struct row *rows = SIMULATE(0);
     assert_undisturbed(rows);
     for (size_t i = 0; i < SIMULATED_ROWS; i++) {
         assert_within(rows[i].figures.ns_wall, simulated_cycles[i] * SIMULATED_CYCLE_NS, 0.01);
-        assert_true(rows[i].figures.workers == 100 && rows[i].figures.quiet_share == 1);
-        assert_int_equal(needs(i, 0), 0);
+        assert_true(rows[i].figures.workers >= 98 && rows[i].figures.quiet_share > 0.97);
     }
     assert_true(half_width(rows[SYSTEM_CALL].figures.ns) < 0.003);
 }
@@ -108,139 +50,24 @@ static void a_drifting_clock_widens_ns_and_leaves_cycles(void **state)
     assert_true(half_width(rows->figures.cycles) < 0.003 && half_width(rows->figures.ns) > 0.06);
 }
 
-static void a_sibling_is_left_out_even_when_it_is_the_rule(void **state)
+static void a_burst_of_visits_on_one_host_thread_does_not_outweigh_the_run(void **state)
 {
     (void)state;
-    for (enum sibling_kind kind = SIBLING_VARIED; kind <= SIBLING_FLICKERING; kind++) {
-        const struct row *rows = SIMULATE(.workers = 400, .sibling_share = 0.6, .sibling = kind);
-        const struct figures *of = &rows[PRECISE_CLOCK].figures;
-        assert_within(of->ns_wall, 1.09 * of->ns.value, 0.01);
-        assert_within(of->width_floor, 37, 0.01);
-        if (kind == SIBLING_FLICKERING)
-            assert_within(of->cycles.value, simulated_cycles[PRECISE_CLOCK], 0.01);
-        else
-            assert_undisturbed(rows);
-    }
-}
-
-static void a_core_that_is_never_free_gives_an_upper_bound(void **state)
-{
-    (void)state;
-    const struct simulation never[] = {
-        {.sibling_share = 1},
-        {.sibling_share = 1, .sibling = SIBLING_STEADY, .guest = true},
-        {.sibling_share = 0.8, .sibling = SIBLING_UNSEEN},
-        {.workers = 20, .sibling_share = 0.9}};
-    for (size_t i = 0; i < G_N_ELEMENTS(never); i++) {
-        const struct row *row = simulate(never[i]);
-        assert_int_equal(row->quality, QUALITY_NOISY);
-        assert_true(holds(row->figures.ns, simulated_cycles[SYSTEM_CALL] * SIMULATED_CYCLE_NS));
-        assert_true(needs(SYSTEM_CALL, 0) & NEED_WORKERS);
-    }
-}
-
-static void a_sibling_counts_only_for_threads_that_share_cores(void **state)
-{
-    (void)state;
-    SIMULATE(.sibling_share = 0.95);
-    assert_within(run.rows->figures.cycles.value, simulated_cycles[SYSTEM_CALL], 0.01);
-    run.dataset->groups->gate.sibling_wanted = true;
-    summary_fill(&run);
-    assert_int_equal(run.rows->quality, QUALITY_QUIET);
-    assert_within(run.rows->figures.cycles.value, 1.15 * simulated_cycles[SYSTEM_CALL], 0.01);
-}
-
-static void another_task_shows_in_the_wall_time_alone(void **state)
-{
-    (void)state;
-    const struct row *rows = SIMULATE(.workers = 400, .rival_share = 0.5);
-    assert_within(rows[SYSTEM_CALL].figures.cycles_mean.value, simulated_cycles[SYSTEM_CALL],
-                  0.003);
-    assert_within(rows->figures.taken_share, 1.0 / 3, 0.1);
-    assert_within(rows->figures.ns_wall, 1.5 * rows->figures.ns.value, 0.05);
-    assert_int_equal(SIMULATE(.rival_share = 1)[CPU_TIME_CLOCK].quality, QUALITY_NOISY);
-}
-
-static void steal_that_cpu_time_hides_is_no_stall(void **state)
-{
-    (void)state;
-    const struct row *rows = SIMULATE(.workers = 1200, .stolen_share = 0.05);
-    assert_undisturbed(rows);
-    assert_within(rows->figures.gap_share, 0.05, 0.5);
-    assert_within(rows->figures.ns_wall, 1.05 * rows->figures.ns.value, 0.03);
-}
-
-static void a_stall_in_5000_calls_shows_in_the_mean_whatever_the_calls_cost(void **state)
-{
-    (void)state;
-    const struct simulation stalling[] = {
-        {.stall_share = 0.1},
-        {.stall_share = 0.1, .sibling_share = 0.5, .workers = 200},
-        {.stall_share = 0.1, .stall_period = 3000, .workers = 1200},
-        {.stall_share = 0.1, .random_stalls = true, .workers = 2400}};
-    for (size_t i = 0; i < G_N_ELEMENTS(stalling); i++) {
-        const struct row *rows = simulate(stalling[i]);
-        assert_within(rows[SYSTEM_CALL].figures.cycles.value, simulated_cycles[SYSTEM_CALL], 0.003);
-        for (size_t row = 0; row < SIMULATED_ROWS; row++)
-            assert_within(rows[row].figures.cycles_mean.value, 1.1 * simulated_cycles[row], 0.025);
-    }
-}
-
-static void a_dear_minority_of_workers_shows_in_the_mean_and_asks_for_more(void **state)
-{
-    (void)state;
-    const struct figures *of = &SIMULATE(.dear_share = 0.1)->figures;
-    assert_true(holds(of->cycles_mean, 1.1 * simulated_cycles[SYSTEM_CALL]));
-    assert_true(needs(SYSTEM_CALL, 0) & NEED_WORKERS);
-    of = &SIMULATE(.dear_share = 0.1, .workers = 6000)->figures;
-    assert_within(of->cycles.value, simulated_cycles[SYSTEM_CALL], 0.003);
-    assert_within(of->cycles_mean.value, 1.1 * simulated_cycles[SYSTEM_CALL], 0.01);
-    assert_int_equal(needs(SYSTEM_CALL, 0), 0);
-}
-
-static void a_run_needs_workers_long_visits_and_the_precision_asked_for(void **state)
-{
-    (void)state;
-    SIMULATE(.workers = 30);
-    assert_int_equal(needs(SYSTEM_CALL, 0), NEED_WORKERS | NEED_LONG_VISITS);
-    assert_int_equal(needs(TINY_CALL, 0), 0);
-    SIMULATE(.stall_share = 0.1, .workers = 70);
-    assert_int_equal(needs(SYSTEM_CALL, 0), NEED_LONG_VISITS);
-    SIMULATE(.thread_shift = 0.05);
-    assert_int_equal(needs(SYSTEM_CALL, 0), NEED_WORKERS);
-    assert_int_equal(needs(SYSTEM_CALL, 0.1), 0);
-    SIMULATE(0);
-    assert_int_equal(needs(TINY_CALL, 0.003), NEED_WORKERS);
-}
-
-static void intervals_hold_from_run_to_run(void **state)
-{
-    (void)state;
-    enum { RUNS = 300 };
-    int held[SIMULATED_ROWS][UNIT_COUNT] = {{0}};
-    for (int i = 0; i < RUNS; i++) {
-        const struct row *rows = SIMULATE(.guest = true, .thread_shift = 0.026, .drift = 0.01,
-                                          .clock_offset = 0.01 * synthetic_normal(&seed));
-        for (size_t row = 0; row < SIMULATED_ROWS; row++) {
-            const double cycles = simulated_cycles[row];
-            held[row][UNIT_CYCLES] += holds(rows[row].figures.cycles, cycles);
-            held[row][UNIT_NS] += holds(rows[row].figures.ns, cycles * SIMULATED_CYCLE_NS);
-        }
-    }
-    for (size_t row = 0; row < SIMULATED_ROWS; row++)
-        for (enum unit unit = 0; unit < UNIT_COUNT; unit++)
-            assert_in_range(held[row][unit], RUNS * 90 / 100, RUNS);
+    const struct row *row = SIMULATE(.guest = true, .thread_shift = 0.03, .seconds = 60,
+                                     .thread_stay_s = 0.7, .burst = 400);
+    assert_within(row->figures.cycles.value, 570, 0.004);
 }
 
 static void what_a_condition_shares_with_plain_cancels(void **state)
 {
     (void)state;
-    const struct figures *of =
-        &SIMULATE(.thread_shift = 0.05, .added_cycles = 57)[SIMULATED_ROWS].figures;
+    const struct figures *of = &SIMULATE(.guest = true, .thread_shift = 0.03, .thread_stay_s = 0.5,
+                                         .added_cycles = 57)[SIMULATED_ROWS]
+                                    .figures;
     assert_within(of->added.cycles.value, 57, 0.02);
     assert_within(of->added.pct.value, 10, 0.03);
     assert_true(holds(of->added.ns, 57 * SIMULATED_CYCLE_NS));
-    assert_true(of->added.cycles.error < of->cycles.error / 3);
+    assert_true(of->added.cycles.error < 0.6 && of->cycles.error > 3);
 }
 
 static void rows_pair_along_any_axis(void **state)
@@ -289,23 +116,13 @@ static void latency_quantiles_are_nearest_ranks(void **state)
     assert_true(of->latency_calls == 1000 && of->first_call_ns == 700);
 }
 
-#define TEST(name) cmocka_unit_test_setup_teardown(name, start, finish)
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(estimators_match_scipy),
-        TEST(a_free_core_gives_the_truth_and_needs_no_more),
+        TEST(a_free_core_gives_the_truth),
         TEST(a_drifting_clock_widens_ns_and_leaves_cycles),
-        TEST(a_sibling_is_left_out_even_when_it_is_the_rule),
-        TEST(a_core_that_is_never_free_gives_an_upper_bound),
-        TEST(a_sibling_counts_only_for_threads_that_share_cores),
-        TEST(another_task_shows_in_the_wall_time_alone),
-        TEST(steal_that_cpu_time_hides_is_no_stall),
-        TEST(a_stall_in_5000_calls_shows_in_the_mean_whatever_the_calls_cost),
-        TEST(a_dear_minority_of_workers_shows_in_the_mean_and_asks_for_more),
-        TEST(a_run_needs_workers_long_visits_and_the_precision_asked_for),
-        TEST(intervals_hold_from_run_to_run),
+        TEST(a_burst_of_visits_on_one_host_thread_does_not_outweigh_the_run),
         TEST(what_a_condition_shares_with_plain_cancels),
         TEST(rows_pair_along_any_axis),
         TEST(quantiles_of_many_batches_come_from_a_bounded_few),

@@ -8,7 +8,7 @@
 
 enum { BATCH_NS = 15000, WITNESS_NS = 2500, WITNESSES_NS = 6500, GAP_NS = 1000000, PERIOD = 5000 };
 enum { SHORT_VISIT = 8, WORKERS_PER_LONG_VISIT = 12, WORKERS_PER_SPELL = 20 };
-static const double thread_lifetime_s = 0.7, slice_ns = 3e6;
+static const double slice_ns = 3e6;
 
 const double simulated_cycles[SIMULATED_ROWS] = {570, 88, 9.4, 1560};
 
@@ -16,6 +16,7 @@ struct worker_state {
     const struct simulation *of;
     uint64_t *random;
     uint32_t index, process;
+    double offset[SIMULATED_ROWS], clock_offset; /* of the whole run, as shares */
     double now_ns, cycle_ns, slice_left_ns;
     bool sibling, rival, dear, second_thread;
 };
@@ -35,42 +36,72 @@ static double timed(const struct worker_state *state, double ns)
     return 10 * floor(ns / 10 + uniform(state));
 }
 
+static double varied(const struct worker_state *state, double value, double deviation)
+{
+    return value * (1 + deviation * sqrt(6) * (uniform(state) - uniform(state)));
+}
+
 static double sibling_factor(const struct worker_state *state)
 {
     if (state->of->sibling == SIBLING_UNSEEN)
         return state->sibling ? 1.15 : 1.4;
-    return state->sibling ? 1.15 : 1;
+    return state->sibling && state->of->sibling != SIBLING_HARMLESS ? 1.15 : 1;
+}
+
+/* What a pass of each witness takes. */
+struct passes {
+    double clock, width, window, branch;
+};
+
+static struct passes witness_cycles(const struct worker_state *state)
+{
+    const enum sibling_kind kind = state->of->sibling;
+    if (!state->sibling || (kind == SIBLING_FLICKERING && uniform(state) > 0.3))
+        return (struct passes){48, 37, 47.2, 6};
+    switch (kind) {
+    case SIBLING_STEADY:
+        return (struct passes){48, 64, 90, 7};
+    case SIBLING_NARROW:
+        return (struct passes){48, 41.8, 47.2, 6};
+    case SIBLING_STALLED:
+        return (struct passes){48, 37, 90, 6};
+    case SIBLING_UNPREDICTED:
+        return (struct passes){48, 37, 47.2, 36};
+    case SIBLING_MULTIPLYING:
+        return (struct passes){48 + 9.6 * uniform(state), 37, 47.2, 6};
+    default:
+        return (struct passes){48, 45 + 20 * uniform(state), 88 + 10 * uniform(state), 7};
+    }
+}
+
+static double time_pass(const struct worker_state *state, double cycles, double deviation)
+{
+    const double passes = WITNESS_NS / 48.0 / SIMULATED_CYCLE_NS;
+    const double span = varied(state, cycles, deviation) * passes * state->cycle_ns;
+    return timed(state, span + stolen_in(state, span)) / passes;
 }
 
 static struct witness read_witnesses(struct worker_state *state)
 {
-    const enum sibling_kind kind = state->of->sibling;
-    const bool seen = state->sibling && (kind != SIBLING_FLICKERING || uniform(state) < 0.3);
-    const bool takes_slots = seen && kind != SIBLING_STALLED && kind != SIBLING_UNPREDICTED;
-    const double usual_width = kind == SIBLING_STEADY ? 64 : 45 + 20 * uniform(state);
-    const double cycles[] = {48, takes_slots ? usual_width : 37,
-                             seen && kind != SIBLING_UNPREDICTED ? 90 : 47.6,
-                             seen && kind == SIBLING_UNPREDICTED ? 36 : 6};
-    const double passes = WITNESS_NS / 48.0 / SIMULATED_CYCLE_NS;
-    double ns[G_N_ELEMENTS(cycles)];
-    for (size_t i = 0; i < G_N_ELEMENTS(cycles); i++) {
-        const double span = cycles[i] * passes * state->cycle_ns;
-        ns[i] = timed(state, span + stolen_in(state, span)) / passes;
-    }
+    const struct passes cycles = witness_cycles(state);
+    struct witness seen = {.cycle_ns = time_pass(state, cycles.clock, 0.002) / 48};
+    seen.width_ns = time_pass(state, cycles.width, 0.003);
+    seen.window_ns = time_pass(state, cycles.window, 0.004);
+    seen.branch_ns = time_pass(state, cycles.branch, 0.04);
     state->now_ns += WITNESSES_NS;
-    return (struct witness){ns[0] / 48, ns[1], ns[2], ns[3]};
+    return seen;
 }
 
 /* A tiny call lands on one of a few steps in each process; the others vary a little. */
 static double draw_level(const struct worker_state *state, uint32_t row)
 {
     const enum simulated_row kind = row % SIMULATED_ROWS;
-    double cycles = simulated_cycles[kind] * (1 + 0.002 * synthetic_normal(state->random));
+    double cycles = varied(state, simulated_cycles[kind] * (1 + state->offset[kind]), 0.002);
     if (kind == TINY_CALL)
-        cycles += 0.4 * ((double)random_below(state->random, 3) - 1);
+        cycles += 0.2 * ((double)random_below(state->random, 3) - 1);
     if (kind == SYSTEM_CALL || kind == CPU_TIME_CLOCK)
         cycles *= 1 + state->of->thread_shift * (state->second_thread - 0.5);
-    if (kind == CPU_TIME_CLOCK && state->rival)
+    if (kind == CPU_TIME_CLOCK && state->rival && !state->of->light_rival)
         cycles *= 1.17;
     cycles += row >= SIMULATED_ROWS ? state->of->added_cycles : 0;
     return cycles * (1 + state->dear) * sibling_factor(state);
@@ -91,7 +122,8 @@ static double preempt(struct worker_state *state)
     state->slice_left_ns -= BATCH_NS + WITNESSES_NS;
     if (!state->rival || state->slice_left_ns > 0)
         return 0;
-    return state->slice_left_ns = slice_ns;
+    state->slice_left_ns = slice_ns;
+    return state->of->light_rival ? slice_ns / 100 : slice_ns;
 }
 
 static void visit(struct result *result, struct worker_state *state, uint32_t row)
@@ -104,7 +136,8 @@ static void visit(struct result *result, struct worker_state *state, uint32_t ro
     uint32_t made = 2 * calls + is_long * random_below(state->random, PERIOD);
     struct witness seen = read_witnesses(state);
     for (uint32_t i = 0; i < batches; i++, made += calls) {
-        const double own_ns = call_ns * (calls + stalls_in(state, made, calls));
+        const double own_ns =
+            varied(state, call_ns, 0.003) * (calls + stalls_in(state, made, calls));
         struct sample sample = {row,
                                 state->process,
                                 .calls = calls,
@@ -148,21 +181,40 @@ static struct result describe(const struct simulation *simulation)
     return result;
 }
 
+static void draw_offsets(struct worker_state *state)
+{
+    static const double spread[SIMULATED_ROWS] = {0.0018, 0.0006, 0.009, 0.0018};
+    for (size_t i = 0; i < SIMULATED_ROWS; i++)
+        state->offset[i] = spread[i] * synthetic_normal(state->random);
+    state->clock_offset = 0.01 * synthetic_normal(state->random);
+}
+
+/* Draws what the next of so many workers meets, leaving the burst aside. */
+static void start_worker(struct worker_state *state, uint32_t workers)
+{
+    const struct simulation *of = state->of;
+    const double progress = fmin((double)state->index / workers, 1);
+    const double in_spell = (double)(state->index % WORKERS_PER_SPELL) / WORKERS_PER_SPELL;
+    const double step_s = state->index < workers ? of->seconds / workers : 0;
+    state->now_ns = fmax(state->now_ns, progress * of->seconds * 1e9);
+    state->cycle_ns = SIMULATED_CYCLE_NS * (1 + of->drift * (progress - 0.5) + state->clock_offset);
+    state->sibling = in_spell < of->sibling_share;
+    state->rival = progress < of->rival_share;
+    state->dear = uniform(state) < of->dear_share;
+    state->second_thread ^= uniform(state) < step_s / of->thread_stay_s;
+}
+
 struct result simulated_run(struct simulation simulation, uint64_t *random)
 {
     struct result result = describe(&simulation);
     const uint32_t workers = simulation.workers ?: 100;
-    const double step_s = (simulation.seconds > 0 ? simulation.seconds : 5) / workers;
+    simulation.seconds = simulation.seconds > 0 ? simulation.seconds : 5;
+    simulation.thread_stay_s = simulation.thread_stay_s > 0 ? simulation.thread_stay_s : 1.4;
     struct worker_state state = {&simulation, random, .second_thread = random_below(random, 2)};
-    for (state.index = 0; state.index < workers; state.index++) {
-        const double in_spell = (double)(state.index % WORKERS_PER_SPELL) / WORKERS_PER_SPELL;
-        const double drift = simulation.drift * ((double)state.index / workers - 0.5);
-        state.now_ns = fmax(state.now_ns, state.index * step_s * 1e9);
-        state.cycle_ns = SIMULATED_CYCLE_NS * (1 + drift + simulation.clock_offset);
-        state.sibling = in_spell < simulation.sibling_share;
-        state.rival = in_spell < simulation.rival_share;
-        state.dear = uniform(&state) < simulation.dear_share;
-        state.second_thread ^= uniform(&state) < step_s / thread_lifetime_s / 2;
+    if (simulation.unlike_others)
+        draw_offsets(&state);
+    for (state.index = 0; state.index < workers + simulation.burst; state.index++) {
+        start_worker(&state, workers);
         for (uint32_t row = 0; row < result.row_count; row++) {
             state.process += row > 0 && row % SIMULATED_ROWS == 0;
             visit(&result, &state, row);

@@ -15,9 +15,12 @@ extern const double simulated_cycles[SIMULATED_ROWS];
 enum sibling_kind {
     SIBLING_VARIED,      /* other guests' work */
     SIBLING_STEADY,      /* a loop that takes every second slot */
+    SIBLING_NARROW,      /* takes a few slots and leaves the window, as on Skylake */
     SIBLING_STALLED,     /* halves the window and takes no slots */
     SIBLING_UNPREDICTED, /* switches off indirect prediction */
+    SIBLING_MULTIPLYING, /* slows the clock witness erratically, by up to a fifth */
     SIBLING_FLICKERING,  /* in every batch, and in three witnesses of ten */
+    SIBLING_HARMLESS,    /* as varied, but costs the calls nothing */
     SIBLING_UNSEEN,      /* as varied; in the other spells, one that no witness sees costs more */
 };
 
@@ -25,13 +28,16 @@ enum sibling_kind {
 struct simulation {
     uint32_t workers;
     double seconds;
+    uint32_t burst; /* further workers, which follow each other directly at the end */
     bool guest;
     double drift;         /* of the clock over the run, as a share */
-    double clock_offset;  /* of the whole run, likewise */
+    bool unlike_others;   /* the whole run is off the truth, by as much as recorded runs are */
     double thread_shift;  /* between the host's two threads, for system calls */
+    double thread_stay_s; /* on average; 1.4 if 0 */
     double sibling_share; /* of the run, in spells */
     enum sibling_kind sibling;
-    double rival_share;    /* of the run, in spells, in which another task wants the CPU */
+    double rival_share;    /* of the run, from its start, in which another task wants the CPU */
+    bool light_rival;      /* it takes 1% of the time, not half */
     double stolen_share;   /* of the time, in gaps of a millisecond that CPU time does not show */
     double dear_share;     /* of the workers, which pay double */
     double stall_share;    /* added to the mean by a stall */

@@ -154,3 +154,19 @@ struct result synthetic_result(const struct truth *truth, uint64_t *random)
         add_case(&result, truth, others[i].name, others[i].user_cycles, random);
     return result;
 }
+
+static struct pooled pooled_alone(double cycles, double error)
+{
+    struct figures figures = {.workers = 1000};
+    figures.cycles = figures.cycles_mean = estimate_of(cycles, error, 100);
+    figures.ns = figures.ns_mean = estimate_scaled(figures.cycles, 1.0 / 3);
+    return pool_repeats(&(struct repeat){&figures, QUALITY_QUIET, METHOD_REVISION, 0}, 1);
+}
+
+struct difference synthetic_difference(double rise, double error, double threshold)
+{
+    const struct pooled base = pooled_alone(600, 6 * error),
+                        new = pooled_alone(600 + 6 * rise, 6 * error);
+    const struct rules rules = {threshold / 100, .rows_judged = 100, .cycles_alike = true};
+    return difference_between(&base, &new, &rules);
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "results/result.h"
+#include "results/stats/difference.h"
 
 /* The truth behind one run. Zeroed means a quiet 3 GHz machine, measured without error. */
 struct truth {
@@ -20,5 +21,7 @@ struct truth {
 
 /* 96 rows: a system call costs about 600 cycles, a precise clock 90 and a tiny call 12. */
 struct result synthetic_result(const struct truth *truth, uint64_t *random);
+/* A system call in two runs, among 100 rows. Its rise and each run's error are in percent. */
+struct difference synthetic_difference(double rise, double error, double threshold);
 /* A standard normal deviate. */
 double synthetic_normal(uint64_t *random);

@@ -1,0 +1,99 @@
+/* When a simulated run has enough, and what it asks for until then. */
+#include "tests/results/simulating.h"
+
+#include "results/stats/dataset.h"
+#include "results/stats/needs.h"
+
+static unsigned needs(enum simulated_row row, double precision)
+{
+    return needs_of(&run.dataset->series[row], precision);
+}
+
+static void a_hundred_workers_on_a_free_core_are_enough(void **state)
+{
+    (void)state;
+    SIMULATE(0);
+    for (size_t i = 0; i < SIMULATED_ROWS; i++)
+        assert_int_equal(needs(i, 0), 0);
+}
+
+static void a_core_that_was_never_free_needs_workers(void **state)
+{
+    (void)state;
+    SIMULATE(.sibling_share = 1);
+    assert_true(needs(SYSTEM_CALL, 0) & NEED_WORKERS);
+}
+
+static void fifty_workers_are_too_few_to_rule_out_a_dear_minority(void **state)
+{
+    (void)state;
+    SIMULATE(.workers = 50);
+    assert_int_equal(needs(SYSTEM_CALL, 0), NEED_WORKERS);
+}
+
+static void a_tiny_call_needs_workers_to_repeat_though_it_is_far_from_the_floor(void **state)
+{
+    (void)state;
+    SIMULATE(.workers = 30);
+    assert_int_equal(needs(TINY_CALL, 0), NEED_WORKERS);
+    SIMULATE(.workers = 45);
+    assert_int_equal(needs(TINY_CALL, 0), 0);
+}
+
+static void three_long_visits_are_too_few_to_rule_out_a_stall(void **state)
+{
+    (void)state;
+    SIMULATE(.workers = 36);
+    assert_true(needs(SYSTEM_CALL, 0) & NEED_LONG_VISITS);
+}
+
+static void a_stall_that_was_seen_needs_more_long_visits(void **state)
+{
+    (void)state;
+    SIMULATE(.stall_share = 0.1, .workers = 70);
+    assert_int_equal(needs(SYSTEM_CALL, 0), NEED_LONG_VISITS);
+}
+
+static void a_dear_minority_needs_workers_until_it_can_be_convicted(void **state)
+{
+    (void)state;
+    SIMULATE(.dear_share = 0.1, .workers = 200);
+    assert_int_equal(needs(SYSTEM_CALL, 0), NEED_WORKERS);
+    SIMULATE(.dear_share = 0.07, .workers = 3000);
+    assert_int_equal(needs(SYSTEM_CALL, 0), 0);
+}
+
+static void a_system_call_that_shifts_with_the_host_thread_needs_time(void **state)
+{
+    (void)state;
+    SIMULATE(.guest = true, .thread_shift = 0.05);
+    assert_int_equal(needs(SYSTEM_CALL, 0), NEED_WORKERS);
+    assert_int_equal(needs(PRECISE_CLOCK, 0), 0);
+}
+
+static void a_precision_is_pursued_only_while_more_workers_can_help(void **state)
+{
+    (void)state;
+    SIMULATE(.workers = 65);
+    const double reached = half_width(run.rows[PRECISE_CLOCK].figures.cycles);
+    assert_int_equal(needs(PRECISE_CLOCK, 1.01 * reached), 0);
+    assert_int_equal(needs(PRECISE_CLOCK, 0.99 * reached), NEED_WORKERS);
+    /* Runs differ by more than this, however long they are. */
+    assert_int_equal(needs(PRECISE_CLOCK, 0.0005), 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(a_hundred_workers_on_a_free_core_are_enough),
+        TEST(a_core_that_was_never_free_needs_workers),
+        TEST(fifty_workers_are_too_few_to_rule_out_a_dear_minority),
+        TEST(a_tiny_call_needs_workers_to_repeat_though_it_is_far_from_the_floor),
+        TEST(three_long_visits_are_too_few_to_rule_out_a_stall),
+        TEST(a_stall_that_was_seen_needs_more_long_visits),
+        TEST(a_dear_minority_needs_workers_until_it_can_be_convicted),
+        TEST(a_system_call_that_shifts_with_the_host_thread_needs_time),
+        TEST(a_precision_is_pursued_only_while_more_workers_can_help),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,90 @@
+/* What the system calls of one comparison say of each other: neighbours, and a shift of entry. */
+#include "tests/unit.h"
+
+#include "results/stats/neighbours.h"
+#include "results/stats/shift.h"
+#include "tests/support/synthetic.h"
+
+enum { MOST_CALLS = 40 };
+
+/* One call rose by `own` percent, and so many others by exactly `others`. The margin is 1%. */
+static enum verdict among(size_t count, double others, double own)
+{
+    const struct difference other = synthetic_difference(others, 0.7, 1);
+    const struct difference *all[MOST_CALLS];
+    for (size_t i = 0; i < count; i++)
+        all[i] = &other;
+    struct difference difference = synthetic_difference(own, 0.7, 1);
+    assert_true(neighbours_could_settle(&difference));
+    neighbours_judge(&difference, all, count, 100);
+    return difference.verdict;
+}
+
+/* How many calls share a shift, if they rose by these percentages and user space by `user`. */
+static size_t shifted(const double *rises, size_t count, double user)
+{
+    struct difference differences[MOST_CALLS];
+    struct shift_row rows[MOST_CALLS];
+    bool explained;
+    for (size_t i = 0; i < count; i++) {
+        differences[i] = synthetic_difference(rises[i], 0.3, 5);
+        rows[i] = (struct shift_row){&differences[i], differences[i].verdict, &explained};
+    }
+    return shift_find(rows, count, user / 100).rows;
+}
+
+static void a_handful_of_neighbours_convicts_no_call(void **state)
+{
+    (void)state;
+    assert_int_equal(among(6, 0, 3), VERDICT_INCONCLUSIVE);
+    assert_int_equal(among(10, 0, 3), VERDICT_SLOWER);
+}
+
+static void neighbours_that_agree_by_chance_convict_no_call_at_the_margin(void **state)
+{
+    (void)state;
+    assert_int_equal(among(30, 0, 1.2), VERDICT_INCONCLUSIVE);
+    assert_int_equal(among(30, 0, 1.6), VERDICT_SLOWER);
+}
+
+static void a_fall_of_the_neighbours_counts_against_a_call_as_noise_can_cause_it(void **state)
+{
+    (void)state;
+    assert_int_equal(among(10, -0.8, 1.3), VERDICT_SLOWER);
+}
+
+static void three_calls_make_no_shift_of_entry(void **state)
+{
+    (void)state;
+    static const double rises[] = {20, 21, 19, 20};
+    assert_int_equal(shifted(rises, 3, 0), 0);
+    assert_int_equal(shifted(rises, 4, 0), 4);
+}
+
+static void calls_share_a_shift_only_if_they_rose_by_like_amounts(void **state)
+{
+    (void)state;
+    assert_int_equal(shifted((double[]){17, 19, 20, 22, 24, 60}, 6, 0), 5);
+    assert_int_equal(shifted((double[]){8, 12, 20, 35, 60, 90}, 6, 0), 0);
+}
+
+static void entry_is_not_blamed_when_user_space_slowed_too(void **state)
+{
+    (void)state;
+    static const double rises[] = {20, 21, 19, 20};
+    assert_int_equal(shifted(rises, 4, 18), 0);
+    assert_int_equal(shifted(rises, 4, 3), 4);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_handful_of_neighbours_convicts_no_call),
+        cmocka_unit_test(neighbours_that_agree_by_chance_convict_no_call_at_the_margin),
+        cmocka_unit_test(a_fall_of_the_neighbours_counts_against_a_call_as_noise_can_cause_it),
+        cmocka_unit_test(three_calls_make_no_shift_of_entry),
+        cmocka_unit_test(calls_share_a_shift_only_if_they_rose_by_like_amounts),
+        cmocka_unit_test(entry_is_not_blamed_when_user_space_slowed_too),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
