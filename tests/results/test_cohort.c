@@ -36,8 +36,8 @@ static void two_hosts_are_no_cohort(void **state)
 static void a_few_hosts_may_scatter_more_than_they_show(void **state)
 {
     (void)state;
-    assert_int_equal(first_of((struct hosts){5, 10, 0, 1.2, 0.2}), VERDICT_INCONCLUSIVE);
-    assert_int_equal(first_of((struct hosts){200, 10, 0, 1.2, 0.2}), VERDICT_SLOWER);
+    assert_int_equal(first_of((struct hosts){5, 11, 0, 1.2, 0.2}), VERDICT_INCONCLUSIVE);
+    assert_int_equal(first_of((struct hosts){200, 11, 0, 1.2, 0.2}), VERDICT_SLOWER);
 }
 
 static void restless_peers_excuse_a_moderate_rise_but_not_a_large_one(void **state)

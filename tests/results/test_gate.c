@@ -69,7 +69,7 @@ static void a_floor_is_the_usual_reading_on_a_free_core_and_not_the_lowest(void 
 static void the_low_end_of_a_varied_siblings_readings_is_no_floor(void **state)
 {
     (void)state;
-    assert_upper_bound(SIMULATE(.sibling_share = 1));
+    assert_upper_bound(SIMULATE(.workers = 1000, .sibling_share = 1));
 }
 
 static void a_steady_sibling_that_never_rests_is_known_by_its_width(void **state)

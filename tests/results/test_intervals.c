@@ -43,6 +43,13 @@ cycles_of_a_guests_system_call_hold_when_it_stays_for_seconds_on_each_host_threa
                        SYSTEM_CALL);
 }
 
+static void cycles_hold_when_neighbouring_workers_are_alike(void **state)
+{
+    (void)state;
+    assert_cycles_hold((struct simulation){100, .thread_shift = 0.026, .thread_stay_s = 0.3},
+                       SYSTEM_CALL);
+}
+
 static void a_long_run_averages_over_the_host_threads(void **state)
 {
     (void)state;
@@ -76,6 +83,7 @@ int main(void)
         TEST(cycles_of_a_tiny_call_hold),
         TEST(cycles_of_a_guests_system_call_hold_on_one_host_thread),
         TEST(cycles_of_a_guests_system_call_hold_when_it_stays_for_seconds_on_each_host_thread),
+        TEST(cycles_hold_when_neighbouring_workers_are_alike),
         TEST(a_long_run_averages_over_the_host_threads),
         TEST(ns_of_a_guest_hold_though_the_hosts_clock_differs_between_runs),
         TEST(the_mean_holds_when_one_worker_in_ten_pays_double),

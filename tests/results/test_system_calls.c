@@ -8,16 +8,21 @@
 enum { MOST_CALLS = 40 };
 
 /* One call rose by `own` percent, and so many others by exactly `others`. The margin is 1%. */
-static enum verdict among(size_t count, double others, double own)
+static enum verdict among_with_error(size_t count, double others, double own, double own_error)
 {
     const struct difference other = synthetic_difference(others, 0.7, 1);
     const struct difference *all[MOST_CALLS];
     for (size_t i = 0; i < count; i++)
         all[i] = &other;
-    struct difference difference = synthetic_difference(own, 0.7, 1);
+    struct difference difference = synthetic_difference(own, own_error, 1);
     assert_true(neighbours_could_settle(&difference));
     neighbours_judge(&difference, all, count, 100);
     return difference.verdict;
+}
+
+static enum verdict among(size_t count, double others, double own)
+{
+    return among_with_error(count, others, own, 0.7);
 }
 
 /* How many calls share a shift, if they rose by these percentages and user space by `user`. */
@@ -53,6 +58,12 @@ static void a_fall_of_the_neighbours_counts_against_a_call_as_noise_can_cause_it
     assert_int_equal(among(10, -0.8, 1.3), VERDICT_SLOWER);
 }
 
+static void a_real_gain_in_the_neighbours_convicts_no_unsteady_call(void **state)
+{
+    (void)state;
+    assert_int_equal(among_with_error(10, -10, 1.3, 1.2), VERDICT_INCONCLUSIVE);
+}
+
 static void three_calls_make_no_shift_of_entry(void **state)
 {
     (void)state;
@@ -82,6 +93,7 @@ int main(void)
         cmocka_unit_test(a_handful_of_neighbours_convicts_no_call),
         cmocka_unit_test(neighbours_that_agree_by_chance_convict_no_call_at_the_margin),
         cmocka_unit_test(a_fall_of_the_neighbours_counts_against_a_call_as_noise_can_cause_it),
+        cmocka_unit_test(a_real_gain_in_the_neighbours_convicts_no_unsteady_call),
         cmocka_unit_test(three_calls_make_no_shift_of_entry),
         cmocka_unit_test(calls_share_a_shift_only_if_they_rose_by_like_amounts),
         cmocka_unit_test(entry_is_not_blamed_when_user_space_slowed_too),
