@@ -81,7 +81,7 @@ END
 
 @test "a run records the method's revision, and an import has none" {
     quick --case getppid
-    [ "$(meta method.revision) $(summary 'case=*' revision)" = '1 1' ]
+    [ "$(meta method.revision) $(summary 'case=*' revision)" = '2 2' ]
     echo 'clock-gettime-monotonic:    vdso: 23 nsec/call' >post
     vdsobench import post -o imported
     [ "$(described imported | jq -c '[.[3], .[7], .[8]]')" = '["calls","none",null]' ]
@@ -97,5 +97,6 @@ END
     described r >stored
     (($(wc -l <stored) > 100))
     without r/summary.csv ns_se
-    described r | diff stored -
+    # Only revision 1 wrote a summary without these columns.
+    described r | diff <(sed 's/,2]$/,1]/' stored) -
 }

@@ -1,10 +1,10 @@
 /* What hosts that went through one change say of each other's system call. The margin is 5%. */
 #include "tests/unit.h"
 
+#include <glib.h>
+
 #include "results/stats/cohort.h"
 #include "tests/support/synthetic.h"
-
-enum { MOST_HOSTS = 200 };
 
 struct hosts {
     size_t count;
@@ -15,8 +15,8 @@ struct hosts {
 
 static enum verdict first_of(struct hosts hosts)
 {
-    struct difference differences[MOST_HOSTS];
-    struct cohort_member members[MOST_HOSTS];
+    g_autofree struct difference *differences = g_new(struct difference, hosts.count);
+    g_autofree struct cohort_member *members = g_new(struct cohort_member, hosts.count);
     for (size_t i = 0; i < hosts.count; i++) {
         const double other = hosts.others + hosts.scatter * sin((double)i * 2);
         differences[i] = synthetic_difference(i ? other : hosts.first, hosts.error, 5);

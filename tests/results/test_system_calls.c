@@ -1,6 +1,8 @@
 /* What the system calls of one comparison say of each other: neighbours, and a shift of entry. */
 #include "tests/unit.h"
 
+#include <glib.h>
+
 #include "results/stats/neighbours.h"
 #include "results/stats/shift.h"
 #include "tests/support/synthetic.h"
@@ -28,7 +30,7 @@ static enum verdict among(size_t count, double others, double own)
 /* How many calls share a shift, if they rose by these percentages and user space by `user`. */
 static size_t shifted(const double *rises, size_t count, double user)
 {
-    struct difference differences[MOST_CALLS];
+    g_autofree struct difference *differences = g_new(struct difference, count);
     struct shift_row rows[MOST_CALLS];
     bool explained;
     for (size_t i = 0; i < count; i++) {

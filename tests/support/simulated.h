@@ -27,23 +27,23 @@ enum sibling_kind {
 /* Zeroed, it is a free core on bare metal at a steady clock, measured for 5 s by 100 workers. */
 struct simulation {
     uint32_t workers;
-    double seconds;
     uint32_t burst; /* further workers, which follow each other directly at the end */
-    bool guest;
+    double seconds;
     double drift;         /* of the clock over the run, as a share */
-    bool unlike_others;   /* the whole run is off the truth, by as much as recorded runs are */
     double thread_shift;  /* between the host's two threads, for system calls */
     double thread_stay_s; /* on average; 1.4 if 0 */
     double sibling_share; /* of the run, in spells */
+    double rival_share;   /* of the run, from its start, in which another task wants the CPU */
+    double stolen_share;  /* of the time, in gaps of a millisecond that CPU time does not show */
+    double dear_share;    /* of the workers, which pay double */
+    double stall_share;   /* added to the mean by a stall */
+    double added_cycles;  /* if not 0, the rows come again under seccomp-args, dearer by this */
     enum sibling_kind sibling;
-    double rival_share;    /* of the run, from its start, in which another task wants the CPU */
-    bool light_rival;      /* it takes 1% of the time, not half */
-    double stolen_share;   /* of the time, in gaps of a millisecond that CPU time does not show */
-    double dear_share;     /* of the workers, which pay double */
-    double stall_share;    /* added to the mean by a stall */
     uint32_t stall_period; /* in calls; 5,000 if 0 */
     bool random_stalls;
-    double added_cycles; /* if not 0, the rows come again under seccomp-args, dearer by this */
+    bool light_rival; /* it takes 1% of the time, not half */
+    bool guest;
+    bool unlike_others; /* the whole run is off the truth, by as much as recorded runs are */
 };
 
 /* With its summary. */
