@@ -12,9 +12,8 @@ static const double relative_floor = 0.01;
 
 /* Beside the keys that describe the machine. */
 static const char *const harmless_keys[] = {
-    "format",          "label",   "host", "date",         "method",
-    "method.revision", "command", "seed", "machine_hash", "boot_hash",
-    "import.source",   "credit",  NULL,
+    "format", "label",        "host",      "date",          "method", "method.revision", "command",
+    "seed",   "machine_hash", "boot_hash", "import.source", "credit", "cpu.steal_share", NULL,
 };
 
 /* The loop alone takes about one cycle, so a ratio to it would give every row away in cycles. */
@@ -97,6 +96,7 @@ bool relative_compare(struct view *view, struct set *set)
     const struct estimate unit = row->figures.ns;
     view_compare(view, relative_floor * unit.value);
     view->unit = "units";
+    view->unit_bound = bound_of(row);
     view->floor = relative_floor;
     view->unit_meaning =
         view->count > 1 ? text_of("%s in %s", names_row(&row->key), view->baseline->result->name)

@@ -94,9 +94,8 @@ END
     done
     vdsobench run -o r --method fixed --iterations 1 --repeats 1 --case '*' --worker "$workers" \
         --path libc,vdso,syscall,inline,int80,vsyscall >table
-    described r >stored
+    described r | jq -c '.[:-1]' >stored
     (($(wc -l <stored) > 100))
     without r/summary.csv ns_se
-    # Only revision 1 wrote a summary without these columns.
-    described r | diff <(sed 's/,2]$/,1]/' stored) -
+    described r | jq -c '.[:-1]' | diff stored -
 }

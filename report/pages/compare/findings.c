@@ -2,6 +2,7 @@
 
 #include "report/document.h"
 #include "report/names.h"
+#include "report/pages/compare/bounds.h"
 #include "util/text.h"
 
 enum { ROWS_NAMED = 3, ROWS_WITH_FIGURES = 5, REASONS_GIVEN = 4 };
@@ -136,7 +137,7 @@ static void say_shift(struct document *doc, const struct compare_view *view,
                       "Kernel entry costs %s: %zu of the %zu calls that enter the kernel changed "
                       "alike, by %s.",
                       shift->change < 0 ? "less" : "more", shift->rows, shift->kernel_rows,
-                      words_shift(view, shift))
+                      words_shift(view, shift, bounds_of_median(&pair, 1, true)))
             ->mark = words_mark(verdict);
 }
 

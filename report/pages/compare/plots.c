@@ -2,6 +2,7 @@
 
 #include "report/document.h"
 #include "report/names.h"
+#include "report/pages/compare/bounds.h"
 #include "results/stats/values.h"
 #include "util/text.h"
 
@@ -27,7 +28,8 @@ static void plot_row(struct plot *plot, const struct compared *row)
         text_of("%s%s%s", key->on[AXIS_CASE], names_around(", ", names_variant(key, AXIS_NONE), ""),
                 row->difference.by_mean ? " (mean)" : "");
     if (plot->categories.count < MOST_CASES || strings_contain(&plot->categories, category))
-        plot_add(plot, key->on[AXIS_PATH], category, compared_decisive_percent(row));
+        plot_bound(plot_add(plot, key->on[AXIS_PATH], category, compared_decisive_percent(row)),
+                   bounds_of_change(row));
 }
 
 void plots_add_of_pair(struct document *doc, const struct pair *pair)
@@ -46,27 +48,46 @@ void plots_add_of_pair(struct document *doc, const struct pair *pair)
     choose_axis(plot);
 }
 
+/* NULL if the host has none. */
+static const struct compared *largest_finding(const struct pair *pair)
+{
+    const struct compared *row = pair_largest_change(pair, &(double){0});
+    return row && row->verdict != VERDICT_SAME ? row : NULL;
+}
+
+static enum bound bound_of_findings(const struct host_group *group)
+{
+    struct bound_vote vote = {0};
+    for (size_t i = 0; i < group->count; i++) {
+        const struct compared *row = largest_finding(group->pairs[i]);
+        if (row)
+            bound_vote_add(&vote, bounds_of_change(row));
+    }
+    return bound_vote_median(&vote);
+}
+
 static void plot_group(struct plot *plot, const struct host_group *group)
 {
     static const char *const series[] = {"median system call", "median other call",
                                          "largest finding"};
+    const enum bound bounds[] = {bounds_of_median(group->pairs, group->count, true),
+                                 bounds_of_median(group->pairs, group->count, false),
+                                 bound_of_findings(group)};
     struct values percents[G_N_ELEMENTS(series)] = {0};
     for (size_t i = 0; i < group->count; i++) {
-        const struct compared *row = pair_largest_change(group->pairs[i], &(double){0});
+        const struct compared *row = largest_finding(group->pairs[i]);
         values_add(&percents[0], pair_median_percent(group->pairs[i], true));
         values_add(&percents[1], pair_median_percent(group->pairs[i], false));
-        values_add(&percents[2], row && row->verdict != VERDICT_SAME
-                                     ? compared_decisive_percent(row).value
-                                     : NAN);
+        values_add(&percents[2], row ? compared_decisive_percent(row).value : NAN);
     }
     const char *label =
         text_of("%s: %s", verdict_name(group->verdict), groups_name_hosts(group, HOSTS_IN_A_LABEL));
     for (size_t i = 0; i < G_N_ELEMENTS(series); i++) {
         struct values *of = &percents[i];
         values_sort(of);
-        plot_add(plot, series[i], label,
-                 estimate_within(values_quantile(of, 0.5), values_quantile(of, 0),
-                                 values_quantile(of, 1)));
+        const struct estimate range = estimate_within(
+            values_quantile(of, 0.5), values_quantile(of, 0), values_quantile(of, 1));
+        plot_bound(plot_add(plot, series[i], label, range), bounds[i]);
         values_free(of);
     }
 }

@@ -1,0 +1,27 @@
+#include "report/pages/compare/bounds.h"
+
+enum bound bounds_of_side(const struct compared *row, int side)
+{
+    const struct pooled *pooled = &row->side[side].pooled;
+    return pooled->quality == QUALITY_NOISY || pooled->lost_cpu ? BOUND_UPPER : BOUND_NONE;
+}
+
+enum bound bounds_of_change(const struct compared *row)
+{
+    if (!row->timed)
+        return BOUND_NONE;
+    return bound_against(bounds_of_side(row, NEW), bounds_of_side(row, BASE));
+}
+
+enum bound bounds_of_median(const struct pair *const *pairs, size_t count, bool kernel)
+{
+    struct bound_vote vote = {0};
+    for (size_t i = 0; i < count; i++) {
+        const struct pair *pair = pairs[i];
+        for (const struct compared *row = pair->rows; row < pair->rows + pair->row_count; row++)
+            if (row->timed && row->row->traits.crossing <= CROSSING_SYSCALL &&
+                compared_enters_kernel(row) == kernel)
+                bound_vote_add(&vote, bounds_of_change(row));
+    }
+    return bound_vote_median(&vote);
+}
