@@ -10,7 +10,14 @@
 #include "util/notify.h"
 #include "util/random.h"
 
-enum { PASSES_PER_LONG_VISIT = 12 };
+enum {
+    PASSES_PER_LONG_VISIT = 12,
+    /* While a verdict lacks something, rows that only lack precision get one pass in so many. */
+    PASSES_PER_PRECISION = 3,
+};
+
+/* In a pass, on average, for a row that lacks them: a dear call must not starve the others. */
+static const double long_visits_ns = 5e6;
 
 static const double usual_seconds = 5, seconds_per_further_group = 4, longest_usual_seconds = 45;
 static const double longest_wait_s = 25;
@@ -36,6 +43,7 @@ struct schedule {
     struct visit_wish *wishes; /* by row */
     unsigned *needs;           /* by row: a set of enum need */
     size_t lacking;            /* rows */
+    unsigned all_needs;        /* of any row */
     bool said_waiting;
 };
 
@@ -78,25 +86,43 @@ static void find_needs(struct schedule *schedule)
     const struct session *session = schedule->session;
     struct result *result = session->result;
     summary_estimate(result);
-    schedule->lacking = 0;
+    schedule->lacking = schedule->all_needs = 0;
     for (size_t row = 0; row < result->row_count && !session->emulated; row++) {
         schedule->needs[row] =
             needs_of(&result->dataset->series[row], session->request->precision_pct / 100);
         schedule->lacking += schedule->needs[row] != 0;
+        schedule->all_needs |= schedule->needs[row];
     }
     schedule->estimated_s = spent_s(schedule);
+}
+
+static void wish_evenly(struct visit_wish *wish, size_t row, size_t pass)
+{
+    wish->visit = true;
+    wish->long_visit |= (pass + row) % PASSES_PER_LONG_VISIT == 0 && pass >= FEWEST_WORKERS;
+}
+
+static void wish_by_needs(const struct schedule *schedule, uint32_t row, size_t pass)
+{
+    struct visit_wish *wish = &schedule->wishes[row];
+    const unsigned needs = schedule->needs[row];
+    const bool is_urgent = needs & ~(unsigned)NEED_PRECISION;
+    const bool has_turn =
+        schedule->all_needs == NEED_PRECISION || (pass + row) % PASSES_PER_PRECISION == 0;
+    const size_t period = 1 + (size_t)(visits_long_ns(schedule->session, row) / long_visits_ns);
+    wish->visit = is_urgent || (needs && has_turn);
+    wish->long_visit =
+        (needs & NEED_LONG_VISITS) && (wish->long_visit || (pass + row) % period == 0);
 }
 
 static void make_wishes(const struct schedule *schedule, size_t pass)
 {
     const bool evenly = spent_s(schedule) < schedule->times.even_s || !schedule->lacking;
-    for (size_t row = 0; row < schedule->session->result->row_count; row++) {
-        struct visit_wish *wish = &schedule->wishes[row];
-        const bool is_turn = (pass + row) % PASSES_PER_LONG_VISIT == 0 && pass >= FEWEST_WORKERS;
-        wish->visit = evenly || schedule->needs[row];
-        wish->long_visit =
-            evenly ? wish->long_visit || is_turn : (schedule->needs[row] & NEED_LONG_VISITS) != 0;
-    }
+    for (uint32_t row = 0; row < schedule->session->result->row_count; row++)
+        if (evenly)
+            wish_evenly(&schedule->wishes[row], row, pass);
+        else
+            wish_by_needs(schedule, row, pass);
 }
 
 /* Every group in turn, close together in time, so that their rows can be paired. */

@@ -44,6 +44,11 @@ static bool is_tiny(const struct session *session, uint32_t row)
     return session->rows[row].call_ns < TINY_CALL_NS && !session->emulated;
 }
 
+double visits_long_ns(const struct session *session, uint32_t row)
+{
+    return fmin(STALL_PERIOD * session->rows[row].call_ns, longest_visit_ns);
+}
+
 static uint32_t batch_calls(const struct session_group *group, uint32_t row)
 {
     const uint32_t calls = group_calls_lasting(group, row, group->worker->batch_ns);

@@ -21,5 +21,7 @@ struct visitor {
     size_t visits;
 };
 
+/* How long the calls of a long visit to the row take. */
+double visits_long_ns(const struct session *session, uint32_t row);
 /* `wishes` has an item for each row of the run. */
 bool visits_make(struct visitor *visitor, struct session_group *group, struct visit_wish *wishes);

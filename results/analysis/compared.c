@@ -17,6 +17,8 @@ enum verdict compared_verdict(const struct compared *row)
         return VERDICT_LOST;
     if (more_often(base->kernel, base->kernel + base->user, new->kernel, new->kernel + new->user))
         return VERDICT_FALLBACK;
+    if (base->pooled.quality != QUALITY_NONE && new->pooled.quality == QUALITY_NONE)
+        return VERDICT_MISSING;
     const enum verdict by_time = row->timed ? row->difference.verdict : VERDICT_SKIPPED;
     return compared_left_kernel(row) && by_time != VERDICT_SLOWER ? VERDICT_FASTER : by_time;
 }

@@ -24,6 +24,7 @@
 #define TIME_BLOCKS 10          /* fewer make t large; shorter ones are not independent */
 #define SHARE_BLOCKS 30         /* for the parts of a mean, which the host's states leave alone */
 #define TRIMMED_SHARE 0.1       /* at each end; up to 2% of the visits that pass are spoilt */
+#define TRIMMED_EXCESS 0.1      /* less for stalls: random ones are skewed, and would read low */
 #define INTERVAL_TAIL 0.025     /* every interval is two-sided, at 95% */
 #define MOST_DOF 100.0          /* an assumed variance is not known exactly either */
 #define SIBLING_FACTOR 3.0      /* the most by which a busy sibling was seen to multiply a cost */

@@ -13,15 +13,49 @@ static bool is_at_floors(const struct gate *gate, const struct visit *visit,
     return at_floors;
 }
 
-/* Of the visits that the witnesses before this one let pass. */
+/* The lowest readings of different workers, in order. One worker visits many rows. */
+struct lowest {
+    struct {
+        double reading;
+        uint32_t process;
+    } of[FEWEST_WORKERS];
+    size_t count;
+};
+
+static void note_reading(struct lowest *lowest, double reading, uint32_t process)
+{
+    size_t place = 0;
+    while (place < lowest->count && lowest->of[place].process != process)
+        place++;
+    if (place == lowest->count && place < FEWEST_WORKERS)
+        lowest->of[lowest->count++].reading = INFINITY;
+    place = MIN(place, FEWEST_WORKERS - 1);
+    if (!(reading < lowest->of[place].reading))
+        return;
+    for (; place > 0 && reading < lowest->of[place - 1].reading; place--)
+        lowest->of[place] = lowest->of[place - 1];
+    lowest->of[place].reading = reading;
+    lowest->of[place].process = process;
+}
+
+/*
+ * Of the visits that the witnesses before this one let pass. `reached` is the lowest reading that
+ * several workers had, or NAN.
+ */
 static struct values sorted_readings(const struct gate *gate, const struct visits *visits,
-                                     enum sibling_witness which)
+                                     enum sibling_witness which, double *reached)
 {
     struct values readings = {0};
-    for (size_t i = 0; i < visits->count; i++)
-        if (is_at_floors(gate, visits->items[i], which))
-            values_add(&readings, visits->items[i]->reading[which]);
+    struct lowest lowest = {0};
+    for (size_t i = 0; i < visits->count; i++) {
+        const struct visit *visit = visits->items[i];
+        if (!is_at_floors(gate, visit, which) || isnan(visit->reading[which]))
+            continue;
+        values_add(&readings, visit->reading[which]);
+        note_reading(&lowest, visit->reading[which], visit->process);
+    }
     values_sort(&readings);
+    *reached = lowest.count == FEWEST_WORKERS ? lowest.of[FEWEST_WORKERS - 1].reading : NAN;
     return readings;
 }
 
@@ -34,12 +68,10 @@ static size_t count_up_to(const struct values *sorted, double limit)
 }
 
 /* The middle of the lowest cluster. A quantile would fail: the core's free share is unknown. */
-static double find_floor(const struct values *sorted)
+static double find_floor(const struct values *sorted, double reached)
 {
-    if (sorted->count < FEWEST_WORKERS)
-        return NAN;
-    return sorted
-        ->items[count_up_to(sorted, sorted->items[FEWEST_WORKERS - 1] * (1 + FLOOR_CLUSTER)) / 2];
+    return isnan(reached) ? NAN
+                          : sorted->items[count_up_to(sorted, reached * (1 + FLOOR_CLUSTER)) / 2];
 }
 
 /*
@@ -56,8 +88,9 @@ static bool is_sharp(const struct values *sorted, double floor)
 void gate_calibrate(struct gate *gate, const struct visits *visits)
 {
     for (enum sibling_witness which = 0; which < SIBLING_WITNESSES; which++) {
-        g_auto(auto_values) readings = sorted_readings(gate, visits, which);
-        const double floor = find_floor(&readings);
+        double reached;
+        g_auto(auto_values) readings = sorted_readings(gate, visits, which, &reached);
+        const double floor = find_floor(&readings, reached);
         /* A sibling that does the same thing throughout makes a sharp floor too, but a high one. */
         const bool of_sibling = which == WITNESS_WIDTH &&
                                 (floor > gate->free_width_limit || !is_sharp(&readings, floor));

@@ -32,7 +32,7 @@ static bool is_settled(struct estimate share, double margin)
 static bool lacks_workers(const struct series *series, double margin)
 {
     return series->quality != QUALITY_QUIET ||
-           series->figures->workers < fmax(2 * UNSEEN_WORKERS / margin, FEWEST_WANTED) ||
+           series->figures->workers < 2 * UNSEEN_WORKERS / margin ||
            !(series->seen.error / series->seen.value <= margin / TYPICAL_ERRORS) ||
            !is_settled(series->minority, margin);
 }
@@ -53,7 +53,8 @@ unsigned needs_of(const struct series *series, double precision)
         return 0;
     const double margin =
         fmax(DEFAULT_THRESHOLD_PCT / 100, DEFAULT_FLOOR_NS / series->figures->ns.value);
-    const bool workers = lacks_workers(series, margin) || could_be_more_precise(series, precision);
-    return (workers ? NEED_WORKERS : 0) |
+    const bool imprecise =
+        series->figures->workers < FEWEST_WANTED || could_be_more_precise(series, precision);
+    return (lacks_workers(series, margin) ? NEED_WORKERS : 0) | (imprecise ? NEED_PRECISION : 0) |
            (lacks_long_visits(series, margin) ? NEED_LONG_VISITS : 0);
 }

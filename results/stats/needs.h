@@ -3,7 +3,11 @@
 
 #include "results/stats/series.h"
 
-enum need { NEED_WORKERS = 1, NEED_LONG_VISITS = 2 };
+enum need {
+    NEED_WORKERS = 1,
+    NEED_LONG_VISITS = 2,
+    NEED_PRECISION = 4, /* more workers too, but no verdict waits for them */
+};
 
 /*
  * The set of enum need, as of the series' latest estimate: what it lacks for a verdict at the

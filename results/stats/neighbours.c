@@ -24,8 +24,8 @@ bool neighbours_could_settle(const struct difference *own)
 }
 
 /*
- * The lower bound of the row's change less the others' median change. A negative median is capped
- * at what noise can cause, since a real gain in the others says nothing against this row.
+ * The lower bound of the row's change less the others' median change. NAN if they fell by more than
+ * noise can cause: a real gain hides the shift that they share with this row.
  */
 static double least_rise(const struct change *own, const struct difference *const *others,
                          size_t count, enum statistic statistic, size_t rows_judged)
@@ -44,8 +44,9 @@ static double least_rise(const struct change *own, const struct difference *cons
     const double unshared_variance = fmax(0, pow(own->by.error, 2) - pow(usual_error, 2));
     const double half_width = student_critical(change_tail(rows_judged), (double)count - 1) *
                               sqrt(scatter * scatter + unshared_variance);
-    const double shared = fmax(values_median(&changes), -NOISE_ERRORS * usual_error);
-    return own->by.value - fmax(shared + half_width, 0);
+    const double shared = values_median(&changes);
+    return shared < -NOISE_ERRORS * usual_error ? NAN
+                                                : own->by.value - fmax(shared + half_width, 0);
 }
 
 void neighbours_judge(struct difference *own, const struct difference *const *others, size_t count,

@@ -66,6 +66,16 @@ static void a_floor_is_the_usual_reading_on_a_free_core_and_not_the_lowest(void 
     assert_within(of->window_floor, 47.5, 0.002);
 }
 
+static void one_worker_whose_witnesses_read_low_sets_no_floor(void **state)
+{
+    (void)state;
+    SIMULATE(0);
+    for (size_t row = 0; row < SIMULATED_ROWS; row++)
+        run.dataset->series[row].visits[7].reading[WITNESS_WIDTH] *= 0.88F;
+    summary_fill(&run);
+    assert_undisturbed(run.rows);
+}
+
 static void the_low_end_of_a_varied_siblings_readings_is_no_floor(void **state)
 {
     (void)state;
@@ -156,6 +166,7 @@ int main(void)
         TEST(visits_whose_clock_witness_wavers_are_left_out),
         TEST(a_sibling_that_most_witnesses_miss_is_left_out),
         TEST(a_floor_is_the_usual_reading_on_a_free_core_and_not_the_lowest),
+        TEST(one_worker_whose_witnesses_read_low_sets_no_floor),
         TEST(the_low_end_of_a_varied_siblings_readings_is_no_floor),
         TEST(a_steady_sibling_that_never_rests_is_known_by_its_width),
         TEST(two_undisturbed_workers_do_not_make_a_row_quiet),

@@ -35,7 +35,7 @@ static void a_tiny_call_needs_workers_to_repeat_though_it_is_far_from_the_floor(
 {
     (void)state;
     SIMULATE(.workers = 30);
-    assert_int_equal(needs(TINY_CALL, 0), NEED_WORKERS);
+    assert_int_equal(needs(TINY_CALL, 0), NEED_PRECISION);
     SIMULATE(.workers = 45);
     assert_int_equal(needs(TINY_CALL, 0), 0);
 }
@@ -77,7 +77,7 @@ static void a_precision_is_pursued_only_while_more_workers_can_help(void **state
     SIMULATE(.workers = 65);
     const double reached = half_width(run.rows[PRECISE_CLOCK].figures.cycles);
     assert_int_equal(needs(PRECISE_CLOCK, 1.01 * reached), 0);
-    assert_int_equal(needs(PRECISE_CLOCK, 0.99 * reached), NEED_WORKERS);
+    assert_int_equal(needs(PRECISE_CLOCK, 0.99 * reached), NEED_PRECISION);
     /* Runs differ by more than this, however long they are. */
     assert_int_equal(needs(PRECISE_CLOCK, 0.0005), 0);
 }

@@ -64,6 +64,7 @@ static void a_real_gain_in_the_neighbours_convicts_no_unsteady_call(void **state
 {
     (void)state;
     assert_int_equal(among_with_error(10, -10, 1.3, 1.2), VERDICT_INCONCLUSIVE);
+    assert_int_equal(among(30, -10, 1.1), VERDICT_INCONCLUSIVE);
 }
 
 static void three_calls_make_no_shift_of_entry(void **state)
