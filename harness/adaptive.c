@@ -1,23 +1,12 @@
 #include "harness/adaptive.h"
 
 #include "harness/group.h"
-#include "harness/visits.h"
+#include "harness/wishes.h"
 #include "results/meta.h"
 #include "results/stats/constants.h"
-#include "results/stats/dataset.h"
 #include "results/stats/needs.h"
-#include "results/summary.h"
 #include "util/notify.h"
 #include "util/random.h"
-
-enum {
-    PASSES_PER_LONG_VISIT = 12,
-    /* While a verdict lacks something, rows that only lack precision get one pass in so many. */
-    PASSES_PER_PRECISION = 3,
-};
-
-/* In a pass, on average, for a row that lacks them: a dear call must not starve the others. */
-static const double long_visits_ns = 5e6;
 
 static const double usual_seconds = 5, seconds_per_further_group = 4, longest_usual_seconds = 45;
 static const double longest_wait_s = 25;
@@ -39,11 +28,8 @@ struct schedule {
     struct session *session;
     struct timetable times;
     double start_s, estimated_s;
-    uint32_t *order;           /* of the groups */
-    struct visit_wish *wishes; /* by row */
-    unsigned *needs;           /* by row: a set of enum need */
-    size_t lacking;            /* rows */
-    unsigned all_needs;        /* of any row */
+    uint32_t *order; /* of the groups */
+    struct wishes wishes;
     bool said_waiting;
 };
 
@@ -81,60 +67,21 @@ static double spent_s(const struct schedule *schedule)
     return session_seconds(schedule->session) - schedule->start_s;
 }
 
-static void find_needs(struct schedule *schedule)
-{
-    const struct session *session = schedule->session;
-    struct result *result = session->result;
-    summary_estimate(result);
-    schedule->lacking = schedule->all_needs = 0;
-    for (size_t row = 0; row < result->row_count && !session->emulated; row++) {
-        schedule->needs[row] =
-            needs_of(&result->dataset->series[row], session->request->precision_pct / 100);
-        schedule->lacking += schedule->needs[row] != 0;
-        schedule->all_needs |= schedule->needs[row];
-    }
-    schedule->estimated_s = spent_s(schedule);
-}
-
-static void wish_evenly(struct visit_wish *wish, size_t row, size_t pass)
-{
-    wish->visit = true;
-    wish->long_visit |= (pass + row) % PASSES_PER_LONG_VISIT == 0 && pass >= FEWEST_WORKERS;
-}
-
-static void wish_by_needs(const struct schedule *schedule, uint32_t row, size_t pass)
-{
-    struct visit_wish *wish = &schedule->wishes[row];
-    const unsigned needs = schedule->needs[row];
-    const bool is_urgent = needs & ~(unsigned)NEED_PRECISION;
-    const bool has_turn =
-        schedule->all_needs == NEED_PRECISION || (pass + row) % PASSES_PER_PRECISION == 0;
-    const size_t period = 1 + (size_t)(visits_long_ns(schedule->session, row) / long_visits_ns);
-    wish->visit = is_urgent || (needs && has_turn);
-    wish->long_visit =
-        (needs & NEED_LONG_VISITS) && (wish->long_visit || (pass + row) % period == 0);
-}
-
-static void make_wishes(const struct schedule *schedule, size_t pass)
-{
-    const bool evenly = spent_s(schedule) < schedule->times.even_s || !schedule->lacking;
-    for (uint32_t row = 0; row < schedule->session->result->row_count; row++)
-        if (evenly)
-            wish_evenly(&schedule->wishes[row], row, pass);
-        else
-            wish_by_needs(schedule, row, pass);
-}
-
 /* Every group in turn, close together in time, so that their rows can be paired. */
-static bool run_pass(const struct schedule *schedule, struct visitor *visitor)
+static bool run_pass(struct schedule *schedule, struct visitor *visitor, size_t pass)
 {
     struct session *session = schedule->session;
+    const struct timetable *times = &schedule->times;
+    const double began_s = spent_s(schedule);
+    wishes_make(&schedule->wishes, session, pass,
+                began_s<times->even_s, began_s> times->most_s / 2);
     random_shuffle(&session->random, schedule->order, (uint32_t)session->group_count);
-    visitor->deadline_s = schedule->start_s + schedule->times.most_s;
-    visitor->is_patient = spent_s(schedule) < schedule->times.most_s / 2;
+    visitor->may_stop = pass >= FEWEST_WORKERS;
+    visitor->deadline_s = schedule->start_s + times->most_s;
     for (size_t i = 0; i < session->group_count; i++)
-        if (!visits_make(visitor, &session->groups[schedule->order[i]], schedule->wishes))
+        if (!visits_make(visitor, &session->groups[schedule->order[i]], schedule->wishes.of))
             return false;
+    wishes_note_pass(&schedule->wishes, spent_s(schedule) - began_s);
     return true;
 }
 
@@ -145,8 +92,9 @@ static void show_progress(struct schedule *schedule)
     const bool waiting = spent > times->least_s + 1;
     if (waiting && !schedule->said_waiting) {
         progress_clear();
-        notify("%zu %s more undisturbed samples: going on for up to %.0f s more", schedule->lacking,
-               schedule->lacking == 1 ? "row needs" : "rows need", times->most_s - spent);
+        notify("%zu %s more undisturbed samples: going on for up to %.0f s more",
+               schedule->wishes.lacking, schedule->wishes.lacking == 1 ? "row needs" : "rows need",
+               times->most_s - spent);
         schedule->said_waiting = true;
     }
     progress_show(waiting ? "Waiting" : "Measuring",
@@ -156,7 +104,7 @@ static void show_progress(struct schedule *schedule)
 static bool is_over(const struct schedule *schedule)
 {
     const double spent = spent_s(schedule);
-    return !(spent < (schedule->lacking ? schedule->times.most_s : schedule->times.least_s));
+    return !(spent < (schedule->wishes.lacking ? schedule->times.most_s : schedule->times.least_s));
 }
 
 static bool run_passes(struct schedule *schedule)
@@ -167,14 +115,13 @@ static bool run_passes(struct schedule *schedule)
         if (pass >= FEWEST_WORKERS &&
             (pass == FEWEST_WORKERS || is_over(schedule) ||
              since_s > fmax(estimate_interval_s, schedule->estimated_s / 25))) {
-            find_needs(schedule);
+            wishes_find_needs(&schedule->wishes, schedule->session);
+            schedule->estimated_s = spent_s(schedule);
             if (is_over(schedule))
                 break;
         }
         show_progress(schedule);
-        make_wishes(schedule, pass);
-        visitor.may_stop = pass >= FEWEST_WORKERS;
-        if (!run_pass(schedule, &visitor))
+        if (!run_pass(schedule, &visitor, pass))
             return false;
     }
     return true;
@@ -186,7 +133,7 @@ static void record_shortfall(const struct schedule *schedule)
     const double precision_pct = session->request->precision_pct;
     if (session->emulated)
         return;
-    meta_set(session->result, "method.unsettled_rows", "%zu", schedule->lacking);
+    meta_set(session->result, "method.unsettled_rows", "%zu", schedule->wishes.lacking);
     size_t wider = 0;
     EACH_ROW (row, session->result)
         wider += row_is_timed(row) && !needs_precision_met(&row->figures, precision_pct / 100);
@@ -194,10 +141,10 @@ static void record_shortfall(const struct schedule *schedule)
     if (precision_pct > 0 && wider)
         notify("%zu %s wider than %g%%: %s", wider, wider == 1 ? "interval is" : "intervals are",
                precision_pct,
-               schedule->lacking ? "the time ran out" : "runs differ by more than that");
-    else if (schedule->lacking && schedule->said_waiting)
+               schedule->wishes.lacking ? "the time ran out" : "runs differ by more than that");
+    else if (schedule->wishes.lacking && schedule->said_waiting)
         notify("the time ran out for %zu %s, so compare may find them inconclusive",
-               schedule->lacking, schedule->lacking == 1 ? "row" : "rows");
+               schedule->wishes.lacking, schedule->wishes.lacking == 1 ? "row" : "rows");
 }
 
 bool adaptive_measure(struct session *session)
@@ -208,8 +155,8 @@ bool adaptive_measure(struct session *session)
     g_autofree uint32_t *order = g_new0(uint32_t, session->group_count);
     for (uint32_t i = 0; i < session->group_count; i++)
         order[i] = i;
-    struct schedule schedule = {session,        make_timetable(session), session_seconds(session),
-                                .order = order, .wishes = wishes,        .needs = needs};
+    struct schedule schedule = {session, make_timetable(session), session_seconds(session),
+                                .order = order, .wishes = {wishes, .needs = needs}};
     if (!run_passes(&schedule))
         return false;
     record_shortfall(&schedule);

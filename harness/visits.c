@@ -82,7 +82,7 @@ static void add_visit(const struct visitor *visitor, struct session_group *group
         load->launch = group_launch(group, JOB_TIME, visitor->turn, samples_receive);
         load->launch.head.witness_passes = group->worker->witness_passes;
     }
-    const bool is_long = wish->long_visit && (visitor->core_was_free || !visitor->is_patient);
+    const bool is_long = wish->long_visit && (visitor->core_was_free || wish->at_once);
     wish->long_visit &= !is_long;
     const uint32_t stretched = (uint32_t)BATCHES_PER_VISIT << visitor->visits / VISITS_PER_DOUBLING;
     const struct row_timing timing = plan_visit(group, row, MAX(batches, stretched), is_long);

@@ -6,13 +6,13 @@
 struct visit_wish {
     bool visit;
     bool long_visit; /* of a whole stall period; cleared when one is made */
+    bool at_once;    /* the long visit does not wait for a free core */
 };
 
 /* Zeroed at the start of a run. */
 struct visitor {
     /* The caller sets these. */
-    bool is_patient; /* long visits wait for a free core */
-    bool may_stop;   /* at the deadline, with rows left to visit */
+    bool may_stop; /* at the deadline, with rows left to visit */
     double deadline_s;
 
     size_t turn; /* chooses the core */

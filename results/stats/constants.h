@@ -23,8 +23,7 @@
 #define FEWEST_WORKERS 3        /* for an error that one odd worker cannot hide */
 #define TIME_BLOCKS 10          /* fewer make t large; shorter ones are not independent */
 #define SHARE_BLOCKS 30         /* for the parts of a mean, which the host's states leave alone */
-#define TRIMMED_SHARE 0.1       /* at each end; up to 2% of the visits that pass are spoilt */
-#define TRIMMED_EXCESS 0.1      /* less for stalls: random ones are skewed, and would read low */
+#define TRIMMED_SHARE 0.15      /* at each end: at 0.1, a dear tenth of the workers added 2% */
 #define INTERVAL_TAIL 0.025     /* every interval is two-sided, at 95% */
 #define MOST_DOF 100.0          /* an assumed variance is not known exactly either */
 #define SIBLING_FACTOR 3.0      /* the most by which a busy sibling was seen to multiply a cost */
@@ -51,7 +50,7 @@
 #define FEWEST_WANTED 40        /* workers: tiny calls then repeat within 2% on Zen 5 */
 #define LONG_VISITS 4           /* a random stall in STALL_PERIOD misses them one time in 55 */
 #define TYPICAL_ERRORS 8.0      /* in a margin, so that 80 unchanged rows all pass */
-#define ERRORS_IN_MARGIN 14.0   /* for each part of a mean, so that two margins convict */
+#define ERRORS_IN_MARGIN 12.0   /* between a part of a mean and the margin; t is 4, on two sides */
 
 /* Pooling boots. */
 #define SIMILAR_COST 2.0        /* rows within this factor are taken to vary alike between boots */

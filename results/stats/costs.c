@@ -77,7 +77,7 @@ struct estimate costs_minority(const struct visits *visits, enum unit unit)
 struct estimate costs_excess(const struct visits *visits)
 {
     const struct jackknife excess =
-        mean_of(visits, cut_blocks(visits, NULL, SHARE_BLOCKS), EXCESS, TRIMMED_EXCESS);
+        mean_of(visits, cut_blocks(visits, NULL, SHARE_BLOCKS), EXCESS, TRIMMED_SHARE);
     return jackknife_estimate(&excess, SHARE_BLOCKS);
 }
 

@@ -29,6 +29,16 @@ static bool is_settled(struct estimate share, double margin)
     return share.error <= fmax(fabs(share.value - margin), margin / 2) / ERRORS_IN_MARGIN;
 }
 
+static bool is_suspect(struct estimate share, double margin)
+{
+    return share.value > margin / 2 && !is_settled(share, margin);
+}
+
+static struct estimate own_stalls(const struct series *series)
+{
+    return estimate_scaled(series->figures->stall_pct, 0.01);
+}
+
 static bool lacks_workers(const struct series *series, double margin)
 {
     return series->quality != QUALITY_QUIET ||
@@ -38,13 +48,14 @@ static bool lacks_workers(const struct series *series, double margin)
 }
 
 /* Short visits miss a stall that comes every so many calls, but they meet one that is random. */
-static bool lacks_long_visits(const struct series *series, double margin)
+static unsigned long_visit_needs(const struct series *series, double margin)
 {
     const struct figures *figures = series->figures;
     const double in_all = series->time.stalled_ns / series->time.usual_ns - figures->gap_share;
     const size_t wanted = in_all > margin / 2 ? TIME_BLOCKS : LONG_VISITS;
-    return (series->quiet_long_visits < wanted && series->long_visits < 2 * wanted) ||
-           !is_settled(estimate_scaled(figures->stall_pct, 0.01), margin);
+    if (series->quiet_long_visits < wanted && series->long_visits < 2 * wanted)
+        return NEED_LONG_VISITS | NEED_ANY_LONG_VISITS;
+    return is_settled(own_stalls(series), margin) ? 0 : NEED_LONG_VISITS;
 }
 
 unsigned needs_of(const struct series *series, double precision)
@@ -55,6 +66,8 @@ unsigned needs_of(const struct series *series, double precision)
         fmax(DEFAULT_THRESHOLD_PCT / 100, DEFAULT_FLOOR_NS / series->figures->ns.value);
     const bool imprecise =
         series->figures->workers < FEWEST_WANTED || could_be_more_precise(series, precision);
-    return (lacks_workers(series, margin) ? NEED_WORKERS : 0) | (imprecise ? NEED_PRECISION : 0) |
-           (lacks_long_visits(series, margin) ? NEED_LONG_VISITS : 0);
+    const bool suspect =
+        is_suspect(series->minority, margin) || is_suspect(own_stalls(series), margin);
+    return (suspect ? NEED_PROOF : 0) | (lacks_workers(series, margin) ? NEED_WORKERS : 0) |
+           (imprecise ? NEED_PRECISION : 0) | long_visit_needs(series, margin);
 }

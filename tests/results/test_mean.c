@@ -37,12 +37,29 @@ static void a_dear_minority_of_workers_shows_in_the_mean_alone(void **state)
     assert_within(of->cycles_mean.value, 610, 0.02);
 }
 
+static void a_dear_tenth_of_the_workers_leaves_the_typical_cost_alone(void **state)
+{
+    (void)state;
+    for (int i = 0; i < 10; i++)
+        assert_within(SIMULATE(.dear_share = 0.1, .workers = 400)->figures.cycles.value, 570,
+                      0.003);
+}
+
+/* Ten blocks would make t a third larger where it must hold for all rows together. */
+static void the_error_of_a_dear_minority_has_many_degrees_of_freedom(void **state)
+{
+    (void)state;
+    assert_true(SIMULATE(.dear_share = 0.1, .workers = 400)->figures.cycles_mean.dof > 25);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(steal_that_cpu_time_hides_is_no_stall),
         TEST(a_stall_in_5000_calls_shows_in_the_mean_whatever_the_calls_cost),
         TEST(a_dear_minority_of_workers_shows_in_the_mean_alone),
+        TEST(a_dear_tenth_of_the_workers_leaves_the_typical_cost_alone),
+        TEST(the_error_of_a_dear_minority_has_many_degrees_of_freedom),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

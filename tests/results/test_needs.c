@@ -51,22 +51,22 @@ static void a_stall_that_was_seen_needs_more_long_visits(void **state)
 {
     (void)state;
     SIMULATE(.stall_share = 0.1, .workers = 70);
-    assert_int_equal(needs(SYSTEM_CALL, 0), NEED_LONG_VISITS);
+    assert_int_equal(needs(SYSTEM_CALL, 0), NEED_LONG_VISITS | NEED_ANY_LONG_VISITS);
 }
 
 static void a_dear_minority_needs_workers_until_it_can_be_convicted(void **state)
 {
     (void)state;
     SIMULATE(.dear_share = 0.1, .workers = 200);
-    assert_int_equal(needs(SYSTEM_CALL, 0), NEED_WORKERS);
-    SIMULATE(.dear_share = 0.07, .workers = 3000);
+    assert_int_equal(needs(SYSTEM_CALL, 0), NEED_WORKERS | NEED_PROOF);
+    SIMULATE(.dear_share = 0.1, .workers = 8000);
     assert_int_equal(needs(SYSTEM_CALL, 0), 0);
 }
 
 static void a_system_call_that_shifts_with_the_host_thread_needs_time(void **state)
 {
     (void)state;
-    SIMULATE(.guest = true, .thread_shift = 0.05);
+    SIMULATE(.guest = true, .thread_shift = 0.08);
     assert_int_equal(needs(SYSTEM_CALL, 0), NEED_WORKERS);
     assert_int_equal(needs(PRECISE_CLOCK, 0), 0);
 }

@@ -67,6 +67,23 @@ static void a_real_gain_in_the_neighbours_convicts_no_unsteady_call(void **state
     assert_int_equal(among(30, -10, 1.1), VERDICT_INCONCLUSIVE);
 }
 
+static void a_mean_that_rose_above_its_neighbours_convicts(void **state)
+{
+    (void)state;
+    struct difference other = synthetic_difference(0, 0.7, 1);
+    other.of[MEAN] = other.of[TYPICAL];
+    const struct difference *all[10];
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+        all[i] = &other;
+    struct difference own = other;
+    own.of[MEAN] = synthetic_difference(3, 0.7, 1).of[TYPICAL];
+    difference_decide(&own);
+    assert_true(neighbours_could_settle(&own));
+    neighbours_judge(&own, all, G_N_ELEMENTS(all), 100);
+    assert_int_equal(own.verdict, VERDICT_SLOWER);
+    assert_true(own.by_mean);
+}
+
 static void three_calls_make_no_shift_of_entry(void **state)
 {
     (void)state;
@@ -97,6 +114,7 @@ int main(void)
         cmocka_unit_test(neighbours_that_agree_by_chance_convict_no_call_at_the_margin),
         cmocka_unit_test(a_fall_of_the_neighbours_counts_against_a_call_as_noise_can_cause_it),
         cmocka_unit_test(a_real_gain_in_the_neighbours_convicts_no_unsteady_call),
+        cmocka_unit_test(a_mean_that_rose_above_its_neighbours_convicts),
         cmocka_unit_test(three_calls_make_no_shift_of_entry),
         cmocka_unit_test(calls_share_a_shift_only_if_they_rose_by_like_amounts),
         cmocka_unit_test(entry_is_not_blamed_when_user_space_slowed_too),

@@ -84,6 +84,19 @@ load compare
     done
 }
 
+@test "compare: a row that NEW calls ok but did not time is missing" {
+    synthesize a && synthesize b
+    python3 -c '
+import csv
+rows = list(csv.DictReader(open("b/summary.csv")))
+rows[0].update({name: "" for name in rows[0] if name.startswith(("ns", "cycles", "quality"))})
+writer = csv.DictWriter(open("b/summary.csv", "w"), rows[0])
+writer.writeheader()
+writer.writerows(rows)'
+    run -3 vdsobench compare a b
+    says "1 missing"
+}
+
 @test "compare: the threshold that an inconclusive row suggests does settle it" {
     synthesize a && synthesize b --slowdown 0.05 --case getpid
     run -3 vdsobench compare a b

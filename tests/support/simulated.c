@@ -12,13 +12,17 @@ static const double slice_ns = 3e6;
 
 const double simulated_cycles[SIMULATED_ROWS] = {570, 88, 9.4, 1560};
 
+/* Workers take turns on them. */
+enum { CPUS = 2 };
+
 struct worker_state {
     const struct simulation *of;
     uint64_t *random;
     uint32_t index, process;
     double offset[SIMULATED_ROWS], clock_offset; /* of the whole run, as shares */
     double now_ns, cycle_ns, slice_left_ns;
-    bool sibling, rival, dear, second_thread;
+    bool sibling, rival, dear;
+    bool second_thread[CPUS]; /* of the host's core, for each of the guest's CPUs */
 };
 
 static double uniform(const struct worker_state *state)
@@ -100,7 +104,7 @@ static double draw_level(const struct worker_state *state, uint32_t row)
     if (kind == TINY_CALL)
         cycles += 0.2 * ((double)random_below(state->random, 3) - 1);
     if (kind == SYSTEM_CALL || kind == CPU_TIME_CLOCK)
-        cycles *= 1 + state->of->thread_shift * (state->second_thread - 0.5);
+        cycles *= 1 + state->of->thread_shift * (state->second_thread[state->index % CPUS] - 0.5);
     if (kind == CPU_TIME_CLOCK && state->rival && !state->of->light_rival)
         cycles *= 1.17;
     cycles += row >= SIMULATED_ROWS ? state->of->added_cycles : 0;
@@ -201,7 +205,7 @@ static void start_worker(struct worker_state *state, uint32_t workers)
     state->sibling = in_spell < of->sibling_share;
     state->rival = progress < of->rival_share;
     state->dear = uniform(state) < of->dear_share;
-    state->second_thread ^= uniform(state) < step_s / of->thread_stay_s;
+    state->second_thread[state->index % CPUS] ^= uniform(state) < CPUS * step_s / of->thread_stay_s;
 }
 
 struct result simulated_run(struct simulation simulation, uint64_t *random)
@@ -210,7 +214,10 @@ struct result simulated_run(struct simulation simulation, uint64_t *random)
     const uint32_t workers = simulation.workers ?: 100;
     simulation.seconds = simulation.seconds > 0 ? simulation.seconds : 5;
     simulation.thread_stay_s = simulation.thread_stay_s > 0 ? simulation.thread_stay_s : 1.4;
-    struct worker_state state = {&simulation, random, .second_thread = random_below(random, 2)};
+    struct worker_state state = {&simulation, .random = random};
+    const uint32_t threads = random_below(random, 1 << CPUS);
+    for (size_t cpu = 0; cpu < CPUS; cpu++)
+        state.second_thread[cpu] = threads >> cpu & 1;
     if (simulation.unlike_others)
         draw_offsets(&state);
     for (state.index = 0; state.index < workers + simulation.burst; state.index++) {

@@ -1,0 +1,21 @@
+/* Which rows the next pass visits, and for how long, from what the statistics say they lack. */
+#pragma once
+
+#include "harness/visits.h"
+
+struct wishes {
+    struct visit_wish *of; /* by row */
+    unsigned *needs;       /* by row: a set of enum need */
+    unsigned all_needs;    /* of any row */
+    size_t lacking;        /* rows */
+    bool is_proving;       /* the pass visits only the rows that need proof */
+    double proving_lead_s; /* of such passes over the others, which get as much time */
+};
+
+/* Estimates every row from the samples so far. */
+void wishes_find_needs(struct wishes *wishes, const struct session *session);
+/* `evenly` takes every row, whatever it lacks. Once `is_late`, the first long visits wait no more.
+ */
+void wishes_make(struct wishes *wishes, const struct session *session, size_t pass, bool evenly,
+                 bool is_late);
+void wishes_note_pass(struct wishes *wishes, double seconds);
