@@ -19,9 +19,10 @@ static const double estimate_interval_s = 0.2;
 
 /* In seconds since the measurement began. */
 struct timetable {
-    double even_s;  /* until then all rows are visited alike, so that all span the same time */
-    double least_s; /* the run lasts this long, */
-    double most_s;  /* and at most this long */
+    double even_s;    /* until then all rows are visited alike, so that all span the same time */
+    double least_s;   /* the run lasts this long, */
+    double verdict_s; /* at most this long for what a verdict needs, */
+    double most_s;    /* and at most this long for --precision */
 };
 
 struct schedule {
@@ -54,12 +55,13 @@ static struct timetable make_timetable(const struct session *session)
     const double usual_s = time_to_measure(
         session, fmin(usual_seconds + further * seconds_per_further_group, longest_usual_seconds));
     const double given_s = time_to_measure(session, request_given_seconds(request));
+    const double waited_s = usual_s + !session->emulated * longest_wait_s;
     if (request->precision_pct > 0 && !session->emulated)
         return (struct timetable){fmin(usual_s, even_share * given_s), fmin(usual_s, given_s),
-                                  given_s};
+                                  fmin(waited_s, given_s), given_s};
     if (request->seconds > 0)
-        return (struct timetable){even_share * given_s, given_s, given_s};
-    return (struct timetable){usual_s, usual_s, usual_s + !session->emulated * longest_wait_s};
+        return (struct timetable){even_share * given_s, given_s, given_s, given_s};
+    return (struct timetable){usual_s, usual_s, waited_s, waited_s};
 }
 
 static double spent_s(const struct schedule *schedule)
@@ -73,8 +75,8 @@ static bool run_pass(struct schedule *schedule, struct visitor *visitor, size_t 
     struct session *session = schedule->session;
     const struct timetable *times = &schedule->times;
     const double began_s = spent_s(schedule);
-    wishes_make(&schedule->wishes, session, pass,
-                began_s<times->even_s, began_s> times->most_s / 2);
+    const bool is_late = began_s > times->verdict_s / 2;
+    wishes_make(&schedule->wishes, session, pass, began_s < times->even_s, is_late);
     random_shuffle(&session->random, schedule->order, (uint32_t)session->group_count);
     visitor->may_stop = pass >= FEWEST_WORKERS;
     visitor->deadline_s = schedule->start_s + times->most_s;
@@ -92,7 +94,7 @@ static void show_progress(struct schedule *schedule)
     const bool waiting = spent > times->least_s + 1;
     if (waiting && !schedule->said_waiting) {
         progress_clear();
-        notify("%zu %s more undisturbed samples: going on for up to %.0f s more",
+        notify("%zu %s more undisturbed samples: going on for up to %.0f s more (--time sets this)",
                schedule->wishes.lacking, schedule->wishes.lacking == 1 ? "row needs" : "rows need",
                times->most_s - spent);
         schedule->said_waiting = true;
@@ -107,6 +109,13 @@ static bool is_over(const struct schedule *schedule)
     return !(spent < (schedule->wishes.lacking ? schedule->times.most_s : schedule->times.least_s));
 }
 
+static void find_needs(struct schedule *schedule)
+{
+    const bool only_precision = spent_s(schedule) > schedule->times.verdict_s;
+    wishes_find_needs(&schedule->wishes, schedule->session, only_precision ? NEED_PRECISION : ~0U);
+    schedule->estimated_s = spent_s(schedule);
+}
+
 static bool run_passes(struct schedule *schedule)
 {
     struct visitor visitor = {0};
@@ -115,8 +124,7 @@ static bool run_passes(struct schedule *schedule)
         if (pass >= FEWEST_WORKERS &&
             (pass == FEWEST_WORKERS || is_over(schedule) ||
              since_s > fmax(estimate_interval_s, schedule->estimated_s / 25))) {
-            wishes_find_needs(&schedule->wishes, schedule->session);
-            schedule->estimated_s = spent_s(schedule);
+            find_needs(schedule);
             if (is_over(schedule))
                 break;
         }
@@ -127,24 +135,36 @@ static bool run_passes(struct schedule *schedule)
     return true;
 }
 
-static void record_shortfall(const struct schedule *schedule)
+static void report_precision(const struct schedule *schedule)
 {
     const struct session *session = schedule->session;
     const double precision_pct = session->request->precision_pct;
-    if (session->emulated)
-        return;
-    meta_set(session->result, "method.unsettled_rows", "%zu", schedule->wishes.lacking);
     size_t wider = 0;
     EACH_ROW (row, session->result)
         wider += row_is_timed(row) && !needs_precision_met(&row->figures, precision_pct / 100);
-    progress_clear();
-    if (precision_pct > 0 && wider)
+    if (wider)
         notify("%zu %s wider than %g%%: %s", wider, wider == 1 ? "interval is" : "intervals are",
                precision_pct,
-               schedule->wishes.lacking ? "the time ran out" : "runs differ by more than that");
-    else if (schedule->wishes.lacking && schedule->said_waiting)
-        notify("the time ran out for %zu %s, so compare may find them inconclusive",
-               schedule->wishes.lacking, schedule->wishes.lacking == 1 ? "row" : "rows");
+               schedule->wishes.all_needs & NEED_PRECISION
+                   ? "the time ran out"
+                   : "more time would not help, as runs differ by more");
+    else
+        notify("every interval of %s is within %g%%",
+               *meta_get(session->result, "cycles.source") ? "cycles" : "ns", precision_pct);
+}
+
+static void report_shortfall(struct schedule *schedule)
+{
+    const struct session *session = schedule->session;
+    progress_clear();
+    if (session->request->precision_pct > 0)
+        report_precision(schedule);
+    wishes_find_needs(&schedule->wishes, session, ~(unsigned)NEED_PRECISION);
+    const size_t lacking = schedule->wishes.lacking;
+    meta_set(session->result, "method.unsettled_rows", "%zu", lacking);
+    if (lacking)
+        notify("compare may find %zu %s inconclusive: a longer --time gives more samples", lacking,
+               lacking == 1 ? "row" : "rows");
 }
 
 bool adaptive_measure(struct session *session)
@@ -159,6 +179,7 @@ bool adaptive_measure(struct session *session)
                                 .order = order, .wishes = {wishes, .needs = needs}};
     if (!run_passes(&schedule))
         return false;
-    record_shortfall(&schedule);
+    if (!session->emulated)
+        report_shortfall(&schedule);
     return true;
 }

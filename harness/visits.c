@@ -130,7 +130,8 @@ bool visits_make(struct visitor *visitor, struct session_group *group, struct vi
     for (uint32_t i = 0; i < count && !is_late(visitor, session); i++) {
         if (is_tiny(session, order[i]))
             continue;
-        add_visit(visitor, group, &load, order[i], BATCHES_PER_WORKER / sharing, &wishes[order[i]]);
+        add_visit(visitor, group, &load, order[i], BATCHES_PER_WORKER / MAX(sharing, 1),
+                  &wishes[order[i]]);
         if (load.ns > longest_worker_ns && !session->emulated && !run_load(visitor, group, &load))
             return false;
     }

@@ -12,8 +12,8 @@ struct wishes {
     double proving_lead_s; /* of such passes over the others, which get as much time */
 };
 
-/* Estimates every row from the samples so far. */
-void wishes_find_needs(struct wishes *wishes, const struct session *session);
+/* Estimates every row from the samples so far, and keeps those of its needs that are `heeded`. */
+void wishes_find_needs(struct wishes *wishes, const struct session *session, unsigned heeded);
 /* `evenly` takes every row, whatever it lacks. Once `is_late`, the first long visits wait no more.
  */
 void wishes_make(struct wishes *wishes, const struct session *session, size_t pass, bool evenly,

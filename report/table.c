@@ -14,7 +14,7 @@ void table_free(struct table *table)
 struct table_column *table_column(struct table *table, enum align align, const char *format, ...)
 {
     struct table_column *column = APPEND(table->columns, table->column_count);
-    *column = (struct table_column){INTERNED_ARGUMENTS(format), align, false};
+    *column = (struct table_column){INTERNED_ARGUMENTS(format), align, .optional = false};
     return column;
 }
 

@@ -24,6 +24,7 @@ struct table_column {
     enum align align;
     /* Too wide a table drops such columns from the right, then wraps words, then splits. */
     bool optional;
+    bool goes_with_previous; /* if it is left out, so is the column before it */
 };
 
 struct table {

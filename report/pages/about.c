@@ -4,6 +4,7 @@
 #include "report/names.h"
 #include "results/meta.h"
 #include "results/setting.h"
+#include "results/stats/constants.h"
 #include "util/text.h"
 
 static bool is_fixed(const struct result *result)
@@ -183,6 +184,24 @@ static void warn_of_clock_speed(struct draft *draft)
             ->mark = MARK_NOTICE;
 }
 
+static void warn_of_revisions(struct draft *draft)
+{
+    uint32_t lowest = UINT32_MAX, highest = 0;
+    EACH_RUN (run, draft->view) {
+        if (!meta_is(run->result, "method", "adaptive"))
+            continue;
+        lowest = MIN(lowest, meta_revision(run->result));
+        highest = MAX(highest, meta_revision(run->result));
+    }
+    if (lowest < highest)
+        document_paragraph(
+            &draft->doc,
+            "Revisions: these results come from revisions %u and %u of the method. That alone "
+            "can move a figure by %g%% or %g ns, and does not mark a row as different.",
+            (unsigned)lowest, (unsigned)highest, 100 * REVISION_BIAS, REVISION_BIAS_NS)
+            ->mark = MARK_NOTICE;
+}
+
 static void add_credits(struct draft *draft)
 {
     const struct view *view = draft->view;
@@ -224,6 +243,7 @@ void about_add_circumstances(struct draft *draft)
     add_credits(draft);
     add_warnings(draft);
     warn_of_clock_speed(draft);
+    warn_of_revisions(draft);
 }
 
 static void add_quality_line(struct table *table, const struct run *run)

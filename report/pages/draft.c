@@ -23,7 +23,7 @@ static const struct {
     [SIGN_AT_LEAST] = {"≥", "a lower bound: it is set against an upper bound", false},
     [SIGN_ROUGH] = {"≈", "rough: it rests on disturbed calls, and may be off either way", false},
     [SIGN_AS_RUN] = {"as run:",
-                     "how much longer the line's most disturbed call really took than its figure",
+                     "how much longer calls really took on average, on the line's worst path",
                      false},
 };
 

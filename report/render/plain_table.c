@@ -232,8 +232,11 @@ void plain_table(FILE *out, const struct plain_style *style, const struct table 
     struct layout layout = {style, table, g_new0(struct laid_column, count), GAP};
     for (size_t i = 0; i < count; i++)
         lay_column(&layout, i);
-    for (size_t i = count; i-- > 0 && !fits(&layout, false);)
+    for (size_t i = count; i-- > 0 && !fits(&layout, false);) {
         layout.columns[i].shown = !table->columns[i].optional;
+        if (table->columns[i].goes_with_previous)
+            layout.columns[i - 1].shown = layout.columns[i].shown;
+    }
     if (!fits(&layout, true)) {
         layout.gap = TIGHT_GAP;
         layout.gap = fits(&layout, true) ? TIGHT_GAP : GAP;

@@ -39,6 +39,12 @@ static bool is_fleet(const struct set sets[SIDES], const struct partition hosts[
     return several_hosts && names_hosts;
 }
 
+static const char *value_of(const struct result *result, const char *key)
+{
+    return g_str_equal(key, "method.revision") ? text_of("%u", (unsigned)meta_revision(result))
+                                               : meta_get(result, key);
+}
+
 static void describe_group(char **text, const struct result *first, const struct subset *group)
 {
     const struct result *result = group->results[0];
@@ -49,8 +55,8 @@ static void describe_group(char **text, const struct result *first, const struct
         text_append(text, " (imported, label '%s')", meta_get(result, "label"));
     } else if (result != first) {
         const char *key = setting_pooling_obstacle(first, result);
-        text_append(text, " (%s is '%s', not '%s')", key, meta_get(result, key),
-                    meta_get(first, key));
+        text_append(text, " (%s is '%s', not '%s')", key, value_of(result, key),
+                    value_of(first, key));
     }
 }
 

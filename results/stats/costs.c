@@ -6,7 +6,7 @@
 /* Where each block of time but the first begins. */
 struct time_blocks {
     size_t count;
-    double start_us[MOST_BLOCKS - 1];
+    double start_us[JACKKNIFE_BLOCKS - 1];
 };
 
 /* What to read from a visit: its level in an enum unit, or one of these. */

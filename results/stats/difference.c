@@ -82,9 +82,10 @@ static void bound_mean(struct change *change, const struct difference *differenc
         change_between(cost_beside(base, new, unit, TYPICAL), cost_beside(new, base, unit, MEAN),
                        rules, difference->per_ns);
     change->most = fmin(change->most, fmax(from_typical.most, change->by.value));
-    /* A run that recorded no workers did not go on until its mean was sure, so few are. */
+    /* A run that recorded no workers did not go on until its mean was sure, so its estimate
+     * decides. */
     if (isnan(new->workers))
-        change->excused = change->most - (change->by.value - change->by.error);
+        change->excused = change->most - change->by.value;
 }
 
 static struct change change_of(const struct difference *difference, const struct pooled *base,
@@ -170,9 +171,12 @@ static enum doubt doubt_of(const struct difference *difference)
         return difference->disturbance;
     if (difference->by_mean && difference->few_workers)
         return DOUBT_FEW;
-    if (change->explained > 0)
+    if (change->explained > 0 && change->by.value > change->margin &&
+        change->by.value <= change->margin + change->explained)
         return DOUBT_REVISION;
-    return difference->by_mean ? DOUBT_STALL : difference->across_boots ? DOUBT_BOOTS : DOUBT_WIDE;
+    if (difference->by_mean)
+        return change->by.value > change->margin ? DOUBT_STALL : DOUBT_MEAN;
+    return difference->across_boots ? DOUBT_BOOTS : DOUBT_WIDE;
 }
 
 void difference_decide(struct difference *difference)

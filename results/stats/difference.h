@@ -25,7 +25,8 @@ enum doubt {
     DOUBT_SHARED,   /* another task shared the CPU, and the figure includes what that cost */
     DOUBT_FEW,      /* NEW had too few workers to rule out a dear minority */
     DOUBT_REVISION, /* the sides differ in the method's revision, which may explain the change */
-    DOUBT_STALL,    /* the mean may have risen past the margin */
+    DOUBT_STALL,    /* the mean seems to have risen past the margin */
+    DOUBT_MEAN,     /* it seems not to, but is too unsure */
     DOUBT_WIDE,     /* the bounds reach across the margin */
     DOUBT_BOOTS,    /* the same, because boots differ */
     DOUBT_COUNT

@@ -7,7 +7,7 @@
 #include "results/stats/constants.h"
 #include "results/stats/estimate.h"
 
-enum { MOST_BLOCKS = TIME_BLOCKS > SHARE_BLOCKS ? TIME_BLOCKS : SHARE_BLOCKS };
+enum { JACKKNIFE_BLOCKS = TIME_BLOCKS > SHARE_BLOCKS ? TIME_BLOCKS : SHARE_BLOCKS };
 
 struct observation {
     double value;
@@ -17,7 +17,7 @@ struct observation {
 /* A figure, and the same figure without each block in turn: NAN where the block held nothing. */
 struct jackknife {
     double whole;
-    double without[MOST_BLOCKS];
+    double without[JACKKNIFE_BLOCKS];
 };
 
 /* Leaves out the share `trimmed` at each end. Sorts the observations. */

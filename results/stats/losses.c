@@ -6,9 +6,10 @@
 #include "util/memory.h"
 
 /* Batches that share a witness follow each other directly; others have a warm-up between them. */
-static double step_us(const struct sample *batch, const struct sample *next)
+static double step_us(const struct sample *batch, bool is_last)
 {
-    const bool adjacent = next && next->before.cycle_ns == batch->after.cycle_ns &&
+    const struct sample *next = batch + 1;
+    const bool adjacent = !is_last && next->before.cycle_ns == batch->after.cycle_ns &&
                           next->before.width_ns == batch->after.width_ns;
     return fmax(adjacent ? next->start_us - batch->start_us : 0, batch->elapsed_ns / 1000);
 }
@@ -19,7 +20,7 @@ uint32_t losses_add(struct losses *losses, const struct sample *batches, size_t 
         (void)APPEND(losses->moments, losses->count);
     struct moment *now = &losses->moments[losses->count - 1];
     for (size_t i = 0; i < count; i++) {
-        const double us = step_us(&batches[i], i + 1 < count ? &batches[i + 1] : NULL);
+        const double us = step_us(&batches[i], i + 1 == count);
         const double taken_us = isnan(batches[i].taken_ns) ? us : batches[i].taken_ns / 1000;
         now->all_us += fmax(us, taken_us);
         now->taken_us += batches[i].preempted * taken_us;

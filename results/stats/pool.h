@@ -26,12 +26,12 @@ struct pooled {
     enum quality quality;
     uint32_t draws;    /* behind the figures: boots, or with one boot its runs */
     bool across_boots; /* whether the draws are boots */
+    bool lost_cpu;     /* in every loop of some run by the fixed method */
     uint32_t revision; /* of the method; 0 for an import */
     double workers;    /* in all; NAN if not recorded */
     double width_floor, window_floor;
     double taken_share; /* the greatest */
     double gap_share;   /* the mean; 0 if not recorded */
-    bool lost_cpu;      /* in every loop of some run by the fixed method */
     struct cost cost[UNIT_COUNT][STATISTICS];
 };
 

@@ -33,7 +33,8 @@ static const struct option_spec options[] = {
      "count, up to 45; then up to 25 more while rows lack undisturbed samples)",
      .min = 0.01, .max = LONGEST_RUN_S},
     {"precision", 0, OPTION_NUMBER, &request.precision_pct, "PCT",
-     "run until every 95% interval of cycles is within PCT of its figure, for at most --time "
+     "after a default run, go on until every 95% interval of cycles is within PCT of its figure, "
+     "for at most --time "
      "(default: 300)",
      .min = 0.2, .max = 100},
     {"no-samples", 0, OPTION_FLAG, &no_samples,

@@ -67,6 +67,7 @@ assert max(sum(int(s["calls"]) for s in samples) for _, case, samples in visits 
     need_real_times
     [ "$(summary '' quality)" = noisy ]
     [ "$(meta method.unsettled_rows)" = 1 ]
+    grep -q 'compare may find 1 row inconclusive' messages
     [ "$(query samples preempted=0 taken_ns)" = 0 ]
     [ "$(query samples 'preempted=1 taken_ns=0' row)" = "no such line" ]
     awk -v taken="$(summary '' taken_share)" -v ns="$(summary '' ns_min)" \

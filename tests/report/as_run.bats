@@ -28,7 +28,7 @@ setup() {
         run -0 vdsobench report r --format $format
         says "+150%"
         says "As run, getppid by syscall took 500 ns, against 200 undisturbed: 35% of that time went to \
-another task, 20% to steal by the host, 3% to a busy sibling thread or a lower clock speed and 2% to rare stalls."
+another task, 20% to steal by the host, 3% to a busy sibling thread or a lower clock speed and 2% to rare stalls or dear processes."
         says "perf bench"
     done
     run -0 vdsobench report r --full

@@ -91,3 +91,12 @@ EOF
     grep -qF '<td class="number">≤+' page/index.html
     grep -q "arrows: bounds" page/plot-changes.svg
 }
+
+@test "a table that is too wide loses the costs of both sides, or of neither" {
+    for length in 34 38 42 46 50 54; do
+        printf "%0${length}d libc kernel 200\n" 0 | write_result r
+        run -0 vdsobench compare r r
+        [ "$(grep -c 'BASE cycles' <<<"$output")" = "$(grep -c 'NEW cycles' <<<"$output")" ]
+    done
+    never_says "BASE cycles"
+}

@@ -143,3 +143,23 @@ EOF
     run -0 vdsobench report r
     says "≈1.0×"
 }
+
+@test "results of two revisions are said to be, and the revision alone marks no row" {
+    echo "time vdso user 1.96" | write_result old
+    echo "time vdso user 1.38" | write_result new method.revision=2
+    run -0 vdsobench report old new
+    says "these results come from revisions 1 and 2 of the method"
+    never_says "rows differ"
+    run -0 vdsobench report old
+    never_says "Revisions"
+    mkdir both && mv old new both
+    run -2 vdsobench compare both both/new
+    says "method.revision is '1', not '2'"
+}
+
+@test "a mean that stalls in one of two results is pointed out" {
+    echo "getppid libc kernel 150" | write_result plain
+    echo "getppid libc kernel 150 ns_mean=450 ns_mean_lo=440 ns_mean_hi=460" | write_result stalling
+    run -0 vdsobench report plain stalling
+    says "Rare stalls lift the mean of getppid by libc in stalling to 450"
+}

@@ -79,10 +79,10 @@ static void note_intervals(struct document *doc, const struct comparison *compar
     const size_t bare = tally->without_interval, all = comparison->rows_judged;
     const struct pair *pair = comparison->pairs;
     if (bare + tally->bounded - tally->lost_cpu < all)
-        document_item(doc,
-                      "Intervals (±) hold at 95%% for %s %s together, or for each alone "
-                      "where it is same.",
-                      all == 1 ? "the" : "all", names_count(all, "timed row"));
+        document_item(
+            doc,
+            "Intervals (±) hold at 95%% for %s %s together; a row that is same has its own 95%%.",
+            all == 1 ? "the" : "all", names_count(all, "timed row"));
     if (bare)
         document_item(
             doc,
@@ -216,7 +216,8 @@ void notes_add(struct document *doc, const struct compare_view *view)
     if (tally.excused)
         document_item(doc,
                       "In %s, the mean that release 1.0 stored for NEW is too unsure to rule out "
-                      "rare stalls. It passes because none shows.",
+                      "rare stalls, and passes on its estimate. `vdsobench summarize` on NEW makes "
+                      "the test strict.",
                       names_count(tally.excused, "row"))
             ->mark = MARK_NOTICE;
     if (tally.across_revisions)

@@ -47,7 +47,8 @@ static struct table *start_table(struct document *doc, const struct pair *pair,
     TABLE_COLUMNS(table, ALIGN_LEFT, "case", "path", "variant", "verdict");
     TABLE_COLUMNS(table, ALIGN_NUMBER, "change %", "NEW ÷ BASE");
     table_column(table, ALIGN_NUMBER, "BASE%s", unit)->optional = true;
-    table_column(table, ALIGN_NUMBER, "NEW%s", unit)->optional = true;
+    struct table_column *new = table_column(table, ALIGN_NUMBER, "NEW%s", unit);
+    new->optional = new->goes_with_previous = true;
     table_column(table, ALIGN_LEFT, "unit");
     table_column(table, ALIGN_NUMBER, "mean %%")->optional = true;
     table_column(table, ALIGN_LEFT, "entry")->optional = true;

@@ -72,6 +72,7 @@ const char *words_remedy(enum doubt doubt, struct remedy remedy)
             "the method's revision differs, which may explain it; measure both with one vdsobench",
         [DOUBT_STALL] =
             "the mean may have risen, as when rare calls stall or some processes pay more",
+        [DOUBT_MEAN] = "the mean is too unsure to rule out rare stalls",
         [DOUBT_WIDE] = "the interval reaches across the margin",
         [DOUBT_BOOTS] = "boots differ, so the interval reaches across the margin",
     };
@@ -82,7 +83,7 @@ const char *words_remedy(enum doubt doubt, struct remedy remedy)
         remedy.effort <= most_effort
             ? text_of("about %.0f times %s should settle it", remedy.effort, more)
             : text_of("it would take over %.0f times %s to settle", most_effort, more);
-    const bool has_threshold = doubt != DOUBT_STALL && isfinite(remedy.threshold);
+    const bool has_threshold = doubt >= DOUBT_WIDE && isfinite(remedy.threshold);
     return text_of(
         "%s; %s%s", causes[doubt], effort,
         has_threshold ? text_of(", and --threshold %g would call it same", remedy.threshold) : "");
@@ -111,6 +112,8 @@ static const char *difference_note(const struct compared *row)
         return row->verdict == VERDICT_SLOWER
                    ? "by the mean: rare calls stall, or some processes pay more"
                    : "by the mean: fewer calls stall";
+    if (mean->most > change_limit(mean))
+        return "NEW's mean, stored by release 1.0, is too unsure to rule out rare stalls";
     return isnan(difference->of[TYPICAL].by.error) ? no_interval : "";
 }
 

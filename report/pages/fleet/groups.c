@@ -66,6 +66,7 @@ static const char *say_of_doubt(const struct pair *pair)
         [DOUBT_FEW] = "a run had too few undisturbed workers; measure for longer",
         [DOUBT_REVISION] = "the method's revision differs; measure both with one vdsobench",
         [DOUBT_STALL] = "rare calls may stall; measure for longer",
+        [DOUBT_MEAN] = "a mean is too unsure; measure for longer",
         [DOUBT_WIDE] = "a change near the margin; measure for longer, or after another boot",
         [DOUBT_BOOTS] = "a change near the margin; measure more boots",
     };

@@ -3,6 +3,7 @@
 #include "report/names.h"
 #include "report/number.h"
 #include "report/pages/compare/words.h"
+#include "report/pages/run/disturbance.h"
 #include "util/text.h"
 
 /* Up to this many results, columns bear their names. */
@@ -188,6 +189,9 @@ void side_by_side_find(struct draft *draft)
     find_slow_paths(draft);
     for (size_t i = 0; i < draft->view->range_count; i++)
         side_by_side_say_range(draft, &draft->view->ranges[i]);
-    if (draft->view->count == 2)
-        find_changed_rows(draft);
+    if (draft->view->count != 2)
+        return;
+    find_changed_rows(draft);
+    EACH_RUN (run, draft->view)
+        disturbance_find_stalls(draft, run);
 }

@@ -3,6 +3,7 @@
 #include "report/as_run.h"
 #include "report/names.h"
 #include "report/number.h"
+#include "results/analysis/contrast.h"
 #include "util/text.h"
 
 enum { MOST_FINDINGS = 3 };
@@ -44,7 +45,7 @@ static const char *delay_name(const struct run *run, const struct row *row, enum
         [DELAY_STEAL] = "steal by the host",
         [DELAY_INTERRUPTS] = "interrupts",
         [DELAY_SIBLING] = "a busy sibling thread or a lower clock speed",
-        [DELAY_STALLS] = "rare stalls",
+        [DELAY_STALLS] = "rare stalls or dear processes",
     };
     if (delay == DELAY_SIBLING && strstr(row->key.on[AXIS_CONDITION], "smt-busy"))
         return "a slower core";
@@ -104,10 +105,13 @@ static void say_as_run(struct draft *draft, const struct run *run, const struct 
         bound ? number_bounded(row_cost(row), bound) : number_brief(row_cost(row));
     document_item(&draft->doc, "As run%s, %s took %s %s, against %s %s: %s.%s",
                   view->count > 1 ? text_of(" in %s", run->result->name) : "", names_row(&row->key),
-                  took.text, view->unit, figure.text, fixed ? "in its fastest loop" : "undisturbed",
+                  took.text, view->unit, figure.text,
+                  fixed   ? "in its fastest loop"
+                  : bound ? "as its figure"
+                          : "undisturbed",
                   fixed ? fixed_causes(run, row) : adaptive_causes(run, row),
                   view->count == 1 && row == run_entry_row(run)
-                      ? " A plain loop, such as perf bench's, measures the time as run."
+                      ? " A plain loop, such as perf bench's, measures about the time as run."
                       : "")
         ->mark = MARK_NOTICE;
 }
@@ -137,4 +141,17 @@ void disturbance_find(struct draft *draft)
     if (count > MOST_FINDINGS)
         document_item(&draft->doc, "Other results whose system calls took longer as run: %zu.",
                       count - MOST_FINDINGS);
+}
+
+void disturbance_find_stalls(struct draft *draft, const struct run *run)
+{
+    const struct view *view = draft->view;
+    const struct row *row = contrast_stalling_row(run, view->floor);
+    if (row)
+        document_item(&draft->doc, "Rare stalls lift the mean of %s%s to %s %s, from a typical %s.",
+                      names_row(&row->key),
+                      view->count > 1 ? text_of(" in %s", run->result->name) : "",
+                      number_bounded(row->figures.ns_mean, view_bound(view, row)).text, view->unit,
+                      draft_cost_words(draft, row))
+            ->mark = MARK_NOTICE;
 }

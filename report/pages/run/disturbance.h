@@ -11,3 +11,5 @@ enum bound disturbance_bound(const struct view *view, const struct row *row);
 void disturbance_add_cell(struct draft *draft, struct table *table, const struct row *row);
 /* A finding for each result whose calls took more than their figures. */
 void disturbance_find(struct draft *draft);
+/* Names the row whose mean is furthest above its typical cost, if any is far. */
+void disturbance_find_stalls(struct draft *draft, const struct run *run);

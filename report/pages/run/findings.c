@@ -3,6 +3,7 @@
 #include "report/names.h"
 #include "report/number.h"
 #include "report/pages/run/conditions.h"
+#include "report/pages/run/disturbance.h"
 #include "report/pages/run/latency.h"
 #include "report/pages/run/variants.h"
 #include "results/meta.h"
@@ -82,17 +83,6 @@ static void find_entries(struct draft *draft, const struct run *run)
             ->mark = MARK_NOTICE;
 }
 
-static void find_stalls(struct draft *draft, const struct run *run)
-{
-    const struct row *row = contrast_stalling_row(run, draft->view->floor);
-    if (row)
-        document_item(&draft->doc, "Rare stalls lift the mean of %s to %s %s, from a typical %s.",
-                      names_row(&row->key),
-                      number_bounded(row->figures.ns_mean, view_bound(draft->view, row)).text,
-                      draft->view->unit, draft_cost_words(draft, row))
-            ->mark = MARK_NOTICE;
-}
-
 /* For a run of cases that no other finding speaks of. */
 static void find_extremes(struct draft *draft, const struct run *run)
 {
@@ -117,8 +107,8 @@ static void find_extremes(struct draft *draft, const struct run *run)
 void findings_add_of_run(struct draft *draft, const struct run *run)
 {
     static void (*const finders[])(struct draft *, const struct run *) = {
-        find_precise_clock, find_entries,    find_entry_cost, find_coarse_clock,
-        find_stalls,        conditions_find, variants_find,   latency_find,
+        find_precise_clock,      find_entries,    find_entry_cost, find_coarse_clock,
+        disturbance_find_stalls, conditions_find, variants_find,   latency_find,
     };
     const size_t before = draft->doc.block_count;
     for (size_t i = 0; i < G_N_ELEMENTS(finders); i++)
