@@ -34,9 +34,11 @@ static bool is_suspect(struct estimate share, double margin)
     return share.value > margin / 2 && !is_settled(share, margin);
 }
 
+/* With only the error that more visits can shrink. */
 static struct estimate own_stalls(const struct series *series)
 {
-    return estimate_scaled(series->figures->stall_pct, 0.01);
+    return estimate_of(series->figures->stall_pct.value / 100, series->excess.error,
+                       series->excess.dof);
 }
 
 static bool lacks_workers(const struct series *series, double margin)

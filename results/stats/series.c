@@ -120,9 +120,9 @@ static void describe_disturbance(const struct series *series, const struct backg
     const struct visit_time *time = &series->time;
     const struct estimate *excess = &series->excess;
     const double own_stalls = excess->value - fmax(fmin(excess->value, background->gap_share), 0);
-    figures->stall_pct = estimate_scaled(estimate_of(own_stalls, excess->error, excess->dof), 100);
     /* Brief visits lose their interrupts to the trimming, so all the excess may be the call's. */
-    figures->stall_pct.hi = fmax(figures->stall_pct.hi, 100 * excess->hi);
+    const double error = hypot(excess->error, (excess->value - own_stalls) / 2);
+    figures->stall_pct = estimate_scaled(estimate_of(own_stalls, error, excess->dof), 100);
     figures->quiet_share = calls_in(&series->quiet) / calls_in(&series->all);
     figures->taken_share = background->taken_share;
     figures->gap_share = background->gap_share / (1 + background->gap_share);

@@ -72,7 +72,7 @@ another task, 20% to steal by the host, 3% to a busy sibling thread or a lower c
     echo "$DISTURBED" | QUALITY=noisy write_result r
     run -0 vdsobench report r
     says "getppid ≤200 ≥+150%"
-    says "took 500 ns, against ≤200 undisturbed"
+    says "took 500 ns, against ≤200 as its figure"
 }
 
 @test "a result of release 1.0 gets a rough time, and an emulated one none" {

@@ -53,9 +53,11 @@ static void a_drifting_clock_widens_ns_and_leaves_cycles(void **state)
 static void a_burst_of_visits_on_one_host_thread_does_not_outweigh_the_run(void **state)
 {
     (void)state;
-    const struct row *row = SIMULATE(.guest = true, .thread_shift = 0.03, .seconds = 60,
-                                     .thread_stay_s = 0.7, .burst = 400);
-    assert_within(row->figures.cycles.value, 570, 0.004);
+    for (int i = 0; i < 8; i++) {
+        const struct row *row = SIMULATE(.guest = true, .thread_shift = 0.03, .seconds = 60,
+                                         .thread_stay_s = 0.7, .burst = 400);
+        assert_within(row->figures.cycles.value, 570, 0.006);
+    }
 }
 
 static void what_a_condition_shares_with_plain_cancels(void **state)
