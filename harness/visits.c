@@ -24,7 +24,6 @@ enum {
     REFILL_CALLS = 24,
 };
 
-static const double longest_visit_ns = 50e6;
 /* A worker takes no further row past this, so that the next can move to a free core. */
 static const double longest_worker_ns = 15e6;
 static const double turn_s = 0.25;
@@ -46,7 +45,7 @@ static bool is_tiny(const struct session *session, uint32_t row)
 
 double visits_long_ns(const struct session *session, uint32_t row)
 {
-    return fmin(STALL_PERIOD * session->rows[row].call_ns, longest_visit_ns);
+    return fmin(STALL_PERIOD * session->rows[row].call_ns, LONGEST_VISIT_NS);
 }
 
 static uint32_t batch_calls(const struct session_group *group, uint32_t row)
@@ -66,7 +65,7 @@ static struct row_timing plan_visit(const struct session_group *group, uint32_t 
     struct row_timing timing = {
         CLAMP(WARM_UP_CALLS, WARM_UP_BATCHES * calls, LONGEST_WARM_UP_BATCHES * calls), calls,
         .batches = batches};
-    const uint32_t period = MIN(STALL_PERIOD, group_calls_lasting(group, row, longest_visit_ns));
+    const uint32_t period = MIN(STALL_PERIOD, group_calls_lasting(group, row, LONGEST_VISIT_NS));
     const uint32_t period_batches = (period + calls - 1) / calls;
     if (is_long || period_batches <= MAX(AFFORDABLE_BATCHES, batches)) {
         timing.batches = MAX(batches, period_batches);

@@ -31,6 +31,8 @@
 
 /* Stalls. */
 #define STALL_PERIOD 5000       /* the rarest stall that a run looks for: one in this many calls */
+#define LONGEST_VISIT_NS 50e6   /* holds that many of the dearest default call, at 10 us */
+#define UNSEEN_STALL 0.05       /* the error of a mean without long visits: too wide to pass */
 #define STALL_FACTOR 3.5        /* times a batch's usual time; no sibling slows it so much */
 #define LONG_STALL_FACTOR 30.0  /* more than refilling the caches after a preemption costs */
 #define INTERRUPTED_FACTOR 1.5  /* of the clock witness, which a sibling slows by a fifth at most */

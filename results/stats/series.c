@@ -9,28 +9,43 @@ static const struct visits *chosen_visits(const struct series *series)
     return series->quality == QUALITY_QUIET ? &series->quiet : &series->all;
 }
 
-/* Those that made calls enough to meet a stall, or at least half as many as the longest one. */
-static struct visits long_ones(const struct series *series, const struct visits *among)
+/* A visit's length is planned from a cost that a sibling may have inflated. */
+static bool is_long(const struct visit *visit)
 {
-    double most = 0;
-    for (size_t i = 0; i < series->visit_count; i++)
-        most = fmax(most, series->visits[i].calls);
+    return visit->calls >= STALL_PERIOD ||
+           visit->calls * visit->level[UNIT_NS] >= LONGEST_VISIT_NS / SIBLING_FACTOR;
+}
+
+static struct visits long_ones(const struct visits *among)
+{
     struct visits chosen = {0};
     for (size_t i = 0; i < among->count; i++)
-        if (among->items[i]->calls >= fmin(most / 2, STALL_PERIOD))
+        if (is_long(among->items[i]))
             *APPEND(chosen.items, chosen.count) = among->items[i];
     return chosen;
 }
 
+/* Short visits miss a periodic stall, so their error must reach what all the long ones showed. */
+static struct estimate excess_of_short_visits(const struct series *series,
+                                              const struct visits *long_visits)
+{
+    const struct estimate seen = costs_excess(chosen_visits(series));
+    double least = INFINITY;
+    for (size_t i = 0; i < long_visits->count; i++)
+        least = fmin(least, long_visits->items[i]->excess);
+    return estimate_widened(seen, isfinite(least) ? fmax(least - seen.value, 0) / 2 : UNSEEN_STALL,
+                            INFINITY);
+}
+
 static struct estimate estimate_excess(struct series *series)
 {
-    g_auto(auto_visits) all = long_ones(series, &series->all);
-    g_auto(auto_visits) quiet = long_ones(series, &series->quiet);
+    g_auto(auto_visits) all = long_ones(&series->all);
+    g_auto(auto_visits) quiet = long_ones(&series->quiet);
     series->long_visits = all.count;
     series->quiet_long_visits = quiet.count;
-    return costs_excess(quiet.count >= FEWEST_WORKERS ? &quiet
-                        : all.count >= FEWEST_WORKERS ? &all
-                                                      : chosen_visits(series));
+    if (all.count < FEWEST_WORKERS)
+        return excess_of_short_visits(series, &all);
+    return costs_excess(quiet.count >= FEWEST_WORKERS ? &quiet : &all);
 }
 
 /*

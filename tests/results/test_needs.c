@@ -47,6 +47,21 @@ static void three_long_visits_are_too_few_to_rule_out_a_stall(void **state)
     assert_true(needs(SYSTEM_CALL, 0) & NEED_LONG_VISITS);
 }
 
+static void a_row_without_long_visits_asks_for_them_and_cannot_vouch_for_its_mean(void **state)
+{
+    (void)state;
+    const struct figures *of = &SIMULATE(.stall_share = 0.1, .only_short_visits = true)->figures;
+    assert_true(needs(SYSTEM_CALL, 0) & NEED_ANY_LONG_VISITS);
+    assert_true(of->cycles_mean.hi > 1.09 * of->cycles.value);
+}
+
+static void a_stall_in_the_only_two_long_visits_widens_the_mean(void **state)
+{
+    (void)state;
+    const struct figures *of = &SIMULATE(.stall_share = 0.1, .workers = 24)->figures;
+    assert_true(of->cycles_mean.hi > 1.09 * of->cycles.value);
+}
+
 static void a_stall_that_was_seen_needs_more_long_visits(void **state)
 {
     (void)state;
@@ -90,6 +105,8 @@ int main(void)
         TEST(fifty_workers_are_too_few_to_rule_out_a_dear_minority),
         TEST(a_tiny_call_needs_workers_to_repeat_though_it_is_far_from_the_floor),
         TEST(three_long_visits_are_too_few_to_rule_out_a_stall),
+        TEST(a_row_without_long_visits_asks_for_them_and_cannot_vouch_for_its_mean),
+        TEST(a_stall_in_the_only_two_long_visits_widens_the_mean),
         TEST(a_stall_that_was_seen_needs_more_long_visits),
         TEST(a_dear_minority_needs_workers_until_it_can_be_convicted),
         TEST(a_system_call_that_shifts_with_the_host_thread_needs_time),

@@ -135,7 +135,8 @@ static void visit(struct result *result, struct worker_state *state, uint32_t ro
     const double call_ns = draw_level(state, row) * state->cycle_ns;
     const uint32_t calls =
         (uint32_t)(BATCH_NS / simulated_cycles[row % SIMULATED_ROWS] / SIMULATED_CYCLE_NS);
-    const bool is_long = state->index % WORKERS_PER_LONG_VISIT == row || calls > PERIOD / 12;
+    const bool has_turn = state->index % WORKERS_PER_LONG_VISIT == row;
+    const bool is_long = (has_turn && !state->of->only_short_visits) || calls > PERIOD / 12;
     const uint32_t batches = MAX(SHORT_VISIT, is_long * (PERIOD / calls + 1));
     uint32_t made = 2 * calls + is_long * random_below(state->random, PERIOD);
     struct witness seen = read_witnesses(state);
