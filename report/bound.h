@@ -10,7 +10,7 @@ static inline enum bound bound_of(const struct row *row)
 {
     if (!row || !row_is_timed(row))
         return BOUND_NONE;
-    const bool lost_cpu = row->quality == QUALITY_FIXED && row->figures.quiet_share == 0;
+    const bool lost_cpu = figures_every_loop_lost_cpu(&row->figures, row->quality);
     return row->quality == QUALITY_NOISY || lost_cpu ? BOUND_UPPER : BOUND_NONE;
 }
 

@@ -98,7 +98,7 @@ static bool lost_cpu_throughout(const struct run *run)
 static bool lost_cpu_at_times(const struct run *run)
 {
     EACH_ROW (row, run->result)
-        if (row->quality == QUALITY_FIXED && row->figures.quiet_share < 1)
+        if (figures_some_loop_lost_cpu(&row->figures, row->quality))
             return !lost_cpu_throughout(run);
     return false;
 }

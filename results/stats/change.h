@@ -40,3 +40,9 @@ static inline double change_limit(const struct change *change)
 {
     return fmax(change->margin, change->accepted);
 }
+
+/* Of a change that passed: whether it did so only because part of its bound is excused. */
+static inline bool change_needed_excuse(const struct change *change)
+{
+    return change->most > change_limit(change);
+}

@@ -38,3 +38,14 @@ struct figures {
     double latency_calls;
     double first_call_ns;
 };
+
+/* Under the fixed method, quiet_share is the share of the loops that kept the CPU. */
+static inline bool figures_some_loop_lost_cpu(const struct figures *figures, enum quality quality)
+{
+    return quality == QUALITY_FIXED && figures->quiet_share < 1;
+}
+
+static inline bool figures_every_loop_lost_cpu(const struct figures *figures, enum quality quality)
+{
+    return quality == QUALITY_FIXED && figures->quiet_share == 0;
+}

@@ -40,7 +40,7 @@ static struct cost cost_of(const struct repeat *repeat, enum unit unit, enum sta
     if (statistic == TYPICAL)
         return typical;
     /* The fixed method's mean includes the time that its loops lost to other tasks. */
-    if (repeat->quality == QUALITY_FIXED && figures->quiet_share < 1)
+    if (figures_some_loop_lost_cpu(figures, repeat->quality))
         return (struct cost){NAN, NAN, NAN, NAN};
     const struct cost mean =
         cost_from(unit == UNIT_NS ? figures->ns_mean : figures->cycles_mean, figures->dof);
@@ -96,7 +96,7 @@ struct pooled pool_repeats(const struct repeat *repeats, size_t count)
         pooled.revision = repeats[i].revision;
         pooled.workers += repeats[i].figures->workers;
         pooled.across_boots |= repeats[i].boot != used->boot;
-        pooled.lost_cpu |= pooled.quality == QUALITY_FIXED && repeats[i].figures->quiet_share == 0;
+        pooled.lost_cpu |= figures_every_loop_lost_cpu(repeats[i].figures, repeats[i].quality);
         pooled.taken_share = fmax(pooled.taken_share, repeats[i].figures->taken_share);
         pooled.gap_share += fmax(repeats[i].figures->gap_share, 0);
         pooled.width_floor += repeats[i].figures->width_floor;

@@ -1,4 +1,4 @@
-/* From the visits to one row to its figures, and to what it still lacks. */
+/* From the visits to one row to its figures. */
 #pragma once
 
 #include "results/stats/thinned.h"

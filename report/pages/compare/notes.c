@@ -36,8 +36,8 @@ static void tally_pair(struct tally *tally, const struct pair *pair,
         const bool bounded = bounds_of_change(row);
         tally->bounded += bounded;
         tally->lost_cpu += bounded && row->difference.disturbance != DOUBT_NOISY;
-        const struct change *mean = &row->difference.of[MEAN];
-        tally->excused += verdict_passes(row->verdict) && mean->most > change_limit(mean);
+        tally->excused +=
+            verdict_passes(row->verdict) && change_needed_excuse(&row->difference.of[MEAN]);
         tally->without_interval += isnan(row->difference.of[TYPICAL].by.error);
         if (row->difference.of[TYPICAL].explained > 0)
             tally->across_revisions = row;

@@ -112,7 +112,7 @@ static const char *difference_note(const struct compared *row)
         return row->verdict == VERDICT_SLOWER
                    ? "by the mean: rare calls stall, or some processes pay more"
                    : "by the mean: fewer calls stall";
-    if (mean->most > change_limit(mean))
+    if (change_needed_excuse(mean))
         return "NEW's mean, stored by release 1.0, is too unsure to rule out rare stalls";
     return isnan(difference->of[TYPICAL].by.error) ? no_interval : "";
 }
