@@ -59,11 +59,12 @@ bool dataset_was_undisturbed(struct dataset *dataset, uint32_t row)
 static void choose_quiet_visits(struct series *series, const struct dataset_group *group)
 {
     visits_free(&series->quiet);
-    for (const struct visit *visit = series->visits; visit < series->visits + series->visit_count;
-         visit++)
+    for (size_t i = 0; i < series->visit_count; i++) {
+        const struct visit *visit = &series->visits[i];
         if (gate_passes(&group->gate, visit) &&
             !(series->asks_scheduler && losses_contended(&group->losses, visit->moment)))
             *APPEND(series->quiet.items, series->quiet.count) = visit;
+    }
 }
 
 /*
