@@ -1,7 +1,8 @@
 # `make fuzz` gives each tests/fuzz/fuzz_NAME.c a short seeded run from seeds/NAME. For a longer one:
 #   make fuzz FUZZERS=import FUZZ_OPTIONS=-max_total_time=600
 FUZZERS ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
-FUZZ_OPTIONS ?= -seed=1 -runs=10000
+# Compared values include addresses, so a run that is guided by them does not repeat.
+FUZZ_OPTIONS ?= -seed=1 -runs=10000 -use_cmp=0 -reload=0
 FUZZ_BUILD := build-fuzz
 # clang, unlike gcc, warns of table rows that leave their last fields zero.
 FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all \
