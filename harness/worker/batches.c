@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdatomic.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 
 #include "harness/worker/rows.h"
@@ -122,13 +123,18 @@ static void call_untimed(struct timing_thread *self, uint32_t index, uint32_t co
         read_usage(self);
 }
 
+/*
+ * The warm-up also takes the page faults and keys getrandom. No briefer loop goes before it: on
+ * Zen 5 a first loop of two calls leaves a call of 7 cycles at 5 for the life of the process.
+ */
 static void visit(struct timing_thread *self, uint32_t index)
 {
+    enum { FEWEST_WARM_CALLS = 2 };
     const struct wire_row *row = &plan.rows[index];
     const uint64_t warm_ticks =
         plan.head.witness_passes ? plan.head.batch_ticks * row->warm_calls / row->calls : 0;
     call_untimed(self, index, row->phase_calls, 0);
-    call_untimed(self, index, row->warm_calls, warm_ticks);
+    call_untimed(self, index, MAX(row->warm_calls, FEWEST_WARM_CALLS), warm_ticks);
     if (plan.head.witness_passes)
         self->seen = witness_read(plan.head.timer, plan.head.witness_passes);
     self->step_start = timer_read(plan.head.timer);
@@ -136,17 +142,13 @@ static void visit(struct timing_thread *self, uint32_t index)
         time_batch(self, index, &self->batches[self->batch_count++]);
 }
 
-/* Takes the page faults, and keys getrandom, before anything is timed. */
 static void prepare(struct timing_thread *self)
 {
-    enum { FIRST_CALLS = 2 };
     thread_pin(self->cpu);
     self->calls = rows_bind();
     size_t batches = 0;
-    for (uint32_t i = 0; i < plan.head.row_count; i++) {
+    for (uint32_t i = 0; i < plan.head.row_count; i++)
         batches += plan.rows[i].batches;
-        row_warm_up(&self->calls[i], plan.rows[i].id, FIRST_CALLS);
-    }
     self->batches = worker_map(batches, sizeof *self->batches);
     if (plan.head.witness_passes)
         witness_read(plan.head.timer, plan.head.witness_passes);

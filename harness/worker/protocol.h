@@ -43,7 +43,7 @@ enum switches { SWITCH_SSBD = 1, SWITCH_STIBP = 2, SWITCH_TIMENS = 4, SWITCH_NO_
 struct wire_plan {
     uint32_t magic, version;
     uint32_t job, timer;
-    uint64_t unused;
+    uint64_t unused; /* keeps the size, so that an older worker can read this and refuse */
     uint32_t switches;
     uint32_t calibrate;
     uint32_t timer_khz;
