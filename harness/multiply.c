@@ -3,6 +3,7 @@
 #include "harness/group.h"
 #include "results/meta.h"
 #include "util/memory.h"
+#include "util/notify.h"
 #include "util/text.h"
 
 /* How far from a whole number of cycles a multiply may measure. */
@@ -19,8 +20,9 @@ static bool receive_cycles(void *cycles, const struct reply *reply)
     return true;
 }
 
-/* `whole` is cleared if the figure is no whole number, or the worker gave none. */
-static bool measure_on(struct session *session, struct worker *worker, uint32_t cpu, bool *whole)
+/* `cycles` becomes 0 if the figure is no whole number, or the worker gave none. */
+static bool measure_on(struct session *session, const struct worker *worker, uint32_t cpu,
+                       double *cycles)
 {
     double measured = 0;
     const struct launch launch = {
@@ -37,10 +39,7 @@ static bool measure_on(struct session *session, struct worker *worker, uint32_t 
     };
     if (!launch_worker(&launch, &(struct ending){0}))
         return false;
-    while (worker->cpu_count <= cpu)
-        (void)APPEND(worker->multiply_cycles, worker->cpu_count);
-    worker->multiply_cycles[cpu] = round(measured);
-    *whole = round(measured) >= 1 && fabs(measured - round(measured)) < tolerance;
+    *cycles = fabs(measured - round(measured)) < tolerance ? round(measured) : 0;
     return true;
 }
 
@@ -62,8 +61,12 @@ static bool measure_group(const struct session_group *group, bool *whole)
     const struct placement *placement = &group->placement;
     for (size_t i = 0; *whole && i < MAX(placement->turns, placement->threads); i++) {
         const uint32_t cpu = placement->spread.ids[i];
-        if (multiply_cycles(worker, cpu) == 0 && !measure_on(session, worker, cpu, whole))
+        while (worker->cpu_count <= cpu)
+            (void)APPEND(worker->multiply_cycles, worker->cpu_count);
+        double *cycles = &worker->multiply_cycles[cpu];
+        if (*cycles == 0 && !measure_on(session, worker, cpu, cycles))
             return false;
+        *whole = *cycles > 0;
         if (*whole)
             record(session->result, worker, cpu);
     }
@@ -79,5 +82,42 @@ bool multiply_measure(struct session *session)
     for (size_t i = 0; !whole && i < session->worker_count; i++)
         session->workers[i].cpu_count = 0;
     meta_set(session->result, "cycles.source", "%s", whole ? "witness" : "");
+    return true;
+}
+
+/* The first figure stands if it comes again, or if no other whole number does. */
+static bool measure_again(struct session *session, const struct worker *worker, uint32_t cpu,
+                          double *again)
+{
+    enum { ATTEMPTS = 4 };
+    const double first = multiply_cycles(worker, cpu);
+    double cycles = 0;
+    for (int attempt = 0; attempt < ATTEMPTS && cycles != first; attempt++) {
+        if (!measure_on(session, worker, cpu, &cycles))
+            return false;
+        *again = cycles > 0 ? cycles : *again;
+    }
+    return true;
+}
+
+/* On Zen 4 a sibling made a multiply of 3 cycles measure 2.7 or 3.6 for 50 ms, and once 2.0. */
+bool multiply_confirm(struct session *session)
+{
+    for (size_t i = 0; i < session->worker_count; i++) {
+        const struct worker *worker = &session->workers[i];
+        for (uint32_t cpu = 0; cpu < worker->cpu_count; cpu++) {
+            const double first = multiply_cycles(worker, cpu);
+            double again = first;
+            if (first > 0 && !measure_again(session, worker, cpu, &again))
+                return false;
+            if (again == first)
+                continue;
+            meta_set(session->result, "cycles.source", "%s", "");
+            notify("there are no cycles: on CPU %u a multiply measured %.0f cycles before the "
+                   "timing and %.0f after it, which a busy sibling can cause; run again for them",
+                   (unsigned)cpu, first, again);
+            return true;
+        }
+    }
     return true;
 }

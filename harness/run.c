@@ -86,7 +86,7 @@ static bool time_rows(struct session *session)
 static bool measure(struct session *session)
 {
     const struct run_request *request = session->request;
-    return multiply_measure(session) && time_rows(session) &&
+    return multiply_measure(session) && time_rows(session) && multiply_confirm(session) &&
            (!request->latency || latency_measure(session)) && counters_measure(session);
 }
 

@@ -111,7 +111,7 @@ void witness_describe(struct wire_description *description)
 
 /*
  * A multiply is not three cycles everywhere. The extra time of a chain with one addition per link
- * is one cycle, and unlike a chain of bare additions it holds beside a busy sibling.
+ * is one cycle, and a busy sibling moves it less than it does a chain of bare additions.
  */
 static double measure_multiply(enum timer_kind timer, uint32_t passes)
 {

@@ -115,6 +115,26 @@ cycle = [statistics.median(float(s["cycle_ns_after"]) for _, _, samples in visit
 assert 0.8 < cycle[1] / cycle[0] < 1.25, cycle'
 }
 
+@test "a multiply that measures otherwise after the timing leaves the run without cycles" {
+    # The plan's third word is its job, and job 2 is the timing.
+    cat >fickle <<END
+#!/usr/bin/env python3
+import os, socket, struct
+plan = socket.socket(fileno=3)
+if struct.unpack("3I", plan.recv(12, socket.MSG_PEEK))[2] == 2:
+    open("timed", "w").close()
+worker = "$BUILD/" + ("vdsobench-worker" if os.path.exists("timed") else "tests/slow-multiply-worker")
+os.execv(worker, [worker])
+END
+    chmod +x fickle
+    quick --case getpid --path libc --worker ./fickle
+    [ "$(meta cycles.multiply)" != "no such line" ] || skip "the multiply was no whole number of cycles"
+    grep -q 'there are no cycles: on CPU .* before the timing' messages
+    [ -z "$(meta cycles.source)" ]
+    [ -z "$(summary case=getpid cycles)" ]
+    [ -n "$(summary case=getpid ns)" ]
+}
+
 @test "each CPU's multiply is measured" {
     read -r first second _ < <(allowed_cpus)
     [ -n "$second" ] || skip "one CPU"
