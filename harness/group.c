@@ -69,6 +69,7 @@ void group_add_timed_row(const struct session_group *group, struct launch *launc
     struct wire_row *wire = APPEND(launch->rows, launch->head.row_count);
     *wire = (struct wire_row){.id = row,
                               .path = plan->path,
+                              .sweep = timing.sweep,
                               .phase_calls = timing.phase_calls / per_pass,
                               .warm_calls = (timing.warm_calls + per_pass - 1) / per_pass,
                               .calls = (timing.calls + per_pass - 1) / per_pass,

@@ -19,6 +19,7 @@ uint32_t group_calls_lasting(const struct session_group *group, uint32_t row, do
 /* As in struct wire_row, but in operations. */
 struct row_timing {
     uint32_t warm_calls, calls, batches, phase_calls;
+    bool sweep;
 };
 
 /* A launch with no rows yet. The context of `receive` is the group. */

@@ -55,8 +55,8 @@ static uint32_t batch_calls(const struct session_group *group, uint32_t row)
                                     : calls;
 }
 
-static struct row_timing plan_visit(const struct session_group *group, uint32_t row,
-                                    uint32_t batches, bool is_long)
+struct row_timing visits_plan(const struct session_group *group, uint32_t row, uint32_t batches,
+                              bool is_long)
 {
     struct session *session = group->session;
     const uint32_t calls = batch_calls(group, row);
@@ -64,7 +64,7 @@ static struct row_timing plan_visit(const struct session_group *group, uint32_t 
         return (struct row_timing){calls, calls, .batches = 1};
     struct row_timing timing = {
         CLAMP(WARM_UP_CALLS, WARM_UP_BATCHES * calls, LONGEST_WARM_UP_BATCHES * calls), calls,
-        .batches = batches};
+        .batches = batches, .sweep = session->result->rows[row].entry != ENTRY_USER};
     const uint32_t period = MIN(STALL_PERIOD, group_calls_lasting(group, row, LONGEST_VISIT_NS));
     const uint32_t period_batches = (period + calls - 1) / calls;
     if (is_long || period_batches <= MAX(AFFORDABLE_BATCHES, batches)) {
@@ -84,7 +84,7 @@ static void add_visit(const struct visitor *visitor, struct session_group *group
     const bool is_long = wish->long_visit && (visitor->core_was_free || wish->at_once);
     wish->long_visit &= !is_long;
     const uint32_t stretched = (uint32_t)BATCHES_PER_VISIT << visitor->visits / VISITS_PER_DOUBLING;
-    const struct row_timing timing = plan_visit(group, row, MAX(batches, stretched), is_long);
+    const struct row_timing timing = visits_plan(group, row, MAX(batches, stretched), is_long);
     group_add_timed_row(group, &load->launch, row, timing);
     load->ns += group->session->rows[row].call_ns * timing.calls * timing.batches;
 }
@@ -114,23 +114,41 @@ static bool is_late(const struct visitor *visitor, const struct session *session
     return visitor->may_stop && session->launch_s > visitor->deadline_s;
 }
 
+/*
+ * Rows share a worker's batches as if all were visited, so that following a few up is quick. But a
+ * call that asks the scheduler needs its worker to last, however few rows are left in it.
+ */
+uint32_t visits_batches(const struct session_group *group, const struct visit_wish *wishes)
+{
+    const struct session *session = group->session;
+    uint32_t all = 0, visited = 0;
+    bool must_last = false;
+    EACH_OK_ROW (row, group) {
+        if (is_tiny(session, row))
+            continue;
+        all++;
+        visited += wishes[row].visit;
+        must_last |=
+            wishes[row].visit && row_has(&session->result->rows[row], TRAIT_ASKS_SCHEDULER);
+    }
+    return BATCHES_PER_WORKER / MAX(must_last ? visited : all, 1);
+}
+
 bool visits_make(struct visitor *visitor, struct session_group *group, struct visit_wish *wishes)
 {
     struct session *session = group->session;
     g_autofree uint32_t *order = NULL;
-    uint32_t count = 0, sharing = 0;
-    EACH_OK_ROW (row, group) {
-        sharing += !is_tiny(session, row);
+    const uint32_t batches = visits_batches(group, wishes);
+    uint32_t count = 0;
+    EACH_OK_ROW (row, group)
         if (wishes[row].visit)
             *APPEND(order, count) = row;
-    }
     random_shuffle(&session->random, order, count);
     struct load load = {0};
     for (uint32_t i = 0; i < count && !is_late(visitor, session); i++) {
         if (is_tiny(session, order[i]))
             continue;
-        add_visit(visitor, group, &load, order[i], BATCHES_PER_WORKER / MAX(sharing, 1),
-                  &wishes[order[i]]);
+        add_visit(visitor, group, &load, order[i], batches, &wishes[order[i]]);
         if (load.ns > longest_worker_ns && !session->emulated && !run_load(visitor, group, &load))
             return false;
     }

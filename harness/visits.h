@@ -1,7 +1,7 @@
 /* One visit to each wanted row of a group: how long it is, in which worker, and on which core. */
 #pragma once
 
-#include "harness/session.h"
+#include "harness/group.h"
 
 struct visit_wish {
     bool visit;
@@ -23,5 +23,8 @@ struct visitor {
 
 /* How long the calls of a long visit to the row take. */
 double visits_long_ns(const struct session *session, uint32_t row);
-/* `wishes` has an item for each row of the run. */
+/* Of each visit in a shared worker. `wishes` has an item for each row of the run. */
+uint32_t visits_batches(const struct session_group *group, const struct visit_wish *wishes);
+struct row_timing visits_plan(const struct session_group *group, uint32_t row, uint32_t batches,
+                              bool is_long);
 bool visits_make(struct visitor *visitor, struct session_group *group, struct visit_wish *wishes);

@@ -6,6 +6,7 @@
 #include <sys/resource.h>
 
 #include "harness/worker/rows.h"
+#include "harness/worker/sweep.h"
 #include "harness/worker/threads.h"
 #include "harness/worker/timer.h"
 #include "harness/worker/witness.h"
@@ -113,14 +114,28 @@ static void time_batch(struct timing_thread *self, uint32_t index, struct wire_b
     note_preemption(self, batch);
 }
 
-/* Reads the usage if the untimed calls took long, so that a loss in them is not a batch's. */
+/* After untimed work that took long, so that a loss in it is not a batch's. */
+static void read_usage_if_late(struct timing_thread *self, uint64_t start, uint64_t usual_ticks)
+{
+    if (timer_read(plan.head.timer) - start >= usual_ticks + LONG_STEP * plan.head.batch_ticks)
+        read_usage(self);
+}
+
 static void call_untimed(struct timing_thread *self, uint32_t index, uint32_t count,
                          uint64_t usual_ticks)
 {
     const uint64_t start = timer_read(plan.head.timer);
     row_warm_up(&self->calls[index], plan.rows[index].id, count);
-    if (timer_read(plan.head.timer) - start >= usual_ticks + LONG_STEP * plan.head.batch_ticks)
-        read_usage(self);
+    read_usage_if_late(self, start, usual_ticks);
+}
+
+/* No other system call should follow: on Zen 4, reading the usage makes getpid 4% dearer again. */
+static void sweep(struct timing_thread *self)
+{
+    enum { BATCHES_PER_SWEEP = 20 };
+    const uint64_t start = timer_read(plan.head.timer);
+    sweep_predictor();
+    read_usage_if_late(self, start, BATCHES_PER_SWEEP * plan.head.batch_ticks);
 }
 
 /*
@@ -134,6 +149,8 @@ static void visit(struct timing_thread *self, uint32_t index)
     const uint64_t warm_ticks =
         plan.head.witness_passes ? plan.head.batch_ticks * row->warm_calls / row->calls : 0;
     call_untimed(self, index, row->phase_calls, 0);
+    if (row->sweep)
+        sweep(self);
     call_untimed(self, index, MAX(row->warm_calls, FEWEST_WARM_CALLS), warm_ticks);
     if (plan.head.witness_passes)
         self->seen = witness_read(plan.head.timer, plan.head.witness_passes);

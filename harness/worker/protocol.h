@@ -11,7 +11,7 @@
 #include "workloads/path.h"
 #include "workloads/traits.h"
 
-enum { PROTOCOL_MAGIC = 0x76647362, PROTOCOL_VERSION = 3 };
+enum { PROTOCOL_MAGIC = 0x76647362, PROTOCOL_VERSION = 4 };
 
 /* Not the standard streams, to which a preloaded library may print. */
 enum { PLAN_FD = 3, REPLY_FD = 4, PROGRESS_FD = 5 };
@@ -58,6 +58,7 @@ struct wire_row {
     uint32_t id; /* the driver's number for the row, which replies carry */
     uint32_t path;
     uint32_t phase_calls; /* untimed, so that a stall that comes every so many falls anywhere */
+    uint32_t sweep;       /* the branch predictor, before the warm-up */
     uint32_t warm_calls;
     uint32_t calls, batches; /* so many in each of so many, back to back */
 };

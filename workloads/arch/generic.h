@@ -8,6 +8,7 @@
 #define ARCH_COUNTER_NAME ""
 
 #define ARCH_NO_OP "nop"
+#define ARCH_JUMP "" /* no mnemonic is common to all, so the predictor is not swept */
 
 /* The empty asm hides the value, so that the compiler must emit each operation. */
 #define ARCH_ADD(sum, term) __asm__ volatile("" : "=r"(sum) : "0"((sum) + (term)))
