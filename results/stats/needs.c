@@ -31,7 +31,7 @@ static bool is_settled(struct estimate share, double margin)
 
 static bool is_suspect(struct estimate share, double margin)
 {
-    return share.value > margin / 2 && !is_settled(share, margin);
+    return share.hi > margin / 2 && !is_settled(share, margin);
 }
 
 /* With only the error that more visits can shrink. */

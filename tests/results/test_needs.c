@@ -78,6 +78,14 @@ static void a_dear_minority_needs_workers_until_it_can_be_convicted(void **state
     assert_int_equal(needs(SYSTEM_CALL, 0), 0);
 }
 
+static void a_dear_minority_that_reads_small_so_far_is_still_followed_up(void **state)
+{
+    (void)state;
+    SIMULATE(0);
+    run.dataset->series[SYSTEM_CALL].minority = estimate_of(0.02, 0.01, 29);
+    assert_int_equal(needs(SYSTEM_CALL, 0), NEED_WORKERS | NEED_PROOF);
+}
+
 static void a_system_call_that_shifts_with_the_host_thread_needs_time(void **state)
 {
     (void)state;
@@ -109,6 +117,7 @@ int main(void)
         TEST(a_stall_in_the_only_two_long_visits_widens_the_mean),
         TEST(a_stall_that_was_seen_needs_more_long_visits),
         TEST(a_dear_minority_needs_workers_until_it_can_be_convicted),
+        TEST(a_dear_minority_that_reads_small_so_far_is_still_followed_up),
         TEST(a_system_call_that_shifts_with_the_host_thread_needs_time),
         TEST(a_precision_is_pursued_only_while_more_workers_can_help),
     };
