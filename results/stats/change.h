@@ -41,8 +41,8 @@ static inline double change_limit(const struct change *change)
     return fmax(change->margin, change->accepted);
 }
 
-/* Of a change that passed: whether it did so only because part of its bound is excused. */
+/* Whether it passes only because part of its bound is excused. */
 static inline bool change_needed_excuse(const struct change *change)
 {
-    return change->most > change_limit(change);
+    return change->most > change_limit(change) && change_ceiling(change) <= change_limit(change);
 }
