@@ -1,45 +1,9 @@
 /* The statistics of compare: against values from SciPy, and on seeded data of known truth. */
+#include "tests/results/comparing.h"
 
-#include "tests/unit.h"
-
-#include "results/analysis/comparison.h"
-#include "results/meta.h"
 #include "results/stats/student.h"
-#include "tests/support/synthetic.h"
-#include "util/memory.h"
 
 #define assert_near(value, expected) assert_within(value, expected, 1e-5)
-
-static uint64_t seed;
-static struct comparison comparison;
-
-static int start(void **state)
-{
-    (void)state;
-    seed = 1;
-    return 0;
-}
-
-static int finish(void **state)
-{
-    (void)state;
-    comparison_free(&comparison);
-    return 0;
-}
-
-static struct result *add_run(int side, struct result result, int host)
-{
-    if (host)
-        meta_set(&result, "host", "node%d", host);
-    struct result *added = APPEND(comparison.sets[side].results, comparison.sets[side].count);
-    *added = result;
-    return added;
-}
-
-static struct result *add_boot(int side, struct truth truth, int host)
-{
-    return add_run(side, synthetic_result(&truth, &seed), host);
-}
 
 /* A boot with getpid alone, in ns. */
 static struct result *add_getpid(int side, double ns, double reach, double dof)
@@ -51,13 +15,6 @@ static struct result *add_getpid(int side, double ns, double reach, double dof)
     row->figures.ns = estimate_within(ns, ns - reach, ns + reach);
     row->figures.dof = dof;
     return add_run(side, result, 0);
-}
-
-static enum verdict judge(double threshold_pct)
-{
-    comparison.options = (struct pair_options){.threshold_pct = threshold_pct, .floor_ns = 2};
-    assert_true(comparison_judge(&comparison));
-    return comparison.verdict;
 }
 
 /* How many of `trials` comparisons end in each verdict. */
@@ -78,22 +35,6 @@ static struct outcomes try_boots(struct truth base, struct truth new, int boots,
         comparison_free(&comparison);
     }
     return outcomes;
-}
-
-static void add_hosts(int first, int last, struct truth base, struct truth new)
-{
-    for (int host = first; host <= last; host++) {
-        add_boot(BASE, base, host);
-        add_boot(NEW, new, host);
-    }
-}
-
-static size_t hosts_with(enum verdict verdict)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < comparison.pair_count; i++)
-        count += comparison.pairs[i].verdict == verdict;
-    return count;
 }
 
 static void student_matches_scipy(void **state)
@@ -424,85 +365,6 @@ static void several_boots_absorb_boot_noise(void **state)
     assert_in_range(try_boots(steady, slower, 2, 5, 30).of[VERDICT_SLOWER], 28, 30);
 }
 
-static void a_large_fleet_raises_no_false_alarm(void **state)
-{
-    (void)state;
-    const struct truth truth = {.run_noise = 0.002, .boot_noise = 0.015};
-    add_hosts(1, 300, truth, truth);
-    assert_int_equal(judge(5), VERDICT_SAME);
-}
-
-static void small_fleets_raise_few_false_alarms(void **state)
-{
-    (void)state;
-    const struct truth truth = {.run_noise = 0.002, .boot_noise = 0.015};
-    int alarms = 0;
-    for (int trial = 0; trial < 50; trial++) {
-        add_hosts(1, 8, truth, truth);
-        alarms += judge(5) == VERDICT_SLOWER;
-        comparison_free(&comparison);
-    }
-    assert_in_range(alarms, 0, 1);
-}
-
-static void a_regressed_host_cannot_hide(void **state)
-{
-    (void)state;
-    static const int sizes[] = {3, 5, 10, 100};
-    const struct truth truth = {.run_noise = 0.001, .boot_noise = 0.003};
-    struct truth bad = truth;
-    bad.slowdown = 0.2;
-    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
-        add_hosts(1, 1, truth, bad);
-        add_hosts(2, sizes[i], truth, truth);
-        judge(5);
-        assert_int_equal(comparison.pairs[0].verdict, VERDICT_SLOWER);
-        assert_int_equal(hosts_with(VERDICT_SAME), sizes[i] - 1);
-        comparison_free(&comparison);
-    }
-    /* Nor among peers so restless that it does not stand out. */
-    const struct truth restless = {.run_noise = 0.001, .boot_noise = 0.06};
-    add_hosts(1, 1, truth, bad);
-    add_hosts(2, 200, restless, restless);
-    judge(5);
-    assert_int_equal(comparison.pairs[0].counts[VERDICT_INCONCLUSIVE] > 40, true);
-}
-
-static void half_a_fleet_regresses(void **state)
-{
-    (void)state;
-    const struct truth truth = {.run_noise = 0.001, .boot_noise = 0.005};
-    struct truth bad = truth;
-    bad.entry_cycles = 150;
-    add_hosts(1, 20, truth, bad);
-    add_hosts(21, 40, truth, truth);
-    judge(5);
-    for (size_t i = 0; i < 40; i++)
-        assert_int_equal(comparison.pairs[i].verdict, i < 20 ? VERDICT_SLOWER : VERDICT_SAME);
-}
-
-static void peers_find_what_no_single_host_can(void **state)
-{
-    (void)state;
-    const struct truth truth = {.run_noise = 0.01};
-    const struct truth bad = {.run_noise = 0.01, .slowdown = 0.07, .cases = "getppid"};
-    add_hosts(1, 40, truth, bad);
-    judge(5);
-    assert_int_equal(hosts_with(VERDICT_SLOWER), 40);
-}
-
-static void a_host_with_a_change_of_its_own_gets_its_models_scatter(void **state)
-{
-    (void)state;
-    const struct truth truth = {.run_noise = 0.001, .boot_noise = 0.03};
-    add_hosts(1, 50, truth, truth);
-    meta_set(comparison.sets[NEW].results, "cpu.microcode", "0x2");
-    judge(5);
-    assert_int_equal(comparison.pairs[0].verdict, VERDICT_INCONCLUSIVE);
-}
-
-#define TEST(name) cmocka_unit_test_setup_teardown(name, start, finish)
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -525,12 +387,6 @@ int main(void)
         TEST(a_halved_reorder_window_means_a_sibling),
         TEST(a_cpu_time_clock_of_revision_1_beside_a_busy_task_is_not_convicted),
         TEST(several_boots_absorb_boot_noise),
-        TEST(a_large_fleet_raises_no_false_alarm),
-        TEST(small_fleets_raise_few_false_alarms),
-        TEST(a_regressed_host_cannot_hide),
-        TEST(half_a_fleet_regresses),
-        TEST(peers_find_what_no_single_host_can),
-        TEST(a_host_with_a_change_of_its_own_gets_its_models_scatter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
