@@ -8,6 +8,8 @@
 
 /* How far from a whole number of cycles a multiply may measure. */
 static const double tolerance = 0.25;
+/* On Zen 4 a busy sibling made 3 cycles measure 2.7 or 3.6, for a tenth of a second at a time. */
+static const double patience_s = 1;
 
 double multiply_cycles(const struct worker *worker, uint32_t cpu)
 {
@@ -43,6 +45,24 @@ static bool measure_on(struct session *session, const struct worker *worker, uin
     return true;
 }
 
+/*
+ * Measures until the figure in `cycles` comes again, or any whole one if that is 0. When patience
+ * runs out, `cycles` is the last whole figure there was.
+ */
+static bool measure_patiently(struct session *session, const struct worker *worker, uint32_t cpu,
+                              double *cycles)
+{
+    const double wanted = *cycles, deadline_s = session_seconds(session) + patience_s;
+    double measured;
+    do {
+        if (!measure_on(session, worker, cpu, &measured))
+            return false;
+        *cycles = measured > 0 ? measured : *cycles;
+    } while ((wanted > 0 ? measured != wanted : measured == 0) &&
+             session_seconds(session) < deadline_s);
+    return true;
+}
+
 /* The first figure is the run's, and the others are recorded where they differ from it. */
 static void record(struct result *result, const struct worker *worker, uint32_t cpu)
 {
@@ -64,7 +84,7 @@ static bool measure_group(const struct session_group *group, bool *whole)
         while (worker->cpu_count <= cpu)
             (void)APPEND(worker->multiply_cycles, worker->cpu_count);
         double *cycles = &worker->multiply_cycles[cpu];
-        if (*cycles == 0 && !measure_on(session, worker, cpu, cycles))
+        if (*cycles == 0 && !measure_patiently(session, worker, cpu, cycles))
             return false;
         *whole = *cycles > 0;
         if (*whole)
@@ -85,22 +105,7 @@ bool multiply_measure(struct session *session)
     return true;
 }
 
-/* The first figure stands if it comes again, or if no other whole number does. */
-static bool measure_again(struct session *session, const struct worker *worker, uint32_t cpu,
-                          double *again)
-{
-    enum { ATTEMPTS = 4 };
-    const double first = multiply_cycles(worker, cpu);
-    double cycles = 0;
-    for (int attempt = 0; attempt < ATTEMPTS && cycles != first; attempt++) {
-        if (!measure_on(session, worker, cpu, &cycles))
-            return false;
-        *again = cycles > 0 ? cycles : *again;
-    }
-    return true;
-}
-
-/* On Zen 4 a sibling made a multiply of 3 cycles measure 2.7 or 3.6 for 50 ms, and once 2.0. */
+/* A spoilt figure can be whole by chance: on Zen 4, 3 cycles once measured 2. */
 bool multiply_confirm(struct session *session)
 {
     for (size_t i = 0; i < session->worker_count; i++) {
@@ -108,7 +113,7 @@ bool multiply_confirm(struct session *session)
         for (uint32_t cpu = 0; cpu < worker->cpu_count; cpu++) {
             const double first = multiply_cycles(worker, cpu);
             double again = first;
-            if (first > 0 && !measure_again(session, worker, cpu, &again))
+            if (first > 0 && !measure_patiently(session, worker, cpu, &again))
                 return false;
             if (again == first)
                 continue;

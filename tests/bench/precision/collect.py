@@ -57,7 +57,8 @@ def sizing_runs(rig: Rig, folder: Path, work: plants.Work) -> list[Run]:
     runs: list[Run] = []
     for attempt in range(SIZING_ATTEMPTS):
         runs.append(read_run(take(folder / f"control-{attempt}", as_run(rig, work=work))))
-        if all(any(run.is_quiet(name) for run in runs) for name in work):
+        with_cycles = [run for run in runs if run.meta["cycles.source"]]
+        if all(any(run.is_quiet(name) for run in with_cycles) for name in work):
             return runs
     print("some rows were never quiet, so their plants may be too large", file=sys.stderr)
     return runs
