@@ -82,13 +82,24 @@ static uint32_t time_witness(enum timer_kind timer, timed_loop loop, uint32_t pa
     return timer_saturate(timer_time_loop(timer, &call, passes, &ignored));
 }
 
+/*
+ * A system call evicts a long loop from the micro-op cache, which takes many passes to refill. On
+ * Ice Lake a cold width reads 2% to 16% high on a free core, by the row; a warm one, under 1%.
+ */
+static uint32_t time_warm_witness(enum timer_kind timer, timed_loop loop, uint32_t passes)
+{
+    enum { WARM_UP_DIVISOR = 8 };
+    time_witness(timer, loop, passes / WARM_UP_DIVISOR);
+    return time_witness(timer, loop, passes);
+}
+
 struct wire_witness witness_read(enum timer_kind timer, uint32_t passes)
 {
     struct wire_witness seen;
-    seen.width = time_witness(timer, witness_no_op_stream, passes);
+    seen.width = time_warm_witness(timer, witness_no_op_stream, passes);
     seen.clock = time_witness(timer, witness_multiply_chain, passes);
     seen.empty = time_witness(timer, witness_multiply_chain, 0);
-    seen.window = time_witness(timer, window_filler, passes / WINDOW_PASS_DIVISOR);
+    seen.window = time_warm_witness(timer, window_filler, passes / WINDOW_PASS_DIVISOR);
     seen.branch = time_witness(timer, indirect_calls, passes);
     return seen;
 }
