@@ -83,13 +83,13 @@ static uint32_t time_witness(enum timer_kind timer, timed_loop loop, uint32_t pa
 }
 
 /*
- * A system call evicts a long loop from the micro-op cache, which takes many passes to refill. On
- * Ice Lake a cold width reads 2% to 16% high on a free core, by the row; a warm one, under 1%.
+ * A system call evicts a long loop from the micro-op cache, which takes many passes to refill. On a
+ * free Ice Lake core the width then reads 2% to 16% high, by the row. After 32 passes it is up to
+ * 6% high, and after 128 under 1%.
  */
 static uint32_t time_warm_witness(enum timer_kind timer, timed_loop loop, uint32_t passes)
 {
-    enum { WARM_UP_DIVISOR = 8 };
-    time_witness(timer, loop, passes / WARM_UP_DIVISOR);
+    time_witness(timer, loop, passes / 2);
     return time_witness(timer, loop, passes);
 }
 
