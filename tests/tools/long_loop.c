@@ -22,6 +22,8 @@
 /* A loop is short enough to fit in a free spell, and most miss the timer's tick. */
 enum { LOOP_NS = 300000, CHAIN_PASSES = 1000, NO_OP_PASSES = 500, MOST_LOOPS = 100000 };
 static const double steady_clock = 0.005;
+/* Squaring instead makes gcc copy registers within the chain, which adds 1% on Ice Lake. */
+static const unsigned long wide_factor = (unsigned long)0x9e3779b97f4a7c15U;
 
 static double timer_ns;
 static void *vdso_entry, *random_state;
@@ -41,7 +43,7 @@ static int64_t now_ns(void)
     {                                                                                              \
         __attribute__((unused)) _Alignas(64) struct timespec out;                                  \
         __attribute__((unused)) unsigned cpu, node;                                                \
-        __attribute__((unused)) unsigned long product = (unsigned long)&out;                       \
+        __attribute__((unused)) unsigned long product = wide_factor;                               \
         __attribute__((unused)) void *const entry = vdso_entry;                                    \
         const int64_t start = now_ns();                                                            \
         for (long left = count; left; left--)                                                      \
@@ -56,7 +58,7 @@ typedef ssize_t (*random_entry)(void *, size_t, unsigned, void *, size_t);
 
 /* Unrolled, or the loop's own instructions would delay the chain. */
 #define FOUR_TIMES(...) __VA_ARGS__ __VA_ARGS__ __VA_ARGS__ __VA_ARGS__
-TIMED(sixteen_multiplies, { FOUR_TIMES(FOUR_TIMES(ARCH_MULTIPLY(product, product);)) })
+TIMED(sixteen_multiplies, { FOUR_TIMES(FOUR_TIMES(ARCH_MULTIPLY(product, wide_factor);)) })
 TIMED(no_ops, __asm__ volatile(".rept 255\n" ARCH_NO_OP "\n.endr"))
 TIMED(timer, now_ns())
 
