@@ -95,3 +95,11 @@ pass_both_ways() {
         row_is "$case" '.verdict == "slower" or .verdict == "inconclusive"'
     done
 }
+
+@test "a row says that a mean of 1.0 is unsure only where that let it pass" {
+    judge stored/zen3-idle-{second,first} --threshold 3
+    row_is getrandom-16 '.verdict == "same" and (.note | contains("release 1.0"))'
+    row_is getppid '.verdict == "same" and .note == null'
+    judge replayed/zen5-{first,planted}
+    row_is clock-gettime-boottime '.verdict == "slower" and (.note // "" | contains("release 1.0") | not)'
+}
