@@ -41,7 +41,7 @@
 #define REPEAT_ERROR 0.0007     /* calls in user space spread by 0.01% (Zen 3) to 0.09% (Skylake) */
 #define TINY_CALL_ERROR 0.01    /* without it, 85% of their intervals held on Zen 5 */
 #define HOST_THREAD_ERROR 0.002 /* system calls spread by 0.08% to 0.18% on Zen 3, with no shift */
-#define HOST_CLOCK_ERROR 0.017  /* a guest's ns spread by that on Zen 4, and by 1.0% to 1.3% elsewhere */
+#define HOST_CLOCK_ERROR 0.025  /* a guest's ns spread by 1.0% (Zen 3) to 3.3% (Ice Lake) */
 
 /* A guest's system calls shift together: by 1% on Skylake, between levels 3% apart on Zen 5. */
 #define HOST_THREAD_STAY_US 6e6 /* one draw of that; single stays lasted up to 10 s */

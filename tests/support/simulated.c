@@ -191,7 +191,7 @@ static void draw_offsets(struct worker_state *state)
     static const double spread[SIMULATED_ROWS] = {0.0018, 0.0006, 0.009, 0.0018};
     for (size_t i = 0; i < SIMULATED_ROWS; i++)
         state->offset[i] = spread[i] * synthetic_normal(state->random);
-    state->clock_offset = 0.01 * synthetic_normal(state->random);
+    state->clock_offset = 0.025 * synthetic_normal(state->random);
 }
 
 /* Draws what the next of so many workers meets, leaving the burst aside. */
