@@ -23,7 +23,7 @@
 #define FEWEST_WORKERS 3        /* for an error that one odd worker cannot hide */
 #define TIME_BLOCKS 10          /* fewer make t large; shorter ones are not independent */
 #define SHARE_BLOCKS 30         /* for the parts of a mean, which the host's states leave alone */
-#define TRIMMED_SHARE 0.15      /* at each end: at 0.1, a dear tenth of the workers added 2% */
+#define TRIMMED_SHARE 0.2       /* at each end: a dear tenth of 100 workers often comes near 0.15 */
 #define INTERVAL_TAIL 0.025     /* every interval is two-sided, at 95% */
 #define MOST_DOF 100.0          /* an assumed variance is not known exactly either */
 #define SIBLING_FACTOR 3.0      /* the most by which a busy sibling was seen to multiply a cost */

@@ -45,6 +45,16 @@ static void a_dear_tenth_of_the_workers_leaves_the_typical_cost_alone(void **sta
                       0.003);
 }
 
+/* The mean inherits that error, and could then convict nothing. */
+static void a_dear_tenth_seldom_makes_the_typical_cost_unsure(void **state)
+{
+    (void)state;
+    int unsure = 0;
+    for (int i = 0; i < 100; i++)
+        unsure += half_width(SIMULATE(.dear_share = 0.1)->figures.cycles) > 0.01;
+    assert_in_range(unsure, 0, 3);
+}
+
 /* Ten blocks would make t a third larger where it must hold for all rows together. */
 static void the_error_of_a_dear_minority_has_many_degrees_of_freedom(void **state)
 {
@@ -59,6 +69,7 @@ int main(void)
         TEST(a_stall_in_5000_calls_shows_in_the_mean_whatever_the_calls_cost),
         TEST(a_dear_minority_of_workers_shows_in_the_mean_alone),
         TEST(a_dear_tenth_of_the_workers_leaves_the_typical_cost_alone),
+        TEST(a_dear_tenth_seldom_makes_the_typical_cost_unsure),
         TEST(the_error_of_a_dear_minority_has_many_degrees_of_freedom),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -89,7 +89,7 @@ static void a_dear_minority_that_reads_small_so_far_is_still_followed_up(void **
 static void a_system_call_that_shifts_with_the_host_thread_needs_time(void **state)
 {
     (void)state;
-    SIMULATE(.guest = true, .thread_shift = 0.08);
+    SIMULATE(.guest = true, .thread_shift = 0.08, .thread_stay_s = 0.5);
     assert_int_equal(needs(SYSTEM_CALL, 0), NEED_WORKERS);
     assert_int_equal(needs(PRECISE_CLOCK, 0), 0);
 }
