@@ -75,8 +75,7 @@ static bool run_pass(struct schedule *schedule, struct visitor *visitor, size_t 
     struct session *session = schedule->session;
     const struct timetable *times = &schedule->times;
     const double began_s = spent_s(schedule);
-    const bool is_late = began_s > times->verdict_s / 2;
-    wishes_make(&schedule->wishes, session, pass, began_s < times->even_s, is_late);
+    wishes_make(&schedule->wishes, session, pass, began_s < times->even_s);
     random_shuffle(&session->random, schedule->order, (uint32_t)session->group_count);
     visitor->may_stop = pass >= FEWEST_WORKERS;
     visitor->deadline_s = schedule->start_s + times->most_s;

@@ -26,6 +26,11 @@ enum {
 
 /* A worker takes no further row past this, so that the next can move to a free core. */
 static const double longest_worker_ns = 15e6;
+/*
+ * On Zen 3 the coarse clock starts at 15 cycles or more, and comes down to 12 in steps. After 2 ms
+ * half of the workers have arrived, and after 4.5 ms nearly all.
+ */
+static const double lone_warm_up_ns = 5e6;
 static const double turn_s = 0.25;
 
 /* A worker that is being planned. */
@@ -35,12 +40,18 @@ struct load {
 };
 
 /*
- * Such a call has a worker to itself. Other calls in its process leave it up to six cycles dearer,
- * for longer than any warm-up.
+ * Other calls in its process change a call's cost for longer than any warm-up. They leave a cheap
+ * one up to six cycles dearer, unless a counter read hides that. On Zen 3, one clock_getres leaves
+ * a CPU-time clock 6% cheaper.
  */
-static bool is_tiny(const struct session *session, uint32_t row)
+enum company visits_company(const struct session *session, uint32_t row)
 {
-    return session->rows[row].call_ns < TINY_CALL_NS && !session->emulated;
+    const struct row *subject = &session->result->rows[row];
+    if (session->emulated)
+        return COMPANY_ANY;
+    if (session->rows[row].call_ns < LONE_CALL_NS && !row_has(subject, TRAIT_READS_CLOCKSOURCE))
+        return COMPANY_NONE;
+    return row_has(subject, TRAIT_ASKS_SCHEDULER) ? COMPANY_CPU_TIME : COMPANY_ANY;
 }
 
 double visits_long_ns(const struct session *session, uint32_t row)
@@ -55,6 +66,13 @@ static uint32_t batch_calls(const struct session_group *group, uint32_t row)
                                     : calls;
 }
 
+static uint32_t warm_calls(const struct session_group *group, uint32_t row, uint32_t calls)
+{
+    if (visits_company(group->session, row) == COMPANY_NONE)
+        return group_calls_lasting(group, row, lone_warm_up_ns);
+    return CLAMP(WARM_UP_CALLS, WARM_UP_BATCHES * calls, LONGEST_WARM_UP_BATCHES * calls);
+}
+
 struct row_timing visits_plan(const struct session_group *group, uint32_t row, uint32_t batches,
                               bool is_long)
 {
@@ -62,9 +80,8 @@ struct row_timing visits_plan(const struct session_group *group, uint32_t row, u
     const uint32_t calls = batch_calls(group, row);
     if (session->emulated)
         return (struct row_timing){calls, calls, .batches = 1};
-    struct row_timing timing = {
-        CLAMP(WARM_UP_CALLS, WARM_UP_BATCHES * calls, LONGEST_WARM_UP_BATCHES * calls), calls,
-        .batches = batches, .sweep = session->result->rows[row].entry != ENTRY_USER};
+    struct row_timing timing = {warm_calls(group, row, calls), calls, .batches = batches,
+                                .sweep = session->result->rows[row].entry != ENTRY_USER};
     const uint32_t period = MIN(STALL_PERIOD, group_calls_lasting(group, row, LONGEST_VISIT_NS));
     const uint32_t period_batches = (period + calls - 1) / calls;
     if (is_long || period_batches <= MAX(AFFORDABLE_BATCHES, batches)) {
@@ -75,14 +92,13 @@ struct row_timing visits_plan(const struct session_group *group, uint32_t row, u
 }
 
 static void add_visit(const struct visitor *visitor, struct session_group *group, struct load *load,
-                      uint32_t row, uint32_t batches, struct visit_wish *wish)
+                      uint32_t row, uint32_t batches, const struct visit_wish *wish)
 {
     if (!load->launch.head.row_count) {
         load->launch = group_launch(group, JOB_TIME, visitor->turn, samples_receive);
         load->launch.head.witness_passes = group->worker->witness_passes;
     }
-    const bool is_long = wish->long_visit && (visitor->core_was_free || wish->at_once);
-    wish->long_visit &= !is_long;
+    const bool is_long = wish->long_visit || (wish->long_if_busy && !visitor->core_was_free);
     const uint32_t stretched = (uint32_t)BATCHES_PER_VISIT << visitor->visits / VISITS_PER_DOUBLING;
     const struct row_timing timing = visits_plan(group, row, MAX(batches, stretched), is_long);
     group_add_timed_row(group, &load->launch, row, timing);
@@ -118,45 +134,43 @@ static bool is_late(const struct visitor *visitor, const struct session *session
  * Rows share a worker's batches as if all were visited, so that following a few up is quick. But a
  * call that asks the scheduler needs its worker to last, however few rows are left in it.
  */
-uint32_t visits_batches(const struct session_group *group, const struct visit_wish *wishes)
+uint32_t visits_batches(const struct session_group *group, const struct visit_wish *wishes,
+                        enum company company)
 {
-    const struct session *session = group->session;
-    uint32_t all = 0, visited = 0;
-    bool must_last = false;
-    EACH_OK_ROW (row, group) {
-        if (is_tiny(session, row))
-            continue;
-        all++;
-        visited += wishes[row].visit;
-        must_last |=
-            wishes[row].visit && row_has(&session->result->rows[row], TRAIT_ASKS_SCHEDULER);
-    }
-    return BATCHES_PER_WORKER / MAX(must_last ? visited : all, 1);
+    uint32_t sharing = 0;
+    EACH_OK_ROW (row, group)
+        sharing += visits_company(group->session, row) == company &&
+                   (wishes[row].visit || company != COMPANY_CPU_TIME);
+    return company == COMPANY_NONE ? 0 : BATCHES_PER_WORKER / MAX(sharing, 1);
 }
 
-bool visits_make(struct visitor *visitor, struct session_group *group, struct visit_wish *wishes)
+static bool visit_in_company(struct visitor *visitor, struct session_group *group,
+                             const struct visit_wish *wishes, enum company company)
 {
     struct session *session = group->session;
     g_autofree uint32_t *order = NULL;
-    const uint32_t batches = visits_batches(group, wishes);
     uint32_t count = 0;
     EACH_OK_ROW (row, group)
-        if (wishes[row].visit)
+        if (wishes[row].visit && visits_company(session, row) == company)
             *APPEND(order, count) = row;
     random_shuffle(&session->random, order, count);
+    const uint32_t batches = visits_batches(group, wishes, company);
     struct load load = {0};
     for (uint32_t i = 0; i < count && !is_late(visitor, session); i++) {
-        if (is_tiny(session, order[i]))
-            continue;
         add_visit(visitor, group, &load, order[i], batches, &wishes[order[i]]);
-        if (load.ns > longest_worker_ns && !session->emulated && !run_load(visitor, group, &load))
+        const bool is_full =
+            company == COMPANY_NONE || (load.ns > longest_worker_ns && !session->emulated);
+        if (is_full && !run_load(visitor, group, &load))
             return false;
     }
-    bool ok = run_load(visitor, group, &load);
-    for (uint32_t i = 0; ok && i < count && !is_late(visitor, session); i++) {
-        if (is_tiny(session, order[i]))
-            add_visit(visitor, group, &load, order[i], 0, &wishes[order[i]]);
-        ok = run_load(visitor, group, &load);
-    }
-    return ok;
+    return run_load(visitor, group, &load);
+}
+
+bool visits_make(struct visitor *visitor, struct session_group *group,
+                 const struct visit_wish *wishes)
+{
+    for (enum company company = 0; company < COMPANIES; company++)
+        if (!visit_in_company(visitor, group, wishes, company))
+            return false;
+    return true;
 }

@@ -5,8 +5,19 @@
 
 struct visit_wish {
     bool visit;
-    bool long_visit; /* of a whole stall period; cleared when one is made */
-    bool at_once;    /* the long visit does not wait for a free core */
+    bool long_visit;   /* of a whole stall period */
+    bool long_if_busy; /* a core that is not free is good for nothing else */
+};
+
+/* Below this, the six cycles that company can add reach the margin of 5%. */
+#define LONE_CALL_NS 40.0
+
+/* The rows that may share a worker with one. */
+enum company {
+    COMPANY_ANY,
+    COMPANY_CPU_TIME,
+    COMPANY_NONE, /* a cheap call, which also gets a long warm-up */
+    COMPANIES
 };
 
 /* Zeroed at the start of a run. */
@@ -21,10 +32,13 @@ struct visitor {
     size_t visits;
 };
 
+enum company visits_company(const struct session *session, uint32_t row);
 /* How long the calls of a long visit to the row take. */
 double visits_long_ns(const struct session *session, uint32_t row);
 /* Of each visit in a shared worker. `wishes` has an item for each row of the run. */
-uint32_t visits_batches(const struct session_group *group, const struct visit_wish *wishes);
+uint32_t visits_batches(const struct session_group *group, const struct visit_wish *wishes,
+                        enum company company);
 struct row_timing visits_plan(const struct session_group *group, uint32_t row, uint32_t batches,
                               bool is_long);
-bool visits_make(struct visitor *visitor, struct session_group *group, struct visit_wish *wishes);
+bool visits_make(struct visitor *visitor, struct session_group *group,
+                 const struct visit_wish *wishes);

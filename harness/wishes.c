@@ -7,6 +7,7 @@
 
 enum {
     PASSES_PER_LONG_VISIT = 12,
+    MOST_PASSES_PER_VISIT = 7,
     /* While a verdict lacks something, rows that only lack precision get one pass in so many. */
     PASSES_PER_PRECISION = 3,
 };
@@ -27,45 +28,57 @@ void wishes_find_needs(struct wishes *wishes, const struct session *session, uns
     }
 }
 
-static void wish_evenly(struct visit_wish *wish, size_t row, size_t pass)
+/* A lone call's warm-up takes as long as ten other visits. The cheaper it is, the fewer it needs.
+ */
+static size_t passes_per_visit(const struct session *session, uint32_t row)
 {
-    wish->visit = true;
-    wish->long_visit |= (pass + row) % PASSES_PER_LONG_VISIT == 0 && pass >= FEWEST_WORKERS;
+    if (visits_company(session, row) != COMPANY_NONE)
+        return 1;
+    return (size_t)fmin(round(LONE_CALL_NS / session->rows[row].call_ns), MOST_PASSES_PER_VISIT);
 }
 
-static bool has_turn(const struct wishes *wishes, uint32_t row, size_t pass)
+static struct visit_wish even_wish(const struct session *session, uint32_t row, size_t pass)
+{
+    if (pass < FEWEST_WORKERS)
+        return (struct visit_wish){.visit = true};
+    return (struct visit_wish){.visit = (pass + row) % passes_per_visit(session, row) == 0,
+                               .long_visit = (pass + row) % PASSES_PER_LONG_VISIT == 0};
+}
+
+static bool has_turn(const struct wishes *wishes, const struct session *session, uint32_t row,
+                     size_t pass)
 {
     const unsigned needs = wishes->needs[row];
     if (wishes->is_proving)
         return needs & NEED_PROOF;
-    if (needs == NEED_PRECISION && wishes->all_needs != NEED_PRECISION)
-        return (pass + row) % PASSES_PER_PRECISION == 0;
-    return needs != 0;
+    const bool yields = needs == NEED_PRECISION && wishes->all_needs != NEED_PRECISION;
+    const size_t period = passes_per_visit(session, row) * (yields ? PASSES_PER_PRECISION : 1);
+    return needs && (pass + row) % period == 0;
 }
 
-static void wish_by_needs(struct wishes *wishes, const struct session *session, uint32_t row,
-                          size_t pass)
+/* A free core is scarce on a busy host, so while workers are lacking it mostly gets short visits.
+ */
+static struct visit_wish needed_wish(const struct wishes *wishes, const struct session *session,
+                                     uint32_t row, size_t pass)
 {
-    struct visit_wish *wish = &wishes->of[row];
+    const unsigned needs = wishes->needs[row];
     const size_t period = 1 + (size_t)(visits_long_ns(session, row) / long_visits_ns);
-    wish->visit = has_turn(wishes, row, pass);
-    wish->long_visit |= wish->visit && (pass + row) % period == 0;
-    wish->long_visit &= (wishes->needs[row] & NEED_LONG_VISITS) != 0;
+    const bool workers_first = (needs & NEED_WORKERS) && !(needs & NEED_PROOF);
+    const size_t free_period = workers_first ? PASSES_PER_LONG_VISIT : period;
+    const bool lacks_long = needs & NEED_LONG_VISITS;
+    return (struct visit_wish){.visit = has_turn(wishes, session, row, pass),
+                               .long_visit = lacks_long && (pass + row) % free_period == 0,
+                               .long_if_busy = lacks_long && (pass + row) % period == 0};
 }
 
-void wishes_make(struct wishes *wishes, const struct session *session, size_t pass, bool evenly,
-                 bool is_late)
+void wishes_make(struct wishes *wishes, const struct session *session, size_t pass, bool evenly)
 {
     const bool wants_proof = !evenly && (wishes->all_needs & NEED_PROOF);
     wishes->proving_lead_s *= wants_proof;
     wishes->is_proving = wants_proof && wishes->proving_lead_s <= 0;
-    for (uint32_t row = 0; row < session->result->row_count; row++) {
-        if (evenly || !wishes->lacking)
-            wish_evenly(&wishes->of[row], row, pass);
-        else
-            wish_by_needs(wishes, session, row, pass);
-        wishes->of[row].at_once = is_late && (wishes->needs[row] & NEED_ANY_LONG_VISITS);
-    }
+    for (uint32_t row = 0; row < session->result->row_count; row++)
+        wishes->of[row] = evenly || !wishes->lacking ? even_wish(session, row, pass)
+                                                     : needed_wish(wishes, session, row, pass);
 }
 
 void wishes_note_pass(struct wishes *wishes, double seconds)

@@ -14,8 +14,6 @@ struct wishes {
 
 /* Estimates every row from the samples so far, and keeps those of its needs that are `heeded`. */
 void wishes_find_needs(struct wishes *wishes, const struct session *session, unsigned heeded);
-/* `evenly` takes every row, whatever it lacks. Once `is_late`, the first long visits wait no more.
- */
-void wishes_make(struct wishes *wishes, const struct session *session, size_t pass, bool evenly,
-                 bool is_late);
+/* `evenly` takes every row, whatever it lacks. */
+void wishes_make(struct wishes *wishes, const struct session *session, size_t pass, bool evenly);
 void wishes_note_pass(struct wishes *wishes, double seconds);

@@ -29,9 +29,16 @@ static bool is_settled(struct estimate share, double margin)
     return share.error <= fmax(fabs(share.value - margin), margin / 2) / ERRORS_IN_MARGIN;
 }
 
-static bool is_suspect(struct estimate share, double margin)
+static bool has_few_workers(const struct series *series, double margin)
 {
-    return share.hi > margin / 2 && !is_settled(share, margin);
+    return series->figures->workers < WORKERS_IN_HAND * UNSEEN_WORKERS / margin;
+}
+
+/* While its workers are few, any row's interval is wide, and only the estimate says something. */
+static bool is_suspect(const struct series *series, struct estimate share, double margin)
+{
+    return series->quality == QUALITY_QUIET && !is_settled(share, margin) &&
+           (has_few_workers(series, margin) ? share.value : share.hi) > margin / 2;
 }
 
 /* With only the error that more visits can shrink. */
@@ -43,21 +50,18 @@ static struct estimate own_stalls(const struct series *series)
 
 static bool lacks_workers(const struct series *series, double margin)
 {
-    return series->quality != QUALITY_QUIET ||
-           series->figures->workers < 2 * UNSEEN_WORKERS / margin ||
+    return series->quality != QUALITY_QUIET || has_few_workers(series, margin) ||
            !(series->seen.error / series->seen.value <= margin / TYPICAL_ERRORS) ||
            !is_settled(series->minority, margin);
 }
 
 /* Short visits miss a stall that comes every so many calls, but they meet one that is random. */
-static unsigned long_visit_needs(const struct series *series, double margin)
+static bool lacks_long_visits(const struct series *series, double margin)
 {
     const struct figures *figures = series->figures;
     const double in_all = series->time.stalled_ns / series->time.usual_ns - figures->gap_share;
     const size_t wanted = in_all > margin / 2 ? TIME_BLOCKS : LONG_VISITS;
-    if (series->quiet_long_visits < wanted && series->long_visits < 2 * wanted)
-        return NEED_LONG_VISITS | NEED_ANY_LONG_VISITS;
-    return is_settled(own_stalls(series), margin) ? 0 : NEED_LONG_VISITS;
+    return series->long_visits < wanted || !is_settled(own_stalls(series), margin);
 }
 
 unsigned needs_of(const struct series *series, double precision)
@@ -68,8 +72,9 @@ unsigned needs_of(const struct series *series, double precision)
         fmax(DEFAULT_THRESHOLD_PCT / 100, DEFAULT_FLOOR_NS / series->figures->ns.value);
     const bool imprecise =
         series->figures->workers < FEWEST_WANTED || could_be_more_precise(series, precision);
-    const bool suspect =
-        is_suspect(series->minority, margin) || is_suspect(own_stalls(series), margin);
+    const bool suspect = is_suspect(series, series->minority, margin) ||
+                         is_suspect(series, own_stalls(series), margin);
     return (suspect ? NEED_PROOF : 0) | (lacks_workers(series, margin) ? NEED_WORKERS : 0) |
-           (imprecise ? NEED_PRECISION : 0) | long_visit_needs(series, margin);
+           (lacks_long_visits(series, margin) ? NEED_LONG_VISITS : 0) |
+           (imprecise ? NEED_PRECISION : 0);
 }

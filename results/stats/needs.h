@@ -6,9 +6,8 @@
 enum need {
     NEED_WORKERS = 1,
     NEED_LONG_VISITS = 2,
-    NEED_ANY_LONG_VISITS = 4, /* it has so few that disturbed ones help too */
-    NEED_PROOF = 8,           /* its mean seems to have risen, so those come before other rows' */
-    NEED_PRECISION = 16,      /* more workers too, but no verdict waits for them */
+    NEED_PROOF = 4,     /* its mean seems to have risen, so those come before other rows' */
+    NEED_PRECISION = 8, /* more workers too, but no verdict waits for them */
 };
 
 /*

@@ -37,15 +37,24 @@ static struct estimate excess_of_short_visits(const struct series *series,
                             INFINITY);
 }
 
-static struct estimate estimate_excess(struct series *series)
+/*
+ * Stalls show beside a sibling too, so any long visit serves until there are enough undisturbed
+ * ones. But a stall of fixed length is a smaller share of a call that the sibling slowed.
+ */
+static struct estimate estimate_excess(struct series *series, double gap_share)
 {
     g_auto(auto_visits) all = long_ones(&series->all);
     g_auto(auto_visits) quiet = long_ones(&series->quiet);
     series->long_visits = all.count;
-    series->quiet_long_visits = quiet.count;
     if (all.count < FEWEST_WORKERS)
         return excess_of_short_visits(series, &all);
-    return costs_excess(quiet.count >= FEWEST_WORKERS ? &quiet : &all);
+    if (quiet.count >= TIME_BLOCKS)
+        return costs_excess(&quiet);
+    const struct estimate seen = costs_excess(&all);
+    const double slowed = costs_typical(&all, UNIT_NS, 1).value /
+                          costs_typical(chosen_visits(series), UNIT_NS, 1).value;
+    const double diluted = fmax(seen.value - gap_share, 0) * fmax(slowed - 1, 0);
+    return estimate_widened(seen, diluted / DILUTION_ERRORS, INFINITY);
 }
 
 /*
@@ -155,7 +164,7 @@ void series_estimate(struct series *series, const struct background *background)
         series->quality =
             costs_count_workers(&series->quiet) >= FEWEST_WORKERS ? QUALITY_QUIET : QUALITY_NOISY;
     figures->workers = (double)costs_count_workers(chosen_visits(series));
-    series->excess = estimate_excess(series);
+    series->excess = estimate_excess(series, background->gap_share);
     estimate_costs(series, background, UNIT_NS);
     if (background->has_cycles)
         estimate_costs(series, background, UNIT_CYCLES);

@@ -28,7 +28,7 @@ struct series {
     /* The latest estimate. The choices point into `visits`, so they hold until one is added. */
     struct visits all, quiet;
     enum quality quality;
-    size_t long_visits, quiet_long_visits;
+    size_t long_visits;
     struct estimate seen, minority, excess; /* before any error is assumed; `seen` is typical */
 };
 

@@ -1,5 +1,7 @@
 #include "results/stats/visit.h"
 
+#include <string.h>
+
 #include "results/stats/constants.h"
 #include "results/stats/values.h"
 
@@ -38,13 +40,26 @@ static bool is_clean(const struct visit *visit, const struct sample *batch)
     return clean;
 }
 
-static float median_cost(const struct samples *batches, enum unit unit)
+/* The median of the costs nearest to one. It follows a change of level, and ignores a stall. */
+static double running_median(const struct values *costs, size_t at)
+{
+    double near[RUNNING_BATCHES];
+    const size_t count = MIN(costs->count, RUNNING_BATCHES);
+    const size_t first = MIN(at - MIN(at, RUNNING_BATCHES / 2), costs->count - count);
+    memcpy(near, costs->items + first, count * sizeof *near);
+    return values_median(&(struct values){near, count});
+}
+
+static float level_of(const struct samples *batches, enum unit unit)
 {
     g_auto(auto_values) costs = {0};
     for (size_t i = 0; i < batches->count; i++)
         values_add(&costs, sample_call_ns(batches->items[i]) /
                                (unit == UNIT_NS ? 1 : sample_cycle_ns(batches->items[i])));
-    return (float)values_median(&costs);
+    double sum = 0;
+    for (size_t i = 0; i < costs.count; i++)
+        sum += running_median(&costs, i);
+    return (float)(sum / (double)costs.count);
 }
 
 /* Stalls too short to stand out from a sibling's doing, which only clean batches can show. */
@@ -109,7 +124,7 @@ struct visit visit_of(const struct samples *batches, struct visit_time *time)
     visit.steady = 2 * clean.count >= batches->count;
     const struct samples *used = visit.steady ? &clean : batches;
     for (enum unit unit = 0; unit < UNIT_COUNT; unit++)
-        visit.level[unit] = median_cost(used, unit);
+        visit.level[unit] = level_of(used, unit);
     const struct visit_time own = time_of(batches, visit.level[UNIT_NS]);
     visit.excess =
         (float)(short_stalls(used, visit.level[UNIT_NS]) + own.stalled_ns / own.usual_ns);

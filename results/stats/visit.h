@@ -12,7 +12,7 @@ enum sibling_witness { WITNESS_BRANCH, WITNESS_WINDOW, WITNESS_WIDTH, SIBLING_WI
 
 struct visit {
     double start_us;
-    float level[UNIT_COUNT];          /* what a call costs in the median clean batch */
+    float level[UNIT_COUNT];          /* what a call costs in clean batches, without stalls */
     float excess;                     /* what stalls add to that, as a share of it */
     float reading[SIBLING_WITNESSES]; /* in cycles; most batches read no more */
     float calls;

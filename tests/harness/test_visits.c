@@ -9,7 +9,7 @@ static struct row_plan plans[ROWS] = {{.call_ns = 3},   {.call_ns = 25},    {.ca
                                       {.call_ns = 500}, {.call_ns = 10000}, {.call_ns = 1e6}};
 static struct row rows[ROWS] = {
     [TINY] = {.entry = ENTRY_USER},
-    [CLOCK] = {.entry = ENTRY_USER},
+    [CLOCK] = {.entry = ENTRY_USER, .traits.flags = TRAIT_READS_CLOCKSOURCE},
     [SYSTEM_CALL] = {.entry = ENTRY_KERNEL},
     [CPU_TIME_CLOCK] = {.entry = ENTRY_KERNEL, .traits.flags = TRAIT_ASKS_SCHEDULER},
 };
@@ -70,8 +70,26 @@ static void a_lone_row_fills_its_worker_only_if_it_asks_the_scheduler(void **sta
     (void)state;
     const struct visit_wish one[ROWS] = {[SYSTEM_CALL] = {.visit = true}};
     const struct visit_wish asking[ROWS] = {[CPU_TIME_CLOCK] = {.visit = true}};
-    assert_int_equal(visits_batches(&group, one), 240 / 5);
-    assert_int_equal(visits_batches(&group, asking), 240);
+    assert_int_equal(visits_batches(&group, one, COMPANY_ANY), 240 / 4);
+    assert_int_equal(visits_batches(&group, asking, COMPANY_CPU_TIME), 240);
+}
+
+static void a_cheap_call_is_alone_and_warmed_for_5_ms_unless_it_reads_the_counter(void **state)
+{
+    (void)state;
+    assert_int_equal(visits_company(&session, TINY), COMPANY_NONE);
+    assert_int_equal(visits_plan(&group, TINY, 0, false).warm_calls, 5000000 / 3 + 1);
+    assert_int_equal(visits_company(&session, CLOCK), COMPANY_ANY);
+    rows[CLOCK].traits.flags = 0;
+    assert_int_equal(visits_company(&session, CLOCK), COMPANY_NONE);
+    rows[CLOCK].traits.flags = TRAIT_READS_CLOCKSOURCE;
+}
+
+static void the_cpu_time_clocks_keep_to_themselves(void **state)
+{
+    (void)state;
+    assert_int_equal(visits_company(&session, CPU_TIME_CLOCK), COMPANY_CPU_TIME);
+    assert_int_equal(visits_company(&session, SYSTEM_CALL), COMPANY_ANY);
 }
 
 int main(void)
@@ -83,6 +101,8 @@ int main(void)
         cmocka_unit_test(a_long_visit_makes_5000_calls_or_lasts_50_ms),
         cmocka_unit_test(a_cheap_call_gets_only_long_visits),
         cmocka_unit_test(a_lone_row_fills_its_worker_only_if_it_asks_the_scheduler),
+        cmocka_unit_test(a_cheap_call_is_alone_and_warmed_for_5_ms_unless_it_reads_the_counter),
+        cmocka_unit_test(the_cpu_time_clocks_keep_to_themselves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -280,9 +280,9 @@ static void a_pass_needs_the_upper_bound_of_the_mean_under_the_margin(void **sta
     assert_int_equal(by_means(calm, estimate_within(103, 97, 109), 60), VERDICT_INCONCLUSIVE);
     assert_int_equal(by_means(unsure, estimate_within(110, 109, 111), 60), VERDICT_INCONCLUSIVE);
     assert_int_equal(by_means(unsure, calm, 60), VERDICT_SAME);
-    /* Twenty workers miss one in ten that pays double in one run of eight. */
-    assert_int_equal(by_means(calm, calm, 20), VERDICT_INCONCLUSIVE);
-    assert_int_equal(by_means(calm, calm, 35), VERDICT_SAME);
+    /* 35 workers miss one in ten that pays double in one run of forty. */
+    assert_int_equal(by_means(calm, calm, 35), VERDICT_INCONCLUSIVE);
+    assert_int_equal(by_means(calm, calm, 45), VERDICT_SAME);
 }
 
 static void another_revision_convicts_only_beyond_what_it_explains(void **state)

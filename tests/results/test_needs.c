@@ -34,9 +34,9 @@ static void fifty_workers_are_too_few_to_rule_out_a_dear_minority(void **state)
 static void a_tiny_call_needs_workers_to_repeat_though_it_is_far_from_the_floor(void **state)
 {
     (void)state;
-    SIMULATE(.workers = 30);
+    SIMULATE(.workers = 10);
     assert_int_equal(needs(TINY_CALL, 0), NEED_PRECISION);
-    SIMULATE(.workers = 45);
+    SIMULATE(.workers = 14);
     assert_int_equal(needs(TINY_CALL, 0), 0);
 }
 
@@ -51,7 +51,7 @@ static void a_row_without_long_visits_asks_for_them_and_cannot_vouch_for_its_mea
 {
     (void)state;
     const struct figures *of = &SIMULATE(.stall_share = 0.1, .only_short_visits = true)->figures;
-    assert_true(needs(SYSTEM_CALL, 0) & NEED_ANY_LONG_VISITS);
+    assert_true(needs(SYSTEM_CALL, 0) & NEED_LONG_VISITS);
     assert_true(of->cycles_mean.hi > 1.09 * of->cycles.value);
 }
 
@@ -62,11 +62,26 @@ static void a_stall_in_the_only_two_long_visits_widens_the_mean(void **state)
     assert_true(of->cycles_mean.hi > 1.09 * of->cycles.value);
 }
 
+static void long_visits_beside_a_sibling_rule_out_a_stall(void **state)
+{
+    (void)state;
+    assert_undisturbed(SIMULATE(.sibling_share = 0.6, .short_if_free = true, .workers = 300));
+    assert_int_equal(needs(SYSTEM_CALL, 0), 0);
+}
+
+static void a_stall_that_a_sibling_dilutes_stays_in_the_interval(void **state)
+{
+    (void)state;
+    const struct row *rows = SIMULATE(.sibling_share = 0.6, .short_if_free = true, .workers = 300,
+                                      .stall_share = 0.1, .fixed_stalls = true);
+    assert_true(holds(rows[SYSTEM_CALL].figures.cycles_mean, 1.1 * simulated_cycles[SYSTEM_CALL]));
+}
+
 static void a_stall_that_was_seen_needs_more_long_visits(void **state)
 {
     (void)state;
     SIMULATE(.stall_share = 0.1, .workers = 70);
-    assert_int_equal(needs(SYSTEM_CALL, 0), NEED_LONG_VISITS | NEED_ANY_LONG_VISITS);
+    assert_int_equal(needs(SYSTEM_CALL, 0), NEED_LONG_VISITS);
 }
 
 static void a_dear_minority_needs_workers_until_it_can_be_convicted(void **state)
@@ -83,6 +98,16 @@ static void a_dear_minority_that_reads_small_so_far_is_still_followed_up(void **
     (void)state;
     SIMULATE(0);
     run.dataset->series[SYSTEM_CALL].minority = estimate_of(0.02, 0.01, 29);
+    assert_int_equal(needs(SYSTEM_CALL, 0), NEED_WORKERS | NEED_PROOF);
+}
+
+static void among_few_workers_a_wide_interval_alone_raises_no_suspicion(void **state)
+{
+    (void)state;
+    SIMULATE(.workers = 50);
+    run.dataset->series[SYSTEM_CALL].minority = estimate_of(0.02, 0.01, 29);
+    assert_int_equal(needs(SYSTEM_CALL, 0), NEED_WORKERS);
+    run.dataset->series[SYSTEM_CALL].minority = estimate_of(0.04, 0.02, 29);
     assert_int_equal(needs(SYSTEM_CALL, 0), NEED_WORKERS | NEED_PROOF);
 }
 
@@ -115,9 +140,12 @@ int main(void)
         TEST(three_long_visits_are_too_few_to_rule_out_a_stall),
         TEST(a_row_without_long_visits_asks_for_them_and_cannot_vouch_for_its_mean),
         TEST(a_stall_in_the_only_two_long_visits_widens_the_mean),
+        TEST(long_visits_beside_a_sibling_rule_out_a_stall),
+        TEST(a_stall_that_a_sibling_dilutes_stays_in_the_interval),
         TEST(a_stall_that_was_seen_needs_more_long_visits),
         TEST(a_dear_minority_needs_workers_until_it_can_be_convicted),
         TEST(a_dear_minority_that_reads_small_so_far_is_still_followed_up),
+        TEST(among_few_workers_a_wide_interval_alone_raises_no_suspicion),
         TEST(a_system_call_that_shifts_with_the_host_thread_needs_time),
         TEST(a_precision_is_pursued_only_while_more_workers_can_help),
     };

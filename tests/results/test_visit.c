@@ -53,6 +53,35 @@ static void a_batch_that_a_sibling_doubled_is_no_stall(void **state)
     assert_true(fabsf(visit().excess) < 1e-6);
 }
 
+static void a_change_of_level_counts_in_the_level_and_is_no_stall(void **state)
+{
+    (void)state;
+    make_usual();
+    for (size_t i = 0; i < BATCHES / 4; i++)
+        batches[ODD + i].elapsed_ns *= 1.4;
+    assert_within(visit().level[UNIT_NS], 1.1 * 156.25, 1e-6);
+    assert_true(fabsf(visit().excess) < 1e-6);
+}
+
+static void a_stall_of_two_batches_is_no_change_of_level(void **state)
+{
+    (void)state;
+    make_usual();
+    batches[0].elapsed_ns += STALL_NS / 2.0;
+    batches[1].elapsed_ns += STALL_NS / 2.0;
+    assert_within(visit().level[UNIT_NS], 156.25, 1e-6);
+    assert_within(visit().excess, 0.1, 1e-4);
+}
+
+static void stalls_in_every_third_batch_all_count(void **state)
+{
+    (void)state;
+    make_usual();
+    for (size_t i = 0; i < BATCHES; i += 3)
+        batches[i].elapsed_ns += STALL_NS / 18.0;
+    assert_within(visit().level[UNIT_NS] * (1 + visit().excess), 1.1 * 156.25, 1e-4);
+}
+
 static void refilling_the_caches_after_a_preemption_is_no_stall(void **state)
 {
     (void)state;
@@ -86,6 +115,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stall_counts_even_if_the_clock_changed_meanwhile),
         cmocka_unit_test(a_batch_that_a_sibling_doubled_is_no_stall),
+        cmocka_unit_test(a_change_of_level_counts_in_the_level_and_is_no_stall),
+        cmocka_unit_test(a_stall_of_two_batches_is_no_change_of_level),
+        cmocka_unit_test(stalls_in_every_third_batch_all_count),
         cmocka_unit_test(refilling_the_caches_after_a_preemption_is_no_stall),
         cmocka_unit_test(a_long_stall_counts_even_if_it_was_preempted),
         cmocka_unit_test(a_clock_witness_shows_an_interruption_but_takes_no_sibling_for_one),

@@ -118,7 +118,8 @@ static double stalls_in(const struct worker_state *state, uint32_t made, uint32_
     const uint32_t periodic = (made + calls) / period - made / period;
     const double count =
         state->of->random_stalls ? floor((double)calls / period + uniform(state)) : periodic;
-    return count * period * state->of->stall_share;
+    return count * period * state->of->stall_share /
+           (state->of->fixed_stalls ? sibling_factor(state) : 1);
 }
 
 static double preempt(struct worker_state *state)
@@ -135,7 +136,8 @@ static void visit(struct result *result, struct worker_state *state, uint32_t ro
     const double call_ns = draw_level(state, row) * state->cycle_ns;
     const uint32_t calls =
         (uint32_t)(BATCH_NS / simulated_cycles[row % SIMULATED_ROWS] / SIMULATED_CYCLE_NS);
-    const bool has_turn = state->index % WORKERS_PER_LONG_VISIT == row;
+    const bool has_turn = state->index % WORKERS_PER_LONG_VISIT == row &&
+                          (state->sibling || !state->of->short_if_free);
     const bool is_long = (has_turn && !state->of->only_short_visits) || calls > PERIOD / 12;
     const uint32_t batches = MAX(SHORT_VISIT, is_long * (PERIOD / calls + 1));
     uint32_t made = 2 * calls + is_long * random_below(state->random, PERIOD);

@@ -41,8 +41,10 @@ struct simulation {
     enum sibling_kind sibling;
     uint32_t stall_period; /* in calls; 5,000 if 0 */
     bool random_stalls;
-    bool only_short_visits; /* as when the core was busy whenever a long one was due */
-    bool light_rival;       /* it takes 1% of the time, not half */
+    bool fixed_stalls; /* a sibling does not lengthen them */
+    bool only_short_visits;
+    bool short_if_free; /* the long visits all meet a sibling */
+    bool light_rival;   /* it takes 1% of the time, not half */
     bool guest;
     bool unlike_others; /* the whole run is off the truth, by as much as recorded runs are */
 };
