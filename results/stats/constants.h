@@ -35,7 +35,7 @@
 #define STALL_PERIOD 5000       /* the rarest stall that a run looks for: one in this many calls */
 #define LONGEST_VISIT_NS 50e6   /* holds that many of the dearest default call, at 10 us */
 #define UNSEEN_STALL 0.05       /* the error of a mean without long visits: too wide to pass */
-#define DILUTION_ERRORS 1.5     /* so that a pass's bound, at 1.65, covers what a sibling can hide */
+#define DILUTION_ERRORS 1.5     /* a pass's bound, at 1.65, then covers what a sibling can hide */
 #define STALL_FACTOR 3.5        /* times a batch's usual time; no sibling slows it so much */
 #define LONG_STALL_FACTOR 30.0  /* more than refilling the caches after a preemption costs */
 #define INTERRUPTED_FACTOR 1.5  /* of the clock witness, which a sibling slows by a fifth at most */
@@ -53,7 +53,7 @@
 /* When a run has enough. */
 #define UNSEEN_WORKERS 2.0      /* n workers miss a dear share of 4/n one time in 55: two margins */
 #define WORKERS_IN_HAND 1.5     /* times those that a pass needs: a later floor may refuse some */
-#define FEWEST_WANTED 12        /* workers: three in four of a tiny call's agree within 1% on Zen 3 */
+#define FEWEST_WANTED 12        /* workers; most of a tiny call's agree within 1% on Zen 3 */
 #define LONG_VISITS 4           /* a random stall in STALL_PERIOD misses them one time in 55 */
 #define TYPICAL_ERRORS 8.0      /* in a margin, so that 80 unchanged rows all pass */
 #define ERRORS_IN_MARGIN 12.0   /* between a part of a mean and the margin; t is 4, on two sides */

@@ -6,6 +6,7 @@
 /* Where each block of time but the first begins. */
 struct time_blocks {
     size_t count;
+    bool dealt; /* instead, the visits go to the blocks in turn, so that no drift shows */
     double start_us[JACKKNIFE_BLOCKS - 1];
 };
 
@@ -53,7 +54,8 @@ static struct jackknife mean_of(const struct visits *visits, struct time_blocks 
         const struct visit *visit = visits->items[i];
         const double value = read_visit(visit, what);
         if (isfinite(value))
-            observations[count++] = (struct observation){value, block_of(&blocks, visit)};
+            observations[count++] = (struct observation){
+                value, blocks.dealt ? (uint32_t)(i % blocks.count) : block_of(&blocks, visit)};
     }
     return jackknife_mean(observations, count, trimmed);
 }
@@ -62,7 +64,15 @@ struct estimate costs_typical(const struct visits *visits, enum unit unit, doubl
 {
     const struct jackknife typical =
         mean_of(visits, cut_blocks(visits, NULL, TIME_BLOCKS), unit, TRIMMED_SHARE);
-    return jackknife_estimate(&typical, draws);
+    const struct estimate seen = jackknife_estimate(&typical, TIME_BLOCKS);
+    if (draws >= TIME_BLOCKS)
+        return seen;
+    const struct jackknife dealt =
+        mean_of(visits, (struct time_blocks){SHARE_BLOCKS, .dealt = true}, unit, TRIMMED_SHARE);
+    const double scatter = jackknife_estimate(&dealt, SHARE_BLOCKS).error;
+    const double drift = sqrt(fmax(seen.error * seen.error - scatter * scatter, 0));
+    const double further = sqrt(fmax((seen.dof + 1) / draws - 1, 0));
+    return estimate_of(seen.value, hypot(seen.error, drift * further), seen.dof);
 }
 
 struct estimate costs_minority(const struct visits *visits, enum unit unit)

@@ -3,7 +3,10 @@
 
 #include "results/stats/visit.h"
 
-/* The trimmed mean of their levels. Its error is what they show, as so many independent draws. */
+/*
+ * The trimmed mean of their levels, with the error that blocks of time show. What of it is drift,
+ * and not the scatter of single visits, counts as only so many independent draws.
+ */
 struct estimate costs_typical(const struct visits *visits, enum unit unit, double draws);
 /* The plain mean of their levels over the typical one: what a dear minority of workers adds. */
 struct estimate costs_minority(const struct visits *visits, enum unit unit);

@@ -76,8 +76,9 @@ static bool gate_is_inverted(const struct series *first, const struct series *en
     size_t judged = 0, dearer = 0;
     for (const struct series *series = first; series < end; series++) {
         judged += series->quiet.count > 0;
-        dearer += costs_typical(&series->quiet, UNIT_CYCLES, 1).value >
-                  (1 + INVERTED_EXCESS) * costs_typical(&series->all, UNIT_CYCLES, 1).value;
+        dearer +=
+            costs_typical(&series->quiet, UNIT_CYCLES, TIME_BLOCKS).value >
+            (1 + INVERTED_EXCESS) * costs_typical(&series->all, UNIT_CYCLES, TIME_BLOCKS).value;
     }
     return (double)dearer > INVERTED_ROWS * (double)judged;
 }

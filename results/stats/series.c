@@ -51,8 +51,8 @@ static struct estimate estimate_excess(struct series *series, double gap_share)
     if (quiet.count >= TIME_BLOCKS)
         return costs_excess(&quiet);
     const struct estimate seen = costs_excess(&all);
-    const double slowed = costs_typical(&all, UNIT_NS, 1).value /
-                          costs_typical(chosen_visits(series), UNIT_NS, 1).value;
+    const double slowed = costs_typical(&all, UNIT_NS, TIME_BLOCKS).value /
+                          costs_typical(chosen_visits(series), UNIT_NS, TIME_BLOCKS).value;
     const double diluted = fmax(seen.value - gap_share, 0) * fmax(slowed - 1, 0);
     return estimate_widened(seen, diluted / DILUTION_ERRORS, INFINITY);
 }

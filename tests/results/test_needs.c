@@ -119,6 +119,21 @@ static void a_system_call_that_shifts_with_the_host_thread_needs_time(void **sta
     assert_int_equal(needs(PRECISE_CLOCK, 0), 0);
 }
 
+static void scatter_from_worker_to_worker_is_not_taken_for_such_a_shift(void **state)
+{
+    (void)state;
+    enum { RUNS = 20 };
+    double error = 0;
+    for (int i = 0; i < RUNS; i++) {
+        /* Each worker has an even chance of either thread. */
+        SIMULATE(.guest = true, .thread_shift = 0.08, .thread_stay_s = 0.07, .workers = 280);
+        const struct estimate seen = run.dataset->series[SYSTEM_CALL].seen;
+        error += seen.error / seen.value / RUNS;
+    }
+    /* The true error is 0.4%. Taken for drift, the scatter would make it 0.9%. */
+    assert_true(error < 0.0065);
+}
+
 static void a_precision_is_pursued_only_while_more_workers_can_help(void **state)
 {
     (void)state;
@@ -147,6 +162,7 @@ int main(void)
         TEST(a_dear_minority_that_reads_small_so_far_is_still_followed_up),
         TEST(among_few_workers_a_wide_interval_alone_raises_no_suspicion),
         TEST(a_system_call_that_shifts_with_the_host_thread_needs_time),
+        TEST(scatter_from_worker_to_worker_is_not_taken_for_such_a_shift),
         TEST(a_precision_is_pursued_only_while_more_workers_can_help),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
