@@ -1,4 +1,4 @@
-# `make bench` takes about 40 minutes, and prints Markdown. Its variables:
+# `make bench` takes about 75 minutes on a busy host, and prints Markdown. Its variables:
 #   PARTS         of idle,bursts,plants,bias,peers (default: all)
 #   ROUNDS        how many the folder should hold in the end; 0 only analyses it
 #   BENCH_FOLDER  for the results; one that exists is continued
