@@ -21,6 +21,16 @@ setup() {
     says "6% of that time went to a busy sibling thread or a lower clock speed. A plain loop"
 }
 
+@test "a plain loop is said to agree with the time as run, but not beside a rival task" {
+    echo "getppid syscall kernel 200 ns_wall=250 taken_share=0.04 gap_share=0" | write_result r
+    run -0 vdsobench report r
+    says "measures about the time as run"
+    echo "getppid syscall kernel 200 ns_wall=250 taken_share=0.06 gap_share=0" | write_result r
+    run -0 vdsobench report r
+    says "can lose still more to that task"
+    never_says "measures about"
+}
+
 @test "each cause has its size, the largest first, in every format for people" {
     echo "$DISTURBED" | write_result r cpu.steal_share=0.2
     local format

@@ -10,6 +10,8 @@ enum { MOST_FINDINGS = 3 };
 
 /* Of the time as run. The smallest excess that is shown still has a cause above this. */
 static const double LEAST_DELAY = 0.009;
+/* Of the time as run: a task that takes more competes for the CPU. */
+static const double RIVAL_SHARE = 0.05;
 
 const struct row *disturbance_worse(const struct row *a, const struct row *b)
 {
@@ -94,6 +96,17 @@ static const char *fixed_causes(const struct run *run, const struct row *row)
                          "is likely";
 }
 
+/* Beside a busy task, perf bench read 6% to 30% above the short-lived workers' time as run. */
+static const char *beside_plain_loop(const struct run *run, const struct row *row)
+{
+    double ns[DELAYS];
+    as_run_delays(run->result, row, ns);
+    return row->quality != QUALITY_FIXED && ns[DELAY_TASK] > RIVAL_SHARE * as_run_ns(row)
+               ? " A plain loop, such as perf bench's, runs longer than vdsobench's workers, so "
+                 "it can lose still more to that task."
+               : " A plain loop, such as perf bench's, measures about the time as run.";
+}
+
 static void say_as_run(struct draft *draft, const struct run *run, const struct row *row)
 {
     const struct view *view = draft->view;
@@ -110,9 +123,7 @@ static void say_as_run(struct draft *draft, const struct run *run, const struct 
                   : bound ? "as its figure"
                           : "undisturbed",
                   fixed ? fixed_causes(run, row) : adaptive_causes(run, row),
-                  view->count == 1 && row == run_entry_row(run)
-                      ? " A plain loop, such as perf bench's, measures about the time as run."
-                      : "")
+                  view->count == 1 && row == run_entry_row(run) ? beside_plain_loop(run, row) : "")
         ->mark = MARK_NOTICE;
 }
 
