@@ -104,6 +104,12 @@ writer.writerows(rows)'
     run -0 vdsobench compare --threshold "$threshold" a b
 }
 
+@test "compare: a change at the margin gets no forecast of the time that settles it" {
+    synthesize a && synthesize b --slowdown 0.05 --case getpid
+    run -3 vdsobench compare a b
+    says "a much longer --time may settle it"
+}
+
 @test "compare: a row that NEW left out does not pass, except beside an import" {
     synthesize a && synthesize b && synthesize imported --quality imported
     edit_rows b '/^getpid,/d'

@@ -4,7 +4,7 @@
 #include "report/pages/compare/bounds.h"
 #include "util/text.h"
 
-/* Past this many times the data, the advice gives no figure. */
+/* Past this many times the data, a run's errors predict too little to give a figure. */
 static const double most_effort = 25;
 
 enum mark words_mark(enum verdict verdict)
@@ -65,7 +65,7 @@ const char *words_remedy(enum doubt doubt, struct remedy remedy)
         [DOUBT_NONE] = "",
         [DOUBT_NOISY] = "a run was noisy; measure again on a quieter core, or with a longer --time",
         [DOUBT_FLOORS] = "one run never had its core to itself; measure again on a quieter core",
-        [DOUBT_SHARED] = "another task on the CPU made this dearer; measure on an idle one",
+        [DOUBT_SHARED] = "another task on the CPU may explain it; measure on an idle one",
         [DOUBT_FEW] =
             "NEW had too few undisturbed workers to vouch for the mean; measure it for longer",
         [DOUBT_REVISION] =
@@ -82,7 +82,8 @@ const char *words_remedy(enum doubt doubt, struct remedy remedy)
     const char *effort =
         remedy.effort <= most_effort
             ? text_of("about %.0f times %s should settle it", remedy.effort, more)
-            : text_of("it would take over %.0f times %s to settle", most_effort, more);
+            : text_of("%s may settle it",
+                      doubt == DOUBT_BOOTS ? "many more boots" : "a much longer --time");
     const bool has_threshold = doubt >= DOUBT_WIDE && isfinite(remedy.threshold);
     return text_of(
         "%s; %s%s", causes[doubt], effort,
