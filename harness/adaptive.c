@@ -138,18 +138,27 @@ static void report_precision(const struct schedule *schedule)
 {
     const struct session *session = schedule->session;
     const double precision_pct = session->request->precision_pct;
+    const bool has_cycles = *meta_get(session->result, "cycles.source");
+    const char *unit = has_cycles ? "cycles" : "ns";
+    const struct key *example = NULL;
     size_t wider = 0;
-    EACH_ROW (row, session->result)
-        wider += row_is_timed(row) && !needs_precision_met(&row->figures, precision_pct / 100);
-    if (wider)
-        notify("%zu %s wider than %g%%: %s", wider, wider == 1 ? "interval is" : "intervals are",
-               precision_pct,
+    EACH_ROW (row, session->result) {
+        if (row_is_timed(row) && !needs_precision_met(&row->figures, precision_pct / 100)) {
+            example = example ?: &row->key;
+            wider++;
+        }
+    }
+    if (example)
+        notify("%zu %s wider than %g%% in %s (%s by %s%s): %s", wider,
+               wider == 1 ? "interval is" : "intervals are", precision_pct, unit,
+               example->on[AXIS_CASE], example->on[AXIS_PATH], wider == 1 ? "" : ", for one",
                schedule->wishes.all_needs & NEED_PRECISION
                    ? "the time ran out"
                    : "more time would not help, as runs differ by more");
     else
-        notify("every interval of %s is within %g%%",
-               *meta_get(session->result, "cycles.source") ? "cycles" : "ns", precision_pct);
+        notify("every interval of %s is within %g%%", unit, precision_pct);
+    if (has_cycles)
+        notify("the table's intervals are of ns; report --full has those of cycles");
 }
 
 static void report_shortfall(struct schedule *schedule)

@@ -84,7 +84,7 @@ assert max(sum(int(s["calls"]) for s in samples) for _, case, samples in visits 
 @test "--precision ends at --time, and says which intervals are still too wide" {
     quick --case empty-loop --precision 0.2
     need_real_times
-    grep -q '1 interval is wider than 0.2%' messages
+    grep -Eq '1 interval is wider than 0.2% in (cycles|ns) \(empty-loop by libc\)' messages
     [[ $(meta command) == *"--precision 0.2"* ]]
     rm -r r
     rejects "--precision takes a number from 0.2" --precision 0.01
