@@ -84,7 +84,12 @@ assert max(sum(int(s["calls"]) for s in samples) for _, case, samples in visits 
 @test "--precision ends at --time, and says which intervals are still too wide" {
     quick --case empty-loop --precision 0.2
     need_real_times
-    grep -Eq '1 interval is wider than 0.2% in (cycles|ns) \(empty-loop by libc\)' messages
+    local unit=ns
+    if [ -n "$(meta cycles.source)" ]; then
+        unit=cycles
+        grep -q 'report --full has those of cycles' messages
+    fi
+    grep -qF "1 interval is wider than 0.2% in $unit (empty-loop by libc)" messages
     [[ $(meta command) == *"--precision 0.2"* ]]
     rm -r r
     rejects "--precision takes a number from 0.2" --precision 0.01

@@ -108,6 +108,12 @@ writer.writerows(rows)'
     synthesize a && synthesize b --slowdown 0.05 --case getpid
     run -3 vdsobench compare a b
     says "a much longer --time may settle it"
+    for i in 1 2 3; do
+        synthesize base/$i --boot-noise 0.002
+        synthesize new/$i --boot-noise 0.002 --slowdown 0.05 --case getpid
+    done
+    run -3 vdsobench compare base new
+    says "many more boots may settle it"
 }
 
 @test "compare: a row that NEW left out does not pass, except beside an import" {
