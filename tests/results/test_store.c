@@ -1,6 +1,6 @@
 /* A stored result reads back the same in every form that people keep it, or is refused by name. */
 
-#include "tests/unit.h"
+#include "tests/results/storing.h"
 
 #include <iconv.h>
 #include <sys/stat.h>
@@ -11,13 +11,11 @@
 #include "results/csv/write.h"
 #include "results/meta.h"
 #include "results/stats/dataset.h"
-#include "results/store/find.h"
 #include "results/store/read.h"
 #include "results/store/write.h"
 #include "results/summary.h"
 #include "util/fail.h"
 #include "util/file.h"
-#include "util/folder.h"
 #include "util/lines.h"
 #include "util/memory.h"
 #include "util/random.h"
@@ -34,20 +32,6 @@
 static const char *const FILES[] = {"meta.csv", "summary.csv", "counters.csv",
                                     "rows.csv", "samples.csv", "latencies.csv"};
 
-static int enter_scratch(void **state)
-{
-    char folder[] = "/tmp/vdsobench-test-XXXXXX";
-    *state = g_strdup(mkdtemp(folder));
-    return chdir(*state);
-}
-
-static int leave_scratch(void **state)
-{
-    const bool removed = chdir("/") == 0 && folder_remove(*state);
-    free(*state);
-    return !removed;
-}
-
 static void put_bytes(const char *path, const char *bytes, size_t size)
 {
     FILE *file = fopen(path, "w");
@@ -61,12 +45,6 @@ static void put(const char *path, const char *text)
     put_bytes(path, text, strlen(text));
 }
 
-static void assert_failure_has(const char *text)
-{
-    if (!strstr(fail_message(), text))
-        assert_string_equal(fail_message(), text);
-}
-
 static void assert_refused(enum result_parts parts, const char *message)
 {
     struct result result;
@@ -75,69 +53,6 @@ static void assert_refused(enum result_parts parts, const char *message)
     assert_failure_has(message);
     assert_false(loaded);
     assert_null(result.rows);
-}
-
-static char *random_text(uint64_t *seed)
-{
-    static const char *const pieces[] = {"a", "Z", " ", ",", ";", "\t", "\n", "\"", "'",   "=",
-                                         "+", "-", "@", "|", "é", "日", "😀",  "\\", "1,5", "<b>"};
-    char *text = g_strdup("");
-    for (uint32_t i = random_below(seed, 7); i > 0; i--)
-        text_append(&text, "%s", pieces[random_below(seed, G_N_ELEMENTS(pieces))]);
-    return text;
-}
-
-static double random_time(uint64_t *seed)
-{
-    const double digits = (double)(random_next(seed) >> 11) / (double)(UINT64_C(1) << 53);
-    return digits * pow(10, (double)random_below(seed, 16) - 3);
-}
-
-static void add_random_row(struct result *result, uint64_t *seed)
-{
-    const uint32_t index = (uint32_t)result->row_count;
-    struct key key = key_usual("getcpu", index % 2 ? "libc" : "vdso");
-    key = key_with_threads(key, 1 + index / 2);
-    struct row *row = result_add_row(result, &key);
-    char *reason = random_text(seed);
-    row_set_status(row, random_below(seed, 3), 1 + random_below(seed, REASON_WITHHELD), reason);
-    row->traits = (struct traits){SUITE_CROSSINGS, random_below(seed, CROSSING_VMEXIT + 1),
-                                  random_below(seed, 2 * TRAIT_NO_CALL), random_below(seed, 3)};
-    free(reason);
-    row->entry = random_below(seed, 3);
-    row->quality = random_below(seed, 6);
-    const double ns = random_time(seed);
-    row->figures.ns = estimate_within(ns, ns / 2, ns * 2);
-    row->figures.added.ns.value = -random_time(seed);
-    row->figures.first_call_ns = random_below(seed, 2) ? random_time(seed) : NAN;
-    *APPEND(result->counters, result->counter_count) =
-        (struct counter){index, "cycles", random_below(seed, 3), 12.25, 1};
-    *APPEND(result->latencies, result->latency_count) =
-        (struct latency){index, index % 2, UINT32_MAX - index, store_round(random_time(seed))};
-}
-
-static void add_random_sample(struct result *result, uint32_t row, uint64_t *seed)
-{
-    struct sample sample = {row, .process = row, .calls = 1 + row, .preempted = row % 2};
-    sample.start_us = store_round(random_time(seed));
-    sample.elapsed_ns = store_round(random_time(seed));
-    sample.before = (struct witness){store_round(random_time(seed)), NAN, 0, 1};
-    summary_add(result, &sample);
-}
-
-static struct result random_result(uint64_t seed, size_t rows)
-{
-    struct result result = {0};
-    char *label = random_text(&seed);
-    meta_set(&result, "label", "%s", label);
-    free(label);
-    meta_set(&result, "worker.MyBuild.libc", "musl");
-    while (result.row_count < rows)
-        add_random_row(&result, &seed);
-    result.spool = tmpfile();
-    for (uint32_t row = 0; row < rows; row++)
-        add_random_sample(&result, row, &seed);
-    return result;
 }
 
 static void assert_close(double read, double written)
@@ -452,44 +367,6 @@ static void a_summary_is_replaced_whole(void **state)
     result_free(&written);
 }
 
-static void make_result_folder(const char *folder)
-{
-    struct result result = random_result(1, 1);
-    assert_true(folder_make(folder) && store_write(&result, folder));
-    result_free(&result);
-}
-
-static void results_are_found_once_each(void **state)
-{
-    (void)state;
-    struct strings found = {0};
-    assert_true(folder_make("t/empty"));
-    assert_false(store_find("t", &found));
-    assert_failure_has("no result in t");
-    make_result_folder("t/10");
-    make_result_folder("t/9/deep");
-    make_result_folder("t/.vdsobench-partial-abc");
-    make_result_folder("elsewhere");
-    assert_true(symlink(".", "t/loop") == 0 && symlink("10", "t/0-latest") == 0 &&
-                symlink("../elsewhere", "t/linked") == 0 && symlink("self", "t/self") == 0);
-    assert_true(store_find("t", &found));
-    char *list = strings_join(&found, " ");
-    assert_string_equal(list, "t/9/deep t/10 t/linked");
-    free(list);
-    assert_false(store_find("t/10/summary.csv", &found));
-    assert_failure_has("is not a folder");
-    assert_int_equal(unlink("t/10/summary.csv"), 0);
-    assert_true(store_find("t", &found));
-    assert_false(store_load("t/10", LOAD_SUMMARY, &(struct result){0}));
-    assert_failure_has("t/10 has no summary.csv: `vdsobench summarize` rebuilds it");
-    assert_int_equal(unlink("t/10/samples.csv"), 0);
-    assert_false(store_find("t", &found));
-    assert_failure_has("t/10 is an incomplete result: it has meta.csv but no summary.csv");
-    strings_free(&found);
-}
-
-#define IN_SCRATCH(test) cmocka_unit_test_setup_teardown(test, enter_scratch, leave_scratch)
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -504,7 +381,6 @@ int main(void)
         IN_SCRATCH(raw_files_must_agree),
         IN_SCRATCH(limits_hold),
         IN_SCRATCH(a_summary_is_replaced_whole),
-        IN_SCRATCH(results_are_found_once_each),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
