@@ -74,6 +74,7 @@ static void scale_result(struct result *result, struct run *run, const struct ro
             text_index(harmless_keys, result->meta[i].key) >= 0)
             result->meta[kept++] = result->meta[i];
     result->meta_count = kept;
+    meta_index(result);
     result->counter_count = 0;
     EACH_ROW (row, result) {
         run->timed -= row_is_timed(row) && reveals_cycles(row);

@@ -11,6 +11,8 @@ double meta_number(const struct result *result, const char *key);
 const char *meta_of_worker(const struct result *result, const char *worker, const char *fact);
 /* Adds the key, or replaces its value. */
 void meta_set(struct result *result, const char *key, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* Must follow any direct change to the result's array of entries. */
+void meta_index(struct result *result);
 
 static inline bool meta_is(const struct result *result, const char *key, const char *value)
 {

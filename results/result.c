@@ -17,6 +17,7 @@ struct row *result_add_row(struct result *result, const struct key *key)
 void result_free(struct result *result)
 {
     g_free(result->meta);
+    g_free(result->meta_order);
     g_free(result->rows);
     dataset_free(result->dataset);
     g_clear_pointer(&result->spool, fclose);

@@ -31,6 +31,7 @@ struct result {
     const char *verify_failure; /* what the verify.ktap beside it reports, or NULL */
     const char *absence;        /* if set, why a host has no result: this one has only its `host` */
     struct meta_entry *meta;
+    uint32_t *meta_order; /* indexes of `meta`, sorted by key */
     size_t meta_count;
     struct row *rows;
     size_t row_count;

@@ -6,6 +6,7 @@
 #include "results/csv/cells.h"
 #include "results/legacy.h"
 #include "results/meta.h"
+#include "results/store/sound.h"
 #include "results/summary.h"
 #include "util/fail.h"
 #include "util/file.h"
@@ -17,8 +18,10 @@
 
 struct loader {
     struct result *result;
-    struct keys keys;  /* of result->rows */
-    size_t *row_lines; /* on which each row stands */
+    struct keys keys;   /* of result->rows */
+    size_t *row_lines;  /* on which each row stands */
+    const char *method; /* these two as meta.csv has them */
+    double revision;
     /* Of the file being read: */
     const struct file_kind *kind;
     GHashTable *first_line; /* from what must be unique to the line that had it */
@@ -100,6 +103,8 @@ static struct row *take_row(struct loader *loader, struct csv_record *record, si
     row_forget_figures(row);
     if (!csv_take_cells(record, first, record->columns.count - first, row))
         return NULL;
+    if (!row->revision && !isnan(row->figures.ns.value) && !isnan(loader->revision))
+        row->revision = meta_revision(result);
     legacy_complete(row);
     *APPEND(loader->row_lines, index) = record->line;
     const size_t known_at = keys_add(&loader->keys, row->key);
@@ -110,25 +115,10 @@ static struct row *take_row(struct loader *loader, struct csv_record *record, si
     return sound ? row : NULL;
 }
 
-static bool is_ordered(const char *name, const struct estimate *estimate)
-{
-    return !(estimate->lo > estimate->hi) || fail("%s_lo is above %s_hi", name, name);
-}
-
 static bool take_summary_row(struct loader *loader, struct csv_record *record)
 {
     const struct row *row = take_row(loader, record, 0);
-    if (!row)
-        return false;
-    const struct figures *figures = &row->figures;
-    if (row->status == STATUS_OK && row->quality != QUALITY_NONE && isnan(figures->ns.value) &&
-        isnan(figures->calls_per_s))
-        return fail("the row is ok, but ns is empty");
-    if (figures->quiet_share > 1)
-        return fail("quiet_share is %g: expected a share from 0 to 1", figures->quiet_share);
-    return is_ordered("ns", &figures->ns) && is_ordered("cycles", &figures->cycles) &&
-           is_ordered("ns_mean", &figures->ns_mean) &&
-           is_ordered("cycles_mean", &figures->cycles_mean);
+    return row && sound_row(row, loader->method, loader->revision);
 }
 
 static bool take_numbered_row(struct loader *loader, struct csv_record *record)
@@ -214,13 +204,20 @@ static bool on_record(struct csv_record *record, void *context)
     return loader->kind->take(loader, record);
 }
 
+static bool finish_meta(struct result *result)
+{
+    meta_index(result);
+    if (!*meta_get(result, "format"))
+        return fail(
+            "the file ends without the key \"format\": it is cut short, or of another kind");
+    return sound_meta(result);
+}
+
 static bool is_complete(const struct loader *loader)
 {
     const struct file_kind *kind = loader->kind;
     if (kind == &meta_file)
-        return *meta_get(loader->result, "format") ||
-               fail(
-                   "the file ends without the key \"format\": it is cut short, or of another kind");
+        return finish_meta(loader->result);
     const char *declared = meta_get(loader->result, kind->count_key);
     const double count = meta_number(loader->result, kind->count_key);
     if (*declared && count != (double)loader->records)
@@ -280,15 +277,23 @@ static bool load_summary(struct loader *loader, bool counters)
            (!counters || !has_file(loader, &counters_file) || load_file(loader, &counters_file));
 }
 
+bool store_load_rows(struct result *result, enum result_parts parts)
+{
+    struct loader loader = {.result = result,
+                            .method = meta_get(result, "method"),
+                            .revision = meta_number(result, "method.revision")};
+    const bool loaded =
+        parts == LOAD_RAW ? load_raw(&loader) : load_summary(&loader, parts == LOAD_COUNTERS);
+    keys_free(&loader.keys);
+    g_free(loader.row_lines);
+    return loaded;
+}
+
 bool store_load(const char *folder, enum result_parts parts, struct result *result)
 {
     *result = (struct result){.folder = text_intern(folder)};
-    struct loader loader = {.result = result};
-    const bool loaded =
-        load_file(&loader, &meta_file) &&
-        (parts == LOAD_RAW ? load_raw(&loader) : load_summary(&loader, parts == LOAD_COUNTERS));
-    keys_free(&loader.keys);
-    g_free(loader.row_lines);
+    const bool loaded = load_file(&(struct loader){.result = result}, &meta_file) &&
+                        (parts == LOAD_META || store_load_rows(result, parts));
     if (!loaded)
         result_free(result);
     return loaded;

@@ -64,7 +64,7 @@ static inline void add_random_row(struct result *result, uint64_t *seed)
                                   random_below(seed, 2 * TRAIT_NO_CALL), random_below(seed, 3)};
     free(reason);
     row->entry = random_below(seed, 3);
-    row->quality = random_below(seed, 6);
+    row->quality = QUALITY_QUIET + random_below(seed, QUALITY_IMPORTED);
     const double ns = random_time(seed);
     row->figures.ns = estimate_within(ns, ns / 2, ns * 2);
     row->figures.added.ns.value = -random_time(seed);

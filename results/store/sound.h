@@ -1,0 +1,8 @@
+/* What a stored result cannot say without contradicting itself. False has set fail_message(). */
+#pragma once
+
+#include "results/result.h"
+
+bool sound_meta(const struct result *result);
+/* A row of summary.csv; `method` and `revision` are the result's, or "" and NAN. */
+bool sound_row(const struct row *row, const char *method, double revision);
