@@ -14,7 +14,7 @@ enum ktap_line ktap_count(struct ktap_tally *tally, const char *line)
     tally->failures += failed;
     tally->reported += text_starts_with(line, "ok ") || text_starts_with(line, "not ok");
     if (text_starts_with(line, "1.."))
-        tally->planned = strtoull(line + strlen("1.."), NULL, 10);
+        tally->planned += strtoull(line + strlen("1.."), NULL, 10);
     if (text_starts_with(unindented, KTAP_BAIL_OUT))
         return KTAP_LINE_BAIL_OUT;
     return failed ? KTAP_LINE_FAILURE : KTAP_LINE_OTHER;

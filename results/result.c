@@ -14,6 +14,12 @@ struct row *result_add_row(struct result *result, const struct key *key)
     return &result->rows[result->row_count - 1];
 }
 
+void result_drop_rows(struct result *result)
+{
+    g_clear_pointer(&result->rows, g_free);
+    result->row_count = 0;
+}
+
 void result_free(struct result *result)
 {
     g_free(result->meta);

@@ -24,12 +24,20 @@ struct meta_entry {
     const char *key, *value;
 };
 
+/* What `boot` and the playbook left beside a result. Text is interned, and NULL for none. */
+struct traces {
+    const char *failure;        /* why a run or a boot gave no result */
+    const char *verify_failure; /* the first that a verify.ktap reports */
+    const char *faults;         /* the ids of those in a doctor.json, separated by spaces */
+    bool verified, diagnosed;   /* whether there are such files */
+};
+
 /* Owns its arrays. Its text is interned, so a fleet keeps each name once. Zeroed means empty. */
 struct result {
-    const char *folder;         /* where it was loaded from, or NULL */
-    const char *name;           /* unique in its set, once set_name() has given one */
-    const char *verify_failure; /* what the verify.ktap beside it reports, or NULL */
-    const char *absence;        /* if set, why a host has no result: this one has only its `host` */
+    const char *folder;  /* where it was loaded from, or NULL */
+    const char *name;    /* unique in its set, once set_name() has given one */
+    const char *absence; /* if set, why a host has no result: this one has only its `host` */
+    struct traces traces;
     struct meta_entry *meta;
     uint32_t *meta_order; /* indexes of `meta`, sorted by key */
     size_t meta_count;
@@ -48,6 +56,8 @@ struct result {
 /* Appends an `ok` row of which nothing is known. The address holds until the next is added. */
 struct row *result_add_row(struct result *result, const struct key *key);
 
+/* Frees the rows of a result that has no samples or counters, and keeps its meta. */
+void result_drop_rows(struct result *result);
 void result_free(struct result *result);
 
 #define EACH_ROW(each, result)                                                                     \

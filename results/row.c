@@ -30,3 +30,36 @@ void row_forget_figures(struct row *row)
     row->quality = QUALITY_NONE;
     row->revision = 0;
 }
+
+/* Texts are interned, so their addresses stand for them. */
+static guint hash_identity(const void *item)
+{
+    const struct row *row = item;
+    uintptr_t hash = (uintptr_t)row->reason + row->traits.flags + row->traits.bytes;
+    for (enum axis axis = 0; axis < AXIS_COUNT; axis++)
+        hash = hash * 1000003 + (uintptr_t)row->key.on[axis];
+    return (guint)hash;
+}
+
+static gboolean same_identity(const void *left, const void *right)
+{
+    const struct row *a = left, *b = right;
+    return memcmp(&a->key, &b->key, sizeof a->key) == 0 &&
+           memcmp(&a->traits, &b->traits, sizeof a->traits) == 0 && a->status == b->status &&
+           a->reason_code == b->reason_code && a->reason == b->reason;
+}
+
+const struct row *row_lasting(const struct row *row)
+{
+    static GHashTable *copies;
+    copies = copies ?: g_hash_table_new(hash_identity, same_identity);
+    struct row *copy = g_hash_table_lookup(copies, row);
+    if (!copy) {
+        copy = g_new(struct row, 1);
+        *copy = (struct row){row->key, row->traits, row->status, row->reason_code,
+                             .reason = row->reason};
+        row_forget_figures(copy);
+        g_hash_table_add(copies, copy);
+    }
+    return copy;
+}

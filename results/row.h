@@ -32,6 +32,8 @@ void row_set_status(struct row *row, enum status status, enum reason code, const
 /* Records what the entry probe saw, and from it the crossing of a case that declares none. */
 void row_set_entry(struct row *row, enum entry entry);
 void row_forget_figures(struct row *row);
+/* Its key, traits, status and reason, in a copy that lasts as long as the program. */
+const struct row *row_lasting(const struct row *row);
 
 /* Whether it has all of these enum trait bits. */
 static inline bool row_has(const struct row *row, uint32_t flags)

@@ -1,26 +1,76 @@
 #include "results/analysis/compared.h"
 
-/* Whether something happened in a greater share of NEW's runs than of BASE's. */
-static bool more_often(uint64_t base, uint64_t base_runs, uint64_t after, uint64_t after_runs)
+/* A case that crosses another boundary, or is a system call by design, cannot fall back. */
+static bool can_fall_back(const struct compared *row)
 {
-    return after * base_runs > base * after_runs;
+    return row->row->traits.crossing <= CROSSING_SYSCALL && !row_is_by(row->row, "syscall") &&
+           !row_has(row->row, TRAIT_KERNEL_ONLY);
 }
 
-enum verdict compared_verdict(const struct compared *row)
+/* Whether the side leaves its entry unknown where the other's would make that a fallback. */
+static bool hides_entry(const struct compared *row, int side)
+{
+    const struct side_row *own = &row->side[side], *other = &row->side[!side];
+    return can_fall_back(row) && own->user + own->kernel < own->ok &&
+           (side == NEW ? other->user : other->kernel);
+}
+
+static enum gap gap_of(const struct compared *row, int side, bool imported)
+{
+    const struct side_row *own = &row->side[side];
+    if (side_failed(own))
+        return GAP_FAILED;
+    if (imported || !row->side[BASE].ok || !row->side[NEW].ok)
+        return GAP_NONE;
+    if (own->untimed)
+        return GAP_UNTIMED;
+    if (hides_entry(row, side))
+        return GAP_ENTRY;
+    if (own->lacks & compared_uneven_evidence(row) & EVIDENCE_ESSENTIAL)
+        return GAP_FIGURES;
+    return own->mostly_noisy && (side == BASE || row->unvouched) ? GAP_MOSTLY_NOISY : GAP_NONE;
+}
+
+void compared_find_gap(struct compared *row, bool imported)
+{
+    const enum gap of_new = gap_of(row, NEW, imported);
+    row->gap = (uint8_t)(of_new ?: gap_of(row, BASE, imported));
+    row->gap_in_base = row->gap && !of_new;
+}
+
+static bool cost_rose(const struct compared *row)
+{
+    const struct shown_cost *base = &row->cost[BASE], *new = &row->cost[NEW];
+    return new->ns > base->ns || new->of[TYPICAL] > base->of[TYPICAL] ||
+           new->of[MEAN] > base->of[MEAN];
+}
+
+static enum verdict verdict_by_cost(const struct compared *row)
+{
+    const enum verdict verdict = row->timed ? row->difference.verdict : VERDICT_SKIPPED;
+    if (verdict != VERDICT_FASTER && (verdict < VERDICT_FASTER || !compared_left_kernel(row)))
+        return verdict;
+    return cost_rose(row) ? VERDICT_SAME : VERDICT_FASTER;
+}
+
+static enum verdict verdict_by_evidence(const struct compared *row)
 {
     const struct side_row *base = &row->side[BASE], *new = &row->side[NEW];
     if (!base->ok)
         return new->ok ? VERDICT_NEW : VERDICT_SKIPPED;
-    if (!new->runs)
-        return VERDICT_MISSING;
-    if (more_often(base->runs - base->ok, base->runs, new->runs - new->ok, new->runs))
+    if (side_more_often(base->runs - base->ok, base->runs, new->runs - new->ok, new->runs))
         return VERDICT_LOST;
-    if (more_often(base->kernel, base->kernel + base->user, new->kernel, new->kernel + new->user))
+    if (side_more_often(base->kernel, base->kernel + base->user, new->kernel,
+                        new->kernel + new->user))
         return VERDICT_FALLBACK;
-    if (base->pooled.quality != QUALITY_NONE && new->pooled.quality == QUALITY_NONE)
-        return VERDICT_MISSING;
-    const enum verdict by_time = row->timed ? row->difference.verdict : VERDICT_SKIPPED;
-    return compared_left_kernel(row) && by_time != VERDICT_SLOWER ? VERDICT_FASTER : by_time;
+    const bool missing =
+        new->absent || (base->quality != QUALITY_NONE && new->quality == QUALITY_NONE);
+    return MIN(verdict_by_cost(row), missing ? VERDICT_MISSING : VERDICT_SKIPPED);
+}
+
+enum verdict compared_verdict(const struct compared *row)
+{
+    return MIN(verdict_by_evidence(row), row->gap ? VERDICT_INCONCLUSIVE : VERDICT_SKIPPED);
 }
 
 bool compared_enters_kernel(const struct compared *row)
@@ -35,6 +85,30 @@ bool compared_left_kernel(const struct compared *row)
 {
     return side_entry(&row->side[BASE]) == ENTRY_KERNEL &&
            side_entry(&row->side[NEW]) == ENTRY_USER;
+}
+
+bool compared_is_due(const struct compared *row)
+{
+    return row->side[BASE].ok || row->side[NEW].ok || row->gap;
+}
+
+bool compared_by_cost(const struct compared *row)
+{
+    return row->timed && (!row->gap || row->gap == GAP_ENTRY || row->verdict < VERDICT_MISSING);
+}
+
+bool compared_by_entry(const struct compared *row)
+{
+    const struct side_row *base = &row->side[BASE], *new = &row->side[NEW];
+    const bool observed =
+        base->user + base->kernel == base->ok && new->user + new->kernel == new->ok;
+    return base->ok && new->ok && (observed || row->row->traits.crossing > CROSSING_SYSCALL);
+}
+
+unsigned compared_uneven_evidence(const struct compared *row)
+{
+    const struct side_row *base = &row->side[BASE], *new = &row->side[NEW];
+    return (base->has | new->has) & (base->lacks | new->lacks);
 }
 
 struct estimate compared_change(const struct compared *row, enum statistic statistic)

@@ -5,21 +5,53 @@
 #include "results/analysis/side.h"
 #include "results/stats/difference.h"
 
-struct compared {
-    const struct row *row; /* its first occurrence, for the key and the traits */
-    struct side_row side[SIDES];
-    bool timed; /* whether `difference` holds anything */
-    struct difference difference;
-    enum verdict verdict;
-    bool shares_shift; /* the pair's entry shift explains it */
-    const struct accepted_cost *accepted;
+/* Evidence that a pass needs and a row lacks. Such a row can still fail. */
+enum gap {
+    GAP_NONE,
+    GAP_FAILED,       /* in a run of either side */
+    GAP_UNTIMED,      /* likewise */
+    GAP_ENTRY,        /* one side did not observe it, so a fallback could go unseen */
+    GAP_FIGURES,      /* some runs lack an interval or a mean that others have */
+    GAP_MOSTLY_NOISY, /* too few of a side's boots were quiet to speak for the rest */
 };
 
-/* By availability, then by entry, then by the difference. */
+/* A side's figures, as they are shown; NAN where a time would mean nothing. */
+struct shown_cost {
+    double ns;             /* typical */
+    double of[STATISTICS]; /* in the row's unit */
+    double error;          /* of the typical cost, likewise */
+};
+
+struct compared {
+    const struct row *row; /* for the key and the traits */
+    struct side_row side[SIDES];
+    struct shown_cost cost[SIDES];
+    struct difference difference; /* unless `timed`, only its unit is set */
+    const struct accepted_cost *accepted;
+    enum verdict verdict;
+    uint8_t gap;           /* an enum gap */
+    bool gap_in_base : 1;  /* and not in NEW */
+    bool timed : 1;        /* both sides have a real time */
+    bool by_left_out : 1;  /* NEW's figures are those of a noisy run, which is slower even so */
+    bool unvouched : 1;    /* a noisy run that was left out could hide a rise */
+    bool slower_in_ns : 1; /* which a verdict in cycles does not say */
+    bool shares_shift;     /* the pair's entry shift explains it */
+};
+
+/* Sets `gap` and `gap_in_base`. An import records too little for any to count. */
+void compared_find_gap(struct compared *row, bool imported);
+/* By availability, then by entry, then by the difference; and no pass with a gap. */
 enum verdict compared_verdict(const struct compared *row);
 /* Whether it is a plain system call on both sides: a fault or a switch is not. */
 bool compared_enters_kernel(const struct compared *row);
 bool compared_left_kernel(const struct compared *row);
+
+/* Whether there was anything to judge: a side measured it, or failed to. */
+bool compared_is_due(const struct compared *row);
+bool compared_by_cost(const struct compared *row);
+bool compared_by_entry(const struct compared *row);
+/* The enum evidence that some runs have and others lack. */
+unsigned compared_uneven_evidence(const struct compared *row);
 
 /* The change within its bounds, in the row's unit and in percent; NAN for what is not known. */
 struct estimate compared_change(const struct compared *row, enum statistic statistic);

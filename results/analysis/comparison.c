@@ -1,5 +1,6 @@
 #include "results/analysis/comparison.h"
 
+#include "results/analysis/audit.h"
 #include "results/analysis/fleet.h"
 #include "results/meta.h"
 #include "util/memory.h"
@@ -63,7 +64,7 @@ static void describe_group(char **text, const struct result *first, const struct
 static bool check_one_configuration(struct subset results, int side)
 {
     const struct subset present = set_present(results);
-    g_auto(auto_partition) groups = set_group(present, BY_CONFIGURATION);
+    g_auto(auto_partition) groups = set_first_groups(present, BY_CONFIGURATION, GROUPS_LISTED + 1);
     g_free(present.results);
     if (groups.count <= 1)
         return true;
@@ -85,54 +86,45 @@ static bool check_comparable(const struct pair *pair)
                     "kind; measure both with one --method",
                     meta_get(base, "method"), meta_get(new, "method"));
     for (size_t i = 0; i < pair->row_count; i++) {
-        const struct side_row *sides = pair->rows[i].side;
-        if (sides[BASE].runs && sides[NEW].runs && (sides[BASE].ok || sides[NEW].ok))
+        const struct side_row *before = &pair->matched[i].side[BASE].seen,
+                              *after = &pair->matched[i].side[NEW].seen;
+        if (before->runs && after->runs && (before->ok || after->ok))
             return true;
     }
     return fail("%s and %s have no measured row in common", base->folder, new->folder);
 }
 
-static void object_to_side(struct pair *pair, struct subset results, int side)
+/* The comparison owns the results that its subsets show as constant. */
+static bool load_rows(struct subset results)
 {
-    if (!results.count)
-        pair_object(pair, OBJECTION_ABSENT + side, VERDICT_MISSING, "");
     for (size_t i = 0; i < results.count; i++) {
-        const struct result *result = results.results[i];
-        if (result->absence)
-            pair_object(pair, OBJECTION_ABSENT + side, VERDICT_MISSING, result->absence);
-        if (result->verify_failure)
-            pair_object(pair, OBJECTION_VERIFY + side, VERDICT_VERIFY_FAILED,
-                        result->verify_failure);
+        struct result *result = (struct result *)results.results[i];
+        if (!result->absence && !result->row_count && !store_load_rows(result, LOAD_SUMMARY))
+            return false;
     }
+    return true;
 }
 
-static void object_without_reboot(struct pair *pair)
+static void drop_rows(struct subset results)
 {
-    const struct partition *before = &pair->side[BASE].boots, *after = &pair->side[NEW].boots;
-    for (size_t i = 0; i < before->count; i++) {
-        for (size_t j = 0; j < after->count; j++) {
-            const struct result *base = before->groups[i].results[0],
-                                *new = after->groups[j].results[0];
-            if (setting_same_boot(base, new))
-                pair_object(pair, OBJECTION_SAME_BOOT, VERDICT_NOT_REBOOTED, "");
-            else if (!*meta_get(base, "boot_hash") || !*meta_get(new, "boot_hash"))
-                pair_object(pair, OBJECTION_NO_BOOT_HASH, VERDICT_NOT_REBOOTED, "");
-        }
-    }
+    for (size_t i = 0; i < results.count; i++)
+        result_drop_rows((struct result *)results.results[i]);
 }
 
+/* A fleet holds the rows of one host at a time. */
 static bool add_pair(struct comparison *comparison, const char *host, struct subset base,
                      struct subset new)
 {
-    if (!check_one_configuration(new, NEW) || !check_one_configuration(base, BASE))
+    if (!check_one_configuration(new, NEW) || !check_one_configuration(base, BASE) ||
+        !load_rows(base) || !load_rows(new))
         return false;
     struct pair *pair = APPEND(comparison->pairs, comparison->pair_count);
     *pair = pair_match(base, new);
     pair->host = host;
-    object_to_side(pair, new, NEW);
-    object_to_side(pair, base, BASE);
-    if (comparison->expect_reboot)
-        object_without_reboot(pair);
+    if (comparison->fleet) {
+        drop_rows(base);
+        drop_rows(new);
+    }
     comparison->rows_judged += pair->timed_count;
     return check_comparable(pair) ||
            (comparison->fleet && fail("host %s: %s", host, fail_message()));
@@ -194,13 +186,22 @@ bool comparison_judge(struct comparison *comparison)
 {
     if (!make_pairs(comparison))
         return false;
-    for (size_t i = 0; i < comparison->pair_count; i++)
-        pair_judge(&comparison->pairs[i], &comparison->options, comparison->rows_judged);
-    fleet_judge_by_cohorts(comparison->pairs, comparison->pair_count, comparison->rows_judged);
+    struct pair *pairs = comparison->pairs;
+    const size_t count = comparison->pair_count;
+    for (size_t i = 0; i < count; i++) {
+        pair_judge(&pairs[i], &comparison->options, comparison->rows_judged);
+        pair_drop_matched(&pairs[i]);
+    }
+    fleet_judge_by_cohorts(pairs, count, comparison->rows_judged);
+    for (size_t i = 0; i < count; i++)
+        pair_conclude(&pairs[i], comparison->rows_judged);
+    audit_pairs(pairs, count, comparison->expect_reboot);
     comparison->verdict = VERDICT_SKIPPED;
-    for (size_t i = 0; i < comparison->pair_count; i++) {
-        pair_conclude(&comparison->pairs[i], comparison->rows_judged);
-        comparison->verdict = MIN(comparison->verdict, comparison->pairs[i].verdict);
+    for (size_t i = 0; i < count; i++) {
+        comparison->verdict = MIN(comparison->verdict, pairs[i].verdict);
+        comparison->judged.rows += pairs[i].judged.rows;
+        comparison->judged.by_cost += pairs[i].judged.by_cost;
+        comparison->judged.by_entry += pairs[i].judged.by_entry;
     }
     return true;
 }

@@ -4,7 +4,7 @@
 #include "results/analysis/pair.h"
 
 struct comparison {
-    /* The caller sets these, and frees the options. */
+    /* The caller sets these, and frees the options. Results may lack their rows as yet. */
     struct set sets[SIDES];
     struct pair_options options;
     bool expect_reboot;
@@ -12,7 +12,8 @@ struct comparison {
     bool fleet;
     struct pair *pairs; /* ordered by host; exactly one unless `fleet` */
     size_t pair_count;
-    size_t rows_judged;
+    size_t rows_judged;   /* those with a time on both sides, for which the bounds are widened */
+    struct judged judged; /* over all pairs */
     enum verdict verdict;
 };
 

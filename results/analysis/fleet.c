@@ -22,8 +22,8 @@ struct members {
 /* Only an undisturbed time that alone decided the row says anything of other hosts. */
 static bool takes_part(const struct compared *row)
 {
-    return row->timed && row->difference.disturbance == DOUBT_NONE &&
-           row->verdict == row->difference.verdict &&
+    return row->timed && row->difference.disturbance == DOUBT_NONE && !row->gap &&
+           (row->verdict == row->difference.verdict || verdict_passes(row->verdict)) &&
            side_entry(&row->side[BASE]) == side_entry(&row->side[NEW]);
 }
 

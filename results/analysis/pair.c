@@ -1,41 +1,64 @@
 #include "results/analysis/pair.h"
 
+#include "results/analysis/system_calls.h"
 #include "results/meta.h"
 #include "results/stats/constants.h"
-#include "results/stats/neighbours.h"
 #include "results/stats/values.h"
 #include "util/memory.h"
 #include "util/text.h"
 
-static void list_rows(struct pair *pair, const struct side *side, struct keys *keys)
+static void list_rows(const struct side *side, struct keys *keys, GPtrArray *rows)
 {
     for (size_t i = 0; i < side->runs.count; i++)
         EACH_ROW (row, side->runs.results[i])
-            if (keys_add(keys, row->key) == pair->row_count)
-                APPEND(pair->rows, pair->row_count)->row = row;
+            if (keys_add(keys, row->key) == rows->len)
+                g_ptr_array_add(rows, (void *)row_lasting(row));
+}
+
+static bool is_timed(const struct matched *row)
+{
+    return !isnan(side_cost(&row->side[BASE].pooled, UNIT_NS, TYPICAL) +
+                  side_cost(&row->side[NEW].pooled, UNIT_NS, TYPICAL));
+}
+
+static double median_ghz(const struct pair *pair, int side)
+{
+    g_auto(auto_values) speeds = {0};
+    for (size_t i = 0; i < pair->row_count; i++) {
+        const struct pooled *row = &pair->matched[i].side[side].pooled;
+        if (row->quality == QUALITY_QUIET && isfinite(pool_ghz(row)) && pool_ghz(row) > 0)
+            values_add(&speeds, pool_ghz(row));
+    }
+    return values_median(&speeds);
+}
+
+static void match_rows(struct pair *pair)
+{
+    g_auto(auto_keys) keys = {0};
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    list_rows(&pair->side[BASE], &keys, rows);
+    list_rows(&pair->side[NEW], &keys, rows);
+    g_autofree struct pooled_row *from = side_pool(&pair->side[BASE], &keys);
+    g_autofree struct pooled_row *to = side_pool(&pair->side[NEW], &keys);
+    pair->matched = g_new(struct matched, pair->row_count = rows->len);
+    for (size_t i = 0; i < pair->row_count; i++) {
+        pair->matched[i] = (struct matched){rows->pdata[i], {from[i], to[i]}};
+        pair->timed_count += is_timed(&pair->matched[i]);
+    }
 }
 
 struct pair pair_match(struct subset base, struct subset new)
 {
     struct pair pair = {.host = "", .side = {side_of(base), side_of(new)}};
     const struct result *before = pair_result(&pair, BASE), *after = pair_result(&pair, NEW);
-    if (!before || !after)
-        return pair;
-    pair.imported = meta_is_imported(before) || meta_is_imported(after);
-    pair.changes = setting_changes(before, after);
-    g_auto(auto_keys) keys = {0};
-    list_rows(&pair, &pair.side[BASE], &keys);
-    list_rows(&pair, &pair.side[NEW], &keys);
-    g_autofree struct side_row *from = side_pool(&pair.side[BASE], &keys);
-    g_autofree struct side_row *to = side_pool(&pair.side[NEW], &keys);
-    for (size_t i = 0; i < pair.row_count; i++) {
-        struct compared *row = &pair.rows[i];
-        row->side[BASE] = from[i];
-        row->side[NEW] = to[i];
-        row->timed =
-            !isnan(side_cost(&from[i], UNIT_NS, TYPICAL) + side_cost(&to[i], UNIT_NS, TYPICAL));
-        pair.timed_count += row->timed;
+    if (before && after) {
+        pair.imported = meta_is_imported(before) || meta_is_imported(after);
+        pair.same_cpu = setting_same_cpu(before, after);
+        pair.changes = setting_changes(before, after);
+        match_rows(&pair);
     }
+    for (int side = 0; side < SIDES; side++)
+        pair.ghz[side] = median_ghz(&pair, side);
     return pair;
 }
 
@@ -57,79 +80,112 @@ static double default_threshold(const struct result *base, const struct result *
     return unlike ? UNLIKE_THRESHOLD_PCT : DEFAULT_THRESHOLD_PCT;
 }
 
+/*
+ * A noisy run only bounds the cost. So the dearest that NEW's figures leave out is judged by
+ * itself: it passes, or is slower whatever the noise added, or leaves the question open.
+ */
+static void judge_left_out(struct compared *row, struct matched *matched, const struct rules *rules)
+{
+    struct pooled_row *new = &matched->side[NEW];
+    const struct difference alone =
+        difference_between(&matched->side[BASE].pooled, new->left_out, rules);
+    row->unvouched = !verdict_passes(alone.verdict);
+    row->by_left_out = alone.verdict == VERDICT_SLOWER && row->difference.verdict != VERDICT_SLOWER;
+    if (row->by_left_out) {
+        row->difference = alone;
+        new->pooled = *new->left_out;
+        side_describe(&row->side[NEW], &new->pooled);
+    }
+}
+
+static void judge_cost(struct compared *row, struct matched *matched, struct rules rules)
+{
+    const struct pooled *base = &matched->side[BASE].pooled, *new = &matched->side[NEW].pooled;
+    row->difference = difference_between(base, new, &rules);
+    if (matched->side[NEW].left_out)
+        judge_left_out(row, matched, &rules);
+    if (row->difference.unit == UNIT_CYCLES &&
+        side_cost(new, UNIT_NS, TYPICAL) >
+            side_cost(base, UNIT_NS, TYPICAL) * (1 + rules.threshold)) {
+        rules.cycles_alike = false;
+        row->slower_in_ns = difference_between(base, new, &rules).verdict == VERDICT_SLOWER;
+    }
+}
+
+static void judge_costs(struct pair *pair, const struct pair_options *options, size_t rows_judged)
+{
+    struct rules rules = {pair->threshold_pct / 100, options->floor_ns, rows_judged,
+                          options->typical_only, .same_cpu_model = pair->same_cpu};
+    const bool cycles_alike =
+        pair->same_cpu &&
+        meta_agrees(pair_result(pair, BASE), pair_result(pair, NEW), "cycles.source");
+    const bool off_core =
+        has_off_core_clocksource(&pair->side[BASE]) || has_off_core_clocksource(&pair->side[NEW]);
+    const char *cpu_model = pair_cpu_model(pair);
+    for (size_t i = 0; i < pair->row_count; i++) {
+        struct matched *matched = &pair->matched[i];
+        struct compared *row = &pair->rows[i];
+        *row = (struct compared){matched->row,
+                                 {matched->side[BASE].seen, matched->side[NEW].seen},
+                                 .timed = is_timed(matched)};
+        if (!row->timed)
+            continue;
+        const struct cost_claim claim = {cpu_model, pair->changes, &row->row->key,
+                                         compared_enters_kernel(row),
+                                         side_cost(&matched->side[BASE].pooled, UNIT_NS, TYPICAL)};
+        row->accepted = accepted_find(&options->accepted, &claim);
+        rules.accepted_ns = row->accepted ? row->accepted->ns : 0;
+        rules.accepted_share = row->accepted ? row->accepted->percent / 100 : 0;
+        rules.asks_scheduler = row_has(row->row, TRAIT_ASKS_SCHEDULER);
+        rules.cycles_alike =
+            cycles_alike && !(off_core && row_has(row->row, TRAIT_READS_CLOCKSOURCE));
+        judge_cost(row, matched, rules);
+    }
+}
+
+static enum unit usual_unit(const struct pair *pair)
+{
+    size_t in_unit[UNIT_COUNT] = {0};
+    for (size_t i = 0; i < pair->row_count; i++)
+        in_unit[pair->rows[i].difference.unit] += pair->rows[i].timed;
+    return in_unit[UNIT_CYCLES] > in_unit[UNIT_NS] ? UNIT_CYCLES : UNIT_NS;
+}
+
+/* A row that is not timed is shown in the pair's unit, if it has figures in that. */
+static void keep_costs(struct compared *row, const struct matched *matched, enum unit usual)
+{
+    const struct pooled_row *measured = &matched->side[row->side[BASE].ok ? BASE : NEW];
+    if (!row->timed)
+        row->difference.unit =
+            measured->seen.ok && isnan(measured->pooled.cost[usual][TYPICAL].value) ? UNIT_NS
+                                                                                    : usual;
+    const enum unit unit = row->difference.unit;
+    for (int side = 0; side < SIDES; side++) {
+        const struct pooled *own = &matched->side[side].pooled;
+        row->cost[side] =
+            (struct shown_cost){side_cost(own, UNIT_NS, TYPICAL),
+                                {side_cost(own, unit, TYPICAL), side_cost(own, unit, MEAN)},
+                                own->cost[unit][TYPICAL].error};
+    }
+}
+
 void pair_judge(struct pair *pair, const struct pair_options *options, size_t rows_judged)
 {
     const struct result *base = pair_result(pair, BASE), *new = pair_result(pair, NEW);
+    pair->strict = options->strict;
     pair->threshold_pct =
         isnan(options->threshold_pct) ? default_threshold(base, new) : options->threshold_pct;
     if (!pair->row_count)
         return;
-    struct rules rules = {pair->threshold_pct / 100, options->floor_ns, rows_judged,
-                          options->typical_only, .same_cpu_model = setting_same_cpu(base, new)};
-    const bool cycles_alike = rules.same_cpu_model && meta_agrees(base, new, "cycles.source");
-    const bool off_core =
-        has_off_core_clocksource(&pair->side[BASE]) || has_off_core_clocksource(&pair->side[NEW]);
-    const char *cpu_model = pair_cpu_model(pair);
-    for (struct compared *row = pair->rows; row < pair->rows + pair->row_count; row++) {
-        if (row->timed) {
-            const struct cost_claim claim = {cpu_model, pair->changes, &row->row->key,
-                                             compared_enters_kernel(row),
-                                             side_cost(&row->side[BASE], UNIT_NS, TYPICAL)};
-            row->accepted = accepted_find(&options->accepted, &claim);
-            rules.accepted_ns = row->accepted ? row->accepted->ns : 0;
-            rules.accepted_share = row->accepted ? row->accepted->percent / 100 : 0;
-            rules.asks_scheduler = row_has(row->row, TRAIT_ASKS_SCHEDULER);
-            rules.cycles_alike =
-                cycles_alike && !(off_core && row_has(row->row, TRAIT_READS_CLOCKSOURCE));
-            row->difference =
-                difference_between(&row->side[BASE].pooled, &row->side[NEW].pooled, &rules);
-        }
-        row->verdict = compared_verdict(row);
-    }
-}
-
-static bool is_timed_system_call(const struct compared *row)
-{
-    return row->timed && compared_enters_kernel(row);
-}
-
-static void judge_among_neighbours(const struct pair *pair, struct compared *row,
-                                   size_t rows_judged)
-{
-    g_autofree const struct difference **others = NULL;
-    size_t count = 0;
-    for (const struct compared *other = pair->rows; other < pair->rows + pair->row_count; other++)
-        if (other != row && is_timed_system_call(other) &&
-            neighbours_can_include(&other->difference) &&
-            key_shares_workers(&other->row->key, &row->row->key))
-            *APPEND(others, count) = &other->difference;
-    neighbours_judge(&row->difference, others, count, rows_judged);
-    row->verdict = row->difference.verdict;
-}
-
-static void judge_entry_once(struct pair *pair)
-{
-    g_autofree struct difference **calls = NULL;
-    size_t count = 0;
-    for (struct compared *row = pair->rows; row < pair->rows + pair->row_count; row++)
-        if (is_timed_system_call(row))
-            *APPEND(calls, count) = &row->difference;
-    neighbours_judge_together(calls, count);
-    for (struct compared *row = pair->rows; row < pair->rows + pair->row_count; row++)
-        row->verdict = compared_verdict(row);
-}
-
-static struct shift find_shift(const struct pair *pair)
-{
-    g_autofree struct shift_row *rows = NULL;
-    size_t count = 0;
+    pair->rows = g_new(struct compared, pair->row_count);
+    judge_costs(pair, options, rows_judged);
+    pair->unit = usual_unit(pair);
     for (size_t i = 0; i < pair->row_count; i++) {
         struct compared *row = &pair->rows[i];
-        if (is_timed_system_call(row))
-            *APPEND(rows, count) =
-                (struct shift_row){&row->difference, row->verdict, &row->shares_shift};
+        keep_costs(row, &pair->matched[i], pair->unit);
+        compared_find_gap(row, pair->imported);
+        row->verdict = compared_verdict(row);
     }
-    return shift_find(rows, count, pair_median_percent(pair, false) / 100);
 }
 
 /* A row that is merely listed goes last, whatever its verdict. */
@@ -141,33 +197,34 @@ static enum verdict rank_of(const struct pair *pair, const struct compared *row)
 
 static void order_rows(struct pair *pair)
 {
-    size_t count = 0;
-    pair->order = g_new(size_t, pair->row_count);
-    for (enum verdict rank = 0; rank <= VERDICT_COUNT; rank++)
-        for (size_t i = 0; i < pair->row_count; i++)
-            if (rank_of(pair, &pair->rows[i]) == rank)
-                pair->order[count++] = i;
+    size_t next[VERDICT_COUNT + 2] = {0};
+    for (size_t i = 0; i < pair->row_count; i++)
+        next[rank_of(pair, &pair->rows[i]) + 1]++;
+    for (size_t rank = 1; rank < G_N_ELEMENTS(next); rank++)
+        next[rank] += next[rank - 1];
+    pair->order = g_new(uint32_t, pair->row_count);
+    for (uint32_t i = 0; i < pair->row_count; i++)
+        pair->order[next[rank_of(pair, &pair->rows[i])]++] = i;
 }
 
 void pair_conclude(struct pair *pair, size_t rows_judged)
 {
-    size_t in_unit[UNIT_COUNT] = {0};
     pair->verdict = VERDICT_SKIPPED;
     if (!pair->has_peers && rows_judged == pair->timed_count)
-        judge_entry_once(pair);
+        system_calls_judge_together(pair->rows, pair->row_count);
+    if (!pair->has_peers)
+        system_calls_judge_by_neighbours(pair->rows, pair->row_count, rows_judged);
     for (size_t i = 0; i < pair->row_count; i++) {
         struct compared *row = &pair->rows[i];
-        if (!pair->has_peers && row->verdict == VERDICT_INCONCLUSIVE && is_timed_system_call(row) &&
-            neighbours_could_settle(&row->difference))
-            judge_among_neighbours(pair, row, rows_judged);
-        in_unit[row->difference.unit] += row->timed;
+        row->verdict = compared_verdict(row);
         pair->counts[row->verdict]++;
+        pair->judged.rows += compared_is_due(row);
+        pair->judged.by_cost += compared_by_cost(row);
+        pair->judged.by_entry += compared_by_entry(row);
         pair->verdict = MIN(pair->verdict, rank_of(pair, row));
     }
-    for (size_t i = 0; i < pair->objection_count; i++)
-        pair->verdict = MIN(pair->verdict, pair->objections[i].verdict);
-    pair->unit = in_unit[UNIT_CYCLES] > in_unit[UNIT_NS] ? UNIT_CYCLES : UNIT_NS;
-    pair->shift = find_shift(pair);
+    pair->shift = system_calls_find_shift(pair->rows, pair->row_count,
+                                          pair_median_percent(pair, false) / 100);
     order_rows(pair);
 }
 
@@ -179,8 +236,17 @@ struct pair pair_compare(struct subset base, struct subset new, const struct pai
     return pair;
 }
 
+void pair_drop_matched(struct pair *pair)
+{
+    for (size_t i = 0; pair->matched && i < pair->row_count; i++)
+        for (int side = 0; side < SIDES; side++)
+            g_free(pair->matched[i].side[side].left_out);
+    g_clear_pointer(&pair->matched, g_free);
+}
+
 void pair_free(struct pair *pair)
 {
+    pair_drop_matched(pair);
     side_free(&pair->side[BASE]);
     side_free(&pair->side[NEW]);
     g_free(pair->objections);
@@ -189,13 +255,19 @@ void pair_free(struct pair *pair)
     g_free(pair->order);
 }
 
-void pair_object(struct pair *pair, enum objection_kind kind, enum verdict verdict,
-                 const char *detail)
+void pair_object(struct pair *pair, struct objection objection)
 {
-    for (size_t i = 0; i < pair->objection_count; i++)
-        if (pair->objections[i].kind == kind)
+    size_t at = 0;
+    for (; at < pair->objection_count && pair->objections[at].kind <= objection.kind; at++)
+        if (pair->objections[at].kind == objection.kind &&
+            pair->objections[at].side == objection.side)
             return;
-    *APPEND(pair->objections, pair->objection_count) = (struct objection){kind, verdict, detail};
+    const struct objection *last = APPEND(pair->objections, pair->objection_count);
+    struct objection *place = &pair->objections[at];
+    memmove(place + 1, place, (last - place) * sizeof *place);
+    *place = objection;
+    place->verdict = objection_verdict(objection.kind, pair->strict);
+    pair->verdict = MIN(pair->verdict, place->verdict);
 }
 
 const struct compared *pair_find(const struct pair *pair, struct key key)
@@ -206,26 +278,20 @@ const struct compared *pair_find(const struct pair *pair, struct key key)
     return NULL;
 }
 
+const struct pooled *pair_pooled(const struct pair *pair, const struct compared *row, int side)
+{
+    return &pair->matched[row - pair->rows].side[side].pooled;
+}
+
 const char *pair_cpu_model(const struct pair *pair)
 {
     const struct result *result = pair_result(pair, NEW) ?: pair_result(pair, BASE);
     return result ? meta_get(result, "cpu.model") : "";
 }
 
-double pair_ghz(const struct pair *pair, int side)
-{
-    g_auto(auto_values) speeds = {0};
-    for (size_t i = 0; i < pair->row_count; i++) {
-        const struct pooled *row = &pair->rows[i].side[side].pooled;
-        if (row->quality == QUALITY_QUIET && isfinite(pool_ghz(row)) && pool_ghz(row) > 0)
-            values_add(&speeds, pool_ghz(row));
-    }
-    return values_median(&speeds);
-}
-
 double pair_clock_change(const struct pair *pair)
 {
-    return pair_ghz(pair, NEW) / pair_ghz(pair, BASE) - 1;
+    return pair->ghz[NEW] / pair->ghz[BASE] - 1;
 }
 
 double pair_median_percent(const struct pair *pair, bool kernel)
@@ -252,21 +318,6 @@ const struct compared *pair_largest_change(const struct pair *pair, double *size
     return largest;
 }
 
-enum unit pair_row_unit(const struct pair *pair, const struct compared *row)
-{
-    if (row->timed)
-        return row->difference.unit;
-    const struct side_row *measured = &row->side[row->side[BASE].ok ? BASE : NEW];
-    return measured->ok && isnan(measured->pooled.cost[pair->unit][TYPICAL].value) ? UNIT_NS
-                                                                                   : pair->unit;
-}
-
-double pair_row_cost(const struct pair *pair, const struct compared *row, int side,
-                     enum statistic statistic)
-{
-    return side_cost(&row->side[side], pair_row_unit(pair, row), statistic);
-}
-
 enum exit_status pair_exit_status(enum verdict verdict)
 {
     if (verdict_passes(verdict))
@@ -276,6 +327,7 @@ enum exit_status pair_exit_status(enum verdict verdict)
 
 enum exit_status pair_row_status(const struct pair *pair, const struct compared *row)
 {
-    return row->verdict == VERDICT_MISSING && pair->imported ? EXIT_FINE
-                                                             : pair_exit_status(row->verdict);
+    return row->verdict == VERDICT_MISSING && pair->imported && !row->gap && !row->side[NEW].ok
+               ? EXIT_FINE
+               : pair_exit_status(row->verdict);
 }

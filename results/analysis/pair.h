@@ -2,6 +2,7 @@
 #pragma once
 
 #include "results/analysis/compared.h"
+#include "results/analysis/objection.h"
 #include "results/stats/shift.h"
 #include "util/fail.h"
 
@@ -9,52 +10,58 @@ struct pair_options {
     double threshold_pct; /* NAN for the default, which depends on the methods */
     double floor_ns;
     bool typical_only; /* the caller will not use the mean */
+    bool strict;       /* a caveat keeps the pair from passing */
     struct accepted_costs accepted;
 };
 
-/* A reason, apart from any row, for which a pair cannot pass. Those of BASE come before NEW's. */
-enum objection_kind {
-    OBJECTION_ABSENT,
-    OBJECTION_VERIFY = OBJECTION_ABSENT + SIDES,
-    OBJECTION_SAME_BOOT = OBJECTION_VERIFY + SIDES,
-    OBJECTION_NO_BOOT_HASH,
+/* A row before it is judged. */
+struct matched {
+    const struct row *row;
+    struct pooled_row side[SIDES];
 };
 
-struct objection {
-    enum objection_kind kind;
-    enum verdict verdict;
-    const char *detail; /* what the host said, or "" */
+/* Of the rows that there were to judge, how many were compared in each respect. */
+struct judged {
+    size_t rows, by_cost, by_entry;
 };
 
 struct pair {
     const char *host; /* "" when the results name none, or different ones */
     struct side side[SIDES];
-    struct objection *objections;
+    struct objection *objections; /* in the order of their kinds */
     size_t objection_count;
     struct setting_changes changes;
-    struct compared *rows; /* in the order of the files */
-    size_t *order;         /* indexes of `rows`, with the changed ones first */
+    struct matched *matched; /* until pair_drop_matched() */
+    struct compared *rows;   /* once judged; both are in the order of the files */
+    uint32_t *order;         /* indexes of `rows`, with the changed ones first */
     size_t row_count, timed_count;
     bool imported; /* either side */
+    bool same_cpu, strict;
     double threshold_pct;
-    enum unit unit; /* of most timed rows */
-    bool has_peers; /* other hosts served as its repeats */
+    double ghz[SIDES]; /* the median clock speed; NAN without cycles */
+    enum unit unit;    /* of most timed rows */
+    bool has_peers;    /* other hosts served as its repeats */
     struct shift shift;
     size_t counts[VERDICT_COUNT]; /* of rows */
+    struct judged judged;
     enum verdict verdict;
 };
 
-/* The three steps. In between, a fleet counts all its rows and lets its hosts inform each other. */
+/*
+ * The three steps. In between, a fleet counts all its rows and lets its hosts inform each other.
+ * Only the first needs the results' rows.
+ */
 struct pair pair_match(struct subset base, struct subset new);
 void pair_judge(struct pair *pair, const struct pair_options *options, size_t rows_judged);
 void pair_conclude(struct pair *pair, size_t rows_judged);
 /* All three, for a pair by itself. */
 struct pair pair_compare(struct subset base, struct subset new, const struct pair_options *options);
+/* Frees half of a judged pair's memory, which only pair_pooled() would need. */
+void pair_drop_matched(struct pair *pair);
 void pair_free(struct pair *pair);
 
-/* Adds an objection, unless the pair has one of that kind. */
-void pair_object(struct pair *pair, enum objection_kind kind, enum verdict verdict,
-                 const char *detail);
+/* Adds it to a concluded pair, with its verdict, unless that side has one of its kind. */
+void pair_object(struct pair *pair, struct objection objection);
 
 /* NULL when the side is missing. */
 static inline const struct result *pair_result(const struct pair *pair, int side)
@@ -64,18 +71,14 @@ static inline const struct result *pair_result(const struct pair *pair, int side
 
 /* NULL when neither side has the row. */
 const struct compared *pair_find(const struct pair *pair, struct key key);
+const struct pooled *pair_pooled(const struct pair *pair, const struct compared *row, int side);
 const char *pair_cpu_model(const struct pair *pair);
-/* The median clock speed of a side in GHz, and its change as a share; NAN without cycles. */
-double pair_ghz(const struct pair *pair, int side);
+/* As a share; NAN without cycles. */
 double pair_clock_change(const struct pair *pair);
 /* The median change of the rows that enter the kernel, or of the others; NAN without any. */
 double pair_median_percent(const struct pair *pair, bool kernel);
 /* Of the rows with the pair's verdict, the one that moved most, if by more than *size percent. */
 const struct compared *pair_largest_change(const struct pair *pair, double *size);
-enum unit pair_row_unit(const struct pair *pair, const struct compared *row);
-/* A side's figure in that unit. */
-double pair_row_cost(const struct pair *pair, const struct compared *row, int side,
-                     enum statistic statistic);
 
 enum exit_status pair_exit_status(enum verdict verdict);
 /* The exit status that a row asks for: beside an import, a `missing` one is merely listed. */

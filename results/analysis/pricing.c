@@ -99,11 +99,9 @@ static enum unpriced why_unpriced(const struct pricer *pricer, const struct pric
     return run_is_usual(a, &b->usual) ? PRICED : UNPRICED_OTHER_ROWS;
 }
 
-static size_t boots_of(const struct side_row *row)
+static size_t boots_of(const struct compared *row, int side)
 {
-    return isnan(side_cost(row, UNIT_NS, TYPICAL)) ? 0
-           : row->pooled.across_boots              ? row->pooled.draws
-                                                   : 1;
+    return isnan(row->cost[side].ns) ? 0 : row->side[side].boots;
 }
 
 static void take_difference(struct price *price, const struct compared *row)
@@ -112,7 +110,7 @@ static void take_difference(struct price *price, const struct compared *row)
     const struct change *change = &difference->of[TYPICAL];
     price->disturbance = difference->disturbance;
     price->noisy |= difference->disturbance == DOUBT_NOISY;
-    price->baseline_boots = boots_of(&row->side[BASE]);
+    price->baseline_boots = boots_of(row, BASE);
     price->by_cycles = difference->unit == UNIT_CYCLES;
     price->added_ns = estimate_scaled(change->by, 1 / difference->per_ns);
     price->added_pct = change_in_percent(change, change->by);
@@ -135,9 +133,9 @@ static void price_state(const struct pricer *pricer, struct price *price)
     const struct pair_options options = {bare ? NAN : PRICE_THRESHOLD_PCT, .typical_only = true};
     struct pair pair = pair_compare(base->results, price->state->results, &options);
     const struct compared *row = pair_find(&pair, call);
-    if (row && (price->boots = boots_of(&row->side[NEW]))) {
-        price->ns = pool_typical(&row->side[NEW].pooled, UNIT_NS);
-        price->noisy = row->side[NEW].pooled.quality == QUALITY_NOISY;
+    if (row && (price->boots = boots_of(row, NEW))) {
+        price->ns = pool_typical(pair_pooled(&pair, row, NEW), UNIT_NS);
+        price->noisy = row->side[NEW].quality == QUALITY_NOISY;
     }
     price->unpriced = why_unpriced(pricer, price)
                           ?: row && row->timed ? PRICED

@@ -61,7 +61,7 @@ static int in_order(const void *a, const void *b, void *rule)
         ->order(*(const struct result *const *)a, *(const struct result *const *)b);
 }
 
-struct partition set_group(struct subset subset, enum grouping by)
+struct partition set_first_groups(struct subset subset, enum grouping by, size_t most)
 {
     const struct rule *rule = &rules[by];
     g_autoptr(GPtrArray) ordered = g_ptr_array_new();
@@ -75,11 +75,18 @@ struct partition set_group(struct subset subset, enum grouping by)
         size_t at = rule->order && partition.count ? partition.count - 1 : 0;
         while (at < partition.count && !rule->same(partition.groups[at].results[0], result))
             at++;
+        if (at == most)
+            continue;
         struct subset *group = at < partition.count ? &partition.groups[at]
                                                     : APPEND(partition.groups, partition.count);
         *APPEND(group->results, group->count) = result;
     }
     return partition;
+}
+
+struct partition set_group(struct subset subset, enum grouping by)
+{
+    return set_first_groups(subset, by, SIZE_MAX);
 }
 
 void set_partition_free(struct partition *partition)

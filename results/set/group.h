@@ -29,6 +29,8 @@ enum grouping {
 struct subset set_all(const struct set *set);
 struct subset set_present(struct subset subset);
 struct partition set_group(struct subset subset, enum grouping by);
+/* Leaves out the groups after the first `most`, which also bounds the time for each result. */
+struct partition set_first_groups(struct subset subset, enum grouping by, size_t most);
 void set_partition_free(struct partition *partition);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(auto_partition, set_partition_free)

@@ -26,7 +26,22 @@ static double share_of(const struct change *change)
     return change->by.value / change->base;
 }
 
-/* Marks the peers near the median. Qn, unlike the MAD, holds up when half the hosts moved. */
+/*
+ * Qn, unlike the MAD, holds up when half the hosts moved. Its time grows faster than their number,
+ * so evenly spaced quantiles stand in for a large fleet.
+ */
+static double scale_of(const struct values *sorted)
+{
+    enum { MOST_POINTS = 500 };
+    const size_t count = MIN(sorted->count, MOST_POINTS);
+    double points[MOST_POINTS], work[3 * MOST_POINTS];
+    int int_work[5 * MOST_POINTS];
+    for (size_t i = 0; i < count; i++)
+        points[i] = sorted->items[(2 * i + 1) * sorted->count / (2 * count)];
+    return gsl_stats_Qn_from_sorted_data(points, 1, count, work, int_work);
+}
+
+/* Marks the peers near the median. */
 static void mark_ordinary(struct peer *peers, size_t count, enum statistic statistic, double z)
 {
     g_auto(auto_values) shares = {0};
@@ -36,10 +51,8 @@ static void mark_ordinary(struct peer *peers, size_t count, enum statistic stati
     values_sort(&shares);
     double centre = NAN, scale = 0;
     if (shares.count >= FEWEST_PEERS) {
-        g_autofree double *work = g_new(double, 3 * shares.count);
-        g_autofree int *int_work = g_new(int, 5 * shares.count);
         centre = shares.items[(shares.count - 1) / 2];
-        scale = gsl_stats_Qn_from_sorted_data(shares.items, 1, shares.count, work, int_work);
+        scale = scale_of(&shares);
     }
     for (size_t i = 0; i < count; i++) {
         const struct change *change = &peers[i].alone.of[statistic];

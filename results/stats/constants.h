@@ -72,6 +72,8 @@
 #define FAMILY_ERROR 0.05         /* the chance that any row's bounds miss the truth (Bonferroni) */
 #define REVISION_BIAS 0.05        /* revision 1 read getppid 4% low on Zen 3, */
 #define REVISION_BIAS_NS 2.0      /* and the coarse clock 1.5 ns high */
+#define MOST_EFFORT 25.0          /* times the data; past that, the errors predict too little */
+#define MOST_MARGINS_ADVISED 2.0  /* a higher threshold would no longer be the user's gate */
 #define STALLING_MEAN 1.25        /* a report says that calls stall from this many typical costs */
 
 /* One system call against the others. */

@@ -136,6 +136,7 @@ struct difference difference_between(const struct pooled *base, const struct poo
         .unit = in_cycles ? UNIT_CYCLES : UNIT_NS,
         .per_ns = in_cycles ? pool_ghz(base) : 1,
         .across_boots = base->across_boots || new->across_boots,
+        .base_disturbed = of_base != DOUBT_NONE,
         .disturbance = of_base ?: of_new,
     };
     for (enum statistic statistic = 0; statistic < STATISTICS; statistic++) {
@@ -208,13 +209,27 @@ const struct change *difference_decisive(const struct difference *difference)
     return &difference->of[difference->by_mean ? MEAN : TYPICAL];
 }
 
+/* The bounds shrink with the square root of the data. */
+static double effort_to_reach(const struct change *change, double half_width)
+{
+    return fmax(2, ceil(pow((change->most - change->least) / 2 / half_width, 2)));
+}
+
+/*
+ * The bounds must shrink until they clear the limit. Where they are wide, the estimate's nearness
+ * to the limit is chance, so half a margin is the least to aim for.
+ */
 struct remedy difference_remedy(const struct difference *difference)
 {
     const struct change *change = difference_decisive(difference);
-    const double value = change->by.value;
-    const double clearance = fabs(value - change_limit(change));
-    /* The bounds shrink with the square root of the data. */
-    const double effort = pow((change->most - change->least) / 2 / clearance, 2);
+    const double clearance = fabs(change->by.value - change_limit(change));
     const double most = fmax(difference->of[TYPICAL].most, change_ceiling(&difference->of[MEAN]));
-    return (struct remedy){fmax(2, ceil(effort)), ceil(1000 * most / change->base) / 10};
+    const bool narrow = change->most - change->least <= change->margin;
+    const double effort =
+        effort_to_reach(change, narrow ? clearance : fmax(clearance, change->margin / 2));
+    if (effort <= MOST_EFFORT)
+        return (struct remedy){.effort = effort};
+    return (struct remedy){.threshold = most <= MOST_MARGINS_ADVISED * change->margin
+                                            ? ceil(1000 * most / change->base) / 10
+                                            : 0};
 }

@@ -38,6 +38,7 @@ struct difference {
     struct change of[STATISTICS]; /* a mean that a side lacks is NAN throughout */
     bool few_workers;             /* only their number keeps the mean from passing */
     bool across_boots;
+    bool base_disturbed;    /* and not only NEW */
     enum doubt disturbance; /* NONE, NOISY, FLOORS or SHARED, whatever the verdict */
     enum verdict verdict;
     enum doubt doubt;    /* of an inconclusive verdict */
@@ -46,10 +47,10 @@ struct difference {
     uint32_t neighbours; /* the other system calls above which it rose, if that decided */
 };
 
-/* How much more data, and what threshold in percent, would settle an inconclusive difference. */
+/* What would settle an inconclusive difference. Both are 0 where nothing within reach would. */
 struct remedy {
-    double effort;
-    double threshold;
+    double effort;    /* this many times the runs or boots of each side; */
+    double threshold; /* or, for a change that is known to lie at the margin, this one in percent */
 };
 
 /* Both have a time in ns. */

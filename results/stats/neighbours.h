@@ -8,11 +8,8 @@
 
 /* Whether a system call's difference can serve as a neighbour, or be judged by its neighbours. */
 bool neighbours_can_include(const struct difference *difference);
-/* Whether it is inconclusive in a way that they could settle. */
-bool neighbours_could_settle(const struct difference *own);
-/* Makes `own` slower if it rose past its margin above `others`, which shared its workers. */
-void neighbours_judge(struct difference *own, const struct difference *const *others, size_t count,
-                      size_t rows_judged);
+/* Makes each inconclusive call slower that rose past its margin above the rest of `calls`. */
+void neighbours_judge(struct difference *const *calls, size_t count, size_t rows_judged);
 /*
  * Kernel entry is one question, however many calls show it. So if most of `calls` rose past their
  * margins by their plain intervals, their bounds need not allow for the number of rows.

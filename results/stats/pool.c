@@ -1,10 +1,10 @@
 #include "results/stats/pool.h"
 
+#include <glib.h>
 #include <gsl/gsl_cdf.h>
 
 #include "results/stats/constants.h"
 #include "results/stats/student.h"
-#include "results/stats/values.h"
 
 static struct cost cost_from(struct estimate stored, double dof)
 {
@@ -80,11 +80,32 @@ static struct cost pool_cost(struct pooled *pooled, const struct repeat *repeats
     return average(parts, pooled->draws);
 }
 
+static bool has_quiet(const struct repeat *repeats, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (repeats[i].quality == QUALITY_QUIET)
+            return true;
+    return false;
+}
+
+static double dearest_figure(const struct repeat *repeat)
+{
+    return fmax(repeat->figures->ns.value, repeat->figures->ns_mean.value);
+}
+
+const struct repeat *pool_dearest_left_out(const struct repeat *repeats, size_t count)
+{
+    const struct repeat *dearest = NULL;
+    for (const struct repeat *run = repeats; run < repeats + count; run++)
+        if (run->quality == QUALITY_NOISY &&
+            (!dearest || dearest_figure(run) > dearest_figure(dearest)))
+            dearest = run;
+    return has_quiet(repeats, count) ? dearest : NULL;
+}
+
 struct pooled pool_repeats(const struct repeat *repeats, size_t count)
 {
-    bool any_quiet = false;
-    for (size_t i = 0; i < count; i++)
-        any_quiet |= repeats[i].quality == QUALITY_QUIET;
+    const bool any_quiet = has_quiet(repeats, count);
     g_autofree struct repeat *used = g_new(struct repeat, count);
     size_t used_count = 0;
     struct pooled pooled = {0};
@@ -111,38 +132,70 @@ struct pooled pool_repeats(const struct repeat *repeats, size_t count)
     return pooled;
 }
 
+/* A row whose cost scatters among its draws. */
+struct scattering {
+    struct cost *cost;
+    uint32_t draws;
+    double share;         /* its own scatter, as a share of the cost */
+    GSequenceIter *place; /* among the shares of like cost, while it is one of them */
+};
+
+static int by_cost(const void *left, const void *right)
+{
+    const double a = ((const struct scattering *)left)->cost->value,
+                 b = ((const struct scattering *)right)->cost->value;
+    return (a > b) - (a < b);
+}
+
+static int by_share(const void *left, const void *right, G_GNUC_UNUSED void *unused)
+{
+    const double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+static double share_at(GSequence *shares, int position)
+{
+    return *(const double *)g_sequence_get(g_sequence_get_iter_at_pos(shares, position));
+}
+
 /*
  * Two or three draws say little about one row's scatter: they may agree by chance, and Student's t
  * is then too wide for any verdict. So the scatter is taken to be at least what is usual among rows
  * of like cost, whose scatters are `shares` of their costs, and those add some degrees of freedom.
  */
-static struct cost with_scatter(struct cost own, uint32_t draws, struct values *shares)
+static struct cost with_scatter(struct cost own, uint32_t draws, GSequence *shares)
 {
     double dof = draws - 1;
-    if (shares->count > 1) {
+    const int count = g_sequence_get_length(shares);
+    if (count > 1) {
         const double median_to_sd = sqrt(dof / gsl_cdf_chisq_Pinv(0.5, dof));
-        own.scatter = fmax(own.scatter, values_median(shares) * median_to_sd * own.value);
-        dof += fmin((double)shares->count - 1, MOST_BORROWED_DOF);
+        const double median = (share_at(shares, (count - 1) / 2) + share_at(shares, count / 2)) / 2;
+        own.scatter = fmax(own.scatter, median * median_to_sd * own.value);
+        dof += fmin(count - 1, MOST_BORROWED_DOF);
     }
     const double error = own.scatter / sqrt(draws);
     return own.error >= error ? own : (struct cost){own.value, error, dof, own.scatter};
 }
 
+/* In the order of cost, the rows of like cost are a window that slides along. */
 static void allow_for_scatter_of(struct pooled *const *rows, size_t count, enum unit unit,
                                  enum statistic statistic)
 {
-    g_autofree struct cost *before = g_new(struct cost, count);
-    for (size_t i = 0; i < count; i++)
-        before[i] = rows[i]->cost[unit][statistic];
+    g_autofree struct scattering *sorted = g_new(struct scattering, count);
+    struct scattering *end = sorted;
     for (size_t i = 0; i < count; i++) {
-        if (isnan(before[i].scatter))
-            continue;
-        g_auto(auto_values) shares = {0};
-        for (size_t j = 0; j < count; j++)
-            if (before[j].value < before[i].value * SIMILAR_COST &&
-                before[i].value < before[j].value * SIMILAR_COST)
-                values_add(&shares, before[j].scatter / before[j].value);
-        rows[i]->cost[unit][statistic] = with_scatter(before[i], rows[i]->draws, &shares);
+        struct cost *cost = &rows[i]->cost[unit][statistic];
+        if (!isnan(cost->scatter) && cost->value > 0)
+            *end++ = (struct scattering){cost, rows[i]->draws, cost->scatter / cost->value, NULL};
+    }
+    qsort(sorted, end - sorted, sizeof *sorted, by_cost);
+    g_autoptr(GSequence) shares = g_sequence_new(NULL);
+    for (struct scattering *row = sorted, *low = sorted, *high = sorted; row < end; row++) {
+        for (; high < end && high->cost->value < row->cost->value * SIMILAR_COST; high++)
+            high->place = g_sequence_insert_sorted(shares, &high->share, by_share, NULL);
+        for (; low < high && low->cost->value * SIMILAR_COST <= row->cost->value; low++)
+            g_sequence_remove(low->place);
+        *row->cost = with_scatter(*row->cost, row->draws, shares);
     }
 }
 

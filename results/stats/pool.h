@@ -37,6 +37,8 @@ struct pooled {
 
 /* A boot's repeats are adjacent. Noisy ones are left out if any is quiet. None gives NAN. */
 struct pooled pool_repeats(const struct repeat *repeats, size_t count);
+/* Of those that it leaves out, the noisy one that cost most; or NULL. */
+const struct repeat *pool_dearest_left_out(const struct repeat *repeats, size_t count);
 /* Then, for all the rows of a configuration: widens their errors to the scatter of the draws. */
 void pool_allow_for_scatter(struct pooled *const *rows, size_t count);
 

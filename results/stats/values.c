@@ -34,3 +34,16 @@ double values_quantile(const struct values *sorted, double fraction)
         return NAN;
     return gsl_stats_quantile_from_sorted_data(sorted->items, 1, sorted->count, fraction);
 }
+
+static double item_without(const struct values *sorted, size_t index, double omitted)
+{
+    return sorted->items[index + (sorted->items[index] >= omitted)];
+}
+
+double values_median_without(const struct values *sorted, double omitted)
+{
+    const size_t count = sorted->count - 1;
+    return (item_without(sorted, (count - 1) / 2, omitted) +
+            item_without(sorted, count / 2, omitted)) /
+           2;
+}

@@ -17,5 +17,7 @@ void values_sort(struct values *values);
 /* Both are NAN without values. The median reorders them; the quantile needs them sorted. */
 double values_median(struct values *values);
 double values_quantile(const struct values *sorted, double fraction);
+/* The median of two or more sorted values, once one that equals `omitted` is taken out. */
+double values_median_without(const struct values *sorted, double omitted);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(auto_values, values_free)

@@ -5,37 +5,47 @@
 
 #include "util/fail.h"
 #include "util/folder.h"
+#include "util/memory.h"
+#include "util/text.h"
 
 struct search {
-    struct strings *found;
-    GHashTable *visited;  /* by device and inode: links may loop, or show a result twice */
-    struct strings links; /* followed last, so that a result's real path is preferred */
+    struct found_folders *found;
+    GHashTable *visited;        /* by device and inode: links may loop, or show a result twice */
+    struct found_folders links; /* followed last, so that a result's real path is preferred */
 };
 
-/* The first of a result's files among `names`, or NULL. */
-static const char *result_file_among(const struct strings *names)
-{
-    static const char *const files[] = {"meta.csv",    "summary.csv",  "rows.csv",
-                                        "samples.csv", "counters.csv", "latencies.csv"};
-    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
-        if (strings_contain(names, files[i]))
-            return files[i];
-    return NULL;
-}
+static const char *const result_files[] = {
+    "meta.csv", "summary.csv", "rows.csv", "samples.csv", "counters.csv", "latencies.csv", NULL};
 
 /* A result without summary.csv counts if it has samples, from which summarize rebuilds it. */
-static bool add_result(struct search *search, const char *path, const struct strings *names)
+static bool recognise_result(struct found_folder *folder)
 {
-    const bool has_meta = strings_contain(names, "meta.csv");
-    if (!has_meta ||
-        !(strings_contain(names, "summary.csv") || strings_contain(names, "samples.csv")))
-        return fail("%s is an incomplete result: it has %s but no %s", path,
-                    result_file_among(names), has_meta ? "summary.csv" : "meta.csv");
-    strings_add(search->found, path);
-    return true;
+    const struct strings *names = &folder->names;
+    const char *const *file = result_files;
+    while (*file && !strings_contain(names, *file))
+        file++;
+    const bool has_meta = file == result_files;
+    folder->is_result = has_meta && (strings_contain(names, "summary.csv") ||
+                                     strings_contain(names, "samples.csv"));
+    return !*file || folder->is_result ||
+           fail("%s is an incomplete result: it has %s but no %s", folder->path, *file,
+                has_meta ? "summary.csv" : "meta.csv");
 }
 
-static bool search_folder(struct search *search, const char *path)
+static bool search_folder(struct search *search, const char *path, size_t parent);
+
+static bool search_entry(struct search *search, const char *path, size_t parent)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0)
+        return fail_errno("cannot read %s", path);
+    if (S_ISLNK(status.st_mode) && folder_exists(path))
+        *APPEND(search->links.items, search->links.count) =
+            (struct found_folder){g_strdup(path), .parent = parent};
+    return !S_ISDIR(status.st_mode) || search_folder(search, path, parent);
+}
+
+static bool search_folder(struct search *search, const char *path, size_t parent)
 {
     struct stat status;
     if (stat(path, &status) != 0)
@@ -47,34 +57,56 @@ static bool search_folder(struct search *search, const char *path)
     char *identity = g_strdup_printf("%jx:%jx", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
     if (!g_hash_table_add(search->visited, identity))
         return true;
-    g_auto(auto_strings) names = {0};
-    bool searched = folder_list(path, &names);
-    if (searched && result_file_among(&names))
-        return add_result(search, path, &names);
+    const size_t index = search->found->count;
+    struct found_folder *folder = APPEND(search->found->items, search->found->count);
+    *folder = (struct found_folder){g_strdup(path), .parent = parent};
+    bool searched = folder_list(path, &folder->names) && recognise_result(folder);
+    const struct strings names = folder->names;
     for (size_t i = 0; i < names.count && searched; i++) {
         g_autofree char *entry = g_build_filename(path, names.items[i], NULL);
-        if (lstat(entry, &status) != 0)
-            return fail_errno("cannot read %s", entry);
-        if (S_ISLNK(status.st_mode) && folder_exists(entry))
-            strings_add(&search->links, entry);
-        searched = !S_ISDIR(status.st_mode) || search_folder(search, entry);
+        searched =
+            text_index(result_files, names.items[i]) >= 0 || search_entry(search, entry, index);
     }
     return searched;
+}
+
+bool find_folders(const char *path, struct found_folders *found)
+{
+    g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    struct search search = {.found = found, .visited = visited};
+    bool searched = search_folder(&search, path, 0);
+    for (size_t i = 0; i < search.links.count && searched; i++)
+        searched = search_folder(&search, search.links.items[i].path, search.links.items[i].parent);
+    find_free(&search.links);
+    return searched;
+}
+
+void find_free(struct found_folders *found)
+{
+    for (size_t i = 0; i < found->count; i++) {
+        g_free(found->items[i].path);
+        strings_free(&found->items[i].names);
+    }
+    g_free(found->items);
+    *found = (struct found_folders){0};
+}
+
+bool find_no_result(const char *path)
+{
+    return fail("no result in %s: no folder there has meta.csv and summary.csv", path);
 }
 
 bool store_find(const char *path, struct strings *folders)
 {
     const size_t before = folders->count;
-    g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct search search = {.found = folders, .visited = visited};
-    bool searched = search_folder(&search, path);
-    for (size_t i = 0; i < search.links.count && searched; i++)
-        searched = search_folder(&search, search.links.items[i]);
-    strings_free(&search.links);
-    if (!searched)
+    g_auto(auto_found) found = {0};
+    if (!find_folders(path, &found))
         return false;
+    for (size_t i = 0; i < found.count; i++)
+        if (found.items[i].is_result)
+            strings_add(folders, found.items[i].path);
     if (folders->count == before)
-        return fail("no result in %s: no folder there has meta.csv and summary.csv", path);
+        return find_no_result(path);
     strings_sort(&(struct strings){folders->items + before, folders->count - before});
     return true;
 }

@@ -1,7 +1,28 @@
-/* Finding the results below a folder. */
+/* Finding the results below a folder. False has set fail_message(). */
 #pragma once
 
 #include "util/strings.h"
 
-/* Adds `path` if it is a result, else every result below it, sorted. Finding none is an error. */
+struct found_folder {
+    char *path;
+    size_t parent; /* its index, which is lower; the root's is its own, 0 */
+    struct strings names;
+    bool is_result;
+};
+
+/* Zeroed means empty; `g_auto(auto_found)` frees it. */
+typedef struct found_folders {
+    struct found_folder *items;
+    size_t count;
+} auto_found;
+
+/* Lists `path` and every folder below it, once each. An incomplete result is an error. */
+bool find_folders(const char *path, struct found_folders *found);
+void find_free(struct found_folders *found);
+/* The error for a tree that has none. */
+bool find_no_result(const char *path);
+
+/* Adds the results among those, sorted. Finding none is an error. */
 bool store_find(const char *path, struct strings *folders);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(auto_found, find_free)

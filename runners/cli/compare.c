@@ -1,6 +1,7 @@
 /* vdsobench compare: did a kernel, CPU or mitigation change the cost? */
 #include "report/pages/compare/compare.h"
 #include "results/meta.h"
+#include "results/set/tree.h"
 #include "results/stats/constants.h"
 #include "runners/cli/command.h"
 #include "util/text.h"
@@ -23,6 +24,8 @@ static const struct option_spec options[] = {
      .choices = compare_format_names},
     {"relative", 0, OPTION_FLAG, &settings.relative,
      .help = "show ratios only, and no absolute time"},
+    {"strict", 0, OPTION_FLAG, &settings.options.strict,
+     .help = "exit 3 in place of 0 when there is a caveat, such as rows that were not judged"},
     {"expect-reboot", 0, OPTION_FLAG, &settings.expect_reboot,
      .help = "fail a host whose boot is the same on both sides"},
     {"accept", 0, OPTION_TEXT, &settings.accept, "FILE",
@@ -33,7 +36,7 @@ static const struct option_spec options[] = {
 static const struct example examples[] = {
     {"vdsobench compare before after", "judge two results, or two trees of hosts"},
     {"vdsobench compare --threshold 1 --format mail stock patched", "a table for a patch"},
-    {"vdsobench compare --expect-reboot --accept costs.csv --format junit before after",
+    {"vdsobench compare --strict --expect-reboot --format junit before after",
      "gate a fleet's upgrade in CI"},
     {0},
 };
@@ -60,7 +63,8 @@ static char *repeating_command(const struct strings *paths)
         text_append(&command, " --threshold %.15g", chosen->threshold_pct);
     if (chosen->floor_ns != DEFAULT_FLOOR_NS)
         text_append(&command, " --floor %.15g", chosen->floor_ns);
-    text_append(&command, "%s%s", settings.relative ? " --relative" : "",
+    text_append(&command, "%s%s%s", settings.relative ? " --relative" : "",
+                chosen->strict ? " --strict" : "",
                 settings.expect_reboot ? " --expect-reboot" : "");
     if (settings.accept)
         append_path(&command, " --accept ", settings.accept);
@@ -95,9 +99,9 @@ static enum exit_status run(const struct strings *operands)
     bool ok = !settings.accept || accepted_load(settings.accept, &settings.options.accepted);
     struct comparison comparison = {.options = settings.options,
                                     .expect_reboot = settings.expect_reboot};
-    ok = ok && set_load_hosts(&comparison.sets[BASE], operands->items[BASE]) &&
-         set_load_hosts(&comparison.sets[NEW], operands->items[NEW]) &&
-         comparison_judge(&comparison) && show(&comparison, operands);
+    ok = ok && tree_load(&comparison.sets[BASE], operands->items[BASE]) &&
+         tree_load(&comparison.sets[NEW], operands->items[NEW]) && comparison_judge(&comparison) &&
+         show(&comparison, operands);
     const enum exit_status status = ok ? pair_exit_status(comparison.verdict) : EXIT_TROUBLE;
     comparison_free(&comparison);
     accepted_free(&settings.options.accepted);
@@ -118,7 +122,8 @@ const struct command compare_command = {
         "call that began to enter the kernel (fallback) or stopped working (lost) fails whatever "
         "its timing says.\n"
         "Exit status: 0 no regression; 1 fallback, lost, slower, a failed verify or no reboot; 2 "
-        "the results cannot be compared; 3 inconclusive, or a row or host is missing.",
+        "the results cannot be compared; 3 inconclusive, a row, boot or host is missing, or under "
+        "--strict there is a caveat.",
     .options = options,
     .examples = examples,
     .run = run,

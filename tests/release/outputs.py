@@ -79,7 +79,9 @@ def element_facts(parent: str, element: ElementTree.Element) -> Facts:
     about_host = element.get("classname") == "vdsobench.host"
     name = element[0].get("type") if about_host else element.get("name")
     place = f"{parent}/{element.tag}" + (f"[{name}]" if element.tag == "testcase" else "")
-    yield f"{place}/children", str(len(element))
+    # A suite's own output is for people; a test case's one child gives its result.
+    children = [child for child in element if (element.tag, child.tag) != ("testsuite", "system-out")]
+    yield f"{place}/children", str(len(children))
     for key, value in element.attrib.items():
         is_prose = key == "message" or (about_host and key == "name")
         yield f"{place}/@{key}", "(text)" if is_prose else value

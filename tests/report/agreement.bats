@@ -81,8 +81,8 @@ boots() {
     echo "getppid syscall kernel 1000 width_floor=46" | write_result new
     run -3 vdsobench compare base new
     run -0 vdsobench report base new
-    says "no clear difference, since one run never had its core to itself"
-    says "It is in doubt, since one run never had its core to itself"
+    says "no clear difference, since a run never had its core to itself"
+    says "It is in doubt, since a run never had its core to itself"
     never_says "that of the clock speed"
 }
 

@@ -60,8 +60,11 @@ static void two_runs_combine_by_welch(void **state)
     assert_near(compared_change(row, TYPICAL).lo, 30 - 5.2619675966);
 
     const struct rules rules = {.threshold = 0.05, .rows_judged = 100};
-    const struct difference among_many =
-        difference_between(&row->side[BASE].pooled, &row->side[NEW].pooled, &rules);
+    struct pair pair =
+        pair_match(comparison.pairs->side[BASE].runs, comparison.pairs->side[NEW].runs);
+    const struct difference among_many = difference_between(
+        &pair.matched->side[BASE].pooled, &pair.matched->side[NEW].pooled, &rules);
+    pair_free(&pair);
     assert_near(among_many.of[TYPICAL].most, 30 + 10.268215357);
 }
 
@@ -110,7 +113,8 @@ static void the_whole_interval_decides(void **state)
         {200, 188, 1, VERDICT_FASTER},
         {3, 4.5, 0.1, VERDICT_SAME},
         {3, 5.5, 0.1, VERDICT_SLOWER},
-        {0, 0, 0, VERDICT_SAME},
+        {200, 0, 0, VERDICT_INCONCLUSIVE}, /* no call takes no time */
+        {0, 0, 0, VERDICT_INCONCLUSIVE},
         {200, 210.5, NAN, VERDICT_SLOWER},
         {200, 209.5, NAN, VERDICT_SAME},
     };

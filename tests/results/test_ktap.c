@@ -15,6 +15,7 @@ static void ktap_passes_only_when_whole(void **state)
         {"1..1\n  1..1\n  not ok 1 inner\nok 1 outer\n", "not ok 1 inner"},
         {"1..2\n  1..2\n  ok 1\n  ok 2\nok 1 a\n", "verify.ktap ends after 1 of 2 checks"},
         {"1..1\nBail out! no worker\n", "Bail out! no worker"},
+        {"1..2\nok 1 a\nok 2 b\n1..2\nok 1 a\n", "verify.ktap ends after 3 of 4 checks"},
         {"", "verify.ktap plans no checks"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -12,13 +12,13 @@ enum { MOST_CALLS = 40 };
 /* One call rose by `own` percent, and so many others by exactly `others`. The margin is 1%. */
 static enum verdict among_with_error(size_t count, double others, double own, double own_error)
 {
-    const struct difference other = synthetic_difference(others, 0.7, 1);
-    const struct difference *all[MOST_CALLS];
+    struct difference other = synthetic_difference(others, 0.7, 1), *all[MOST_CALLS];
     for (size_t i = 0; i < count; i++)
         all[i] = &other;
     struct difference difference = synthetic_difference(own, own_error, 1);
-    assert_true(neighbours_could_settle(&difference));
-    neighbours_judge(&difference, all, count, 100);
+    assert_int_equal(difference.verdict, VERDICT_INCONCLUSIVE);
+    all[count] = &difference;
+    neighbours_judge(all, count + 1, 100);
     return difference.verdict;
 }
 
@@ -72,14 +72,15 @@ static void a_mean_that_rose_above_its_neighbours_convicts(void **state)
     (void)state;
     struct difference other = synthetic_difference(0, 0.7, 1);
     other.of[MEAN] = other.of[TYPICAL];
-    const struct difference *all[10];
+    struct difference *all[11];
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         all[i] = &other;
     struct difference own = other;
     own.of[MEAN] = synthetic_difference(3, 0.7, 1).of[TYPICAL];
     difference_decide(&own);
-    assert_true(neighbours_could_settle(&own));
-    neighbours_judge(&own, all, G_N_ELEMENTS(all), 100);
+    assert_int_equal(own.verdict, VERDICT_INCONCLUSIVE);
+    all[0] = &own;
+    neighbours_judge(all, G_N_ELEMENTS(all), 100);
     assert_int_equal(own.verdict, VERDICT_SLOWER);
     assert_true(own.by_mean);
 }

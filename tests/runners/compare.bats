@@ -76,9 +76,11 @@ load compare
         synthesize b "${options[@]}"
         run -0 vdsobench compare a b
         run -3 vdsobench compare b a
+        [[ $(field getpid libc note b a) == BASE* ]]
         synthesize b "${options[@]}" --slowdown 0.4
         run -3 vdsobench compare a b
-        says "measure again on a quieter core"
+        says "measure it again on a quieter core"
+        [[ $(field getpid libc note a b) == NEW* ]]
         synthesize b "${options[@]}" --slowdown 3
         run -1 vdsobench compare a b
     done
@@ -107,13 +109,13 @@ writer.writerows(rows)'
 @test "compare: a change at the margin gets no forecast of the time that settles it" {
     synthesize a && synthesize b --slowdown 0.05 --case getpid
     run -3 vdsobench compare a b
-    says "a much longer --time may settle it"
+    says "too near the margin for more runs to settle"
     for i in 1 2 3; do
         synthesize base/$i --boot-noise 0.002
         synthesize new/$i --boot-noise 0.002 --slowdown 0.05 --case getpid
     done
     run -3 vdsobench compare base new
-    says "many more boots may settle it"
+    says "too near the margin for more boots to settle"
 }
 
 @test "compare: a row that NEW left out does not pass, except beside an import" {
@@ -230,7 +232,7 @@ PYTHON
     done
     xmllint --xpath 'string(//testsuite/@name)' out.junit | grep -F '<script>"x"</script> & |'
     jq -r .base.label out.json | grep -F '<script>"x"</script> & |'
-    grep -q ",'=cmd()$" out.csv
+    grep -q ",'=cmd()," out.csv
     run -1 grep -E '(^|[^\\])<script>' out.markdown
 }
 

@@ -2,8 +2,8 @@
 
 enum bound bounds_of_side(const struct compared *row, int side)
 {
-    const struct pooled *pooled = &row->side[side].pooled;
-    return pooled->quality == QUALITY_NOISY || pooled->lost_cpu ? BOUND_UPPER : BOUND_NONE;
+    const struct side_row *seen = &row->side[side];
+    return seen->quality == QUALITY_NOISY || seen->lost_cpu ? BOUND_UPPER : BOUND_NONE;
 }
 
 enum bound bounds_of_change(const struct compared *row)

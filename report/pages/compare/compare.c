@@ -25,14 +25,8 @@ static struct document titled(const struct compare_view *view)
 
 static void add_verdict(struct document *doc, const struct comparison *comparison)
 {
-    size_t hosts[VERDICT_COUNT] = {0};
-    for (size_t i = 0; i < comparison->pair_count; i++)
-        hosts[comparison->pairs[i].verdict]++;
-    document_paragraph(doc, "Verdict: %s (exit status %d). %s: %s.",
-                       verdict_name(comparison->verdict), pair_exit_status(comparison->verdict),
-                       comparison->fleet ? "Hosts" : "Rows",
-                       words_counts(comparison->fleet ? hosts : comparison->pairs->counts))
-        ->mark = words_mark(comparison->verdict);
+    document_paragraph(doc, "%s", words_verdict(comparison))->mark =
+        words_mark(comparison->verdict);
 }
 
 static void add_findings(struct document *doc, const struct compare_view *view,

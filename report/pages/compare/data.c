@@ -3,6 +3,7 @@
 #include "report/document.h"
 #include "report/names.h"
 #include "report/pages/compare/findings.h"
+#include "report/pages/compare/objections.h"
 #include "report/pages/fleet/groups.h"
 #include "report/render/record.h"
 #include "results/columns.h"
@@ -23,25 +24,26 @@ static void put_row(struct record record, const struct compare_view *view, const
         else
             record_text(&record, column->name, "");
     }
-    record_text(&record, "unit",
-                base->ok || new->ok ? names_unit(pair_row_unit(pair, compared)) : "");
-    record_figure(&record, "base", absolute ? pair_row_cost(pair, compared, BASE, TYPICAL) : NAN);
-    record_figure(&record, "new", absolute ? pair_row_cost(pair, compared, NEW, TYPICAL) : NAN);
+    record_text(&record, "unit", base->ok || new->ok ? names_unit(compared->difference.unit) : "");
+    record_figure(&record, "base", absolute ? compared->cost[BASE].of[TYPICAL] : NAN);
+    record_figure(&record, "new", absolute ? compared->cost[NEW].of[TYPICAL] : NAN);
     record_estimate(&record, "change",
                     absolute ? compared_change(compared, TYPICAL) : estimate_bare(NAN));
     record_estimate(&record, "change_pct", compared_percent(compared, TYPICAL));
     record_text(&record, "verdict", verdict_name(compared->verdict));
     record_figure(&record, "margin",
                   absolute && compared->timed ? compared->difference.of[TYPICAL].margin : NAN);
-    record_figure(&record, "base_mean", absolute ? pair_row_cost(pair, compared, BASE, MEAN) : NAN);
-    record_figure(&record, "new_mean", absolute ? pair_row_cost(pair, compared, NEW, MEAN) : NAN);
+    record_figure(&record, "base_mean", absolute ? compared->cost[BASE].of[MEAN] : NAN);
+    record_figure(&record, "new_mean", absolute ? compared->cost[NEW].of[MEAN] : NAN);
     record_estimate(&record, "mean_change_pct", compared_percent(compared, MEAN));
-    record_figure(&record, "base_ns", absolute ? side_cost(base, UNIT_NS, TYPICAL) : NAN);
-    record_figure(&record, "new_ns", absolute ? side_cost(new, UNIT_NS, TYPICAL) : NAN);
+    record_figure(&record, "base_ns", absolute ? compared->cost[BASE].ns : NAN);
+    record_figure(&record, "new_ns", absolute ? compared->cost[NEW].ns : NAN);
     record_text(&record, "base_entry", base->ok ? entry_names[side_entry(base)] : "");
     record_text(&record, "new_entry", new->ok ? entry_names[side_entry(new)] : "");
     record_text(&record, "note", note);
     record_text(&record, "host", pair->host);
+    record_figure(&record, "base_boots", base->ok ? (double)base->boots : NAN);
+    record_figure(&record, "new_boots", new->ok ? (double)new->boots : NAN);
     record_end(&record);
 }
 
@@ -52,8 +54,9 @@ static void put_rows(FILE *out, json_t *array, const struct compare_view *view,
     const struct record line = {.csv.file = out};
     for (size_t i = 0; i < pair->objection_count; i++) {
         const struct objection *objection = &pair->objections[i];
-        put_row(array ? record_append_object(array) : line, view, pair,
-                &(struct compared){.verdict = objection->verdict}, words_objection(objection));
+        if (objection_blocks(objection))
+            put_row(array ? record_append_object(array) : line, view, pair,
+                    &(struct compared){.verdict = objection->verdict}, objections_text(objection));
     }
     const bool changed_only = array && view->comparison->fleet;
     for (size_t i = 0; i < pair->row_count; i++) {
@@ -77,7 +80,7 @@ static void put_host(struct record *record, const struct pair *pair, const char 
     record_text(record, "host", pair->host);
     record_text(record, "verdict", verdict_name(pair->verdict));
     record_text(record, "cause", cause);
-    record_text(record, "detail", words_details(pair));
+    record_text(record, "detail", objections_details(pair));
     record_text(record, "cpu_model", pair_cpu_model(pair));
     record_figure(record, "kernel_change_pct", pair_median_percent(pair, true));
     record_figure(record, "user_change_pct", pair_median_percent(pair, false));
@@ -106,7 +109,7 @@ static void put_side(struct record *parent, const char *name, const struct compa
     record_text(&record, "method", meta_get(result, "method"));
     record_figure(&record, "runs", (double)pair->side[side].runs.count);
     record_figure(&record, "boots", (double)pair->side[side].boots.count);
-    record_figure(&record, "clock_ghz", view->relative ? NAN : pair_ghz(pair, side));
+    record_figure(&record, "clock_ghz", view->relative ? NAN : pair->ghz[side]);
 }
 
 static void put_changes(json_t *array, const struct setting_changes *changes)
@@ -141,6 +144,26 @@ static void put_findings(json_t *array, const struct compare_view *view, const s
     document_free(&doc);
 }
 
+static void put_objections(json_t *array, const struct pair *pair)
+{
+    for (size_t i = 0; i < pair->objection_count; i++) {
+        const struct objection *objection = &pair->objections[i];
+        struct record record = record_append_object(array);
+        record_text(&record, "code", objection_code(objection->kind));
+        record_text(&record, "side", objection->side < SIDES ? side_names[objection->side] : NULL);
+        record_flag(&record, "blocks", objection_blocks(objection));
+        record_text(&record, "note", objections_text(objection));
+    }
+}
+
+static void put_judged(struct record *parent, const struct judged *judged)
+{
+    struct record record = record_add_object(parent, "judged");
+    record_figure(&record, "rows", (double)judged->rows);
+    record_figure(&record, "by_cost", (double)judged->by_cost);
+    record_figure(&record, "by_entry", (double)judged->by_entry);
+}
+
 static void put_pair(struct record *record, const struct compare_view *view,
                      const struct pair *pair)
 {
@@ -151,6 +174,7 @@ static void put_pair(struct record *record, const struct compare_view *view,
     put_changes(record_add_array(record, "differences"), &pair->changes);
     put_shift(record, view, &pair->shift);
     put_findings(record_add_array(record, "findings"), view, pair);
+    put_objections(record_add_array(record, "objections"), pair);
     struct record counts = record_add_object(record, "counts");
     for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
         if (pair->counts[verdict])
@@ -184,6 +208,7 @@ static void print_fleet(FILE *out, struct record *root, const struct compare_vie
         for (size_t i = 0; i < group->count; i++, separator = ",\n") {
             struct record host = record_object();
             put_host(&host, group->pairs[i], group->cause);
+            put_judged(&host, &group->pairs[i]->judged);
             put_pair(&host, view, group->pairs[i]);
             fputs(separator, out);
             record_print(out, &host, JSON_COMPACT);
@@ -202,6 +227,8 @@ void compare_print_json(FILE *out, const struct compare_view *view)
     record_flag(&root, "fleet", comparison->fleet);
     record_figure(&root, "floor_ns", comparison->options.floor_ns);
     record_figure(&root, "rows_judged", (double)comparison->rows_judged);
+    record_flag(&root, "strict", comparison->options.strict);
+    put_judged(&root, &comparison->judged);
     if (comparison->fleet)
         return print_fleet(out, &root, view);
     put_pair(&root, view, comparison->pairs);

@@ -3,6 +3,8 @@
 #include "report/document.h"
 #include "report/names.h"
 #include "report/pages/compare/bounds.h"
+#include "report/pages/compare/doubts.h"
+#include "report/pages/compare/objections.h"
 #include "util/text.h"
 
 enum { ROWS_NAMED = 3, ROWS_WITH_FIGURES = 5, REASONS_GIVEN = 4 };
@@ -76,21 +78,16 @@ static void say_by_note(struct document *doc, GPtrArray *rest, const char *lead)
         say(doc, rest, lead, "for other reasons");
 }
 
-static bool same_doubt(const struct compared *a, const struct compared *b)
-{
-    return a->difference.doubt == b->difference.doubt;
-}
-
 static void say_inconclusive(struct document *doc, GPtrArray *rest)
 {
     while (rest->len) {
-        g_autoptr(GPtrArray) alike = take_alike(rest, same_doubt);
+        g_autoptr(GPtrArray) alike = take_alike(rest, doubts_are_alike);
         struct remedy all = {0};
         for (size_t i = 0; i < alike->len; i++) {
             const struct remedy own = difference_remedy(&row_at(alike, i)->difference);
             all = (struct remedy){fmax(all.effort, own.effort), fmax(all.threshold, own.threshold)};
         }
-        say(doc, alike, "Inconclusive", words_remedy(row_at(alike, 0)->difference.doubt, all));
+        say(doc, alike, "Inconclusive", doubts_of_row(row_at(alike, 0), all));
     }
 }
 
@@ -153,8 +150,9 @@ static void say_verdict(struct document *doc, const struct compare_view *view,
         return say_costs(doc, view, rows, "Slower");
     case VERDICT_MISSING:
         return say(doc, rows, "Missing from NEW",
-                   pair->imported ? "beside an import, this is no failure"
-                                  : "measure both sides with the same options");
+                   pair_row_status(pair, row_at(rows, 0)) == EXIT_FINE
+                       ? "beside an import, this is no failure"
+                       : "measure both sides with the same options");
     case VERDICT_INCONCLUSIVE:
         return say_inconclusive(doc, rows);
     case VERDICT_ACCEPTED:
@@ -176,9 +174,7 @@ static void say_verdict(struct document *doc, const struct compare_view *view,
 void findings_add_of_pair(struct document *doc, const struct compare_view *view,
                           const struct pair *pair)
 {
-    for (size_t i = 0; i < pair->objection_count; i++)
-        document_item(doc, "Cannot pass: %s.", words_objection(&pair->objections[i]))->mark =
-            words_mark(pair->objections[i].verdict);
+    objections_add_of_pair(doc, pair, true);
     for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
         say_shift(doc, view, pair, verdict);
         g_autoptr(GPtrArray) rows = select_rows(pair, verdict);
@@ -187,4 +183,5 @@ void findings_add_of_pair(struct document *doc, const struct compare_view *view,
     }
     if (pair->verdict == VERDICT_SKIPPED)
         document_item(doc, "No call was lost, and none fell back to the kernel.");
+    objections_add_of_pair(doc, pair, false);
 }

@@ -3,6 +3,7 @@
 #include "report/document.h"
 #include "report/names.h"
 #include "report/pages/compare/findings.h"
+#include "report/pages/compare/objections.h"
 #include "report/pages/compare/tables.h"
 #include "report/pages/fleet/groups.h"
 #include "report/render/xml.h"
@@ -70,9 +71,11 @@ static void add_rows(struct test_suite *suite, const struct compare_view *view,
 {
     for (size_t i = 0; i < pair->objection_count; i++) {
         const struct objection *objection = &pair->objections[i];
-        add_case(suite, &(struct test_case){
-                            "vdsobench.host", words_cause(objection), objection->verdict,
-                            pair_exit_status(objection->verdict), objection->detail, NULL});
+        if (objection_blocks(objection))
+            add_case(suite,
+                     &(struct test_case){"vdsobench.host", objections_cause(objection),
+                                         objection->verdict, pair_exit_status(objection->verdict),
+                                         objections_text(objection), NULL});
     }
     for (size_t i = 0; i < pair->row_count; i++) {
         const struct compared *row = &pair->rows[pair->order[i]];
@@ -103,6 +106,24 @@ static void add_hosts(struct test_suite *suite, const struct compare_view *view,
     }
 }
 
+/* No test case stands for the verdict line, or for a caveat that blocks nothing. */
+static void put_summary(FILE *out, const struct comparison *comparison)
+{
+    struct document doc = {0};
+    document_paragraph(&doc, "%s", words_verdict(comparison));
+    if (comparison->fleet)
+        objections_add_of_fleet(&doc, comparison, SIZE_MAX);
+    else
+        objections_add_of_pair(&doc, comparison->pairs, false);
+    fputs("    <system-out>", out);
+    for (size_t i = 0; i < doc.block_count; i++) {
+        fputs(i ? "\n" : "", out);
+        xml_put(out, doc.blocks[i].text);
+    }
+    fputs("</system-out>\n", out);
+    document_free(&doc);
+}
+
 static void open_suite(FILE *out, const char *element, const char *name,
                        const size_t counts[TEST_RESULTS])
 {
@@ -128,5 +149,7 @@ void junit_print(FILE *out, const struct compare_view *view)
     open_suite(out, "<testsuites", "vdsobench compare", suite.counts);
     open_suite(out, "  <testsuite", text_of("%s → %s", view->names[BASE], view->names[NEW]),
                suite.counts);
-    fprintf(out, "%s  </testsuite>\n</testsuites>\n", cases);
+    fputs(cases, out);
+    put_summary(out, view->comparison);
+    fputs("  </testsuite>\n</testsuites>\n", out);
 }

@@ -13,11 +13,24 @@ static const double least_clock_change = 0.01;
 struct tally {
     size_t in_unit[UNIT_COUNT];
     size_t without_interval, noisy, emulated;
-    size_t bounded, lost_cpu, excused;
-    size_t with_peers, lone_boots;           /* hosts */
-    const struct compared *across_revisions; /* any such row */
-    bool *line_used;                         /* for each accepted cost */
+    size_t bounded, lost_cpu;
+    size_t left_out, single_boots; /* rows without their noisy runs, and with one boot a side so */
+    uint32_t fewest_boots[SIDES];  /* behind such a row */
+    size_t with_peers, lone_boots; /* hosts */
+    const struct pair *across_revisions; /* any such */
+    bool *line_used;                     /* for each accepted cost */
 };
+
+static void tally_left_out(struct tally *tally, const struct compared *row)
+{
+    if (!row->side[BASE].left_out && !row->side[NEW].left_out)
+        return;
+    for (int side = 0; side < SIDES; side++)
+        if (!tally->left_out || row->side[side].boots < tally->fewest_boots[side])
+            tally->fewest_boots[side] = row->side[side].boots;
+    tally->left_out++;
+    tally->single_boots += !row->difference.across_boots;
+}
 
 static void tally_pair(struct tally *tally, const struct pair *pair,
                        const struct accepted_costs *accepted)
@@ -27,8 +40,8 @@ static void tally_pair(struct tally *tally, const struct pair *pair,
     tally->lone_boots += lone && !pair->has_peers;
     for (size_t i = 0; i < pair->row_count; i++) {
         const struct compared *row = &pair->rows[i];
-        tally->emulated += row->side[BASE].pooled.quality == QUALITY_EMULATED ||
-                           row->side[NEW].pooled.quality == QUALITY_EMULATED;
+        tally->emulated += row->side[BASE].quality == QUALITY_EMULATED ||
+                           row->side[NEW].quality == QUALITY_EMULATED;
         if (!row->timed)
             continue;
         tally->in_unit[row->difference.unit]++;
@@ -36,11 +49,10 @@ static void tally_pair(struct tally *tally, const struct pair *pair,
         const bool bounded = bounds_of_change(row);
         tally->bounded += bounded;
         tally->lost_cpu += bounded && row->difference.disturbance != DOUBT_NOISY;
-        tally->excused +=
-            verdict_passes(row->verdict) && change_needed_excuse(&row->difference.of[MEAN]);
+        tally_left_out(tally, row);
         tally->without_interval += isnan(row->difference.of[TYPICAL].by.error);
         if (row->difference.of[TYPICAL].explained > 0)
-            tally->across_revisions = row;
+            tally->across_revisions = pair;
         if (row->accepted)
             tally->line_used[row->accepted - accepted->items] = true;
     }
@@ -50,9 +62,9 @@ static const char *why_ns(const struct comparison *comparison, const struct tall
 {
     const struct pair *pair = comparison->pairs;
     if (!comparison->fleet) {
-        if (!tally->noisy && (isnan(pair_ghz(pair, BASE)) || isnan(pair_ghz(pair, NEW))))
+        if (!tally->noisy && (isnan(pair->ghz[BASE]) || isnan(pair->ghz[NEW])))
             return "a side has no cycles";
-        if (!setting_same_cpu(pair_result(pair, BASE), pair_result(pair, NEW)))
+        if (!pair->same_cpu)
             return "the CPUs differ";
     }
     if (tally->noisy == tally->in_unit[UNIT_NS])
@@ -114,21 +126,21 @@ static void note_bounds(struct document *doc, const struct tally *tally)
             ->mark = MARK_NOTICE;
 }
 
-static void note_revisions(struct document *doc, const struct compared *row)
+static void note_revisions(struct document *doc, const struct pair *pair)
 {
     document_item(
         doc,
         "The method's revision differs: %u in BASE, %u in NEW. That alone can move a "
         "figure by %g%% or %g ns, so a row is slower only if it passes its margin by more.",
-        (unsigned)row->side[BASE].pooled.revision, (unsigned)row->side[NEW].pooled.revision,
-        100 * REVISION_BIAS, REVISION_BIAS_NS)
+        (unsigned)meta_revision(pair_result(pair, BASE)),
+        (unsigned)meta_revision(pair_result(pair, NEW)), 100 * REVISION_BIAS, REVISION_BIAS_NS)
         ->mark = MARK_NOTICE;
 }
 
 static void note_clock(struct document *doc, const struct compare_view *view,
                        const struct pair *pair)
 {
-    const double base = pair_ghz(pair, BASE), new = pair_ghz(pair, NEW);
+    const double base = pair->ghz[BASE], new = pair->ghz[NEW];
     if (!(fabs(new / base - 1) >= least_clock_change))
         return;
     const char *speeds = view->relative ? "" : text_of(", from %.2f to %.2f GHz", base, new);
@@ -144,19 +156,34 @@ static const char *describe_boots(const struct side *side)
                                                 : boots;
 }
 
-static void note_boots(struct document *doc, const struct pair *pair)
+static void note_boots(struct document *doc, const struct pair *pair, const struct tally *tally)
 {
     const bool lone_base = pair->side[BASE].boots.count == 1,
                lone_new = pair->side[NEW].boots.count == 1;
     const char *base = describe_boots(&pair->side[BASE]), *new = describe_boots(&pair->side[NEW]);
-    const char *meaning = lone_base && lone_new ? "boot-to-boot variation is unmeasured"
+    const bool unmeasured =
+        (lone_base && lone_new) || (tally->left_out && tally->single_boots == pair->timed_count);
+    const char *meaning = unmeasured ? "boot-to-boot variation is unmeasured"
                           : lone_base || lone_new
                               ? "the lone boot is taken to vary as the others do"
                               : "the boot is the unit of the intervals";
     const bool one_boot =
         lone_base && lone_new && setting_same_boot(pair_result(pair, BASE), pair_result(pair, NEW));
-    document_item(doc, "BASE has %s and NEW has %s%s: %s.", base, new,
-                  one_boot ? ", the same one" : "", meaning);
+    document_item(doc, "BASE has %s and NEW has %s%s%s: %s.", base, new,
+                  one_boot ? ", the same one" : "",
+                  tally->left_out ? ", not all of them quiet" : "", meaning);
+}
+
+static void note_left_out(struct document *doc, const struct tally *tally)
+{
+    if (tally->left_out)
+        document_item(
+            doc,
+            "The figures of %s leave out noisy runs, and rest on as few as %s of BASE and "
+            "%u of NEW.",
+            names_count(tally->left_out, "row"), names_count(tally->fewest_boots[BASE], "boot"),
+            tally->fewest_boots[NEW])
+            ->mark = MARK_NOTICE;
 }
 
 static void note_credits(struct document *doc, const struct pair *pair)
@@ -202,6 +229,19 @@ static void note_fleet(struct document *doc, const struct comparison *comparison
                       names_count(tally->lone_boots, "host"));
 }
 
+static void note_unused_lines(struct document *doc, const struct accepted_costs *accepted,
+                              const bool *used)
+{
+    g_auto(auto_strings) lines = {0};
+    for (size_t i = 0; i < accepted->count; i++)
+        if (!used[i])
+            strings_add_printf(&lines, "%zu", accepted->items[i].line);
+    g_autofree char *list = strings_join(&lines, ", ");
+    if (lines.count)
+        document_item(doc, "These lines of the accepted costs apply to no row: %s.", list)->mark =
+            MARK_NOTICE;
+}
+
 void notes_add(struct document *doc, const struct compare_view *view)
 {
     const struct comparison *comparison = view->comparison;
@@ -213,29 +253,16 @@ void notes_add(struct document *doc, const struct compare_view *view)
     note_unit(doc, comparison, &tally);
     note_intervals(doc, comparison, &tally);
     note_bounds(doc, &tally);
-    if (tally.excused)
-        document_item(doc,
-                      "In %s, the mean that release 1.0 stored for NEW is too unsure to rule out "
-                      "rare stalls, and passes on its estimate. `vdsobench summarize` on NEW makes "
-                      "the test strict.",
-                      names_count(tally.excused, "row"))
-            ->mark = MARK_NOTICE;
     if (tally.across_revisions)
         note_revisions(doc, tally.across_revisions);
     if (comparison->fleet) {
         note_fleet(doc, comparison, &tally);
     } else {
         note_clock(doc, view, comparison->pairs);
-        note_boots(doc, comparison->pairs);
+        note_boots(doc, comparison->pairs, &tally);
         note_credits(doc, comparison->pairs);
     }
-    g_autofree char *unused = NULL;
-    for (size_t i = 0; i < accepted->count; i++)
-        if (!tally.line_used[i])
-            text_add(&unused, ", ", "%zu", accepted->items[i].line);
-    if (unused)
-        document_item(doc, "These lines of the accepted costs apply to no row: %s.", unused)->mark =
-            MARK_NOTICE;
-
+    note_left_out(doc, &tally);
+    note_unused_lines(doc, accepted, tally.line_used);
     free(tally.line_used);
 }

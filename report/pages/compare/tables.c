@@ -13,14 +13,13 @@ static const char *or_dash(const char *text)
 }
 
 /* With the digits that two standard errors leave certain, and when `brief` with three at most. */
-static struct number cost_text(const struct pair *pair, const struct compared *row, int side,
-                               bool brief)
+static struct number cost_text(const struct compared *row, int side, bool brief)
 {
-    const double cost = pair_row_cost(pair, row, side, TYPICAL);
+    const double cost = row->cost[side].of[TYPICAL];
     const enum bound bound = bounds_of_side(row, side);
     if (bound)
         return words_cost(cost, bound);
-    const double reach = 2 * row->side[side].pooled.cost[pair_row_unit(pair, row)][TYPICAL].error;
+    const double reach = 2 * row->cost[side].error;
     const struct number full = number_value(estimate_within(cost, cost - reach, cost + reach));
     const struct number plain = number_plain(cost);
     return brief && strlen(plain.text) < strlen(full.text) ? plain : full;
@@ -55,8 +54,7 @@ static struct table *start_table(struct document *doc, const struct pair *pair,
     return table;
 }
 
-static void add_row(struct table *table, const struct pair *pair, const struct compared *row,
-                    struct row_layout layout)
+static void add_row(struct table *table, const struct compared *row, struct row_layout layout)
 {
     table_cell(table, "%s", row->row->key.on[AXIS_CASE]);
     table_cell(table, "%s", row->row->key.on[AXIS_PATH]);
@@ -69,9 +67,9 @@ static void add_row(struct table *table, const struct pair *pair, const struct c
     table_cell(table, "%s", layout.relative ? or_dash(ratio_text(percent, bound).text) : "");
     for (int side = 0; side < SIDES; side++)
         table_cell(table, "%s",
-                   layout.relative ? "" : or_dash(cost_text(pair, row, side, layout.narrow).text));
+                   layout.relative ? "" : or_dash(cost_text(row, side, layout.narrow).text));
     const bool shows_unit = layout.mixed_units && !layout.narrow && !layout.relative;
-    table_cell(table, "%s", shows_unit ? names_unit(pair_row_unit(pair, row)) : "");
+    table_cell(table, "%s", shows_unit ? names_unit(row->difference.unit) : "");
     table_bounded_percent(table, compared_percent(row, MEAN), bound)->mark =
         row->difference.by_mean ? words_mark(row->verdict) : MARK_NONE;
     /* Without its mean, a row that the mean decided would seem to contradict its verdict. */
@@ -91,39 +89,34 @@ static void finish_table(struct table *table)
         table->column_count > 2 && g_str_equal(table->columns[2].title, "variant") ? 3 : 2;
 }
 
-static bool is_measured(const struct compared *row)
-{
-    return row->side[BASE].ok || row->side[NEW].ok;
-}
-
 void tables_add_rows(struct document *doc, const struct compare_view *view, const struct pair *pair)
 {
     struct row_layout layout = {.relative = view->relative};
     for (size_t i = 0; i < pair->row_count; i++)
-        layout.mixed_units |= pair_row_unit(pair, &pair->rows[i]) != pair->unit;
+        layout.mixed_units |= pair->rows[i].difference.unit != pair->unit;
     struct table *table = start_table(doc, pair, layout);
     for (size_t i = 0; i < pair->row_count; i++)
-        if (is_measured(&pair->rows[pair->order[i]]))
-            add_row(table, pair, &pair->rows[pair->order[i]], layout);
+        if (compared_is_due(&pair->rows[pair->order[i]]))
+            add_row(table, &pair->rows[pair->order[i]], layout);
     finish_table(table);
 }
 
 /* `order` lists `count` rows of one verdict. */
 static void add_narrow_table(struct document *doc, const struct compare_view *view,
-                             const struct pair *pair, const size_t *order, size_t count,
+                             const struct pair *pair, const uint32_t *order, size_t count,
                              enum unit unit)
 {
     const struct row_layout layout = {.relative = view->relative, .narrow = true};
     struct table *table = NULL;
     for (size_t i = 0; i < count; i++) {
         const struct compared *row = &pair->rows[order[i]];
-        if (!is_measured(row) || pair_row_unit(pair, row) != unit)
+        if (!compared_is_due(row) || row->difference.unit != unit)
             continue;
         if (!table) {
             document_heading(doc, "Rows: %s, in %s", verdict_name(row->verdict), names_unit(unit));
             table = start_table(doc, pair, layout);
         }
-        add_row(table, pair, row, layout);
+        add_row(table, row, layout);
     }
     if (table)
         finish_table(table);
@@ -133,7 +126,10 @@ void tables_add_narrow(struct document *doc, const struct compare_view *view,
                        const struct pair *pair)
 {
     for (size_t first = 0, count; first < pair->row_count; first += count) {
-        count = pair->counts[pair->rows[pair->order[first]].verdict];
+        const enum verdict verdict = pair->rows[pair->order[first]].verdict;
+        for (count = 1; first + count < pair->row_count &&
+                        pair->rows[pair->order[first + count]].verdict == verdict;)
+            count++;
         add_narrow_table(doc, view, pair, pair->order + first, count, UNIT_CYCLES);
         add_narrow_table(doc, view, pair, pair->order + first, count, UNIT_NS);
     }

@@ -2,10 +2,8 @@
 
 #include "report/names.h"
 #include "report/pages/compare/bounds.h"
+#include "report/pages/compare/doubts.h"
 #include "util/text.h"
-
-/* Past this many times the data, a run's errors predict too little to give a figure. */
-static const double most_effort = 25;
 
 enum mark words_mark(enum verdict verdict)
 {
@@ -35,7 +33,7 @@ static const char *sure_change(const struct compared *row)
     const struct change *change = difference_decisive(&row->difference);
     const bool rose = row->difference.verdict == VERDICT_SLOWER;
     if ((!rose && row->difference.verdict != VERDICT_FASTER) ||
-        row->side[rose ? NEW : BASE].pooled.quality != QUALITY_NOISY)
+        row->side[rose ? NEW : BASE].quality != QUALITY_NOISY)
         return "";
     return text_of(" (%+.0f%% after allowing for noise)",
                    trunc(100 * (rose ? change->least : change->most) / change->base));
@@ -59,44 +57,13 @@ const char *words_figures(const struct compare_view *view, const struct compared
     return text_of("%s%s", row->difference.by_mean ? "mean " : "", text);
 }
 
-const char *words_remedy(enum doubt doubt, struct remedy remedy)
-{
-    static const char *const causes[DOUBT_COUNT] = {
-        [DOUBT_NONE] = "",
-        [DOUBT_NOISY] = "a run was noisy; measure again on a quieter core, or with a longer --time",
-        [DOUBT_FLOORS] = "one run never had its core to itself; measure again on a quieter core",
-        [DOUBT_SHARED] = "another task on the CPU may explain it; measure on an idle one",
-        [DOUBT_FEW] =
-            "NEW had too few undisturbed workers to vouch for the mean; measure it for longer",
-        [DOUBT_REVISION] =
-            "the method's revision differs, which may explain it; measure both with one vdsobench",
-        [DOUBT_STALL] =
-            "the mean may have risen, as when rare calls stall or some processes pay more",
-        [DOUBT_MEAN] = "the mean is too unsure to rule out rare stalls",
-        [DOUBT_WIDE] = "the interval reaches across the margin",
-        [DOUBT_BOOTS] = "boots differ, so the interval reaches across the margin",
-    };
-    if (doubt < DOUBT_STALL)
-        return causes[doubt];
-    const char *more = doubt == DOUBT_BOOTS ? "as many boots" : "the --time";
-    const char *effort =
-        remedy.effort <= most_effort
-            ? text_of("about %.0f times %s should settle it", remedy.effort, more)
-            : text_of("%s may settle it",
-                      doubt == DOUBT_BOOTS ? "many more boots" : "a much longer --time");
-    const bool has_threshold = doubt >= DOUBT_WIDE && isfinite(remedy.threshold);
-    return text_of(
-        "%s; %s%s", causes[doubt], effort,
-        has_threshold ? text_of(", and --threshold %g would call it same", remedy.threshold) : "");
-}
-
 static const char no_interval[] = "no interval: judged by threshold and floor alone";
 
 static const char *difference_note(const struct compared *row)
 {
     const struct difference *difference = &row->difference;
-    if (row->verdict == VERDICT_INCONCLUSIVE)
-        return words_remedy(difference->doubt, difference_remedy(difference));
+    if (row->by_left_out)
+        return "in a noisy run of NEW, by more than noise explains";
     if (row->verdict == VERDICT_ACCEPTED)
         return text_of("line %zu of the accepted costs%s", row->accepted->line,
                        names_around(": ", row->accepted->reason, ""));
@@ -130,17 +97,22 @@ const char *words_note(const struct compared *row)
                        new->ok ? text_of(" in %u of %u runs", new->runs - new->ok, new->runs) : "",
                        names_around(": ", new->unmeasured->reason, ""));
     case VERDICT_MISSING:
-        return "NEW did not measure it";
+        return new->absent &&new->runs ? "NEW did not measure it in every boot"
+                                       : "NEW did not measure it";
+    case VERDICT_INCONCLUSIVE:
+        return doubts_of_row(row, difference_remedy(&row->difference));
     case VERDICT_NEW:
         return base->runs ? "BASE could not measure it" : "BASE did not measure it";
     case VERDICT_SKIPPED:
         if (!base->ok)
             return "measured on neither side";
-        return base->pooled.quality == QUALITY_EMULATED || new->pooled.quality == QUALITY_EMULATED
+        return base->quality == QUALITY_EMULATED || new->quality == QUALITY_EMULATED
                    ? "emulated, so only entry and availability are judged"
                    : "a side has no time";
     default:
-        return compared_left_kernel(row) ? "no longer enters the kernel" : difference_note(row);
+        return compared_left_kernel(row) && row->verdict >= VERDICT_FASTER
+                   ? "no longer enters the kernel"
+                   : difference_note(row);
     }
 }
 
@@ -176,35 +148,39 @@ const char *words_counts(const size_t counts[VERDICT_COUNT])
     return text_intern(text);
 }
 
+static bool has_passed_caveat(const struct pair *pair)
+{
+    for (size_t i = 0; i < pair->objection_count; i++)
+        if (objection_is_caveat(&pair->objections[i]) && !objection_blocks(&pair->objections[i]))
+            return true;
+    return false;
+}
+
+const char *words_verdict(const struct comparison *comparison)
+{
+    size_t hosts[VERDICT_COUNT] = {0}, compared = 0;
+    bool caveats = false;
+    for (size_t i = 0; i < comparison->pair_count; i++) {
+        const struct pair *pair = &comparison->pairs[i];
+        hosts[pair->verdict]++;
+        compared += pair->judged.by_cost || pair->judged.by_entry;
+        caveats |= has_passed_caveat(pair);
+    }
+    const struct judged *judged = &comparison->judged;
+    const char *on_hosts =
+        text_of(", on %zu of %s", compared, names_count(comparison->pair_count, "host"));
+    return text_of(
+        "Verdict: %s (exit status %d). %s: %s. Judged: %zu of %s by cost and %zu by entry%s.%s",
+        verdict_name(comparison->verdict), pair_exit_status(comparison->verdict),
+        comparison->fleet ? "Hosts" : "Rows",
+        words_counts(comparison->fleet ? hosts : comparison->pairs->counts), judged->by_cost,
+        names_count(judged->rows, "row"), judged->by_entry, comparison->fleet ? on_hosts : "",
+        caveats && verdict_passes(comparison->verdict) ? " It has caveats: --strict would exit 3."
+                                                       : "");
+}
+
 const char *words_setting(const struct setting_change *change)
 {
     return text_of("%s: %s → %s", change->name, names_or(change->base, "(none)"),
                    names_or(change->new, "(none)"));
-}
-
-const char *words_cause(const struct objection *objection)
-{
-    static const char *const causes[] = {
-        [OBJECTION_ABSENT + BASE] = "missing from BASE",
-        [OBJECTION_ABSENT + NEW] = "missing from NEW",
-        [OBJECTION_VERIFY + BASE] = "verify failed in BASE",
-        [OBJECTION_VERIFY + NEW] = "verify failed in NEW",
-        [OBJECTION_SAME_BOOT] = "not rebooted",
-        [OBJECTION_NO_BOOT_HASH] = "no boot is recorded, so no reboot shows",
-    };
-    return causes[objection->kind];
-}
-
-const char *words_objection(const struct objection *objection)
-{
-    return text_of("%s%s", words_cause(objection), names_around(": ", objection->detail, ""));
-}
-
-const char *words_details(const struct pair *pair)
-{
-    g_autofree char *text = g_strdup("");
-    for (size_t i = 0; i < pair->objection_count; i++)
-        if (!strstr(text, pair->objections[i].detail))
-            text_add(&text, "; ", "%s", pair->objections[i].detail);
-    return text_intern(text);
 }

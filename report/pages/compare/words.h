@@ -25,18 +25,12 @@ const char *words_figures(const struct compare_view *view, const struct compared
 const char *words_note(const struct compared *row);
 /* The same, but "" if all there is to say is that it has no interval. */
 const char *words_own_note(const struct compared *row);
-/* What is in doubt and what would settle it, with no absolute figure. */
-const char *words_remedy(enum doubt doubt, struct remedy remedy);
 /* "+350 cycles (about 110 ns, +20%)". */
 const char *words_shift(const struct compare_view *view, const struct shift *shift,
                         enum bound bound);
 /* "3 slower, 90 same". */
 const char *words_counts(const size_t counts[VERDICT_COUNT]);
+/* The verdict line: the verdict, the exit status, and how much was judged. */
+const char *words_verdict(const struct comparison *comparison);
 /* "microcode: 0x1 → 0x2". */
 const char *words_setting(const struct setting_change *change);
-
-/* The same for all hosts that have the objection; and that with what this host said. */
-const char *words_cause(const struct objection *objection);
-const char *words_objection(const struct objection *objection);
-/* All that the pair's objections quote, or "". */
-const char *words_details(const struct pair *pair);

@@ -1,7 +1,8 @@
 #include "report/pages/fleet/groups.h"
 
 #include "report/names.h"
-#include "report/pages/compare/words.h"
+#include "report/pages/compare/doubts.h"
+#include "report/pages/compare/objections.h"
 #include "report/pages/fleet/ranges.h"
 #include "util/memory.h"
 #include "util/text.h"
@@ -11,19 +12,18 @@ enum { SETTINGS_NAMED = 3 };
 /* Names the cases whose rows have the pair's verdict: one by name, and how many more. */
 static const char *name_cases(const struct pair *pair, size_t *count)
 {
-    g_auto(auto_strings) cases = {0};
+    g_autoptr(GHashTable) cases = g_hash_table_new(g_str_hash, g_str_equal);
     const char *named = "";
     for (size_t i = 0; i < pair->row_count; i++) {
         const struct row *row = pair->rows[i].row;
         if (pair->rows[i].verdict != pair->verdict)
             continue;
-        strings_add_once(&cases, row->key.on[AXIS_CASE]);
+        g_hash_table_add(cases, (void *)row->key.on[AXIS_CASE]);
         if (!*named || row_has(row, TRAIT_HEADLINE | TRAIT_PRECISE_TIME))
             named = row->key.on[AXIS_CASE];
     }
-    *count = cases.count;
-    return cases.count > 1 ? text_of("%s and %s", named, names_count(cases.count - 1, "more case"))
-                           : named;
+    *count = g_hash_table_size(cases);
+    return *count > 1 ? text_of("%s and %s", named, names_count(*count - 1, "more case")) : named;
 }
 
 static const char *say_of_cases(const struct pair *pair, const char *one, const char *several)
@@ -57,24 +57,16 @@ static const char *say_of_costs(const struct pair *pair, const char *one, const 
                    several);
 }
 
+/* A gap comes before any doubt, and doubts are in the order in which to deal with them. */
 static const char *say_of_doubt(const struct pair *pair)
 {
-    static const char *const causes[DOUBT_COUNT] = {
-        [DOUBT_NOISY] = "a run was noisy; measure again",
-        [DOUBT_FLOORS] = "a run never had its core to itself; measure again",
-        [DOUBT_SHARED] = "another task shared the CPU; measure again",
-        [DOUBT_FEW] = "a run had too few undisturbed workers; measure for longer",
-        [DOUBT_REVISION] = "the method's revision differs; measure both with one vdsobench",
-        [DOUBT_STALL] = "rare calls may stall; measure for longer",
-        [DOUBT_MEAN] = "a mean is too unsure; measure for longer",
-        [DOUBT_WIDE] = "a change near the margin; measure for longer, or after another boot",
-        [DOUBT_BOOTS] = "a change near the margin; measure more boots",
-    };
-    enum doubt first = DOUBT_BOOTS;
-    for (size_t i = 0; i < pair->row_count; i++)
-        if (pair->rows[i].verdict == VERDICT_INCONCLUSIVE)
-            first = MIN(first, pair->rows[i].difference.doubt);
-    return causes[first];
+    const struct compared *first = NULL;
+    for (const struct compared *row = pair->rows; row < pair->rows + pair->row_count; row++)
+        if (row->verdict == VERDICT_INCONCLUSIVE &&
+            (!first ||
+             (!first->gap && (row->gap || row->difference.doubt < first->difference.doubt))))
+            first = row;
+    return first ? doubts_of_host(first) : "";
 }
 
 /* An upgrade changes the kernel on every host, so only other changes tell hosts apart. */
@@ -141,14 +133,16 @@ static const char *cause_of_host(const struct pair *pair)
     g_autofree char *cause = NULL;
     bool explained = false;
     for (size_t i = 0; i < pair->objection_count; i++)
-        explained |= pair->objections[i].verdict == pair->verdict;
-    if (!explained) {
+        explained |=
+            objection_blocks(&pair->objections[i]) && pair->objections[i].verdict == pair->verdict;
+    if (!explained || pair->counts[pair->verdict]) {
         cause = g_strdup(cause_in_rows(pair));
         if (pair->verdict <= VERDICT_SLOWER || pair->verdict == VERDICT_ACCEPTED)
             add_changes(&cause, pair);
     }
     for (size_t i = 0; i < pair->objection_count; i++)
-        text_add(&cause, "; ", "%s", words_cause(&pair->objections[i]));
+        if (objection_blocks(&pair->objections[i]))
+            text_add(&cause, "; ", "%s", objections_cause(&pair->objections[i]));
     return text_intern(cause);
 }
 

@@ -2,6 +2,7 @@
 
 #include "report/names.h"
 #include "report/pages/compare/bounds.h"
+#include "report/pages/compare/objections.h"
 #include "report/pages/fleet/ranges.h"
 #include "util/memory.h"
 #include "util/text.h"
@@ -10,9 +11,9 @@ enum { HOSTS_IN_A_CELL = 60 };
 
 static const char *quoted_details(const struct pair *const *pairs, size_t count)
 {
-    const char *first = words_details(pairs[0]);
+    const char *first = objections_details(pairs[0]);
     for (size_t i = 1; *first && i < count; i++)
-        if (!g_str_equal(first, words_details(pairs[i])))
+        if (!g_str_equal(first, objections_details(pairs[i])))
             return text_of("%s, for one: %s", pairs[0]->host, first);
     return first;
 }
@@ -37,7 +38,7 @@ static const char *evidence(const struct compare_view *view, const struct pair *
     if (changed && shift.rows && (shift.change < 0) == (verdict == VERDICT_FASTER))
         return words_shift(view, &shift, bounds_of_median(pairs, count, true));
     if (!most)
-        return "";
+        return quoted_details(pairs, count);
     return text_of("at %s %s, %s", verdict == VERDICT_FASTER ? "best" : "worst",
                    names_row(&most->row->key), words_figures(view, most));
 }
@@ -59,6 +60,7 @@ void hosts_add_findings(struct document *doc, const struct compare_view *view,
                           names_around(", ", group->cpu_model, ""))
                 ->mark = words_mark(group->verdict);
     }
+    objections_add_of_fleet(doc, view->comparison, longest_host_list);
 }
 
 struct host_change {

@@ -2,7 +2,7 @@
 
 #include "report/names.h"
 #include "report/number.h"
-#include "report/pages/compare/words.h"
+#include "report/pages/compare/doubts.h"
 #include "results/meta.h"
 #include "util/text.h"
 
@@ -224,7 +224,7 @@ static void say_price(struct draft *draft, const struct price *price)
         rests_on_one_boot(price) ? " A side has only one boot." : "",
         price->noisy ? " A run was noisy."
                      : names_around(" It is in doubt, since ",
-                                    words_remedy(price->disturbance, (struct remedy){0}), "."));
+                                    doubts_of_disturbance(price->disturbance), "."));
 }
 
 void prices_find(struct draft *draft)

@@ -2,7 +2,7 @@
 
 #include "report/names.h"
 #include "report/number.h"
-#include "report/pages/compare/words.h"
+#include "report/pages/compare/doubts.h"
 #include "report/pages/run/disturbance.h"
 #include "util/text.h"
 
@@ -134,12 +134,12 @@ void side_by_side_say_range(struct draft *draft, const struct cost_range *range)
                       names_row(&range->key), from, range->least->result->name, to,
                       range->most->result->name, ratio_of(most, least).text);
     else
-        document_item(&draft->doc, "%s costs from %s to %s: no clear difference%s.",
-                      names_row(&range->key), from, to,
-                      range->by_clock
-                          ? " beyond that of the clock speed"
-                          : names_around(", since ",
-                                         words_remedy(range->disturbance, (struct remedy){0}), ""));
+        document_item(
+            &draft->doc, "%s costs from %s to %s: no clear difference%s.", names_row(&range->key),
+            from, to,
+            range->by_clock
+                ? " beyond that of the clock speed"
+                : names_around(", since ", doubts_of_disturbance(range->disturbance), ""));
 }
 
 static void find_slow_paths(struct draft *draft)

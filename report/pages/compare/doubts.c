@@ -1,0 +1,109 @@
+#include "report/pages/compare/doubts.h"
+
+#include "report/names.h"
+#include "results/analysis/comparison.h"
+#include "util/text.h"
+
+/* A cause is said of a side, which stands before it. Without a step, the remedy gives one. */
+struct wording {
+    const char *cause, *step;
+};
+
+static const struct wording of_gaps[] = {
+    [GAP_FAILED] = {"failed to measure it",
+                    "measure that side again, or leave the call out of both"},
+    [GAP_UNTIMED] = {"has a run with no time for it", "measure that side again"},
+    [GAP_ENTRY] = {"did not observe kernel entry, so a fallback could go unseen",
+                   "`vdsobench doctor` there says why"},
+    [GAP_FIGURES] = {"lacks intervals, means or workers that other runs have",
+                     "`vdsobench summarize` rebuilds them"},
+    [GAP_MOSTLY_NOISY] = {"was noisy in most of its boots",
+                          "measure it again on a quieter core"},
+};
+
+static const struct wording of_doubts[DOUBT_COUNT] = {
+    [DOUBT_NOISY] = {"was noisy", "measure it again on a quieter core, or with a longer --time"},
+    [DOUBT_FLOORS] = {"never had its core to itself", "measure it again on a quieter core"},
+    [DOUBT_SHARED] = {"shared its CPU with another task", "measure it again on an idle one"},
+    [DOUBT_FEW] = {"had too few undisturbed workers to vouch for the mean",
+                   "measure it for longer"},
+    [DOUBT_REVISION] = {"the method's revision differs, which may explain it",
+                        "measure both with one vdsobench"},
+    [DOUBT_STALL] =
+        {"the mean may have risen, as when rare calls stall or some processes pay more"},
+    [DOUBT_MEAN] = {"the mean is too unsure to rule out rare stalls"},
+    [DOUBT_WIDE] = {"the interval reaches across the margin"},
+    [DOUBT_BOOTS] = {"boots differ, so the interval reaches across the margin"},
+};
+
+const char *doubts_of_disturbance(enum doubt doubt)
+{
+    return doubt ? text_of("a run %s; %s", of_doubts[doubt].cause, of_doubts[doubt].step) : "";
+}
+
+/* The side that must be measured again; SIDES if neither is at fault. */
+static int side_at_fault(const struct compared *row)
+{
+    if (row->gap)
+        return row->gap_in_base ? BASE : NEW;
+    const enum doubt doubt = row->difference.doubt;
+    if (doubt > DOUBT_FEW)
+        return SIDES;
+    return doubt != DOUBT_FEW && row->difference.base_disturbed ? BASE : NEW;
+}
+
+static const struct wording *wording_of(const struct compared *row)
+{
+    return row->gap ? &of_gaps[row->gap] : &of_doubts[row->difference.doubt];
+}
+
+static const char *failure_of(const struct compared *row)
+{
+    return row->gap == GAP_FAILED ? row->side[side_at_fault(row)].unmeasured->reason : "";
+}
+
+static const char *say(const struct compared *row, const char *detail, const char *usual_step)
+{
+    const int side = side_at_fault(row);
+    return text_of("%s%s%s; %s", side < SIDES ? text_of("%s ", side_names[side]) : "",
+                   wording_of(row)->cause, names_around(" (", detail, ")"),
+                   wording_of(row)->step ?: usual_step);
+}
+
+static const char *draws_of(const struct compared *row)
+{
+    return row->difference.across_boots ? "boots" : "runs";
+}
+
+static const char *step_of(const struct compared *row, struct remedy remedy)
+{
+    if (remedy.effort > 0)
+        return text_of("about %.0f times as many %s in each side's folder should settle it",
+                       remedy.effort, draws_of(row));
+    if (remedy.threshold > 0)
+        return text_of("it lies too near the margin for more %s to settle; if so much is "
+                       "acceptable, --threshold %g passes it",
+                       draws_of(row), remedy.threshold);
+    return text_of(
+        "the figures scatter too much for more %s to settle; measure on a quieter machine",
+        draws_of(row));
+}
+
+const char *doubts_of_row(const struct compared *row, struct remedy remedy)
+{
+    return say(row, failure_of(row), step_of(row, remedy));
+}
+
+const char *doubts_of_host(const struct compared *row)
+{
+    return say(row, "", text_of("measure more %s of each side", draws_of(row)));
+}
+
+bool doubts_are_alike(const struct compared *a, const struct compared *b)
+{
+    const struct remedy of_a = difference_remedy(&a->difference),
+                        of_b = difference_remedy(&b->difference);
+    return wording_of(a) == wording_of(b) && side_at_fault(a) == side_at_fault(b) &&
+           (wording_of(a)->step || ((of_a.effort > 0) == (of_b.effort > 0) &&
+                                    (of_a.threshold > 0) == (of_b.threshold > 0)));
+}

@@ -1,0 +1,139 @@
+#include "report/pages/compare/objections.h"
+
+#include "report/names.h"
+#include "report/pages/fleet/ranges.h"
+#include "util/text.h"
+
+/* SIDE stands for the name of the objection's side. */
+static const struct {
+    const char *cause;
+    const char *remedy; /* or NULL */
+    const char *counted;
+} wordings[OBJECTION_KINDS] = {
+    [OBJECTION_ABSENT] = {"missing from SIDE"},
+    [OBJECTION_RUN_FAILED] = {"a run or boot of SIDE gave no result",
+                              "find the cause, and measure into a new folder"},
+    [OBJECTION_VERIFY] = {"verify failed in SIDE"},
+    [OBJECTION_SAME_BOOT] = {"not rebooted"},
+    [OBJECTION_NO_BOOT_HASH] = {"no boot is recorded, so no reboot shows"},
+    [OBJECTION_LEFT_FAST_PATH] = {"SIDE has left the fast path",
+                                  "`vdsobench doctor` there gives the remedy"},
+    [OBJECTION_MAY_HAVE_LEFT] = {"SIDE is on the slow path, and BASE does not say whether it was",
+                                 "`vdsobench doctor` there gives the remedy"},
+    [OBJECTION_UNSTEADY] = {"the machine changed during a run of SIDE",
+                            "measure it again once it has settled"},
+    [OBJECTION_NOTHING_JUDGED] = {"no row was judged", "measure calls that both sides have"},
+    [CAVEAT_SAME_RESULT] = {"one result is on both sides", "check the two folders"},
+    [CAVEAT_EMULATED] = {"costs under emulation are not judged", "times need KVM or hardware",
+                         "row"},
+    [CAVEAT_NOT_IN_BASE] = {"BASE did not measure all that NEW did",
+                            "measure both sides with the same options", "row"},
+    [CAVEAT_NOT_IN_NEW] = {"NEW did not measure all that BASE did", NULL, "row"},
+    [CAVEAT_UNTIMED] = {"a side has no time", NULL, "row"},
+    [CAVEAT_ENTRY_UNKNOWN] = {"kernel entry was not observed, so a fallback shows only as time",
+                              NULL, "row"},
+    [CAVEAT_FEW_FIGURES] = {"a side lacks means, intervals, cycles or witnesses", NULL, "row"},
+    [CAVEAT_OLD_MEAN] = {"the mean that release 1.0 stored for NEW is too unsure to rule out rare "
+                         "stalls, and passes on its estimate",
+                         "`vdsobench summarize` on NEW makes the test strict", "row"},
+    [CAVEAT_NOISY_RUNS] = {"noisy runs were left out, and could hide a rise",
+                           "replace them with runs on a quieter core", "row"},
+    [CAVEAT_CLOCK_FELL] = {"the clock speed fell, so calls that pass in cycles are slower in ns",
+                           "check the governor, boost and cooling", "row"},
+    [CAVEAT_STILL_SLOW] = {"BASE is itself on the slow path, like NEW, so a fallback cannot show",
+                           "`vdsobench doctor` there gives the remedy"},
+    [CAVEAT_OLD_KERNEL] = {"still on the old kernel, while other hosts moved on",
+                           "check what the host booted"},
+    [CAVEAT_OTHER_CPU] = {"the CPUs differ, which can hide a change of the kernel"},
+    [CAVEAT_OTHER_WORKER] =
+        {"the static worker stood in for SIDE, whose own libc was not measured"},
+    [CAVEAT_FEWER_BOOTS] = {"SIDE lacks boots that `vdsobench boot` was to make", NULL, "boot"},
+    [CAVEAT_UNRECORDED] = {"SIDE lacks records that other runs have"},
+    [CAVEAT_TAINTED] = {"SIDE's kernel has logged a warning, an oops or a lockup", "read its log"},
+    [CAVEAT_SWAPPED] = {"NEW was measured before BASE", "check the order of the two folders"},
+    [REMARK_BASE_SLOW] = {"BASE is itself on the slow path",
+                          "its clocks are no baseline for calls in user space"},
+    [REMARK_COPIES] = {"copies of a result in SIDE count once", NULL, "duplicate"},
+    [REMARK_LOST_WORKERS] = {"SIDE lost workers to faults that did not repeat", NULL, "worker"},
+};
+
+const char *objections_cause(const struct objection *objection)
+{
+    g_auto(GStrv) pieces = g_strsplit(wordings[objection->kind].cause, "SIDE", 0);
+    g_autofree char *cause =
+        g_strjoinv(objection->side < SIDES ? side_names[objection->side] : "", pieces);
+    return text_intern(cause);
+}
+
+const char *objections_text(const struct objection *objection)
+{
+    const char *counted = wordings[objection->kind].counted;
+    return text_of("%s%s%s", objections_cause(objection),
+                   counted ? text_of(" (%s)", names_count(objection->count, counted)) : "",
+                   names_around(": ", objection->detail, ""));
+}
+
+const char *objections_details(const struct pair *pair)
+{
+    g_autofree char *text = g_strdup("");
+    for (size_t i = 0; i < pair->objection_count; i++)
+        if (objection_blocks(&pair->objections[i]) && !strstr(text, pair->objections[i].detail))
+            text_add(&text, "; ", "%s", pair->objections[i].detail);
+    return text_intern(text);
+}
+
+static void add_item(struct document *doc, const char *subject, const struct objection *objection,
+                     const char *text)
+{
+    const char *lead = objection_blocks(objection)      ? "Cannot pass"
+                       : objection_is_caveat(objection) ? "Caveat"
+                                                        : "Note";
+    document_item(doc, "%s%s: %s%s.", lead, subject, text,
+                  names_around("; ", wordings[objection->kind].remedy ?: "", ""))
+        ->mark = objection_blocks(objection) ? words_mark(objection->verdict) : MARK_NOTICE;
+}
+
+void objections_add_of_pair(struct document *doc, const struct pair *pair, bool blocking)
+{
+    for (size_t i = 0; i < pair->objection_count; i++)
+        if (objection_blocks(&pair->objections[i]) == blocking)
+            add_item(doc, "", &pair->objections[i], objections_text(&pair->objections[i]));
+}
+
+struct objectors {
+    const struct objection *first;
+    bool alike; /* in count and detail */
+    struct strings hosts;
+};
+
+static void add_objector(struct objectors *objectors, const struct objection *objection,
+                         const char *host)
+{
+    const struct objection *first = objectors->first = objectors->first ?: objection;
+    objectors->alike = (objectors->alike || first == objection) &&
+                       first->count == objection->count &&
+                       g_str_equal(first->detail, objection->detail);
+    strings_add(&objectors->hosts, host);
+}
+
+void objections_add_of_fleet(struct document *doc, const struct comparison *comparison,
+                             size_t longest_host_list)
+{
+    struct objectors all[OBJECTION_KINDS * (SIDES + 1)] = {0};
+    for (const struct pair *pair = comparison->pairs;
+         pair < comparison->pairs + comparison->pair_count; pair++)
+        for (const struct objection *objection = pair->objections;
+             objection < pair->objections + pair->objection_count; objection++)
+            if (!objection_blocks(objection))
+                add_objector(&all[objection->kind * (SIDES + 1) + objection->side], objection,
+                             pair->host);
+    for (struct objectors *of = all; of < all + G_N_ELEMENTS(all); of++) {
+        if (!of->first)
+            continue;
+        const char *hosts =
+            ranges_of_hosts((const char **)of->hosts.items, of->hosts.count, longest_host_list);
+        add_item(doc, text_of(" for %s", hosts), of->first,
+                 (of->alike ? objections_text : objections_cause)(of->first));
+        strings_free(&of->hosts);
+    }
+}

@@ -1,0 +1,17 @@
+/* Objections in words. All the text is interned. */
+#pragma once
+
+#include "report/pages/compare/words.h"
+
+/* What is the same for all hosts that have it: "missing from NEW". */
+const char *objections_cause(const struct objection *objection);
+/* That, with how much it is about and what the folders say. */
+const char *objections_text(const struct objection *objection);
+/* All that the pair's blocking objections quote, or "". */
+const char *objections_details(const struct pair *pair);
+
+/* Items with the way out: of the objections that block a pass, or of the others. */
+void objections_add_of_pair(struct document *doc, const struct pair *pair, bool blocking);
+/* An item for each cause that blocks no host, with the hosts that have it. */
+void objections_add_of_fleet(struct document *doc, const struct comparison *comparison,
+                             size_t longest_host_list);

@@ -1,0 +1,239 @@
+#include "results/analysis/audit.h"
+
+#include "results/analysis/slow_path.h"
+#include "results/meta.h"
+#include "util/text.h"
+
+/* Machine check, bad page, oops, warning and soft lockup, in /proc/sys/kernel/tainted. */
+enum { TAINTS_OF_TROUBLE = 1 << 4 | 1 << 5 | 1 << 7 | 1 << 9 | 1 << 14 };
+
+static void object(struct pair *pair, enum objection_kind kind, int side, const char *detail)
+{
+    pair_object(pair, (struct objection){kind, side, .detail = detail});
+}
+
+static void object_if_any(struct pair *pair, enum objection_kind kind, int side, size_t count)
+{
+    if (count)
+        pair_object(pair, (struct objection){kind, side, "", .count = count});
+}
+
+/* 0 where the run does not say. */
+static uint32_t count_in(const struct result *run, const char *key)
+{
+    return (uint32_t)fmin(fmax(meta_number(run, key), 0), UINT32_MAX);
+}
+
+/* x86 changes from tsc-early to tsc a moment after every boot. */
+static void audit_steadiness(struct pair *pair, int side, const struct result *run)
+{
+    const char *before = meta_get(run, "clocksource.before");
+    const char *after = meta_get(run, "clocksource.after");
+    if (*before && *after && !g_str_equal(before, after) &&
+        !(g_str_equal(before, "tsc-early") && g_str_equal(after, "tsc")))
+        object(pair, OBJECTION_UNSTEADY, side, text_of("clocksource %s → %s", before, after));
+    else if (count_in(run, "entry.changed_rows"))
+        object(pair, OBJECTION_UNSTEADY, side, "some calls began or ceased to enter the kernel");
+}
+
+static void audit_side(struct pair *pair, int side)
+{
+    const struct side *own = &pair->side[side];
+    if (own->stand_in || !own->runs.count)
+        object(pair, OBJECTION_ABSENT, side, own->stand_in ? own->stand_in->absence : "");
+    if (own->stand_in && own->stand_in->traces.verify_failure)
+        object(pair, OBJECTION_VERIFY, side, own->stand_in->traces.verify_failure);
+    size_t planned = 0, lost_workers = 0;
+    for (size_t i = 0; i < own->runs.count; i++) {
+        const struct result *run = own->runs.results[i];
+        if (run->traces.failure)
+            object(pair, OBJECTION_RUN_FAILED, side, run->traces.failure);
+        if (run->traces.verify_failure)
+            object(pair, OBJECTION_VERIFY, side, run->traces.verify_failure);
+        audit_steadiness(pair, side, run);
+        planned = MAX(planned, run->traces.failure ? 0 : count_in(run, "boot.count"));
+        lost_workers += count_in(run, "method.lost_workers");
+    }
+    object_if_any(pair, CAVEAT_FEWER_BOOTS, side, planned - MIN(planned, own->boots.count));
+    object_if_any(pair, REMARK_COPIES, side, own->copies);
+    object_if_any(pair, REMARK_LOST_WORKERS, side, lost_workers);
+}
+
+static void audit_reboot(struct pair *pair)
+{
+    g_autoptr(GHashTable) boots = g_hash_table_new(g_str_hash, g_str_equal);
+    for (int side = 0; side < SIDES; side++) {
+        const struct partition *own = &pair->side[side].boots;
+        for (size_t i = 0; i < own->count; i++) {
+            const char *hash = meta_get(own->groups[i].results[0], "boot_hash");
+            if (!*hash)
+                object(pair, OBJECTION_NO_BOOT_HASH, SIDES, "");
+            else if (!g_hash_table_add(boots, (void *)hash))
+                object(pair, OBJECTION_SAME_BOOT, SIDES, "");
+        }
+    }
+    /* Dates are in ISO 8601 and UTC, so they sort as text. */
+    const char *new_date = meta_get(pair_result(pair, NEW), "date");
+    if (*new_date && strcmp(new_date, meta_get(pair_result(pair, BASE), "date")) < 0)
+        object(pair, CAVEAT_SWAPPED, SIDES, "");
+}
+
+static bool share_a_result(const struct pair *pair)
+{
+    g_autoptr(GHashTable) runs = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (int side = 0; side < SIDES; side++)
+        for (size_t i = 0; i < pair->side[side].runs.count; i++)
+            if (!g_hash_table_add(runs, &pair->side[side].fingerprints[i]))
+                return true;
+    return false;
+}
+
+static bool records(const struct result *run, const char *what)
+{
+    return g_str_equal(what, "verify.ktap")   ? run->traces.verified
+           : g_str_equal(what, "doctor.json") ? run->traces.diagnosed
+                                              : *meta_get(run, what);
+}
+
+static size_t runs_that_record(const struct side *side, const char *what)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < side->runs.count; i++)
+        count += records(side->runs.results[i], what);
+    return count;
+}
+
+/* What could have shown trouble, where some runs have it and others do not. */
+static void audit_records(struct pair *pair)
+{
+    static const char *const evidence[] = {"verify.ktap",        "doctor.json",
+                                           "clocksource.before", "clocksource.after",
+                                           "kernel.release",     "boot_hash"};
+    for (int side = 0; side < SIDES; side++) {
+        g_autofree char *lacking = NULL;
+        for (size_t i = 0; i < G_N_ELEMENTS(evidence); i++) {
+            const size_t own = runs_that_record(&pair->side[side], evidence[i]);
+            if (own < pair->side[side].runs.count &&
+                (own || runs_that_record(&pair->side[!side], evidence[i])))
+                text_add(&lacking, ", ", "%s", evidence[i]);
+        }
+        if (lacking)
+            object(pair, CAVEAT_UNRECORDED, side, text_intern(lacking));
+    }
+}
+
+static uint32_t taints_of(const struct side *side)
+{
+    uint32_t taints = 0;
+    for (size_t i = 0; i < side->runs.count; i++)
+        taints |= count_in(side->runs.results[i], "kernel.tainted");
+    return taints & TAINTS_OF_TROUBLE;
+}
+
+static void audit_machines(struct pair *pair)
+{
+    const struct result *base = pair_result(pair, BASE), *new = pair_result(pair, NEW);
+    if (!setting_same_cpu(base, new))
+        object(pair, CAVEAT_OTHER_CPU, SIDES, "");
+    if (!*meta_get(base, "worker.note") != !*meta_get(new, "worker.note"))
+        object(pair, CAVEAT_OTHER_WORKER, *meta_get(new, "worker.note") ? NEW : BASE, "");
+    const uint32_t taints = taints_of(&pair->side[NEW]) & ~taints_of(&pair->side[BASE]);
+    if (taints)
+        object(pair, CAVEAT_TAINTED, NEW, text_of("taint flags %u", taints));
+    audit_records(pair);
+}
+
+/* Whether BASE's reason for not measuring a row says that its kernel or libc lacks the call. */
+static bool base_lacks_call(const struct side_row *base)
+{
+    const enum reason code = base->unmeasured ? base->unmeasured->reason_code : REASON_UNKNOWN;
+    return (code >= REASON_NO_VDSO && code <= REASON_NOT_IN_KERNEL) || code == REASON_CONDITION;
+}
+
+static bool lacks_figures(const struct pair *pair, const struct compared *row)
+{
+    const unsigned lacks = row->side[BASE].lacks | row->side[NEW].lacks;
+    return (lacks & EVIDENCE_ESSENTIAL) || isnan(row->difference.of[MEAN].by.value) ||
+           (pair->same_cpu && compared_uneven_evidence(row));
+}
+
+/* Counts a row that passes under each caveat that it has. */
+static void count_caveats(const struct pair *pair, const struct compared *row, size_t *rows)
+{
+    const struct side_row *base = &row->side[BASE], *new = &row->side[NEW];
+    rows[CAVEAT_NOT_IN_NEW] += row->verdict == VERDICT_MISSING;
+    rows[CAVEAT_NOT_IN_BASE] +=
+        new->ok && (base->absent || (base->ok < base->runs && !base_lacks_call(base)));
+    if (!base->ok || !new->ok)
+        return;
+    const bool emulated = base->quality == QUALITY_EMULATED || new->quality == QUALITY_EMULATED;
+    rows[emulated ? CAVEAT_EMULATED : CAVEAT_UNTIMED] += !row->timed;
+    rows[CAVEAT_ENTRY_UNKNOWN] += !compared_by_entry(row);
+    if (!row->timed)
+        return;
+    rows[CAVEAT_FEW_FIGURES] += lacks_figures(pair, row);
+    rows[CAVEAT_OLD_MEAN] += change_needed_excuse(&row->difference.of[MEAN]);
+    rows[CAVEAT_NOISY_RUNS] += base->left_out || row->unvouched;
+    rows[CAVEAT_CLOCK_FELL] += row->slower_in_ns;
+}
+
+static void audit_rows(struct pair *pair)
+{
+    size_t rows[OBJECTION_KINDS] = {0};
+    for (const struct compared *row = pair->rows; row < pair->rows + pair->row_count; row++)
+        if (pair_row_status(pair, row) == EXIT_FINE)
+            count_caveats(pair, row, rows);
+    if (verdict_passes(pair->verdict) && !pair->judged.by_cost && !pair->judged.by_entry)
+        object(pair, OBJECTION_NOTHING_JUDGED, SIDES, "");
+    for (enum objection_kind kind = 0; kind < OBJECTION_KINDS; kind++)
+        object_if_any(pair, kind, SIDES, rows[kind]);
+}
+
+static bool has_both_sides(const struct pair *pair)
+{
+    return pair_result(pair, BASE) && pair_result(pair, NEW);
+}
+
+static void audit_pair(struct pair *pair, bool expect_reboot)
+{
+    audit_side(pair, NEW);
+    audit_side(pair, BASE);
+    if (!has_both_sides(pair))
+        return;
+    if (expect_reboot)
+        audit_reboot(pair);
+    slow_path_audit(pair);
+    audit_rows(pair);
+    if (share_a_result(pair))
+        object(pair, CAVEAT_SAME_RESULT, SIDES, "");
+    if (!pair->imported)
+        audit_machines(pair);
+}
+
+/* Interned. */
+static const char *kernel_of(const struct pair *pair, int side)
+{
+    const struct result *run = pair_result(pair, side);
+    return text_of("%s\n%s", meta_get(run, "kernel.release"), meta_get(run, "kernel.build"));
+}
+
+/* A host was left behind if others changed their kernel, and none of them to the one that it has.
+ */
+static void audit_kernels(struct pair *pairs, size_t count)
+{
+    g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
+    for (const struct pair *pair = pairs; pair < pairs + count; pair++)
+        if (has_both_sides(pair) && kernel_of(pair, BASE) != kernel_of(pair, NEW))
+            g_hash_table_add(reached, (void *)kernel_of(pair, NEW));
+    for (struct pair *pair = pairs; g_hash_table_size(reached) && pair < pairs + count; pair++)
+        if (has_both_sides(pair) && !g_hash_table_contains(reached, kernel_of(pair, NEW)))
+            object(pair, CAVEAT_OLD_KERNEL, SIDES,
+                   meta_get(pair_result(pair, NEW), "kernel.release"));
+}
+
+void audit_pairs(struct pair *pairs, size_t count, bool expect_reboot)
+{
+    for (size_t i = 0; i < count; i++)
+        audit_pair(&pairs[i], expect_reboot);
+    audit_kernels(pairs, count);
+}
