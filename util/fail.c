@@ -5,6 +5,7 @@
 #include "util/text.h"
 
 static char *message;
+static int message_errno;
 
 void fail_set(bool with_errno, const char *format, ...)
 {
@@ -14,10 +15,16 @@ void fail_set(bool with_errno, const char *format, ...)
         text_append(&text, ": %s", strerror(cause));
     g_free(message);
     message = text;
+    message_errno = with_errno ? cause : 0;
     errno = cause;
 }
 
 const char *fail_message(void)
 {
     return message ?: "";
+}
+
+int fail_cause(void)
+{
+    return message_errno;
 }

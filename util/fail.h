@@ -16,3 +16,5 @@ enum exit_status { EXIT_FINE = 0, EXIT_FINDING = 1, EXIT_TROUBLE = 2, EXIT_INCON
 
 void fail_set(bool with_errno, const char *format, ...) G_GNUC_PRINTF(2, 3);
 const char *fail_message(void);
+/* The errno that ends the message, or 0. */
+int fail_cause(void);

@@ -1,4 +1,5 @@
 /* Picks the command, and turns its outcome into a message and an exit status. */
+#include <errno.h>
 #include <signal.h>
 
 #include "runners/cli/help.h"
@@ -6,6 +7,7 @@
 #include "util/interrupt.h"
 #include "util/memory.h"
 #include "util/notify.h"
+#include "util/streams.h"
 #include "util/text.h"
 
 static void print_overview(FILE *out)
@@ -55,22 +57,35 @@ static enum exit_status dispatch(int argc, char **argv)
     return EXIT_FINE;
 }
 
+/*
+ * A reader that leaves early is no failure, and the command keeps its status. One that stopped for
+ * it has no verdict, and dies of SIGPIPE as any filter does.
+ */
+static enum exit_status finish_output(enum exit_status status)
+{
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    if (streams_reader_left()) {
+        if (status == EXIT_TROUBLE && fail_cause() == EPIPE && signal(SIGPIPE, SIG_DFL) != SIG_ERR)
+            raise(SIGPIPE);
+        return status;
+    }
+    if (status != EXIT_TROUBLE)
+        fail_set(true, "cannot write to standard output");
+    return EXIT_TROUBLE;
+}
+
 int main(int argc, char **argv)
 {
+    streams_guard();
     if (argc < 2) {
         print_overview(stderr);
         return EXIT_TROUBLE;
     }
     memory_exit_when_exhausted();
-    /* A file size limit then fails the write, which is reported and cleaned up after. */
-    signal(SIGXFSZ, SIG_IGN);
     /* An inherited SIG_IGN would discard the exit status of every child. */
     signal(SIGCHLD, SIG_DFL);
-    enum exit_status status = dispatch(argc - 1, argv + 1);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && status != EXIT_TROUBLE) {
-        fail_set(true, "cannot write to standard output");
-        status = EXIT_TROUBLE;
-    }
+    const enum exit_status status = finish_output(dispatch(argc - 1, argv + 1));
     if (status == EXIT_TROUBLE)
         notify("%s", fail_message());
     interrupt_pass_on();

@@ -177,12 +177,12 @@ static bool measure_into(const char *folder, struct result *result)
     summary_fill(result);
     if (*meta_get(result, "counters.note"))
         notify("%s", meta_get(result, "counters.note"));
-    /* Stored first, since a closed pipe ends the program; shown even if it could not be stored. */
+    /* Stored first, since a pager can hold up the table; shown even if it could not be stored. */
     const bool stored = folder_write(folder, store, result);
     if (interrupt_came() || !report_print_text(stdout, result) || !stored)
         return interrupt_came() ? fail("interrupted") : false;
-    if (fflush(stdout) == 0)
-        notify("the result is in %s", folder);
+    fflush(stdout);
+    notify("the result is in %s", folder);
     return true;
 }
 
