@@ -2,7 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "util/fail.h"
@@ -69,6 +72,30 @@ bool file_write(const char *path, const void *bytes, size_t size)
     if (file)
         fwrite(bytes, 1, size, file);
     return file && file_close(file, path);
+}
+
+static bool copy_acl(const char *from, const char *to)
+{
+    static const char name[] = "system.posix_acl_access";
+    g_autofree char *value = g_malloc(XATTR_SIZE_MAX);
+    const ssize_t size = getxattr(from, name, value, XATTR_SIZE_MAX);
+    if (size >= 0)
+        return setxattr(to, name, value, (size_t)size, 0) == 0;
+    return removexattr(to, name) == 0 || errno == ENODATA || errno == ENOTSUP;
+}
+
+bool file_copy_access(const char *from, const char *to)
+{
+    struct stat old, new;
+    if (stat(from, &old) != 0 || stat(to, &new) != 0)
+        return fail_errno("cannot read %s", from);
+    mode_t mode = old.st_mode & (S_ISDIR(old.st_mode) ? 07777 : 0777);
+    /* Only root can give a file away. Under another group, that group gets what others had. */
+    if (chown(to, old.st_uid, old.st_gid) != 0 && chown(to, (uid_t)-1, old.st_gid) != 0)
+        mode &= ~S_IRWXG | (mode & S_IRWXO) << 3;
+    /* FAT and SMB give all files one mode, and may refuse to set even that. */
+    return (copy_acl(from, to) && (chmod(to, mode) == 0 || (new.st_mode & 07777) == mode)) ||
+           fail_errno("cannot keep the mode of %s", from);
 }
 
 int file_in_memory(void)

@@ -23,6 +23,8 @@ FILE *file_create(const char *path);
 bool file_close(FILE *file, const char *path);
 /* Creates, writes and closes. */
 bool file_write(const char *path, const void *bytes, size_t size);
+/* Gives `to` the mode and ACL of `from`, and its owner and group as far as this user may. */
+bool file_copy_access(const char *from, const char *to);
 /* The descriptor of a nameless file in memory, closed on exec. */
 int file_in_memory(void);
 /* Such a file that child processes inherit, so that they can open it by file_path_of(). */

@@ -1,7 +1,7 @@
 #include "results/store/write.h"
 
 #include <errno.h>
-#include <sys/stat.h>
+#include <signal.h>
 #include <unistd.h>
 
 #include "results/columns.h"
@@ -11,7 +11,7 @@
 #include "util/fail.h"
 #include "util/file.h"
 #include "util/memory.h"
-#include "util/notify.h"
+#include "util/stage.h"
 #include "util/text.h"
 
 struct csv_file {
@@ -55,9 +55,10 @@ static bool write_file(const struct result *result, const char *folder, struct c
 
 #define ITEMS(array, length) .items = (array), .count = (length), .size = sizeof *(array)
 
-static bool write_summary(const struct result *result, const char *folder, const char *name)
+static bool write_summary(const struct result *result, const char *folder)
 {
-    const struct csv_file file = {name, summary_columns, ITEMS(result->rows, result->row_count)};
+    const struct csv_file file = {"summary.csv", summary_columns,
+                                  ITEMS(result->rows, result->row_count)};
     return write_file(result, folder, file);
 }
 
@@ -125,22 +126,28 @@ bool store_write(struct result *result, const char *folder)
         meta_set(result, "latencies", "%zu", result->latency_count);
         meta_set(result, "counters", "%zu", result->counter_count);
     }
-    return write_meta(result, folder) && write_summary(result, folder, "summary.csv") &&
+    return write_meta(result, folder) && write_summary(result, folder) &&
            (!measured || write_measurements(result, folder));
+}
+
+/* Release 1.0 staged a summary in a file that is named after its process. */
+static void clear_old_leftovers(const char *folder)
+{
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        if (!text_starts_with(name, STAGE_PREFIX))
+            continue;
+        const pid_t pid = (pid_t)strtol(name + strlen(STAGE_PREFIX), NULL, 10);
+        if (pid > 0 && g_str_equal(name, text_of(STAGE_PREFIX "%d.csv", pid)) &&
+            kill(pid, 0) != 0 && errno == ESRCH)
+            unlink(text_of("%s/%s", folder, name));
+    }
 }
 
 bool store_replace_summary(const struct result *result, const char *folder)
 {
-    g_autofree char *name = g_strdup_printf(".vdsobench-partial-%ld.csv", (long)getpid());
-    g_autofree char *temporary = g_build_filename(folder, name, NULL);
-    g_autofree char *target = g_build_filename(folder, "summary.csv", NULL);
-    struct stat old;
-    const bool replaced =
-        write_summary(result, folder, name) &&
-        (stat(target, &old) != 0 || chmod(temporary, old.st_mode & 0777) == 0 ||
-         fail_errno("cannot give %s the mode of %s", temporary, target)) &&
-        (rename(temporary, target) == 0 || fail_errno("cannot replace %s", target));
-    if (!replaced && file_is_regular(temporary) && unlink(temporary) != 0)
-        notify("cannot remove %s", temporary);
-    return replaced;
+    clear_old_leftovers(folder);
+    g_auto(auto_stage) stage = {0};
+    return stage_open(&stage, folder, "summary") && write_summary(result, stage.files) &&
+           stage_move(&stage, "summary.csv", folder);
 }

@@ -9,7 +9,7 @@
  * without a spool no samples.csv.
  */
 bool store_write(struct result *result, const char *folder);
-/* Replaces the folder's summary.csv in one step. */
+/* Replaces the folder's summary.csv in one step; a link of that name, not what it leads to. */
 bool store_replace_summary(const struct result *result, const char *folder);
 
 /* A time as the raw files hold it (never negative), so that storing leaves a summary the same. */

@@ -67,6 +67,7 @@ static enum exit_status run(const struct strings *operands)
     const bool imported =
         (settings.output || fail("import needs -o DIR; see vdsobench import --help")) &&
         read_input(operands->items[0], &import) && interrupt_catch() &&
+        folder_write(settings.output, NULL, NULL) &&
         folder_write(settings.output, write_results, &import);
     interrupt_pass_on();
     for (size_t i = 0; i < import.warnings.count; i++)

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <time.h>
-#include <unistd.h>
 
 #include "harness/plan.h"
 #include "harness/run.h"
@@ -146,16 +145,13 @@ static void record_command(struct result *result)
     meta_set(result, "command", "%s", command);
 }
 
-static const char *fresh_folder_name(void)
+static const char *dated_name(void)
 {
     struct tm local;
-    char stem[64] = "vdsobench";
+    char name[64] = "vdsobench";
     if (localtime_r(&(time_t){time(NULL)}, &local))
-        strftime(stem, sizeof stem, "vdsobench-%Y%m%d-%H%M%S", &local);
-    const char *name = text_intern(stem);
-    for (int copy = 2; access(name, F_OK) == 0; copy++)
-        name = text_of("%s-%d", stem, copy);
-    return name;
+        strftime(name, sizeof name, "vdsobench-%Y%m%d-%H%M%S", &local);
+    return text_intern(name);
 }
 
 static bool store(const char *folder, void *result)
@@ -163,7 +159,7 @@ static bool store(const char *folder, void *result)
     return store_write(result, folder) && (!interrupt_came() || fail("interrupted"));
 }
 
-static bool measure_into(const char *folder, struct result *result)
+static bool measure(const char *folder, struct result *result)
 {
     record_command(result);
     request.iterations = request.iterations ?: CLASSIC_ITERATIONS;
@@ -177,19 +173,30 @@ static bool measure_into(const char *folder, struct result *result)
     summary_fill(result);
     if (*meta_get(result, "counters.note"))
         notify("%s", meta_get(result, "counters.note"));
-    /* Stored first, since a pager can hold up the table; shown even if it could not be stored. */
-    const bool stored = folder_write(folder, store, result);
-    if (interrupt_came() || !report_print_text(stdout, result) || !stored)
-        return interrupt_came() ? fail("interrupted") : false;
-    fflush(stdout);
-    notify("the result is in %s", folder);
     return true;
+}
+
+/* Stored first, since a pager can hold up the table; shown even if it could not be stored. */
+static bool store_and_show(const char *wanted, struct result *result)
+{
+    const char *folder = folder_write_or_number(wanted, store, result);
+    const bool stored = folder && (!output || g_str_equal(folder, output));
+    g_autofree char *trouble = g_strdup(fail_message());
+    const bool shown = !interrupt_came() && report_print_text(stdout, result);
+    fflush(stdout);
+    if (!stored)
+        return fail("%s", trouble);
+    notify("the result is in %s", folder);
+    return interrupt_came() ? fail("interrupted") : shown;
 }
 
 static enum exit_status run(G_GNUC_UNUSED const struct strings *operands)
 {
     struct result result = {0};
-    const bool done = check_settings() && measure_into(output ?: fresh_folder_name(), &result);
+    /* A free name is sought again afterwards, since another run may have started in this second. */
+    const char *dated = dated_name();
+    const bool done = check_settings() && measure(output ?: folder_free_name(dated), &result) &&
+                      store_and_show(output ?: folder_free_name(dated), &result);
     result_free(&result);
     return done ? EXIT_FINE : EXIT_TROUBLE;
 }
