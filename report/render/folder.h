@@ -5,6 +5,6 @@
 
 /*
  * Writes index.html, report.md and each plot as SVG and PNG. `folder` is made if need be. An
- * earlier report in it is replaced, and no other file. False has set fail_message().
+ * unedited earlier report in it is replaced, and no other file. False has set fail_message().
  */
 bool render_folder(const struct document *doc, const char *folder);

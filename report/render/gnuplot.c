@@ -9,16 +9,12 @@
 #include "util/process.h"
 #include "util/text.h"
 
-/* Hidden, so that they are not taken for part of the report. */
-#define SCRIPT ".script"
-#define MESSAGES ".messages"
-
 static bool run_script(const char *folder)
 {
     /* -d skips the user's start-up files, which would change the plots. */
-    static const char *const argv[] = {"gnuplot", "-d", SCRIPT, NULL};
+    static const char *const argv[] = {"gnuplot", "-d", GNUPLOT_SCRIPT, NULL};
 
-    g_autofree char *log_path = g_build_filename(folder, MESSAGES, NULL);
+    g_autofree char *log_path = g_build_filename(folder, GNUPLOT_MESSAGES, NULL);
     FILE *log = file_create(log_path);
     if (!log)
         return false;
@@ -36,7 +32,7 @@ static bool run_script(const char *folder)
 
 bool gnuplot_draw(const struct document *doc, const char *folder)
 {
-    g_autofree char *path = g_build_filename(folder, SCRIPT, NULL);
+    g_autofree char *path = g_build_filename(folder, GNUPLOT_SCRIPT, NULL);
     FILE *script = file_create(path);
     if (!script)
         return false;

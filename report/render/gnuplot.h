@@ -3,5 +3,9 @@
 
 #include "report/document.h"
 
+/* Written beside the plots; hidden, so that they are not taken for part of the report. */
+#define GNUPLOT_SCRIPT ".script"
+#define GNUPLOT_MESSAGES ".messages"
+
 /* Writes each as SVG and PNG into `folder`. False has set fail_message(). */
 bool gnuplot_draw(const struct document *doc, const char *folder);

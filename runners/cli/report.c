@@ -34,7 +34,8 @@ static enum exit_status run_report(const struct strings *operands)
     done = done && (!settings.reference || load_references(&set)) &&
            report_show(stdout, &set, &settings.report);
     const char *folder = settings.report.folder;
-    if (done && folder && fflush(stdout) == 0)
+    fflush(stdout);
+    if (done && folder)
         notify("the page is %s%sindex.html", folder, g_str_has_suffix(folder, "/") ? "" : "/");
     set_free(&set);
     return done ? EXIT_FINE : EXIT_TROUBLE;
