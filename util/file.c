@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "util/fail.h"
+#include "util/memory.h"
 #include "util/text.h"
 
 enum { SETTING_LIMIT = 16 << 20 };
@@ -24,16 +25,34 @@ bool file_is_regular(const char *path)
     return g_file_test(path, G_FILE_TEST_IS_REGULAR);
 }
 
+static bool is_pipe(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
+}
+
+FILE *file_open(const char *path)
+{
+    if (is_pipe(path)) {
+        fail_set(false, "%s is a pipe, not a regular file", path);
+        return NULL;
+    }
+    FILE *file = fopen(path, "re");
+    if (!file)
+        fail_set(true, "cannot read %s", path);
+    return file;
+}
+
 /* Not g_file_get_contents(), which has no limit and would read /dev/zero for ever. */
 char *file_read(const char *path, size_t limit, size_t *size)
 {
-    g_autoptr(FILE) file = fopen(path, "re");
+    g_autoptr(FILE) file = file_open(path);
     GString *bytes = g_string_new("");
     char block[BUFSIZ];
     for (size_t got; file && bytes->len <= limit && (got = fread(block, 1, sizeof block, file));)
         g_string_append_len(bytes, block, (gssize)got);
     const bool whole =
-        ((file && !ferror(file)) || fail_errno("cannot read %s", path)) &&
+        file && (!ferror(file) || fail_errno("cannot read %s", path)) &&
         (bytes->len <= limit || fail("%s is larger than the limit of %zu bytes", path, limit));
     if (size)
         *size = bytes->len;
@@ -47,12 +66,19 @@ char *file_read_setting(const char *format, ...)
     return contents ? g_strstrip(contents) : g_strdup("");
 }
 
+/* O_NONBLOCK, for the opening only, makes a pipe without a reader fail rather than wait for one. */
 FILE *file_create(const char *path)
 {
-    FILE *file = fopen(path, "we");
-    if (!file)
+    const int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NONBLOCK, 0666);
+    if (fd >= 0 && fcntl(fd, F_SETFL, 0) == 0)
+        return memory_require(fdopen(fd, "w"));
+    if (errno == ENXIO && is_pipe(path))
+        fail_set(false, "%s is a pipe that nothing reads", path);
+    else
         fail_set(true, "cannot create %s", path);
-    return file;
+    if (fd >= 0)
+        close(fd);
+    return NULL;
 }
 
 bool file_close(FILE *file, const char *path)
@@ -66,12 +92,19 @@ bool file_close(FILE *file, const char *path)
     return written;
 }
 
+/* Unbuffered, so that a kill cannot come between two parts. */
 bool file_write(const char *path, const void *bytes, size_t size)
 {
     FILE *file = file_create(path);
-    if (file)
-        fwrite(bytes, 1, size, file);
-    return file && file_close(file, path);
+    if (!file)
+        return false;
+    setvbuf(file, NULL, _IONBF, 0);
+    fwrite(bytes, 1, size, file);
+    if (file_close(file, path))
+        return true;
+    if (file_is_regular(path) && truncate(path, 0) != 0)
+        fail_set(false, "%s; a part of it is left", fail_message());
+    return false;
 }
 
 static bool copy_acl(const char *from, const char *to)

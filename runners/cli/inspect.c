@@ -4,6 +4,7 @@
 #include "report/document.h"
 #include "report/render/text.h"
 #include "runners/cli/command.h"
+#include "util/interrupt.h"
 #include "util/notify.h"
 
 static const char *dump;
@@ -66,12 +67,20 @@ static void add_symbols(struct document *doc, const struct vdso_image *image)
     }
 }
 
+/* An interrupt waits until the file is whole. */
+static bool dump_image(const struct vdso_image *image)
+{
+    const unsigned deferred = interrupt_defer();
+    const bool dumped = inspection_dump(image, dump);
+    interrupt_resume(deferred);
+    return dumped;
+}
+
 static enum exit_status run_inspect(G_GNUC_UNUSED const struct strings *operands)
 {
     struct vdso_image image;
     const bool present = vdso_open_own(&image);
-    if (dump &&
-        !(present ? inspection_dump(&image, dump) : fail("this process has no vDSO to dump")))
+    if (dump && !(present ? dump_image(&image) : fail("this process has no vDSO to dump")))
         return EXIT_TROUBLE;
 
     struct document doc = {0};
