@@ -190,13 +190,35 @@ static bool store_and_show(const char *wanted, struct result *result)
     return interrupt_came() ? fail("interrupted") : shown;
 }
 
+/* Failed rows are a warning beside measured ones, and by themselves a failure. */
+static bool check_rows(const struct result *result)
+{
+    const struct row *first = NULL;
+    size_t failed = 0, measured = 0;
+    EACH_ROW (row, result) {
+        measured += row_is_timed(row);
+        if (row->status == STATUS_FAILED && failed++ == 0)
+            first = row;
+    }
+    if (!first)
+        return true;
+    const char *account =
+        text_of("%zu of %zu %s failed, %s %s by %s: %s", failed, result->row_count,
+                result->row_count == 1 ? "row" : "rows", failed == 1 ? "namely" : "first",
+                first->key.on[AXIS_CASE], first->key.on[AXIS_PATH], first->reason);
+    if (measured)
+        notify("%s", account);
+    return measured || fail("nothing was measured: %s", account);
+}
+
 static enum exit_status run(G_GNUC_UNUSED const struct strings *operands)
 {
     struct result result = {0};
     /* A free name is sought again afterwards, since another run may have started in this second. */
     const char *dated = dated_name();
     const bool done = check_settings() && measure(output ?: folder_free_name(dated), &result) &&
-                      store_and_show(output ?: folder_free_name(dated), &result);
+                      store_and_show(output ?: folder_free_name(dated), &result) &&
+                      check_rows(&result);
     result_free(&result);
     return done ? EXIT_FINE : EXIT_TROUBLE;
 }
@@ -211,7 +233,9 @@ const struct command run_command = {
         "root "
         "and changes no setting.\n"
         "What this machine lacks becomes a row marked unavailable, with the reason. "
-        "`vdsobench list` shows the cases, paths, conditions and workers.",
+        "`vdsobench list` shows the cases, paths, conditions and workers.\n"
+        "Exit status: 0 the result is stored; 2 it is not where -o asked, or rows failed and none "
+        "was measured.",
     .options = options,
     .examples =
         (const struct example[]){

@@ -86,3 +86,22 @@ is_gone() {
         vdsobench run --case getpid --time 1 </dev/null >screen
     grep -Eq '(Probing|Measuring) \[' screen
 }
+
+@test "some failed rows are a warning" {
+    misbehaving crash 0 quick --case getppid --path libc,syscall
+    grep -q '^vdsobench: 1 of 2 rows failed, namely getppid by libc: the worker died' messages
+}
+
+@test "failed rows without a measured one are stored and printed, and give exit 2" {
+    run -2 misbehaving crash 0 quick --case getppid --path libc,vdso
+    [ "$(summary path=libc status)" = failed ]
+    grep -q getppid table
+    grep -q 'the result is in r$' messages
+    [[ $(tail -n 1 messages) == *"nothing was measured: 1 of "*"by libc: the worker died"* ]]
+}
+
+@test "rows that are only unavailable are no failure" {
+    misbehaving error 0 quick --case getppid --path libc
+    [ "$(summary case=getppid status)" = unavailable ]
+    run ! grep -q failed messages
+}
