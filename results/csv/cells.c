@@ -27,38 +27,44 @@ static bool note_mark(struct csv_record *record, const char *name, const char *c
     return true;
 }
 
-/* A fast path for up to 15 plain digits: one division then rounds exactly as strtod() does. */
-static bool parse_short_decimal(const char *text, double *number)
+/*
+ * A fast path for up to 15 plain digits: one division then rounds exactly as strtod() does. Sets
+ * *point, which is NULL at first.
+ */
+static bool parse_short_decimal(const char *text, double *number, const char **point)
 {
-    int64_t digits = 0, scale = 1;
-    int count = 0;
-    for (bool in_fraction = false; *text; text++) {
-        if (*text == '.' && !in_fraction) {
-            in_fraction = true;
-            continue;
-        }
-        if (*text < '0' || *text > '9' || ++count > 15)
-            return false;
-        digits = digits * 10 + (*text - '0');
-        scale *= in_fraction ? 10 : 1;
+    static const double scales[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+    const char *start = text + (*text == '-'), *end = start;
+    uint64_t digits = 0;
+    for (;; end++) {
+        if (*end >= '0' && *end <= '9')
+            digits = digits * 10 + (uint64_t)(*end - '0');
+        else if (*end == '.' && !*point)
+            *point = end;
+        else
+            break;
     }
-    *number = (double)digits / (double)scale;
-    return count > 0;
+    const size_t count = (size_t)(end - start) - (*point != NULL);
+    if (*end || !count || count >= G_N_ELEMENTS(scales))
+        return false;
+    const double size = (double)digits / scales[*point ? end - *point - 1 : 0];
+    *number = start == text ? size : -size;
+    return true;
 }
 
 bool csv_take_number(struct csv_record *record, const char *name, char *cell, double *number)
 {
-    if (!parse_short_decimal(cell, number)) {
-        *number = NAN;
-        if (!*cell || !*g_strstrip(cell))
-            return true;
+    const char *mark = NULL;
+    *number = NAN;
+    if (*cell && !parse_short_decimal(cell, number, &mark) && *g_strstrip(cell)) {
         g_autofree char *with_point = g_strdelimit(g_strdup(cell), ",", '.');
         if (!text_to_double(with_point, number))
             return fail(
                 "%s is \"%.40s\": expected a finite number without unit or thousands separators",
                 name, cell);
+        mark = strpbrk(cell, ".,");
     }
-    const char *mark = strpbrk(cell, ".,");
     return !mark || note_mark(record, name, cell, mark);
 }
 

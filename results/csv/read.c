@@ -31,6 +31,7 @@ struct reader {
     struct csv_record record;
     GStringChunk *texts; /* of the record so far */
     size_t fields;       /* likewise */
+    char empty[1];
     bool in_record, has_content, line_ended, failed;
 };
 
@@ -132,6 +133,9 @@ static bool take_field(struct reader *reader, const char *text, size_t length)
                     header->field_count, header->delimiter);
     if (column == IGNORED)
         return true;
+    reader->record.cells[column] = reader->empty;
+    if (!length)
+        return true;
     const struct column *spec = &header->columns.items[column];
     if (!csv_is_number(spec) && !g_utf8_validate(text, -1, NULL))
         return fail("%s is not UTF-8: save the file as \"CSV UTF-8\"", spec->name);
@@ -212,17 +216,16 @@ static bool finish(const struct reader *reader)
 bool csv_read(const char *path, uint64_t limit, struct columns columns, csv_handler *handle,
               void *context)
 {
-    char absent[] = "";
     g_autofree char **cells = g_new(char *, columns.count);
-    for (size_t i = 0; i < columns.count; i++)
-        cells[i] = absent;
-    g_autoptr(GStringChunk) texts = g_string_chunk_new(CELL_SIZE);
+    g_autoptr(GStringChunk) texts = g_string_chunk_new(BUFSIZ);
     struct reader reader = {path,
                             handle,
                             context,
                             .header.columns = columns,
                             .record = {.columns = columns, .cells = cells},
                             .texts = texts};
+    for (size_t i = 0; i < columns.count; i++)
+        cells[i] = reader.empty;
     const bool read = lines_read(path, limit, on_line, &reader) && finish(&reader);
     csv_free(&reader.parser);
     free(reader.header.column_of);
