@@ -61,6 +61,21 @@ static struct change change_between(struct cost from, struct cost to, const stru
     return change;
 }
 
+/*
+ * One very dear boot widens NEW's interval, and must not excuse the others. So the change is no
+ * less than that of NEW's cheapest draw, to which BASE's scatter applies.
+ */
+static double least_of_cheapest(const struct pooled *base, const struct pooled *new, enum unit unit,
+                                enum statistic statistic, size_t rows_judged)
+{
+    const struct cost *from = &base->cost[unit][statistic], *to = &new->cost[unit][statistic];
+    if (new->draws < 2 || base->across_boots != new->across_boots)
+        return NAN;
+    return to->lowest - from->value -
+           student_critical(change_tail(rows_judged), from->dof) *
+               hypot(from->error, from->scatter);
+}
+
 /* How much of a side's mean may be due to its having met more interruptions than the other. */
 static double surplus_of_gaps(const struct pooled *side, const struct pooled *other, enum unit unit)
 {
@@ -88,7 +103,7 @@ static void bound_mean(struct change *change, const struct difference *differenc
         change->excused = change->most - change->by.value;
 }
 
-static struct change change_of(const struct difference *difference, const struct pooled *base,
+static struct change change_of(struct difference *difference, const struct pooled *base,
                                const struct pooled *new, enum statistic statistic,
                                const struct rules *rules)
 {
@@ -96,6 +111,11 @@ static struct change change_of(const struct difference *difference, const struct
     struct change change =
         change_between(cost_beside(base, new, unit, statistic),
                        cost_beside(new, base, unit, statistic), rules, difference->per_ns);
+    const double of_cheapest = least_of_cheapest(base, new, unit, statistic, rules->rows_judged);
+    if (change.least <= change_limit(&change) && of_cheapest > change_limit(&change)) {
+        change.least = of_cheapest;
+        difference->by_cheapest = true;
+    }
     change.base_error = base->cost[unit][statistic].error;
     if (statistic == MEAN && !isnan(change.by.error))
         bound_mean(&change, difference, base, new, rules);

@@ -43,6 +43,7 @@ struct difference {
     enum verdict verdict;
     enum doubt doubt;    /* of an inconclusive verdict */
     bool by_mean;        /* the mean decided, against the typical cost */
+    bool by_cheapest;    /* the least change is that of NEW's cheapest boot or run */
     uint32_t peers;      /* the hosts whose common change gave the verdict; 0 if its own did */
     uint32_t neighbours; /* the other system calls above which it rose, if that decided */
 };

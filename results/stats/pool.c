@@ -6,10 +6,15 @@
 #include "results/stats/constants.h"
 #include "results/stats/student.h"
 
+static struct cost one_draw(double value, double error, double dof)
+{
+    return (struct cost){value, error, NAN, (float)dof, (float)estimate_of(value, error, dof).lo};
+}
+
 static struct cost cost_from(struct estimate stored, double dof)
 {
     const struct estimate estimate = estimate_with_error(stored, dof);
-    return (struct cost){estimate.value, estimate.error, estimate.dof, NAN};
+    return one_draw(estimate.value, estimate.error, estimate.dof);
 }
 
 /*
@@ -25,11 +30,10 @@ static struct cost mend_old_mean(struct cost mean, struct cost typical, struct e
     if (isnan(error))
         return mean;
     if (estimate_of(mean.value, mean.error, mean.dof).lo > value + error)
-        return (struct cost){mean.value, hypot(mean.error, (mean.value - value) / 2), mean.dof,
-                             NAN};
+        return one_draw(mean.value, hypot(mean.error, (mean.value - value) / 2), mean.dof);
     const double dof =
         student_welch_dof(typical.error * typical.error, typical.dof, error * error, stalls.dof);
-    return (struct cost){value, hypot(typical.error, error), dof, NAN};
+    return one_draw(value, hypot(typical.error, error), dof);
 }
 
 static struct cost cost_of(const struct repeat *repeat, enum unit unit, enum statistic statistic)
@@ -41,7 +45,7 @@ static struct cost cost_of(const struct repeat *repeat, enum unit unit, enum sta
         return typical;
     /* The fixed method's mean includes the time that its loops lost to other tasks. */
     if (figures_some_loop_lost_cpu(figures, repeat->quality))
-        return (struct cost){NAN, NAN, NAN, NAN};
+        return one_draw(NAN, NAN, NAN);
     const struct cost mean =
         cost_from(unit == UNIT_NS ? figures->ns_mean : figures->cycles_mean, figures->dof);
     return isnan(figures->workers) ? mend_old_mean(mean, typical, figures->stall_pct) : mean;
@@ -50,18 +54,22 @@ static struct cost cost_of(const struct repeat *repeat, enum unit unit, enum sta
 /* The mean of independent costs, with the error that their own errors imply. */
 static struct cost average(const struct cost *parts, size_t count)
 {
+    if (count == 1)
+        return *parts;
     const double n = (double)count;
     double sum = 0, variance = 0, dof = INFINITY, squares = 0;
+    float lowest = INFINITY;
     for (size_t i = 0; i < count; i++) {
         const double own = parts[i].error * parts[i].error;
         sum += parts[i].value;
         dof = student_welch_dof(variance, dof, own, parts[i].dof);
         variance += own;
+        lowest = fminf(lowest, parts[i].lowest);
     }
     for (size_t i = 0; i < count; i++)
         squares += pow(parts[i].value - sum / n, 2);
-    return (struct cost){sum / n, sqrt(variance) / n, dof,
-                         count > 1 ? sqrt(squares / (n - 1)) : NAN};
+    return (struct cost){sum / n, sqrt(variance) / n, count ? sqrt(squares / (n - 1)) : NAN,
+                         (float)dof, isnan(variance) ? NAN : lowest};
 }
 
 /* Averages the runs of each boot first, since they share its memory layout. */
@@ -75,7 +83,9 @@ static struct cost pool_cost(struct pooled *pooled, const struct repeat *repeats
     for (size_t first = 0, end = 1; first < count; first = end++) {
         while (pooled->across_boots && end < count && repeats[end].boot == repeats[first].boot)
             end++;
-        parts[pooled->draws++] = average(&parts[first], end - first);
+        const struct cost draw = average(&parts[first], end - first);
+        parts[pooled->draws++] =
+            end - first > 1 ? one_draw(draw.value, draw.error, draw.dof) : draw;
     }
     return average(parts, pooled->draws);
 }
@@ -174,7 +184,9 @@ static struct cost with_scatter(struct cost own, uint32_t draws, GSequence *shar
         dof += fmin(count - 1, MOST_BORROWED_DOF);
     }
     const double error = own.scatter / sqrt(draws);
-    return own.error >= error ? own : (struct cost){own.value, error, dof, own.scatter};
+    return own.error >= error
+               ? own
+               : (struct cost){own.value, error, own.scatter, (float)dof, own.lowest};
 }
 
 /* In the order of cost, the rows of like cost are a window that slides along. */

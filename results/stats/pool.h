@@ -16,10 +16,13 @@ struct repeat {
     size_t boot;
 };
 
+/* The floats keep it small, since a fleet has millions. */
 struct cost {
     double value;
-    double error, dof; /* the error is NAN when there is no interval */
-    double scatter;    /* the standard deviation among the draws; NAN with only one */
+    double error;   /* NAN when there is no interval */
+    double scatter; /* the standard deviation among the draws; NAN with only one */
+    float dof;
+    float lowest; /* the least that any draw may have cost, by its own interval */
 };
 
 struct pooled {

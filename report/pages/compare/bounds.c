@@ -13,6 +13,15 @@ enum bound bounds_of_change(const struct compared *row)
     return bound_against(bounds_of_side(row, NEW), bounds_of_side(row, BASE));
 }
 
+struct estimate bounds_percent(const struct compared *row, enum statistic statistic,
+                               enum bound *bound)
+{
+    const struct estimate percent = compared_percent(row, statistic);
+    const bool by_cheapest = row->difference.by_cheapest && row->verdict == VERDICT_SLOWER;
+    *bound = by_cheapest ? BOUND_LOWER : bounds_of_change(row);
+    return by_cheapest ? estimate_bare(percent.lo) : percent;
+}
+
 enum bound bounds_of_median(const struct pair *const *pairs, size_t count, bool kernel)
 {
     struct bound_vote vote = {0};

@@ -61,8 +61,9 @@ static void add_row(struct table *table, const struct compared *row, struct row_
     table_cell(table, "%s", names_variant(&row->row->key, AXIS_NONE));
     table_cell(table, "%s", layout.narrow ? "" : verdict_name(row->verdict))->mark =
         words_mark(row->verdict);
-    const struct estimate percent = compared_percent(row, TYPICAL);
-    const enum bound bound = bounds_of_change(row);
+    enum bound bound;
+    const struct estimate percent = bounds_percent(row, TYPICAL, &bound);
+    const struct estimate of_mean = bounds_percent(row, MEAN, &bound);
     table_bounded_percent(table, words_rounded_percent(percent), bound);
     table_cell(table, "%s", layout.relative ? or_dash(ratio_text(percent, bound).text) : "");
     for (int side = 0; side < SIDES; side++)
@@ -70,7 +71,7 @@ static void add_row(struct table *table, const struct compared *row, struct row_
                    layout.relative ? "" : or_dash(cost_text(row, side, layout.narrow).text));
     const bool shows_unit = layout.mixed_units && !layout.narrow && !layout.relative;
     table_cell(table, "%s", shows_unit ? names_unit(row->difference.unit) : "");
-    table_bounded_percent(table, compared_percent(row, MEAN), bound)->mark =
+    table_bounded_percent(table, of_mean, bound)->mark =
         row->difference.by_mean ? words_mark(row->verdict) : MARK_NONE;
     /* Without its mean, a row that the mean decided would seem to contradict its verdict. */
     if (row->difference.by_mean)

@@ -44,9 +44,10 @@ const char *words_figures(const struct compare_view *view, const struct compared
     if (!row->timed)
         return "";
     const struct change *change = difference_decisive(&row->difference);
-    const enum bound bound = bounds_of_change(row);
-    const struct number percent =
-        number_bounded_percent(words_rounded_percent(compared_decisive_percent(row)), bound);
+    enum bound bound;
+    const struct estimate shown =
+        bounds_percent(row, row->difference.by_mean ? MEAN : TYPICAL, &bound);
+    const struct number percent = number_bounded_percent(words_rounded_percent(shown), bound);
     g_autofree char *text = g_strdup("");
     if (!view->relative)
         text_append(&text, "%s → %s %s", words_cost(change->base, bounds_of_side(row, BASE)).text,
@@ -67,6 +68,9 @@ static const char *difference_note(const struct compared *row)
     if (row->verdict == VERDICT_ACCEPTED)
         return text_of("line %zu of the accepted costs%s", row->accepted->line,
                        names_around(": ", row->accepted->reason, ""));
+    if (difference->by_cheapest && row->verdict == VERDICT_SLOWER)
+        return text_of("NEW's %s differ widely, and even the cheapest is slower",
+                       difference->across_boots ? "boots" : "runs");
     if (difference->peers)
         return text_of("judged by the common change of %u hosts", difference->peers);
     if (difference->neighbours)
