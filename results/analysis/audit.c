@@ -88,34 +88,41 @@ static bool share_a_result(const struct pair *pair)
     return false;
 }
 
-static bool records(const struct result *run, const char *what)
+static const struct record_kind {
+    const char *name; /* of a file, or a meta key */
+    double first_revision;
+} record_kinds[] = {
+    {"verify.ktap", 0},    {"doctor.json", 0}, {"clocksource.before", 0}, {"clocksource.after", 0},
+    {"kernel.release", 0}, {"boot_hash", 0},   {"entry.changed_rows", 2}, {"kernel.tainted", 2},
+};
+
+static bool has_record(const struct result *run, const struct record_kind *kind)
 {
-    return g_str_equal(what, "verify.ktap")   ? run->traces.verified
-           : g_str_equal(what, "doctor.json") ? run->traces.diagnosed
-                                              : *meta_get(run, what);
+    if (kind->first_revision && !(meta_number(run, "method.revision") >= kind->first_revision))
+        return true;
+    return g_str_equal(kind->name, "verify.ktap")   ? run->traces.verified
+           : g_str_equal(kind->name, "doctor.json") ? run->traces.diagnosed
+                                                    : *meta_get(run, kind->name);
 }
 
-static size_t runs_that_record(const struct side *side, const char *what)
+static size_t runs_with(const struct side *side, const struct record_kind *kind)
 {
     size_t count = 0;
     for (size_t i = 0; i < side->runs.count; i++)
-        count += records(side->runs.results[i], what);
+        count += has_record(side->runs.results[i], kind);
     return count;
 }
 
 /* What could have shown trouble, where some runs have it and others do not. */
 static void audit_records(struct pair *pair)
 {
-    static const char *const evidence[] = {"verify.ktap",        "doctor.json",
-                                           "clocksource.before", "clocksource.after",
-                                           "kernel.release",     "boot_hash"};
     for (int side = 0; side < SIDES; side++) {
         g_autofree char *lacking = NULL;
-        for (size_t i = 0; i < G_N_ELEMENTS(evidence); i++) {
-            const size_t own = runs_that_record(&pair->side[side], evidence[i]);
+        for (size_t i = 0; i < G_N_ELEMENTS(record_kinds); i++) {
+            const size_t own = runs_with(&pair->side[side], &record_kinds[i]);
             if (own < pair->side[side].runs.count &&
-                (own || runs_that_record(&pair->side[!side], evidence[i])))
-                text_add(&lacking, ", ", "%s", evidence[i]);
+                (own || runs_with(&pair->side[!side], &record_kinds[i])))
+                text_add(&lacking, ", ", "%s", record_kinds[i].name);
         }
         if (lacking)
             object(pair, CAVEAT_UNRECORDED, side, text_intern(lacking));
@@ -217,8 +224,7 @@ static const char *kernel_of(const struct pair *pair, int side)
     return text_of("%s\n%s", meta_get(run, "kernel.release"), meta_get(run, "kernel.build"));
 }
 
-/* A host was left behind if others changed their kernel, and none of them to the one that it has.
- */
+/* A host was left behind if others changed their kernel, and none of them to its own. */
 static void audit_kernels(struct pair *pairs, size_t count)
 {
     g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);

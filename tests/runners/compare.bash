@@ -7,7 +7,7 @@ setup() {
 # says TEXT: the last output holds TEXT, however its lines were wrapped.
 says() {
     # shellcheck disable=SC2154 # bats sets it
-    [[ $(tr -s ' \n' ' ' <<<"$output") == *"$1"* ]] || { echo "no '$1' in: $output"; return 1; }
+    [[ $(tr -s ' \n' ' ' <<<"$output") == *"$1"* ]] || { echo "it does not say '$1'"; return 1; }
 }
 
 # field CASE PATH KEY ARGUMENT...: a value of one row of the comparison.

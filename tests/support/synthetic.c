@@ -102,6 +102,8 @@ static void describe(struct result *result, const struct truth *truth, uint64_t 
         {"cycles.source", "witness"},
         {"machine_hash", "0123"},
         {"process.seccomp", "none"},
+        {"kernel.tainted", "0"},
+        {"entry.changed_rows", "0"},
         {"mitigation.meltdown", "Not affected"},
         {"mitigation.spectre_v2", "Mitigation: Enhanced IBRS, IBPB: conditional"}};
     if (truth->quality == QUALITY_IMPORTED) {
