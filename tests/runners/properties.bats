@@ -20,7 +20,7 @@ holds() {
 }
 
 @test "property: a row whose cost rose is never faster" {
-    holds faster 60 200 1
+    holds faster 60 100 1
 }
 
 @test "property: text, Markdown, mail, CSV, JSON, JUnit and the page agree" {

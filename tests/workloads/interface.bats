@@ -112,7 +112,7 @@ honours_operations() {
     [ "$(summary 'condition=timens threads=1' reason_code)" = condition ]
     [ "$(summary 'threads=4096' reason_code)" = placement ]
     rm -r r
-    misbehaving crash 0 quick --case getppid --path libc
+    run -2 misbehaving crash 0 quick --case getppid --path libc
     [ "$(summary '' reason_code)" = worker-fault ]
 }
 
