@@ -93,12 +93,12 @@ static struct fleet_host host_of(struct pair *pair)
 {
     g_autofree char *model =
         g_strjoin("\n", pair_cpu_model(pair), meta_get(pair_result(pair, NEW), "cpu.id"), NULL);
-    g_autofree char *changes = g_strdup("");
+    g_autoptr(GString) changes = g_string_new("");
     for (size_t i = 0; i < pair->changes.count; i++) {
         const struct setting_change *item = &pair->changes.items[i];
-        text_append(&changes, "%s\n%s\n%s\n", item->key, item->base, item->new);
+        g_string_append_printf(changes, "%s\n%s\n%s\n", item->key, item->base, item->new);
     }
-    return (struct fleet_host){pair, text_intern(model), text_intern(changes), false};
+    return (struct fleet_host){pair, text_intern(model), text_intern(changes->str), false};
 }
 
 static int by_model_and_changes(const void *left, const void *right)

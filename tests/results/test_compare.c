@@ -102,20 +102,14 @@ static void the_whole_interval_decides(void **state)
         double base, new, reach;
         enum verdict verdict;
     } cases[] = {
-        {200, 212, 1, VERDICT_SLOWER},
-        {200, 211, 1, VERDICT_INCONCLUSIVE},
-        {200, 209, 1, VERDICT_INCONCLUSIVE},
-        {200, 208, 1, VERDICT_SAME},
+        {200, 212, 1, VERDICT_SLOWER},       {200, 211, 1, VERDICT_INCONCLUSIVE},
+        {200, 209, 1, VERDICT_INCONCLUSIVE}, {200, 208, 1, VERDICT_SAME},
         {200, 200, 8, VERDICT_SAME}, /* a pass asks only about a rise */
-        {200, 200, 9, VERDICT_INCONCLUSIVE},
-        {200, 191, 1, VERDICT_SAME},
-        {200, 150, 30, VERDICT_SAME},
-        {200, 188, 1, VERDICT_FASTER},
-        {3, 4.5, 0.1, VERDICT_SAME},
-        {3, 5.5, 0.1, VERDICT_SLOWER},
+        {200, 200, 9, VERDICT_INCONCLUSIVE}, {200, 191, 1, VERDICT_SAME},
+        {200, 150, 30, VERDICT_SAME},        {200, 188, 1, VERDICT_FASTER},
+        {3, 4.5, 0.1, VERDICT_SAME},         {3, 5.5, 0.1, VERDICT_SLOWER},
         {200, 0, 0, VERDICT_INCONCLUSIVE}, /* no call takes no time */
-        {0, 0, 0, VERDICT_INCONCLUSIVE},
-        {200, 210.5, NAN, VERDICT_SLOWER},
+        {0, 0, 0, VERDICT_INCONCLUSIVE},     {200, 210.5, NAN, VERDICT_SLOWER},
         {200, 209.5, NAN, VERDICT_SAME},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -40,12 +40,12 @@ acl_of() {
     for point in mkostemp fsync; do
         mkdir -m 700 old-$point
         for folder in new-$point old-$point; do
-            stopped_at $point vdsobench run "${QUICK[@]}" --label loser -o $folder
-            vdsobench run "${QUICK[@]}" --label winner -o $folder
+            stopped_at $point vdsobench run "${QUICK[@]}" --label loser -o "$folder"
+            vdsobench run "${QUICK[@]}" --label winner -o "$folder"
             ends_with 2
             [ "$(tail -n 1 messages)" = "vdsobench: $folder is not empty; the files are in $folder-2" ]
-            [ "$(label_of $folder) $(label_of $folder-2)" = "winner loser" ]
-            vdsobench summarize $folder-2
+            [ "$(label_of "$folder") $(label_of "$folder-2")" = "winner loser" ]
+            vdsobench summarize "$folder-2"
         done
         [ "$(stat -c %a old-$point-2)" = 700 ]
     done

@@ -17,8 +17,7 @@ static const struct wording of_gaps[] = {
                    "`vdsobench doctor` there says why"},
     [GAP_FIGURES] = {"lacks intervals, means or workers that other runs have",
                      "`vdsobench summarize` rebuilds them"},
-    [GAP_MOSTLY_NOISY] = {"was noisy in most of its boots",
-                          "measure it again on a quieter core"},
+    [GAP_MOSTLY_NOISY] = {"was noisy in most of its boots", "measure it again on a quieter core"},
 };
 
 static const struct wording of_doubts[DOUBT_COUNT] = {

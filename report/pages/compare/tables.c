@@ -147,11 +147,8 @@ void tables_add_changes(struct document *doc, const struct pair *pair)
         document_item(doc, "%s", words_setting(&pair->changes.items[i]));
 }
 
-static void add_setting(struct table *table, const struct pair *pair, const char *key)
+static void add_setting(struct table *table, const struct pair *pair, const char *key, bool differs)
 {
-    bool differs = false;
-    for (size_t i = 0; i < pair->changes.count; i++)
-        differs |= g_str_equal(pair->changes.items[i].key, key);
     table_cell(table, "%s", setting_name(key));
     for (int side = 0; side < SIDES; side++)
         table_cell(table, "%s", or_dash(meta_get(pair_result(pair, side), key)))->mark =
@@ -165,13 +162,16 @@ void tables_add_machines(struct document *doc, const struct compare_view *view,
     struct table *table = document_table(doc);
     TABLE_COLUMNS(table, ALIGN_LEFT, "setting", text_of("BASE: %s", view->names[BASE]),
                   text_of("NEW: %s", view->names[NEW]), "difference");
+    g_autoptr(GHashTable) changed = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < pair->changes.count; i++)
+        g_hash_table_add(changed, (void *)pair->changes.items[i].key);
     for (int side = 0; side < SIDES; side++) {
         const struct result *result = pair_result(pair, side);
         for (size_t i = 0; i < result->meta_count; i++) {
             const struct meta_entry *entry = &result->meta[i];
             const bool shown = side == NEW && *meta_get(pair_result(pair, BASE), entry->key);
             if (*entry->value && setting_name(entry->key) && !shown)
-                add_setting(table, pair, entry->key);
+                add_setting(table, pair, entry->key, g_hash_table_contains(changed, entry->key));
         }
     }
     table_drop_empty_columns(table);

@@ -71,7 +71,7 @@ def faster(world: Path, dice: Random) -> Iterator[str]:
 def agreement(world: Path, dice: Random) -> Iterator[str]:
     if dice.random() < 0.7:
         world = harmed(world, dice.choice(WORSENINGS + DAMAGES), dice.choice(["base", "new"]), dice)
-    options = dice.choice([[], ["--strict"], ["--expect-reboot"], ["--strict", "--relative"]])
+    options = dice.choice(["", "--strict", "--expect-reboot", "--strict --relative"]).split()
     check_agreement(world, options, with_page=dice.random() < 0.3)
     yield "formats"
 
