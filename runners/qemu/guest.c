@@ -20,12 +20,16 @@ const char *const accel_names[] = {"kvm", "tcg", NULL};
  * Emulation uses the fullest CPU, so that whatever the host's libraries were built for runs. On
  * arm64 its standard pointer authentication would take most of the time. The x86 timer check
  * panics when a busy host delays an interrupt.
+ *
+ * Emulated x86 CPUs all read one counter, but do not claim a constant TSC. So Linux 6.1 takes two
+ * of AMD's for unsynchronised, 6.12 two packages, and the watchdog of either gives the TSC up when
+ * the host is busy. tsc=reliable skips those checks, and yields to tsc=unstable and clocksource=.
  */
 static const struct architecture architectures[] = {
     {"x86-64", EM_X86_64, "qemu-system-x86_64", "qemu-system-x86", "pc", "max",
-     "console=ttyS0 no_timer_check", 0x202, "HdrS"},
+     "console=ttyS0 no_timer_check", "tsc=reliable", 0x202, "HdrS"},
     {"arm64", EM_AARCH64, "qemu-system-aarch64", "qemu-system-arm", "virt,gic-version=max",
-     "max,pauth-impdef=on", "console=ttyAMA0", 0x38, "ARM\x64"},
+     "max,pauth-impdef=on", "console=ttyAMA0", NULL, 0x38, "ARM\x64"},
 };
 
 static bool find_driver(struct guest *guest)
@@ -121,11 +125,23 @@ size_t guest_channel_size(const struct guest *guest)
     return (size_t)1 << (20 + g_bit_storage(least_mib - 1));
 }
 
+/* The user's come last, since of two values the kernel mostly keeps the later. */
+static const char *boot_options(const struct guest *guest)
+{
+    const struct architecture *architecture = guest->architecture;
+    g_autofree char *options = g_strdup(architecture->boot_options);
+    if (guest->accel == ACCEL_TCG && architecture->emulated_boot_options)
+        text_append(&options, " %s", architecture->emulated_boot_options);
+    if (guest->tsc_khz > 0)
+        text_append(&options, " tsc_early_khz=%.0f", guest->tsc_khz);
+    /* An oops panics, a panic reboots at once, and with -no-reboot that ends QEMU. */
+    return text_of("%s oops=panic panic=-1 %s", options, guest->append ?: "");
+}
+
 void guest_command_line(const struct guest *guest, const char *initramfs, const char *channel,
                         struct strings *words)
 {
     const struct architecture *architecture = guest->architecture;
-    const char *tsc = guest->tsc_khz > 0 ? text_of(" tsc_early_khz=%.0f", guest->tsc_khz) : "";
     const char *const options[][2] = {
         {"-machine", architecture->machine},
         /* With a thread per CPU, QEMU can run a stale copy of code that the kernel is patching. */
@@ -140,9 +156,7 @@ void guest_command_line(const struct guest *guest, const char *initramfs, const 
         {"-device", "ivshmem-plain,memdev=answer"},
         {"-kernel", guest->kernel},
         {"-initrd", initramfs},
-        /* An oops panics, a panic reboots at once, and with -no-reboot that ends QEMU. */
-        {"-append", text_of("%s%s oops=panic panic=-1 %s", architecture->boot_options, tsc,
-                            guest->append ?: "")},
+        {"-append", boot_options(guest)},
     };
     strings_add(words, guest->qemu ?: architecture->qemu);
     strings_split(words, "-nodefaults -no-user-config -display none -nic none -serial stdio", " ");

@@ -16,7 +16,8 @@ struct architecture {
     uint16_t elf_machine;
     const char *qemu, *package;
     const char *machine, *emulated_cpu, *boot_options;
-    size_t magic_offset; /* where a kernel image for it holds `magic` */
+    const char *emulated_boot_options; /* further ones, or NULL */
+    size_t magic_offset;               /* where a kernel image for it holds `magic` */
     const char *magic;
 };
 

@@ -18,7 +18,7 @@ setup_file() {
     cp "$KERNEL_6_1" "$OPEN/vmlinuz"
     DRIVER=(env -C "$OPEN" "$OPEN/prefix/bin/vdsobench")
     ((EUID)) || DRIVER=(setpriv --reuid=nobody --regid=nogroup --clear-groups "${DRIVER[@]}")
-    start_guest installed --kernel vmlinuz --append "$TSC" --boots 2 "${quick[@]}"
+    start_guest installed --kernel vmlinuz --boots 2 "${quick[@]}"
     wait
 }
 

@@ -6,11 +6,9 @@ load ../common
 PORTS=$BUILD/ports
 KERNEL_6_1=$KERNEL_CACHE/vmlinuz-6.1-amd64
 KERNEL_6_12=$KERNEL_CACHE/vmlinuz-6.12-amd64
-# On a busy host the watchdog would give up the emulated TSC.
-TSC='clocksource=tsc tsc=reliable'
 PRECISE='clock-gettime-(realtime|monotonic|monotonic-raw|boottime|tai)|gettimeofday'
 COARSE='clock-gettime-(realtime|monotonic)-coarse'
-export PORTS KERNEL_6_1 KERNEL_6_12 TSC PRECISE COARSE
+export PORTS KERNEL_6_1 KERNEL_6_12 PRECISE COARSE
 
 DRIVER=(vdsobench)
 

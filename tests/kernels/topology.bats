@@ -9,7 +9,7 @@ setup_file() {
         numa+=" -object memory-backend-ram,id=m$node,size=512M"
         numa+=" -numa node,nodeid=$node,cpus=$((node * 4))-$((node * 4 + 3)),memdev=m$node"
     done
-    local machine=(--kernel "$KERNEL_6_12" --append "$TSC vsyscall=none" --cpu-model Nehalem
+    local machine=(--kernel "$KERNEL_6_12" --append vsyscall=none --cpu-model Nehalem
         --smp '8,sockets=2,cores=2,threads=2' --memory 1024 --qemu-args "$numa")
     start_guest cpus "${machine[@]}" --verify -- --time 2 --cpu 0,3,6 --condition plain,smt-busy \
         --case getcpu,sched-getcpu --path libc,vdso,syscall,vsyscall

@@ -6,22 +6,22 @@ load guests
 setup_file() {
     # This CPU is open to Meltdown, so the kernel reports PTI.
     local common=(--cpu-model Nehalem --doctor) matrix=(-- --time 2)
-    start_guest tsc --kernel "$KERNEL_6_12" --append "$TSC pti=on" --verify "${common[@]}" \
+    start_guest tsc --kernel "$KERNEL_6_12" --append pti=on --verify "${common[@]}" \
         "${matrix[@]}"
-    start_guest old --kernel "$KERNEL_6_1" --append "$TSC pti=on" --verify "${common[@]}" \
+    start_guest old --kernel "$KERNEL_6_1" --append pti=on --verify "${common[@]}" \
         "${matrix[@]}"
     start_guest hpet --kernel "$KERNEL_6_12" --append 'clocksource=hpet pti=on' --verify \
         "${common[@]}" "${matrix[@]}"
-    start_guest no-vdso --kernel "$KERNEL_6_12" --append "$TSC pti=on vdso=0" --verify \
+    start_guest no-vdso --kernel "$KERNEL_6_12" --append 'pti=on vdso=0' --verify \
         "${common[@]}" "${matrix[@]}"
-    start_guest acpi_pm --kernel "$KERNEL_6_1" --append 'clocksource=acpi_pm pti=on' \
+    start_guest acpi_pm --kernel "$KERNEL_6_1" --append 'tsc=unstable nohpet pti=on' \
         "${common[@]}" "${matrix[@]}"
-    start_guest off --kernel "$KERNEL_6_12" --append "$TSC mitigations=off" "${common[@]}" \
+    start_guest off --kernel "$KERNEL_6_12" --append mitigations=off "${common[@]}" \
         "${matrix[@]}"
 
     cp "$PORTS/generic/vdsobench-worker" generic
     cp "$PORTS/glibc-2.41/vdsobench-worker" glibc-2.41
-    start_guest workers --kernel "$KERNEL_6_12" --append "$TSC vsyscall=emulate" -- --time 2 \
+    start_guest workers --kernel "$KERNEL_6_12" --append vsyscall=emulate -- --time 2 \
         --worker native,static,musl,i386,./generic,./glibc-2.41 \
         --path libc,vdso,syscall,inline,int80,vsyscall \
         --case getrandom-16,arc4random,gettimeofday,time,getcpu,getppid
@@ -85,7 +85,7 @@ falls_back() {
     falls_back tsc hpet
 }
 
-@test "on acpi_pm too" {
+@test "on acpi_pm too, where tsc=unstable overrules the default of tsc=reliable" {
     falls_back old acpi_pm
 }
 
@@ -106,7 +106,7 @@ falls_back() {
 
 @test "a result says that it describes an emulated guest, and has its raw files" {
     [[ $(meta tsc guest) == tcg && $(meta tsc emulated) == yes ]]
-    [[ $(meta tsc kernel.options) == "$TSC pti=on" ]]
+    [[ $(meta tsc kernel.options) == 'tsc=reliable pti=on' ]]
     rows_are 3 emulated tsc quality case=clock-gettime-monotonic
     cp -r tsc/1 rebuilt
     vdsobench summarize rebuilt

@@ -11,10 +11,14 @@
 #include "util/file.h"
 #include "util/memory.h"
 
-static const struct architecture some_architecture = {
-    .name = "some", .qemu = "qemu", .machine = "m", .emulated_cpu = "max", .boot_options = "c"};
+static const struct architecture some_architecture = {.name = "some",
+                                                      .qemu = "qemu",
+                                                      .machine = "m",
+                                                      .emulated_cpu = "max",
+                                                      .boot_options = "c",
+                                                      .emulated_boot_options = "tsc=reliable"};
 
-static void kvm_is_chosen_only_where_it_can_work(void **state)
+static void kvm_is_chosen_where_it_can_work_and_gets_no_help_with_its_clock(void **state)
 {
     (void)state;
     static const struct {
@@ -27,6 +31,9 @@ static void kvm_is_chosen_only_where_it_can_work(void **state)
         {ACCEL_AUTO, 0, true, " -accel tcg,thread=single -cpu max "},
         {ACCEL_TCG, 0, false, " -accel tcg,thread=single -cpu max "},
         {ACCEL_KVM, 0, false, " -accel kvm -cpu host "},
+        {ACCEL_TCG, 0, false, " -append c tsc=reliable oops=panic "},
+        {ACCEL_AUTO, 0, true, " -append c tsc=reliable oops=panic "},
+        {ACCEL_KVM, 0, false, " -append c oops=panic "},
         {ACCEL_KVM, EACCES, false, "cannot use /dev/kvm: Permission denied"},
         {ACCEL_KVM, 0, true, "KVM cannot run"},
     };
@@ -129,7 +136,7 @@ static void a_program_names_its_libraries_unless_it_is_cut_short(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(kvm_is_chosen_only_where_it_can_work),
+        cmocka_unit_test(kvm_is_chosen_where_it_can_work_and_gets_no_help_with_its_clock),
         cmocka_unit_test(the_channel_is_a_power_of_two_that_holds_half_the_memory),
         cmocka_unit_test(a_bundle_keeps_any_bytes),
         cmocka_unit_test(every_flipped_bit_and_every_cut_is_noticed),
