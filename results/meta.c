@@ -78,3 +78,12 @@ uint32_t meta_revision(const struct result *result)
 {
     return (uint32_t)fmin(fmax(meta_number(result, "method.revision"), 1), INT32_MAX);
 }
+
+const char *meta_slow_clocksource(const struct result *result)
+{
+    static const char *const slow[] = {"hpet",    "acpi_pm",         "pit",
+                                       "jiffies", "refined-jiffies", NULL};
+    const char *before = meta_get(result, "clocksource.before");
+    const char *after = meta_get(result, "clocksource.after");
+    return text_index(slow, after) >= 0 ? after : text_index(slow, before) >= 0 ? before : NULL;
+}

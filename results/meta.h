@@ -35,3 +35,5 @@ static inline bool meta_is_emulated(const struct result *result)
 }
 /* Of the method that took the samples. Release 1.0 recorded none, and has 1. */
 uint32_t meta_revision(const struct result *result);
+/* The run's clocksource at its start or end, if no vDSO can read it; else NULL. */
+const char *meta_slow_clocksource(const struct result *result);

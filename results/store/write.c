@@ -98,7 +98,7 @@ static bool write_measurements(const struct result *result, const char *folder)
 }
 
 /* `format` is required and goes last, which exposes a file that was cut at a line end. */
-static bool write_meta(const struct result *result, const char *folder)
+bool store_write_meta(const struct result *result, const char *folder)
 {
     g_autofree struct meta_entry *entries = NULL;
     size_t count = 0;
@@ -126,7 +126,7 @@ bool store_write(struct result *result, const char *folder)
         meta_set(result, "latencies", "%zu", result->latency_count);
         meta_set(result, "counters", "%zu", result->counter_count);
     }
-    return write_meta(result, folder) && write_summary(result, folder) &&
+    return store_write_meta(result, folder) && write_summary(result, folder) &&
            (!measured || write_measurements(result, folder));
 }
 

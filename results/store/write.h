@@ -9,6 +9,8 @@
  * without a spool no samples.csv.
  */
 bool store_write(struct result *result, const char *folder);
+/* Writes meta.csv alone, into a staged folder. */
+bool store_write_meta(const struct result *result, const char *folder);
 /* Replaces the folder's summary.csv in one step; a link of that name, not what it leads to. */
 bool store_replace_summary(const struct result *result, const char *folder);
 

@@ -5,7 +5,9 @@
 
 #include "results/meta.h"
 #include "results/store/read.h"
+#include "results/store/write.h"
 #include "runners/qemu/bundle.h"
+#include "runners/qemu/console.h"
 #include "runners/qemu/initramfs.h"
 #include "runners/qemu/protocol.h"
 #include "util/file.h"
@@ -13,70 +15,21 @@
 #include "util/interrupt.h"
 #include "util/notify.h"
 #include "util/process.h"
+#include "util/stage.h"
 #include "util/text.h"
+#include "util/tree.h"
 
-enum { CONSOLE_LIMIT = 1 << 30, CONSOLE_LINES_SHOWN = 30 };
+#define LOG_SUFFIX ".console.log"
 
 struct boot {
     const struct guest *guest;
-    unsigned number;
+    const char *folder;
+    unsigned number, count;
     const char *target;
     FILE *initramfs, *channel, *console;
     GString *answer;
+    const char *slow_clocksource; /* of the result, or NULL */
 };
-
-/* The console's text, without the carriage returns of a serial line. */
-static char *read_console(const struct boot *boot)
-{
-    size_t size, kept = 0;
-    char *text =
-        boot->console ? file_read(file_path_of(boot->console), CONSOLE_LIMIT, &size) : NULL;
-    if (!text)
-        return g_strdup("");
-    for (size_t i = 0; i < size; i++)
-        if (text[i] != '\r' && text[i] != '\0')
-            text[kept++] = text[i];
-    text[kept] = '\0';
-    return text;
-}
-
-/* Prints a guest's text with its control characters made visible. */
-static void print_lines(FILE *out, const char *prefix, const char *text)
-{
-    while (*text) {
-        const size_t length = strcspn(text, "\n");
-        g_autofree char *line = g_strndup(text, length), *visible = text_printable(line);
-        /* That path exists only inside the guest. */
-        if (!g_str_has_suffix(line, GUEST_RESULT))
-            fprintf(out, "%s%s\n", prefix, visible);
-        text += length + (text[length] == '\n');
-    }
-}
-
-static const char *last_lines(const char *text, int count)
-{
-    const char *start = text + strlen(text);
-    while (start > text && (start[-1] != '\n' || count-- > 0))
-        start--;
-    return start;
-}
-
-/* Saves the console, and adds its panic to fail_message(). Shows it unless init gave a reason. */
-static void keep_console(const struct boot *boot, const char *folder)
-{
-    g_autofree char *cause = g_strdup(fail_message()), *text = read_console(boot);
-    if (!*bundle_text(boot->answer, ANSWER_TROUBLE))
-        print_lines(stderr, "  | ", last_lines(text, CONSOLE_LINES_SHOWN));
-    const char *panic = strstr(text, "Kernel panic");
-    if (panic)
-        text_append(&cause, " (%.*s)", (int)strcspn(panic, "\n"), panic);
-    const char *log = text_of("%s.console.log", boot->target);
-    if (*text && folder_make(folder) && file_write(log, text, strlen(text)))
-        text_append(&cause, "; the console log is %s", log);
-    else if (*text)
-        text_append(&cause, "; %s", fail_message());
-    fail_set(false, "boot %u: %s", boot->number, cause);
-}
 
 static bool run_qemu(const struct boot *boot)
 {
@@ -115,14 +68,15 @@ static bool get_answer(struct boot *boot)
     if (!run_qemu(boot) || !read_answer(boot))
         return false;
     const char *trouble = bundle_text(boot->answer, ANSWER_TROUBLE);
-    return !*trouble || fail("in the guest, %s", trouble);
+    if (*trouble)
+        return fail("in the guest, %s", trouble);
+    g_autofree char *console = console_read(boot->console);
+    return !console_panic(console) || fail("the guest panicked after it had measured");
 }
 
-/* The result must load and name its accelerator, so that emulated times are marked as such. */
-static bool unpack_result(const char *folder, void *context)
+static bool write_files(const GString *answer, const char *folder)
 {
-    const struct boot *boot = context;
-    for (struct bundle_entry entry = {0}; bundle_next(boot->answer, &entry);) {
+    for (struct bundle_entry entry = {0}; bundle_next(answer, &entry);) {
         if (!g_str_has_prefix(entry.name, ANSWER_FILE))
             continue;
         const char *name = entry.name + strlen(ANSWER_FILE);
@@ -131,59 +85,136 @@ static bool unpack_result(const char *folder, void *context)
         if (!file_write(text_of("%s/%s", folder, name), entry.data, entry.size))
             return false;
     }
+    return true;
+}
+
+/*
+ * The result must load and name its accelerator, so that emulated times are marked as such. The
+ * host numbers it, since --programs may name a build that knows nothing of that.
+ */
+static bool unpack_result(const char *folder, void *context)
+{
+    struct boot *boot = context;
+    if (!write_files(boot->answer, folder))
+        return false;
     struct result result;
     if (!store_load(folder, LOAD_COUNTERS, &result))
         return fail("the guest's result is unusable: %s", fail_message());
+    boot->slow_clocksource = meta_slow_clocksource(&result);
+    meta_set(&result, "boot.number", "%u", boot->number);
+    meta_set(&result, "boot.count", "%u", boot->count);
     const char *accel = accel_names[boot->guest->accel];
-    const bool is_marked = meta_is(&result, "guest", accel);
+    const bool stored = (meta_is(&result, "guest", accel) ||
+                         fail("the guest's result does not say that it ran under %s", accel)) &&
+                        store_write_meta(&result, folder);
     result_free(&result);
-    return is_marked || fail("the guest's result does not say that it ran under %s", accel);
+    return stored;
 }
 
 static enum exit_status print_answer(const struct boot *boot)
 {
     enum exit_status status = EXIT_FINE;
-    print_lines(stdout, "", bundle_text(boot->answer, ANSWER_OUTPUT));
+    console_print(stdout, "", bundle_text(boot->answer, ANSWER_OUTPUT));
     fflush(stdout);
     for (struct bundle_entry entry = {0}; bundle_next(boot->answer, &entry);) {
         if (g_str_equal(entry.name, ANSWER_MESSAGES))
-            print_lines(stderr, "guest: ", entry.data);
+            console_print(stderr, "guest: ", entry.data);
         if (g_str_equal(entry.name, ANSWER_FINDING)) {
             notify("boot %u: %s exited with 1", boot->number, entry.data);
             status = EXIT_FINDING;
         }
     }
+    if (boot->slow_clocksource)
+        notify("boot %u: the guest is on the slow path: with the clocksource %s, precise clocks "
+               "enter the kernel",
+               boot->number, boot->slow_clocksource);
     notify("the result is in %s", boot->target);
     return status;
 }
 
-static enum exit_status boot_once(struct boot *boot, const char *folder)
+static const char *log_of(const char *target)
 {
-    const bool answered = boot->channel && boot->console && get_answer(boot);
-    if (answered && folder_write(boot->target, unpack_result, boot))
-        return print_answer(boot);
+    return text_of("%s" LOG_SUFFIX, target);
+}
+
+/* The log of an earlier attempt stays until this one has an outcome to put in its place. */
+static bool remove_earlier_log(const struct boot *boot)
+{
+    const char *log = log_of(boot->target);
+    if (!console_is_own(log))
+        return true;
+    if (unlink(log) != 0)
+        return fail_errno("cannot remove %s", log);
+    notify("removed %s, which an earlier attempt left", log);
+    return true;
+}
+
+/* Logs the console with the cause in fail_message(), and adds the log's name to that. */
+static void keep_console(const struct boot *boot)
+{
+    g_autofree char *cause = g_strdup_printf("boot %u: %s", boot->number, fail_message());
+    g_autofree char *text = console_read(boot->console);
+    const char *panic = console_panic(text), *log = log_of(boot->target);
+    if (panic)
+        text_append(&cause, " (%s)", panic);
+    if (folder_make(boot->folder) && remove_earlier_log(boot) && console_save(log, text, cause))
+        fail_set(false, "%s; the console log is %s", cause, log);
+    else
+        fail_set(false, "%s; %s", cause, fail_message());
+    /* Where init answered, the cause lies elsewhere or is known. */
+    if (panic || !bundle_next(boot->answer, &(struct bundle_entry){0}))
+        console_show_end(text);
+}
+
+static enum exit_status boot_once(struct boot *boot)
+{
+    if (boot->channel && boot->console && get_answer(boot) &&
+        folder_write(boot->target, unpack_result, boot))
+        return remove_earlier_log(boot) ? print_answer(boot) : EXIT_TROUBLE;
     if (interrupt_came())
         fail_set(false, "interrupted in boot %u", boot->number);
-    else if (!answered)
-        keep_console(boot, folder);
+    else
+        keep_console(boot);
     return EXIT_TROUBLE;
+}
+
+static const char *target_in(const char *folder, unsigned number)
+{
+    return text_of("%s%s%u", folder, g_str_has_suffix(folder, "/") ? "" : "/", number);
+}
+
+/* Whether the folder holds nothing but the log of a first boot that failed. Stages do not count. */
+static bool is_failed_attempt(const char *folder)
+{
+    const char *log = log_of(target_in(folder, 1));
+    g_auto(auto_strings) names = {0};
+    if (!console_is_own(log) || !tree_list(folder, true, &names))
+        return false;
+    size_t count = 0;
+    for (size_t i = 0; i < names.count; i++)
+        count += !text_starts_with(names.items[i], STAGE_PREFIX);
+    return count == 1;
+}
+
+static bool check_folder(const char *folder)
+{
+    return folder_write(is_failed_attempt(folder) ? target_in(folder, 1) : folder, NULL, NULL);
 }
 
 enum exit_status boots_run(const struct guest *guest, unsigned count, const char *folder)
 {
     g_autoptr(FILE) initramfs = file_shared();
-    const bool ready = interrupt_catch() && initramfs && initramfs_write(guest, initramfs) &&
-                       folder_write(folder, NULL, NULL);
+    const bool ready =
+        interrupt_catch() && initramfs && initramfs_write(guest, initramfs) && check_folder(folder);
     enum exit_status worst = ready ? EXIT_FINE : EXIT_TROUBLE;
     for (unsigned number = 1; number <= count && worst != EXIT_TROUBLE; number++) {
         notify("boot %u of %u: %s under %s", number, count, file_base_name(guest->kernel),
                guest->accel == ACCEL_KVM ? "KVM" : "software emulation, where times mean nothing");
-        const char *target =
-            text_of("%s%s%u", folder, g_str_has_suffix(folder, "/") ? "" : "/", number);
         g_autoptr(FILE) channel = file_shared(), console = file_shared();
         g_autoptr(GString) answer = bundle_new();
-        struct boot boot = {guest, number, target, initramfs, channel, console, answer};
-        const enum exit_status status = boot_once(&boot, folder);
+        struct boot boot = {guest,     folder,  number,  count,  target_in(folder, number),
+                            initramfs, channel, console, answer, NULL};
+        const enum exit_status status = boot_once(&boot);
         worst = MAX(worst, status);
     }
     return worst;

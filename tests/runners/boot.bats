@@ -4,6 +4,9 @@
 
 load ../common
 
+# A guest whose result is of a boot of its own.
+ANOTHER_BOOT='cp -r "$RESULT" $$; RESULT=$$; sed -i "s/^boot_hash,.*/boot_hash,$$/" $$/meta.csv; answer'
+
 setup_file() {
     export RESULT=$BATS_FILE_TMPDIR/result
     VDSOBENCH_GUEST=tcg vdsobench run -o "$RESULT" --case getppid --time 0.2 >/dev/null
@@ -31,6 +34,30 @@ argument_of() {
     sed -n "/^$1\$/{n;p}" arguments
 }
 
+# failed NUMBER PATTERN   The last `run` ended in that boot, and its log gives the same cause.
+failed() {
+    local log=out/$1.console.log cause
+    cause=$(tail -1 "$log")
+    [[ $cause == "vdsobench: boot $1: "$2 && ${lines[-1]} == "$cause; the console log is $log" ]]
+    [[ $(ls -A out) == "$(seq $(($1 - 1)) && echo "${log#*/}")" ]]
+}
+
+# console_of NUMBER   What the log holds between its checksum and its cause.
+console_of() {
+    sed '1d;$d' "out/$1.console.log"
+}
+
+# with_meta KEY=VALUE...   Has the guest answer with those values.
+with_meta() {
+    local pair
+    rm -rf edited
+    cp -r "$BATS_FILE_TMPDIR/result" edited
+    for pair; do
+        sed -i "s/^${pair%=*},.*/${pair/=/,}/" edited/meta.csv
+    done
+    RESULT=$PWD/edited
+}
+
 is_alive() {
     grep -qs '^State:.[^Z]' "/proc/$(<qemu.pid)/status"
 }
@@ -52,11 +79,37 @@ inside_initramfs() {
         exec unshare --root=root --wd="$PWD" "$@"' - "$@"
 }
 
-@test "each boot gives a result, byte for byte as the guest wrote it" {
+@test "each boot gives a result, byte for byte as the guest wrote it but for its number" {
     run -0 boot --boots 3
     [[ $(ls -A out) == $'1\n2\n3' ]]
-    diff -r "$RESULT" out/1
-    diff -r "$RESULT" out/3
+    for number in 1 3; do
+        diff -r -x meta.csv "$RESULT" out/$number
+        sed "\$i boot.number,$number\nboot.count,3" "$RESULT/meta.csv" | cmp - out/$number/meta.csv
+    done
+}
+
+@test "the numbers are no setting, and show compare that a boot is missing" {
+    GUEST=$ANOTHER_BOOT boot --boots 2 -o base
+    GUEST=$ANOTHER_BOOT boot --boots 3
+    run -0 vdsobench compare base out -o page
+    [[ $output == *'3 boots'* && $output != *'lacks boots'* ]]
+    vdsobench report base out -o both >both.txt
+    run -1 grep -r 'boot\.\(number\|count\)' both.txt {page,both}/index.html - <<<"$output"
+    rm -r out/2
+    run -0 vdsobench compare base out
+    [[ $output == *'NEW lacks boots'*'(1 boot)'* ]]
+}
+
+@test "a slow clocksource is named, whether the run began or ended on it" {
+    for clocksources in 'hpet hpet hpet' 'tsc acpi_pm acpi_pm' 'jiffies tsc jiffies'; do
+        read -r before after slow <<<"$clocksources"
+        with_meta "clocksource.before=$before" "clocksource.after=$after"
+        run -0 boot -o "$slow"
+        [[ $output == *"boot 1: the guest is on the slow path: with the clocksource $slow,"* ]]
+    done
+    with_meta clocksource.before=kvm-clock clocksource.after=kvm-clock
+    run -0 boot
+    [[ $output != *'slow path'* ]]
 }
 
 @test "the guest's table goes to standard output, and its messages to standard error, defused" {
@@ -102,48 +155,102 @@ inside_initramfs() {
     [[ $(tr -d '"' <root/tmp/measured/summary.csv | grep -c '^getppid,.*,ok,') == 2 ]]
 }
 
-@test "a panic gives exit 2 and the console log, and earlier boots stay" {
+@test "a panic gives exit 2 and the console log, earlier boots stay, and compare passes none" {
     GUEST='if [[ -e out/1 ]]; then printf "up\r\nKernel panic - not syncing: x\r\n"; else answer; fi' \
         run -2 boot --boots 3
     [[ $output == *'  | up'* ]]
-    [[ ${lines[-1]} == *'boot 2: '*'(Kernel panic - not syncing: x)'*out/2.console.log ]]
-    [[ $(ls -A out) == $'1\n2.console.log' ]]
-    [[ $(<out/2.console.log) == $'up\nKernel panic - not syncing: x' ]]
+    failed 2 '*without a result (Kernel panic - not syncing: x)'
+    [[ $(console_of 2) == $'up\nKernel panic - not syncing: x' ]]
+    run -3 vdsobench compare "$RESULT" out
+    [[ $output == *'boot 2: the guest stopped'*2.console.log* ]]
+}
+
+@test "a panic after the answer fails the boot too" {
+    GUEST='answer; echo "Kernel panic - not syncing: late"' run -2 boot
+    failed 1 '*after it had measured (Kernel panic - not syncing: late)'
 }
 
 @test "a hang is ended at the timeout" {
-    GUEST='echo stuck; exec sleep 600' run -2 boot --timeout 3
-    [[ ${lines[-1]} == *'hung'*'--timeout'* && $(<out/1.console.log) == stuck ]]
+    GUEST='printf stuck; exec sleep 600' run -2 boot --timeout 3
+    failed 1 '*hung*--timeout*'
+    [[ $(console_of 1) == stuck ]]
     run ! is_alive
 }
 
 @test "QEMU's own complaint is shown" {
     GUEST='echo "unable to find CPU model" >&2; exit 1' run -2 boot
-    [[ $output == *'unable to find CPU model'*'exited with 1'* ]]
+    [[ $output == *'  | unable to find CPU model'* ]]
+    failed 1 '*exited with 1'
 }
 
-@test "the guest's own account of a failure is passed on" {
-    printf 'run exited with 2: no CPU 9' >why
+@test "a QEMU that does not start, is killed or ends in silence leaves a log all the same" {
+    run -2 boot --qemu ./absent
+    failed 1 'cannot start ./absent: No such file*'
+    GUEST='answer; kill -KILL $$' run -2 boot
+    failed 1 '*was killed by signal 9*'
+    GUEST=true run -2 boot
+    failed 1 'the guest stopped without a result'
+    [[ -z $(console_of 1) ]]
+}
+
+@test "the guest's own account of a failure is passed on, on one line" {
+    printf 'run exited with 2:\nno CPU 9' >why
     GUEST='answer-as-guest "$channel" trouble why' run -2 boot
-    [[ ${lines[-1]} == *'in the guest, run exited with 2: no CPU 9' && ! -e out/1 ]]
+    failed 1 'in the guest, run exited with 2:\\nno CPU 9'
 }
 
 @test "a damaged answer gives no result" {
     GUEST='answer; printf "\377" | dd of="$channel" bs=1 seek=500 conv=notrunc' run -2 boot
-    [[ ${lines[-1]} == *'damaged'* && ! -e out/1 ]]
+    failed 1 '*damaged*'
 }
 
-@test "an incomplete result, or a file name with a path, leaves nothing" {
+@test "nor does an incomplete result, or a file name with a path" {
     GUEST='answer-as-guest "$channel" file/meta.csv "$RESULT/meta.csv"' run -2 boot
-    [[ ${lines[-1]} == *'unusable'*summary.csv* && -z $(ls -A out) ]]
+    failed 1 '*unusable*summary.csv*'
     GUEST='answer file/../stray vmlinuz' run -2 boot
-    [[ ${lines[-1]} == *"a file named '../stray'" && -z $(ls -A out) ]]
+    failed 1 "*a file named '../stray'"
 }
 
 @test "a result that does not say it is emulated is refused" {
-    vdsobench run -o plain --case getppid --time 0.2
-    RESULT=plain run -2 boot
-    [[ ${lines[-1]} == *'does not say that it ran under tcg' && ! -e out/1 ]]
+    with_meta guest=
+    run -2 boot
+    failed 1 '*does not say that it ran under tcg'
+}
+
+@test "a failure is logged although nobody reads the messages" {
+    mkfifo reader-left
+    GUEST='read -r <reader-left; echo down' boot 2>&1 | {
+        exec <&-
+        echo >reader-left
+    }
+    [[ $(console_of 1) == down ]]
+}
+
+@test "a first boot that failed can be tried again, and its log goes only then" {
+    run -2 boot --qemu ./absent
+    GUEST='kill $PPID; exec sleep 600' run -143 boot
+    [[ $(ls -A out) == 1.console.log ]]
+    run -0 boot --boots 2
+    [[ $output == *'removed out/1.console.log'* && $(ls -A out) == $'1\n2' ]]
+}
+
+@test "not so if the log was changed, or anything is beside it" {
+    for change in 'sed -i s/down/mine/ 1.console.log' 'echo mine >>1.console.log' 'touch .mine' \
+        ': >1.console.log' 'mv 1.console.log .. && ln -s ../1.console.log' 'mkdir 1'; do
+        rm -rf out before
+        GUEST='echo down' run -2 boot
+        (cd out && eval "$change")
+        cp -a out before
+        run -2 boot
+        [[ $output == *'out is not empty'* ]]
+        diff -r --no-dereference before out
+    done
+}
+
+@test "a file that takes the log's name during the boot is kept" {
+    GUEST='mkdir out; echo mine >out/1.console.log' run -2 boot
+    [[ ${lines[-1]} == *'without a result; cannot create out/1.console.log: File exists' ]]
+    [[ $(<out/1.console.log) == mine ]]
 }
 
 @test "no signal leaves QEMU or a partial result behind" {
@@ -155,6 +262,17 @@ inside_initramfs() {
         wait $! && false || [[ $? == $((128 + $(kill -l $signal))) ]]
         wait_until '! is_alive'
         [[ ! -e out && -z $(find . -name '.vdsobench*') ]]
+    done
+}
+
+@test "finished boots outlast a signal, and compare misses the others" {
+    for signal in INT TERM; do
+        GUEST="if [[ -e $signal/1 ]]; then kill -$signal \$PPID; exec sleep 600; fi; answer" \
+            run "-$((128 + $(kill -l $signal)))" vdsobench "${BOOT[@]}" --boots 3 -o $signal
+        [[ ${lines[-1]} == *'interrupted in boot 2' && $(ls -A $signal) == 1 ]]
+        run ! is_alive
+        run -3 vdsobench compare --strict "$RESULT" $signal
+        [[ $output == *'NEW lacks boots'*'(2 boots)'* ]]
     done
 }
 
@@ -173,15 +291,13 @@ inside_initramfs() {
     refused "./script is not a little-endian ELF program" -- --worker ./script
 }
 
-@test "an unusable kernel, build or QEMU is named" {
+@test "an unusable kernel or build is named" {
     refused "cannot read the kernel absent" --kernel absent
     refused ". is not a kernel image" --kernel .
     refused "nowhere/vdsobench" --programs nowhere
     refused "--library-path is for --programs of another architecture" --library-path /lib
     mkdir lonely && cp "$BUILD/vdsobench" lonely
     refused "lonely/vdsobench-init" --programs lonely
-    run -2 boot --qemu ./absent
-    [[ ${lines[-1]} == *'cannot start ./absent: No such file'* ]]
     run -2 vdsobench boot -o out
     [[ $output == *'needs --kernel'* ]]
     run -2 vdsobench boot --kernel vmlinuz

@@ -51,7 +51,8 @@ os.execvp(sys.argv[2], sys.argv[2:])' "$@"
     head -c 4096 /dev/zero >vmlinuz
     RESULT=guest unread 12 vdsobench boot --accel tcg --kernel vmlinuz --boots 2 -o out \
         --qemu "$BATS_TEST_DIRNAME/mock-qemu.sh"
-    diff -r guest out/2
+    diff -r -x meta.csv guest out/2
+    vdsobench report out/2
 }
 
 @test "a child inherits neither SIGPIPE nor SIGXFSZ as ignored" {

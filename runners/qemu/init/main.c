@@ -83,14 +83,16 @@ static bool add_file(GString *answer, const char *name, const char *path)
     return bytes;
 }
 
-/* Fails unless the step exited with 0 or 1. `errors` is the file that has its standard error. */
-static bool add_outcome(const struct step *step, int status, const char *errors, GString *answer)
+/* Fails unless the step exited with 0 or 1. Then all that it printed goes to the console. */
+static bool add_outcome(const struct step *step, int status, FILE *output, FILE *errors,
+                        GString *answer)
 {
-    g_autofree char *text = file_read(errors, FILE_LIMIT, NULL);
+    g_autofree char *text = file_read(file_path_of(errors), FILE_LIMIT, NULL);
     if (!text)
         return false;
     if (!WIFEXITED(status) || WEXITSTATUS(status) > EXIT_FINDING) {
-        fputs(text, stderr);
+        g_autofree char *printed = file_read(file_path_of(output), FILE_LIMIT, NULL);
+        fprintf(stderr, "%s%s", printed ?: "", text);
         const char *reason = text_last_line(g_strstrip(text));
         return fail("%s %s%s%s", step->command, process_describe(status), *reason ? ": " : "",
                     reason);
@@ -116,7 +118,7 @@ static bool take_step(const struct step *step, const GString *job, GString *answ
     int status;
     return output && errors &&
            process_run(strings_vector(&words), NULL, fileno(output), fileno(errors), 0, &status) &&
-           add_outcome(step, status, file_path_of(errors), answer) &&
+           add_outcome(step, status, output, errors, answer) &&
            add_file(answer, step->output, file_path_of(output));
 }
 
