@@ -16,17 +16,22 @@ setup() {
     cd "$BATS_FILE_TMPDIR" || return
 }
 
-# start_guest NAME BOOT-OPTION...   Boots in the background, one guest per core; `wait` for all.
-start_guest() {
+# start_job NAME COMMAND...   Runs in the background, one job per core; `wait` for all.
+start_job() {
     cd "$BATS_FILE_TMPDIR" || return
     while (($(jobs -rp | wc -l) >= $(nproc))); do
         wait -n
     done
     {
         local status=0
-        "${DRIVER[@]}" boot --accel tcg --timeout 900 -o "$1" "${@:2}" >"$1.log" 2>&1 || status=$?
+        "${@:2}" >"$1.log" 2>&1 || status=$?
         echo "$status" >"$1.status"
     } 3>&- &
+}
+
+# start_guest NAME BOOT-OPTION...
+start_guest() {
+    start_job "$1" "${DRIVER[@]}" boot --accel tcg --timeout 900 -o "$1" "${@:2}"
 }
 
 # exited NAME STATUS

@@ -12,7 +12,7 @@ PORT = $(SUBMAKE) -s CFLAGS='-O2 -g' CPPFLAGS= LDFLAGS=
 test-kernels:
 	@$(SETUP) build workers kernels
 	@tests/kernels/fetch.sh $(KERNEL_CACHE)
-	+@$(SUBMAKE) -s all workers
+	+@$(SUBMAKE) -s all workers $(BUILD)/tests/preload/misbehaving.so
 	+@$(MAKE) --no-print-directory kernel-test-programs
 	@KERNEL_CACHE=$(abspath $(KERNEL_CACHE)) $(RUN_TESTS) $(KERNEL_TESTS)
 
