@@ -7,16 +7,6 @@
 /* A fault is named by its id in doctor.json. The meta can show these two. */
 static const char by_clocksource[] = "clocksource", without_vdso[] = "no-vdso";
 
-/* The run's clocksource, if no vDSO can read it; else NULL. */
-static const char *slow_clocksource(const struct result *run)
-{
-    static const char *const slow[] = {"hpet",    "acpi_pm",         "pit",
-                                       "jiffies", "refined-jiffies", NULL};
-    const char *before = meta_get(run, "clocksource.before");
-    const char *after = meta_get(run, "clocksource.after");
-    return text_index(slow, after) >= 0 ? after : text_index(slow, before) >= 0 ? before : NULL;
-}
-
 static const char *has_vdso(const struct result *run)
 {
     return meta_get(run, "worker.native.vdso");
@@ -25,7 +15,8 @@ static const char *has_vdso(const struct result *run)
 /* How the run shows the fault, or NULL if it does not. */
 static const char *sign_of(const struct result *run, const char *fault)
 {
-    const char *clocksource = g_str_equal(fault, by_clocksource) ? slow_clocksource(run) : NULL;
+    const char *clocksource =
+        g_str_equal(fault, by_clocksource) ? meta_slow_clocksource(run) : NULL;
     if (clocksource)
         return text_of("the clocksource %s %s",
                        meta_is(run, "clocksource.before", clocksource) ? "is" : "fell to",

@@ -48,11 +48,11 @@ static bool find_cause(struct input_line *line, void *cause)
     return true;
 }
 
+/* The log is the evidence, even where a serial line has garbled the cause. */
 static bool read_console(const char *path, struct traces *traces)
 {
     const char *cause = "a boot gave no result";
-    if (!lines_read(path, LARGEST_LOG, find_cause, &cause))
-        return false;
+    (void)lines_read(path, LARGEST_LOG, find_cause, &cause);
     traces->failure = text_of("%s; see %s", cause, file_base_name(path));
     return true;
 }

@@ -83,8 +83,8 @@ const struct command boot_command = {
         "in it, and brings back one ordinary result per boot. Under software emulation a result "
         "is marked as emulated, and compare judges only entry and availability.\n"
         "Exits with 1 when a command in the guest did. A boot that panics, hangs or fails "
-        "otherwise gives exit 2, "
-        "and its console and the cause in DIR/N.console.log; the results of earlier boots stay.",
+        "otherwise gives exit 2, and its console and the cause in DIR/N.console.log; the results "
+        "of earlier boots stay.",
     .options = options,
     .examples = examples,
     .run = boot,

@@ -74,6 +74,9 @@ row.update(status="failed", reason="moved off CPU 1", reason_code="worker-fault"
     says "a run or boot of NEW gave no result: Kernel panic - not syncing: Attempted to kill init!; see 2.console.log"
     run -3 vdsobench compare b a
     says "boot of BASE gave no result"
+    printf 'Booting\0\377\n' >b/2.console.log
+    run -3 vdsobench compare a b
+    says "a boot gave no result; see 2.console.log"
     rm b/2.console.log && mkdir b/2
     run -3 vdsobench compare a b
     says "the folder 2 holds no result"
