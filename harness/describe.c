@@ -54,7 +54,7 @@ static bool ask(struct session *session, struct worker *worker, uint32_t cpu, bo
         .receive = receive_description,
         .context = &worker->info,
     };
-    return launch_worker(&launch, ending);
+    return setback_launch(session->setbacks, &launch, ending);
 }
 
 static bool describe_worker(struct session *session, struct worker *worker, uint32_t cpu)
@@ -73,7 +73,7 @@ static bool describe_worker(struct session *session, struct worker *worker, uint
     }
     worker->first_case = session->listing.count;
     ok = ok && launch_ended_well(worker->program, &ending) &&
-         worker_list(worker->program, &session->listing);
+         worker_list(worker->program, session->setbacks, &session->listing);
     worker->end_case = session->listing.count;
     return ok;
 }

@@ -4,7 +4,7 @@
 
 #include "util/memory.h"
 
-enum { TIMEOUT_S = 3, EMULATED_TIMEOUT_S = 30, MOST_LOST_WORKERS = 3 };
+enum { TIMEOUT_S = 3, EMULATED_TIMEOUT_S = 30 };
 
 bool group_has_row(const struct session_group *group, uint32_t row)
 {
@@ -53,6 +53,7 @@ struct launch group_launch(struct session_group *group, enum job job, size_t tur
         .busy_cpus = placement->busy.count ? placement->busy.ids + first : NULL,
         .filter = group->condition->filter.filter,
         .timeout_s = session->emulated ? EMULATED_TIMEOUT_S : TIMEOUT_S,
+        .streams = job == JOB_PROBE,
         .receive = receive,
         .context = group,
     };
@@ -90,8 +91,7 @@ void group_add_row(const struct session_group *group, struct launch *launch, uin
 /* A kernel without a legacy entry answers its first use with a signal. */
 static const char *missing_entry(const struct row_plan *row, const struct ending *ending)
 {
-    if (row->probed || ending->kind != ENDED_BY_SIGNAL ||
-        (ending->signal != SIGSEGV && ending->signal != SIGSYS))
+    if (row->probed || (ending->signal != SIGSEGV && ending->signal != SIGSYS))
         return NULL;
     if (row->path == PATH_INT80)
         return "int 0x80 is switched off in this kernel or sandbox";
@@ -100,40 +100,85 @@ static const char *missing_entry(const struct row_plan *row, const struct ending
                : NULL;
 }
 
-static void record_bad_ending(struct session_group *group, const struct ending *ending)
+/* The row's position in the launch; the number of its rows if it has no such row. */
+static uint32_t position_of(const struct launch *launch, uint32_t row)
 {
-    const struct session *session = group->session;
-    if (ending->kind == ENDED_REFUSING) {
-        group_set_status(group, STATUS_UNAVAILABLE, REASON_CONDITION, ending->text);
-        return;
-    }
-    const bool in_row =
-        group_has_row(group, ending->row) && session_row_is_ok(session, ending->row);
-    /* A kill may come from outside, such as the OOM killer, and strike whichever row is running. */
-    const bool doubtful = !in_row || (ending->kind == ENDED_BY_SIGNAL && ending->signal == SIGKILL);
-    if (doubtful && ++group->lost_workers < MOST_LOST_WORKERS)
-        return;
-    group->lost_workers = 0;
-    if (!in_row) {
-        group_set_status(group, STATUS_FAILED, REASON_WORKER_FAULT, ending->text);
-        return;
-    }
-    const char *missing = missing_entry(&session->rows[ending->row], ending);
-    row_set_status(
-        &session->result->rows[ending->row], missing ? STATUS_UNAVAILABLE : STATUS_FAILED,
-        missing ? REASON_NO_PATH : REASON_WORKER_FAULT, missing ? missing : ending->text);
+    uint32_t at = 0;
+    while (at < launch->head.row_count && launch->rows[at].id != row)
+        at++;
+    return at;
 }
 
-static bool run_worker(struct session_group *group, const struct launch *launch)
+static void fail_row(const struct session *session, uint32_t row, const struct ending *ending)
+{
+    const char *missing = missing_entry(&session->rows[row], ending);
+    row_set_status(&session->result->rows[row], missing ? STATUS_UNAVAILABLE : STATUS_FAILED,
+                   missing ? REASON_NO_PATH : REASON_WORKER_FAULT, missing ?: ending->text);
+}
+
+/*
+ * A wrong answer, an exit or a crash within a row is the call's own doing. A kill or a hang strikes
+ * whichever row is running, so it has to repeat, at any time in the run, to fail the row.
+ */
+static void blame_row(const struct session *session, const struct ending *ending)
+{
+    if (!launch_was_lost(ending) ||
+        !setback_pardon(session->setbacks, &session->rows[ending->row].pardons, ending))
+        fail_row(session, ending->row, ending);
+}
+
+/* A fault outside any row may be a passing lack of memory. Other endings have repeated by now. */
+static void blame_worker(struct session_group *group, const struct launch *launch,
+                         const struct ending *ending)
+{
+    const struct session *session = group->session;
+    if (ending->kind == ENDED_AT_FAULT &&
+        setback_pardon(session->setbacks, &group->pardons, ending))
+        return;
+    for (uint32_t i = 0; i < launch->head.row_count; i++)
+        row_set_status(&session->result->rows[launch->rows[i].id], STATUS_FAILED,
+                       REASON_WORKER_FAULT, ending->text);
+}
+
+/* Leaves the rows from `first` on that are still ok. */
+static void keep_ok_rows(const struct session *session, struct launch *launch, uint32_t first)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = first; i < launch->head.row_count; i++)
+        if (session_row_is_ok(session, launch->rows[i].id))
+            launch->rows[kept++] = launch->rows[i];
+    launch->head.row_count = kept;
+}
+
+/* Fails the rows that the ending costs, and leaves in the launch what is to be done again. */
+static void settle_bad_ending(struct session_group *group, struct launch *launch,
+                              const struct ending *ending)
+{
+    const uint32_t at = position_of(launch, ending->row);
+    const bool in_row = at < launch->head.row_count;
+    if (ending->kind == ENDED_REFUSING)
+        group_set_status(group, STATUS_UNAVAILABLE, REASON_CONDITION, ending->text);
+    else if (in_row)
+        blame_row(group->session, ending);
+    else
+        blame_worker(group, launch, ending);
+    keep_ok_rows(group->session, launch, in_row && launch->streams ? at : 0);
+}
+
+/* Every bad ending costs a row or uses up a pardon, so this ends. It overwrites the rows. */
+static bool run_worker(struct session_group *group, struct launch launch)
 {
     struct session *session = group->session;
-    struct ending ending;
-    session->launch_s = session_seconds(session);
-    if (!launch_worker(launch, &ending))
-        return false;
-    session->processes += launch->head.job == JOB_TIME;
-    if (ending.kind != ENDED_WELL)
-        record_bad_ending(group, &ending);
+    for (keep_ok_rows(session, &launch, 0); launch.head.row_count;) {
+        struct ending ending;
+        session->launch_s = session_seconds(session);
+        if (!setback_launch(session->setbacks, &launch, &ending))
+            return false;
+        session->processes += launch.head.job == JOB_TIME;
+        if (ending.kind == ENDED_WELL)
+            break;
+        settle_bad_ending(group, &launch, &ending);
+    }
     return true;
 }
 
@@ -154,12 +199,12 @@ bool group_run(struct session_group *group, struct launch *launch)
         if (!runs_alone(session, &rows[i]))
             *APPEND(shared, part.head.row_count) = rows[i];
     part.rows = shared;
-    bool ok = !shared || run_worker(group, &part);
+    bool ok = !shared || run_worker(group, part);
     part.head.row_count = 1;
     for (size_t i = 0; ok && i < launch->head.row_count; i++) {
         part.rows = &rows[i];
-        if (runs_alone(session, &rows[i]) && session_row_is_ok(session, rows[i].id))
-            ok = run_worker(group, &part);
+        if (runs_alone(session, &rows[i]))
+            ok = run_worker(group, part);
     }
     return ok;
 }

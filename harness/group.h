@@ -33,6 +33,6 @@ void group_add_row(const struct session_group *group, struct launch *launch, uin
                    uint32_t warm_calls, uint32_t calls);
 /*
  * Runs the launch and frees its rows: one worker for the rows that can share one, and one for each
- * other row. A bad ending costs the offending row, and is no failure.
+ * other row. A bad ending costs at most the offending rows; the work of the others is done again.
  */
 bool group_run(struct session_group *group, struct launch *launch);

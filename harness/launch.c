@@ -6,14 +6,21 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "harness/worker/signals.h"
 #include "util/fail.h"
 #include "util/file.h"
 #include "util/interrupt.h"
+#include "util/memory.h"
 #include "util/process.h"
 #include "util/text.h"
 
 /* The timeout is counted in polls, so that time spent suspended by Ctrl-Z does not count. */
 enum { POLL_MS = 100, LARGEST_REPLY = 64 << 20 };
+
+struct kept_reply {
+    struct wire_reply head;
+    char *payload;
+};
 
 struct child {
     const struct launch *launch;
@@ -21,6 +28,8 @@ struct child {
     pid_t pid;
     int socket, progress;
     bool done;
+    struct kept_reply *replies;
+    size_t reply_count;
 };
 
 static struct wire_progress progress_of(const struct child *child)
@@ -73,7 +82,13 @@ static bool start(struct child *child, int socket)
     return false;
 }
 
-/* False once the worker has gone too long without progress, or on Ctrl-C. */
+static bool is_stopped(const struct child *child)
+{
+    siginfo_t change = {0};
+    return waitid(P_PID, (id_t)child->pid, &change, WSTOPPED | WNOHANG) == 0 && change.si_pid;
+}
+
+/* False once the worker is stopped or has gone too long without progress, or on Ctrl-C. */
 static bool await(struct child *child, short event)
 {
     uint32_t steps = progress_of(child).steps;
@@ -84,11 +99,15 @@ static bool await(struct child *child, short event)
             return false;
         if (count > 0)
             return true;
+        if (is_stopped(child)) {
+            end_with(child, ENDED_DISTURBED, "the worker was stopped");
+            return false;
+        }
         const uint32_t before = steps;
         steps = progress_of(child).steps;
         polls = steps == before ? polls + 1 : 0;
     }
-    end_with(child, ENDED_AT_FAULT, "the worker hung for %.0f s", child->launch->timeout_s);
+    end_with(child, ENDED_HUNG, "the worker hung for %.0f s", child->launch->timeout_s);
     return false;
 }
 
@@ -144,16 +163,28 @@ static bool take_data(const struct launch *launch, const struct wire_reply *repl
            launch->receive(launch->context, &(struct reply){reply->row, items, count});
 }
 
-static void take_reply(struct child *child, const struct wire_reply *reply, const char *payload)
+static void deliver(struct child *child, const struct wire_reply *reply, const char *payload)
 {
+    if (!take_data(child->launch, reply, payload))
+        end_with(child, ENDED_IN_NONSENSE, "the worker sent a reply that makes no sense");
+}
+
+/* Takes `payload` over if the reply has to wait for the worker's end. */
+static void take_reply(struct child *child, const struct wire_reply *reply, char **payload)
+{
+    static const enum ending_kind endings[] = {[REPLY_REFUSED] = ENDED_REFUSING,
+                                               [REPLY_FAULT] = ENDED_AT_FAULT,
+                                               [REPLY_DISTURBED] = ENDED_DISTURBED};
     if (reply->kind == REPLY_DONE) {
         child->done = true;
-    } else if (reply->kind == REPLY_REFUSED || reply->kind == REPLY_FAULT) {
-        end_with(child, reply->kind == REPLY_FAULT ? ENDED_AT_FAULT : ENDED_REFUSING, "%s",
-                 payload);
+    } else if (reply->kind < G_N_ELEMENTS(endings) && endings[reply->kind] != ENDED_WELL) {
+        end_with(child, endings[reply->kind], "%s", *payload);
         child->ending->row = reply->row;
-    } else if (!take_data(child->launch, reply, payload)) {
-        end_with(child, ENDED_AT_FAULT, "the worker sent a reply that makes no sense");
+    } else if (reply->kind != REPLY_DATA || child->launch->streams) {
+        deliver(child, reply, *payload);
+    } else {
+        *APPEND(child->replies, child->reply_count) =
+            (struct kept_reply){*reply, g_steal_pointer(payload)};
     }
 }
 
@@ -163,12 +194,12 @@ static void receive_replies(struct child *child)
     while (!child->done && child->ending->kind == ENDED_WELL &&
            transfer(child, POLLIN, &reply, sizeof reply)) {
         if (reply.magic != PROTOCOL_MAGIC || reply.size > LARGEST_REPLY) {
-            end_with(child, ENDED_AT_FAULT, "it does not speak the worker's protocol");
+            end_with(child, ENDED_IN_NONSENSE, "it does not speak the worker's protocol");
             return;
         }
         g_autofree char *payload = g_malloc0((size_t)reply.size + 1);
         if (transfer(child, POLLIN, payload, reply.size))
-            take_reply(child, &reply, payload);
+            take_reply(child, &reply, &payload);
     }
 }
 
@@ -181,15 +212,24 @@ static bool reap(struct child *child)
         return true;
     if (WIFSIGNALED(status)) {
         child->ending->signal = WTERMSIG(status);
-        end_with(child, ENDED_BY_SIGNAL, "the worker died: %s", strsignal(WTERMSIG(status)));
+        end_with(child, signal_is_crash(WTERMSIG(status)) ? ENDED_AT_FAULT : ENDED_KILLED,
+                 "the worker died: %s", strsignal(WTERMSIG(status)));
     }
     end_with(child, ENDED_AT_FAULT, "the worker exited early, with status %d", WEXITSTATUS(status));
     return true;
 }
 
-static bool run_child(struct child *child)
+static bool is_bound(struct child *child)
 {
     const struct launch *launch = child->launch;
+    if (!launch->topology || topology_check_binding(launch->topology, child->pid, *launch->cpus))
+        return true;
+    end_with(child, ENDED_DISTURBED, "%s", fail_message());
+    return false;
+}
+
+static bool run_child(struct child *child)
+{
     const struct wire_progress idle = {.row = NO_ROW};
     if (write(child->progress, &idle, sizeof idle) != sizeof idle)
         return fail_errno("cannot make a worker's progress page");
@@ -199,16 +239,23 @@ static bool run_child(struct child *child)
     child->socket = sockets[0];
     const bool started = start(child, sockets[1]);
     close(sockets[1]);
-    const bool bound =
-        started &&
-        (!launch->topology || topology_check_binding(launch->topology, child->pid, *launch->cpus));
-    if (bound) {
+    if (started && is_bound(child)) {
         send_plan(child);
         receive_replies(child);
     }
-    const bool ok = !started || (reap(child) && bound);
+    const bool ok = !started || reap(child);
     close(child->socket);
     return ok;
+}
+
+static void deliver_replies(struct child *child)
+{
+    for (size_t i = 0; i < child->reply_count; i++) {
+        if (child->ending->kind == ENDED_WELL)
+            deliver(child, &child->replies[i].head, child->replies[i].payload);
+        g_free(child->replies[i].payload);
+    }
+    g_free(child->replies);
 }
 
 /* The driver sleeps on the worker's own CPU, so it never runs on that core's sibling meanwhile. */
@@ -221,6 +268,7 @@ bool launch_worker(const struct launch *launch, struct ending *ending)
     if (child.progress < 0)
         return false;
     const bool ok = run_child(&child);
+    deliver_replies(&child);
     close(child.progress);
     return interrupt_came() ? fail("interrupted") : ok;
 }

@@ -13,7 +13,10 @@ struct reply {
     size_t count;
 };
 
-/* False if the reply makes no sense. */
+/*
+ * False if the reply makes no sense. Unless the launch streams, it gets only the replies of a
+ * worker that ended well, so that work which is done again is not counted twice.
+ */
 typedef bool reply_receiver(void *context, const struct reply *reply);
 
 struct launch {
@@ -26,15 +29,20 @@ struct launch {
     const struct wire_event *events;
     bool mute;        /* discard what the program prints */
     double timeout_s; /* a worker that makes no progress for this long is taken to hang */
+    bool streams;     /* each reply holds however the worker ends, and is received at once */
     reply_receiver *receive;
     void *context;
 };
 
 enum ending_kind {
     ENDED_WELL,
-    ENDED_REFUSING, /* its condition cannot be applied */
-    ENDED_AT_FAULT, /* it reported a fault, spoke nonsense, exited or hung */
-    ENDED_BY_SIGNAL,
+    ENDED_REFUSING,    /* its condition cannot be applied */
+    ENDED_IN_NONSENSE, /* it broke the protocol */
+    ENDED_AT_FAULT,    /* it reported a fault, exited or crashed */
+    ENDED_HUNG,
+    ENDED_KILLED,    /* by a signal that is no crash */
+    ENDED_DISTURBED, /* it was stopped, or moved off its CPU */
+    ENDING_KINDS
 };
 
 struct ending {
@@ -43,6 +51,12 @@ struct ending {
     int signal;
     char text[WIRE_TEXT_SIZE];
 };
+
+/* Whether the ending may as well come from outside as from the worker. */
+static inline bool launch_was_lost(const struct ending *ending)
+{
+    return ending->kind == ENDED_HUNG || ending->kind == ENDED_KILLED;
+}
 
 /* False when the driver itself failed or was interrupted. No worker is left either way. */
 bool launch_worker(const struct launch *launch, struct ending *ending);

@@ -24,7 +24,7 @@ static bool receive_cycles(void *cycles, const struct reply *reply)
 
 /* `cycles` becomes 0 if the figure is no whole number, or the worker gave none. */
 static bool measure_on(struct session *session, const struct worker *worker, uint32_t cpu,
-                       double *cycles)
+                       double *cycles, struct ending *ending)
 {
     double measured = 0;
     const struct launch launch = {
@@ -39,7 +39,7 @@ static bool measure_on(struct session *session, const struct worker *worker, uin
         .receive = receive_cycles,
         .context = &measured,
     };
-    if (!launch_worker(&launch, &(struct ending){0}))
+    if (!setback_launch(session->setbacks, &launch, ending))
         return false;
     *cycles = fabs(measured - round(measured)) < tolerance ? round(measured) : 0;
     return true;
@@ -47,16 +47,20 @@ static bool measure_on(struct session *session, const struct worker *worker, uin
 
 /*
  * Measures until the figure in `cycles` comes again, or any whole one if that is 0. When patience
- * runs out, `cycles` is the last whole figure there was.
+ * runs out or workers keep failing, `cycles` is the last whole figure there was.
  */
 static bool measure_patiently(struct session *session, const struct worker *worker, uint32_t cpu,
                               double *cycles)
 {
     const double wanted = *cycles, deadline_s = session_seconds(session) + patience_s;
     double measured;
+    unsigned pardons = 0;
     do {
-        if (!measure_on(session, worker, cpu, &measured))
+        struct ending ending;
+        if (!measure_on(session, worker, cpu, &measured, &ending))
             return false;
+        if (ending.kind != ENDED_WELL && !setback_pardon(session->setbacks, &pardons, &ending))
+            break;
         *cycles = measured > 0 ? measured : *cycles;
     } while ((wanted > 0 ? measured != wanted : measured == 0) &&
              session_seconds(session) < deadline_s);

@@ -186,19 +186,12 @@ static bool receive_probe(void *context, const struct reply *reply)
     return true;
 }
 
-/* A worker that dies on one row is followed by another for the rest. */
 static bool probe_group(struct session_group *group)
 {
-    for (bool done = false; !done && group_ok_rows(group);) {
-        struct launch launch = group_launch(group, JOB_PROBE, 0, receive_probe);
-        EACH_OK_ROW (row, group)
-            if (!group->session->rows[row].probed)
-                group_add_row(group, &launch, row, 0, 0);
-        done = launch.head.row_count == 0;
-        if (!group_run(group, &launch))
-            return false;
-    }
-    return true;
+    struct launch launch = group_launch(group, JOB_PROBE, 0, receive_probe);
+    EACH_OK_ROW (row, group)
+        group_add_row(group, &launch, row, 0, 0);
+    return group_run(group, &launch);
 }
 
 bool plan_probe_rows(struct session *session)

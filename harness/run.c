@@ -33,7 +33,9 @@ static void record_end(const struct session *session)
 {
     g_autofree char *used = topology_list_text(session->used_cpus);
     meta_set(session->result, "cpu.used", "%s", used);
-    meta_set(session->result, "duration_s", "%.1f", session_seconds(session));
+    meta_set(session->result, "duration_s", "%.1f", harness_seconds() - session->start_s);
+    if (session->timing)
+        setback_report(session->setbacks, session->result);
     record_clocksource(session->result, "clocksource.after");
 }
 
@@ -64,7 +66,7 @@ static bool prepare(struct session *session)
 
 static bool time_rows(struct session *session)
 {
-    const double start_s = session_seconds(session);
+    const double start_s = harness_seconds();
     g_autofree char *before = file_read_setting("/proc/stat");
     const bool ok = session->request->method == METHOD_FIXED ? fixed_measure(session)
                                                              : adaptive_measure(session);
@@ -78,7 +80,7 @@ static bool time_rows(struct session *session)
     /* An idle CPU is not stolen from, so the sum is over the time of those in use at once. */
     if (stolen_s >= 0)
         meta_set(session->result, "cpu.steal_share", "%.3f",
-                 fmin(stolen_s / threads / (session_seconds(session) - start_s), 1));
+                 fmin(stolen_s / threads / (harness_seconds() - start_s), 1));
     return ok;
 }
 
@@ -109,10 +111,14 @@ static void free_session(struct session *session)
 
 static bool run_session(const struct run_request *request, struct result *result, bool timing)
 {
+    struct setbacks setbacks;
+    if (!setback_start(&setbacks))
+        return false;
     struct session session = {request,
                               result,
                               timing,
-                              .start_s = harness_seconds(),
+                              .start_s = setbacks.seen_s,
+                              .setbacks = &setbacks,
                               .random = request->seed,
                               .used_cpus = memory_require(hwloc_bitmap_alloc())};
     bool ok = prepare(&session) && (!timing || measure(&session));

@@ -7,6 +7,7 @@
 #include "harness/placement.h"
 #include "harness/progress.h"
 #include "harness/request.h"
+#include "harness/setback.h"
 #include "harness/workers.h"
 
 struct worker {
@@ -27,13 +28,14 @@ struct session_group {
     const struct condition *condition;
     struct placement placement;
     uint32_t first_row, end_row;
-    unsigned lost_workers; /* that ended badly for a cause that may not lie in a row */
+    unsigned pardons; /* for faults outside any row */
 };
 
 /* What the harness knows of a row, beside the result's row of the same number. */
 struct row_plan {
     enum path path;
     bool probed;
+    unsigned pardons;             /* for workers that were lost while they worked on it */
     uint32_t operations_per_pass; /* a worker counts passes of the loop; a result, operations */
     double call_ns;               /* of one operation, roughly */
 };
@@ -43,7 +45,8 @@ struct session {
     struct result *result;
     bool timing; /* false when rows are only probed */
     bool emulated;
-    double start_s;
+    double start_s; /* by harness_seconds() */
+    struct setbacks *setbacks;
     uint64_t random;
     uint32_t processes; /* timing workers so far */
     double launch_s;    /* when the latest worker was started */
@@ -61,9 +64,10 @@ struct session {
     struct row_plan *rows;
 };
 
+/* Without stops and lost workers, so that they take nothing from the time to measure. */
 static inline double session_seconds(const struct session *session)
 {
-    return harness_seconds() - session->start_s;
+    return setback_clock(session->setbacks) - session->start_s;
 }
 
 static inline bool session_row_is_ok(const struct session *session, uint32_t row)

@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include "harness/launch.h"
 #include "util/companion.h"
 #include "util/fail.h"
 #include "util/memory.h"
@@ -59,7 +58,7 @@ static bool receive_case(void *context, const struct reply *reply)
     return true;
 }
 
-bool worker_list(const char *program, struct listing *listing)
+bool worker_list(const char *program, struct setbacks *setbacks, struct listing *listing)
 {
     const struct launch launch = {.program = program,
                                   .head.job = JOB_LIST,
@@ -68,13 +67,13 @@ bool worker_list(const char *program, struct listing *listing)
                                   .receive = receive_case,
                                   .context = listing};
     struct ending ending;
-    return launch_worker(&launch, &ending) && launch_ended_well(program, &ending);
+    return setback_launch(setbacks, &launch, &ending) && launch_ended_well(program, &ending);
 }
 
 static bool list_found(const char *word, struct listing *listing)
 {
     g_autofree char *program = worker_find(word);
-    return program && worker_list(program, listing);
+    return program && worker_list(program, &(struct setbacks){0}, listing);
 }
 
 bool worker_list_by_name(const char *word, const char *programs, struct listing *listing)
@@ -83,7 +82,7 @@ bool worker_list_by_name(const char *word, const char *programs, struct listing 
         return list_found(word, listing);
     g_autofree char *program =
         programs ? g_build_filename(programs, worker_file_name(word), NULL) : NULL;
-    if (program && worker_list(program, listing))
+    if (program && worker_list(program, &(struct setbacks){0}, listing))
         return true;
     for (const char *const *name = worker_names; *name; name++)
         if (list_found(*name, listing))

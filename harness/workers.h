@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "harness/worker/protocol.h"
+#include "harness/setback.h"
 
 enum { DESCRIPTION_TIMEOUT_S = 30 };
 
@@ -28,7 +28,7 @@ struct listing {
 };
 
 /* Adds the cases of a worker program. False has set fail_message(). */
-bool worker_list(const char *program, struct listing *listing);
+bool worker_list(const char *program, struct setbacks *setbacks, struct listing *listing);
 /*
  * The same for a value of --worker. A shipped worker is looked for in the folder `programs` first,
  * unless that is NULL. All shipped workers list the same names, so any that runs here may answer.

@@ -179,8 +179,7 @@ static void *visit_rows(void *argument)
     for (uint32_t i = 0; i < plan.head.row_count; i++)
         visit(self, i);
     rows_tear_down(self->calls);
-    if (thread_cpu() != self->cpu)
-        worker_give_up(REPLY_FAULT, NO_ROW, "it was moved off CPU %u", (unsigned)self->cpu);
+    thread_require_cpu(self->cpu);
     return NULL;
 }
 
@@ -221,4 +220,5 @@ void batches_latency_job(void)
     for (uint32_t i = 0; i < plan.head.row_count; i++)
         time_singly(&plan.rows[i], &calls[i]);
     rows_tear_down(calls);
+    thread_require_cpu(*plan.cpus);
 }

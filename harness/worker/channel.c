@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -38,8 +39,12 @@ void channel_reply(enum reply_kind kind, uint32_t row, const void *payload, size
         worker_exit(2);
 }
 
+/* Only the first thread speaks, so that two replies do not mix. */
 void worker_give_up(enum reply_kind kind, uint32_t row, const char *format, ...)
 {
+    static atomic_flag given_up = ATOMIC_FLAG_INIT;
+    while (atomic_flag_test_and_set(&given_up))
+        pause();
     char text[WIRE_TEXT_SIZE] = "";
     va_list arguments;
     va_start(arguments, format);

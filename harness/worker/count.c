@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "harness/worker/rows.h"
+#include "harness/worker/threads.h"
 #include "harness/worker/timer.h"
 #include "harness/worker/witness.h"
 #include "workloads/registry.h"
@@ -100,4 +101,5 @@ void count_job(void)
         rows_tear_down(calls);
         worker_require(fd < 0 || close(fd) == 0, "close a counter");
     }
+    thread_require_cpu(*plan.cpus);
 }

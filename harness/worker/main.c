@@ -10,6 +10,7 @@
 #include "harness/worker/count.h"
 #include "harness/worker/describe.h"
 #include "harness/worker/probe.h"
+#include "harness/worker/signals.h"
 #include "harness/worker/switches.h"
 #include "harness/worker/verify.h"
 #include "harness/worker/witness.h"
@@ -36,14 +37,19 @@ int main(int argc, char **argv)
     if (argc > 1 && strcmp(argv[1], "verify") == 0)
         return verify_main(argc - 1, argv + 1);
     const bool tied = prctl(PR_SET_PDEATHSIG, (long)SIGKILL, 0L, 0L, 0L) == 0;
+    const bool watching = signal_watch_stops() && signal_watch_senders();
     if (!channel_receive_plan()) {
         fputs("vdsobench-worker: this program is for vdsobench to start\n", stderr);
         return 2;
     }
     worker_require(tied, "tie the worker's life to the driver's");
+    worker_require(watching, "watch for signals");
     worker_require(forbid_core_files(), "forbid core files");
     switches_apply();
     jobs[plan.head.job]();
+    /* To a timed loop, a stop looks like a call that slept. */
+    if (signal_was_stopped())
+        worker_give_up(REPLY_DISTURBED, NO_ROW, "the worker was stopped");
     channel_reply(REPLY_DONE, NO_ROW, NULL, 0);
     worker_exit(0);
 }

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "harness/worker/rows.h"
+#include "harness/worker/signals.h"
 #include "harness/worker/timer.h"
 
 /* The child exits with this plus an enum probed_entry, which nothing else is likely to give. */
@@ -65,15 +66,28 @@ static enum probed_entry observe(struct call call)
     return PROBED_USER;
 }
 
-static enum probed_entry probe_once(const struct call *call)
+/* False if the child was stopped or killed from outside, and so has shown nothing. */
+static bool observe_in_child(const struct call *call, int *status)
 {
     const pid_t child = fork();
     if (child == 0)
         leave(observe(*call));
+    bool stopped = false;
+    while (child > 0) {
+        const pid_t changed = waitpid(child, status, WUNTRACED);
+        if (changed < 0 ? errno != EINTR : !WIFSTOPPED(*status))
+            break;
+        stopped |= changed > 0 && kill(child, SIGKILL) == 0;
+    }
+    return !stopped && (!WIFSIGNALED(*status) || signal_is_crash(WTERMSIG(*status)));
+}
+
+static enum probed_entry probe_once(const struct call *call)
+{
+    enum { MOST_CHILDREN = 3 };
     int status = 0;
-    while (child > 0 && waitpid(child, &status, 0) < 0)
-        if (errno != EINTR)
-            return PROBED_UNKNOWN;
+    for (int i = 0; i < MOST_CHILDREN && !observe_in_child(call, &status); i++)
+        status = 0;
     const int entry = WIFEXITED(status) ? WEXITSTATUS(status) - FIRST_STATUS : PROBED_UNKNOWN;
     return entry == PROBED_USER || entry == PROBED_KERNEL ? entry : PROBED_UNKNOWN;
 }
@@ -152,4 +166,5 @@ void probe_job(void)
             found.entry = probe_entry(&call);
         channel_reply(REPLY_DATA, row->id, &found, sizeof found);
     }
+    channel_note_progress(NO_ROW);
 }

@@ -11,7 +11,7 @@
 #include "workloads/path.h"
 #include "workloads/traits.h"
 
-enum { PROTOCOL_MAGIC = 0x76647362, PROTOCOL_VERSION = 4 };
+enum { PROTOCOL_MAGIC = 0x76647362, PROTOCOL_VERSION = 5 };
 
 /* Not the standard streams, to which a preloaded library may print. */
 enum { PLAN_FD = 3, REPLY_FD = 4, PROGRESS_FD = 5 };
@@ -78,6 +78,7 @@ enum reply_kind {
     REPLY_REFUSED,   /* text: why a condition or the timer cannot be used */
     REPLY_FAULT = 6, /* text: what went wrong, with the row or, for NO_ROW, with the worker */
     REPLY_DONE,
+    REPLY_DISTURBED, /* text: what was done to the worker that spoils its figures */
 };
 
 /* Followed by `size` bytes. */

@@ -16,11 +16,13 @@ pthread_t thread_start(void *(*work)(void *), void *argument)
 }
 
 /* By system call: libc's and the vDSO's answers are under test. */
-uint32_t thread_cpu(void)
+void thread_require_cpu(uint32_t wanted)
 {
     unsigned cpu = 0;
     worker_require(syscall(SYS_getcpu, &cpu, NULL, NULL) == 0, "ask for the current CPU");
-    return cpu;
+    if (cpu != wanted)
+        worker_give_up(REPLY_DISTURBED, NO_ROW, "the worker was moved off CPU %u",
+                       (unsigned)wanted);
 }
 
 void thread_pin(uint32_t cpu)
@@ -29,7 +31,5 @@ void thread_pin(uint32_t cpu)
     cpu_set_t *set = worker_map(1, size);
     CPU_SET_S(cpu, size, set);
     worker_require(sched_setaffinity(0, size, set) == 0, "pin a thread");
-    if (thread_cpu() != cpu)
-        worker_give_up(REPLY_FAULT, NO_ROW, "a thread pinned to CPU %u runs elsewhere",
-                       (unsigned)cpu);
+    thread_require_cpu(cpu);
 }

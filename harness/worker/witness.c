@@ -1,6 +1,7 @@
 #include "harness/worker/witness.h"
 
 #include "harness/worker/channel.h"
+#include "harness/worker/threads.h"
 #include "harness/worker/timer.h"
 
 #define FOUR_TIMES(...) __VA_ARGS__ __VA_ARGS__ __VA_ARGS__ __VA_ARGS__
@@ -149,5 +150,6 @@ void witness_multiply_job(void)
         if ((int)(10 * cycles + 0.5) % 10 == 0)
             break;
     }
+    thread_require_cpu(*plan.cpus);
     channel_reply(REPLY_DATA, NO_ROW, &cycles, sizeof cycles);
 }

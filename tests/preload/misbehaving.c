@@ -1,6 +1,7 @@
 /*
- * Makes getppid() go wrong as MISBEHAVE says, after MISBEHAVE_AFTER good calls in a process; or, if
- * that is "probe", in every process but the first to call it.
+ * Makes getppid() go wrong as MISBEHAVE says, after MISBEHAVE_AFTER good calls in a process. If
+ * that is "probe", it does so in every process but the first to call it; if "once", only in the
+ * second.
  */
 #include <errno.h>
 #include <limits.h>
@@ -31,6 +32,8 @@ static long good_calls(const char *after)
 {
     if (after && strcmp(after, "probe") == 0)
         return mkdir("probed", 0700) == 0 ? LONG_MAX : 0;
+    if (after && strcmp(after, "once") == 0)
+        return mkdir("probed", 0700) != 0 && mkdir("once", 0700) == 0 ? 0 : LONG_MAX;
     return after ? strtol(after, NULL, 10) : 0;
 }
 
