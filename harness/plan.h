@@ -1,4 +1,4 @@
-/* Decides which rows a run has, and which of them can be measured here. */
+/* Decides which rows a run has. */
 #pragma once
 
 #include "harness/session.h"
@@ -13,5 +13,3 @@ bool plan_check_cases(const struct run_request *request, const char *programs);
 
 /* Multiplies what was asked for into groups and rows. */
 bool plan_rows(struct session *session);
-/* Learns each row's status, entry and rough cost, before anything is timed. */
-bool plan_probe_rows(struct session *session);

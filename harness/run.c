@@ -11,6 +11,7 @@
 #include "harness/machine/record.h"
 #include "harness/multiply.h"
 #include "harness/plan.h"
+#include "harness/probing.h"
 #include "harness/steal.h"
 #include "results/meta.h"
 #include "util/file.h"
@@ -36,7 +37,7 @@ static void record_end(const struct session *session)
     meta_set(session->result, "duration_s", "%.1f", harness_seconds() - session->start_s);
     if (session->timing)
         setback_report(session->setbacks, session->result);
-    record_clocksource(session->result, "clocksource.after");
+    record_afterwards(session->result);
 }
 
 /* The CPU that the first row will run on, which the record of the machine describes. */
@@ -61,7 +62,7 @@ static bool prepare(struct session *session)
     record_start(session);
     record_machine(&session->topology, cpu, session->result);
     session->emulated = meta_is_emulated(session->result);
-    return describe_workers(session, cpu) && plan_rows(session) && plan_probe_rows(session);
+    return describe_workers(session, cpu) && plan_rows(session) && probing_before(session);
 }
 
 static bool time_rows(struct session *session)
@@ -84,12 +85,13 @@ static bool time_rows(struct session *session)
     return ok;
 }
 
-/* Counting comes last: the kernel stays on slower paths for a while after a counter is closed. */
+/* Counting follows all timing: the kernel stays on slower paths after a counter is closed. */
 static bool measure(struct session *session)
 {
     const struct run_request *request = session->request;
     return multiply_measure(session) && time_rows(session) && multiply_confirm(session) &&
-           (!request->latency || latency_measure(session)) && counters_measure(session);
+           (!request->latency || latency_measure(session)) && counters_measure(session) &&
+           probing_after(session);
 }
 
 static void free_session(struct session *session)

@@ -35,6 +35,7 @@ struct session_group {
 struct row_plan {
     enum path path;
     bool probed;
+    unsigned seen;                /* the set of enum probed_entry that its probes gave */
     unsigned pardons;             /* for workers that were lost while they worked on it */
     uint32_t operations_per_pass; /* a worker counts passes of the loop; a result, operations */
     double call_ns;               /* of one operation, roughly */

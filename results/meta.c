@@ -74,6 +74,14 @@ void meta_set(struct result *result, const char *key, const char *format, ...)
     *entry = (struct meta_entry){text_intern(key), text_intern(value)};
 }
 
+bool meta_switched_clocksource(const struct result *result)
+{
+    const char *before = meta_get(result, "clocksource.before");
+    const char *after = meta_get(result, "clocksource.after");
+    return *before && *after && !g_str_equal(before, after) &&
+           !(g_str_equal(before, "tsc-early") && g_str_equal(after, "tsc"));
+}
+
 uint32_t meta_revision(const struct result *result)
 {
     return (uint32_t)fmin(fmax(meta_number(result, "method.revision"), 1), INT32_MAX);

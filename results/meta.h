@@ -33,5 +33,7 @@ static inline bool meta_is_emulated(const struct result *result)
 {
     return meta_is(result, "emulated", "yes");
 }
+/* Whether it changed during the run, other than from tsc-early to tsc as x86's does at boot. */
+bool meta_switched_clocksource(const struct result *result);
 /* Of the method that took the samples. Release 1.0 recorded none, and has 1. */
 uint32_t meta_revision(const struct result *result);

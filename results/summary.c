@@ -28,11 +28,9 @@ static struct dataset *dataset_of(struct result *result)
             APPEND(dataset->groups, dataset->group_count)->gate =
                 (struct gate){meta_number(result, "cycles.free_width_limit"),
                               .sibling_wanted = wants_sibling(result, &row->key)};
-        dataset->series[i] =
-            (struct series){.asks_scheduler = row_has(row, TRAIT_ASKS_SCHEDULER),
-                            .follows_host_thread = dataset->guest && row->entry != ENTRY_USER,
-                            .threads = key_threads(&row->key),
-                            .group = dataset->group_count - 1};
+        dataset->series[i] = (struct series){.asks_scheduler = row_has(row, TRAIT_ASKS_SCHEDULER),
+                                             .threads = key_threads(&row->key),
+                                             .group = dataset->group_count - 1};
     }
     return dataset;
 }
@@ -54,6 +52,9 @@ void summary_estimate(struct result *result)
     for (size_t i = 0; i < result->row_count; i++) {
         row_forget_figures(&result->rows[i]);
         dataset->series[i].figures = &result->rows[i].figures;
+        /* A run learns a row's entry for good only after its last sample. */
+        dataset->series[i].follows_host_thread =
+            dataset->guest && result->rows[i].entry != ENTRY_USER;
         dataset->series[i].ok = result->rows[i].status == STATUS_OK;
     }
     dataset_estimate(dataset);

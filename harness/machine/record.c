@@ -240,9 +240,15 @@ static void record_identity(struct result *result)
     record(result, "boot_hash", hash_of(file_read_setting("/proc/sys/kernel/random/boot_id")));
 }
 
-void record_clocksource(struct result *result, const char *key)
+static void record_clocksource(struct result *result, const char *key)
 {
     record(result, key, file_read_setting(CLOCKSOURCE_FOLDER "/current_clocksource"));
+}
+
+void record_afterwards(struct result *result)
+{
+    record_clocksource(result, "clocksource.after");
+    record(result, "kernel.tainted", file_read_setting("/proc/sys/kernel/tainted"));
 }
 
 void record_machine(const struct topology *topology, uint32_t cpu, struct result *result)

@@ -5,5 +5,5 @@
 #include "results/result.h"
 
 void record_machine(const struct topology *topology, uint32_t cpu, struct result *result);
-/* The watchdog can switch it at any time, so it is recorded before and after. */
-void record_clocksource(struct result *result, const char *key);
+/* What can change during a run: the clocksource, by its watchdog, and the kernel's taints. */
+void record_afterwards(struct result *result);

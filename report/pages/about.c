@@ -117,8 +117,7 @@ static bool was_imported(const struct run *run)
 
 static bool switched_clocksource(const struct run *run)
 {
-    const char *after = meta_get(run->result, "clocksource.after");
-    return *after && !g_str_equal(meta_get(run->result, "clocksource.before"), after);
+    return meta_switched_clocksource(run->result);
 }
 
 static const struct {

@@ -45,6 +45,8 @@ static void add_findings(struct draft *draft)
 {
     const struct view *view = draft->view;
     document_heading(&draft->doc, "Findings");
+    EACH_RUN (run, view)
+        findings_add_changes(draft, run);
     const size_t before = draft->doc.block_count;
     if (view->count > 1) {
         prices_find(draft);

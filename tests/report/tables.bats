@@ -51,6 +51,36 @@ EOF
     says "falls back to a system call for clock-gettime-monotonic, on the clocksource hpet"
 }
 
+@test "a run whose clocksource changed never says that a clock stays in user space" {
+    usual_rows | sed '1s/user/kernel/' | write_result unused clocksource.before=tsc \
+        clocksource.after=hpet
+    run -0 vdsobench report unused
+    says "libc enters the kernel for getrandom-4 and getrandom-256, which the vDSO serves"
+    usual_rows | write_result old clocksource.before=tsc clocksource.after=hpet
+    run -0 vdsobench report old
+    says "The clocksource changed from tsc to hpet during the run. Kernel entry was probed only before"
+    says "clock-gettime-monotonic by libc costs 25.00"
+    never_says "stays in user space"
+    run -0 vdsobench report old unused
+    says "to hpet during the run in old."
+}
+
+@test "a fallback is not blamed on the clocksource that a run ended with" {
+    echo "clock-gettime-monotonic vdso kernel 1000" |
+        write_result r clocksource.before=hpet clocksource.after=tsc entry.changed_rows=1
+    run -0 vdsobench report r
+    says "1 row began or ceased to enter the kernel during the run."
+    says "falls back to a system call for clock-gettime-monotonic;"
+    never_says "probed only before"
+}
+
+@test "the change from tsc-early to tsc is none" {
+    usual_rows | write_result r clocksource.before=tsc-early clocksource.after=tsc
+    run -0 vdsobench report r
+    says "stays in user space"
+    never_says "changed"
+}
+
 @test "rare stalls are pointed out" {
     echo "time libc user 30 ns_mean=45 ns_mean_lo=44 ns_mean_hi=46" | write_result r
     run -0 vdsobench report r

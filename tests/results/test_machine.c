@@ -50,6 +50,9 @@ static void differences_and_pooling(void **state)
         const char *base, *new, *differences, *obstacle;
     } cases[] = {
         {"date=1 seed=1 boot_hash=1", "date=2 seed=2 boot_hash=2", "", ""},
+        {"kernel.tainted=0 entry.changed_rows=0 method.lost_workers=0",
+         "kernel.tainted=512 entry.changed_rows=2 method.lost_workers=1", "", ""},
+        {"", "kernel.tainted=0 entry.changed_rows=0 method.lost_workers=0", "", ""},
         {"libc=a kernel.release=1", "libc=b kernel.release=2", "kernel,libc,", "kernel.release"},
         {"mitigation.a=x", "mitigation.a=x mitigation.b=y", "b,", "mitigation.b"},
         {"kernel.options=nopti", "", "boot options,", "kernel.options"},

@@ -9,6 +9,14 @@
 #include "results/meta.h"
 #include "util/text.h"
 
+/* A clock that was seen in user space may have left it under the run's other clocksource. */
+static enum entry entry_throughout(const struct run *run, const struct row *row)
+{
+    const bool doubtful = row->entry == ENTRY_USER && row_has(row, TRAIT_READS_CLOCKSOURCE) &&
+                          meta_switched_clocksource(run->result);
+    return doubtful ? ENTRY_UNKNOWN : row->entry;
+}
+
 static void find_precise_clock(struct draft *draft, const struct run *run)
 {
     static const char *const entries[] = {[ENTRY_UNKNOWN] = "",
@@ -17,11 +25,12 @@ static void find_precise_clock(struct draft *draft, const struct run *run)
     const struct row *row = run_headline(run, TRAIT_PRECISE_TIME, "libc")
                                 ?: run_headline(run, TRAIT_PRECISE_TIME, "vdso");
     const struct row *syscall = run_headline(run, TRAIT_PRECISE_TIME, "syscall");
-    if (!row || (!row_is_real(row) && row->entry == ENTRY_UNKNOWN))
+    const enum entry entry = row ? entry_throughout(run, row) : ENTRY_UNKNOWN;
+    if (!row || (!row_is_real(row) && entry == ENTRY_UNKNOWN))
         return;
     const char *cost = "", *against = "";
     if (row_is_real(row))
-        cost = text_of("%s costs %s", row->entry == ENTRY_UNKNOWN ? "" : " and",
+        cost = text_of("%s costs %s", entry == ENTRY_UNKNOWN ? "" : " and",
                        draft_cost_words(draft, row));
     if (contrast_rows(row, syscall))
         against = text_of(
@@ -30,9 +39,8 @@ static void find_precise_clock(struct draft *draft, const struct run *run)
                 .text);
     else if (row_is_real(row) && row_is_real(syscall))
         against = ", not clearly different from the system call";
-    document_item(&draft->doc, "%s%s%s%s.", names_row(&row->key), entries[row->entry], cost,
-                  against)
-        ->mark = row->entry == ENTRY_KERNEL ? MARK_BAD : MARK_NONE;
+    document_item(&draft->doc, "%s%s%s%s.", names_row(&row->key), entries[entry], cost, against)
+        ->mark = entry == ENTRY_KERNEL ? MARK_BAD : MARK_NONE;
 }
 
 static void find_entry_cost(struct draft *draft, const struct run *run)
@@ -66,15 +74,16 @@ static void find_entries(struct draft *draft, const struct run *run)
         const struct row *libc = run_timed(run, name, "libc");
         if (vdso->entry == ENTRY_KERNEL && !row_has(vdso, TRAIT_KERNEL_ONLY))
             strings_add(&fallbacks, name);
-        if (vdso->entry == ENTRY_USER && libc && libc->entry == ENTRY_KERNEL)
+        if (entry_throughout(run, vdso) == ENTRY_USER && libc && libc->entry == ENTRY_KERNEL)
             strings_add(&unused, name);
     }
+    const char *clocksource =
+        meta_switched_clocksource(run->result) ? "" : meta_get(run->result, "clocksource.after");
     if (fallbacks.count)
-        document_item(
-            &draft->doc,
-            "The vDSO falls back to a system call for %s%s; vdsobench doctor says why.",
-            names_short_list(&fallbacks, 2),
-            names_around(", on the clocksource ", meta_get(run->result, "clocksource.after"), ""))
+        document_item(&draft->doc,
+                      "The vDSO falls back to a system call for %s%s; vdsobench doctor says why.",
+                      names_short_list(&fallbacks, 2),
+                      names_around(", on the clocksource ", clocksource, ""))
             ->mark = MARK_BAD;
     if (unused.count)
         document_item(&draft->doc,
@@ -117,6 +126,29 @@ void findings_add_of_run(struct draft *draft, const struct run *run)
         find_extremes(draft, run);
 }
 
+static const char *place_of(const struct draft *draft, const struct run *run)
+{
+    return draft->view->count > 1 ? text_of(" in %s", run->result->name) : "";
+}
+
+void findings_add_changes(struct draft *draft, const struct run *run)
+{
+    const struct result *result = run->result;
+    const double rows = meta_number(result, "entry.changed_rows");
+    if (meta_switched_clocksource(result))
+        document_item(&draft->doc, "The clocksource changed from %s to %s during the run%s.%s",
+                      meta_get(result, "clocksource.before"), meta_get(result, "clocksource.after"),
+                      place_of(draft, run),
+                      isnan(rows) ? " Kernel entry was probed only before that." : "")
+            ->mark = MARK_BAD;
+    if (rows > 0)
+        document_item(&draft->doc,
+                      "%.0f %s began or ceased to enter the kernel during the run%s. Such a row "
+                      "counts as entering it, and its time may mix both ways: run again.",
+                      rows, rows == 1 ? "row" : "rows", place_of(draft, run))
+            ->mark = MARK_BAD;
+}
+
 void findings_add_failures(struct draft *draft, const struct run *run)
 {
     g_auto(auto_strings) failed = {0};
@@ -125,6 +157,6 @@ void findings_add_failures(struct draft *draft, const struct run *run)
             strings_add(&failed, names_row(&row->key));
     if (failed.count)
         document_item(&draft->doc, "Measuring failed for %s%s.", names_short_list(&failed, 2),
-                      draft->view->count > 1 ? text_of(" in %s", run->result->name) : "")
+                      place_of(draft, run))
             ->mark = MARK_BAD;
 }

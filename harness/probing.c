@@ -1,0 +1,93 @@
+#include "harness/probing.h"
+
+#include "harness/group.h"
+#include "results/meta.h"
+#include "util/text.h"
+
+static bool makes_sense(const struct session_group *group, const struct reply *reply)
+{
+    const struct wire_probe *found = reply->items;
+    return group_has_row(group, reply->row) && found->entry <= PROBED_KERNEL &&
+           found->reason_code <= REASON_WITHHELD && !found->obstacle[WIRE_TEXT_SIZE - 1];
+}
+
+/* The probe sees system calls only, so it cannot show that a fault or a VM exit is absent. */
+static void note_entry(struct row *row, enum probed_entry seen)
+{
+    if (seen == PROBED_KERNEL && row->entry == ENTRY_USER)
+        row->traits.crossing = CROSSING_SYSCALL;
+    if (seen == PROBED_KERNEL)
+        row_set_entry(row, ENTRY_KERNEL);
+    else if (seen == PROBED_USER && row->entry == ENTRY_UNKNOWN &&
+             row->traits.crossing <= CROSSING_NONE)
+        row_set_entry(row, ENTRY_USER);
+}
+
+static bool receive_before(void *context, const struct reply *reply)
+{
+    /* No loop is faster. A timer that is too coarse reads 0, and batches are sized by this. */
+    static const double shortest_call_ns = 0.05;
+    const struct session_group *group = context;
+    const struct wire_probe *found = reply->items;
+    if (!makes_sense(group, reply))
+        return false;
+    struct row *row = &group->session->result->rows[reply->row];
+    struct row_plan *plan = &group->session->rows[reply->row];
+    plan->probed = true;
+    const double pass_ns = found->call_ticks * group->worker->ns_per_tick;
+    plan->call_ns = fmax(pass_ns / plan->operations_per_pass, shortest_call_ns);
+    plan->seen |= 1U << found->entry;
+    note_entry(row, found->entry);
+    row->resolution_ns = found->resolution_ns > 0 ? (double)found->resolution_ns : NAN;
+    if (*found->obstacle)
+        row_set_status(row, STATUS_UNAVAILABLE, found->reason_code, found->obstacle);
+    return true;
+}
+
+static bool receive_after(void *context, const struct reply *reply)
+{
+    const struct session_group *group = context;
+    const struct wire_probe *found = reply->items;
+    if (!makes_sense(group, reply))
+        return false;
+    struct row *row = &group->session->result->rows[reply->row];
+    group->session->rows[reply->row].seen |= 1U << found->entry;
+    note_entry(row, found->entry);
+    if (*found->obstacle)
+        row_set_status(row, STATUS_FAILED, REASON_WORKER_FAULT,
+                       text_of("it worked at first, then %s", found->obstacle));
+    return true;
+}
+
+static bool probe_group(struct session_group *group, reply_receiver *receive, bool sizes)
+{
+    const struct session *session = group->session;
+    if (session->timing)
+        progress_show("Probing", (double)(group - session->groups) / (double)session->group_count);
+    struct launch launch = group_launch(group, JOB_PROBE, 0, receive);
+    launch.head.batch_ticks *= sizes;
+    EACH_OK_ROW (row, group)
+        group_add_row(group, &launch, row, 0, 0);
+    return group_run(group, &launch);
+}
+
+bool probing_before(struct session *session)
+{
+    for (size_t i = 0; i < session->group_count; i++)
+        if (!probe_group(&session->groups[i], receive_before, true))
+            return false;
+    return true;
+}
+
+bool probing_after(struct session *session)
+{
+    enum { BOTH = 1U << PROBED_USER | 1U << PROBED_KERNEL };
+    for (size_t i = 0; i < session->group_count; i++)
+        if (!probe_group(&session->groups[i], receive_after, false))
+            return false;
+    size_t changed = 0;
+    for (size_t row = 0; row < session->result->row_count; row++)
+        changed += (session->rows[row].seen & BOTH) == BOTH;
+    meta_set(session->result, "entry.changed_rows", "%zu", changed);
+    return true;
+}
