@@ -43,18 +43,18 @@ static size_t ok_groups(const struct session *session)
 }
 
 /* Set-up counts against the time, unless it was so slow that it would leave little. */
-static double time_to_measure(const struct session *session, double allowed_s)
+static double time_to_measure(double set_up_s, double allowed_s)
 {
-    return allowed_s * (1 - closing_share) - fmin(session_seconds(session), allowed_s / 4);
+    return allowed_s * (1 - closing_share) - fmin(set_up_s, allowed_s / 4);
 }
 
-static struct timetable make_timetable(const struct session *session)
+static struct timetable make_timetable(const struct session *session, double set_up_s)
 {
     const struct run_request *request = session->request;
     const double further = fmax((double)ok_groups(session) - 1, 0);
     const double usual_s = time_to_measure(
-        session, fmin(usual_seconds + further * seconds_per_further_group, longest_usual_seconds));
-    const double given_s = time_to_measure(session, request_given_seconds(request));
+        set_up_s, fmin(usual_seconds + further * seconds_per_further_group, longest_usual_seconds));
+    const double given_s = time_to_measure(set_up_s, request_given_seconds(request));
     const double waited_s = usual_s + !session->emulated * longest_wait_s;
     if (request->precision_pct > 0 && !session->emulated)
         return (struct timetable){fmin(usual_s, even_share * given_s), fmin(usual_s, given_s),
@@ -62,6 +62,12 @@ static struct timetable make_timetable(const struct session *session)
     if (request->seconds > 0)
         return (struct timetable){even_share * given_s, given_s, given_s, given_s};
     return (struct timetable){usual_s, usual_s, waited_s, waited_s};
+}
+
+struct time_limits adaptive_limits(const struct session *session, double set_up_s)
+{
+    const struct timetable times = make_timetable(session, set_up_s);
+    return (struct time_limits){times.least_s, times.most_s};
 }
 
 static double spent_s(const struct schedule *schedule)
@@ -183,8 +189,9 @@ bool adaptive_measure(struct session *session)
     g_autofree uint32_t *order = g_new0(uint32_t, session->group_count);
     for (uint32_t i = 0; i < session->group_count; i++)
         order[i] = i;
-    struct schedule schedule = {session, make_timetable(session), session_seconds(session),
-                                .order = order, .wishes = {wishes, .needs = needs}};
+    const double start_s = session_seconds(session);
+    struct schedule schedule = {session, make_timetable(session, start_s), start_s, .order = order,
+                                .wishes = {wishes, .needs = needs}};
     if (!run_passes(&schedule))
         return false;
     if (!session->emulated)

@@ -1,19 +1,26 @@
 #include "harness/fixed.h"
 
-#include "harness/group.h"
 #include "harness/samples.h"
 #include "util/notify.h"
 
 enum { WARM_UP_DIVISOR = 10 };
 
+void fixed_add_effort(const struct session_group *group, struct effort *effort)
+{
+    const struct run_request *request = group->session->request;
+    const double calls = (double)request->iterations * (1 + 1.0 / WARM_UP_DIVISOR);
+    EACH_OK_ROW (row, group) {
+        effort->ns += (double)request->repeats * calls * group->session->rows[row].call_ns;
+        effort->workers += (double)request->repeats;
+    }
+}
+
 static double expected_seconds(const struct session *session)
 {
-    const struct run_request *request = session->request;
-    double ns_per_iteration = 0;
-    for (uint32_t row = 0; row < session->result->row_count; row++)
-        ns_per_iteration += session_row_is_ok(session, row) ? session->rows[row].call_ns : 0;
-    return ns_per_iteration * (double)request->iterations * (1 + 1.0 / WARM_UP_DIVISOR) *
-           (double)request->repeats / 1e9;
+    struct effort effort = {0};
+    for (size_t i = 0; i < session->group_count; i++)
+        fixed_add_effort(&session->groups[i], &effort);
+    return effort.ns / 1e9;
 }
 
 /* A worker per loop, so that the progress bar moves and a crash costs no other row its repeat. */

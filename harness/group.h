@@ -22,6 +22,11 @@ struct row_timing {
     bool sweep;
 };
 
+/* What a phase will take: the time of its calls, and the workers that it starts. */
+struct effort {
+    double ns, workers;
+};
+
 /* A launch with no rows yet. The context of `receive` is the group. */
 struct launch group_launch(struct session_group *group, enum job job, size_t turn,
                            reply_receiver *receive);

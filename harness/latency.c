@@ -1,6 +1,5 @@
 #include "harness/latency.h"
 
-#include "harness/group.h"
 #include "results/stats/latency.h"
 #include "util/memory.h"
 
@@ -43,14 +42,18 @@ static bool receive_first_call(void *group, const struct reply *reply)
     return add_latencies(group, reply, true);
 }
 
+static uint32_t calls_per_pass(const struct session_group *group, uint32_t row)
+{
+    const uint32_t calls = group_calls_lasting(group, row, ROW_NS);
+    return CLAMP(calls, FEWEST_CALLS, MOST_CALLS);
+}
+
 static bool time_warm_calls(struct session_group *group, size_t pass)
 {
     struct launch launch = group_launch(group, JOB_LATENCY, pass, receive_warm_calls);
-    EACH_OK_ROW (row, group) {
-        const uint32_t calls = group_calls_lasting(group, row, ROW_NS);
+    EACH_OK_ROW (row, group)
         group_add_row(group, &launch, row, group_calls_lasting(group, row, WARM_UP_NS),
-                      CLAMP(calls, FEWEST_CALLS, MOST_CALLS));
-    }
+                      calls_per_pass(group, row));
     return group_run(group, &launch);
 }
 
@@ -65,9 +68,26 @@ static bool time_first_calls(struct session_group *group, size_t pass)
     return true;
 }
 
+static size_t passes_of(const struct session *session)
+{
+    return session->emulated ? EMULATED_PASSES : PASSES;
+}
+
+void latency_add_effort(const struct session_group *group, struct effort *effort)
+{
+    const double passes = (double)passes_of(group->session);
+    const double timer_ns = group->worker->info.timer_cost_ticks * group->worker->ns_per_tick;
+    EACH_OK_ROW (row, group) {
+        effort->ns += passes * calls_per_pass(group, row) *
+                      (group->session->rows[row].call_ns + 2 * timer_ns);
+        effort->workers += ceil(passes / PASSES_PER_FIRST_CALL);
+    }
+    effort->workers += group_ok_rows(group) ? passes : 0;
+}
+
 bool latency_measure(struct session *session)
 {
-    const size_t passes = session->emulated ? EMULATED_PASSES : PASSES;
+    const size_t passes = passes_of(session);
     for (size_t pass = 0; pass < passes; pass++) {
         progress_show("Timing single calls", (double)pass / (double)passes);
         for (size_t i = 0; i < session->group_count; i++) {

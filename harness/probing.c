@@ -1,5 +1,6 @@
 #include "harness/probing.h"
 
+#include "harness/forecast.h"
 #include "harness/group.h"
 #include "results/meta.h"
 #include "util/text.h"
@@ -73,9 +74,14 @@ static bool probe_group(struct session_group *group, reply_receiver *receive, bo
 
 bool probing_before(struct session *session)
 {
-    for (size_t i = 0; i < session->group_count; i++)
-        if (!probe_group(&session->groups[i], receive_before, true))
+    struct forecast forecast = forecast_start(session);
+    for (size_t i = 0; i < session->group_count; i++) {
+        struct session_group *group = &session->groups[i];
+        const size_t rows = group_ok_rows(group);
+        if (!probe_group(group, receive_before, true))
             return false;
+        forecast_note_probe(&forecast, group, rows);
+    }
     return true;
 }
 

@@ -174,3 +174,31 @@ bool visits_make(struct visitor *visitor, struct session_group *group,
             return false;
     return true;
 }
+
+/* The witnesses after a batch take two thirds of its time, and a sweep as long as ten batches. */
+static double visit_ns(const struct session_group *group, uint32_t row, uint32_t batches)
+{
+    const struct row_timing timing = visits_plan(group, row, batches, false);
+    const double calls =
+        timing.phase_calls + timing.warm_calls + (double)timing.calls * timing.batches;
+    return calls * group->session->rows[row].call_ns +
+           (timing.batches * 2.0 / 3 + 10 * timing.sweep) * group->worker->batch_ns;
+}
+
+/* Planning draws random numbers, and a forecast must not change the order that a seed gives. */
+void visits_add_effort(const struct session_group *group, struct effort *effort)
+{
+    struct session *session = group->session;
+    const uint64_t random = session->random;
+    uint32_t rows[COMPANIES] = {0};
+    EACH_OK_ROW (row, group)
+        rows[visits_company(session, row)]++;
+    EACH_OK_ROW (row, group) {
+        const enum company company = visits_company(session, row);
+        const bool alone = company == COMPANY_NONE;
+        const uint32_t batches = alone ? 0 : BATCHES_PER_WORKER / rows[company];
+        effort->ns += visit_ns(group, row, MAX(batches, BATCHES_PER_VISIT));
+        effort->workers += alone ? 1 : 1.0 / rows[company];
+    }
+    session->random = random;
+}

@@ -42,3 +42,5 @@ struct row_timing visits_plan(const struct session_group *group, uint32_t row, u
                               bool is_long);
 bool visits_make(struct visitor *visitor, struct session_group *group,
                  const struct visit_wish *wishes);
+/* Adds what one short visit to each row takes, for a group that was probed. */
+void visits_add_effort(const struct session_group *group, struct effort *effort);

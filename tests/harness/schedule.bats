@@ -154,3 +154,23 @@ END
     [ "$(meta "worker.hybrid.multiply_cpu$first")" = "no such line" ]
     [ "$(meta "worker.hybrid.multiply_cpu$second")" -eq $(($(meta cycles.multiply) + 2)) ]
 }
+
+@test "a run of thousands of rows says how long it will take, long before its probes end" {
+    cat >slow <<END
+#!/bin/sh
+grep -q 'will take' messages && exec kill \$PPID
+echo >>launches
+sleep 0.4
+exec "$BUILD/vdsobench-worker"
+END
+    chmod +x slow
+    run -143 quick --worker ./slow --condition all --threads 1,2,3
+    grep -Eq '^vdsobench: [0-9]{4} rows will take about [0-9]+ (s|min)$' messages
+    # The description, the list, and at most a second of probes.
+    [ "$(wc -l <launches)" -le 5 ]
+}
+
+@test "a small run makes no forecast" {
+    quick --case getppid
+    run ! grep -q 'will take' messages
+}
