@@ -154,3 +154,13 @@ fixed() {
     says "Steal: the host took the CPU"
     says "the host stole 20% of the time."
 }
+
+@test "of two paths with one excess, digits that storing drops do not choose" {
+    write_result r <<EOF
+time libc user 10 ns_wall=15
+time vdso user 10 ns_wall=15.00001 quality=noisy
+EOF
+    run -0 vdsobench report r
+    says " +50%"
+    never_says "≥+50%"
+}

@@ -13,9 +13,12 @@ static const double LEAST_DELAY = 0.009;
 /* Of the time as run: a task that takes more competes for the CPU. */
 static const double RIVAL_SHARE = 0.05;
 
+/* Rows can share one excess, and the digits that storing drops must not choose between them. */
 const struct row *disturbance_worse(const struct row *a, const struct row *b)
 {
-    return as_run_excess(b) > as_run_excess(a) ? b : a;
+    static const double TIE = 1.0001;
+    const double excess = as_run_excess(a);
+    return as_run_excess(b) > (excess > 0 ? (1 + excess) * TIE - 1 : 0) ? b : a;
 }
 
 static enum bound as_run_bound(const struct row *row)
