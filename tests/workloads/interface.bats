@@ -54,9 +54,9 @@ honours_operations() {
     extra --case extra-stateful "$@"
     [ "$(summary '' status)" = ok ]
     diff <(logged extra-stateful set-up) <(logged extra-stateful before-batch)
-    # All but the entry probe's child, of which each group has at most one, are torn down.
+    # All but the entry probes' children, of which each group has at most two, are torn down.
     [ -z "$(comm -13 <(logged extra-stateful set-up) <(logged extra-stateful tear-down))" ]
-    [ "$(comm -23 <(logged extra-stateful set-up) <(logged extra-stateful tear-down) | wc -l)" -le 1 ]
+    [ "$(comm -23 <(logged extra-stateful set-up) <(logged extra-stateful tear-down) | wc -l)" -le 2 ]
 }
 
 @test "probing, timing, single calls and counting each set up, prepare and tear down" {
@@ -74,8 +74,8 @@ honours_operations() {
     WORKLOAD_LOG=$PWD/log vdsobench run -o r --worker "$EXTRA" --case extra-stateful \
         --method fixed --iterations 100 --repeats 3 --events task-clock
     [ "$(summary '' status)" = ok ]
-    # The probe, three repeats and the count.
-    [ "$(logged extra-stateful tear-down | wc -l)" -eq 5 ]
+    # Two probes, three repeats and the count.
+    [ "$(logged extra-stateful tear-down | wc -l)" -eq 6 ]
     rm log
     WORKLOAD_LOG=$PWD/log run -0 vdsobench verify --worker "$EXTRA" --case extra-stateful
     [ "${lines[2]}" = "ok 1 extra-stateful libc result" ]
@@ -112,7 +112,7 @@ honours_operations() {
     [ "$(summary 'condition=timens threads=1' reason_code)" = condition ]
     [ "$(summary 'threads=4096' reason_code)" = placement ]
     rm -r r
-    misbehaving crash 0 quick --case getppid --path libc
+    run -2 misbehaving crash 0 quick --case getppid --path libc
     [ "$(summary '' reason_code)" = worker-fault ]
 }
 
