@@ -196,7 +196,7 @@ void visits_add_effort(const struct session_group *group, struct effort *effort)
     EACH_OK_ROW (row, group) {
         const enum company company = visits_company(session, row);
         const bool alone = company == COMPANY_NONE;
-        const uint32_t batches = alone ? 0 : BATCHES_PER_WORKER / rows[company];
+        const uint32_t batches = alone ? 0 : BATCHES_PER_WORKER / MAX(rows[company], 1);
         effort->ns += visit_ns(group, row, MAX(batches, BATCHES_PER_VISIT));
         effort->workers += alone ? 1 : 1.0 / rows[company];
     }
