@@ -29,8 +29,10 @@ static void skip_time(struct setbacks *setbacks)
 double setback_clock(struct setbacks *setbacks)
 {
     double now_s = harness_seconds();
-    for (; signal_was_stopped(); now_s = setbacks->seen_s)
+    while (signal_was_stopped()) {
         skip_time(setbacks);
+        now_s = setbacks->seen_s;
+    }
     setbacks->seen_s = now_s;
     return now_s - setbacks->lost_s;
 }
