@@ -11,6 +11,7 @@
 #include "harness/machine/record.h"
 #include "harness/multiply.h"
 #include "harness/plan.h"
+#include "harness/probing.h"
 #include "harness/steal.h"
 #include "results/meta.h"
 #include "util/file.h"
@@ -33,8 +34,10 @@ static void record_end(const struct session *session)
 {
     g_autofree char *used = topology_list_text(session->used_cpus);
     meta_set(session->result, "cpu.used", "%s", used);
-    meta_set(session->result, "duration_s", "%.1f", session_seconds(session));
-    record_clocksource(session->result, "clocksource.after");
+    meta_set(session->result, "duration_s", "%.1f", harness_seconds() - session->start_s);
+    if (session->timing)
+        setback_report(session->setbacks, session->result);
+    record_afterwards(session->result);
 }
 
 /* The CPU that the first row will run on, which the record of the machine describes. */
@@ -59,12 +62,12 @@ static bool prepare(struct session *session)
     record_start(session);
     record_machine(&session->topology, cpu, session->result);
     session->emulated = meta_is_emulated(session->result);
-    return describe_workers(session, cpu) && plan_rows(session) && plan_probe_rows(session);
+    return describe_workers(session, cpu) && plan_rows(session) && probing_before(session);
 }
 
 static bool time_rows(struct session *session)
 {
-    const double start_s = session_seconds(session);
+    const double start_s = harness_seconds();
     g_autofree char *before = file_read_setting("/proc/stat");
     const bool ok = session->request->method == METHOD_FIXED ? fixed_measure(session)
                                                              : adaptive_measure(session);
@@ -78,16 +81,17 @@ static bool time_rows(struct session *session)
     /* An idle CPU is not stolen from, so the sum is over the time of those in use at once. */
     if (stolen_s >= 0)
         meta_set(session->result, "cpu.steal_share", "%.3f",
-                 fmin(stolen_s / threads / (session_seconds(session) - start_s), 1));
+                 fmin(stolen_s / threads / (harness_seconds() - start_s), 1));
     return ok;
 }
 
-/* Counting comes last: the kernel stays on slower paths for a while after a counter is closed. */
+/* Counting follows all timing: the kernel stays on slower paths after a counter is closed. */
 static bool measure(struct session *session)
 {
     const struct run_request *request = session->request;
     return multiply_measure(session) && time_rows(session) && multiply_confirm(session) &&
-           (!request->latency || latency_measure(session)) && counters_measure(session);
+           (!request->latency || latency_measure(session)) && counters_measure(session) &&
+           probing_after(session);
 }
 
 static void free_session(struct session *session)
@@ -109,10 +113,14 @@ static void free_session(struct session *session)
 
 static bool run_session(const struct run_request *request, struct result *result, bool timing)
 {
+    struct setbacks setbacks;
+    if (!setback_start(&setbacks))
+        return false;
     struct session session = {request,
                               result,
                               timing,
-                              .start_s = harness_seconds(),
+                              .start_s = setbacks.seen_s,
+                              .setbacks = &setbacks,
                               .random = request->seed,
                               .used_cpus = memory_require(hwloc_bitmap_alloc())};
     bool ok = prepare(&session) && (!timing || measure(&session));
