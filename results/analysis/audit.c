@@ -24,14 +24,12 @@ static uint32_t count_in(const struct result *run, const char *key)
     return (uint32_t)fmin(fmax(meta_number(run, key), 0), UINT32_MAX);
 }
 
-/* x86 changes from tsc-early to tsc a moment after every boot. */
 static void audit_steadiness(struct pair *pair, int side, const struct result *run)
 {
-    const char *before = meta_get(run, "clocksource.before");
-    const char *after = meta_get(run, "clocksource.after");
-    if (*before && *after && !g_str_equal(before, after) &&
-        !(g_str_equal(before, "tsc-early") && g_str_equal(after, "tsc")))
-        object(pair, OBJECTION_UNSTEADY, side, text_of("clocksource %s → %s", before, after));
+    if (meta_switched_clocksource(run))
+        object(pair, OBJECTION_UNSTEADY, side,
+               text_of("clocksource %s → %s", meta_get(run, "clocksource.before"),
+                       meta_get(run, "clocksource.after")));
     else if (count_in(run, "entry.changed_rows"))
         object(pair, OBJECTION_UNSTEADY, side, "some calls began or ceased to enter the kernel");
 }
@@ -90,7 +88,7 @@ static bool share_a_result(const struct pair *pair)
 
 static const struct record_kind {
     const char *name; /* of a file, or a meta key */
-    double first_revision;
+    uint32_t first_revision;
 } record_kinds[] = {
     {"verify.ktap", 0},    {"doctor.json", 0}, {"clocksource.before", 0}, {"clocksource.after", 0},
     {"kernel.release", 0}, {"boot_hash", 0},   {"entry.changed_rows", 2}, {"kernel.tainted", 2},
@@ -98,7 +96,7 @@ static const struct record_kind {
 
 static bool has_record(const struct result *run, const struct record_kind *kind)
 {
-    if (kind->first_revision && !(meta_number(run, "method.revision") >= kind->first_revision))
+    if (meta_revision(run) < kind->first_revision)
         return true;
     return g_str_equal(kind->name, "verify.ktap")   ? run->traces.verified
            : g_str_equal(kind->name, "doctor.json") ? run->traces.diagnosed

@@ -7,6 +7,7 @@
 #include "harness/run.h"
 #include "report/report.h"
 #include "results/meta.h"
+#include "results/store/read.h"
 #include "results/store/write.h"
 #include "results/summary.h"
 #include "runners/cli/options.h"
@@ -176,13 +177,24 @@ static bool measure(const char *folder, struct result *result)
     return true;
 }
 
+/* The table of what was stored, so that it rounds as that of `report` does. */
+static bool show_stored(const char *folder)
+{
+    struct result stored = {0};
+    const bool shown =
+        store_load(folder, LOAD_COUNTERS, &stored) && report_print_text(stdout, &stored);
+    result_free(&stored);
+    return shown;
+}
+
 /* Stored first, since a pager can hold up the table; shown even if it could not be stored. */
 static bool store_and_show(const char *wanted, struct result *result)
 {
     const char *folder = folder_write_or_number(wanted, store, result);
     const bool stored = folder && (!output || g_str_equal(folder, output));
     g_autofree char *trouble = g_strdup(fail_message());
-    const bool shown = !interrupt_came() && report_print_text(stdout, result);
+    const bool shown =
+        !interrupt_came() && (folder ? show_stored(folder) : report_print_text(stdout, result));
     fflush(stdout);
     if (!stored)
         return fail("%s", trouble);
@@ -230,8 +242,7 @@ const struct command run_command = {
     .description =
         "Times the chosen cases by every path in pinned workers, observes whether each call enters "
         "the kernel, counts events, stores the result as CSV and prints its table. It needs no "
-        "root "
-        "and changes no setting.\n"
+        "root and changes no setting.\n"
         "What this machine lacks becomes a row marked unavailable, with the reason. "
         "`vdsobench list` shows the cases, paths, conditions and workers.\n"
         "Exit status: 0 the result is stored; 2 it is not where -o asked, or rows failed and none "

@@ -10,7 +10,7 @@ setup_file() {
     cp "$BUILD/vdsobench-worker" plain/worker
     make -s -C "$ROOT" custom-worker BUILD="$BUILD" FAMILIES=tests/families/demoting.c \
         CUSTOM_WORKER="$PWD/demoting/worker"
-    local common=(--kernel "$KERNEL_6_12" --append "$TSC" -- --time 1 --path 'libc,vdso'
+    local common=(--kernel "$KERNEL_6_12" -- --time 1 --path 'libc,vdso'
         --case 'clock-gettime-monotonic,clock-gettime-monotonic-coarse')
     start_guest steady "${common[@]}" --worker plain/worker
     start_guest fallen "${common[@]}" --worker demoting/worker
