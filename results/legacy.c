@@ -75,18 +75,25 @@ static struct traits match_case(const char *name)
 }
 
 /* A fleet asks for the same hundred names millions of times, so each answer is kept. */
-static struct traits traits_of(const struct key *key)
+static struct traits traits_of_case(const char *name)
 {
+    static GMutex mutex;
     static GHashTable *answers;
-    answers = answers ?: g_hash_table_new(NULL, NULL);
-    const char *name = text_intern(key->on[AXIS_CASE]);
+    g_mutex_lock(&mutex);
+    answers = answers ?: g_hash_table_new(g_str_hash, g_str_equal);
     struct traits *answer = g_hash_table_lookup(answers, name);
     if (!answer) {
         answer = g_new(struct traits, 1);
         *answer = match_case(name);
-        g_hash_table_insert(answers, (void *)name, answer);
+        g_hash_table_insert(answers, g_strdup(name), answer);
     }
-    struct traits traits = *answer;
+    g_mutex_unlock(&mutex);
+    return *answer;
+}
+
+static struct traits traits_of(const struct key *key)
+{
+    struct traits traits = traits_of_case(key->on[AXIS_CASE]);
     /* musl's time() reads the precise clock. */
     if ((traits.flags & TRAIT_SECONDS) && g_str_equal(key->on[AXIS_PATH], "libc") &&
         g_str_equal(key->on[AXIS_WORKER], "musl"))

@@ -4,8 +4,8 @@
 
 #include "util/text.h"
 
-static char *message;
-static int message_errno;
+static GPrivate message = G_PRIVATE_INIT(g_free);
+static _Thread_local int message_errno;
 
 void fail_set(bool with_errno, const char *format, ...)
 {
@@ -13,15 +13,14 @@ void fail_set(bool with_errno, const char *format, ...)
     char *text = TEXT_OF_ARGUMENTS(format);
     if (with_errno)
         text_append(&text, ": %s", strerror(cause));
-    g_free(message);
-    message = text;
+    g_private_replace(&message, text);
     message_errno = with_errno ? cause : 0;
     errno = cause;
 }
 
 const char *fail_message(void)
 {
-    return message ?: "";
+    return g_private_get(&message) ?: "";
 }
 
 int fail_cause(void)

@@ -1,6 +1,6 @@
 /*
  * Errors. A function that cannot do its job returns `fail(...)`, which keeps the message and is
- * false. Callers pass that on, and main() prints the message once.
+ * false. Callers pass that on, and main() prints the message once. Each thread has its own.
  */
 #pragma once
 

@@ -33,12 +33,27 @@ char *text_join(const char *const *names, const char *separator)
 }
 
 /* Not g_intern_string(), which leaks its table each time it grows, as LeakSanitizer reports. */
+static const char *shared_copy(const char *text)
+{
+    static GMutex mutex;
+    static GStringChunk *texts;
+    g_mutex_lock(&mutex);
+    texts = texts ?: g_string_chunk_new(4096);
+    const char *copy = g_string_chunk_insert_const(texts, text);
+    g_mutex_unlock(&mutex);
+    return copy;
+}
+
+/* A thread remembers recent texts, so that it seldom needs the lock. */
 const char *text_intern(const char *text)
 {
-    static GStringChunk *texts;
-    if (!texts)
-        texts = g_string_chunk_new(4096);
-    return text ? g_string_chunk_insert_const(texts, text) : NULL;
+    static _Thread_local const char *recent[512];
+    if (!text)
+        return NULL;
+    const char **slot = &recent[g_str_hash(text) % G_N_ELEMENTS(recent)];
+    if (!*slot || !g_str_equal(*slot, text))
+        *slot = shared_copy(text);
+    return *slot;
 }
 
 char *text_lower(char *text)

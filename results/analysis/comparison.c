@@ -3,10 +3,11 @@
 #include "results/analysis/audit.h"
 #include "results/analysis/fleet.h"
 #include "results/meta.h"
+#include "results/set/ahead.h"
 #include "util/memory.h"
 #include "util/text.h"
 
-enum { GROUPS_LISTED = 8 };
+enum { GROUPS_LISTED = 8, HOSTS_AHEAD = 32 };
 
 const char *const side_names[SIDES] = {"BASE", "NEW"};
 
@@ -111,7 +112,7 @@ static void drop_rows(struct subset results)
         result_drop_rows((struct result *)results.results[i]);
 }
 
-/* A fleet holds the rows of one host at a time. */
+/* A fleet holds the rows of a few hosts at a time. */
 static bool add_pair(struct comparison *comparison, const char *host, struct subset base,
                      struct subset new)
 {
@@ -130,6 +131,14 @@ static bool add_pair(struct comparison *comparison, const char *host, struct sub
            (comparison->fleet && fail("host %s: %s", host, fail_message()));
 }
 
+static struct subset take_host(const struct partition *hosts, const struct subset *host)
+{
+    const size_t at = host - hosts->groups;
+    if (at % HOSTS_AHEAD == 0)
+        ahead_load(host, MIN(HOSTS_AHEAD, hosts->count - at));
+    return *host;
+}
+
 /* Merges the two ordered lists of hosts. */
 static bool pair_by_host(struct comparison *comparison, const struct partition hosts[SIDES])
 {
@@ -141,8 +150,9 @@ static bool pair_by_host(struct comparison *comparison, const struct partition h
                           : new == new_end ? -1
                                            : strverscmp(host_of(base), host_of(new));
         any_in_common |= order == 0;
-        if (!add_pair(comparison, host_of(order < 0 ? base : new), order <= 0 ? *base : none,
-                      order >= 0 ? *new : none))
+        if (!add_pair(comparison, host_of(order < 0 ? base : new),
+                      order <= 0 ? take_host(&hosts[BASE], base) : none,
+                      order >= 0 ? take_host(&hosts[NEW], new) : none))
             return false;
         base += order <= 0;
         new += order >= 0;

@@ -63,9 +63,12 @@ static void on_header_field(void *field, G_GNUC_UNUSED size_t length, void *cont
     struct header *header = context;
     const char *name = g_strdelimit(text_lower(g_strstrip(field)), " -", '_');
     int column = IGNORED;
-    for (size_t i = 0; i < header->columns.count && column == IGNORED; i++)
-        if (g_str_equal(header->columns.items[i].name, name))
-            column = (int)i;
+    /* The search starts where the column usually stands. */
+    for (size_t i = 0; i < header->columns.count && column == IGNORED; i++) {
+        const size_t at = (header->field_count + i) % header->columns.count;
+        if (g_str_equal(header->columns.items[at].name, name))
+            column = (int)at;
+    }
     if (column != IGNORED && !header->repeated) {
         if (header_has(header, column))
             header->repeated = header->columns.items[column].name;
