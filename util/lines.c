@@ -13,6 +13,7 @@ enum { UTF16_BIG_MARK = 0xfeff, UTF16_LITTLE_MARK = 0xfffe, LONE_SURROGATE = 0xd
 struct source {
     FILE *file;
     const char *name;
+    char block[BUFSIZ + 1], *at, *end; /* what is read and not yet taken; *end is NUL */
     bool utf16, big_endian;
     uint64_t size;  /* in bytes, so far */
     GString *units; /* the line so far: bytes, or UTF-16 in this machine's byte order */
@@ -21,47 +22,56 @@ struct source {
     void *context;
 };
 
-/* Puts back the first two bytes, as glibc and musl allow, unless they are the mark of UTF-16. */
+static bool has_byte(struct source *source)
+{
+    if (source->at == source->end) {
+        source->at = source->block;
+        source->end = source->block + fread(source->block, 1, BUFSIZ, source->file);
+        *source->end = '\0';
+    }
+    return source->at < source->end;
+}
+
+static int next_byte(struct source *source)
+{
+    return has_byte(source) ? (unsigned char)*source->at++ : EOF;
+}
+
 static void read_utf16_mark(struct source *source)
 {
-    const int first = getc(source->file), second = getc(source->file), mark = first * 256 + second;
+    const unsigned char *first = (const unsigned char *)source->block;
+    const int mark = has_byte(source) ? first[0] << 8 | first[1] : 0;
     source->big_endian = mark == UTF16_BIG_MARK;
-    source->utf16 = second != EOF && (source->big_endian || mark == UTF16_LITTLE_MARK);
-    if (!source->utf16) {
-        ungetc(second, source->file);
-        ungetc(first, source->file);
-    }
+    source->utf16 = source->big_endian || mark == UTF16_LITTLE_MARK;
+    source->at += source->utf16 ? 2 : 0;
 }
 
 /* Half a unit of UTF-16 at the end of the file becomes one that cannot be decoded. */
 static int next_unit(struct source *source)
 {
-    const int first = getc_unlocked(source->file);
+    const int first = next_byte(source);
     if (first == EOF)
         return EOF;
     source->size += source->utf16 ? 2 : 1;
     if (!source->utf16)
         return first;
-    const int second = getc_unlocked(source->file);
+    const int second = next_byte(source);
     if (second == EOF)
         return LONE_SURROGATE;
     return source->big_endian ? first << 8 | second : second << 8 | first;
 }
 
-/* For speed, UTF-8 is taken in runs, which end before any byte that may be a line end or NUL. */
+/* For speed, UTF-8 is taken in runs, which end before a line end or NUL, or with the block. */
 static bool extend_line(struct source *source, int unit)
 {
     if (source->utf16) {
         g_string_append_len(source->units, (const char *)&(gunichar2){(gunichar2)unit},
                             sizeof(gunichar2));
     } else {
-        FILE *file = source->file;
-        char run[BUFSIZ], *end = run;
-        for (*end++ = (char)unit; (unit = getc_unlocked(file)) > '\r' && end < run + sizeof run;)
-            *end++ = (char)unit;
-        ungetc(unit, file);
-        g_string_append_len(source->units, run, end - run);
-        source->size += end - run - 1;
+        const size_t rest = strcspn(source->at, "\r\n");
+        g_string_append_len(source->units, source->at - 1, (gssize)rest + 1);
+        source->at += rest;
+        source->size += rest;
     }
     return source->units->len <= LINE_LIMIT * (source->utf16 ? sizeof(gunichar2) : 1) ||
            fail("%s:%zu: the line is longer than the limit of %d MiB", source->name, source->number,
