@@ -86,7 +86,12 @@ static bool is_control(uint32_t c)
 
 char *text_printable_except(const char *text, const char *kept)
 {
-    GString *shown = g_string_new("");
+    const char *start = text;
+    while (g_ascii_isprint(*text))
+        text++;
+    if (!*text)
+        return g_strdup(start);
+    GString *shown = g_string_new_len(start, text - start);
     while (*text) {
         uint32_t c;
         const size_t length = text_decode(text, &c);

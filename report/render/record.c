@@ -121,7 +121,7 @@ void record_append_text(json_t *array, const char *text)
 void record_print(FILE *out, struct record *record, size_t jansson_flags)
 {
     const size_t flags = jansson_flags | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(REAL_DIGITS);
-    if (json_dumpf(record->object, out, flags) != 0 && !ferror(out))
-        memory_require(NULL);
+    g_autofree char *text = memory_require(json_dumps(record->object, flags));
+    fputs(text, out);
     json_decref(record->object);
 }
