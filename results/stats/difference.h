@@ -17,8 +17,11 @@ struct rules {
     double accepted_ns, accepted_share; /* the cost that the operator signed off; 0 for none */
 };
 
-/* Why a row is inconclusive. The first three also widen its bounds, but never its estimate. */
-enum doubt {
+/*
+ * Why a row is inconclusive. The first three also widen its bounds, but never its estimate.
+ * Packed, since a fleet has millions.
+ */
+enum __attribute__((packed)) doubt {
     DOUBT_NONE,
     DOUBT_NOISY,    /* a side had too few undisturbed batches */
     DOUBT_FLOORS,   /* a side's core was never free, to judge by the witnesses */
@@ -33,15 +36,15 @@ enum doubt {
 };
 
 struct difference {
-    enum unit unit;
     double per_ns;                /* units in one of the base's ns */
     struct change of[STATISTICS]; /* a mean that a side lacks is NAN throughout */
-    bool few_workers;             /* only their number keeps the mean from passing */
-    bool across_boots;
-    bool base_disturbed;    /* and not only NEW */
-    enum doubt disturbance; /* NONE, NOISY, FLOORS or SHARED, whatever the verdict */
+    enum unit unit;
     enum verdict verdict;
-    enum doubt doubt;    /* of an inconclusive verdict */
+    enum doubt doubt;       /* of an inconclusive verdict */
+    enum doubt disturbance; /* NONE, NOISY, FLOORS or SHARED, whatever the verdict */
+    bool few_workers;       /* only their number keeps the mean from passing */
+    bool across_boots;
+    bool base_disturbed; /* and not only NEW */
     bool by_mean;        /* the mean decided, against the typical cost */
     bool by_cheapest;    /* the least change is that of NEW's cheapest boot or run */
     uint32_t peers;      /* the hosts whose common change gave the verdict; 0 if its own did */

@@ -125,17 +125,17 @@ struct pooled pool_repeats(const struct repeat *repeats, size_t count)
         used[used_count++] = repeats[i];
         pooled.quality = repeats[i].quality;
         pooled.revision = repeats[i].revision;
-        pooled.workers += repeats[i].figures->workers;
+        pooled.workers += (float)repeats[i].figures->workers;
         pooled.across_boots |= repeats[i].boot != used->boot;
         pooled.lost_cpu |= figures_every_loop_lost_cpu(repeats[i].figures, repeats[i].quality);
-        pooled.taken_share = fmax(pooled.taken_share, repeats[i].figures->taken_share);
-        pooled.gap_share += fmax(repeats[i].figures->gap_share, 0);
-        pooled.width_floor += repeats[i].figures->width_floor;
-        pooled.window_floor += repeats[i].figures->window_floor;
+        pooled.taken_share = fmaxf(pooled.taken_share, (float)repeats[i].figures->taken_share);
+        pooled.gap_share += fmaxf((float)repeats[i].figures->gap_share, 0);
+        pooled.width_floor += (float)repeats[i].figures->width_floor;
+        pooled.window_floor += (float)repeats[i].figures->window_floor;
     }
-    pooled.gap_share /= (double)used_count;
-    pooled.width_floor /= (double)used_count;
-    pooled.window_floor /= (double)used_count;
+    pooled.gap_share /= (float)used_count;
+    pooled.width_floor /= (float)used_count;
+    pooled.window_floor /= (float)used_count;
     for (enum unit unit = 0; unit < UNIT_COUNT; unit++)
         for (enum statistic statistic = 0; statistic < STATISTICS; statistic++)
             pooled.cost[unit][statistic] = pool_cost(&pooled, used, used_count, unit, statistic);

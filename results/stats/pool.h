@@ -16,7 +16,7 @@ struct repeat {
     size_t boot;
 };
 
-/* The floats keep it small, since a fleet has millions. */
+/* Here and in struct pooled, the floats keep it small, since a fleet has millions. */
 struct cost {
     double value;
     double error;   /* NAN when there is no interval */
@@ -26,15 +26,15 @@ struct cost {
 };
 
 struct pooled {
-    enum quality quality;
-    uint32_t draws;    /* behind the figures: boots, or with one boot its runs */
+    enum quality quality : 8;
     bool across_boots; /* whether the draws are boots */
     bool lost_cpu;     /* in every loop of some run by the fixed method */
+    uint32_t draws;    /* behind the figures: boots, or with one boot its runs */
     uint32_t revision; /* of the method; 0 for an import */
-    double workers;    /* in all; NAN if not recorded */
-    double width_floor, window_floor;
-    double taken_share; /* the greatest */
-    double gap_share;   /* the mean; 0 if not recorded */
+    float workers;     /* in all; NAN if not recorded */
+    float width_floor, window_floor;
+    float taken_share; /* the greatest */
+    float gap_share;   /* the mean; 0 if not recorded */
     struct cost cost[UNIT_COUNT][STATISTICS];
 };
 
