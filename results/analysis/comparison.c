@@ -7,7 +7,7 @@
 #include "util/memory.h"
 #include "util/text.h"
 
-enum { GROUPS_LISTED = 8, HOSTS_AHEAD = 32 };
+enum { GROUPS_LISTED = 8 };
 
 const char *const side_names[SIDES] = {"BASE", "NEW"};
 
@@ -131,19 +131,12 @@ static bool add_pair(struct comparison *comparison, const char *host, struct sub
            (comparison->fleet && fail("host %s: %s", host, fail_message()));
 }
 
-static struct subset take_host(const struct partition *hosts, const struct subset *host)
-{
-    const size_t at = host - hosts->groups;
-    if (at % HOSTS_AHEAD == 0)
-        ahead_load(host, MIN(HOSTS_AHEAD, hosts->count - at));
-    return *host;
-}
-
 /* Merges the two ordered lists of hosts. */
 static bool pair_by_host(struct comparison *comparison, const struct partition hosts[SIDES])
 {
     const struct subset *base = hosts[BASE].groups, *base_end = base + hosts[BASE].count;
     const struct subset *new = hosts[NEW].groups, *new_end = new + hosts[NEW].count, none = {0};
+    g_auto(auto_ahead) bases = {.partition = &hosts[BASE]}, news = {.partition = &hosts[NEW]};
     bool any_in_common = false;
     while (base < base_end || new < new_end) {
         const int order = base == base_end ? 1
@@ -151,8 +144,8 @@ static bool pair_by_host(struct comparison *comparison, const struct partition h
                                            : strverscmp(host_of(base), host_of(new));
         any_in_common |= order == 0;
         if (!add_pair(comparison, host_of(order < 0 ? base : new),
-                      order <= 0 ? take_host(&hosts[BASE], base) : none,
-                      order >= 0 ? take_host(&hosts[NEW], new) : none))
+                      order <= 0 ? ahead_take(&bases) : none,
+                      order >= 0 ? ahead_take(&news) : none))
             return false;
         base += order <= 0;
         new += order >= 0;

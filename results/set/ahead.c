@@ -1,7 +1,6 @@
 #include "results/set/ahead.h"
 
-/* More would mostly wait for the work that is not shared. */
-enum { MOST_HELPERS = 3 };
+enum { BATCH_GROUPS = 16 };
 
 static void *load_queued(void *queue)
 {
@@ -11,18 +10,38 @@ static void *load_queued(void *queue)
     return NULL;
 }
 
-void ahead_load(const struct subset *groups, size_t count)
+static void start_batch(struct ahead *ahead, size_t first)
 {
-    g_autoptr(GAsyncQueue) queue = g_async_queue_new();
-    for (const struct subset *group = groups; group < groups + count; group++)
+    const struct partition *partition = ahead->partition;
+    ahead->queue = g_async_queue_new();
+    for (size_t at = first; at < MIN(first + BATCH_GROUPS, partition->count); at++) {
+        const struct subset *group = &partition->groups[at];
         for (size_t i = 0; i < group->count; i++)
             if (!group->results[i]->absence && !group->results[i]->row_count)
-                g_async_queue_push(queue, (void *)group->results[i]);
-    GThread *helpers[MOST_HELPERS] = {0};
-    for (size_t i = 0; i < MOST_HELPERS && i + 1 < g_get_num_processors(); i++)
-        helpers[i] = g_thread_try_new("load", load_queued, queue, NULL);
-    load_queued(queue);
-    for (size_t i = 0; i < MOST_HELPERS; i++)
-        if (helpers[i])
-            g_thread_join(helpers[i]);
+                g_async_queue_push(ahead->queue, (void *)group->results[i]);
+    }
+    for (size_t i = 0; i < AHEAD_HELPERS && i + 1 < g_get_num_processors(); i++)
+        ahead->helpers[i] = g_thread_try_new("load", load_queued, ahead->queue, NULL);
+}
+
+/* The caller loads what is left, which is everything where no thread could start. */
+void ahead_finish(struct ahead *ahead)
+{
+    if (!ahead->queue)
+        return;
+    load_queued(ahead->queue);
+    for (size_t i = 0; i < AHEAD_HELPERS; i++)
+        g_clear_pointer(&ahead->helpers[i], g_thread_join);
+    g_clear_pointer(&ahead->queue, g_async_queue_unref);
+}
+
+struct subset ahead_take(struct ahead *ahead)
+{
+    if (!ahead->taken)
+        start_batch(ahead, 0);
+    if (ahead->taken % BATCH_GROUPS == 0) {
+        ahead_finish(ahead);
+        start_batch(ahead, ahead->taken + BATCH_GROUPS);
+    }
+    return ahead->partition->groups[ahead->taken++];
 }

@@ -22,6 +22,7 @@ for hosts; do
     synthesize after --last 3 --hpet
     synthesize after --first 4 --last $((hosts / 10 + 3)) --entry 350
     synthesize after --first $((hosts / 10 + 4)) --last "$hosts"
+    sync --file-system .
     for format in text json junit; do
         status=0
         /usr/bin/time -q -f '%e %U %S %M' -o usage \

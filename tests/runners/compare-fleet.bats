@@ -56,6 +56,22 @@ fleet() {
     says "after/node01 is an incomplete result"
 }
 
+@test "fleet: threads change neither the output nor which error is told" {
+    fleet 70
+    synthesize after --first 16 --last 18 --hpet
+    rm -r before/node32 after/node49
+    run -1 vdsobench compare --format csv before after
+    local threaded=$output
+    cpu=$(taskset -cp $$ | grep -o '[0-9]*$')
+    run -1 taskset -c "$cpu" vdsobench compare --format csv before after
+    [ "$output" = "$threaded" ]
+    sed -i '$d' after/node51/summary.csv before/node52/summary.csv after/node70/summary.csv
+    run -2 vdsobench compare before after
+    says "after/node51/summary.csv"
+    says "the file is cut short"
+    [ "${#lines[@]}" -eq 1 ]
+}
+
 @test "fleet: a failed or unfinished verify never passes" {
     for hosts in 1 4; do
         fleet $hosts
