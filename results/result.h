@@ -29,6 +29,7 @@ struct traces {
     const char *failure;        /* why a run or a boot gave no result */
     const char *verify_failure; /* the first that a verify.ktap reports */
     const char *faults;         /* the ids of those in a doctor.json, separated by spaces */
+    uint32_t checks_passed;     /* in the nearest verify.ktap */
     bool verified, diagnosed;   /* whether there are such files */
 };
 

@@ -1,6 +1,7 @@
 #include "results/analysis/audit.h"
 
 #include "results/analysis/slow_path.h"
+#include "results/analysis/upgrade.h"
 #include "results/meta.h"
 #include "util/text.h"
 
@@ -34,6 +35,19 @@ static void audit_steadiness(struct pair *pair, int side, const struct result *r
         object(pair, OBJECTION_UNSTEADY, side, "some calls began or ceased to enter the kernel");
 }
 
+/* Of as many as the other side has, or as `boot` was to make. A failed one is objected to apart. */
+static size_t boots_lacking(const struct pair *pair, int side)
+{
+    const struct side *own = &pair->side[side];
+    size_t expected = own->runs.count && !pair->imported ? pair->side[!side].boots.count : 0;
+    for (size_t i = 0; i < own->runs.count; i++) {
+        if (own->runs.results[i]->traces.failure)
+            return 0;
+        expected = MAX(expected, count_in(own->runs.results[i], "boot.count"));
+    }
+    return expected - MIN(expected, own->boots.count);
+}
+
 static void audit_side(struct pair *pair, int side)
 {
     const struct side *own = &pair->side[side];
@@ -41,7 +55,7 @@ static void audit_side(struct pair *pair, int side)
         object(pair, OBJECTION_ABSENT, side, own->stand_in ? own->stand_in->absence : "");
     if (own->stand_in && own->stand_in->traces.verify_failure)
         object(pair, OBJECTION_VERIFY, side, own->stand_in->traces.verify_failure);
-    size_t planned = 0, lost_workers = 0;
+    size_t lost_workers = 0;
     for (size_t i = 0; i < own->runs.count; i++) {
         const struct result *run = own->runs.results[i];
         if (run->traces.failure)
@@ -49,31 +63,11 @@ static void audit_side(struct pair *pair, int side)
         if (run->traces.verify_failure)
             object(pair, OBJECTION_VERIFY, side, run->traces.verify_failure);
         audit_steadiness(pair, side, run);
-        planned = MAX(planned, run->traces.failure ? 0 : count_in(run, "boot.count"));
         lost_workers += count_in(run, "method.lost_workers");
     }
-    object_if_any(pair, CAVEAT_FEWER_BOOTS, side, planned - MIN(planned, own->boots.count));
-    object_if_any(pair, REMARK_COPIES, side, own->copies);
+    object_if_any(pair, CAVEAT_FEWER_BOOTS, side, boots_lacking(pair, side));
+    object_if_any(pair, CAVEAT_COPIES, side, own->copies);
     object_if_any(pair, REMARK_LOST_WORKERS, side, lost_workers);
-}
-
-static void audit_reboot(struct pair *pair)
-{
-    g_autoptr(GHashTable) boots = g_hash_table_new(g_str_hash, g_str_equal);
-    for (int side = 0; side < SIDES; side++) {
-        const struct partition *own = &pair->side[side].boots;
-        for (size_t i = 0; i < own->count; i++) {
-            const char *hash = meta_get(own->groups[i].results[0], "boot_hash");
-            if (!*hash)
-                object(pair, OBJECTION_NO_BOOT_HASH, SIDES, "");
-            else if (!g_hash_table_add(boots, (void *)hash))
-                object(pair, OBJECTION_SAME_BOOT, SIDES, "");
-        }
-    }
-    /* Dates are in ISO 8601 and UTC, so they sort as text. */
-    const char *new_date = meta_get(pair_result(pair, NEW), "date");
-    if (*new_date && strcmp(new_date, meta_get(pair_result(pair, BASE), "date")) < 0)
-        object(pair, CAVEAT_SWAPPED, SIDES, "");
 }
 
 static bool share_a_result(const struct pair *pair)
@@ -127,6 +121,27 @@ static void audit_records(struct pair *pair)
     }
 }
 
+/* In the run that passed fewest; UINT32_MAX where no run has a sound verify.ktap. */
+static uint32_t checks_passed(const struct side *side)
+{
+    uint32_t fewest = UINT32_MAX;
+    for (size_t i = 0; i < side->runs.count; i++) {
+        const struct traces *traces = &side->runs.results[i]->traces;
+        if (traces->verified && !traces->verify_failure)
+            fewest = MIN(fewest, traces->checks_passed);
+    }
+    return fewest;
+}
+
+static void audit_checks(struct pair *pair)
+{
+    const uint32_t base = checks_passed(&pair->side[BASE]), new = checks_passed(&pair->side[NEW]);
+    if (!new)
+        object(pair, CAVEAT_FEWER_CHECKS, NEW, "it skipped them all");
+    else if (new < base && base != UINT32_MAX)
+        object(pair, CAVEAT_FEWER_CHECKS, NEW, text_of("it passed %u, and in BASE %u", new, base));
+}
+
 static uint32_t taints_of(const struct side *side)
 {
     uint32_t taints = 0;
@@ -146,6 +161,7 @@ static void audit_machines(struct pair *pair)
     if (taints)
         object(pair, CAVEAT_TAINTED, NEW, text_of("taint flags %u", taints));
     audit_records(pair);
+    audit_checks(pair);
 }
 
 /* Whether BASE's reason for not measuring a row says that its kernel or libc lacks the call. */
@@ -194,19 +210,12 @@ static void audit_rows(struct pair *pair)
         object_if_any(pair, kind, SIDES, rows[kind]);
 }
 
-static bool has_both_sides(const struct pair *pair)
-{
-    return pair_result(pair, BASE) && pair_result(pair, NEW);
-}
-
-static void audit_pair(struct pair *pair, bool expect_reboot)
+static void audit_pair(struct pair *pair)
 {
     audit_side(pair, NEW);
     audit_side(pair, BASE);
-    if (!has_both_sides(pair))
+    if (!pair_has_both_sides(pair))
         return;
-    if (expect_reboot)
-        audit_reboot(pair);
     slow_path_audit(pair);
     audit_rows(pair);
     if (share_a_result(pair))
@@ -215,29 +224,9 @@ static void audit_pair(struct pair *pair, bool expect_reboot)
         audit_machines(pair);
 }
 
-/* Interned. */
-static const char *kernel_of(const struct pair *pair, int side)
-{
-    const struct result *run = pair_result(pair, side);
-    return text_of("%s\n%s", meta_get(run, "kernel.release"), meta_get(run, "kernel.build"));
-}
-
-/* A host was left behind if others changed their kernel, and none of them to its own. */
-static void audit_kernels(struct pair *pairs, size_t count)
-{
-    g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
-    for (const struct pair *pair = pairs; pair < pairs + count; pair++)
-        if (has_both_sides(pair) && kernel_of(pair, BASE) != kernel_of(pair, NEW))
-            g_hash_table_add(reached, (void *)kernel_of(pair, NEW));
-    for (struct pair *pair = pairs; g_hash_table_size(reached) && pair < pairs + count; pair++)
-        if (has_both_sides(pair) && !g_hash_table_contains(reached, kernel_of(pair, NEW)))
-            object(pair, CAVEAT_OLD_KERNEL, SIDES,
-                   meta_get(pair_result(pair, NEW), "kernel.release"));
-}
-
 void audit_pairs(struct pair *pairs, size_t count, bool expect_reboot)
 {
     for (size_t i = 0; i < count; i++)
-        audit_pair(&pairs[i], expect_reboot);
-    audit_kernels(pairs, count);
+        audit_pair(&pairs[i]);
+    upgrade_audit(pairs, count, expect_reboot);
 }

@@ -25,14 +25,17 @@ static const struct {
     [CAVEAT_CLOCK_FELL] = {"clock-fell"},
     [CAVEAT_STILL_SLOW] = {"still-slow"},
     [CAVEAT_OLD_KERNEL] = {"old-kernel"},
+    [CAVEAT_SAME_KERNEL] = {"same-kernel"},
+    [CAVEAT_OTHER_MACHINE] = {"other-machine"},
     [CAVEAT_OTHER_CPU] = {"other-cpu"},
     [CAVEAT_OTHER_WORKER] = {"other-worker"},
     [CAVEAT_FEWER_BOOTS] = {"fewer-boots"},
+    [CAVEAT_COPIES] = {"copies"},
+    [CAVEAT_FEWER_CHECKS] = {"fewer-checks"},
     [CAVEAT_UNRECORDED] = {"unrecorded"},
     [CAVEAT_TAINTED] = {"tainted"},
     [CAVEAT_SWAPPED] = {"swapped"},
     [REMARK_BASE_SLOW] = {"base-slow"},
-    [REMARK_COPIES] = {"copies"},
     [REMARK_LOST_WORKERS] = {"lost-workers"},
 };
 

@@ -69,6 +69,11 @@ static inline const struct result *pair_result(const struct pair *pair, int side
     return side_result(&pair->side[side]);
 }
 
+static inline bool pair_has_both_sides(const struct pair *pair)
+{
+    return pair_result(pair, BASE) && pair_result(pair, NEW);
+}
+
 /* NULL when neither side has the row. */
 const struct compared *pair_find(const struct pair *pair, struct key key);
 const struct pooled *pair_pooled(const struct pair *pair, const struct compared *row, int side);

@@ -81,7 +81,7 @@ static void account_for(struct tree *tree, size_t at)
             add_stand_in(tree, at);
         return;
     }
-    if (unfinished && is_numbered && !traces->failure)
+    if (unfinished && g_ascii_isdigit(name[strlen(name) - 1]) && !traces->failure)
         traces->failure = text_of("the folder %s holds no result", name);
     traces_merge(&parent->traces, traces);
 }

@@ -157,6 +157,7 @@ struct difference difference_between(const struct pooled *base, const struct poo
         .per_ns = in_cycles ? pool_ghz(base) : 1,
         .across_boots = base->across_boots || new->across_boots,
         .base_disturbed = of_base != DOUBT_NONE,
+        .new_disturbed = of_new && (!of_base || of_new == of_base),
         .disturbance = of_base ?: of_new,
     };
     for (enum statistic statistic = 0; statistic < STATISTICS; statistic++) {

@@ -44,8 +44,8 @@ struct difference {
     enum doubt disturbance; /* NONE, NOISY, FLOORS or SHARED, whatever the verdict */
     bool few_workers;       /* only their number keeps the mean from passing */
     bool across_boots;
-    bool base_disturbed; /* and not only NEW */
-    bool by_mean;        /* the mean decided, against the typical cost */
+    bool base_disturbed : 1, new_disturbed : 1; /* as `disturbance` says */
+    bool by_mean;                               /* the mean decided, against the typical cost */
     bool by_cheapest;    /* the least change is that of NEW's cheapest boot or run */
     uint32_t peers;      /* the hosts whose common change gave the verdict; 0 if its own did */
     uint32_t neighbours; /* the other system calls above which it rose, if that decided */

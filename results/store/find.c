@@ -39,10 +39,14 @@ static bool search_entry(struct search *search, const char *path, size_t parent)
     struct stat status;
     if (lstat(path, &status) != 0)
         return fail_errno("cannot read %s", path);
-    if (S_ISLNK(status.st_mode) && folder_exists(path))
-        *APPEND(search->links.items, search->links.count) =
-            (struct found_folder){g_strdup(path), .parent = parent};
-    return !S_ISDIR(status.st_mode) || search_folder(search, path, parent);
+    if (!S_ISLNK(status.st_mode))
+        return !S_ISDIR(status.st_mode) || search_folder(search, path, parent);
+    /* A link to nothing stands for a folder whose files are gone. */
+    const bool dangles = stat(path, &status) != 0;
+    struct found_folders *list = dangles ? search->found : &search->links;
+    if (dangles || S_ISDIR(status.st_mode))
+        *APPEND(list->items, list->count) = (struct found_folder){g_strdup(path), .parent = parent};
+    return true;
 }
 
 static bool search_folder(struct search *search, const char *path, size_t parent)
@@ -64,8 +68,8 @@ static bool search_folder(struct search *search, const char *path, size_t parent
     const struct strings names = folder->names;
     for (size_t i = 0; i < names.count && searched; i++) {
         g_autofree char *entry = g_build_filename(path, names.items[i], NULL);
-        searched =
-            text_index(result_files, names.items[i]) >= 0 || search_entry(search, entry, index);
+        searched = text_index(result_files, names.items[i]) >= 0 ||
+                   g_str_equal(names.items[i], "lost+found") || search_entry(search, entry, index);
     }
     return searched;
 }

@@ -51,7 +51,7 @@ static bool find_cause(struct input_line *line, void *cause)
 /* The log is the evidence, even where a serial line has garbled the cause. */
 static bool read_console(const char *path, struct traces *traces)
 {
-    const char *cause = "a boot gave no result";
+    const char *cause = "only its log is left";
     (void)lines_read(path, LARGEST_LOG, find_cause, &cause);
     traces->failure = text_of("%s; see %s", cause, file_base_name(path));
     return true;
@@ -59,8 +59,10 @@ static bool read_console(const char *path, struct traces *traces)
 
 static bool read_verification(const char *path, struct traces *traces)
 {
-    g_autofree char *text = read_text(path), *failure = text ? ktap_failure(text) : NULL;
+    struct ktap_tally tally = {0};
+    g_autofree char *text = read_text(path), *failure = text ? ktap_failure(text, &tally) : NULL;
     traces->verified = true;
+    traces->checks_passed = (uint32_t)tally.passed;
     traces->verify_failure = text_intern(failure);
     return text;
 }
@@ -140,6 +142,7 @@ void traces_merge(struct traces *traces, const struct traces *more)
 {
     traces->failure = traces->failure ?: more->failure;
     traces->verify_failure = traces->verify_failure ?: more->verify_failure;
+    traces->checks_passed = traces->verified ? traces->checks_passed : more->checks_passed;
     traces->verified |= more->verified;
     traces->diagnosed |= more->diagnosed;
     g_auto(auto_strings) ids = {0};

@@ -27,7 +27,8 @@ const struct command summarize_command = {
     .summary = "rebuild summary.csv from a result's raw files",
     .description =
         "Rebuilds summary.csv from meta.csv, rows.csv, samples.csv and latencies.csv. The version "
-        "that made the result writes the same bytes again. RESULT is a result folder, or a folder "
+        "that made the result writes the same bytes again. Edits to summary.csv, added columns "
+        "too, are undone. RESULT is a result folder, or a folder "
         "with results below it.",
     .options = (const struct option_spec[]){{0}},
     .examples =

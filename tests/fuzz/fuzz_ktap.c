@@ -9,11 +9,11 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *text = g_strndup((const char *)data, size);
-    char *problem = ktap_failure(text);
+    char *problem = ktap_failure(text, &(struct ktap_tally){0});
     assert(problem || strstr(text, "1.."));
     free(problem);
     text_append(&text, "\nnot ok 1 planted\n");
-    problem = ktap_failure(text);
+    problem = ktap_failure(text, &(struct ktap_tally){0});
     assert(problem);
     free(problem);
     free(text);

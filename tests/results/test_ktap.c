@@ -19,7 +19,7 @@ static void ktap_passes_only_when_whole(void **state)
         {"", "verify.ktap plans no checks"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        char *failure = ktap_failure(cases[i][0]);
+        char *failure = ktap_failure(cases[i][0], &(struct ktap_tally){0});
         assert_string_equal(failure ? failure : "passed", cases[i][1]);
         free(failure);
     }
@@ -36,7 +36,8 @@ static void subtests_count_only_when_they_fail(void **state)
     assert_int_equal(ktap_count(&tally, "not ok 1 a\n"), KTAP_LINE_FAILURE);
     assert_int_equal(ktap_count(&tally, "ok 2 b\n"), KTAP_LINE_OTHER);
     assert_int_equal(ktap_count(&tally, "Bail out! no memory\n"), KTAP_LINE_BAIL_OUT);
-    const struct ktap_tally expected = {.lines = 7, .planned = 3, .reported = 2, .failures = 2};
+    const struct ktap_tally expected = {
+        .lines = 7, .planned = 3, .reported = 2, .failures = 2, .passed = 1};
     assert_memory_equal(&tally, &expected, sizeof tally);
 }
 

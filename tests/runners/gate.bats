@@ -76,8 +76,11 @@ row.update(status="failed", reason="moved off CPU 1", reason_code="worker-fault"
     says "boot of BASE gave no result"
     printf 'Booting\0\377\n' >b/2.console.log
     run -3 vdsobench compare a b
-    says "a boot gave no result; see 2.console.log"
-    rm b/2.console.log && mkdir b/2
+    says "only its log is left; see 2.console.log"
+    rm b/2.console.log && ln -s /nowhere b/boot2
+    run -3 vdsobench compare a b
+    says "the folder boot2 holds no result"
+    rm b/boot2 && mkdir b/2
     run -3 vdsobench compare a b
     says "the folder 2 holds no result"
     echo 'ssh timed out' >b/2/failed.txt
@@ -208,7 +211,74 @@ row.update(status="failed", reason="moved off CPU 1", reason_code="worker-fault"
     synthesize b --last 4 --meta kernel.release=6.11.0
     run -0 vdsobench compare --strict a b
     synthesize b --last 3
-    only_strict_refuses old-kernel "node04: still on the old kernel, while other hosts moved on"
+    only_strict_refuses old-kernel "node04: still on an old kernel, while other hosts moved on"
+    says "check what the host booted"
+}
+
+@test "caveat: only a host that neither moved with the fleet nor is where it went" {
+    while IFS='|' read -r moves expected; do
+        rm -rf a b && host=0
+        for move in $moves; do
+            host=$((host + 1))
+            synthesize a/h$host --meta host=h$host --meta "kernel.release=6.${move%:*}"
+            synthesize b/h$host --meta host=h$host --meta "kernel.release=6.${move#*:}"
+        done
+        [ "$(vdsobench compare --format json a b |
+            jq -r '[.hosts[] | select(.objections[].code == "old-kernel").host] | join(" ")')" = "$expected" ]
+    done <<'TABLE'
+12:13 12:13 12:9|h3
+12:13 9:12 12:12|h3
+12:13 13:13 14:13|
+13:12 13:12 13:13|h3
+13:12 13:12 13:12|
+TABLE
+}
+
+@test "caveat: a reboot that changed nothing, and one that was another machine" {
+    synthesize a && synthesize b
+    run -0 vdsobench compare --expect-reboot a b
+    run -3 vdsobench compare --strict --expect-reboot a b
+    says "rebooted into the same kernel and options: 6.12.0"
+    for change in kernel.release=6.13.0 kernel.options=mitigations=off cpu.microcode=0x99; do
+        synthesize b --meta $change
+        run -0 vdsobench compare --strict --expect-reboot a b
+    done
+    synthesize b --meta kernel.release=6.13.0 --meta host=other --meta machine_hash=99
+    [ "$(codes --expect-reboot a b)" = other-machine ]
+}
+
+@test "caveat: a boot that is gone from one side" {
+    boots a 1 3 && boots b 1 2
+    only_strict_refuses fewer-boots "NEW lacks boots that the other side has"
+    run -3 vdsobench compare --strict b a
+    says "BASE lacks boots"
+}
+
+@test "caveat: checks that verify skipped in NEW" {
+    synthesize a && synthesize b
+    printf '1..2\nok 1 order\nok 2 errors\n' | tee a/verify.ktap >b/verify.ktap
+    run -0 vdsobench compare --strict a b
+    sed -i '3s/$/ # SKIP no vDSO/' b/verify.ktap
+    only_strict_refuses fewer-checks "verify left out checks in NEW: it passed 1, and in BASE 2"
+    sed -i '2s/$/ # SKIP no vDSO/' b/verify.ktap && cp b/verify.ktap a/
+    only_strict_refuses fewer-checks "it skipped them all"
+}
+
+@test "gate: a host's folder that is a broken link or another's copy shows, and lost+found does not" {
+    synthesize a --last 3 && synthesize b --last 3 && mkdir b/lost+found
+    run -0 vdsobench compare --strict a b
+    for side in a b; do cp $side/node02/* $side/node03/; done
+    only_strict_refuses "copies copies" "copies of a result in NEW count once"
+    for side in a b; do rm -r $side/node03 && ln -s /nowhere $side/node03; done
+    run -3 vdsobench compare a b
+    says "node03: missing from"
+}
+
+@test "gate: a fleet's line tells the details of two objections apart" {
+    synthesize a --last 2 && synthesize b --last 2 --meta kernel.release=6.13.0
+    synthesize b --last 1 --meta kernel.tainted=128
+    run -3 vdsobench compare --strict a b
+    says "old-kernel: 6.12.0; tainted: taint flags 128; check what the host booted; read its log"
 }
 
 @test "caveat: each other sign in the meta" {
@@ -219,7 +289,7 @@ row.update(status="failed", reason="moved off CPU 1", reason_code="worker-fault"
     done <<'TABLE'
 cpu.model=Other|other-cpu|the CPUs differ
 worker.note=static|other-worker|the static worker stood in for NEW
-boot.count=3|fewer-boots|NEW lacks boots that `vdsobench boot` was to make (2 boots)
+boot.count=3|fewer-boots|NEW lacks boots that the other side has, or that were asked for (2 boots)
 clocksource.after=|unrecorded|NEW lacks records that other runs have: clocksource.after
 kernel.tainted=|unrecorded|NEW lacks records that other runs have: kernel.tainted
 kernel.tainted=4224|tainted|a warning, an oops or a lockup: taint flags 128
@@ -234,6 +304,15 @@ TABLE
     run -0 vdsobench compare a b
     says "copies of a result in NEW count once (2 duplicates)"
     [ "$(field getpid libc new_boots a b)" = 1 ]
+}
+
+@test "advice: it names every side that was noisy" {
+    synthesize a --quality noisy && synthesize b --quality noisy
+    run -3 vdsobench compare a b
+    says "each side was noisy"
+    synthesize b
+    run -3 vdsobench compare a b
+    says "BASE was noisy"
 }
 
 @test "advice: wide intervals ask for more boots, which settle them, and never for a huge threshold" {

@@ -106,12 +106,14 @@ static void add_method(struct document *doc, const struct compare_view *view)
 {
     notes_add(doc, view);
     document_paragraph(
-        doc, "A row is one call by one path. Its margin is the threshold's share of its cost "
-             "in BASE, or the floor if that is more. It is slower when the interval of its "
-             "change lies wholly above the margin, for the typical cost or for the mean, which "
-             "keeps rare stalls; faster when wholly below; the same when wholly inside; and "
-             "otherwise inconclusive. A call that began to enter the kernel, or that stopped "
-             "working, fails whatever its timing says.");
+        doc,
+        "A row is one call by one path. Its margin is the threshold's share of its cost "
+        "in BASE, or the floor if that is more. It is slower when the interval of its "
+        "change lies wholly above the margin, for the typical cost or for the mean, which "
+        "keeps rare stalls; inconclusive when it reaches across the margin; faster when it shows "
+        "a fall of more than the margin; and otherwise the same. "
+        "A call that began to enter the kernel, or that stopped "
+        "working, fails whatever its timing says.");
     document_heading(doc, "To repeat it");
     const char *shown = "";
     for (int side = 0; side < SIDES; side++) {

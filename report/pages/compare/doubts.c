@@ -25,7 +25,7 @@ static const struct wording of_doubts[DOUBT_COUNT] = {
     [DOUBT_FLOORS] = {"never had its core to itself", "measure it again on a quieter core"},
     [DOUBT_SHARED] = {"shared its CPU with another task", "measure it again on an idle one"},
     [DOUBT_FEW] = {"had too few undisturbed workers to vouch for the mean",
-                   "measure it for longer"},
+                   "measure it again on a quieter core, or with a longer --time"},
     [DOUBT_REVISION] = {"the method's revision differs, which may explain it",
                         "measure both with one vdsobench"},
     [DOUBT_STALL] =
@@ -40,15 +40,17 @@ const char *doubts_of_disturbance(enum doubt doubt)
     return doubt ? text_of("a run %s; %s", of_doubts[doubt].cause, of_doubts[doubt].step) : "";
 }
 
-/* The side that must be measured again; SIDES if neither is at fault. */
-static int side_at_fault(const struct compared *row)
+/* The side that must be measured again; "" if neither is at fault. */
+static const char *side_at_fault(const struct compared *row)
 {
+    const struct difference *difference = &row->difference;
     if (row->gap)
-        return row->gap_in_base ? BASE : NEW;
-    const enum doubt doubt = row->difference.doubt;
-    if (doubt > DOUBT_FEW)
-        return SIDES;
-    return doubt != DOUBT_FEW && row->difference.base_disturbed ? BASE : NEW;
+        return side_names[row->gap_in_base ? BASE : NEW];
+    if (difference->doubt > DOUBT_FEW)
+        return "";
+    if (difference->doubt == DOUBT_FEW || !difference->base_disturbed)
+        return side_names[NEW];
+    return difference->new_disturbed ? "each side" : side_names[BASE];
 }
 
 static const struct wording *wording_of(const struct compared *row)
@@ -58,15 +60,14 @@ static const struct wording *wording_of(const struct compared *row)
 
 static const char *failure_of(const struct compared *row)
 {
-    return row->gap == GAP_FAILED ? row->side[side_at_fault(row)].unmeasured->reason : "";
+    return row->gap == GAP_FAILED ? row->side[row->gap_in_base ? BASE : NEW].unmeasured->reason
+                                  : "";
 }
 
 static const char *say(const struct compared *row, const char *detail, const char *usual_step)
 {
-    const int side = side_at_fault(row);
-    return text_of("%s%s%s; %s", side < SIDES ? text_of("%s ", side_names[side]) : "",
-                   wording_of(row)->cause, names_around(" (", detail, ")"),
-                   wording_of(row)->step ?: usual_step);
+    return text_of("%s%s%s; %s", names_around("", side_at_fault(row), " "), wording_of(row)->cause,
+                   names_around(" (", detail, ")"), wording_of(row)->step ?: usual_step);
 }
 
 static const char *draws_of(const struct compared *row)
@@ -102,7 +103,7 @@ bool doubts_are_alike(const struct compared *a, const struct compared *b)
 {
     const struct remedy of_a = difference_remedy(&a->difference),
                         of_b = difference_remedy(&b->difference);
-    return wording_of(a) == wording_of(b) && side_at_fault(a) == side_at_fault(b) &&
+    return wording_of(a) == wording_of(b) && g_str_equal(side_at_fault(a), side_at_fault(b)) &&
            (wording_of(a)->step || ((of_a.effort > 0) == (of_b.effort > 0) &&
                                     (of_a.threshold > 0) == (of_b.threshold > 0)));
 }

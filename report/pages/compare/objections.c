@@ -14,7 +14,7 @@ static const struct {
     [OBJECTION_RUN_FAILED] = {"a run or boot of SIDE gave no result",
                               "find the cause, and measure into a new folder"},
     [OBJECTION_VERIFY] = {"verify failed in SIDE"},
-    [OBJECTION_SAME_BOOT] = {"not rebooted"},
+    [OBJECTION_SAME_BOOT] = {"not rebooted", "reboot, and measure NEW afresh"},
     [OBJECTION_NO_BOOT_HASH] = {"no boot is recorded, so no reboot shows"},
     [OBJECTION_LEFT_FAST_PATH] = {"SIDE has left the fast path",
                                   "`vdsobench doctor` there gives the remedy"},
@@ -42,18 +42,25 @@ static const struct {
                            "check the governor, boost and cooling", "row"},
     [CAVEAT_STILL_SLOW] = {"BASE is itself on the slow path, like NEW, so a fallback cannot show",
                            "`vdsobench doctor` there gives the remedy"},
-    [CAVEAT_OLD_KERNEL] = {"still on the old kernel, while other hosts moved on",
+    [CAVEAT_OLD_KERNEL] = {"still on an old kernel, while other hosts moved on",
                            "check what the host booted"},
+    [CAVEAT_SAME_KERNEL] = {"rebooted into the same kernel and options",
+                            "check what the host booted"},
+    [CAVEAT_OTHER_MACHINE] = {"the sides are two machines, so no reboot shows",
+                              "check the two folders"},
     [CAVEAT_OTHER_CPU] = {"the CPUs differ, which can hide a change of the kernel"},
     [CAVEAT_OTHER_WORKER] =
         {"the static worker stood in for SIDE, whose own libc was not measured"},
-    [CAVEAT_FEWER_BOOTS] = {"SIDE lacks boots that `vdsobench boot` was to make", NULL, "boot"},
+    [CAVEAT_FEWER_BOOTS] = {"SIDE lacks boots that the other side has, or that were asked for",
+                            "measure as many on each side", "boot"},
+    [CAVEAT_COPIES] = {"copies of a result in SIDE count once",
+                       "remove them, or measure what they replaced", "duplicate"},
+    [CAVEAT_FEWER_CHECKS] = {"verify left out checks in SIDE", "its verify.ktap says why"},
     [CAVEAT_UNRECORDED] = {"SIDE lacks records that other runs have"},
     [CAVEAT_TAINTED] = {"SIDE's kernel has logged a warning, an oops or a lockup", "read its log"},
     [CAVEAT_SWAPPED] = {"NEW was measured before BASE", "check the order of the two folders"},
     [REMARK_BASE_SLOW] = {"BASE is itself on the slow path",
                           "its clocks are no baseline for calls in user space"},
-    [REMARK_COPIES] = {"copies of a result in SIDE count once", NULL, "duplicate"},
     [REMARK_LOST_WORKERS] = {"SIDE lost workers to faults that did not repeat", NULL, "worker"},
 };
 
@@ -73,12 +80,30 @@ const char *objections_text(const struct objection *objection)
                    names_around(": ", objection->detail, ""));
 }
 
+/* Where the pair has several that block, each detail is headed by its code. */
 const char *objections_details(const struct pair *pair)
 {
+    const struct objection *all = pair->objections, *end = all + pair->objection_count;
+    size_t blocking = 0;
+    for (const struct objection *objection = all; objection < end; objection++)
+        blocking += objection_blocks(objection);
     g_autofree char *text = g_strdup("");
-    for (size_t i = 0; i < pair->objection_count; i++)
-        if (objection_blocks(&pair->objections[i]) && !strstr(text, pair->objections[i].detail))
-            text_add(&text, "; ", "%s", pair->objections[i].detail);
+    for (const struct objection *objection = all; objection < end; objection++)
+        if (objection_blocks(objection) && !strstr(text, objection->detail))
+            text_add(&text, "; ", "%s%s",
+                     names_around("", blocking > 1 ? objection_code(objection->kind) : "", ": "),
+                     objection->detail);
+    return text_intern(text);
+}
+
+const char *objections_remedies(const struct pair *pair)
+{
+    g_autofree char *text = g_strdup("");
+    for (size_t i = 0; i < pair->objection_count; i++) {
+        const char *remedy = wordings[pair->objections[i].kind].remedy ?: "";
+        if (objection_blocks(&pair->objections[i]) && !strstr(text, remedy))
+            text_add(&text, "; ", "%s", remedy);
+    }
     return text_intern(text);
 }
 

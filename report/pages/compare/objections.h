@@ -9,6 +9,8 @@ const char *objections_cause(const struct objection *objection);
 const char *objections_text(const struct objection *objection);
 /* All that the pair's blocking objections quote, or "". */
 const char *objections_details(const struct pair *pair);
+/* The ways out of them, or "". */
+const char *objections_remedies(const struct pair *pair);
 
 /* Items with the way out: of the objections that block a pass, or of the others. */
 void objections_add_of_pair(struct document *doc, const struct pair *pair, bool blocking);

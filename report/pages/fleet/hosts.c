@@ -53,9 +53,10 @@ void hosts_add_findings(struct document *doc, const struct compare_view *view,
             document_item(doc, "%zu %s%s", group->count, group->cause,
                           names_around(" (", group->cpu_model, ")"));
         else
-            document_item(doc, "%s: %s%s (%s, %s%s)", groups_name_hosts(group, longest_host_list),
+            document_item(doc, "%s: %s%s%s (%s, %s%s)", groups_name_hosts(group, longest_host_list),
                           group->cause,
                           names_around("; ", evidence(view, group->pairs, group->count), ""),
+                          names_around("; ", objections_remedies(group->pairs[0]), ""),
                           verdict_name(group->verdict), names_count(group->count, "host"),
                           names_around(", ", group->cpu_model, ""))
                 ->mark = words_mark(group->verdict);
