@@ -89,13 +89,13 @@ inside_initramfs() {
 }
 
 @test "the numbers are no setting, and show compare that a boot is missing" {
-    GUEST=$ANOTHER_BOOT boot --boots 2 -o base
+    GUEST=$ANOTHER_BOOT boot --boots 3 -o base
     GUEST=$ANOTHER_BOOT boot --boots 3
     run -0 vdsobench compare base out -o page
     [[ $output == *'3 boots'* && $output != *'lacks boots'* ]]
     vdsobench report base out -o both >both.txt
     run -1 grep -r 'boot\.\(number\|count\)' both.txt {page,both}/index.html - <<<"$output"
-    rm -r out/2
+    rm -r base/3 out/2
     run -0 vdsobench compare base out
     [[ $output == *'NEW lacks boots'*'(1 boot)'* ]]
 }
