@@ -1,6 +1,6 @@
 #include "results/set/ahead.h"
 
-enum { BATCH_GROUPS = 16 };
+enum { BATCH_GROUPS = 64 };
 
 static void *load_queued(void *queue)
 {
