@@ -23,9 +23,10 @@ acl_of() {
 @test "two runs that chose one default name both keep their result" {
     for point in mkostemp fsync rename; do
         mkdir $point && cd $point
+        second=$((EPOCHSECONDS - 1)) # time() lags by up to a tick
         stopped_at $point vdsobench run "${QUICK[@]}" --label first
         # Takes every name that the run can have chosen, as a run of the same second would.
-        for ((second = $(stat -c %Y messages); second <= EPOCHSECONDS; second++)); do
+        for ((; second <= EPOCHSECONDS; second++)); do
             cp -r ../fast "$(printf 'vdsobench-%(%Y%m%d-%H%M%S)T' $second)"
         done
         ends_with 0
