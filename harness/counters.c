@@ -85,8 +85,9 @@ static bool count_group(struct counting *counting, struct session_group *group)
     const struct events *events = &group->session->events;
     struct launch launch = group_launch(group, JOB_COUNT, 0, receive_count);
     g_autofree struct wire_event *encoded = NULL;
+    const uint32_t pmu_type = group->session->topology.kinds.of_cpu[*launch.cpus].pmu_type;
     for (size_t i = 0; i < events->count; i++)
-        *APPEND(encoded, launch.head.event_count) = event_for_cpu(&events->items[i], *launch.cpus);
+        *APPEND(encoded, launch.head.event_count) = event_for_pmu(&events->items[i], pmu_type);
     launch.events = encoded;
     launch.context = counting;
     counting->group = group;

@@ -1,17 +1,12 @@
 #include "harness/events.h"
 
-#include "harness/topology.h"
 #include "util/fail.h"
-#include "util/file.h"
-#include "util/folder.h"
 #include "util/memory.h"
 #include "util/text.h"
 
 /* libpfm4's own copy of the kernel's header would clash with the one included above. */
 #define __PERFMON_PERF_EVENT_H__
 #include <perfmon/pfmlib_perf_event.h>
-
-#define PMU_FOLDER "/sys/bus/event_source/devices"
 
 static const struct {
     const char *name, *encoding;
@@ -73,31 +68,12 @@ bool events_encode(const struct strings *names, struct events *events)
     return status == PFM_SUCCESS;
 }
 
-/* On a hybrid chip, the type of the PMU that serves `cpu`; else 0. */
-static uint64_t hybrid_pmu_type(uint32_t cpu)
-{
-    g_auto(auto_strings) pmus = {0};
-    hwloc_bitmap_t served = memory_require(hwloc_bitmap_alloc());
-    uint64_t type = 0;
-    size_t core_pmus = 0;
-    folder_list(PMU_FOLDER, &pmus);
-    for (size_t i = 0; i < pmus.count; i++) {
-        g_autofree char *cpus = file_read_setting(PMU_FOLDER "/%s/cpus", pmus.items[i]);
-        g_autofree char *number = file_read_setting(PMU_FOLDER "/%s/type", pmus.items[i]);
-        core_pmus += *cpus != '\0';
-        if (*cpus && hwloc_bitmap_list_sscanf(served, cpus) == 0 && hwloc_bitmap_isset(served, cpu))
-            text_to_uint64(number, &type);
-    }
-    hwloc_bitmap_free(served);
-    return core_pmus > 1 ? type : 0;
-}
-
-struct wire_event event_for_cpu(const struct event *event, uint32_t cpu)
+struct wire_event event_for_pmu(const struct event *event, uint32_t pmu_type)
 {
     struct perf_event_attr attr = event->attr;
     /* Without its PMU's type, a generic event goes to the big cores and never runs on the small. */
     if (attr.type == PERF_TYPE_HARDWARE || attr.type == PERF_TYPE_HW_CACHE)
-        attr.config |= hybrid_pmu_type(cpu) << 32;
+        attr.config |= (uint64_t)pmu_type << 32;
     struct wire_event wire = {0};
     memcpy(&wire, &attr, MIN(sizeof attr, sizeof wire));
     return wire;

@@ -20,8 +20,8 @@ struct events {
 /* No names gives the default events. */
 bool events_encode(const struct strings *names, struct events *events);
 
-/* The event as a worker on `cpu` must open it. */
-struct wire_event event_for_cpu(const struct event *event, uint32_t cpu);
+/* The event as a worker must open it; `pmu_type` is that of a struct cpu_kind. */
+struct wire_event event_for_pmu(const struct event *event, uint32_t pmu_type);
 enum scope event_scope(const struct event *event, bool user_only);
 /* Such an event reads 0 when only user space may be counted, which is no count at all. */
 bool event_happens_in_kernel(const struct event *event);

@@ -10,7 +10,7 @@ enum { MOST_TURNS = 4 };
 
 static void allowed_kinds(const struct topology *topology, struct strings *names)
 {
-    for (int kind = 0; kind < topology_kind_count(topology); kind++) {
+    for (int kind = 0; kind < topology->kinds.count; kind++) {
         struct cpus cpus = {0};
         if (topology_spread(topology, kind, &cpus))
             strings_add_once(names, text_of("kind%d", kind));
@@ -24,9 +24,9 @@ static bool add_range(const struct topology *topology, const char *word, struct 
     uint64_t first = 0, last = 0;
     bool valid = *ends && text_to_uint64(ends[0], &first) &&
                  text_to_uint64(ends[1] ?: ends[0], &last) && first <= last &&
-                 last <= (uint64_t)hwloc_bitmap_last(topology->allowed);
+                 last <= (uint64_t)hwloc_bitmap_last(topology_permitted(topology));
     for (uint64_t cpu = first; valid && cpu <= last; cpu++) {
-        valid = hwloc_bitmap_isset(topology->allowed, (unsigned)cpu);
+        valid = hwloc_bitmap_isset(topology_permitted(topology), (unsigned)cpu);
         strings_add_once(names, text_of("%u", (unsigned)cpu));
     }
     return valid;
@@ -37,7 +37,7 @@ bool placement_expand_names(const struct topology *topology, const struct string
 {
     g_auto(auto_strings) kinds = {0};
     allowed_kinds(topology, &kinds);
-    g_autofree char *numbers = topology_list_text(topology->allowed);
+    g_autofree char *numbers = topology_list_text(topology_permitted(topology));
     g_autofree char *kind_names = strings_join(&kinds, ", ");
     for (size_t i = 0; i < words->count; i++) {
         const char *word = words->items[i];
@@ -86,25 +86,45 @@ static const char *find_siblings(const struct topology *topology, struct placeme
     return NULL;
 }
 
+/* `cpu` is the one to start from, or NO_CPU. */
+static const char *place(const struct topology *topology, int kind, int cpu, bool busy_siblings,
+                         struct placement *placement)
+{
+    const size_t cores = topology_spread(topology, kind, &placement->spread);
+    placement->shares_cores = placement->threads > cores;
+    if (cpu != NO_CPU)
+        start_from(topology, (uint32_t)cpu, &placement->spread, cores);
+    else if (placement->threads == 1)
+        placement->turns = MIN(cores, MOST_TURNS);
+    if (placement->threads > placement->spread.count)
+        return "there are more threads than allowed CPUs of one kind";
+    return busy_siblings ? find_siblings(topology, placement) : NULL;
+}
+
+/* A CPU outside the affinity, such as an isolated one, brings its core along for its own rows. */
+static const char *place_from(const struct topology *topology, uint32_t cpu, bool busy_siblings,
+                              struct placement *placement)
+{
+    struct topology wider = *topology;
+    wider.allowed = memory_require(hwloc_bitmap_dup(topology->allowed));
+    if (!hwloc_bitmap_isset(topology->allowed, cpu))
+        hwloc_bitmap_or(wider.allowed, wider.allowed, topology_core_of(topology, cpu));
+    const char *obstacle =
+        place(&wider, topology_kind_of(topology, cpu), (int)cpu, busy_siblings, placement);
+    hwloc_bitmap_free(wider.allowed);
+    return obstacle;
+}
+
 const char *placement_make(const struct topology *topology, const char *name, uint32_t threads,
                            bool busy_siblings, struct placement *placement)
 {
-    uint64_t cpu, kind = topology_best_kind(topology);
-    const bool named = text_to_uint64(name, &cpu);
-    if (named)
-        kind = topology_kind_of(topology, (uint32_t)cpu);
-    else if (g_str_has_prefix(name, "kind"))
-        text_to_uint64(name + strlen("kind"), &kind);
     *placement = (struct placement){.turns = 1, .threads = threads};
-    const size_t cores = topology_spread(topology, (int)kind, &placement->spread);
-    placement->shares_cores = threads > cores;
-    if (named)
-        start_from(topology, (uint32_t)cpu, &placement->spread, cores);
-    else if (threads == 1)
-        placement->turns = MIN(cores, MOST_TURNS);
-    if (threads > placement->spread.count)
-        return "there are more threads than allowed CPUs of one kind";
-    return busy_siblings ? find_siblings(topology, placement) : NULL;
+    uint64_t cpu, kind = topology_best_kind(topology);
+    if (text_to_uint64(name, &cpu))
+        return place_from(topology, (uint32_t)cpu, busy_siblings, placement);
+    if (g_str_has_prefix(name, "kind"))
+        text_to_uint64(name + strlen("kind"), &kind);
+    return place(topology, (int)kind, NO_CPU, busy_siblings, placement);
 }
 
 void placement_free(struct placement *placement)

@@ -59,7 +59,7 @@ bool samples_receive(void *context, const struct reply *reply)
     struct session *session = group->session;
     for (size_t i = 0; i < reply->count; i++) {
         if (!group_has_row(group, batches[i].row) || !batches[i].calls ||
-            !hwloc_bitmap_isset(session->topology.allowed, batches[i].cpu) ||
+            !hwloc_bitmap_isset(topology_permitted(&session->topology), batches[i].cpu) ||
             hwloc_bitmap_set(session->used_cpus, batches[i].cpu) != 0)
             return false;
         const struct sample sample = convert_batch(group, &batches[i], batches[0].start);

@@ -5,11 +5,15 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "harness/kinds.h"
+
 enum { NO_CPU = -1 };
 
 struct topology {
-    hwloc_topology_t hwloc;
-    hwloc_bitmap_t allowed; /* by cgroups and by the affinity that the process started with */
+    hwloc_topology_t hwloc; /* all the CPUs that the cgroup permits, isolated ones too */
+    hwloc_bitmap_t allowed; /* those in the affinity that the process started with */
+    struct kinds kinds;
+    bool is_flat; /* sysfs shows no topology, so each CPU is taken for a core */
 };
 
 struct cpus {
@@ -20,9 +24,15 @@ struct cpus {
 bool topology_load(struct topology *topology);
 void topology_free(struct topology *topology);
 
-/* Kinds run from the slowest cores to the fastest; a uniform chip has the one kind 0. */
-int topology_kind_count(const struct topology *topology);
-int topology_kind_of(const struct topology *topology, uint32_t cpu);
+hwloc_const_bitmap_t topology_permitted(const struct topology *topology);
+/* The permitted hardware threads of the CPU's core. */
+hwloc_const_bitmap_t topology_core_of(const struct topology *topology, uint32_t cpu);
+
+static inline int topology_kind_of(const struct topology *topology, uint32_t cpu)
+{
+    return topology->kinds.of_cpu[cpu].kind;
+}
+
 /* The fastest kind that has an allowed CPU. */
 int topology_best_kind(const struct topology *topology);
 
@@ -38,7 +48,7 @@ int topology_sibling(const struct topology *topology, uint32_t cpu);
 bool topology_bind(const struct topology *topology, int cpu);
 bool topology_check_binding(const struct topology *topology, pid_t process, uint32_t cpu);
 
-/* Such as "2 packages, 2 NUMA nodes, 4 cores, 8 threads". */
+/* Such as "2 packages, 2 NUMA nodes, 4 cores, 8 threads"; "" for a flat one. */
 char *topology_describe(const struct topology *topology);
 /* Such as "0-3,8". */
 char *topology_list_text(hwloc_const_bitmap_t set);

@@ -22,13 +22,7 @@ static void make_machine(const char *allowed)
     assert_int_equal(hwloc_topology_set_synthetic(topology.hwloc, "core:4 pu:2"), 0);
     assert_int_equal(hwloc_topology_load(topology.hwloc), 0);
     topology.allowed = cpu_set(allowed);
-}
-
-static void add_kind(const char *list, int efficiency)
-{
-    hwloc_bitmap_t set = cpu_set(list);
-    assert_int_equal(hwloc_cpukinds_register(topology.hwloc, set, efficiency, 0, NULL, 0), 0);
-    hwloc_bitmap_free(set);
+    topology.kinds = (struct kinds){g_new0(struct cpu_kind, 8), 1};
 }
 
 static void append_cpus(char **text, const char *lead, const uint32_t *cpus, size_t count)
@@ -83,16 +77,27 @@ static void a_sparse_mask_without_cpu_0_is_respected(void **state)
     assert_text(turns("auto", 1, false), "3 6");
     assert_text(turns("auto", 3, false), "3,6,7");
     assert_text(expanded("6-7,3,6"), "6 7 3");
-    assert_text(expanded("3-6"), "CPU '3-6' is not one that this process may use; choose from: "
-                                 "3,6-7, kind0, kinds, auto");
+    assert_text(expanded("6-8"), "CPU '6-8' is not one that this process may use; choose from: "
+                                 "0-7, kind0, kinds, auto");
+}
+
+static void an_isolated_core_serves_only_the_rows_that_name_it(void **state)
+{
+    (void)state;
+    make_machine("0-3");
+    assert_text(expanded("auto,5"), "auto 5");
+    assert_text(turns("5", 1, true), "5+4");
+    assert_text(turns("5", 3, false), "5,0,2");
+    assert_text(turns("auto", 1, false), "2 0");
 }
 
 static void a_hybrid_chip_is_measured_on_one_kind(void **state)
 {
     (void)state;
     make_machine("0-7");
-    add_kind("0-3", 0);
-    add_kind("4-7", 1);
+    topology.kinds.count = 2;
+    for (size_t cpu = 4; cpu < 8; cpu++)
+        topology.kinds.of_cpu[cpu].kind = 1;
     assert_text(turns("auto", 1, false), "4 6");
     assert_text(turns("kind0", 1, false), "2 0");
     assert_text(expanded("kinds"), "kind0 kind1");
@@ -117,6 +122,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_fill_cores_before_siblings_and_cpu_0_last),
         cmocka_unit_test(a_sparse_mask_without_cpu_0_is_respected),
+        cmocka_unit_test(an_isolated_core_serves_only_the_rows_that_name_it),
         cmocka_unit_test(a_hybrid_chip_is_measured_on_one_kind),
         cmocka_unit_test(only_an_allowed_sibling_is_kept_busy),
     };
