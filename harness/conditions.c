@@ -1,6 +1,7 @@
 #include "harness/conditions.h"
 
 #include "harness/filters.h"
+#include "harness/sandbox.h"
 #include "results/meta.h"
 #include "util/fail.h"
 #include "util/memory.h"
@@ -103,11 +104,19 @@ bool conditions_parse(const struct strings *words, struct condition **conditions
     return valid;
 }
 
+/* The set of enum sandbox_use that applying the condition takes. */
+static unsigned uses_of(const struct condition *condition)
+{
+    return (condition->filter.len ? USE_FILTERS : 0) |
+           (condition->switches & SWITCH_TIMENS ? USE_TIMENS : 0) |
+           (condition->switches & (SWITCH_SSBD | SWITCH_STIBP) ? USE_MITIGATING : 0);
+}
+
 const char *condition_obstacle(const struct condition *condition, const struct condition_host *host)
 {
     const char *obstacle = NULL;
     for (size_t i = 0; !obstacle && condition_kinds[i].name; i++)
         if ((condition->kinds >> i & 1) && condition_kinds[i].obstacle)
             obstacle = condition_kinds[i].obstacle(host);
-    return obstacle;
+    return obstacle ?: sandbox_denial(uses_of(condition), BY_ANY_WAY);
 }

@@ -1,6 +1,7 @@
 #include "harness/describe.h"
 
 #include "harness/machine/parse.h"
+#include "harness/pinning.h"
 #include "results/meta.h"
 #include "util/fail.h"
 #include "util/file.h"
@@ -42,7 +43,7 @@ static bool ask(struct session *session, struct worker *worker, uint32_t cpu, bo
 {
     const struct launch launch = {
         .program = worker->program,
-        .topology = &session->topology,
+        .topology = pinning_topology(session),
         .head = {.job = JOB_DESCRIBE,
                  .timer = counter_drifts(session->result) ? TIMER_SYSCALL : TIMER_COUNTER,
                  .calibrate = session->timing,

@@ -2,6 +2,7 @@
 
 #include <signal.h>
 
+#include "harness/pinning.h"
 #include "util/memory.h"
 
 enum { TIMEOUT_S = 3, EMULATED_TIMEOUT_S = 30 };
@@ -40,7 +41,7 @@ struct launch group_launch(struct session_group *group, enum job job, size_t tur
     const size_t first = turn % placement->turns;
     return (struct launch){
         .program = worker->program,
-        .topology = &session->topology,
+        .topology = pinning_topology(session),
         .head = {.job = job,
                  .timer = worker->info.timer,
                  .switches = group->condition->switches,

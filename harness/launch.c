@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "harness/sandbox.h"
 #include "harness/worker/signals.h"
 #include "util/fail.h"
 #include "util/file.h"
@@ -133,6 +134,7 @@ static void send_plan(struct child *child)
     struct wire_plan head = launch->head;
     head.magic = PROTOCOL_MAGIC;
     head.version = PROTOCOL_VERSION;
+    head.pinned = launch->topology != NULL;
     const struct iovec parts[] = {
         {&head, sizeof head},
         {launch->rows, head.row_count * sizeof *launch->rows},
@@ -258,6 +260,21 @@ static void deliver_replies(struct child *child)
     g_free(child->replies);
 }
 
+/* Neither SIGSYS nor what libc makes of a denied call says which call it was. */
+static void name_denied_calls(const struct launch *launch, struct ending *ending)
+{
+    const unsigned threads =
+        launch->head.thread_count + launch->head.busy_count > 1 ? USE_THREADS : 0;
+    const unsigned in_row = ending->row == NO_ROW ? 0 : USE_CASES | USE_THREADS;
+    const char *denial = NULL;
+    if (ending->signal == SIGSYS)
+        denial = sandbox_denial(USE_PROGRAMS | threads | in_row, BY_KILLING);
+    else if (ending->kind == ENDED_AT_FAULT || ending->kind == ENDED_HUNG)
+        denial = sandbox_denial(threads | in_row, BY_ERROR);
+    if (denial)
+        g_strlcat(ending->text, text_of("; %s", denial), sizeof ending->text);
+}
+
 /* The driver sleeps on the worker's own CPU, so it never runs on that core's sibling meanwhile. */
 bool launch_worker(const struct launch *launch, struct ending *ending)
 {
@@ -269,6 +286,7 @@ bool launch_worker(const struct launch *launch, struct ending *ending)
         return false;
     const bool ok = run_child(&child);
     deliver_replies(&child);
+    name_denied_calls(launch, ending);
     close(child.progress);
     return interrupt_came() ? fail("interrupted") : ok;
 }

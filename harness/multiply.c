@@ -1,6 +1,7 @@
 #include "harness/multiply.h"
 
 #include "harness/group.h"
+#include "harness/pinning.h"
 #include "results/meta.h"
 #include "util/memory.h"
 #include "util/notify.h"
@@ -29,7 +30,7 @@ static bool measure_on(struct session *session, const struct worker *worker, uin
     double measured = 0;
     const struct launch launch = {
         .program = worker->program,
-        .topology = &session->topology,
+        .topology = pinning_topology(session),
         .head = {.job = JOB_MULTIPLY,
                  .timer = worker->info.timer,
                  .witness_passes = worker->witness_passes,
@@ -99,7 +100,9 @@ static bool measure_group(const struct session_group *group, bool *whole)
 
 bool multiply_measure(struct session *session)
 {
-    bool whole = session->request->method == METHOD_ADAPTIVE && !session->emulated;
+    /* An unpinned worker may run on any kind of core, and kinds differ in their multiply. */
+    bool whole = session->request->method == METHOD_ADAPTIVE && !session->emulated &&
+                 !(session->unpinned && session->topology.kinds.count > 1);
     for (size_t i = 0; i < session->group_count; i++)
         if (group_ok_rows(&session->groups[i]) && !measure_group(&session->groups[i], &whole))
             return false;

@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include "harness/group.h"
+#include "harness/pinning.h"
 #include "results/meta.h"
 #include "util/fail.h"
 #include "util/memory.h"
@@ -114,6 +115,27 @@ static void add_rows(struct session *session, const struct wire_case *listed, un
     }
 }
 
+static const char *place_group(struct session_group *group, const struct key *key)
+{
+    const bool busy_siblings = group->condition->busy_siblings;
+    const char *unplaced = placement_make(&group->session->topology, key->on[AXIS_CPU],
+                                          key_threads(key), busy_siblings, &group->placement);
+    if (group->session->unpinned)
+        group->placement.turns = 1;
+    return pinning_obstacle(group->session, key_threads(key) + busy_siblings) ?: unplaced;
+}
+
+/* A partner has to share its row's CPU. */
+static void place_partners(const struct session_group *group)
+{
+    const char *obstacle = pinning_obstacle(group->session, 2);
+    EACH_OK_ROW (at, group) {
+        struct row *row = &group->session->result->rows[at];
+        if (obstacle && row->traits.flags & TRAIT_NEEDS_PARTNER)
+            row_set_status(row, STATUS_UNAVAILABLE, REASON_PLACEMENT, obstacle);
+    }
+}
+
 static void add_group(struct session *session, const struct worker *worker,
                       const struct condition *condition, const char *cpu, const char *threads,
                       unsigned paths)
@@ -130,8 +152,8 @@ static void add_group(struct session *session, const struct worker *worker,
         if (is_chosen(session->request, &session->listing.cases[i]))
             add_rows(session, &session->listing.cases[i], paths, key);
     group->end_row = (uint32_t)result->row_count;
-    const char *unplaced = placement_make(&session->topology, cpu, key_threads(&key),
-                                          condition->busy_siblings, &group->placement);
+    const char *unplaced = place_group(group, &key);
+    place_partners(group);
     const char *obstacle =
         unplaced ?: condition_obstacle(condition, &(struct condition_host){result, &worker->info});
     if (obstacle)

@@ -2,7 +2,9 @@
 
 #include "harness/forecast.h"
 #include "harness/group.h"
+#include "harness/sandbox.h"
 #include "results/meta.h"
+#include "util/notify.h"
 #include "util/text.h"
 
 static bool makes_sense(const struct session_group *group, const struct reply *reply)
@@ -72,6 +74,13 @@ static bool probe_group(struct session_group *group, reply_receiver *receive, bo
     return group_run(group, &launch);
 }
 
+static void explain_unobserved(const struct session *session)
+{
+    const char *denial = sandbox_denial(USE_OBSERVING, BY_ANY_WAY);
+    if (denial)
+        notify("whether calls enter the kernel cannot be observed, since %s", denial);
+}
+
 bool probing_before(struct session *session)
 {
     struct forecast forecast = forecast_start(session);
@@ -82,6 +91,7 @@ bool probing_before(struct session *session)
             return false;
         forecast_note_probe(&forecast, group, rows);
     }
+    explain_unobserved(session);
     return true;
 }
 

@@ -3,11 +3,11 @@
 #include <glib.h>
 #include <math.h>
 #include <stdio.h>
-#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "harness/sandbox.h"
 #include "workloads/vdso.h"
 
 /* Each redraw wakes a terminal emulator, which competes with the measurement. */
@@ -26,7 +26,7 @@ double harness_seconds(void)
     bool known = false;
 #if __SIZEOF_LONG__ == 8
     struct vdso_image image;
-    const bool sandboxed = prctl(PR_GET_SECCOMP, 0L, 0L, 0L, 0L) > 0;
+    const bool sandboxed = sandbox_has_filter();
     int (*const by_vdso)(clockid_t, struct timespec *) =
         sandboxed && vdso_open_own(&image) ? vdso_find(&image, "clock_gettime") : NULL;
     known = (by_vdso ? by_vdso(CLOCK_MONOTONIC, &now)

@@ -10,6 +10,7 @@
 #include "harness/latency.h"
 #include "harness/machine/record.h"
 #include "harness/multiply.h"
+#include "harness/pinning.h"
 #include "harness/plan.h"
 #include "harness/probing.h"
 #include "harness/steal.h"
@@ -50,6 +51,15 @@ static uint32_t first_cpu(const struct session *session)
     return cpu;
 }
 
+/* gVisor's vDSO makes system calls until it has calibrated the counter, over the first second. */
+static void await_calibration(const struct session *session)
+{
+    static const double calibrated_at_s = 1.5;
+    const double early_s = calibrated_at_s - harness_seconds();
+    if (meta_is(session->result, "sandbox", "gvisor") && early_s > 0)
+        g_usleep((gulong)(early_s * G_USEC_PER_SEC));
+}
+
 static bool prepare(struct session *session)
 {
     const struct run_request *request = session->request;
@@ -62,7 +72,9 @@ static bool prepare(struct session *session)
     record_start(session);
     record_machine(&session->topology, cpu, session->result);
     session->emulated = meta_is_emulated(session->result);
-    return describe_workers(session, cpu) && plan_rows(session) && probing_before(session);
+    await_calibration(session);
+    return (request->anywhere || pinning_choose(session, cpu)) && describe_workers(session, cpu) &&
+           plan_rows(session) && probing_before(session);
 }
 
 static bool time_rows(struct session *session)
@@ -125,7 +137,7 @@ static bool run_session(const struct run_request *request, struct result *result
                               .used_cpus = memory_require(hwloc_bitmap_alloc())};
     bool ok = prepare(&session) && (!timing || measure(&session));
     /* Starting a worker pins this process too. */
-    if (session.worker_count)
+    if (session.binds)
         ok = topology_bind(&session.topology, NO_CPU) && ok;
     progress_clear();
     if (ok)

@@ -22,7 +22,8 @@ static struct witness convert_witness(const struct session_group *group,
         return (struct witness){NAN, NAN, NAN, NAN};
     const double cost = timer_cost(worker, seen);
     /* Without a measured figure the witnesses still gate, in units of one multiply. */
-    const double cycles = fmax(multiply_cycles(worker, cpu), 1);
+    const uint32_t measured_on = group->session->unpinned ? *group->placement.spread.ids : cpu;
+    const double cycles = fmax(multiply_cycles(worker, measured_on), 1);
     const double ns_per_pass = worker->ns_per_tick / worker->witness_passes;
     return (struct witness){
         store_round(fmax(seen->clock - cost, 1) * ns_per_pass / MULTIPLIES_PER_PASS / cycles),

@@ -46,7 +46,9 @@ struct session {
     struct result *result;
     bool timing; /* false when rows are only probed */
     bool emulated;
-    double start_s; /* by harness_seconds() */
+    bool binds;           /* the workers are bound to their CPUs */
+    const char *unpinned; /* NULL, or why they may move between CPUs */
+    double start_s;       /* by harness_seconds() */
     struct setbacks *setbacks;
     uint64_t random;
     uint32_t processes; /* timing workers so far */

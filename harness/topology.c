@@ -137,13 +137,10 @@ int topology_sibling(const struct topology *topology, uint32_t cpu)
 
 bool topology_bind(const struct topology *topology, int cpu)
 {
-    /* With a made-up topology, hwloc reports success and binds nothing. */
-    if (!hwloc_topology_is_thissystem(topology->hwloc))
-        return fail("cannot pin workers, since hwloc describes another machine: unset "
-                    "HWLOC_SYNTHETIC and HWLOC_XMLFILE");
     hwloc_const_bitmap_t set = cpu == NO_CPU ? topology->allowed : thread_of(topology, cpu)->cpuset;
     return hwloc_set_cpubind(topology->hwloc, set, HWLOC_CPUBIND_THREAD) == 0 ||
-           fail_errno("cannot pin to CPU %d", cpu == NO_CPU ? hwloc_bitmap_first(set) : cpu);
+           fail_errno("sched_setaffinity refuses CPU %d",
+                      cpu == NO_CPU ? hwloc_bitmap_first(set) : cpu);
 }
 
 bool topology_check_binding(const struct topology *topology, pid_t process, uint32_t cpu)

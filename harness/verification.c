@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "harness/sandbox.h"
 #include "harness/workers.h"
 #include "results/ktap.h"
 #include "util/companion.h"
@@ -80,6 +81,11 @@ bool harness_verify(const struct verification *request, FILE *out, size_t *failu
         complete = run_worker(fallback, request, out, &tally);
         fprintf(out, "# %s\n", note);
     }
+    const char *denial =
+        complete ? sandbox_denial(USE_CASES | USE_THREADS | USE_PINNING | USE_TIMENS, BY_ANY_WAY)
+                 : NULL;
+    if (denial)
+        fprintf(out, "# %s\n", denial);
     *failures = (size_t)tally.failures;
     return complete;
 }

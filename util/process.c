@@ -40,8 +40,8 @@ static __attribute__((noinline)) int execute(const struct process *process, pid_
 {
     char *const *argv = (char *const *)process->argv;
     char *const *environment = (char *const *)process->environment ?: environ;
-    if (prctl(PR_SET_PDEATHSIG, (long)SIGKILL, 0L, 0L, 0L) == 0 && kill(parent, 0) == 0 &&
-        apply_redirects(process->redirects, process->redirect_count) &&
+    prctl(PR_SET_PDEATHSIG, (long)SIGKILL, 0L, 0L, 0L);
+    if (kill(parent, 0) == 0 && apply_redirects(process->redirects, process->redirect_count) &&
         (!process->folder || chdir(process->folder) == 0))
         (process->search_path ? execvpe : execve)(argv[0], argv, environment);
     return errno;

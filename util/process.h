@@ -21,7 +21,10 @@ struct process {
     size_t redirect_count;
 };
 
-/* The child is killed when the caller ends. On failure errno is the cause, and no child is left. */
+/*
+ * The child is killed when the caller ends, unless a sandbox denies prctl. On failure errno is the
+ * cause, and no child is left.
+ */
 bool process_start(const struct process *process, pid_t *pid);
 /*
  * Gives the child's wait status. After `seconds` (0: no limit), or on an interrupt, it kills the

@@ -161,7 +161,7 @@ static void visit(struct timing_thread *self, uint32_t index)
 
 static void prepare(struct timing_thread *self)
 {
-    thread_pin(self->cpu);
+    self->cpu = thread_pin(self->cpu);
     self->calls = rows_bind();
     size_t batches = 0;
     for (uint32_t i = 0; i < plan.head.row_count; i++)

@@ -1,9 +1,9 @@
 /* vdsobench-worker: the small process that makes the calls. It links libc alone. */
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 
 #include "harness/worker/batches.h"
 #include "harness/worker/channel.h"
@@ -25,26 +25,20 @@ static void (*const jobs[JOB_LIMIT])(void) = {
     [JOB_MULTIPLY] = witness_multiply_job,
 };
 
-/* A limit of one byte, unlike one of none, also stops a core that is piped to a crash handler. */
-static bool forbid_core_files(void)
-{
-    return setrlimit(RLIMIT_CORE, &(struct rlimit){1, 1}) == 0 ||
-           setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}) == 0;
-}
-
 int main(int argc, char **argv)
 {
     if (argc > 1 && strcmp(argv[1], "verify") == 0)
         return verify_main(argc - 1, argv + 1);
-    const bool tied = prctl(PR_SET_PDEATHSIG, (long)SIGKILL, 0L, 0L, 0L) == 0;
-    const bool watching = signal_watch_stops() && signal_watch_senders();
+    /* Where a sandbox denies this, an orphan still ends at its next reply. */
+    prctl(PR_SET_PDEATHSIG, (long)SIGKILL, 0L, 0L, 0L);
+    const int watch_error = signal_watch_stops() && signal_watch_senders() ? 0 : errno;
     if (!channel_receive_plan()) {
         fputs("vdsobench-worker: this program is for vdsobench to start\n", stderr);
         return 2;
     }
-    worker_require(tied, "tie the worker's life to the driver's");
-    worker_require(watching, "watch for signals");
-    worker_require(forbid_core_files(), "forbid core files");
+    errno = watch_error;
+    worker_require(!watch_error, "watch for signals");
+    worker_require(signal_forbid_core_files(), "forbid core files");
     switches_apply();
     jobs[plan.head.job]();
     /* To a timed loop, a stop looks like a call that slept. */

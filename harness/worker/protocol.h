@@ -11,7 +11,7 @@
 #include "workloads/path.h"
 #include "workloads/traits.h"
 
-enum { PROTOCOL_MAGIC = 0x76647362, PROTOCOL_VERSION = 5 };
+enum { PROTOCOL_MAGIC = 0x76647362, PROTOCOL_VERSION = 6 };
 
 /* Not the standard streams, to which a preloaded library may print. */
 enum { PLAN_FD = 3, REPLY_FD = 4, PROGRESS_FD = 5 };
@@ -49,7 +49,8 @@ struct wire_plan {
     uint32_t timer_khz;
     uint32_t witness_passes; /* 0 leaves the witnesses out */
     uint64_t batch_ticks;    /* the length that batches aim at; 0 skips their sizing */
-    uint32_t row_count, thread_count, busy_count, filter_length, event_count, padding;
+    uint32_t row_count, thread_count, busy_count, filter_length, event_count;
+    uint32_t pinned; /* else the worker has one thread, and ignores its CPU */
 };
 
 /* Here and in the replies, a call is one pass of the timed loop. */

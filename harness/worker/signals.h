@@ -3,6 +3,7 @@
 
 #include <signal.h>
 #include <stdbool.h>
+#include <sys/resource.h>
 #include <time.h>
 
 /* Whether a process gets the signal for an instruction or a call of its own. */
@@ -26,6 +27,13 @@ static inline bool signal_was_stopped(void)
     sigset_t set;
     return sigemptyset(&set) == 0 && sigaddset(&set, SIGCONT) == 0 &&
            sigtimedwait(&set, NULL, &(struct timespec){0}) == SIGCONT;
+}
+
+/* A limit of one byte, unlike one of none, also stops a core that is piped to a crash handler. */
+static inline bool signal_forbid_core_files(void)
+{
+    return setrlimit(RLIMIT_CORE, &(struct rlimit){1, 1}) == 0 ||
+           setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}) == 0;
 }
 
 /* From now on, a crash signal that another process sends kills by SIGKILL, and so is no crash. */

@@ -58,10 +58,10 @@ static void enter_time_namespace(void)
     if (time_namespace() != INITIAL_TIME_NAMESPACE)
         refuse("the process is already in a time namespace");
     if (unshare(CLONE_NEWTIME) != 0 && unshare(CLONE_NEWUSER | CLONE_NEWTIME) != 0)
-        refuse("cannot make a time namespace: %s", strerror(errno));
+        refuse("cannot make a time namespace: unshare: %s", strerror(errno));
     const int fd = open("/proc/self/ns/time_for_children", O_RDONLY | O_CLOEXEC);
     if (fd < 0 || setns(fd, CLONE_NEWTIME) != 0 || close(fd) != 0)
-        refuse("cannot enter the time namespace: %s", strerror(errno));
+        refuse("cannot enter the time namespace by setns: %s", strerror(errno));
     if (time_namespace() == INITIAL_TIME_NAMESPACE)
         refuse("the time namespace did not take effect");
 }

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "harness/sandbox.h"
 #include "util/fail.h"
 #include "util/strings.h"
 
@@ -40,6 +41,7 @@ struct command {
     const char *description; /* paragraphs, separated by \n and wrapped when shown */
     const struct option_spec *options;
     const struct example *examples;
+    unsigned uses; /* of a command that starts workers: the set of enum sandbox_use that it needs */
     /* Called once the options are parsed. With EXIT_TROUBLE, main() prints fail_message(). */
     enum exit_status (*run)(const struct strings *operands);
 };

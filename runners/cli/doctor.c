@@ -21,7 +21,7 @@ static enum exit_status run_doctor(G_GNUC_UNUSED const struct strings *operands)
 {
     static const enum exit_status statuses[] = {
         [HOST_FAST] = EXIT_FINE, [HOST_SLOW] = EXIT_FINDING, [HOST_UNKNOWN] = EXIT_INCONCLUSIVE};
-    g_auto(auto_request) request = {.wants = is_service};
+    g_auto(auto_request) request = {.wants = is_service, .anywhere = true};
     struct result result = {0};
     enum exit_status status = EXIT_TROUBLE;
     strings_add(&request.workers, worker);
@@ -64,5 +64,6 @@ const struct command doctor_command = {
              "Feed node_exporter's textfile collector, to catch a clocksource that changes later."},
             {0},
         },
+    .uses = USE_FILES | USE_PROGRAMS | USE_PROBING,
     .run = run_doctor,
 };

@@ -141,5 +141,6 @@ const struct command list_command = {
     .examples =
         (const struct example[]){{"vdsobench list", "See what `vdsobench run` can be asked for."},
                                  {0}},
+    .uses = USE_FILES | USE_PROGRAMS | USE_PROBING,
     .run = run,
 };

@@ -75,8 +75,31 @@ static enum exit_status finish_output(enum exit_status status)
     return EXIT_TROUBLE;
 }
 
+/* It comes first, since setting up makes system calls too. */
+static bool is_admitted(const char *name)
+{
+    for (size_t i = 0; commands[i]; i++)
+        if (g_str_equal(commands[i]->name, name))
+            return sandbox_admits(commands[i]->uses);
+    return true;
+}
+
+/* The message goes first: asking the sandbox takes a child, which it may kill for. */
+static void explain_trouble(void)
+{
+    const bool refused = fail_cause() == EPERM || fail_cause() == ENOSYS;
+    notify("%s", fail_message());
+    const char *denial = refused ? sandbox_denial(USE_FILES | USE_STORING, BY_ERROR) : NULL;
+    if (denial)
+        notify("%s", denial);
+}
+
 int main(int argc, char **argv)
 {
+    if (argc > 1 && !is_admitted(argv[1])) {
+        notify("%s", fail_message());
+        return EXIT_TROUBLE;
+    }
     streams_guard();
     if (argc < 2) {
         print_overview(stderr);
@@ -87,7 +110,7 @@ int main(int argc, char **argv)
     signal(SIGCHLD, SIG_DFL);
     const enum exit_status status = finish_output(dispatch(argc - 1, argv + 1));
     if (status == EXIT_TROUBLE)
-        notify("%s", fail_message());
+        explain_trouble();
     interrupt_pass_on();
     return (int)status;
 }

@@ -255,5 +255,6 @@ const struct command run_command = {
              "Price each protection that a process can switch by itself."},
             {"vdsobench run --method fixed", "Repeat the classic protocol of published posts."},
             {0}},
+    .uses = USE_FILES | USE_STORING | USE_PROGRAMS | USE_PROBING | USE_TIMING,
     .run = run,
 };

@@ -44,5 +44,6 @@ const struct command verify_command = {
             {"vdsobench verify --worker i386", "Check the 32-bit vDSO, with time32 and time64."},
             {0},
         },
+    .uses = USE_FILES | USE_PROGRAMS | USE_CHECKING,
     .run = run_verify,
 };

@@ -1,5 +1,6 @@
 /*
- * refuse_calls errno|kill SYSCALL,... COMMAND...: runs COMMAND in a sandbox that refuses them.
+ * refuse_calls errno|enosys|kill SYSCALL,... COMMAND...: runs COMMAND in a sandbox that refuses
+ * them, with EPERM for "errno". "allow" makes them the only ones that do not kill.
  * The name "filters" stands for the prctl that installs another filter.
  */
 #include <err.h>
@@ -21,10 +22,13 @@ static int refuse(scmp_filter_ctx filter, uint32_t action, const char *name)
 int main(int argc, char **argv)
 {
     if (argc < 4)
-        errx(125, "usage: refuse_calls errno|kill SYSCALL,... COMMAND...");
-    const uint32_t action =
-        strcmp(argv[1], "kill") == 0 ? SCMP_ACT_KILL_PROCESS : SCMP_ACT_ERRNO(EPERM);
-    scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
+        errx(125, "usage: refuse_calls errno|enosys|kill|allow SYSCALL,... COMMAND...");
+    const bool allow = strcmp(argv[1], "allow") == 0;
+    const uint32_t action = allow ? SCMP_ACT_ALLOW
+                            : strcmp(argv[1], "kill") == 0
+                                ? SCMP_ACT_KILL_PROCESS
+                                : SCMP_ACT_ERRNO(strcmp(argv[1], "enosys") == 0 ? ENOSYS : EPERM);
+    scmp_filter_ctx filter = seccomp_init(allow ? SCMP_ACT_KILL_PROCESS : SCMP_ACT_ALLOW);
     for (char *rest = argv[2], *name; (name = strsep(&rest, ","));)
         if (refuse(filter, action, name) != 0)
             errx(125, "cannot refuse %s", name);

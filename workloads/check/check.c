@@ -112,6 +112,16 @@ static pid_t fork_without_core(void)
     return child;
 }
 
+/* SIGSYS is a sandbox's answer to a system call, and says nothing of the call under test. */
+static enum check_status judge_death(int signal)
+{
+    if (signal == SIGSYS)
+        check_remark("a seccomp filter kills for a system call that this check makes");
+    else
+        check_remark("crashed: %s", strsignal(signal));
+    return signal == SIGSYS ? CHECK_SKIPPED : CHECK_FAILED;
+}
+
 int check_in_child(int (*work)(const void *argument), const void *argument)
 {
     const pid_t child = fork_without_core();
@@ -123,7 +133,7 @@ int check_in_child(int (*work)(const void *argument), const void *argument)
     if (shared->outcome.status != CHECK_UNFINISHED)
         _exit(0);
     if (WIFSIGNALED(status))
-        check_fail("crashed: %s", strsignal(WTERMSIG(status)));
+        check_end(judge_death(WTERMSIG(status)));
     return WEXITSTATUS(status);
 }
 
@@ -178,7 +188,7 @@ bool check_isolate(void (*body)(const void *argument), const void *argument,
     } else if (shared->outcome.status == CHECK_UNFINISHED) {
         shared->outcome.status = CHECK_FAILED;
         if (WIFSIGNALED(status))
-            check_remark("crashed: %s", strsignal(WTERMSIG(status)));
+            shared->outcome.status = judge_death(WTERMSIG(status));
         else
             check_remark("exited with status %d before the check was over", WEXITSTATUS(status));
     }

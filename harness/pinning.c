@@ -1,0 +1,77 @@
+#include "harness/pinning.h"
+
+#include "harness/sandbox.h"
+#include "results/meta.h"
+#include "util/fail.h"
+#include "util/notify.h"
+#include "util/text.h"
+
+/* A security module can refuse the call too, so it is also tried for real. */
+static const char *why_unbound(const struct session *session, uint32_t cpu)
+{
+    const char *denial = sandbox_denial(USE_PINNING, BY_ANY_WAY);
+    if (denial || topology_bind(&session->topology, (int)cpu))
+        return denial;
+    return text_intern(fail_message());
+}
+
+static bool is_confined(const struct session *session, const char *name)
+{
+    uint64_t cpu;
+    return hwloc_bitmap_weight(session->topology.allowed) == 1 &&
+           (!text_to_uint64(name, &cpu) ||
+            hwloc_bitmap_isset(session->topology.allowed, (unsigned)cpu));
+}
+
+static bool check_choices(const struct session *session, const char *cause)
+{
+    for (size_t i = 0; i < session->cpus.count; i++) {
+        const char *name = session->cpus.items[i];
+        if (!g_str_equal(name, key_usual_on(AXIS_CPU)) &&
+            (session->unpinned || !is_confined(session, name)))
+            return fail("--cpu %s needs pinning, but %s", name, cause);
+    }
+    return true;
+}
+
+static void record(const struct session *session, bool is_gvisor)
+{
+    meta_set(session->result, "cpu.pinned", "%s", session->unpinned ? "no" : "yes");
+    if (!session->unpinned)
+        return;
+    meta_set(session->result, "cpu.pinning_note", "%s", session->unpinned);
+    if (session->timing)
+        notify("the workers run unpinned, since %s%s", session->unpinned,
+               is_gvisor ? "" : "; to pin them, start the sandbox with an affinity of one CPU");
+}
+
+bool pinning_choose(struct session *session, uint32_t cpu)
+{
+    /* With a made-up topology, hwloc reports success and binds nothing. */
+    if (!hwloc_topology_is_thissystem(session->topology.hwloc))
+        return fail("cannot pin workers, since hwloc describes another machine: unset "
+                    "HWLOC_SYNTHETIC and HWLOC_XMLFILE");
+    const bool is_gvisor = meta_is(session->result, "sandbox", "gvisor");
+    const char *cause =
+        is_gvisor ? "gVisor does not tie its CPUs to the host's" : why_unbound(session, cpu);
+    session->binds = !cause;
+    /* A process that may use one CPU only stays there without being bound. */
+    if (is_gvisor || !is_confined(session, key_usual_on(AXIS_CPU)))
+        session->unpinned = cause;
+    if (cause && !check_choices(session, cause))
+        return false;
+    record(session, is_gvisor);
+    return true;
+}
+
+const struct topology *pinning_topology(const struct session *session)
+{
+    return session->binds ? &session->topology : NULL;
+}
+
+const char *pinning_obstacle(const struct session *session, uint32_t threads)
+{
+    return session->unpinned && threads > 1
+               ? text_of("its threads must be pinned, but %s", session->unpinned)
+               : NULL;
+}
