@@ -15,7 +15,7 @@ PROJECT_FLAGS := -std=gnu11 -D_GNU_SOURCE -I. -pthread -ffp-contract=off \
 	-DVDSOBENCH_VERSION='"$(VERSION)"'
 COMPILE = $(CC) $(PROJECT_FLAGS) $(GLIB_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS)
-DRIVER_LIBS ?= -lhwloc -lpfm -lcsv -lseccomp -ljansson -lgsl -lgslcblas -lglib-2.0 -lelf -lm
+DRIVER_LIBS ?= -lhwloc -lpfm -lcsv -lseccomp -ljansson -lgsl -lgslcblas -lglib-2.0 -lelf -lz -lm
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 WORKLOAD_SOURCES := $(wildcard workloads/*.c workloads/*/*.c)

@@ -9,7 +9,7 @@ ARCHIVE := tar -cz --sort=name --owner=0 --group=0 --numeric-owner --mode=u=rwX,
 	--mtime=$(RELEASE_DATE)T00:00Z
 # The packages whose code is inside the static programs; their notices go with them.
 LINKED_PACKAGES := libc6-dev musl libhwloc-dev libpfm4-dev libcsv-dev libseccomp-dev \
-	libjansson-dev libgsl-dev libglib2.0-dev libelf-dev
+	libjansson-dev libgsl-dev libglib2.0-dev libelf-dev zlib1g-dev
 
 .PHONY: dist dist-source dist-portable deb
 dist: dist-source dist-portable

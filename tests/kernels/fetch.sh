@@ -10,7 +10,7 @@ shopt -s inherit_errexit
 KEYRING=/usr/share/keyrings/debian-archive-keyring.gpg
 ARM64_LIBRARIES=(libhwloc-dev libhwloc15 libudev1 libpfm4-dev libpfm4 libcsv-dev libcsv3
     libseccomp-dev libseccomp2 libjansson-dev libjansson4 libgsl-dev libgsl27 libgslcblas0
-    libglib2.0-dev libglib2.0-0 libpcre2-8-0 libelf-dev libelf1 zlib1g)
+    libglib2.0-dev libglib2.0-0 libpcre2-8-0 libelf-dev libelf1 zlib1g-dev zlib1g)
 
 # The first configured source of a Debian release whose suite ends in $1.
 configured_mirror() {
