@@ -104,6 +104,7 @@ static void record_worker(struct result *result, const struct worker *worker)
         {"linkage", info->is_static ? "static" : "dynamic"},
         {"bits", info->bits == 32 ? "32" : "64"},
         {"vdso", info->has_vdso ? "yes" : "no"},
+        {"rseq", info->has_rseq ? "yes" : "no"},
         {"interposer", info->interposer},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(facts); i++)

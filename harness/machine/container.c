@@ -1,5 +1,6 @@
 #include "harness/machine/container.h"
 
+#include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -46,11 +47,33 @@ static char *time_namespace_offsets(void)
     return text ? text : g_strdup("offsets unknown");
 }
 
+/* The kernel fixes the inodes of the initial namespaces, and numbers all others from above them. */
+static char *own_namespaces(void)
+{
+    static const struct {
+        const char *name;
+        ino_t initial;
+    } kinds[] = {{"user", 0xeffffffdU}, {"pid", 0xeffffffcU}};
+    g_autofree char *names = NULL;
+    struct stat status;
+    if (stat("/proc/self/ns/mnt", &status) != 0)
+        return g_strdup("");
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        const bool found = stat(text_of("/proc/self/ns/%s", kinds[i].name), &status) == 0;
+        if (found ? status.st_ino < kinds[i].initial : errno != ENOENT)
+            return g_strdup("");
+        if (found && status.st_ino != kinds[i].initial)
+            text_add(&names, " ", "%s", kinds[i].name);
+    }
+    return g_strdup(names ?: "none");
+}
+
 void container_record(struct result *result)
 {
     const char *sandbox = is_gvisor(result) ? "gvisor" : "";
     meta_set(result, "machine.sandbox", "%s", sandbox);
     fact_record(result, "container",
                 *sandbox ? g_strdup(sandbox) : container_kind(meta_get(result, "kernel.release")));
+    fact_record(result, "process.namespaces", *sandbox ? g_strdup("") : own_namespaces());
     fact_record(result, "process.timens", time_namespace_offsets());
 }

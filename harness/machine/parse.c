@@ -2,7 +2,6 @@
 
 #include <fnmatch.h>
 
-#include "util/strings.h"
 #include "util/text.h"
 
 char *parse_field(const char *text, const char *name)
@@ -61,10 +60,10 @@ static const char *const publishable_options[] = {
 /* clang-format on */
 
 /* The kernel takes - and _ in an option's name as the same. */
-static bool is_publishable(const char *option)
+static bool is_option_of(const char *option, const char *const *patterns)
 {
     g_autofree char *name = g_strndup(option, strcspn(option, "="));
-    return matches_any(g_strdelimit(name, "-", '_'), publishable_options);
+    return matches_any(g_strdelimit(name, "-", '_'), patterns);
 }
 
 static size_t option_length(const char *text)
@@ -82,10 +81,23 @@ char *parse_boot_options(const char *command_line)
         g_autofree char *option = g_strndup(command_line, option_length(command_line));
         command_line += strlen(option);
         for_init = g_str_equal(option, "--");
-        if (is_publishable(option))
+        if (is_option_of(option, publishable_options))
             text_add(&kept, " ", "%s", option);
     }
     return kept;
+}
+
+struct strings parse_option_values(const char *options, const char *name)
+{
+    g_auto(auto_strings) words = {0};
+    strings_split(&words, options, " ");
+    struct strings values = {0};
+    for (size_t i = 0; i < words.count; i++) {
+        char *equals = strchr(words.items[i], '=');
+        if (equals && is_option_of(words.items[i], (const char *[]){name, NULL}))
+            strings_add(&values, g_strstrip(g_strdelimit(equals + 1, "\"", ' ')));
+    }
+    return values;
 }
 
 /* "Linux version RELEASE (user@host) (compiler, linker) #1 ...", with nested brackets. */
@@ -103,4 +115,15 @@ char *parse_kernel_compiler(const char *version)
             break;
     }
     return g_strndup(start, length);
+}
+
+/* "unconfined", or "PROFILE (MODE)". */
+char *parse_apparmor_mode(const char *label)
+{
+    static const char *const modes[] = {"enforce", "complain", "kill",
+                                        "user",    "mixed",    "unconfined"};
+    for (size_t i = 0; i < G_N_ELEMENTS(modes); i++)
+        if (g_str_has_suffix(label, text_of(" (%s)", modes[i])))
+            return g_strdup(modes[i]);
+    return g_strdup(g_str_equal(label, "unconfined") ? label : "");
 }

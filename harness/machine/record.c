@@ -1,11 +1,14 @@
 #include "harness/machine/record.h"
 
+#include "harness/machine/auditing.h"
 #include "harness/machine/container.h"
 #include "harness/machine/cpu.h"
 #include "harness/machine/fact.h"
 #include "harness/machine/hypervisor.h"
+#include "harness/machine/kconfig.h"
 #include "harness/machine/kernel.h"
 #include "harness/machine/task.h"
+#include "harness/machine/tracer.h"
 #include "results/meta.h"
 #include "util/file.h"
 #include "util/random.h"
@@ -48,6 +51,17 @@ void record_afterwards(struct result *result)
     fact_record(result, "kernel.tainted", file_read_setting("/proc/sys/kernel/tainted"));
 }
 
+void record_after_timing(struct result *result)
+{
+    tracer_record(result);
+    /* A sandbox answers for a kernel that it only imitates. */
+    if (*meta_get(result, "machine.sandbox"))
+        return;
+    kconfig_record(result);
+    kernel_record_hooks(result);
+    auditing_record(result);
+}
+
 void record_machine(const struct topology *topology, uint32_t cpu, struct result *result)
 {
     kernel_record(result);
@@ -59,5 +73,6 @@ void record_machine(const struct topology *topology, uint32_t cpu, struct result
     record_clocksource(result, "clocksource.before");
     kernel_record_mitigations(result);
     task_record(result);
+    tracer_record(result);
     record_identity(result);
 }

@@ -19,6 +19,18 @@ static char *preloaded_names(void)
     return names;
 }
 
+/* Before 5.8 AppArmor's label is only in the file that all security modules share. */
+static char *confinement(void)
+{
+    g_autofree char *label = fact_either(file_read_setting("/proc/self/attr/apparmor/current"),
+                                         file_read_setting("/proc/self/attr/current"));
+    g_autofree char *mode = parse_apparmor_mode(label);
+    if (*mode)
+        return g_strconcat("AppArmor ", mode, NULL);
+    g_autofree char *enforce = file_read_setting("/sys/fs/selinux/enforce");
+    return g_strdup(!*enforce ? "" : *enforce == '1' ? "SELinux enforcing" : "SELinux permissive");
+}
+
 void task_record(struct result *result)
 {
     static const char *const seccomp_modes[] = {"none", "strict", "filter"};
@@ -32,4 +44,5 @@ void task_record(struct result *result)
     fact_record(result, "process.indirect_branch",
                 parse_field(status, "SpeculationIndirectBranch"));
     fact_record(result, "process.preload", preloaded_names());
+    fact_record(result, "process.lsm", confinement());
 }
