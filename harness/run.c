@@ -36,8 +36,10 @@ static void record_end(const struct session *session)
     g_autofree char *used = topology_list_text(session->used_cpus);
     meta_set(session->result, "cpu.used", "%s", used);
     meta_set(session->result, "duration_s", "%.1f", harness_seconds() - session->start_s);
-    if (session->timing)
+    if (session->timing) {
         setback_report(session->setbacks, session->result);
+        record_after_timing(session->result);
+    }
     record_afterwards(session->result);
 }
 
