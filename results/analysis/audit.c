@@ -8,17 +8,6 @@
 /* Machine check, bad page, oops, warning and soft lockup, in /proc/sys/kernel/tainted. */
 enum { TAINTS_OF_TROUBLE = 1 << 4 | 1 << 5 | 1 << 7 | 1 << 9 | 1 << 14 };
 
-static void object(struct pair *pair, enum objection_kind kind, int side, const char *detail)
-{
-    pair_object(pair, (struct objection){kind, side, .detail = detail});
-}
-
-static void object_if_any(struct pair *pair, enum objection_kind kind, int side, size_t count)
-{
-    if (count)
-        pair_object(pair, (struct objection){kind, side, "", .count = count});
-}
-
 /* 0 where the run does not say. */
 static uint32_t count_in(const struct result *run, const char *key)
 {
@@ -28,11 +17,12 @@ static uint32_t count_in(const struct result *run, const char *key)
 static void audit_steadiness(struct pair *pair, int side, const struct result *run)
 {
     if (meta_switched_clocksource(run))
-        object(pair, OBJECTION_UNSTEADY, side,
-               text_of("clocksource %s → %s", meta_get(run, "clocksource.before"),
-                       meta_get(run, "clocksource.after")));
+        pair_object(pair, OBJECTION_UNSTEADY, side,
+                    text_of("clocksource %s → %s", meta_get(run, "clocksource.before"),
+                            meta_get(run, "clocksource.after")));
     else if (count_in(run, "entry.changed_rows"))
-        object(pair, OBJECTION_UNSTEADY, side, "some calls began or ceased to enter the kernel");
+        pair_object(pair, OBJECTION_UNSTEADY, side,
+                    "some calls began or ceased to enter the kernel");
 }
 
 /* Of as many as the other side has, or as `boot` was to make. A failed one is objected to apart. */
@@ -52,22 +42,22 @@ static void audit_side(struct pair *pair, int side)
 {
     const struct side *own = &pair->side[side];
     if (own->stand_in || !own->runs.count)
-        object(pair, OBJECTION_ABSENT, side, own->stand_in ? own->stand_in->absence : "");
+        pair_object(pair, OBJECTION_ABSENT, side, own->stand_in ? own->stand_in->absence : "");
     if (own->stand_in && own->stand_in->traces.verify_failure)
-        object(pair, OBJECTION_VERIFY, side, own->stand_in->traces.verify_failure);
+        pair_object(pair, OBJECTION_VERIFY, side, own->stand_in->traces.verify_failure);
     size_t lost_workers = 0;
     for (size_t i = 0; i < own->runs.count; i++) {
         const struct result *run = own->runs.results[i];
         if (run->traces.failure)
-            object(pair, OBJECTION_RUN_FAILED, side, run->traces.failure);
+            pair_object(pair, OBJECTION_RUN_FAILED, side, run->traces.failure);
         if (run->traces.verify_failure)
-            object(pair, OBJECTION_VERIFY, side, run->traces.verify_failure);
+            pair_object(pair, OBJECTION_VERIFY, side, run->traces.verify_failure);
         audit_steadiness(pair, side, run);
         lost_workers += count_in(run, "method.lost_workers");
     }
-    object_if_any(pair, CAVEAT_FEWER_BOOTS, side, boots_lacking(pair, side));
-    object_if_any(pair, CAVEAT_COPIES, side, own->copies);
-    object_if_any(pair, REMARK_LOST_WORKERS, side, lost_workers);
+    pair_object_if_any(pair, CAVEAT_FEWER_BOOTS, side, boots_lacking(pair, side));
+    pair_object_if_any(pair, CAVEAT_COPIES, side, own->copies);
+    pair_object_if_any(pair, REMARK_LOST_WORKERS, side, lost_workers);
 }
 
 static bool share_a_result(const struct pair *pair)
@@ -117,7 +107,7 @@ static void audit_records(struct pair *pair)
                 text_add(&lacking, ", ", "%s", record_kinds[i].name);
         }
         if (lacking)
-            object(pair, CAVEAT_UNRECORDED, side, text_intern(lacking));
+            pair_object(pair, CAVEAT_UNRECORDED, side, text_intern(lacking));
     }
 }
 
@@ -137,9 +127,10 @@ static void audit_checks(struct pair *pair)
 {
     const uint32_t base = checks_passed(&pair->side[BASE]), new = checks_passed(&pair->side[NEW]);
     if (!new)
-        object(pair, CAVEAT_FEWER_CHECKS, NEW, "it skipped them all");
+        pair_object(pair, CAVEAT_FEWER_CHECKS, NEW, "it skipped them all");
     else if (new < base && base != UINT32_MAX)
-        object(pair, CAVEAT_FEWER_CHECKS, NEW, text_of("it passed %u, and in BASE %u", new, base));
+        pair_object(pair, CAVEAT_FEWER_CHECKS, NEW,
+                    text_of("it passed %u, and in BASE %u", new, base));
 }
 
 static uint32_t taints_of(const struct side *side)
@@ -154,12 +145,12 @@ static void audit_machines(struct pair *pair)
 {
     const struct result *base = pair_result(pair, BASE), *new = pair_result(pair, NEW);
     if (!setting_same_cpu(base, new))
-        object(pair, CAVEAT_OTHER_CPU, SIDES, "");
+        pair_object(pair, CAVEAT_OTHER_CPU, SIDES, "");
     if (!*meta_get(base, "worker.note") != !*meta_get(new, "worker.note"))
-        object(pair, CAVEAT_OTHER_WORKER, *meta_get(new, "worker.note") ? NEW : BASE, "");
+        pair_object(pair, CAVEAT_OTHER_WORKER, *meta_get(new, "worker.note") ? NEW : BASE, "");
     const uint32_t taints = taints_of(&pair->side[NEW]) & ~taints_of(&pair->side[BASE]);
     if (taints)
-        object(pair, CAVEAT_TAINTED, NEW, text_of("taint flags %u", taints));
+        pair_object(pair, CAVEAT_TAINTED, NEW, text_of("taint flags %u", taints));
     audit_records(pair);
     audit_checks(pair);
 }
@@ -205,9 +196,9 @@ static void audit_rows(struct pair *pair)
         if (pair_row_status(pair, row) == EXIT_FINE)
             count_caveats(pair, row, rows);
     if (verdict_passes(pair->verdict) && !pair->judged.by_cost && !pair->judged.by_entry)
-        object(pair, OBJECTION_NOTHING_JUDGED, SIDES, "");
+        pair_object(pair, OBJECTION_NOTHING_JUDGED, SIDES, "");
     for (enum objection_kind kind = 0; kind < OBJECTION_KINDS; kind++)
-        object_if_any(pair, kind, SIDES, rows[kind]);
+        pair_object_if_any(pair, kind, SIDES, rows[kind]);
 }
 
 static void audit_pair(struct pair *pair)
@@ -219,7 +210,7 @@ static void audit_pair(struct pair *pair)
     slow_path_audit(pair);
     audit_rows(pair);
     if (share_a_result(pair))
-        object(pair, CAVEAT_SAME_RESULT, SIDES, "");
+        pair_object(pair, CAVEAT_SAME_RESULT, SIDES, "");
     if (!pair->imported)
         audit_machines(pair);
 }

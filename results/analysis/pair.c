@@ -255,7 +255,7 @@ void pair_free(struct pair *pair)
     g_free(pair->order);
 }
 
-void pair_object(struct pair *pair, struct objection objection)
+static void add_objection(struct pair *pair, struct objection objection)
 {
     size_t at = 0;
     for (; at < pair->objection_count && pair->objections[at].kind <= objection.kind; at++)
@@ -268,6 +268,17 @@ void pair_object(struct pair *pair, struct objection objection)
     *place = objection;
     place->verdict = objection_verdict(objection.kind, pair->strict);
     pair->verdict = MIN(pair->verdict, place->verdict);
+}
+
+void pair_object(struct pair *pair, enum objection_kind kind, int side, const char *detail)
+{
+    add_objection(pair, (struct objection){kind, side, .detail = detail});
+}
+
+void pair_object_if_any(struct pair *pair, enum objection_kind kind, int side, size_t count)
+{
+    if (count)
+        add_objection(pair, (struct objection){kind, side, "", .count = count});
 }
 
 const struct compared *pair_find(const struct pair *pair, struct key key)

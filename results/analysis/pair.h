@@ -60,8 +60,9 @@ struct pair pair_compare(struct subset base, struct subset new, const struct pai
 void pair_drop_matched(struct pair *pair);
 void pair_free(struct pair *pair);
 
-/* Adds it to a concluded pair, with its verdict, unless that side has one of its kind. */
-void pair_object(struct pair *pair, struct objection objection);
+/* Each adds an objection to a concluded pair, unless that side has one of its kind. */
+void pair_object(struct pair *pair, enum objection_kind kind, int side, const char *detail);
+void pair_object_if_any(struct pair *pair, enum objection_kind kind, int side, size_t count);
 
 /* NULL when the side is missing. */
 static inline const struct result *pair_result(const struct pair *pair, int side)

@@ -79,11 +79,6 @@ static struct strings faults_to_seek(const struct pair *pair)
     return faults;
 }
 
-static void object_to(struct pair *pair, enum objection_kind kind, int side, const char *sign)
-{
-    pair_object(pair, (struct objection){kind, side, .detail = sign});
-}
-
 /* Objects if NEW has the fault more often than BASE. Sets each side's sign, unless it has one. */
 static void audit_fault(struct pair *pair, const char *fault, const char *signs[SIDES])
 {
@@ -97,8 +92,8 @@ static void audit_fault(struct pair *pair, const char *fault, const char *signs[
         !base.shown && g_str_equal(fault, by_clocksource) && sign_in_rows(pair, BASE);
     if (!pair->counts[VERDICT_FALLBACK] && !pair->imported && !base_had_it &&
         side_more_often(base.shown, sides[BASE].runs.count, new.shown, sides[NEW].runs.count))
-        object_to(pair, base.blind ? OBJECTION_MAY_HAVE_LEFT : OBJECTION_LEFT_FAST_PATH, NEW,
-                  new.sign);
+        pair_object(pair, base.blind ? OBJECTION_MAY_HAVE_LEFT : OBJECTION_LEFT_FAST_PATH, NEW,
+                    new.sign);
 }
 
 void slow_path_audit(struct pair *pair)
@@ -110,5 +105,5 @@ void slow_path_audit(struct pair *pair)
     const char *of_base = signs[BASE] ?: sign_in_rows(pair, BASE);
     const bool still = pair->verdict != VERDICT_FALLBACK && (signs[NEW] || sign_in_rows(pair, NEW));
     if (of_base)
-        object_to(pair, still ? CAVEAT_STILL_SLOW : REMARK_BASE_SLOW, BASE, of_base);
+        pair_object(pair, still ? CAVEAT_STILL_SLOW : REMARK_BASE_SLOW, BASE, of_base);
 }

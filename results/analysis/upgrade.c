@@ -3,11 +3,6 @@
 #include "results/meta.h"
 #include "util/text.h"
 
-static void object(struct pair *pair, enum objection_kind kind, const char *detail)
-{
-    pair_object(pair, (struct objection){kind, SIDES, .detail = detail});
-}
-
 static const char *value_in(const struct pair *pair, int side, const char *key)
 {
     return meta_get(pair_result(pair, side), key);
@@ -21,9 +16,9 @@ static void audit_boots(struct pair *pair)
         for (size_t i = 0; i < own->count; i++) {
             const char *hash = meta_get(own->groups[i].results[0], "boot_hash");
             if (!*hash)
-                object(pair, OBJECTION_NO_BOOT_HASH, "");
+                pair_object(pair, OBJECTION_NO_BOOT_HASH, SIDES, "");
             else if (!g_hash_table_add(boots, (void *)hash))
-                object(pair, OBJECTION_SAME_BOOT, "");
+                pair_object(pair, OBJECTION_SAME_BOOT, SIDES, "");
         }
     }
 }
@@ -34,10 +29,10 @@ static void audit_reboot(struct pair *pair)
     audit_boots(pair);
     /* Dates are in ISO 8601 and UTC, so they sort as text. */
     if (*meta_get(new, "date") && strcmp(meta_get(new, "date"), meta_get(base, "date")) < 0)
-        object(pair, CAVEAT_SWAPPED, "");
+        pair_object(pair, CAVEAT_SWAPPED, SIDES, "");
     /* A host may be renamed, and installing it afresh changes its hash, but hardly both. */
     if (!meta_agrees(base, new, "host") && !meta_agrees(base, new, "machine_hash"))
-        object(pair, CAVEAT_OTHER_MACHINE, "");
+        pair_object(pair, CAVEAT_OTHER_MACHINE, SIDES, "");
 }
 
 /* Interned. */
@@ -59,19 +54,21 @@ static enum move move_of(const struct pair *pair)
 }
 
 /* A host that did not move with the fleet must be on a kernel that others reached and none left. */
-static void audit_stragglers(struct pair *pairs, size_t count, enum move of_fleet)
+static void audit_stragglers(struct pair *pairs, const enum move *moves, size_t count,
+                             enum move of_fleet)
 {
     g_autoptr(GHashTable) goals = g_hash_table_new(NULL, NULL);
-    for (const struct pair *pair = pairs; pair < pairs + count; pair++)
-        if (move_of(pair) == of_fleet)
-            g_hash_table_add(goals, kernel_of(pair, NEW));
-    for (const struct pair *pair = pairs; pair < pairs + count; pair++)
-        if (move_of(pair) == of_fleet)
-            g_hash_table_remove(goals, kernel_of(pair, BASE));
-    for (struct pair *pair = pairs; pair < pairs + count; pair++)
-        if (pair_has_both_sides(pair) && move_of(pair) != of_fleet &&
-            !g_hash_table_contains(goals, kernel_of(pair, NEW)))
-            object(pair, CAVEAT_OLD_KERNEL, value_in(pair, NEW, "kernel.release"));
+    for (size_t i = 0; i < count; i++)
+        if (moves[i] == of_fleet)
+            g_hash_table_add(goals, kernel_of(&pairs[i], NEW));
+    for (size_t i = 0; i < count; i++)
+        if (moves[i] == of_fleet)
+            g_hash_table_remove(goals, kernel_of(&pairs[i], BASE));
+    for (size_t i = 0; i < count; i++)
+        if (pair_has_both_sides(&pairs[i]) && moves[i] != of_fleet &&
+            !g_hash_table_contains(goals, kernel_of(&pairs[i], NEW)))
+            pair_object(&pairs[i], CAVEAT_OLD_KERNEL, SIDES,
+                        value_in(&pairs[i], NEW, "kernel.release"));
 }
 
 /* Whether the pair has a new boot, and nothing that a host is rebooted for has changed. */
@@ -89,14 +86,16 @@ static bool rebooted_in_vain(const struct pair *pair)
 void upgrade_audit(struct pair *pairs, size_t count, bool expect_reboot)
 {
     enum move of_fleet = MOVE_NONE;
-    for (struct pair *pair = pairs; pair < pairs + count; pair++) {
-        of_fleet = MAX(of_fleet, move_of(pair));
-        if (expect_reboot && pair_has_both_sides(pair))
-            audit_reboot(pair);
+    g_autofree enum move *moves = g_new(enum move, count);
+    for (size_t i = 0; i < count; i++) {
+        moves[i] = move_of(&pairs[i]);
+        of_fleet = MAX(of_fleet, moves[i]);
+        if (expect_reboot && pair_has_both_sides(&pairs[i]))
+            audit_reboot(&pairs[i]);
     }
     if (of_fleet != MOVE_NONE)
-        audit_stragglers(pairs, count, of_fleet);
+        audit_stragglers(pairs, moves, count, of_fleet);
     for (struct pair *pair = pairs; pair < pairs + count; pair++)
         if (expect_reboot && of_fleet == MOVE_NONE && rebooted_in_vain(pair))
-            object(pair, CAVEAT_SAME_KERNEL, value_in(pair, NEW, "kernel.release"));
+            pair_object(pair, CAVEAT_SAME_KERNEL, SIDES, value_in(pair, NEW, "kernel.release"));
 }
