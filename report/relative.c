@@ -12,8 +12,22 @@ static const double relative_floor = 0.01;
 
 /* Beside the keys that describe the machine. */
 static const char *const harmless_keys[] = {
-    "format", "label",        "host",      "date",          "method", "method.revision", "command",
-    "seed",   "machine_hash", "boot_hash", "import.source", "credit", "cpu.steal_share", NULL,
+    "format",
+    "label",
+    "host",
+    "date",
+    "method",
+    "method.revision",
+    "command",
+    "seed",
+    "machine_hash",
+    "boot_hash",
+    "import.source",
+    "credit",
+    "cpu.steal_share",
+    "cpu.pinning_note",
+    "machine.virtual",
+    NULL,
 };
 
 /* The loop alone takes about one cycle, so a ratio to it would give every row away in cycles. */

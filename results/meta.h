@@ -33,6 +33,17 @@ static inline bool meta_is_emulated(const struct result *result)
 {
     return meta_is(result, "emulated", "yes");
 }
+
+static inline bool meta_is_traced(const struct result *result)
+{
+    return meta_is(result, "process.traced", "yes");
+}
+
+static inline bool meta_is_unpinned(const struct result *result)
+{
+    return meta_is(result, "cpu.pinned", "no");
+}
+
 /* Whether it changed during the run, other than from tsc-early to tsc as x86's does at boot. */
 bool meta_switched_clocksource(const struct result *result);
 /* Of the method that took the samples. Release 1.0 recorded none, and has 1. */

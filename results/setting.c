@@ -4,7 +4,6 @@
 
 #include "results/meta.h"
 #include "util/memory.h"
-#include "util/strings.h"
 #include "util/text.h"
 
 #define MITIGATION_PREFIX "mitigation."
@@ -14,6 +13,9 @@ enum {
     VARIES = 1,
     /* Recorded only by the runs that it applies to, so that its absence says nothing. */
     OPTIONAL = 2,
+    /* Older results lack it, or it can be unreadable: so it is never empty where it is known. */
+    MAY_LACK = 4,
+    WORD_LIST = 8,
 };
 
 static const struct setting {
@@ -22,6 +24,16 @@ static const struct setting {
     enum aspect aspect;
     unsigned flags;
 } settings[] = {
+    {"process.traced", "traced", ASPECT_RUN, MAY_LACK},
+    {"machine.sandbox", "sandbox", ASPECT_RUN, 0},
+    {"cpu.pinned", "pinned", ASPECT_RUN, 0},
+    {"kernel.ftrace", "ftrace", ASPECT_HOOKS, MAY_LACK},
+    {"kernel.audit", "audit", ASPECT_HOOKS, MAY_LACK},
+    {"process.audit", "audit context", ASPECT_HOOKS, MAY_LACK},
+    {"kernel.audit_rules", "audit rules", ASPECT_HOOKS, MAY_LACK},
+    {"kernel.stack_randomisation", "stack randomisation", ASPECT_HOOKS, MAY_LACK},
+    {"kernel.lsm", "security modules", ASPECT_HOOKS, MAY_LACK},
+    {"process.lsm", "confinement", ASPECT_HOOKS, MAY_LACK},
     {"arch", "architecture", ASPECT_CPU, 0},
     {"cpu.model", "CPU", ASPECT_CPU, 0},
     {"cpu.id", "CPU id", ASPECT_CPU, 0},
@@ -38,6 +50,7 @@ static const struct setting {
     {"kernel.release", "kernel", ASPECT_KERNEL, 0},
     {"kernel.build", "kernel build", ASPECT_KERNEL, 0},
     {"kernel.compiler", "kernel compiler", ASPECT_KERNEL, 0},
+    {"kernel.config", "kernel configuration", ASPECT_KERNEL, MAY_LACK | WORD_LIST},
     {"kernel.options", "boot options", ASPECT_OPTIONS, 0},
     {"clocksource.before", "clocksource", ASPECT_CLOCKSOURCE, VARIES},
     {"clocksource.after", "clocksource at the end", ASPECT_CLOCKSOURCE, VARIES},
@@ -49,14 +62,27 @@ static const struct setting {
     {"process.store_bypass", "store bypass", ASPECT_PROCESS, 0},
     {"process.indirect_branch", "indirect branch", ASPECT_PROCESS, 0},
     {"process.preload", "LD_PRELOAD", ASPECT_PROCESS, 0},
+    {"process.namespaces", "namespaces", ASPECT_PROCESS, MAY_LACK},
     {"process.timens", "time namespace", ASPECT_PROCESS, 0},
     {"libc", "libc", ASPECT_LIBC, 0},
     {"worker.note", "stand-in worker", ASPECT_LIBC, 0},
+    {"worker.*.rseq", NULL, ASPECT_LIBC, OPTIONAL | MAY_LACK},
     {"worker.*", NULL, ASPECT_LIBC, OPTIONAL},
     {"tool.version", "vdsobench", ASPECT_TOOL, VARIES},
     {"tool.compiler", "compiler", ASPECT_TOOL, VARIES},
     {"tool.flags", "compiler flags", ASPECT_TOOL, VARIES},
     {"timer", "timer", ASPECT_TOOL, VARIES},
+};
+
+/* What brings the change of a key with it: that of another key, or of a boot option. */
+static const struct {
+    const char *key, *other_key, *options;
+} consequences[] = {
+    {"kernel.audit", "", "audit=*"},
+    {"process.audit", "kernel.audit", "audit=*"},
+    {"kernel.stack_randomisation", "kernel.config", "randomize?kstack?offset=*"},
+    {"kernel.lsm", "", "@(lsm|security|selinux|apparmor)=*"},
+    {"process.lsm", "kernel.lsm", "@(lsm|security|selinux|apparmor)=*"},
 };
 
 /* Phrases that arch/x86/kernel/cpu/bugs.c renamed without changing what the kernel does. */
@@ -85,6 +111,47 @@ const char *setting_name(const char *key)
                ?: key + (setting->aspect == ASPECT_MITIGATION ? strlen(MITIGATION_PREFIX) : 0);
 }
 
+/* Without CPUID, a guest need not show. Results without machine.virtual took it for bare metal. */
+static bool knows_hypervisor(const struct result *result)
+{
+    if (*meta_get(result, "machine.virtual"))
+        return !meta_is(result, "machine.virtual", "unknown");
+    return *meta_get(result, "hypervisor") ||
+           fnmatch("?(x86_64|i?86)", meta_get(result, "arch"), FNM_EXTMATCH) == 0;
+}
+
+const char *setting_value(const struct result *result, const char *key)
+{
+    const char *value = meta_get(result, key);
+    const struct setting *setting = *value ? NULL : find_setting(key);
+    if (setting && (setting->flags & MAY_LACK || meta_is_imported(result)))
+        return NULL;
+    if (g_str_equal(key, "hypervisor") && !knows_hypervisor(result))
+        return NULL;
+    return !*value && g_str_equal(key, "cpu.pinned") ? "yes" : value;
+}
+
+bool setting_says_more(const struct result *a, const struct result *b)
+{
+    for (const struct meta_entry *entry = a->meta; entry < a->meta + a->meta_count; entry++)
+        if (!meta_is(b, entry->key, entry->value) && !setting_value(b, entry->key) &&
+            setting_value(a, entry->key))
+            return true;
+    return false;
+}
+
+struct strings setting_words_beyond(const char *text, const char *other)
+{
+    g_auto(auto_strings) own = {0}, others = {0};
+    strings_split(&own, text, " ");
+    strings_split(&others, other, " ");
+    struct strings beyond = {0};
+    for (size_t i = 0; i < own.count; i++)
+        if (!strings_contain(&others, own.items[i]))
+            strings_add(&beyond, own.items[i]);
+    return beyond;
+}
+
 /* The clauses of a mitigation in lower case and today's wording, with semicolons between them. */
 static char *normal_wording(const char *text)
 {
@@ -103,6 +170,9 @@ bool setting_same(const char *key, const char *a, const char *b)
 {
     if (g_str_equal(a, b))
         return true;
+    /* A hypervisor that has no name in one result may be the one that the other names. */
+    if (g_str_equal(key, "hypervisor"))
+        return *a && *b && (g_str_equal(a, "unknown") || g_str_equal(b, "unknown"));
     if (!g_str_has_prefix(key, MITIGATION_PREFIX))
         return false;
     g_autofree char *left = normal_wording(a), *right = normal_wording(b);
@@ -131,26 +201,58 @@ static bool both_have_worker(const struct result *base, const struct result *new
 static bool is_repetition(const struct result *base, const struct result *new, const char *key)
 {
     const char *general = g_str_equal(key, "clocksource.after") ? "clocksource.before"
+                          : g_str_equal(key, "container")       ? "machine.sandbox"
                           : g_str_has_suffix(key, ".libc")      ? "libc"
                                                                 : NULL;
     return general && meta_is(base, general, meta_get(base, key)) &&
            meta_is(new, general, meta_get(new, key));
 }
 
+static bool has_changed(const struct result *base, const struct result *new, const char *key)
+{
+    if (meta_agrees(base, new, key))
+        return false;
+    const char *before = setting_value(base, key), *after = setting_value(new, key);
+    return before && after && !setting_same(key, before, after);
+}
+
+static bool adds_option(const struct result *a, const struct result *b, const char *pattern)
+{
+    g_auto(auto_strings) added =
+        setting_words_beyond(meta_get(a, "kernel.options"), meta_get(b, "kernel.options"));
+    for (size_t i = 0; i < added.count; i++)
+        if (fnmatch(pattern, added.items[i], FNM_EXTMATCH) == 0)
+            return true;
+    return false;
+}
+
+static bool is_consequence(const struct result *base, const struct result *new, const char *key)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(consequences); i++)
+        if (g_str_equal(consequences[i].key, key))
+            return has_changed(base, new, consequences[i].other_key) ||
+                   adds_option(base, new, consequences[i].options) ||
+                   adds_option(new, base, consequences[i].options);
+    return false;
+}
+
 static void add_if_different(struct setting_changes *list, const struct result *base,
                              const struct result *new, const char *key)
 {
-    const char *before = meta_get(base, key);
-    const char *after = meta_get(new, key);
-    if (setting_same(key, before, after) || is_repetition(base, new, key))
+    if (!has_changed(base, new, key) || is_repetition(base, new, key))
         return;
     const struct setting *setting = find_setting(key);
-    if (!setting || ((!*before || !*after) && (meta_is_imported(base) || meta_is_imported(new))))
-        return;
-    if ((setting->flags & OPTIONAL) && !both_have_worker(base, new, key))
+    if (!setting || ((setting->flags & OPTIONAL) && !both_have_worker(base, new, key)))
         return;
     *APPEND(list->items, list->count) =
-        (struct setting_change){setting->aspect, key, setting_name(key), before, after};
+        (struct setting_change){setting->aspect,
+                                key,
+                                setting_name(key),
+                                setting_value(base, key),
+                                setting_value(new, key),
+                                .follows = is_consequence(base, new, key),
+                                .is_list = setting->flags & WORD_LIST,
+                                .may_lack = setting->flags & MAY_LACK};
 }
 
 static int in_table_order(const void *left, const void *right)

@@ -2,9 +2,12 @@
 #pragma once
 
 #include "results/result.h"
+#include "util/strings.h"
 
 /* The part of the machine that a key describes, in the order in which they are shown. */
 enum aspect {
+    ASPECT_RUN,   /* how the run was made: traced, in a sandbox, unpinned */
+    ASPECT_HOOKS, /* what the kernel adds to a system call, apart from mitigations */
     ASPECT_CPU,
     ASPECT_KERNEL,
     ASPECT_OPTIONS,
@@ -21,6 +24,11 @@ struct setting_change {
     const char *key;  /* as in meta.csv */
     const char *name; /* for people: "microcode", "spectre_v2" */
     const char *base, *new;
+    bool follows;    /* from another change in its list, such as that of its boot option */
+    bool is_list;    /* of many words, of which few change */
+    bool may_lack;   /* other results may not record the key */
+    bool fleet_wide; /* some hosts of its fleet do not record the key, and all the others have this
+                        change */
 };
 
 struct setting_changes {
@@ -28,12 +36,18 @@ struct setting_changes {
     size_t count;
 };
 
-/* A new mitigation file is a change. What an imported result does not record is none. */
+/* "" for a key that the result has no use for, such as a mitigation; NULL if it does not say. */
+const char *setting_value(const struct result *result, const char *key);
+/* A new mitigation file is a change. What either result does not say is none. */
 struct setting_changes setting_changes(const struct result *base, const struct result *new);
 /* The name for people of a key that describes the machine, or NULL for any other key. */
 const char *setting_name(const char *key);
 /* Whether two values of a key mean the same: a reworded mitigation does. */
 bool setting_same(const char *key, const char *a, const char *b);
+/* The words of `text` that `other` lacks. */
+struct strings setting_words_beyond(const char *text, const char *other);
+/* Whether `a` records some setting of which `b` does not say. */
+bool setting_says_more(const struct result *a, const struct result *b);
 
 bool setting_same_cpu(const struct result *a, const struct result *b);
 /* False when either does not say: a result without a boot hash counts as a boot of its own. */

@@ -25,6 +25,7 @@ static void describe_machine(struct draft *draft, const struct run *run)
     } facts[] = {
         {"cpu.model", "", ""},
         {"hypervisor", "", " guest"},
+        {"machine.sandbox", "in ", ""},
         {"kernel.release", "Linux ", ""},
         {"libc", "", ""},
         {"clocksource.before", "clocksource ", ""},
@@ -33,7 +34,9 @@ static void describe_machine(struct draft *draft, const struct run *run)
     g_autofree char *text = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(facts); i++) {
         const char *value = meta_get(result, facts[i].key);
-        if (*value && !g_str_equal(value, "none"))
+        if (*value && !setting_value(result, facts[i].key))
+            text_add(&text, ", ", "%s unknown", setting_name(facts[i].key));
+        else if (*value && !g_str_equal(value, "none"))
             text_add(&text, ", ", "%s%s%s", facts[i].before, value, facts[i].after);
         if (i == 0 && text && !isnan(shown_ghz(draft->view, run)))
             text_append(&text, " running at %.2f GHz", run->ghz);
@@ -75,6 +78,16 @@ static void list_results(struct draft *draft)
 static bool ran_emulated(const struct run *run)
 {
     return meta_is_emulated(run->result);
+}
+
+static bool ran_traced(const struct run *run)
+{
+    return meta_is_traced(run->result);
+}
+
+static bool ran_unpinned(const struct run *run)
+{
+    return meta_is_unpinned(run->result);
 }
 
 static bool ran_noisy(const struct run *run)
@@ -125,6 +138,10 @@ static const struct {
     const char *title, *text;
 } warnings[] = {
     {ran_emulated, "Emulated", "the times mean nothing; only kernel entry and availability hold."},
+    {ran_traced, "Traced",
+     "a tracer such as strace was attached, so a system call's time may be mostly the tracer's."},
+    {ran_unpinned, "Unpinned",
+     "the workers were free to move between CPUs, which can add to any figure."},
     {ran_noisy, "Noisy",
      "too few batches had the core to themselves, so disturbed ones were used. "
      "The figures are upper bounds; repeat with a longer --time or on a quieter machine."},
@@ -280,7 +297,8 @@ static const struct {
     const char *method, *text;
 } methods[] = {
     {"adaptive",
-     "Many fresh, pinned processes time short batches of each call in shuffled order. Witness "
+     "Many fresh processes, pinned where the host allows, time short batches of each call in "
+     "shuffled order. Witness "
      "loops on both sides of a batch show whether the core was undisturbed, and how long a cycle "
      "was. The typical cost comes from undisturbed batches. Its 95% interval holds for this boot, "
      "and in ns for this clock speed. Kernel entry is observed apart from the timing. Nothing is "

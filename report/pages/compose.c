@@ -46,7 +46,7 @@ static void add_findings(struct draft *draft)
     const struct view *view = draft->view;
     document_heading(&draft->doc, "Findings");
     EACH_RUN (run, view)
-        findings_add_changes(draft, run);
+        findings_add_circumstances(draft, run);
     const size_t before = draft->doc.block_count;
     if (view->count > 1) {
         prices_find(draft);

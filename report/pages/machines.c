@@ -9,17 +9,16 @@ enum { OTHERS_PER_TABLE = 3 };
 
 static bool differs(const struct view *view, const struct run *run, const char *key)
 {
-    const char *base = meta_get(view->baseline->result, key), *value = meta_get(run->result, key);
-    const bool unrecorded = (!*base && meta_is_imported(view->baseline->result)) ||
-                            (!*value && meta_is_imported(run->result));
-    return !unrecorded && !setting_same(key, base, value);
+    const char *base = setting_value(view->baseline->result, key),
+               *value = setting_value(run->result, key);
+    return base && value && !setting_same(key, base, value);
 }
 
 static bool is_common(const struct view *view, const char *key)
 {
-    for (size_t i = 0; i < view->count; i++)
-        if (!setting_same(key, meta_get(view->baseline->result, key),
-                          meta_get(view->runs[i].result, key)))
+    const char *base = setting_value(view->baseline->result, key);
+    EACH_RUN (run, view)
+        if (!base != !setting_value(run->result, key) || differs(view, run, key))
             return false;
     return true;
 }
@@ -49,12 +48,10 @@ static void gather_settings(const struct view *view, struct strings *common,
 static void add_value_cell(struct draft *draft, struct table *table, const struct run *run,
                            const char *key)
 {
-    const char *value = meta_get(run->result, key);
-    struct cell *cell = table_cell(table, "%s",
-                                   *value                          ? value
-                                   : meta_is_imported(run->result) ? "not recorded"
-                                                                   : "none");
-    cell->mark = *value ? MARK_NONE : MARK_FAINT;
+    const char *value = setting_value(run->result, key);
+    const char *absence = *meta_get(run->result, key) ? "unknown" : "not recorded";
+    struct cell *cell = table_cell(table, "%s", !value ? absence : *value ? value : "none");
+    cell->mark = value && *value ? MARK_NONE : MARK_FAINT;
     if (differs(draft->view, run, key))
         draft_sign(draft, cell, SIGN_DIFFERS);
 }

@@ -52,6 +52,10 @@ static void audit_side(struct pair *pair, int side)
             pair_object(pair, OBJECTION_RUN_FAILED, side, run->traces.failure);
         if (run->traces.verify_failure)
             pair_object(pair, OBJECTION_VERIFY, side, run->traces.verify_failure);
+        if (meta_is_traced(run))
+            pair_object(pair, OBJECTION_TRACED, side, "");
+        if (meta_is_unpinned(run))
+            pair_object(pair, REMARK_UNPINNED, side, meta_get(run, "cpu.pinning_note"));
         audit_steadiness(pair, side, run);
         lost_workers += count_in(run, "method.lost_workers");
     }
@@ -141,6 +145,37 @@ static uint32_t taints_of(const struct side *side)
     return taints & TAINTS_OF_TROUBLE;
 }
 
+struct steal {
+    double share, seconds; /* the mean and the sum over the runs; NAN where they do not say */
+};
+
+static struct steal steal_of(const struct side *side)
+{
+    double shares = 0, seconds = 0, runs = 0;
+    for (size_t i = 0; i < side->runs.count; i++) {
+        const double share = meta_number(side->runs.results[i], "cpu.steal_share");
+        if (share >= 0 && share <= 1) {
+            shares += share;
+            seconds += share * meta_number(side->runs.results[i], "duration_s");
+            runs++;
+        }
+    }
+    return (struct steal){runs ? shares / runs : NAN, seconds};
+}
+
+/* /proc/stat counts hundredths of a second, so in a short run a large share can be one tick. */
+static void audit_steal(struct pair *pair)
+{
+    static const double NOTABLE_SHARE = 0.05, FEWEST_SECONDS = 0.05;
+    const struct steal steal[SIDES] = {steal_of(&pair->side[BASE]), steal_of(&pair->side[NEW])};
+    for (int side = 0; side < SIDES; side++)
+        if (steal[side].share - steal[!side].share >= NOTABLE_SHARE &&
+            !(steal[side].seconds < FEWEST_SECONDS))
+            pair_object(
+                pair, REMARK_STEAL, side,
+                text_of("steal %.0f%% → %.0f%%", 100 * steal[BASE].share, 100 * steal[NEW].share));
+}
+
 static void audit_machines(struct pair *pair)
 {
     const struct result *base = pair_result(pair, BASE), *new = pair_result(pair, NEW);
@@ -153,6 +188,7 @@ static void audit_machines(struct pair *pair)
         pair_object(pair, CAVEAT_TAINTED, NEW, text_of("taint flags %u", taints));
     audit_records(pair);
     audit_checks(pair);
+    audit_steal(pair);
 }
 
 /* Whether BASE's reason for not measuring a row says that its kernel or libc lacks the call. */

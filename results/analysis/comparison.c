@@ -44,22 +44,28 @@ static bool is_fleet(const struct set sets[SIDES], const struct partition hosts[
 static const char *value_of(const struct result *result, const char *key)
 {
     return g_str_equal(key, "method.revision") ? text_of("%u", (unsigned)meta_revision(result))
-                                               : meta_get(result, key);
+                                               : setting_value(result, key) ?: "";
 }
 
-static void describe_group(char **text, const struct result *first, const struct subset *group)
+static void describe_obstacle(char **text, const struct subset *group, const struct result *result)
+{
+    const char *key = NULL;
+    for (size_t i = 0; i < group->count && !key; i++)
+        if ((key = setting_pooling_obstacle(group->results[i], result)))
+            text_append(text, " (%s is '%s', not '%s')", key, value_of(result, key),
+                        value_of(group->results[i], key));
+}
+
+static void describe_group(char **text, const struct subset *first, const struct subset *group)
 {
     const struct result *result = group->results[0];
     text_add(text, "; ", "%s", result->folder);
     if (group->count > 1)
         text_append(text, " and %zu more", group->count - 1);
-    if (meta_is_imported(result)) {
+    if (meta_is_imported(result))
         text_append(text, " (imported, label '%s')", meta_get(result, "label"));
-    } else if (result != first) {
-        const char *key = setting_pooling_obstacle(first, result);
-        text_append(text, " (%s is '%s', not '%s')", key, value_of(result, key),
-                    value_of(first, key));
-    }
+    else if (group != first)
+        describe_obstacle(text, first, result);
 }
 
 static bool check_one_configuration(struct subset results, int side)
@@ -71,7 +77,7 @@ static bool check_one_configuration(struct subset results, int side)
         return true;
     g_autofree char *text = NULL;
     for (size_t i = 0; i < MIN(groups.count, GROUPS_LISTED); i++)
-        describe_group(&text, groups.groups[0].results[0], &groups.groups[i]);
+        describe_group(&text, groups.groups, &groups.groups[i]);
     return fail("%s mixes results that are not boots of one configuration; name one of these "
                 "groups: %s%s",
                 side_names[side], text, groups.count > GROUPS_LISTED ? "; and others" : "");

@@ -96,7 +96,9 @@ static struct fleet_host host_of(struct pair *pair)
     g_autoptr(GString) changes = g_string_new("");
     for (size_t i = 0; i < pair->changes.count; i++) {
         const struct setting_change *item = &pair->changes.items[i];
-        g_string_append_printf(changes, "%s\n%s\n%s\n", item->key, item->base, item->new);
+        /* The configuration adds nothing to the kernel's build, and not every host can read it. */
+        if (!item->fleet_wide && !(item->may_lack && item->aspect == ASPECT_KERNEL))
+            g_string_append_printf(changes, "%s\n%s\n%s\n", item->key, item->base, item->new);
     }
     return (struct fleet_host){pair, text_intern(model), text_intern(changes->str), false};
 }
@@ -108,12 +110,52 @@ static int by_model_and_changes(const void *left, const void *right)
     return order ?: (a->pair > b->pair) - (a->pair < b->pair);
 }
 
+static bool is_fleet_wide(const struct pair *pairs, size_t count,
+                          const struct setting_change *change)
+{
+    bool some_lack = false;
+    for (const struct pair *pair = pairs; pair < pairs + count; pair++) {
+        if (!pair_has_both_sides(pair))
+            continue;
+        const char *base = meta_get(pair_result(pair, BASE), change->key),
+                   *new = meta_get(pair_result(pair, NEW), change->key);
+        if (!*base || !*new)
+            some_lack = true;
+        else if (!g_str_equal(base, change->base) || !g_str_equal(new, change->new))
+            return false;
+    }
+    return some_lack;
+}
+
+/* Such a change would only tell the hosts that can see it from those that cannot. */
+static void mark_fleet_wide_changes(struct pair *pairs, size_t count)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (const struct pair *pair = pairs; pair < pairs + count; pair++) {
+        for (size_t i = 0; i < pair->changes.count; i++) {
+            struct setting_change *change = &pair->changes.items[i];
+            const struct setting_change *first = g_hash_table_lookup(seen, change->key);
+            change->fleet_wide =
+                first ? first->fleet_wide : change->may_lack && is_fleet_wide(pairs, count, change);
+            g_hash_table_insert(seen, (void *)change->key, change);
+        }
+    }
+}
+
+/* A traced host's changes are the tracer's, and say nothing of its peers. */
+static bool can_be_peer(const struct pair *pair)
+{
+    return pair->row_count && *pair_cpu_model(pair) && !side_is_traced(&pair->side[BASE]) &&
+           !side_is_traced(&pair->side[NEW]);
+}
+
 void fleet_judge_by_cohorts(struct pair *pairs, size_t count, size_t rows_judged)
 {
     g_autofree struct fleet_host *hosts = g_new(struct fleet_host, count);
     size_t used = 0;
+    mark_fleet_wide_changes(pairs, count);
     for (size_t i = 0; i < count; i++)
-        if (pairs[i].row_count && *pair_cpu_model(&pairs[i]))
+        if (can_be_peer(&pairs[i]))
             hosts[used++] = host_of(&pairs[i]);
     qsort(hosts, used, sizeof *hosts, by_model_and_changes);
     for (size_t first = 0, end = 0; first < used; first = end) {

@@ -10,6 +10,7 @@ static const struct {
     [OBJECTION_SAME_BOOT] = {"same-boot", VERDICT_NOT_REBOOTED},
     [OBJECTION_NO_BOOT_HASH] = {"no-boot", VERDICT_NOT_REBOOTED},
     [OBJECTION_LEFT_FAST_PATH] = {"left-fast-path", VERDICT_FALLBACK},
+    [OBJECTION_TRACED] = {"traced", VERDICT_INCONCLUSIVE},
     [OBJECTION_MAY_HAVE_LEFT] = {"slow-path", VERDICT_INCONCLUSIVE},
     [OBJECTION_UNSTEADY] = {"unsteady", VERDICT_INCONCLUSIVE},
     [OBJECTION_NOTHING_JUDGED] = {"nothing-judged", VERDICT_INCONCLUSIVE},
@@ -37,6 +38,8 @@ static const struct {
     [CAVEAT_SWAPPED] = {"swapped"},
     [REMARK_BASE_SLOW] = {"base-slow"},
     [REMARK_LOST_WORKERS] = {"lost-workers"},
+    [REMARK_UNPINNED] = {"unpinned"},
+    [REMARK_STEAL] = {"steal"},
 };
 
 const char *objection_code(enum objection_kind kind)

@@ -48,13 +48,9 @@ static struct key call_in(const struct pricer *pricer, const struct state *state
 /* The boot options that `a` has and `b` lacks. */
 static size_t options_beyond(const struct result *a, const struct result *b)
 {
-    g_auto(auto_strings) own = {0}, other = {0};
-    strings_split(&own, meta_get(a, "kernel.options"), " ");
-    strings_split(&other, meta_get(b, "kernel.options"), " ");
-    size_t count = 0;
-    for (size_t i = 0; i < own.count; i++)
-        count += !strings_contain(&other, own.items[i]);
-    return count;
+    g_auto(auto_strings) own =
+        setting_words_beyond(meta_get(a, "kernel.options"), meta_get(b, "kernel.options"));
+    return own.count;
 }
 
 /* Each changed mitigation explains one changed boot option; the other options count as changes. */
@@ -70,8 +66,9 @@ static void list_changes(struct price *price, const struct result *base,
                                          g_str_equal(item->key, "process.indirect_branch"));
         if (item->aspect == ASPECT_MITIGATION) {
             strings_add(&price->mitigations, item->name);
-        } else if (!follows_mitigation && !(aspects & 1U << item->aspect)) {
-            aspects |= 1U << item->aspect;
+        } else if (!follows_mitigation && !item->follows && !(aspects & 1U << item->aspect)) {
+            /* The keys of these two aspects are separate things, and those of any other are one. */
+            aspects |= 1U << item->aspect & ~(1U << ASPECT_RUN | 1U << ASPECT_HOOKS);
             strings_add(&price->others, item->name);
         }
     }

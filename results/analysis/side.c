@@ -1,6 +1,7 @@
 #include "results/analysis/side.h"
 
 #include "results/meta.h"
+#include "results/setting.h"
 #include "util/memory.h"
 #include "util/random.h"
 
@@ -41,6 +42,16 @@ static uint64_t fingerprint_of(const struct result *run)
     return sum;
 }
 
+static const struct result *best_informed(struct subset runs)
+{
+    const struct result *best = NULL;
+    for (size_t i = 0; i < runs.count; i++)
+        if (!best ||
+            (setting_says_more(runs.results[i], best) && !setting_says_more(best, runs.results[i])))
+            best = runs.results[i];
+    return best;
+}
+
 struct side side_of(struct subset results)
 {
     struct side side = {.fingerprints = g_new(uint64_t, results.count)};
@@ -61,7 +72,16 @@ struct side side_of(struct subset results)
     for (size_t boot = 0; boot < side.boots.count; boot++)
         for (size_t i = 0; i < side.boots.groups[boot].count; i++)
             *APPEND(side.runs.results, side.runs.count) = side.boots.groups[boot].results[i];
+    side.speaker = best_informed(side.runs);
     return side;
+}
+
+bool side_is_traced(const struct side *side)
+{
+    for (size_t i = 0; i < side->runs.count; i++)
+        if (meta_is_traced(side->runs.results[i]))
+            return true;
+    return false;
 }
 
 void side_free(struct side *side)

@@ -10,6 +10,7 @@ enum { BASE, NEW, SIDES };
 struct side {
     struct subset runs; /* boot by boot */
     struct partition boots;
+    const struct result *speaker;  /* the run that records most of the configuration */
     uint64_t *fingerprints;        /* of the runs; equal for copies of one result */
     size_t copies;                 /* which were left out */
     const struct result *stand_in; /* for a host's folder without a result, or NULL */
@@ -57,10 +58,13 @@ struct pooled_row *side_pool(const struct side *side, const struct keys *keys);
 /* Sets what `seen` says of the figures. */
 void side_describe(struct side_row *seen, const struct pooled *pooled);
 
+/* Whether any of its runs was. */
+bool side_is_traced(const struct side *side);
+
 /* The run that speaks for the configuration; NULL when the side is missing. */
 static inline const struct result *side_result(const struct side *side)
 {
-    return side->runs.count ? side->runs.results[0] : NULL;
+    return side->speaker;
 }
 
 /* `kernel` if any run entered it: a host that falls back in one boot of five has fallen back. */

@@ -61,6 +61,26 @@ static int in_order(const void *a, const void *b, void *rule)
         ->order(*(const struct result *const *)a, *(const struct result *const *)b);
 }
 
+/*
+ * A result that does not say whether audit was on pools with both those where it was and those
+ * where it was not. So it must agree with each member that says more than the earlier ones.
+ */
+static bool joins(const struct rule *rule, const GPtrArray *deciders, const struct result *result)
+{
+    for (size_t i = 0; i < deciders->len; i++)
+        if (!rule->same(deciders->pdata[i], result))
+            return false;
+    return true;
+}
+
+static bool says_more_than_each(const struct result *result, const GPtrArray *deciders)
+{
+    for (size_t i = 0; i < deciders->len; i++)
+        if (!setting_says_more(result, deciders->pdata[i]))
+            return false;
+    return true;
+}
+
 struct partition set_first_groups(struct subset subset, enum grouping by, size_t most)
 {
     const struct rule *rule = &rules[by];
@@ -70,16 +90,23 @@ struct partition set_first_groups(struct subset subset, enum grouping by, size_t
     if (rule->order)
         g_ptr_array_sort_with_data(ordered, in_order, (void *)rule);
     struct partition partition = {0};
+    g_autoptr(GPtrArray) deciders =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     for (size_t i = 0; i < ordered->len; i++) {
         const struct result *result = ordered->pdata[i];
         size_t at = rule->order && partition.count ? partition.count - 1 : 0;
-        while (at < partition.count && !rule->same(partition.groups[at].results[0], result))
+        while (at < partition.count && !joins(rule, deciders->pdata[at], result))
             at++;
         if (at == most)
             continue;
         struct subset *group = at < partition.count ? &partition.groups[at]
                                                     : APPEND(partition.groups, partition.count);
         *APPEND(group->results, group->count) = result;
+        if (at == deciders->len)
+            g_ptr_array_add(deciders, g_ptr_array_new());
+        if (group->count == 1 ||
+            (by == BY_CONFIGURATION && says_more_than_each(result, deciders->pdata[at])))
+            g_ptr_array_add(deciders->pdata[at], (void *)result);
     }
     return partition;
 }

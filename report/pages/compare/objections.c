@@ -18,6 +18,8 @@ static const struct {
     [OBJECTION_NO_BOOT_HASH] = {"no boot is recorded, so no reboot shows"},
     [OBJECTION_LEFT_FAST_PATH] = {"SIDE has left the fast path",
                                   "`vdsobench doctor` there gives the remedy"},
+    [OBJECTION_TRACED] = {"SIDE ran under a tracer, which can stop it at every system call",
+                          "measure it again without strace or a debugger"},
     [OBJECTION_MAY_HAVE_LEFT] = {"SIDE is on the slow path, and BASE does not say whether it was",
                                  "`vdsobench doctor` there gives the remedy"},
     [OBJECTION_UNSTEADY] = {"the machine changed during a run of SIDE",
@@ -62,6 +64,8 @@ static const struct {
     [REMARK_BASE_SLOW] = {"BASE is itself on the slow path",
                           "its clocks are no baseline for calls in user space"},
     [REMARK_LOST_WORKERS] = {"SIDE lost workers to faults that did not repeat", NULL, "worker"},
+    [REMARK_UNPINNED] = {"SIDE ran unpinned"},
+    [REMARK_STEAL] = {"the host stole more of the CPU's time in SIDE"},
 };
 
 const char *objections_cause(const struct objection *objection)

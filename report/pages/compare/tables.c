@@ -142,7 +142,7 @@ void tables_add_changes(struct document *doc, const struct pair *pair)
     if (!pair->changes.count)
         document_paragraph(doc, pair->imported
                                     ? "Unknown: an imported result records little of its machine."
-                                    : "Nothing that the results record.");
+                                    : "No setting that both sides record.");
     for (size_t i = 0; i < pair->changes.count; i++)
         document_item(doc, "%s", words_setting(&pair->changes.items[i]));
 }
@@ -151,8 +151,9 @@ static void add_setting(struct table *table, const struct pair *pair, const char
 {
     table_cell(table, "%s", setting_name(key));
     for (int side = 0; side < SIDES; side++)
-        table_cell(table, "%s", or_dash(meta_get(pair_result(pair, side), key)))->mark =
-            differs ? MARK_NOTICE : MARK_NONE;
+        table_cell(table, "%s",
+                   or_dash(setting_value(pair_result(pair, side), key) ?: "not recorded"))
+            ->mark = differs ? MARK_NOTICE : MARK_NONE;
     table_cell(table, "%s", differs ? "changed" : "")->mark = MARK_NOTICE;
 }
 

@@ -183,8 +183,23 @@ const char *words_verdict(const struct comparison *comparison)
                                                        : "");
 }
 
+static void add_words_beyond(char **text, const char *lead, const char *list, const char *other)
+{
+    g_auto(auto_strings) words = setting_words_beyond(list, other);
+    g_autofree char *joined = strings_join(&words, ", ");
+    if (words.count)
+        text_add(text, "; ", "%s %s", lead, joined);
+}
+
 const char *words_setting(const struct setting_change *change)
 {
+    g_autofree char *difference = NULL;
+    if (change->is_list) {
+        add_words_beyond(&difference, "now with", change->new, change->base);
+        add_words_beyond(&difference, "no longer with", change->base, change->new);
+    }
+    if (difference)
+        return text_of("%s: %s", change->name, difference);
     return text_of("%s: %s → %s", change->name, names_or(change->base, "(none)"),
                    names_or(change->new, "(none)"));
 }

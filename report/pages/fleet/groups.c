@@ -72,12 +72,15 @@ static const char *say_of_doubt(const struct pair *pair)
 /* An upgrade changes the kernel on every host, so only other changes tell hosts apart. */
 static bool may_explain(const struct setting_change *change, enum verdict verdict)
 {
-    if (change->aspect == ASPECT_OPTIONS || change->aspect == ASPECT_PROCESS ||
-        g_str_equal(change->key, "libc"))
+    if (change->fleet_wide)
+        return false;
+    if (change->aspect == ASPECT_RUN || change->aspect == ASPECT_OPTIONS ||
+        change->aspect == ASPECT_PROCESS || g_str_equal(change->key, "libc"))
         return true;
     const bool is_about_cost = verdict != VERDICT_FALLBACK && verdict != VERDICT_LOST;
     return is_about_cost &&
-           (change->aspect == ASPECT_MITIGATION || g_str_equal(change->key, "cpu.microcode") ||
+           (change->aspect == ASPECT_HOOKS || change->aspect == ASPECT_MITIGATION ||
+            g_str_has_suffix(change->key, ".rseq") || g_str_equal(change->key, "cpu.microcode") ||
             g_str_equal(change->key, "cpu.model"));
 }
 

@@ -97,7 +97,7 @@ void hosts_add_changes(struct document *doc, const struct comparison *comparison
             *APPEND(all, count) = (struct host_change){&pair->changes.items[i], pair->host};
     document_heading(doc, "What changed on the machines");
     if (!all) {
-        document_paragraph(doc, "Nothing that the results record.");
+        document_paragraph(doc, "No setting that both sides record.");
         return;
     }
     qsort(all, count, sizeof *all, by_change);

@@ -131,10 +131,20 @@ static const char *place_of(const struct draft *draft, const struct run *run)
     return draft->view->count > 1 ? text_of(" in %s", run->result->name) : "";
 }
 
-void findings_add_changes(struct draft *draft, const struct run *run)
+void findings_add_circumstances(struct draft *draft, const struct run *run)
 {
     const struct result *result = run->result;
     const double rows = meta_number(result, "entry.changed_rows");
+    if (meta_is_traced(result))
+        document_item(&draft->doc,
+                      "The run%s was traced, so its figures are not what calls cost here: run "
+                      "again without strace or a debugger.",
+                      place_of(draft, run))
+            ->mark = MARK_BAD;
+    if (meta_is_unpinned(result))
+        document_item(&draft->doc, "The run%s was unpinned%s.", place_of(draft, run),
+                      names_around(": ", meta_get(result, "cpu.pinning_note"), ""))
+            ->mark = MARK_NOTICE;
     if (meta_switched_clocksource(result))
         document_item(&draft->doc, "The clocksource changed from %s to %s during the run%s.%s",
                       meta_get(result, "clocksource.before"), meta_get(result, "clocksource.after"),
