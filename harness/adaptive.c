@@ -97,7 +97,7 @@ static void show_progress(struct schedule *schedule)
     const struct timetable *times = &schedule->times;
     const double spent = spent_s(schedule);
     const bool waiting = spent > times->least_s + 1;
-    if (waiting && !schedule->said_waiting) {
+    if (waiting && !schedule->said_waiting && schedule->wishes.lacking && spent < times->most_s) {
         progress_clear();
         notify("%zu %s more undisturbed samples: going on for up to %.0f s more (--time sets this)",
                schedule->wishes.lacking, schedule->wishes.lacking == 1 ? "row needs" : "rows need",

@@ -108,15 +108,16 @@ bool conditions_parse(const struct strings *words, struct condition **conditions
 static unsigned uses_of(const struct condition *condition)
 {
     return (condition->filter.len ? USE_FILTERS : 0) |
+           (condition->switches & SWITCH_NO_RSEQ ? USE_RSEQ : 0) |
            (condition->switches & SWITCH_TIMENS ? USE_TIMENS : 0) |
            (condition->switches & (SWITCH_SSBD | SWITCH_STIBP) ? USE_MITIGATING : 0);
 }
 
 const char *condition_obstacle(const struct condition *condition, const struct condition_host *host)
 {
-    const char *obstacle = NULL;
+    const char *obstacle = sandbox_denial(uses_of(condition), BY_ANY_WAY);
     for (size_t i = 0; !obstacle && condition_kinds[i].name; i++)
         if ((condition->kinds >> i & 1) && condition_kinds[i].obstacle)
             obstacle = condition_kinds[i].obstacle(host);
-    return obstacle ?: sandbox_denial(uses_of(condition), BY_ANY_WAY);
+    return obstacle;
 }

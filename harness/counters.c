@@ -1,13 +1,10 @@
 #include "harness/counters.h"
 
-#include <errno.h>
-
 #include "harness/group.h"
 #include "harness/multiply.h"
+#include "harness/shortfall.h"
 #include "results/meta.h"
-#include "util/file.h"
 #include "util/memory.h"
-#include "util/text.h"
 
 enum { PASS_IN_BATCHES = 4 };
 
@@ -16,26 +13,27 @@ static const double witness_tolerance = 0.05;
 
 struct counting {
     const struct session_group *group;
-    struct strings unsupported, forbidden, idle, other;
-    int other_error;
+    struct shortfall *shortfalls; /* for each event */
+    bool *has_moved;              /* for each event */
+    size_t *event_of;             /* for each of the result's counters */
     uint32_t cpu;
     bool refuted; /* the PMU counted other cycles for a multiply than the witness assumed */
 };
 
-static void note_shortfall(struct counting *counting, const char *name,
-                           const struct wire_count *count)
+/* Whether the count stands. */
+static bool take_note(struct counting *counting, const struct event *event,
+                      const struct wire_count *count)
 {
-    const int error = (int)count->error;
-    if (error == ENOENT || error == EOPNOTSUPP || error == ENODEV || error == ENOSYS) {
-        strings_add_once(&counting->unsupported, name);
-    } else if (error == EACCES || error == EPERM || count->user_only) {
-        strings_add_once(&counting->forbidden, name);
-    } else if (error) {
-        strings_add_once(&counting->other, name);
-        counting->other_error = error;
-    } else if (count->running_share == 0) {
-        strings_add_once(&counting->idle, name);
-    }
+    struct shortfall *shortfall = &counting->shortfalls[count->event];
+    const bool user_scope = event_scope(event, count->user_only) == SCOPE_USER;
+    const bool idle = !count->error && count->running_share == 0;
+    const bool dead = !count->error && !idle && count->stood && event_always_moves(event);
+    shortfall->error = (int)count->error ?: shortfall->error;
+    shortfall->user_only |= count->user_only && user_scope;
+    shortfall->idle |= idle;
+    shortfall->dead |= dead;
+    counting->has_moved[count->event] |= count->has_moved;
+    return !count->error && !idle && !dead && !(user_scope && event_happens_in_kernel(event));
 }
 
 static void check_witness(struct counting *counting, double by_pmu)
@@ -62,10 +60,7 @@ static bool receive_count(void *context, const struct reply *reply)
         return false;
     const struct event *event = &events->items[count->event];
     const enum scope scope = event_scope(event, count->user_only);
-    const bool counted =
-        count->running_share > 0 && !(scope == SCOPE_USER && event_happens_in_kernel(event));
-    if (!count->user_only || scope == SCOPE_USER)
-        note_shortfall(counting, event->name, count);
+    const bool counted = take_note(counting, event, count);
     if (reply->row == NO_ROW) {
         if (counted && event_counts_cycles(event))
             check_witness(counting, count->per_call / MULTIPLIES_PER_PASS);
@@ -74,6 +69,8 @@ static bool receive_count(void *context, const struct reply *reply)
     if (!group_has_row(counting->group, reply->row))
         return false;
     const double per_call = count->per_call / session->rows[reply->row].operations_per_pass;
+    size_t position = result->counter_count;
+    *APPEND(counting->event_of, position) = count->event;
     *APPEND(result->counters, result->counter_count) =
         (struct counter){reply->row, event->name, scope, counted ? per_call : NAN,
                          counted ? count->running_share : NAN};
@@ -99,41 +96,55 @@ static bool count_group(struct counting *counting, struct session_group *group)
     return group_run(group, &launch);
 }
 
-static void explain(char **note, struct strings *names, const char *what, const char *cause)
+/* A PMU's counter that stayed at 0 through every worker's whole life cannot be told from a dead
+ * one. */
+static void withdraw_unmoved(struct session *session, struct counting *counting)
 {
-    g_autofree char *list = strings_join(names, ", ");
-    if (names->count)
-        text_add(note, "; ", "%s %s: %s", list, what, cause);
-    strings_free(names);
+    for (size_t i = 0; i < session->result->counter_count; i++) {
+        struct counter *counter = &session->result->counters[i];
+        const size_t event = counting->event_of[i];
+        if (isnan(counter->per_call) || counting->has_moved[event] ||
+            !event_needs_pmu(&session->events.items[event]))
+            continue;
+        counter->per_call = counter->running_share = NAN;
+        counting->shortfalls[event].dead = true;
+    }
 }
 
-static void record_note(struct result *result, struct counting *counting)
+/* Gives the group's rows their empty counts, without a worker. */
+static void leave_group(const struct session_group *group)
 {
-    g_autofree char *paranoid = file_read_setting("/proc/sys/kernel/perf_event_paranoid");
-    g_autofree char *note = g_strdup("");
-    const char *permission =
-        text_of("that takes CAP_PERFMON or kernel.perf_event_paranoid of 1 or less (it is %s), "
-                "and no sandbox that denies perf_event_open",
-                *paranoid ? paranoid : "unknown");
-    explain(&note, &counting->unsupported, "not counted",
-            "the kernel offers no such counter (a VM needs its hypervisor to expose the PMU)");
-    explain(&note, &counting->forbidden, "not counted in the kernel", permission);
-    explain(&note, &counting->idle, "not counted",
-            "no counter was free (the NMI watchdog holds one)");
-    explain(&note, &counting->other, "not counted", strerror(counting->other_error));
-    meta_set(result, "counters.note", "%s", note);
+    const struct session *session = group->session;
+    struct result *result = session->result;
+    for (size_t i = 0; i < session->events.count; i++) {
+        const struct event *event = &session->events.items[i];
+        EACH_OK_ROW (row, group)
+            *APPEND(result->counters, result->counter_count) =
+                (struct counter){row, event->name, event_scope(event, false), NAN, NAN};
+    }
 }
 
 bool counters_measure(struct session *session)
 {
-    struct counting counting = {0};
+    const struct shortfall_host host = shortfall_host_of(session->result);
+    g_autofree struct shortfall *shortfalls = g_new0(struct shortfall, session->events.count);
+    g_autofree bool *has_moved = g_new0(bool, session->events.count);
+    struct counting counting = {.shortfalls = shortfalls, .has_moved = has_moved};
     bool ok = true;
     for (size_t i = 0; ok && i < session->group_count; i++) {
         struct session_group *group = &session->groups[i];
         progress_show("Counting", (double)i / (double)session->group_count);
-        if (group->placement.threads == 1 && group_ok_rows(group))
+        if (group->placement.threads > 1 || !group_ok_rows(group))
+            continue;
+        if (host.denial)
+            leave_group(group);
+        else
             ok = count_group(&counting, group);
     }
-    record_note(session->result, &counting);
+    if (counting.event_of)
+        withdraw_unmoved(session, &counting);
+    g_autofree char *note = shortfall_explain(&session->events, shortfalls, &host);
+    meta_set(session->result, "counters.note", "%s", note);
+    g_free(counting.event_of);
     return ok;
 }

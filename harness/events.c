@@ -85,10 +85,15 @@ static bool is_software(const struct event *event, uint64_t first, uint64_t seco
            (event->attr.config == first || event->attr.config == second);
 }
 
+static bool is_clock(const struct event *event)
+{
+    return is_software(event, PERF_COUNT_SW_CPU_CLOCK, PERF_COUNT_SW_TASK_CLOCK);
+}
+
 enum scope event_scope(const struct event *event, bool user_only)
 {
     /* The software clocks ignore the exclude bits. */
-    if (is_software(event, PERF_COUNT_SW_CPU_CLOCK, PERF_COUNT_SW_TASK_CLOCK))
+    if (is_clock(event))
         return SCOPE_BOTH;
     if (user_only || event->attr.exclude_kernel)
         return SCOPE_USER;
@@ -99,6 +104,18 @@ bool event_happens_in_kernel(const struct event *event)
 {
     return event->attr.type == PERF_TYPE_TRACEPOINT ||
            is_software(event, PERF_COUNT_SW_CONTEXT_SWITCHES, PERF_COUNT_SW_CPU_MIGRATIONS);
+}
+
+bool event_needs_pmu(const struct event *event)
+{
+    return event->attr.type != PERF_TYPE_SOFTWARE && event->attr.type != PERF_TYPE_TRACEPOINT;
+}
+
+bool event_always_moves(const struct event *event)
+{
+    return is_clock(event) || (event->attr.type == PERF_TYPE_HARDWARE &&
+                               (event->attr.config == PERF_COUNT_HW_CPU_CYCLES ||
+                                event->attr.config == PERF_COUNT_HW_INSTRUCTIONS));
 }
 
 bool event_counts_cycles(const struct event *event)

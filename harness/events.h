@@ -25,4 +25,7 @@ struct wire_event event_for_pmu(const struct event *event, uint32_t pmu_type);
 enum scope event_scope(const struct event *event, bool user_only);
 /* Such an event reads 0 when only user space may be counted, which is no count at all. */
 bool event_happens_in_kernel(const struct event *event);
+bool event_needs_pmu(const struct event *event);
+/* Such an event cannot be 0 while code runs, in user space or in the kernel. */
+bool event_always_moves(const struct event *event);
 bool event_counts_cycles(const struct event *event);

@@ -102,6 +102,9 @@ static bool export_program(scmp_filter_ctx context, struct sock_fprog *filter)
 
 bool filter_make_container(struct sock_fprog *filter)
 {
+    /* libseccomp would otherwise find its level by calling seccomp(), which a sandbox may kill for.
+     */
+    seccomp_api_set(1);
     scmp_filter_ctx context = memory_require(seccomp_init(SCMP_ACT_ERRNO(ENOSYS)));
     errno = -add_container_rules(context);
     const bool made = (errno == 0 || fail_errno("libseccomp cannot build the container filter")) &&

@@ -261,16 +261,14 @@ static void deliver_replies(struct child *child)
 }
 
 /* Neither SIGSYS nor what libc makes of a denied call says which call it was. */
-static void name_denied_calls(const struct launch *launch, struct ending *ending)
+static void name_denied_calls(struct ending *ending)
 {
-    const unsigned threads =
-        launch->head.thread_count + launch->head.busy_count > 1 ? USE_THREADS : 0;
-    const unsigned in_row = ending->row == NO_ROW ? 0 : USE_CASES | USE_THREADS;
+    const unsigned uses = USE_PROGRAMS | (ending->row == NO_ROW ? 0 : USE_CASES);
     const char *denial = NULL;
     if (ending->signal == SIGSYS)
-        denial = sandbox_denial(USE_PROGRAMS | threads | in_row, BY_KILLING);
-    else if (ending->kind == ENDED_AT_FAULT || ending->kind == ENDED_HUNG)
-        denial = sandbox_denial(threads | in_row, BY_ERROR);
+        denial = sandbox_denial(uses, BY_KILLING);
+    else if (ending->kind == ENDED_AT_FAULT)
+        denial = sandbox_denial(uses & USE_CASES, BY_ERROR);
     if (denial)
         g_strlcat(ending->text, text_of("; %s", denial), sizeof ending->text);
 }
@@ -286,7 +284,7 @@ bool launch_worker(const struct launch *launch, struct ending *ending)
         return false;
     const bool ok = run_child(&child);
     deliver_replies(&child);
-    name_denied_calls(launch, ending);
+    name_denied_calls(ending);
     close(child.progress);
     return interrupt_came() ? fail("interrupted") : ok;
 }

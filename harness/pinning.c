@@ -45,13 +45,19 @@ static void record(const struct session *session, bool is_gvisor)
                is_gvisor ? "" : "; to pin them, start the sandbox with an affinity of one CPU");
 }
 
+static void warn_of_flat_topology(void)
+{
+    notify("each CPU is taken for a core of its own, since %s",
+           sandbox_denial(USE_TOPOLOGY, BY_ERROR) ?: "/sys shows no topology");
+}
+
 bool pinning_choose(struct session *session, uint32_t cpu)
 {
     /* With a made-up topology, hwloc reports success and binds nothing. */
     if (!hwloc_topology_is_thissystem(session->topology.hwloc))
         return fail("cannot pin workers, since hwloc describes another machine: unset "
                     "HWLOC_SYNTHETIC and HWLOC_XMLFILE");
-    const bool is_gvisor = meta_is(session->result, "sandbox", "gvisor");
+    const bool is_gvisor = meta_is(session->result, "machine.sandbox", "gvisor");
     const char *cause =
         is_gvisor ? "gVisor does not tie its CPUs to the host's" : why_unbound(session, cpu);
     session->binds = !cause;
@@ -61,17 +67,12 @@ bool pinning_choose(struct session *session, uint32_t cpu)
     if (cause && !check_choices(session, cause))
         return false;
     record(session, is_gvisor);
+    if (session->timing && session->topology.is_flat && !session->unpinned)
+        warn_of_flat_topology();
     return true;
 }
 
 const struct topology *pinning_topology(const struct session *session)
 {
     return session->binds ? &session->topology : NULL;
-}
-
-const char *pinning_obstacle(const struct session *session, uint32_t threads)
-{
-    return session->unpinned && threads > 1
-               ? text_of("its threads must be pinned, but %s", session->unpinned)
-               : NULL;
 }

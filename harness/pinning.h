@@ -7,5 +7,3 @@
 bool pinning_choose(struct session *session, uint32_t cpu);
 /* For struct launch. */
 const struct topology *pinning_topology(const struct session *session);
-/* NULL, or why rows that need so many threads on known CPUs cannot be measured. */
-const char *pinning_obstacle(const struct session *session, uint32_t threads);

@@ -3,7 +3,7 @@
 #include <fnmatch.h>
 
 #include "harness/group.h"
-#include "harness/pinning.h"
+#include "harness/sandbox.h"
 #include "results/meta.h"
 #include "util/fail.h"
 #include "util/memory.h"
@@ -115,6 +115,14 @@ static void add_rows(struct session *session, const struct wire_case *listed, un
     }
 }
 
+/* NULL, or why a worker cannot have several threads, each on its CPU. */
+static const char *threads_obstacle(const struct session *session)
+{
+    if (session->unpinned)
+        return text_of("its threads must be pinned, but %s", session->unpinned);
+    return sandbox_denial(USE_THREADS, BY_ANY_WAY);
+}
+
 static const char *place_group(struct session_group *group, const struct key *key)
 {
     const bool busy_siblings = group->condition->busy_siblings;
@@ -122,16 +130,18 @@ static const char *place_group(struct session_group *group, const struct key *ke
                                           key_threads(key), busy_siblings, &group->placement);
     if (group->session->unpinned)
         group->placement.turns = 1;
-    return pinning_obstacle(group->session, key_threads(key) + busy_siblings) ?: unplaced;
+    return (key_threads(key) > 1 || busy_siblings ? threads_obstacle(group->session) : NULL)
+               ?: unplaced;
 }
 
 /* A partner has to share its row's CPU. */
 static void place_partners(const struct session_group *group)
 {
-    const char *obstacle = pinning_obstacle(group->session, 2);
     EACH_OK_ROW (at, group) {
         struct row *row = &group->session->result->rows[at];
-        if (obstacle && row->traits.flags & TRAIT_NEEDS_PARTNER)
+        const char *obstacle =
+            row->traits.flags & TRAIT_NEEDS_PARTNER ? threads_obstacle(group->session) : NULL;
+        if (obstacle)
             row_set_status(row, STATUS_UNAVAILABLE, REASON_PLACEMENT, obstacle);
     }
 }

@@ -74,7 +74,7 @@ static bool probe_group(struct session_group *group, reply_receiver *receive, bo
     return group_run(group, &launch);
 }
 
-static void explain_unobserved(const struct session *session)
+static void explain_unobserved(void)
 {
     const char *denial = sandbox_denial(USE_OBSERVING, BY_ANY_WAY);
     if (denial)
@@ -91,7 +91,7 @@ bool probing_before(struct session *session)
             return false;
         forecast_note_probe(&forecast, group, rows);
     }
-    explain_unobserved(session);
+    explain_unobserved();
     return true;
 }
 

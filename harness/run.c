@@ -58,7 +58,7 @@ static void await_calibration(const struct session *session)
 {
     static const double calibrated_at_s = 1.5;
     const double early_s = calibrated_at_s - harness_seconds();
-    if (meta_is(session->result, "sandbox", "gvisor") && early_s > 0)
+    if (meta_is(session->result, "machine.sandbox", "gvisor") && early_s > 0)
         g_usleep((gulong)(early_s * G_USEC_PER_SEC));
 }
 

@@ -17,13 +17,15 @@ enum { UNTRIED, ALLOWED = -1, KILLS = -2, UNDER_WAY = -3 };
 
 /* One for each of sandbox_calls, shared with the children that try them. */
 static volatile int *fates;
+/* The denial of a call by which the others are tried, or NULL. */
+static const char *childless;
 
 bool sandbox_has_filter(void)
 {
     static bool asked, filtered;
     if (!asked) {
         g_autofree char *status = file_read_setting("/proc/self/status");
-        filtered = !strstr(status, "\nSeccomp:\t0");
+        filtered = !*status || strstr(status, "\nSeccomp:\t2");
     }
     asked = true;
     return filtered;
@@ -51,12 +53,10 @@ static _Noreturn void try_calls(unsigned uses)
     _exit(0);
 }
 
-/* For the calls that the trial itself needs. */
 static bool note_failure(const char *name)
 {
-    for (size_t i = 0; i < sandbox_call_count; i++)
-        if (g_str_equal(sandbox_calls[i].name, name) && (errno == EPERM || errno == ENOSYS))
-            fates[i] = errno;
+    if (errno == EPERM || errno == EACCES || errno == ENOSYS)
+        childless = text_of("a seccomp filter denies %s (%s)", name, strerror(errno));
     return false;
 }
 
@@ -119,7 +119,7 @@ bool sandbox_admits(unsigned uses)
 {
     if (!survey(uses))
         return true;
-    const char *vital = describe(uses, BY_ANY_WAY, true);
+    const char *vital = childless ?: describe(uses, BY_ANY_WAY, true);
     if (vital)
         return fail("%s, which this command cannot do without", vital);
     const char *fatal = describe(uses, BY_KILLING, false);

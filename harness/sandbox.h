@@ -22,11 +22,14 @@ enum sandbox_use {
     USE_FILTERS = 1 << 11,    /* by the seccomp conditions */
     USE_TIMENS = 1 << 12,     /* by the time namespace condition */
     USE_MITIGATING = 1 << 13, /* by the speculation conditions */
+    USE_REPLACING = 1 << 14,  /* to write over a file */
+    USE_RSEQ = 1 << 15,       /* by the condition that does without it */
+    USE_TOPOLOGY = 1 << 16,   /* by hwloc */
 };
 
 enum sandbox_way { BY_ERROR = 1, BY_KILLING = 2, BY_ANY_WAY = BY_ERROR | BY_KILLING };
 
-/* True also where /proc does not tell. */
+/* True also where /proc cannot be read. */
 bool sandbox_has_filter(void);
 
 /* Such as "a seccomp filter kills for prctl", or NULL. `uses` is a set of enum sandbox_use. */

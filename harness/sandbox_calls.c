@@ -1,9 +1,14 @@
 #include "harness/sandbox_calls.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib.h>
+#include <linux/futex.h>
 #include <seccomp.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/random.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -22,21 +27,25 @@ enum { UNKNOWN_NUMBER = 9999, BAD = -1 };
     }
 #define WITH(...) .arguments = {__VA_ARGS__}
 
-/* Without those that a program makes before main(). tests/harness/denials.bats finds any other. */
+/*
+ * Without those that a program makes before main(), and clone and wait4, by which the others are
+ * tried. Filters may look at an operation's number, so those are the ones in use.
+ */
 const struct sandbox_call sandbox_calls[] = {
-    VITAL("rt_sigaction", USE_FILES | USE_PROGRAMS),
-    VITAL("fcntl", USE_FILES | USE_PROGRAMS, WITH(BAD)),
-    {"getdents64", USE_FILES | USE_PROBING, .vital_to = USE_PROBING, WITH(BAD)},
+    VITAL("rt_sigaction", USE_FILES),
+    VITAL("fcntl", USE_FILES, WITH(BAD, F_GETFD)),
+    USED("getdents64", USE_FILES, WITH(BAD), .vital_to = USE_PROBING),
     USED("sigaltstack", USE_FILES),
-    USED("ioctl", USE_FILES, WITH(BAD)),
-    USED("lseek", USE_FILES, WITH(BAD)),
-    USED("faccessat2", USE_FILES, WITH(BAD), .may_be_missing = true),
+    USED("ioctl", USE_FILES, WITH(BAD, TCGETS)),
+    USED("lseek", USE_FILES, WITH(BAD), .vital_to = USE_STORING | USE_CHECKING),
+    USED("access", USE_FILES, .successor = "faccessat", .vital_to = USE_TIMING),
+    USED("faccessat2", USE_FILES | USE_TOPOLOGY, WITH(BAD), .tolerated = ENOSYS),
     USED("getcwd", USE_FILES),
     USED("mremap", USE_FILES),
     USED("sysinfo", USE_FILES),
-    USED("getrandom", USE_FILES | USE_CASES),
-    USED("futex", USE_FILES | USE_CASES | USE_THREADS, WITH(BAD)),
-    {"readlink", USE_FILES | USE_PROGRAMS, .vital_to = USE_PROGRAMS, .successor = "readlinkat"},
+    USED("getrandom", USE_FILES | USE_CASES, WITH(0, 0, GRND_NONBLOCK)),
+    USED("futex", USE_FILES | USE_THREADS, WITH(BAD, FUTEX_WAKE_PRIVATE), .vital_to = USE_FILES),
+    USED("readlink", USE_FILES, .successor = "readlinkat", .vital_to = USE_PROGRAMS),
 
     VITAL("mkdir", USE_STORING, .successor = "mkdirat"),
     VITAL("rename", USE_STORING, .successor = "renameat"),
@@ -44,21 +53,23 @@ const struct sandbox_call sandbox_calls[] = {
     VITAL("unlink", USE_STORING, .successor = "unlinkat"),
     VITAL("fsync", USE_STORING, WITH(BAD)),
     USED("flock", USE_STORING, WITH(BAD)),
+    VITAL("chmod", USE_REPLACING, .successor = "fchmodat"),
+    VITAL("getxattr", USE_REPLACING),
+    VITAL("setxattr", USE_REPLACING),
+    VITAL("removexattr", USE_REPLACING),
 
-    VITAL("clone", USE_PROGRAMS | USE_THREADS, WITH(BAD, BAD)),
-    VITAL("wait4", USE_PROGRAMS, WITH(BAD, 0, BAD)),
     VITAL("vfork", USE_PROGRAMS),
     VITAL("dup2", USE_PROGRAMS, WITH(BAD, BAD), .successor = "dup3"),
     VITAL("kill", USE_PROGRAMS, WITH(INT32_MAX)),
-    VITAL("getpid", USE_PROGRAMS | USE_CASES),
+    VITAL("getpid", USE_PROGRAMS),
     VITAL("rt_sigprocmask", USE_PROGRAMS),
     VITAL("rt_sigtimedwait", USE_PROGRAMS),
     VITAL("prlimit64", USE_PROGRAMS),
-    {"prctl", USE_PROGRAMS | USE_OBSERVING | USE_FILTERS | USE_MITIGATING, .vital_to = USE_CHECKING,
-     WITH(PR_SET_PDEATHSIG)},
+    USED("prctl", USE_PROGRAMS | USE_OBSERVING | USE_FILTERS | USE_MITIGATING,
+         WITH(PR_SET_PDEATHSIG), .vital_to = USE_CHECKING),
 
     VITAL("uname", USE_PROBING),
-    VITAL("sched_getaffinity", USE_PROBING),
+    USED("sched_getaffinity", USE_PINNING, .vital_to = USE_PROBING),
     VITAL("memfd_create", USE_PROBING),
     VITAL("socketpair", USE_PROBING, WITH(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC)),
     VITAL("sendto", USE_PROBING, WITH(BAD)),
@@ -68,30 +79,32 @@ const struct sandbox_call sandbox_calls[] = {
     USED("waitid", USE_PROBING),
 
     VITAL("getrusage", USE_TIMING),
-    {"clock_gettime", USE_CASES, .vital_to = USE_TIMING},
-    {"getcpu", USE_CASES, .vital_to = USE_TIMING},
+    USED("clock_gettime", USE_CASES, .vital_to = USE_TIMING),
+    USED("getcpu", USE_CASES, .vital_to = USE_TIMING),
 
     VITAL("pipe2", USE_CHECKING, WITH(0, BAD)),
     VITAL("setitimer", USE_CHECKING, WITH(BAD, BAD)),
     VITAL("getitimer", USE_CHECKING),
     VITAL("times", USE_CHECKING),
-    USED("alarm", USE_CHECKING),
-    {"getppid", USE_CASES | USE_OBSERVING, .vital_to = USE_CHECKING},
+    VITAL("alarm", USE_CHECKING),
+    USED("getppid", USE_CASES, .vital_to = USE_CHECKING),
 
     USED("clock_getres", USE_CASES),
     USED("gettimeofday", USE_CASES),
     USED("time", USE_CASES),
-    USED(UNKNOWN_CALL, USE_CASES, .may_be_missing = true),
+    USED(UNKNOWN_CALL, USE_CASES, .tolerated = ENOSYS),
 
-    USED("clone3", USE_THREADS, .may_be_missing = true),
-    USED("madvise", USE_THREADS),
-    USED("exit", USE_THREADS),
+    USED("clone3", USE_THREADS, .tolerated = ENOSYS),
+    USED("madvise", USE_THREADS, WITH(0, 0, MADV_DONTNEED), .tolerated = ANY_ERROR),
+    USED("exit", USE_THREADS, .vital_to = USE_CHECKING),
 
     USED("sched_setaffinity", USE_PINNING),
     USED("perf_event_open", USE_COUNTING, WITH(0, 0, BAD, BAD, BAD)),
     USED("seccomp", USE_FILTERS, WITH(BAD)),
     USED("unshare", USE_TIMENS),
     USED("setns", USE_TIMENS, WITH(BAD)),
+    USED("rseq", USE_RSEQ),
+    VITAL("exit_group", USE_PROGRAMS),
 };
 const size_t sandbox_call_count = G_N_ELEMENTS(sandbox_calls);
 
@@ -124,7 +137,6 @@ int sandbox_call_try(const struct sandbox_call *call)
     const long result = g_str_equal(name, "vfork") ? try_vfork()
                                                    : syscall(number_of(name), with[0], with[1],
                                                              with[2], with[3], with[4], 0L);
-    const bool denied =
-        errno == EPERM || errno == EACCES || (errno == ENOSYS && !call->may_be_missing);
-    return result == -1 && denied ? errno : 0;
+    const bool denied = result == -1 && (errno == EPERM || errno == EACCES || errno == ENOSYS);
+    return denied && call->tolerated != errno && call->tolerated != ANY_ERROR ? errno : 0;
 }

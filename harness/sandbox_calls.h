@@ -4,13 +4,15 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum { ANY_ERROR = -1 };
+
 struct sandbox_call {
     const char *name;
     unsigned uses;         /* a set of enum sandbox_use */
     unsigned vital_to;     /* those of the uses that cannot do without it */
     long arguments[5];     /* with which it changes nothing and does not block */
     const char *successor; /* libc's choice on an architecture that lacks it */
-    bool may_be_missing;   /* ENOSYS is no denial */
+    int tolerated;         /* an errno that does no harm, or ANY_ERROR */
 };
 
 extern const struct sandbox_call sandbox_calls[];

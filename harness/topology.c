@@ -31,7 +31,7 @@ static bool load_from_sysfs(hwloc_topology_t *hwloc)
     if (hwloc_topology_init(hwloc) != 0)
         return false;
     hwloc_topology_set_components(*hwloc, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
-    if (hwloc_topology_load(*hwloc) == 0)
+    if (hwloc_topology_load(*hwloc) == 0 && hwloc_get_nbobjs_by_type(*hwloc, HWLOC_OBJ_CORE) > 0)
         return true;
     g_clear_pointer(hwloc, hwloc_topology_destroy);
     return false;

@@ -1,10 +1,8 @@
 #include "harness/worker/count.h"
 
-#include <errno.h>
-#include <linux/perf_event.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
+#include "harness/worker/perf.h"
 #include "harness/worker/rows.h"
 #include "harness/worker/threads.h"
 #include "harness/worker/timer.h"
@@ -17,67 +15,59 @@ struct event_reading {
     uint64_t value, enabled_ns, running_ns;
 };
 
-static int open_event(const struct wire_event *event, bool inherit, struct wire_count *count)
-{
-    union {
-        struct perf_event_attr attr;
-        struct wire_event wire;
-    } both = {0};
-    both.wire = *event;
-    both.attr.size = sizeof *event;
-    both.attr.inherit = inherit;
-    both.attr.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
-    long fd = syscall(SYS_perf_event_open, &both.attr, 0, -1, -1, 0UL);
-    if (fd < 0 && errno == EACCES && !both.attr.exclude_user && !both.attr.exclude_kernel) {
-        both.attr.exclude_kernel = 1;
-        fd = syscall(SYS_perf_event_open, &both.attr, 0, -1, -1, 0UL);
-        count->user_only = fd >= 0;
-    }
-    count->error = fd < 0 ? (uint32_t)errno : 0;
-    return (int)fd;
-}
+/* What several passes add up to. */
+struct tally {
+    uint64_t enabled_ns, running_ns;
+    size_t passes; /* in which the event was counted */
+    bool has_moved;
+};
 
 /* A pinned event that cannot be scheduled reads as end of file, which leaves it never running. */
 static struct event_reading read_event(int fd)
 {
-    struct event_reading reading = {0};
+    struct event_reading reading = {.enabled_ns = 1};
     worker_require(read(fd, &reading, sizeof reading) >= 0, "read a counter");
     return reading;
 }
 
-/* The median of a few passes, scaled to the time enabled; `total` sums their times. */
-static uint64_t count_passes(int fd, const struct call *call, uint32_t calls,
-                             struct event_reading *total)
+/*
+ * The median of a few passes, scaled to the time enabled. Where the scheduler's clock is unstable,
+ * both times can stand still for a whole pass; an event that has always run is counted all the
+ * same.
+ */
+static uint64_t count_passes(int fd, const struct call *call, uint32_t calls, struct tally *tally)
 {
     uint64_t values[PASSES];
-    size_t counted = 0;
     for (int i = 0; i < PASSES; i++) {
         call_before_batch(call, calls);
         const struct event_reading before = read_event(fd);
         call->loop(call, calls);
         const struct event_reading after = read_event(fd);
-        if (after.running_ns <= before.running_ns)
+        tally->has_moved |= after.value != 0;
+        if (after.running_ns <= before.running_ns && after.running_ns != after.enabled_ns)
             continue;
         const uint64_t enabled = after.enabled_ns - before.enabled_ns;
         const uint64_t running = after.running_ns - before.running_ns;
-        const double scale = (double)enabled / (double)running;
-        values[counted++] = (uint64_t)((double)(after.value - before.value) * scale);
-        total->enabled_ns += enabled;
-        total->running_ns += running;
+        const double scale = running ? (double)enabled / (double)running : 1;
+        values[tally->passes++] = (uint64_t)((double)(after.value - before.value) * scale);
+        tally->enabled_ns += enabled;
+        tally->running_ns += running;
     }
-    return counted ? worker_median(values, counted) : 0;
+    return tally->passes ? worker_median(values, tally->passes) : 0;
 }
 
 static void count_row(int fd, const struct call *call, uint32_t row, uint32_t calls,
                       struct wire_count count)
 {
     if (fd >= 0) {
-        struct event_reading times = {0}, ignored = {0};
-        const uint64_t empty = count_passes(fd, call, 0, &ignored);
-        const uint64_t full = count_passes(fd, call, calls, &times);
+        struct tally tally = {0};
+        const uint64_t empty = count_passes(fd, call, 0, &(struct tally){0});
+        const uint64_t full = count_passes(fd, call, calls, &tally);
         count.per_call = full > empty ? (double)(full - empty) / calls : 0;
-        if (times.enabled_ns)
-            count.running_share = (double)times.running_ns / (double)times.enabled_ns;
+        count.running_share = tally.enabled_ns ? (double)tally.running_ns / (double)tally.enabled_ns
+                                               : tally.passes > 0;
+        count.has_moved = tally.has_moved;
+        count.stood = full == 0;
     }
     channel_reply(REPLY_DATA, row, &count, sizeof count);
 }
@@ -89,7 +79,7 @@ void count_job(void)
     const bool has_partner = first && first->traits.flags & TRAIT_NEEDS_PARTNER;
     for (uint32_t event = 0; event < plan.head.event_count; event++) {
         struct wire_count count = {.event = event};
-        const int fd = open_event(&plan.events[event], has_partner, &count);
+        const int fd = perf_open(&plan.events[event], *plan.cpus, has_partner, &count);
         count_row(fd, &(struct call){.loop = witness_multiply_chain}, NO_ROW, WITNESS_PASSES,
                   count);
         struct call *calls = rows_bind();

@@ -92,7 +92,7 @@ static enum probed_entry probe_once(const struct call *call)
     return entry == PROBED_USER || entry == PROBED_KERNEL ? entry : PROBED_UNKNOWN;
 }
 
-TIMED_LOOP(control_loop, argument ? syscall(SYS_getppid) : 0)
+TIMED_LOOP(control_loop, argument ? syscall(SYS_getpid) : 0)
 
 bool probe_is_possible(void)
 {

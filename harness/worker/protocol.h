@@ -135,6 +135,8 @@ struct wire_count {
     uint32_t event;
     uint32_t error;     /* errno from perf_event_open, or 0 */
     uint32_t user_only; /* the kernel's share was not permitted */
+    uint32_t has_moved; /* at any time since it was opened */
+    uint32_t stood;     /* in most of this row's passes it did not move */
     uint32_t padding;
 };
 

@@ -141,6 +141,9 @@ static int run_plan(double seconds)
             return bail_out("cannot run a check in a child");
         if (outcome.status == CHECK_HUNG)
             hung = test;
+        /* As with an error, one check fails for a denied call, and the others cannot run. */
+        if (outcome.status == CHECK_KILLED)
+            outcome.status = test->check->flags & CHECK_EVEN_ERRORS ? CHECK_FAILED : CHECK_SKIPPED;
         totals[outcome.status]++;
         const char *lead = outcome.status == CHECK_SKIPPED ? " # SKIP "
                            : *outcome.remark               ? " # "

@@ -125,7 +125,9 @@ static enum cause why_slow(const struct host *host, const struct host_call *call
         return why_missing(host, call);
     if (entered(vdso, ENTRY_KERNEL))
         return why_falls_back(host, call);
-    return entered(vdso, ENTRY_USER) ? why_unused(host, call) : CAUSE_UNOBSERVED;
+    if (entered(vdso, ENTRY_USER))
+        return why_unused(host, call);
+    return cause_is_denied(host, underlying(host, call)) ? CAUSE_DENIED : CAUSE_UNOBSERVED;
 }
 
 /* A call that a sandbox denies is only a warning, unless programs need it for their timestamps. */

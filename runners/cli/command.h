@@ -41,9 +41,9 @@ struct command {
     const char *description; /* paragraphs, separated by \n and wrapped when shown */
     const struct option_spec *options;
     const struct example *examples;
-    unsigned uses; /* of a command that starts workers: the set of enum sandbox_use that it needs */
     /* Called once the options are parsed. With EXIT_TROUBLE, main() prints fail_message(). */
     enum exit_status (*run)(const struct strings *operands);
+    unsigned uses; /* of a command that starts workers: the set of enum sandbox_use that it needs */
 };
 
 /* Ended by NULL. */

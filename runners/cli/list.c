@@ -78,6 +78,13 @@ static void print_conditions(const struct result *result)
     }
 }
 
+static void print_denials(void)
+{
+    const char *denial = sandbox_denial(USE_CASES | USE_THREADS | USE_PINNING, BY_ANY_WAY);
+    if (denial)
+        printf("\nSandbox: %s\n", denial);
+}
+
 static bool any_case(G_GNUC_UNUSED const struct traits *traits)
 {
     return true;
@@ -121,6 +128,7 @@ static enum exit_status run(G_GNUC_UNUSED const struct strings *operands)
     if (probed) {
         print_cases_and_paths(&listing, &cases);
         print_conditions(&conditions);
+        print_denials();
         puts("\nWorkers:");
         for (size_t i = 0; worker_names[i]; i++)
             print_worker(worker_names[i]);

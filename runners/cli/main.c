@@ -89,7 +89,8 @@ static void explain_trouble(void)
 {
     const bool refused = fail_cause() == EPERM || fail_cause() == ENOSYS;
     notify("%s", fail_message());
-    const char *denial = refused ? sandbox_denial(USE_FILES | USE_STORING, BY_ERROR) : NULL;
+    const char *denial =
+        refused ? sandbox_denial(USE_FILES | USE_STORING | USE_REPLACING, BY_ERROR) : NULL;
     if (denial)
         notify("%s", denial);
 }

@@ -125,7 +125,7 @@ load run
     refuse_calls errno perf_event_open vdsobench run -o r --time 0.05 --case getppid 2>messages
     [ "$(query counters '' per_call)" = "" ]
     [ "$(summary '' status)" = ok ]
-    [ "$(grep -c 'perf_event_paranoid' messages)" -eq 1 ]
+    [ "$(grep -c 'not counted: a seccomp filter denies perf_event_open (Op' messages)" -eq 1 ]
 }
 
 @test "a mistyped name gets one line with the valid choices" {

@@ -49,7 +49,7 @@ static const struct option_spec options[] = {
 
 static const struct command synthesize = {
     "synthesize", "DIR", 1, 1, "write made-up results", "", options, (const struct example[]){{0}},
-    NULL};
+    .run = NULL};
 
 static bool write_items(const char *folder, const char *name, struct columns columns,
                         const void *items, size_t count, size_t size)

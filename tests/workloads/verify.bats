@@ -212,7 +212,15 @@ is_whole_ktap() {
     run -1 refuse_calls errno clock_getres vdsobench verify --time 0.01 --case clock-getres-tai
     has '^not ok [0-9]+ clock-getres-tai syscall result # returned "Operation not permitted"'
     run -1 refuse_calls kill clock_getres vdsobench verify --time 0.01 --case 'clock-getres-[at]*'
-    has '^not ok [0-9]+ clock-getres-tai syscall result # crashed: Bad system call'
+    has '^not ok [0-9]+ clock-getres-tai syscall result # a seccomp filter kills for '
+    has '^# a seccomp filter kills for clock_getres$'
+}
+
+@test "a check that a sandbox kills for another call than its own is a skip" {
+    need_seccomp
+    run -0 refuse_calls kill sched_setaffinity vdsobench verify --time 0.01 --case sched-getcpu
+    has 'libc location # SKIP a seccomp filter kills for '
+    has '^# a seccomp filter kills for sched_setaffinity$'
 }
 
 @test "one CPU and no namespaces are skips with their reasons" {

@@ -112,14 +112,13 @@ static pid_t fork_without_core(void)
     return child;
 }
 
-/* SIGSYS is a sandbox's answer to a system call, and says nothing of the call under test. */
 static enum check_status judge_death(int signal)
 {
     if (signal == SIGSYS)
         check_remark("a seccomp filter kills for a system call that this check makes");
     else
         check_remark("crashed: %s", strsignal(signal));
-    return signal == SIGSYS ? CHECK_SKIPPED : CHECK_FAILED;
+    return signal == SIGSYS ? CHECK_KILLED : CHECK_FAILED;
 }
 
 int check_in_child(int (*work)(const void *argument), const void *argument)

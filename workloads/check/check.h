@@ -56,7 +56,14 @@ struct check_spec {
 /* The checks that suit any workload. All but the first are for functions that the kernel offers. */
 extern const struct check check_result, check_symbol_version, check_pointers, check_timens_entry;
 
-enum check_status { CHECK_UNFINISHED, CHECK_PASSED, CHECK_SKIPPED, CHECK_FAILED, CHECK_HUNG };
+enum check_status {
+    CHECK_UNFINISHED,
+    CHECK_PASSED,
+    CHECK_SKIPPED,
+    CHECK_KILLED, /* by a seccomp filter, for the call under test or for any other */
+    CHECK_FAILED,
+    CHECK_HUNG,
+};
 
 struct check_outcome {
     enum check_status status;
