@@ -124,15 +124,16 @@ static void put_summary(FILE *out, const struct comparison *comparison)
     document_free(&doc);
 }
 
+/* Leaves the tag open for more attributes. */
 static void open_suite(FILE *out, const char *element, const char *name,
                        const size_t counts[TEST_RESULTS])
 {
     fputs(element, out);
     put_attribute(out, "name", name);
-    fprintf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\">\n",
+    fprintf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"",
             counts[TEST_PASSED] + counts[TEST_FAILED] + counts[TEST_UNDECIDED] +
                 counts[TEST_SKIPPED],
-            counts[TEST_FAILED], counts[TEST_UNDECIDED], counts[TEST_SKIPPED]);
+            counts[TEST_FAILED], counts[TEST_UNDECIDED]);
 }
 
 void junit_print(FILE *out, const struct compare_view *view)
@@ -147,8 +148,11 @@ void junit_print(FILE *out, const struct compare_view *view)
     memory_require(fclose(suite.cases) == 0 ? cases : NULL);
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", out);
     open_suite(out, "<testsuites", "vdsobench compare", suite.counts);
+    fputs(">\n", out);
     open_suite(out, "  <testsuite", text_of("%s → %s", view->names[BASE], view->names[NEW]),
                suite.counts);
+    /* Jenkins's xUnit plugin refuses a file that has this count on `testsuites` too. */
+    fprintf(out, " skipped=\"%zu\">\n", suite.counts[TEST_SKIPPED]);
     fputs(cases, out);
     put_summary(out, view->comparison);
     fputs("  </testsuite>\n</testsuites>\n", out);
