@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "results/meta.h"
 #include "util/text.h"
 
 #define PRECISE (TRAIT_PRECISE_TIME | TRAIT_READS_CLOCKSOURCE)
@@ -122,4 +123,33 @@ void legacy_complete(struct row *row)
         row->revision = 1;
     if (row->reason_code == REASON_UNKNOWN)
         row->reason_code = reason_of(row);
+}
+
+const char *legacy_case_of_vdsotest(const char *name, const char *path)
+{
+    return g_str_equal(name, "getcpu") && g_str_equal(path, "libc") ? "sched-getcpu" : name;
+}
+
+static bool has_row(const struct result *result, const struct key *key)
+{
+    for (size_t i = 0; i < result->row_count; i++)
+        if (key_equal(&result->rows[i].key, key))
+            return true;
+    return false;
+}
+
+/* A text that has a line under each name tells the two calls apart itself. */
+void legacy_rename_imported(struct result *result)
+{
+    if (!meta_is_imported(result) || !strstr(meta_get(result, "import.source"), "vdsotest"))
+        return;
+    for (size_t i = 0; i < result->row_count; i++) {
+        struct row *row = &result->rows[i];
+        const char *name = legacy_case_of_vdsotest(row->key.on[AXIS_CASE], row->key.on[AXIS_PATH]);
+        const struct key key = key_with(row->key, AXIS_CASE, text_intern(name));
+        if (!key_equal(&key, &row->key) && !has_row(result, &key)) {
+            row->key = key;
+            row->traits = traits_of(&key);
+        }
+    }
 }

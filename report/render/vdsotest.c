@@ -1,6 +1,7 @@
 #include "report/render/vdsotest.h"
 
 #include "report/names.h"
+#include "results/legacy.h"
 #include "results/meta.h"
 #include "util/fail.h"
 #include "util/notify.h"
@@ -17,9 +18,9 @@ static const struct api clock_apis[] = {{"clock-gettime64", "clock_gettime64"},
                                         {"clock-getres", "clock_getres"}};
 static const char *const other_apis[] = {"getcpu", "gettimeofday"};
 
-static const struct row *find(const struct run *run, const char *case_name, const char *path)
+static const struct row *find(const struct run *run, const char *name, const char *path)
 {
-    return run_find(run, run_key(run, case_name, path));
+    return run_find(run, run_key(run, legacy_case_of_vdsotest(name, path), path));
 }
 
 /* Counts the case if the run has it. `out` may be NULL. */
@@ -30,7 +31,7 @@ static size_t put_case(FILE *out, const struct run *run, const char *name, const
     if (!vdso && !find(run, name, "libc") && !find(run, name, "syscall"))
         return 0;
     for (size_t i = 0; out && i < G_N_ELEMENTS(paths); i++) {
-        const struct row *row = run_timed(run, name, paths[i]);
+        const struct row *row = run_timed(run, legacy_case_of_vdsotest(name, paths[i]), paths[i]);
         if (row)
             fprintf(out, "%s: %7s: %.0f nsec/call\n", name, paths[i], row->figures.ns.value);
         else
@@ -59,7 +60,8 @@ bool vdsotest_print(FILE *out, const struct view *view)
     EACH_RUN (run, view)
         cases += put_cases(NULL, run);
     if (!cases)
-        return fail("no case here is one of vdsotest's: its clocks, getcpu and gettimeofday");
+        return fail("no case here is one of vdsotest's: its clocks, getcpu, sched-getcpu and "
+                    "gettimeofday");
     EACH_RUN (run, view) {
         g_autofree char *name = text_printable(run->result->name);
         if (view->count > 1)

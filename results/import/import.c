@@ -63,6 +63,7 @@ static bool add_rows(const struct figure_blocks *blocks, const struct figure_blo
     }
     g_autofree char *source = strings_join(&tools, ", ");
     meta_set(result, "import.source", "%s", source);
+    legacy_rename_imported(result);
     return result->row_count || fail("%s:%zu: no figure of this block can be a measurement",
                                      blocks->name, block->lines[0].line);
 }

@@ -31,6 +31,19 @@ column() {
     grep -qx method,imported out/1/meta.csv
 }
 
+@test "vdsotest's getcpu by libc is sched-getcpu, also where release 1.0 stored it as getcpu" {
+    printf 'getcpu: syscall: 300 nsec/call\ngetcpu:    libc: 3 nsec/call\n' >post.txt
+    vdsobench import post.txt -o out
+    [ "$(column out/1 case)" = "getcpu;sched-getcpu;" ]
+    vdsobench report out/1 --format csv >expected
+    # That release's columns end with the entry.
+    last=$(head -1 out/1/summary.csv | tr , '\n' | grep -nx entry)
+    cut -d, -f"1-${last%:*}" out/1/summary.csv | sed s/^sched-// >released
+    mv released out/1/summary.csv
+    [ "$(column out/1 case)" = "getcpu;getcpu;" ]
+    vdsobench report out/1 --format csv | diff - expected
+}
+
 @test "standard input and the options that describe the machine" {
     vdsobench import - -o out --label Board --credit 'A list, 2024' --cpu-model Chip \
         --arch ppc64 --kernel-release 6.1 <post.txt
