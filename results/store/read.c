@@ -286,6 +286,8 @@ bool store_load_rows(struct result *result, enum result_parts parts)
         parts == LOAD_RAW ? load_raw(&loader) : load_summary(&loader, parts == LOAD_COUNTERS);
     keys_free(&loader.keys);
     g_free(loader.row_lines);
+    if (loaded)
+        legacy_rename_imported(result);
     return loaded;
 }
 

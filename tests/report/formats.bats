@@ -36,7 +36,7 @@ everything() {
 }
 
 @test "vdsotest's lines come in its order and spelling" {
-    usual_rows | write_result r
+    (usual_rows && echo "sched-getcpu libc user 3") | write_result r
     vdsobench report r --format vdsotest | diff - <(
         cat <<EOF
 clock-gettime-monotonic: syscall: 250 nsec/call
@@ -46,13 +46,22 @@ clock-gettime-monotonic-coarse: syscall: not tested
 clock-gettime-monotonic-coarse:    libc: 4 nsec/call
 clock-gettime-monotonic-coarse:    vdso: not tested
 getcpu: syscall: 150 nsec/call
-getcpu:    libc: 150 nsec/call
+getcpu:    libc: 3 nsec/call
 getcpu:    vdso: not tested
 Note: vDSO version of getcpu not found
 EOF
     )
     echo "getppid libc kernel 200" | write_result other
     run -2 vdsobench report other --format vdsotest
+}
+
+@test "vdsotest's getcpu by libc is sched_getcpu, and never getcpu" {
+    usual_rows | write_result r
+    run -0 vdsobench report r --format vdsotest
+    [[ $output == *'getcpu:    libc: not tested'* ]]
+    echo "sched-getcpu libc user 3" | write_result alone
+    run -0 vdsobench report alone --format vdsotest
+    [[ ${#lines[@]} == 3 && ${lines[1]} == 'getcpu:    libc: 3 nsec/call' ]]
 }
 
 @test "what vdsotest format prints of two results, import reads back" {
