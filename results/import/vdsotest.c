@@ -1,7 +1,8 @@
 /*
- * vdsotest, in its present and its older format:
+ * vdsotest, in its present and its older formats:
  *   clock-gettime-tai:    vdso: 23 nsec/call
  *   getcpu vdso calls per second:   4972290 (1.01x speedup)
+ *   getcpu:   vdso calls per second: 4972290 (201 nsec/call)
  */
 #include "results/import/importer.h"
 
@@ -16,15 +17,19 @@ static bool scan_divider(const char **text)
 
 static bool scan_time_start(const char **text, struct scanned_row *scanned)
 {
-    return scan_name(text, scanned->name) && scan_divider(text) &&
-           scan_path(text, &scanned->path) && scan_divider(text);
+    if (!scan_name(text, scanned->name) || !scan_divider(text) || !scan_path(text, &scanned->path))
+        return false;
+    /* Beside rates, "getcpu:   vdso not tested" has no second colon. */
+    return scan_divider(text) || scan_words(&(const char *){*text}, "not tested");
 }
 
 static bool scan_rate_start(const char **text, struct scanned_row *scanned)
 {
     scanned->path = "syscall";
-    return scan_name(text, scanned->name) &&
-           (scan_words(text, "system") || scan_path(text, &scanned->path)) &&
+    if (!scan_name(text, scanned->name))
+        return false;
+    scan_words(text, ":");
+    return (scan_words(text, "system") || scan_path(text, &scanned->path)) &&
            scan_words(text, "calls per second") && scan_divider(text);
 }
 
