@@ -22,7 +22,7 @@ enum { CALL_OUTPUT_SIZE = 4096, NO_SYSCALL = -1 };
 struct call;
 /*
  * Makes `count` passes, which may be none, and returns the last result. An error is -1 with errno
- * on the libc and syscall paths, and -errno on the others.
+ * on the libc and syscall paths, and -errno on the others, which ARCH_VDSO_CALL gives for the vDSO.
  */
 typedef long (*timed_loop)(const struct call *call, uint32_t count);
 

@@ -2,6 +2,7 @@
  * What differs by CPU:
  *
  *   arch_syscall()       the bare system call instruction; an error is returned as -errno
+ *   ARCH_VDSO_CALL       calls a vDSO function of the given type; an error is returned as -errno
  *   arch_int80()         x86-64's legacy gate, which takes i386 numbers
  *   arch_counter()       the architectural counter, read in order with the code around it
  *   ARCH_ADD, _MULTIPLY  one register-to-register instruction, for the witnesses
@@ -21,6 +22,12 @@
 #include "workloads/arch/arm64.h"
 #else
 #include "workloads/arch/generic.h"
+#endif
+
+#ifdef __powerpc__
+#include "workloads/arch/powerpc.h"
+#else
+#define ARCH_VDSO_CALL(type, entry, ...) ((type)(entry))(__VA_ARGS__)
 #endif
 
 #ifndef ARCH_HAS_LEGACY_ENTRIES

@@ -45,7 +45,7 @@ struct check_spec {
     void *libc_function;
     enum argument_role roles[CHECK_ARGUMENTS];
     enum argument_role libc_roles[CHECK_ARGUMENTS]; /* where they differ */
-    enum { RETURNS_INT, RETURNS_LONG, RETURNS_SECOND_ARGUMENT } returns;
+    enum { RETURNS_INT, RETURNS_LONG } returns;
     bool bad_pointer_ends_asan; /* AddressSanitizer's version of the libc function exits */
 
     bool may_be_enosys;         /* an old kernel lacks the system call */

@@ -7,6 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "workloads/arch/arch.h"
+
 static bool has_vsyscall_page(void)
 {
     FILE *maps = fopen("/proc/self/maps", "re");
@@ -30,39 +32,38 @@ struct call invoke_bind(const struct workload_case *of, enum path path)
     return call;
 }
 
-static long with_negative_errno(const struct call *call, long result,
-                                __attribute__((unused)) long second)
+static long with_negative_errno(const struct call *call, long result)
 {
     check_note_progress();
-    if (call->path == PATH_LIBC || call->path == PATH_SYSCALL)
-        return result == -1 ? -errno : result;
-#ifdef __powerpc__
-    /* Its vDSO returns a positive errno, with a flag that C cannot see. */
-    const struct check_spec *spec = call->of->workload->checks;
-    if (call->path == PATH_VDSO && (spec->returns == RETURNS_INT ||
-                                    (spec->returns == RETURNS_SECOND_ARGUMENT && result != second)))
-        return -result;
-#endif
-    return result;
+    const bool sets_errno = call->path == PATH_LIBC || call->path == PATH_SYSCALL;
+    return sets_errno && result == -1 ? -errno : result;
 }
 
 long invoke_loop(const struct call *call)
 {
-    return with_negative_errno(call, call_run(call, 1), call->argument);
+    return with_negative_errno(call, call_run(call, 1));
+}
+
+static long call_with(const struct call *call, long first, long second, long third)
+{
+    /* Every Linux ABI passes integers and pointers alike, and ignores surplus arguments. */
+    typedef long (*any_function)(long, long, long, void *, size_t);
+    const struct workload *workload = call->of->workload;
+    if (call->path == PATH_SYSCALL)
+        return syscall(workload->syscall_number, first, second, third);
+    if (call->path == PATH_LIBC)
+        return ((any_function)workload->checks->libc_function)(first, second, third, call->state,
+                                                               call->state_size);
+    return ARCH_VDSO_CALL(any_function, call->entry, first, second, third, call->state,
+                          call->state_size);
 }
 
 long invoke(const struct call *call, long first, long second, long third)
 {
-    const struct workload *workload = call->of->workload;
-    /* Every Linux ABI passes integers and pointers alike, and ignores surplus arguments. */
-    long (*const function)(long, long, long, void *, size_t) =
-        call->path == PATH_LIBC ? workload->checks->libc_function : call->entry;
     call_before_batch(call, 1);
-    const long result = call->path == PATH_SYSCALL
-                            ? syscall(workload->syscall_number, first, second, third)
-                            : function(first, second, third, call->state, call->state_size);
-    return with_negative_errno(
-        call, workload->checks->returns == RETURNS_INT ? (int)result : result, second);
+    const long result = call_with(call, first, second, third);
+    const bool is_int = call->of->workload->checks->returns == RETURNS_INT;
+    return with_negative_errno(call, is_int ? (int)result : result);
 }
 
 static sigjmp_buf after_fault;

@@ -24,12 +24,12 @@ CLOCK_LOOPS(gettime, clock_gettime, SYS_clock_gettime)
 CLOCK_LOOPS(getres, clock_getres, SYS_clock_getres)
 
 TIMED_LOOP(gettimeofday_libc, gettimeofday(output, NULL))
-TIMED_LOOP(gettimeofday_entry, ((int (*)(void *, void *))entry)(output, NULL))
+TIMED_LOOP(gettimeofday_entry, ARCH_VDSO_CALL(int (*)(void *, void *), entry, output, NULL))
 TIMED_LOOP(gettimeofday_syscall, syscall(SYS_gettimeofday, output, NULL))
 TIMED_LOOP(gettimeofday_inline, arch_syscall(SYS_gettimeofday, (long)output, 0, 0))
 
 TIMED_LOOP(time_libc, time(NULL))
-TIMED_LOOP(time_entry, ((long (*)(long *))entry)(NULL))
+TIMED_LOOP(time_entry, ARCH_VDSO_CALL(long (*)(long *), entry, NULL))
 TIMED_LOOP(time_syscall, syscall(SYS_time, NULL))
 TIMED_LOOP(time_inline, arch_syscall(SYS_time, 0, 0, 0))
 

@@ -18,7 +18,7 @@ typedef int (*clock_function)(int clock, void *time);
 /* Defines the four loops of a function that takes a clock and fills a timespec. */
 #define CLOCK_LOOPS(name, libc_function, number)                                                   \
     TIMED_LOOP(name##_libc, libc_function((clockid_t)argument, output))                            \
-    TIMED_LOOP(name##_vdso, ((clock_function)entry)((int)argument, output))                        \
+    TIMED_LOOP(name##_vdso, ARCH_VDSO_CALL(clock_function, entry, (int)argument, output))          \
     TIMED_LOOP(name##_syscall, syscall(number, argument, output))                                  \
     TIMED_LOOP(name##_inline, arch_syscall(number, argument, (long)output, 0))
 

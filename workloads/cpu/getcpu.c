@@ -20,7 +20,8 @@
 #define NODE_OUTPUT ((unsigned *)output + 1)
 
 TIMED_LOOP(getcpu_libc, getcpu(output, NODE_OUTPUT))
-TIMED_LOOP(getcpu_entry, ((int (*)(void *, void *, void *))entry)(output, NODE_OUTPUT, NULL))
+TIMED_LOOP(getcpu_entry,
+           ARCH_VDSO_CALL(int (*)(void *, void *, void *), entry, output, NODE_OUTPUT, NULL))
 TIMED_LOOP(getcpu_syscall, syscall(SYS_getcpu, output, NODE_OUTPUT, NULL))
 TIMED_LOOP(getcpu_inline, arch_syscall(SYS_getcpu, (long)output, (long)NODE_OUTPUT, 0))
 TIMED_LOOP(sched_getcpu_libc, sched_getcpu())

@@ -20,8 +20,8 @@ struct state_parameters {
 };
 
 TIMED_LOOP(getrandom_libc, getrandom(output, (size_t)argument, 0))
-TIMED_LOOP(getrandom_vdso,
-           ((vdso_getrandom)entry)(output, (size_t)argument, 0, call->state, call->state_size))
+TIMED_LOOP(getrandom_vdso, ARCH_VDSO_CALL(vdso_getrandom, entry, output, (size_t)argument, 0,
+                                          call->state, call->state_size))
 TIMED_LOOP(getrandom_syscall, syscall(SYS_getrandom, output, argument, 0))
 TIMED_LOOP(getrandom_inline, arch_syscall(SYS_getrandom, (long)output, argument, 0))
 /* Halved, so that no random value reads as an error where long has 32 bits. */
@@ -33,7 +33,7 @@ static struct obstacle map_vdso_state(struct call *call)
     if (call->path != PATH_VDSO)
         return NO_OBSTACLE;
     struct state_parameters wanted = {0};
-    if (((vdso_getrandom)call->entry)(NULL, 0, 0, &wanted, ~(size_t)0) != 0)
+    if (ARCH_VDSO_CALL(vdso_getrandom, call->entry, NULL, 0, 0, &wanted, ~(size_t)0) != 0)
         return (struct obstacle){REASON_SET_UP, "the vDSO's getrandom does not describe its state"};
     call->state = mmap(NULL, wanted.size, (int)wanted.mmap_prot, (int)wanted.mmap_flags, -1, 0);
     call->state_size = wanted.size;
@@ -91,7 +91,7 @@ static const struct check_spec getrandom_spec = {
                &random_check_chacha20, &check_pointers, &check_timens_entry),
     (void *)getrandom,
     .roles = {ARGUMENT_REQUIRED, ARGUMENT_NUMBER},
-    .returns = RETURNS_SECOND_ARGUMENT,
+    .returns = RETURNS_LONG,
     .may_be_enosys = true,
     .await_kernel = await_entropy,
 };
