@@ -9,10 +9,11 @@
 #include "runners/qemu/program.h"
 #include "util/companion.h"
 #include "util/file.h"
+#include "util/notify.h"
 #include "util/text.h"
 #include "workloads/arch/counter.h"
 
-enum { LARGEST_CHANNEL_MIB = 1024, KERNEL_HEAD_SIZE = 1024, CALIBRATION_NS = 50000000 };
+enum { LARGEST_CHANNEL_MIB = 1024, CALIBRATION_NS = 50000000 };
 
 const char *const accel_names[] = {"kvm", "tcg", NULL};
 
@@ -27,9 +28,9 @@ const char *const accel_names[] = {"kvm", "tcg", NULL};
  */
 static const struct architecture architectures[] = {
     {"x86-64", EM_X86_64, "qemu-system-x86_64", "qemu-system-x86", "pc", "max",
-     "console=ttyS0 no_timer_check", "tsc=reliable", 0x202, "HdrS"},
+     "console=ttyS0 no_timer_check", "tsc=reliable"},
     {"arm64", EM_AARCH64, "qemu-system-aarch64", "qemu-system-arm", "virt,gic-version=max",
-     "max,pauth-impdef=on", "console=ttyAMA0", NULL, 0x38, "ARM\x64"},
+     "max,pauth-impdef=on", "console=ttyAMA0", NULL},
 };
 
 static bool find_driver(struct guest *guest)
@@ -58,23 +59,26 @@ static bool find_architecture(struct guest *guest)
            fail("guests are x86-64 or arm64, and %s is built for neither", guest->driver);
 }
 
-/* An image that is not recognised may be compressed or ELF, so it is passed on to QEMU. */
-static bool check_kernel(const struct guest *guest)
+static bool check_architecture(const struct guest *guest)
 {
-    char head[KERNEL_HEAD_SIZE];
-    g_autoptr(FILE) file = fopen(guest->kernel, "re");
-    if (!file)
-        return fail_errno("cannot read the kernel %s", guest->kernel);
-    if (fread(head, sizeof head, 1, file) != 1)
-        return fail("%s is not a kernel image", guest->kernel);
-    for (size_t i = 0; i < G_N_ELEMENTS(architectures); i++) {
-        const struct architecture *other = &architectures[i];
-        if (other != guest->architecture &&
-            memcmp(head + other->magic_offset, other->magic, strlen(other->magic)) == 0)
+    const char *own = guest->architecture->name, *other = guest->image.architecture;
+    if (!other || g_str_equal(other, own))
+        return true;
+    for (size_t i = 0; i < G_N_ELEMENTS(architectures); i++)
+        if (g_str_equal(other, architectures[i].name))
             return fail("%s is an %s kernel, and the programs are for %s: name a build for %s "
                         "with --programs",
-                        guest->kernel, other->name, guest->architecture->name, other->name);
-    }
+                        guest->kernel, other, own, other);
+    return fail("guests are x86-64 or arm64, and %s is a kernel for %s", guest->kernel, other);
+}
+
+static bool open_kernel(struct guest *guest)
+{
+    if (!kernel_open(guest->kernel, &guest->image) || !check_architecture(guest))
+        return false;
+    if (guest->image.has_boot_options)
+        notify("the boot options inside %s are not used: give those that matter with --append",
+               guest->kernel);
     return true;
 }
 
@@ -111,7 +115,7 @@ bool guest_prepare(struct guest *guest)
 {
     const int kvm_error =
         guest->accel == ACCEL_TCG || access("/dev/kvm", R_OK | W_OK) == 0 ? 0 : errno;
-    if (!find_driver(guest) || !find_architecture(guest) || !check_kernel(guest) ||
+    if (!find_driver(guest) || !find_architecture(guest) || !open_kernel(guest) ||
         !guest_choose_accel(guest, kvm_error))
         return false;
     guest->tsc_khz = emulated_tsc_khz(guest);
@@ -154,7 +158,7 @@ void guest_command_line(const struct guest *guest, const char *initramfs, const 
         {"-object", text_of("memory-backend-file,id=answer,share=on,mem-path=%s,size=%zu", channel,
                             guest_channel_size(guest))},
         {"-device", "ivshmem-plain,memdev=answer"},
-        {"-kernel", guest->kernel},
+        {"-kernel", guest->image.unpacked ? file_path_of(guest->image.unpacked) : guest->kernel},
         {"-initrd", initramfs},
         {"-append", boot_options(guest)},
     };

@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#include "runners/qemu/kernel.h"
 #include "util/fail.h"
 #include "util/strings.h"
 
@@ -17,8 +18,6 @@ struct architecture {
     const char *qemu, *package;
     const char *machine, *emulated_cpu, *boot_options;
     const char *emulated_boot_options; /* further ones, or NULL */
-    size_t magic_offset;               /* where a kernel image for it holds `magic` */
-    const char *magic;
 };
 
 struct guest {
@@ -37,12 +36,13 @@ struct guest {
 
     /* Set by guest_prepare(). */
     const struct architecture *architecture;
+    struct kernel image; /* what `kernel` holds */
     bool foreign;
     const char *driver;
     double tsc_khz; /* 0 leaves it to the kernel to find out */
 };
 
-/* Finds the driver and its architecture, checks the kernel against it, and settles `accel`. */
+/* Finds the driver and its architecture, unpacks and checks the kernel, and settles `accel`. */
 bool guest_prepare(struct guest *guest);
 /* Replaces ACCEL_AUTO. `kvm_error` is the errno that keeps this user from KVM, or 0. */
 bool guest_choose_accel(struct guest *guest, int kvm_error);

@@ -3,8 +3,10 @@
 # hardware-counter code on hosts that have no PMU.
 
 load guests
+load ../runners/images
 
 setup_file() {
+    cd "$BATS_FILE_TMPDIR" || return
     local libraries
     libraries=$(dirname "$(aarch64-linux-gnu-gcc -print-file-name=libc.so.6)")
     libraries+=,$KERNEL_CACHE/libraries-arm64/usr/lib/aarch64-linux-gnu
@@ -12,8 +14,11 @@ setup_file() {
         --library-path "$libraries")
     start_guest arm64 "${machine[@]}" --doctor --verify -- --time 2 --latency \
         --path libc,vdso,syscall,inline
-    start_guest pmu "${machine[@]}" --cpu-model cortex-a57 --smp 1 --qemu-args '-icount shift=0' \
-        -- --time 0.2 --case getppid,clock-gettime-monotonic
+    # Debian ships a bare Image, so the second guest's is packed here.
+    zstd -1 <"$KERNEL_CACHE/vmlinuz-6.12-arm64" >Image.zst
+    as_zboot Image.zst >vmlinuz.efi
+    start_guest pmu "${machine[@]}" --kernel vmlinuz.efi --cpu-model cortex-a57 --smp 1 \
+        --qemu-args '-icount shift=0' -- --time 0.2 --case getppid,clock-gettime-monotonic
     wait
 }
 
@@ -37,6 +42,12 @@ counted() {
     rows_are 12 user arm64 entry "case=$PRECISE|$COARSE|getrandom-.*" path=vdso
     rows_are 1 unavailable arm64 status case=getcpu path=vdso
     rows_are 3 kernel arm64 entry case=getcpu 'path=libc|syscall|inline'
+}
+
+@test "an EFI zboot image boots" {
+    exited pmu 0
+    grep 'boot 1 of 1: vmlinuz.efi' pmu.log
+    [[ $(meta pmu kernel.release) == "$(meta arm64 kernel.release)" ]]
 }
 
 @test "a system call takes kernel instructions, and a vDSO call next to none" {

@@ -81,3 +81,15 @@ failed() {
 @test "an option that only the guest can judge comes back as run's own message" {
     failed no-cpu 1 '*run exited with 2*CPU*5*'
 }
+
+@test "a real kernel that is cut short or damaged is refused before booting" {
+    for kernel in "$KERNEL_6_1" "$KERNEL_6_12" "$KERNEL_CACHE/vmlinuz-6.12-arm64"; do
+        head -c -100000 "$kernel" >short
+        run -2 vdsobench boot --timeout 1 --kernel short -o unused
+        [[ $output == *'cannot boot short: it is cut short'* ]]
+    done
+    cp "$KERNEL_6_1" damaged
+    echo damage | dd of=damaged bs=1 seek=3000000 conv=notrunc
+    run -2 vdsobench boot --timeout 1 --kernel damaged -o unused
+    [[ $output == *'cannot boot damaged: its xz data is damaged'* ]]
+}

@@ -3,6 +3,10 @@
 # shellcheck disable=SC2016,SC2154 # the mock expands $GUEST; `run` sets stderr
 
 load ../common
+load images
+
+# The formats of the kernel's scripts/Makefile.lib, and LZ4's newer one.
+COMPRESSORS=('gzip -n -9' 'zstd -19' 'xz --check=crc32' lzma 'lz4 -l' lz4 'lzop -9' bzip2)
 
 # A guest whose result is of a boot of its own.
 ANOTHER_BOOT='cp -r "$RESULT" $$; RESULT=$$; sed -i "s/^boot_hash,.*/boot_hash,$$/" $$/meta.csv; answer'
@@ -15,7 +19,7 @@ setup_file() {
 setup() {
     [[ $(uname -m) == @(x86_64|aarch64) ]] || skip "guests are x86-64 or arm64"
     cd "$BATS_TEST_TMPDIR" || return
-    head -c 4096 /dev/zero >vmlinuz
+    fake_kernel >vmlinuz
     BOOT=(boot --accel tcg --kernel vmlinuz --qemu "$BATS_TEST_DIRNAME/mock-qemu.sh" -o out)
 }
 
@@ -56,6 +60,13 @@ with_meta() {
         sed -i "s/^${pair%=*},.*/${pair/=/,}/" edited/meta.csv
     done
     RESULT=$PWD/edited
+}
+
+# unpacks FILE   QEMU gets the bytes of vmlinuz, in the second boot too.
+unpacks() {
+    GUEST='cmp vmlinuz "$(sed -n "/^-kernel$/{n;p}" arguments)"; answer' \
+        run -0 boot --kernel "$1" --boots 2
+    rm -r out arguments
 }
 
 is_alive() {
@@ -304,13 +315,89 @@ inside_initramfs() {
     [[ $output == *'needs -o'* ]]
 }
 
-@test "a kernel for another architecture is refused" {
-    if [[ $(uname -m) == x86_64 ]]; then
-        printf ARMd | dd of=vmlinuz bs=1 seek=$((0x38)) conv=notrunc
-    else
-        printf HdrS | dd of=vmlinuz bs=1 seek=$((0x202)) conv=notrunc
-    fi
+@test "a kernel that needs no unpacking is passed by its name" {
+    boot
+    [[ $(argument_of -kernel) == vmlinuz ]]
+}
+
+@test "every compression is undone, alone and in an EFI zboot image" {
+    for compress in "${COMPRESSORS[@]}"; do
+        $compress <vmlinuz >packed
+        unpacks packed
+        as_zboot packed >zboot
+        unpacks zboot
+    done
+}
+
+@test "so is gzip with a device tree after it, and each wrapper inside a unified kernel image" {
+    (gzip <vmlinuz && echo tree) >with-tree
+    unpacks with-tree
+    zstd <vmlinuz >packed && as_zboot packed >zboot
+    for inner in vmlinuz packed zboot; do
+        as_pe .text=/bin/true .linux=$inner >unified
+        unpacks unified
+        [[ $output != *--append* ]]
+    done
+    echo mitigations=off >options
+    as_pe .cmdline=options .linux=vmlinuz >unified
+    unpacks unified
+    [[ $output == *'the boot options inside unified are not used'*--append* ]]
+}
+
+@test "a missing decompressor is named, with its package" {
+    xz <vmlinuz >packed && as_zboot packed >zboot
+    run -2 env PATH="$BUILD" vdsobench "${BOOT[@]}" --kernel zboot
+    [[ $output == *"cannot start xz: No such file or directory; Debian's package is xz-utils" ]]
+}
+
+@test "a kernel that is damaged or cut short is refused, in every wrapper" {
+    for compress in "${COMPRESSORS[@]}"; do
+        $compress <vmlinuz | head -c -20 >short
+        refused "data is damaged or cut short" --kernel short
+    done
+    gzip <vmlinuz >packed && as_zboot packed >zboot
+    as_pe .linux=vmlinuz >unified
+    fake_kernel x86_64 >bzImage && fake_kernel aarch64 >Image
+    for whole in zboot unified bzImage Image; do
+        head -c -100 $whole >short
+        refused "cannot boot short: it is cut short" --kernel short
+    done
+    for whole in zboot bzImage; do
+        put $whole $(($(wc -c <$whole) - 500)) damage
+        refused "cannot boot $whole: its gzip data is damaged" --kernel $whole
+    done
+    as_zboot vmlinuz >zboot
+    refused "compressed in an unknown way" --kernel zboot
+}
+
+@test "so is what is no kernel" {
+    : >empty && seq 2000 >text && gzip <text >initrd && as_pe .text=text >grub.efi && mkfifo pipe
+    for file in empty text initrd grub.efi pipe; do
+        refused "is not a kernel image" --kernel $file
+    done
+    for _ in {1..9}; do
+        gzip <vmlinuz >packed && mv packed vmlinuz
+    done
+    refused "packed more than 8 times"
+}
+
+@test "a kernel for another architecture is refused, packed or not" {
+    fake_kernel "$([[ $(uname -m) == x86_64 ]] && echo aarch64 || echo x86_64)" >vmlinuz
+    zstd <vmlinuz >packed && as_zboot packed >zboot
     refused "with --programs"
+    refused "with --programs" --kernel zboot
+    while read -r offset magic message; do
+        head -c 70000 /dev/zero >vmlinuz
+        put vmlinuz "$offset" "$magic"
+        refused "$message"
+    done <<'END'
+0x38 RSC\x05 is a kernel for RISC-V
+0x24 \x18\x28\x6f\x01 is a kernel for 32-bit Arm
+0x202 HdrS\x0f\x02 is a kernel for 32-bit x86
+0x10008 S390EP is a kernel for s390
+0 \x7fELF\2\2\1\0\0\0\0\0\0\0\0\0\0\2\0\x15 is a kernel for powerpc
+0 \x7fELF\2\1\1\0\0\0\0\0\0\0\0\0\2\0\xb7 use arch/arm64/boot/Image
+END
 }
 
 @test "a folder with contents is left alone" {
