@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # A pipe in place of a file is read where that makes sense, and otherwise refused at once.
 load nothing-lost
+load images
 
 # refuses MESSAGE ARGUMENT...
 refuses() {
@@ -22,7 +23,7 @@ refuses() {
 @test "a pipe is no program for a guest" {
     [[ $(uname -m) == @(x86_64|aarch64) ]] || skip "guests are x86-64 or arm64"
     mkdir programs && mkfifo -m 755 programs/vdsobench
-    head -c 4096 /dev/zero >vmlinuz
+    fake_kernel >vmlinuz
     boot=(boot --accel tcg --kernel vmlinuz --qemu "$BATS_TEST_DIRNAME/mock-qemu.sh" -o out)
     refuses "programs/vdsobench is a pipe" "${boot[@]}" --programs programs
     refuses "programs/vdsobench" "${boot[@]}" -- --worker programs/vdsobench

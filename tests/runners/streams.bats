@@ -2,6 +2,7 @@
 # Closed pipes and closed streams cost no result, page or verdict.
 # shellcheck disable=SC2016,SC2154 # the mocks expand their commands; `run` sets stderr
 load nothing-lost
+load images
 
 # unread STREAMS COMMAND...: those streams, such as 1 or 12, are a pipe whose reader has left.
 unread() {
@@ -48,7 +49,7 @@ os.execvp(sys.argv[2], sys.argv[2:])' "$@"
 @test "every boot is stored" {
     [[ $(uname -m) == @(x86_64|aarch64) ]] || skip "guests are x86-64 or arm64"
     VDSOBENCH_GUEST=tcg vdsobench run -o guest "${QUICK[@]}"
-    head -c 4096 /dev/zero >vmlinuz
+    fake_kernel >vmlinuz
     RESULT=guest unread 12 vdsobench boot --accel tcg --kernel vmlinuz --boots 2 -o out \
         --qemu "$BATS_TEST_DIRNAME/mock-qemu.sh"
     diff -r -x meta.csv guest out/2
