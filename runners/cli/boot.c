@@ -10,7 +10,8 @@ static const char *output;
 static uint64_t boots = 1;
 
 static const struct option_spec options[] = {
-    {"kernel", 0, OPTION_TEXT, &guest.kernel, "FILE", .help = "the kernel image to boot"},
+    {"kernel", 0, OPTION_TEXT, &guest.kernel, "FILE",
+     .help = "the kernel image to boot; may be compressed, EFI zboot or a UKI"},
     {"output", 'o', OPTION_TEXT, &output, "DIR",
      .help = "a new or empty folder; the results go to DIR/1, DIR/2, ..."},
     {"append", 0, OPTION_TEXT, &guest.append, "ARGS", .help = "boot options for the kernel"},
