@@ -148,6 +148,19 @@ static bool add_companions(struct builder *builder)
            (!preload || add_program(builder, preload));
 }
 
+/* Distributions put config-RELEASE beside vmlinuz-RELEASE. The guest's run looks for it in /boot.
+ */
+static bool add_kernel_config(struct builder *builder)
+{
+    const char *kernel = builder->guest->kernel, *name = file_base_name(kernel);
+    if (!g_str_has_prefix(name, "vmlinuz-"))
+        return true;
+    const char *release = name + strlen("vmlinuz-");
+    const char *config = text_of("%.*sconfig-%s", (int)(name - kernel), kernel, release);
+    return !file_is_regular(config) || access(config, R_OK) != 0 ||
+           archive_add_copy(&builder->archive, text_of("/boot/config-%s", release), config);
+}
+
 static void add_job(struct builder *builder)
 {
     const struct guest *guest = builder->guest;
@@ -197,7 +210,7 @@ bool initramfs_write(const struct guest *guest, FILE *file)
     add_skeleton(&builder);
     add_job(&builder);
     const bool filled = add_program(&builder, guest->driver) && add_companions(&builder) &&
-                        add_workers(&builder) &&
+                        add_workers(&builder) && add_kernel_config(&builder) &&
                         (guest->foreign || access(LOADER_CACHE, R_OK) != 0 ||
                          add_host_file(&builder, LOADER_CACHE));
     archive_finish(&builder.archive);

@@ -48,15 +48,19 @@ download() {
 }
 
 # fetch_kernel NAME ARCHITECTURE METAPACKAGE
+# NAME.boot is the package's /boot, with the kernel under its own name beside its configuration.
 fetch_kernel() {
-    [[ -e $cache/$1 ]] && return
+    [[ -e $cache/$1 && -d $cache/$1.boot ]] && return
     echo "  FETCH $3"
     use_archive bookworm "$2"
     local package
     package=$(apt-cache "${apt_options[@]}" -q=0 depends "$3" |
         awk '$1 == "Depends:" && $2 ~ /^linux-image-/ { print $2 }')
     download "$package"
-    dpkg-deb --fsys-tarfile ./*.deb | tar -xO --wildcards './boot/vmlinuz-*' >"$1"
+    dpkg-deb --fsys-tarfile ./*.deb | tar -x ./boot
+    ln boot/vmlinuz-* "$1"
+    rm -rf "${cache:?}/$1.boot"
+    mv boot "$cache/$1.boot"
     mv "$1" "$cache/$1"
 }
 

@@ -40,6 +40,13 @@ static bool mount_at(const char *path, const char *type)
     return mount(type, path, type, 0, NULL) == 0 || fail_errno("cannot mount %s", path);
 }
 
+/* The run records what these show. A kernel may lack either. */
+static void mount_extras(void)
+{
+    mount_at("/sys/kernel/security", "securityfs");
+    mount_at("/sys/kernel/tracing", "tracefs");
+}
+
 static bool enter_job(GString *job)
 {
     size_t size;
@@ -174,6 +181,7 @@ static volatile uint64_t *map_channel(size_t *size)
 
 static bool work(void)
 {
+    mount_extras();
     size_t room = 0;
     volatile uint64_t *channel = map_channel(&room);
     if (!channel)
