@@ -1,5 +1,6 @@
 #include "report/report.h"
 
+#include "report/names.h"
 #include "report/pages/compose.h"
 #include "report/relative.h"
 #include "report/render/data.h"
@@ -7,8 +8,10 @@
 #include "report/render/markdown.h"
 #include "report/render/text.h"
 #include "report/render/vdsotest.h"
+#include "results/meta.h"
 #include "util/fail.h"
 #include "util/memory.h"
+#include "util/notify.h"
 
 typedef bool printer(FILE *out, const struct view *view);
 
@@ -78,6 +81,17 @@ static bool check_options(const struct report_options *options)
     return true;
 }
 
+/* These formats have a place for figures only. */
+static void warn_of_tracers(const struct view *view, printer *print)
+{
+    if (print != data_print_csv && print != vdsotest_print)
+        return;
+    EACH_RUN (run, view)
+        if (meta_is_traced(run->result))
+            notify("this format cannot say that %s was traced",
+                   names_or(run->result->name, "the run"));
+}
+
 bool report_show(FILE *out, struct set *set, const struct report_options *options)
 {
     if (!check_options(options))
@@ -87,6 +101,8 @@ bool report_show(FILE *out, struct set *set, const struct report_options *option
         view_open(&view, set, options) && (!options->relative || relative_compare(&view, set));
     if (shown && !options->relative)
         view_compare(&view, view.floor);
+    if (shown)
+        warn_of_tracers(&view, printers[options->format]);
     shown = shown && (!options->folder || write_page(&view, options->folder)) &&
             printers[options->format](out, &view);
     view_free(&view);
