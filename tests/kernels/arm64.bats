@@ -38,6 +38,10 @@ counted() {
         'getcpu libc location'
 }
 
+@test "the guest knows its hypervisor, although arm64 has no CPUID" {
+    [[ $(meta arm64 hypervisor) == QEMU && $(meta arm64 machine.virtual) == yes ]]
+}
+
 @test "its vDSO has the clocks and getrandom, and no getcpu" {
     rows_are 12 user arm64 entry "case=$PRECISE|$COARSE|getrandom-.*" path=vdso
     rows_are 1 unavailable arm64 status case=getcpu path=vdso

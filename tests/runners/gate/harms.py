@@ -111,6 +111,10 @@ def oopsed(side: Path, dice: Random) -> None:
     set_meta(dice.choice(runs_in(side)), "kernel.tainted", "128")
 
 
+def traced(side: Path, dice: Random) -> None:
+    set_meta(dice.choice(runs_in(side)), "process.traced", "yes")
+
+
 def diagnosed(side: Path, dice: Random) -> None:
     write_doctor(dice.choice(runs_in(side)), "clocksource")
 
@@ -206,7 +210,7 @@ def fast_with_fault(side: Path, dice: Random) -> None:
 # These keep exit 1, too. A dear or noisy boot can widen a side's interval, and turn 1 into 3.
 SURE_WORSENINGS: list[Harm] = [dearer, stalling, slower_clock, entering, failing, failed_check, panic]
 SURE_WORSENINGS += [unavailable, fell_to_hpet, changed_entry, oopsed, diagnosed]
-WORSENINGS = [*SURE_WORSENINGS, dearer_boots, dearer_and_noisy]
+WORSENINGS = [*SURE_WORSENINGS, dearer_boots, dearer_and_noisy, traced]
 DAMAGES: list[Harm] = [made_noisy, failing, unavailable, rows_removed, entry_unknown, figures_removed]
 DAMAGES += [key_removed, file_removed, file_cut, boot_removed, boot_replaced]
 CONTRADICTIONS: list[Harm] = [outside_interval, ok_without_time, other_revision, miscounted, fast_with_fault]
