@@ -23,7 +23,6 @@ typedef struct run_request {
     uint64_t iterations, repeats;
     uint64_t seed;
     bool latency;
-    bool anywhere; /* the workers are not pinned, and no message says so */
 } auto_request;
 
 /* The time that the user allowed by --time or --precision; 0 if the harness chooses it. */

@@ -5,6 +5,7 @@
 #include "harness/adaptive.h"
 #include "harness/counters.h"
 #include "harness/describe.h"
+#include "harness/examination.h"
 #include "harness/fixed.h"
 #include "harness/group.h"
 #include "harness/latency.h"
@@ -62,7 +63,7 @@ static void await_calibration(const struct session *session)
         g_usleep((gulong)(early_s * G_USEC_PER_SEC));
 }
 
-static bool prepare(struct session *session)
+static bool prepare(struct session *session, bool pins)
 {
     const struct run_request *request = session->request;
     if (!topology_load(&session->topology) ||
@@ -75,7 +76,7 @@ static bool prepare(struct session *session)
     record_machine(&session->topology, cpu, session->result);
     session->emulated = meta_is_emulated(session->result);
     await_calibration(session);
-    return (request->anywhere || pinning_choose(session, cpu)) && describe_workers(session, cpu) &&
+    return (!pins || pinning_choose(session, cpu)) && describe_workers(session, cpu) &&
            plan_rows(session) && probing_before(session);
 }
 
@@ -125,8 +126,11 @@ static void free_session(struct session *session)
     topology_free(&session->topology);
 }
 
-static bool run_session(const struct run_request *request, struct result *result, bool timing)
+enum depth { DEPTH_PROBE, DEPTH_EXAMINE, DEPTH_MEASURE };
+
+static bool run_session(const struct run_request *request, struct result *result, enum depth depth)
 {
+    const bool timing = depth == DEPTH_MEASURE, examines = depth == DEPTH_EXAMINE;
     struct setbacks setbacks;
     if (!setback_start(&setbacks))
         return false;
@@ -137,7 +141,8 @@ static bool run_session(const struct run_request *request, struct result *result
                               .setbacks = &setbacks,
                               .random = request->seed,
                               .used_cpus = memory_require(hwloc_bitmap_alloc())};
-    bool ok = prepare(&session) && (!timing || measure(&session));
+    bool ok = prepare(&session, !examines) && (!timing || measure(&session)) &&
+              (!examines || examination_make(&session));
     /* Starting a worker pins this process too. */
     if (session.binds)
         ok = topology_bind(&session.topology, NO_CPU) && ok;
@@ -150,10 +155,15 @@ static bool run_session(const struct run_request *request, struct result *result
 
 bool harness_probe(const struct run_request *request, struct result *result)
 {
-    return run_session(request, result, false);
+    return run_session(request, result, DEPTH_PROBE);
+}
+
+bool harness_examine(const struct run_request *request, struct result *result)
+{
+    return run_session(request, result, DEPTH_EXAMINE);
 }
 
 bool harness_run(const struct run_request *request, struct result *result)
 {
-    return run_session(request, result, true);
+    return run_session(request, result, DEPTH_MEASURE);
 }

@@ -14,6 +14,12 @@ extern const char *const status_names[];
 extern const char *const entry_names[];
 extern const char *const quality_names[];
 
+/* What a quick look found; 0 where none was taken. It is not stored. */
+struct examined {
+    double offset_s;            /* of its time from the kernel's */
+    double call_ns, multiplies; /* its cost, also in dependent multiplies */
+};
+
 /* Its text is interned, so a row owns nothing. Unknown figures are NAN. */
 struct row {
     struct key key;
@@ -26,6 +32,7 @@ struct row {
     uint32_t revision; /* of the method that made the figures; 0 if another tool did */
     double resolution_ns;
     struct figures figures;
+    struct examined examined;
 };
 
 void row_set_status(struct row *row, enum status status, enum reason code, const char *reason);

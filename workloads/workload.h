@@ -15,7 +15,7 @@
 #include "workloads/traits.h"
 
 /* Any change to a struct here needs a new version. */
-enum { WORKLOAD_VERSION = 1 };
+enum { WORKLOAD_VERSION = 2 };
 
 enum { CALL_OUTPUT_SIZE = 4096, NO_SYSCALL = -1 };
 
@@ -76,6 +76,8 @@ struct workload {
     /* What the kernel or the machine lacks, if that is the cause of an errno; else NULL. */
     const char *(*explain)(const struct call *call, int error);
     int64_t (*resolution_ns)(const struct call *call);
+    /* For a clock: how far its reading lies ahead of the kernel's, or 0 if that cannot be told. */
+    double (*offset_s)(const struct call *call);
 
     uint32_t path_traits[PATH_COUNT]; /* of enum trait, that only one path has */
     /* A word that a glob must contain to choose the case on this machine; NULL if none need. */

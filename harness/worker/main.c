@@ -9,6 +9,7 @@
 #include "harness/worker/channel.h"
 #include "harness/worker/count.h"
 #include "harness/worker/describe.h"
+#include "harness/worker/examine.h"
 #include "harness/worker/probe.h"
 #include "harness/worker/signals.h"
 #include "harness/worker/switches.h"
@@ -23,6 +24,7 @@ static void (*const jobs[JOB_LIMIT])(void) = {
     [JOB_LATENCY] = batches_latency_job,
     [JOB_LIST] = describe_cases_job,
     [JOB_MULTIPLY] = witness_multiply_job,
+    [JOB_EXAMINE] = examine_job,
 };
 
 int main(int argc, char **argv)

@@ -31,6 +31,7 @@ enum job {
     JOB_LATENCY,  /* an array of uint32_t per row: the ticks of each call */
     JOB_LIST,     /* a wire_case per case */
     JOB_MULTIPLY, /* one double: the cycles of a multiply, before rounding */
+    JOB_EXAMINE,  /* a wire_examination per row */
     JOB_LIMIT
 };
 
@@ -114,6 +115,11 @@ struct wire_probe {
     uint32_t entry;
     uint32_t reason_code;          /* enum reason, of the obstacle */
     char obstacle[WIRE_TEXT_SIZE]; /* why the row is unavailable; empty when it is not */
+};
+
+struct wire_examination {
+    double offset_s; /* from the kernel's time; 0 for a call that tells none */
+    double call_ns, multiply_ns;
 };
 
 /* Ticks of an empty measurement and of each witness. */

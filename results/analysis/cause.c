@@ -1,5 +1,15 @@
 #include "results/analysis/cause.h"
 
+#include <math.h>
+
+/* Far more than rounding. `verify` holds the clocks to the nanosecond. */
+static const double most_offset_s = 0.001;
+/*
+ * A read takes 5 to 70 ns, and one that traps a microsecond or more. The multiplies, about a
+ * thousand cycles, keep a slow CPU from being accused.
+ */
+static const double most_read_ns = 500, most_read_multiplies = 300;
+
 static bool works(const struct row *row)
 {
     return row && row->status == STATUS_OK;
@@ -30,6 +40,30 @@ static bool is_core_clock(const struct host_call *call)
 bool cause_is_denied(const struct host *host, const struct host_call *call)
 {
     return host->has_seccomp && returns_error(call->syscall);
+}
+
+static bool is_off(const struct row *row)
+{
+    return works(row) && fabs(row->examined.offset_s) > most_offset_s;
+}
+
+/* A preloaded library may fake the time on purpose. */
+const struct row *cause_wrong_row(const struct host *host, const struct host_call *call)
+{
+    if (is_off(call->vdso))
+        return call->vdso;
+    return is_off(call->libc) && !*host->interposer && !*host->preload ? call->libc : NULL;
+}
+
+static bool is_slow(const struct row *row)
+{
+    return entered(row, ENTRY_USER) && row->examined.call_ns > most_read_ns &&
+           row->examined.multiplies > most_read_multiplies;
+}
+
+const struct row *cause_slow_row(const struct host_call *call)
+{
+    return is_slow(call->vdso) ? call->vdso : is_slow(call->libc) ? call->libc : NULL;
 }
 
 /* The headline case of a service; without rows if the host has none. */
@@ -159,10 +193,12 @@ enum cause cause_of(const struct host *host, const struct host_call *call)
         return why_fails(host, call);
     if (!works(used))
         return CAUSE_ABSENT;
+    if (cause_wrong_row(host, call))
+        return CAUSE_WRONG_TIME;
     /* An interposer can hide a fallback from libc's callers, but not from those of the symbol. */
     const bool hidden = service_of(call) == TRAIT_PRECISE_TIME && entered(call->vdso, ENTRY_KERNEL);
     if (used->entry == ENTRY_USER && !hidden)
-        return CAUSE_NONE;
+        return cause_slow_row(call) ? CAUSE_SLOW_READ : CAUSE_NONE;
     if (!service_of(call))
         return CAUSE_BY_DESIGN;
     if (!host->has_vdso)

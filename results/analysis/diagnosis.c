@@ -4,18 +4,20 @@
 #include "util/memory.h"
 
 const char *const call_state_names[] = {
-    "fast",      "no-vdso",     "symbol-missing", "falls-back", "unused-by-libc",
-    "by-design", "unavailable", "fails",          "unknown",    NULL};
+    "fast",        "no-vdso", "symbol-missing", "falls-back", "unused-by-libc", "by-design",
+    "unavailable", "fails",   "unknown",        "wrong-time", "slow",           NULL};
 const char *const severity_names[] = {"none", "advice", "warning", "fault", NULL};
 const char *const host_verdict_names[] = {"fast", "slow", "unknown", NULL};
 
 static const struct assessment assessments[CAUSE_COUNT] = {
+    [CAUSE_WRONG_TIME] = {"wrong-time", CALL_WRONG_TIME, SEVERITY_FAULT},
     [CAUSE_NO_VDSO] = {"no-vdso", CALL_NO_VDSO, SEVERITY_FAULT},
     [CAUSE_SYMBOL_MISSING] = {"symbol-missing", CALL_SYMBOL_MISSING, SEVERITY_FAULT},
     [CAUSE_CLOCKSOURCE] = {"clocksource", CALL_FALLS_BACK, SEVERITY_FAULT},
     [CAUSE_VDSO_FALLBACK] = {"vdso-fallback", CALL_FALLS_BACK, SEVERITY_FAULT},
     [CAUSE_LIBC_BYPASS] = {"libc-bypass", CALL_UNUSED_BY_LIBC, SEVERITY_FAULT},
     [CAUSE_CALL_FAILS] = {"call-fails", CALL_FAILS, SEVERITY_FAULT},
+    [CAUSE_SLOW_READ] = {"slow-read", CALL_SLOW, SEVERITY_FAULT},
     [CAUSE_UNOBSERVED] = {"unobserved", CALL_UNKNOWN, SEVERITY_WARNING},
     [CAUSE_DENIED] = {"seccomp", CALL_FAILS, SEVERITY_WARNING},
     [CAUSE_INTERPOSER] = {"interposer", .severity = SEVERITY_WARNING},

@@ -15,6 +15,8 @@ enum call_state {
     CALL_UNAVAILABLE,
     CALL_FAILS,
     CALL_UNKNOWN,
+    CALL_WRONG_TIME,
+    CALL_SLOW,
 };
 
 /* Whether that is to be expected on this host. Only a fault takes the host off the fast path. */

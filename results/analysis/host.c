@@ -32,6 +32,8 @@ struct host host_of_result(const struct result *result)
         .libc = meta_of_worker(result, worker, "libc"),
         .linkage = meta_of_worker(result, worker, "linkage"),
         .interposer = meta_of_worker(result, worker, "interposer"),
+        .preload = meta_get(result, "process.preload"),
+        .sandbox = meta_get(result, "machine.sandbox"),
         .clocksource = meta_get(result, "clocksource.before"),
         .clocksources = meta_get(result, "clocksource.available"),
         .time_namespace = meta_get(result, "process.timens"),
@@ -78,5 +80,5 @@ bool host_has_glibc(const struct host *host, unsigned long minor)
 bool host_has_generic_vdso(const struct host *host)
 {
     const bool early = host_is_x86(host) || (host_is_arm(host) && !host->is_32_bit);
-    return at_least(host->kernel, 5, early ? 3 : 11) && !strstr(host->kernel, "gvisor");
+    return at_least(host->kernel, 5, early ? 3 : 11) && !*host->sandbox;
 }

@@ -13,7 +13,8 @@ struct host_call {
 /* Borrows from the result; text is "" where unknown. */
 struct host {
     const char *worker, *arch, *kernel, *boot_options;
-    const char *libc, *linkage, *interposer;
+    const char *libc, *linkage, *interposer, *preload;
+    const char *sandbox;
     const char *clocksource, *clocksources;
     const char *time_namespace;
     bool has_vdso, has_seccomp, is_32_bit;

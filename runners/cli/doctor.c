@@ -21,11 +21,11 @@ static enum exit_status run_doctor(G_GNUC_UNUSED const struct strings *operands)
 {
     static const enum exit_status statuses[] = {
         [HOST_FAST] = EXIT_FINE, [HOST_SLOW] = EXIT_FINDING, [HOST_UNKNOWN] = EXIT_INCONCLUSIVE};
-    g_auto(auto_request) request = {.wants = is_service, .anywhere = true};
+    g_auto(auto_request) request = {.wants = is_service};
     struct result result = {0};
     enum exit_status status = EXIT_TROUBLE;
     strings_add(&request.workers, worker);
-    if (harness_probe(&request, &result)) {
+    if (harness_examine(&request, &result)) {
         struct diagnosis diagnosis = diagnosis_of(&result);
         printers[format](stdout, &diagnosis);
         status = statuses[diagnosis.verdict];
@@ -41,12 +41,13 @@ const struct command doctor_command = {
     .summary = "say whether this host is on the fast path, and if not, why",
     .description =
         "Observes whether each call enters the kernel, by libc and by the vDSO, and gives the "
-        "likely cause and a remedy where it should not. It also warns of an interposed "
-        "clock_gettime, a seccomp filter that denies the fallback calls, and a time namespace. It "
-        "times nothing and needs no root.\n"
+        "likely cause and a remedy where it should not. It checks that the clocks tell the "
+        "kernel's "
+        "time and that no read is very slow. It also warns of an interposed clock_gettime, a "
+        "seccomp filter that denies the fallback calls, and a time namespace. It needs no root.\n"
         "Exit status: 0 on the fast path, even with warnings or advice; 1 a call that should stay "
-        "in user space here does not; 2 the host could not be probed; 3 entry could not be "
-        "observed.",
+        "in user space here does not, is very slow or tells a wrong time; 2 the host could not be "
+        "probed; 3 entry could not be observed.",
     .options =
         (const struct option_spec[]){
             {"format", 0, OPTION_CHOICE, &format, "FORMAT",

@@ -19,7 +19,7 @@
 
 #include "util/random.h"
 
-enum { DAY = 86400, STEP_AFTER_READINGS = 40 };
+enum { DAY = 86400, STEP_AFTER_READINGS = 40, DAWDLE_MULTIPLIES = 5000 };
 
 static const char *fault = "";
 static time_t started;
@@ -80,6 +80,8 @@ static void spoil_time(clockid_t clock, struct timespec *time)
         step_back(clock, time);
     if (planted("behind") || (planted("slip") && ++readings % 50 == 0))
         time->tv_sec--;
+    for (unsigned long product = 3, i = planted("dawdles") ? DAWDLE_MULTIPLIES : 0; i; i--)
+        __asm__ volatile("" : "=r"(product) : "0"(product * product));
     if (planted("ahead"))
         time->tv_sec++;
     if (planted("cpu-skew"))

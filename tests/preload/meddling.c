@@ -18,9 +18,9 @@
 #include "harness/worker/protocol.h"
 
 static const char *const job_names[JOB_LIMIT] = {
-    [JOB_DESCRIBE] = "describe", [JOB_PROBE] = "probe", [JOB_TIME] = "time",
-    [JOB_COUNT] = "count",       [JOB_LIST] = "list",   [JOB_LATENCY] = "latency",
-    [JOB_MULTIPLY] = "multiply"};
+    [JOB_DESCRIBE] = "describe", [JOB_PROBE] = "probe",    [JOB_TIME] = "time",
+    [JOB_COUNT] = "count",       [JOB_LIST] = "list",      [JOB_LATENCY] = "latency",
+    [JOB_MULTIPLY] = "multiply", [JOB_EXAMINE] = "examine"};
 
 static bool armed, at_reply;
 

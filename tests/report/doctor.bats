@@ -68,6 +68,22 @@ DOCTOR=(vdsobench doctor --format json)
     holds 'call("clock-gettime-tai") | .state == "fails" and .vdso.status == "failed"'
 }
 
+@test "a vDSO whose time is off" {
+    run -1 with_fault ahead "${DOCTOR[@]}"
+    holds 'call("clock-gettime-monotonic-coarse") | .state == "wrong-time" and .severity == "fault"'
+    holds 'finding("wrong-time").summary | test("vDSO .* up to (0.99.|1.000) s ahead")'
+    run -1 with_fault behind "${DOCTOR[@]}"
+    holds 'finding("wrong-time").cases | contains(["gettimeofday"])'
+}
+
+# Both figures are CPU time, and the plant is 16 times the limit in multiplies.
+@test "a read that stays in user space, but takes microseconds" {
+    "${DOCTOR[@]}" | jq -e '.host.sandbox == null' && ! grep -q TCG /proc/cpuinfo || skip "times mean nothing here"
+    run -1 with_fault dawdles "${DOCTOR[@]}"
+    holds 'call("clock-gettime-monotonic-coarse") | .state == "slow" and .vdso.entry == "user"'
+    holds 'finding("slow-read").cases | index("time") == null'
+}
+
 @test "a filter that denies the fallback, by an error or by killing, is a warning" {
     vdsobench doctor >/dev/null || skip "this host is off the fast path"
     for action in errno kill; do

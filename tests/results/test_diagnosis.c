@@ -11,7 +11,8 @@
 
 /*
  * A shape is "GLOB=LVS ...", with a letter each for libc, vdso and syscall: u user, k kernel,
- * ? unknown, - no such row, and those of `obstacles`. A dot keeps what an earlier entry said.
+ * ? unknown, - no such row, and those of `obstacles` and `examinations`. A dot keeps what an
+ * earlier entry said.
  */
 #define X86_64                                                                                     \
     "*=uuk *cputime=kkk *alarm=aaa *aux0=aaa sched-getcpu=u-- getrandom-16=k.. arc4random=k-- "
@@ -49,6 +50,12 @@ static const char *const obstacles[] = {
     ['x'] = "killed by SIGSYS",
 };
 
+/* These stay in user space: behind, within rounding, trapping, and on a CPU of 300 MHz. */
+static const struct examined examinations[] = {['b'] = {-7200, 20, 20},
+                                               ['r'] = {0.0005, 20, 20},
+                                               ['t'] = {0, 2000, 2000},
+                                               ['z'] = {0, 900, 90}};
+
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 static const struct scenario {
     const char *name, *meta, *shape;
@@ -83,8 +90,8 @@ static const struct scenario {
      "newer-symbol limited-vdso", "clock-getres-monotonic=symbol-missing"},
     {"a new kernel without clock_getres", "", X86_64 OLD_VDSO, HOST_SLOW,
      "symbol-missing newer-symbol"},
-    {"gVisor", "kernel.release=6.1.0-gvisor", X86_64 OLD_VDSO "getcpu=kkk sched-getcpu=k--",
-     HOST_FAST, "newer-symbol limited-vdso"},
+    {"gVisor", "machine.sandbox=gvisor", X86_64 OLD_VDSO "getcpu=kkk sched-getcpu=k--", HOST_FAST,
+     "newer-symbol limited-vdso", "", "gVisor's vDSO"},
     {"vdso=0", "vdso=no;kernel.options=pti=on vdso=0",
      X86_64 "*=kv. *alarm=av. *aux0=av. sched*=u-- arc*=k--", HOST_SLOW, "no-vdso",
      "time=no-vdso sched-getcpu=fast clock-gettime-thread-cputime=by-design",
@@ -126,6 +133,22 @@ static const struct scenario {
     {"that filter on hpet", "process.seccomp=filter", X86_64 PRECISE("ddd"), HOST_SLOW,
      "call-fails seccomp libc-getrandom", "gettimeofday=fails"},
     {"a crash in the vDSO", "", X86_64 "getcpu=uxk", HOST_SLOW, "call-fails libc-getrandom"},
+    {"a denied getrandom under arc4random", "process.seccomp=filter", X86_64 "getrandom-16=ddd",
+     HOST_FAST, "seccomp", "arc4random=fails"},
+    {"a vDSO that is behind", "", X86_64 "*-monotonic=bb. clock-getres*=uu.", HOST_SLOW,
+     "wrong-time libc-getrandom", "clock-gettime-monotonic=wrong-time gettimeofday=fast",
+     "The vDSO tells another time than the system call: up to 7200 s behind"},
+    {"a libc that is behind", "", X86_64 "time=b..", HOST_SLOW, "wrong-time libc-getrandom", "",
+     "libc tells"},
+    {"a preload that fakes the time", "process.preload=libx.so", X86_64 "time=b..", HOST_FAST,
+     "libc-getrandom"},
+    {"rounding", "", X86_64 PRECISE("rrk"), HOST_FAST, "libc-getrandom"},
+    {"a counter that traps", "", X86_64 PRECISE("ttk"), HOST_SLOW, "slow-read libc-getrandom",
+     "gettimeofday=slow time=fast",
+     "2.0 µs, where some tens of ns are usual. Likely cause: reading"},
+    {"a slow interposer", "interposer=libx.so", X86_64 PRECISE("tuk"), HOST_SLOW,
+     "slow-read interposer libc-getrandom", "", "LD_PRELOAD"},
+    {"a slow CPU", "", X86_64 PRECISE("zzk"), HOST_FAST, "libc-getrandom"},
     {"no probe", "", X86_64 "*=??? *alarm=aaa", HOST_UNKNOWN, "unobserved", "time=unknown"},
     {"qemu-user", "vdso=no", X86_64 "*=?v?", HOST_SLOW, "no-vdso", "", "emulator"},
     {"no rows", "", "*=---", HOST_UNKNOWN, ""},
@@ -169,8 +192,11 @@ static void add_rows(struct result *result, const char *shape, const char *case_
         if (letter == '-')
             continue;
         struct row *row = result_add_row(result, &key);
-        row->entry = letter == 'u' ? ENTRY_USER : letter == 'k' ? ENTRY_KERNEL : ENTRY_UNKNOWN;
-        if (obstacles[(int)letter])
+        row->examined = examinations[(int)letter];
+        row->entry = letter == 'u' || row->examined.call_ns ? ENTRY_USER
+                     : letter == 'k'                        ? ENTRY_KERNEL
+                                                            : ENTRY_UNKNOWN;
+        if (letter <= 'x' && obstacles[(int)letter])
             row_set_status(row, letter == 'x' ? STATUS_FAILED : STATUS_UNAVAILABLE, REASON_UNKNOWN,
                            obstacles[(int)letter]);
         legacy_complete(row);

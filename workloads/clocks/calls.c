@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <sys/time.h>
 
+#include "workloads/clocks/offset.h"
 #include "workloads/libc.h"
 
 /* The newest 32-bit architectures have only the time64 calls, and arm64 has no time(). */
@@ -153,6 +154,7 @@ const struct workload clocks_gettime = {
     .explain = clocks_explain,
     .is_right = clocks_is_right,
     .resolution_ns = clocks_resolution_ns,
+    .offset_s = offset_seconds,
     .opt_in_word = clocks_opt_in_word,
     .checks = &gettime_spec,
 };
@@ -176,6 +178,7 @@ const struct workload clocks_gettimeofday = {
     .vsyscall_address = ARCH_VSYSCALL_PAGE,
     .is_right = clocks_is_right,
     .resolution_ns = clocks_resolution_ns,
+    .offset_s = offset_seconds,
     .checks = &gettimeofday_spec,
 };
 
@@ -186,6 +189,7 @@ const struct workload clocks_time = {
     .vsyscall_address = ARCH_VSYSCALL_PAGE + 0x400,
     .is_right = clocks_is_right,
     .resolution_ns = clocks_resolution_ns,
+    .offset_s = offset_seconds,
 #ifdef LIBC_IS_MUSL
     /* musl builds time() on clock_gettime(CLOCK_REALTIME). */
     .path_traits = {[PATH_LIBC] = TRAIT_READS_CLOCKSOURCE},

@@ -7,6 +7,7 @@
 #include <time.h>
 
 #include "workloads/clocks/calls.h"
+#include "workloads/clocks/offset.h"
 
 #ifndef SYS_clock_gettime64
 #define SYS_clock_gettime64 NO_SYSCALL
@@ -36,6 +37,7 @@ const struct workload clocks_gettime64 = {
     .explain = clocks_explain,
     .is_right = clocks_is_right,
     .resolution_ns = clocks_resolution_ns,
+    .offset_s = offset_seconds,
     .opt_in_word = clocks_opt_in_word,
     .checks = &gettime_spec,
 };

@@ -1,5 +1,7 @@
 #include "report/pages/doctor/advice.h"
 
+#include <math.h>
+
 #include "report/names.h"
 #include "util/text.h"
 
@@ -17,11 +19,12 @@ static const struct advice fixed[CAUSE_COUNT] = {
                           "falling back to a system call that is denied."},
     [CAUSE_UNOBSERVED] =
         {"Whether these calls enter the kernel could not be observed: the probe needs to install a "
-         "seccomp filter in a child.",
+         "seccomp filter in a child, by prctl.",
          "Run outside the sandbox or emulator, on a kernel with CONFIG_SECCOMP_FILTER."},
     [CAUSE_DENIED] =
         {"A seccomp filter denies the system calls behind these calls. Those that work now will "
-         "fail as soon as the vDSO falls back, as it does when the clocksource changes.",
+         "fail as soon as the vDSO falls back, as it does when the clocksource changes. Without "
+         "clock_gettime, their time and speed are not checked.",
          "Allow those system calls in the filter."},
     [CAUSE_STAND_IN] =
         {"The dynamic worker cannot run here, so the libc column shows the static worker's libc, "
@@ -90,9 +93,66 @@ static const char *bypass_remedy(const struct host *host)
            "needs 1.2.6 for some vDSOs.";
 }
 
+static struct advice wrong_time_advice(const struct host *host)
+{
+    const struct row *worst = NULL;
+    for (size_t i = 0; i < host->call_count; i++) {
+        const struct row *row = cause_wrong_row(host, &host->calls[i]);
+        if (row && (!worst || fabs(row->examined.offset_s) > fabs(worst->examined.offset_s)))
+            worst = row;
+    }
+    const double offset_s = worst ? worst->examined.offset_s : 0;
+    return (struct advice){
+        text_of("%s tells another time than the system call: up to %.*f s %s.",
+                worst && row_is_by(worst, "libc") ? "libc" : "The vDSO",
+                fabs(offset_s) < 10 ? 3 : 0, fabs(offset_s), offset_s > 0 ? "ahead" : "behind"),
+        "`vdsobench verify` shows the readings. Suspect a process restored from a checkpoint, a "
+        "guest that was migrated, a time namespace, or a kernel patch."};
+}
+
+static struct advice slow_read_advice(const struct host *host)
+{
+    double slowest_ns = 0;
+    bool by_vdso = false;
+    for (size_t i = 0; i < host->call_count; i++) {
+        const struct row *row = cause_slow_row(&host->calls[i]);
+        slowest_ns = fmax(slowest_ns, row ? row->examined.call_ns : 0);
+        by_vdso |= row && row_is_by(row, "vdso");
+    }
+    return (struct advice){
+        text_of(
+            "These calls make no system call, yet take up to %.1f µs, where some tens of ns are "
+            "usual. Likely cause: %s.",
+            slowest_ns / 1000,
+            by_vdso ? "reading the CPU's counter traps, to the kernel or to a hypervisor"
+                    : "a library between the program and the vDSO"),
+        by_vdso
+            ? "Have the hypervisor pass the counter through (Xen's tsc_mode, TSC scaling after a "
+              "migration), and look for a timer erratum in the kernel's log. `vdsobench run` "
+              "measures the cost."
+            : "Check LD_PRELOAD and /etc/ld.so.preload. `vdsobench run` measures the cost."};
+}
+
+/* gVisor has a vDSO of its own, whatever version of Linux it claims to be. */
+static struct advice lacking_advice(const struct host *host, enum cause cause)
+{
+    if (!*host->sandbox)
+        return fixed[cause];
+    return (struct advice){"gVisor's vDSO does not serve these calls, and a system call is far "
+                           "dearer in it than on Linux.",
+                           "If they are hot, keep their result, or use another runtime."};
+}
+
 struct advice advice_for(const struct host *host, enum cause cause)
 {
     switch (cause) {
+    case CAUSE_WRONG_TIME:
+        return wrong_time_advice(host);
+    case CAUSE_SLOW_READ:
+        return slow_read_advice(host);
+    case CAUSE_NEWER_SYMBOL:
+    case CAUSE_LIMITED_VDSO:
+        return lacking_advice(host, cause);
     case CAUSE_NO_VDSO:
         return (struct advice){
             "The kernel gives this process no vDSO, so every timestamp is a system call.",

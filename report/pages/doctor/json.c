@@ -26,6 +26,7 @@ static void put_host(struct record record, const struct host *host)
     record_flag(&record, "seccomp", host->has_seccomp);
     record_text(&record, "interposer", host->interposer);
     record_text(&record, "time_namespace", host->time_namespace);
+    record_text(&record, "sandbox", host->sandbox);
 }
 
 static void put_path(struct record *call, const char *path, const struct row *row)

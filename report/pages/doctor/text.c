@@ -15,6 +15,8 @@ static const char *const state_words[] = {
     [CALL_UNAVAILABLE] = "unavailable",
     [CALL_FAILS] = "fails",
     [CALL_UNKNOWN] = "not observed",
+    [CALL_WRONG_TIME] = "tells a wrong time",
+    [CALL_SLOW] = "very slow",
 };
 
 static const char *const severity_words[] = {"", "Advice", "Warning", "FAULT"};
@@ -92,7 +94,8 @@ void doctor_print_text(FILE *out, const struct diagnosis *diagnosis)
 
     const struct host *host = &diagnosis->host;
     struct document doc = {0};
-    document_paragraph(&doc, "Linux %s on %s, %s (%s%s), clocksource %s", or_unknown(host->kernel),
+    document_paragraph(&doc, "Linux %s%s on %s, %s (%s%s), clocksource %s",
+                       or_unknown(host->kernel), names_around(" (", host->sandbox, ")"),
                        or_unknown(host->arch), or_unknown(host->libc), or_unknown(host->linkage),
                        host->is_32_bit ? ", 32-bit" : "", or_unknown(host->clocksource));
     struct table *table = document_table(&doc);
