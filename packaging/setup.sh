@@ -23,6 +23,31 @@ is_installed() {
         grep -qx installed
 }
 
+is_offered() {
+    LC_ALL=C apt-cache policy "$1" | grep -q 'Candidate: [0-9]'
+}
+
+is_missing() {
+    $has_apt || return 0
+    case $1 in
+    *\?) ! is_installed "${1%\?}" && is_offered "${1%\?}" ;;
+    *) ! is_installed "$1" ;;
+    esac
+}
+
+# find_missing GROUP...: sets `missing`.
+find_missing() {
+    missing=
+    for group; do
+        packages=$(packages_of "$group" "$tags")
+        for package in $packages; do
+            name=${package%%[|?]*}
+            case "$missing " in *" $name "*) continue ;; esac
+            if is_missing "$package"; then missing="$missing $name"; fi
+        done
+    done
+}
+
 show_and_run() {
     say "+ $*"
     "$@" >&2
@@ -32,18 +57,11 @@ has_apt=false
 tags=
 if has apt-get && has dpkg-query; then
     has_apt=true
-    tags="$(dpkg --print-architecture) $(sed -n 's/^ID=//p' /etc/os-release)"
+    distribution=$(sed -n 's/^ID=//p' /etc/os-release) architecture=$(dpkg --print-architecture)
+    tags="$distribution $architecture $distribution+$architecture"
 fi
 
-missing=
-for group; do
-    packages=$(packages_of "$group" "$tags")
-    for package in $packages; do
-        if ! { $has_apt && is_installed "$package"; }; then
-            case "$missing " in *" ${package%%|*} "*) ;; *) missing="$missing ${package%%|*}" ;; esac
-        fi
-    done
-done
+find_missing "$@"
 [ -n "$missing" ] || exit 0
 
 if ! $has_apt; then
@@ -53,17 +71,19 @@ if ! $has_apt; then
 fi
 
 # --no-remove: where a package conflicts with one of the user's, stop instead of replacing it.
-install="apt-get install --yes --no-install-recommends --no-remove$missing"
+install="apt-get install --yes --no-install-recommends --no-remove"
 sudo=
 if [ "$(id -u)" != 0 ]; then
     if ! has sudo; then
         say "setup: packages are missing, and there is no sudo. Run this as root, then try again:"
-        say "  apt-get update && $install"
+        say "  apt-get update && $install$missing"
         exit 2
     fi
     sudo=sudo
 fi
 # One broken source among the user's should not stop packages that come from the others.
 show_and_run $sudo apt-get update || say "setup: going on with the package lists as they are"
+# The new lists may offer more.
+find_missing "$@"
 # shellcheck disable=SC2086 # one word a package
-show_and_run $sudo env DEBIAN_FRONTEND=noninteractive $install
+show_and_run $sudo env DEBIAN_FRONTEND=noninteractive $install$missing

@@ -54,6 +54,21 @@ set_up() {
     [ -z "$output" ]
 }
 
+# shellcheck disable=SC2016 # the stand-ins expand these
+@test "a package that some releases lack is installed only where apt offers it" {
+    grep -qx ID=debian /etc/os-release || skip "not Debian"
+    stand_in apt-cache '[ ! -e lists ] || echo "  Candidate: ${CANDIDATE:-(none)}"'
+    stand_in apt-get ': >lists; echo "ran apt-get $*"'
+    LACKS='jq runsc' CANDIDATE=0.1 run -0 set_up test
+    [[ $output == *'--no-remove jq runsc' ]]
+    LACKS='jq runsc' run -0 set_up test
+    [[ $output == *'--no-remove jq' ]]
+    LACKS=runsc run -0 set_up test
+    [ -z "$output" ]
+    LACKS=runsc CANDIDATE=0.1 ARCH=arm64 run -0 set_up test
+    [ -z "$output" ]
+}
+
 @test "without apt the packages are named" {
     rm bin/apt-get
     run -0 set_up build
