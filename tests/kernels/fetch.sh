@@ -6,19 +6,13 @@
 # DEBIAN_MIRROR and DEBIAN_SECURITY_MIRROR.
 set -euo pipefail
 shopt -s inherit_errexit
+# shellcheck source=tests/mirror.bash
+source "$(dirname "$0")/../mirror.bash"
 
 KEYRING=/usr/share/keyrings/debian-archive-keyring.gpg
 ARM64_LIBRARIES=(libhwloc-dev libhwloc15 libudev1 libpfm4-dev libpfm4 libcsv-dev libcsv3
     libseccomp-dev libseccomp2 libjansson-dev libjansson4 libgsl-dev libgsl27 libgslcblas0
     libglib2.0-dev libglib2.0-0 libpcre2-8-0 libelf-dev libelf1 zlib1g-dev zlib1g)
-
-# The first configured source of a Debian release whose suite ends in $1.
-configured_mirror() {
-    # shellcheck disable=SC2016 # these are apt's variables
-    apt-get indextargets --no-release-info --format '$(RELEASE) $(REPO_URI)' |
-        awk -v suite="^(bookworm|trixie|forky|sid|(old)?stable|testing)$1\$" \
-            '$1 ~ suite && !found++ { print $2 }'
-}
 
 # Points `apt_options` at the package lists of suite $1 for architecture $2.
 use_archive() {
