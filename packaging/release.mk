@@ -45,6 +45,9 @@ deb: dist-source
 	@cp $(BUILD)/deb/vdsobench_*.deb $(DIST)
 	@echo "  DIST  $$(ls $(DIST)/vdsobench_$(VERSION)_*.deb)"
 
-.PHONY: linked-packages
+.PHONY: sources linked-packages
+sources:
+	@echo $(SOURCES)
+
 linked-packages:
 	@echo $(LINKED_PACKAGES)
