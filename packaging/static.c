@@ -5,6 +5,7 @@
  * - hwloc loads plug-ins. Those of another host would bring a second libc into the process.
  * - GLib can look up the user's name, which vdsobench never asks for. glibc loads modules for that.
  */
+#include <search.h>
 #include <stddef.h>
 #include <sys/types.h>
 
@@ -38,4 +39,34 @@ int __wrap_getpwnam_r(UNUSED const char *name, UNUSED void *entry, UNUSED char *
 {
     *found = NULL;
     return 0;
+}
+
+/*
+ * The libelf.a of elfutils 0.192 lacks its own wrappers around tsearch(3), whose argument starts
+ * with the root. Weak, so that those of a whole archive win.
+ */
+typedef int key_order(const void *, const void *);
+#define SUPPLIED(declaration)                                                                      \
+    declaration __attribute__((weak));                                                             \
+    declaration
+
+SUPPLIED(void eu_search_tree_init(void **root))
+{
+    *root = NULL;
+}
+
+SUPPLIED(void eu_search_tree_fini(void **root, void (*release)(void *)))
+{
+    tdestroy(*root, release);
+    *root = NULL;
+}
+
+SUPPLIED(void *eu_tsearch(const void *key, void **root, key_order *order))
+{
+    return tsearch(key, root, order);
+}
+
+SUPPLIED(void *eu_tdelete(const void *key, void **root, key_order *order))
+{
+    return tdelete(key, root, order);
 }
