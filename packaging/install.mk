@@ -36,7 +36,8 @@ $(MANUAL)/completion.bash: $(BUILD)/write-manual packaging/manual/completion.bas
 test-programs: $(MANUAL)/completion.bash
 
 # $(call install_tree,FOLDER,TARGET) keeps executable bits, and neither owners nor the umask.
-install_tree = install -d $(2) && (cd $(1) && tar -c --mode=u=rwX,go=rX --exclude='*.mk' .) | \
+install_tree = install -d $(2) && \
+	(cd $(1) && tar -c --mode=u=rwX,go=rX --exclude='*.mk' --exclude=__pycache__ .) | \
 	tar -x --no-same-owner --same-permissions -C $(2)
 
 # Every page keeps its place relative to the others, so that their links hold.

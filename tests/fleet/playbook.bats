@@ -26,8 +26,18 @@ vdsobench_verify_options: --time 0.2 --case clock-gettime-monotonic
 END
 }
 
+# Ends with status 99 if Ansible warned, or left a file in its temporary folder.
+play() {
+    ansible-playbook -i hosts.ini "$@" </dev/null 2>&1 | tee "$BATS_TEST_TMPDIR/log"
+    local status=${PIPESTATUS[0]}
+    if grep -q 'WARNING\]' "$BATS_TEST_TMPDIR/log" || find "$ANSIBLE_LOCAL_TEMP" -mindepth 1 | grep .; then
+        return 99
+    fi
+    return "$status"
+}
+
 measure() {
-    ansible-playbook -i hosts.ini "$PLAYBOOK" -e "vdsobench_phase='$1'" "${@:2}" </dev/null
+    play "$PLAYBOOK" -e "vdsobench_phase='$1'" "${@:2}"
 }
 
 names_in() {
@@ -111,7 +121,7 @@ RESULT='counters.csv doctor.json meta.csv summary.csv verify.ktap'
     awk '/^```yaml/ { on = 1; next } /^```/ && on { exit } on' "$ROOT/docs/guides/gating-upgrades.md" |
         sed -e "s,/usr/local/share/vdsobench/ansible,installed," -e '/become: true/d' \
             -e '/^  tasks:/,/^$/c\  gather_facts: false\n  tasks: [raw: ": >upgraded", ]\n' >upgrade.yml
-    ANSIBLE_SSH_USETTY=0 run -2 ansible-playbook -i hosts.ini upgrade.yml </dev/null
+    ANSIBLE_SSH_USETTY=0 run -2 play upgrade.yml
     [ -e "$WORK/node1/upgraded" ]
     [ ! -e "$WORK/node2/upgraded" ]
     [ "$(names_in before/node2)" = failed.txt ]

@@ -89,7 +89,7 @@ check_stand_in() {
     # Into a root of its own, which leaves this machine as it is.
     as_user mkdir -p root/var/lib/dpkg
     dpkg=(as_user PATH=/usr/sbin:/usr/bin:/sbin:/bin dpkg --root="$WORK/root" --log=/dev/null
-        --force-not-root --force-depends)
+        --force-not-root --force-depends --force-script-chrootless)
     "${dpkg[@]}" --install package.deb
     main_job root/usr
     # The package's COPYING is a link to this folder, which every Debian system has.
@@ -98,6 +98,7 @@ check_stand_in() {
     rm -r root/usr/share/common-licenses
     [ -s root/usr/share/man/man1/vdsobench-run.1.gz ]
     [ -s root/usr/share/bash-completion/completions/vdsobench ]
+    as_user python3 -m compileall -q root/usr/share/vdsobench/ansible
     "${dpkg[@]}" --purge vdsobench
     [ ! -e root/usr ]
 }

@@ -1,9 +1,7 @@
 ---
 vdsobench_folder: "{{ vdsobench_phase | string | expanduser | realpath }}/{{ inventory_hostname }}"
 vdsobench_source: "{{ vdsobench_programs and vdsobench_programs | expanduser | realpath }}"
-# Ansible removes its local temporary folder when the playbook ends.
-vdsobench_bundle: >-
-  {{ lookup('ansible.builtin.config', 'DEFAULT_LOCAL_TMP') }}/vdsobench-{{ vdsobench_source | hash('sha1') }}.sh
+vdsobench_bundle: "{{ lookup('vdsobench_local_tmp') }}/vdsobench-{{ vdsobench_source | hash('sha1') }}.sh"
 vdsobench_measured: "{{ vdsobench_reply.rc | default(-1) == 0 }}"
 vdsobench_trouble: >-
   {{ 'unreachable' if vdsobench_reply.unreachable | default(false) else 'failed' }}:
