@@ -53,7 +53,8 @@ void bundle_add_text(GString *bundle, const char *name, const char *text)
 
 void bundle_seal(GString *bundle)
 {
-    const struct header header = {MAGIC, bundle->len, checksum(bundle->str, bundle->len)};
+    struct header header = {.size = bundle->len, .checksum = checksum(bundle->str, bundle->len)};
+    memcpy(header.magic, MAGIC, sizeof header.magic);
     memcpy(bundle->str, &header, sizeof header);
 }
 
