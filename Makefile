@@ -15,7 +15,10 @@ PROJECT_FLAGS := -std=gnu11 -D_GNU_SOURCE -I. -pthread -ffp-contract=off \
 	-DVDSOBENCH_VERSION='"$(VERSION)"'
 COMPILE = $(CC) $(PROJECT_FLAGS) $(GLIB_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS)
-DRIVER_LIBS ?= -lhwloc -lpfm -lcsv -lseccomp -ljansson -lgsl -lgslcblas -lglib-2.0 -lelf -lz -lm
+# Before 2.34, glibc keeps dlsym in a library of its own.
+WORKER_LIBS := -ldl
+DRIVER_LIBS ?= -lhwloc -lpfm -lcsv -lseccomp -ljansson -lgsl -lgslcblas -lglib-2.0 -lelf -lz -lm \
+	$(WORKER_LIBS)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 WORKLOAD_SOURCES := $(wildcard workloads/*.c workloads/*/*.c)
@@ -52,7 +55,7 @@ $(BUILD)/vdsobench: $(call objects,runners/cli/main.c $(LIBRARY_SOURCES))
 # Binding at start-up keeps the dynamic linker out of the first timed call.
 $(BUILD)/vdsobench-worker: $(call objects,$(WORKER_SOURCES))
 	@echo "  LINK  $@"
-	@$(LINK) -Wl,-z,now $^ -o $@
+	@$(LINK) -Wl,-z,now $^ $(WORKER_LIBS) -o $@
 
 clean:
 	rm -rf $(BUILD)

@@ -24,7 +24,7 @@ $(BUILD)/vdsobench-worker-%: $(WORKER_SOURCES) $(WORKER_HEADERS)
 	then \
 	    rm -f $@.try; echo "  CC    $@"; \
 	    $(WORKER_CC_$*) $(PROJECT_FLAGS) $(WARNINGS) $(WORKER_CFLAGS) -DSTATIC_WORKER \
-	        -DBUILD_FLAGS='"$(WORKER_CFLAGS)"' -static $(WORKER_SOURCES) -o $@; \
+	        -DBUILD_FLAGS='"$(WORKER_CFLAGS)"' -static $(WORKER_SOURCES) $(WORKER_LIBS) -o $@; \
 	else \
 	    echo "  SKIP  the $* worker needs $(WORKER_NEEDS_$*)"; \
 	fi
@@ -35,7 +35,7 @@ SHARED_WORKER_OBJECTS := $(call objects,$(filter-out workloads/registry.c,$(WORK
 # $(call link_worker_with,FAMILY_FILES,OUTPUT)
 link_worker_with = echo "  LINK  $(2)" && $(COMPILE) $(LDFLAGS) -Wl,-z,now \
 	-DEXTRA_FAMILIES='$(patsubst %.c,FAMILY(%),$(notdir $(1)))' \
-	workloads/registry.c $(1) $(SHARED_WORKER_OBJECTS) -o $(2)
+	workloads/registry.c $(1) $(SHARED_WORKER_OBJECTS) $(WORKER_LIBS) -o $(2)
 
 .PHONY: custom-worker
 custom-worker: $(SHARED_WORKER_OBJECTS)
