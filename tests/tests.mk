@@ -28,7 +28,7 @@ $(BUILD)/tests/slow-multiply-worker: tests/harness/slow_multiply.h harness/worke
 	@mkdir -p $(@D)
 	@echo "  LINK  $@"
 	@$(COMPILE) $(LDFLAGS) -Wl,-z,now -include $< harness/worker/witness.c \
-		$(call objects,$(filter-out harness/worker/witness.c,$(WORKER_SOURCES))) -o $@
+		$(call objects,$(filter-out harness/worker/witness.c,$(WORKER_SOURCES))) $(WORKER_LIBS) -o $@
 
 # Never sanitized: they load into any worker.
 $(TEST_PRELOADS): $(BUILD)/%.so: %.c
