@@ -62,5 +62,5 @@ void result_drop_rows(struct result *result);
 void result_free(struct result *result);
 
 #define EACH_ROW(each, result)                                                                     \
-    for (__auto_type(each) = (result)->rows; (each) != (result)->rows + (result)->row_count;       \
-         (each)++)
+    for (__typeof__(*(result)->rows) *(each) = (result)->rows;                                     \
+         (each) != (result)->rows + (result)->row_count; (each)++)
