@@ -5,6 +5,10 @@ CFLAGS ?= -O2 -g
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
 	-Wwrite-strings -Wundef -Wvla -Wconversion -Wno-sign-conversion $(if $(WERROR),-Werror)
+# gcc before 11 also warns of the fields that a designated initialiser leaves out.
+ifneq ($(filter 8 9 10,$(firstword $(subst ., ,$(shell $(CC) -dumpversion 2>/dev/null)))),)
+WARNINGS += -Wno-missing-field-initializers
+endif
 PKG_CONFIG ?= pkg-config
 # As system headers, so that the warnings are about this project's code alone.
 GLIB_FLAGS ?= $(patsubst -I%,-isystem%,$(shell $(PKG_CONFIG) --cflags-only-I glib-2.0 2>/dev/null))
