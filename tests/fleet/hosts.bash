@@ -30,7 +30,7 @@ prepare_hosts() {
         -o UserKnownHostsFile=$WORK/known-hosts"
 }
 
-# try_sshd NAME PORT: fails if the port is taken.
+# try_sshd NAME PORT [LAUNCHER]...: fails if the port is taken.
 try_sshd() {
     local home=$WORK/$1 helpers=()
     # From OpenSSH 9.8 the server is several programs.
@@ -41,7 +41,7 @@ try_sshd() {
     done
     : >"$home.log"
     exec_as_user LD_PRELOAD=libnss_wrapper.so NSS_WRAPPER_PASSWD="$home.passwd" \
-        NSS_WRAPPER_GROUP=/etc/group "$SSHD_ROOT/usr/sbin/sshd" -D -e -f /dev/null \
+        NSS_WRAPPER_GROUP=/etc/group "${@:3}" "$SSHD_ROOT/usr/sbin/sshd" -D -e -f /dev/null \
         -h "$WORK/host-key" -o "ListenAddress=127.0.0.1:$2" -o "AuthorizedKeysFile=$WORK/authorized" \
         -o StrictModes=no -o PasswordAuthentication=no -o PidFile=none "${helpers[@]}" \
         -o 'Subsystem=sftp internal-sftp' -o "SetEnv=PATH=$WORK/tools TMPDIR=$home/tmp" \
@@ -60,13 +60,14 @@ try_sshd() {
     return 1
 }
 
+# start_host NAME [LAUNCHER]...: the launcher, such as setarch, starts the server.
 start_host() {
     local home=$WORK/$1
     mkdir -p "$home/tmp"
     echo "tester:x:$(as_user id -u):$(as_user id -g)::$home:/bin/sh" >"$home.passwd"
     hand_over "$home"
     for _ in {1..10}; do
-        try_sshd "$1" $((20000 + RANDOM % 10000)) && return
+        try_sshd "$1" $((20000 + RANDOM % 10000)) "${@:2}" && return
     done
     cat "$home.log"
     return 1

@@ -48,6 +48,11 @@ nothing_left_on() {
     [ -z "$(find "$WORK/$1/tmp" "$WORK/$1/.ansible/tmp" -mindepth 1)" ]
 }
 
+copy_build() {
+    mkdir "$1"
+    cp "$BUILD"/vdsobench-* "$1"
+}
+
 RESULT='counters.csv doctor.json meta.csv summary.csv verify.ktap'
 
 @test "a host that is down is recorded, compare names it, and a rerun measures it alone" {
@@ -130,8 +135,7 @@ RESULT='counters.csv doctor.json meta.csv summary.csv verify.ktap'
 
 @test "a root login measures as nobody" {
     ((EUID == 0)) || skip "needs root"
-    mkdir programs
-    cp "$BUILD"/vdsobench-* programs
+    copy_build programs
     mv programs/vdsobench-static programs/vdsobench-driver
     printf '#!/bin/sh\nid -u >>%s/users\nexec ./vdsobench-driver "$@"\n' "$WORK" >programs/vdsobench-static
     chmod +x programs/vdsobench-static
@@ -149,4 +153,63 @@ RESULT='counters.csv doctor.json meta.csv summary.csv verify.ktap'
     run -2 measure phase -e vdsobench_programs=nowhere
     [[ $output == *'There is no vdsobench-static in'*nowhere* ]]
     [ "$(logins node1)" = "$visits" ]
+}
+
+# A build whose driver is a 32-bit program, which starts the real one. Its only worker is i386.
+make_i686_build() {
+    mkdir "$1"
+    cp "$BUILD/vdsobench-static" "$1/vdsobench-driver"
+    cp "$BUILD/vdsobench-worker-i386" "$1/vdsobench-worker"
+    echo 'int main(int count, char **words) { return execv("vdsobench-driver", words); }' |
+        $(command -v i686-linux-gnu-gcc || echo gcc -m32) -include unistd.h -xc - -static \
+            -o "$1/vdsobench-static"
+}
+
+@test "each host takes the build for its architecture, and one that has none says so" {
+    [ "$(uname -m)" = x86_64 ] || skip "needs x86-64"
+    start_host narrow setarch i686
+    { inventory_line node1 && inventory_line narrow; } >hosts.ini
+    run -2 measure phase
+    [[ $(<phase/narrow/failed.txt) == 'failed: this host is i686, and the programs are for x86_64: add'* ]]
+    nothing_left_on narrow
+
+    make_i686_build 'a build'
+    run -0 measure mixed -e "{vdsobench_programs: ['a build', '$BUILD']}"
+    grep -qx 'worker.native.linkage,dynamic' mixed/node1/meta.csv
+    grep -qx 'worker.native.linkage,static' mixed/narrow/meta.csv
+}
+
+@test "a libc that is too old or has no loader leaves the static worker; a driver that cannot start is named" {
+    for host in old-libc no-loader no-worker unknown-cpu; do copy_build $host; done
+    sed -i 's/GLIBC_2\.\([0-9][0-9]\)/GLIBC_9.\1/g' {old-libc,no-worker}/vdsobench-worker
+    rm no-worker/vdsobench-worker-static
+    sed -i 's,/ld-linux,/ld-other,' no-loader/vdsobench-worker
+    printf '\xfe\xfe' | dd of=unknown-cpu/vdsobench-static bs=1 seek=18 conv=notrunc status=none
+    for host in old-libc no-loader no-worker unknown-cpu; do
+        inventory_line node1 vdsobench_programs=$host | sed "s/^node1/$host/"
+    done >hosts.ini
+    run -2 measure phase
+    for host in old-libc no-loader; do
+        [ "$(names_in phase/$host)" = "$RESULT" ]
+        grep -q '^worker.note,.*static' phase/$host/meta.csv
+    done
+    grep -q 'GLIBC_9' phase/no-worker/failed.txt
+    [[ $(<phase/unknown-cpu/failed.txt) == "failed: vdsobench cannot start on $(uname -srm);"*'Exec format error' ]]
+}
+
+# shellcheck disable=SC2016 # for the inner shell
+@test "a noexec temporary folder is passed over, and a host that has no other says so" {
+    as_user unshare -Urm true || skip "no user namespaces"
+    # Mounts the folders before -- noexec, then runs the rest. HOME, which holds sshd, keeps its mount.
+    noexec=(unshare --map-current-user --keep-caps --mount sh -ec '
+        mount --bind "$HOME" "$HOME"
+        while [ "$1" != -- ]; do mount --rbind "$1" "$1"; mount -o remount,bind,noexec "$1"; shift; done
+        exec setpriv --inh-caps=-all --ambient-caps=-all "$@"' sh)
+    start_host hardened "${noexec[@]}" "$WORK/hardened" --
+    start_host locked "${noexec[@]}" "$WORK/locked" /tmp /var/tmp /dev/shm --
+    { inventory_line hardened && inventory_line locked; } >hosts.ini
+    run -2 measure phase
+    [ "$(names_in phase/hardened)" = "$RESULT" ]
+    [[ $(<phase/locked/failed.txt) == 'failed: no temporary folder lets programs run'*noexec* ]]
+    nothing_left_on locked
 }

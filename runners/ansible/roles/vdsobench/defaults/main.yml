@@ -8,6 +8,6 @@ vdsobench_run_options: ""
 vdsobench_verify_options: ""
 # The seconds that each of doctor, verify and run may take on a host.
 vdsobench_timeout: 600
-# An unpacked portable tarball, an installation prefix or a build folder. Set it per group for
-# hosts of another architecture. Empty means the one that this playbook came with.
+# An unpacked portable tarball, an installation prefix or a build folder, or a list of them: each
+# host takes the one for its architecture. Empty means the one that this playbook came with.
 vdsobench_programs: ""

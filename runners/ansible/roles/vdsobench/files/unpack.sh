@@ -16,7 +16,11 @@ for place in "${TMPDIR:-/tmp}" /tmp /var/tmp /dev/shm "${HOME:-/}"; do
     echo "#!/bin/sh" >"$work/probe" && chmod +x "$work/probe" && "$work/probe" 2>/dev/null && break
     rm -rf "$work" && work=
 done
-[ -n "$work" ] || { echo "no temporary folder lets programs run; set TMPDIR" >&2; exit 2; }
+if [ -z "$work" ]; then
+    echo "no temporary folder lets programs run: TMPDIR, /tmp, /var/tmp, /dev/shm and HOME are" \
+        "noexec, full or closed to uid $(id -u); set TMPDIR to one that is not" >&2
+    exit 2
+fi
 cd "$work"
 tar -xzmf -
 TMPDIR=$work sh measure.sh "$@" </dev/null

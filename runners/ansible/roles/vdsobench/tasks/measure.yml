@@ -1,7 +1,7 @@
 ---
 - name: Pack the programs
   ansible.builtin.command:
-    argv: [sh, "{{ role_path }}/files/pack.sh", "{{ vdsobench_bundle }}", "{{ vdsobench_source }}"]
+    argv: "{{ ['sh', role_path ~ '/files/pack.sh', vdsobench_bundle] + vdsobench_builds }}"
   when: vdsobench_bundle is not file
   changed_when: false
   delegate_to: localhost

@@ -1,7 +1,9 @@
 ---
 vdsobench_folder: "{{ vdsobench_phase | string | expanduser | realpath }}/{{ inventory_hostname }}"
-vdsobench_source: "{{ vdsobench_programs and vdsobench_programs | expanduser | realpath }}"
-vdsobench_bundle: "{{ lookup('vdsobench_local_tmp') }}/vdsobench-{{ vdsobench_source | hash('sha1') }}.sh"
+vdsobench_builds: >-
+  {{ [vdsobench_programs] | flatten | select | map('expanduser') | map('realpath') | list }}
+vdsobench_bundle: >-
+  {{ lookup('vdsobench_local_tmp') }}/vdsobench-{{ vdsobench_builds | to_json | hash('sha1') }}.sh
 vdsobench_measured: "{{ vdsobench_reply.rc | default(-1) == 0 }}"
 vdsobench_trouble: >-
   {{ 'unreachable' if vdsobench_reply.unreachable | default(false) else 'failed' }}:
