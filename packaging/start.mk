@@ -4,9 +4,9 @@ SETUP := packaging/setup.sh
 SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 RUN_TESTS = VDSOBENCH_BUILD=$(abspath $(BUILD)) tests/run.sh
 # These suites take minutes or need more tools, and have targets of their own.
-SLOW_SUITES := tests/kernels/% tests/fleet/% tests/installs/%
+SLOW_SUITES := tests/kernels/% tests/fleet/% tests/installs/% tests/distributions/%
 
-.PHONY: run test test-fleet test-installs
+.PHONY: run test test-fleet test-installs test-distributions
 
 # RUN_OPTIONS go to `vdsobench run`. The process id keeps two runs of one second apart.
 run:
@@ -31,3 +31,7 @@ test-installs:
 	@$(SETUP) build workers package
 	+@$(SUBMAKE) -s dist
 	@$(RUN_TESTS) tests/installs/*.bats
+
+test-distributions:
+	@$(SETUP) trees
+	@$(RUN_TESTS) tests/distributions/*.bats
