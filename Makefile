@@ -5,10 +5,6 @@ CFLAGS ?= -O2 -g
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
 	-Wwrite-strings -Wundef -Wvla -Wconversion -Wno-sign-conversion $(if $(WERROR),-Werror)
-# gcc before 11 also warns of the fields that a designated initialiser leaves out.
-ifneq ($(filter 8 9 10,$(firstword $(subst ., ,$(shell $(CC) -dumpversion 2>/dev/null)))),)
-WARNINGS += -Wno-missing-field-initializers
-endif
 PKG_CONFIG ?= pkg-config
 # As system headers, so that the warnings are about this project's code alone.
 GLIB_FLAGS ?= $(patsubst -I%,-isystem%,$(shell $(PKG_CONFIG) --cflags-only-I glib-2.0 2>/dev/null))
@@ -17,6 +13,10 @@ GLIB_FLAGS := $(GLIB_FLAGS) -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_56 \
 # No fused multiply-add: a summary must come out the same on every CPU.
 PROJECT_FLAGS := -std=gnu11 -D_GNU_SOURCE -I. -pthread -ffp-contract=off \
 	-DVDSOBENCH_VERSION='"$(VERSION)"'
+# gcc before 11 also warns of the fields that a designated initialiser leaves out.
+ifneq ($(filter 8 9 10,$(firstword $(subst ., ,$(shell $(CC) -dumpversion 2>/dev/null)))),)
+PROJECT_FLAGS += -Wno-missing-field-initializers
+endif
 COMPILE = $(CC) $(PROJECT_FLAGS) $(GLIB_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS)
 # Before 2.34, glibc keeps dlsym in a library of its own.
