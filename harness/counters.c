@@ -126,6 +126,11 @@ static void leave_group(const struct session_group *group)
 
 bool counters_measure(struct session *session)
 {
+    if (!session->events.count) {
+        meta_set(session->result, "counters.note",
+                 "nothing was counted: libpfm4 finds no perf events in this kernel");
+        return true;
+    }
     const struct shortfall_host host = shortfall_host_of(session->result);
     g_autofree struct shortfall *shortfalls = g_new0(struct shortfall, session->events.count);
     g_autofree bool *has_moved = g_new0(bool, session->events.count);

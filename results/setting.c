@@ -38,7 +38,7 @@ static const struct setting {
     {"cpu.model", "CPU", ASPECT_CPU, 0},
     {"cpu.id", "CPU id", ASPECT_CPU, 0},
     {"cpu.microcode", "microcode", ASPECT_CPU, 0},
-    {"cpu.topology", "topology", ASPECT_CPU, 0},
+    {"cpu.topology", "topology", ASPECT_CPU, MAY_LACK},
     {"cpu.used", "CPUs used", ASPECT_CPU, VARIES},
     {"cpu.smt", "SMT", ASPECT_CPU, 0},
     {"cpu.governor", "governor", ASPECT_CPU, VARIES},
@@ -166,10 +166,19 @@ static char *normal_wording(const char *text)
     return normal;
 }
 
+/* Without the kinds of core, of which release 1.0 also counted those that differ in top clock. */
+static bool same_layout(const char *a, const char *b)
+{
+    const char *end = strstr(a, " thread");
+    return end && strncmp(a, b, (size_t)(end - a) + strlen(" thread")) == 0;
+}
+
 bool setting_same(const char *key, const char *a, const char *b)
 {
     if (g_str_equal(a, b))
         return true;
+    if (g_str_equal(key, "cpu.topology"))
+        return same_layout(a, b);
     /* A hypervisor that has no name in one result may be the one that the other names. */
     if (g_str_equal(key, "hypervisor"))
         return *a && *b && (g_str_equal(a, "unknown") || g_str_equal(b, "unknown"));

@@ -29,6 +29,9 @@ static void rewording_is_no_change(void **state)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_int_equal(setting_same("mitigation.x", cases[i].a, cases[i].b), cases[i].same);
+    assert_true(
+        setting_same("cpu.topology", "32 cores, 64 threads, 9 core kinds", "32 cores, 64 threads"));
+    assert_false(setting_same("cpu.topology", "32 cores, 64 threads", "32 cores, 32 threads"));
     assert_false(setting_same("kernel.options", "a=1,b", "a=1;b"));
 }
 
@@ -70,6 +73,7 @@ static void differences_and_pooling(void **state)
          "worker.a.rseq"},
         {"cpu.steal_share=0", "cpu.steal_share=0.5", "", ""},
         {"", "cpu.pinned=yes", "", ""},
+        {"", "cpu.topology=known", "", ""},
         {"", "cpu.pinned=no cpu.pinning_note=why", "pinned,", "cpu.pinned"},
         {"method=imported", "cpu.pinned=no", "", "method"},
         {"", "machine.sandbox=gvisor container=gvisor", "sandbox,", "machine.sandbox"},

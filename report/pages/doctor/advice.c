@@ -138,8 +138,9 @@ static struct advice lacking_advice(const struct host *host, enum cause cause)
 {
     if (!*host->sandbox)
         return fixed[cause];
-    return (struct advice){"gVisor's vDSO does not serve these calls, and a system call is far "
-                           "dearer in it than on Linux.",
+    return (struct advice){cause == CAUSE_NEWER_SYMBOL
+                               ? "gVisor's vDSO has no function for these calls."
+                               : "gVisor's vDSO passes these calls on to its kernel.",
                            "If they are hot, keep their result, or use another runtime."};
 }
 
