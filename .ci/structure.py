@@ -27,7 +27,8 @@ MAY_INCLUDE = {
 }
 LIBC_ALONE = ("workloads/", "harness/worker/")
 LIBRARY_HEADER = re.compile(r"glib|gsl/|hwloc|jansson|csv\.h|seccomp\.h|perfmon/|g?(lib)?elf\.h")
-MAY_NAME_CASES = ("workloads/", "results/import/", "results/legacy.c", "report/render/vdsotest.c")
+MAY_NAME_CASES = ("workloads/", "results/import/", "results/legacy.c", "report/render/vdsotest.c",
+                  "harness/sandbox_calls.c")
 # Not meant as a case: the option --time, and an example command in the help.
 OPTION = ("runners/cli/", "time")
 EXAMPLE = re.compile(r"vdsobench \w+ .*--case")

@@ -5,7 +5,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "harness/sandbox_calls.h"
 #include "harness/worker/signals.h"
 #include "util/fail.h"
 #include "util/file.h"

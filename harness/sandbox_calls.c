@@ -5,14 +5,13 @@
 #include <glib.h>
 #include <linux/futex.h>
 #include <seccomp.h>
+#include <stdbool.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/random.h>
 #include <sys/socket.h>
 #include <unistd.h>
-
-#include "harness/sandbox.h"
 
 #define UNKNOWN_CALL "an unknown call"
 enum { UNKNOWN_NUMBER = 9999, BAD = -1 };

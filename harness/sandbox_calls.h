@@ -1,8 +1,28 @@
 /* The system calls that the driver, the workers and their libraries make. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
+
+/* What a system call is needed for. */
+enum sandbox_use {
+    USE_FILES = 1 << 0,       /* by every command */
+    USE_STORING = 1 << 1,     /* to write a folder */
+    USE_PROGRAMS = 1 << 2,    /* to start a worker, and by any worker */
+    USE_PROBING = 1 << 3,     /* to describe the host, and to talk to a worker */
+    USE_TIMING = 1 << 4,      /* by a worker that times */
+    USE_CHECKING = 1 << 5,    /* by a worker that verifies */
+    USE_CASES = 1 << 6,       /* as what is measured */
+    USE_THREADS = 1 << 7,     /* by a worker with several */
+    USE_PINNING = 1 << 8,     /* to choose the CPU */
+    USE_COUNTING = 1 << 9,    /* for counters */
+    USE_OBSERVING = 1 << 10,  /* by the entry probe */
+    USE_FILTERS = 1 << 11,    /* by the seccomp conditions */
+    USE_TIMENS = 1 << 12,     /* by the time namespace condition */
+    USE_MITIGATING = 1 << 13, /* by the speculation conditions */
+    USE_REPLACING = 1 << 14,  /* to write over a file */
+    USE_RSEQ = 1 << 15,       /* by the condition that does without it */
+    USE_TOPOLOGY = 1 << 16,   /* by hwloc */
+};
 
 enum { ANY_ERROR = -1 };
 

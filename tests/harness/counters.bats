@@ -35,6 +35,12 @@ all_counted() {
     all_counted
 }
 
+@test "an event is counted although the scheduler's clock stands still" {
+    on_pmu unstable-clock faults,perf::instructions
+    all_counted
+    [ "$(query counters '' running_share)" = 1 ]
+}
+
 @test "a counter that never moves is empty, and the note says so" {
     on_pmu dead perf::instructions,perf::branch-misses,faults
     [ "$(query counters 'event=perf::*' per_call)" = "" ]

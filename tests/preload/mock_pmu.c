@@ -64,7 +64,8 @@ ssize_t read(int fd, void *bytes, size_t size)
     if (fd != counter)
         return syscall(SYS_read, fd, bytes, size);
     readings++;
-    const uint64_t reading[] = {moves * readings * readings, readings, runs * readings};
+    const uint64_t ns = is("unstable-clock") ? 1 : readings;
+    const uint64_t reading[] = {moves * readings * readings, ns, runs * ns};
     memcpy(bytes, reading, sizeof reading);
     return sizeof reading;
 }
