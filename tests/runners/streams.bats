@@ -40,8 +40,8 @@ os.execvp(sys.argv[2], sys.argv[2:])' "$@"
 }
 
 @test "doctor keeps its verdict, and verify, which stops, claims none" {
-    run -1 with_fault no-vdso vdsobench doctor
-    run -1 with_fault no-vdso unread 12 vdsobench doctor
+    FAULT_IN_LIBC=1 run -1 with_fault no-vdso vdsobench doctor
+    FAULT_IN_LIBC=1 run -1 with_fault no-vdso unread 12 vdsobench doctor
     run -141 unread 1 vdsobench verify --time 600
     [ -z "$output" ]
 }
