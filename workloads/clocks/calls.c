@@ -4,8 +4,8 @@
 #include <errno.h>
 #include <sys/time.h>
 
-#include "workloads/clocks/offset.h"
 #include "workloads/libc.h"
+#include "workloads/registry.h"
 
 /* The newest 32-bit architectures have only the time64 calls, and arm64 has no time(). */
 #ifndef SYS_clock_gettime
@@ -103,6 +103,52 @@ int64_t clocks_resolution_ns(const struct call *call)
     return call->of->workload == &clocks_gettimeofday && ns < NS_PER_US ? NS_PER_US : ns;
 }
 
+/* False if the call fails. */
+static bool read_seconds(const struct call *call, double *seconds)
+{
+    call_reset(call);
+    const long result = call_run(call, 1);
+    const bool right = call_is_right(call, result);
+    const struct split_time time = clocks_decode(call, result);
+    *seconds = (double)time.seconds + (double)time.fraction / (double)time.per_second;
+    return right;
+}
+
+/* time() truncates, and may show the last tick or the precise time, depending on the libc. */
+static double offset_once(const struct call *call, const struct call *kernel)
+{
+    const bool truncates = call->of->workload == &clocks_time;
+    struct call lower = *kernel;
+    lower.argument = truncates ? CLOCK_REALTIME_COARSE : kernel->argument;
+    double before, value, after;
+    if (!read_seconds(&lower, &before) || !read_seconds(call, &value) ||
+        !read_seconds(kernel, &after))
+        return 0;
+    if (truncates)
+        before = (double)(int64_t)before;
+    return value < before ? value - before : value > after ? value - after : 0;
+}
+
+/* The least of a few, so that a step of the wall clock between two readings does not count. */
+double clocks_offset_s(const struct call *call)
+{
+    enum { TRIES = 3 };
+    const struct workload *workload = call->of->workload;
+    const bool takes_clock = workload != &clocks_gettimeofday && workload != &clocks_time;
+    struct call kernel;
+    if (call_bind(&kernel, takes_clock ? call->of : registry_find("clock-gettime-realtime"),
+                  PATH_SYSCALL, call->output)
+            .text)
+        return 0;
+    double least = offset_once(call, &kernel);
+    for (int i = 1; i < TRIES; i++) {
+        const double offset = offset_once(call, &kernel);
+        least = offset * offset < least * least ? offset : least;
+    }
+    call_tear_down(&kernel);
+    return least;
+}
+
 extern const struct check clocks_check_order, clocks_check_forwards, clocks_check_migration,
     clocks_check_resolution, clocks_check_timezone, clocks_check_stored, clocks_check_ids,
     clocks_check_timens_shift, clocks_check_seccomp, clocks_check_preload;
@@ -154,7 +200,7 @@ const struct workload clocks_gettime = {
     .explain = clocks_explain,
     .is_right = clocks_is_right,
     .resolution_ns = clocks_resolution_ns,
-    .offset_s = offset_seconds,
+    .offset_s = clocks_offset_s,
     .opt_in_word = clocks_opt_in_word,
     .checks = &gettime_spec,
 };
@@ -178,7 +224,7 @@ const struct workload clocks_gettimeofday = {
     .vsyscall_address = ARCH_VSYSCALL_PAGE,
     .is_right = clocks_is_right,
     .resolution_ns = clocks_resolution_ns,
-    .offset_s = offset_seconds,
+    .offset_s = clocks_offset_s,
     .checks = &gettimeofday_spec,
 };
 
@@ -189,7 +235,7 @@ const struct workload clocks_time = {
     .vsyscall_address = ARCH_VSYSCALL_PAGE + 0x400,
     .is_right = clocks_is_right,
     .resolution_ns = clocks_resolution_ns,
-    .offset_s = offset_seconds,
+    .offset_s = clocks_offset_s,
 #ifdef LIBC_IS_MUSL
     /* musl builds time() on clock_gettime(CLOCK_REALTIME). */
     .path_traits = {[PATH_LIBC] = TRAIT_READS_CLOCKSOURCE},

@@ -32,4 +32,5 @@ bool clocks_is_right(const struct call *call, long result);
 struct obstacle clocks_require_known(struct call *call);
 const char *clocks_explain(const struct call *call, int error);
 int64_t clocks_resolution_ns(const struct call *call);
+double clocks_offset_s(const struct call *call);
 const char *clocks_opt_in_word(const struct workload_case *of);

@@ -7,7 +7,6 @@
 #include <time.h>
 
 #include "workloads/clocks/calls.h"
-#include "workloads/clocks/offset.h"
 
 #ifndef SYS_clock_gettime64
 #define SYS_clock_gettime64 NO_SYSCALL
@@ -37,7 +36,7 @@ const struct workload clocks_gettime64 = {
     .explain = clocks_explain,
     .is_right = clocks_is_right,
     .resolution_ns = clocks_resolution_ns,
-    .offset_s = offset_seconds,
+    .offset_s = clocks_offset_s,
     .opt_in_word = clocks_opt_in_word,
     .checks = &gettime_spec,
 };
