@@ -16,6 +16,8 @@ enum {
     /* Older results lack it, or it can be unreadable: so it is never empty where it is known. */
     MAY_LACK = 4,
     WORD_LIST = 8,
+    /* Empty says something only if the run could read sysfs, which a sandbox may hide. */
+    FROM_SYSFS = 16,
 };
 
 static const struct setting {
@@ -37,30 +39,30 @@ static const struct setting {
     {"arch", "architecture", ASPECT_CPU, 0},
     {"cpu.model", "CPU", ASPECT_CPU, 0},
     {"cpu.id", "CPU id", ASPECT_CPU, 0},
-    {"cpu.microcode", "microcode", ASPECT_CPU, 0},
+    {"cpu.microcode", "microcode", ASPECT_CPU, MAY_LACK},
     {"cpu.topology", "topology", ASPECT_CPU, MAY_LACK},
     {"cpu.used", "CPUs used", ASPECT_CPU, VARIES},
-    {"cpu.smt", "SMT", ASPECT_CPU, 0},
-    {"cpu.governor", "governor", ASPECT_CPU, VARIES},
-    {"cpu.boost", "boost", ASPECT_CPU, VARIES},
+    {"cpu.smt", "SMT", ASPECT_CPU, FROM_SYSFS},
+    {"cpu.governor", "governor", ASPECT_CPU, VARIES | FROM_SYSFS},
+    {"cpu.boost", "boost", ASPECT_CPU, VARIES | FROM_SYSFS},
     {"cpu.tsc_flags", "TSC flags", ASPECT_CPU, VARIES},
     {"hypervisor", "hypervisor", ASPECT_CPU, 0},
     {"guest", "guest", ASPECT_CPU, 0},
     {"emulated", "emulated", ASPECT_CPU, 0},
     {"kernel.release", "kernel", ASPECT_KERNEL, 0},
     {"kernel.build", "kernel build", ASPECT_KERNEL, 0},
-    {"kernel.compiler", "kernel compiler", ASPECT_KERNEL, 0},
+    {"kernel.compiler", "kernel compiler", ASPECT_KERNEL, MAY_LACK},
     {"kernel.config", "kernel configuration", ASPECT_KERNEL, MAY_LACK | WORD_LIST},
     {"kernel.options", "boot options", ASPECT_OPTIONS, 0},
-    {"clocksource.before", "clocksource", ASPECT_CLOCKSOURCE, VARIES},
-    {"clocksource.after", "clocksource at the end", ASPECT_CLOCKSOURCE, VARIES},
-    {"clocksource.available", "clocksources on offer", ASPECT_CLOCKSOURCE, VARIES},
-    {MITIGATION_PREFIX "*", NULL, ASPECT_MITIGATION, 0},
+    {"clocksource.before", "clocksource", ASPECT_CLOCKSOURCE, VARIES | FROM_SYSFS},
+    {"clocksource.after", "clocksource at the end", ASPECT_CLOCKSOURCE, VARIES | FROM_SYSFS},
+    {"clocksource.available", "clocksources on offer", ASPECT_CLOCKSOURCE, VARIES | FROM_SYSFS},
+    {MITIGATION_PREFIX "*", NULL, ASPECT_MITIGATION, FROM_SYSFS},
     {"container", "container", ASPECT_PROCESS, 0},
     {"process.seccomp", "seccomp", ASPECT_PROCESS, 0},
-    {"process.seccomp_filters", "seccomp filters", ASPECT_PROCESS, 0},
-    {"process.store_bypass", "store bypass", ASPECT_PROCESS, 0},
-    {"process.indirect_branch", "indirect branch", ASPECT_PROCESS, 0},
+    {"process.seccomp_filters", "seccomp filters", ASPECT_PROCESS, MAY_LACK},
+    {"process.store_bypass", "store bypass", ASPECT_PROCESS, MAY_LACK},
+    {"process.indirect_branch", "indirect branch", ASPECT_PROCESS, MAY_LACK},
     {"process.preload", "LD_PRELOAD", ASPECT_PROCESS, 0},
     {"process.namespaces", "namespaces", ASPECT_PROCESS, MAY_LACK},
     {"process.timens", "time namespace", ASPECT_PROCESS, 0},
@@ -120,11 +122,21 @@ static bool knows_hypervisor(const struct result *result)
            fnmatch("?(x86_64|i?86)", meta_get(result, "arch"), FNM_EXTMATCH) == 0;
 }
 
+static bool saw_sysfs(const struct result *result)
+{
+    bool seen = *meta_get(result, "clocksource.before");
+    for (size_t i = 0; !seen && i < result->meta_count; i++)
+        seen = g_str_has_prefix(result->meta[i].key, MITIGATION_PREFIX);
+    return seen;
+}
+
 const char *setting_value(const struct result *result, const char *key)
 {
     const char *value = meta_get(result, key);
     const struct setting *setting = *value ? NULL : find_setting(key);
     if (setting && (setting->flags & MAY_LACK || meta_is_imported(result)))
+        return NULL;
+    if (setting && setting->flags & FROM_SYSFS && !saw_sysfs(result))
         return NULL;
     if (g_str_equal(key, "hypervisor") && !knows_hypervisor(result))
         return NULL;

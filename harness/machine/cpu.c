@@ -6,6 +6,10 @@
 #include "util/file.h"
 #include "util/text.h"
 
+#if defined(__x86_64__) || defined(__i386__)
+#include <cpuid.h>
+#endif
+
 /*
  * The most cycles that 256 no-ops take on a free core with that flag, an eighth added; a busy
  * sibling thread makes it more. Cores with AVX2 dispatch at least four a cycle, and those with
@@ -26,6 +30,35 @@ static void record_free_width_limit(struct result *result, const char *flags)
             return;
         }
     }
+}
+
+/* The fields of /proc/cpuinfo that gVisor leaves unknown or gets wrong, as Linux derives them. */
+static char *fields_by_cpuid(void)
+{
+#if defined(__x86_64__) || defined(__i386__)
+    enum { BRAND_LEAVES = 3 };
+    uint32_t version = 0, unused, brand[4 * BRAND_LEAVES + 1] = {0};
+    __get_cpuid(1, &version, &unused, &unused, &unused);
+    for (uint32_t i = 0, *to = brand; i < BRAND_LEAVES; i++, to += 4)
+        __get_cpuid(0x80000002 + i, to, to + 1, to + 2, to + 3);
+    const uint32_t base = version >> 8 & 0xf;
+    const uint32_t family = base == 0xf ? base + (version >> 20 & 0xff) : base;
+    const uint32_t model = (version >> 4 & 0xf) | (family >= 6 ? version >> 12 & 0xf0 : 0);
+    return g_strdup_printf("model name: %s\ncpu family: %u\nmodel: %u\nstepping: %u\n",
+                           (const char *)brand, family, model, version & 0xf);
+#else
+    return g_strdup("");
+#endif
+}
+
+/* The cores of a hybrid chip differ, so this starts with the CPU that is measured. */
+static char *cpuinfo_of(uint32_t cpu)
+{
+    g_autofree char *all = file_read_setting("/proc/cpuinfo");
+    const char *section = strstr(all, text_of("processor\t: %u\n", cpu)) ?: all;
+    g_autofree char *name = parse_field(section, "model name");
+    g_autofree char *first = g_str_equal(name, "unknown") ? fields_by_cpuid() : g_strdup("");
+    return g_strconcat(first, section, NULL);
 }
 
 static char *cpu_id(const char *cpuinfo)
@@ -52,9 +85,7 @@ static char *boost_state(void)
 
 void cpu_record(const struct topology *topology, uint32_t cpu, struct result *result)
 {
-    g_autofree char *cpuinfo = file_read_setting("/proc/cpuinfo");
-    /* The cores of a hybrid chip differ, so the description is that of the CPU that is measured. */
-    const char *section = strstr(cpuinfo, text_of("processor\t: %u\n", cpu)) ?: cpuinfo;
+    g_autofree char *section = cpuinfo_of(cpu);
     g_autofree char *flags = parse_field(section, "flags");
     fact_record(result, "cpu.model",
                 fact_either(parse_field(section, "model name"),
