@@ -2,19 +2,21 @@
 
 #include "harness/group.h"
 
+enum { TIMED_CALLS = 256 };
+
 static bool receive(void *context, const struct reply *reply)
 {
     const struct session_group *group = context;
     const struct wire_examination *found = reply->items;
     if (!group_has_row(group, reply->row))
         return false;
-    /* An emulator's times mean nothing, and a CPU-time clock that ticks coarsely reads 0. */
-    const bool timed = !group->session->emulated && found->multiply_ns > 0;
-    group->session->result->rows[reply->row].examined = (struct examined){
-        found->offset_s,
-        timed ? found->call_ns : 0,
-        timed ? found->call_ns / found->multiply_ns : 0,
-    };
+    struct examined *examined = &group->session->result->rows[reply->row].examined;
+    examined->offset_s += found->offset_s;
+    /* A CPU-time clock that ticks coarsely reads 0. */
+    if (found->multiply_ns > 0) {
+        examined->call_ns = found->call_ns;
+        examined->multiplies = found->call_ns / found->multiply_ns;
+    }
     return true;
 }
 
@@ -35,17 +37,34 @@ static bool is_examined(const struct session *session, uint32_t row)
            !(flags & (TRAIT_RANDOM | TRAIT_KERNEL_ONLY));
 }
 
+/* A sandbox may deny one clock that the look needs. That costs the look, and fails no row. */
+static bool look(struct session_group *group, uint32_t calls)
+{
+    struct ending ending = {.row = NO_ROW};
+    uint32_t first = group->first_row;
+    do {
+        struct launch launch = group_launch(group, JOB_EXAMINE, 0, receive);
+        launch.streams = true;
+        EACH_OK_ROW (row, group)
+            if (row >= first && is_examined(group->session, row))
+                group_add_row(group, &launch, row, 0, calls);
+        g_autofree struct wire_row *rows = launch.rows;
+        if (!rows)
+            return true;
+        if (!launch_worker(&launch, &ending))
+            return false;
+        first = MAX(first, ending.row) + 1;
+    } while (ending.kind != ENDED_WELL && ending.row != NO_ROW);
+    return true;
+}
+
 bool examination_make(struct session *session)
 {
     for (size_t i = 0; i < session->group_count; i++) {
         struct session_group *group = &session->groups[i];
-        if (!has_reference(group))
-            continue;
-        struct launch launch = group_launch(group, JOB_EXAMINE, 0, receive);
-        EACH_OK_ROW (row, group)
-            if (is_examined(session, row))
-                group_add_row(group, &launch, row, 0, 0);
-        if (!group_run(group, &launch))
+        /* An emulator's times mean nothing. */
+        if (has_reference(group) &&
+            !(look(group, 0) && (session->emulated || look(group, TIMED_CALLS))))
             return false;
     }
     return true;

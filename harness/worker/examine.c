@@ -4,7 +4,7 @@
 #include "harness/worker/timer.h"
 #include "harness/worker/witness.h"
 
-enum { TRIALS = 5, CALLS = 256, MULTIPLY_PASSES = 1024 };
+enum { TRIALS = 5, MULTIPLY_PASSES = 1024 };
 
 /* In CPU time, which leaves out a tracer and other tasks, but not a trap or a VM exit. */
 static double fastest_loop_ns(const struct call *call, uint32_t passes)
@@ -24,20 +24,23 @@ static double pass_ns(const struct call *call, uint32_t passes)
     return (fastest_loop_ns(call, passes) - fastest_loop_ns(call, 0)) / passes;
 }
 
+/* Rows with calls are timed, and the others held against the kernel's time. */
 void examine_job(void)
 {
     const struct call chain = {.loop = witness_multiply_chain};
-    const double multiply_ns = pass_ns(&chain, MULTIPLY_PASSES) / MULTIPLIES_PER_PASS;
+    const double multiply_ns =
+        plan.rows->calls ? pass_ns(&chain, MULTIPLY_PASSES) / MULTIPLIES_PER_PASS : 0;
     struct call *calls = rows_bind();
     for (uint32_t i = 0; i < plan.head.row_count; i++) {
+        const struct wire_row *row = &plan.rows[i];
         const struct workload *workload = calls[i].of->workload;
-        row_warm_up(&calls[i], plan.rows[i].id, 1);
-        const struct wire_examination found = {
-            .offset_s = workload->offset_s ? workload->offset_s(&calls[i]) : 0,
-            .call_ns = pass_ns(&calls[i], CALLS),
-            .multiply_ns = multiply_ns,
-        };
-        channel_reply(REPLY_DATA, plan.rows[i].id, &found, sizeof found);
+        struct wire_examination found = {.multiply_ns = multiply_ns};
+        row_warm_up(&calls[i], row->id, 1);
+        if (row->calls)
+            found.call_ns = pass_ns(&calls[i], row->calls);
+        else if (workload->offset_s)
+            found.offset_s = workload->offset_s(&calls[i]);
+        channel_reply(REPLY_DATA, row->id, &found, sizeof found);
     }
     rows_tear_down(calls);
 }

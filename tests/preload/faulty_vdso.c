@@ -64,6 +64,8 @@ long syscall(long number, ...)
                                      arguments[4], arguments[5]);
     if (number == SYS_clock_gettime && result == 0 && planted("step"))
         step_back((clockid_t)arguments[0], (struct timespec *)arguments[1]);
+    if (number == SYS_clock_gettime && result == 0 && planted("faked-syscall"))
+        ((struct timespec *)arguments[1])->tv_sec += DAY;
     return result;
 }
 

@@ -97,6 +97,24 @@ DOCTOR=(vdsobench doctor --format json)
     holds '.host.seccomp and ([finding("seccomp")] == [])'
 }
 
+@test "a filter that denies one clock costs the quick look, and is no fault" {
+    vdsobench doctor >/dev/null || skip "this host is off the fast path"
+    for action in errno kill; do
+        for clock in 0 3 5 11; do
+            run -0 refuse_calls $action clock=$clock "${DOCTOR[@]}"
+            holds 'finding("seccomp") and call("gettimeofday").state == "fast"'
+        done
+    done
+    run -1 with_fault ahead refuse_calls kill clock=0,clock=3 "${DOCTOR[@]}"
+    holds 'call("clock-gettime-tai").state == "wrong-time"'
+}
+
+@test "a library that fakes the time of syscall() does not turn the vDSO's wrong" {
+    vdsobench doctor >/dev/null || skip "this host is off the fast path"
+    [[ $(uname -m) == @(x86_64|aarch64) ]] || skip "there is no bare system call to ask"
+    run -0 with_fault faked-syscall "${DOCTOR[@]}"
+}
+
 @test "where no filter can be installed the answer is unknown" {
     run -3 refuse_calls errno filters "${DOCTOR[@]}"
     holds '.verdict == "unknown" and call("gettimeofday").state == "unknown"'

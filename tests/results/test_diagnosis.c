@@ -146,6 +146,8 @@ static const struct scenario {
     {"a counter that traps", "", X86_64 PRECISE("ttk"), HOST_SLOW, "slow-read libc-getrandom",
      "gettimeofday=slow time=fast",
      "2.0 µs, where some tens of ns are usual. Likely cause: reading"},
+    {"slow coarse clocks, which read no counter", "", X86_64 PRECISE("ttk") "*coarse=ttk",
+     HOST_SLOW, "slow-read libc-getrandom", "", "a kernel patch"},
     {"a slow interposer", "interposer=libx.so", X86_64 PRECISE("tuk"), HOST_SLOW,
      "slow-read interposer libc-getrandom", "", "LD_PRELOAD"},
     {"a slow CPU", "", X86_64 PRECISE("zzk"), HOST_FAST, "libc-getrandom"},

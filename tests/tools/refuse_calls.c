@@ -1,13 +1,15 @@
 /*
  * refuse_calls errno|enosys|kill SYSCALL,... COMMAND...: runs COMMAND in a sandbox that refuses
  * them, with EPERM for "errno". "allow" makes them the only ones that do not kill.
- * The name "filters" stands for the prctl that installs another filter.
+ * The name "filters" stands for the prctl that installs another filter, "limits" for setting one,
+ * and "clock=ID" for reading that clock.
  */
 #include <err.h>
 #include <errno.h>
 #include <seccomp.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -17,6 +19,12 @@ static int refuse(scmp_filter_ctx filter, uint32_t action, const char *name)
     if (strcmp(name, "filters") == 0)
         return seccomp_rule_add(filter, action, SCMP_SYS(prctl), 1,
                                 SCMP_A0(SCMP_CMP_EQ, PR_SET_SECCOMP, 0));
+    if (strcmp(name, "limits") == 0)
+        return seccomp_rule_add(filter, action, SCMP_SYS(prlimit64), 1, SCMP_A2(SCMP_CMP_NE, 0, 0));
+    if (strncmp(name, "clock=", strlen("clock=")) == 0)
+        return seccomp_rule_add(
+            filter, action, SCMP_SYS(clock_gettime), 1,
+            SCMP_A0(SCMP_CMP_EQ, strtoul(name + strlen("clock="), NULL, 10), 0));
     return seccomp_rule_add(filter, action, seccomp_syscall_resolve_name(name), 0);
 }
 

@@ -135,9 +135,12 @@ double clocks_offset_s(const struct call *call)
     enum { TRIES = 3 };
     const struct workload *workload = call->of->workload;
     const bool takes_clock = workload != &clocks_gettimeofday && workload != &clocks_time;
+    /* The instruction itself where there is one, since a preloaded library can replace syscall().
+     */
+    const enum path path = ARCH_HAS_INLINE_SYSCALL ? PATH_INLINE : PATH_SYSCALL;
     struct call kernel;
-    if (call_bind(&kernel, takes_clock ? call->of : registry_find("clock-gettime-realtime"),
-                  PATH_SYSCALL, call->output)
+    if (call_bind(&kernel, takes_clock ? call->of : registry_find("clock-gettime-realtime"), path,
+                  call->output)
             .text)
         return 0;
     double least = offset_once(call, &kernel);

@@ -112,25 +112,26 @@ static struct advice wrong_time_advice(const struct host *host)
 
 static struct advice slow_read_advice(const struct host *host)
 {
+    static const struct advice by_library = {"a library between the program and the vDSO",
+                                             "Check LD_PRELOAD and /etc/ld.so.preload."};
+    static const struct advice by_counter = {
+        "reading the CPU's counter traps, to the kernel or to a hypervisor",
+        "Have the hypervisor pass the counter through (Xen's tsc_mode, TSC scaling after a "
+        "migration), and look for a timer erratum in the kernel's log."};
+    static const struct advice by_vdso = {"a kernel patch, or a tool that rewrites the vDSO",
+                                          "Try the previous kernel."};
+    const struct advice *likely = &by_library;
     double slowest_ns = 0;
-    bool by_vdso = false;
     for (size_t i = 0; i < host->call_count; i++) {
         const struct row *row = cause_slow_row(&host->calls[i]);
         slowest_ns = fmax(slowest_ns, row ? row->examined.call_ns : 0);
-        by_vdso |= row && row_is_by(row, "vdso");
+        if (row && row_is_by(row, "vdso") && likely != &by_vdso)
+            likely = row_has(row, TRAIT_COARSE_TIME) ? &by_vdso : &by_counter;
     }
-    return (struct advice){
-        text_of(
-            "These calls make no system call, yet take up to %.1f µs, where some tens of ns are "
-            "usual. Likely cause: %s.",
-            slowest_ns / 1000,
-            by_vdso ? "reading the CPU's counter traps, to the kernel or to a hypervisor"
-                    : "a library between the program and the vDSO"),
-        by_vdso
-            ? "Have the hypervisor pass the counter through (Xen's tsc_mode, TSC scaling after a "
-              "migration), and look for a timer erratum in the kernel's log. `vdsobench run` "
-              "measures the cost."
-            : "Check LD_PRELOAD and /etc/ld.so.preload. `vdsobench run` measures the cost."};
+    return (struct advice){text_of("These calls make no system call, yet take up to %.1f µs, where "
+                                   "some tens of ns are usual. Likely cause: %s.",
+                                   slowest_ns / 1000, likely->summary),
+                           text_of("%s `vdsobench run` measures the cost.", likely->remedy)};
 }
 
 /* gVisor has a vDSO of its own, whatever version of Linux it claims to be. */
