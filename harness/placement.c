@@ -8,17 +8,22 @@
 /* Few cores take turns: one that waits long goes to sleep, and wakes at a low clock. */
 enum { MOST_TURNS = 4 };
 
-static void allowed_kinds(const struct topology *topology, struct strings *names)
+static size_t cores_of(const struct topology *topology, int kind)
 {
-    for (int kind = 0; kind < topology->kinds.count; kind++) {
-        struct cpus cpus = {0};
-        if (topology_spread(topology, kind, &cpus))
-            strings_add_once(names, text_of("kind%d", kind));
-        g_free(cpus.ids);
-    }
+    struct cpus cpus = {0};
+    const size_t cores = topology_spread(topology, kind, &cpus);
+    g_free(cpus.ids);
+    return cores;
 }
 
-static bool add_range(const struct topology *topology, const char *word, struct strings *names)
+static void allowed_kinds(const struct topology *topology, struct strings *names)
+{
+    for (int kind = 0; kind < topology->kinds.count; kind++)
+        if (cores_of(topology, kind))
+            strings_add_once(names, text_of("kind%d", kind));
+}
+
+static bool add_range(struct topology *topology, const char *word, struct strings *names)
 {
     g_auto(GStrv) ends = g_strsplit(word, "-", 2);
     uint64_t first = 0, last = 0;
@@ -28,11 +33,14 @@ static bool add_range(const struct topology *topology, const char *word, struct 
     for (uint64_t cpu = first; valid && cpu <= last; cpu++) {
         valid = hwloc_bitmap_isset(topology_permitted(topology), (unsigned)cpu);
         strings_add_once(names, text_of("%u", (unsigned)cpu));
+        if (valid && !hwloc_bitmap_isset(topology->allowed, (unsigned)cpu))
+            hwloc_bitmap_or(topology->named, topology->named,
+                            topology_core_of(topology, (uint32_t)cpu));
     }
     return valid;
 }
 
-bool placement_expand_names(const struct topology *topology, const struct strings *words,
+bool placement_expand_names(struct topology *topology, const struct strings *words,
                             struct strings *names)
 {
     g_auto(auto_strings) kinds = {0};
@@ -101,14 +109,18 @@ static const char *place(const struct topology *topology, int kind, int cpu, boo
     return busy_siblings ? find_siblings(topology, placement) : NULL;
 }
 
-/* A CPU outside the affinity, such as an isolated one, brings its core along for its own rows. */
+/*
+ * Threads that start outside the affinity, as on an isolated core, take the other named cores
+ * there, and those that start inside stay inside. Where these are too few, they take both.
+ */
 static const char *place_from(const struct topology *topology, uint32_t cpu, bool busy_siblings,
                               struct placement *placement)
 {
     struct topology wider = *topology;
-    wider.allowed = memory_require(hwloc_bitmap_dup(topology->allowed));
-    if (!hwloc_bitmap_isset(topology->allowed, cpu))
-        hwloc_bitmap_or(wider.allowed, wider.allowed, topology_core_of(topology, cpu));
+    wider.allowed = memory_require(hwloc_bitmap_dup(
+        hwloc_bitmap_isset(topology->allowed, cpu) ? topology->allowed : topology->named));
+    if (cores_of(&wider, topology_kind_of(topology, cpu)) < placement->threads)
+        hwloc_bitmap_or(wider.allowed, topology->allowed, topology->named);
     const char *obstacle =
         place(&wider, topology_kind_of(topology, cpu), (int)cpu, busy_siblings, placement);
     hwloc_bitmap_free(wider.allowed);

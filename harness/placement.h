@@ -4,8 +4,9 @@
 #include "harness/topology.h"
 #include "util/strings.h"
 
-/* Expands --cpu's words (auto, kinds, kindN, N, N-M) into the names that rows carry. */
-bool placement_expand_names(const struct topology *topology, const struct strings *words,
+/* Expands --cpu's words (auto, kinds, kindN, N, N-M) into the names that rows carry; fills `named`.
+ */
+bool placement_expand_names(struct topology *topology, const struct strings *words,
                             struct strings *names);
 
 /* On a given turn the threads take consecutive CPUs of `spread`, from turn % turns on. */

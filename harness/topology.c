@@ -48,7 +48,8 @@ static bool load_flat(hwloc_topology_t *hwloc, hwloc_const_bitmap_t cpus)
 
 bool topology_load(struct topology *topology)
 {
-    *topology = (struct topology){.allowed = memory_require(hwloc_bitmap_alloc())};
+    *topology = (struct topology){.allowed = memory_require(hwloc_bitmap_alloc()),
+                                  .named = memory_require(hwloc_bitmap_alloc())};
     if (!read_affinity(topology->allowed))
         return false;
     topology->is_flat = !load_from_sysfs(&topology->hwloc);
@@ -65,6 +66,7 @@ void topology_free(struct topology *topology)
     if (topology->hwloc)
         hwloc_topology_destroy(topology->hwloc);
     hwloc_bitmap_free(topology->allowed);
+    hwloc_bitmap_free(topology->named);
     g_free(topology->kinds.of_cpu);
     *topology = (struct topology){0};
 }

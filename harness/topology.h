@@ -12,6 +12,7 @@ enum { NO_CPU = -1 };
 struct topology {
     hwloc_topology_t hwloc; /* all the CPUs that the cgroup permits, isolated ones too */
     hwloc_bitmap_t allowed; /* those in the affinity that the process started with */
+    hwloc_bitmap_t named;   /* the cores of the others that --cpu names */
     struct kinds kinds;
     bool is_flat; /* sysfs shows no topology, so each CPU is taken for a core */
 };

@@ -22,6 +22,7 @@ static void make_machine(const char *allowed)
     assert_int_equal(hwloc_topology_set_synthetic(topology.hwloc, "core:4 pu:2"), 0);
     assert_int_equal(hwloc_topology_load(topology.hwloc), 0);
     topology.allowed = cpu_set(allowed);
+    topology.named = hwloc_bitmap_alloc();
     topology.kinds = (struct kinds){g_new0(struct cpu_kind, 8), 1};
 }
 
@@ -88,6 +89,11 @@ static void an_isolated_core_serves_only_the_rows_that_name_it(void **state)
     assert_text(expanded("auto,5"), "auto 5");
     assert_text(turns("5", 1, true), "5+4");
     assert_text(turns("5", 3, false), "5,0,2");
+    assert_text(expanded("7"), "7");
+    assert_text(turns("5", 2, false), "5,6");
+    assert_text(turns("7", 2, false), "7,4");
+    assert_text(turns("2", 2, false), "2,0");
+    assert_text(turns("2", 3, false), "2,4,6");
     assert_text(turns("auto", 1, false), "2 0");
 }
 
