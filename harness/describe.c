@@ -31,11 +31,13 @@ static bool receive_description(void *context, const struct reply *reply)
     return true;
 }
 
-/* An old x86's TSC follows the core clock. A hypervisor may hide the flag, but keeps the rate. */
+/* An old x86's TSC follows the core clock. A hypervisor or gVisor may hide the flag of a new one.
+ */
 static bool counter_drifts(const struct result *machine)
 {
     const char *flags = meta_get(machine, "cpu.tsc_flags");
-    return *flags && !strstr(flags, "constant_tsc") && !*meta_get(machine, "hypervisor");
+    return *flags && !strstr(flags, "constant_tsc") && !*meta_get(machine, "hypervisor") &&
+           !*meta_get(machine, "machine.sandbox");
 }
 
 static bool ask(struct session *session, struct worker *worker, uint32_t cpu, bool mute,
@@ -68,9 +70,10 @@ static bool describe_worker(struct session *session, struct worker *worker, uint
                  "the dynamic worker cannot run here (%s), so the static one measured its own "
                  "libc, not the host's",
                  ending.text);
-        notify("%s", meta_get(session->result, "worker.note"));
         worker->program = text_intern(fallback);
         ok = ask(session, worker, cpu, false, &ending);
+        if (ok && ending.kind == ENDED_WELL)
+            notify("%s", meta_get(session->result, "worker.note"));
     }
     worker->first_case = session->listing.count;
     ok = ok && launch_ended_well(worker->program, &ending) &&

@@ -56,7 +56,7 @@ bool pinning_choose(struct session *session, uint32_t cpu)
     /* With a made-up topology, hwloc reports success and binds nothing. */
     if (!hwloc_topology_is_thissystem(session->topology.hwloc))
         return fail("cannot pin workers, since hwloc describes another machine: unset "
-                    "HWLOC_SYNTHETIC and HWLOC_XMLFILE");
+                    "HWLOC_SYNTHETIC, HWLOC_XMLFILE and HWLOC_FSROOT");
     const bool is_gvisor = meta_is(session->result, "machine.sandbox", "gvisor");
     const char *cause =
         is_gvisor ? "gVisor does not tie its CPUs to the host's" : why_unbound(session, cpu);

@@ -42,7 +42,9 @@ static bool is_due(size_t call, unsigned uses)
 
 static _Noreturn void try_calls(unsigned uses)
 {
+    fates[SANDBOX_LIMITING] = UNDER_WAY;
     signal_forbid_core_files();
+    fates[SANDBOX_LIMITING] = ALLOWED;
     for (size_t i = 0; i < sandbox_call_count; i++) {
         if (!is_due(i, uses))
             continue;
@@ -76,7 +78,8 @@ static bool try_in_child(unsigned uses)
     return true;
 }
 
-/* False if nothing is known to be denied. A child that dies before its first call is not redone. */
+/* False if nothing is known to be denied. Where core files cannot be forbidden, it tries no more.
+ */
 static bool survey(unsigned uses)
 {
     if (!uses || !sandbox_has_filter())
@@ -85,7 +88,7 @@ static bool survey(unsigned uses)
         fates = mmap(NULL, sandbox_call_count * sizeof *fates, PROT_READ | PROT_WRITE,
                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     for (size_t i = 0; fates != MAP_FAILED && i < sandbox_call_count; i++)
-        if (is_due(i, uses) && !try_in_child(uses))
+        if (is_due(i, uses) && !(try_in_child(uses) && fates[SANDBOX_LIMITING] != KILLS))
             break;
     return fates != MAP_FAILED;
 }

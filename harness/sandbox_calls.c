@@ -31,11 +31,12 @@ enum { UNKNOWN_NUMBER = 9999, BAD = -1 };
  * tried. Filters may look at an operation's number, so those are the ones in use.
  */
 const struct sandbox_call sandbox_calls[] = {
+    [SANDBOX_LIMITING] = VITAL("prlimit64", USE_PROGRAMS, .tolerated = ANY_ERROR),
     VITAL("rt_sigaction", USE_FILES),
     VITAL("fcntl", USE_FILES, WITH(BAD, F_GETFD)),
     USED("getdents64", USE_FILES, WITH(BAD), .vital_to = USE_PROBING),
-    USED("sigaltstack", USE_FILES),
-    USED("ioctl", USE_FILES, WITH(BAD, TCGETS)),
+    VITAL("sigaltstack", USE_FILES, .tolerated = ANY_ERROR),
+    USED("ioctl", USE_FILES, WITH(BAD, TCGETS), .vital_to = USE_TIMING, .tolerated = ANY_ERROR),
     USED("lseek", USE_FILES, WITH(BAD), .vital_to = USE_STORING | USE_CHECKING),
     USED("access", USE_FILES, .successor = "faccessat", .vital_to = USE_TIMING),
     USED("faccessat2", USE_FILES | USE_TOPOLOGY, WITH(BAD), .tolerated = ENOSYS),
@@ -51,7 +52,7 @@ const struct sandbox_call sandbox_calls[] = {
     VITAL("rmdir", USE_STORING),
     VITAL("unlink", USE_STORING, .successor = "unlinkat"),
     VITAL("fsync", USE_STORING, WITH(BAD)),
-    USED("flock", USE_STORING, WITH(BAD)),
+    VITAL("flock", USE_STORING, WITH(BAD)),
     VITAL("chmod", USE_REPLACING, .successor = "fchmodat"),
     VITAL("getxattr", USE_REPLACING),
     VITAL("setxattr", USE_REPLACING),
@@ -63,7 +64,6 @@ const struct sandbox_call sandbox_calls[] = {
     VITAL("getpid", USE_PROGRAMS),
     VITAL("rt_sigprocmask", USE_PROGRAMS),
     VITAL("rt_sigtimedwait", USE_PROGRAMS),
-    VITAL("prlimit64", USE_PROGRAMS),
     USED("prctl", USE_PROGRAMS | USE_OBSERVING | USE_FILTERS | USE_MITIGATING,
          WITH(PR_SET_PDEATHSIG), .vital_to = USE_CHECKING),
 

@@ -35,6 +35,9 @@ struct sandbox_call {
     int tolerated;         /* an errno that does no harm, or ANY_ERROR */
 };
 
+/* The position of the call that sets a limit. */
+enum { SANDBOX_LIMITING = 0 };
+
 extern const struct sandbox_call sandbox_calls[];
 extern const size_t sandbox_call_count;
 

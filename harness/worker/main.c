@@ -40,7 +40,7 @@ int main(int argc, char **argv)
     }
     errno = watch_error;
     worker_require(!watch_error, "watch for signals");
-    worker_require(signal_forbid_core_files(), "forbid core files");
+    signal_forbid_core_files();
     switches_apply();
     jobs[plan.head.job]();
     /* To a timed loop, a stop looks like a call that slept. */

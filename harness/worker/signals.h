@@ -29,11 +29,14 @@ static inline bool signal_was_stopped(void)
            sigtimedwait(&set, NULL, &(struct timespec){0}) == SIGCONT;
 }
 
-/* A limit of one byte, unlike one of none, also stops a core that is piped to a crash handler. */
-static inline bool signal_forbid_core_files(void)
+/*
+ * As far as a sandbox lets it. A limit of one byte, unlike one of none, also stops a core that is
+ * piped to a crash handler.
+ */
+static inline void signal_forbid_core_files(void)
 {
-    return setrlimit(RLIMIT_CORE, &(struct rlimit){1, 1}) == 0 ||
-           setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}) == 0;
+    if (setrlimit(RLIMIT_CORE, &(struct rlimit){1, 1}) != 0)
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 }
 
 /* From now on, a crash signal that another process sends kills by SIGKILL, and so is no crash. */

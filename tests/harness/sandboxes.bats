@@ -99,6 +99,17 @@ need_gvisor() {
     [[ $(meta counters.note) == *'not counted: a seccomp filter kills for perf_event_open' ]]
 }
 
+@test "a filter against setting limits is no obstacle, or is named if it kills" {
+    need_seccomp
+    need_plain_build
+    run refuse_calls errno acct vdsobench doctor
+    run "-$status" refuse_calls errno limits vdsobench doctor
+    run -0 refuse_calls errno limits vdsobench verify --time 0.01 --case time
+    grep -Ex 'ok [0-9]+ time libc result' <<<"$output"
+    run -2 refuse_calls kill limits vdsobench doctor
+    [[ $output == *'kills for prlimit64, which this command cannot do without' ]]
+}
+
 @test "an allow-list made from a trace is enough" {
     need_seccomp
     need_plain_build
@@ -125,6 +136,8 @@ need_gvisor() {
         "$BUILD/vdsobench"
     [[ $output == *'the workers run unpinned, since gVisor'* && $output == *'cpu.pinned,no'* ]]
     [[ $output == *'entry.changed_rows,0'* && $output == *'nothing was counted: '* ]]
+    quick --case getppid
+    grep -Fx "cpu.id,$(meta cpu.id)" <<<"$output"
     grep '^gettimeofday,vdso,.*,ok,.*user' <<<"$output"
 }
 

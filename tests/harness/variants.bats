@@ -63,7 +63,7 @@ seen_under() {
     need_seccomp
     refuse_calls errno unshare vdsobench run -o r --time 0.05 --case getppid --condition timens
     [ "$(summary 'condition=timens' status)" = unavailable ]
-    [[ $(summary 'condition=timens' reason) == *"time namespace"* ]]
+    [[ $(summary 'condition=timens' reason) == *"denies unshare (Operation not permitted)"* ]]
     [ "$(summary 'condition=plain' status)" = ok ]
 }
 

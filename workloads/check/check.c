@@ -102,13 +102,20 @@ void *check_shared_memory(size_t size)
     return memory;
 }
 
-/* A core_pattern that is a pipe ignores the size limit, so the child is made undumpable too. */
+/*
+ * As far as a sandbox lets it. A core_pattern that is a pipe ignores the size limit, so the child
+ * is made undumpable too.
+ */
 static pid_t fork_without_core(void)
 {
     const pid_t parent = getpid(), child = fork();
-    if (child == 0 && (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || prctl(PR_SET_DUMPABLE, 0) != 0 ||
-                       setrlimit(RLIMIT_CORE, &(struct rlimit){0}) != 0 || getppid() != parent))
-        check_skip("cannot keep a child from leaving a core file: %s", strerror(errno));
+    if (child != 0)
+        return child;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    prctl(PR_SET_DUMPABLE, 0);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    if (getppid() != parent)
+        check_skip("the worker has ended");
     return child;
 }
 
