@@ -160,7 +160,7 @@ static struct steal steal_of(const struct side *side)
             runs++;
         }
     }
-    return (struct steal){runs ? shares / runs : NAN, seconds};
+    return (struct steal){runs > 0 ? shares / runs : NAN, seconds};
 }
 
 /* /proc/stat counts hundredths of a second, so in a short run a large share can be one tick. */

@@ -92,7 +92,9 @@ static uint16_t elf_machine_of(GBytes *image)
     const uint16_t machine = (uint16_t)bytes_number(image, offsetof(Elf64_Ehdr, e_machine), 2);
     if (!bytes_match(image, 0, BYTES_MAGIC(ELFMAG)))
         return EM_NONE;
-    return bytes_number(image, EI_DATA, 1) == ELFDATA2MSB ? GUINT16_SWAP_LE_BE(machine) : machine;
+    if (bytes_number(image, EI_DATA, 1) == ELFDATA2MSB)
+        return __builtin_bswap16(machine);
+    return machine;
 }
 
 /* Of a 64-bit and a 32-bit bzImage, only a flag tells, since version 2.12 of the protocol. */
