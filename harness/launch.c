@@ -264,7 +264,7 @@ static void deliver_replies(struct child *child)
 /* Neither SIGSYS nor what libc makes of a denied call says which call it was. */
 static void name_denied_calls(struct ending *ending)
 {
-    const unsigned uses = USE_PROGRAMS | (ending->row == NO_ROW ? 0 : USE_CASES);
+    const unsigned uses = USE_PROGRAMS | (ending->row == NO_ROW ? USE_STARTING : USE_CASES);
     const char *denial = NULL;
     if (ending->signal == SIGSYS)
         denial = sandbox_denial(uses, BY_KILLING);

@@ -78,8 +78,7 @@ static bool try_in_child(unsigned uses)
     return true;
 }
 
-/* False if nothing is known to be denied. Where core files cannot be forbidden, it tries no more.
- */
+/* False if nothing is known to be denied. It stops where core files cannot be forbidden. */
 static bool survey(unsigned uses)
 {
     if (!uses || !sandbox_has_filter())

@@ -33,6 +33,7 @@ enum { UNKNOWN_NUMBER = 9999, BAD = -1 };
 const struct sandbox_call sandbox_calls[] = {
     [SANDBOX_LIMITING] = VITAL("prlimit64", USE_PROGRAMS, .tolerated = ANY_ERROR),
     VITAL("rt_sigaction", USE_FILES),
+    VITAL("newfstatat", USE_FILES, WITH(BAD), .successor = "statx"),
     VITAL("fcntl", USE_FILES, WITH(BAD, F_GETFD)),
     USED("getdents64", USE_FILES, WITH(BAD), .vital_to = USE_PROBING),
     VITAL("sigaltstack", USE_FILES, .tolerated = ANY_ERROR),
@@ -103,6 +104,7 @@ const struct sandbox_call sandbox_calls[] = {
     USED("unshare", USE_TIMENS),
     USED("setns", USE_TIMENS, WITH(BAD)),
     USED("rseq", USE_RSEQ),
+    USED("readlinkat", USE_STARTING, WITH(BAD)),
     VITAL("exit_group", USE_PROGRAMS),
 };
 const size_t sandbox_call_count = G_N_ELEMENTS(sandbox_calls);

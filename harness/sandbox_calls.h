@@ -22,6 +22,7 @@ enum sandbox_use {
     USE_REPLACING = 1 << 14,  /* to write over a file */
     USE_RSEQ = 1 << 15,       /* by the condition that does without it */
     USE_TOPOLOGY = 1 << 16,   /* by hwloc */
+    USE_STARTING = 1 << 17,   /* by the libc of a static worker */
 };
 
 enum { ANY_ERROR = -1 };
