@@ -14,7 +14,6 @@ static const double witness_tolerance = 0.05;
 struct counting {
     const struct session_group *group;
     struct shortfall *shortfalls; /* for each event */
-    bool *has_moved;              /* for each event */
     size_t *event_of;             /* for each of the result's counters */
     uint32_t cpu;
     bool refuted; /* the PMU counted other cycles for a multiply than the witness assumed */
@@ -32,7 +31,7 @@ static bool take_note(struct counting *counting, const struct event *event,
     shortfall->user_only |= count->user_only && user_scope;
     shortfall->idle |= idle;
     shortfall->dead |= dead;
-    counting->has_moved[count->event] |= count->has_moved;
+    shortfall->has_moved |= count->has_moved;
     return !count->error && !idle && !dead && !(user_scope && event_happens_in_kernel(event));
 }
 
@@ -103,7 +102,7 @@ static void withdraw_unmoved(struct session *session, struct counting *counting)
     for (size_t i = 0; i < session->result->counter_count; i++) {
         struct counter *counter = &session->result->counters[i];
         const size_t event = counting->event_of[i];
-        if (isnan(counter->per_call) || counting->has_moved[event] ||
+        if (isnan(counter->per_call) || counting->shortfalls[event].has_moved ||
             !event_needs_pmu(&session->events.items[event]))
             continue;
         counter->per_call = counter->running_share = NAN;
@@ -133,8 +132,7 @@ bool counters_measure(struct session *session)
     }
     const struct shortfall_host host = shortfall_host_of(session->result);
     g_autofree struct shortfall *shortfalls = g_new0(struct shortfall, session->events.count);
-    g_autofree bool *has_moved = g_new0(bool, session->events.count);
-    struct counting counting = {.shortfalls = shortfalls, .has_moved = has_moved};
+    struct counting counting = {.shortfalls = shortfalls};
     bool ok = true;
     for (size_t i = 0; ok && i < session->group_count; i++) {
         struct session_group *group = &session->groups[i];

@@ -8,5 +8,5 @@
 bool harness_probe(const struct run_request *request, struct result *result);
 /* The same without pinning, and with a quick look at the time and the cost of the clocks. */
 bool harness_examine(const struct run_request *request, struct result *result);
-/* The same, then times and counts. Fills in the raw parts of `result`, and no summary. */
+/* Probes, then times and counts. Fills in the raw parts of `result`, and no summary. */
 bool harness_run(const struct run_request *request, struct result *result);

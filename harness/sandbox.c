@@ -56,7 +56,7 @@ static _Noreturn void try_calls(unsigned uses)
 
 static bool note_failure(const char *name)
 {
-    if (errno == EPERM || errno == EACCES || errno == ENOSYS)
+    if (sandbox_call_is_denied(errno))
         childless = text_of("a seccomp filter denies %s (%s)", name, strerror(errno));
     return false;
 }

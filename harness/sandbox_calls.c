@@ -5,7 +5,6 @@
 #include <glib.h>
 #include <linux/futex.h>
 #include <seccomp.h>
-#include <stdbool.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -109,6 +108,11 @@ const struct sandbox_call sandbox_calls[] = {
 };
 const size_t sandbox_call_count = G_N_ELEMENTS(sandbox_calls);
 
+bool sandbox_call_is_denied(int error)
+{
+    return error == EPERM || error == EACCES || error == ENOSYS;
+}
+
 /* Negative if this architecture has no such call. */
 static long number_of(const char *name)
 {
@@ -138,6 +142,6 @@ int sandbox_call_try(const struct sandbox_call *call)
     const long result = g_str_equal(name, "vfork") ? try_vfork()
                                                    : syscall(number_of(name), with[0], with[1],
                                                              with[2], with[3], with[4], 0L);
-    const bool denied = result == -1 && (errno == EPERM || errno == EACCES || errno == ENOSYS);
+    const bool denied = result == -1 && sandbox_call_is_denied(errno);
     return denied && call->tolerated != errno && call->tolerated != ANY_ERROR ? errno : 0;
 }

@@ -1,6 +1,7 @@
 /* The system calls that the driver, the workers and their libraries make. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* What a system call is needed for. */
@@ -42,6 +43,8 @@ enum { SANDBOX_LIMITING = 0 };
 extern const struct sandbox_call sandbox_calls[];
 extern const size_t sandbox_call_count;
 
+/* Whether an errno is one of those with which filters deny a call. */
+bool sandbox_call_is_denied(int error);
 /* As this architecture names it; NULL if it has no such call. */
 const char *sandbox_call_name(const struct sandbox_call *call);
 /* Makes the call in this process, and returns the errno with which a filter denied it, or 0. */

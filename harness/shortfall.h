@@ -8,6 +8,7 @@ struct shortfall {
     int error;      /* from perf_event_open, or 0 */
     bool user_only; /* the kernel's share was not permitted, and is missed */
     bool idle;      /* at times it was not given a counter */
+    bool has_moved; /* in any worker */
     bool dead;      /* it ran, but never moved, or stood still where it cannot be 0 */
 };
 

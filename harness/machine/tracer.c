@@ -46,7 +46,7 @@ static bool stopped_at_every_call(const struct readings *readings)
  */
 void tracer_record(struct result *result)
 {
-    if (meta_is(result, "process.traced", "yes"))
+    if (meta_is_traced(result))
         return;
     g_autofree struct readings *readings = g_new0(struct readings, 1);
     fact_ask_in_child(read_status, readings);

@@ -42,9 +42,9 @@ const struct command doctor_command = {
     .description =
         "Observes whether each call enters the kernel, by libc and by the vDSO, and gives the "
         "likely cause and a remedy where it should not. It checks that the clocks tell the "
-        "kernel's "
-        "time and that no read is very slow. It also warns of an interposed clock_gettime, a "
-        "seccomp filter that denies the fallback calls, and a time namespace. It needs no root.\n"
+        "kernel's time and that no read is very slow. It also warns of an interposed "
+        "clock_gettime, a seccomp filter that denies the fallback calls, and a time namespace. It "
+        "needs no root.\n"
         "Exit status: 0 on the fast path, even with warnings or advice; 1 a call that should stay "
         "in user space here does not, is very slow or tells a wrong time; 2 the host could not be "
         "probed; 3 entry could not be observed.",

@@ -23,14 +23,23 @@ static void print_overview(FILE *out)
           out);
 }
 
+/* NULL if there is none. */
+static const struct command *command_named(const char *name)
+{
+    size_t i = 0;
+    while (commands[i] && !g_str_equal(commands[i]->name, name))
+        i++;
+    return commands[i];
+}
+
 static const struct command *find_command(const char *name)
 {
+    const struct command *command = command_named(name);
+    if (command)
+        return command;
     g_autofree char *valid = NULL;
-    for (size_t i = 0; commands[i]; i++) {
-        if (g_str_equal(commands[i]->name, name))
-            return commands[i];
+    for (size_t i = 0; commands[i]; i++)
         text_add(&valid, ", ", "%s", commands[i]->name);
-    }
     fail_set(false, "unknown command '%s'; choose from: %s", name, valid);
     return NULL;
 }
@@ -78,10 +87,8 @@ static enum exit_status finish_output(enum exit_status status)
 /* It comes first, since setting up makes system calls too. */
 static bool is_admitted(const char *name)
 {
-    for (size_t i = 0; commands[i]; i++)
-        if (g_str_equal(commands[i]->name, name))
-            return sandbox_admits(commands[i]->uses);
-    return true;
+    const struct command *command = command_named(name);
+    return !command || sandbox_admits(command->uses);
 }
 
 /* The message goes first: asking the sandbox takes a child, which it may kill for. */
