@@ -28,6 +28,19 @@ static const char *stibp_is_fixed(const struct condition_host *host)
     return "the kernel does not switch STIBP per process on this CPU";
 }
 
+/* The same prctl as for STIBP. The kernel issues the barrier if either process has made it. */
+static const char *ibpb_is_fixed(const struct condition_host *host)
+{
+    const char *state = meta_get(host->machine, "mitigation.spectre_v2");
+    if (strstr(state, "IBPB: conditional"))
+        return NULL;
+    if (strstr(state, "IBPB: always-on"))
+        return "IBPB is always on here";
+    if (strstr(state, "IBPB: disabled"))
+        return "the kernel has IBPB disabled";
+    return "the kernel does not switch IBPB per process on this CPU";
+}
+
 static const char *rseq_is_unused(const struct condition_host *host)
 {
     return host->worker->has_rseq ? NULL : "this worker's libc does not use rseq here anyway";
@@ -42,6 +55,8 @@ const struct condition_kind condition_kinds[] = {
     {"ssbd", "speculative store bypass disabled", .switches = SWITCH_SSBD},
     {"stibp", "branch predictors kept from the sibling", .switches = SWITCH_STIBP,
      .obstacle = stibp_is_fixed},
+    {"ibpb", "branch predictors flushed at a switch of process", .switches = SWITCH_IBPB,
+     .obstacle = ibpb_is_fixed},
     {"timens", "inside a time namespace", .switches = SWITCH_TIMENS},
     {"no-rseq", "glibc without restartable sequences", .switches = SWITCH_NO_RSEQ,
      .obstacle = rseq_is_unused},
@@ -49,58 +64,128 @@ const struct condition_kind condition_kinds[] = {
     {0},
 };
 
-static bool add_condition(uint32_t kinds, struct condition **conditions, size_t *count)
+_Static_assert(G_N_ELEMENTS(condition_kinds) <= MOST_CONDITION_KINDS, "a value for each kind");
+
+const char *condition_kind_usage(const struct condition_kind *kind)
 {
-    for (size_t i = 0; i < *count; i++)
-        if ((*conditions)[i].kinds == kinds)
-            return true;
-    struct condition *condition = APPEND(*conditions, *count);
-    *condition = (struct condition){key_usual_on(AXIS_CONDITION), .kinds = kinds};
-    g_autofree char *name = NULL;
-    for (size_t i = 0; condition_kinds[i].name; i++) {
-        const struct condition_kind *kind = &condition_kinds[i];
-        if (!(kinds >> i & 1))
-            continue;
-        text_add(&name, "+", "%s", kind->name);
-        condition->name = text_intern(name);
-        condition->switches |= kind->switches;
-        condition->busy_siblings |= kind->busy_siblings;
-        if (kind->make_filter && condition->filter.len)
-            return fail("the condition %s has two seccomp filters; choose one", condition->name);
-        if (kind->make_filter && !kind->make_filter(&condition->filter))
-            return false;
-    }
+    return kind->placeholder ? text_of("%s=%s", kind->name, kind->placeholder) : kind->name;
+}
+
+/* Adds what the kind asks for to the condition, and its word to the condition's name. */
+static bool apply_kind(struct condition *condition, const struct condition_kind *kind,
+                       const char *value, char **name)
+{
+    const struct sock_filter *earlier = condition->filter.filter;
+    const char *shown = kind->take_value ? kind->take_value(condition, value) : "";
+    if (!shown || (kind->make_filter && !kind->make_filter(&condition->filter)))
+        return false;
+    text_add(name, "+", "%s%s%s", kind->name, kind->take_value ? "=" : "", shown);
+    condition->name = text_intern(*name);
+    condition->switches |= kind->switches;
+    condition->busy_siblings |= kind->busy_siblings;
+    return !earlier || earlier == condition->filter.filter ||
+           fail("the condition %s has two seccomp filters; choose one", condition->name);
+}
+
+/* A row's name has only the last part of a file's path, and must still tell two files apart. */
+static bool are_alike(const struct condition *a, const struct condition *b)
+{
+    for (size_t i = 0; condition_kinds[i].name; i++)
+        if (a->given[i] != b->given[i] && g_str_equal(condition_kinds[i].placeholder, "FILE"))
+            return fail("%s and %s would both be named %s: rename one", a->given[i], b->given[i],
+                        a->name);
     return true;
 }
 
-static bool parse_kinds(const char *word, uint32_t *kinds)
+/* `condition` has only what was given. */
+static bool add_condition(struct condition condition, struct condition **conditions, size_t *count)
 {
-    g_auto(auto_strings) names = {0};
+    g_autofree char *name = NULL;
+    condition.name = key_usual_on(AXIS_CONDITION);
     for (size_t i = 0; condition_kinds[i].name; i++)
-        strings_add(&names, condition_kinds[i].name);
-    g_autofree char *valid = strings_join(&names, ", ");
-    g_auto(GStrv) parts = g_strsplit(word, "+", 0);
-    for (char **part = parts; *part; part++) {
-        const int kind = text_index(strings_vector(&names), *part);
-        if (kind < 0 && !g_str_equal(*part, key_usual_on(AXIS_CONDITION)))
-            return fail("unknown condition '%s'; choose from: %s, %s (join with +), or all", *part,
-                        key_usual_on(AXIS_CONDITION), valid);
-        *kinds |= kind < 0 ? 0 : 1U << kind;
+        if (condition.given[i] &&
+            !apply_kind(&condition, &condition_kinds[i], condition.given[i], &name))
+            return false;
+    for (size_t i = 0; i < *count; i++)
+        if (g_str_equal((*conditions)[i].name, condition.name))
+            return are_alike(&(*conditions)[i], &condition);
+    *APPEND(*conditions, *count) = condition;
+    return true;
+}
+
+/* The row of the table that `text` starts with, or -1. */
+static int kind_at(const char *text)
+{
+    const size_t length = strcspn(text, "=+");
+    for (int i = 0; condition_kinds[i].name; i++)
+        if (strlen(condition_kinds[i].name) == length &&
+            text_starts_with(text, condition_kinds[i].name))
+            return i;
+    return -1;
+}
+
+/* A value may hold a plus, as libstdc++.so does, so it ends only where another kind follows. */
+static size_t part_length(const char *text)
+{
+    size_t length = strcspn(text, "=+");
+    if (text[length] == '=')
+        while (text[length] && (text[length] != '+' || kind_at(text + length + 1) < 0))
+            length++;
+    return length;
+}
+
+static bool refuse_unknown(const char *part)
+{
+    g_autofree char *valid = NULL;
+    for (const struct condition_kind *kind = condition_kinds; kind->name; kind++)
+        text_add(&valid, ", ", "%s", condition_kind_usage(kind));
+    return fail("unknown condition '%s'; choose from: %s, %s (join with +), or all", part,
+                key_usual_on(AXIS_CONDITION), valid);
+}
+
+static bool parse_part(const char *part, struct condition *condition)
+{
+    const int at = kind_at(part);
+    if (at < 0)
+        return g_str_equal(part, key_usual_on(AXIS_CONDITION)) || refuse_unknown(part);
+    const struct condition_kind *kind = &condition_kinds[at];
+    const char *equals = strchr(part, '='), *value = text_intern(equals ? equals + 1 : "");
+    if (kind->placeholder ? !*value : equals != NULL)
+        return fail("write the condition '%s' as %s", part, condition_kind_usage(kind));
+    if (condition->given[at] && condition->given[at] != value)
+        return fail("a condition has one %s; separate conditions with commas", kind->name);
+    condition->given[at] = value;
+    return true;
+}
+
+static bool add_word(const char *word, struct condition **conditions, size_t *count)
+{
+    struct condition condition = {0};
+    for (const char *rest = word;; rest++) {
+        g_autofree char *part = g_strndup(rest, part_length(rest));
+        if (!parse_part(part, &condition))
+            return false;
+        rest += strlen(part);
+        if (!*rest)
+            return add_condition(condition, conditions, count);
     }
+}
+
+/* Those that take no value. */
+static bool add_all(struct condition **conditions, size_t *count)
+{
+    for (const struct condition_kind *kind = condition_kinds; kind->name; kind++)
+        if (!kind->placeholder && !add_word(kind->name, conditions, count))
+            return false;
     return true;
 }
 
 bool conditions_parse(const struct strings *words, struct condition **conditions, size_t *count)
 {
-    bool valid = add_condition(0, conditions, count);
-    for (size_t i = 0; valid && i < words->count; i++) {
-        uint32_t kinds = 0;
-        if (!g_str_equal(words->items[i], "all"))
-            valid = parse_kinds(words->items[i], &kinds) && add_condition(kinds, conditions, count);
-        else
-            for (size_t kind = 0; valid && condition_kinds[kind].name; kind++)
-                valid = add_condition(1U << kind, conditions, count);
-    }
+    bool valid = add_word(key_usual_on(AXIS_CONDITION), conditions, count);
+    for (size_t i = 0; valid && i < words->count; i++)
+        valid = g_str_equal(words->items[i], "all") ? add_all(conditions, count)
+                                                    : add_word(words->items[i], conditions, count);
     return valid;
 }
 
@@ -110,14 +195,14 @@ static unsigned uses_of(const struct condition *condition)
     return (condition->filter.len ? USE_FILTERS : 0) |
            (condition->switches & SWITCH_NO_RSEQ ? USE_RSEQ : 0) |
            (condition->switches & SWITCH_TIMENS ? USE_TIMENS : 0) |
-           (condition->switches & (SWITCH_SSBD | SWITCH_STIBP) ? USE_MITIGATING : 0);
+           (condition->switches & (SWITCH_SSBD | SWITCH_STIBP | SWITCH_IBPB) ? USE_MITIGATING : 0);
 }
 
 const char *condition_obstacle(const struct condition *condition, const struct condition_host *host)
 {
     const char *obstacle = sandbox_denial(uses_of(condition), BY_ANY_WAY);
     for (size_t i = 0; !obstacle && condition_kinds[i].name; i++)
-        if ((condition->kinds >> i & 1) && condition_kinds[i].obstacle)
+        if (condition->given[i] && condition_kinds[i].obstacle)
             obstacle = condition_kinds[i].obstacle(host);
     return obstacle;
 }

@@ -13,6 +13,17 @@ struct condition_host {
     const struct wire_description *worker;
 };
 
+enum { MOST_CONDITION_KINDS = 16 };
+
+/* Any number of kinds at once; the usual condition has none. */
+struct condition {
+    const char *name;
+    const char *given[MOST_CONDITION_KINDS]; /* by row of the table: its value, "" or NULL */
+    uint32_t switches;
+    struct sock_fprog filter;
+    bool busy_siblings;
+};
+
 struct condition_kind {
     const char *name; /* NULL ends the table */
     const char *summary;
@@ -21,18 +32,17 @@ struct condition_kind {
     bool (*make_filter)(struct sock_fprog *filter);
     /* Why it would change nothing, where the worker could not tell by itself; else NULL. */
     const char *(*obstacle)(const struct condition_host *host);
+
+    /* For a kind that is written NAME=VALUE. */
+    const char *placeholder; /* such as "FILE" */
+    /* Gives the value as a row's condition shows it. NULL has set fail_message(). */
+    const char *(*take_value)(struct condition *condition, const char *value);
 };
 
 extern const struct condition_kind condition_kinds[];
 
-/* Any number of kinds at once; the usual condition has none. */
-struct condition {
-    const char *name;
-    uint32_t kinds; /* one bit per row of the table */
-    uint32_t switches;
-    struct sock_fprog filter;
-    bool busy_siblings;
-};
+/* As a user writes it: "ssbd", or "seccomp=FILE". */
+const char *condition_kind_usage(const struct condition_kind *kind);
 
 /* Fills an array. The usual condition comes first, since the others are priced against it. */
 bool conditions_parse(const struct strings *words, struct condition **conditions, size_t *count);

@@ -38,6 +38,17 @@ uint32_t key_threads(const struct key *key)
     return (uint32_t)g_ascii_strtoull(key->on[AXIS_THREADS], NULL, 10);
 }
 
+const char *key_condition_value(const struct key *key, const char *kind)
+{
+    g_auto(GStrv) parts = g_strsplit(key->on[AXIS_CONDITION], "+", 0);
+    for (char **part = parts; *part; part++) {
+        const size_t length = strcspn(*part, "=");
+        if (length == strlen(kind) && text_starts_with(*part, kind))
+            return text_intern(*part + length + ((*part)[length] == '='));
+    }
+    return NULL;
+}
+
 static bool agree_from(enum axis axis, const struct key *a, const struct key *b)
 {
     while (axis < AXIS_COUNT && g_str_equal(a->on[axis], b->on[axis]))

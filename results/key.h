@@ -32,6 +32,9 @@ struct key key_with(struct key key, enum axis axis, const char *value);
 struct key key_with_threads(struct key key, uint32_t threads);
 uint32_t key_threads(const struct key *key);
 
+/* What follows "KIND=" in its condition, such as "1M"; "" for a bare KIND; NULL if it has none. */
+const char *key_condition_value(const struct key *key, const char *kind);
+
 bool key_equal(const struct key *a, const struct key *b);
 /* Whether they differ in case and path at most. */
 bool key_shares_workers(const struct key *a, const struct key *b);

@@ -11,7 +11,7 @@
 static bool wants_sibling(const struct result *result, const struct key *key)
 {
     return key_threads(key) >= meta_number(result, "cpu.shared_from_threads") ||
-           strstr(key->on[AXIS_CONDITION], "smt-busy");
+           key_condition_value(key, "smt-busy");
 }
 
 static struct dataset *dataset_of(struct result *result)

@@ -11,7 +11,7 @@
 #include "workloads/path.h"
 #include "workloads/traits.h"
 
-enum { PROTOCOL_MAGIC = 0x76647362, PROTOCOL_VERSION = 6 };
+enum { PROTOCOL_MAGIC = 0x76647362, PROTOCOL_VERSION = 7 };
 
 /* Not the standard streams, to which a preloaded library may print. */
 enum { PLAN_FD = 3, REPLY_FD = 4, PROGRESS_FD = 5 };
@@ -38,7 +38,13 @@ enum job {
 enum timer_kind { TIMER_COUNTER, TIMER_SYSCALL };
 
 /* What a worker switches on by itself. */
-enum switches { SWITCH_SSBD = 1, SWITCH_STIBP = 2, SWITCH_TIMENS = 4, SWITCH_NO_RSEQ = 8 };
+enum switches {
+    SWITCH_SSBD = 1,
+    SWITCH_STIBP = 2,
+    SWITCH_TIMENS = 4,
+    SWITCH_NO_RSEQ = 8,
+    SWITCH_IBPB = 16,
+};
 
 /* Followed by the rows, the CPUs of the threads and of the busy threads, the filter, the events. */
 struct wire_plan {

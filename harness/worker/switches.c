@@ -126,8 +126,8 @@ void switches_apply(void)
         refuse("this libc registers rseq whatever GLIBC_TUNABLES says");
     if (switches & SWITCH_SSBD)
         mitigate(PR_SPEC_STORE_BYPASS, "SSBD");
-    if (switches & SWITCH_STIBP)
-        mitigate(PR_SPEC_INDIRECT_BRANCH, "STIBP");
+    if (switches & (SWITCH_STIBP | SWITCH_IBPB))
+        mitigate(PR_SPEC_INDIRECT_BRANCH, switches & SWITCH_STIBP ? "STIBP" : "IBPB");
     if (plan.head.filter_length)
         install_filter();
     for (uint32_t i = 0; i < plan.head.busy_count; i++)

@@ -19,7 +19,8 @@ static char *known_values(const struct option_spec *spec)
     for (size_t i = 0; g_str_equal(spec->name, "case") && registry_case(i); i++)
         text_append(&names, "%s ", registry_case(i)->name);
     for (size_t i = 0; g_str_equal(spec->name, "condition") && condition_kinds[i].name; i++)
-        text_append(&names, "%s ", condition_kinds[i].name);
+        text_append(&names, "%s%s ", condition_kinds[i].name,
+                    condition_kinds[i].placeholder ? "=" : "");
     return names;
 }
 

@@ -115,6 +115,14 @@ static bool take_flags(const struct column *column, char *cell, uint32_t *field)
     return true;
 }
 
+/* What follows an equals sign is the user's own, such as the name of a file. */
+static char *lower_name(char *name)
+{
+    for (char *at = name; *at && *at != '='; at++)
+        *at = g_ascii_tolower(*at);
+    return name;
+}
+
 static bool take_cell(struct csv_record *record, const struct column *column, char *cell,
                       void *field)
 {
@@ -124,7 +132,7 @@ static bool take_cell(struct csv_record *record, const struct column *column, ch
         return take_word(column, g_strstrip(cell), field);
     if (column->kind == COLUMN_FLAGS)
         return take_flags(column, cell, field);
-    if (column->kind == COLUMN_NAME && !*text_lower(g_strstrip(cell)))
+    if (column->kind == COLUMN_NAME && !*lower_name(g_strstrip(cell)))
         return fail("%s is empty", column->name);
     *(const char **)field = text_intern(cell);
     return true;

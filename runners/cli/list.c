@@ -73,7 +73,10 @@ static void print_conditions(const struct result *result)
 {
     puts("\nConditions:");
     for (const struct condition_kind *kind = condition_kinds; kind->name; kind++) {
-        printf("  %-20s%s\n  %-20s", kind->name, kind->summary, "");
+        printf("  %-20s%s\n", condition_kind_usage(kind), kind->summary);
+        if (kind->placeholder)
+            continue;
+        printf("  %-20s", "");
         print_availability(result, AXIS_CONDITION, kind->name);
     }
 }

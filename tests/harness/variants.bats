@@ -8,7 +8,7 @@ need_condition() {
 
 @test "every condition is priced against plain, or says why it cannot be" {
     quick --case getppid --path libc --condition all
-    [ "$(summary '' condition)" = "plain seccomp-allow seccomp-args seccomp-container ssbd stibp timens no-rseq smt-busy" ]
+    [ "$(summary '' condition)" = "plain seccomp-allow seccomp-args seccomp-container ssbd stibp ibpb timens no-rseq smt-busy" ]
     [ "$(summary 'status=failed' condition)" = "no such line" ]
     [ "$(summary 'status=unavailable reason=' condition)" = "no such line" ]
     [ "$(summary 'status=ok added_ns=' condition)" = plain ]

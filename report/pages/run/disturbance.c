@@ -52,7 +52,7 @@ static const char *delay_name(const struct run *run, const struct row *row, enum
         [DELAY_SIBLING] = "a busy sibling thread or a lower clock speed",
         [DELAY_STALLS] = "rare stalls or dear processes",
     };
-    if (delay == DELAY_SIBLING && strstr(row->key.on[AXIS_CONDITION], "smt-busy"))
+    if (delay == DELAY_SIBLING && key_condition_value(&row->key, "smt-busy"))
         return "a slower core";
     const bool may_be_steal =
         isnan(as_run_steal(run->result)) && (delay == DELAY_TASK || delay == DELAY_INTERRUPTS);
