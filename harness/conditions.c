@@ -3,6 +3,7 @@
 #include "harness/filters.h"
 #include "harness/sandbox.h"
 #include "results/meta.h"
+#include "results/working_set.h"
 #include "util/fail.h"
 #include "util/memory.h"
 #include "util/text.h"
@@ -46,6 +47,15 @@ static const char *rseq_is_unused(const struct condition_host *host)
     return host->worker->has_rseq ? NULL : "this worker's libc does not use rseq here anyway";
 }
 
+static const char *take_working_set(struct condition *condition, const char *value)
+{
+    struct working_set set;
+    if (!working_set_parse(value, &set))
+        return NULL;
+    condition->working_set = (struct wire_working_set){set.size, set.stride};
+    return working_set_text(set);
+}
+
 const struct condition_kind condition_kinds[] = {
     {"seccomp-allow", "a filter whose verdict the kernel caches", .make_filter = filter_make_allow,
      .obstacle = already_filtered},
@@ -61,6 +71,8 @@ const struct condition_kind condition_kinds[] = {
     {"no-rseq", "glibc without restartable sequences", .switches = SWITCH_NO_RSEQ,
      .obstacle = rseq_is_unused},
     {"smt-busy", "the sibling hyperthread kept busy", .busy_siblings = true},
+    {WORKING_SET_KIND, "each call amid work on that much memory", .placeholder = "SIZE",
+     .take_value = take_working_set},
     {0},
 };
 

@@ -22,6 +22,7 @@ struct condition {
     uint32_t switches;
     struct sock_fprog filter;
     bool busy_siblings;
+    struct wire_working_set working_set;
 };
 
 struct condition_kind {

@@ -45,6 +45,7 @@ struct launch group_launch(struct session_group *group, enum job job, size_t tur
         .head = {.job = job,
                  .timer = worker->info.timer,
                  .switches = group->condition->switches,
+                 .working_set = group->condition->working_set,
                  .timer_khz = (uint32_t)(worker->info.timer_hz / 1000),
                  .batch_ticks = worker->batch_ticks,
                  .thread_count = placement->threads,

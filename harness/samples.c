@@ -33,11 +33,16 @@ static struct witness convert_witness(const struct session_group *group,
     };
 }
 
+static double ns_of(const struct worker *worker, double ticks)
+{
+    return round(fmax(ticks, 1) * worker->ns_per_tick);
+}
+
 static struct sample convert_batch(const struct session_group *group,
                                    const struct wire_batch *batch, uint64_t first_start)
 {
     const struct worker *worker = group->worker;
-    const double ticks = fmax((double)batch->ticks - timer_cost(worker, &batch->after), 1);
+    const double cost = timer_cost(worker, &batch->after);
     return (struct sample){
         .row = batch->row,
         .process = group->session->processes,
@@ -47,7 +52,8 @@ static struct sample convert_batch(const struct session_group *group,
         .taken_ns = round((double)batch->taken_ticks * worker->ns_per_tick),
         .start_us = round(group->session->launch_s * 1e6 +
                           (double)(batch->start - first_start) * worker->ns_per_tick / 1000),
-        .elapsed_ns = round(ticks * worker->ns_per_tick),
+        .elapsed_ns = ns_of(worker, (double)batch->ticks - cost),
+        .work_ns = batch->work_ticks ? ns_of(worker, (double)batch->work_ticks - cost) : 0,
         .before = convert_witness(group, &batch->before, batch->cpu),
         .after = convert_witness(group, &batch->after, batch->cpu),
     };

@@ -62,6 +62,9 @@ double visits_long_ns(const struct session *session, uint32_t row)
 static uint32_t batch_calls(const struct session_group *group, uint32_t row)
 {
     const uint32_t calls = group_calls_lasting(group, row, group->worker->batch_ns);
+    if (group->condition->working_set.size &&
+        row_has(&group->session->result->rows[row], TRAIT_RANDOM))
+        return (calls + REFILL_CALLS - 1) / REFILL_CALLS * REFILL_CALLS;
     return calls > 2 * REFILL_CALLS ? (calls + REFILL_CALLS / 2) / REFILL_CALLS * REFILL_CALLS
                                     : calls;
 }
@@ -82,6 +85,9 @@ struct row_timing visits_plan(const struct session_group *group, uint32_t row, u
         return (struct row_timing){calls, calls, .batches = 1};
     struct row_timing timing = {warm_calls(group, row, calls), calls, .batches = batches,
                                 .sweep = session->result->rows[row].entry != ENTRY_USER};
+    /* Rare stalls are for the plain row to find. */
+    if (group->condition->working_set.size)
+        return timing;
     const uint32_t period = MIN(STALL_PERIOD, group_calls_lasting(group, row, LONGEST_VISIT_NS));
     const uint32_t period_batches = (period + calls - 1) / calls;
     if (is_long || period_batches <= MAX(AFFORDABLE_BATCHES, batches)) {

@@ -110,7 +110,8 @@ TABLE(sample,
     FIELD(sample, "branch_ns_before", before.branch_ns, COLUMN_RAW, REQUIRED),
     FIELD(sample, "branch_ns_after", after.branch_ns, COLUMN_RAW, REQUIRED),
     WORD(sample, preempted, flag_names),
-    FIELD(sample, "taken_ns", taken_ns, COLUMN_RAW, OPTIONAL));
+    FIELD(sample, "taken_ns", taken_ns, COLUMN_RAW, OPTIONAL),
+    FIELD(sample, "work_ns", work_ns, COLUMN_RAW, OPTIONAL));
 
 TABLE(latency,
     FIELD(latency, "row", row, COLUMN_COUNT, REQUIRED),

@@ -10,6 +10,7 @@
 #include "harness/worker/threads.h"
 #include "harness/worker/timer.h"
 #include "harness/worker/witness.h"
+#include "harness/worker/working_set.h"
 
 /* A step is a batch with its witnesses. One of so many batch lengths may have lost the CPU. */
 enum { LONG_STEP = 4 };
@@ -93,6 +94,13 @@ static void note_preemption(struct timing_thread *self, struct wire_batch *batch
     batch->taken_ticks = taken > least * step ? (uint64_t)(taken < step ? taken : step) : 0;
 }
 
+static void time_loop(const struct call *call, struct wire_batch *batch)
+{
+    long result;
+    batch->ticks = timer_time_loop(plan.head.timer, call, batch->calls, &result);
+    row_require_right(call, batch->row, result);
+}
+
 static void time_batch(struct timing_thread *self, uint32_t index, struct wire_batch *batch)
 {
     const struct wire_row *row = &plan.rows[index];
@@ -102,11 +110,12 @@ static void time_batch(struct timing_thread *self, uint32_t index, struct wire_b
                                  .calls = row->calls,
                                  .cpu = self->cpu,
                                  .before = self->seen};
-    long result;
     row_warm_up(call, row->id, 0);
     keep_calling_until_all_arrive(self, call);
-    batch->ticks = timer_time_loop(plan.head.timer, call, row->calls, &result);
-    row_require_right(call, row->id, result);
+    if (plan.head.working_set.size)
+        working_set_time(call, (batch - self->batches) % 2, batch);
+    else
+        time_loop(call, batch);
     keep_calling_until_all_arrive(self, call);
     if (plan.head.witness_passes)
         self->seen = witness_read(plan.head.timer, plan.head.witness_passes);
@@ -138,6 +147,15 @@ static void sweep(struct timing_thread *self)
     read_usage_if_late(self, start, BATCHES_PER_SWEEP * plan.head.batch_ticks);
 }
 
+static void warm_up_amid_work(struct timing_thread *self, uint32_t index)
+{
+    const uint64_t start = timer_read(plan.head.timer);
+    const struct wire_row *row = &plan.rows[index];
+    working_set_time(&self->calls[index], true,
+                     &(struct wire_batch){.row = row->id, .calls = row->warm_calls});
+    read_usage_if_late(self, start, 0);
+}
+
 /*
  * The warm-up also takes the page faults and keys getrandom. No briefer loop goes before it: on
  * Zen 5 a first loop of two calls leaves a call of 7 cycles at 5 for the life of the process.
@@ -152,6 +170,8 @@ static void visit(struct timing_thread *self, uint32_t index)
     if (row->sweep)
         sweep(self);
     call_untimed(self, index, MAX(row->warm_calls, FEWEST_WARM_CALLS), warm_ticks);
+    if (plan.head.working_set.size)
+        warm_up_amid_work(self, index);
     if (plan.head.witness_passes)
         self->seen = witness_read(plan.head.timer, plan.head.witness_passes);
     self->step_start = timer_read(plan.head.timer);
@@ -162,6 +182,7 @@ static void visit(struct timing_thread *self, uint32_t index)
 static void prepare(struct timing_thread *self)
 {
     self->cpu = thread_pin(self->cpu);
+    working_set_prepare();
     self->calls = rows_bind();
     size_t batches = 0;
     for (uint32_t i = 0; i < plan.head.row_count; i++)
@@ -208,6 +229,7 @@ static void time_singly(const struct wire_row *row, const struct call *call)
     /* A loop of no passes takes the page faults of the worker's code, and none of the call's. */
     timer_time_loop(plan.head.timer, call, 0, &result);
     for (uint32_t i = 0; i < row->calls; i++) {
+        working_set_work();
         ticks[i] = timer_saturate(timer_time_loop(plan.head.timer, call, 1, &result));
         row_require_right(call, row->id, result);
     }
@@ -216,6 +238,7 @@ static void time_singly(const struct wire_row *row, const struct call *call)
 
 void batches_latency_job(void)
 {
+    working_set_prepare();
     struct call *calls = rows_bind();
     for (uint32_t i = 0; i < plan.head.row_count; i++)
         time_singly(&plan.rows[i], &calls[i]);

@@ -13,6 +13,7 @@
 #include "harness/worker/rows.h"
 #include "harness/worker/signals.h"
 #include "harness/worker/timer.h"
+#include "harness/worker/working_set.h"
 
 /* The child exits with this plus an enum probed_entry, which nothing else is likely to give. */
 enum { FIRST_STATUS = 40 };
@@ -142,7 +143,7 @@ static struct obstacle try_call(const struct call *call, uint32_t row, struct wi
     if (call->of->workload->resolution_ns)
         found->resolution_ns = call->of->workload->resolution_ns(call);
     if (plan.head.batch_ticks)
-        found->call_ticks = rough_ticks_per_call(call, row);
+        found->call_ticks = rough_ticks_per_call(call, row) + working_set_ticks();
     return NO_OBSTACLE;
 }
 

@@ -46,11 +46,17 @@ enum switches {
     SWITCH_IBPB = 16,
 };
 
+/* In bytes; a size of 0 means none. A stride is a power of two, from a cache line up to this. */
+enum { WORKING_SET_STRIDE = 4096 };
+struct wire_working_set {
+    uint32_t size, stride;
+};
+
 /* Followed by the rows, the CPUs of the threads and of the busy threads, the filter, the events. */
 struct wire_plan {
     uint32_t magic, version;
     uint32_t job, timer;
-    uint64_t unused; /* keeps the size, so that an older worker can read this and refuse */
+    struct wire_working_set working_set;
     uint32_t switches;
     uint32_t calibrate;
     uint32_t timer_khz;
@@ -135,6 +141,7 @@ struct wire_witness {
 
 struct wire_batch {
     uint64_t start, ticks;
+    uint64_t work_ticks; /* of the working set's work without the calls; `ticks` includes as much */
     uint64_t
         taken_ticks; /* for which the thread lost its CPU, in the batch or the witnesses after */
     uint32_t row, calls;

@@ -46,6 +46,11 @@
 #define HOST_THREAD_ERROR 0.002 /* system calls spread by 0.08% to 0.18% on Zen 3, with no shift */
 #define HOST_CLOCK_ERROR 0.025  /* a guest's ns spread by 1.0% (Zen 3) to 3.3% (Ice Lake) */
 
+/* The same for a working set's work, with calls against without. */
+#define WORK_ERROR 0.0005 /* TODO */
+#define WORK_ERROR_NS 0.3 /* TODO */
+#define SHORTEST_INTERRUPT_NS 2000.0 /* TODO */
+
 /* A guest's system calls shift together: by 1% on Skylake, between levels 3% apart on Zen 5. */
 #define HOST_THREAD_STAY_US 6e6 /* one draw of that; single stays lasted up to 10 s */
 #define MOST_SPACED_VISITS 300  /* without spacing, runs spread a seventh more on Zen 5 */

@@ -10,14 +10,16 @@ struct time_blocks {
     double start_us[JACKKNIFE_BLOCKS - 1];
 };
 
-/* What to read from a visit: its level in an enum unit, or one of these. */
-enum { EXCESS = UNIT_COUNT, CYCLE_NS };
+/* What to read from a visit: the call's cost in an enum unit, or one of these. */
+enum { EXCESS = UNIT_COUNT, CYCLE_NS, WITH_WORK /* plus an enum unit */ };
 
 static double read_visit(const struct visit *visit, int what)
 {
     if (what == CYCLE_NS)
         return visit->level[UNIT_NS] / visit->level[UNIT_CYCLES];
-    return what == EXCESS ? visit->excess : visit->level[what];
+    if (what >= WITH_WORK)
+        return visit->level[what - WITH_WORK];
+    return what == EXCESS ? visit->excess : visit->level[what] - visit->work[what];
 }
 
 /* Blocks that hold equal shares of the visits, however those cluster. `more` may be NULL. */
@@ -75,13 +77,19 @@ struct estimate costs_typical(const struct visits *visits, enum unit unit, doubl
     return estimate_of(seen.value, hypot(seen.error, drift * further), seen.dof);
 }
 
-struct estimate costs_minority(const struct visits *visits, enum unit unit)
+double costs_with_work(const struct visits *visits, enum unit unit)
+{
+    return mean_of(visits, (struct time_blocks){.count = 1}, WITH_WORK + (int)unit, TRIMMED_SHARE)
+        .whole;
+}
+
+struct estimate costs_minority(const struct visits *visits, enum unit unit, bool as_share)
 {
     const struct time_blocks blocks = cut_blocks(visits, NULL, SHARE_BLOCKS);
     const struct jackknife mean = mean_of(visits, blocks, unit, 0);
     const struct jackknife typical = mean_of(visits, blocks, unit, TRIMMED_SHARE);
-    const struct jackknife percent = jackknife_paired(&mean, &typical, true);
-    return estimate_scaled(jackknife_estimate(&percent, SHARE_BLOCKS), 0.01);
+    const struct jackknife added = jackknife_paired(&mean, &typical, as_share);
+    return estimate_scaled(jackknife_estimate(&added, SHARE_BLOCKS), as_share ? 0.01 : 1);
 }
 
 struct estimate costs_excess(const struct visits *visits)

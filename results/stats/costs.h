@@ -9,7 +9,10 @@
  */
 struct estimate costs_typical(const struct visits *visits, enum unit unit, double draws);
 /* The plain mean of their levels over the typical one: what a dear minority of workers adds. */
-struct estimate costs_minority(const struct visits *visits, enum unit unit);
+struct estimate costs_minority(const struct visits *visits, enum unit unit, bool as_share);
+/* The typical cost with the work of any working set left in. Unlike a call's, it is never near 0.
+ */
+double costs_with_work(const struct visits *visits, enum unit unit);
 /* What stalls add, as a share. The visits should be long ones. */
 struct estimate costs_excess(const struct visits *visits);
 /* One typical cost less another, block of time by block, in the unit or in percent. */

@@ -43,7 +43,8 @@ void dataset_add(struct dataset *dataset, const struct sample *sample)
                  dataset->series[open->row].group != series->group))
         close_thread(dataset);
     *APPEND(dataset->pending, dataset->pending_count) = *sample;
-    thinned_add(&series->batches, sample_call_ns(sample));
+    thinned_add(&series->batches, sample_call_ns(sample) - sample_work_ns(sample));
+    series->amid_work = sample->work_ns > 0;
     dataset->unwitnessed |= !(sample->before.cycle_ns > 0 && sample->after.cycle_ns > 0);
 }
 
@@ -76,9 +77,8 @@ static bool gate_is_inverted(const struct series *first, const struct series *en
     size_t judged = 0, dearer = 0;
     for (const struct series *series = first; series < end; series++) {
         judged += series->quiet.count > 0;
-        dearer +=
-            costs_typical(&series->quiet, UNIT_CYCLES, TIME_BLOCKS).value >
-            (1 + INVERTED_EXCESS) * costs_typical(&series->all, UNIT_CYCLES, TIME_BLOCKS).value;
+        dearer += costs_with_work(&series->quiet, UNIT_CYCLES) >
+                  (1 + INVERTED_EXCESS) * costs_with_work(&series->all, UNIT_CYCLES);
     }
     return (double)dearer > INVERTED_ROWS * (double)judged;
 }
@@ -128,7 +128,7 @@ static void estimate_series(const struct dataset *dataset, const struct backgrou
     }
     if (dataset->emulated)
         series->quality = QUALITY_EMULATED;
-    figures->calls_per_s = series->threads * 1e9 / figures->ns.value;
+    figures->calls_per_s = series->amid_work ? NAN : series->threads * 1e9 / figures->ns.value;
 }
 
 void dataset_estimate(struct dataset *dataset)

@@ -48,11 +48,15 @@ static struct estimate own_stalls(const struct series *series)
                        series->excess.dof);
 }
 
-static bool lacks_workers(const struct series *series, double margin)
+static bool lacks_typical_cost(const struct series *series, double margin)
 {
     return series->quality != QUALITY_QUIET || has_few_workers(series, margin) ||
-           !(series->seen.error / series->seen.value <= margin / TYPICAL_ERRORS) ||
-           !is_settled(series->minority, margin);
+           !(series->seen.error / series->seen.value <= margin / TYPICAL_ERRORS);
+}
+
+static bool lacks_workers(const struct series *series, double margin)
+{
+    return lacks_typical_cost(series, margin) || !is_settled(series->minority, margin);
 }
 
 /* Short visits miss a stall that comes every so many calls, but they meet one that is random. */
@@ -72,6 +76,9 @@ unsigned needs_of(const struct series *series, double precision)
         fmax(DEFAULT_THRESHOLD_PCT / 100, DEFAULT_FLOOR_NS / series->figures->ns.value);
     const bool imprecise =
         series->figures->workers < FEWEST_WANTED || could_be_more_precise(series, precision);
+    if (series->amid_work)
+        return (lacks_typical_cost(series, margin) ? NEED_WORKERS : 0) |
+               (imprecise ? NEED_PRECISION : 0);
     const bool suspect = is_suspect(series, series->minority, margin) ||
                          is_suspect(series, own_stalls(series), margin);
     return (suspect ? NEED_PROOF : 0) | (lacks_workers(series, margin) ? NEED_WORKERS : 0) |

@@ -21,6 +21,7 @@ struct sample {
     uint32_t preempted; /* 1 when the scheduler or the host took the CPU away meanwhile */
     double start_us;
     double elapsed_ns;
+    double work_ns;  /* amid a working set: what the same work took without the calls; else 0 */
     double taken_ns; /* for how long; NAN if that was not recorded */
     struct witness before, after;
 };
@@ -45,7 +46,13 @@ static inline double sample_cycle_ns(const struct sample *sample)
     return (sample->before.cycle_ns + sample->after.cycle_ns) / 2;
 }
 
+/* Amid a working set, this includes the work that follows a call. */
 static inline double sample_call_ns(const struct sample *sample)
 {
     return sample->elapsed_ns / sample->calls;
+}
+
+static inline double sample_work_ns(const struct sample *sample)
+{
+    return sample->work_ns / sample->calls;
 }

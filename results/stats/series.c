@@ -121,11 +121,50 @@ static void estimate_costs(struct series *series, const struct background *backg
     const struct estimate seen = series->seen = estimate_typical(series, unit);
     const struct estimate typical =
         estimate_widened(seen, seen.value * error_between_runs(series, background, unit), INFINITY);
-    series->minority = costs_minority(chosen_visits(series), unit);
+    series->minority = costs_minority(chosen_visits(series), unit, true);
     const struct estimate mean = raised_by(raised_by(typical, series->minority), series->excess);
     *(unit == UNIT_NS ? &figures->ns : &figures->cycles) = with_lower_end(typical, series->quality);
     *(unit == UNIT_NS ? &figures->ns_mean : &figures->cycles_mean) =
         with_lower_end(mean, series->quality);
+    figures->dof = typical.dof;
+}
+
+/* A difference of two long times can come out below 0, which no cost is. */
+static struct estimate not_below_zero(struct estimate cost, enum quality quality)
+{
+    return with_lower_end(estimate_of(fmax(cost.value, 0), cost.error, cost.dof), quality);
+}
+
+static struct estimate plus(struct estimate a, struct estimate b)
+{
+    a.value += isnan(b.value) ? 0 : b.value;
+    return estimate_widened(a, b.error, b.dof);
+}
+
+/* What the work may differ by with and without calls that do nothing to it. */
+static double error_of_work(const struct series *series, enum unit unit)
+{
+    const double with_work = costs_with_work(chosen_visits(series), unit);
+    const double per_ns = with_work / costs_with_work(chosen_visits(series), UNIT_NS);
+    return series->amid_work ? hypot(WORK_ERROR * with_work, WORK_ERROR_NS * per_ns) : 0;
+}
+
+/* As estimate_costs(), but by sums, since a cost near 0 has no shares. */
+static void estimate_amid_work(struct series *series, const struct background *background,
+                               enum unit unit)
+{
+    struct figures *figures = series->figures;
+    const struct visits *visits = chosen_visits(series);
+    const struct estimate seen = series->seen = estimate_typical(series, unit);
+    const double between_runs = seen.value * error_between_runs(series, background, unit);
+    const struct estimate typical =
+        estimate_widened(seen, hypot(between_runs, error_of_work(series, unit)), INFINITY);
+    const struct estimate stalls =
+        estimate_scaled(costs_excess(visits), costs_with_work(visits, unit));
+    const struct estimate mean = plus(plus(typical, costs_minority(visits, unit, false)), stalls);
+    *(unit == UNIT_NS ? &figures->ns : &figures->cycles) = not_below_zero(typical, series->quality);
+    *(unit == UNIT_NS ? &figures->ns_mean : &figures->cycles_mean) =
+        not_below_zero(mean, series->quality);
     figures->dof = typical.dof;
 }
 
@@ -156,6 +195,21 @@ static void describe_disturbance(const struct series *series, const struct backg
     figures->ns_wall = isfinite(ns_wall) ? ns_wall : NAN;
 }
 
+/* The scatter of single batches is the work's and not the call's, so only their median stays. */
+static void describe_amid_work(struct series *series, const struct background *background)
+{
+    struct figures *figures = series->figures;
+    figures->ns_min = figures->ns_p05 = figures->ns_p25 = figures->ns_p75 = figures->ns_p95 = NAN;
+    figures->ns_all = fmax(figures->ns_all, 0);
+    estimate_amid_work(series, background, UNIT_NS);
+    if (background->has_cycles)
+        estimate_amid_work(series, background, UNIT_CYCLES);
+    if (!background->witnessed)
+        return;
+    figures->quiet_share = calls_in(&series->quiet) / calls_in(&series->all);
+    figures->taken_share = background->taken_share;
+}
+
 void series_estimate(struct series *series, const struct background *background)
 {
     struct figures *figures = series->figures;
@@ -164,6 +218,8 @@ void series_estimate(struct series *series, const struct background *background)
         series->quality =
             costs_count_workers(&series->quiet) >= FEWEST_WORKERS ? QUALITY_QUIET : QUALITY_NOISY;
     figures->workers = (double)costs_count_workers(chosen_visits(series));
+    if (series->amid_work)
+        return describe_amid_work(series, background);
     series->excess = estimate_excess(series, background->gap_share);
     estimate_costs(series, background, UNIT_NS);
     if (background->has_cycles)

@@ -24,6 +24,7 @@ struct series {
     size_t visit_count;
     struct visit_time time;
     struct thinned batches;
+    bool amid_work; /* its cost is a difference: a working set's work with the calls, and without */
 
     /* The latest estimate. The choices point into `visits`, so they hold until one is added. */
     struct visits all, quiet;

@@ -50,11 +50,12 @@ static double running_median(const struct values *costs, size_t at)
     return values_median(&(struct values){near, count});
 }
 
-static float level_of(const struct samples *batches, enum unit unit)
+static float level_of(const struct samples *batches, double (*ns_of)(const struct sample *),
+                      enum unit unit)
 {
     g_auto(auto_values) costs = {0};
     for (size_t i = 0; i < batches->count; i++)
-        values_add(&costs, sample_call_ns(batches->items[i]) /
+        values_add(&costs, ns_of(batches->items[i]) /
                                (unit == UNIT_NS ? 1 : sample_cycle_ns(batches->items[i])));
     double sum = 0;
     for (size_t i = 0; i < costs.count; i++)
@@ -108,6 +109,25 @@ static struct visit_time time_of(const struct samples *batches, double level_ns)
     return time;
 }
 
+/* The excess is what uninterrupted batches cost over the level, as where every tenth call is dear.
+ */
+static void set_work_apart(struct visit *visit, const struct samples *batches)
+{
+    for (enum unit unit = 0; unit < UNIT_COUNT; unit++)
+        visit->work[unit] = level_of(batches, sample_work_ns, unit);
+    double sum = 0, count = 0;
+    for (size_t i = 0; i < batches->count; i++) {
+        const struct sample *batch = batches->items[i];
+        const double with = sample_call_ns(batch) - visit->level[UNIT_NS];
+        const double without = sample_work_ns(batch) - visit->work[UNIT_NS];
+        if (fmax(with, without) * batch->calls > SHORTEST_INTERRUPT_NS)
+            continue;
+        sum += with - without;
+        count++;
+    }
+    visit->excess = (float)(sum / count / visit->level[UNIT_NS]);
+}
+
 struct visit visit_of(const struct samples *batches, struct visit_time *time)
 {
     const struct sample *first = *batches->items;
@@ -124,10 +144,12 @@ struct visit visit_of(const struct samples *batches, struct visit_time *time)
     visit.steady = 2 * clean.count >= batches->count;
     const struct samples *used = visit.steady ? &clean : batches;
     for (enum unit unit = 0; unit < UNIT_COUNT; unit++)
-        visit.level[unit] = level_of(used, unit);
+        visit.level[unit] = level_of(used, sample_call_ns, unit);
     const struct visit_time own = time_of(batches, visit.level[UNIT_NS]);
     visit.excess =
         (float)(short_stalls(used, visit.level[UNIT_NS]) + own.stalled_ns / own.usual_ns);
+    if (first->work_ns > 0)
+        set_work_apart(&visit, used);
     *time = (struct visit_time){time->calls + own.calls, time->usual_ns + own.usual_ns,
                                 time->stalled_ns + own.stalled_ns, time->gap_ns + own.gap_ns};
     return visit;

@@ -168,6 +168,7 @@ static bool take_sample(struct loader *loader, struct csv_record *record)
                        is_row(loader, sample.row) && (sample.calls || fail("calls is 0")) &&
                        (!isnan(sample.elapsed_ns) || fail("elapsed_ns is empty")) &&
                        is_in_order(loader, &sample);
+    sample.work_ns = fmax(sample.work_ns, 0);
     if (sound)
         summary_add(loader->result, &sample);
     return sound;

@@ -7,6 +7,7 @@
  *   arch_counter()       the architectural counter, read in order with the code around it
  *   ARCH_ADD, _MULTIPLY  one register-to-register instruction, for the witnesses
  *   ARCH_NO_OP           the same, as assembly text
+ *   ARCH_FENCE           later instructions wait until earlier loads are done, as assembly text
  *   ARCH_JUMP            a jump to the next label "1", as assembly text
  */
 #pragma once

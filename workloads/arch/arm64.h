@@ -7,6 +7,7 @@
 
 #define ARCH_NO_OP "nop"
 #define ARCH_JUMP "b 1f"
+#define ARCH_FENCE "dsb nshld; isb"
 #define ARCH_ADD(sum, term) __asm__ volatile("add %0, %0, %1" : "+r"(sum) : "r"(term))
 #define ARCH_MULTIPLY(product, factor)                                                             \
     __asm__ volatile("mul %0, %0, %1" : "+r"(product) : "r"(factor))

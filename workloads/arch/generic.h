@@ -8,7 +8,8 @@
 #define ARCH_COUNTER_NAME ""
 
 #define ARCH_NO_OP "nop"
-#define ARCH_JUMP "" /* no mnemonic is common to all, so the predictor is not swept */
+#define ARCH_JUMP ""  /* no mnemonic is common to all, so the predictor is not swept */
+#define ARCH_FENCE "" /* so a call can overlap the work of a working set */
 
 /* The empty asm hides the value, so that the compiler must emit each operation. */
 #define ARCH_ADD(sum, term) __asm__ volatile("" : "=r"(sum) : "0"((sum) + (term)))

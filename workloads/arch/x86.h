@@ -8,6 +8,7 @@
 /* Three bytes long, since some cores treat runs of the one-byte form specially. */
 #define ARCH_NO_OP ".byte 0x0f, 0x1f, 0x00"
 #define ARCH_JUMP "jmp 1f"
+#define ARCH_FENCE "lfence"
 #define ARCH_ADD(sum, term) __asm__ volatile("add %1, %0" : "+r"(sum) : "r"(term) : "cc")
 #define ARCH_MULTIPLY(product, factor)                                                             \
     __asm__ volatile("imul %1, %0" : "+r"(product) : "r"(factor) : "cc")
