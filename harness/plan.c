@@ -89,13 +89,25 @@ static bool select_threads(const struct strings *words, struct strings *counts)
     return true;
 }
 
+/* The fastest of a few differences is the luckiest, and may be below 0. */
+static bool suit_method(const struct run_request *request, const struct condition *conditions,
+                        size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (conditions[i].working_set.size && request->method == METHOD_FIXED)
+            return fail("%s needs --method adaptive", conditions[i].name);
+    return true;
+}
+
 bool plan_check_names(const struct run_request *request)
 {
     g_auto(auto_strings) threads = {0};
     g_autofree struct condition *conditions = NULL;
+    size_t count = 0;
     return select_paths(&request->paths, &(unsigned){0}) &&
            select_threads(&request->threads, &threads) &&
-           conditions_parse(&request->conditions, &conditions, &(size_t){0});
+           conditions_parse(&request->conditions, &conditions, &count) &&
+           suit_method(request, conditions, count);
 }
 
 /* `paths` is a set, and is empty if the request names none. */

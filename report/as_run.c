@@ -2,6 +2,7 @@
 
 #include "results/meta.h"
 #include "results/stats/constants.h"
+#include "results/working_set.h"
 
 bool as_run_is_inferred(const struct row *row)
 {
@@ -16,7 +17,7 @@ static double inferred_ns(const struct figures *figures)
 
 double as_run_ns(const struct row *row)
 {
-    if (!row_is_real(row) || row->quality == QUALITY_IMPORTED)
+    if (!row_is_real(row) || row->quality == QUALITY_IMPORTED || working_set_of(&row->key).size)
         return NAN;
     const struct figures *figures = &row->figures;
     const double ns = row->quality == QUALITY_FIXED ? figures->ns_mean.value

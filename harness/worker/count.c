@@ -7,6 +7,7 @@
 #include "harness/worker/threads.h"
 #include "harness/worker/timer.h"
 #include "harness/worker/witness.h"
+#include "harness/worker/working_set.h"
 #include "workloads/registry.h"
 
 enum { PASSES = 3, WITNESS_PASSES = 4096 };
@@ -30,26 +31,55 @@ static struct event_reading read_event(int fd)
     return reading;
 }
 
+static uint64_t read_value(void *fd)
+{
+    return read_event(*(const int *)fd).value;
+}
+
+/* The loop that is counted, or with `is_empty` all that goes with it but the calls. */
+struct counted_loop {
+    const struct call *call;
+    uint32_t row, calls;
+    bool is_empty;
+};
+
+/* How far the event moved for the loop. `around` gets the readings before and after. */
+static uint64_t count_pass(int fd, const struct counted_loop *loop, struct event_reading around[2])
+{
+    const uint32_t calls = loop->is_empty ? 0 : loop->calls;
+    if (plan.head.working_set.size && loop->row != NO_ROW) {
+        around[0] = read_event(fd);
+        const uint64_t moved = working_set_measure(
+            loop->call, loop->row, loop->calls, !loop->is_empty, (struct meter){read_value, &fd});
+        around[1] = read_event(fd);
+        return moved;
+    }
+    call_before_batch(loop->call, calls);
+    around[0] = read_event(fd);
+    loop->call->loop(loop->call, calls);
+    around[1] = read_event(fd);
+    return around[1].value - around[0].value;
+}
+
 /*
  * The median of a few passes, scaled to the time enabled. Where the scheduler's clock is unstable,
  * both times can stand still for a whole pass; an event that has always run is counted all the
  * same.
  */
-static uint64_t count_passes(int fd, const struct call *call, uint32_t calls, struct tally *tally)
+static uint64_t count_passes(int fd, struct counted_loop loop, struct tally *tally)
 {
     uint64_t values[PASSES];
     for (int i = 0; i < PASSES; i++) {
-        call_before_batch(call, calls);
-        const struct event_reading before = read_event(fd);
-        call->loop(call, calls);
-        const struct event_reading after = read_event(fd);
+        struct event_reading around[2];
+        const uint64_t moved = count_pass(fd, &loop, around);
+        const struct event_reading before = around[0], after = around[1];
         tally->has_moved |= after.value != 0;
         if (after.running_ns <= before.running_ns && after.running_ns != after.enabled_ns)
             continue;
         const uint64_t enabled = after.enabled_ns - before.enabled_ns;
         const uint64_t running = after.running_ns - before.running_ns;
         const double scale = running ? (double)enabled / (double)running : 1;
-        values[tally->passes++] = (uint64_t)((double)(after.value - before.value) * scale);
+        values[tally->passes++] = (uint64_t)((double)moved * scale);
         tally->enabled_ns += enabled;
         tally->running_ns += running;
     }
@@ -61,8 +91,10 @@ static void count_row(int fd, const struct call *call, uint32_t row, uint32_t ca
 {
     if (fd >= 0) {
         struct tally tally = {0};
-        const uint64_t empty = count_passes(fd, call, 0, &(struct tally){0});
-        const uint64_t full = count_passes(fd, call, calls, &tally);
+        const uint64_t empty =
+            count_passes(fd, (struct counted_loop){call, row, calls, true}, &(struct tally){0});
+        const uint64_t full =
+            count_passes(fd, (struct counted_loop){call, row, calls, false}, &tally);
         count.per_call = full > empty ? (double)(full - empty) / calls : 0;
         count.running_share = tally.enabled_ns ? (double)tally.running_ns / (double)tally.enabled_ns
                                                : tally.passes > 0;
@@ -77,6 +109,7 @@ void count_job(void)
 {
     const struct workload_case *first = registry_find(plan.rows->case_name);
     const bool has_partner = first && first->traits.flags & TRAIT_NEEDS_PARTNER;
+    working_set_prepare();
     for (uint32_t event = 0; event < plan.head.event_count; event++) {
         struct wire_count count = {.event = event};
         const int fd = perf_open(&plan.events[event], *plan.cpus, has_partner, &count);

@@ -142,8 +142,10 @@ static struct obstacle try_call(const struct call *call, uint32_t row, struct wi
     row_require_right(call, row, result);
     if (call->of->workload->resolution_ns)
         found->resolution_ns = call->of->workload->resolution_ns(call);
-    if (plan.head.batch_ticks)
-        found->call_ticks = rough_ticks_per_call(call, row) + working_set_ticks();
+    if (plan.head.batch_ticks) {
+        found->call_ticks = rough_ticks_per_call(call, row);
+        found->call_ticks += working_set_ticks();
+    }
     return NO_OBSTACLE;
 }
 

@@ -13,11 +13,13 @@
 #include "report/pages/run/latency.h"
 #include "report/pages/run/plots.h"
 #include "report/pages/run/variants.h"
+#include "report/pages/run/working_sets.h"
 
 static void add_run(struct draft *draft, const struct run *run)
 {
     cases_add(draft, run);
     conditions_add(draft, run);
+    working_sets_add(draft, run);
     variants_add(draft, run);
     latency_add(draft, run);
     counters_add(draft, run);

@@ -2,6 +2,7 @@
 
 #include "results/meta.h"
 #include "results/setting.h"
+#include "results/working_set.h"
 #include "util/memory.h"
 #include "util/random.h"
 
@@ -105,19 +106,26 @@ static bool has_intervals(struct estimate ns, struct estimate cycles)
     return estimate_has_interval(ns) && (isnan(cycles.value) || estimate_has_interval(cycles));
 }
 
-static void note_evidence(struct side_row *seen, const struct repeat *run)
+/* Amid work a cost is a difference, and may come out as 0. Any other 0 is no measurement. */
+static bool is_measured(const struct row *row, struct estimate cost)
+{
+    return cost.value > 0 || (cost.value == 0 && working_set_of(&row->key).size);
+}
+
+static void note_evidence(struct side_row *seen, const struct row *row, const struct repeat *run)
 {
     const struct figures *figures = run->figures;
     const bool has_mean = run->quality == QUALITY_FIXED
                               ? figures->ns_mean.value > 0
                               : has_intervals(figures->ns_mean, figures->cycles_mean);
-    const unsigned present =
-        EVIDENCE_INTERVAL * has_intervals(figures->ns, figures->cycles) | EVIDENCE_MEAN * has_mean |
-        EVIDENCE_WORKERS * !isnan(figures->workers) |
-        EVIDENCE_CYCLES * (figures->cycles.value > 0 && figures->cycles_mean.value > 0) |
-        EVIDENCE_WIDTH * !isnan(figures->width_floor) |
-        EVIDENCE_WINDOW * !isnan(figures->window_floor) |
-        EVIDENCE_GAPS * !isnan(figures->gap_share);
+    const unsigned present = EVIDENCE_INTERVAL * has_intervals(figures->ns, figures->cycles) |
+                             EVIDENCE_MEAN * has_mean |
+                             EVIDENCE_WORKERS * !isnan(figures->workers) |
+                             EVIDENCE_CYCLES * (is_measured(row, figures->cycles) &&
+                                                is_measured(row, figures->cycles_mean)) |
+                             EVIDENCE_WIDTH * !isnan(figures->width_floor) |
+                             EVIDENCE_WINDOW * !isnan(figures->window_floor) |
+                             EVIDENCE_GAPS * !isnan(figures->gap_share);
     seen->has |= (uint8_t)(evidence_due(run) & present);
     seen->lacks |= (uint8_t)(evidence_due(run) & ~present & (2 * EVIDENCE_GAPS - 1));
 }
@@ -134,8 +142,8 @@ static void add_row(const struct row *row, struct repeat run, struct side_row *s
     seen->ok++;
     seen->user += row->entry == ENTRY_USER;
     seen->kernel += row->entry == ENTRY_KERNEL;
-    seen->untimed |= run.quality < QUALITY_EMULATED && !(row->figures.ns.value > 0);
-    note_evidence(seen, &run);
+    seen->untimed |= run.quality < QUALITY_EMULATED && !is_measured(row, row->figures.ns);
+    note_evidence(seen, row, &run);
     *APPEND(gathering->repeats, gathering->count) = run;
 }
 

@@ -46,10 +46,11 @@
 #define HOST_THREAD_ERROR 0.002 /* system calls spread by 0.08% to 0.18% on Zen 3, with no shift */
 #define HOST_CLOCK_ERROR 0.025  /* a guest's ns spread by 1.0% (Zen 3) to 3.3% (Ice Lake) */
 
-/* The same for a working set's work, with calls against without. */
-#define WORK_ERROR 0.0005 /* TODO */
-#define WORK_ERROR_NS 0.3 /* TODO */
-#define SHORTEST_INTERRUPT_NS 2000.0 /* TODO */
+/* A call amid work, whose cost is the work's time with the calls less that without. On Zen 3: */
+#define WORK_ERROR 0.0002       /* of the work's time, of which the empty loop read up to 0.02% */
+#define WORK_ERROR_NS 0.3       /* the empty loop read up to a cycle less than in a hot loop, */
+#define FENCE_ERROR_NS 1.0      /* and a vDSO call 6 cycles less, which its fences hide */
+#define INTERRUPT_NS 2000.0     /* a batch this far over its level is taken to have met one */
 
 /* A guest's system calls shift together: by 1% on Skylake, between levels 3% apart on Zen 5. */
 #define HOST_THREAD_STAY_US 6e6 /* one draw of that; single stays lasted up to 10 s */

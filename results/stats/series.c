@@ -141,31 +141,41 @@ static struct estimate plus(struct estimate a, struct estimate b)
     return estimate_widened(a, b.error, b.dof);
 }
 
-/* What the work may differ by with and without calls that do nothing to it. */
-static double error_of_work(const struct series *series, enum unit unit)
+static double units_per_ns(const struct series *series, enum unit unit)
 {
-    const double with_work = costs_with_work(chosen_visits(series), unit);
-    const double per_ns = with_work / costs_with_work(chosen_visits(series), UNIT_NS);
-    return series->amid_work ? hypot(WORK_ERROR * with_work, WORK_ERROR_NS * per_ns) : 0;
+    const struct visits *visits = chosen_visits(series);
+    return costs_with_work(visits, unit) / costs_with_work(visits, UNIT_NS);
 }
 
-/* As estimate_costs(), but by sums, since a cost near 0 has no shares. */
+/* In ns: what the work may differ by with and without calls that do nothing to it. */
+static double error_of_work(const struct series *series)
+{
+    return hypot(WORK_ERROR * costs_with_work(chosen_visits(series), UNIT_NS), WORK_ERROR_NS);
+}
+
+/*
+ * As estimate_costs(), but by sums, since a cost near 0 has no shares. Both units follow from the
+ * one that is `measured`, since two such estimates could stand in any ratio.
+ */
 static void estimate_amid_work(struct series *series, const struct background *background,
                                enum unit unit)
 {
-    struct figures *figures = series->figures;
+    const enum unit measured = background->has_cycles ? UNIT_CYCLES : UNIT_NS;
+    const double scale = units_per_ns(series, unit) / units_per_ns(series, measured);
     const struct visits *visits = chosen_visits(series);
-    const struct estimate seen = series->seen = estimate_typical(series, unit);
-    const double between_runs = seen.value * error_between_runs(series, background, unit);
-    const struct estimate typical =
-        estimate_widened(seen, hypot(between_runs, error_of_work(series, unit)), INFINITY);
-    const struct estimate stalls =
-        estimate_scaled(costs_excess(visits), costs_with_work(visits, unit));
-    const struct estimate mean = plus(plus(typical, costs_minority(visits, unit, false)), stalls);
+    const struct estimate seen = estimate_scaled(estimate_typical(series, measured), scale);
+    const double assumed = hypot(seen.value * error_between_runs(series, background, unit),
+                                 error_of_work(series) * units_per_ns(series, unit));
+    const struct estimate typical = estimate_widened(seen, assumed, INFINITY);
+    const struct estimate mean =
+        plus(plus(typical, estimate_scaled(costs_minority(visits, measured, false), scale)),
+             estimate_scaled(costs_excess(visits), costs_with_work(visits, unit)));
+    struct figures *figures = series->figures;
     *(unit == UNIT_NS ? &figures->ns : &figures->cycles) = not_below_zero(typical, series->quality);
     *(unit == UNIT_NS ? &figures->ns_mean : &figures->cycles_mean) =
         not_below_zero(mean, series->quality);
     figures->dof = typical.dof;
+    series->seen = seen;
 }
 
 static double calls_in(const struct visits *visits)
@@ -180,15 +190,20 @@ static double calls_in(const struct visits *visits)
 static void describe_disturbance(const struct series *series, const struct background *background)
 {
     struct figures *figures = series->figures;
+    figures->quiet_share = calls_in(&series->quiet) / calls_in(&series->all);
+    figures->taken_share = background->taken_share;
+    figures->gap_share = background->gap_share / (1 + background->gap_share);
+}
+
+static void describe_stalls(const struct series *series, const struct background *background)
+{
+    struct figures *figures = series->figures;
     const struct visit_time *time = &series->time;
     const struct estimate *excess = &series->excess;
     const double own_stalls = excess->value - fmax(fmin(excess->value, background->gap_share), 0);
     /* Brief visits lose their interrupts to the trimming, so all the excess may be the call's. */
     const double error = hypot(excess->error, (excess->value - own_stalls) / 2);
     figures->stall_pct = estimate_scaled(estimate_of(own_stalls, error, excess->dof), 100);
-    figures->quiet_share = calls_in(&series->quiet) / calls_in(&series->all);
-    figures->taken_share = background->taken_share;
-    figures->gap_share = background->gap_share / (1 + background->gap_share);
     const double ns_wall = time->usual_ns / time->calls *
                            (1 + fmax(own_stalls, 0) + background->gap_share) /
                            (1 - background->taken_share);
@@ -196,36 +211,30 @@ static void describe_disturbance(const struct series *series, const struct backg
 }
 
 /* The scatter of single batches is the work's and not the call's, so only their median stays. */
-static void describe_amid_work(struct series *series, const struct background *background)
+static void keep_median_of_batches(struct figures *figures)
 {
-    struct figures *figures = series->figures;
     figures->ns_min = figures->ns_p05 = figures->ns_p25 = figures->ns_p75 = figures->ns_p95 = NAN;
     figures->ns_all = fmax(figures->ns_all, 0);
-    estimate_amid_work(series, background, UNIT_NS);
-    if (background->has_cycles)
-        estimate_amid_work(series, background, UNIT_CYCLES);
-    if (!background->witnessed)
-        return;
-    figures->quiet_share = calls_in(&series->quiet) / calls_in(&series->all);
-    figures->taken_share = background->taken_share;
 }
 
 void series_estimate(struct series *series, const struct background *background)
 {
     struct figures *figures = series->figures;
     thinned_describe(&series->batches, figures);
-    if (background->witnessed)
+    if (background->witnessed) {
         series->quality =
             costs_count_workers(&series->quiet) >= FEWEST_WORKERS ? QUALITY_QUIET : QUALITY_NOISY;
+        describe_disturbance(series, background);
+    }
     figures->workers = (double)costs_count_workers(chosen_visits(series));
     if (series->amid_work)
-        return describe_amid_work(series, background);
-    series->excess = estimate_excess(series, background->gap_share);
-    estimate_costs(series, background, UNIT_NS);
-    if (background->has_cycles)
-        estimate_costs(series, background, UNIT_CYCLES);
-    if (background->witnessed)
-        describe_disturbance(series, background);
+        keep_median_of_batches(figures);
+    else
+        series->excess = estimate_excess(series, background->gap_share);
+    for (enum unit unit = 0; unit <= (background->has_cycles ? UNIT_CYCLES : UNIT_NS); unit++)
+        (series->amid_work ? estimate_amid_work : estimate_costs)(series, background, unit);
+    if (background->witnessed && !series->amid_work)
+        describe_stalls(series, background);
 }
 
 void series_estimate_fixed(struct series *series)

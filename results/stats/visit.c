@@ -120,7 +120,7 @@ static void set_work_apart(struct visit *visit, const struct samples *batches)
         const struct sample *batch = batches->items[i];
         const double with = sample_call_ns(batch) - visit->level[UNIT_NS];
         const double without = sample_work_ns(batch) - visit->work[UNIT_NS];
-        if (fmax(with, without) * batch->calls > SHORTEST_INTERRUPT_NS)
+        if (fmax(with, without) * batch->calls > INTERRUPT_NS)
             continue;
         sum += with - without;
         count++;
