@@ -1,6 +1,7 @@
 #include "harness/adaptive.h"
 
 #include "harness/group.h"
+#include "harness/suites.h"
 #include "harness/wishes.h"
 #include "results/meta.h"
 #include "results/stats/constants.h"
@@ -8,7 +9,7 @@
 #include "util/notify.h"
 #include "util/random.h"
 
-static const double usual_seconds = 5, seconds_per_further_group = 4, longest_usual_seconds = 45;
+static const double share_per_further_group = 0.8, longest_usual_seconds = 45;
 static const double longest_wait_s = 25;
 /* Left for counting and for writing the result. */
 static const double closing_share = 0.1;
@@ -52,8 +53,10 @@ static struct timetable make_timetable(const struct session *session, double set
 {
     const struct run_request *request = session->request;
     const double further = fmax((double)ok_groups(session) - 1, 0);
-    const double usual_s = time_to_measure(
-        set_up_s, fmin(usual_seconds + further * seconds_per_further_group, longest_usual_seconds));
+    const double first_s = suites_seconds(suites_chosen(&request->suites));
+    const double usual_s =
+        time_to_measure(set_up_s, fmin(first_s + further * (first_s * share_per_further_group),
+                                       longest_usual_seconds));
     const double given_s = time_to_measure(set_up_s, request_given_seconds(request));
     const double waited_s = usual_s + !session->emulated * longest_wait_s;
     if (request->precision_pct > 0 && !session->emulated)

@@ -4,6 +4,7 @@
 
 #include "harness/group.h"
 #include "harness/sandbox.h"
+#include "harness/suites.h"
 #include "results/meta.h"
 #include "util/fail.h"
 #include "util/memory.h"
@@ -11,15 +12,27 @@
 
 enum { MOST_THREADS = 4096 };
 
-/* A glob matches the calls suite only; a case of another suite is chosen by its name. */
-static bool matches(const char *glob, const struct wire_case *listed)
+/* A glob matches within the chosen suites; a case of another suite is chosen by its name. */
+static bool matches(const char *glob, unsigned suites, const struct wire_case *listed)
 {
     return g_str_equal(glob, listed->name) ||
-           (listed->traits->suite == SUITE_CALLS && fnmatch(glob, listed->name, 0) == 0);
+           (suites & suites_of(listed->traits) && fnmatch(glob, listed->name, 0) == 0);
 }
 
-static bool check_globs(const struct strings *globs, const struct listing *listing)
+/* For a glob that matches nothing in the chosen suites. */
+static const char *hint_at_suite(const char *glob, const struct listing *listing)
 {
+    for (size_t i = 0; i < listing->count; i++)
+        if (matches(glob, ~0U, &listing->cases[i]))
+            return text_of(" (a glob matches only the chosen suites: add --suite %s)",
+                           suites_name(listing->cases[i].traits->suite));
+    return "";
+}
+
+static bool check_globs(const struct run_request *request, const struct listing *listing)
+{
+    const struct strings *globs = &request->cases;
+    const unsigned suites = suites_chosen(&request->suites);
     g_auto(auto_strings) choices = {0};
     for (size_t i = 0; i < listing->count; i++)
         strings_add_once(&choices, listing->cases[i].listed_as);
@@ -27,11 +40,10 @@ static bool check_globs(const struct strings *globs, const struct listing *listi
     for (size_t glob = 0; glob < globs->count; glob++) {
         bool found = false;
         for (size_t i = 0; i < listing->count; i++)
-            found |= matches(globs->items[glob], &listing->cases[i]);
+            found |= matches(globs->items[glob], suites, &listing->cases[i]);
         if (!found)
-            return fail(
-                "no case matches '%s'; choose from: %s%s", globs->items[glob], valid,
-                strpbrk(globs->items[glob], "*?[") ? " (a glob matches only the calls suite)" : "");
+            return fail("no case matches '%s'; choose from: %s%s", globs->items[glob], valid,
+                        hint_at_suite(globs->items[glob], listing));
     }
     return true;
 }
@@ -44,23 +56,25 @@ bool plan_check_cases(const struct run_request *request, const char *programs)
     for (size_t i = 0; asked && i < MAX(workers->count, 1); i++)
         asked = worker_list_by_name(workers->count ? workers->items[i] : key_usual_on(AXIS_WORKER),
                                     programs, &listing);
-    const bool ok = !asked || check_globs(&request->cases, &listing);
+    const bool ok = !asked || check_globs(request, &listing);
     g_free(listing.cases);
     return ok;
 }
 
 static bool is_chosen(const struct run_request *request, const struct wire_case *listed)
 {
+    unsigned suites = suites_chosen(&request->suites);
     for (size_t i = 0; i < request->cases.count; i++)
-        if (matches(request->cases.items[i], listed) &&
+        if (matches(request->cases.items[i], suites, listed) &&
             strstr(request->cases.items[i], listed->opt_in_word))
             return true;
     if (request->cases.count || *listed->opt_in_word)
         return false;
     if (request->wants)
         return request->wants(listed->traits);
-    return listed->traits->suite == SUITE_CALLS &&
-           (request->method != METHOD_FIXED || listed->traits->flags & TRAIT_CLASSIC);
+    if (request->method == METHOD_FIXED && !(listed->traits->flags & TRAIT_CLASSIC))
+        suites &= ~(1U << SUITE_CALLS);
+    return suites & suites_of(listed->traits);
 }
 
 static bool select_paths(const struct strings *words, unsigned *paths)
@@ -93,7 +107,7 @@ bool plan_check_names(const struct run_request *request)
 {
     g_auto(auto_strings) threads = {0};
     g_autofree struct condition *conditions = NULL;
-    return select_paths(&request->paths, &(unsigned){0}) &&
+    return suites_check(&request->suites) && select_paths(&request->paths, &(unsigned){0}) &&
            select_threads(&request->threads, &threads) &&
            conditions_parse(&request->conditions, &conditions, &(size_t){0});
 }
@@ -179,8 +193,8 @@ bool plan_rows(struct session *session)
     const struct run_request *request = session->request;
     unsigned paths = 0;
     g_auto(auto_strings) threads = {0};
-    if (!check_globs(&request->cases, &session->listing) ||
-        !select_paths(&request->paths, &paths) || !select_threads(&request->threads, &threads))
+    if (!check_globs(request, &session->listing) || !select_paths(&request->paths, &paths) ||
+        !select_threads(&request->threads, &threads))
         return false;
     for (size_t w = 0; w < session->worker_count; w++)
         for (size_t cpu = 0; cpu < session->cpus.count; cpu++)

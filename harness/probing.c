@@ -11,7 +11,8 @@ static bool makes_sense(const struct session_group *group, const struct reply *r
 {
     const struct wire_probe *found = reply->items;
     return group_has_row(group, reply->row) && found->entry <= PROBED_KERNEL &&
-           found->reason_code <= REASON_WITHHELD && !found->obstacle[WIRE_TEXT_SIZE - 1];
+           found->crossing <= CROSSING_VMEXIT && found->reason_code <= REASON_WITHHELD &&
+           !found->obstacle[WIRE_TEXT_SIZE - 1];
 }
 
 /* The probe sees system calls only, so it cannot show that a fault or a VM exit is absent. */
@@ -40,6 +41,7 @@ static bool receive_before(void *context, const struct reply *reply)
     const double pass_ns = found->call_ticks * group->worker->ns_per_tick;
     plan->call_ns = fmax(pass_ns / plan->operations_per_pass, shortest_call_ns);
     plan->seen |= 1U << found->entry;
+    row->traits.crossing = found->crossing ?: row->traits.crossing;
     note_entry(row, found->entry);
     row->resolution_ns = found->resolution_ns > 0 ? (double)found->resolution_ns : NAN;
     if (*found->obstacle)

@@ -6,7 +6,7 @@ void request_free(struct run_request *request)
 {
     struct strings *const lists[] = {&request->cases,   &request->paths, &request->conditions,
                                      &request->workers, &request->cpus,  &request->threads,
-                                     &request->events};
+                                     &request->events,  &request->suites};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         strings_free(lists[i]);
 }

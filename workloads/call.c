@@ -17,6 +17,11 @@ static struct obstacle because(enum reason code, const char *before, const char 
     return (struct obstacle){code, text};
 }
 
+struct obstacle call_obstacle(enum reason code, const char *what, int error)
+{
+    return because(code, what, ": ", strerror(error));
+}
+
 static struct obstacle bind_vdso(struct call *call, const char *function)
 {
     struct vdso_image image;

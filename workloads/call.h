@@ -9,6 +9,8 @@ struct obstacle call_bind(struct call *call, const struct workload_case *of, enu
 /* Gives a bound call a fresh state: after call_tear_down(), or in the child of a fork. */
 struct obstacle call_set_up(struct call *call);
 void call_tear_down(struct call *call);
+/* For set_up(): what could not be done, and the errno that says why. */
+struct obstacle call_obstacle(enum reason code, const char *what, int error);
 
 /* A call without a case is a bare loop, such as a witness, and has no operations. */
 static inline void call_before_batch(const struct call *call, uint32_t count)
@@ -17,10 +19,23 @@ static inline void call_before_batch(const struct call *call, uint32_t count)
         call->of->workload->before_batch(call, count);
 }
 
+/* How many of `count` passes one loop can make. */
+static inline uint32_t call_passes_at_once(const struct call *call, uint32_t count)
+{
+    const uint32_t most = call->of ? call->of->workload->most_passes : 0;
+    return most && most < count ? most : count;
+}
+
 static inline long call_run(const struct call *call, uint32_t count)
 {
-    call_before_batch(call, count);
-    return call->loop(call, count);
+    for (;;) {
+        const uint32_t passes = call_passes_at_once(call, count);
+        call_before_batch(call, passes);
+        const long result = call->loop(call, passes);
+        count -= passes;
+        if (!count)
+            return result;
+    }
 }
 
 /* Overwrites the output with impossible values, so that a call that writes nothing is found out. */

@@ -13,7 +13,11 @@
     FAMILY(cpu)                                                                                    \
     FAMILY(random)                                                                                 \
     FAMILY(entry)                                                                                  \
+    FAMILY(fault)                                                                                  \
+    FAMILY(signal)                                                                                 \
     FAMILY(switch)                                                                                 \
+    FAMILY(deep)                                                                                   \
+    FAMILY(instructions)                                                                           \
     EXTRA_FAMILIES
 
 #define FAMILY(name) extern const struct family name##_family;

@@ -6,7 +6,7 @@
 
 #include <stdint.h>
 
-/* A run measures SUITE_CALLS unless it names a case of another suite. */
+/* A run measures SUITE_CALLS unless it names another suite, or a case of one. */
 enum suite { SUITE_UNKNOWN, SUITE_CALLS, SUITE_CROSSINGS };
 
 /*

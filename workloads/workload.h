@@ -15,7 +15,7 @@
 #include "workloads/traits.h"
 
 /* Any change to a struct here needs a new version. */
-enum { WORKLOAD_VERSION = 2 };
+enum { WORKLOAD_VERSION = 3 };
 
 enum { CALL_OUTPUT_SIZE = 4096, NO_SYSCALL = -1 };
 
@@ -52,6 +52,7 @@ struct obstacle {
 struct workload {
     timed_loop loops[PATH_COUNT]; /* NULL: no machine has this path */
     uint32_t operations_per_pass; /* by which figures are divided; 0 means 1 */
+    uint32_t most_passes; /* that before_batch() can prepare, if not 0; longer loops are split */
 
     /* For a function that the kernel offers. Without a name, the loops need nothing looked up. */
     const char *function; /* its name in the kernel and in the vDSO */
@@ -78,6 +79,9 @@ struct workload {
     int64_t (*resolution_ns)(const struct call *call);
     /* For a clock: how far its reading lies ahead of the kernel's, or 0 if that cannot be told. */
     double (*offset_s)(const struct call *call);
+
+    /* For a case whose crossing depends on the machine, and which so declares none. */
+    enum crossing (*crossing_here)(void);
 
     uint32_t path_traits[PATH_COUNT]; /* of enum trait, that only one path has */
     /* A word that a glob must contain to choose the case on this machine; NULL if none need. */

@@ -86,7 +86,7 @@ void count_job(void)
         for (uint32_t i = 0; i < plan.head.row_count; i++) {
             const struct wire_row *row = &plan.rows[i];
             row_warm_up(&calls[i], row->id, fd >= 0 ? row->warm_calls : 0);
-            count_row(fd, &calls[i], row->id, row->calls, count);
+            count_row(fd, &calls[i], row->id, call_passes_at_once(&calls[i], row->calls), count);
         }
         rows_tear_down(calls);
         worker_require(fd < 0 || close(fd) == 0, "close a counter");

@@ -141,6 +141,8 @@ static struct obstacle try_call(const struct call *call, uint32_t row, struct wi
     row_require_right(call, row, result);
     if (call->of->workload->resolution_ns)
         found->resolution_ns = call->of->workload->resolution_ns(call);
+    if (call->of->workload->crossing_here)
+        found->crossing = call->of->workload->crossing_here();
     if (plan.head.batch_ticks)
         found->call_ticks = rough_ticks_per_call(call, row);
     return NO_OBSTACLE;

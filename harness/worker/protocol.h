@@ -119,6 +119,7 @@ struct wire_probe {
     double call_ticks;
     int64_t resolution_ns;
     uint32_t entry;
+    uint32_t crossing, padding;    /* enum crossing, of a case that finds it out on the machine */
     uint32_t reason_code;          /* enum reason, of the obstacle */
     char obstacle[WIRE_TEXT_SIZE]; /* why the row is unavailable; empty when it is not */
 };

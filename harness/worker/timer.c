@@ -41,13 +41,25 @@ uint64_t timer_raw_ns(void)
     return timer_clock_ns(CLOCK_MONOTONIC_RAW);
 }
 
-__attribute__((noinline)) uint64_t timer_time_loop(enum timer_kind timer, const struct call *call,
-                                                   uint32_t count, long *result)
+static __attribute__((noinline)) uint64_t
+time_passes(enum timer_kind timer, const struct call *call, uint32_t count, long *result)
 {
     call_before_batch(call, count);
     const uint64_t start = timer_read(timer);
     *result = call->loop(call, count);
     return timer_read(timer) - start;
+}
+
+uint64_t timer_time_loop(enum timer_kind timer, const struct call *call, uint32_t count,
+                         long *result)
+{
+    uint64_t ticks = 0;
+    do {
+        const uint32_t passes = call_passes_at_once(call, count);
+        ticks += time_passes(timer, call, passes, result);
+        count -= passes;
+    } while (count);
+    return ticks;
 }
 
 static int ascending(const void *a, const void *b)

@@ -1,6 +1,7 @@
 #include "packaging/manual/completion.h"
 
 #include "harness/conditions.h"
+#include "harness/suites.h"
 #include "harness/workers.h"
 #include "runners/cli/help.h"
 #include "util/text.h"
@@ -13,6 +14,8 @@ static char *known_values(const struct option_spec *spec)
         return text_join(spec->choices, " ");
     if (g_str_equal(spec->name, "path"))
         return text_join(path_names, " ");
+    if (g_str_equal(spec->name, "suite"))
+        return suites_words(" ");
     if (g_str_equal(spec->name, "worker"))
         return text_join(worker_names, " ");
     char *names = NULL;

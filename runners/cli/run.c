@@ -29,8 +29,9 @@ static const struct option_spec options[] = {
     {"output", 'o', OPTION_TEXT, &output, "DIR",
      .help = "a new or empty folder for the result (default: vdsobench-DATE-TIME)"},
     {"time", 0, OPTION_NUMBER, &request.seconds, "SEC",
-     "how long to run (default: 5, and 4 more for each further condition, worker, CPU or thread "
-     "count, up to 45; then up to 25 more while rows lack undisturbed samples)",
+     "how long to run (default: 5 for calls and 10 for crossings, and 80% of that more for each "
+     "further condition, worker, CPU or thread count, up to 45; then up to 25 more while rows lack "
+     "undisturbed samples)",
      .min = 0.01, .max = LONGEST_RUN_S},
     {"precision", 0, OPTION_NUMBER, &request.precision_pct, "PCT",
      "after a default run, go on until every 95% interval of cycles is within PCT of its figure, "
@@ -42,8 +43,10 @@ static const struct option_spec options[] = {
     {"label", 0, OPTION_TEXT, &label, "TEXT", .help = "the result's name in reports"},
     {"host", 0, OPTION_TEXT, &host, "NAME",
      .help = "a host name to record, by which compare pairs results (default: none)"},
+    {"suite", 0, OPTION_LIST, &request.suites, "S,...",
+     .help = "calls (the default), crossings (faults, signals, switches and VM exits), or all"},
     {"case", 0, OPTION_LIST, &request.cases, "GLOB,...",
-     .help = "the cases to measure (default: all of the calls suite; name any other in full)"},
+     .help = "the cases to measure (default: all of the chosen suites; name any other in full)"},
     {"path", 0, OPTION_LIST, &request.paths, "P,...",
      .help = "libc, vdso, syscall (the default three), inline, int80, vsyscall, or all"},
     {"condition", 0, OPTION_LIST, &request.conditions, "C,...",
@@ -250,7 +253,9 @@ const struct command run_command = {
     .options = options,
     .examples =
         (const struct example[]){
-            {"vdsobench run -o before", "Measure everything, in 5 seconds where a core is free."},
+            {"vdsobench run -o before", "Measure every call, in 5 seconds where a core is free."},
+            {"vdsobench run --suite crossings --condition ibpb",
+             "Measure the other ways into the kernel, and what IBPB adds to each."},
             {"vdsobench run --case 'clock-gettime-*,getppid' --condition all",
              "Price each protection that a process can switch by itself."},
             {"vdsobench run --method fixed", "Repeat the classic protocol of published posts."},

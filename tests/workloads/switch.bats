@@ -57,7 +57,7 @@ load ../harness/run
 }
 
 @test "the table says what a call is, and a glob that misses it says why" {
-    rejects "(a glob matches only the calls suite)" --case 'switch*'
+    rejects "(a glob matches only the chosen suites: add --suite crossings)" --case 'switch*'
     quick --case switch-threads
     grep -q "For switch-threads, a call is one context switch" table
     run -1 grep -q "Speed-up" table

@@ -55,6 +55,8 @@ struct check_spec {
 
 /* The checks that suit any workload. All but the first are for functions that the kernel offers. */
 extern const struct check check_result, check_symbol_version, check_pointers, check_timens_entry;
+/* check_result, for a case that is a bare instruction. */
+extern const struct check check_bare_result;
 
 enum check_status {
     CHECK_UNFINISHED,

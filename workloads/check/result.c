@@ -48,6 +48,8 @@ static void run_result(const struct check_subject *subject)
 
 const struct check check_result = {"result", PATHS_DEFAULT | PATHS_VSYSCALL, CHECK_EVEN_ERRORS,
                                    .run = run_result};
+const struct check check_bare_result = {"result", PATHS_INLINE, CHECK_EVEN_ERRORS,
+                                        .run = run_result};
 
 static void run_symbol_version(const struct check_subject *subject)
 {
