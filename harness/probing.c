@@ -11,7 +11,8 @@ static bool makes_sense(const struct session_group *group, const struct reply *r
 {
     const struct wire_probe *found = reply->items;
     return group_has_row(group, reply->row) && found->entry <= PROBED_KERNEL &&
-           found->crossing <= CROSSING_VMEXIT && found->reason_code <= REASON_WITHHELD &&
+           found->crossing <= CROSSING_VMEXIT && found->reason_code <= REASON_UNPROVED &&
+           !(found->crossings_per_call < 0) && !isinf(found->crossings_per_call) &&
            !found->obstacle[WIRE_TEXT_SIZE - 1];
 }
 
@@ -25,6 +26,13 @@ static void note_entry(struct row *row, enum probed_entry seen)
     else if (seen == PROBED_USER && row->entry == ENTRY_UNKNOWN &&
              row->traits.crossing <= CROSSING_NONE)
         row_set_entry(row, ENTRY_USER);
+}
+
+/* Of the two counts, the one that is further from one. */
+static void note_crossings(struct row *row, double counted)
+{
+    if (isnan(row->crossings_per_call) || fabs(counted - 1) > fabs(row->crossings_per_call - 1))
+        row->crossings_per_call = round(counted * 1000) / 1000;
 }
 
 static bool receive_before(void *context, const struct reply *reply)
@@ -43,9 +51,12 @@ static bool receive_before(void *context, const struct reply *reply)
     plan->seen |= 1U << found->entry;
     row->traits.crossing = found->crossing ?: row->traits.crossing;
     note_entry(row, found->entry);
+    note_crossings(row, found->crossings_per_call);
     row->resolution_ns = found->resolution_ns > 0 ? (double)found->resolution_ns : NAN;
     if (*found->obstacle)
-        row_set_status(row, STATUS_UNAVAILABLE, found->reason_code, found->obstacle);
+        row_set_status(
+            row, found->reason_code == REASON_WORKER_FAULT ? STATUS_FAILED : STATUS_UNAVAILABLE,
+            found->reason_code, found->obstacle);
     return true;
 }
 
@@ -58,8 +69,11 @@ static bool receive_after(void *context, const struct reply *reply)
     struct row *row = &group->session->result->rows[reply->row];
     group->session->rows[reply->row].seen |= 1U << found->entry;
     note_entry(row, found->entry);
+    note_crossings(row, found->crossings_per_call);
     if (*found->obstacle)
-        row_set_status(row, STATUS_FAILED, REASON_WORKER_FAULT,
+        row_set_status(row, STATUS_FAILED,
+                       found->reason_code == REASON_UNPROVED ? REASON_UNPROVED
+                                                             : REASON_WORKER_FAULT,
                        text_of("it worked at first, then %s", found->obstacle));
     return true;
 }

@@ -77,11 +77,11 @@ const struct sandbox_call sandbox_calls[] = {
     VITAL("poll", USE_PROBING, WITH(BAD, 1), .successor = "ppoll"),
     USED("waitid", USE_PROBING),
 
-    VITAL("getrusage", USE_TIMING),
+    USED("getrusage", USE_CASES, .vital_to = USE_TIMING),
     USED("clock_gettime", USE_CASES, .vital_to = USE_TIMING),
     USED("getcpu", USE_CASES, .vital_to = USE_TIMING),
 
-    VITAL("pipe2", USE_CHECKING, WITH(0, BAD)),
+    USED("pipe2", USE_CASES, WITH(0, BAD), .vital_to = USE_CHECKING),
     VITAL("setitimer", USE_CHECKING, WITH(BAD, BAD)),
     VITAL("getitimer", USE_CHECKING),
     VITAL("times", USE_CHECKING),
@@ -91,10 +91,15 @@ const struct sandbox_call sandbox_calls[] = {
     USED("clock_getres", USE_CASES),
     USED("gettimeofday", USE_CASES),
     USED("time", USE_CASES),
+    USED("fstat", USE_CASES, WITH(BAD)),
+    USED("gettid", USE_CASES),
+    USED("tgkill", USE_CASES, WITH(BAD)),
+    USED("close_range", USE_CASES, WITH(1), .tolerated = ANY_ERROR),
+    USED("setpgid", USE_OBSERVING, WITH(0, BAD), .tolerated = ANY_ERROR),
     USED(UNKNOWN_CALL, USE_CASES, .tolerated = ENOSYS),
 
     USED("clone3", USE_THREADS, .tolerated = ENOSYS),
-    USED("madvise", USE_THREADS, WITH(0, 0, MADV_DONTNEED), .tolerated = ANY_ERROR),
+    USED("madvise", USE_THREADS | USE_CASES, WITH(0, 0, MADV_DONTNEED), .tolerated = ANY_ERROR),
     USED("exit", USE_THREADS, .vital_to = USE_CHECKING),
 
     USED("sched_setaffinity", USE_PINNING),

@@ -28,6 +28,7 @@
     FIELD(row, "cpu", key.on[AXIS_CPU], COLUMN_NAME, REQUIRED), \
     FIELD(row, "threads", key.on[AXIS_THREADS], COLUMN_DIGITS, REQUIRED)
 #define STATUS WORD(row, status, status_names), FIELD(row, "reason", reason, COLUMN_TEXT, OPTIONAL)
+#define CROSSINGS FIELD(row, "crossings_per_call", crossings_per_call, COLUMN_FIGURE, OPTIONAL)
 #define CODES \
     {"suite", COLUMN_WORD, OPTIONAL, offsetof(struct row, traits.suite), suite_names}, \
     {"crossing", COLUMN_WORD, OPTIONAL, offsetof(struct row, traits.crossing), crossing_names}, \
@@ -47,7 +48,8 @@ static const char *const trait_names[] = {
     "needs-partner", "own-process", "classic", "headline", "minimal", "no-call", NULL};
 static const char *const reason_names[] = {
     "", "none", "no-vdso", "no-symbol", "no-path", "not-in-libc", "not-in-kernel", "call-error",
-    "set-up", "condition", "placement", "worker-fault", "not-tested", "withheld", NULL};
+    "set-up", "condition", "placement", "worker-fault", "not-tested", "withheld",
+    "unproved", NULL};
 
 TABLE(key, KEY);
 
@@ -80,12 +82,14 @@ TABLE(summary,
     ERROR("added_ns", added.ns), ERROR("added_cycles", added.cycles), ERROR("added_pct", added.pct),
     FIELD(row, "revision", revision, COLUMN_COUNT, OPTIONAL),
     FIGURE(ns_wall), FIGURE(gap_share), FIGURE(workers),
+    CROSSINGS,
     CODES);
 
 TABLE(row,
     KEY, STATUS,
     FIELD(row, "resolution_ns", resolution_ns, COLUMN_FIGURE, REQUIRED),
     WORD(row, entry, entry_names),
+    CROSSINGS,
     CODES);
 
 TABLE(counter,

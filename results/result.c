@@ -6,7 +6,8 @@
 
 struct row *result_add_row(struct result *result, const struct key *key)
 {
-    struct row row = {.reason_code = REASON_NONE, .reason = "", .resolution_ns = NAN};
+    struct row row = {
+        .reason_code = REASON_NONE, .reason = "", .resolution_ns = NAN, .crossings_per_call = NAN};
     for (enum axis axis = 0; axis < AXIS_COUNT; axis++)
         row.key.on[axis] = text_intern(key->on[axis]);
     row_forget_figures(&row);

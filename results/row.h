@@ -31,6 +31,7 @@ struct row {
     enum quality quality;
     uint32_t revision; /* of the method that made the figures; 0 if another tool did */
     double resolution_ns;
+    double crossings_per_call; /* faults, signals or switches, as counted beside the timing */
     struct figures figures;
     struct examined examined;
 };

@@ -22,4 +22,6 @@ enum reason {
     /* From an importer, and from a report. */
     REASON_NOT_TESTED,
     REASON_WITHHELD,
+
+    REASON_UNPROVED, /* the kernel did not count one of the declared crossings for each call */
 };

@@ -82,6 +82,8 @@ struct workload {
 
     /* For a case whose crossing depends on the machine, and which so declares none. */
     enum crossing (*crossing_here)(void);
+    /* With CROSSING_SIGNAL: how many this thread has handled, which the kernel does not count. */
+    uint32_t (*signals_handled)(void);
 
     uint32_t path_traits[PATH_COUNT]; /* of enum trait, that only one path has */
     /* A word that a glob must contain to choose the case on this machine; NULL if none need. */

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
@@ -13,6 +14,7 @@
 #include "harness/worker/rows.h"
 #include "harness/worker/signals.h"
 #include "harness/worker/timer.h"
+#include "workloads/crossing.h"
 
 /* The child exits with this plus an enum probed_entry, which nothing else is likely to give. */
 enum { FIRST_STATUS = 40 };
@@ -66,10 +68,23 @@ static enum probed_entry observe(struct call call)
     return PROBED_USER;
 }
 
+/*
+ * The child cannot tear down, so a partner process is orphaned as it dies, and a container's first
+ * process may reap no orphans. So this one adopts it, and finds it by the child's process group.
+ */
+static bool adopts_partner(const struct call *call)
+{
+    return call->of && call->of->traits.flags & TRAIT_NEEDS_PARTNER &&
+           prctl(PR_SET_CHILD_SUBREAPER, 1L, 0L, 0L, 0L) == 0;
+}
+
 /* False if the child was stopped or killed from outside, and so has shown nothing. */
 static bool observe_in_child(const struct call *call, int *status)
 {
+    const bool adopts = adopts_partner(call);
     const pid_t child = fork();
+    if (child == 0 && adopts)
+        setpgid(0, 0);
     if (child == 0)
         leave(observe(*call));
     bool stopped = false;
@@ -79,6 +94,8 @@ static bool observe_in_child(const struct call *call, int *status)
             break;
         stopped |= changed > 0 && kill(child, SIGKILL) == 0;
     }
+    while (child > 0 && adopts && (waitpid(-child, NULL, 0) > 0 || errno == EINTR))
+        continue;
     return !stopped && (!WIFSIGNALED(*status) || signal_is_crash(WTERMSIG(*status)));
 }
 
@@ -148,19 +165,31 @@ static struct obstacle try_call(const struct call *call, uint32_t row, struct wi
     return NO_OBSTACLE;
 }
 
+/* Leaves the call bound, and without a state. */
+static struct obstacle try_row(struct call *call, const struct wire_row *row, void *output,
+                               struct wire_probe *found)
+{
+    struct obstacle obstacle = row_bind(call, row, output);
+    if (obstacle.text)
+        return obstacle;
+    obstacle = try_call(call, row->id, found);
+    call_tear_down(call);
+    if (obstacle.text)
+        return obstacle;
+    const struct crossing_proof proof = crossing_prove(call);
+    found->crossings_per_call = proof.per_operation;
+    return proof.obstacle;
+}
+
 void probe_job(void)
 {
     void *output = worker_map(1, CALL_OUTPUT_SIZE);
     for (uint32_t i = 0; i < plan.head.row_count; i++) {
         const struct wire_row *row = &plan.rows[i];
-        struct wire_probe found = {0};
+        struct wire_probe found = {.crossings_per_call = NAN};
         channel_note_progress(row->id);
         struct call call;
-        struct obstacle obstacle = row_bind(&call, row, output);
-        if (!obstacle.text) {
-            obstacle = try_call(&call, row->id, &found);
-            call_tear_down(&call);
-        }
+        const struct obstacle obstacle = try_row(&call, row, output, &found);
         found.reason_code = obstacle.code;
         if (obstacle.text)
             snprintf(found.obstacle, sizeof found.obstacle, "%s", obstacle.text);

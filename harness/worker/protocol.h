@@ -117,6 +117,7 @@ enum probed_entry { PROBED_UNKNOWN, PROBED_USER, PROBED_KERNEL };
 
 struct wire_probe {
     double call_ticks;
+    double crossings_per_call; /* here a call is one operation; NAN where nothing was counted */
     int64_t resolution_ns;
     uint32_t entry;
     uint32_t crossing, padding;    /* enum crossing, of a case that finds it out on the machine */

@@ -57,6 +57,8 @@ struct check_spec {
 extern const struct check check_result, check_symbol_version, check_pointers, check_timens_entry;
 /* check_result, for a case that is a bare instruction. */
 extern const struct check check_bare_result;
+/* For a case that declares a page fault, a signal or a switch. */
+extern const struct check check_crossing;
 
 enum check_status {
     CHECK_UNFINISHED,

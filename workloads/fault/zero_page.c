@@ -48,7 +48,7 @@ static struct obstacle map_region(struct call *call)
     if (start == MAP_FAILED) {
         const int error = errno;
         free(region);
-        return call_obstacle(REASON_SET_UP, "cannot map memory", error);
+        return call_obstacle(REASON_SET_UP, "mmap failed", error);
     }
     /* A huge page of any size would serve many reads. A kernel that has none refuses the advice. */
     madvise(start, PAGES * page_size, MADV_NOHUGEPAGE);
@@ -71,7 +71,7 @@ static bool read_zero(const struct call *call, long result)
     return result == 0;
 }
 
-static const struct check_spec checks = {.checks = CHECK_LIST(&check_bare_result)};
+static const struct check_spec checks = {.checks = CHECK_LIST(&check_bare_result, &check_crossing)};
 
 static const struct workload read_fault = {
     .loops = {[PATH_INLINE] = read_faults},

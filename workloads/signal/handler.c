@@ -19,6 +19,11 @@ static void count_signal(int number)
     handled++;
 }
 
+static uint32_t signals_handled(void)
+{
+    return handled;
+}
+
 static inline long send_signal(const struct target *target)
 {
     return syscall(SYS_tgkill, target->process, target->thread, SIGUSR1);
@@ -48,12 +53,15 @@ static void forget_target(struct call *call)
     free(call->state);
 }
 
-static const struct check_spec checks = {.checks = CHECK_LIST(&check_result)};
+static const struct check_spec checks = {.checks = CHECK_LIST(&check_result, &check_crossing)};
 
 static const struct workload self_signal = {
+    .function = "tgkill",
+    .syscall_number = SYS_tgkill,
     .loops = {[PATH_SYSCALL] = signals},
     .set_up = catch_signal,
     .tear_down = forget_target,
+    .signals_handled = signals_handled,
     .checks = &checks,
 };
 

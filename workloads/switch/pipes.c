@@ -92,6 +92,17 @@ static struct pair *open_pair(void)
     return NULL;
 }
 
+/* Ends a set-up. After one round trip, the partner's own start is in no timed loop. */
+static struct obstacle await_partner(struct call *call, int clock_error)
+{
+    if (!clock_error && round_trips(call, 1) == 0)
+        return NO_OBSTACLE;
+    call_tear_down(call);
+    return clock_error
+               ? call_obstacle(REASON_SET_UP, "the partner has no CPU-time clock", clock_error)
+               : (struct obstacle){REASON_WORKER_FAULT, "the partner died at its start"};
+}
+
 /*
  * Where a descriptor table is shared, each read and write takes a reference to its file. So the
  * thread takes a table of its own, as a process has, by closing an empty range (Linux 5.9).
@@ -115,16 +126,13 @@ static struct obstacle start_thread(struct call *call)
 {
     struct pair *pair = call->state = open_pair();
     if (!pair)
-        return call_obstacle(REASON_SET_UP, "cannot make a pipe", errno);
+        return call_obstacle(REASON_SET_UP, "pipe2 failed", errno);
     const int error = pthread_create(&pair->thread, NULL, be_thread, pair);
     if (error) {
         close_pair(pair);
         return call_obstacle(REASON_SET_UP, "cannot start a partner thread", error);
     }
-    if (pthread_getcpuclockid(pair->thread, &call->partner_clock) == 0)
-        return NO_OBSTACLE;
-    stop_thread(call);
-    return (struct obstacle){REASON_SET_UP, "the partner thread has no CPU-time clock"};
+    return await_partner(call, pthread_getcpuclockid(pair->thread, &call->partner_clock));
 }
 
 /*
@@ -156,7 +164,7 @@ static struct obstacle fork_partner(struct call *call)
 {
     struct pair *pair = call->state = open_pair();
     if (!pair)
-        return call_obstacle(REASON_SET_UP, "cannot make a pipe", errno);
+        return call_obstacle(REASON_SET_UP, "pipe2 failed", errno);
     pair->process = fork();
     if (pair->process == 0)
         be_process(pair);
@@ -176,10 +184,9 @@ static struct obstacle start_process(struct call *call)
     const struct obstacle obstacle = fork_partner(call);
     pthread_mutex_unlock(&forking);
     const struct pair *pair = call->state;
-    if (obstacle.text || clock_getcpuclockid(pair->process, &call->partner_clock) == 0)
+    if (obstacle.text)
         return obstacle;
-    stop_process(call);
-    return (struct obstacle){REASON_SET_UP, "the partner process has no CPU-time clock"};
+    return await_partner(call, clock_getcpuclockid(pair->process, &call->partner_clock));
 }
 
 static const char *explain(const struct call *call, int error)
@@ -188,7 +195,7 @@ static const char *explain(const struct call *call, int error)
     return error == EPIPE ? "the partner died" : NULL;
 }
 
-static const struct check_spec checks = {.checks = CHECK_LIST(&check_result)};
+static const struct check_spec checks = {.checks = CHECK_LIST(&check_result, &check_crossing)};
 
 #define PING_PONG(start, stop)                                                                     \
     {                                                                                              \
