@@ -16,6 +16,8 @@ enum {
     AFFORDABLE_BATCHES = 12,
     /* On Zen 3 getppid reads 5% low until its hundredth call. */
     WARM_UP_CALLS = 128,
+    /* A switch reads 1.5% high there for its first 150. */
+    WARM_UP_SWITCHES = 256,
     WARM_UP_BATCHES = 2,
     LONGEST_WARM_UP_BATCHES = 8,
     /* Visits double in length after each so many, so their number grows with log(time). */
@@ -49,6 +51,8 @@ enum company visits_company(const struct session *session, uint32_t row)
     const struct row *subject = &session->result->rows[row];
     if (session->emulated)
         return COMPANY_ANY;
+    if (row_has(subject, TRAIT_NEEDS_PARTNER))
+        return COMPANY_PARTNER;
     if (session->rows[row].call_ns < LONE_CALL_NS && !row_has(subject, TRAIT_READS_CLOCKSOURCE))
         return COMPANY_NONE;
     return row_has(subject, TRAIT_ASKS_SCHEDULER) ? COMPANY_CPU_TIME : COMPANY_ANY;
@@ -70,6 +74,8 @@ static uint32_t warm_calls(const struct session_group *group, uint32_t row, uint
 {
     if (visits_company(group->session, row) == COMPANY_NONE)
         return group_calls_lasting(group, row, lone_warm_up_ns);
+    if (visits_company(group->session, row) == COMPANY_PARTNER)
+        return MIN(WARM_UP_SWITCHES, group_calls_lasting(group, row, lone_warm_up_ns));
     return CLAMP(WARM_UP_CALLS, WARM_UP_BATCHES * calls, LONGEST_WARM_UP_BATCHES * calls);
 }
 
@@ -198,7 +204,7 @@ void visits_add_effort(const struct session_group *group, struct effort *effort)
         const bool alone = company == COMPANY_NONE;
         const uint32_t batches = alone ? 0 : BATCHES_PER_WORKER / MAX(rows[company], 1);
         effort->ns += visit_ns(group, row, MAX(batches, BATCHES_PER_VISIT));
-        effort->workers += alone ? 1 : 1.0 / rows[company];
+        effort->workers += alone || company == COMPANY_PARTNER ? 1 : 1.0 / rows[company];
     }
     session->random = random;
 }

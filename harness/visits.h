@@ -16,7 +16,8 @@ struct visit_wish {
 enum company {
     COMPANY_ANY,
     COMPANY_CPU_TIME,
-    COMPANY_NONE, /* a cheap call, which also gets a long warm-up */
+    COMPANY_PARTNER, /* and no other row; such rows divide one worker's batches among theirs */
+    COMPANY_NONE,    /* a cheap call, which also gets a long warm-up */
     COMPANIES
 };
 

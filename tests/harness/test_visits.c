@@ -3,15 +3,17 @@
 
 #include "harness/visits.h"
 
-enum { TINY, CLOCK, SYSTEM_CALL, CPU_TIME_CLOCK, DEAR, SLEEPING, ROWS };
+enum { TINY, CLOCK, SYSTEM_CALL, CPU_TIME_CLOCK, DEAR, SLEEPING, SWITCH, ROWS };
 
 static struct row_plan plans[ROWS] = {{.call_ns = 3},   {.call_ns = 25},    {.call_ns = 150},
-                                      {.call_ns = 500}, {.call_ns = 10000}, {.call_ns = 1e6}};
+                                      {.call_ns = 500}, {.call_ns = 10000}, {.call_ns = 1e6},
+                                      {.call_ns = 3500}};
 static struct row rows[ROWS] = {
     [TINY] = {.entry = ENTRY_USER},
     [CLOCK] = {.entry = ENTRY_USER, .traits.flags = TRAIT_READS_CLOCKSOURCE},
     [SYSTEM_CALL] = {.entry = ENTRY_KERNEL},
     [CPU_TIME_CLOCK] = {.entry = ENTRY_KERNEL, .traits.flags = TRAIT_ASKS_SCHEDULER},
+    [SWITCH] = {.entry = ENTRY_KERNEL, .traits.flags = TRAIT_ASKS_SCHEDULER | TRAIT_NEEDS_PARTNER},
 };
 static struct result result = {.rows = rows, .row_count = ROWS};
 static struct session session = {.result = &result, .rows = plans};
@@ -92,6 +94,15 @@ static void the_cpu_time_clocks_keep_to_themselves(void **state)
     assert_int_equal(visits_company(&session, SYSTEM_CALL), COMPANY_ANY);
 }
 
+static void a_switch_is_warmed_256_times_and_shares_no_batches_with_the_clocks(void **state)
+{
+    (void)state;
+    const struct visit_wish both[ROWS] = {
+        [CPU_TIME_CLOCK] = {.visit = true}, [SWITCH] = {.visit = true}};
+    assert_int_equal(visits_plan(&group, SWITCH, 8, false).warm_calls, 256);
+    assert_int_equal(visits_batches(&group, both, visits_company(&session, SWITCH)), 240);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -103,6 +114,7 @@ int main(void)
         cmocka_unit_test(a_lone_row_fills_its_worker_only_if_it_asks_the_scheduler),
         cmocka_unit_test(a_cheap_call_is_alone_and_warmed_for_5_ms_unless_it_reads_the_counter),
         cmocka_unit_test(the_cpu_time_clocks_keep_to_themselves),
+        cmocka_unit_test(a_switch_is_warmed_256_times_and_shares_no_batches_with_the_clocks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

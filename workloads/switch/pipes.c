@@ -206,7 +206,7 @@ static const struct check_spec checks = {.checks = CHECK_LIST(&check_result, &ch
 static const struct workload threads = PING_PONG(start_thread, stop_thread);
 static const struct workload processes = PING_PONG(start_process, stop_process);
 
-enum { PARTNERED = TRAIT_NEEDS_PARTNER | TRAIT_KERNEL_ONLY };
+enum { PARTNERED = TRAIT_NEEDS_PARTNER | TRAIT_ASKS_SCHEDULER | TRAIT_KERNEL_ONLY };
 
 static const struct workload_case cases[] = {
     {"switch-threads", &threads, 0, {SUITE_CROSSINGS, CROSSING_SWITCH, .flags = PARTNERED}},
