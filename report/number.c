@@ -17,7 +17,24 @@ static int place_of_digit(double value, int digits)
     return place < MOST_DECIMALS ? place : MOST_DECIMALS;
 }
 
-/* A half-width keeps one digit, or two below 3, where rounding to one would distort it. */
+static double half_width_at(struct estimate estimate, int place)
+{
+    const double scale = pow(10, place);
+    return ceil(estimate_half_width(estimate) * scale - ROUNDING_SLACK) / scale;
+}
+
+/* Whether the interval leaves zero out, but would seem to reach it when rounded there. */
+static bool seems_to_reach_zero(struct estimate estimate, int place)
+{
+    const double size = fabs(estimate.value), scale = pow(10, place);
+    return size > estimate_half_width(estimate) * (1 + ROUNDING_SLACK) &&
+           round(size * scale) / scale <= half_width_at(estimate, place);
+}
+
+/*
+ * A half-width keeps one digit, or two below 3, where rounding to one would distort it. It keeps
+ * more where the interval only just leaves zero out, so that it does so in every unit.
+ */
 static int place_of(struct estimate estimate)
 {
     const double half_width = estimate_half_width(estimate);
@@ -25,7 +42,9 @@ static int place_of(struct estimate estimate)
     if (half_width == 0)
         return finest;
     const int first = place_of_digit(half_width, 1);
-    const int place = first + (half_width * pow(10, first) < 3 - ROUNDING_SLACK);
+    int place = first + (half_width * pow(10, first) < 3 - ROUNDING_SLACK);
+    while (place < finest && seems_to_reach_zero(estimate, place))
+        place++;
     return estimate.value != 0 && finest < place ? finest : place;
 }
 
@@ -88,9 +107,7 @@ struct number number_half_width(struct estimate estimate)
     if (!estimate_has_interval(estimate))
         return (struct number){""};
     const int place = place_of(estimate);
-    const double scale = pow(10, place);
-    return print_at(ceil(estimate_half_width(estimate) * scale - ROUNDING_SLACK) / scale, place,
-                    "±", "");
+    return print_at(half_width_at(estimate, place), place, "±", "");
 }
 
 struct number number_relative_half_width(double share)

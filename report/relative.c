@@ -70,7 +70,8 @@ static void scale_row(struct row *row, struct estimate unit)
     to->added.pct = from->added.pct;
     to->ns = estimate_in_units(from->ns, unit);
     to->ns_mean = estimate_in_units(from->ns_mean, unit);
-    to->added.ns = estimate_in_units(from->added.ns, unit);
+    /* Without the unit's error, a difference keeps the interval of its percent. */
+    to->added.ns = estimate_scaled(from->added.ns, 1 / unit.value);
 #define SCALE(field) (to->field = from->field / unit.value)
     SCALE(ns_all), SCALE(ns_wall), SCALE(ns_min), SCALE(added.ns_all), SCALE(first_call_ns);
     SCALE(ns_p05), SCALE(ns_p25), SCALE(ns_p75), SCALE(ns_p95);
@@ -122,7 +123,7 @@ bool relative_compare(struct view *view, struct set *set)
         struct price *price = &view->pricing.prices[i];
         const bool holds_unit = matrix_result(price->state) == view->baseline->result;
         price->ns = estimate_in_units(price->ns, holds_unit ? estimate_bare(unit.value) : unit);
-        price->added_ns = estimate_in_units(price->added_ns, unit);
+        price->added_ns = estimate_scaled(price->added_ns, 1 / unit.value);
         price->added_cycles = estimate_bare(NAN);
     }
     return true;

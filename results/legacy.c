@@ -3,7 +3,9 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "results/clocking.h"
 #include "results/meta.h"
+#include "results/stats/added.h"
 #include "util/text.h"
 
 #define PRECISE (TRAIT_PRECISE_TIME | TRAIT_READS_CLOCKSOURCE)
@@ -123,6 +125,27 @@ void legacy_complete(struct row *row)
         row->revision = 1;
     if (row->reason_code == REASON_UNKNOWN)
         row->reason_code = reason_of(row);
+}
+
+/* Its percent is of cycles where there are any. It stored no standard errors, unlike `summarize`.
+ */
+void legacy_reconcile_added(struct result *result, const struct keys *keys)
+{
+    EACH_ROW (row, result) {
+        struct added *added = &row->figures.added;
+        if (row->revision != 1 || !estimate_has_interval(added->pct) || !isnan(added->pct.error))
+            continue;
+        const size_t at =
+            keys_find(keys, key_with(row->key, AXIS_CONDITION, key_usual_on(AXIS_CONDITION)));
+        if (at == keys->count || !(row_cost(&result->rows[at]).value > 0))
+            continue;
+        const struct row *plain = &result->rows[at];
+        added_set(added,
+                  clocking_pairs_in_cycles(result, row, plain)
+                      ? added->pct
+                      : estimate_scaled(added->ns, 100 / plain->figures.ns.value),
+                  &plain->figures);
+    }
 }
 
 const char *legacy_case_of_vdsotest(const char *name, const char *path)

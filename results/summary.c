@@ -2,17 +2,11 @@
 
 #include <errno.h>
 
+#include "results/clocking.h"
 #include "results/meta.h"
 #include "results/stats/dataset.h"
 #include "results/stats/latency.h"
 #include "util/memory.h"
-
-/* A sibling belongs to the row if its condition adds one, or its own threads share cores. */
-static bool wants_sibling(const struct result *result, const struct key *key)
-{
-    return key_threads(key) >= meta_number(result, "cpu.shared_from_threads") ||
-           key_condition_value(key, "smt-busy");
-}
 
 static struct dataset *dataset_of(struct result *result)
 {
@@ -27,7 +21,7 @@ static struct dataset *dataset_of(struct result *result)
         if (i == 0 || !key_shares_workers(&row[-1].key, &row->key))
             APPEND(dataset->groups, dataset->group_count)->gate =
                 (struct gate){meta_number(result, "cycles.free_width_limit"),
-                              .sibling_wanted = wants_sibling(result, &row->key)};
+                              .sibling_wanted = clocking_has_sibling(result, &row->key)};
         dataset->series[i] = (struct series){.asks_scheduler = row_has(row, TRAIT_ASKS_SCHEDULER),
                                              .threads = key_threads(&row->key),
                                              .group = dataset->group_count - 1};
@@ -73,9 +67,13 @@ static void pair_along(struct result *result, enum axis axis, const char *refere
     for (size_t i = 0; i < keys.count; i++) {
         const size_t other = keys_find(&keys, key_with(keys.items[i], axis, reference));
         const struct series *series = result->dataset->series;
-        if (other != i && other < keys.count && series[i].quality != QUALITY_NONE &&
-            series[other].quality != QUALITY_NONE)
-            result->rows[i].figures.added = series_paired(&series[i], &series[other]);
+        if (other == i || other == keys.count || series[i].quality == QUALITY_NONE ||
+            series[other].quality == QUALITY_NONE)
+            continue;
+        const bool in_cycles =
+            clocking_pairs_in_cycles(result, &result->rows[i], &result->rows[other]);
+        result->rows[i].figures.added =
+            series_paired(&series[i], &series[other], in_cycles ? UNIT_CYCLES : UNIT_NS);
     }
 }
 

@@ -1,11 +1,11 @@
 #include "results/analysis/pair.h"
 
 #include "results/analysis/system_calls.h"
+#include "results/clocking.h"
 #include "results/meta.h"
 #include "results/stats/constants.h"
 #include "results/stats/values.h"
 #include "util/memory.h"
-#include "util/text.h"
 
 static void list_rows(const struct side *side, struct keys *keys, GPtrArray *rows)
 {
@@ -62,13 +62,10 @@ struct pair pair_match(struct subset base, struct subset new)
     return pair;
 }
 
-/* Reading such a device takes the same time whatever the core's clock speed. */
 static bool has_off_core_clocksource(const struct side *side)
 {
-    static const char *const devices[] = {"hpet", "acpi_pm", NULL};
     for (size_t i = 0; i < side->runs.count; i++)
-        if (text_index(devices, meta_get(side->runs.results[i], "clocksource.before")) >= 0 ||
-            text_index(devices, meta_get(side->runs.results[i], "clocksource.after")) >= 0)
+        if (clocking_reads_device(side->runs.results[i]))
             return true;
     return false;
 }

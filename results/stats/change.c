@@ -39,7 +39,9 @@ struct estimate change_in_percent(const struct change *change, struct estimate a
     /* The base is also the divisor, so its error counts as many times as the cost has grown. */
     const double growth = fmax(1, (change->new - change->margin) / change->base);
     const double of_base = pow(change->base_error / change->by.error, 2);
-    const double stretch = fmax(1, sqrt(1 + (growth * growth - 1) * of_base));
+    /* But it only scales a rise, and cannot make it none: the lower end keeps half its size. */
+    const double most = amount.lo > 0 ? 1 + amount.lo / 2 / (amount.value - amount.lo) : INFINITY;
+    const double stretch = fmin(fmax(1, sqrt(1 + (growth * growth - 1) * of_base)), most);
     const double lo = amount.value - (amount.value - amount.lo) * stretch;
     const double hi = amount.value + (amount.hi - amount.value) * stretch;
     return estimate_scaled(estimate_within(amount.value, lo, hi), 100 / change->base);

@@ -1,5 +1,6 @@
 #include "results/stats/series.h"
 
+#include "results/stats/added.h"
 #include "results/stats/constants.h"
 #include "results/stats/costs.h"
 #include "util/memory.h"
@@ -182,13 +183,8 @@ void series_estimate_fixed(struct series *series)
     figures->quiet_share = fmin(series->time.calls / calls_in(&series->all), 1);
 }
 
-static struct estimate paired(const struct visits *with, const struct visits *without,
-                              enum unit unit, bool percent, double assumed)
-{
-    return estimate_widened(costs_paired(with, without, unit, percent), assumed, INFINITY);
-}
-
-struct added series_paired(const struct series *series, const struct series *reference)
+struct added series_paired(const struct series *series, const struct series *reference,
+                           enum unit unit)
 {
     const struct figures *own = series->figures, *base = reference->figures;
     const double ns = own->ns.value - base->ns.value;
@@ -201,17 +197,8 @@ struct added series_paired(const struct series *series, const struct series *ref
     g_auto(auto_visits) with = spaced_out(series, quiet ? &series->quiet : &series->all);
     g_auto(auto_visits) without =
         spaced_out(reference, quiet ? &reference->quiet : &reference->all);
-    const bool has_cycles = !isnan(own->cycles.value);
-    added.ns = paired(&with, &without, UNIT_NS, false, REPEAT_ERROR * base->ns.value);
-    added.pct =
-        paired(&with, &without, has_cycles ? UNIT_CYCLES : UNIT_NS, true, REPEAT_ERROR * 100);
-    if (!has_cycles)
-        return added;
-    added.cycles = paired(&with, &without, UNIT_CYCLES, false, REPEAT_ERROR * base->cycles.value);
-    /* Rows that were undisturbed at different times met different clock speeds. */
-    const double by_clock =
-        added.ns.value - added.cycles.value * base->ns.value / base->cycles.value;
-    added.ns = estimate_widened(added.ns, fabs(by_clock) / 2, INFINITY);
+    const struct estimate percent = costs_paired(&with, &without, unit, true);
+    added_set(&added, estimate_widened(percent, 100 * REPEAT_ERROR, INFINITY), base);
     return added;
 }
 

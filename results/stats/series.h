@@ -36,6 +36,7 @@ struct series {
 void series_estimate(struct series *series, const struct background *background);
 /* For the fixed method: the fastest loop. */
 void series_estimate_fixed(struct series *series);
-/* Afterwards: what one series costs more than another. */
-struct added series_paired(const struct series *series, const struct series *reference);
+/* Afterwards: what one series costs more than another, by one estimate in `unit`. */
+struct added series_paired(const struct series *series, const struct series *reference,
+                           enum unit unit);
 void series_free(struct series *series);

@@ -284,6 +284,8 @@ bool store_load_rows(struct result *result, enum result_parts parts)
                             .revision = meta_number(result, "method.revision")};
     const bool loaded =
         parts == LOAD_RAW ? load_raw(&loader) : load_summary(&loader, parts == LOAD_COUNTERS);
+    if (loaded)
+        legacy_reconcile_added(result, &loader.keys);
     keys_free(&loader.keys);
     g_free(loader.row_lines);
     if (loaded)

@@ -1,6 +1,7 @@
 /* Samples to summary: against values from SciPy, and on simulated runs whose truth is known. */
 #include "tests/results/simulating.h"
 
+#include "results/meta.h"
 #include "results/stats/jackknife.h"
 #include "results/stats/thinned.h"
 #include "results/summary.h"
@@ -72,6 +73,36 @@ static void what_a_condition_shares_with_plain_cancels(void **state)
     assert_true(of->added.cycles.error < 0.6 && of->cycles.error > 3);
 }
 
+static void assert_adds_percent(enum simulated_row kind, double percent)
+{
+    const struct figures *plain = &run.rows[kind].figures;
+    const struct added *added = &run.rows[SIMULATED_ROWS + kind].figures.added;
+    assert_within(added->pct.value, percent, 0.03);
+    assert_within(added->ns.value / plain->ns.value, added->pct.value / 100, 1e-9);
+    assert_within(added->ns.lo / plain->ns.value, added->pct.lo / 100, 1e-9);
+    assert_within(added->cycles.value / plain->cycles.value, added->pct.value / 100, 1e-9);
+    assert_within(added->cycles.hi / plain->cycles.value, added->pct.hi / 100, 1e-9);
+}
+
+static void a_clock_speed_met_by_chance_adds_nothing(void **state)
+{
+    (void)state;
+    SIMULATE(.added_cycles = 57, .added_cycle_length = -0.2);
+    assert_adds_percent(SYSTEM_CALL, 10);
+}
+
+static void a_busy_sibling_and_a_device_are_priced_by_time(void **state)
+{
+    (void)state;
+    SIMULATE(.added_cycles = 57, .added_cycle_length = 0.1, .condition = "ssbd+smt-busy");
+    assert_adds_percent(SYSTEM_CALL, 21);
+    SIMULATE(.added_cycles = 57, .added_cycle_length = 0.1);
+    meta_set(&run, "clocksource.before", "hpet");
+    summary_fill(&run);
+    assert_adds_percent(SYSTEM_CALL, 10);
+    assert_adds_percent(PRECISE_CLOCK, 110 * (1 + 57 / simulated_cycles[PRECISE_CLOCK]) - 100);
+}
+
 static void rows_pair_along_any_axis(void **state)
 {
     (void)state;
@@ -126,6 +157,8 @@ int main(void)
         TEST(a_drifting_clock_widens_ns_and_leaves_cycles),
         TEST(a_burst_of_visits_on_one_host_thread_does_not_outweigh_the_run),
         TEST(what_a_condition_shares_with_plain_cancels),
+        TEST(a_clock_speed_met_by_chance_adds_nothing),
+        TEST(a_busy_sibling_and_a_device_are_priced_by_time),
         TEST(rows_pair_along_any_axis),
         TEST(quantiles_of_many_batches_come_from_a_bounded_few),
         TEST(latency_quantiles_are_nearest_ranks),

@@ -7,10 +7,10 @@ setup() {
     cp -r "$BATS_TEST_DIRNAME/version-1" stored
 }
 
-@test "every value of a version-1 result comes back" {
+@test "every value of a version-1 result comes back, but the added ns and cycles, which are restated" {
     vdsobench report stored --format json >shown.json
     python3 - <<'END'
-import csv, json
+import csv, json, re
 shown = json.load(open("shown.json"))["results"][0]
 
 def same(text, value):
@@ -22,7 +22,8 @@ for file, key in ("summary", "rows"), ("counters", "counters"):
     stored = list(csv.DictReader(open(f"stored/{file}.csv")))
     assert len(stored) == len(shown[key]) > 10
     for line, row in zip(stored, shown[key]):
-        assert all(same(text, row[column]) for column, text in line.items()), (line, row)
+        kept = [column for column in line if not re.fullmatch("added_(ns|cycles)(_lo|_hi)?", column)]
+        assert all(same(line[column], row[column]) for column in kept), (line, row)
 for line in csv.DictReader(open("stored/meta.csv")):
     assert same(line["value"], shown["meta"][line["key"]]), line
 END

@@ -184,7 +184,7 @@ static struct result describe(const struct simulation *simulation)
         meta_set(&result, "cycles.free_width_limit", "58");
     add_rows(&result, "plain");
     if (simulation->added_cycles > 0)
-        add_rows(&result, "seccomp-args");
+        add_rows(&result, simulation->condition ?: "seccomp-args");
     return result;
 }
 
@@ -227,6 +227,7 @@ struct result simulated_run(struct simulation simulation, uint64_t *random)
         start_worker(&state, workers);
         for (uint32_t row = 0; row < result.row_count; row++) {
             state.process += row > 0 && row % SIMULATED_ROWS == 0;
+            state.cycle_ns *= row == SIMULATED_ROWS ? 1 + simulation.added_cycle_length : 1;
             visit(&result, &state, row);
         }
         state.process++;

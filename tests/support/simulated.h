@@ -38,6 +38,8 @@ struct simulation {
     double dear_share;    /* of the workers, which pay double */
     double stall_share;   /* added to the mean by a stall */
     double added_cycles;  /* if not 0, the rows come again under seccomp-args, dearer by this */
+    double added_cycle_length; /* as a share: the clock is so much slower for those rows */
+    const char *condition;     /* theirs, in place of seccomp-args */
     enum sibling_kind sibling;
     uint32_t stall_period; /* in calls; 5,000 if 0 */
     bool random_stalls;

@@ -134,13 +134,12 @@ const char *words_shift(const struct compare_view *view, const struct shift *shi
                 number_bounded_percent(estimate_bare(round(1000 * shift->share) / 10), bound).text);
     if (view->relative)
         return share;
-    return text_of("%s %s (%s%s)",
-                   number_bounded_difference(estimate_bare(shift->change), bound).text,
-                   names_unit(shift->unit),
-                   shift->unit == UNIT_CYCLES
-                       ? text_of("about %s ns, ", number_plain(fabs(shift->change_ns)).text)
-                       : "",
-                   share);
+    return text_of(
+        "%s %s (%s%s)", number_bounded_difference(estimate_bare(shift->change), bound).text,
+        names_unit(shift->unit),
+        shift->unit == UNIT_CYCLES ? text_of("about %s ns, ", number_plain(shift->change_ns).text)
+                                   : "",
+        share);
 }
 
 const char *words_counts(const size_t counts[VERDICT_COUNT])
