@@ -25,6 +25,7 @@ struct table_column {
     /* Too wide a table drops such columns from the right, then wraps words, then splits. */
     bool optional;
     bool goes_with_previous; /* if it is left out, so is the column before it */
+    bool breaks;             /* its words break before the table splits */
 };
 
 struct table {

@@ -12,6 +12,7 @@
 #include "report/pages/run/findings.h"
 #include "report/pages/run/latency.h"
 #include "report/pages/run/plots.h"
+#include "report/pages/run/ranks.h"
 #include "report/pages/run/variants.h"
 
 static void add_run(struct draft *draft, const struct run *run)
@@ -61,6 +62,8 @@ static void add_findings(struct draft *draft)
     else if (draft->doc.block_count == before)
         document_item(&draft->doc, "The results share no times from real hardware to compare.");
     disturbance_find(draft);
+    if (view->count == 1)
+        ranks_add(draft, view->runs);
 }
 
 void compose(struct draft *draft, bool findings_last)

@@ -24,7 +24,7 @@ struct layout {
 /* What stands left of the decimal point: signs and digits, or a word without its footnote. */
 static size_t whole_width(const char *text)
 {
-    const char *digits = text + strspn(text, "≤≥≈<=>~+-");
+    const char *digits = text + strspn(text, "≤≥≈<=>~+/-");
     if (g_ascii_isdigit(*digits))
         return text_width(text) - text_width(digits + strspn(digits, "0123456789"));
     return text_width(text) - text_width(strchrnul(text, '['));
@@ -141,12 +141,20 @@ static void narrow_to_fit(const struct layout *layout)
     }
 }
 
+/* A word that must be cut is cut after its last hyphen that fits. */
+static size_t piece_length(const char *text, size_t width)
+{
+    const size_t length = plain_line_length(text, width);
+    const char *hyphen = text[length] && text[length] != ' ' ? memrchr(text, '-', length) : NULL;
+    return hyphen && hyphen > text ? (size_t)(hyphen - text) + 1 : length;
+}
+
 /* Prints what fits of a cell, and steps past it. `pending` spaces are printed only before text. */
 static void put_piece(FILE *out, const struct layout *layout, size_t index, enum mark mark,
                       const char **rest, size_t *pending)
 {
     const size_t width = layout->columns[index].width;
-    g_autofree char *piece = g_strndup(*rest, plain_line_length(*rest, width));
+    g_autofree char *piece = g_strndup(*rest, piece_length(*rest, width));
     *rest += strlen(piece);
     *rest += strspn(*rest, " ");
     const size_t spare = width - MIN(width, text_width(piece));
@@ -226,6 +234,15 @@ static void put_in_parts(FILE *out, const struct layout *layout)
     }
 }
 
+/* Where the table is too wide otherwise, narrows the widest words that may break. */
+static void allow_breaks(const struct layout *layout)
+{
+    for (size_t most = WIDEST_WORD; most >= NARROWEST_WRAP && !fits(layout, true); most--)
+        for (size_t i = 0; i < layout->table->column_count; i++)
+            if (layout->table->columns[i].breaks)
+                layout->columns[i].least_width = MIN(layout->columns[i].least_width, most);
+}
+
 void plain_table(FILE *out, const struct plain_style *style, const struct table *table)
 {
     const size_t count = table->column_count;
@@ -239,6 +256,7 @@ void plain_table(FILE *out, const struct plain_style *style, const struct table 
     }
     if (!fits(&layout, true)) {
         layout.gap = TIGHT_GAP;
+        allow_breaks(&layout);
         layout.gap = fits(&layout, true) ? TIGHT_GAP : GAP;
     }
     if (fits(&layout, true) || table->key_columns >= count)

@@ -101,12 +101,15 @@ boots() {
 getppid syscall kernel 200
 getppid syscall kernel 205 condition=clear added=5 margin=2.4 added_pct=2.5
 getppid syscall kernel 205 condition=wide added=5 margin=2.6 added_pct=2.5
-getppid syscall kernel 205 condition=small added=5 margin=0.1 added_pct=0.9
-getppid syscall kernel 201 condition=tiny added=1 margin=0.4 added_pct=5
-getppid syscall kernel 201 condition=sure added=1 margin=0.3 added_pct=5
+getppid syscall kernel 202 condition=small added=1.8 margin=0.1 added_pct=0.9
+time libc user 20
+time libc user 21 condition=tiny added=1 margin=0.4 added_pct=5
+time libc user 21 condition=sure added=1 margin=0.3 added_pct=5
 END
     run -0 vdsobench report r
-    says "No change stands clear of its interval under wide, small and tiny."
+    for count in 'clear: 1' 'wide: 0' 'small: 0' 'tiny: 0' 'sure: 1'; do
+        says "$count of 1 rows changed"
+    done
 }
 
 @test "a noisy run still says that the system call is dearer, but not by what noise could explain" {

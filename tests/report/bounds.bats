@@ -14,7 +14,7 @@ setup() {
     says "costs ≤1980 ns (noisy), or ≤5920 cycles"
     says "getppid syscall kernel ≤1980 ≤5920 ≤1980"
     says "clock-gettime-monotonic ≤25.0 ≤24.0 ≤2030 - ≈81× 1 ns"
-    says "getppid syscall ≈+60 ≈+180 ≈+30 ! ≤260"
+    says "getppid syscall ≈+590 ≈+1800 ≈+30 ! ≤260"
     says "getppid syscall ≥0.507 ≥16.0"
     says "≤ an upper bound"
     never_says "±"
@@ -47,7 +47,7 @@ getppid syscall kernel 200 quality=noisy
 getppid syscall kernel 260 condition=ssbd added=60 margin=2 added_pct=30
 EOF
     run -0 vdsobench report r
-    says "getppid by syscall: ≈+60 ns, or ≈+30%."
+    says "- ssbd getppid by syscall ≈+60 ≈+180 ≈+30 !"
 }
 
 @test "between results, a ratio and a price are bounded from the noisy side" {

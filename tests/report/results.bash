@@ -7,7 +7,7 @@ added_pct added_pct_lo added_pct_hi added_ns_all latency_p50 latency_p90 latency
 latency_max latency_calls first_call_ns ns_wall taken_share gap_share quality entry"
 
 # write_result DIR [KEY=VALUE]... <ROWS
-# A row is "CASE PATH ENTRY NS [COLUMN=VALUE]...", with _ for a space in a reason. Its interval is
+# A row is "CASE PATH ENTRY NS [COLUMN=VALUE]...", with _ for a space in a reason or condition. Its interval is
 # 1% and the clock runs at $GHZ (3). $SCALE multiplies every time and count.
 write_result() {
     local folder=$1 setting value

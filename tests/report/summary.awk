@@ -39,9 +39,10 @@ BEGIN {
         cell["calls_per_s"] = $4 ? 1e9 / $4 : ""
     }
     for (i = 5; i <= NF; i++) {
-        split($i, pair, "=")
-        cell[pair[1]] = pair[2]
+        at = index($i, "=")
+        cell[substr($i, 1, at - 1)] = substr($i, at + 1)
     }
+    gsub("_", " ", cell["condition"])
     gsub("_", " ", cell["reason"])
     if ("added" in cell) {
         interval("added_ns", cell["added"], cell["margin"])

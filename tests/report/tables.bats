@@ -120,8 +120,6 @@ EOF
     says "getppid syscall +60.0 ±2.0 +180 ±6 +30.0 ±1.0 ! 260 275"
     says "clock-gettime-monotonic libc +0.5 ±0.6 +1.5 ±1.8 +2.0 ±2.4 25.5"
     says "stibp: unavailable: forced off"
-    says "seccomp-args changes 1 of 2 rows, such as getppid by syscall: +60.0 ±2.0 ns, or +30.0 ±1.0%."
-    says "No change stands clear of its interval under ssbd."
 }
 
 @test "extra paths, workers, CPUs, threads and latency each have their table" {

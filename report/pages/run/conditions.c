@@ -1,7 +1,6 @@
 #include "report/pages/run/conditions.h"
 
 #include "report/names.h"
-#include "report/number.h"
 #include "results/meta.h"
 #include "util/text.h"
 
@@ -76,17 +75,24 @@ static enum bound added_bound(const struct view *view, const struct run *run, co
     return view->unit_bound ? BOUND_ROUGH : bound_within_run(row, run_find(run, plain));
 }
 
+void conditions_add_cells(struct draft *draft, struct table *table, const struct run *run,
+                          const struct row *row)
+{
+    const struct added *added = &row->figures.added;
+    const enum bound bound = added_bound(draft->view, run, row);
+    table_bounded_difference(table, added->ns, bound);
+    table_bounded_difference(table, added->cycles, bound);
+    struct cell *percent = table_bounded_difference(table, added->pct, bound);
+    if (contrast_condition(row, draft->view->floor))
+        draft_sign(draft, percent, SIGN_CHANGED);
+}
+
 static void add_line(struct draft *draft, struct table *table, const struct run *run,
                      const struct priced_row *priced)
 {
     const struct figures *figures = &priced->row->figures;
-    const enum bound bound = added_bound(draft->view, run, priced->row);
     draft_key_cells(table, &priced->row->key, AXIS_CONDITION);
-    table_bounded_difference(table, figures->added.ns, bound);
-    table_bounded_difference(table, figures->added.cycles, bound);
-    struct cell *percent = table_bounded_difference(table, figures->added.pct, bound);
-    if (priced->change_pct > 0)
-        draft_sign(draft, percent, SIGN_CHANGED);
+    conditions_add_cells(draft, table, run, priced->row);
     draft_cost_cell(draft, table, run, priced->row, BRIEF);
     table_number(table, figures->ns_all);
     table_difference(table, estimate_bare(figures->added.ns_all));
@@ -184,7 +190,8 @@ void conditions_add(struct draft *draft, const struct run *run)
     draft_section(draft, run, "Conditions");
     document_paragraph(
         &draft->doc,
-        "Each is paired with plain in the same run; the largest changes come first. "
+        "Each is paired with plain in the same run, and stated at plain's clock speed; the largest "
+        "changes come first. "
         "\"%s all\" is the median of all batches, which keeps a cost that only a busy core pays.",
         draft->view->unit);
     add_plots(draft, run, &names);
@@ -193,37 +200,4 @@ void conditions_add(struct draft *draft, const struct run *run)
         add_condition(draft, run, &condition);
         g_free(condition.rows);
     }
-}
-
-/* Quotes kernel entry if that changed, which most readers came for; else the largest change. */
-static void say_changed(struct draft *draft, const struct run *run,
-                        const struct priced_condition *condition)
-{
-    const struct row *row = run_entry_row(run);
-    row = row ? run_find(run, key_with(row->key, AXIS_CONDITION, condition->name)) : NULL;
-    if (!row || !contrast_condition(row, draft->view->floor))
-        row = condition->rows->row;
-    const enum bound bound = added_bound(draft->view, run, row);
-    document_item(&draft->doc, "%s changes %zu of %zu rows, such as %s: %s %s, or %s%%%s.",
-                  condition->name, condition->changed, condition->timed,
-                  names_row_without(&row->key, AXIS_CONDITION),
-                  number_bounded_difference(row->figures.added.ns, bound).text, draft->view->unit,
-                  number_bounded_difference(row->figures.added.pct, bound).text,
-                  row->quality == QUALITY_NOISY ? " (noisy)" : "");
-}
-
-void conditions_find(struct draft *draft, const struct run *run)
-{
-    g_auto(auto_strings) names = condition_names(run), unchanged = {0};
-    for (size_t i = 0; !meta_is_emulated(run->result) && i < names.count; i++) {
-        const struct priced_condition condition = gather(draft->view, run, names.items[i]);
-        if (condition.changed)
-            say_changed(draft, run, &condition);
-        else if (condition.timed)
-            strings_add(&unchanged, condition.name);
-        g_free(condition.rows);
-    }
-    if (unchanged.count)
-        document_item(&draft->doc, "No change stands clear of its interval under %s.",
-                      names_list(&unchanged, SIZE_MAX));
 }

@@ -2,7 +2,6 @@
 
 #include "report/names.h"
 #include "report/number.h"
-#include "report/pages/run/conditions.h"
 #include "report/pages/run/disturbance.h"
 #include "report/pages/run/latency.h"
 #include "report/pages/run/variants.h"
@@ -116,8 +115,8 @@ static void find_extremes(struct draft *draft, const struct run *run)
 void findings_add_of_run(struct draft *draft, const struct run *run)
 {
     static void (*const finders[])(struct draft *, const struct run *) = {
-        find_precise_clock,      find_entries,    find_entry_cost, find_coarse_clock,
-        disturbance_find_stalls, conditions_find, variants_find,   latency_find,
+        find_precise_clock,      find_entries,  find_entry_cost, find_coarse_clock,
+        disturbance_find_stalls, variants_find, latency_find,
     };
     const size_t before = draft->doc.block_count;
     for (size_t i = 0; i < G_N_ELEMENTS(finders); i++)

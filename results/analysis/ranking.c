@@ -1,0 +1,175 @@
+#include "results/analysis/ranking.h"
+
+#include "results/analysis/contrast.h"
+#include "util/memory.h"
+
+/* Another row is worth a line of its own from this many times the yardstick's percent. */
+static const double FAR_MORE = 2;
+
+/* What the conditions together say of one row. */
+struct support {
+    bool prices_entry;
+    size_t priced, changed;
+};
+
+/* A condition, with what decides its place. */
+struct candidate {
+    struct ranked ranked;
+    size_t position;          /* in the result */
+    bool priced;              /* on the yardstick */
+    bool sure;                /* of a change there, with an interval that no noise puts in doubt */
+    double by, elsewhere_pct; /* its clear changes, there and elsewhere; else 0 */
+};
+
+static const struct row *plain_of(const struct run *run, const struct row *row)
+{
+    return run_find(run, key_with(row->key, AXIS_CONDITION, key_usual_on(AXIS_CONDITION)));
+}
+
+static bool is_priced(const struct row *row)
+{
+    return row_is_real(row) && !isnan(row->figures.added.ns.value);
+}
+
+static bool supports_better(const struct support *a, const struct support *b)
+{
+    if (a->prices_entry != b->prices_entry)
+        return a->prices_entry;
+    return a->priced != b->priced ? a->priced > b->priced : a->changed > b->changed;
+}
+
+/* Kernel entry; else the row that most conditions have, and of those the one that most change. */
+static const struct row *choose_yardstick(const struct run *run, double floor)
+{
+    const struct row *rows = run->result->rows, *entry = run_entry_row(run), *best = NULL;
+    g_autofree struct support *supports = g_new0(struct support, run->result->row_count);
+    EACH_ROW (row, run->result) {
+        const struct row *plain = is_priced(row) ? plain_of(run, row) : NULL;
+        if (!plain)
+            continue;
+        struct support *support = &supports[plain - rows];
+        support->prices_entry = plain == entry;
+        support->priced++;
+        support->changed += contrast_condition(row, floor);
+        if (!best || supports_better(support, &supports[best - rows]))
+            best = plain;
+    }
+    return best;
+}
+
+/* The size of the row's change in percent, at the end of its interval that is nearer to zero. */
+static double least_percent(const struct row *row)
+{
+    const struct estimate percent = row->figures.added.pct;
+    return fabs(percent.value) - fmax(estimate_half_width(percent), 0);
+}
+
+static void count_row(struct ranked *ranked, const struct row *row, double floor)
+{
+    const bool changed = contrast_condition(row, floor);
+    ranked->timed += row_is_timed(row);
+    ranked->changed += changed;
+    /* The loop alone costs a cycle, so any change in it is a large share. */
+    if (changed && !row_has(row, TRAIT_NO_CALL) &&
+        (!ranked->elsewhere || least_percent(row) > least_percent(ranked->elsewhere)))
+        ranked->elsewhere = row;
+}
+
+static void price(struct candidate *candidate, const struct run *run, const struct row *yardstick,
+                  double floor)
+{
+    struct ranked *ranked = &candidate->ranked;
+    const struct row *row =
+        yardstick ? run_find(run, key_with(yardstick->key, AXIS_CONDITION, ranked->name)) : NULL;
+    ranked->row = row ?: ranked->row;
+    candidate->priced = row && is_priced(row);
+    if (candidate->priced && contrast_condition(row, floor)) {
+        const struct added *added = &row->figures.added;
+        candidate->by = added->ns.value;
+        candidate->sure = estimate_has_interval(added->ns) && row->quality != QUALITY_NOISY &&
+                          yardstick->quality != QUALITY_NOISY;
+        if (ranked->elsewhere &&
+            least_percent(ranked->elsewhere) < FAR_MORE * fabs(added->pct.value))
+            ranked->elsewhere = NULL;
+    }
+    if (ranked->elsewhere == ranked->row)
+        ranked->elsewhere = NULL;
+    if (ranked->elsewhere)
+        candidate->elsewhere_pct = ranked->elsewhere->figures.added.pct.value;
+}
+
+static int descending(double a, double b)
+{
+    return (a < b) - (a > b);
+}
+
+static int dearest_first(const void *left, const void *right)
+{
+    const struct candidate *a = left, *b = right;
+    return b->priced - a->priced
+               ?: descending(a->by, b->by)
+               ?: descending(a->elsewhere_pct, b->elsewhere_pct)
+               ?: (a->position > b->position) - (a->position < b->position);
+}
+
+/* Whether every sure interval before `cut` lies wholly above every one from there on. */
+static bool separates(const struct candidate *candidates, size_t count, size_t cut)
+{
+    double above = INFINITY, below = -INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        const struct estimate *ns = &candidates[i].ranked.row->figures.added.ns;
+        if (candidates[i].sure && i < cut)
+            above = fmin(above, ns->lo);
+        else if (candidates[i].sure)
+            below = fmax(below, ns->hi);
+    }
+    return above > below;
+}
+
+static void give_ranks(struct candidate *candidates, size_t count)
+{
+    struct ranked *previous = NULL;
+    for (size_t i = 0, place = 0; i < count; i++) {
+        if (!candidates[i].sure)
+            continue;
+        struct ranked *ranked = &candidates[i].ranked;
+        ranked->rank = ++place;
+        if (previous && !separates(candidates, count, i)) {
+            ranked->rank = previous->rank;
+            ranked->shares_rank = previous->shares_rank = true;
+        }
+        previous = ranked;
+    }
+}
+
+struct ranking ranking_of(const struct run *run, double floor)
+{
+    g_auto(auto_keys) conditions = {0};
+    g_autofree struct candidate *candidates = NULL;
+    size_t count = 0;
+    EACH_ROW (row, run->result) {
+        if (key_is_usual_on(&row->key, AXIS_CONDITION))
+            continue;
+        const char *name = row->key.on[AXIS_CONDITION];
+        const size_t at = keys_add(&conditions, key_with(run->usual, AXIS_CONDITION, name));
+        if (at >= count)
+            *APPEND(candidates, count) = (struct candidate){{name, .row = row}, .position = at};
+        count_row(&candidates[at].ranked, row, floor);
+    }
+    if (!count)
+        return (struct ranking){0};
+    const struct ranking ranking = {choose_yardstick(run, floor), g_new(struct ranked, count),
+                                    count};
+    for (size_t i = 0; i < count; i++)
+        price(&candidates[i], run, ranking.yardstick, floor);
+    qsort(candidates, count, sizeof *candidates, dearest_first);
+    give_ranks(candidates, count);
+    for (size_t i = 0; i < count; i++)
+        ranking.items[i] = candidates[i].ranked;
+    return ranking;
+}
+
+void ranking_free(struct ranking *ranking)
+{
+    g_clear_pointer(&ranking->items, g_free);
+}
