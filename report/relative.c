@@ -125,6 +125,9 @@ bool relative_compare(struct view *view, struct set *set)
         price->ns = estimate_in_units(price->ns, holds_unit ? estimate_bare(unit.value) : unit);
         price->added_ns = estimate_scaled(price->added_ns, 1 / unit.value);
         price->added_cycles = estimate_bare(NAN);
+        for (size_t at = 0; at < price->crossing_count; at++)
+            price->crossings[at].added_ns =
+                estimate_scaled(price->crossings[at].added_ns, 1 / unit.value);
     }
     return true;
 }

@@ -73,12 +73,16 @@ enum verdict compared_verdict(const struct compared *row)
     return MIN(verdict_by_evidence(row), row->gap ? VERDICT_INCONCLUSIVE : VERDICT_SKIPPED);
 }
 
-bool compared_enters_kernel(const struct compared *row)
+enum call_kind compared_kind(const struct compared *row)
 {
     const struct side_row *base = &row->side[BASE], *new = &row->side[NEW];
-    return row->row->traits.crossing <= CROSSING_SYSCALL &&
-           (row_is_by(row->row, "syscall") ||
-            (base->kernel && !base->user && new->kernel && !new->user));
+    const struct traits *traits = &row->row->traits;
+    if (traits->crossing > CROSSING_SYSCALL ||
+        (traits->suite == SUITE_CROSSINGS && !row_has(row->row, TRAIT_MINIMAL)))
+        return KIND_CROSSING;
+    const bool enters = row_is_by(row->row, "syscall") ||
+                        (base->kernel && !base->user && new->kernel && !new->user);
+    return enters ? KIND_SYSTEM_CALL : KIND_OTHER_CALL;
 }
 
 bool compared_left_kernel(const struct compared *row)

@@ -15,6 +15,14 @@ enum gap {
     GAP_MOSTLY_NOISY, /* too few of a side's boots were quiet to speak for the rest */
 };
 
+/* Rows of one kind tend to change together. */
+enum call_kind {
+    KIND_OTHER_CALL,
+    KIND_SYSTEM_CALL, /* on both sides; these speak for kernel entry */
+    KIND_CROSSING,    /* of the crossings suite, or past another boundary; each stands for itself */
+    CALL_KINDS
+};
+
 /* A side's figures, as they are shown; NAN where a time would mean nothing. */
 struct shown_cost {
     double ns;             /* typical */
@@ -42,8 +50,7 @@ struct compared {
 void compared_find_gap(struct compared *row, bool imported);
 /* By availability, then by entry, then by the difference; and no pass with a gap. */
 enum verdict compared_verdict(const struct compared *row);
-/* Whether it is a plain system call on both sides: a fault or a switch is not. */
-bool compared_enters_kernel(const struct compared *row);
+enum call_kind compared_kind(const struct compared *row);
 bool compared_left_kernel(const struct compared *row);
 
 /* Whether there was anything to judge: a side measured it, or failed to. */

@@ -32,6 +32,23 @@ bool contrast_rows(const struct row *base, const struct row *other)
     return differ(base, other, (struct rules){PRICE_THRESHOLD_PCT / 100, .rows_judged = 1});
 }
 
+static bool have_cycles(const struct row *a, const struct row *b)
+{
+    return a->quality == QUALITY_QUIET && b->quality == QUALITY_QUIET &&
+           a->figures.cycles.value > 0 && b->figures.cycles.value > 0;
+}
+
+bool contrast_rows_by_cycles(const struct row *base, const struct row *other)
+{
+    if (!have_cycles(base, other))
+        return contrast_rows(base, other);
+    const struct pooled from = pooled_alone(base, 1), to = pooled_alone(other, 1);
+    const struct rules rules = {PRICE_THRESHOLD_PCT / 100, .rows_judged = 1, .typical_only = true,
+                                .cycles_alike = true};
+    const struct difference difference = difference_between(&from, &to, &rules);
+    return difference_is_clear(&difference);
+}
+
 bool contrast_rows_much(const struct run *run, const struct row *base, const struct row *other,
                         double floor)
 {
@@ -114,6 +131,12 @@ struct estimate contrast_ratio(const struct row *a, const struct row *b)
     const double of_all = a->figures.ns_all / b->figures.ns_all;
     return mixed && !isnan(of_all) ? estimate_bare(of_all)
                                    : estimate_ratio(a->figures.ns, b->figures.ns);
+}
+
+struct estimate contrast_ratio_by_cycles(const struct row *a, const struct row *b)
+{
+    return have_cycles(a, b) ? estimate_ratio(a->figures.cycles, b->figures.cycles)
+                             : contrast_ratio(a, b);
 }
 
 const struct row *contrast_stalling_row(const struct run *run, double floor)

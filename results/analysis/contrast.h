@@ -17,7 +17,9 @@ struct cost_range {
 
 /* Whether two chosen rows differ in ns by enough to state. Either may be NULL. */
 bool contrast_rows(const struct row *base, const struct row *other);
-/* The same for any of the run's rows, by compare's default threshold and by `floor`. */
+/* The same for two timed rows, in cycles where both are quiet and have them. */
+bool contrast_rows_by_cycles(const struct row *base, const struct row *other);
+/* As contrast_rows() for any of the run's rows, by compare's default threshold and by `floor`. */
 bool contrast_rows_much(const struct run *run, const struct row *base, const struct row *other,
                         double floor);
 /* Whether what the row's condition adds is clear. */
@@ -32,5 +34,7 @@ struct cost_range contrast_range(const struct matrix *matrix, const struct run *
 
 /* Of two rows of one run. */
 struct estimate contrast_ratio(const struct row *a, const struct row *b);
+/* The same in cycles, where both are quiet and have them. */
+struct estimate contrast_ratio_by_cycles(const struct row *a, const struct row *b);
 /* The quiet row whose mean lies furthest above its typical cost, if that is far; else NULL. */
 const struct row *contrast_stalling_row(const struct run *run, double floor);

@@ -128,7 +128,7 @@ static void judge_costs(struct pair *pair, const struct pair_options *options, s
         if (!row->timed)
             continue;
         const struct cost_claim claim = {cpu_model, pair->changes, &row->row->key,
-                                         compared_enters_kernel(row),
+                                         compared_kind(row) == KIND_SYSTEM_CALL,
                                          side_cost(&matched->side[BASE].pooled, UNIT_NS, TYPICAL)};
         row->accepted = accepted_find(&options->accepted, &claim);
         rules.accepted_ns = row->accepted ? row->accepted->ns : 0;
@@ -307,7 +307,7 @@ double pair_median_percent(const struct pair *pair, bool kernel)
     g_auto(auto_values) changes = {0};
     for (size_t i = 0; i < pair->row_count; i++) {
         const struct compared *row = &pair->rows[i];
-        if (row->row->traits.crossing <= CROSSING_SYSCALL && compared_enters_kernel(row) == kernel)
+        if (compared_kind(row) == (kernel ? KIND_SYSTEM_CALL : KIND_OTHER_CALL))
             values_add(&changes, compared_percent(row, TYPICAL).value);
     }
     return values_median(&changes);

@@ -116,6 +116,25 @@ static void take_difference(struct price *price, const struct compared *row)
     price->is_clear = difference_is_clear(difference);
 }
 
+static bool is_inflated(const struct side_row *row)
+{
+    return row->quality == QUALITY_NOISY || row->lost_cpu;
+}
+
+static void take_crossings(struct price *price, const struct pair *pair, const struct run *run)
+{
+    for (const struct compared *row = pair->rows; row < pair->rows + pair->row_count; row++) {
+        if (!row->timed || compared_kind(row) != KIND_CROSSING ||
+            !run_is_usual(run, &row->row->key))
+            continue;
+        const struct difference *difference = &row->difference;
+        *APPEND(price->crossings, price->crossing_count) = (struct crossing_price){
+            row->row->key, estimate_scaled(difference->of[TYPICAL].by, 1 / difference->per_ns),
+            difference_is_clear(difference), is_inflated(&row->side[NEW]),
+            is_inflated(&row->side[BASE])};
+    }
+}
+
 /*
  * Compares all the rows, as `compare --threshold 1 --floor 0` does, and takes the entry call's.
  * Rows without an interval keep the default threshold. A state without a baseline is set against
@@ -137,8 +156,10 @@ static void price_state(const struct pricer *pricer, struct price *price)
     price->unpriced = why_unpriced(pricer, price)
                           ?: row && row->timed ? PRICED
                                                : UNPRICED_NOT_MEASURED;
-    if (row && price->unpriced == PRICED)
+    if (row && price->unpriced == PRICED) {
         take_difference(price, row);
+        take_crossings(price, &pair, run_of_state(pricer, price->state));
+    }
     pair_free(&pair);
 }
 
@@ -198,6 +219,7 @@ void pricing_free(struct pricing *pricing)
     for (size_t i = 0; i < pricing->count; i++) {
         strings_free(&pricing->prices[i].mitigations);
         strings_free(&pricing->prices[i].others);
+        g_free(pricing->prices[i].crossings);
     }
     g_free(pricing->prices);
     *pricing = (struct pricing){0};

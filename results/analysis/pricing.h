@@ -17,6 +17,13 @@ enum unpriced {
     UNPRICED_NOT_MEASURED,
 };
 
+/* What a state adds to one row of the crossings suite. */
+struct crossing_price {
+    struct key key;
+    struct estimate added_ns;
+    bool is_clear, noisy, baseline_noisy;
+};
+
 struct price {
     const struct cpu_model *cpu;
     const struct state *state;
@@ -29,6 +36,8 @@ struct price {
     bool by_cycles; /* added_ns is the added cycles at the baseline's clock speed */
     bool is_clear;
     enum doubt disturbance;
+    struct crossing_price *crossings;
+    size_t crossing_count;
 
     struct strings mitigations; /* the names of those that differ from the baseline's */
     struct strings others;      /* and of the other settings that do */

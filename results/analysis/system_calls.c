@@ -10,7 +10,7 @@ struct calls {
 
 static bool is_timed_system_call(const struct compared *row)
 {
-    return row->timed && compared_enters_kernel(row);
+    return row->timed && compared_kind(row) == KIND_SYSTEM_CALL;
 }
 
 void system_calls_judge_together(struct compared *rows, size_t count)

@@ -28,8 +28,7 @@ enum bound bounds_of_median(const struct pair *const *pairs, size_t count, bool 
     for (size_t i = 0; i < count; i++) {
         const struct pair *pair = pairs[i];
         for (const struct compared *row = pair->rows; row < pair->rows + pair->row_count; row++)
-            if (row->timed && row->row->traits.crossing <= CROSSING_SYSCALL &&
-                compared_enters_kernel(row) == kernel)
+            if (row->timed && compared_kind(row) == (kernel ? KIND_SYSTEM_CALL : KIND_OTHER_CALL))
                 bound_vote_add(&vote, bounds_of_change(row));
     }
     return bound_vote_median(&vote);

@@ -36,25 +36,29 @@ static const char *say_of_cases(const struct pair *pair, const char *one, const 
 /* Which rows pass a margin varies from host to host, so several are named by their kind. */
 static const char *say_of_costs(const struct pair *pair, const char *one, const char *several)
 {
-    size_t shifted = 0, kernel = 0, user = 0, count;
+    size_t shifted = 0, of_kind[CALL_KINDS] = {0}, count;
     for (size_t i = 0; i < pair->row_count; i++) {
         const struct compared *row = &pair->rows[i];
         if (row->verdict != pair->verdict)
             continue;
         shifted += row->shares_shift;
-        *(compared_enters_kernel(row) ? &kernel : &user) += 1;
+        of_kind[compared_kind(row)]++;
     }
-    if (shifted)
-        return text_of("kernel entry%s %s", user ? " and calls in user space" : "",
-                       user ? several : one);
     const char *cases = name_cases(pair, &count);
-    if (count == 1)
+    if (count == 1 && !shifted)
         return text_of("%s %s", cases, one);
-    return text_of("%s %s",
-                   !user    ? "system calls"
-                   : kernel ? "calls of both kinds"
-                            : "calls in user space",
-                   several);
+    g_auto(auto_strings) kinds = {0};
+    const bool kernel = of_kind[KIND_SYSTEM_CALL], user = of_kind[KIND_OTHER_CALL];
+    if (kernel)
+        strings_add(&kinds, shifted ? "kernel entry"
+                            : user  ? "calls of both kinds"
+                                    : "system calls");
+    if (user && (shifted || !kernel))
+        strings_add(&kinds, "calls in user space");
+    if (of_kind[KIND_CROSSING])
+        strings_add(&kinds, "crossings");
+    return text_of("%s %s", names_list(&kinds, SIZE_MAX),
+                   shifted && kinds.count == 1 ? one : several);
 }
 
 /* A gap comes before any doubt, and doubts are in the order in which to deal with them. */

@@ -1,5 +1,6 @@
 #include "report/pages/matrix/plots.h"
 
+#include "report/pages/run/crossings.h"
 #include "report/pages/run/plots.h"
 #include "util/text.h"
 
@@ -25,7 +26,8 @@ static void add_path_plot(struct draft *draft, const char *path)
     g_auto(auto_keys) cases = {0};
     EACH_RUN (run, draft->view)
         EACH_ROW (row, run->result)
-            keys_add(&cases, key_usual(row->key.on[AXIS_CASE], path));
+            if (row->traits.suite != SUITE_CROSSINGS)
+                keys_add(&cases, key_usual(row->key.on[AXIS_CASE], path));
     for (size_t i = 0; i < cases.count; i++) {
         const char *name = cases.items[i].on[AXIS_CASE];
         EACH_RUN (run, draft->view)
@@ -51,6 +53,7 @@ void plots_add_of_results(struct draft *draft)
     document_heading(&draft->doc, "Plots");
     add_headline_plot(draft, TRAIT_PRECISE_TIME);
     add_headline_plot(draft, TRAIT_MINIMAL);
+    crossings_plot(draft);
     if (draft->view->count <= FEW) {
         for (size_t i = 0; i < USUAL_PATHS; i++)
             add_path_plot(draft, usual_paths[i]);

@@ -141,6 +141,47 @@ static void explain_changes(struct draft *draft, const struct price *price)
         ->mark = price->changes > 1 ? MARK_NOTICE : MARK_NONE;
 }
 
+static void add_crossing_cell(struct draft *draft, struct table *table, const struct price *price,
+                              const struct key *key)
+{
+    for (size_t i = 0; i < price->crossing_count; i++) {
+        const struct crossing_price *crossing = &price->crossings[i];
+        if (!key_equal(&crossing->key, key))
+            continue;
+        const enum bound bound = bound_against(crossing->noisy ? BOUND_UPPER : BOUND_NONE,
+                                               crossing->baseline_noisy ? BOUND_UPPER : BOUND_NONE);
+        struct cell *cell = table_bounded_difference(table, crossing->added_ns,
+                                                     draft->view->unit_bound ? BOUND_ROUGH : bound);
+        if (crossing->is_clear)
+            draft_sign(draft, cell, SIGN_CHANGED);
+        return;
+    }
+    table_number(table, NAN);
+}
+
+/* A line for each row of the crossings suite, and a column for each state of one CPU. */
+static void add_crossings(struct draft *draft, const struct price *prices)
+{
+    const struct price *end = prices + prices->cpu->count;
+    g_auto(auto_keys) lines = {0};
+    for (const struct price *price = prices; price < end; price++)
+        for (size_t i = 0; i < price->crossing_count; i++)
+            keys_add(&lines, price->crossings[i].key);
+    if (!lines.count)
+        return;
+    document_paragraph(&draft->doc, "What each state adds to the other crossings, in %s per call.",
+                       draft->view->unit);
+    struct table *table = draft_row_table(draft);
+    for (const struct price *price = prices; price < end; price++)
+        table_column(table, ALIGN_NUMBER, "%s", price->state->name);
+    for (size_t line = 0; line < lines.count; line++) {
+        draft_key_cells(table, &lines.items[line], AXIS_NONE);
+        for (const struct price *price = prices; price < end; price++)
+            add_crossing_cell(draft, table, price, &lines.items[line]);
+    }
+    draft_end_table(draft, table);
+}
+
 static void add_cpu(struct draft *draft, const struct price *prices)
 {
     const struct view *view = draft->view;
@@ -163,6 +204,7 @@ static void add_cpu(struct draft *draft, const struct price *prices)
     draft_end_table(draft, table);
     for (size_t i = 0; i < prices->cpu->count; i++)
         explain_changes(draft, &prices[i]);
+    add_crossings(draft, prices);
 }
 
 static bool rests_on_one_boot(const struct price *price)
@@ -176,10 +218,11 @@ void prices_add(struct draft *draft)
     const struct pricing *pricing = &view->pricing;
     if (!pricing->count)
         return;
-    bool one_boot = false, by_cycles = false;
+    bool one_boot = false, by_cycles = false, crossings = false;
     for (size_t i = 0; i < pricing->count; i++) {
         one_boot |= rests_on_one_boot(&pricing->prices[i]);
         by_cycles |= pricing->prices[i].by_cycles;
+        crossings |= pricing->prices[i].crossing_count > 0;
     }
     document_heading(&draft->doc, "Across boots and CPUs");
     document_paragraph(
@@ -196,7 +239,8 @@ void prices_add(struct draft *draft)
     document_paragraph(
         &draft->doc,
         "Entry cost leaves out the mitigations that act on a context switch or a VM exit, "
-        "so a real workload can lose more.%s",
+        "so a real workload can lose more%s.%s",
+        crossings ? "; the crossings are priced below" : ": run --suite crossings times those",
         one_boot ? " Where a state has one boot, boot-to-boot variation is unmeasured and the "
                    "interval is too narrow."
                  : "");

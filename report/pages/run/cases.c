@@ -3,8 +3,14 @@
 #include "report/as_run.h"
 #include "report/names.h"
 #include "report/number.h"
+#include "report/pages/run/crossings.h"
 #include "report/pages/run/disturbance.h"
 #include "util/text.h"
+
+static bool is_in_grid(const struct run *run, const struct row *row)
+{
+    return run_is_usual(run, &row->key) && row->traits.suite != SUITE_CROSSINGS;
+}
 
 struct grid cases_grid(const struct run *run)
 {
@@ -12,7 +18,7 @@ struct grid cases_grid(const struct run *run)
     for (size_t i = 0; i < USUAL_PATHS; i++)
         keys_add(&grid.paths, run_key(run, "", usual_paths[i]));
     EACH_ROW (row, run->result) {
-        if (!run_is_usual(run, &row->key))
+        if (!is_in_grid(run, row))
             continue;
         keys_add(&grid.cases, key_with(row->key, AXIS_PATH, ""));
         keys_add(&grid.paths, key_with(row->key, AXIS_CASE, ""));
@@ -43,7 +49,7 @@ static bool shows_interval(const struct view *view, const struct row *row)
 static bool shows_intervals(const struct view *view, const struct run *run)
 {
     EACH_ROW (row, run->result)
-        if (run_is_usual(run, &row->key) && shows_interval(view, row))
+        if (is_in_grid(run, row) && shows_interval(view, row))
             return true;
     return false;
 }
@@ -121,11 +127,10 @@ static void note_switches(struct draft *draft, const struct run *run)
                       names_short_list(&names, 3));
 }
 
-void cases_add(struct draft *draft, const struct run *run)
+static void add_calls(struct draft *draft, const struct run *run)
 {
     const char *variant = names_variant(&run->usual, AXIS_NONE);
-    const struct row *usual = run_find(run, run->usual);
-    const bool has_speed_up = row_is_real(usual) && usual->traits.suite != SUITE_CROSSINGS;
+    const bool has_speed_up = row_is_real(run_find(run, run->usual));
     const char *interval =
         draft->page ? ", ± the 95% interval" : "; ± is the line's widest 95% interval";
     if (draft->full)
@@ -137,6 +142,13 @@ void cases_add(struct draft *draft, const struct run *run)
                            shows_intervals(draft->view, run) && !draft->mail ? interval : "",
                            has_speed_up ? " Speed-up is syscall ÷ libc." : "");
     add_time_table(draft, run);
+}
+
+void cases_add(struct draft *draft, const struct run *run)
+{
+    if (!crossings_stand_alone(run))
+        add_calls(draft, run);
+    crossings_add(draft, run);
     note_switches(draft, run);
     if (draft->full)
         add_row_table(draft, run);

@@ -1,4 +1,5 @@
-/* The main table of one result: a line per case, with the paths side by side. */
+/* The main table of one result: a line per case, with the paths side by side. The crossings
+ * suite follows in a table of its own. */
 #pragma once
 
 #include "report/pages/draft.h"

@@ -2,6 +2,7 @@
 
 #include "report/names.h"
 #include "report/number.h"
+#include "report/pages/run/crossings.h"
 #include "report/pages/run/disturbance.h"
 #include "report/pages/run/latency.h"
 #include "report/pages/run/variants.h"
@@ -115,7 +116,7 @@ static void find_extremes(struct draft *draft, const struct run *run)
 void findings_add_of_run(struct draft *draft, const struct run *run)
 {
     static void (*const finders[])(struct draft *, const struct run *) = {
-        find_precise_clock,      find_entries,  find_entry_cost, find_coarse_clock,
+        find_precise_clock,      find_entries,  find_entry_cost, find_coarse_clock, crossings_find,
         disturbance_find_stalls, variants_find, latency_find,
     };
     const size_t before = draft->doc.block_count;

@@ -1,6 +1,7 @@
 #include "report/pages/run/plots.h"
 
 #include "report/pages/run/cases.h"
+#include "report/pages/run/crossings.h"
 #include "util/text.h"
 
 enum { MOST_SPREAD_CASES = 12 };
@@ -101,13 +102,16 @@ void plots_add_of_run(struct draft *draft, const struct run *run)
 {
     if (!draft->page || !run->timed)
         return;
+    document_heading(&draft->doc, "Plots");
+    if (crossings_stand_alone(run))
+        return crossings_plot(draft);
     g_auto(auto_grid) grid = cases_grid(run);
     g_auto(auto_keys) few = view_select(draft->view, &grid.cases, MOST_SPREAD_CASES);
-    document_heading(&draft->doc, "Plots");
     struct plot *costs = draft_path_plot(
         draft, run, PLOT_ROWS, "cost", "Cost by case and path",
         "Bars are 95% intervals, where the result has them; most are narrower than their point.");
     plot_grid(draft, costs, run, &grid.cases, &grid.paths, false);
+    crossings_plot(draft);
     plots_add_by_size(draft);
     plot_grid(draft, plots_begin_spread(draft, run, "Spread of all batches"), run, &few,
               &grid.paths, true);
