@@ -1,11 +1,11 @@
 #include "results/analysis/pair.h"
 
 #include "results/analysis/system_calls.h"
+#include "results/clocking.h"
 #include "results/meta.h"
 #include "results/stats/constants.h"
 #include "results/stats/values.h"
 #include "util/memory.h"
-#include "util/text.h"
 
 static void list_rows(const struct side *side, struct keys *keys, GPtrArray *rows)
 {
@@ -62,13 +62,10 @@ struct pair pair_match(struct subset base, struct subset new)
     return pair;
 }
 
-/* Reading such a device takes the same time whatever the core's clock speed. */
 static bool has_off_core_clocksource(const struct side *side)
 {
-    static const char *const devices[] = {"hpet", "acpi_pm", NULL};
     for (size_t i = 0; i < side->runs.count; i++)
-        if (text_index(devices, meta_get(side->runs.results[i], "clocksource.before")) >= 0 ||
-            text_index(devices, meta_get(side->runs.results[i], "clocksource.after")) >= 0)
+        if (clocking_reads_device(side->runs.results[i]))
             return true;
     return false;
 }
@@ -131,7 +128,7 @@ static void judge_costs(struct pair *pair, const struct pair_options *options, s
         if (!row->timed)
             continue;
         const struct cost_claim claim = {cpu_model, pair->changes, &row->row->key,
-                                         compared_enters_kernel(row),
+                                         compared_kind(row) == KIND_SYSTEM_CALL,
                                          side_cost(&matched->side[BASE].pooled, UNIT_NS, TYPICAL)};
         row->accepted = accepted_find(&options->accepted, &claim);
         rules.accepted_ns = row->accepted ? row->accepted->ns : 0;
@@ -310,7 +307,7 @@ double pair_median_percent(const struct pair *pair, bool kernel)
     g_auto(auto_values) changes = {0};
     for (size_t i = 0; i < pair->row_count; i++) {
         const struct compared *row = &pair->rows[i];
-        if (row->row->traits.crossing <= CROSSING_SYSCALL && compared_enters_kernel(row) == kernel)
+        if (compared_kind(row) == (kernel ? KIND_SYSTEM_CALL : KIND_OTHER_CALL))
             values_add(&changes, compared_percent(row, TYPICAL).value);
     }
     return values_median(&changes);
