@@ -46,6 +46,16 @@ static const char *rseq_is_unused(const struct condition_host *host)
     return host->worker->has_rseq ? NULL : "this worker's libc does not use rseq here anyway";
 }
 
+static const char *has_no_loader(const struct condition_host *host)
+{
+    return host->worker->is_static ? "a static worker has no loader to preload a library" : NULL;
+}
+
+static const char *take_library(struct condition *condition, const char *file)
+{
+    return preload_read(file, &condition->preload) ? condition->preload.name : NULL;
+}
+
 const struct condition_kind condition_kinds[] = {
     {"seccomp-allow", "a filter whose verdict the kernel caches", .make_filter = filter_make_allow,
      .obstacle = already_filtered},
@@ -60,6 +70,8 @@ const struct condition_kind condition_kinds[] = {
     {"timens", "inside a time namespace", .switches = SWITCH_TIMENS},
     {"no-rseq", "glibc without restartable sequences", .switches = SWITCH_NO_RSEQ,
      .obstacle = rseq_is_unused},
+    {"preload", "with a library in LD_PRELOAD", .obstacle = has_no_loader, .placeholder = "FILE",
+     .take_value = take_library},
     {"smt-busy", "the sibling hyperthread kept busy", .busy_siblings = true},
     {0},
 };
@@ -100,8 +112,8 @@ static bool are_alike(const struct condition *a, const struct condition *b)
 /* `condition` has only what was given. */
 static bool add_condition(struct condition condition, struct condition **conditions, size_t *count)
 {
-    g_autofree char *name = NULL;
-    condition.name = key_usual_on(AXIS_CONDITION);
+    g_autofree char *name = condition.wrapper ? g_strdup(condition.wrapper->name) : NULL;
+    condition.name = text_intern(name) ?: key_usual_on(AXIS_CONDITION);
     for (size_t i = 0; condition_kinds[i].name; i++)
         if (condition.given[i] &&
             !apply_kind(&condition, &condition_kinds[i], condition.given[i], &name))
@@ -124,12 +136,17 @@ static int kind_at(const char *text)
     return -1;
 }
 
-/* A value may hold a plus, as libstdc++.so does, so it ends only where another kind follows. */
-static size_t part_length(const char *text)
+static bool starts_with_part(const char *text, const struct wrappers *wrappers)
+{
+    return kind_at(text) >= 0 || wrappers_find(wrappers, text, strcspn(text, "+"));
+}
+
+/* A value may hold a plus, as libstdc++.so does, so it ends only where another part follows. */
+static size_t part_length(const char *text, const struct wrappers *wrappers)
 {
     size_t length = strcspn(text, "=+");
     if (text[length] == '=')
-        while (text[length] && (text[length] != '+' || kind_at(text + length + 1) < 0))
+        while (text[length] && (text[length] != '+' || !starts_with_part(text + length + 1, wrappers)))
             length++;
     return length;
 }
@@ -158,12 +175,22 @@ static bool parse_part(const char *part, struct condition *condition)
     return true;
 }
 
-static bool add_word(const char *word, struct condition **conditions, size_t *count)
+static bool join_wrapper(struct wrapper *wrapper, struct condition *condition)
+{
+    if (condition->wrapper && condition->wrapper != wrapper)
+        return fail("a condition has one wrapper; to nest %s and %s, give both in one --under",
+                    condition->wrapper->name, wrapper->name);
+    condition->wrapper = wrapper;
+    return true;
+}
+
+static bool add_word(const char *word, const struct wrappers *wrappers, struct condition **conditions, size_t *count)
 {
     struct condition condition = {0};
     for (const char *rest = word;; rest++) {
-        g_autofree char *part = g_strndup(rest, part_length(rest));
-        if (!parse_part(part, &condition))
+        g_autofree char *part = g_strndup(rest, part_length(rest, wrappers));
+        struct wrapper *wrapper = wrappers_find(wrappers, part, strlen(part));
+        if (wrapper ? !join_wrapper(wrapper, &condition) : !parse_part(part, &condition))
             return false;
         rest += strlen(part);
         if (!*rest)
@@ -175,17 +202,29 @@ static bool add_word(const char *word, struct condition **conditions, size_t *co
 static bool add_all(struct condition **conditions, size_t *count)
 {
     for (const struct condition_kind *kind = condition_kinds; kind->name; kind++)
-        if (!kind->placeholder && !add_word(kind->name, conditions, count))
+        if (!kind->placeholder && !add_word(kind->name, &(struct wrappers){0}, conditions, count))
             return false;
     return true;
 }
 
-bool conditions_parse(const struct strings *words, struct condition **conditions, size_t *count)
+static bool add_wrapped(struct wrapper *wrapper, struct condition **conditions, size_t *count)
 {
-    bool valid = add_word(key_usual_on(AXIS_CONDITION), conditions, count);
+    const char *name = wrapper->name;
+    if (kind_at(name) >= 0 || g_str_equal(name, key_usual_on(AXIS_CONDITION)) ||
+        g_str_equal(name, "all"))
+        return fail("--under cannot name a condition '%s', which is built in", name);
+    return add_condition((struct condition){.wrapper = wrapper}, conditions, count);
+}
+
+bool conditions_parse(const struct strings *words, const struct wrappers *wrappers,
+                      struct condition **conditions, size_t *count)
+{
+    bool valid = add_condition((struct condition){0}, conditions, count);
+    for (size_t i = 0; valid && i < wrappers->count; i++)
+        valid = add_wrapped(&wrappers->items[i], conditions, count);
     for (size_t i = 0; valid && i < words->count; i++)
         valid = g_str_equal(words->items[i], "all") ? add_all(conditions, count)
-                                                    : add_word(words->items[i], conditions, count);
+                                                    : add_word(words->items[i], wrappers, conditions, count);
     return valid;
 }
 
@@ -193,6 +232,7 @@ bool conditions_parse(const struct strings *words, struct condition **conditions
 static unsigned uses_of(const struct condition *condition)
 {
     return (condition->filter.len ? USE_FILTERS : 0) |
+           (condition->wrapper || condition->preload.path ? USE_WRAPPING : 0) |
            (condition->switches & SWITCH_NO_RSEQ ? USE_RSEQ : 0) |
            (condition->switches & SWITCH_TIMENS ? USE_TIMENS : 0) |
            (condition->switches & (SWITCH_SSBD | SWITCH_STIBP | SWITCH_IBPB) ? USE_MITIGATING : 0);

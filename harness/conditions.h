@@ -3,7 +3,9 @@
 
 #include <linux/filter.h>
 
+#include "harness/preload.h"
 #include "harness/worker/protocol.h"
+#include "harness/wrappers.h"
 #include "results/result.h"
 #include "util/strings.h"
 
@@ -18,6 +20,8 @@ enum { MOST_CONDITION_KINDS = 16 };
 /* Any number of kinds at once; the usual condition has none. */
 struct condition {
     const char *name;
+    struct wrapper *wrapper; /* or NULL */
+    struct preload preload;
     const char *given[MOST_CONDITION_KINDS]; /* by row of the table: its value, "" or NULL */
     uint32_t switches;
     struct sock_fprog filter;
@@ -44,8 +48,12 @@ extern const struct condition_kind condition_kinds[];
 /* As a user writes it: "ssbd", or "seccomp=FILE". */
 const char *condition_kind_usage(const struct condition_kind *kind);
 
-/* Fills an array. The usual condition comes first, since the others are priced against it. */
-bool conditions_parse(const struct strings *words, struct condition **conditions, size_t *count);
+/*
+ * Fills an array. The usual condition comes first, since the others are priced against it. Each
+ * wrapper is a condition too, and a word may join it with others.
+ */
+bool conditions_parse(const struct strings *words, const struct wrappers *wrappers,
+                      struct condition **conditions, size_t *count);
 
 const char *condition_obstacle(const struct condition *condition,
                                const struct condition_host *host);

@@ -41,6 +41,8 @@ struct launch group_launch(struct session_group *group, enum job job, size_t tur
     const size_t first = turn % placement->turns;
     return (struct launch){
         .program = worker->program,
+        .wrapper = group->condition->wrapper,
+        .preload = group->condition->preload.path,
         .topology = pinning_topology(session),
         .head = {.job = job,
                  .timer = worker->info.timer,

@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "harness/relay.h"
 #include "harness/sandbox.h"
 #include "harness/worker/signals.h"
 #include "util/fail.h"
@@ -26,15 +27,34 @@ struct kept_reply {
 struct child {
     const struct launch *launch;
     struct ending *ending;
-    pid_t pid;
+    pid_t pid;           /* of a worker that was started directly, */
+    struct relay *relay; /* or else the way to it */
     int socket, progress;
     bool done;
     struct kept_reply *replies;
     size_t reply_count;
+    uint32_t streamed; /* replies that were received at once */
 };
+
+/* A wrapper may keep the progress page from the worker. */
+static bool is_unseen(const struct child *child)
+{
+    return child->relay && !child->relay->greeting.has_progress;
+}
+
+/* Without the progress page: the row whose reply is due, or the only one. */
+static uint32_t likely_row(const struct child *child)
+{
+    const struct launch *launch = child->launch;
+    if (launch->streams)
+        return child->streamed < launch->head.row_count ? launch->rows[child->streamed].id : NO_ROW;
+    return launch->head.row_count == 1 ? launch->rows->id : NO_ROW;
+}
 
 static struct wire_progress progress_of(const struct child *child)
 {
+    if (is_unseen(child))
+        return (struct wire_progress){.row = likely_row(child)};
     struct wire_progress now;
     const bool known = pread(child->progress, &now, sizeof now, 0) == sizeof now;
     return known ? now : (struct wire_progress){.row = NO_ROW};
@@ -56,7 +76,7 @@ static G_GNUC_PRINTF(3, 4) void end_with(struct child *child, enum ending_kind k
 static char **environment_without_rseq(void)
 {
     g_autofree char *value = g_strdup(g_getenv("GLIBC_TUNABLES"));
-    text_add(&value, ":", "glibc.pthread.rseq=0");
+    text_add(&value, ":", RSEQ_OFF_TUNABLE);
     return g_environ_setenv(g_get_environ(), "GLIBC_TUNABLES", value, true);
 }
 
@@ -86,20 +106,32 @@ static bool start(struct child *child, int socket)
 static bool is_stopped(const struct child *child)
 {
     siginfo_t change = {0};
-    return waitid(P_PID, (id_t)child->pid, &change, WSTOPPED | WNOHANG) == 0 && change.si_pid;
+    return !child->relay && waitid(P_PID, (id_t)child->pid, &change, WSTOPPED | WNOHANG) == 0 &&
+           change.si_pid;
+}
+
+/* Where no progress can be seen, the limit is for all the rows until the next reply. */
+static double timeout_of(const struct child *child)
+{
+    enum { MOST_UNSEEN_ROWS = 10 };
+    const struct launch *launch = child->launch;
+    const bool for_all = is_unseen(child) && !launch->streams;
+    return launch->timeout_s * (for_all ? CLAMP(launch->head.row_count, 1, MOST_UNSEEN_ROWS) : 1);
 }
 
 /* False once the worker is stopped or has gone too long without progress, or on Ctrl-C. */
 static bool await(struct child *child, short event)
 {
     uint32_t steps = progress_of(child).steps;
-    for (unsigned polls = 0; polls * POLL_MS < child->launch->timeout_s * 1000;) {
+    for (unsigned polls = 0; polls * POLL_MS < timeout_of(child) * 1000;) {
+        /* What a wrapper leaves behind can hold the channel open. */
+        const bool is_over = child->relay && !relay_tend(child->relay);
         struct pollfd ready = {child->socket, event, 0};
         const int count = interrupt_came() ? 0 : poll(&ready, 1, POLL_MS);
         if (interrupt_came() || (count < 0 && errno != EINTR))
             return false;
-        if (count > 0)
-            return true;
+        if (count > 0 || is_over)
+            return count > 0;
         if (is_stopped(child)) {
             end_with(child, ENDED_DISTURBED, "the worker was stopped");
             return false;
@@ -108,7 +140,7 @@ static bool await(struct child *child, short event)
         steps = progress_of(child).steps;
         polls = steps == before ? polls + 1 : 0;
     }
-    end_with(child, ENDED_HUNG, "the worker hung for %.0f s", child->launch->timeout_s);
+    end_with(child, ENDED_HUNG, "the worker hung for %.0f s", timeout_of(child));
     return false;
 }
 
@@ -185,6 +217,7 @@ static void take_reply(struct child *child, const struct wire_reply *reply, char
         child->ending->row = reply->row;
     } else if (reply->kind != REPLY_DATA || child->launch->streams) {
         deliver(child, reply, *payload);
+        child->streamed++;
     } else {
         *APPEND(child->replies, child->reply_count) =
             (struct kept_reply){*reply, g_steal_pointer(payload)};
@@ -197,7 +230,10 @@ static void receive_replies(struct child *child)
     while (!child->done && child->ending->kind == ENDED_WELL &&
            transfer(child, POLLIN, &reply, sizeof reply)) {
         if (reply.magic != PROTOCOL_MAGIC || reply.size > LARGEST_REPLY) {
-            end_with(child, ENDED_IN_NONSENSE, "it does not speak the worker's protocol");
+            end_with(child, ENDED_IN_NONSENSE, "%s",
+                     child->launch->wrapper
+                         ? "the wrapper wrote into the worker's channel, which is standard output"
+                         : "it does not speak the worker's protocol");
             return;
         }
         g_autofree char *payload = g_malloc0((size_t)reply.size + 1);
@@ -206,19 +242,24 @@ static void receive_replies(struct child *child)
     }
 }
 
-static bool reap(struct child *child)
+static void end_early(struct child *child, int status, const char *last_line)
 {
-    int status = 0;
-    if (!process_kill(child->pid, "a worker", &status))
-        return false;
-    if (child->done)
-        return true;
     if (WIFSIGNALED(status)) {
         child->ending->signal = WTERMSIG(status);
         end_with(child, signal_is_crash(WTERMSIG(status)) ? ENDED_AT_FAULT : ENDED_KILLED,
                  "the worker died: %s", strsignal(WTERMSIG(status)));
     }
-    end_with(child, ENDED_AT_FAULT, "the worker exited early, with status %d", WEXITSTATUS(status));
+    end_with(child, ENDED_AT_FAULT, "the worker exited early, with status %d%s%s",
+             WEXITSTATUS(status), *last_line ? ": " : "", last_line);
+}
+
+static bool reap(struct child *child)
+{
+    int status = 0;
+    if (!process_kill(child->pid, "a worker", &status))
+        return false;
+    if (!child->done)
+        end_early(child, status, "");
     return true;
 }
 
@@ -251,6 +292,63 @@ static bool run_child(struct child *child)
     return ok;
 }
 
+static bool run_directly(struct child *child)
+{
+    child->progress = file_in_memory();
+    if (child->progress < 0)
+        return false;
+    const bool ok = run_child(child);
+    close(child->progress);
+    return ok;
+}
+
+/* A wrapper that worked the time before may have been disturbed, and is tried once more. */
+static void blame_wrapper(struct child *child, const char *trouble)
+{
+    struct wrapper *wrapper = child->launch->wrapper;
+    *child->ending = (struct ending){
+        .kind = wrapper && wrapper->has_worked ? ENDED_DISTURBED : ENDED_REFUSING, .row = NO_ROW};
+    g_strlcpy(child->ending->text, trouble, sizeof child->ending->text);
+}
+
+static struct relay_outcome work_through(struct child *child, struct relay *relay)
+{
+    const struct launch *launch = child->launch;
+    child->relay = relay;
+    child->socket = relay->socket;
+    child->progress = relay->progress;
+    struct wire_order order = {relay_should_stay(relay), launch->head.switches & SWITCH_NO_RSEQ};
+    g_strlcpy(order.preload, launch->preload ?: "", sizeof order.preload);
+    if (transfer(child, POLLOUT, &order, sizeof order))
+        send_plan(child);
+    receive_replies(child);
+    const struct relay_outcome outcome = relay_finish(relay, child->done);
+    if (!child->done)
+        end_early(child, outcome.status, outcome.last_line);
+    child->ending->set_up_s = outcome.set_up_s;
+    relay_release(g_steal_pointer(&child->relay));
+    return outcome;
+}
+
+static bool run_relayed(struct child *child)
+{
+    const struct launch *launch = child->launch;
+    const struct relay_request request = {
+        launch->wrapper, launch->program, launch->topology, *launch->cpus,
+        .several_cpus = launch->head.thread_count + launch->head.busy_count > 1};
+    struct relay_outcome outcome;
+    struct relay *relay = relay_open(&request, &outcome);
+    if (relay)
+        outcome = work_through(child, relay);
+    else if (!outcome.trouble)
+        return false;
+    if (outcome.trouble)
+        blame_wrapper(child, outcome.trouble);
+    if (launch->wrapper)
+        launch->wrapper->has_worked = !outcome.trouble;
+    return true;
+}
+
 static void deliver_replies(struct child *child)
 {
     for (size_t i = 0; i < child->reply_count; i++) {
@@ -280,13 +378,10 @@ bool launch_worker(const struct launch *launch, struct ending *ending)
     *ending = (struct ending){.row = NO_ROW};
     if (launch->topology && !topology_bind(launch->topology, (int)*launch->cpus))
         return false;
-    struct child child = {launch, ending, .progress = file_in_memory()};
-    if (child.progress < 0)
-        return false;
-    const bool ok = run_child(&child);
+    struct child child = {launch, ending};
+    const bool ok = launch->wrapper || launch->preload ? run_relayed(&child) : run_directly(&child);
     deliver_replies(&child);
     name_denied_calls(ending);
-    close(child.progress);
     return interrupt_came() ? fail("interrupted") : ok;
 }
 

@@ -5,6 +5,7 @@
 
 #include "harness/topology.h"
 #include "harness/worker/protocol.h"
+#include "harness/wrappers.h"
 
 /* A REPLY_DATA whose size suits the job, so that `count` is 1 unless the job sends arrays. */
 struct reply {
@@ -21,6 +22,8 @@ typedef bool reply_receiver(void *context, const struct reply *reply);
 
 struct launch {
     const char *program;
+    struct wrapper *wrapper;         /* through which to start it, or NULL */
+    const char *preload;             /* the path of a library for it alone, or NULL */
     const struct topology *topology; /* NULL leaves the worker unpinned */
     struct wire_plan head;           /* with the lengths of the five arrays */
     struct wire_row *rows;
@@ -49,6 +52,7 @@ struct ending {
     enum ending_kind kind;
     uint32_t row; /* the row it was working on, or NO_ROW */
     int signal;
+    double set_up_s; /* of its time, what went to starting a wrapper that stays for later workers */
     char text[WIRE_TEXT_SIZE];
 };
 

@@ -93,9 +93,11 @@ bool plan_check_names(const struct run_request *request)
 {
     g_auto(auto_strings) threads = {0};
     g_autofree struct condition *conditions = NULL;
+    g_auto(auto_wrappers) wrappers = {0};
     return select_paths(&request->paths, &(unsigned){0}) &&
            select_threads(&request->threads, &threads) &&
-           conditions_parse(&request->conditions, &conditions, &(size_t){0});
+           wrappers_parse(&request->wrappers, &wrappers) &&
+           conditions_parse(&request->conditions, &wrappers, &conditions, &(size_t){0});
 }
 
 /* `paths` is a set, and is empty if the request names none. */

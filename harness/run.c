@@ -14,7 +14,9 @@
 #include "harness/pinning.h"
 #include "harness/plan.h"
 #include "harness/probing.h"
+#include "harness/relay.h"
 #include "harness/steal.h"
+#include "harness/vetting.h"
 #include "results/meta.h"
 #include "util/file.h"
 #include "util/memory.h"
@@ -54,11 +56,9 @@ static uint32_t first_cpu(const struct session *session)
     return cpu;
 }
 
-/* gVisor's vDSO makes system calls until it has calibrated the counter, over the first second. */
 static void await_calibration(const struct session *session)
 {
-    static const double calibrated_at_s = 1.5;
-    const double early_s = calibrated_at_s - harness_seconds();
+    const double early_s = GVISOR_CALIBRATED_S - harness_seconds();
     if (meta_is(session->result, "machine.sandbox", "gvisor") && early_s > 0)
         g_usleep((gulong)(early_s * G_USEC_PER_SEC));
 }
@@ -68,7 +68,9 @@ static bool prepare(struct session *session, bool pins)
     const struct run_request *request = session->request;
     if (!topology_load(&session->topology) ||
         !placement_expand_names(&session->topology, &request->cpus, &session->cpus) ||
-        !conditions_parse(&request->conditions, &session->conditions, &session->condition_count) ||
+        !wrappers_parse(&request->wrappers, &session->wrappers) ||
+        !conditions_parse(&request->conditions, &session->wrappers, &session->conditions,
+                          &session->condition_count) ||
         (session->timing && !events_encode(&request->events, &session->events)))
         return false;
     const uint32_t cpu = first_cpu(session);
@@ -77,7 +79,7 @@ static bool prepare(struct session *session, bool pins)
     session->emulated = meta_is_emulated(session->result);
     await_calibration(session);
     return (!pins || pinning_choose(session, cpu)) && describe_workers(session, cpu) &&
-           plan_rows(session) && probing_before(session);
+           plan_rows(session) && vetting_do(session) && probing_before(session);
 }
 
 static bool time_rows(struct session *session)
@@ -119,6 +121,7 @@ static void free_session(struct session *session)
     g_free(session->rows);
     g_free(session->workers);
     g_free(session->conditions);
+    wrappers_free(&session->wrappers);
     g_free(session->events.items);
     g_free(session->listing.cases);
     strings_free(&session->cpus);
@@ -143,6 +146,7 @@ static bool run_session(const struct run_request *request, struct result *result
                               .used_cpus = memory_require(hwloc_bitmap_alloc())};
     bool ok = prepare(&session, !examines) && (!timing || measure(&session)) &&
               (!examines || examination_make(&session));
+    relay_close_all();
     /* Starting a worker pins this process too. */
     if (session.binds)
         ok = topology_bind(&session.topology, NO_CPU) && ok;

@@ -64,7 +64,7 @@ const struct sandbox_call sandbox_calls[] = {
     VITAL("getpid", USE_PROGRAMS),
     VITAL("rt_sigprocmask", USE_PROGRAMS),
     VITAL("rt_sigtimedwait", USE_PROGRAMS),
-    USED("prctl", USE_PROGRAMS | USE_OBSERVING | USE_FILTERS | USE_MITIGATING,
+    USED("prctl", USE_PROGRAMS | USE_OBSERVING | USE_FILTERS | USE_MITIGATING | USE_WRAPPING,
          WITH(PR_SET_PDEATHSIG), .vital_to = USE_CHECKING),
 
     VITAL("uname", USE_PROBING),
@@ -81,7 +81,7 @@ const struct sandbox_call sandbox_calls[] = {
     USED("clock_gettime", USE_CASES, .vital_to = USE_TIMING),
     USED("getcpu", USE_CASES, .vital_to = USE_TIMING),
 
-    VITAL("pipe2", USE_CHECKING, WITH(0, BAD)),
+    USED("pipe2", USE_CHECKING | USE_WRAPPING, WITH(0, BAD), .vital_to = USE_CHECKING),
     VITAL("setitimer", USE_CHECKING, WITH(BAD, BAD)),
     VITAL("getitimer", USE_CHECKING),
     VITAL("times", USE_CHECKING),
@@ -103,6 +103,9 @@ const struct sandbox_call sandbox_calls[] = {
     USED("unshare", USE_TIMENS),
     USED("setns", USE_TIMENS, WITH(BAD)),
     USED("rseq", USE_RSEQ),
+    USED("shutdown", USE_WRAPPING, WITH(BAD)),
+    USED("ftruncate", USE_WRAPPING, WITH(BAD)),
+    USED("clock_nanosleep", USE_WRAPPING, WITH(BAD)),
     USED("readlinkat", USE_STARTING, WITH(BAD)),
     VITAL("exit_group", USE_PROGRAMS),
 };

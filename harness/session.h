@@ -57,6 +57,7 @@ struct session {
     struct strings cpus; /* the names that rows carry */
     hwloc_bitmap_t used_cpus;
     struct events events;
+    struct wrappers wrappers;
     struct condition *conditions;
     size_t condition_count;
     struct listing listing;

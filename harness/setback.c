@@ -47,6 +47,16 @@ bool setback_pardon(struct setbacks *setbacks, unsigned *pardons, const struct e
     return true;
 }
 
+/* A stop may have fallen within that time, and must not be left out twice. */
+static void skip_set_up(struct setbacks *setbacks, double seconds)
+{
+    if (seconds == 0)
+        return;
+    const double before_s = setbacks->seen_s - setbacks->lost_s;
+    const double passed_s = setback_clock(setbacks) - before_s;
+    setbacks->lost_s += fmin(seconds, passed_s);
+}
+
 static bool is_blameless(const struct ending *ending)
 {
     return ending->kind == ENDED_DISTURBED || (launch_was_lost(ending) && ending->row == NO_ROW);
@@ -61,6 +71,8 @@ bool setback_launch(struct setbacks *setbacks, const struct launch *launch, stru
             return false;
         if (ending->kind != ENDED_WELL)
             skip_time(setbacks);
+        else
+            skip_set_up(setbacks, ending->set_up_s);
     } while (is_blameless(ending) && setback_pardon(setbacks, &pardons[ending->kind], ending));
     return true;
 }

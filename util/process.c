@@ -41,6 +41,9 @@ static __attribute__((noinline)) int execute(const struct process *process, pid_
     char *const *argv = (char *const *)process->argv;
     char *const *environment = (char *const *)process->environment ?: environ;
     prctl(PR_SET_PDEATHSIG, (long)SIGKILL, 0L, 0L, 0L);
+    sigset_t none;
+    if (process->unblock_signals && sigemptyset(&none) == 0)
+        sigprocmask(SIG_SETMASK, &none, NULL);
     if (kill(parent, 0) == 0 && apply_redirects(process->redirects, process->redirect_count) &&
         (!process->folder || chdir(process->folder) == 0))
         (process->search_path ? execvpe : execve)(argv[0], argv, environment);

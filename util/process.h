@@ -16,6 +16,7 @@ struct process {
     const char *const *environment; /* ended by NULL; NULL inherits the caller's */
     const char *folder;             /* to start in, or NULL */
     bool search_path;               /* find argv[0] as a shell would */
+    bool unblock_signals;           /* else it inherits the caller's mask */
     /* They apply all at once, so one may overwrite the `parent` of another. */
     struct redirect redirects[PROCESS_MOST_REDIRECTS];
     size_t redirect_count;

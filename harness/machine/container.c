@@ -5,17 +5,17 @@
 #include <unistd.h>
 
 #include "harness/machine/fact.h"
+#include "harness/worker/handshake.h"
 #include "harness/worker/protocol.h"
 #include "results/meta.h"
 #include "util/file.h"
 #include "util/strings.h"
 #include "util/text.h"
 
-/* gVisor's uname has this date in every release; only the later ones also name it. */
 static bool is_gvisor(const struct result *result)
 {
-    return meta_is(result, "kernel.build", "#1 SMP Sun Jan 10 15:06:54 PST 2016") ||
-           g_str_has_suffix(meta_get(result, "kernel.release"), "-gvisor");
+    return meta_is(result, "kernel.build", GVISOR_BUILD) ||
+           g_str_has_suffix(meta_get(result, "kernel.release"), GVISOR_RELEASE_END);
 }
 
 static char *container_kind(const char *kernel_release)

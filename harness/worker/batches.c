@@ -5,6 +5,7 @@
 #include <sys/param.h>
 #include <sys/resource.h>
 
+#include "harness/worker/handshake.h"
 #include "harness/worker/rows.h"
 #include "harness/worker/sweep.h"
 #include "harness/worker/threads.h"
@@ -56,15 +57,23 @@ static void keep_calling_until_all_arrive(struct timing_thread *self, const stru
 
 static void read_usage(struct timing_thread *self)
 {
+    /* gVisor counts no switches, and CPU time in steps of 10 ms, so no loss can be seen there. */
+    if (surroundings.is_gvisor)
+        return;
+    /* A wrapper's tracer shares the one thread's CPU as a partner does, and its time is the price. */
+    const clockid_t tracer = plan.head.thread_count == 1 ? surroundings.tracer_clock : 0;
     /* A row with a partner is alone in its worker, so it is the first. */
     const clockid_t partner = self->calls->partner_clock;
     struct rusage switches;
     worker_require(getrusage(RUSAGE_THREAD, &switches) == 0, "read the thread's context switches");
     /* A thread that sleeps while its partner runs leaves the CPU busy, so that is no sleep. */
     self->usage = (struct cpu_usage){timer_read(plan.head.timer), .preemptions = switches.ru_nivcsw,
-                                     .sleeps = partner ? 0 : switches.ru_nvcsw};
+                                     .sleeps = partner || tracer ? 0 : switches.ru_nvcsw};
     self->usage.cpu_ns = timer_clock_ns(CLOCK_THREAD_CPUTIME_ID);
     self->usage.cpu_ns += partner ? timer_clock_ns(partner) : 0;
+    self->usage.cpu_ns += tracer ? timer_clock_ns(tracer) : 0;
+    /* Traced, these calls would make the next step long, and so be made again without end. */
+    self->step_start = tracer ? timer_read(plan.head.timer) : self->step_start;
 }
 
 /*

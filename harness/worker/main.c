@@ -10,6 +10,7 @@
 #include "harness/worker/count.h"
 #include "harness/worker/describe.h"
 #include "harness/worker/examine.h"
+#include "harness/worker/handshake.h"
 #include "harness/worker/probe.h"
 #include "harness/worker/signals.h"
 #include "harness/worker/switches.h"
@@ -34,8 +35,9 @@ int main(int argc, char **argv)
     /* Where a sandbox denies this, an orphan still ends at its next reply. */
     prctl(PR_SET_PDEATHSIG, (long)SIGKILL, 0L, 0L, 0L);
     const int watch_error = signal_watch_stops() && signal_watch_senders() ? 0 : errno;
-    if (!channel_receive_plan()) {
-        fputs("vdsobench-worker: this program is for vdsobench to start\n", stderr);
+    handshake_confirm();
+    if (!channel_receive_plan() && !(handshake_make(argv) && channel_receive_plan())) {
+        fputs(NO_DRIVER_MESSAGE "\n", stderr);
         return 2;
     }
     errno = watch_error;

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "harness/worker/channel.h"
+#include "harness/worker/handshake.h"
 
 pthread_t thread_start(void *(*work)(void *), void *argument)
 {
@@ -25,7 +26,7 @@ static uint32_t current_cpu(void)
 
 void thread_require_cpu(uint32_t wanted)
 {
-    if (plan.head.pinned && current_cpu() != wanted)
+    if (plan.head.pinned && !surroundings.is_gvisor && current_cpu() != wanted)
         worker_give_up(REPLY_DISTURBED, NO_ROW, "the worker was moved off CPU %u",
                        (unsigned)wanted);
 }
@@ -34,6 +35,9 @@ uint32_t thread_pin(uint32_t cpu)
 {
     if (!plan.head.pinned)
         return current_cpu();
+    /* The driver has pinned the whole sandbox. */
+    if (surroundings.is_gvisor)
+        return cpu;
     const size_t size = CPU_ALLOC_SIZE(cpu + 1);
     cpu_set_t *set = worker_map(1, size);
     CPU_SET_S(cpu, size, set);

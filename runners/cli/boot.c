@@ -50,6 +50,8 @@ static bool read_run_options(const struct strings *words)
     const struct run_request *request = run_parse(words, &run_output);
     if (!request || !plan_check_cases(request, guest.programs))
         return false;
+    if (request->wrappers.count)
+        return fail("--under cannot work in a guest, which has no programs but vdsobench's");
     guest.run_arguments = *words;
     guest.workers = request->workers;
     guest.timeout_s = guest.timeout_s ?: SPARE_SECONDS + request_given_seconds(request);

@@ -12,6 +12,7 @@ enum option_kind {
     OPTION_FLAG,    /* bool */
     OPTION_TEXT,    /* const char * */
     OPTION_LIST,    /* struct strings: comma-separated, and the option may be repeated */
+    OPTION_TEXTS,   /* struct strings: one item each time that the option is given */
     OPTION_NUMBER,  /* double, from min to max */
     OPTION_INTEGER, /* uint64_t, from min to max */
     OPTION_CHOICE,  /* int, an index into choices */

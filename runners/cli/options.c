@@ -36,6 +36,9 @@ static bool set_option(const struct option_spec *spec, const char *value)
         return true;
     case OPTION_LIST:
         return set_list(spec, value, spec->value);
+    case OPTION_TEXTS:
+        strings_add(spec->value, value);
+        return true;
     case OPTION_NUMBER:
         return (text_to_double(value, number) && *number >= spec->min && *number <= spec->max) ||
                fail("--%s takes a number from %.15g to %.15g, not '%s'", spec->name, spec->min,

@@ -48,6 +48,8 @@ static const struct option_spec options[] = {
      .help = "libc, vdso, syscall (the default three), inline, int80, vsyscall, or all"},
     {"condition", 0, OPTION_LIST, &request.conditions, "C,...",
      .help = "conditions to price against plain, such as ssbd, seccomp-args+ssbd, or all"},
+    {"under", 0, OPTION_TEXTS, &request.wrappers, "NAME=COMMAND",
+     .help = "also price workers that COMMAND starts, as the condition NAME; may be repeated"},
     {"worker", 0, OPTION_LIST, &request.workers, "W,...",
      .help = "native (the default), static, musl, i386, or the path of a worker"},
     {"cpu", 0, OPTION_LIST, &request.cpus, "LIST",
@@ -139,6 +141,10 @@ static void record_command(struct result *result)
         g_autofree char *word = value && *value ? text_shell_word(value) : NULL;
         if (value)
             text_append(&command, " --%s%s%s", spec->name, word ? " " : "", word ?: "");
+    }
+    for (size_t i = 0; i < request.wrappers.count; i++) {
+        g_autofree char *word = text_shell_word(wrapper_outline(request.wrappers.items[i]));
+        text_append(&command, " --under %s", word);
     }
     meta_set(result, "format", "%d", RESULT_FORMAT);
     meta_set(result, "label", "%s", label);
