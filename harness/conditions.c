@@ -146,7 +146,8 @@ static size_t part_length(const char *text, const struct wrappers *wrappers)
 {
     size_t length = strcspn(text, "=+");
     if (text[length] == '=')
-        while (text[length] && (text[length] != '+' || !starts_with_part(text + length + 1, wrappers)))
+        while (text[length] &&
+               (text[length] != '+' || !starts_with_part(text + length + 1, wrappers)))
             length++;
     return length;
 }
@@ -184,7 +185,8 @@ static bool join_wrapper(struct wrapper *wrapper, struct condition *condition)
     return true;
 }
 
-static bool add_word(const char *word, const struct wrappers *wrappers, struct condition **conditions, size_t *count)
+static bool add_word(const char *word, const struct wrappers *wrappers,
+                     struct condition **conditions, size_t *count)
 {
     struct condition condition = {0};
     for (const char *rest = word;; rest++) {
@@ -223,8 +225,9 @@ bool conditions_parse(const struct strings *words, const struct wrappers *wrappe
     for (size_t i = 0; valid && i < wrappers->count; i++)
         valid = add_wrapped(&wrappers->items[i], conditions, count);
     for (size_t i = 0; valid && i < words->count; i++)
-        valid = g_str_equal(words->items[i], "all") ? add_all(conditions, count)
-                                                    : add_word(words->items[i], wrappers, conditions, count);
+        valid = g_str_equal(words->items[i], "all")
+                    ? add_all(conditions, count)
+                    : add_word(words->items[i], wrappers, conditions, count);
     return valid;
 }
 

@@ -5,6 +5,7 @@
 #include "harness/shortfall.h"
 #include "results/meta.h"
 #include "util/memory.h"
+#include "util/text.h"
 
 enum { PASS_IN_BATCHES = 4 };
 
@@ -123,6 +124,19 @@ static void leave_group(const struct session_group *group)
     }
 }
 
+/* What a wrapper forbids says nothing of the other rows, and so is explained apart. */
+static void explain_wrapped(const struct events *events, const struct shortfall *usual,
+                            struct shortfall *wrapped, const struct shortfall_host *host,
+                            char **note)
+{
+    for (size_t i = 0; i < events->count; i++)
+        if (wrapped[i].error == usual[i].error && wrapped[i].user_only == usual[i].user_only)
+            wrapped[i] = (struct shortfall){0};
+    g_autofree char *own = host->denial ? NULL : shortfall_explain(events, wrapped, host);
+    if (own && *own)
+        text_add(note, "; ", "under a wrapper, %s", own);
+}
+
 bool counters_measure(struct session *session)
 {
     if (!session->events.count) {
@@ -132,6 +146,7 @@ bool counters_measure(struct session *session)
     }
     const struct shortfall_host host = shortfall_host_of(session->result);
     g_autofree struct shortfall *shortfalls = g_new0(struct shortfall, session->events.count);
+    g_autofree struct shortfall *wrapped = g_new0(struct shortfall, session->events.count);
     struct counting counting = {.shortfalls = shortfalls};
     bool ok = true;
     for (size_t i = 0; ok && i < session->group_count; i++) {
@@ -139,14 +154,17 @@ bool counters_measure(struct session *session)
         progress_show("Counting", (double)i / (double)session->group_count);
         if (group->placement.threads > 1 || !group_ok_rows(group))
             continue;
+        counting.shortfalls = group->condition->wrapper ? wrapped : shortfalls;
         if (host.denial)
             leave_group(group);
         else
             ok = count_group(&counting, group);
     }
+    counting.shortfalls = shortfalls;
     if (counting.event_of)
         withdraw_unmoved(session, &counting);
     g_autofree char *note = shortfall_explain(&session->events, shortfalls, &host);
+    explain_wrapped(&session->events, shortfalls, wrapped, &host, &note);
     meta_set(session->result, "counters.note", "%s", note);
     g_free(counting.event_of);
     return ok;

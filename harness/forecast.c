@@ -47,6 +47,7 @@ struct forecast forecast_start(const struct session *session)
 struct row_costs {
     double probe, timing;
     double afterwards; /* of a row on one thread */
+    double workers;    /* a count: those that time it */
 };
 
 static struct row_costs costs_up_to(const struct forecast *forecast,
@@ -71,7 +72,25 @@ static struct row_costs costs_up_to(const struct forecast *forecast,
     const double worker_s = worker_cost * probe_s;
     return (struct row_costs){probe_s, (timing.ns * s_per_ns + timing.workers * worker_s) / rows,
                               (latency.ns * s_per_ns + latency.workers * worker_s) / rows +
-                                  counting_cost * probe_s};
+                                  counting_cost * probe_s,
+                              (timing.workers + latency.workers) / rows};
+}
+
+/* What wrappers add to the workers, and those that stay to their first on each further CPU. */
+static double wrapping_seconds(const struct session *session, double workers_per_row)
+{
+    enum { UNTIMED_WORKERS = 3 }; /* two probe, and one counts */
+    double seconds = 0;
+    for (size_t i = 0; i < session->group_count; i++) {
+        const struct session_group *group = &session->groups[i];
+        const struct wrapper *wrapper = group->condition->wrapper;
+        const double rows = (double)group_ok_rows(group);
+        if (wrapper && rows > 0)
+            seconds += wrapper->start_s * (wrapper_is_slow(wrapper) && !wrapper->lets_go
+                                               ? (double)group->placement.turns
+                                               : rows * workers_per_row + UNTIMED_WORKERS);
+    }
+    return seconds;
 }
 
 static const char *duration_text(double seconds)
@@ -90,8 +109,9 @@ static void announce(const struct forecast *forecast, const struct session_group
     const struct time_limits limits = session->request->method == METHOD_FIXED
                                           ? (struct time_limits){0}
                                           : adaptive_limits(session, set_up_s);
-    const char *least = duration_text(rest_s + fmax(rows * costs.timing, limits.least_s));
-    const char *most = duration_text(rest_s + fmax(rows * costs.timing, limits.most_s));
+    const double timing_s = rows * costs.timing + wrapping_seconds(session, costs.workers);
+    const char *least = duration_text(rest_s + fmax(timing_s, limits.least_s));
+    const char *most = duration_text(rest_s + fmax(timing_s, limits.most_s));
     progress_clear();
     notify("%zu rows will take about %s%s", session->result->row_count, least,
            g_str_equal(least, most) ? ""

@@ -303,12 +303,13 @@ static bool run_directly(struct child *child)
 }
 
 /* A wrapper that worked the time before may have been disturbed, and is tried once more. */
-static void blame_wrapper(struct child *child, const char *trouble)
+static void blame_wrapper(struct child *child, const struct relay_outcome *outcome)
 {
-    struct wrapper *wrapper = child->launch->wrapper;
-    *child->ending = (struct ending){
-        .kind = wrapper && wrapper->has_worked ? ENDED_DISTURBED : ENDED_REFUSING, .row = NO_ROW};
-    g_strlcpy(child->ending->text, trouble, sizeof child->ending->text);
+    const struct wrapper *wrapper = child->launch->wrapper;
+    const bool again = wrapper && wrapper->has_worked && !outcome->is_meant;
+    *child->ending =
+        (struct ending){.kind = again ? ENDED_DISTURBED : ENDED_REFUSING, .row = NO_ROW};
+    g_strlcpy(child->ending->text, outcome->trouble, sizeof child->ending->text);
 }
 
 static struct relay_outcome work_through(struct child *child, struct relay *relay)
@@ -343,7 +344,7 @@ static bool run_relayed(struct child *child)
     else if (!outcome.trouble)
         return false;
     if (outcome.trouble)
-        blame_wrapper(child, outcome.trouble);
+        blame_wrapper(child, &outcome);
     if (launch->wrapper)
         launch->wrapper->has_worked = !outcome.trouble;
     return true;

@@ -20,9 +20,6 @@
 enum { START_LIMIT_S = 10, FINISH_LIMIT_S = 5, GRACE_S = 1 };
 enum { GREETING_POLL_MS = 100, MOST_OUTPUT = 1 << 20 };
 
-/* Several times a worker's life, which is about 20 ms. */
-static const double slow_start_s = 0.1;
-
 static GSList *staying;
 
 static const char *subject_of(const struct relay *relay)
@@ -144,7 +141,7 @@ static const char *why_no_greeting(const struct relay *relay)
     if (report->error)
         return text_of("%s cannot be started: %s", subject, strerror(report->error));
     if (has_detached(relay))
-        return "the wrapper put the worker in the background, and did not wait for it";
+        return "the wrapper exited before its child: it must not put the worker in the background";
     if (transcript_has(relay->messages, NO_DRIVER_MESSAGE))
         return "the wrapper lost the worker's channel: it must pass on standard input and output";
     if (!relay->keeper.has_ended)
@@ -158,7 +155,8 @@ static const char *why_no_greeting(const struct relay *relay)
         (strstr(line, "o such file") || strstr(line, "not found")))
         return text_of("the wrapper cannot see the worker's file, or its loader: %s", line);
     return text_of("%s %s%s", subject, account_of(relay),
-                   *line ? "" : " and no message; it may have closed the worker's standard streams");
+                   *line ? ""
+                         : " and no message; it may have closed the worker's standard streams");
 }
 
 /* gVisor numbers its CPUs from 0 wherever it runs, so its processes are asked from outside. */
@@ -256,6 +254,14 @@ static struct relay *start_relay(const struct relay_request *request)
     return relay;
 }
 
+/* So that the wrapper's other rows need not wait for it. */
+static void remember_hang(const struct relay *relay, const char *trouble)
+{
+    struct wrapper *wrapper = relay->request.wrapper;
+    if (wrapper && !wrapper->has_worked && !relay->keeper.has_ended)
+        wrapper->hang = trouble;
+}
+
 struct relay *relay_open(const struct relay_request *request, struct relay_outcome *outcome)
 {
     *outcome = (struct relay_outcome){.trouble = request->wrapper ? request->wrapper->hang : NULL};
@@ -266,8 +272,9 @@ struct relay *relay_open(const struct relay_request *request, struct relay_outco
         outcome->trouble = relay->is_ready ? why_misplaced(relay) : why_no_greeting(relay);
     if (!interrupt_came() && !outcome->trouble)
         return relay;
-    if (request->wrapper && !request->wrapper->has_worked && relay->start_s >= START_LIMIT_S)
-        request->wrapper->hang = outcome->trouble;
+    outcome->is_meant = relay->is_ready;
+    if (!relay->is_ready)
+        remember_hang(relay, outcome->trouble);
     let_finish(relay, relay->is_ready ? FINISH_LIMIT_S : 0);
     free_relay(relay);
     return NULL;
@@ -277,7 +284,7 @@ struct relay *relay_open(const struct relay_request *request, struct relay_outco
 bool relay_should_stay(const struct relay *relay)
 {
     const struct wrapper *wrapper = relay->request.wrapper;
-    return wrapper && (relay->greeting.is_gvisor || wrapper->start_s > slow_start_s);
+    return wrapper && (relay->greeting.is_gvisor || wrapper_is_slow(wrapper));
 }
 
 static void note_start(const struct relay *relay, bool was_asked_to_stay, double seconds)
@@ -286,15 +293,15 @@ static void note_start(const struct relay *relay, bool was_asked_to_stay, double
     if (!wrapper || relay->start_s == 0)
         return;
     wrapper->start_s = wrapper->start_s > 0 ? fmin(wrapper->start_s, seconds) : seconds;
-    wrapper->stays = relay->is_ready;
-    if (!was_asked_to_stay || wrapper->is_announced || (!wrapper->stays && seconds < slow_start_s))
+    wrapper->lets_go = was_asked_to_stay && !relay->is_ready;
+    if (!was_asked_to_stay || wrapper->is_announced || !wrapper_is_slow(wrapper))
         return;
     wrapper->is_announced = true;
     progress_clear();
     notify("the wrapper '%s' takes %.1f s to start, %s", wrapper->name, seconds,
-           wrapper->stays ? "so it stays, once for each CPU, and starts its workers within"
-                          : "and does so for each worker, since it does not follow a child: the "
-                            "run may overrun its time, and has few workers");
+           relay->is_ready ? "so it stays, once for each CPU, and starts its workers within"
+                           : "and does so for each worker, since it does not follow a child: the "
+                             "run may overrun its time, and has few workers");
 }
 
 /* A wrapper that waits for the worker tells of its signal as a shell does. */
@@ -316,7 +323,9 @@ static struct relay_outcome finish_after_success(struct relay *relay)
     const struct relay_outcome outcome = {
         .trouble = relay->is_ready || interrupt_came() ? NULL : why_unfinished(relay),
         .set_up_s = relay->is_ready ? relay->start_s : 0};
-    if (!outcome.trouble && !interrupt_came())
+    if (outcome.trouble)
+        remember_hang(relay, outcome.trouble);
+    else if (!interrupt_came())
         note_start(relay, asked, relay->start_s + harness_seconds() - done_s);
     relay->start_s = 0;
     return outcome;
@@ -328,10 +337,10 @@ struct relay_outcome relay_finish(struct relay *relay, bool worker_is_done)
         return finish_after_success(relay);
     const bool ended = let_finish(relay, GRACE_S);
     relay->is_ready = false;
-    return (struct relay_outcome){
-        .trouble = ended && has_detached(relay) ? why_no_greeting(relay) : NULL,
-        .status = ended ? worker_status(relay) : W_EXITCODE(0, SIGKILL),
-        .last_line = transcript_last_line(relay->messages)};
+    return (struct relay_outcome){.trouble =
+                                      ended && has_detached(relay) ? why_no_greeting(relay) : NULL,
+                                  .status = ended ? worker_status(relay) : W_EXITCODE(0, SIGKILL),
+                                  .last_line = transcript_last_line(relay->messages)};
 }
 
 void relay_release(struct relay *relay)

@@ -29,6 +29,7 @@ struct relay {
 /* What became of the wrapper. */
 struct relay_outcome {
     const char *trouble;   /* NULL, or what it did wrong */
+    bool is_meant;         /* the trouble is what it was asked to do, and would come again */
     int status;            /* the worker's wait status, as far as the wrapper passed it on */
     const char *last_line; /* of standard error, if the worker did not finish; may be empty */
     double set_up_s;       /* time that later workers will not need */

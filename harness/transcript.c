@@ -45,12 +45,14 @@ bool transcript_has(int transcript, const char *text)
     return strstr(tail, text);
 }
 
-/* A folder's name may hold spaces, so all goes from a path's start to the last slash of a clause. */
+/* A folder's name may hold spaces, so all goes from a path's start to the last slash of a clause.
+ */
 const char *transcript_last_line(int transcript)
 {
     g_autofree char *tail = g_strchomp(tail_of(transcript));
     g_autofree char *line = text_printable(text_last_line(tail));
-    g_autoptr(GRegex) folders = g_regex_new("[^\\s'\"`=(]*/((?!: )[^'\"`])*/|[^\\s'\"`=(]*/", 0, 0, NULL);
+    g_autoptr(GRegex) folders =
+        g_regex_new("[^\\s'\"`=(]*/((?!: )[^'\"`])*/|[^\\s'\"`=(]*/", 0, 0, NULL);
     g_autofree char *bare = g_regex_replace_literal(folders, line, -1, 0, "", 0, NULL);
     const char *end;
     g_utf8_validate(bare ?: "", (gssize)MIN(strlen(bare ?: ""), LONGEST_QUOTE), &end);

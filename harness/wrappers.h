@@ -14,8 +14,14 @@ struct wrapper {
     bool is_announced; /* as slow */
     const char *hang;  /* once it hung, the reason for any further rows */
     double start_s;    /* the least that it has added to a worker; 0 at first */
-    bool stays;        /* so that it adds that only once for each CPU */
+    bool lets_go;      /* of a child of the worker, so that it cannot stay for later workers */
 };
+
+/* Beside a worker's life, which is about 20 ms. */
+static inline bool wrapper_is_slow(const struct wrapper *wrapper)
+{
+    return wrapper->start_s > 0.1;
+}
 
 typedef struct wrappers {
     struct wrapper *items;

@@ -5,8 +5,8 @@
 #include <sys/param.h>
 #include <sys/resource.h>
 
-#include "harness/worker/handshake.h"
 #include "harness/worker/rows.h"
+#include "harness/worker/surroundings.h"
 #include "harness/worker/sweep.h"
 #include "harness/worker/threads.h"
 #include "harness/worker/timer.h"
@@ -57,10 +57,9 @@ static void keep_calling_until_all_arrive(struct timing_thread *self, const stru
 
 static void read_usage(struct timing_thread *self)
 {
-    /* gVisor counts no switches, and CPU time in steps of 10 ms, so no loss can be seen there. */
     if (surroundings.is_gvisor)
         return;
-    /* A wrapper's tracer shares the one thread's CPU as a partner does, and its time is the price. */
+    /* A wrapper's tracer shares the thread's CPU as a partner does, and its time is the price. */
     const clockid_t tracer = plan.head.thread_count == 1 ? surroundings.tracer_clock : 0;
     /* A row with a partner is alone in its worker, so it is the first. */
     const clockid_t partner = self->calls->partner_clock;
@@ -166,6 +165,9 @@ static void visit(struct timing_thread *self, uint32_t index)
     self->step_start = timer_read(plan.head.timer);
     for (uint32_t i = 0; i < row->batches; i++)
         time_batch(self, index, &self->batches[self->batch_count++]);
+    if (surroundings.is_gvisor)
+        surroundings_infer_losses(&self->batches[self->batch_count - row->batches], row->batches,
+                                  self->step_start);
 }
 
 static void prepare(struct timing_thread *self)

@@ -11,11 +11,11 @@
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
-#include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "harness/worker/channel.h"
+#include "harness/worker/surroundings.h"
 #include "harness/worker/timer.h"
 
 /* What a worker tells the one that it executes. */
@@ -25,9 +25,7 @@
 
 /* The exit status of a child that the wrapper did not follow. It has left the plan unread. */
 enum { ESCAPED = 99 };
-enum { HIGHEST_NR_CPUS = 8192, LIKENESS_SIZE = 64 };
-
-struct surroundings surroundings;
+enum { HIGHEST_NR_CPUS = 8192, LIKENESS_SIZE = 64, SPARE_FDS = 20 };
 
 #define decline(...) worker_give_up(REPLY_REFUSED, NO_ROW, __VA_ARGS__)
 
@@ -39,33 +37,12 @@ static bool read_exactly(int fd, void *buffer, size_t size)
     return got > 0;
 }
 
-/* 0 if there is none, or /proc does not show it. */
-static pid_t tracer(void)
-{
-    static const char field[] = "\nTracerPid:";
-    char status[1024] = "";
-    const int fd = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
-    const char *found = read(fd, status, sizeof status - 1) > 0 ? strstr(status, field) : NULL;
-    close(fd);
-    return found ? (pid_t)strtol(found + strlen(field), NULL, 10) : 0;
-}
-
-static void look_around(void)
-{
-    struct utsname kernel;
-    surroundings.is_gvisor = uname(&kernel) == 0 && (strcmp(kernel.version, GVISOR_BUILD) == 0 ||
-                                                     strstr(kernel.release, GVISOR_RELEASE_END));
-    const pid_t pid = tracer();
-    if (!pid || clock_getcpuclockid(pid, &surroundings.tracer_clock) != 0)
-        surroundings.tracer_clock = 0;
-}
-
 /* What differs in a process that a tracer, an emulator or another loader has let go of. */
 static void describe_likeness(char likeness[LIKENESS_SIZE])
 {
     char name[16] = "";
     prctl(PR_GET_NAME, name, 0L, 0L, 0L);
-    snprintf(likeness, LIKENESS_SIZE, "%d %d %lx %s", tracer() != 0,
+    snprintf(likeness, LIKENESS_SIZE, "%d %d %lx %s", surroundings_tracer() != 0,
              getauxval(AT_SYSINFO_EHDR) != 0, getauxval(AT_HWCAP), name);
 }
 
@@ -102,10 +79,11 @@ void handshake_confirm(void)
     if (strcmp(likeness, wanted) != 0 && getenv(FORKED_VARIABLE))
         worker_exit(ESCAPED);
     if (strcmp(likeness, wanted) != 0)
-        decline("the wrapper does not follow the worker through the exec that this condition needs");
+        decline(
+            "the wrapper does not follow the worker through the exec that this condition needs");
     if (library && !is_loaded(library))
         decline("the loader did not preload the library: %s", why_not_loaded());
-    look_around();
+    surroundings_find();
 }
 
 static void set_variable(const char *name, const char *value)
@@ -113,8 +91,7 @@ static void set_variable(const char *name, const char *value)
     worker_require(setenv(name, value, true) == 0, "set a variable");
 }
 
-/* Both variables are lists with colons. Of preloaded libraries the first wins; of tunables, the
- * last. */
+/* To a list with colons. Of preloaded libraries the first wins; of tunables, the last. */
 static void add_to_variable(const char *name, const char *item, bool first)
 {
     const char *old = getenv(name) ?: "";
@@ -126,7 +103,8 @@ static void add_to_variable(const char *name, const char *item, bool first)
     free(joined);
 }
 
-/* The loader splits LD_PRELOAD at spaces and colons and expands $, so such a file goes by number. */
+/* The loader splits LD_PRELOAD at spaces and colons and expands $, so such a file goes by number.
+ */
 static void ask_for_library(const char *library)
 {
     char by_number[sizeof "/proc/self/fd/2147483647"];
@@ -187,6 +165,8 @@ static bool take_channel(void)
         dup2(STDIN_FILENO, PLAN_FD) < 0 ||
         dup2(S_ISSOCK(input.st_mode) ? STDIN_FILENO : STDOUT_FILENO, REPLY_FD) < 0)
         return false;
+    /* A copy stays open, since gVisor shuts the host's socket down when this one is closed. */
+    fcntl(STDOUT_FILENO, F_DUPFD, SPARE_FDS);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     return true;
 }
@@ -231,7 +211,7 @@ bool handshake_make(char **argv)
     const bool has_progress = take_progress_page();
     char likeness[LIKENESS_SIZE];
     describe_likeness(likeness);
-    look_around();
+    surroundings_find();
     if (surroundings.is_gvisor)
         await_gvisor();
     struct wire_order order;

@@ -7,7 +7,6 @@
 
 #include <stdbool.h>
 #include <stdint.h>
-#include <time.h>
 
 /* By which the driver finds a greeting amid what the wrapper prints. */
 #define GREETING_MARK "\177vdsobench ready"
@@ -39,12 +38,6 @@ struct wire_order {
     uint32_t no_rseq;
     char preload[WIRE_PATH_SIZE]; /* may be empty */
 };
-
-/* The rest is the worker's. All of it is zero in a worker that the driver started directly. */
-extern struct surroundings {
-    clockid_t tracer_clock; /* the CPU time of its tracer, or 0 */
-    bool is_gvisor;         /* whose CPU numbers and CPU times say nothing of the host's */
-} surroundings;
 
 /* False if no driver knocks. Else the channel is where the protocol has it, with a plan to come. */
 bool handshake_make(char **argv);

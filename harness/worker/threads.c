@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "harness/worker/channel.h"
-#include "harness/worker/handshake.h"
+#include "harness/worker/surroundings.h"
 
 pthread_t thread_start(void *(*work)(void *), void *argument)
 {
