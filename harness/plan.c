@@ -117,10 +117,12 @@ bool plan_check_names(const struct run_request *request)
 {
     g_auto(auto_strings) threads = {0};
     g_autofree struct condition *conditions = NULL;
+    g_auto(auto_wrappers) wrappers = {0};
     size_t count = 0;
     return suites_check(&request->suites) && select_paths(&request->paths, &(unsigned){0}) &&
            select_threads(&request->threads, &threads) &&
-           conditions_parse(&request->conditions, &conditions, &count) &&
+           wrappers_parse(&request->wrappers, &wrappers) &&
+           conditions_parse(&request->conditions, &wrappers, &conditions, &count) &&
            suit_method(request, conditions, count);
 }
 

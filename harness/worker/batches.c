@@ -6,6 +6,7 @@
 #include <sys/resource.h>
 
 #include "harness/worker/rows.h"
+#include "harness/worker/surroundings.h"
 #include "harness/worker/sweep.h"
 #include "harness/worker/threads.h"
 #include "harness/worker/timer.h"
@@ -57,15 +58,22 @@ static void keep_calling_until_all_arrive(struct timing_thread *self, const stru
 
 static void read_usage(struct timing_thread *self)
 {
+    if (surroundings.is_gvisor)
+        return;
+    /* A wrapper's tracer shares the thread's CPU as a partner does, and its time is the price. */
+    const clockid_t tracer = plan.head.thread_count == 1 ? surroundings.tracer_clock : 0;
     /* A row with a partner is alone in its worker, so it is the first. */
     const clockid_t partner = self->calls->partner_clock;
     struct rusage switches;
     worker_require(getrusage(RUSAGE_THREAD, &switches) == 0, "read the thread's context switches");
     /* A thread that sleeps while its partner runs leaves the CPU busy, so that is no sleep. */
     self->usage = (struct cpu_usage){timer_read(plan.head.timer), .preemptions = switches.ru_nivcsw,
-                                     .sleeps = partner ? 0 : switches.ru_nvcsw};
+                                     .sleeps = partner || tracer ? 0 : switches.ru_nvcsw};
     self->usage.cpu_ns = timer_clock_ns(CLOCK_THREAD_CPUTIME_ID);
     self->usage.cpu_ns += partner ? timer_clock_ns(partner) : 0;
+    self->usage.cpu_ns += tracer ? timer_clock_ns(tracer) : 0;
+    /* Traced, these calls would make the next step long, and so be made again without end. */
+    self->step_start = tracer ? timer_read(plan.head.timer) : self->step_start;
 }
 
 /*
@@ -177,6 +185,9 @@ static void visit(struct timing_thread *self, uint32_t index)
     self->step_start = timer_read(plan.head.timer);
     for (uint32_t i = 0; i < row->batches; i++)
         time_batch(self, index, &self->batches[self->batch_count++]);
+    if (surroundings.is_gvisor)
+        surroundings_infer_losses(&self->batches[self->batch_count - row->batches], row->batches,
+                                  self->step_start);
 }
 
 static void prepare(struct timing_thread *self)
