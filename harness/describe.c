@@ -155,6 +155,7 @@ static bool add_worker(struct session *session, const char *word)
 bool describe_workers(struct session *session, uint32_t cpu)
 {
     const struct strings *words = &session->request->workers;
+    session->listing.asked = &session->request->cases;
     bool ok = words->count || add_worker(session, key_usual_on(AXIS_WORKER));
     for (size_t i = 0; ok && i < words->count; i++)
         ok = add_worker(session, words->items[i]);

@@ -10,6 +10,7 @@ enum {
     MOST_CALLS = 2500, /* per row and pass */
     FEWEST_CALLS = 500,
     ROW_NS = 1000000,
+    LONGEST_ROW_NS = 50000000, /* per pass, even if that is fewer than FEWEST_CALLS */
     WARM_UP_NS = 20000,
 };
 
@@ -45,7 +46,8 @@ static bool receive_first_call(void *group, const struct reply *reply)
 static uint32_t calls_per_pass(const struct session_group *group, uint32_t row)
 {
     const uint32_t calls = group_calls_lasting(group, row, ROW_NS);
-    return CLAMP(calls, FEWEST_CALLS, MOST_CALLS);
+    return MIN(CLAMP(calls, FEWEST_CALLS, MOST_CALLS),
+               group_calls_lasting(group, row, LONGEST_ROW_NS));
 }
 
 static bool time_warm_calls(struct session_group *group, size_t pass)

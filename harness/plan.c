@@ -39,12 +39,13 @@ static bool check_globs(const struct strings *globs, const struct listing *listi
 bool plan_check_cases(const struct run_request *request, const char *programs)
 {
     const struct strings *workers = &request->workers;
-    struct listing listing = {0};
+    struct listing listing = {.asked = &request->cases};
     bool asked = request->cases.count;
     for (size_t i = 0; asked && i < MAX(workers->count, 1); i++)
         asked = worker_list_by_name(workers->count ? workers->items[i] : key_usual_on(AXIS_WORKER),
                                     programs, &listing);
-    const bool ok = !asked || check_globs(&request->cases, &listing);
+    const bool ok = listing.refusal ? fail("%s", listing.refusal)
+                                    : !asked || check_globs(&request->cases, &listing);
     g_free(listing.cases);
     return ok;
 }

@@ -80,6 +80,9 @@ struct row_timing visits_plan(const struct session_group *group, uint32_t row, u
     const uint32_t calls = batch_calls(group, row);
     if (session->emulated)
         return (struct row_timing){calls, calls, .batches = 1};
+    /* A call that outlasts a batch many times over would make the visit last for seconds. */
+    batches =
+        MIN(batches, MAX(BATCHES_PER_VISIT, group_calls_lasting(group, row, LONGEST_VISIT_NS)));
     struct row_timing timing = {warm_calls(group, row, calls), calls, .batches = batches,
                                 .sweep = session->result->rows[row].entry != ENTRY_USER};
     const uint32_t period = MIN(STALL_PERIOD, group_calls_lasting(group, row, LONGEST_VISIT_NS));

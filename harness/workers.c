@@ -60,14 +60,23 @@ static bool receive_case(void *context, const struct reply *reply)
 
 bool worker_list(const char *program, struct setbacks *setbacks, struct listing *listing)
 {
+    const size_t count = listing->asked ? listing->asked->count : 0;
+    g_autofree struct wire_row *names = g_new0(struct wire_row, count);
+    for (size_t i = 0; i < count; i++)
+        g_strlcpy(names[i].case_name, listing->asked->items[i], sizeof names[i].case_name);
     const struct launch launch = {.program = program,
-                                  .head.job = JOB_LIST,
+                                  .head = {.job = JOB_LIST, .row_count = (uint32_t)count},
+                                  .rows = names,
                                   .mute = true,
                                   .timeout_s = DESCRIPTION_TIMEOUT_S,
                                   .receive = receive_case,
                                   .context = listing};
     struct ending ending;
-    return setback_launch(setbacks, &launch, &ending) && launch_ended_well(program, &ending);
+    if (!setback_launch(setbacks, &launch, &ending))
+        return false;
+    if (ending.kind == ENDED_REFUSING)
+        return fail("%s", listing->refusal = text_intern(ending.text));
+    return launch_ended_well(program, &ending);
 }
 
 static bool list_found(const char *word, struct listing *listing)

@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 #include "harness/setback.h"
+#include "util/strings.h"
 
 enum { DESCRIPTION_TIMEOUT_S = 30 };
 
@@ -25,6 +26,9 @@ char *worker_find_fallback(const char *name);
 struct listing {
     struct wire_case *cases; /* allocated */
     size_t count;
+    /* Optional: the words of --case. A member of a series is listed only if one names it. */
+    const struct strings *asked;
+    const char *refusal; /* NULL, or what a worker found wrong with one of those */
 };
 
 /* Adds the cases of a worker program. False has set fail_message(). */

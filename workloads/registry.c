@@ -1,5 +1,6 @@
 #include "workloads/registry.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* `make custom-worker` adds families from outside this folder. */
@@ -30,13 +31,33 @@ bool registry_is_compatible(void)
     return true;
 }
 
+/* A case that was added while the worker ran. */
+struct addition {
+    struct workload_case of;
+    const struct workload_case *before; /* the listed case that follows it, or NULL */
+    struct addition *next;              /* in the order of their arguments */
+    char name[];
+};
+
+static struct addition *additions;
+
+static const struct workload_case *added_before(const struct workload_case *listed, size_t *index)
+{
+    for (const struct addition *added = additions; added; added = added->next)
+        if (added->before == listed && (*index)-- == 0)
+            return &added->of;
+    return NULL;
+}
+
 const struct workload_case *registry_case(size_t index)
 {
     for (const struct family *const *family = registry_families; *family; family++)
-        for (const struct workload_case *of = (*family)->cases; of->name; of++)
-            if (index-- == 0)
-                return of;
-    return NULL;
+        for (const struct workload_case *of = (*family)->cases; of->name; of++) {
+            const struct workload_case *added = added_before(of, &index);
+            if (added || index-- == 0)
+                return added ? added : of;
+        }
+    return added_before(NULL, &index);
 }
 
 const struct workload_case *registry_find(const char *name)
@@ -45,7 +66,68 @@ const struct workload_case *registry_find(const char *name)
         for (const struct workload_case *of = (*family)->cases; of->name; of++)
             if (strcmp(of->name, name) == 0)
                 return of;
+    for (const struct addition *added = additions; added; added = added->next)
+        if (strcmp(added->name, name) == 0)
+            return &added->of;
     return NULL;
+}
+
+const char *registry_listed_as(const struct workload_case *of)
+{
+    for (const struct family *const *family = registry_families; *family; family++)
+        for (const struct workload_case *listed = (*family)->cases; listed->name; listed++)
+            if (listed == of && (*family)->short_list)
+                return (*family)->short_list;
+    return of->name;
+}
+
+static const char *add(const struct workload_case *of, const struct workload_case *before)
+{
+    const size_t name_size = strlen(of->name) + 1;
+    struct addition *added = malloc(sizeof *added + name_size), **link = &additions;
+    if (!added)
+        return "the worker is out of memory";
+    while (*link && (*link)->of.argument <= of->argument)
+        link = &(*link)->next;
+    *added = (struct addition){*of, before, *link};
+    added->of.name = memcpy(added->name, of->name, name_size);
+    *link = added;
+    return NULL;
+}
+
+const char *registry_add(const struct workload_case *of)
+{
+    return add(of, NULL);
+}
+
+/* The family whose series has the name or refuses it; else NULL. */
+static const struct family *ask_series(struct workload_case *of, const char **refusal)
+{
+    for (const struct family *const *family = registry_families; *family; family++) {
+        *refusal = (*family)->make_case ? (*family)->make_case(of) : NULL;
+        if (*refusal || of->workload)
+            return *family;
+    }
+    return NULL;
+}
+
+const char *registry_make(const char *name)
+{
+    struct workload_case of = {.name = name};
+    const char *refusal = NULL;
+    const struct family *family = registry_find(name) ? NULL : ask_series(&of, &refusal);
+    if (!family || refusal)
+        return refusal;
+    const struct workload_case *before = family->cases;
+    while (before->name && before->traits.bytes && before->traits.bytes < of.traits.bytes)
+        before++;
+    return add(&of, before->name ? before : NULL);
+}
+
+bool registry_is_taken(const char *name)
+{
+    const char *refusal;
+    return registry_find(name) || ask_series(&(struct workload_case){.name = name}, &refusal);
 }
 
 unsigned registry_paths(const struct workload_case *of)

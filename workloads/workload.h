@@ -15,7 +15,7 @@
 #include "workloads/traits.h"
 
 /* Any change to a struct here needs a new version. */
-enum { WORKLOAD_VERSION = 2 };
+enum { WORKLOAD_VERSION = 3 };
 
 enum { CALL_OUTPUT_SIZE = 4096, NO_SYSCALL = -1 };
 
@@ -96,6 +96,11 @@ struct family {
     uint32_t version; /* WORKLOAD_VERSION */
     const struct workload_case *cases;
     const char *short_list; /* optional: how a message lists the names, where they are many */
+    /*
+     * Optional, for a series too long to list: fills in `of` if the name that it has is a member's.
+     * Gives NULL, or what is wrong with a name that was meant as one.
+     */
+    const char *(*make_case)(struct workload_case *of);
 };
 
 /*

@@ -74,7 +74,7 @@ void describe_job(void)
     channel_reply(REPLY_DATA, NO_ROW, &description, sizeof description);
 }
 
-static void send_case(const struct family *family, const struct workload_case *of)
+static void send_case(const struct workload_case *of)
 {
     const struct workload *workload = of->workload;
     struct wire_case listed = {
@@ -88,8 +88,7 @@ static void send_case(const struct family *family, const struct workload_case *o
         worker_give_up(REPLY_FAULT, NO_ROW, "its case '%s' names no suite", of->name);
     snprintf(listed.name, sizeof listed.name, "%s", of->name);
     snprintf(listed.opt_in_word, sizeof listed.opt_in_word, "%s", registry_opt_in_word(of));
-    snprintf(listed.listed_as, sizeof listed.listed_as, "%s",
-             family->short_list ? family->short_list : of->name);
+    snprintf(listed.listed_as, sizeof listed.listed_as, "%s", registry_listed_as(of));
     for (int path = 0; path < PATH_COUNT; path++) {
         listed.traits[path] = of->traits;
         listed.traits[path].flags |= workload->path_traits[path];
@@ -99,9 +98,7 @@ static void send_case(const struct family *family, const struct workload_case *o
 
 void describe_cases_job(void)
 {
-    if (!registry_is_compatible())
-        worker_give_up(REPLY_FAULT, NO_ROW, REGISTRY_INCOMPATIBLE);
-    for (const struct family *const *family = registry_families; *family; family++)
-        for (const struct workload_case *of = (*family)->cases; of->name; of++)
-            send_case(*family, of);
+    const struct workload_case *of;
+    for (size_t i = 0; (of = registry_case(i)); i++)
+        send_case(of);
 }

@@ -11,6 +11,7 @@
 #include "harness/worker/describe.h"
 #include "harness/worker/examine.h"
 #include "harness/worker/probe.h"
+#include "harness/worker/rows.h"
 #include "harness/worker/signals.h"
 #include "harness/worker/switches.h"
 #include "harness/worker/verify.h"
@@ -42,6 +43,7 @@ int main(int argc, char **argv)
     worker_require(!watch_error, "watch for signals");
     signal_forbid_core_files();
     switches_apply();
+    rows_add_cases();
     jobs[plan.head.job]();
     /* To a timed loop, a stop looks like a call that slept. */
     if (signal_was_stopped())

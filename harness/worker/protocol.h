@@ -29,7 +29,7 @@ enum job {
     JOB_TIME,     /* an array of wire_batch per thread */
     JOB_COUNT,    /* a wire_count per event and row; NO_ROW stands for the clock witness */
     JOB_LATENCY,  /* an array of uint32_t per row: the ticks of each call */
-    JOB_LIST,     /* a wire_case per case */
+    JOB_LIST,     /* a wire_case per case; the rows name members of a series to add */
     JOB_MULTIPLY, /* one double: the cycles of a multiply, before rounding */
     JOB_EXAMINE,  /* a wire_examination per row */
     JOB_LIMIT
@@ -83,7 +83,7 @@ struct wire_progress {
 
 enum reply_kind {
     REPLY_DATA,
-    REPLY_REFUSED,   /* text: why a condition or the timer cannot be used */
+    REPLY_REFUSED,   /* text: why a condition, the timer or a name cannot be used */
     REPLY_FAULT = 6, /* text: what went wrong, with the row or, for NO_ROW, with the worker */
     REPLY_DONE,
     REPLY_DISTURBED, /* text: what was done to the worker that spoils its figures */

@@ -2,6 +2,19 @@
 
 #include "workloads/registry.h"
 
+void rows_add_cases(void)
+{
+    if (!registry_is_compatible())
+        worker_give_up(REPLY_FAULT, NO_ROW, REGISTRY_INCOMPATIBLE);
+    for (uint32_t i = 0; i < plan.head.row_count; i++) {
+        const struct wire_row *row = &plan.rows[i];
+        const char *refusal = registry_make(row->case_name);
+        if (refusal)
+            worker_give_up(plan.head.job == JOB_LIST ? REPLY_REFUSED : REPLY_FAULT, row->id,
+                           "no case '%s': %s", row->case_name, refusal);
+    }
+}
+
 struct obstacle row_bind(struct call *call, const struct wire_row *row, void *output)
 {
     const struct workload_case *of = registry_find(row->case_name);
@@ -39,6 +52,12 @@ void row_require_right(const struct call *call, uint32_t row, long result)
     const char *error = call_error(call, result).text;
     if (error)
         worker_give_up(REPLY_FAULT, row, "it worked at first, then %s", error);
+    /* After each page the kernel looks for a signal or a freeze, and then returns what it has. */
+    const long bytes = (long)call->of->traits.bytes;
+    if (result >= CALL_OUTPUT_SIZE && result < bytes)
+        worker_give_up(REPLY_DISTURBED, row,
+                       "a signal or a limit of the kernel cut the call short, at %ld of %ld bytes",
+                       result, bytes);
     worker_give_up(REPLY_FAULT, row, "the call returned %ld, and its result is wrong", result);
 }
 

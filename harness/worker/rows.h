@@ -4,6 +4,9 @@
 #include "harness/worker/channel.h"
 #include "workloads/call.h"
 
+/* Adds to the registry the cases that the plan names and that it lacks. Comes before any job. */
+void rows_add_cases(void);
+
 struct obstacle row_bind(struct call *call, const struct wire_row *row, void *output);
 /* A call for each of the plan's rows, set up for this thread. The rows have passed their probe. */
 struct call *rows_bind(void);

@@ -45,6 +45,11 @@ static bool is_selected(const struct workload_case *of, char *const *globs)
 
 static bool require_match(const char *glob)
 {
+    const char *refusal = registry_make(glob);
+    if (refusal) {
+        printf("Bail out! no case '%s': %s\n", glob, refusal);
+        return false;
+    }
     const struct workload_case *of;
     for (size_t i = 0; (of = registry_case(i)); i++)
         if (matches(glob, of))
@@ -178,7 +183,7 @@ static int plan_and_run(char *const *globs, double seconds)
 static int run_restarted(const char *check_name, const char *case_name, const char *path_name)
 {
     static _Alignas(max_align_t) char output[CALL_OUTPUT_SIZE];
-    const struct workload_case *of = registry_find(case_name);
+    const struct workload_case *of = registry_make(case_name) ? NULL : registry_find(case_name);
     struct call call;
     int path = 0;
     while (path < PATH_COUNT && strcmp(path_names[path], path_name) != 0)

@@ -47,6 +47,7 @@ static const struct workload_case cases[] = {
 
 const struct family clocks_family = {
     WORKLOAD_VERSION, cases,
-    "clock-{gettime,getres}-{monotonic,monotonic-coarse,monotonic-raw,realtime,realtime-coarse,"
-    "boottime,tai,process-cputime,thread-cputime,realtime-alarm,boottime-alarm,aux0}, "
-    "gettimeofday, time"};
+    .short_list =
+        "clock-{gettime,getres}-{monotonic,monotonic-coarse,monotonic-raw,realtime,realtime-coarse,"
+        "boottime,tai,process-cputime,thread-cputime,realtime-alarm,boottime-alarm,aux0}, "
+        "gettimeofday, time"};

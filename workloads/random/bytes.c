@@ -1,6 +1,7 @@
 /* Whether getrandom fills what it is asked to, and never hands out the same bytes twice. */
 #include <errno.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
@@ -26,12 +27,25 @@ static void request(const struct call *call, void *buffer, size_t length)
         check_fail("returned %s for %zu bytes", invoke_text(result), length);
 }
 
+/* Lasts until the next is asked for. */
+static uint8_t *scratch(size_t size)
+{
+    static uint8_t *bytes;
+    static size_t capacity;
+    if (size > capacity) {
+        capacity = size + CALL_OUTPUT_SIZE;
+        bytes = check_shared_memory(capacity);
+    }
+    return bytes;
+}
+
 /* A random byte may equal what was there before, so the request is repeated until all changed. */
 static void expect_exact_fill(const struct call *call, size_t length, size_t alignment)
 {
     static const uint8_t blank[GUARD_SIZE];
-    static _Alignas(ALIGNMENTS) uint8_t area[2 * GUARD_SIZE + ALIGNMENTS + CALL_OUTPUT_SIZE];
-    uint8_t written[CALL_OUTPUT_SIZE], *const buffer = area + GUARD_SIZE + alignment;
+    uint8_t *const buffer =
+        scratch(2 * (GUARD_SIZE + length) + ALIGNMENTS) + GUARD_SIZE + alignment;
+    uint8_t *const written = buffer + length + GUARD_SIZE;
     const uint8_t *gap = NULL;
     memset(written, 0, length);
     for (int i = 0; i < FILL_TRIES; i++) {
@@ -51,15 +65,25 @@ static void expect_exact_fill(const struct call *call, size_t length, size_t ali
     check_fail("never wrote byte %td of %zu at alignment %zu", gap - written, length, alignment);
 }
 
-/* A pass tries every length, each at the next alignment. Long requests get what time allows. */
+/*
+ * A pass tries every length up to a page, and the case's own, each at the next alignment. Long
+ * requests get what time allows.
+ */
 static void run_fill(const struct check_subject *subject)
 {
-    const size_t longest = (size_t)subject->call.argument;
+    const size_t own = (size_t)subject->call.argument;
+    const size_t longest = own < CALL_OUTPUT_SIZE ? own : CALL_OUTPUT_SIZE;
     size_t pass = 0;
-    for (; pass < (longest <= SHORT_REQUEST ? ALIGNMENTS : 1) || check_time_remains(); pass++)
+    for (; pass < (longest <= SHORT_REQUEST ? ALIGNMENTS : 1) || check_time_remains(); pass++) {
         for (size_t length = 0; length <= longest; length++)
             expect_exact_fill(&subject->call, length, (length + pass) % ALIGNMENTS);
-    check_remark("lengths 0 to %zu, each at %zu of %d alignments", longest,
+        if (own > longest)
+            expect_exact_fill(&subject->call, own, pass % ALIGNMENTS);
+    }
+    char beyond[32] = "";
+    if (own > longest)
+        snprintf(beyond, sizeof beyond, " and %zu", own);
+    check_remark("lengths 0 to %zu%s, each at %zu of %d alignments", longest, beyond,
                  pass < ALIGNMENTS ? pass : ALIGNMENTS, ALIGNMENTS);
 }
 
@@ -75,11 +99,13 @@ static int draw_stream(const void *argument)
     const struct stream *stream = argument;
     const bool by_result = !stream->call.of->traits.bytes;
     const size_t length = by_result ? sizeof(uint32_t) : (size_t)stream->call.argument;
-    for (size_t at = 0; at + length <= STREAM_SIZE; at += length) {
+    void *const drawn = stream->call.output;
+    for (size_t at = 0; at < STREAM_SIZE; at += length) {
         if (by_result)
-            memcpy(stream->bytes + at, &(uint32_t){(uint32_t)invoke_loop(&stream->call)}, length);
+            memcpy(drawn, &(uint32_t){(uint32_t)invoke_loop(&stream->call)}, length);
         else
-            request(&stream->call, stream->bytes + at, length);
+            request(&stream->call, drawn, length);
+        memcpy(stream->bytes + at, drawn, length < STREAM_SIZE - at ? length : STREAM_SIZE - at);
     }
     return 0;
 }

@@ -42,6 +42,24 @@ static struct obstacle map_vdso_state(struct call *call)
     return NO_OBSTACLE;
 }
 
+/* Faulted in already, so that the first call costs what the others do. */
+static struct obstacle map_long_output(struct call *call)
+{
+    const struct obstacle obstacle = map_vdso_state(call);
+    if (obstacle.text)
+        return obstacle;
+    call->output = mmap(NULL, (size_t)call->argument, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    if (call->output == MAP_FAILED)
+        return (struct obstacle){REASON_SET_UP, "cannot map a buffer of that size"};
+    return NO_OBSTACLE;
+}
+
+static void unmap_long_output(struct call *call)
+{
+    munmap(call->output, (size_t)call->argument);
+}
+
 static bool getrandom_is_right(const struct call *call, long result)
 {
     /* Four random bytes equal what call_reset() left too often to be evidence. */
@@ -85,30 +103,41 @@ static void await_entropy(void)
 extern const struct check random_check_fill, random_check_fork, random_check_threads,
     random_check_flags, random_check_state, random_check_chacha20;
 
-static const struct check_spec getrandom_spec = {
-    CHECK_LIST(&check_result, &check_symbol_version, &random_check_fill, &random_check_fork,
-               &random_check_threads, &random_check_flags, &random_check_state,
-               &random_check_chacha20, &check_pointers, &check_timens_entry),
-    (void *)getrandom,
-    .roles = {ARGUMENT_REQUIRED, ARGUMENT_NUMBER},
-    .returns = RETURNS_LONG,
-    .may_be_enosys = true,
-    .await_kernel = await_entropy,
-};
+#define GETRANDOM_SPEC(...)                                                                        \
+    {                                                                                              \
+        CHECK_LIST(__VA_ARGS__), (void *)getrandom,                                                \
+            .roles = {ARGUMENT_REQUIRED, ARGUMENT_NUMBER}, .returns = RETURNS_LONG,                \
+            .may_be_enosys = true, .await_kernel = await_entropy                                   \
+    }
+
+static const struct check_spec getrandom_spec =
+    GETRANDOM_SPEC(&check_result, &check_symbol_version, &random_check_fill, &random_check_fork,
+                   &random_check_threads, &random_check_flags, &random_check_state,
+                   &random_check_chacha20, &check_pointers, &check_timens_entry);
+
+/* A request for no bytes has none to repeat, and follows no pointer. */
+static const struct check_spec empty_request_spec =
+    GETRANDOM_SPEC(&check_result, &random_check_fill);
 
 static const struct check_spec arc4random_spec = {
     CHECK_LIST(&check_result, &random_check_fork, &random_check_threads),
     .await_kernel = await_entropy,
 };
 
-static const struct workload getrandom_workload = {
-    .function = "getrandom",
-    .syscall_number = SYS_getrandom,
-    .loops = {getrandom_libc, getrandom_vdso, getrandom_syscall, getrandom_inline},
-    .set_up = map_vdso_state,
-    .is_right = getrandom_is_right,
-    .checks = &getrandom_spec,
-};
+#define GETRANDOM_WORKLOAD(...)                                                                    \
+    {                                                                                              \
+        .function = "getrandom", .syscall_number = SYS_getrandom,                                  \
+        .loops = {getrandom_libc, getrandom_vdso, getrandom_syscall, getrandom_inline},            \
+        .is_right = getrandom_is_right, __VA_ARGS__                                                \
+    }
+
+static const struct workload getrandom_workload =
+    GETRANDOM_WORKLOAD(.set_up = map_vdso_state, .checks = &getrandom_spec);
+static const struct workload empty_request_workload =
+    GETRANDOM_WORKLOAD(.set_up = map_vdso_state, .checks = &empty_request_spec);
+static const struct workload long_request_workload =
+    GETRANDOM_WORKLOAD(.set_up = map_long_output, .tear_down = unmap_long_output,
+                       .checks = &getrandom_spec);
 
 static const struct workload arc4random_workload = {
     .function = "arc4random",
@@ -133,4 +162,33 @@ static const struct workload_case cases[] = {
     {0},
 };
 
-const struct family random_family = {WORKLOAD_VERSION, .cases = cases};
+/* Before Linux 5.18, the system call gives at most a byte less than this. */
+#define LONGEST_REQUEST 33554432
+#define DIGITS_OF(number) #number
+#define TEXT_OF(number) DIGITS_OF(number)
+
+/* A size has one spelling, since results are compared by the names of their cases. */
+static const char *make_sized_case(struct workload_case *of)
+{
+    static const char prefix[] = "getrandom-";
+    if (strncmp(of->name, prefix, strlen(prefix)) != 0)
+        return NULL;
+    const char *size = of->name + strlen(prefix);
+    if (!strspn(size, "0123456789N") || strpbrk(size, "*?[-"))
+        return NULL;
+    char *end;
+    const unsigned long bytes = strtoul(size, &end, 10);
+    if (*end || (size[0] == '0' && size[1]) || bytes > LONGEST_REQUEST)
+        return "getrandom-N takes a number of bytes from 0 to " TEXT_OF(
+            LONGEST_REQUEST) ", without a leading zero or a suffix";
+    of->workload = bytes > CALL_OUTPUT_SIZE ? &long_request_workload
+                   : bytes                  ? &getrandom_workload
+                                            : &empty_request_workload;
+    of->argument = (long)bytes;
+    of->traits = (struct traits){SUITE_CALLS, .flags = TRAIT_RANDOM, .bytes = (uint32_t)bytes};
+    return NULL;
+}
+
+const struct family random_family = {WORKLOAD_VERSION, .cases = cases,
+                                     .short_list = "getrandom-N, arc4random",
+                                     .make_case = make_sized_case};
