@@ -25,7 +25,7 @@ DRIVER_LIBS ?= -lhwloc -lpfm -lcsv -lseccomp -ljansson -lgsl -lgslcblas -lglib-2
 	$(WORKER_LIBS)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-WORKLOAD_SOURCES := $(wildcard workloads/*.c workloads/*/*.c)
+WORKLOAD_SOURCES := $(filter-out workloads/plugin/%,$(wildcard workloads/*.c workloads/*/*.c))
 WORKER_SOURCES := $(WORKLOAD_SOURCES) $(wildcard harness/worker/*.c)
 # The driver links no case: it asks a worker for them.
 LIBRARY_SOURCES := workloads/path.c workloads/vdso.c workloads/arch/counter.c \

@@ -2,6 +2,7 @@
 
 #include "harness/machine/parse.h"
 #include "harness/pinning.h"
+#include "harness/plugins.h"
 #include "results/meta.h"
 #include "util/fail.h"
 #include "util/file.h"
@@ -77,7 +78,8 @@ static bool describe_worker(struct session *session, struct worker *worker, uint
     }
     worker->first_case = session->listing.count;
     ok = ok && launch_ended_well(worker->program, &ending) &&
-         worker_list(worker->program, session->setbacks, &session->listing);
+         worker_list(worker->program, session->setbacks, &session->listing) &&
+         plugins_list(session, worker);
     worker->end_case = session->listing.count;
     return ok;
 }

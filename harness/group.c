@@ -32,6 +32,11 @@ uint32_t group_calls_lasting(const struct session_group *group, uint32_t row, do
     return (uint32_t)fmin(fmax(ceil(ns / group->session->rows[row].call_ns), 1), INT32_MAX);
 }
 
+double group_timeout_s(const struct session *session)
+{
+    return session->emulated ? EMULATED_TIMEOUT_S : TIMEOUT_S;
+}
+
 struct launch group_launch(struct session_group *group, enum job job, size_t turn,
                            reply_receiver *receive)
 {
@@ -54,7 +59,7 @@ struct launch group_launch(struct session_group *group, enum job job, size_t tur
         .cpus = placement->spread.ids + first,
         .busy_cpus = placement->busy.count ? placement->busy.ids + first : NULL,
         .filter = group->condition->filter.filter,
-        .timeout_s = session->emulated ? EMULATED_TIMEOUT_S : TIMEOUT_S,
+        .timeout_s = group_timeout_s(session),
         .streams = job == JOB_PROBE,
         .receive = receive,
         .context = group,
@@ -205,6 +210,7 @@ bool group_run(struct session_group *group, struct launch *launch)
     part.head.row_count = 1;
     for (size_t i = 0; ok && i < launch->head.row_count; i++) {
         part.rows = &rows[i];
+        part.plugin = session->rows[rows[i].id].plugin;
         if (runs_alone(session, &rows[i]))
             ok = run_worker(group, part);
     }

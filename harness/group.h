@@ -27,6 +27,8 @@ struct effort {
     double ns, workers;
 };
 
+/* How long a worker may make no progress, unless its loops are long. */
+double group_timeout_s(const struct session *session);
 /* A launch with no rows yet. The context of `receive` is the group. */
 struct launch group_launch(struct session_group *group, enum job job, size_t turn,
                            reply_receiver *receive);

@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "harness/culprit.h"
 #include "harness/sandbox.h"
 #include "harness/worker/signals.h"
 #include "util/fail.h"
@@ -64,7 +65,10 @@ static char **environment_without_rseq(void)
 static bool start(struct child *child, int socket)
 {
     const struct launch *launch = child->launch;
-    const int messages = launch->mute ? PROCESS_DEV_NULL : STDERR_FILENO;
+    const int messages = launch->mute || launch->plugin ? PROCESS_DEV_NULL : STDERR_FILENO;
+    /* A write to that pipe can fail, which must not happen to a call that is being measured. */
+    const bool heard =
+        launch->plugin && (launch->head.job == JOB_LIST || launch->head.job == JOB_PROBE);
     g_auto(GStrv) environment =
         launch->head.switches & SWITCH_NO_RSEQ ? environment_without_rseq() : NULL;
     const struct process process = {
@@ -74,7 +78,7 @@ static bool start(struct child *child, int socket)
                       {REPLY_FD, socket},
                       {PROGRESS_FD, child->progress},
                       {STDOUT_FILENO, messages},
-                      {STDERR_FILENO, messages}},
+                      {STDERR_FILENO, heard ? launch->plugin->errors : messages}},
         .redirect_count = 5,
     };
     if (process_start(&process, &child->pid))
@@ -135,6 +139,8 @@ static void send_plan(struct child *child)
     head.magic = PROTOCOL_MAGIC;
     head.version = PROTOCOL_VERSION;
     head.pinned = launch->topology != NULL;
+    const char *plugin = launch->plugin ? launch->plugin->path : NULL;
+    uint32_t plugin_size = plugin ? (uint32_t)strlen(plugin) + 1 : 0;
     const struct iovec parts[] = {
         {&head, sizeof head},
         {launch->rows, head.row_count * sizeof *launch->rows},
@@ -142,6 +148,8 @@ static void send_plan(struct child *child)
         {(void *)launch->busy_cpus, head.busy_count * sizeof *launch->busy_cpus},
         {(void *)launch->filter, head.filter_length * sizeof *launch->filter},
         {(void *)launch->events, head.event_count * sizeof *launch->events},
+        {&plugin_size, sizeof plugin_size},
+        {(void *)plugin, plugin_size},
     };
     /* A worker that stops reading has left a reply or an exit status that says why. */
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
@@ -222,6 +230,22 @@ static bool reap(struct child *child)
     return true;
 }
 
+/* An ending that the worker did not explain itself may be its plug-in's doing. */
+static bool reap_with_plugin(struct child *child)
+{
+    const enum ending_kind kind = child->ending->kind;
+    if (child->done || (kind != ENDED_WELL && kind != ENDED_HUNG) || interrupt_came())
+        return reap(child);
+    const bool lives_on = kind == ENDED_WELL && !culprit_has_ended(child->pid);
+    if (lives_on)
+        end_with(child, ENDED_AT_FAULT, "the worker lost its channel");
+    const bool ok = reap(child);
+    struct wire_progress last = progress_of(child);
+    last.cut_off |= lives_on;
+    culprit_explain(&last, child->ending->text);
+    return ok;
+}
+
 static bool is_bound(struct child *child)
 {
     const struct launch *launch = child->launch;
@@ -246,7 +270,7 @@ static bool run_child(struct child *child)
         send_plan(child);
         receive_replies(child);
     }
-    const bool ok = !started || reap(child);
+    const bool ok = !started || (child->launch->plugin ? reap_with_plugin : reap)(child);
     close(child->socket);
     return ok;
 }

@@ -19,6 +19,12 @@ struct reply {
  */
 typedef bool reply_receiver(void *context, const struct reply *reply);
 
+/* A file of --plugin. */
+struct plugin {
+    const char *path, *name, *hash; /* `path` is absolute; the others are interned */
+    int printed, errors;            /* the two ends of a pipe */
+};
+
 struct launch {
     const char *program;
     const struct topology *topology; /* NULL leaves the worker unpinned */
@@ -27,7 +33,8 @@ struct launch {
     const uint32_t *cpus, *busy_cpus;
     const struct sock_filter *filter;
     const struct wire_event *events;
-    bool mute;        /* discard what the program prints */
+    const struct plugin *plugin; /* for the worker to load, or NULL */
+    bool mute;                   /* discard what the program prints */
     double timeout_s; /* a worker that makes no progress for this long is taken to hang */
     bool streams;     /* each reply holds however the worker ends, and is received at once */
     reply_receiver *receive;

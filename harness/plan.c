@@ -14,6 +14,9 @@ enum { MOST_THREADS = 4096 };
 /* A glob matches the calls suite only; a case of another suite is chosen by its name. */
 static bool matches(const char *glob, const struct wire_case *listed)
 {
+    /* What stands for a plug-in's fault could have had any name. */
+    if (listed->traits->suite == SUITE_PLUGIN)
+        return *listed->fault || fnmatch(glob, listed->name, 0) == 0;
     return g_str_equal(glob, listed->name) ||
            (listed->traits->suite == SUITE_CALLS && fnmatch(glob, listed->name, 0) == 0);
 }
@@ -58,8 +61,12 @@ static bool is_chosen(const struct run_request *request, const struct wire_case 
             return true;
     if (request->cases.count || *listed->opt_in_word)
         return false;
+    if (listed->traits->suite == SUITE_PLUGIN)
+        return true;
     if (request->wants)
         return request->wants(listed->traits);
+    if (request->plugins.count)
+        return listed->traits->flags & (TRAIT_MINIMAL | TRAIT_NO_CALL);
     return listed->traits->suite == SUITE_CALLS &&
            (request->method != METHOD_FIXED || listed->traits->flags & TRAIT_CLASSIC);
 }

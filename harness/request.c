@@ -9,6 +9,7 @@ void request_free(struct run_request *request)
                                      &request->events};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         strings_free(lists[i]);
+    strings_free(&request->plugins);
 }
 
 double request_given_seconds(const struct run_request *request)

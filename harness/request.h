@@ -16,6 +16,7 @@ extern const char *const method_names[];
 /* An empty list means the default. `g_auto(auto_request)` frees it. */
 typedef struct run_request {
     struct strings cases, paths, conditions, workers, cpus, threads, events;
+    struct strings plugins;
     /* Optional: chooses the cases where `cases` is empty, in place of the method's usual ones. */
     bool (*wants)(const struct traits *traits);
     int method;

@@ -13,6 +13,7 @@
 #include "harness/multiply.h"
 #include "harness/pinning.h"
 #include "harness/plan.h"
+#include "harness/plugins.h"
 #include "harness/probing.h"
 #include "harness/steal.h"
 #include "results/meta.h"
@@ -66,7 +67,7 @@ static void await_calibration(const struct session *session)
 static bool prepare(struct session *session, bool pins)
 {
     const struct run_request *request = session->request;
-    if (!topology_load(&session->topology) ||
+    if (!plugins_open(session) || !topology_load(&session->topology) ||
         !placement_expand_names(&session->topology, &request->cpus, &session->cpus) ||
         !conditions_parse(&request->conditions, &session->conditions, &session->condition_count) ||
         (session->timing && !events_encode(&request->events, &session->events)))
@@ -77,7 +78,7 @@ static bool prepare(struct session *session, bool pins)
     session->emulated = meta_is_emulated(session->result);
     await_calibration(session);
     return (!pins || pinning_choose(session, cpu)) && describe_workers(session, cpu) &&
-           plan_rows(session) && probing_before(session);
+           plan_rows(session) && plugins_claim_rows(session) && probing_before(session);
 }
 
 static bool time_rows(struct session *session)
@@ -147,6 +148,7 @@ static bool run_session(const struct run_request *request, struct result *result
     if (session.binds)
         ok = topology_bind(&session.topology, NO_CPU) && ok;
     progress_clear();
+    plugins_close(&session);
     if (ok)
         record_end(&session);
     free_session(&session);

@@ -39,6 +39,7 @@ struct row_plan {
     unsigned pardons;             /* for workers that were lost while they worked on it */
     uint32_t operations_per_pass; /* a worker counts passes of the loop; a result, operations */
     double call_ns;               /* of one operation, roughly */
+    const struct plugin *plugin;  /* that has its case, or NULL */
 };
 
 struct session {
@@ -60,6 +61,8 @@ struct session {
     struct condition *conditions;
     size_t condition_count;
     struct listing listing;
+    struct plugin *plugins;
+    size_t plugin_count;
     struct worker *workers;
     size_t worker_count;
     struct session_group *groups;

@@ -43,19 +43,46 @@ char *worker_find_fallback(const char *name)
     return is_native(name) ? worker_find("static") : NULL;
 }
 
+static bool makes_sense(const struct wire_case *listed, bool of_plugin)
+{
+    for (int path = 0; path < PATH_COUNT; path++)
+        if ((of_plugin ? listed->traits[path].suite != SUITE_PLUGIN
+                       : listed->traits[path].suite > SUITE_CROSSINGS) ||
+            listed->traits[path].crossing > CROSSING_VMEXIT)
+            return false;
+    return *listed->name && listed->operations_per_pass && !*listed->fault &&
+           !listed->name[WIRE_NAME_SIZE - 1] && !listed->opt_in_word[WIRE_NAME_SIZE - 1] &&
+           !listed->listed_as[WIRE_TEXT_SIZE - 1];
+}
+
 static bool receive_case(void *context, const struct reply *reply)
 {
     struct listing *listing = context;
     const struct wire_case *listed = reply->items;
-    for (int path = 0; path < PATH_COUNT; path++)
-        if (listed->traits[path].suite > SUITE_CROSSINGS ||
-            listed->traits[path].crossing > CROSSING_VMEXIT)
-            return false;
-    if (!*listed->name || !listed->operations_per_pass || listed->name[WIRE_NAME_SIZE - 1] ||
-        listed->opt_in_word[WIRE_NAME_SIZE - 1] || listed->listed_as[WIRE_TEXT_SIZE - 1])
+    if (!makes_sense(listed, false))
         return false;
     *APPEND(listing->cases, listing->count) = *listed;
     return true;
+}
+
+static bool receive_plugin_case(void *context, const struct reply *reply)
+{
+    struct listing *listing = context;
+    const struct wire_case *listed = reply->items;
+    *APPEND(listing->cases, listing->count) = *listed;
+    return *listed->fault ? !listed->fault[WIRE_TEXT_SIZE - 1] : makes_sense(listed, true);
+}
+
+bool worker_list_plugin(const char *program, const struct plugin *plugin, double timeout_s,
+                        struct setbacks *setbacks, struct listing *listing, struct ending *ending)
+{
+    const struct launch launch = {.program = program,
+                                  .head.job = JOB_LIST,
+                                  .plugin = plugin,
+                                  .timeout_s = timeout_s,
+                                  .receive = receive_plugin_case,
+                                  .context = listing};
+    return setback_launch(setbacks, &launch, ending);
 }
 
 bool worker_list(const char *program, struct setbacks *setbacks, struct listing *listing)

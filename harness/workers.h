@@ -33,8 +33,12 @@ struct listing {
 
 /* Adds the cases of a worker program. False has set fail_message(). */
 bool worker_list(const char *program, struct setbacks *setbacks, struct listing *listing);
+/* Adds a plug-in's cases, if the ending is well. False if the driver itself failed. */
+bool worker_list_plugin(const char *program, const struct plugin *plugin, double timeout_s,
+                        struct setbacks *setbacks, struct listing *listing, struct ending *ending);
 /*
- * The same for a value of --worker. A shipped worker is looked for in the folder `programs` first,
- * unless that is NULL. All shipped workers list the same names, so any that runs here may answer.
+ * As worker_list(), for a value of --worker. A shipped worker is looked for in the folder
+ * `programs` first, unless that is NULL. All shipped workers list the same names, so any that runs
+ * here may answer.
  */
 bool worker_list_by_name(const char *word, const char *programs, struct listing *listing);

@@ -47,6 +47,8 @@ install: shipped
 	@install -D -t $(root)/bin $(BUILD)/vdsobench
 	@install -D -t $(root)/libexec/vdsobench $(BUILD)/vdsobench-*
 	@chmod 644 $(root)/libexec/vdsobench/*.so
+	@install -D -m 644 -t $(root)/include workloads/plugin/vdsobench.h
+	@install -D -m 644 -t $(root)/share/vdsobench workloads/plugin/skeleton.c
 	@install -D -m 644 -t $(root)/share/man/man1 $(MANUAL)/*.1
 	@install -D -m 644 $(MANUAL)/completion.bash $(root)/share/bash-completion/completions/vdsobench
 	@install -D -m 644 -t $(root)/share/doc/vdsobench $(wildcard *.md) COPYING
@@ -58,4 +60,4 @@ install: shipped
 uninstall:
 	rm -rf $(addprefix $(root)/,bin/vdsobench libexec/vdsobench share/vdsobench share/doc/vdsobench \
 	    share/bash-completion/completions/vdsobench share/man/man1/vdsobench.1 \
-	    share/man/man1/vdsobench-*.1)
+	    share/man/man1/vdsobench-*.1 include/vdsobench.h)

@@ -38,7 +38,7 @@
 /* In the order of their enums. */
 static const char *const flag_names[] = {"0", "1", NULL};
 static const char *const scope_names[] = {"both", "user", "kernel", NULL};
-static const char *const suite_names[] = {"", "calls", "crossings", NULL};
+static const char *const suite_names[] = {"", "calls", "crossings", "plugin", NULL};
 static const char *const crossing_names[] = {
     "", "none", "syscall", "fault", "signal", "switch", "vmexit", NULL};
 static const char *const trait_names[] = {

@@ -70,6 +70,7 @@ static const struct setting {
     {"worker.note", "stand-in worker", ASPECT_LIBC, 0},
     {"worker.*.rseq", NULL, ASPECT_LIBC, OPTIONAL | MAY_LACK},
     {"worker.*", NULL, ASPECT_LIBC, OPTIONAL},
+    {"plugin.*", NULL, ASPECT_TOOL, MAY_LACK},
     {"tool.version", "vdsobench", ASPECT_TOOL, VARIES},
     {"tool.compiler", "compiler", ASPECT_TOOL, VARIES},
     {"tool.flags", "compiler flags", ASPECT_TOOL, VARIES},

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 /* A run measures SUITE_CALLS unless it names a case of another suite. */
-enum suite { SUITE_UNKNOWN, SUITE_CALLS, SUITE_CROSSINGS };
+enum suite { SUITE_UNKNOWN, SUITE_CALLS, SUITE_CROSSINGS, SUITE_PLUGIN };
 
 /*
  * The boundary that one operation crosses. A case that leaves it unknown gets CROSSING_SYSCALL or

@@ -92,6 +92,9 @@ bool channel_receive_plan(void)
     plan.busy_cpus = receive_array(head->busy_count, sizeof *plan.busy_cpus);
     plan.filter = receive_array(head->filter_length, sizeof *plan.filter);
     plan.events = receive_array(head->event_count, sizeof *plan.events);
+    uint32_t plugin_size;
+    worker_require(transfer(PLAN_FD, &plugin_size, sizeof plugin_size), "read the plan");
+    plan.plugin = receive_array(plugin_size, 1);
     plan.progress =
         mmap(NULL, sizeof *plan.progress, PROT_READ | PROT_WRITE, MAP_SHARED, PROGRESS_FD, 0);
     worker_require(plan.progress != MAP_FAILED, "map the progress page");

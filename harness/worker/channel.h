@@ -13,6 +13,7 @@ struct worker_plan {
     uint32_t *cpus, *busy_cpus;
     struct sock_filter *filter;
     struct wire_event *events;
+    const char *plugin; /* the path of the one to load, or NULL */
     volatile struct wire_progress *progress;
 };
 

@@ -9,6 +9,7 @@
 #endif
 
 #include "harness/worker/channel.h"
+#include "harness/worker/plugin.h"
 #include "harness/worker/switches.h"
 #include "harness/worker/timer.h"
 #include "harness/worker/witness.h"
@@ -96,9 +97,24 @@ static void send_case(const struct workload_case *of)
     channel_reply(REPLY_DATA, NO_ROW, &listed, sizeof listed);
 }
 
+static void send_plugin_cases(void)
+{
+    const struct plugin_case *found;
+    for (size_t i = 0; (found = plugin_case_at(i)); i++) {
+        struct wire_case unusable = {0};
+        snprintf(unusable.fault, sizeof unusable.fault, "%s", found->fault);
+        if (*found->fault)
+            channel_reply(REPLY_DATA, NO_ROW, &unusable, sizeof unusable);
+        else
+            send_case(registry_find(found->of.name));
+    }
+}
+
 void describe_cases_job(void)
 {
     const struct workload_case *of;
-    for (size_t i = 0; (of = registry_case(i)); i++)
+    if (plan.plugin)
+        send_plugin_cases();
+    for (size_t i = 0; !plan.plugin && (of = registry_case(i)); i++)
         send_case(of);
 }

@@ -10,6 +10,7 @@
 #include "harness/worker/count.h"
 #include "harness/worker/describe.h"
 #include "harness/worker/examine.h"
+#include "harness/worker/plugin.h"
 #include "harness/worker/probe.h"
 #include "harness/worker/rows.h"
 #include "harness/worker/signals.h"
@@ -44,6 +45,8 @@ int main(int argc, char **argv)
     signal_forbid_core_files();
     switches_apply();
     rows_add_cases();
+    if (plan.plugin)
+        plugin_load();
     jobs[plan.head.job]();
     /* To a timed loop, a stop looks like a call that slept. */
     if (signal_was_stopped())

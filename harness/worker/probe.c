@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "harness/worker/plugin.h"
 #include "harness/worker/rows.h"
 #include "harness/worker/signals.h"
 #include "harness/worker/timer.h"
@@ -58,7 +59,10 @@ static enum probed_entry observe(struct call call)
     if (prctl(PR_SET_PDEATHSIG, (long)SIGKILL, 0L, 0L, 0L) != 0 ||
         (call.of && call_set_up(&call).text))
         return PROBED_UNKNOWN;
-    call_run(&call, WARM_CALLS);
+    /* A call that fails here may do so before it reaches the kernel. */
+    const long result = call_run(&call, WARM_CALLS);
+    if (plan.plugin && call.of && result != 0)
+        return PROBED_UNKNOWN;
     call_before_batch(&call, 1);
     if (!trap_system_calls())
         return PROBED_UNKNOWN;
@@ -142,6 +146,8 @@ static struct obstacle try_call(const struct call *call, uint32_t row, struct wi
     row_require_right(call, row, result);
     if (call->of->workload->resolution_ns)
         found->resolution_ns = call->of->workload->resolution_ns(call);
+    if (plan.head.batch_ticks && plan.plugin)
+        plugin_require_work(call, row, rough_ticks_per_call(call, row));
     if (plan.head.batch_ticks)
         found->call_ticks = rough_ticks_per_call(call, row) + working_set_ticks();
     return NO_OBSTACLE;

@@ -52,7 +52,10 @@ struct wire_working_set {
     uint32_t size, stride;
 };
 
-/* Followed by the rows, the CPUs of the threads and of the busy threads, the filter, the events. */
+/*
+ * Followed by the rows, the CPUs of the threads and of the busy threads, the filter, the events,
+ * and a plug-in's absolute path after its size, a uint32_t that counts the terminator or is 0.
+ */
 struct wire_plan {
     uint32_t magic, version;
     uint32_t job, timer;
@@ -81,10 +84,23 @@ struct wire_event {
     uint8_t attr[EVENT_ATTR_SIZE]; /* the start of a struct perf_event_attr */
 };
 
+/* Which part of a plug-in is running. */
+enum plugin_stage {
+    STAGE_NONE,
+    STAGE_LOADING,
+    STAGE_SET_UP,
+    STAGE_BEFORE_BATCH,
+    STAGE_CALLS,
+    STAGE_TEAR_DOWN,
+    STAGE_LIMIT
+};
+
 /* Shared memory, from which the driver learns what a dead or silent worker was doing. */
 struct wire_progress {
     uint32_t row;
     uint32_t steps;
+    uint32_t stage;   /* enum plugin_stage */
+    uint32_t cut_off; /* a plug-in has closed or replaced REPLY_FD */
 };
 
 enum reply_kind {
@@ -117,6 +133,9 @@ struct wire_case {
     uint32_t paths;                   /* a set; empty for a case that only a 32-bit worker has */
     uint32_t operations_per_pass;
     struct traits traits[PATH_COUNT];
+    /* For a plug-in's case: why it cannot be used, or empty; the driver's number for the file. */
+    char fault[WIRE_TEXT_SIZE];
+    uint32_t plugin;
 };
 
 enum probed_entry { PROBED_UNKNOWN, PROBED_USER, PROBED_KERNEL };

@@ -30,7 +30,7 @@ static const char *value_kind(const struct option_spec *spec)
         return "flag";
     if (spec->value_name && g_str_equal(spec->value_name, "DIR"))
         return "directory";
-    return spec->value_name && g_str_equal(spec->value_name, "FILE") ? "file" : "text";
+    return spec->value_name && g_str_has_prefix(spec->value_name, "FILE") ? "file" : "text";
 }
 
 static void put_option(FILE *out, const char *command, const struct option_spec *spec)

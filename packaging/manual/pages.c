@@ -116,6 +116,8 @@ static void put_overview_page(FILE *out, const char *date)
           "measured.\nThe result records it.\n"
           ".SH FILES\nBelow the installation prefix:\n"
           ".TP\n.I share/doc/vdsobench/docs/README.md\nThe index of the guides and the reference.\n"
+          ".TP\n.I include/vdsobench.h\nThe header for plug-ins, which time calls of your own.\n"
+          ".TP\n.I share/vdsobench/skeleton.c\nA plug-in to copy.\n"
           ".TP\n.I share/vdsobench/reference\nPublished results to set beside your own.\n"
           ".TP\n.I share/vdsobench/ansible\nThe playbook that measures a fleet.\n"
           ".SH EXAMPLES\n",

@@ -48,6 +48,9 @@ static bool read_run_options(const struct strings *words)
 {
     const char *run_output;
     const struct run_request *request = run_parse(words, &run_output);
+    if (request && request->plugins.count)
+        return fail("boot cannot take a --plugin into the guest; it can take a worker with your "
+                    "cases, by --worker: see CONTRIBUTING.md");
     if (!request || !plan_check_cases(request, guest.programs))
         return false;
     guest.run_arguments = *words;

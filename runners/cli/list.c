@@ -5,6 +5,8 @@
 #include "runners/cli/command.h"
 #include "util/text.h"
 
+static struct strings plugins;
+
 /* The paths of the measurable rows with that value, or NULL. *reason is that of any other row. */
 static char *available_paths(const struct result *result, enum axis axis, const char *value,
                              const char **reason)
@@ -28,14 +30,16 @@ static void print_availability(const struct result *result, enum axis axis, cons
     puts(paths ? "available" : text_of("unavailable: %s", reason));
 }
 
+/* A reason may be in a plug-in's words, which can hold anything. */
 static void print_case(const struct result *result, const char *name)
 {
-    const char *reason = NULL;
-    g_autofree char *paths = available_paths(result, AXIS_CASE, name, &reason);
+    const char *given = NULL;
+    g_autofree char *paths = available_paths(result, AXIS_CASE, name, &given);
+    g_autofree char *reason = given ? text_printable(given) : NULL;
     if (paths && reason)
-        printf("  %-32s%s (others: %s)\n", name, paths, reason);
+        printf("  %-31s %s (others: %s)\n", name, paths, reason);
     else if (paths || reason)
-        printf("  %-32s%s%s\n", name, paths ? "" : "unavailable: ", paths ? paths : reason);
+        printf("  %-31s %s%s\n", name, paths ? "" : "unavailable: ", paths ? paths : reason);
 }
 
 /* Gives each run of cases that the worker lists without paths as a glob of their common start. */
@@ -56,12 +60,25 @@ static void print_32_bit_cases(const struct listing *listing)
         printf("  A 32-bit worker adds %s.\n", globs);
 }
 
+static void print_plugin_cases(const struct result *result)
+{
+    g_auto(auto_strings) names = {0};
+    EACH_ROW (row, result)
+        if (row->traits.suite == SUITE_PLUGIN)
+            strings_add_once(&names, row->key.on[AXIS_CASE]);
+    if (names.count)
+        puts("\nCases of plug-ins:");
+    for (size_t i = 0; i < names.count; i++)
+        print_case(result, names.items[i]);
+}
+
 static void print_cases_and_paths(const struct listing *listing, const struct result *result)
 {
     puts("Cases, and the paths that each has here:");
     for (size_t i = 0; i < listing->count; i++)
         print_case(result, listing->cases[i].name);
     print_32_bit_cases(listing);
+    print_plugin_cases(result);
     puts("\nPaths:");
     for (size_t i = 0; path_names[i]; i++) {
         printf("  %-20s", path_names[i]);
@@ -106,6 +123,8 @@ static bool probe(bool (*wants)(const struct traits *), const char *conditions, 
     strings_add(&request.paths, "all");
     strings_add(&request.conditions, conditions);
     strings_add(&request.workers, worker);
+    for (size_t i = 0; wants == any_case && i < plugins.count; i++)
+        strings_add(&request.plugins, plugins.items[i]);
     return harness_probe(&request, result);
 }
 
@@ -148,7 +167,9 @@ const struct command list_command = {
     .summary = "show the cases, paths, conditions and workers, and which this machine has",
     .description = "Tries every case, path, condition and worker once, and shows which of them "
                    "work on this machine and why the others do not. Nothing is timed.",
-    .options = (const struct option_spec[]){{0}},
+    .options = (const struct option_spec[]){{"plugin", 0, OPTION_LIST, &plugins, "FILE,...",
+                                             .help = "also try the cases of these plug-ins"},
+                                            {0}},
     .examples =
         (const struct example[]){{"vdsobench list", "See what `vdsobench run` can be asked for."},
                                  {0}},

@@ -44,6 +44,9 @@ static const struct option_spec options[] = {
      .help = "a host name to record, by which compare pairs results (default: none)"},
     {"case", 0, OPTION_LIST, &request.cases, "GLOB,...",
      .help = "the cases to measure (default: all of the calls suite; name any other in full)"},
+    {"plugin", 0, OPTION_LIST, &request.plugins, "FILE,...",
+     .help = "shared objects with calls of your own, built against vdsobench.h; their cases and "
+             "the controls are then the default"},
     {"path", 0, OPTION_LIST, &request.paths, "P,...",
      .help = "libc, vdso, syscall (the default three), inline, int80, vsyscall, or all"},
     {"condition", 0, OPTION_LIST, &request.conditions, "C,...",
@@ -99,12 +102,13 @@ const struct run_request *run_parse(const struct strings *words, const char **fo
     return parsed && check_settings() ? &request : NULL;
 }
 
-/* Paths, which only --worker takes, shrink to their base names. */
+/* Paths, which only --worker and --plugin take, shrink to their base names. */
 static const char *list_text(const struct strings *list)
 {
     g_autofree char *text = NULL;
     for (size_t i = 0; i < list->count; i++) {
-        const char *item = list->items[i];
+        const char *item =
+            list == &request.plugins ? file_base_name(list->items[i]) : list->items[i];
         const bool is_path = list == &request.workers && strchr(item, '/');
         text_add(&text, ",", "%s", is_path ? text_of("./%s", file_base_name(item)) : item);
     }

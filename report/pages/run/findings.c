@@ -72,7 +72,8 @@ static void find_entries(struct draft *draft, const struct run *run)
         if (!row_is_timed(vdso) || !row_is_by(vdso, "vdso") || !run_is_usual(run, &vdso->key))
             continue;
         const struct row *libc = run_timed(run, name, "libc");
-        if (vdso->entry == ENTRY_KERNEL && !row_has(vdso, TRAIT_KERNEL_ONLY))
+        if (vdso->entry == ENTRY_KERNEL && !row_has(vdso, TRAIT_KERNEL_ONLY) &&
+            vdso->traits.suite != SUITE_PLUGIN)
             strings_add(&fallbacks, name);
         if (entry_throughout(run, vdso) == ENTRY_USER && libc && libc->entry == ENTRY_KERNEL)
             strings_add(&unused, name);

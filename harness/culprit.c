@@ -1,0 +1,33 @@
+#include "harness/culprit.h"
+
+#include <sys/wait.h>
+
+#include "util/text.h"
+
+static const char *const places[STAGE_LIMIT] = {
+    [STAGE_LOADING] = "while loading the plug-in",
+    [STAGE_SET_UP] = "in the plug-in's set_up",
+    [STAGE_BEFORE_BATCH] = "in the plug-in's before_batch",
+    [STAGE_CALLS] = "in the plug-in's loop",
+    [STAGE_TEAR_DOWN] = "in the plug-in's tear_down",
+};
+
+bool culprit_has_ended(pid_t worker)
+{
+    enum { POLLS = 200, POLL_US = 5000 };
+    for (int i = 0; i < POLLS; i++) {
+        siginfo_t change = {0};
+        if (waitid(P_PID, (id_t)worker, &change, WEXITED | WNOHANG | WNOWAIT) != 0 || change.si_pid)
+            return true;
+        g_usleep(POLL_US);
+    }
+    return false;
+}
+
+void culprit_explain(const struct wire_progress *progress, char text[WIRE_TEXT_SIZE])
+{
+    if (progress->cut_off)
+        g_strlcpy(text, "the worker's descriptors were closed", WIRE_TEXT_SIZE);
+    if (progress->stage < STAGE_LIMIT && places[progress->stage])
+        g_strlcat(text, text_of(", %s", places[progress->stage]), WIRE_TEXT_SIZE);
+}
