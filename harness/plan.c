@@ -47,6 +47,7 @@ bool plan_check_cases(const struct run_request *request, const char *programs)
     for (size_t i = 0; asked && i < MAX(workers->count, 1); i++)
         asked = worker_list_by_name(workers->count ? workers->items[i] : key_usual_on(AXIS_WORKER),
                                     programs, &listing);
+    asked = asked && !request->plugins.count;
     const bool ok = listing.refusal ? fail("%s", listing.refusal)
                                     : !asked || check_globs(&request->cases, &listing);
     g_free(listing.cases);

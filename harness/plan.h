@@ -7,7 +7,8 @@
 bool plan_check_names(const struct run_request *request);
 /*
  * Refuses a glob that matches no case, for a request that is to run on another machine. `programs`
- * is as for worker_list_by_name(). If one of the workers cannot be asked here, every glob passes.
+ * is as for worker_list_by_name(). If one of the workers cannot be asked here, or the request
+ * has plug-ins, every glob passes.
  */
 bool plan_check_cases(const struct run_request *request, const char *programs);
 

@@ -48,13 +48,11 @@ static bool read_run_options(const struct strings *words)
 {
     const char *run_output;
     const struct run_request *request = run_parse(words, &run_output);
-    if (request && request->plugins.count)
-        return fail("boot cannot take a --plugin into the guest; it can take a worker with your "
-                    "cases, by --worker: see CONTRIBUTING.md");
     if (!request || !plan_check_cases(request, guest.programs))
         return false;
     guest.run_arguments = *words;
     guest.workers = request->workers;
+    guest.plugins = request->plugins;
     guest.timeout_s = guest.timeout_s ?: SPARE_SECONDS + request_given_seconds(request);
     return !run_output || fail("-o goes before the --: boot names each result's folder");
 }

@@ -139,6 +139,30 @@ static bool add_workers(struct builder *builder)
     return added;
 }
 
+/* A plug-in names no loader, so that of the native worker finds its libraries. None of it runs. */
+static bool add_plugin(struct builder *builder, const char *word)
+{
+    const char *path = *word == '/' ? word : text_of("./%s", word);
+    g_autofree char *native = find_companion(builder->guest, worker_file_name("native"));
+    g_auto(auto_program) plugin = {0}, worker = {0};
+    if (!program_read(word, &plugin) || !native || !program_read(native, &worker))
+        return false;
+    const bool has_libraries =
+        !worker.interpreter ||
+        (builder->guest->foreign ? add_foreign_libraries(builder, &plugin)
+                                 : add_host_libraries(builder, path, worker.interpreter));
+    return has_libraries ? add_host_file(builder, word)
+                         : fail("cannot take %s into the guest: %s", word, fail_message());
+}
+
+static bool add_plugins(struct builder *builder)
+{
+    bool added = true;
+    for (size_t i = 0; added && i < builder->guest->plugins.count; i++)
+        added = add_plugin(builder, builder->guest->plugins.items[i]);
+    return added;
+}
+
 static bool add_companions(struct builder *builder)
 {
     g_autofree char *preload = find_companion(builder->guest, "vdsobench-preload.so");
@@ -210,7 +234,8 @@ bool initramfs_write(const struct guest *guest, FILE *file)
     add_skeleton(&builder);
     add_job(&builder);
     const bool filled = add_program(&builder, guest->driver) && add_companions(&builder) &&
-                        add_workers(&builder) && add_kernel_config(&builder) &&
+                        add_workers(&builder) && add_plugins(&builder) &&
+                        add_kernel_config(&builder) &&
                         (guest->foreign || access(LOADER_CACHE, R_OK) != 0 ||
                          add_host_file(&builder, LOADER_CACHE));
     archive_finish(&builder.archive);

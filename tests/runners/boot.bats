@@ -166,6 +166,19 @@ inside_initramfs() {
     [[ $(tr -d '"' <root/tmp/measured/summary.csv | grep -c '^getppid,.*,ok,') == 2 ]]
 }
 
+@test "a plug-in goes into the guest with the libraries that it links" {
+    mkdir lib
+    cc -shared -fPIC -xc - -o lib/libcall.so <<<'int getuid(void); int enter(void) { return getuid(); }'
+    cc -O2 -shared -fPIC -I"$ROOT/workloads/plugin" -xc - -o mine.so -Llib -lcall -Wl,-rpath,'$ORIGIN/lib' \
+        <<<$'#include <vdsobench.h>\nint enter(void);
+            VDSOBENCH_LOOP(loop, enter()) VDSOBENCH_CASES({"mine", loop})'
+    refused "cannot read absent.so" -- --plugin absent.so
+    boot -- --plugin mine.so --case mine
+    inside_initramfs "$(realpath "$BUILD/vdsobench")" run -o /tmp/measured --time 0.05 \
+        --plugin mine.so --case mine
+    grep -q '^mine,.*,ok,' root/tmp/measured/summary.csv
+}
+
 @test "a panic gives exit 2 and the console log, earlier boots stay, and compare passes none" {
     GUEST='if [[ -e out/1 ]]; then printf "up\r\nKernel panic - not syncing: x\r\n"; else answer; fi' \
         run -2 boot --boots 3

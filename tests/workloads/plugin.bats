@@ -24,16 +24,19 @@ one_call() {
     plugin "$1" <<<"VDSOBENCH_LOOP(loop, $3) VDSOBENCH_CASES({\"$2\", loop})"
 }
 
+# Probes as any run does, and then times one short loop of each row.
+quickest() {
+    rm -rf r
+    vdsobench run -o r --method fixed --iterations 10 --repeats 1 --events task-clock "$@" \
+        >table 2>messages
+}
+
 # costs_its_row CASE REASON OPTION...: beside it, a built-in row is measured.
 costs_its_row() {
-    rm -rf r
-    quick --case 'getpid,faulty' --path libc "${@:3}"
-    cat r/rows.csv
-    [ "$(summary '' case)" = "getpid $1" ]
-    [ "$(summary 'case=getpid' status)" = ok ]
-    [ "$(summary "case=$1" status)" = failed ]
-    [ "$(summary "case=$1" suite)" = plugin ]
-    [[ $(summary "case=$1" reason) == *"$2"* ]]
+    quickest --case 'getpid,faulty' --path libc "${@:3}"
+    cat r/summary.csv
+    [ "$(cut -d, -f1,7 r/summary.csv | xargs)" = "case,status getpid,ok $1,failed" ]
+    grep "^$1,.*,plugin," r/summary.csv | grep -qF -- "$2"
     grep -qF -- "$2" messages
     run ! grep -r -e "$BATS_RUN_TMPDIR" -e 'my folder' r
 }
@@ -77,14 +80,14 @@ END
         built+=(--plugin "$name.so")
     done
     cc -std=c99 "${flags[@]}" "$HEADERS/skeleton.c" -o skeleton.so
-    quick --case 'way-*' "${built[@]}"
+    quickest --case 'way-*' "${built[@]}"
     [ "$(summary '' case | wc -w)" -eq $((${#built[@]} / 2)) ]
     [ "$(summary '' status)" = ok ]
 }
 
 @test "a plug-in with the released layout loads, with each field in its place" {
     cc -O2 -shared -fPIC "$BATS_TEST_DIRNAME/plugins/released.c" -o released.so
-    quick --plugin released.so --case 'released*' --path all
+    quickest --plugin released.so --case 'released*' --path all
     [ "$(summary 'status=ok' path)" = "libc vdso" ]
     [ "$(summary 'path=syscall' reason)" = "released failed: No such file or directory" ]
     [ "$(summary 'path=inline' reason)" = "released failed: Operation not permitted" ]
@@ -121,7 +124,7 @@ END
 
 @test "only the workers of its own rows load it, and each thread sets up its own state" {
     threads=$(($(allowed_cpus | wc -w) > 1 ? 2 : 1))
-    PLUGIN_LOG=$PWD/log quick --plugin "$FAULTY" --case getpid
+    PLUGIN_LOG=$PWD/log quickest --plugin "$FAULTY" --case getpid
     # To list its cases.
     [ "$(wc -l <log)" -eq 1 ]
     rm -r r log
@@ -176,20 +179,26 @@ END
 
 @test "a static worker costs only the plug-in's rows for that worker" {
     need_worker static
-    quick --plugin "$FAULTY" --case faulty,getpid --path libc --worker native,static
+    quickest --plugin "$FAULTY" --case faulty,getpid --path libc --worker native,static
     [ "$(summary 'status=ok worker=native' case)" = "getpid faulty" ]
     [ "$(summary 'status=ok worker=static' case)" = getpid ]
     [ "$(summary 'case=faulty.so' reason)" = "a static worker cannot load plug-ins" ]
 }
 
 @test "compare passes no result whose plug-in did not load, whichever path was asked for" {
-    quick --plugin "$FAULTY" --case faulty,getpid
-    mv r base
-    PLUGIN_PLACE=constructor PLUGIN_FAULT=crash quick --plugin "$FAULTY" --case faulty,getpid --path syscall
-    [ "$(summary 'status=failed' path)" = syscall ]
-    run vdsobench compare base r --threshold 1000 --format csv
+    need_seccomp
+    # As under emulation, so that no verdict depends on a time.
+    export VDSOBENCH_GUEST=tcg
+    for name in base new broken broken-too; do
+        [[ $name != broken* ]] || export PLUGIN_PLACE=constructor PLUGIN_FAULT=crash
+        quick --plugin "$FAULTY" --case faulty,getpid --path syscall,libc --events task-clock
+        mv r $name
+    done
+    grep -q '^faulty.so,syscall,.*,failed,' broken/summary.csv
+    run -0 vdsobench compare base new
+    run vdsobench compare base broken
     ((status == 1 || status == 3))
-    run vdsobench compare r r --threshold 1000
+    run vdsobench compare broken broken-too
     ((status == 1 || status == 3))
 }
 
@@ -201,12 +210,12 @@ VDSOBENCH_CASES({"good", loop}, {"good", loop}, {"getpid", loop}, {"getrandom-99
     {"shared", loop}, {0, loop}, {"$(printf 'a%.0s' {1..64})", loop}, {"Upper", loop}, {"a,b", loop},
     {"a*\"\033\377", loop}, {"idle"}, {"getrandom-nonblock", loop})
 END
-    quick --plugin first.so,names.so --case '*o[on]*,shared' --path libc
+    quickest --plugin first.so,names.so --case '*o[on]*,shared' --path libc
     [ "$(summary 'suite=plugin status=ok' case)" = "shared good getrandom-nonblock" ]
     for expected in "2 'good' is taken" "3 'getpid' is taken" "4 'getrandom-99' is taken" \
         "5 taken by another plug-in" "6 is empty" "7 longer than 63" "8 'Upper' must start" \
-        "9 'a,b' must" '10 a*"\x1b\xff' "11 'idle' has no loop"; do
-        [[ $(summary "case=names.so:${expected%% *} status=failed" reason) == *"${expected#* }"* ]]
+        "9 'a,b' must" '10 a*""\x1b\xff' "11 'idle' has no loop"; do
+        grep "^names.so:${expected%% *},.*,failed," r/summary.csv | grep -F "${expected#* }"
     done
     vdsobench report r >/dev/null
 }
@@ -228,14 +237,14 @@ VDSOBENCH_CASES({"x-fails", fails}, {"x-negative", negative}, {"x-silent", silen
     {"x-seldom", seldom}, {"x-folded", folded}, {"x-hoisted", hoisted}, {"x-once", once},
     {"x-fixed", fixed}, {"x-miscounts", miscounts}, {"x-mute", fails, .set_up = mute})
 END
-    PLUGIN_REASON='no "device", sorry' quick --plugin "bad.so,$FAULTY" --case 'x-*,faulty,getpid'
+    PLUGIN_REASON='no "device", sorry' quickest --plugin "bad.so,$FAULTY" --case 'x-*,faulty,getpid'
     [ "$(summary 'status=ok' case)" = getpid ]
     [ "$(summary 'suite=plugin' ns)" = "" ]
     for expected in "x-fails failed: Bad file" "x-negative failed: Invalid argument" \
         "x-silent set no errno" "x-seldom worked at first" "x-folded compiler removed" \
         "x-hoisted compiler removed" "x-once its loop" "x-fixed as long for no calls" \
-        "x-miscounts miscounted" "x-mute empty reason" 'faulty no "device", sorry'; do
-        [[ $(summary "case=${expected%% *}" reason) == *"${expected#* }"* ]]
+        "x-miscounts miscounted" "x-mute empty reason" 'faulty no ""device"", sorry'; do
+        grep "^${expected%% *}," r/summary.csv | grep -F "${expected#* }"
     done
 }
 
@@ -246,6 +255,4 @@ END
     one_call other/faulty.so other 'getuid()'
     rejects "two plug-ins are named 'faulty.so'" --plugin "$FAULTY,other/faulty.so"
     run -2 vdsobench list --plugin absent.so
-    run -2 vdsobench boot --kernel absent -o out -- --plugin "$FAULTY"
-    [[ $output == *"boot cannot take a --plugin"* ]]
 }
