@@ -176,7 +176,7 @@ static char *without_folders(char *text)
         char *word = slash;
         while (word > text && word[-1] != ' ')
             word--;
-        memmove(word, slash + 1, strlen(slash));
+        memmove(word, slash + 1, strlen(slash + 1) + 1);
     }
     return text;
 }

@@ -169,7 +169,8 @@ inside_initramfs() {
 @test "a plug-in goes into the guest with the libraries that it links" {
     mkdir lib
     cc -shared -fPIC -xc - -o lib/libcall.so <<<'int getuid(void); int enter(void) { return getuid(); }'
-    cc -O2 -shared -fPIC -I"$ROOT/workloads/plugin" -xc - -o mine.so -Llib -lcall -Wl,-rpath,'$ORIGIN/lib' \
+    cc -O2 -shared -fPIC -I"$BATS_TEST_DIRNAME/../../workloads/plugin" -xc - -o mine.so \
+        -Llib -lcall -Wl,-rpath,'$ORIGIN/lib' \
         <<<$'#include <vdsobench.h>\nint enter(void);
             VDSOBENCH_LOOP(loop, enter()) VDSOBENCH_CASES({"mine", loop})'
     refused "cannot read absent.so" -- --plugin absent.so

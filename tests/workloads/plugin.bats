@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Plug-ins as users build them. Their sources are here, or in tests/workloads/plugins/.
+# shellcheck disable=SC2030,SC2031 # each test exports its own faults
 load ../harness/run
 
 HEADERS=$ROOT/workloads/plugin
@@ -143,7 +144,7 @@ END
         export PLUGIN_PLACE=$place
         PLUGIN_FAULT=crash costs_its_row $row "the worker died: Aborted, $where" --plugin "$FAULTY"
         [[ $place == @(constructor|loop) ]] || continue
-        PLUGIN_FAULT=exit costs_its_row $row "exited early, with status 0, $where" --plugin "$FAULTY"
+        PLUGIN_FAULT='exit' costs_its_row $row "exited early, with status 0, $where" --plugin "$FAULTY"
         PLUGIN_FAULT=close costs_its_row $row "descriptors were closed, $where" --plugin "$FAULTY"
     done
     PLUGIN_FAULT=replace costs_its_row faulty "descriptors were closed, in the plug-in's tear_down" \
@@ -246,6 +247,18 @@ END
         "x-miscounts miscounted" "x-mute empty reason" 'faulty no ""device"", sorry'; do
         grep "^${expected%% *}," r/summary.csv | grep -F "${expected#* }"
     done
+}
+
+@test "a call that fails in the entry probe's child is not taken to stay in user space" {
+    need_seccomp
+    plugin shy.so <<'END'
+static int set_ups;
+static const char *count(struct vdsobench_call *call) { set_ups++; return NULL; }
+VDSOBENCH_LOOP(loop, set_ups == 1 ? getuid() : -EBUSY)
+VDSOBENCH_CASES({"shy", loop, .set_up = count})
+END
+    quickest --plugin shy.so --case shy
+    [ "$(summary status=ok entry)" = unknown ]
 }
 
 @test "a bare name is a file, and a missing one stops the run before it starts" {

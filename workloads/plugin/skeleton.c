@@ -15,20 +15,20 @@
 #include <vdsobench.h>
 
 /* Each thread has its own. */
-struct state {
+struct reader {
     int fd;
     char buffer[4096];
 };
 
-static struct state *state_of(const struct vdsobench_call *call)
+static struct reader *reader_of(const struct vdsobench_call *call)
 {
-    return (struct state *)call->state;
+    return (struct reader *)call->state;
 }
 
 static const char *open_file(struct vdsobench_call *call)
 {
-    call->state = malloc(sizeof(struct state));
-    if (call->state && (state_of(call)->fd = open("/dev/zero", O_RDONLY)) >= 0)
+    call->state = malloc(sizeof(struct reader));
+    if (call->state && (reader_of(call)->fd = open("/dev/zero", O_RDONLY)) >= 0)
         return NULL;
     free(call->state);
     return "cannot open /dev/zero";
@@ -38,18 +38,18 @@ static const char *open_file(struct vdsobench_call *call)
 static void rewind_file(struct vdsobench_call *call, uint32_t count)
 {
     (void)count;
-    lseek(state_of(call)->fd, 0, SEEK_SET);
+    lseek(reader_of(call)->fd, 0, SEEK_SET);
 }
 
 static void close_file(struct vdsobench_call *call)
 {
-    close(state_of(call)->fd);
+    close(reader_of(call)->fd);
     free(call->state);
 }
 
-VDSOBENCH_LOOP(by_libc, read(state_of(call)->fd, state_of(call)->buffer, (size_t)call->argument))
+VDSOBENCH_LOOP(by_libc, read(reader_of(call)->fd, reader_of(call)->buffer, (size_t)call->argument))
 VDSOBENCH_LOOP(by_syscall,
-               syscall(SYS_read, state_of(call)->fd, state_of(call)->buffer, call->argument))
+               syscall(SYS_read, reader_of(call)->fd, reader_of(call)->buffer, call->argument))
 
 /* The argument is the number of bytes to read. */
 #define READING(case_name, bytes)                                                                  \
