@@ -15,6 +15,9 @@ enum { MOST_THREADS = 4096 };
 /* A glob matches within the chosen suites; a case of another suite is chosen by its name. */
 static bool matches(const char *glob, unsigned suites, const struct wire_case *listed)
 {
+    /* What stands for a plug-in's fault could have had any name. */
+    if (listed->traits->suite == SUITE_PLUGIN)
+        return *listed->fault || fnmatch(glob, listed->name, 0) == 0;
     return g_str_equal(glob, listed->name) ||
            (suites & suites_of(listed->traits) && fnmatch(glob, listed->name, 0) == 0);
 }
@@ -51,12 +54,14 @@ static bool check_globs(const struct run_request *request, const struct listing 
 bool plan_check_cases(const struct run_request *request, const char *programs)
 {
     const struct strings *workers = &request->workers;
-    struct listing listing = {0};
+    struct listing listing = {.asked = &request->cases};
     bool asked = request->cases.count;
     for (size_t i = 0; asked && i < MAX(workers->count, 1); i++)
         asked = worker_list_by_name(workers->count ? workers->items[i] : key_usual_on(AXIS_WORKER),
                                     programs, &listing);
-    const bool ok = !asked || check_globs(request, &listing);
+    asked = asked && !request->plugins.count;
+    const bool ok =
+        listing.refusal ? fail("%s", listing.refusal) : !asked || check_globs(request, &listing);
     g_free(listing.cases);
     return ok;
 }
@@ -70,8 +75,12 @@ static bool is_chosen(const struct run_request *request, const struct wire_case 
             return true;
     if (request->cases.count || *listed->opt_in_word)
         return false;
+    if (listed->traits->suite == SUITE_PLUGIN)
+        return true;
     if (request->wants)
         return request->wants(listed->traits);
+    if (request->plugins.count && !request->suites.count)
+        return listed->traits->flags & (TRAIT_MINIMAL | TRAIT_NO_CALL);
     if (request->method == METHOD_FIXED && !(listed->traits->flags & TRAIT_CLASSIC))
         suites &= ~(1U << SUITE_CALLS);
     return suites & suites_of(listed->traits);

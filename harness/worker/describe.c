@@ -9,6 +9,7 @@
 #endif
 
 #include "harness/worker/channel.h"
+#include "harness/worker/plugin.h"
 #include "harness/worker/switches.h"
 #include "harness/worker/timer.h"
 #include "harness/worker/witness.h"
@@ -74,7 +75,7 @@ void describe_job(void)
     channel_reply(REPLY_DATA, NO_ROW, &description, sizeof description);
 }
 
-static void send_case(const struct family *family, const struct workload_case *of)
+static void send_case(const struct workload_case *of)
 {
     const struct workload *workload = of->workload;
     struct wire_case listed = {
@@ -88,8 +89,7 @@ static void send_case(const struct family *family, const struct workload_case *o
         worker_give_up(REPLY_FAULT, NO_ROW, "its case '%s' names no suite", of->name);
     snprintf(listed.name, sizeof listed.name, "%s", of->name);
     snprintf(listed.opt_in_word, sizeof listed.opt_in_word, "%s", registry_opt_in_word(of));
-    snprintf(listed.listed_as, sizeof listed.listed_as, "%s",
-             family->short_list ? family->short_list : of->name);
+    snprintf(listed.listed_as, sizeof listed.listed_as, "%s", registry_listed_as(of));
     for (int path = 0; path < PATH_COUNT; path++) {
         listed.traits[path] = of->traits;
         listed.traits[path].flags |= workload->path_traits[path];
@@ -97,11 +97,24 @@ static void send_case(const struct family *family, const struct workload_case *o
     channel_reply(REPLY_DATA, NO_ROW, &listed, sizeof listed);
 }
 
+static void send_plugin_cases(void)
+{
+    const struct plugin_case *found;
+    for (size_t i = 0; (found = plugin_case_at(i)); i++) {
+        struct wire_case unusable = {0};
+        snprintf(unusable.fault, sizeof unusable.fault, "%s", found->fault);
+        if (*found->fault)
+            channel_reply(REPLY_DATA, NO_ROW, &unusable, sizeof unusable);
+        else
+            send_case(registry_find(found->of.name));
+    }
+}
+
 void describe_cases_job(void)
 {
-    if (!registry_is_compatible())
-        worker_give_up(REPLY_FAULT, NO_ROW, REGISTRY_INCOMPATIBLE);
-    for (const struct family *const *family = registry_families; *family; family++)
-        for (const struct workload_case *of = (*family)->cases; of->name; of++)
-            send_case(*family, of);
+    const struct workload_case *of;
+    if (plan.plugin)
+        send_plugin_cases();
+    for (size_t i = 0; !plan.plugin && (of = registry_case(i)); i++)
+        send_case(of);
 }

@@ -11,7 +11,9 @@
 #include "harness/worker/describe.h"
 #include "harness/worker/examine.h"
 #include "harness/worker/handshake.h"
+#include "harness/worker/plugin.h"
 #include "harness/worker/probe.h"
+#include "harness/worker/rows.h"
 #include "harness/worker/signals.h"
 #include "harness/worker/switches.h"
 #include "harness/worker/verify.h"
@@ -44,6 +46,9 @@ int main(int argc, char **argv)
     worker_require(!watch_error, "watch for signals");
     signal_forbid_core_files();
     switches_apply();
+    rows_add_cases();
+    if (plan.plugin)
+        plugin_load();
     jobs[plan.head.job]();
     /* To a timed loop, a stop looks like a call that slept. */
     if (signal_was_stopped())

@@ -29,7 +29,7 @@ enum job {
     JOB_TIME,     /* an array of wire_batch per thread */
     JOB_COUNT,    /* a wire_count per event and row; NO_ROW stands for the clock witness */
     JOB_LATENCY,  /* an array of uint32_t per row: the ticks of each call */
-    JOB_LIST,     /* a wire_case per case */
+    JOB_LIST,     /* a wire_case per case; the rows name members of a series to add */
     JOB_MULTIPLY, /* one double: the cycles of a multiply, before rounding */
     JOB_EXAMINE,  /* a wire_examination per row */
     JOB_LIMIT
@@ -52,7 +52,10 @@ struct wire_working_set {
     uint32_t size, stride;
 };
 
-/* Followed by the rows, the CPUs of the threads and of the busy threads, the filter, the events. */
+/*
+ * Followed by the rows, the CPUs of the threads and of the busy threads, the filter, the events,
+ * and a plug-in's absolute path after its size, a uint32_t that counts the terminator or is 0.
+ */
 struct wire_plan {
     uint32_t magic, version;
     uint32_t job, timer;
@@ -81,15 +84,28 @@ struct wire_event {
     uint8_t attr[EVENT_ATTR_SIZE]; /* the start of a struct perf_event_attr */
 };
 
+/* Which part of a plug-in is running. */
+enum plugin_stage {
+    STAGE_NONE,
+    STAGE_LOADING,
+    STAGE_SET_UP,
+    STAGE_BEFORE_BATCH,
+    STAGE_CALLS,
+    STAGE_TEAR_DOWN,
+    STAGE_LIMIT
+};
+
 /* Shared memory, from which the driver learns what a dead or silent worker was doing. */
 struct wire_progress {
     uint32_t row;
     uint32_t steps;
+    uint32_t stage;   /* enum plugin_stage */
+    uint32_t cut_off; /* a plug-in has closed or replaced REPLY_FD */
 };
 
 enum reply_kind {
     REPLY_DATA,
-    REPLY_REFUSED,   /* text: why a condition or the timer cannot be used */
+    REPLY_REFUSED,   /* text: why a condition, the timer or a name cannot be used */
     REPLY_FAULT = 6, /* text: what went wrong, with the row or, for NO_ROW, with the worker */
     REPLY_DONE,
     REPLY_DISTURBED, /* text: what was done to the worker that spoils its figures */
@@ -117,6 +133,9 @@ struct wire_case {
     uint32_t paths;                   /* a set; empty for a case that only a 32-bit worker has */
     uint32_t operations_per_pass;
     struct traits traits[PATH_COUNT];
+    /* For a plug-in's case: why it cannot be used, or empty; the driver's number for the file. */
+    char fault[WIRE_TEXT_SIZE];
+    uint32_t plugin;
 };
 
 enum probed_entry { PROBED_UNKNOWN, PROBED_USER, PROBED_KERNEL };

@@ -54,6 +54,7 @@ static bool read_run_options(const struct strings *words)
         return fail("--under cannot work in a guest, which has no programs but vdsobench's");
     guest.run_arguments = *words;
     guest.workers = request->workers;
+    guest.plugins = request->plugins;
     guest.timeout_s = guest.timeout_s ?: SPARE_SECONDS + request_given_seconds(request);
     return !run_output || fail("-o goes before the --: boot names each result's folder");
 }
