@@ -32,6 +32,7 @@ LIBRARY_SOURCES := workloads/path.c workloads/vdso.c workloads/arch/counter.c \
 	$(filter-out runners/cli/main.c, $(wildcard util/*.c \
 	harness/*.c harness/machine/*.c results/*.c results/*/*.c results/*/*/*.c report/*.c \
 	report/*/*.c report/*/*/*.c runners/cli/*.c runners/qemu/*.c))
+LIBRARY_SOURCES += $(wildcard harness/profile/*.c)
 LIBRARY := $(BUILD)/libvdsobench.a
 
 .PHONY: all worker clean

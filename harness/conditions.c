@@ -1,9 +1,11 @@
 #include "harness/conditions.h"
 
 #include "harness/filters.h"
+#include "harness/profile/profile.h"
 #include "harness/sandbox.h"
 #include "results/meta.h"
 #include "util/fail.h"
+#include "util/file.h"
 #include "util/memory.h"
 #include "util/text.h"
 
@@ -46,12 +48,24 @@ static const char *rseq_is_unused(const struct condition_host *host)
     return host->worker->has_rseq ? NULL : "this worker's libc does not use rseq here anyway";
 }
 
+static const char *take_profile(struct condition *condition, const char *path)
+{
+    condition->profile = profile_of(path);
+    if (!condition->profile)
+        return NULL;
+    condition->filter = condition->profile->program;
+    condition->profile_part = text_of("seccomp=%s", file_base_name(path));
+    return file_base_name(path);
+}
+
 const struct condition_kind condition_kinds[] = {
     {"seccomp-allow", "a filter whose verdict the kernel caches", .make_filter = filter_make_allow,
      .obstacle = already_filtered},
     {"seccomp-args", "a filter that runs on every call", .make_filter = filter_make_args},
     {"seccomp-container", "a container runtime's allow-list", .make_filter = filter_make_container,
      .obstacle = already_filtered},
+    {"seccomp", "your own profile, as Docker's or OCI's JSON or as BPF", .switches = SWITCH_PROFILE,
+     .obstacle = already_filtered, .placeholder = "FILE", .take_value = take_profile},
     {"ssbd", "speculative store bypass disabled", .switches = SWITCH_SSBD},
     {"stibp", "branch predictors kept from the sibling", .switches = SWITCH_STIBP,
      .obstacle = stibp_is_fixed},
@@ -88,12 +102,14 @@ static bool apply_kind(struct condition *condition, const struct condition_kind 
 }
 
 /* A row's name has only the last part of a file's path, and must still tell two files apart. */
-static bool are_alike(const struct condition *a, const struct condition *b)
+static bool names_tell_files_apart(const struct condition *a, const struct condition *b)
 {
     for (size_t i = 0; condition_kinds[i].name; i++)
-        if (a->given[i] != b->given[i] && g_str_equal(condition_kinds[i].placeholder, "FILE"))
-            return fail("%s and %s would both be named %s: rename one", a->given[i], b->given[i],
-                        a->name);
+        if (a->given[i] && b->given[i] && a->given[i] != b->given[i] &&
+            g_str_equal(condition_kinds[i].placeholder, "FILE") &&
+            g_str_equal(file_base_name(a->given[i]), file_base_name(b->given[i])))
+            return fail("%s and %s would both be named %s=%s: rename one", a->given[i], b->given[i],
+                        condition_kinds[i].name, file_base_name(a->given[i]));
     return true;
 }
 
@@ -106,9 +122,12 @@ static bool add_condition(struct condition condition, struct condition **conditi
         if (condition.given[i] &&
             !apply_kind(&condition, &condition_kinds[i], condition.given[i], &name))
             return false;
-    for (size_t i = 0; i < *count; i++)
+    for (size_t i = 0; i < *count; i++) {
+        if (!names_tell_files_apart(&(*conditions)[i], &condition))
+            return false;
         if (g_str_equal((*conditions)[i].name, condition.name))
-            return are_alike(&(*conditions)[i], &condition);
+            return true;
+    }
     *APPEND(*conditions, *count) = condition;
     return true;
 }
@@ -169,6 +188,25 @@ static bool add_word(const char *word, struct condition **conditions, size_t *co
         if (!*rest)
             return add_condition(condition, conditions, count);
     }
+}
+
+const char *condition_without_paths(const char *word, struct strings *files)
+{
+    g_autofree char *shown = NULL;
+    for (const char *rest = word; *rest; rest += *rest == '+') {
+        g_autofree char *part = g_strndup(rest, part_length(rest));
+        rest += strlen(part);
+        const int at = kind_at(part);
+        const char *equals = strchr(part, '=');
+        if (at < 0 || !equals || g_strcmp0(condition_kinds[at].placeholder, "FILE") != 0) {
+            text_add(&shown, "+", "%s", part);
+            continue;
+        }
+        text_add(&shown, "+", "%s=%s", condition_kinds[at].name, file_base_name(equals + 1));
+        if (files)
+            strings_add_once(files, equals + 1);
+    }
+    return text_intern(shown ?: "");
 }
 
 /* Those that take no value. */

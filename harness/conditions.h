@@ -21,6 +21,8 @@ struct condition {
     const char *given[MOST_CONDITION_KINDS]; /* by row of the table: its value, "" or NULL */
     uint32_t switches;
     struct sock_fprog filter;
+    const struct profile *profile; /* that the filter is from, or NULL */
+    const char *profile_part;      /* its part of the name */
     bool busy_siblings;
 };
 
@@ -46,6 +48,9 @@ const char *condition_kind_usage(const struct condition_kind *kind);
 
 /* Fills an array. The usual condition comes first, since the others are priced against it. */
 bool conditions_parse(const struct strings *words, struct condition **conditions, size_t *count);
+
+/* A word of --condition without the directories of its files, which join `files` if given. */
+const char *condition_without_paths(const char *word, struct strings *files);
 
 const char *condition_obstacle(const struct condition *condition,
                                const struct condition_host *host);

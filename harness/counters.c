@@ -5,6 +5,7 @@
 #include "harness/shortfall.h"
 #include "results/meta.h"
 #include "util/memory.h"
+#include "util/text.h"
 
 enum { PASS_IN_BATCHES = 4 };
 
@@ -123,6 +124,21 @@ static void leave_group(const struct session_group *group)
     }
 }
 
+/* After all counting, since these counts have no entry in `event_of`. */
+static void leave_denied_groups(const struct session *session, char **note)
+{
+    for (size_t i = 0; i < session->group_count; i++) {
+        const struct session_group *group = &session->groups[i];
+        if (!group->uncounted || group->placement.threads > 1 || !group_ok_rows(group))
+            continue;
+        leave_group(group);
+        const char *clause = text_of("nothing is counted under %s, which denies %s",
+                                     group->condition->profile_part, group->uncounted);
+        if (!strstr(*note, clause))
+            text_add(note, "; ", "%s", clause);
+    }
+}
+
 bool counters_measure(struct session *session)
 {
     if (!session->events.count) {
@@ -137,7 +153,7 @@ bool counters_measure(struct session *session)
     for (size_t i = 0; ok && i < session->group_count; i++) {
         struct session_group *group = &session->groups[i];
         progress_show("Counting", (double)i / (double)session->group_count);
-        if (group->placement.threads > 1 || !group_ok_rows(group))
+        if (group->uncounted || group->placement.threads > 1 || !group_ok_rows(group))
             continue;
         if (host.denial)
             leave_group(group);
@@ -147,6 +163,7 @@ bool counters_measure(struct session *session)
     if (counting.event_of)
         withdraw_unmoved(session, &counting);
     g_autofree char *note = shortfall_explain(&session->events, shortfalls, &host);
+    leave_denied_groups(session, &note);
     meta_set(session->result, "counters.note", "%s", note);
     g_free(counting.event_of);
     return ok;

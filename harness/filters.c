@@ -86,29 +86,46 @@ static int add_container_rules(scmp_filter_ctx context)
     return error || !has_i386 ? error : allow_calls_of(context, SCMP_ARCH_X86);
 }
 
-static bool export_program(scmp_filter_ctx context, struct sock_fprog *filter)
+void *filter_start(uint32_t default_action)
 {
-    static struct sock_filter code[BPF_MAXINSNS];
+    /*
+     * libseccomp would otherwise find its level by calling seccomp(), which a sandbox may kill for.
+     * This one, of Linux 4.14, has the actions that log and that kill the process.
+     */
+    enum { API_LEVEL = 3 };
+    seccomp_api_set(API_LEVEL);
+    return memory_require(seccomp_init(default_action));
+}
+
+bool filter_export(void *context, GByteArray *code)
+{
     const int fd = file_in_memory();
     if (fd < 0)
         return false;
+    guint8 block[BUFSIZ];
     errno = -seccomp_export_bpf(context, fd);
-    const ssize_t size = errno ? -1 : pread(fd, code, sizeof code, 0);
-    const bool exported = size > 0 || fail_errno("libseccomp cannot export the container filter");
-    *filter = (struct sock_fprog){(unsigned short)(MAX(size, 0) / sizeof *code), code};
+    ssize_t size = errno ? -1 : 0;
+    for (off_t at = 0; size >= 0 && (size = pread(fd, block, sizeof block, at)) > 0; at += size)
+        g_byte_array_append(code, block, (guint)size);
+    const bool exported = size == 0 || fail_errno("libseccomp cannot export the filter");
     close(fd);
     return exported;
 }
 
 bool filter_make_container(struct sock_fprog *filter)
 {
-    /* libseccomp would otherwise find its level by calling seccomp(), which a sandbox may kill for.
-     */
-    seccomp_api_set(1);
-    scmp_filter_ctx context = memory_require(seccomp_init(SCMP_ACT_ERRNO(ENOSYS)));
-    errno = -add_container_rules(context);
-    const bool made = (errno == 0 || fail_errno("libseccomp cannot build the container filter")) &&
-                      export_program(context, filter);
-    seccomp_release(context);
-    return made;
+    static GByteArray *code;
+    if (!code) {
+        g_autoptr(GByteArray) made = g_byte_array_new();
+        scmp_filter_ctx context = filter_start(SCMP_ACT_ERRNO(ENOSYS));
+        errno = -add_container_rules(context);
+        if ((errno == 0 || fail_errno("libseccomp cannot build the container filter")) &&
+            filter_export(context, made))
+            code = g_steal_pointer(&made);
+        seccomp_release(context);
+    }
+    if (code)
+        *filter = (struct sock_fprog){(unsigned short)(code->len / sizeof *filter->filter),
+                                      (struct sock_filter *)code->data};
+    return code;
 }

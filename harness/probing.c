@@ -2,6 +2,7 @@
 
 #include "harness/forecast.h"
 #include "harness/group.h"
+#include "harness/profile/trial.h"
 #include "harness/sandbox.h"
 #include "results/meta.h"
 #include "util/notify.h"
@@ -41,7 +42,8 @@ static bool receive_before(void *context, const struct reply *reply)
     plan->call_ns = fmax(pass_ns / plan->operations_per_pass, shortest_call_ns);
     plan->seen |= 1U << found->entry;
     note_entry(row, found->entry);
-    row->resolution_ns = found->resolution_ns > 0 ? (double)found->resolution_ns : NAN;
+    if (found->resolution_ns > 0)
+        row->resolution_ns = (double)found->resolution_ns;
     if (*found->obstacle)
         row_set_status(row, STATUS_UNAVAILABLE, found->reason_code, found->obstacle);
     return true;
@@ -62,11 +64,29 @@ static bool receive_after(void *context, const struct reply *reply)
     return true;
 }
 
+/*
+ * A profile may deny the probe's own calls, so entry and resolution are found without it. They hold
+ * under it for the rows that make no denied call, and the trial leaves only those.
+ */
+static bool probe_without_profile(struct session_group *group, reply_receiver *receive)
+{
+    struct launch launch = group_launch(group, JOB_PROBE, 0, receive);
+    launch.head.switches &= ~(uint32_t)SWITCH_PROFILE;
+    launch.head.filter_length = 0;
+    launch.head.batch_ticks = 0;
+    EACH_OK_ROW (row, group)
+        group_add_row(group, &launch, row, 0, 0);
+    return group_run(group, &launch) &&
+           profile_try_rows(group, receive == receive_before ? STATUS_UNAVAILABLE : STATUS_FAILED);
+}
+
 static bool probe_group(struct session_group *group, reply_receiver *receive, bool sizes)
 {
     const struct session *session = group->session;
     if (session->timing)
         progress_show("Probing", (double)(group - session->groups) / (double)session->group_count);
+    if (group->condition->profile && !probe_without_profile(group, receive))
+        return false;
     struct launch launch = group_launch(group, JOB_PROBE, 0, receive);
     launch.head.batch_ticks *= sizes;
     EACH_OK_ROW (row, group)

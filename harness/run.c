@@ -14,6 +14,7 @@
 #include "harness/pinning.h"
 #include "harness/plan.h"
 #include "harness/probing.h"
+#include "harness/profile/trial.h"
 #include "harness/steal.h"
 #include "results/meta.h"
 #include "util/file.h"
@@ -73,6 +74,7 @@ static bool prepare(struct session *session, bool pins)
         return false;
     const uint32_t cpu = first_cpu(session);
     record_start(session);
+    profile_record(session);
     record_machine(&session->topology, cpu, session->result);
     session->emulated = meta_is_emulated(session->result);
     await_calibration(session);

@@ -28,7 +28,8 @@ struct session_group {
     const struct condition *condition;
     struct placement placement;
     uint32_t first_row, end_row;
-    unsigned pardons; /* for faults outside any row */
+    unsigned pardons;      /* for faults outside any row */
+    const char *uncounted; /* NULL, or the call for counters that its profile denies */
 };
 
 /* What the harness knows of a row, beside the result's row of the same number. */

@@ -66,6 +66,7 @@ static const struct setting {
     {"process.preload", "LD_PRELOAD", ASPECT_PROCESS, 0},
     {"process.namespaces", "namespaces", ASPECT_PROCESS, MAY_LACK},
     {"process.timens", "time namespace", ASPECT_PROCESS, 0},
+    {"condition.*", NULL, ASPECT_PROCESS, MAY_LACK},
     {"libc", "libc", ASPECT_LIBC, 0},
     {"worker.note", "stand-in worker", ASPECT_LIBC, 0},
     {"worker.*.rseq", NULL, ASPECT_LIBC, OPTIONAL | MAY_LACK},

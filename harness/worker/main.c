@@ -13,6 +13,7 @@
 #include "harness/worker/probe.h"
 #include "harness/worker/signals.h"
 #include "harness/worker/switches.h"
+#include "harness/worker/trial.h"
 #include "harness/worker/verify.h"
 #include "harness/worker/witness.h"
 
@@ -25,6 +26,7 @@ static void (*const jobs[JOB_LIMIT])(void) = {
     [JOB_LIST] = describe_cases_job,
     [JOB_MULTIPLY] = witness_multiply_job,
     [JOB_EXAMINE] = examine_job,
+    [JOB_TRIAL] = trial_job,
 };
 
 int main(int argc, char **argv)

@@ -99,7 +99,7 @@ bool probe_is_possible(void)
     static const struct call enters = {.loop = control_loop, .argument = true};
     static const struct call stays = {.loop = control_loop};
     static bool tried, observable;
-    if (!tried)
+    if (!tried && !(plan.head.switches & SWITCH_PROFILE))
         observable = probe_once(&enters) == PROBED_KERNEL && probe_once(&stays) == PROBED_USER;
     tried = true;
     return observable;
@@ -139,7 +139,7 @@ static struct obstacle try_call(const struct call *call, uint32_t row, struct wi
     if (error.text)
         return error;
     row_require_right(call, row, result);
-    if (call->of->workload->resolution_ns)
+    if (call->of->workload->resolution_ns && !(plan.head.switches & SWITCH_PROFILE))
         found->resolution_ns = call->of->workload->resolution_ns(call);
     if (plan.head.batch_ticks)
         found->call_ticks = rough_ticks_per_call(call, row);

@@ -32,6 +32,7 @@ enum job {
     JOB_LIST,     /* a wire_case per case */
     JOB_MULTIPLY, /* one double: the cycles of a multiply, before rounding */
     JOB_EXAMINE,  /* a wire_examination per row */
+    JOB_TRIAL,    /* a wire_trial per row, and with NO_ROW for each need of the worker itself */
     JOB_LIMIT
 };
 
@@ -44,6 +45,7 @@ enum switches {
     SWITCH_TIMENS = 4,
     SWITCH_NO_RSEQ = 8,
     SWITCH_IBPB = 16,
+    SWITCH_PROFILE = 1024, /* the filter is the user's, and may deny any call */
 };
 
 /* Followed by the rows, the CPUs of the threads and of the busy threads, the filter, the events. */
@@ -121,6 +123,15 @@ struct wire_probe {
     uint32_t entry;
     uint32_t reason_code;          /* enum reason, of the obstacle */
     char obstacle[WIRE_TEXT_SIZE]; /* why the row is unavailable; empty when it is not */
+};
+
+enum trial_purpose { TRIAL_CALLS, TRIAL_SET_UP, TRIAL_WORKER, TRIAL_COUNTING };
+enum trial_outcome { TRIAL_UNFINISHED, TRIAL_PASSED, TRIAL_DENIED };
+
+struct wire_trial {
+    uint32_t purpose, outcome;
+    uint32_t arch, number; /* of the denied system call */
+    uint32_t instruction;  /* of the filter, which gave the verdict */
 };
 
 struct wire_examination {

@@ -90,6 +90,9 @@ static void install_filter(void)
              0 &&
          syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &program) != 0))
         refuse("cannot install a seccomp filter: %s", strerror(errno));
+    /* A profile may deny prctl. Its trial has shown that filters take effect. */
+    if (plan.head.switches & SWITCH_PROFILE)
+        return;
     if (prctl(PR_GET_SECCOMP, 0L, 0L, 0L, 0L) != SECCOMP_MODE_FILTER)
         refuse("the seccomp filter did not take effect");
     if (speculation_state(PR_SPEC_STORE_BYPASS) != store_bypass ||
@@ -128,7 +131,7 @@ void switches_apply(void)
         mitigate(PR_SPEC_STORE_BYPASS, "SSBD");
     if (switches & (SWITCH_STIBP | SWITCH_IBPB))
         mitigate(PR_SPEC_INDIRECT_BRANCH, switches & SWITCH_STIBP ? "STIBP" : "IBPB");
-    if (plan.head.filter_length)
+    if (plan.head.filter_length && plan.head.job != JOB_TRIAL)
         install_filter();
     for (uint32_t i = 0; i < plan.head.busy_count; i++)
         keep_busy(plan.busy_cpus[i]);

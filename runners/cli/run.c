@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <time.h>
 
+#include "harness/conditions.h"
 #include "harness/plan.h"
 #include "harness/run.h"
 #include "report/report.h"
@@ -47,7 +48,8 @@ static const struct option_spec options[] = {
     {"path", 0, OPTION_LIST, &request.paths, "P,...",
      .help = "libc, vdso, syscall (the default three), inline, int80, vsyscall, or all"},
     {"condition", 0, OPTION_LIST, &request.conditions, "C,...",
-     .help = "conditions to price against plain, such as ssbd, seccomp-args+ssbd, or all"},
+     .help = "conditions to price against plain, such as ssbd, seccomp-args+ssbd, "
+             "seccomp=FILE, or all"},
     {"worker", 0, OPTION_LIST, &request.workers, "W,...",
      .help = "native (the default), static, musl, i386, or the path of a worker"},
     {"cpu", 0, OPTION_LIST, &request.cpus, "LIST",
@@ -99,12 +101,14 @@ const struct run_request *run_parse(const struct strings *words, const char **fo
     return parsed && check_settings() ? &request : NULL;
 }
 
-/* Paths, which only --worker takes, shrink to their base names. */
+/* The paths of workers and of conditions' files shrink to their base names. */
 static const char *list_text(const struct strings *list)
 {
     g_autofree char *text = NULL;
     for (size_t i = 0; i < list->count; i++) {
         const char *item = list->items[i];
+        if (list == &request.conditions)
+            item = condition_without_paths(item, NULL);
         const bool is_path = list == &request.workers && strchr(item, '/');
         text_add(&text, ",", "%s", is_path ? text_of("./%s", file_base_name(item)) : item);
     }
