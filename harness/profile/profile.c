@@ -9,6 +9,9 @@
 
 enum { LARGEST_FILE = 1 << 20 };
 
+/* The profiles that profile_of() has read, by path. */
+static GHashTable *known;
+
 /* Every instruction's opcode has a zero byte, which text has only in UTF-16. */
 static bool is_text(const char *bytes, size_t size)
 {
@@ -49,7 +52,6 @@ void profile_free(struct profile *profile)
 
 const struct profile *profile_of(const char *path)
 {
-    static GHashTable *known;
     known = known ?: g_hash_table_new(g_str_hash, g_str_equal);
     struct profile *profile = g_hash_table_lookup(known, path);
     if (profile)
@@ -63,4 +65,10 @@ const struct profile *profile_of(const char *path)
     *profile = read;
     g_hash_table_insert(known, g_strdup(path), profile);
     return profile;
+}
+
+bool profile_was_bpf(const char *path)
+{
+    const struct profile *profile = known ? g_hash_table_lookup(known, path) : NULL;
+    return profile && !profile->is_json;
 }

@@ -18,3 +18,5 @@ bool profile_read(const char *path, struct profile *profile);
 void profile_free(struct profile *profile);
 /* Reads each path once, and keeps it as long as the driver runs. NULL has set fail_message(). */
 const struct profile *profile_of(const char *path);
+/* Whether profile_of() has read that path, and found BPF. */
+bool profile_was_bpf(const char *path);

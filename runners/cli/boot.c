@@ -1,4 +1,6 @@
+#include "harness/conditions.h"
 #include "harness/plan.h"
+#include "harness/profile/profile.h"
 #include "runners/cli/command.h"
 #include "runners/cli/run.h"
 #include "runners/qemu/boots.h"
@@ -52,8 +54,21 @@ static bool read_run_options(const struct strings *words)
         return false;
     guest.run_arguments = *words;
     guest.workers = request->workers;
+    for (size_t i = 0; i < request->conditions.count; i++)
+        condition_without_paths(request->conditions.items[i], &guest.files);
     guest.timeout_s = guest.timeout_s ?: SPARE_SECONDS + request_given_seconds(request);
     return !run_output || fail("-o goes before the --: boot names each result's folder");
+}
+
+/* The host has found any BPF to be for its own architecture. */
+static bool check_profiles(void)
+{
+    for (size_t i = 0; guest.foreign && i < guest.files.count; i++)
+        if (profile_was_bpf(guest.files.items[i]))
+            return fail("%s is BPF, which boot cannot check for an %s guest: give the profile as "
+                        "JSON",
+                        guest.files.items[i], guest.architecture->name);
+    return true;
 }
 
 static enum exit_status boot(const struct strings *operands)
@@ -61,7 +76,7 @@ static enum exit_status boot(const struct strings *operands)
     const bool ready =
         (guest.kernel || fail("boot needs --kernel FILE; see vdsobench boot --help")) &&
         (output || fail("boot needs -o DIR; see vdsobench boot --help")) &&
-        read_run_options(operands) && guest_prepare(&guest);
+        read_run_options(operands) && guest_prepare(&guest) && check_profiles();
     return ready ? boots_run(&guest, (unsigned)boots, output) : EXIT_TROUBLE;
 }
 

@@ -29,6 +29,7 @@ struct guest {
     struct strings library_path;
     struct strings run_arguments;
     struct strings workers; /* the values of --worker among those */
+    struct strings files;   /* and the files that their conditions name */
     uint64_t memory_mib;
     double timeout_s;
     int accel;

@@ -139,6 +139,36 @@ static bool add_workers(struct builder *builder)
     return added;
 }
 
+/* A library names no loader, so the one of the worker that will load it finds what it needs. */
+static bool add_library(struct builder *builder, const char *path, const struct program *library)
+{
+    const struct guest *guest = builder->guest;
+    if (library->machine != guest->architecture->elf_machine)
+        return fail("it is not for %s", guest->architecture->name);
+    if (guest->foreign)
+        return add_foreign_libraries(builder, library);
+    g_autofree char *worker_path = find_companion(guest, worker_file_name("native"));
+    g_auto(auto_program) worker = {0};
+    return worker_path && program_read(worker_path, &worker) &&
+           (!worker.interpreter ||
+            add_host_libraries(builder, *path == '/' ? path : text_of("./%s", path),
+                               worker.interpreter));
+}
+
+static bool add_condition_files(struct builder *builder)
+{
+    const struct strings *files = &builder->guest->files;
+    for (size_t i = 0; i < files->count; i++) {
+        const char *path = files->items[i];
+        g_auto(auto_program) library = {0};
+        if (program_read(path, &library) && !add_library(builder, path, &library))
+            return fail("cannot take %s into the guest: %s", path, fail_message());
+        if (!add_host_file(builder, path))
+            return false;
+    }
+    return true;
+}
+
 static bool add_companions(struct builder *builder)
 {
     g_autofree char *preload = find_companion(builder->guest, "vdsobench-preload.so");
@@ -210,7 +240,8 @@ bool initramfs_write(const struct guest *guest, FILE *file)
     add_skeleton(&builder);
     add_job(&builder);
     const bool filled = add_program(&builder, guest->driver) && add_companions(&builder) &&
-                        add_workers(&builder) && add_kernel_config(&builder) &&
+                        add_workers(&builder) && add_condition_files(&builder) &&
+                        add_kernel_config(&builder) &&
                         (guest->foreign || access(LOADER_CACHE, R_OK) != 0 ||
                          add_host_file(&builder, LOADER_CACHE));
     archive_finish(&builder.archive);
