@@ -24,6 +24,7 @@ struct condition {
     const struct profile *profile; /* that the filter is from, or NULL */
     const char *profile_part;      /* its part of the name */
     bool busy_siblings;
+    struct wire_working_set working_set;
 };
 
 struct condition_kind {
