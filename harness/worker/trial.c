@@ -19,6 +19,7 @@
 #include "harness/worker/signals.h"
 #include "harness/worker/threads.h"
 #include "harness/worker/timer.h"
+#include "harness/worker/working_set.h"
 
 #ifndef SYS_futex
 #define SYS_futex SYS_futex_time64
@@ -188,6 +189,7 @@ NEED(pin, thread_pin(*plan.cpus))
 NEED(find_cpu, syscall(SYS_getcpu, &(unsigned){0}, NULL, NULL))
 NEED(read_usage, getrusage(RUSAGE_THREAD, &(struct rusage){0}))
 NEED(read_clocks, timer_clock_ns(CLOCK_THREAD_CPUTIME_ID) + timer_read(plan.head.timer))
+NEED(map_working_set, (working_set_prepare(), 0))
 NEED(look_for_stops, signal_was_stopped())
 NEED(wake, syscall(SYS_futex, &(int){0}, FUTEX_WAKE_PRIVATE, 1, NULL))
 NEED(count, perf_open(&(struct wire_event){{0xff}}, *plan.cpus, false, &(struct wire_count){0}) +
@@ -208,6 +210,10 @@ static void try_needs(void)
                                         read_usage, read_clocks, look_for_stops};
     for (size_t i = 0; i < sizeof needs / sizeof *needs; i++) {
         passes(needs[i], NULL, TRIAL_WORKER);
+        report(NO_ROW);
+    }
+    if (plan.head.working_set.size) {
+        passes(map_working_set, NULL, TRIAL_WORKER);
         report(NO_ROW);
     }
     if (plan.head.thread_count > 1 || plan.head.busy_count) {

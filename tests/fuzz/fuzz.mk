@@ -21,4 +21,8 @@ $(BUILD)/tests/fuzz/fuzz_%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(call objects,$(FU
 	@echo "  LINK  $@"
 	@$(LINK) -fsanitize=fuzzer $^ $(DRIVER_LIBS) -o $@
 
+# All but the trial, which starts workers.
+$(BUILD)/tests/fuzz/fuzz_profile: $(call objects,harness/filters.c \
+	$(filter-out %/trial.c,$(wildcard harness/profile/*.c)))
+
 .PRECIOUS: $(BUILD)/obj/%.o

@@ -166,6 +166,18 @@ inside_initramfs() {
     [[ $(tr -d '"' <root/tmp/measured/summary.csv | grep -c '^getppid,.*,ok,') == 2 ]]
 }
 
+@test "the file of a condition goes into the guest, and a bad one is refused at once" {
+    mkdir -p 'some place' work
+    cd work && cp ../vmlinuz .
+    echo '{"defaultAction": "SCMP_ACT_TRACE"}' >'../some place/p.json'
+    options=(--time 0.05 --case getppid --path libc --condition 'seccomp=../some place/p.json+ssbd')
+    refused "p.json: defaultAction: the action SCMP_ACT_TRACE" -- "${options[@]}"
+    sed -i s/TRACE/ALLOW/ '../some place/p.json'
+    boot -- "${options[@]}"
+    inside_initramfs "$(realpath "$BUILD/vdsobench")" run -o /tmp/measured "${options[@]}"
+    grep -q '^condition.seccomp=p.json.sha256,' root/tmp/measured/meta.csv
+}
+
 @test "a panic gives exit 2 and the console log, earlier boots stay, and compare passes none" {
     GUEST='if [[ -e out/1 ]]; then printf "up\r\nKernel panic - not syncing: x\r\n"; else answer; fi' \
         run -2 boot --boots 3
