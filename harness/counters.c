@@ -137,6 +137,21 @@ static void explain_wrapped(const struct events *events, const struct shortfall 
         text_add(note, "; ", "under a wrapper, %s", own);
 }
 
+/* After all counting, since these counts have no entry in `event_of`. */
+static void leave_denied_groups(const struct session *session, char **note)
+{
+    for (size_t i = 0; i < session->group_count; i++) {
+        const struct session_group *group = &session->groups[i];
+        if (!group->uncounted || group->placement.threads > 1 || !group_ok_rows(group))
+            continue;
+        leave_group(group);
+        const char *clause = text_of("nothing is counted under %s, which denies %s",
+                                     group->condition->profile_part, group->uncounted);
+        if (!strstr(*note, clause))
+            text_add(note, "; ", "%s", clause);
+    }
+}
+
 bool counters_measure(struct session *session)
 {
     if (!session->events.count) {
@@ -152,7 +167,7 @@ bool counters_measure(struct session *session)
     for (size_t i = 0; ok && i < session->group_count; i++) {
         struct session_group *group = &session->groups[i];
         progress_show("Counting", (double)i / (double)session->group_count);
-        if (group->placement.threads > 1 || !group_ok_rows(group))
+        if (group->uncounted || group->placement.threads > 1 || !group_ok_rows(group))
             continue;
         counting.shortfalls = group->condition->wrapper ? wrapped : shortfalls;
         if (host.denial)
@@ -165,6 +180,7 @@ bool counters_measure(struct session *session)
         withdraw_unmoved(session, &counting);
     g_autofree char *note = shortfall_explain(&session->events, shortfalls, &host);
     explain_wrapped(&session->events, shortfalls, wrapped, &host, &note);
+    leave_denied_groups(session, &note);
     meta_set(session->result, "counters.note", "%s", note);
     g_free(counting.event_of);
     return ok;

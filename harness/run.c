@@ -15,6 +15,7 @@
 #include "harness/plan.h"
 #include "harness/plugins.h"
 #include "harness/probing.h"
+#include "harness/profile/trial.h"
 #include "harness/relay.h"
 #include "harness/steal.h"
 #include "harness/vetting.h"
@@ -76,6 +77,7 @@ static bool prepare(struct session *session, bool pins)
         return false;
     const uint32_t cpu = first_cpu(session);
     record_start(session);
+    profile_record(session);
     record_machine(&session->topology, cpu, session->result);
     session->emulated = meta_is_emulated(session->result);
     await_calibration(session);

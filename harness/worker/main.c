@@ -16,6 +16,7 @@
 #include "harness/worker/rows.h"
 #include "harness/worker/signals.h"
 #include "harness/worker/switches.h"
+#include "harness/worker/trial.h"
 #include "harness/worker/verify.h"
 #include "harness/worker/witness.h"
 
@@ -28,6 +29,7 @@ static void (*const jobs[JOB_LIMIT])(void) = {
     [JOB_LIST] = describe_cases_job,
     [JOB_MULTIPLY] = witness_multiply_job,
     [JOB_EXAMINE] = examine_job,
+    [JOB_TRIAL] = trial_job,
 };
 
 int main(int argc, char **argv)

@@ -139,28 +139,34 @@ static bool add_workers(struct builder *builder)
     return added;
 }
 
-/* A plug-in names no loader, so that of the native worker finds its libraries. None of it runs. */
-static bool add_plugin(struct builder *builder, const char *word)
+/* A library names no loader, so the one of the worker that will load it finds what it needs. */
+static bool add_library(struct builder *builder, const char *path, const struct program *library)
 {
-    const char *path = *word == '/' ? word : text_of("./%s", word);
-    g_autofree char *native = find_companion(builder->guest, worker_file_name("native"));
-    g_auto(auto_program) plugin = {0}, worker = {0};
-    if (!program_read(word, &plugin) || !native || !program_read(native, &worker))
-        return false;
-    const bool has_libraries =
-        !worker.interpreter ||
-        (builder->guest->foreign ? add_foreign_libraries(builder, &plugin)
-                                 : add_host_libraries(builder, path, worker.interpreter));
-    return has_libraries ? add_host_file(builder, word)
-                         : fail("cannot take %s into the guest: %s", word, fail_message());
+    const struct guest *guest = builder->guest;
+    if (library->machine != guest->architecture->elf_machine)
+        return fail("it is not for %s", guest->architecture->name);
+    if (guest->foreign)
+        return add_foreign_libraries(builder, library);
+    g_autofree char *worker_path = find_companion(guest, worker_file_name("native"));
+    g_auto(auto_program) worker = {0};
+    return worker_path && program_read(worker_path, &worker) &&
+           (!worker.interpreter ||
+            add_host_libraries(builder, *path == '/' ? path : text_of("./%s", path),
+                               worker.interpreter));
 }
 
-static bool add_plugins(struct builder *builder)
+static bool add_named_files(struct builder *builder)
 {
-    bool added = true;
-    for (size_t i = 0; added && i < builder->guest->plugins.count; i++)
-        added = add_plugin(builder, builder->guest->plugins.items[i]);
-    return added;
+    const struct strings *files = &builder->guest->files;
+    for (size_t i = 0; i < files->count; i++) {
+        const char *path = files->items[i];
+        g_auto(auto_program) library = {0};
+        if (program_read(path, &library) && !add_library(builder, path, &library))
+            return fail("cannot take %s into the guest: %s", path, fail_message());
+        if (!add_host_file(builder, path))
+            return false;
+    }
+    return true;
 }
 
 static bool add_companions(struct builder *builder)
@@ -234,7 +240,7 @@ bool initramfs_write(const struct guest *guest, FILE *file)
     add_skeleton(&builder);
     add_job(&builder);
     const bool filled = add_program(&builder, guest->driver) && add_companions(&builder) &&
-                        add_workers(&builder) && add_plugins(&builder) &&
+                        add_workers(&builder) && add_named_files(&builder) &&
                         add_kernel_config(&builder) &&
                         (guest->foreign || access(LOADER_CACHE, R_OK) != 0 ||
                          add_host_file(&builder, LOADER_CACHE));
