@@ -4,8 +4,10 @@ const char *const method_names[] = {"adaptive", "fixed", NULL};
 
 void request_free(struct run_request *request)
 {
-    struct strings *const lists[] = {&request->suites, &request->cases, &request->plugins, &request->paths, &request->conditions,
-      &request->wrappers, &request->workers, &request->cpus,  &request->threads, &request->events};
+    struct strings *const lists[] = {&request->suites,  &request->cases,      &request->plugins,
+                                     &request->paths,   &request->conditions, &request->wrappers,
+                                     &request->workers, &request->cpus,       &request->threads,
+                                     &request->events};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         strings_free(lists[i]);
 }

@@ -82,7 +82,8 @@ static bool prepare(struct session *session, bool pins)
     session->emulated = meta_is_emulated(session->result);
     await_calibration(session);
     return (!pins || pinning_choose(session, cpu)) && describe_workers(session, cpu) &&
-           plan_rows(session) && plugins_claim_rows(session) && vetting_do(session) && probing_before(session);
+           plan_rows(session) && plugins_claim_rows(session) && vetting_do(session) &&
+           probing_before(session);
 }
 
 static bool time_rows(struct session *session)

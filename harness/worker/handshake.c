@@ -31,10 +31,14 @@ enum { HIGHEST_NR_CPUS = 8192, LIKENESS_SIZE = 64, SPARE_FDS = 20 };
 
 static bool read_exactly(int fd, void *buffer, size_t size)
 {
-    ssize_t got = 1;
-    for (size_t done = 0; done < size && got > 0; done += (size_t)got)
-        got = TEMP_FAILURE_RETRY(read(fd, (char *)buffer + done, size - done));
-    return got > 0;
+    for (size_t done = 0; done < size;) {
+        const ssize_t got = read(fd, (char *)buffer + done, size - done);
+        if (got > 0)
+            done += (size_t)got;
+        else if (got == 0 || errno != EINTR)
+            return false;
+    }
+    return true;
 }
 
 /* What differs in a process that a tracer, an emulator or another loader has let go of. */
@@ -103,8 +107,7 @@ static void add_to_variable(const char *name, const char *item, bool first)
     free(joined);
 }
 
-/* The loader splits LD_PRELOAD at spaces and colons and expands $, so such a file goes by number.
- */
+/* The loader splits LD_PRELOAD at spaces and colons and expands $: such a file goes by number. */
 static void ask_for_library(const char *library)
 {
     char by_number[sizeof "/proc/self/fd/2147483647"];
@@ -146,9 +149,12 @@ static bool leave_to_child(const struct wire_order *order, const char *likeness,
         set_variable(FORKED_VARIABLE, "1");
         start_afresh(order, likeness, argv);
     }
-    int status;
-    if (child < 0 || TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) != child)
+    if (child < 0)
         return false;
+    int status;
+    while (waitpid(child, &status, 0) != child)
+        if (errno != EINTR)
+            return false;
     if (status != 0 && WEXITSTATUS(status) != ESCAPED)
         worker_exit(WIFSIGNALED(status) ? STATUS_OF_SIGNALS + WTERMSIG(status)
                                         : WEXITSTATUS(status));
