@@ -235,7 +235,7 @@ const char *condition_without_paths(const char *word, struct strings *files)
 {
     g_autofree char *shown = NULL;
     for (const char *rest = word; *rest; rest += *rest == '+') {
-        g_autofree char *part = g_strndup(rest, part_length(rest));
+        g_autofree char *part = g_strndup(rest, part_length(rest, &(struct wrappers){0}));
         rest += strlen(part);
         const int at = kind_at(part);
         const char *equals = strchr(part, '=');

@@ -343,7 +343,8 @@ static struct relay_outcome work_through(struct child *child, struct relay *rela
     child->relay = relay;
     child->socket = relay->socket;
     child->progress = relay->progress;
-    struct wire_order order = {relay_should_stay(relay), launch->head.switches & SWITCH_NO_RSEQ};
+    struct wire_order order = {.stay = relay_should_stay(relay),
+                               .no_rseq = launch->head.switches & SWITCH_NO_RSEQ};
     g_strlcpy(order.preload, launch->preload ?: "", sizeof order.preload);
     if (transfer(child, POLLOUT, &order, sizeof order))
         send_plan(child);
@@ -404,7 +405,7 @@ bool launch_worker(const struct launch *launch, struct ending *ending)
     *ending = (struct ending){.row = NO_ROW};
     if (launch->topology && !topology_bind(launch->topology, (int)*launch->cpus))
         return false;
-    struct child child = {launch, ending};
+    struct child child = {.launch = launch, .ending = ending};
     const bool ok = launch->wrapper || launch->preload ? run_relayed(&child) : run_directly(&child);
     deliver_replies(&child);
     name_denied_calls(ending);

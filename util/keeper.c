@@ -150,7 +150,7 @@ bool keeper_start(const struct process *process, struct keeper *keeper)
     sigprocmask(SIG_SETMASK, &before, NULL);
     close(ends[1]);
     if (started)
-        *keeper = (struct keeper){pid, ends[0]};
+        *keeper = (struct keeper){.pid = pid, .reports = ends[0]};
     else
         close(ends[0]);
     return started;
