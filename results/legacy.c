@@ -127,8 +127,7 @@ void legacy_complete(struct row *row)
         row->reason_code = reason_of(row);
 }
 
-/* Its percent is of cycles where there are any. It stored no standard errors, unlike `summarize`.
- */
+/* Its percent is of cycles where there are any. Unlike `summarize`, it stored no errors. */
 void legacy_reconcile_added(struct result *result, const struct keys *keys)
 {
     EACH_ROW (row, result) {

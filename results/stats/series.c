@@ -263,7 +263,9 @@ struct added series_paired(const struct series *series, const struct series *ref
     g_auto(auto_visits) without =
         spaced_out(reference, quiet ? &reference->quiet : &reference->all);
     const struct estimate percent = costs_paired(&with, &without, unit, true);
-    added_set(&added, estimate_widened(percent, 100 * REPEAT_ERROR, INFINITY), base);
+    const double of_work_ns = series->amid_work ? hypot(error_of_work(series), FENCE_ERROR_NS) : 0;
+    const double assumed = hypot(REPEAT_ERROR, of_work_ns / base->ns.value);
+    added_set(&added, estimate_widened(percent, 100 * assumed, INFINITY), base);
     return added;
 }
 
