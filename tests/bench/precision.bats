@@ -68,6 +68,38 @@ for t in $1.analyse(pathlib.Path('folder')).targets: print(t.name, t.measured, t
     grep -q 'of getpid libc: .* | 0.0% .slower., 100.0% pass' <<<"$output"
 }
 
+# rows FOLDER: a result with the lines on standard input.
+rows() {
+    row "$1" 0
+    cat <(echo case,path,condition,suite,status,quality,ns,cycles,added_ns,added_ns_lo,added_ns_hi) - \
+        >"folder/$1/summary.csv"
+}
+
+@test "a crossing is set against a peer's long runs for spread, and its short ones for level" {
+    rows 000/crossings <<<switch-processes,syscall,plain,crossings,ok,quiet,1000,2997
+    rows 001/crossings <<<switch-processes,syscall,plain,crossings,ok,quiet,1000,3003
+    jq -n '{"`perf bench sched pipe`": {long: [990], short: [1100, 1100]}}' >folder/000/crossing-peers.json
+    jq -n '{"`perf bench sched pipe`": {long: [1010], short: [1100, 5000]}}' >folder/001/crossing-peers.json
+    run -0 targets_of crossings
+    [[ $output == *'the worst crossing | 0.141% | yes, and the goal |'* ]]
+    [[ $output == *'over that of our cycles | 10.0× | yes |'* ]]
+    [[ $output == *'on a free core | -9.1% | **no** |'* ]]
+    [[ $output == *'a switch of process | - | unknown |'* ]]
+}
+
+@test "a working set's controls fail where the empty loop adds, or an eviction is misjudged" {
+    rows 000/working-sets <<<empty-loop,libc,working-set=1M,calls,ok,quiet,0,0,0,-1,1
+    rows 001/working-sets <<<empty-loop,libc,working-set=1M,calls,ok,quiet,2,6,2,1,3
+    rows 000/evicting <<'END'
+evict-4,libc,working-set=256K,calls,ok,quiet,0,0,600,590,610
+evict-16,libc,working-set=256K,calls,ok,quiet,0,0,2020,2000,2040
+END
+    echo '{"4": 500, "16": 2000, "64": 8000}' >folder/000/refill.json
+    run -0 targets_of working_sets
+    [[ ${lines[0]} == *'| 50.0% | **no** |'* && ${lines[1]} == *'| +20.0% | **no** |'* ]]
+    [[ ${lines[2]} == *'| +1.0% | yes, and the goal |'* && ${lines[3]} == *'| - | unknown |'* ]]
+}
+
 @test "an empty folder, an unknown part and another binary's folder are refused" {
     run -1 bench --rounds 0
     [[ $output == *'holds no finished run' ]]
@@ -90,6 +122,8 @@ for t in $1.analyse(pathlib.Path('folder')).targets: print(t.name, t.measured, t
 @test "long_loop times one known call" {
     run -0 long_loop getppid libc 0.01
     [[ -z $output || ${lines[0]} =~ ^[0-9.]+\ [0-9.]+$ ]]
+    run -0 long_loop switch-processes syscall 0.01
+    run -0 long_loop page-fault inline 0.01
     run -2 long_loop getppid vdso 0.01
     run -2 long_loop getppid libc soon
 }

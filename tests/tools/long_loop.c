@@ -6,12 +6,16 @@
  * One call a process, since tiny calls sit on steps that differ by process and outlast a loop.
  */
 #include <err.h>
+#include <fcntl.h>
 #include <glib.h>
+#include <linux/futex.h>
 #include <math.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -73,6 +77,64 @@ TIMED(getppid_libc, getppid())
 TIMED(getppid_syscall, syscall(SYS_getppid))
 TIMED(cputime_libc, clock_gettime(CLOCK_THREAD_CPUTIME_ID, &out))
 
+static int zero_device, out_pipe[2], back_pipe[2];
+static pid_t own_pid;
+static long page_size;
+static struct stat status;
+static volatile const char *pages;
+
+TIMED(read_zero, read(zero_device, &out, 1))
+TIMED(fstat_libc, fstat(zero_device, &status))
+TIMED(futex_wake, syscall(SYS_futex, &cpu, FUTEX_WAKE_PRIVATE, 1))
+TIMED(self_signal, syscall(SYS_tgkill, own_pid, own_pid, SIGUSR1))
+TIMED(touch_pages, (void)pages[left * page_size])
+TIMED(pipe_pass, (void)(write(out_pipe[1], "", 1) && read(out_pipe[0], &out, 1)))
+TIMED(round_trips, (void)(write(out_pipe[1], "", 1) && read(back_pipe[0], &out, 1)))
+
+static double page_faults(long count)
+{
+    const size_t size = (size_t)((count + 1) * page_size);
+    void *fresh = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (fresh == MAP_FAILED)
+        err(1, "mmap");
+    madvise(fresh, size, MADV_NOHUGEPAGE);
+    pages = fresh;
+    (void)*pages;
+    const double ns = touch_pages(count);
+    munmap(fresh, size);
+    return ns;
+}
+
+/* The partner starts with the first loop, and ends with the pipe. */
+static double switches(long count)
+{
+    static pid_t partner;
+    if (!partner && (partner = fork()) == 0) {
+        close(out_pipe[1]);
+        for (char byte; read(out_pipe[0], &byte, 1) == 1 && write(back_pipe[1], &byte, 1) == 1;)
+            continue;
+        _exit(0);
+    }
+    if (partner < 0)
+        err(1, "fork");
+    return round_trips(count) / 2;
+}
+
+static void do_nothing(int number)
+{
+    (void)number;
+}
+
+static void prepare_crossings(void)
+{
+    own_pid = getpid();
+    page_size = getpagesize();
+    zero_device = open("/dev/zero", O_RDONLY);
+    if (zero_device < 0 || pipe(out_pipe) != 0 || pipe(back_pipe) != 0 ||
+        signal(SIGUSR1, do_nothing) == SIG_ERR)
+        err(1, "cannot prepare the loops");
+}
+
 static const struct subject {
     const char *name, *path, *vdso_function;
     double (*loop)(long count);
@@ -87,6 +149,14 @@ static const struct subject {
     {"getppid", "libc", NULL, getppid_libc},
     {"getppid", "syscall", NULL, getppid_syscall},
     {"clock-gettime-thread-cputime", "libc", NULL, cputime_libc},
+    {"page-fault", "inline", NULL, page_faults},
+    {"signal", "syscall", NULL, self_signal},
+    {"switch-processes", "syscall", NULL, switches},
+    {"futex-wake", "syscall", NULL, futex_wake},
+    {"read-zero", "libc", NULL, read_zero},
+    {"fstat", "libc", NULL, fstat_libc},
+    /* No case of vdsobench: a write to a pipe and a read from it, without a switch. */
+    {"pipe-pass", "libc", NULL, pipe_pass},
 };
 
 static const struct subject *find_subject(const char *name, const char *path)
@@ -154,6 +224,7 @@ int main(int argc, char **argv)
     const struct subject *subject = find_subject(argv[1], argv[2]);
     if (subject->vdso_function)
         bind_vdso(subject);
+    prepare_crossings();
     timer_ns = fastest(timer);
     const long calls = (long)(LOOP_NS / fmax(fastest(subject->loop), 1)) + 1;
     size_t count = 0;

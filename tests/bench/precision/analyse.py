@@ -5,17 +5,19 @@ from dataclasses import astuple
 from pathlib import Path
 
 import bias
+import crossings
 import detection
 import identical
 import peers
 import steadiness
+import working_sets
 from findings import figure, percent, section, share
 from rig import Rig
 from store import Run, finite, middle, series
 
 SERIES = {"idle": "idle", "bursts": "beside bursts", "control": "nothing planted",
           "syscalls": "system calls slowed", "rare": "rare costs planted", "alone-*": "one row alone",
-          "fixed": "`--method fixed`"}
+          "fixed": "`--method fixed`", "crossings": "`--suite crossings`", "working-sets": "working sets"}
 MACHINE_KEYS = ("cpu.model", "cpu.id", "cpu.topology", "hypervisor", "kernel.release", "libc")
 
 
@@ -38,7 +40,8 @@ def analyse(rig: Rig, folder: Path) -> str:
     if not taken:
         raise SystemExit(f"{folder} holds no finished run")
     parts = [peers.analyse(folder), bias.analyse(folder), steadiness.analyse(folder),
-             identical.analyse(rig, folder), detection.analyse(rig, folder)]
+             identical.analyse(rig, folder), detection.analyse(rig, folder), crossings.analyse(folder),
+             working_sets.analyse(folder)]
     targets = section("Targets", machine([run for runs in taken.values() for run in runs]),
                       ["Target", "Measured", "Must reach", "Goal", "Met", "Counts"],
                       [list(astuple(target)) for part in parts for target in part.targets])

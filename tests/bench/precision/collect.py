@@ -10,13 +10,17 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import crossings
 import plants
+import working_sets
 from bias import BIAS_ROWS
+from crossing_peers import measure_peers
 from load import on_every_cpu
 from rig import Rig, allowed_cpus, perf_bench
 from store import Run, read_run, step_name
 
-PARTS = ("idle", "bursts", "plants", "bias", "peers")
+BESIDE_IDLE = ("idle", "bursts", "bias", "peers")  # the parts that are set against the idle runs
+PARTS = (*BESIDE_IDLE, "plants", "crossings", "working-sets")
 BURST_SHARE = 0.3
 ALONE_S, LOOP_S, LOOP_PROCESSES = 0.5, 0.08, 6
 FIXED_EVERY = 3  # rounds: where a system call costs a microsecond, the fixed method takes a minute
@@ -85,6 +89,24 @@ def bias_steps(rig: Rig, survey: Run) -> dict[str, Step]:
     return steps
 
 
+def crossing_steps(rig: Rig, index: int) -> dict[str, Step]:
+    return {"crossings": as_run(rig, "--suite", "crossings"),
+            "ibpb": as_run(rig, "--suite", "crossings", "--case", "switch-*", "--condition", "ibpb", "--time", "3"),
+            "crossing-peers.json": as_json(partial(measure_peers, index)),
+            **{step_name("loops", row) + ".json": as_json(partial(loop_processes, rig, row))
+               for row in [*crossings.LOOP_ROWS, crossings.PIPE_PASS]}}
+
+
+def working_set_steps(rig: Rig, index: int) -> dict[str, Step]:
+    cpu = allowed_cpus()[index % len(allowed_cpus())]
+    cases = ",".join([working_sets.CONTROL, *working_sets.CALLS])
+    return {"working-sets": as_run(rig, "--case", cases, "--path", "libc", "--condition", working_sets.conditions(),
+                                   "--time", "15"),
+            "evicting": as_run(rig, "--worker", str(rig.build / "tests/families/evicting-worker"), "--case", "evict-*",
+                               "--condition", working_sets.EVICTED_SET, "--time", "3"),
+            "refill.json": as_json(lambda: {lines: rig.refill(lines, cpu) for lines in working_sets.EVICTED_LINES})}
+
+
 def run_beside_bursts(rig: Rig, index: int, result: Path) -> None:
     with on_every_cpu(BURST_SHARE, f"bursts {index}"):
         rig.run(result)
@@ -97,8 +119,9 @@ def run_overloaded(rig: Rig, result: Path) -> None:
 
 
 def round_steps(rig: Rig, parts: list[str], index: int) -> dict[str, Step]:
-    """Every part but the plants is set against the idle runs."""
-    steps = {"idle": as_run(rig)} if set(parts) != {"plants"} else {}
+    steps = {"idle": as_run(rig)} if set(parts) & set(BESIDE_IDLE) else {}
+    steps |= crossing_steps(rig, index) if "crossings" in parts else {}
+    steps |= working_set_steps(rig, index) if "working-sets" in parts else {}
     if "bursts" in parts:
         steps["bursts"] = partial(run_beside_bursts, rig, index)
         steps |= {"overloaded": partial(run_overloaded, rig)} if index == 0 else {}

@@ -54,6 +54,9 @@ class Rig:
         lines = output(["taskset", "-c", str(cpu), program, *row.split(), str(seconds)]).splitlines()
         return [[float(word) for word in line.split()] for line in lines]
 
+    def refill(self, lines: int, cpu: int) -> float:
+        return float(output(["taskset", "-c", str(cpu), str(self.build / "tests/tools/refill"), str(lines)]))
+
     def google_benchmark(self) -> dict[str, float]:
         """The median ns of nine interleaved repetitions, in about five seconds."""
         report = json.loads(output([
@@ -64,8 +67,13 @@ class Rig:
                 if run.get("aggregate_name") == "median"}
 
 
-def perf_bench(*options: str) -> dict[str, float]:
-    found = re.search(r"([\d.]+) usecs/op", output(["perf", "bench", "syscall", "basic", *options]))
+def figure_of(command: list[str], unit: str) -> float:
+    """The number that a program prints before `unit`."""
+    found = re.search(rf"([\d.]+) {unit}", output(command))
     if not found:
-        raise SystemExit("perf bench syscall printed no usecs/op")
-    return {"getppid libc": 1000 * float(found[1])}
+        raise SystemExit(f"{' '.join(command)} printed no {unit}")
+    return float(found[1])
+
+
+def perf_bench(*options: str) -> dict[str, float]:
+    return {"getppid libc": 1000 * figure_of(["perf", "bench", "syscall", "basic", *options], "usecs/op")}

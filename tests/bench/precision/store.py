@@ -20,7 +20,7 @@ def number(row: Row, column: str) -> float:
 class Run:
     path: Path
     meta: dict[str, str]
-    rows: dict[str, Row]  # those that are ok, by "case path"
+    rows: dict[str, Row]  # those that are ok, by "case path", and " condition" unless it is plain
 
     def is_quiet(self, name: str) -> bool:
         return name in self.rows and self.rows[name]["quality"] == "quiet"
@@ -34,11 +34,15 @@ def read_csv(file: Path) -> list[Row]:
         return list(csv.DictReader(lines))
 
 
+def row_name(row: Row) -> str:
+    return f"{row['case']} {row['path']} {row.get('condition', 'plain')}".removesuffix(" plain")
+
+
 @cache
 def read_run(path: Path) -> Run:
     rows = [row for row in read_csv(path / "summary.csv") if row["status"] == "ok"]
     return Run(path, {row["key"]: row["value"] for row in read_csv(path / "meta.csv")},
-               {f"{row['case']} {row['path']}": row for row in rows})
+               {row_name(row): row for row in rows})
 
 
 def step_name(kind: str, row: str) -> str:
