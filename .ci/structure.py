@@ -29,8 +29,8 @@ LIBC_ALONE = ("workloads/", "harness/worker/")
 LIBRARY_HEADER = re.compile(r"glib|gsl/|hwloc|jansson|csv\.h|seccomp\.h|perfmon/|g?(lib)?elf\.h")
 MAY_NAME_CASES = ("workloads/", "results/import/", "results/legacy.c", "report/render/vdsotest.c",
                   "harness/sandbox_calls.c")
-# Not meant as a case: the option --time, and an example command in the help.
-OPTION = ("runners/cli/", "time")
+# Not meant as a case: the option --time, the name of a crossing, and an example command in the help.
+HOMONYMS = {"time": ("runners/cli/",), "signal": ("results/columns.c", "report/pages/run/crossings.c")}
 EXAMPLE = re.compile(r"vdsobench \w+ .*--case")
 # A build includes only one of these headers, so they define the same names.
 ALTERNATIVES = "workloads/arch/"
@@ -121,7 +121,7 @@ def check_case_names(source: Source, cases: list[str]) -> Iterator[str]:
     if source.path.startswith(MAY_NAME_CASES):
         return
     for string in source.strings:
-        if source.path.startswith(OPTION[0]) and string == OPTION[1]:
+        if source.path.startswith(HOMONYMS.get(string, ())):
             continue
         words = set() if EXAMPLE.search(string) else set(re.findall(r"\w+(?:-\w+)+", string))
         for name in sorted((words | {string}).intersection(cases)):

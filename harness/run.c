@@ -19,6 +19,7 @@
 #include "harness/relay.h"
 #include "harness/steal.h"
 #include "harness/vetting.h"
+#include "harness/worker/surroundings.h"
 #include "results/meta.h"
 #include "util/file.h"
 #include "util/memory.h"

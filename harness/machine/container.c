@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "harness/machine/fact.h"
-#include "harness/worker/handshake.h"
 #include "harness/worker/protocol.h"
+#include "harness/worker/surroundings.h"
 #include "results/meta.h"
 #include "util/file.h"
 #include "util/strings.h"

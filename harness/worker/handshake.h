@@ -13,12 +13,6 @@
 /* What a worker prints if it has no channel. */
 #define NO_DRIVER_MESSAGE "vdsobench-worker: this program is for vdsobench to start"
 
-/* gVisor's uname has this date in every release; only the later ones also name it. */
-#define GVISOR_BUILD "#1 SMP Sun Jan 10 15:06:54 PST 2016"
-#define GVISOR_RELEASE_END "-gvisor"
-/* gVisor's vDSO makes system calls until it has calibrated the counter, over the first second. */
-#define GVISOR_CALIBRATED_S 1.5
-
 #define RSEQ_OFF_TUNABLE "glibc.pthread.rseq=0"
 
 enum { WIRE_PATH_SIZE = 4096 };

@@ -45,7 +45,7 @@ enum switches {
     SWITCH_TIMENS = 4,
     SWITCH_NO_RSEQ = 8,
     SWITCH_IBPB = 16,
-    SWITCH_PROFILE = 1024, /* the filter is the user's, and may deny any call */
+    SWITCH_PROFILE = 32, /* the filter is the user's, and may deny any call */
 };
 
 /* In bytes; a size of 0 means none. A stride is a power of two, from a cache line up to this. */

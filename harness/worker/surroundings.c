@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #include "harness/worker/channel.h"
-#include "harness/worker/handshake.h"
 
 /* Under Linux's shortest time slice, of 0.7 ms, and far over the stalls that a mean looks for. */
 static const double least_inferred_loss_ms = 0.5;

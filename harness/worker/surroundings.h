@@ -6,6 +6,12 @@
 
 #include "harness/worker/protocol.h"
 
+/* gVisor's uname has this date in every release; only the later ones also name it. */
+#define GVISOR_BUILD "#1 SMP Sun Jan 10 15:06:54 PST 2016"
+#define GVISOR_RELEASE_END "-gvisor"
+/* gVisor's vDSO makes system calls until it has calibrated the counter, over the first second. */
+#define GVISOR_CALIBRATED_S 1.5
+
 /* All zero in a worker that the driver started directly. */
 extern struct surroundings {
     clockid_t tracer_clock; /* the CPU time of its tracer, or 0 */

@@ -18,7 +18,8 @@ static struct row rows[ROWS] = {
 static struct result result = {.rows = rows, .row_count = ROWS};
 static struct session session = {.result = &result, .rows = plans};
 static const struct worker worker = {.batch_ns = 15000};
-static const struct session_group group = {&session, &worker, .end_row = ROWS};
+static const struct condition plain;
+static const struct session_group group = {&session, &worker, .condition = &plain, .end_row = ROWS};
 
 static uint32_t timed_calls(uint32_t row, bool is_long)
 {

@@ -1,6 +1,6 @@
 /*
  * Does MEDDLE to the first MEDDLE_TIMES workers whose job is MEDDLE_JOB, from another process. It
- * strikes in getppid() or, with MEDDLE_AT=reply and in a job without rows, before a reply.
+ * strikes in getppid() or, with MEDDLE_AT=reply and in a job that makes no calls, before a reply.
  */
 #include <errno.h>
 #include <sched.h>
@@ -45,7 +45,7 @@ static __attribute__((constructor)) void arm(void)
     armed = strcmp(program_invocation_short_name, "vdsobench-worker") == 0 &&
             recv(PLAN_FD, &plan, sizeof plan, MSG_PEEK | MSG_WAITALL) == sizeof plan &&
             is_set("MEDDLE_JOB", job_names[plan.job]);
-    at_reply = armed && (!plan.row_count || is_set("MEDDLE_AT", "reply"));
+    at_reply = armed && (plan.job == JOB_LIST || !plan.row_count || is_set("MEDDLE_AT", "reply"));
 }
 
 static void move_to_other_cpus(pid_t worker)
