@@ -49,14 +49,21 @@ static const char *rseq_is_unused(const struct condition_host *host)
     return host->worker->has_rseq ? NULL : "this worker's libc does not use rseq here anyway";
 }
 
+/* A file in a row's condition: its base name, as it is read back from a result. */
+static const char *name_of_file(const char *path)
+{
+    g_autofree char *name = text_printable(file_base_name(path));
+    return text_intern(g_strstrip(name));
+}
+
 static const char *take_profile(struct condition *condition, const char *path)
 {
     condition->profile = profile_of(path);
     if (!condition->profile)
         return NULL;
     condition->filter = condition->profile->program;
-    condition->profile_part = text_of("seccomp=%s", file_base_name(path));
-    return file_base_name(path);
+    condition->profile_part = text_of("seccomp=%s", name_of_file(path));
+    return name_of_file(path);
 }
 
 static const char *take_working_set(struct condition *condition, const char *value)
@@ -75,7 +82,8 @@ static const char *has_no_loader(const struct condition_host *host)
 
 static const char *take_library(struct condition *condition, const char *file)
 {
-    return preload_read(file, &condition->preload) ? condition->preload.name : NULL;
+    return preload_read(file, name_of_file(file), &condition->preload) ? condition->preload.name
+                                                                       : NULL;
 }
 
 const struct condition_kind condition_kinds[] = {
@@ -131,9 +139,9 @@ static bool names_tell_files_apart(const struct condition *a, const struct condi
     for (size_t i = 0; condition_kinds[i].name; i++)
         if (a->given[i] && b->given[i] && a->given[i] != b->given[i] &&
             g_str_equal(condition_kinds[i].placeholder, "FILE") &&
-            g_str_equal(file_base_name(a->given[i]), file_base_name(b->given[i])))
+            name_of_file(a->given[i]) == name_of_file(b->given[i]))
             return fail("%s and %s would both be named %s=%s: rename one", a->given[i], b->given[i],
-                        condition_kinds[i].name, file_base_name(a->given[i]));
+                        condition_kinds[i].name, name_of_file(a->given[i]));
     return true;
 }
 

@@ -130,7 +130,7 @@ static void explain_wrapped(const struct events *events, const struct shortfall 
                             char **note)
 {
     for (size_t i = 0; i < events->count; i++)
-        if (wrapped[i].error == usual[i].error && wrapped[i].user_only == usual[i].user_only)
+        if (usual[i].error || (!wrapped[i].error && wrapped[i].user_only == usual[i].user_only))
             wrapped[i] = (struct shortfall){0};
     g_autofree char *own = host->denial ? NULL : shortfall_explain(events, wrapped, host);
     if (own && *own)

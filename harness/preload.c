@@ -21,7 +21,7 @@ static const char *digest_of(const char *file)
     return NULL;
 }
 
-bool preload_read(const char *file, struct preload *preload)
+bool preload_read(const char *file, const char *name, struct preload *preload)
 {
     if (g_file_test(file, G_FILE_TEST_EXISTS) && !file_is_regular(file))
         return fail("preload: %s is not a regular file", file);
@@ -31,19 +31,13 @@ bool preload_read(const char *file, struct preload *preload)
     /* A wrapper may change the folder, and the loader searches for a name without a slash. */
     g_autofree char *folder = g_get_current_dir();
     const char *path = g_path_is_absolute(file) ? file : text_of("%s/%s", folder, file);
-    /* As results are read, so that two names that would then be one are found alike now. */
-    g_autofree char *name = text_lower(g_strstrip(text_printable(file_base_name(file))));
-    *preload = (struct preload){text_intern(path), text_intern(name), sha256};
+    *preload = (struct preload){text_intern(path), name, sha256};
     return strlen(path) < WIRE_PATH_SIZE || fail("preload: the path of %s is too long", name);
 }
 
-bool preload_record(const struct preload *preload, struct result *result)
+void preload_record(const struct preload *preload, struct result *result)
 {
-    if (!preload->path)
-        return true;
-    const char *key = text_of("condition.preload=%s.sha256", preload->name);
-    if (*meta_get(result, key) && !meta_is(result, key, preload->sha256))
-        return fail("two libraries would both be named preload=%s: rename one", preload->name);
-    meta_set(result, key, "%s", preload->sha256);
-    return true;
+    if (preload->path)
+        meta_set(result, text_of("condition.preload=%s.sha256", preload->name), "%s",
+                 preload->sha256);
 }

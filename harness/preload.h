@@ -9,6 +9,6 @@ struct preload {
     const char *sha256;
 };
 
-/* Both have set fail_message() if they are false. */
-bool preload_read(const char *file, struct preload *preload);
-bool preload_record(const struct preload *preload, struct result *result);
+/* False has set fail_message(). */
+bool preload_read(const char *file, const char *name, struct preload *preload);
+void preload_record(const struct preload *preload, struct result *result);

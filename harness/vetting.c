@@ -66,8 +66,7 @@ bool vetting_do(struct session *session)
 {
     wrappers_record(&session->wrappers, session->result);
     for (size_t i = 0; i < session->condition_count; i++)
-        if (!preload_record(&session->conditions[i].preload, session->result))
-            return false;
+        preload_record(&session->conditions[i].preload, session->result);
     for (size_t i = 0; i < session->group_count; i++) {
         struct session_group *group = &session->groups[i];
         if (group->condition->wrapper && group_ok_rows(group) && !vet_group(group))

@@ -82,8 +82,10 @@ static bool take_meta(struct loader *loader, struct csv_record *record)
     char *key = g_strstrip(record->cells[0]), *value = record->cells[1];
     if (!*key)
         return fail("key is empty");
-    /* A worker's name is a file's, and keeps its case. */
-    text_lower(g_str_has_prefix(key, "worker.") ? strrchr(key, '.') : key);
+    /* A worker's name and a condition's value are a file's, and keep their case. */
+    const bool names_file = g_str_has_prefix(key, "worker.") ||
+                            (g_str_has_prefix(key, "condition.") && strchr(key, '='));
+    text_lower(names_file ? strrchr(key, '.') : key);
     if (!is_new(loader, record, "key", key))
         return false;
     if (!(g_str_equal(key, "format") ? take_format(record, value)

@@ -79,7 +79,8 @@ none_left() {
     grep "'gvisor' takes .* so it stays" messages
     [ "$(summary 'condition=gvisor case=clock*' entry)" = user ]
     [ "$(summary 'condition=gvisor case=getppid' entry)" = kernel ]
-    [ "$(query samples condition=gvisor cpu)" = "${cpus[-1]}" ]
+    [ "$(query samples "row=$(query rows 'condition=gvisor case=getppid' row)" cpu)" = "${cpus[-1]}" ]
+    [[ $(meta counters.note) != *'no PMU'*'no PMU'* ]]
 }
 
 @test "a tracer sees the calls, is kept off the terminal, and may finish" {
@@ -188,9 +189,9 @@ none_left() {
     rejects 'missing.so: No such file' --condition preload=missing.so
     rejects 'not a regular file' --condition preload=.
     echo one >x.so
-    echo two >X.so
-    rejects 'would both be named preload=x.so' --condition preload=x.so,preload=X.so
-    rejects 'would both be named preload=x.so' --condition preload=x.so,preload=X.so+ssbd
+    mkdir other && echo two >other/x.so
+    rejects 'would both be named preload=x.so' --condition preload=x.so,preload=other/x.so
+    rejects 'would both be named preload=x.so' --condition preload=x.so,preload=other/x.so+ssbd
     run -2 vdsobench boot --kernel none -o r -- --under a=env
     [[ $output == *'--under cannot work in a guest'* ]]
 }
@@ -210,10 +211,13 @@ none_left() {
     cp "$BUILD/tests/preload/planted_work.so" other.so
     MISBEHAVE=cached LD_PRELOAD=$PWD/other.so one_row \
         --condition 'preload=a b:$c/Lib++.so,preload=bare.so,preload=other.so'
-    [ "$(summary entry=user condition)" = 'preload=lib++.so preload=bare.so' ]
+    [ "$(summary entry=user condition)" = 'preload=Lib++.so preload=bare.so' ]
     [ "$(summary entry=kernel condition)" = plain ]
     explained preload=other.so 'the worker has this library loaded anyway'
-    [ "$(meta condition.preload=lib++.so.sha256)  -" = "$(sha256sum <"$LIBRARY")" ]
+    [ "$(meta condition.preload=Lib++.so.sha256)  -" = "$(sha256sum <"$LIBRARY")" ]
+    vdsobench report r --format json >read.json
+    grep -qF '"condition.preload=Lib++.so.sha256"' read.json
+    grep -qF '"preload=Lib++.so"' read.json
 }
 
 @test "a library and no-rseq reach a worker whose wrapper clears the environment" {
