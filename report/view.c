@@ -6,6 +6,12 @@
 
 const char *const usual_paths[USUAL_PATHS] = {"libc", "vdso", "syscall"};
 
+/* Where there is no room for all cases, the user's own are among those shown. */
+static uint32_t shown_traits(const struct row *row)
+{
+    return row->traits.flags | (row->traits.suite == SUITE_PLUGIN ? TRAIT_HEADLINE : 0);
+}
+
 bool view_open(struct view *view, struct set *set, const struct report_options *options)
 {
     *view = (struct view){options,
@@ -20,7 +26,7 @@ bool view_open(struct view *view, struct set *set, const struct report_options *
         view->runs[i] = run_of(&set->results[i]);
         EACH_ROW (row, &set->results[i])
             g_hash_table_insert(view->traits, (void *)row->key.on[AXIS_CASE],
-                                GUINT_TO_POINTER(row->traits.flags));
+                                GUINT_TO_POINTER(shown_traits(row)));
     }
     if (!matrix_of(set, options->baseline, &view->matrix))
         return false;

@@ -1,5 +1,7 @@
 #include "results/analysis/compared.h"
 
+#include "results/working_set.h"
+
 /* A case that crosses another boundary, or is a system call by design, cannot fall back. */
 static bool can_fall_back(const struct compared *row)
 {
@@ -73,16 +75,29 @@ enum verdict compared_verdict(const struct compared *row)
     return MIN(verdict_by_evidence(row), row->gap ? VERDICT_INCONCLUSIVE : VERDICT_SKIPPED);
 }
 
-enum call_kind compared_kind(const struct compared *row)
+/* The minimal system calls that join the suite as its controls are not. */
+static bool is_crossing(const struct row *row)
+{
+    return row->traits.crossing > CROSSING_SYSCALL ||
+           (row->traits.suite == SUITE_CROSSINGS && !row_has(row, TRAIT_MINIMAL));
+}
+
+bool compared_is_system_call(const struct compared *row)
 {
     const struct side_row *base = &row->side[BASE], *new = &row->side[NEW];
-    const struct traits *traits = &row->row->traits;
-    if (traits->crossing > CROSSING_SYSCALL ||
-        (traits->suite == SUITE_CROSSINGS && !row_has(row->row, TRAIT_MINIMAL)))
+    return !is_crossing(row->row) && (row_is_by(row->row, "syscall") ||
+                                      (base->kernel && !base->user && new->kernel && !new->user));
+}
+
+enum call_kind compared_kind(const struct compared *row)
+{
+    if (working_set_of(&row->row->key).size)
+        return KIND_AMID_WORK;
+    if (row->row->traits.suite == SUITE_PLUGIN)
+        return KIND_PLUGIN;
+    if (is_crossing(row->row))
         return KIND_CROSSING;
-    const bool enters = row_is_by(row->row, "syscall") ||
-                        (base->kernel && !base->user && new->kernel && !new->user);
-    return enters ? KIND_SYSTEM_CALL : KIND_OTHER_CALL;
+    return compared_is_system_call(row) ? KIND_SYSTEM_CALL : KIND_OTHER_CALL;
 }
 
 bool compared_left_kernel(const struct compared *row)
@@ -122,10 +137,18 @@ struct estimate compared_change(const struct compared *row, enum statistic stati
 
 struct estimate compared_percent(const struct compared *row, enum statistic statistic)
 {
+    if (row->near_zero)
+        return estimate_bare(NAN);
     return change_in_percent(&row->difference.of[statistic], compared_change(row, statistic));
 }
 
 struct estimate compared_decisive_percent(const struct compared *row)
 {
     return compared_percent(row, row->difference.by_mean ? MEAN : TYPICAL);
+}
+
+struct remedy compared_remedy(const struct compared *row)
+{
+    const struct remedy remedy = difference_remedy(&row->difference);
+    return (struct remedy){remedy.effort, row->near_zero ? 0 : remedy.threshold};
 }

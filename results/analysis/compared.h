@@ -20,6 +20,8 @@ enum call_kind {
     KIND_OTHER_CALL,
     KIND_SYSTEM_CALL, /* on both sides; these speak for kernel entry */
     KIND_CROSSING,    /* of the crossings suite, or past another boundary; each stands for itself */
+    KIND_PLUGIN,      /* may move with the user's own code */
+    KIND_AMID_WORK,   /* under a working set: mostly the refilling, and far less sure */
     CALL_KINDS
 };
 
@@ -43,6 +45,7 @@ struct compared {
     bool by_left_out : 1;  /* NEW's figures are those of a noisy run, which is slower even so */
     bool unvouched : 1;    /* a noisy run that was left out could hide a rise */
     bool slower_in_ns : 1; /* which a verdict in cycles does not say */
+    bool near_zero : 1;    /* BASE's cost is, so the change is no share of it */
     bool shares_shift;     /* the pair's entry shift explains it */
 };
 
@@ -51,6 +54,8 @@ void compared_find_gap(struct compared *row, bool imported);
 /* By availability, then by entry, then by the difference; and no pass with a gap. */
 enum verdict compared_verdict(const struct compared *row);
 enum call_kind compared_kind(const struct compared *row);
+/* Whether it enters the kernel by a system call on both sides, and is none of the crossings. */
+bool compared_is_system_call(const struct compared *row);
 bool compared_left_kernel(const struct compared *row);
 
 /* Whether there was anything to judge: a side measured it, or failed to. */
@@ -65,3 +70,5 @@ struct estimate compared_change(const struct compared *row, enum statistic stati
 struct estimate compared_percent(const struct compared *row, enum statistic statistic);
 /* That of the mean where that decided, else of the typical cost. */
 struct estimate compared_decisive_percent(const struct compared *row);
+/* What would settle the row, if it is inconclusive. */
+struct remedy compared_remedy(const struct compared *row);

@@ -40,7 +40,7 @@ static bool have_cycles(const struct row *a, const struct row *b)
 
 bool contrast_rows_by_cycles(const struct row *base, const struct row *other)
 {
-    if (!have_cycles(base, other))
+    if (!row_is_real(base) || !row_is_real(other) || !have_cycles(base, other))
         return contrast_rows(base, other);
     const struct pooled from = pooled_alone(base, 1), to = pooled_alone(other, 1);
     const struct rules rules = {PRICE_THRESHOLD_PCT / 100, .rows_judged = 1, .typical_only = true,
@@ -122,6 +122,12 @@ struct cost_range contrast_range(const struct matrix *matrix, const struct run *
         return (struct cost_range){.key = key};
     judge_range(&range, matrix, floor_ns);
     return range;
+}
+
+bool contrast_is_near_zero(const struct row *row)
+{
+    const struct pooled alone = pooled_alone(row, 1);
+    return side_is_near_zero(&row->key, &alone);
 }
 
 /* If only one is noisy, the medians of all batches are used, which met the same disturbances. */

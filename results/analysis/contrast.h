@@ -17,7 +17,7 @@ struct cost_range {
 
 /* Whether two chosen rows differ in ns by enough to state. Either may be NULL. */
 bool contrast_rows(const struct row *base, const struct row *other);
-/* The same for two timed rows, in cycles where both are quiet and have them. */
+/* The same in cycles, where both are quiet and have them. */
 bool contrast_rows_by_cycles(const struct row *base, const struct row *other);
 /* As contrast_rows() for any of the run's rows, by compare's default threshold and by `floor`. */
 bool contrast_rows_much(const struct run *run, const struct row *base, const struct row *other,
@@ -32,6 +32,8 @@ struct keys contrast_results(const struct result *base, const struct result *oth
 struct cost_range contrast_range(const struct matrix *matrix, const struct run *runs, size_t count,
                                  struct key key, double floor_ns);
 
+/* Whether a timed row's cost is too near zero to divide by. */
+bool contrast_is_near_zero(const struct row *row);
 /* Of two rows of one run. */
 struct estimate contrast_ratio(const struct row *a, const struct row *b);
 /* The same in cycles, where both are quiet and have them. */

@@ -19,10 +19,12 @@ struct members {
     size_t count;
 };
 
-/* Only an undisturbed time that alone decided the row says anything of other hosts. */
+/* Only an undisturbed time that alone decided the row says anything of other hosts, and it does so
+ * as a share of the cost. */
 static bool takes_part(const struct compared *row)
 {
     return row->timed && row->difference.disturbance == DOUBT_NONE && !row->gap &&
+           !row->near_zero &&
            (row->verdict == row->difference.verdict || verdict_passes(row->verdict)) &&
            side_entry(&row->side[BASE]) == side_entry(&row->side[NEW]);
 }

@@ -128,14 +128,16 @@ static void judge_costs(struct pair *pair, const struct pair_options *options, s
         if (!row->timed)
             continue;
         const struct cost_claim claim = {cpu_model, pair->changes, &row->row->key,
-                                         compared_kind(row) == KIND_SYSTEM_CALL,
+                                         compared_is_system_call(row),
                                          side_cost(&matched->side[BASE].pooled, UNIT_NS, TYPICAL)};
         row->accepted = accepted_find(&options->accepted, &claim);
         rules.accepted_ns = row->accepted ? row->accepted->ns : 0;
         rules.accepted_share = row->accepted ? row->accepted->percent / 100 : 0;
         rules.asks_scheduler = row_has(row->row, TRAIT_ASKS_SCHEDULER);
-        rules.cycles_alike =
-            cycles_alike && !(off_core && row_has(row->row, TRAIT_READS_CLOCKSOURCE));
+        row->near_zero = side_is_near_zero(&row->row->key, &matched->side[BASE].pooled);
+        /* The floor becomes cycles by BASE's cycles ÷ its ns, which near zero may be anything. */
+        rules.cycles_alike = cycles_alike && !row->near_zero &&
+                             !(off_core && row_has(row->row, TRAIT_READS_CLOCKSOURCE));
         judge_cost(row, matched, rules);
     }
 }

@@ -128,10 +128,14 @@ static void take_crossings(struct price *price, const struct pair *pair, const s
             !run_is_usual(run, &row->row->key))
             continue;
         const struct difference *difference = &row->difference;
-        *APPEND(price->crossings, price->crossing_count) = (struct crossing_price){
-            row->row->key, estimate_scaled(difference->of[TYPICAL].by, 1 / difference->per_ns),
-            difference_is_clear(difference), is_inflated(&row->side[NEW]),
-            is_inflated(&row->side[BASE])};
+        const struct change *change = &difference->of[TYPICAL];
+        *APPEND(price->crossings, price->crossing_count) =
+            (struct crossing_price){row->row->key,
+                                    estimate_scaled(change->by, 1 / difference->per_ns),
+                                    change_in_percent(change, change->by),
+                                    difference_is_clear(difference),
+                                    is_inflated(&row->side[NEW]),
+                                    is_inflated(&row->side[BASE])};
     }
 }
 

@@ -20,7 +20,7 @@ enum unpriced {
 /* What a state adds to one row of the crossings suite. */
 struct crossing_price {
     struct key key;
-    struct estimate added_ns;
+    struct estimate added_ns, added_pct;
     bool is_clear, noisy, baseline_noisy;
 };
 

@@ -8,7 +8,7 @@ static const double FAR_MORE = 2;
 
 /* What the conditions together say of one row. */
 struct support {
-    bool prices_entry;
+    bool prices_entry, is_call;
     size_t priced, changed;
 };
 
@@ -35,10 +35,12 @@ static bool supports_better(const struct support *a, const struct support *b)
 {
     if (a->prices_entry != b->prices_entry)
         return a->prices_entry;
+    if (a->is_call != b->is_call)
+        return a->is_call;
     return a->priced != b->priced ? a->priced > b->priced : a->changed > b->changed;
 }
 
-/* Kernel entry; else the row that most conditions have, and of those the one that most change. */
+/* Kernel entry; else the call that most conditions have, and of those the one that most change. */
 static const struct row *choose_yardstick(const struct run *run, double floor)
 {
     const struct row *rows = run->result->rows, *entry = run_entry_row(run), *best = NULL;
@@ -49,6 +51,7 @@ static const struct row *choose_yardstick(const struct run *run, double floor)
             continue;
         struct support *support = &supports[plain - rows];
         support->prices_entry = plain == entry;
+        support->is_call = !row_has(plain, TRAIT_NO_CALL);
         support->priced++;
         support->changed += contrast_condition(row, floor);
         if (!best || supports_better(support, &supports[best - rows]))
@@ -167,6 +170,14 @@ struct ranking ranking_of(const struct run *run, double floor)
     for (size_t i = 0; i < count; i++)
         ranking.items[i] = candidates[i].ranked;
     return ranking;
+}
+
+bool ranking_has(const struct ranking *ranking, const struct row *row)
+{
+    for (size_t i = 0; i < ranking->count; i++)
+        if (row == ranking->items[i].row || row == ranking->items[i].elsewhere)
+            return true;
+    return false;
 }
 
 void ranking_free(struct ranking *ranking)

@@ -23,6 +23,7 @@ typedef struct ranking {
 
 /* A change under `floor` must be surer to count. */
 struct ranking ranking_of(const struct run *run, double floor);
+bool ranking_has(const struct ranking *ranking, const struct row *row);
 void ranking_free(struct ranking *ranking);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(auto_ranking, ranking_free)

@@ -1,6 +1,7 @@
 #include "results/analysis/run.h"
 
 #include "results/stats/values.h"
+#include "results/working_set.h"
 
 /* Highest for a timed row that is usual on every axis; the earlier axes weigh more. */
 static int usualness(const struct row *row)
@@ -25,7 +26,8 @@ struct run run_of(const struct result *result)
         }
         run.timed += row_is_timed(row);
         run.noisy += row_is_timed(row) && row->quality == QUALITY_NOISY;
-        if (row_is_real(row) && row->figures.cycles.value > 0 && row->figures.ns.value > 0)
+        if (row_is_real(row) && row->figures.cycles.value > 0 && row->figures.ns.value > 0 &&
+            !working_set_of(&row->key).size)
             values_add(&speeds, row->figures.cycles.value / row->figures.ns.value);
     }
     run.ghz = values_median(&speeds);
@@ -70,7 +72,7 @@ bool run_is_usual(const struct run *run, const struct key *key)
 bool run_prices_entry(const struct run *run, const struct row *row)
 {
     return row_has(row, TRAIT_MINIMAL) && row_is_timed(row) && run_is_usual(run, &row->key) &&
-           (row_is_by(row, "syscall") || row_is_by(row, "libc"));
+           !working_set_of(&row->key).size && (row_is_by(row, "syscall") || row_is_by(row, "libc"));
 }
 
 /* The headline case first, then by name, and the bare system call before libc's wrapper. */

@@ -112,6 +112,21 @@ static bool is_measured(const struct row *row, struct estimate cost)
     return cost.value > 0 || (cost.value == 0 && working_set_of(&row->key).size);
 }
 
+bool side_is_near_zero(const struct key *key, const struct pooled *row)
+{
+    /* From here on the 95% interval is within a quarter of the cost, and a ratio's is near linear.
+     */
+    static const double LEAST_ERRORS = 8;
+    if (!working_set_of(key).size)
+        return false;
+    for (enum unit unit = 0; unit < UNIT_COUNT; unit++) {
+        const struct cost *cost = &row->cost[unit][TYPICAL];
+        if (cost->value <= LEAST_ERRORS * fmax(cost->error, 0))
+            return true;
+    }
+    return false;
+}
+
 static void note_evidence(struct side_row *seen, const struct row *row, const struct repeat *run)
 {
     const struct figures *figures = run->figures;

@@ -53,6 +53,8 @@ struct pooled_row {
 /* A copy of a result is no further evidence, so it counts once. */
 struct side side_of(struct subset results);
 void side_free(struct side *side);
+/* Whether a cost amid work, which is a difference, is too small beside its error to divide by. */
+bool side_is_near_zero(const struct key *key, const struct pooled *row);
 /* An allocated row for each of `keys`, which must include the side's. The caller frees left_out. */
 struct pooled_row *side_pool(const struct side *side, const struct keys *keys);
 /* Sets what `seen` says of the figures. */

@@ -8,11 +8,9 @@ struct calls {
     size_t count;
 };
 
-/* A plug-in's rows may move with the user's own code, and so say nothing of the others. */
 static bool is_timed_system_call(const struct compared *row)
 {
-    return row->timed && compared_kind(row) == KIND_SYSTEM_CALL &&
-           row->row->traits.suite != SUITE_PLUGIN;
+    return row->timed && compared_kind(row) == KIND_SYSTEM_CALL;
 }
 
 void system_calls_judge_together(struct compared *rows, size_t count)

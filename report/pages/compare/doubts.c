@@ -101,8 +101,7 @@ const char *doubts_of_host(const struct compared *row)
 
 bool doubts_are_alike(const struct compared *a, const struct compared *b)
 {
-    const struct remedy of_a = difference_remedy(&a->difference),
-                        of_b = difference_remedy(&b->difference);
+    const struct remedy of_a = compared_remedy(a), of_b = compared_remedy(b);
     return wording_of(a) == wording_of(b) && g_str_equal(side_at_fault(a), side_at_fault(b)) &&
            (wording_of(a)->step || ((of_a.effort > 0) == (of_b.effort > 0) &&
                                     (of_a.threshold > 0) == (of_b.threshold > 0)));

@@ -84,7 +84,7 @@ static void say_inconclusive(struct document *doc, GPtrArray *rest)
         g_autoptr(GPtrArray) alike = take_alike(rest, doubts_are_alike);
         struct remedy all = {0};
         for (size_t i = 0; i < alike->len; i++) {
-            const struct remedy own = difference_remedy(&row_at(alike, i)->difference);
+            const struct remedy own = compared_remedy(row_at(alike, i));
             all = (struct remedy){fmax(all.effort, own.effort), fmax(all.threshold, own.threshold)};
         }
         say(doc, alike, "Inconclusive", doubts_of_row(row_at(alike, 0), all));

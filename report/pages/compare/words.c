@@ -104,7 +104,7 @@ const char *words_note(const struct compared *row)
         return new->absent &&new->runs ? "NEW did not measure it in every boot"
                                        : "NEW did not measure it";
     case VERDICT_INCONCLUSIVE:
-        return doubts_of_row(row, difference_remedy(&row->difference));
+        return doubts_of_row(row, compared_remedy(row));
     case VERDICT_NEW:
         return base->runs ? "BASE could not measure it" : "BASE did not measure it";
     case VERDICT_SKIPPED:

@@ -36,6 +36,9 @@ static const char *say_of_cases(const struct pair *pair, const char *one, const 
 /* Which rows pass a margin varies from host to host, so several are named by their kind. */
 static const char *say_of_costs(const struct pair *pair, const char *one, const char *several)
 {
+    static const char *const apart[CALL_KINDS] = {[KIND_CROSSING] = "crossings",
+                                                  [KIND_PLUGIN] = "calls of plug-ins",
+                                                  [KIND_AMID_WORK] = "calls amid work"};
     size_t shifted = 0, of_kind[CALL_KINDS] = {0}, count;
     for (size_t i = 0; i < pair->row_count; i++) {
         const struct compared *row = &pair->rows[i];
@@ -55,8 +58,9 @@ static const char *say_of_costs(const struct pair *pair, const char *one, const 
                                     : "system calls");
     if (user && (shifted || !kernel))
         strings_add(&kinds, "calls in user space");
-    if (of_kind[KIND_CROSSING])
-        strings_add(&kinds, "crossings");
+    for (enum call_kind kind = 0; kind < CALL_KINDS; kind++)
+        if (of_kind[kind] && apart[kind])
+            strings_add(&kinds, apart[kind]);
     return text_of("%s %s", names_list(&kinds, SIZE_MAX),
                    shifted && kinds.count == 1 ? one : several);
 }

@@ -141,6 +141,13 @@ static void explain_changes(struct draft *draft, const struct price *price)
         ->mark = price->changes > 1 ? MARK_NOTICE : MARK_NONE;
 }
 
+static enum bound crossing_bound(const struct view *view, const struct crossing_price *crossing)
+{
+    return view->unit_bound ? BOUND_ROUGH
+                            : bound_against(crossing->noisy ? BOUND_UPPER : BOUND_NONE,
+                                            crossing->baseline_noisy ? BOUND_UPPER : BOUND_NONE);
+}
+
 static void add_crossing_cell(struct draft *draft, struct table *table, const struct price *price,
                               const struct key *key)
 {
@@ -148,10 +155,8 @@ static void add_crossing_cell(struct draft *draft, struct table *table, const st
         const struct crossing_price *crossing = &price->crossings[i];
         if (!key_equal(&crossing->key, key))
             continue;
-        const enum bound bound = bound_against(crossing->noisy ? BOUND_UPPER : BOUND_NONE,
-                                               crossing->baseline_noisy ? BOUND_UPPER : BOUND_NONE);
         struct cell *cell = table_bounded_difference(table, crossing->added_ns,
-                                                     draft->view->unit_bound ? BOUND_ROUGH : bound);
+                                                     crossing_bound(draft->view, crossing));
         if (crossing->is_clear)
             draft_sign(draft, cell, SIGN_CHANGED);
         return;
@@ -169,15 +174,17 @@ static void add_crossings(struct draft *draft, const struct price *prices)
             keys_add(&lines, price->crossings[i].key);
     if (!lines.count)
         return;
-    document_paragraph(&draft->doc, "What each state adds to the other crossings, in %s per call.",
+    document_paragraph(&draft->doc, "What each state adds to the crossings, in %s per call.",
                        draft->view->unit);
     struct table *table = draft_row_table(draft);
     for (const struct price *price = prices; price < end; price++)
-        table_column(table, ALIGN_NUMBER, "%s", price->state->name);
+        if (price->crossing_count)
+            table_column(table, ALIGN_NUMBER, "%s", price->state->name);
     for (size_t line = 0; line < lines.count; line++) {
         draft_key_cells(table, &lines.items[line], AXIS_NONE);
         for (const struct price *price = prices; price < end; price++)
-            add_crossing_cell(draft, table, price, &lines.items[line]);
+            if (price->crossing_count)
+                add_crossing_cell(draft, table, price, &lines.items[line]);
     }
     draft_end_table(draft, table);
 }
@@ -249,6 +256,24 @@ void prices_add(struct draft *draft)
         add_cpu(draft, &pricing->prices[first]);
 }
 
+/* Entry cost alone would call a state free that doubles a context switch. */
+static const char *dearest_crossing(const struct view *view, const struct price *price)
+{
+    const struct crossing_price *most = NULL;
+    for (size_t i = 0; i < price->crossing_count; i++) {
+        const struct crossing_price *crossing = &price->crossings[i];
+        if (crossing->is_clear &&
+            (!most || fabs(crossing->added_ns.value) > fabs(most->added_ns.value)))
+            most = crossing;
+    }
+    if (!most)
+        return "";
+    const enum bound bound = crossing_bound(view, most);
+    return text_of(" Of the crossings, %s changes most: %s %s (%s%%).", names_row(&most->key),
+                   number_bounded_difference(most->added_ns, bound).text, view->unit,
+                   number_bounded_percent(most->added_pct, bound).text);
+}
+
 static void say_price(struct draft *draft, const struct price *price)
 {
     const struct view *view = draft->view;
@@ -258,12 +283,12 @@ static void say_price(struct draft *draft, const struct price *price)
     const char *share =
         text_of(", or %s%% of a core at %.15g calls a second", percent.text, call_rate(view));
     document_item(
-        &draft->doc, "On %s, %s against %s %s %s %s%s%s.%s%s%s", cpu_name(view, price->cpu),
+        &draft->doc, "On %s, %s against %s %s %s %s%s%s.%s%s%s%s", cpu_name(view, price->cpu),
         price->state->name, price->cpu->baseline->name,
         price->is_clear ? "changes kernel entry by" : "makes no clear change to kernel entry:",
         number_bounded_difference(price->added_ns, bound).text, view->unit,
         names_around(" (", number_bounded_difference(price->added_cycles, bound).text, " cycles)"),
-        price->is_clear && !view->options->relative ? share : "",
+        price->is_clear && !view->options->relative ? share : "", dearest_crossing(view, price),
         price->changes > 1 ? " More than one thing changed." : "",
         rests_on_one_boot(price) ? " A side has only one boot." : "",
         price->noisy ? " A run was noisy."

@@ -1,5 +1,7 @@
 #include "report/pages/matrix/side_by_side.h"
 
+#include <float.h>
+
 #include "report/names.h"
 #include "report/number.h"
 #include "report/pages/compare/doubts.h"
@@ -68,7 +70,7 @@ static void add_change_cell(struct draft *draft, struct table *table, const stru
                             struct key key)
 {
     const struct row *base = run_find(draft->view->baseline, key), *row = run_find(run, key);
-    const bool real = row_is_real(base) && row_is_real(row);
+    const bool real = row_is_real(base) && row_is_real(row) && !contrast_is_near_zero(base);
     struct cell *cell = table_cell(table, "%s", real ? ratio_of(row, base).text : "");
     if (row_differs(draft->view, run, key))
         draft_sign(draft, cell, SIGN_DIFFERS);
@@ -170,7 +172,10 @@ static void find_changed_rows(struct draft *draft)
             continue;
         compared++;
         changed += row_differs(view, other, row->key);
-        const double size = fabs(log(row_cost(row).value / row_cost(base).value));
+        /* A change from next to nothing has no size to compare, and is quoted last. */
+        const double size = contrast_is_near_zero(base) || contrast_is_near_zero(row)
+                                ? DBL_MIN
+                                : fabs(log(row_cost(row).value / row_cost(base).value));
         if (time_differs(view, other, row->key) && size > largest)
             from = base, to = row, largest = size;
     }

@@ -103,7 +103,9 @@ static void add_row_table(struct draft *draft, const struct run *run)
                   text_of("%s as run", unit), "all batches", "fastest", "quiet %");
     EACH_ROW (row, run->result) {
         draft_key_cells(table, &row->key, AXIS_NONE);
-        table_cell(table, "%s", row->status == STATUS_OK ? entry_names[row->entry] : "");
+        /* The probe sees system calls only, and so is not asked about a fault or a VM exit. */
+        const bool probed = row->traits.crossing <= CROSSING_SYSCALL || row->entry != ENTRY_UNKNOWN;
+        table_cell(table, "%s", row->status == STATUS_OK && probed ? entry_names[row->entry] : "");
         draft_cost_cell(draft, table, run, row, WITH_INTERVAL);
         table_bounded(table, row->figures.cycles, bound_of(row));
         table_bounded(table, row->figures.ns_mean, view_bound(draft->view, row));

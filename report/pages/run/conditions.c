@@ -1,7 +1,10 @@
 #include "report/pages/run/conditions.h"
 
 #include "report/names.h"
+#include "results/analysis/ranking.h"
 #include "results/meta.h"
+#include "results/stats/constants.h"
+#include "results/working_set.h"
 #include "util/text.h"
 
 /* A condition with more rows than a screen has room for shows the headline ones and the largest. */
@@ -15,7 +18,7 @@ struct priced_row {
 struct priced_condition {
     const char *name;
     struct priced_row *rows; /* the changed ones first, largest first */
-    size_t count, timed, changed;
+    size_t count, timed;
 };
 
 static int by_change(const void *left, const void *right)
@@ -25,39 +28,55 @@ static int by_change(const void *left, const void *right)
                ?: (a->row > b->row) - (a->row < b->row);
 }
 
+/* Working sets have a section of their own. */
 static struct strings condition_names(const struct run *run)
 {
     struct strings names = {0};
     EACH_ROW (row, run->result)
-        if (!key_is_usual_on(&row->key, AXIS_CONDITION))
+        if (!key_is_usual_on(&row->key, AXIS_CONDITION) && !working_set_of(&row->key).size)
             strings_add_once(&names, row->key.on[AXIS_CONDITION]);
     return names;
 }
 
+/* Whether disturbed batches pay far more or less for the condition, which no ranking shows. */
+static bool differs_when_busy(const struct row *row, double floor)
+{
+    const struct added *added = &row->figures.added;
+    const double beyond =
+        fabs(added->ns_all - added->ns.value) - fmax(estimate_half_width(added->ns), 0);
+    return beyond > fmax(floor, DEFAULT_THRESHOLD_PCT / 100 * row->figures.ns.value);
+}
+
+/* Leaves out the rows of which `ranking` says all. */
 static struct priced_condition gather(const struct view *view, const struct run *run,
-                                      const char *name)
+                                      const char *name, const struct ranking *ranking)
 {
     struct priced_condition condition = {.name = name,
                                          .rows = g_new0(struct priced_row, run->result->row_count)};
     EACH_ROW (row, run->result) {
         if (!g_str_equal(row->key.on[AXIS_CONDITION], name))
             continue;
+        condition.timed += row_is_timed(row);
+        if (ranking_has(ranking, row) && !differs_when_busy(row, view->floor))
+            continue;
         const bool changed = contrast_condition(row, view->floor);
         condition.rows[condition.count++] =
             (struct priced_row){row, changed ? fabs(row->figures.added.pct.value) : 0};
-        condition.timed += row_is_timed(row);
-        condition.changed += changed;
     }
     qsort(condition.rows, condition.count, sizeof *condition.rows, by_change);
+    /* The ranking gives the reason of a condition that has no figure at all. */
+    if (ranking->count && !condition.timed)
+        condition.count = 0;
     return condition;
 }
 
-/* Kernel entry, and the precise clock with and without it. */
+/* Kernel entry, the precise clock with and without it, and the user's own calls. */
 static bool is_example(const struct row *row)
 {
     if (row_has(row, TRAIT_HEADLINE | TRAIT_PRECISE_TIME))
         return row_is_by(row, "libc") || row_is_by(row, "syscall");
-    return row_has(row, TRAIT_HEADLINE | TRAIT_MINIMAL) && row_is_by(row, "syscall");
+    return row->traits.suite == SUITE_PLUGIN ||
+           (row_has(row, TRAIT_HEADLINE | TRAIT_MINIMAL) && row_is_by(row, "syscall"));
 }
 
 static bool is_brief(const struct priced_condition *condition, size_t index)
@@ -80,11 +99,16 @@ void conditions_add_cells(struct draft *draft, struct table *table, const struct
 {
     const struct added *added = &row->figures.added;
     const enum bound bound = added_bound(draft->view, run, row);
-    table_bounded_difference(table, added->ns, bound);
+    /* The loop alone costs a cycle, which is nothing beside what a figure amid work can resolve. */
+    const bool no_share = row_has(row, TRAIT_NO_CALL) && working_set_of(&row->key).size;
+    const bool changed = contrast_condition(row, draft->view->floor);
+    struct cell *cell = table_bounded_difference(table, added->ns, bound);
+    if (changed && no_share)
+        draft_sign(draft, cell, SIGN_CHANGED);
     table_bounded_difference(table, added->cycles, bound);
-    struct cell *percent = table_bounded_difference(table, added->pct, bound);
-    if (contrast_condition(row, draft->view->floor))
-        draft_sign(draft, percent, SIGN_CHANGED);
+    cell = table_bounded_difference(table, no_share ? estimate_bare(NAN) : added->pct, bound);
+    if (changed && !no_share)
+        draft_sign(draft, cell, SIGN_CHANGED);
 }
 
 static void add_line(struct draft *draft, struct table *table, const struct run *run,
@@ -124,31 +148,40 @@ static void add_condition(struct draft *draft, const struct run *run,
                            first->reason);
         return;
     }
-    if (meta_is_emulated(run->result))
-        document_paragraph(&draft->doc, "%s:", condition->name);
-    else
-        document_paragraph(&draft->doc, "%s: %zu of %zu rows changed%s", condition->name,
-                           condition->changed, condition->timed,
-                           is_long && !draft->full ? "; report --full shows all." : ".");
+    document_paragraph(&draft->doc, "%s%s", condition->name,
+                       is_long && !draft->full ? ", in brief; report --full shows all." : ":");
     if (!is_long || draft->page || !draft->full)
         add_table(draft, run, condition, true);
     if (is_long && draft->full)
         add_table(draft, run, condition, false);
 }
 
-/* The rows to plot, each with an empty condition. */
+static void add_lines(struct keys *lines, const struct keys *more)
+{
+    for (size_t i = 0; i < more->count && lines->count < MOST_PLOTTED; i++)
+        keys_add(lines, more->items[i]);
+}
+
+/* The rows to plot, each with an empty condition: all, or the ranked ones and some examples. */
 static struct keys plotted_lines(const struct view *view, const struct run *run)
 {
-    g_auto(auto_keys) all = {0}, examples = {0};
+    g_auto(auto_ranking) ranking = ranking_of(run, view->floor);
+    g_auto(auto_keys) all = {0}, ranked = {0}, examples = {0};
     EACH_ROW (row, run->result) {
-        if (isnan(row->figures.added.ns.value))
+        if (isnan(row->figures.added.ns.value) || working_set_of(&row->key).size)
             continue;
-        keys_add(&all, key_with(row->key, AXIS_CONDITION, ""));
+        const struct key line = key_with(row->key, AXIS_CONDITION, "");
+        keys_add(&all, line);
+        if (ranking_has(&ranking, row))
+            keys_add(&ranked, line);
         if (is_example(row))
-            keys_add(&examples, key_with(row->key, AXIS_CONDITION, ""));
+            keys_add(&examples, line);
     }
-    return view_select(view, all.count > MOST_PLOTTED && examples.count ? &examples : &all,
-                       MOST_PLOTTED);
+    struct keys lines = {0};
+    if (all.count > MOST_PLOTTED)
+        add_lines(&lines, &ranked);
+    add_lines(&lines, all.count > MOST_PLOTTED && examples.count ? &examples : &all);
+    return lines;
 }
 
 static struct plot *begin_plot(struct draft *draft, const struct run *run, const char *name,
@@ -182,22 +215,34 @@ static void add_plots(struct draft *draft, const struct run *run, const struct s
     }
 }
 
-void conditions_add(struct draft *draft, const struct run *run)
+static void introduce(struct draft *draft, const struct run *run, bool beside_ranking)
 {
-    g_auto(auto_strings) names = condition_names(run);
-    if (!names.count)
-        return;
     draft_section(draft, run, "Conditions");
     document_paragraph(
         &draft->doc,
-        "Each is paired with plain in the same run, and stated at plain's clock speed; the largest "
-        "changes come first. "
+        "%sEach is paired with plain in the same run, and stated at plain's clock speed; the "
+        "largest changes come first. "
         "\"%s all\" is the median of all batches, which keeps a cost that only a busy core pays.",
+        beside_ranking ? "The findings rank the conditions; these are their other rows. " : "",
         draft->view->unit);
-    add_plots(draft, run, &names);
-    for (size_t i = 0; i < names.count; i++) {
-        const struct priced_condition condition = gather(draft->view, run, names.items[i]);
-        add_condition(draft, run, &condition);
+}
+
+/* A brief report leaves to the findings the rows by which they rank the conditions. */
+void conditions_add(struct draft *draft, const struct run *run)
+{
+    g_auto(auto_strings) names = condition_names(run);
+    g_auto(auto_ranking) ranking = {0};
+    if (!draft->full && !meta_is_emulated(run->result))
+        ranking = ranking_of(run, draft->view->floor);
+    for (size_t i = 0, shown = 0; i < names.count; i++) {
+        const struct priced_condition condition =
+            gather(draft->view, run, names.items[i], &ranking);
+        if (condition.count && !shown++) {
+            introduce(draft, run, ranking.count);
+            add_plots(draft, run, &names);
+        }
+        if (condition.count)
+            add_condition(draft, run, &condition);
         g_free(condition.rows);
     }
 }

@@ -7,15 +7,15 @@
 
 static const struct {
     const char *name;
-    const char *subject; /* of its finding; NULL for none */
+    const char *subject; /* in the findings; NULL for none */
 } boundaries[] = {
     [CROSSING_UNKNOWN] = {"?", NULL},
     [CROSSING_NONE] = {"none", NULL},
     [CROSSING_SYSCALL] = {"syscall", NULL},
-    [CROSSING_FAULT] = {"fault", "A fault"},
-    [CROSSING_SIGNAL] = {"signal", "A signal with its handler"},
-    [CROSSING_SWITCH] = {"switch", "A context switch"},
-    [CROSSING_VMEXIT] = {"VM exit", "A VM exit"},
+    [CROSSING_FAULT] = {"fault", "a fault"},
+    [CROSSING_SIGNAL] = {"signal", "a signal with its handler"},
+    [CROSSING_SWITCH] = {"switch", "a context switch"},
+    [CROSSING_VMEXIT] = {"VM exit", "a VM exit"},
 };
 
 enum proof { PROOF_COUNT, PROOF_TRAP, PROOF_NO_TRAP, PROOF_GUEST, PROOF_NONE, PROOFS };
@@ -23,7 +23,7 @@ enum proof { PROOF_COUNT, PROOF_TRAP, PROOF_NO_TRAP, PROOF_GUEST, PROOF_NONE, PR
 static const struct {
     const char *word, *meaning;
 } proofs[] = {
-    [PROOF_COUNT] = {"counted", "so many faults, signals or switches per call, beside the timing"},
+    [PROOF_COUNT] = {"counted", "the kernel's faults or switches, or the handler's runs, per call"},
     [PROOF_TRAP] = {"trapped", "a seccomp filter saw its system call"},
     [PROOF_NO_TRAP] = {"no trap", "a seccomp filter saw no system call"},
     [PROOF_GUEST] = {"inferred", "the instruction exits in a guest, which cannot count that"},
@@ -76,8 +76,7 @@ static enum proof proof_of(const struct row *row)
     return row->entry == ENTRY_KERNEL ? PROOF_TRAP : PROOF_NO_TRAP;
 }
 
-/* "2.4×", or "" unless both have a real time. */
-static struct number multiple_of(const struct row *row, const struct row *other)
+struct number crossings_multiple(const struct row *row, const struct row *other)
 {
     if (!row_is_real(row) || !row_is_real(other) || row == other)
         return (struct number){""};
@@ -102,9 +101,17 @@ static unsigned add_line(struct draft *draft, struct table *table, const struct 
         draft_cost_cell(draft, table, run, row, BRIEF);
     table_bounded(table, row_is_real(row) ? row->figures.cycles : estimate_bare(NAN),
                   bound_of(row));
-    table_cell(table, "%s", multiple_of(row, entry).text);
+    table_cell(table, "%s", crossings_multiple(row, entry).text);
     disturbance_add_cell(draft, table, row);
     return ok ? 1U << proof : 0;
+}
+
+static bool has_intervals(const struct view *view, const GPtrArray *rows)
+{
+    for (size_t i = 0; i < rows->len; i++)
+        if (estimate_has_interval(row_cost(rows->pdata[i])) && !view_bound(view, rows->pdata[i]))
+            return true;
+    return false;
 }
 
 void crossings_add(struct draft *draft, const struct run *run)
@@ -115,8 +122,9 @@ void crossings_add(struct draft *draft, const struct run *run)
     const struct row *entry = run_entry_row(run);
     if (draft->full || !crossings_stand_alone(run))
         draft_section(draft, run, "Crossings");
-    document_paragraph(&draft->doc, "Cost per call%s, ± any 95%% interval.%s",
+    document_paragraph(&draft->doc, "Cost per call%s%s.%s",
                        names_around(" with ", names_variant(&run->usual, AXIS_NONE), ""),
+                       has_intervals(draft->view, rows) ? ", ± the 95% interval" : "",
                        row_is_real(entry) && !draft->mail
                            ? text_of(" The ratio is to %s.", names_row(&entry->key))
                            : "");
@@ -135,38 +143,123 @@ void crossings_add(struct draft *draft, const struct run *run)
             document_note(&draft->doc, "%s: %s", proofs[proof].word, proofs[proof].meaning);
 }
 
-/* Sets each further row of the boundary against its first. */
-static void find_boundary(struct draft *draft, const struct run *run, enum crossing crossing)
+static int cheapest_first(const void *left, const void *right)
 {
-    const struct row *first = NULL;
-    g_autofree char *others = g_strdup("");
-    EACH_ROW (row, run->result) {
-        if (!is_of_suite(run, row) || !row_is_real(row) || row->traits.crossing != crossing)
-            continue;
-        if (!first)
-            first = row;
-        else if (contrast_rows_by_cycles(first, row))
-            text_append(&others, " %s costs %s as much.", names_row(&row->key),
-                        multiple_of(row, first).text);
-        else
-            text_append(&others, " %s is not clearly different.", names_row(&row->key));
+    const double a = (*(const struct row *const *)left)->figures.ns.value,
+                 b = (*(const struct row *const *)right)->figures.ns.value;
+    return (a > b) - (a < b);
+}
+
+/* The suite's real times that are proved to cross the boundary, the cheapest first. */
+static GPtrArray *rows_crossing(const struct run *run, enum crossing crossing)
+{
+    GPtrArray *rows = g_ptr_array_new();
+    EACH_ROW (row, run->result)
+        if (is_of_suite(run, row) && row_is_real(row) && row->traits.crossing == crossing &&
+            proof_of(row) != PROOF_NONE)
+            g_ptr_array_add(rows, row);
+    g_ptr_array_sort(rows, cheapest_first);
+    return rows;
+}
+
+/* "a fault (page-fault)" */
+static const char *subject_of(const struct row *row)
+{
+    const char *subject = boundaries[row->traits.crossing].subject, *name = row->key.on[AXIS_CASE];
+    return strstr(subject, name) ? subject : text_of("%s (%s)", subject, name);
+}
+
+/* The cheapest way across each boundary, in minimal system calls if the run has one. */
+static void find_scale(struct draft *draft, const struct run *run)
+{
+    g_autoptr(GPtrArray) steps = g_ptr_array_new();
+    for (enum crossing crossing = 0; crossing < G_N_ELEMENTS(boundaries); crossing++) {
+        g_autoptr(GPtrArray) rows = rows_crossing(run, crossing);
+        if (rows->len && boundaries[crossing].subject)
+            g_ptr_array_add(steps, rows->pdata[0]);
     }
-    if (first)
-        document_item(&draft->doc, "%s, %s, costs %s%s%s.%s", boundaries[crossing].subject,
-                      names_row(&first->key), draft_cost_words(draft, first),
-                      names_around(", or ",
-                                   number_bounded(first->figures.cycles, bound_of(first)).text,
-                                   " cycles"),
-                      names_around(": ", multiple_of(first, run_entry_row(run)).text,
-                                   " a minimal system call"),
-                      others);
+    g_ptr_array_sort(steps, cheapest_first);
+    const struct row *entry = run_entry_row(run);
+    g_auto(auto_strings) parts = {0};
+    for (size_t i = 0; i < steps->len; i++) {
+        const struct row *row = steps->pdata[i];
+        strings_add_printf(&parts, "%s %s%s", subject_of(row), i ? "" : "costs ",
+                           row_is_real(entry) ? text_of("%s%s", crossings_multiple(row, entry).text,
+                                                        i ? "" : " as much")
+                                              : draft_cost_words(draft, row));
+    }
+    if (parts.count)
+        document_item(&draft->doc, "%s, %s.",
+                      row_is_real(entry) ? "Against a minimal system call" : "Of the crossings",
+                      names_list(&parts, SIZE_MAX));
+}
+
+/* Two ways across one boundary differ by what only one of them does, such as changing page tables.
+ */
+static void find_spread(struct draft *draft, const struct run *run, enum crossing crossing)
+{
+    g_autoptr(GPtrArray) rows = rows_crossing(run, crossing);
+    if (rows->len < 2)
+        return;
+    const struct row *least = rows->pdata[0], *most = rows->pdata[rows->len - 1];
+    const char *cheap = least->key.on[AXIS_CASE], *dear = most->key.on[AXIS_CASE];
+    if (g_str_equal(cheap, dear) || bound_within_run(least, most))
+        return;
+    if (contrast_rows_by_cycles(least, most))
+        document_item(&draft->doc, "%s costs %s as much as %s.", dear,
+                      crossings_multiple(most, least).text, cheap);
+    else
+        document_item(&draft->doc, "%s and %s are not clearly different.", cheap, dear);
+}
+
+static const struct row *cheapest_entry(const struct run *run)
+{
+    const struct row *least = NULL;
+    EACH_ROW (row, run->result)
+        if (run_prices_entry(run, row) && row_is_real(row) && !bound_of(row) &&
+            (!least || row->figures.ns.value < least->figures.ns.value))
+            least = row;
+    return least;
+}
+
+/* How much of a system call that does real work is the way in and out. */
+static void find_entry_share(struct draft *draft, const struct run *run)
+{
+    const struct row *entry = cheapest_entry(run);
+    g_autoptr(GPtrArray) rows = rows_crossing(run, CROSSING_SYSCALL);
+    g_auto(auto_strings) parts = {0};
+    for (size_t i = 0; entry && i < rows->len; i++) {
+        const struct row *row = rows->pdata[i];
+        const double share = contrast_ratio_by_cycles(entry, row).value;
+        if (row_is_by(row, "syscall") && !bound_of(row) && share < 1 &&
+            contrast_rows_by_cycles(entry, row))
+            strings_add_printf(&parts, "%.0f%% of %s", 100 * share, row->key.on[AXIS_CASE]);
+    }
+    if (parts.count)
+        document_item(&draft->doc, "Entry and exit, as %s prices them, are about %s.",
+                      entry->key.on[AXIS_CASE], names_short_list(&parts, 3));
+}
+
+static void find_unproved(struct draft *draft, const struct run *run)
+{
+    g_auto(auto_strings) names = {0};
+    EACH_ROW (row, run->result)
+        if (is_of_suite(run, row) && row_is_real(row) && proof_of(row) == PROOF_NONE)
+            strings_add_once(&names, row->key.on[AXIS_CASE]);
+    if (names.count)
+        document_item(&draft->doc, "The crossing could not be observed for %s.",
+                      names_short_list(&names, 3))
+            ->mark = MARK_NOTICE;
 }
 
 void crossings_find(struct draft *draft, const struct run *run)
 {
+    find_scale(draft, run);
     for (enum crossing crossing = 0; crossing < G_N_ELEMENTS(boundaries); crossing++)
         if (boundaries[crossing].subject)
-            find_boundary(draft, run, crossing);
+            find_spread(draft, run, crossing);
+    find_entry_share(draft, run);
+    find_unproved(draft, run);
 }
 
 /* One result is coloured by boundary, and several by result. */

@@ -1,6 +1,7 @@
 /* The rows of the crossings suite: their table, findings and plot. */
 #pragma once
 
+#include "report/number.h"
 #include "report/pages/draft.h"
 
 /*
@@ -8,6 +9,8 @@
  * their table, which is the only one.
  */
 bool crossings_stand_alone(const struct run *run);
+/* "2.4×", by cycles where it can be; "" unless both rows have a real time. */
+struct number crossings_multiple(const struct row *row, const struct row *other);
 void crossings_add(struct draft *draft, const struct run *run);
 void crossings_find(struct draft *draft, const struct run *run);
 /* Of all the results. */

@@ -7,7 +7,14 @@
 #include "report/pages/run/latency.h"
 #include "report/pages/run/variants.h"
 #include "results/meta.h"
+#include "results/working_set.h"
 #include "util/text.h"
+
+enum { MOST_OWN_CALLS = 4 };
+
+static const char *const entries[] = {[ENTRY_UNKNOWN] = "",
+                                      [ENTRY_USER] = " stays in user space",
+                                      [ENTRY_KERNEL] = " enters the kernel"};
 
 /* A clock that was seen in user space may have left it under the run's other clocksource. */
 static enum entry entry_throughout(const struct run *run, const struct row *row)
@@ -19,9 +26,6 @@ static enum entry entry_throughout(const struct run *run, const struct row *row)
 
 static void find_precise_clock(struct draft *draft, const struct run *run)
 {
-    static const char *const entries[] = {[ENTRY_UNKNOWN] = "",
-                                          [ENTRY_USER] = " stays in user space",
-                                          [ENTRY_KERNEL] = " enters the kernel"};
     const struct row *row = run_headline(run, TRAIT_PRECISE_TIME, "libc")
                                 ?: run_headline(run, TRAIT_PRECISE_TIME, "vdso");
     const struct row *syscall = run_headline(run, TRAIT_PRECISE_TIME, "syscall");
@@ -51,6 +55,35 @@ static void find_entry_cost(struct draft *draft, const struct run *run)
                       draft_cost_words(draft, row),
                       names_around(", or ", number_bounded(row->figures.cycles, bound_of(row)).text,
                                    " cycles"));
+}
+
+static void say_own_call(struct draft *draft, const struct row *row, const struct row *entry)
+{
+    const char *against = "";
+    if (contrast_rows_by_cycles(entry, row))
+        against =
+            text_of(", %s as much as a minimal system call", crossings_multiple(row, entry).text);
+    else if (row_is_real(entry))
+        against = ", not clearly different from a minimal system call";
+    document_item(&draft->doc, "%s%s%s costs %s%s.", names_row(&row->key), entries[row->entry],
+                  row->entry == ENTRY_UNKNOWN ? "" : " and", draft_cost_words(draft, row), against);
+}
+
+/* The first path of each case of a plug-in. */
+static void find_own_calls(struct draft *draft, const struct run *run)
+{
+    g_auto(auto_strings) cases = {0};
+    EACH_ROW (row, run->result) {
+        if (row->traits.suite != SUITE_PLUGIN || !row_is_real(row) ||
+            !run_is_usual(run, &row->key) || strings_contain(&cases, row->key.on[AXIS_CASE]))
+            continue;
+        strings_add(&cases, row->key.on[AXIS_CASE]);
+        if (cases.count <= MOST_OWN_CALLS)
+            say_own_call(draft, row, run_entry_row(run));
+    }
+    if (cases.count > MOST_OWN_CALLS)
+        document_item(&draft->doc, "Cases of plug-ins that only the table has: %zu more.",
+                      cases.count - MOST_OWN_CALLS);
 }
 
 static void find_coarse_clock(struct draft *draft, const struct run *run)
@@ -98,9 +131,11 @@ static void find_extremes(struct draft *draft, const struct run *run)
 {
     const struct row *least = NULL, *most = NULL;
     EACH_ROW (row, run->result) {
-        if (row_is_real(row) && (!least || row->figures.ns.value < least->figures.ns.value))
+        if (!row_is_real(row) || (working_set_of(&row->key).size && !run_is_usual(run, &row->key)))
+            continue;
+        if (!least || row->figures.ns.value < least->figures.ns.value)
             least = row;
-        if (row_is_real(row) && (!most || row->figures.ns.value > most->figures.ns.value))
+        if (!most || row->figures.ns.value > most->figures.ns.value)
             most = row;
     }
     if (least && contrast_rows(least, most))
@@ -117,8 +152,8 @@ static void find_extremes(struct draft *draft, const struct run *run)
 void findings_add_of_run(struct draft *draft, const struct run *run)
 {
     static void (*const finders[])(struct draft *, const struct run *) = {
-        find_precise_clock,      find_entries,  find_entry_cost, find_coarse_clock, crossings_find,
-        disturbance_find_stalls, variants_find, latency_find,
+        find_own_calls, find_precise_clock,      find_entries,  find_entry_cost, find_coarse_clock,
+        crossings_find, disturbance_find_stalls, variants_find, latency_find,
     };
     const size_t before = draft->doc.block_count;
     for (size_t i = 0; i < G_N_ELEMENTS(finders); i++)

@@ -1,6 +1,7 @@
 #include "report/pages/run/working_sets.h"
 
 #include "report/names.h"
+#include "report/pages/run/conditions.h"
 #include "results/working_set.h"
 #include "util/text.h"
 
@@ -116,6 +117,28 @@ static void add_table(struct draft *draft, const struct size_series *series)
     draft_end_table(draft, table);
 }
 
+/* A line for each row, so that the sizes of one call stand together. */
+static void add_excess_table(struct draft *draft, const struct size_series *series)
+{
+    const char *unit = draft->view->unit;
+    document_paragraph(&draft->doc, "What %s adds to the hot loop.", series->name);
+    struct table *table = draft_row_table(draft);
+    table_column(table, ALIGN_LEFT, "size");
+    table->key_columns = table->column_count;
+    TABLE_COLUMNS(table, ALIGN_NUMBER, text_of("added %s", unit), "added cycles", "added %");
+    for (size_t i = 0; i < series->lines.count * series->sizes.count; i++) {
+        const struct row *row =
+            row_at(series, series->lines.items[i / series->sizes.count], i % series->sizes.count);
+        if (!row_is_timed(row))
+            continue;
+        draft_key_cells(table, &row->key, AXIS_CONDITION);
+        table_cell(table, "%s", working_set_bytes_text(working_set_of(&row->key).size));
+        conditions_add_cells(draft, table, series->run, row);
+    }
+    draft_fold(draft, table, "Added by working set");
+    draft_end_table(draft, table);
+}
+
 void working_sets_add(struct draft *draft, const struct run *run)
 {
     g_auto(auto_strings) names = {0};
@@ -132,6 +155,8 @@ void working_sets_add(struct draft *draft, const struct run *run)
         struct size_series series = gather(run, names.items[i]);
         add_plots(draft, &series, i);
         add_table(draft, &series);
+        if (draft->full)
+            add_excess_table(draft, &series);
         keys_free(&series.lines);
         keys_free(&series.sizes);
     }
