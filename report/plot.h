@@ -27,6 +27,7 @@ struct plot {
     const char *x_label;     /* PLOT_CURVES */
     bool log_values;         /* applies only if all values are positive and span a decade */
     bool log_x;
+    bool unstacked;   /* PLOT_ROWS: each category has one point, which stands on its line */
     double reference; /* a value to rule a line at, such as 0 for differences; or NAN */
     struct strings series, categories;
     struct plot_point *points;

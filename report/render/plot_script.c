@@ -89,7 +89,8 @@ static double lay_legend(FILE *out, const struct plot *plot, double height)
 /* Series of one category are stacked, so that equal values do not hide each other. */
 static double row_height(const struct plot *plot)
 {
-    const double height = fmax(LINE_HEIGHT, (double)(plot->series.count + 1) * SERIES_STEP);
+    const size_t stacked = plot->unstacked ? 1 : plot->series.count;
+    const double height = fmax(LINE_HEIGHT, (double)(stacked + 1) * SERIES_STEP);
     return plot->categories.count <= FEW_CATEGORIES ? 1.5 * height : height;
 }
 
@@ -219,9 +220,10 @@ static double or_else(double value, double fallback)
 
 static double shift_of(const struct plot *plot, size_t series)
 {
+    if (plot->kind != PLOT_ROWS || plot->unstacked)
+        return 0;
     const double middle = ((double)plot->series.count - 1) / 2;
-    return plot->kind == PLOT_ROWS ? ((double)series - middle) / (double)(plot->series.count + 1)
-                                   : 0;
+    return ((double)series - middle) / (double)(plot->series.count + 1);
 }
 
 /* `pixels` is negative toward lower values. */

@@ -3,7 +3,7 @@
 load ../common
 load results
 
-SUMMARY_COLUMNS+=" width_floor suite traits bytes"
+SUMMARY_COLUMNS+=" width_floor traits bytes"
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -107,9 +107,8 @@ time libc user 21 condition=tiny added=1 margin=0.4 added_pct=5
 time libc user 21 condition=sure added=1 margin=0.3 added_pct=5
 END
     run -0 vdsobench report r
-    for count in 'clear: 1' 'wide: 0' 'small: 0' 'tiny: 0' 'sure: 1'; do
-        says "$count of 1 rows changed"
-    done
+    [ "$(awk '$NF ~ /^[01]\/1$/ { print $2, $NF }' <<<"$output" | sort | xargs)" = \
+        "clear 1/1 small 0/1 sure 1/1 tiny 0/1 wide 0/1" ]
 }
 
 @test "a noisy run still says that the system call is dearer, but not by what noise could explain" {

@@ -1,6 +1,7 @@
 // Appended to a page by page.bats: uses it as a reader would, and notes what happens.
 addEventListener("load", () => {
-  const table = document.querySelector("table");
+  const table = [...document.querySelectorAll("table")]
+    .find((each) => each.querySelector("th").textContent.startsWith("case"));
   const names = () => [...table.tBodies[0].rows].filter((row) => row.offsetHeight)
     .map((row) => row.cells[0].textContent);
   const found = {

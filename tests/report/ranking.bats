@@ -7,15 +7,9 @@ setup() {
     cd "$BATS_TEST_TMPDIR" || return
 }
 
-# under CONDITION CASE PATH PLAIN_NS ADDED MARGIN [COLUMN=VALUE]...
-under() {
-    awk -v rest="${*:7}" "BEGIN { print \"$2 $3 kernel\", $4 + $5, \"condition=$1 added=$5 margin=$6\",
-        \"added_pct=\" 100 * $5 / $4, rest }"
-}
-
 many_conditions() {
     usual_rows
-    echo "switch-processes syscall kernel 3000 suite=crossings crossing=switch"
+    echo "switch-processes syscall kernel 3000 suite=crossings crossing=switch crossings_per_call=1"
     echo "getppid syscall unknown - condition=stibp status=unavailable reason=forced_off"
     under ssbd getppid syscall 200 1 4
     under timens getppid syscall 200 -1 4
@@ -64,6 +58,48 @@ ranking() {
     [ "$(grep -c '^ rank' <<<"$output")" = 1 ]
     says "4 ibpb +5.0 +15 +2.5 ! 2/2 getppid by syscall +/-1.0 +/-3 +/-0.5"
     grep -q 'priced on' page/index.html
+}
+
+@test "every line of the ranking states one change in ns, cycles and percent" {
+    many_conditions | write_result r
+    run -0 vdsobench report r --format markdown
+    sed -n '/^| rank/,/^$/p' <<<"$output" | tr -d '*' | awk -F'|' '
+        BEGIN { plain["getppid"] = 200; plain["switch-processes"] = 3000; plain["clock-gettime-monotonic-coarse"] = 4 }
+        function off(a, b) { return (a - b) ^ 2 > (0.01 * b) ^ 2 }
+        $5 ~ /±/ { split($4, name, " "); lines++; wrong += off($6, 3 * $5) || off($7, 100 * $5 / plain[name[1]]) }
+        END { exit wrong || lines != 9 }'
+}
+
+@test "a brief report leaves ranked rows to the ranking, unless a busy core pays otherwise" {
+    many_conditions | write_result r
+    run -0 vdsobench report r
+    says "these are their other rows"
+    says "Under seccomp-allow: case path added ns"
+    says "getcpu libc +31"
+    never_says "getppid syscall +"
+    never_says "Under strace"
+    never_says "stibp: unavailable"
+    run -0 vdsobench report r --full
+    says "getppid syscall +20000 ±500"
+    { usual_rows && under ssbd getppid syscall 200 1 4 added_ns_all=2; } | write_result calm
+    run -0 vdsobench report calm
+    never_says "Each is paired"
+    { usual_rows && under ssbd getppid syscall 200 1 4 added_ns_all=90; } | write_result busy
+    run -0 vdsobench report busy
+    says "Under ssbd:"
+    says "+90"
+}
+
+@test "the plot of conditions has the row in which one shows" {
+    {
+        crossing_rows
+        crossing_rows | while read -r name path _ ns _; do
+            under ibpb "$name" "$path" "$ns" "$([ "$name" = switch-processes ] && echo 3000 || echo 1)" 2
+        done
+    } | write_result r
+    vdsobench report r -o page
+    grep -q 'switch-processes by syscall' page/plot-conditions.svg
+    grep -q 'getppid by syscall' page/plot-conditions.svg
 }
 
 @test "a rank is shared along a chain of overlaps, and a noisy row gets none" {

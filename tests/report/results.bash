@@ -4,7 +4,8 @@ SUMMARY_COLUMNS="case path condition worker cpu threads status reason ns ns_lo n
 cycles_hi ns_mean ns_mean_lo ns_mean_hi ns_all ns_min ns_p05 ns_p25 ns_p75 ns_p95 quiet_share batches
 resolution_ns calls_per_s added_ns added_ns_lo added_ns_hi added_cycles added_cycles_lo added_cycles_hi
 added_pct added_pct_lo added_pct_hi added_ns_all latency_p50 latency_p90 latency_p99 latency_p999
-latency_max latency_calls first_call_ns ns_wall taken_share gap_share quality entry"
+latency_max latency_calls first_call_ns ns_wall taken_share gap_share suite crossing
+crossings_per_call quality entry"
 
 # write_result DIR [KEY=VALUE]... <ROWS
 # A row is "CASE PATH ENTRY NS [COLUMN=VALUE]...", with _ for a space in a reason or condition. Its interval is
@@ -67,6 +68,31 @@ getppid syscall kernel 200 cpu=1
 getppid syscall kernel 250 threads=4 calls_per_s=16000000
 time libc user 2 latency_p50=30 latency_p90=40 latency_p99=50 latency_p999=90 latency_max=7000 first_call_ns=1500
 EOF
+}
+
+# crossing_rows [ENTRY_NS [SWITCH_NS]]: what --suite crossings gives. Each crossing pays the entry once.
+crossing_rows() {
+    local entry=${1:-200} suite=suite=crossings once=crossings_per_call=1
+    cat <<EOF
+getppid syscall kernel $entry
+invalid-syscall syscall kernel $((entry - 50))
+page-fault inline unknown $((entry + 400)) $suite crossing=fault $once
+signal syscall kernel $((entry + 1800)) $suite crossing=signal $once
+switch-threads syscall kernel $((entry + 1400)) $suite crossing=switch $once
+switch-processes syscall kernel ${2:-$((entry + 2200))} $suite crossing=switch $once
+futex-wake syscall kernel $((entry + 50)) $suite crossing=syscall
+read-zero libc kernel $((entry + 100)) $suite crossing=syscall
+read-zero syscall kernel $((entry + 100)) $suite crossing=syscall
+fstat syscall kernel $((entry + 300)) $suite crossing=syscall
+cpuid inline unknown 1000 $suite crossing=vmexit
+verw inline user 20 $suite crossing=none
+EOF
+}
+
+# under CONDITION CASE PATH PLAIN_NS ADDED MARGIN [COLUMN=VALUE]...
+under() {
+    awk -v rest="${*:7}" "BEGIN { print \"$2 $3 kernel\", $4 + $5, \"condition=$1 added=$5 margin=$6\",
+        \"added_pct=\" 100 * $5 / $4, rest }"
 }
 
 # Whether $output has the text, however it was wrapped and padded.

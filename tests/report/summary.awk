@@ -31,8 +31,10 @@ BEGIN {
     if ($4 != "-") {
         interval("ns", $4, $4 / 100)
         interval("ns_mean", $4, $4 / 50)
-        if (quality == "quiet" || quality == "noisy")
+        if (quality == "quiet" || quality == "noisy") {
             interval("cycles", $4 * ghz, $4 * ghz / 100)
+            interval("cycles_mean", $4 * ghz, $4 * ghz / 50)
+        }
         cell["ns_min"] = cell["ns_p05"] = cell["ns_p25"] = cell["ns_all"] = $4
         cell["ns_p75"] = cell["ns_p95"] = $4 * 1.5
         cell["quality"] = quality; cell["quiet_share"] = 0.5; cell["batches"] = 1000

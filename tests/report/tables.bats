@@ -115,7 +115,7 @@ EOF
 
 @test "conditions show what they add, and only a clear change is one" {
     { usual_rows && extra_rows; } | write_result r
-    run -0 vdsobench report r
+    run -0 vdsobench report r --full
     says "added ns added cycles added % ns ns all"
     says "getppid syscall +60.0 ±2.0 +180 ±6 +30.0 ±1.0 ! 260 275"
     says "clock-gettime-monotonic libc +0.5 ±0.6 +1.5 ±1.8 +2.0 ±2.4 25.5"

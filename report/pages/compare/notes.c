@@ -12,7 +12,7 @@ static const double least_clock_change = 0.01;
 
 struct tally {
     size_t in_unit[UNIT_COUNT];
-    size_t without_interval, noisy, emulated;
+    size_t without_interval, noisy, emulated, near_zero;
     size_t bounded, lost_cpu;
     size_t left_out, single_boots; /* rows without their noisy runs, and with one boot a side so */
     uint32_t fewest_boots[SIDES];  /* behind such a row */
@@ -46,6 +46,7 @@ static void tally_pair(struct tally *tally, const struct pair *pair,
             continue;
         tally->in_unit[row->difference.unit]++;
         tally->noisy += row->difference.disturbance == DOUBT_NOISY;
+        tally->near_zero += row->near_zero;
         const bool bounded = bounds_of_change(row);
         tally->bounded += bounded;
         tally->lost_cpu += bounded && row->difference.disturbance != DOUBT_NOISY;
@@ -67,6 +68,8 @@ static const char *why_ns(const struct comparison *comparison, const struct tall
         if (!pair->same_cpu)
             return "the CPUs differ";
     }
+    if (tally->near_zero == tally->in_unit[UNIT_NS])
+        return "a cost amid work is near zero in BASE";
     if (tally->noisy == tally->in_unit[UNIT_NS])
         return "a run was noisy";
     return "their cycles are unsound or unlike, or a device outside the core sets the cost";

@@ -148,7 +148,7 @@ static void add_condition(struct draft *draft, const struct run *run,
                            first->reason);
         return;
     }
-    document_paragraph(&draft->doc, "%s%s", condition->name,
+    document_paragraph(&draft->doc, "Under %s%s", condition->name,
                        is_long && !draft->full ? ", in brief; report --full shows all." : ":");
     if (!is_long || draft->page || !draft->full)
         add_table(draft, run, condition, true);

@@ -23,7 +23,7 @@ enum proof { PROOF_COUNT, PROOF_TRAP, PROOF_NO_TRAP, PROOF_GUEST, PROOF_NONE, PR
 static const struct {
     const char *word, *meaning;
 } proofs[] = {
-    [PROOF_COUNT] = {"counted", "the kernel's faults or switches, or the handler's runs, per call"},
+    [PROOF_COUNT] = {"counted", "so many faults, signals or switches were seen per call"},
     [PROOF_TRAP] = {"trapped", "a seccomp filter saw its system call"},
     [PROOF_NO_TRAP] = {"no trap", "a seccomp filter saw no system call"},
     [PROOF_GUEST] = {"inferred", "the instruction exits in a guest, which cannot count that"},
@@ -145,8 +145,8 @@ void crossings_add(struct draft *draft, const struct run *run)
 
 static int cheapest_first(const void *left, const void *right)
 {
-    const double a = (*(const struct row *const *)left)->figures.ns.value,
-                 b = (*(const struct row *const *)right)->figures.ns.value;
+    const double a = fmax((*(const struct row *const *)left)->figures.ns.value, 0),
+                 b = fmax((*(const struct row *const *)right)->figures.ns.value, 0);
     return (a > b) - (a < b);
 }
 
@@ -208,7 +208,7 @@ static void find_spread(struct draft *draft, const struct run *run, enum crossin
     if (contrast_rows_by_cycles(least, most))
         document_item(&draft->doc, "%s costs %s as much as %s.", dear,
                       crossings_multiple(most, least).text, cheap);
-    else
+    else if (!draft->view->options->relative) /* which withholds the cycles that could tell */
         document_item(&draft->doc, "%s and %s are not clearly different.", cheap, dear);
 }
 
@@ -270,8 +270,10 @@ void crossings_plot(struct draft *draft)
     struct plot *plot = draft_plot(draft, alone ? view->runs : NULL, PLOT_ROWS, "crossings",
                                    alone ? "Cost by case and boundary" : "Crossings by result",
                                    "Bars are 95% intervals, where the result has them.");
+    plot->unstacked = alone;
     EACH_RUN (run, view) {
         g_autoptr(GPtrArray) rows = rows_shown(run);
+        g_ptr_array_sort(rows, cheapest_first);
         for (size_t i = 0; i < rows->len; i++) {
             const struct row *row = rows->pdata[i];
             draft_cost_point(draft, plot,

@@ -59,12 +59,8 @@ static void find_entry_cost(struct draft *draft, const struct run *run)
 
 static void say_own_call(struct draft *draft, const struct row *row, const struct row *entry)
 {
-    const char *against = "";
-    if (contrast_rows_by_cycles(entry, row))
-        against =
-            text_of(", %s as much as a minimal system call", crossings_multiple(row, entry).text);
-    else if (row_is_real(entry))
-        against = ", not clearly different from a minimal system call";
+    const char *against = names_around(", ", crossings_multiple(row, entry).text,
+                                       " as much as a minimal system call");
     document_item(&draft->doc, "%s%s%s costs %s%s.", names_row(&row->key), entries[row->entry],
                   row->entry == ENTRY_UNKNOWN ? "" : " and", draft_cost_words(draft, row), against);
 }
