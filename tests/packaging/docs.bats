@@ -112,5 +112,5 @@ README.md: no file for docs/glossary.md' ]
     code_block sh >commands
     # Without the settings of the make that runs the tests.
     run -0 env -u BUILD -u CFLAGS -u LDFLAGS MAKEFLAGS="-s -j$(nproc)" WERROR=1 sh -e commands
-    grep -E '^read-zero-64 +[0-9]' <<<"$output"
+    grep -E '^read-zero-64 +libc +syscall .* [0-9]' <<<"$output"
 }

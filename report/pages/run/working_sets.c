@@ -40,7 +40,8 @@ static struct size_series gather(const struct run *run, const char *name)
         keys_add(&series.lines, key_with(row->key, AXIS_CONDITION, key_usual_on(AXIS_CONDITION)));
         keys_add(&series.sizes, key_with(run->usual, AXIS_CONDITION, row->key.on[AXIS_CONDITION]));
     }
-    qsort(series.sizes.items, series.sizes.count, sizeof(struct key), by_size);
+    if (series.sizes.count > 1)
+        qsort(series.sizes.items, series.sizes.count, sizeof(struct key), by_size);
     return series;
 }
 
