@@ -161,15 +161,23 @@ static bool leave_to_child(const struct wire_order *order, const char *likeness,
     return status == 0;
 }
 
+/* A wrapper may leave a stream non-blocking, as runsc does now and then. */
+static bool make_blocking(int fd)
+{
+    const int flags = fcntl(fd, F_GETFL);
+    return flags >= 0 && fcntl(fd, F_SETFL, flags & ~O_NONBLOCK) == 0;
+}
+
 /* A socket also takes the replies, so that a wrapper may redirect standard output. */
 static bool take_channel(void)
 {
     struct stat input;
     uint32_t knock;
     if (fstat(STDIN_FILENO, &input) != 0 || !(S_ISSOCK(input.st_mode) || S_ISFIFO(input.st_mode)) ||
-        !read_exactly(STDIN_FILENO, &knock, sizeof knock) || knock != PROTOCOL_MAGIC ||
-        dup2(STDIN_FILENO, PLAN_FD) < 0 ||
-        dup2(S_ISSOCK(input.st_mode) ? STDIN_FILENO : STDOUT_FILENO, REPLY_FD) < 0)
+        !make_blocking(STDIN_FILENO) || !read_exactly(STDIN_FILENO, &knock, sizeof knock) ||
+        knock != PROTOCOL_MAGIC || dup2(STDIN_FILENO, PLAN_FD) < 0 ||
+        dup2(S_ISSOCK(input.st_mode) ? STDIN_FILENO : STDOUT_FILENO, REPLY_FD) < 0 ||
+        !make_blocking(REPLY_FD))
         return false;
     /* A copy stays open, since gVisor shuts the host's socket down when this one is closed. */
     fcntl(STDOUT_FILENO, F_DUPFD, SPARE_FDS);

@@ -101,6 +101,12 @@ none_left() {
     [[ $(summary 'condition=bare+* case=getppid' reason) == 'the worker died: '* ]]
 }
 
+@test "a wrapper may leave the channel non-blocking" {
+    echo 'import os, sys; os.set_blocking(0, False); os.execv(sys.argv[1], sys.argv[1:])' >eager.py
+    quick --case getppid --path libc --under 'eager=python3 eager.py'
+    measured eager
+}
+
 @test "a slow wrapper stays, unless its tracer would lose the workers" {
     read -r cpu _ < <(allowed_cpus)
     one_row --cpu "$cpu" --under "slow=sh -c 'echo >>starts; sleep 0.11; \$0 && echo >>ends'" \
