@@ -67,7 +67,10 @@ static struct obstacle judge_result(const struct call *call, long result)
     return (struct obstacle){REASON_WORKER_FAULT, error ? error : "the call's result was wrong"};
 }
 
-/* The warm-up takes the faults of the code, and is counted only with the set-up. */
+/*
+ * The warm-up takes the faults of the code, and is counted only with the set-up. It uses up all
+ * that can be prepared, since fresh pages would fault even where dropping them does nothing.
+ */
 static struct obstacle count_passes(const struct crossing_counter *counter, struct call call,
                                     uint32_t passes, long *total)
 {
@@ -76,7 +79,7 @@ static struct obstacle count_passes(const struct crossing_counter *counter, stru
     if (obstacle.text)
         return obstacle;
     call_reset(&call);
-    const long warm_result = call_run(&call, WARM_PASSES);
+    const long warm_result = call_run(&call, call.of->workload->most_passes ?: WARM_PASSES);
     obstacle =
         judge_result(&call, passes ? count_loops(counter, &call, passes, total) : warm_result);
     call_tear_down(&call);
