@@ -105,6 +105,8 @@ struct obstacle call_error(const struct call *call, long result)
     const int error = call_errno(call, result);
     if (!error || error == workload->expected_error)
         return NO_OBSTACLE;
+    if (error == EPIPE && call->of->traits.flags & TRAIT_NEEDS_PARTNER)
+        return (struct obstacle){REASON_WORKER_FAULT, "the partner died"};
     const char *cause = call_explain(call, error);
     if (cause)
         return (struct obstacle){REASON_NOT_IN_KERNEL, cause};

@@ -23,6 +23,7 @@ struct call;
 /*
  * Makes `count` passes, which may be none, and returns the last result. An error is -1 with errno
  * on the libc and syscall paths, and -errno on the others, which ARCH_VDSO_CALL gives for the vDSO.
+ * With TRAIT_NEEDS_PARTNER, EPIPE means that the partner has died.
  */
 typedef long (*timed_loop)(const struct call *call, uint32_t count);
 

@@ -56,8 +56,10 @@ static uint64_t count_pass(int fd, const struct counted_loop *loop, struct event
     }
     call_before_batch(loop->call, calls);
     around[0] = read_event(fd);
-    loop->call->loop(loop->call, calls);
+    const long result = loop->call->loop(loop->call, calls);
     around[1] = read_event(fd);
+    if (calls && loop->row != NO_ROW)
+        row_require_right(loop->call, loop->row, result);
     return around[1].value - around[0].value;
 }
 

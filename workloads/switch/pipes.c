@@ -189,18 +189,12 @@ static struct obstacle start_process(struct call *call)
     return await_partner(call, clock_getcpuclockid(pair->process, &call->partner_clock));
 }
 
-static const char *explain(const struct call *call, int error)
-{
-    (void)call;
-    return error == EPIPE ? "the partner died" : NULL;
-}
-
 static const struct check_spec checks = {.checks = CHECK_LIST(&check_result, &check_crossing)};
 
 #define PING_PONG(start, stop)                                                                     \
     {                                                                                              \
         .loops = {[PATH_SYSCALL] = round_trips}, .operations_per_pass = 2, .set_up = (start),      \
-        .tear_down = (stop), .explain = explain, .checks = &checks                                 \
+        .tear_down = (stop), .checks = &checks                                                     \
     }
 
 static const struct workload threads = PING_PONG(start_thread, stop_thread);
