@@ -33,14 +33,24 @@ static long switches(const struct call *call)
     return threads.ru_nvcsw + threads.ru_nivcsw + children.ru_nvcsw + children.ru_nivcsw;
 }
 
+static double cpu_ms(void)
+{
+    struct rusage own = {0};
+    getrusage(RUSAGE_THREAD, &own);
+    return (double)(own.ru_utime.tv_sec + own.ru_stime.tv_sec) * 1e3 +
+           (double)(own.ru_utime.tv_usec + own.ru_stime.tv_usec) / 1e3;
+}
+
 static const struct crossing_counter {
     long (*read)(const struct call *call);
     const char *what;
     bool spans_set_up; /* a child's count is added only when it has been reaped */
+    /* A time slice that ends amid a round trip adds two switches, which shows under emulation. */
+    int spare_per_cpu_ms;
 } counters[CROSSING_VMEXIT + 1] = {
-    [CROSSING_FAULT] = {faults, "page faults", false},
-    [CROSSING_SIGNAL] = {signals, "signals", false},
-    [CROSSING_SWITCH] = {switches, "context switches", true},
+    [CROSSING_FAULT] = {faults, .what = "page faults"},
+    [CROSSING_SIGNAL] = {signals, .what = "signals"},
+    [CROSSING_SWITCH] = {switches, "context switches", .spans_set_up = true, .spare_per_cpu_ms = 2},
 };
 
 /* Gives the last result, and adds what was counted in the loops, without their preparation. */
@@ -105,6 +115,7 @@ static struct crossing_proof count_once(const struct crossing_counter *counter,
 {
     long empty = 0, full = 0;
     struct obstacle obstacle = count_passes(counter, *call, 0, &empty);
+    const double start_ms = cpu_ms();
     obstacle = obstacle.text ? obstacle : count_passes(counter, *call, PASSES, &full);
     if (obstacle.text)
         return (struct crossing_proof){NAN, obstacle};
@@ -114,7 +125,8 @@ static struct crossing_proof count_once(const struct crossing_counter *counter,
             NAN, unproved("this kernel does not count %s, so none can be proved", counter->what)};
     const uint32_t operations = PASSES * (call->of->workload->operations_per_pass ?: 1);
     const double each = full > empty ? (double)(full - empty) / operations : 0;
-    if (each < 1 - tolerance || each > 1 + tolerance)
+    const double spare = counter->spare_per_cpu_ms * (cpu_ms() - start_ms) / operations;
+    if (each < 1 - tolerance || each > 1 + tolerance + spare)
         obstacle = unproved("%.2f %s were counted for each call, not one", each, counter->what);
     return (struct crossing_proof){each, obstacle};
 }
