@@ -70,13 +70,16 @@ static void close_end(int *fd)
     *fd = -1;
 }
 
+/* Keeps errno. */
 static void close_pair(struct pair *pair)
 {
+    const int error = errno;
     for (int end = READ_END; end <= WRITE_END; end++) {
         close_end(&pair->to_partner[end]);
         close_end(&pair->to_caller[end]);
     }
     free(pair);
+    errno = error;
 }
 
 /* NULL if it cannot be done. */
@@ -160,20 +163,19 @@ static void stop_process(struct call *call)
  * Only the partner may hold the end that it writes to, or its death would not end the pipe. The
  * caller keeps both ends of the other, so that writing to a dead partner raises no SIGPIPE.
  */
-static struct obstacle fork_partner(struct call *call)
+static struct pair *fork_partner(void)
 {
-    struct pair *pair = call->state = open_pair();
+    struct pair *pair = open_pair();
     if (!pair)
-        return call_obstacle(REASON_SET_UP, "pipe2 failed", errno);
+        return NULL;
     pair->process = fork();
     if (pair->process == 0)
         be_process(pair);
-    const int error = errno;
     close_end(&pair->to_caller[WRITE_END]);
     if (pair->process > 0)
-        return NO_OBSTACLE;
+        return pair;
     close_pair(pair);
-    return call_obstacle(REASON_SET_UP, "cannot start a partner process", error);
+    return NULL;
 }
 
 static struct obstacle start_process(struct call *call)
@@ -181,11 +183,10 @@ static struct obstacle start_process(struct call *call)
     /* One thread at a time, so that no partner inherits the write end of another. */
     static pthread_mutex_t forking = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&forking);
-    const struct obstacle obstacle = fork_partner(call);
+    const struct pair *pair = call->state = fork_partner();
     pthread_mutex_unlock(&forking);
-    const struct pair *pair = call->state;
-    if (obstacle.text)
-        return obstacle;
+    if (!pair)
+        return call_obstacle(REASON_SET_UP, "cannot start a partner process", errno);
     return await_partner(call, clock_getcpuclockid(pair->process, &call->partner_clock));
 }
 
