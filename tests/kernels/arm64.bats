@@ -13,12 +13,13 @@ setup_file() {
     local machine=(--kernel "$KERNEL_CACHE/vmlinuz-6.12-arm64" --programs "$PORTS/arm64"
         --library-path "$libraries")
     start_guest arm64 "${machine[@]}" --doctor --verify -- --time 2 --latency \
-        --path libc,vdso,syscall,inline
+        --path libc,vdso,syscall,inline --suite all
     # Debian ships a bare Image, so the second guest's is packed here.
     zstd -1 <"$KERNEL_CACHE/vmlinuz-6.12-arm64" >Image.zst
     as_zboot Image.zst >vmlinuz.efi
     start_guest pmu "${machine[@]}" --kernel vmlinuz.efi --cpu-model cortex-a57 --smp 1 \
-        --qemu-args '-icount shift=0' -- --time 0.2 --case getppid,clock-gettime-monotonic
+        --qemu-args '-icount shift=0' -- --time 0.2 --path libc,vdso,syscall,inline \
+        --case getppid,clock-gettime-monotonic,page-fault,switch-threads,switch-processes,rdrand
     wait
 }
 
@@ -48,6 +49,16 @@ counted() {
     rows_are 3 kernel arm64 entry case=getcpu 'path=libc|syscall|inline'
 }
 
+@test "the crossings are measured and proved, and x86's instructions say that they are absent" {
+    crossings_are_proved arm64
+    rows_are 2 'only x86 has this instruction' arm64 reason 'case=cpuid|verw' reason_code=no-path
+}
+
+@test "rdrand is RNDR, where the CPU has that" {
+    rows_are 1 user arm64 entry case=rdrand status=ok
+    rows_are 1 'this CPU has no RNDR.*' pmu reason case=rdrand status=unavailable
+}
+
 @test "an EFI zboot image boots" {
     exited pmu 0
     grep 'boot 1 of 1: vmlinuz.efi' pmu.log
@@ -67,6 +78,14 @@ counted() {
     counted clock-gettime-monotonic vdso instructions user 30 200
     counted getppid syscall cycles kernel 100 5000
     counted clock-gettime-monotonic vdso cycles kernel -2 2
+}
+
+@test "a fault is the kernel's work, and a switch's counts include the partner's" {
+    counted page-fault inline instructions user 1 30
+    counted page-fault inline instructions kernel 300 10000
+    # A read and a write take about 70, and the caller makes half of them.
+    counted switch-threads syscall instructions user 50 130
+    counted switch-processes syscall instructions user 50 130
 }
 
 @test "an event that the PMU lacks is empty, never 0" {

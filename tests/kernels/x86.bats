@@ -11,11 +11,11 @@ setup_file() {
     start_guest old --kernel "$KERNEL_6_1" --append pti=on --verify "${common[@]}" \
         "${matrix[@]}"
     start_guest hpet --kernel "$KERNEL_6_12" --append 'clocksource=hpet pti=on' --verify \
-        "${common[@]}" "${matrix[@]}"
+        "${common[@]}" "${matrix[@]}" --suite all
     start_guest no-vdso --kernel "$KERNEL_6_12" --append 'pti=on vdso=0' --verify \
         "${common[@]}" "${matrix[@]}"
     start_guest acpi_pm --kernel "$KERNEL_6_1" --append 'tsc=unstable nohpet pti=on' \
-        "${common[@]}" "${matrix[@]}"
+        "${common[@]}" "${matrix[@]}" --suite all
     start_guest off --kernel "$KERNEL_6_12" --append mitigations=off "${common[@]}" \
         "${matrix[@]}"
 
@@ -133,6 +133,15 @@ falls_back() {
     for guest in tsc old; do
         rows_are 12 kernel $guest entry 'case=clock-get.*-alarm' status=ok
         rows_are 12 '[0-9.]*[1-9][0-9.]*' $guest ns 'case=clock-get.*-alarm'
+    done
+}
+
+@test "the crossings are measured and proved on both kernels, and this CPU has no rdrand" {
+    for guest in hpet acpi_pm; do
+        crossings_are_proved $guest
+        rows_are 1 vmexit $guest crossing case=cpuid status=ok
+        rows_are 1 user $guest entry case=verw status=ok
+        rows_are 1 'this CPU has no rdrand.*' $guest reason case=rdrand status=unavailable
     done
 }
 
