@@ -12,14 +12,15 @@ quick() {
 }
 
 # query FILE FILTER COLUMN: the column's distinct values, in the lines of r/FILE.csv that match
-# every NAME=GLOB of the filter.
+# every NAME=GLOB of the filter. COLUMN may be several, joined by /.
 query() {
     python3 -c '
 import csv, fnmatch, sys
 file, filter, column = sys.argv[1:]
 tests = [test.split("=", 1) for test in filter.split()]
 rows = csv.DictReader(open(f"r/{file}.csv"))
-found = [row[column] for row in rows if all(fnmatch.fnmatchcase(row[k], v) for k, v in tests)]
+rows = [row for row in rows if all(fnmatch.fnmatchcase(row[k], v) for k, v in tests)]
+found = ["/".join(row[name] for name in column.split("/")) for row in rows]
 print(*dict.fromkeys(found) or ["no such line"])' "$@"
 }
 

@@ -1,0 +1,149 @@
+/*
+ * Plants $CROSSING_FAULT in a worker, from the start or from the first worker whose job is
+ * $CROSSING_FAULT_FROM. The faults of a partner strike amid the round trips.
+ */
+#include <dlfcn.h>
+#include <errno.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "harness/worker/protocol.h"
+
+static const char *const job_names[JOB_LIMIT] = {[JOB_TIME] = "time", [JOB_COUNT] = "count"};
+
+static const char *fault = "";
+static long (*real_syscall)(long, ...);
+static _Thread_local pid_t partner;
+static _Thread_local long pings;
+
+static bool is(const char *name)
+{
+    return strcmp(fault, name) == 0;
+}
+
+/* A folder tells later workers that the job has come. */
+static bool has_begun(const char *job)
+{
+    struct wire_plan plan;
+    if (recv(PLAN_FD, &plan, sizeof plan, MSG_PEEK | MSG_WAITALL) == sizeof plan &&
+        strcmp(job_names[plan.job] ?: "", job) == 0)
+        mkdir("begun", 0700);
+    return access("begun", F_OK) == 0;
+}
+
+static __attribute__((constructor)) void arm(void)
+{
+    const char *from = getenv("CROSSING_FAULT_FROM");
+    if (strcmp(program_invocation_short_name, "vdsobench-worker") == 0 &&
+        (!from || has_begun(from)))
+        fault = getenv("CROSSING_FAULT") ?: "";
+}
+
+/* A tenth of a second, a context switch and 64 page faults. */
+static void dawdle(void)
+{
+    const size_t size = 64 * (size_t)getpagesize();
+    char *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    memset(pages, 1, size);
+    munmap(pages, size);
+    usleep(100000);
+}
+
+int madvise(void *start, size_t size, int advice)
+{
+    if (advice == MADV_DONTNEED && is("keep-pages"))
+        return 0;
+    if (advice == MADV_DONTNEED && is("keep-half"))
+        size /= 2;
+    if (advice == MADV_DONTNEED && is("dear-drop"))
+        dawdle();
+    return (int)syscall(SYS_madvise, start, size, advice);
+}
+
+pid_t fork(void)
+{
+    pid_t (*const real)(void) = dlsym(RTLD_NEXT, "fork");
+    pings = 0;
+    return partner = real();
+}
+
+/* Appends the partner's process id, and what the kernel says of its indirect branches. */
+static void log_partner(void)
+{
+    char path[64], line[256] = "\n";
+    snprintf(path, sizeof path, "/proc/%d/status", partner);
+    FILE *status = fopen(path, "r"), *log = fopen("partners", "a");
+    if (!status || !log)
+        abort();
+    while (fgets(line, sizeof line, status) && !strstr(line, "SpeculationIndirectBranch"))
+        continue;
+    fprintf(log, "%d %s", partner, line);
+    fclose(status);
+    fclose(log);
+}
+
+static void kill_partner(void)
+{
+    if (kill(partner, SIGKILL) == 0)
+        waitid(P_PID, (id_t)partner, &(siginfo_t){0}, WEXITED | WNOWAIT);
+}
+
+/* A counter's reading has three words. */
+ssize_t read(int fd, void *bytes, size_t size)
+{
+    if (partner > 0 && size == 3 * sizeof(uint64_t) && is("kill-counted-partner"))
+        kill_partner();
+    return syscall(SYS_read, fd, bytes, size);
+}
+
+/* A partner that is stopped cannot see the end of its pipe. */
+static void die_before_partner(void)
+{
+    log_partner();
+    kill(partner, SIGSTOP);
+    waitpid(partner, NULL, WUNTRACED);
+    raise(SIGKILL);
+}
+
+/* The first ping is the set-up's. */
+static void before_ping(void)
+{
+    const char *at = getenv("CROSSING_FAULT_PING");
+    if (is("sleep"))
+        usleep(20);
+    if (partner <= 0 || ++pings != strtol(at ?: "2", NULL, 10))
+        return;
+    if (is("kill-partner"))
+        kill_partner();
+    if (is("kill-worker"))
+        die_before_partner();
+    if (is("log-partner"))
+        log_partner();
+}
+
+long syscall(long number, ...)
+{
+    long with[6];
+    va_list list;
+    va_start(list, number);
+    for (int i = 0; i < 6; i++)
+        with[i] = va_arg(list, long);
+    va_end(list);
+    if (number == SYS_tgkill && is("lose-signal"))
+        with[2] = 0;
+    if (number == SYS_write && with[2] == 1)
+        before_ping();
+    if (!real_syscall)
+        real_syscall = dlsym(RTLD_NEXT, "syscall");
+    return real_syscall(number, with[0], with[1], with[2], with[3], with[4], with[5]);
+}
