@@ -1,6 +1,6 @@
 /*
- * Plants $CROSSING_FAULT in a worker, from the start or from the first worker whose job is
- * $CROSSING_FAULT_FROM. The faults of a partner strike amid the round trips.
+ * Plants $CROSSING_FAULT in a worker, with $CROSSING_FAULT_LATE only once the timing has begun.
+ * The faults of a partner strike before ping number $CROSSING_FAULT_PING.
  */
 #include <dlfcn.h>
 #include <errno.h>
@@ -19,8 +19,6 @@
 
 #include "harness/worker/protocol.h"
 
-static const char *const job_names[JOB_LIMIT] = {[JOB_TIME] = "time", [JOB_COUNT] = "count"};
-
 static const char *fault = "";
 static long (*real_syscall)(long, ...);
 static _Thread_local pid_t partner;
@@ -31,32 +29,21 @@ static bool is(const char *name)
     return strcmp(fault, name) == 0;
 }
 
-/* A folder tells later workers that the job has come. */
-static bool has_begun(const char *job)
+/* A folder tells later workers that it has. */
+static bool timing_has_begun(void)
 {
     struct wire_plan plan;
     if (recv(PLAN_FD, &plan, sizeof plan, MSG_PEEK | MSG_WAITALL) == sizeof plan &&
-        strcmp(job_names[plan.job] ?: "", job) == 0)
+        plan.job == JOB_TIME)
         mkdir("begun", 0700);
     return access("begun", F_OK) == 0;
 }
 
 static __attribute__((constructor)) void arm(void)
 {
-    const char *from = getenv("CROSSING_FAULT_FROM");
     if (strcmp(program_invocation_short_name, "vdsobench-worker") == 0 &&
-        (!from || has_begun(from)))
+        (!getenv("CROSSING_FAULT_LATE") || timing_has_begun()))
         fault = getenv("CROSSING_FAULT") ?: "";
-}
-
-/* A tenth of a second, a context switch and 64 page faults. */
-static void dawdle(void)
-{
-    const size_t size = 64 * (size_t)getpagesize();
-    char *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    memset(pages, 1, size);
-    munmap(pages, size);
-    usleep(100000);
 }
 
 int madvise(void *start, size_t size, int advice)
@@ -66,7 +53,7 @@ int madvise(void *start, size_t size, int advice)
     if (advice == MADV_DONTNEED && is("keep-half"))
         size /= 2;
     if (advice == MADV_DONTNEED && is("dear-drop"))
-        dawdle();
+        usleep(100000);
     return (int)syscall(SYS_madvise, start, size, advice);
 }
 

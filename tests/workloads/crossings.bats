@@ -65,7 +65,7 @@ all_proved() {
 }
 
 @test "a count that goes wrong after the first probe fails the row" {
-    CROSSING_FAULT_FROM='time' planted keep-half quick --case page-fault,getppid
+    CROSSING_FAULT_LATE=1 planted keep-half quick --case page-fault,getppid
     [ "$(summary case=page-fault status/reason_code/ns)" = failed/unproved/ ]
     [[ $(summary case=page-fault reason) == 'it worked at first, then 0.50 page faults'* ]]
 }
@@ -79,14 +79,16 @@ all_proved() {
 
 @test "dropping the pages is outside the timing" {
     # Each loop of 300 has a drop amid it, which takes 100 ms: 333,333 ns for each call.
-    CROSSING_FAULT_FROM='time' planted dear-drop vdsobench run -o r --case page-fault \
+    CROSSING_FAULT_LATE=1 planted dear-drop vdsobench run -o r --case page-fault \
         --method fixed --iterations 300 --repeats 2 --events faults
     [ "$(query samples '' calls)" = 300 ]
     within 0 333333 "$(summary '' ns)"
 }
 
-@test "and outside the counters" {
-    CROSSING_FAULT_FROM=count planted dear-drop quick --case page-fault --events faults
+@test "a loop's preparation is outside the counters" {
+    quick --worker "$BUILD/tests/families/preparing-worker" --case prepared,page-fault \
+        --events faults --condition working-set=4K
+    counted prepared faults 0 0
     counted page-fault faults 1 1
 }
 
@@ -188,9 +190,8 @@ rows_of() {
     [ ! -s mixed ]
 }
 
-@test "amid a working set the counters still find one fault and one switch for each call" {
-    quick --case page-fault,switch-processes --condition working-set=64K --events faults,cs
-    counted 'page-fault condition=work*' faults 1 1
+@test "amid a working set the counters still find one switch for each call" {
+    quick --case switch-processes --condition working-set=64K --events cs
     counted 'switch-processes condition=work*' cs 0.75 1.4
 }
 

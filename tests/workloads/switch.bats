@@ -58,7 +58,7 @@ only_the_partner_row_failed() {
 }
 
 @test "so does one that dies amid the timing" {
-    CROSSING_FAULT_FROM='time' CROSSING_FAULT_PING=150 planted kill-partner quick --case getppid,$BOTH
+    CROSSING_FAULT_LATE=1 CROSSING_FAULT_PING=150 planted kill-partner quick --case getppid,$BOTH
     only_the_partner_row_failed "it worked at first, then the partner died"
 }
 
@@ -78,17 +78,19 @@ is_running() {
 }
 
 @test "a partner dies with its worker, even while it is stopped" {
-    CROSSING_FAULT_FROM='time' planted kill-worker quick --case getppid,switch-processes
+    CROSSING_FAULT_LATE=1 planted kill-worker quick --case getppid,switch-processes
     [ "$(summary status=failed case)" = switch-processes ]
     [ -s partners ]
+    survivors=0
     while read -r partner _; do
         for _ in {1..100}; do
             is_running "$partner" || continue 2
             sleep 0.05
         done
         kill -KILL "$partner"
-        false
+        survivors=$((survivors + 1))
     done <partners
+    [ "$survivors" -eq 0 ]
 }
 
 @test "ibpb reaches the partner process" {
