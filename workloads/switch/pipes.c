@@ -23,7 +23,7 @@ enum { UNSHARE_DESCRIPTORS = 2 };
 enum { PING = 1, STOP = 2 };
 enum { READ_END, WRITE_END };
 
-struct pair {
+struct pipe_pair {
     int to_partner[2], to_caller[2];
     pthread_t thread;
     pid_t process;
@@ -50,14 +50,14 @@ static bool receive_ping(const int pipe[2])
 /* Not a TIMED_LOOP, which would go on after an error until the pipe is full. */
 static __attribute__((aligned(64))) long round_trips(const struct call *call, uint32_t count)
 {
-    const struct pair *pair = call->state;
+    const struct pipe_pair *pair = call->state;
     for (; count; count--)
         if (!send_byte(pair->to_partner, PING) || !receive_ping(pair->to_caller))
             return -1;
     return 0;
 }
 
-static void echo(const struct pair *pair)
+static void echo(const struct pipe_pair *pair)
 {
     while (receive_ping(pair->to_partner) && send_byte(pair->to_caller, PING))
         continue;
@@ -71,7 +71,7 @@ static void close_end(int *fd)
 }
 
 /* Keeps errno. */
-static void close_pair(struct pair *pair)
+static void close_pair(struct pipe_pair *pair)
 {
     const int error = errno;
     for (int end = READ_END; end <= WRITE_END; end++) {
@@ -83,12 +83,12 @@ static void close_pair(struct pair *pair)
 }
 
 /* NULL if it cannot be done. */
-static struct pair *open_pair(void)
+static struct pipe_pair *open_pair(void)
 {
-    struct pair *pair = malloc(sizeof *pair);
+    struct pipe_pair *pair = malloc(sizeof *pair);
     if (!pair)
         return NULL;
-    *pair = (struct pair){{-1, -1}, .to_caller = {-1, -1}};
+    *pair = (struct pipe_pair){{-1, -1}, .to_caller = {-1, -1}};
     if (pipe2(pair->to_partner, O_CLOEXEC) == 0 && pipe2(pair->to_caller, O_CLOEXEC) == 0)
         return pair;
     close_pair(pair);
@@ -119,7 +119,7 @@ static void *be_thread(void *pair)
 
 static void stop_thread(struct call *call)
 {
-    struct pair *pair = call->state;
+    struct pipe_pair *pair = call->state;
     /* A thread that cannot be told keeps its state, and ends with the process. */
     if (send_byte(pair->to_partner, STOP) && pthread_join(pair->thread, NULL) == 0)
         close_pair(pair);
@@ -127,7 +127,7 @@ static void stop_thread(struct call *call)
 
 static struct obstacle start_thread(struct call *call)
 {
-    struct pair *pair = call->state = open_pair();
+    struct pipe_pair *pair = call->state = open_pair();
     if (!pair)
         return call_obstacle(REASON_SET_UP, "pipe2 failed", errno);
     const int error = pthread_create(&pair->thread, NULL, be_thread, pair);
@@ -142,7 +142,7 @@ static struct obstacle start_thread(struct call *call)
  * The signal ends it with its caller even while it is stopped. If the caller died before the prctl,
  * or a sandbox denies that, the end of the pipe does.
  */
-static _Noreturn void be_process(struct pair *pair)
+static _Noreturn void be_process(struct pipe_pair *pair)
 {
     prctl(PR_SET_PDEATHSIG, (long)SIGKILL, 0L, 0L, 0L);
     close_end(&pair->to_partner[WRITE_END]);
@@ -152,7 +152,7 @@ static _Noreturn void be_process(struct pair *pair)
 
 static void stop_process(struct call *call)
 {
-    struct pair *pair = call->state;
+    struct pipe_pair *pair = call->state;
     if (kill(pair->process, SIGKILL) == 0)
         while (waitpid(pair->process, NULL, 0) < 0 && errno == EINTR)
             continue;
@@ -163,9 +163,9 @@ static void stop_process(struct call *call)
  * Only the partner may hold the end that it writes to, or its death would not end the pipe. The
  * caller keeps both ends of the other, so that writing to a dead partner raises no SIGPIPE.
  */
-static struct pair *fork_partner(void)
+static struct pipe_pair *fork_partner(void)
 {
-    struct pair *pair = open_pair();
+    struct pipe_pair *pair = open_pair();
     if (!pair)
         return NULL;
     pair->process = fork();
@@ -183,7 +183,7 @@ static struct obstacle start_process(struct call *call)
     /* One thread at a time, so that no partner inherits the write end of another. */
     static pthread_mutex_t forking = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&forking);
-    const struct pair *pair = call->state = fork_partner();
+    const struct pipe_pair *pair = call->state = fork_partner();
     pthread_mutex_unlock(&forking);
     if (!pair)
         return call_obstacle(REASON_SET_UP, "cannot start a partner process", errno);
