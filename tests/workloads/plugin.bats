@@ -254,7 +254,7 @@ END
     plugin shy.so <<'END'
 static int set_ups;
 static const char *count(struct vdsobench_call *call) { set_ups++; return NULL; }
-VDSOBENCH_LOOP(loop, set_ups == 1 ? getuid() : -EBUSY)
+VDSOBENCH_LOOP(loop, set_ups == 1 ? (long)getuid() : -EBUSY)
 VDSOBENCH_CASES({"shy", loop, .set_up = count})
 END
     quickest --plugin shy.so --case shy
