@@ -23,7 +23,7 @@ enum { UNSHARE_DESCRIPTORS = 2 };
 enum { PING = 1, STOP = 2 };
 enum { READ_END, WRITE_END };
 
-struct pair {
+struct pipe_pair {
     int to_partner[2], to_caller[2];
     pthread_t thread;
     pid_t process;
@@ -50,14 +50,14 @@ static bool receive_ping(const int pipe[2])
 /* Not a TIMED_LOOP, which would go on after an error until the pipe is full. */
 static __attribute__((aligned(64))) long round_trips(const struct call *call, uint32_t count)
 {
-    const struct pair *pair = call->state;
+    const struct pipe_pair *pair = call->state;
     for (; count; count--)
         if (!send_byte(pair->to_partner, PING) || !receive_ping(pair->to_caller))
             return -1;
     return 0;
 }
 
-static void echo(const struct pair *pair)
+static void echo(const struct pipe_pair *pair)
 {
     while (receive_ping(pair->to_partner) && send_byte(pair->to_caller, PING))
         continue;
@@ -70,22 +70,25 @@ static void close_end(int *fd)
     *fd = -1;
 }
 
-static void close_pair(struct pair *pair)
+/* Keeps errno. */
+static void close_pair(struct pipe_pair *pair)
 {
+    const int error = errno;
     for (int end = READ_END; end <= WRITE_END; end++) {
         close_end(&pair->to_partner[end]);
         close_end(&pair->to_caller[end]);
     }
     free(pair);
+    errno = error;
 }
 
 /* NULL if it cannot be done. */
-static struct pair *open_pair(void)
+static struct pipe_pair *open_pair(void)
 {
-    struct pair *pair = malloc(sizeof *pair);
+    struct pipe_pair *pair = malloc(sizeof *pair);
     if (!pair)
         return NULL;
-    *pair = (struct pair){{-1, -1}, .to_caller = {-1, -1}};
+    *pair = (struct pipe_pair){{-1, -1}, .to_caller = {-1, -1}};
     if (pipe2(pair->to_partner, O_CLOEXEC) == 0 && pipe2(pair->to_caller, O_CLOEXEC) == 0)
         return pair;
     close_pair(pair);
@@ -116,7 +119,7 @@ static void *be_thread(void *pair)
 
 static void stop_thread(struct call *call)
 {
-    struct pair *pair = call->state;
+    struct pipe_pair *pair = call->state;
     /* A thread that cannot be told keeps its state, and ends with the process. */
     if (send_byte(pair->to_partner, STOP) && pthread_join(pair->thread, NULL) == 0)
         close_pair(pair);
@@ -124,7 +127,7 @@ static void stop_thread(struct call *call)
 
 static struct obstacle start_thread(struct call *call)
 {
-    struct pair *pair = call->state = open_pair();
+    struct pipe_pair *pair = call->state = open_pair();
     if (!pair)
         return call_obstacle(REASON_SET_UP, "pipe2 failed", errno);
     const int error = pthread_create(&pair->thread, NULL, be_thread, pair);
@@ -139,7 +142,7 @@ static struct obstacle start_thread(struct call *call)
  * The signal ends it with its caller even while it is stopped. If the caller died before the prctl,
  * or a sandbox denies that, the end of the pipe does.
  */
-static _Noreturn void be_process(struct pair *pair)
+static _Noreturn void be_process(struct pipe_pair *pair)
 {
     prctl(PR_SET_PDEATHSIG, (long)SIGKILL, 0L, 0L, 0L);
     close_end(&pair->to_partner[WRITE_END]);
@@ -149,7 +152,7 @@ static _Noreturn void be_process(struct pair *pair)
 
 static void stop_process(struct call *call)
 {
-    struct pair *pair = call->state;
+    struct pipe_pair *pair = call->state;
     if (kill(pair->process, SIGKILL) == 0)
         while (waitpid(pair->process, NULL, 0) < 0 && errno == EINTR)
             continue;
@@ -160,20 +163,19 @@ static void stop_process(struct call *call)
  * Only the partner may hold the end that it writes to, or its death would not end the pipe. The
  * caller keeps both ends of the other, so that writing to a dead partner raises no SIGPIPE.
  */
-static struct obstacle fork_partner(struct call *call)
+static struct pipe_pair *fork_partner(void)
 {
-    struct pair *pair = call->state = open_pair();
+    struct pipe_pair *pair = open_pair();
     if (!pair)
-        return call_obstacle(REASON_SET_UP, "pipe2 failed", errno);
+        return NULL;
     pair->process = fork();
     if (pair->process == 0)
         be_process(pair);
-    const int error = errno;
     close_end(&pair->to_caller[WRITE_END]);
     if (pair->process > 0)
-        return NO_OBSTACLE;
+        return pair;
     close_pair(pair);
-    return call_obstacle(REASON_SET_UP, "cannot start a partner process", error);
+    return NULL;
 }
 
 static struct obstacle start_process(struct call *call)
@@ -181,18 +183,11 @@ static struct obstacle start_process(struct call *call)
     /* One thread at a time, so that no partner inherits the write end of another. */
     static pthread_mutex_t forking = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&forking);
-    const struct obstacle obstacle = fork_partner(call);
+    const struct pipe_pair *pair = call->state = fork_partner();
     pthread_mutex_unlock(&forking);
-    const struct pair *pair = call->state;
-    if (obstacle.text)
-        return obstacle;
+    if (!pair)
+        return call_obstacle(REASON_SET_UP, "cannot start a partner process", errno);
     return await_partner(call, clock_getcpuclockid(pair->process, &call->partner_clock));
-}
-
-static const char *explain(const struct call *call, int error)
-{
-    (void)call;
-    return error == EPIPE ? "the partner died" : NULL;
 }
 
 static const struct check_spec checks = {.checks = CHECK_LIST(&check_result, &check_crossing)};
@@ -200,7 +195,7 @@ static const struct check_spec checks = {.checks = CHECK_LIST(&check_result, &ch
 #define PING_PONG(start, stop)                                                                     \
     {                                                                                              \
         .loops = {[PATH_SYSCALL] = round_trips}, .operations_per_pass = 2, .set_up = (start),      \
-        .tear_down = (stop), .explain = explain, .checks = &checks                                 \
+        .tear_down = (stop), .checks = &checks                                                     \
     }
 
 static const struct workload threads = PING_PONG(start_thread, stop_thread);
