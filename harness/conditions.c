@@ -41,7 +41,7 @@ static const char *ibpb_is_fixed(const struct condition_host *host)
         return "IBPB is always on here";
     if (strstr(state, "IBPB: disabled"))
         return "the kernel has IBPB disabled";
-    return "the kernel does not switch IBPB per process on this CPU";
+    return "the kernel does not say that it switches IBPB per process";
 }
 
 static const char *rseq_is_unused(const struct condition_host *host)

@@ -24,7 +24,7 @@ enum sandbox_use {
     USE_RSEQ = 1 << 15,       /* by the condition that does without it */
     USE_TOPOLOGY = 1 << 16,   /* by hwloc */
     USE_STARTING = 1 << 17,   /* by the libc of a static worker */
-    USE_WRAPPING = 1 << 24,   /* by --under and the preload condition */
+    USE_WRAPPING = 1 << 18,   /* by --under and the preload condition */
 };
 
 enum { ANY_ERROR = -1 };

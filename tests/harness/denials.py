@@ -21,6 +21,8 @@ HARMLESS = ["refuse_calls", "errno", "acct"]
 STORED = str(Path(__file__).parents[1] / "results/version-1")
 # Only a child can find out that a call kills, so these kill the driver with no word.
 TO_TRY_A_CALL = {"clone", "wait4"}
+# No child can try this one, since it does not return.
+UNTRIABLE = {"rt_sigreturn"}
 # strace's name for the invalid system call, which libseccomp cannot deny by name.
 NAMELESS = re.compile("syscall_0x")
 
@@ -113,7 +115,7 @@ def main() -> bool:
     command = sys.argv[1]
     usual = outcome(command, HARMLESS)
     assert usual[1], usual
-    calls = calls_in(trace(command, []))
+    calls = calls_in(trace(command, [])) - UNTRIABLE
     # What the loader and libc call before the driver has tried anything.
     early = calls_in(trace("doctor", HARMLESS).split(" clone(")[0]) | TO_TRY_A_CALL
     table = [(way, call) for call in sorted(calls) for way in WAYS

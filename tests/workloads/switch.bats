@@ -115,7 +115,7 @@ where_kernel_says() {
 
 @test "ibpb follows what the kernel says of IBPB, and stibp what it says of STIBP" {
     unshare -Urm mount --bind /dev/null $SPECTRE_V2 || skip "sysfs cannot be covered here"
-    no_ibpb='the kernel does not switch IBPB per process on this CPU'
+    no_ibpb='the kernel does not say that it switches IBPB per process'
     no_stibp='the kernel does not switch STIBP per process on this CPU'
     while IFS='|' read -r wording refusals; do
         run -0 where_kernel_says "$wording"

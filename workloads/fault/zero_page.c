@@ -38,6 +38,13 @@ static void drop_pages(const struct call *call, uint32_t count)
     region->touched = region->error ? PAGES : 0;
 }
 
+static void unmap_region(struct call *call)
+{
+    struct region *region = call->state;
+    munmap(region->start, PAGES * region->page_size);
+    free(region);
+}
+
 static struct obstacle map_region(struct call *call)
 {
     const size_t page_size = (size_t)sysconf(_SC_PAGESIZE);
@@ -52,17 +59,13 @@ static struct obstacle map_region(struct call *call)
     }
     /* A huge page of any size would serve many reads. A kernel that has none refuses the advice. */
     madvise(start, PAGES * page_size, MADV_NOHUGEPAGE);
-    /* As if all were touched, so that a drop which cannot work fails the very first loop. */
     *region = (struct region){start, page_size, .touched = PAGES};
     call->state = region;
-    return NO_OBSTACLE;
-}
-
-static void unmap_region(struct call *call)
-{
-    struct region *region = call->state;
-    munmap(region->start, PAGES * region->page_size);
-    free(region);
+    drop_pages(call, PAGES);
+    const int error = region->error;
+    if (error)
+        unmap_region(call);
+    return error ? call_obstacle(REASON_SET_UP, "madvise failed", error) : NO_OBSTACLE;
 }
 
 static bool read_zero(const struct call *call, long result)
