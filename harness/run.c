@@ -59,11 +59,28 @@ static uint32_t first_cpu(const struct session *session)
     return cpu;
 }
 
-static void await_calibration(const struct session *session)
+/* By harness_seconds(), which in gVisor is the age of the sandbox. */
+static void sleep_until(double seconds)
 {
-    const double early_s = GVISOR_CALIBRATED_S - harness_seconds();
-    if (meta_is(session->result, "machine.sandbox", "gvisor") && early_s > 0)
+    const double early_s = seconds - harness_seconds();
+    if (early_s > 0)
         g_usleep((gulong)(early_s * G_USEC_PER_SEC));
+}
+
+/*
+ * perf's hooks stay in the scheduler for a second after the last event is closed, as by the run
+ * before this one. On Zen 3 they add 3% to a switch. A run of under a second does not wait.
+ */
+static void await_bare_scheduler(const struct session *session)
+{
+    static const double hooks_stay_s = 1.1;
+    const double seconds = session->request->seconds;
+    if (session->emulated || session->request->method == METHOD_FIXED ||
+        (seconds > 0 && seconds < 1))
+        return;
+    EACH_ROW (row, session->result)
+        if (row->status == STATUS_OK && row->traits.crossing == CROSSING_SWITCH)
+            sleep_until(session->start_s + hooks_stay_s);
 }
 
 static bool prepare(struct session *session, bool pins)
@@ -81,7 +98,8 @@ static bool prepare(struct session *session, bool pins)
     profile_record(session);
     record_machine(&session->topology, cpu, session->result);
     session->emulated = meta_is_emulated(session->result);
-    await_calibration(session);
+    if (meta_is(session->result, "machine.sandbox", "gvisor"))
+        sleep_until(GVISOR_CALIBRATED_S);
     return (!pins || pinning_choose(session, cpu)) && describe_workers(session, cpu) &&
            plan_rows(session) && plugins_claim_rows(session) && vetting_do(session) &&
            probing_before(session);
@@ -89,6 +107,7 @@ static bool prepare(struct session *session, bool pins)
 
 static bool time_rows(struct session *session)
 {
+    await_bare_scheduler(session);
     const double start_s = harness_seconds();
     g_autofree char *before = file_read_setting("/proc/stat");
     const bool ok = session->request->method == METHOD_FIXED ? fixed_measure(session)

@@ -4,9 +4,18 @@
 
 #include "results/clocking.h"
 #include "results/meta.h"
+#include "results/stats/constants.h"
 #include "results/stats/dataset.h"
 #include "results/stats/latency.h"
 #include "util/memory.h"
+
+/* Fresh workers draw no new state in the host, nor in all the kernel's objects that they touch. */
+static double state_error(const struct row *row)
+{
+    if (row->traits.crossing == CROSSING_VMEXIT)
+        return VM_EXIT_ERROR;
+    return row->traits.suite > SUITE_CALLS && row->entry != ENTRY_USER ? DEEP_ERROR : 0;
+}
 
 static struct dataset *dataset_of(struct result *result)
 {
@@ -49,6 +58,7 @@ void summary_estimate(struct result *result)
         /* A run learns a row's entry for good only after its last sample. */
         dataset->series[i].follows_host_thread =
             dataset->guest && result->rows[i].entry != ENTRY_USER;
+        dataset->series[i].state_error = state_error(&result->rows[i]);
         dataset->series[i].ok = result->rows[i].status == STATUS_OK;
     }
     dataset_estimate(dataset);

@@ -90,9 +90,10 @@ static struct estimate estimate_typical(const struct series *series, enum unit u
 static double error_between_runs(const struct series *series, const struct background *background,
                                  enum unit unit)
 {
-    const double of_level = series->follows_host_thread              ? HOST_THREAD_ERROR
-                            : series->figures->ns_all < TINY_CALL_NS ? TINY_CALL_ERROR
-                                                                     : REPEAT_ERROR;
+    const double of_call = series->follows_host_thread              ? HOST_THREAD_ERROR
+                           : series->figures->ns_all < TINY_CALL_NS ? TINY_CALL_ERROR
+                                                                    : REPEAT_ERROR;
+    const double of_level = fmax(of_call, series->state_error);
     if (unit != UNIT_NS || !background->witnessed)
         return of_level;
     return hypot(of_level, hypot(costs_clock_scatter(chosen_visits(series)),

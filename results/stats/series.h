@@ -16,6 +16,7 @@ struct series {
     bool ok, asks_scheduler;
     /* A guest's system call, which costs more on some of the host's threads than on others. */
     bool follows_host_thread;
+    double state_error; /* between runs, from state that outlives a worker; a share of the cost */
     uint32_t threads;
     size_t group;
 

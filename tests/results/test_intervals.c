@@ -2,6 +2,8 @@
  */
 #include "tests/results/simulating.h"
 
+#include "results/summary.h"
+
 /* A hundred runs tell 95% from 80%, but not from 90%. */
 enum { RUNS = 100, FEWEST_HELD = 88, WORKERS = 40 };
 
@@ -41,6 +43,21 @@ cycles_of_a_guests_system_call_hold_when_it_stays_for_seconds_on_each_host_threa
     assert_cycles_hold((struct simulation){WORKERS, .seconds = 15, .guest = true,
                                            .thread_shift = 0.026, .thread_stay_s = 3},
                        SYSTEM_CALL);
+}
+
+static void deep_work_and_a_vm_exit_allow_for_state_that_outlives_a_worker(void **state)
+{
+    (void)state;
+    const struct figures *figures = &simulate(guest)[SYSTEM_CALL].figures;
+    assert_true(half_width(figures->cycles) < 0.006);
+    struct traits *traits = &run.rows[SYSTEM_CALL].traits;
+    for (traits->suite = SUITE_CROSSINGS; traits->suite <= SUITE_PLUGIN; traits->suite++) {
+        summary_fill(&run);
+        assert_within(half_width(figures->cycles), 0.014, 0.1);
+    }
+    *traits = (struct traits){SUITE_CROSSINGS, .crossing = CROSSING_VMEXIT};
+    summary_fill(&run);
+    assert_within(half_width(figures->cycles), 0.03, 0.1);
 }
 
 static void cycles_hold_when_neighbouring_workers_are_alike(void **state)
@@ -83,6 +100,7 @@ int main(void)
         TEST(cycles_of_a_tiny_call_hold),
         TEST(cycles_of_a_guests_system_call_hold_on_one_host_thread),
         TEST(cycles_of_a_guests_system_call_hold_when_it_stays_for_seconds_on_each_host_thread),
+        TEST(deep_work_and_a_vm_exit_allow_for_state_that_outlives_a_worker),
         TEST(cycles_hold_when_neighbouring_workers_are_alike),
         TEST(a_long_run_averages_over_the_host_threads),
         TEST(ns_of_a_guest_hold_though_the_hosts_clock_differs_between_runs),

@@ -133,3 +133,10 @@ Mitigation: Retpolines; STIBP: conditional; RSB filling|$no_ibpb/-
 Mitigation: CSV2, BHB|$no_ibpb/$no_stibp
 END
 }
+
+@test "a switch is timed only once an earlier run's perf events have left the scheduler" {
+    vdsobench run -o r --time 1 --case switch-threads
+    [ "$(meta emulated)" = no ] || skip "emulated times mean nothing"
+    read -r first _ < <(query samples '' start_us)
+    ((first >= 1100000))
+}
