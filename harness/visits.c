@@ -18,6 +18,12 @@ enum {
     WARM_UP_CALLS = 128,
     /* A switch reads 1.5% high there for its first 150. */
     WARM_UP_SWITCHES = 256,
+    /*
+     * On Zen 3 a switch reads 2% more in batches of six than of four or eight. So a batch of
+     * crossings holds this many, unless it would then be this many times as long as usual.
+     */
+    FEWEST_CROSSINGS = 32,
+    LONGEST_BATCH_FACTOR = 16,
     WARM_UP_BATCHES = 2,
     LONGEST_WARM_UP_BATCHES = 8,
     /* Visits double in length after each so many, so their number grows with log(time). */
@@ -63,12 +69,21 @@ double visits_long_ns(const struct session *session, uint32_t row)
     return fmin(STALL_PERIOD * session->rows[row].call_ns, LONGEST_VISIT_NS);
 }
 
+static bool is_crossing(const struct session *session, uint32_t row)
+{
+    return session->result->rows[row].traits.crossing > CROSSING_SYSCALL;
+}
+
 static uint32_t batch_calls(const struct session_group *group, uint32_t row)
 {
-    const uint32_t calls = group_calls_lasting(group, row, group->worker->batch_ns);
+    const double batch_ns = group->worker->batch_ns;
+    const uint32_t calls = group_calls_lasting(group, row, batch_ns);
     if (group->condition->working_set.size &&
         row_has(&group->session->result->rows[row], TRAIT_RANDOM))
         return (calls + REFILL_CALLS - 1) / REFILL_CALLS * REFILL_CALLS;
+    if (is_crossing(group->session, row) && calls < FEWEST_CROSSINGS)
+        return MIN(FEWEST_CROSSINGS,
+                   group_calls_lasting(group, row, LONGEST_BATCH_FACTOR * batch_ns));
     return calls > 2 * REFILL_CALLS ? (calls + REFILL_CALLS / 2) / REFILL_CALLS * REFILL_CALLS
                                     : calls;
 }
@@ -89,9 +104,11 @@ struct row_timing visits_plan(const struct session_group *group, uint32_t row, u
     const uint32_t calls = batch_calls(group, row);
     if (session->emulated)
         return (struct row_timing){calls, calls, .batches = 1};
-    /* A call that outlasts a batch many times over would make the visit last for seconds. */
-    batches =
-        MIN(batches, MAX(BATCHES_PER_VISIT, group_calls_lasting(group, row, LONGEST_VISIT_NS)));
+    /* Longer batches are fewer. So are those of a call that would make a visit last for seconds. */
+    const uint32_t usual_calls = group_calls_lasting(group, row, group->worker->batch_ns);
+    const uint32_t most = MIN(is_crossing(session, row) ? batches * usual_calls / calls : batches,
+                              group_calls_lasting(group, row, LONGEST_VISIT_NS));
+    batches = MIN(batches, MAX(BATCHES_PER_VISIT, most));
     struct row_timing timing = {warm_calls(group, row, calls), calls, .batches = batches,
                                 .sweep = session->result->rows[row].entry != ENTRY_USER};
     /* Rare stalls are for the plain row to find. */

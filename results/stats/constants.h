@@ -44,7 +44,7 @@
 #define REPEAT_ERROR 0.0007     /* calls in user space spread by 0.01% (Zen 3) to 0.09% (Skylake) */
 #define TINY_CALL_ERROR 0.01    /* without it, 85% of their intervals held on Zen 5 */
 #define HOST_THREAD_ERROR 0.002 /* system calls spread by 0.08% to 0.18% on Zen 3, with no shift */
-#define DEEP_ERROR 0.007        /* on Zen 3 a switch of process is 1.5% cheaper in one run of six */
+#define DEEP_ERROR 0.004        /* a fault, fstat and a read spread by 0.3% to 0.7% on Zen 3 */
 #define VM_EXIT_ERROR 0.015     /* cpuid has levels 4% apart there, and can stay on one for a run */
 #define HOST_CLOCK_ERROR 0.025  /* a guest's ns spread by 1.0% (Zen 3) to 3.3% (Ice Lake) */
 

@@ -13,7 +13,9 @@ static struct row rows[ROWS] = {
     [CLOCK] = {.entry = ENTRY_USER, .traits.flags = TRAIT_READS_CLOCKSOURCE},
     [SYSTEM_CALL] = {.entry = ENTRY_KERNEL},
     [CPU_TIME_CLOCK] = {.entry = ENTRY_KERNEL, .traits.flags = TRAIT_ASKS_SCHEDULER},
-    [SWITCH] = {.entry = ENTRY_KERNEL, .traits.flags = TRAIT_ASKS_SCHEDULER | TRAIT_NEEDS_PARTNER},
+    [SWITCH] = {.entry = ENTRY_KERNEL,
+                .traits = {.crossing = CROSSING_SWITCH,
+                           .flags = TRAIT_ASKS_SCHEDULER | TRAIT_NEEDS_PARTNER}},
 };
 static struct result result = {.rows = rows, .row_count = ROWS};
 static struct session session = {.result = &result, .rows = plans};
@@ -104,6 +106,21 @@ static void a_switch_is_warmed_256_times_and_shares_no_batches_with_the_clocks(v
     assert_int_equal(visits_batches(&group, both, visits_company(&session, SWITCH)), 240);
 }
 
+static void
+a_batch_of_crossings_holds_32_whatever_the_probe_read_and_a_visit_is_no_longer(void **state)
+{
+    (void)state;
+    const double usual_ns = plans[SWITCH].call_ns;
+    for (plans[SWITCH].call_ns = 3500; plans[SWITCH].call_ns < 4000; plans[SWITCH].call_ns += 400) {
+        const struct row_timing timing = visits_plan(&group, SWITCH, 240, false);
+        assert_int_equal(timing.calls, 32);
+        assert_in_range(timing.calls * timing.batches, 960, 1200);
+    }
+    plans[SWITCH].call_ns = 60000;
+    assert_int_equal(visits_plan(&group, SWITCH, 240, false).calls, 4);
+    plans[SWITCH].call_ns = usual_ns;
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -115,6 +132,8 @@ int main(void)
         cmocka_unit_test(a_lone_row_fills_its_worker_only_if_it_asks_the_scheduler),
         cmocka_unit_test(a_cheap_call_is_alone_and_warmed_for_5_ms_unless_it_reads_the_counter),
         cmocka_unit_test(the_cpu_time_clocks_keep_to_themselves),
+        cmocka_unit_test(
+            a_batch_of_crossings_holds_32_whatever_the_probe_read_and_a_visit_is_no_longer),
         cmocka_unit_test(a_switch_is_warmed_256_times_and_shares_no_batches_with_the_clocks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -53,7 +53,7 @@ static void deep_work_and_a_vm_exit_allow_for_state_that_outlives_a_worker(void 
     struct traits *traits = &run.rows[SYSTEM_CALL].traits;
     for (traits->suite = SUITE_CROSSINGS; traits->suite <= SUITE_PLUGIN; traits->suite++) {
         summary_fill(&run);
-        assert_within(half_width(figures->cycles), 0.014, 0.1);
+        assert_within(half_width(figures->cycles), 0.008, 0.15);
     }
     *traits = (struct traits){SUITE_CROSSINGS, .crossing = CROSSING_VMEXIT};
     summary_fill(&run);
