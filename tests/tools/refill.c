@@ -11,7 +11,7 @@
 #include "results/stats/values.h"
 #include "tests/tools/flush.h"
 
-enum { PAGES = 64, STEP = 4096 + 64, ROUNDS = 4001 };
+enum { PAGES = 64, STEP = 4096 + 64, ROUNDS = 4001, INTERRUPT_NS = 3000 };
 
 static double now_ns(void)
 {
@@ -30,12 +30,19 @@ static double time_round(char *chain, const char *flushed, long lines)
     return now_ns() - start;
 }
 
-static double median_round(char *chain, const char *flushed, long lines)
+/* The mean, since memory now and then answers late. A round that met an interrupt is left out. */
+static double usual_round(char *chain, const char *flushed, long lines)
 {
     g_auto(auto_values) rounds = {0};
     for (int i = 0; i < ROUNDS; i++)
         values_add(&rounds, time_round(chain, flushed, lines));
-    return values_median(&rounds);
+    const double limit = values_median(&rounds) + INTERRUPT_NS;
+    double sum = 0, count = 0;
+    for (size_t i = 0; i < rounds.count; i++) {
+        sum += rounds.items[i] < limit ? rounds.items[i] : 0;
+        count += rounds.items[i] < limit;
+    }
+    return sum / count;
 }
 
 int main(int argc, char **argv)
@@ -49,6 +56,6 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < PAGES; i++)
         *(void **)(chain + i * STEP) = chain + (21 * i + 13) % PAGES * STEP;
     const char *unused = chain + (size_t)PAGES * STEP;
-    printf("%.1f\n", median_round(chain, chain, lines) - median_round(chain, unused, lines));
+    printf("%.1f\n", usual_round(chain, chain, lines) - usual_round(chain, unused, lines));
     return 0;
 }
