@@ -31,6 +31,7 @@ under() {
 
 @test "the documented profile is priced against plain, and recorded without its folder" {
     mkdir 'my secrets'
+    # shellcheck disable=SC2016 # a fence, and no command
     sed -n '/^```json$/,/^```$/{/^```/!p}' "$ROOT/docs/reference/profiles.md" >'my secrets/a+b.json'
     vdsobench run -o r --time 0.05 --case getppid --path libc \
         --condition "seccomp=$PWD/my secrets/a+b.json+no-rseq,seccomp=$PWD/my secrets/a+b.json"
