@@ -193,6 +193,9 @@ static size_t part_length(const char *text, const struct wrappers *wrappers)
 
 static bool refuse_unknown(const char *part)
 {
+    if (g_ascii_isdigit(*part))
+        return fail("unknown condition '%s'; write each size in full, as " WORKING_SET_KIND "=%s",
+                    part, part);
     g_autofree char *valid = NULL;
     for (const struct condition_kind *kind = condition_kinds; kind->name; kind++)
         text_add(&valid, ", ", "%s", condition_kind_usage(kind));
@@ -224,6 +227,16 @@ static bool join_wrapper(struct wrapper *wrapper, struct condition *condition)
     return true;
 }
 
+/* Only a hot loop shows rare stalls, so what is joined with a working set is also measured alone.
+ */
+static bool add_with_hot_loop(struct condition condition, struct condition **conditions,
+                              size_t *count)
+{
+    struct condition hot = condition;
+    hot.given[kind_at(WORKING_SET_KIND)] = NULL;
+    return add_condition(hot, conditions, count) && add_condition(condition, conditions, count);
+}
+
 static bool add_word(const char *word, const struct wrappers *wrappers,
                      struct condition **conditions, size_t *count)
 {
@@ -235,7 +248,7 @@ static bool add_word(const char *word, const struct wrappers *wrappers,
             return false;
         rest += strlen(part);
         if (!*rest)
-            return add_condition(condition, conditions, count);
+            return add_with_hot_loop(condition, conditions, count);
     }
 }
 

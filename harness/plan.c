@@ -8,6 +8,7 @@
 #include "results/meta.h"
 #include "util/fail.h"
 #include "util/memory.h"
+#include "util/notify.h"
 #include "util/text.h"
 
 enum { MOST_THREADS = 4096 };
@@ -25,6 +26,8 @@ static bool matches(const char *glob, unsigned suites, const struct wire_case *l
 /* For a glob that matches nothing in the chosen suites. */
 static const char *hint_at_suite(const char *glob, const struct listing *listing)
 {
+    if (suites_called(glob))
+        return text_of(" (for the suite, write --suite %s)", glob);
     for (size_t i = 0; i < listing->count; i++)
         if (matches(glob, ~0U, &listing->cases[i]))
             return text_of(" (a glob matches only the chosen suites: add --suite %s)",
@@ -211,6 +214,23 @@ static void add_group(struct session *session, const struct worker *worker,
                  fmin(key_threads(&key), meta_number(result, "cpu.shared_from_threads")));
 }
 
+/* A calls suite cut to one path is what was asked for; a case that was named, or a crossing, is
+ * not. */
+static void name_pathless_cases(const struct session *session, unsigned paths)
+{
+    g_auto(auto_strings) names = {0};
+    for (size_t i = 0; paths && i < session->listing.count; i++) {
+        const struct wire_case *listed = &session->listing.cases[i];
+        if (listed->paths && !(listed->paths & paths) && is_chosen(session->request, listed) &&
+            (listed->traits->suite != SUITE_CALLS ||
+             strings_contain(&session->request->cases, listed->name)))
+            strings_add_once(&names, listed->name);
+    }
+    g_autofree char *list = strings_join(&names, ", ");
+    if (names.count)
+        notify("left out, for lack of any path of --path: %s", list);
+}
+
 bool plan_rows(struct session *session)
 {
     const struct run_request *request = session->request;
@@ -225,6 +245,10 @@ bool plan_rows(struct session *session)
                 for (size_t c = 0; c < session->condition_count; c++)
                     add_group(session, &session->workers[w], &session->conditions[c],
                               session->cpus.items[cpu], threads.items[t], paths);
-    return session->result->row_count ||
-           fail("no chosen case has a chosen path and worker; `vdsobench list` shows which do");
+    if (!session->result->row_count)
+        return fail("no chosen case has a chosen path and worker; `vdsobench list` shows which do");
+    name_pathless_cases(session, paths);
+    if (request->latency && !strings_contain(&threads, key_usual_on(AXIS_THREADS)))
+        notify("--latency times only rows with one thread, and --threads has no 1");
+    return true;
 }

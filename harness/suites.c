@@ -17,7 +17,7 @@ static const struct {
 #define EACH_SUITE(suite)                                                                          \
     for (unsigned(suite) = SUITE_CALLS; (suite) < G_N_ELEMENTS(suites); (suite)++)
 
-static unsigned suites_called(const char *word)
+unsigned suites_called(const char *word)
 {
     unsigned named = 0;
     EACH_SUITE (suite)

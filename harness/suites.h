@@ -5,6 +5,8 @@
 #include "workloads/traits.h"
 
 bool suites_check(const struct strings *words);
+/* The set that one word names, which is empty for an unknown one. */
+unsigned suites_called(const char *word);
 /* The set that the words name; without words, the default. */
 unsigned suites_chosen(const struct strings *words);
 /* The set that measures a case: its own suite, and those in which it is a control. */

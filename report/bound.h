@@ -2,6 +2,7 @@
 #pragma once
 
 #include "results/row.h"
+#include "results/working_set.h"
 
 enum bound { BOUND_NONE, BOUND_UPPER, BOUND_LOWER, BOUND_ROUGH = BOUND_UPPER | BOUND_LOWER };
 
@@ -11,7 +12,10 @@ static inline enum bound bound_of(const struct row *row)
     if (!row || !row_is_timed(row))
         return BOUND_NONE;
     const bool lost_cpu = figures_every_loop_lost_cpu(&row->figures, row->quality);
-    return row->quality == QUALITY_NOISY || lost_cpu ? BOUND_UPPER : BOUND_NONE;
+    if (row->quality != QUALITY_NOISY && !lost_cpu)
+        return BOUND_NONE;
+    /* A cost amid work is a difference, which noise moves either way. */
+    return working_set_of(&row->key).size ? BOUND_ROUGH : BOUND_UPPER;
 }
 
 /* That of a ÷ b, and of a − b. */

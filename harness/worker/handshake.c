@@ -61,10 +61,11 @@ static bool is_loaded(const char *library)
 }
 
 /* The loader's words, without the path that they start with. */
-static const char *why_not_loaded(void)
+static const char *why_not_loaded(const char *library)
 {
-#ifndef STATIC_WORKER
-    const char *library = getenv(LIBRARY_VARIABLE);
+#ifdef STATIC_WORKER
+    (void)library;
+#else
     const char *error = dlopen(library, RTLD_LAZY) ? NULL : dlerror();
     const char *path = error ? strstr(error, library) : NULL;
     if (error)
@@ -86,7 +87,7 @@ void handshake_confirm(void)
         decline(
             "the wrapper does not follow the worker through the exec that this condition needs");
     if (library && !is_loaded(library))
-        decline("the loader did not preload the library: %s", why_not_loaded());
+        decline("the loader did not preload the library: %s", why_not_loaded(library));
     surroundings_find();
 }
 

@@ -160,6 +160,14 @@ static const struct {
      "it switched during the run, so the clocks' figures mix both."},
 };
 
+static bool has_rough_row(const struct run *run)
+{
+    EACH_ROW (row, run->result)
+        if (bound_of(row) == BOUND_ROUGH)
+            return true;
+    return false;
+}
+
 static void add_warnings(struct draft *draft)
 {
     const struct view *view = draft->view;
@@ -177,8 +185,8 @@ static void add_warnings(struct draft *draft)
     if (view->count == 1 && view->runs->noisy && !ran_noisy(view->runs))
         document_paragraph(
             &draft->doc,
-            "Noisy: %zu of %zu rows had too few undisturbed batches, and are upper bounds.",
-            view->runs->noisy, view->runs->timed)
+            "Noisy: %zu of %zu rows had too few undisturbed batches, and are upper bounds%s.",
+            view->runs->noisy, view->runs->timed, has_rough_row(view->runs) ? " or rough" : "")
             ->mark = MARK_NOTICE;
 }
 
@@ -327,9 +335,9 @@ void about_add_method(struct draft *draft)
     for (size_t i = 0; i < G_N_ELEMENTS(methods); i++)
         if (strings_contain(&used, methods[i].method))
             document_paragraph(&draft->doc, "%s", methods[i].text);
-    document_paragraph(&draft->doc,
-                       "These are warm calls in a tight loop. In a real program a call also "
-                       "pays for cold caches and predictors.");
+    document_paragraph(
+        &draft->doc, "Except under a working set, these are warm calls in a tight loop. In a real "
+                     "program a call also pays for cold caches and predictors.");
 
     if (commands.count)
         document_paragraph(&draft->doc, "To repeat the measurement:");

@@ -207,7 +207,7 @@ static void put_x_axis(FILE *out, const struct plot *plot)
         fprintf(out, "set xrange [%.9g:%.9g]\n", range.lo - margin, range.hi + margin);
     g_autofree char *list = strings_join(&tics, ", ");
     if (tics.count <= MOST_TICS)
-        fprintf(out, "set xtics (%s)\n", list);
+        fprintf(out, "set xtics (%s) format '%%.9g'\n", list);
     fputs("set xlabel ", out);
     plot_text_put(out, plot->x_label, LONGEST_TITLE);
     fputc('\n', out);

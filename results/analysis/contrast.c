@@ -2,6 +2,7 @@
 
 #include "results/analysis/pair.h"
 #include "results/stats/constants.h"
+#include "results/working_set.h"
 
 static struct pooled pooled_alone(const struct row *row, double inflation)
 {
@@ -58,7 +59,10 @@ bool contrast_rows_much(const struct run *run, const struct row *base, const str
 
 bool contrast_condition(const struct row *row, double floor)
 {
-    return row_is_real(row) && difference_added_is_clear(&row->figures.added, floor);
+    /* A busy sibling slows the work as well, and more so around a call. */
+    if (!row_is_real(row) || (row->quality == QUALITY_NOISY && working_set_of(&row->key).size))
+        return false;
+    return difference_added_is_clear(&row->figures.added, floor);
 }
 
 /* As `compare --floor FLOOR` does. */

@@ -9,7 +9,7 @@ static const double FAR_MORE = 2;
 /* What the conditions together say of one row. */
 struct support {
     bool prices_entry, is_call;
-    size_t priced, changed;
+    size_t priced, undisturbed, changed;
 };
 
 /* A condition, with what decides its place. */
@@ -37,10 +37,13 @@ static bool supports_better(const struct support *a, const struct support *b)
         return a->prices_entry;
     if (a->is_call != b->is_call)
         return a->is_call;
-    return a->priced != b->priced ? a->priced > b->priced : a->changed > b->changed;
+    if (a->priced != b->priced)
+        return a->priced > b->priced;
+    return a->undisturbed != b->undisturbed ? a->undisturbed > b->undisturbed
+                                            : a->changed > b->changed;
 }
 
-/* Kernel entry; else the call that most conditions have, and of those the one that most change. */
+/* Kernel entry; else the call that most conditions have, have undisturbed, and change. */
 static const struct row *choose_yardstick(const struct run *run, double floor)
 {
     const struct row *rows = run->result->rows, *entry = run_entry_row(run), *best = NULL;
@@ -53,6 +56,7 @@ static const struct row *choose_yardstick(const struct run *run, double floor)
         support->prices_entry = plain == entry;
         support->is_call = !row_has(plain, TRAIT_NO_CALL);
         support->priced++;
+        support->undisturbed += row->quality != QUALITY_NOISY && plain->quality != QUALITY_NOISY;
         support->changed += contrast_condition(row, floor);
         if (!best || supports_better(support, &supports[best - rows]))
             best = plain;

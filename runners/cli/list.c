@@ -1,5 +1,6 @@
 #include "harness/conditions.h"
 #include "harness/run.h"
+#include "harness/suites.h"
 #include "harness/workers.h"
 #include "results/meta.h"
 #include "runners/cli/command.h"
@@ -72,12 +73,36 @@ static void print_plugin_cases(const struct result *result)
         print_case(result, names.items[i]);
 }
 
+static void print_suite(const struct listing *listing, const struct result *result,
+                        enum suite suite)
+{
+    for (size_t i = 0; i < listing->count; i++)
+        if (listing->cases[i].traits->suite == suite)
+            print_case(result, listing->cases[i].name);
+}
+
+/* The name of a case that has a size ends in it. */
+static void print_series(const struct listing *listing)
+{
+    for (const struct wire_case *sized = listing->cases; sized < listing->cases + listing->count;
+         sized++) {
+        const char *end = strrchr(sized->name, '-');
+        if (sized->traits->bytes && end) {
+            printf("  Any other size can be named, as %.*s-N.\n", (int)(end - sized->name),
+                   sized->name);
+            return;
+        }
+    }
+}
+
 static void print_cases_and_paths(const struct listing *listing, const struct result *result)
 {
     puts("Cases, and the paths that each has here:");
-    for (size_t i = 0; i < listing->count; i++)
-        print_case(result, listing->cases[i].name);
+    print_suite(listing, result, SUITE_CALLS);
     print_32_bit_cases(listing);
+    print_series(listing);
+    printf("  Those of --suite %s:\n", suites_name(SUITE_CROSSINGS));
+    print_suite(listing, result, SUITE_CROSSINGS);
     print_plugin_cases(result);
     puts("\nPaths:");
     for (size_t i = 0; path_names[i]; i++) {

@@ -111,7 +111,8 @@ a_batch_of_crossings_holds_32_whatever_the_probe_read_and_a_visit_is_no_longer(v
 {
     (void)state;
     const double usual_ns = plans[SWITCH].call_ns;
-    for (plans[SWITCH].call_ns = 3500; plans[SWITCH].call_ns < 4000; plans[SWITCH].call_ns += 400) {
+    for (int ns = 3500; ns < 4000; ns += 400) {
+        plans[SWITCH].call_ns = ns;
         const struct row_timing timing = visits_plan(&group, SWITCH, 240, false);
         assert_int_equal(timing.calls, 32);
         assert_in_range(timing.calls * timing.batches, 960, 1200);

@@ -73,7 +73,7 @@ faults_per_call() {
         quick --case getppid --path libc --worker $worker --threads 1,2 --latency \
             --condition working-set=16K+seccomp-args
         [ "$(summary 'status=failed' case)" = "no such line" ]
-        [ "$(summary 'threads=1 latency_p50=?*' condition)" = "plain seccomp-args+working-set=16K" ]
+        [ "$(summary 'threads=1 latency_p50=?*' condition)" = "plain seccomp-args seccomp-args+working-set=16K" ]
     done
 }
 
@@ -85,7 +85,14 @@ faults_per_call() {
     run -1 grep -q 'As run.*working-set' table
     vdsobench report r -o page
     [ "$(echo page/plot-working-set*.svg)" = page/plot-working-set-clock-gettime-monotonic.svg ]
-    for text in libc vdso syscall 'working set in KiB' ' 1024<'; do
+    for text in libc vdso syscall 'working set in KiB' '>1024<'; do
         grep -q "$text" page/plot-working-set-clock-gettime-monotonic.svg
     done
+}
+
+@test "what is joined with a working set is also measured in a hot loop, where stalls show" {
+    quick --case getppid --path libc --condition no-rseq+working-set=16K
+    [ "$(summary '' condition)" = "plain no-rseq no-rseq+working-set=16K" ]
+    rm -r r
+    rejects "as working-set=64K" --condition working-set=16K,64K
 }

@@ -36,7 +36,7 @@ own_rows() {
     run -0 vdsobench report r
     says "Against a minimal system call, a fault (page-fault) costs 3.00× as much, a VM exit (cpuid) 5.00×, a context switch (switch-threads) 8.0× and a signal with its handler 10.0×."
     says "switch-processes costs 1.50× as much as switch-threads."
-    says "as invalid-syscall prices them, are about 60% of futex-wake, 50% of read-zero and 30% of fstat."
+    says "as invalid-syscall prices them, are at most 60% of futex-wake, 50% of read-zero and 30% of fstat."
     crossing_rows 200 1601 | grep switch | write_result alone
     run -0 vdsobench report alone
     says "a context switch (switch-threads) costs 1600 ±16 ns."

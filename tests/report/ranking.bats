@@ -15,7 +15,7 @@ many_conditions() {
     under timens getppid syscall 200 -1 4
     under timens clock-gettime-monotonic-coarse libc 4 1 0.04
     under ibpb getppid syscall 200 5 1
-    under ibpb switch-processes syscall 3000 3000 90
+    under ibpb switch-processes syscall 3000 3000 90 suite=crossings crossing=switch crossings_per_call=1
     under seccomp-allow getppid syscall 200 30 3
     under seccomp-allow getcpu libc 150 31 3
     under seccomp=My_profile.json getppid syscall 200 34 3
@@ -31,7 +31,7 @@ ranking() {
 @test "conditions rank on one row, dearest first, and one that shows elsewhere is seen there" {
     many_conditions | write_result r
     ranking r
-    says "what they add to getppid by syscall"
+    says "what they add to the typical cost of getppid by syscall"
     says "1 strace getppid by syscall +20000 ±500 +60000 ±1500 +10000 ±250 ! 1/1"
     run -0 vdsobench report r --format markdown
     [ "$(sed -n '/^| rank/,/^| - | stibp/p' <<<"$output" | cut -d'|' -f2-5 | sed "s,$,|," | tail -n +3)" = "\
@@ -162,4 +162,23 @@ ranking() {
     echo "getppid syscall kernel 150" | write_result pti kernel.options=pti=on
     run -0 vdsobench report off pti
     says "+50 ±48 ! +150 ±142 +50 ±49"
+}
+
+@test "rows that a condition loses are named, and so is a barrier that no switch met" {
+    { usual_rows && under ibpb getppid syscall 200 5 1 &&
+        echo "getcpu libc unknown - condition=ibpb status=unavailable reason=hidden" &&
+        echo "getcpu vdso unknown - condition=ibpb status=unavailable reason=no_symbol"; } | write_result r
+    run -0 vdsobench report r
+    says "Unavailable under ibpb: getcpu by libc (hidden)."
+    says "ibpb acts at a switch of process"
+    many_conditions | write_result with-switch
+    run -0 vdsobench report with-switch
+    never_says "ibpb acts at"
+}
+
+@test "without a minimal system call, an undisturbed row prices the conditions" {
+    { echo "getcpu libc kernel 150" && echo "getrandom-4 libc kernel 300" &&
+        under ssbd getrandom-4 libc 300 150 5 quality=noisy && under ssbd getcpu libc 150 1 2; } | write_result r
+    ranking r
+    says "typical cost of getcpu by libc"
 }

@@ -105,3 +105,29 @@ sized_rows() {
     never_says "+1000"
     never_says "Costs range"
 }
+
+@test "a noisy cost amid work is rough, and no change" {
+    { usual_rows && under working-set=1M getppid syscall 200 300 5 quality=noisy; } | write_result r
+    run -0 vdsobench report r
+    says "≈500"
+    never_says "≤"
+    never_says "stands well clear"
+}
+
+@test "the hot loop of a joined working set is that of the other conditions" {
+    { usual_rows && under traced getppid syscall 200 9000 50 &&
+        under traced+working-set=1M getppid syscall 200 9500 50; } | write_result r
+    run -0 vdsobench report r
+    says "getppid syscall 9200 9700"
+}
+
+@test "four cases are plotted, whether or not they are headlines" {
+    for size in 16K 1M; do
+        for row in "getppid syscall" "getcpu libc" "getrandom-4 libc" "getrandom-256 libc" "time libc"; do
+            under working-set=$size "${row% *}" "${row#* }" 200 50 5
+        done
+    done | cat <(usual_rows) - | write_result r
+    vdsobench report r -o page
+    plots=(page/plot-working-set-*.svg)
+    [ ${#plots[@]} = 4 ]
+}

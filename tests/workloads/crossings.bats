@@ -209,3 +209,18 @@ in_gvisor() {
     grep -E '^signal .* counted 1.00 ' <<<"$output"
     grep 'unavailable: this kernel does not count page faults' <<<"$output"
 }
+
+@test "a case or option that a run leaves out is named, and so is the suite that was meant" {
+    rejects "write --suite crossings" --case crossings
+    quick --case getppid,page-fault,'sched-*' --path syscall
+    grep -q 'lack of any path of --path: page-fault$' messages
+    (($(nproc) > 1)) || skip "only one CPU is allowed"
+    rm -r r
+    quick --case getppid --threads 2 --latency
+    grep -q -- '--latency times only rows with one thread' messages
+}
+
+@test "list shows the suite of a case, and that getrandom takes any size" {
+    run -0 vdsobench list
+    [[ $output == *empty-loop*getrandom-N*'--suite crossings:'*page-fault* ]]
+}

@@ -185,9 +185,10 @@ static struct keys plotted_lines(const struct view *view, const struct run *run)
 }
 
 static struct plot *begin_plot(struct draft *draft, const struct run *run, const char *name,
-                               const char *label)
+                               const char *unit, const char *label)
 {
-    struct plot *plot = draft_plot(draft, run, PLOT_ROWS, name, "What each condition adds", "");
+    struct plot *plot = draft_plot(draft, run, PLOT_ROWS, name,
+                                   text_of("What each condition adds, in %s", unit), "");
     plot->value_label = label;
     plot->reference = 0;
     return plot;
@@ -196,10 +197,12 @@ static struct plot *begin_plot(struct draft *draft, const struct run *run, const
 static void add_plots(struct draft *draft, const struct run *run, const struct strings *names)
 {
     struct plot *ns =
-        begin_plot(draft, run, "conditions",
+        begin_plot(draft, run, "conditions", draft->view->unit,
                    draft->view->options->relative ? "added relative cost" : "added ns per call");
-    struct plot *cycles = begin_plot(draft, run, "conditions-cycles", "added cycles per call");
-    struct plot *percent = begin_plot(draft, run, "conditions-percent", "added cost, in percent");
+    struct plot *cycles =
+        begin_plot(draft, run, "conditions-cycles", "cycles", "added cycles per call");
+    struct plot *percent =
+        begin_plot(draft, run, "conditions-percent", "percent", "added cost, in percent");
     g_auto(auto_keys) lines = plotted_lines(draft->view, run);
     for (size_t i = 0; i < names->count * lines.count; i++) {
         const char *name = names->items[i / lines.count];

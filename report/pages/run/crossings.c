@@ -236,7 +236,7 @@ static void find_entry_share(struct draft *draft, const struct run *run)
             strings_add_printf(&parts, "%.0f%% of %s", 100 * share, row->key.on[AXIS_CASE]);
     }
     if (parts.count)
-        document_item(&draft->doc, "Entry and exit, as %s prices them, are about %s.",
+        document_item(&draft->doc, "Entry and exit, as %s prices them, are at most %s.",
                       entry->key.on[AXIS_CASE], names_short_list(&parts, 3));
 }
 

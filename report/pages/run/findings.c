@@ -61,7 +61,10 @@ static void say_own_call(struct draft *draft, const struct row *row, const struc
 {
     const char *against = names_around(", ", crossings_multiple(row, entry).text,
                                        " as much as a minimal system call");
-    document_item(&draft->doc, "%s%s%s costs %s%s.", names_row(&row->key), entries[row->entry],
+    /* The probe sees no page fault, and the user's call may take one. */
+    document_item(&draft->doc, "%s%s%s costs %s%s.", names_row(&row->key),
+                  row->entry == ENTRY_USER ? " made no system call when probed"
+                                           : entries[row->entry],
                   row->entry == ENTRY_UNKNOWN ? "" : " and", draft_cost_words(draft, row), against);
 }
 

@@ -3,6 +3,7 @@
 #include "report/names.h"
 #include "report/number.h"
 #include "results/meta.h"
+#include "results/working_set.h"
 #include "util/text.h"
 
 enum { MOST_PLOTTED = 24, MOST_ON_SCREEN = 100 };
@@ -54,6 +55,15 @@ static void describe_timer(struct draft *draft, const struct result *result)
                            draft->view->unit);
 }
 
+static void describe_working_sets(struct draft *draft, const struct keys *lines)
+{
+    bool amid_work = false;
+    for (size_t i = 0; i < lines->count; i++)
+        amid_work |= working_set_of(&lines->items[i]).size > 0;
+    if (amid_work)
+        document_paragraph(&draft->doc, "Under a working set, these leave out the refilling.");
+}
+
 static void add_plot(struct draft *draft, const struct run *run, const struct keys *all)
 {
     struct plot *plot =
@@ -101,6 +111,7 @@ void latency_add(struct draft *draft, const struct run *run)
     if (lines.count) {
         draft_section(draft, run, "Latency");
         describe_timer(draft, run->result);
+        describe_working_sets(draft, &lines);
         add_plot(draft, run, &lines);
         add_table(draft, run, &lines);
     }

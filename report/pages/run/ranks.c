@@ -73,12 +73,43 @@ static void introduce(struct draft *draft, const struct ranking *ranking)
     }
     document_paragraph(
         &draft->doc,
-        "Conditions by what they add to %s, dearest first, with how many of their rows "
-        "changed.%s%s%s",
+        "Conditions by what they add to the typical cost of %s, dearest first, with how many of "
+        "their rows changed.%s%s%s",
         names_row(&ranking->yardstick->key),
         shared ? " Those whose intervals overlap share a rank (=)." : "",
         unranked ? " Without a sure change in that row there is no rank." : "",
         elsewhere ? " One that shows far more in another row is priced on that too." : "");
+}
+
+/* Of a condition that has a price: the rows that it loses and plain has. */
+static void note_lost_rows(struct draft *draft, const struct run *run, const char *name)
+{
+    const struct row *first = NULL;
+    size_t count = 0;
+    EACH_ROW (row, run->result) {
+        const struct key plain = key_with(row->key, AXIS_CONDITION, key_usual_on(AXIS_CONDITION));
+        if (g_str_equal(row->key.on[AXIS_CONDITION], name) && row->status == STATUS_UNAVAILABLE &&
+            row_is_timed(run_find(run, plain)) && !count++)
+            first = row;
+    }
+    if (first)
+        document_note(&draft->doc, "Unavailable under %s: %s%s (%s).", name,
+                      count > 1 ? text_of("%zu rows, such as ", count) : "",
+                      names_row_without(&first->key, AXIS_CONDITION), first->reason);
+}
+
+static void note_unmet_barrier(struct draft *draft, const struct run *run)
+{
+    bool has_barrier = false, has_switch = false;
+    EACH_ROW (row, run->result) {
+        if (!row_is_timed(row) || !key_condition_value(&row->key, "ibpb"))
+            continue;
+        has_barrier = true;
+        has_switch |= row->traits.crossing == CROSSING_SWITCH;
+    }
+    if (has_barrier && !has_switch)
+        document_note(&draft->doc, "ibpb acts at a switch of process, which this run did not time: "
+                                   "--suite crossings gives its price.");
 }
 
 void ranks_add(struct draft *draft, const struct run *run)
@@ -94,4 +125,8 @@ void ranks_add(struct draft *draft, const struct run *run)
             add_line(draft, table, run, item, item->elsewhere);
     }
     draft_end_table(draft, table);
+    for (const struct ranked *item = ranking.items; item < ranking.items + ranking.count; item++)
+        if (item->timed)
+            note_lost_rows(draft, run, item->name);
+    note_unmet_barrier(draft, run);
 }

@@ -51,6 +51,16 @@ static const struct row *row_at(const struct size_series *series, struct key lin
                     key_with(line, AXIS_CONDITION, series->sizes.items[size].on[AXIS_CONDITION]));
 }
 
+/* Under the conditions that the series joins with its working sets, which come last in a name. */
+static const struct row *hot_row(const struct size_series *series, struct key line)
+{
+    const char *end = g_strrstr(series->name, "+" WORKING_SET_KIND "=");
+    if (end)
+        line = key_with(line, AXIS_CONDITION,
+                        text_of("%.*s", (int)(end - series->name), series->name));
+    return run_find(series->run, line);
+}
+
 static void add_curve(const struct view *view, struct plot *plot, const struct size_series *series,
                       struct key line)
 {
@@ -70,9 +80,8 @@ static void add_plot(struct draft *draft, const struct size_series *series, size
         draft, series->run, PLOT_CURVES,
         text_of(WORKING_SET_KIND "%s-%s", number ? text_of("%zu", number + 1) : "", name),
         text_of("%s by working set%s", name, is_bare ? "" : text_of(" (%s)", series->name)),
-        "Expect a peak where the work just fits a cache or the TLB, so that a call has most to "
-        "evict. "
-        "Paths that cost the same lie on one line.");
+        "Expect a peak wherever the work just fits a cache or the TLB, so that a call has most to "
+        "evict. Paths that cost the same lie on one line.");
     plot->x_label = "working set in KiB (log scale)";
     plot->log_x = true;
     for (size_t i = 0; i < series->lines.count; i++) {
@@ -90,6 +99,8 @@ static void add_plots(struct draft *draft, const struct size_series *series, siz
         if (!view_case_has(draft->view, &series->lines.items[i], TRAIT_NO_CALL))
             keys_add(&cases, key_usual(series->lines.items[i].on[AXIS_CASE], ""));
     g_auto(auto_keys) few = view_select(draft->view, &cases, MOST_PLOTS);
+    for (size_t i = 0; i < cases.count && few.count < MOST_PLOTS; i++)
+        keys_add(&few, cases.items[i]);
     for (size_t i = 0; i < few.count; i++)
         add_plot(draft, series, number, few.items[i].on[AXIS_CASE]);
 }
@@ -108,7 +119,7 @@ static void add_table(struct draft *draft, const struct size_series *series)
                      working_set_bytes_text(working_set_of(&series->sizes.items[i]).size));
     for (size_t line = 0; line < lines.count; line++) {
         draft_key_cells(table, &lines.items[line], AXIS_CONDITION);
-        draft_cost_cell(draft, table, series->run, run_find(series->run, lines.items[line]), BRIEF);
+        draft_cost_cell(draft, table, series->run, hot_row(series, lines.items[line]), BRIEF);
         /* These intervals widen with the size, until one may be as large as its figure. */
         for (size_t i = 0; i < series->sizes.count; i++)
             draft_cost_cell(draft, table, series->run, row_at(series, lines.items[line], i),
@@ -122,7 +133,7 @@ static void add_table(struct draft *draft, const struct size_series *series)
 static void add_excess_table(struct draft *draft, const struct size_series *series)
 {
     const char *unit = draft->view->unit;
-    document_paragraph(&draft->doc, "What %s adds to the hot loop.", series->name);
+    document_paragraph(&draft->doc, "What %s adds to the hot loop of plain.", series->name);
     struct table *table = draft_row_table(draft);
     table_column(table, ALIGN_LEFT, "size");
     table->key_columns = table->column_count;
