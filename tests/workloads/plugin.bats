@@ -269,3 +269,19 @@ END
     rejects "two plug-ins are named 'faulty.so'" --plugin "$FAULTY,other/faulty.so"
     run -2 vdsobench list --plugin absent.so
 }
+
+@test "-1 is a failure in an unsigned of 32 bits, and data in a narrower one" {
+    plugin sizes.so <<'END'
+static struct { unsigned bits : 3; } field;
+VDSOBENCH_LOOP(wide, (unsigned)close(-1))
+VDSOBENCH_LOOP(narrow, (uint16_t)close(-1))
+VDSOBENCH_LOOP(low_half, 0xffffffffULL + (close(-1) + 1))
+VDSOBENCH_LOOP(pointer, (close(-1), &field))
+VDSOBENCH_LOOP(bits, close(-1), field.bits)
+VDSOBENCH_CASES({"x-wide", wide}, {"x-narrow", narrow}, {"x-low", low_half},
+    {"x-pointer", pointer}, {"x-bits", bits})
+END
+    quickest --plugin sizes.so --case 'x-*'
+    [ "$(summary status=ok case)" = "x-narrow x-low x-pointer x-bits" ]
+    [ "$(summary case=x-wide reason)" = "x-wide failed: Bad file descriptor" ]
+}

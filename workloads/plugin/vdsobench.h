@@ -52,10 +52,17 @@ struct vdsobench_case {
     void (*tear_down)(struct vdsobench_call *call);
 };
 
+#ifdef __cplusplus
+#define VDSOBENCH_AUTO auto
+#else
+#define VDSOBENCH_AUTO __extension__ __auto_type
+#endif
+
 /*
  * VDSOBENCH_LOOP(NAME, EXPRESSION) defines a loop with the expression directly inside, which may
  * use `call`. A value of -1 with errno, or of -errno (down to -4095), is a failure, and the row
- * then has no figure. For a function that returns nothing, write `f(), 0`.
+ * then has no figure. A value of 32 bits counts as signed, whatever its type. For a function that
+ * returns nothing, write `f(), 0`.
  *
  * The empty asm keeps the compiler from merging or dropping passes.
  */
@@ -66,7 +73,10 @@ struct vdsobench_case {
         uint32_t vdsobench_left = vdsobench_count;                                                 \
         (void)call;                                                                                \
         for (; vdsobench_left; vdsobench_left--) {                                                 \
-            long vdsobench_value = (long)(__VA_ARGS__);                                            \
+            VDSOBENCH_AUTO vdsobench_given = ((void)0, __VA_ARGS__);                               \
+            long vdsobench_value = (long)vdsobench_given;                                          \
+            if (sizeof vdsobench_given == sizeof(int32_t))                                         \
+                vdsobench_value = (int32_t)vdsobench_value;                                        \
             __asm__ __volatile__("" : "+r"(vdsobench_value) : : "memory");                         \
             if (__builtin_expect((unsigned long)vdsobench_value > -4096UL, 0)) {                   \
                 if (vdsobench_value != -1)                                                         \
