@@ -23,6 +23,8 @@ enum { FIRST_STATUS = 40 };
 
 /* A call that stays in user space may still enter the kernel once, to fetch a new key. */
 enum { PROBES = 3, WARM_CALLS = 2 };
+/* A plug-in's may do so in any rhythm, so each of its probes looks at the next call of a series. */
+enum { PLUGIN_PROBES = 8 };
 
 static volatile sig_atomic_t entry_on_trap = PROBED_UNKNOWN;
 
@@ -56,13 +58,13 @@ static bool trap_system_calls(void)
 }
 
 /* A fork copies no thread and wipes some memory, so the parent's state is of no use here. */
-static enum probed_entry observe(struct call call)
+static enum probed_entry observe(struct call call, uint32_t warm_calls)
 {
     if (prctl(PR_SET_PDEATHSIG, (long)SIGKILL, 0L, 0L, 0L) != 0 ||
         (call.of && call_set_up(&call).text))
         return PROBED_UNKNOWN;
     /* A call that fails here may do so before it reaches the kernel. */
-    const long result = call_run(&call, WARM_CALLS);
+    const long result = call_run(&call, warm_calls);
     if (plan.plugin && call.of && result != 0)
         return PROBED_UNKNOWN;
     call_before_batch(&call, 1);
@@ -84,14 +86,14 @@ static bool adopts_partner(const struct call *call)
 }
 
 /* False if the child was stopped or killed from outside, and so has shown nothing. */
-static bool observe_in_child(const struct call *call, int *status)
+static bool observe_in_child(const struct call *call, uint32_t warm_calls, int *status)
 {
     const bool adopts = adopts_partner(call);
     const pid_t child = fork();
     if (child == 0 && adopts)
         setpgid(0, 0);
     if (child == 0)
-        leave(observe(*call));
+        leave(observe(*call, warm_calls));
     bool stopped = false;
     while (child > 0) {
         const pid_t changed = waitpid(child, status, WUNTRACED);
@@ -104,11 +106,11 @@ static bool observe_in_child(const struct call *call, int *status)
     return !stopped && (!WIFSIGNALED(*status) || signal_is_crash(WTERMSIG(*status)));
 }
 
-static enum probed_entry probe_once(const struct call *call)
+static enum probed_entry probe_once(const struct call *call, uint32_t warm_calls)
 {
     enum { MOST_CHILDREN = 3 };
     int status = 0;
-    for (int i = 0; i < MOST_CHILDREN && !observe_in_child(call, &status); i++)
+    for (int i = 0; i < MOST_CHILDREN && !observe_in_child(call, warm_calls, &status); i++)
         status = 0;
     const int entry = WIFEXITED(status) ? WEXITSTATUS(status) - FIRST_STATUS : PROBED_UNKNOWN;
     return entry == PROBED_USER || entry == PROBED_KERNEL ? entry : PROBED_UNKNOWN;
@@ -122,7 +124,8 @@ bool probe_is_possible(void)
     static const struct call stays = {.loop = control_loop};
     static bool tried, observable;
     if (!tried && !(plan.head.switches & SWITCH_PROFILE))
-        observable = probe_once(&enters) == PROBED_KERNEL && probe_once(&stays) == PROBED_USER;
+        observable = probe_once(&enters, WARM_CALLS) == PROBED_KERNEL &&
+                     probe_once(&stays, WARM_CALLS) == PROBED_USER;
     tried = true;
     return observable;
 }
@@ -131,7 +134,17 @@ enum probed_entry probe_entry(const struct call *call)
 {
     enum probed_entry entry = probe_is_possible() ? PROBED_KERNEL : PROBED_UNKNOWN;
     for (int i = 0; i < PROBES && entry == PROBED_KERNEL; i++)
-        entry = probe_once(call);
+        entry = probe_once(call, WARM_CALLS);
+    return entry;
+}
+
+static enum probed_entry probe_plugin_entry(const struct call *call, uint32_t row)
+{
+    enum probed_entry entry = probe_is_possible() ? PROBED_KERNEL : PROBED_UNKNOWN;
+    for (uint32_t i = 0; i < PLUGIN_PROBES && entry == PROBED_KERNEL; i++) {
+        channel_note_progress(row);
+        entry = probe_once(call, WARM_CALLS + i);
+    }
     return entry;
 }
 
@@ -153,7 +166,8 @@ static double rough_ticks_per_call(const struct call *call, uint32_t row)
     }
 }
 
-static struct obstacle try_call(const struct call *call, uint32_t row, struct wire_probe *found)
+static struct obstacle try_call(const struct call *call, uint32_t row, bool sizes,
+                                struct wire_probe *found)
 {
     call_reset(call);
     const long result = call_run(call, 1);
@@ -165,27 +179,42 @@ static struct obstacle try_call(const struct call *call, uint32_t row, struct wi
         found->resolution_ns = call->of->workload->resolution_ns(call);
     if (call->of->workload->crossing_here)
         found->crossing = call->of->workload->crossing_here();
-    if (plan.head.batch_ticks && plan.plugin)
+    if (sizes && plan.plugin)
         plugin_require_work(call, row, rough_ticks_per_call(call, row));
-    if (plan.head.batch_ticks)
+    if (sizes)
         found->call_ticks = rough_ticks_per_call(call, row) + working_set_ticks();
     return NO_OBSTACLE;
 }
 
 /* Leaves the call bound, and without a state. */
 static struct obstacle try_row(struct call *call, const struct wire_row *row, void *output,
-                               struct wire_probe *found)
+                               bool sizes, struct wire_probe *found)
 {
     struct obstacle obstacle = row_bind(call, row, output);
     if (obstacle.text)
         return obstacle;
-    obstacle = try_call(call, row->id, found);
+    obstacle = try_call(call, row->id, sizes, found);
     call_tear_down(call);
     if (obstacle.text)
         return obstacle;
     const struct crossing_proof proof = crossing_prove(call);
     found->crossings_per_call = proof.per_operation;
     return proof.obstacle;
+}
+
+/*
+ * A plug-in's static variables pass to the probe's children. So it is sized only after the probe,
+ * which then follows the same calls before the timing as after it.
+ */
+static struct obstacle probe_row(const struct wire_row *row, void *output, struct wire_probe *found)
+{
+    const bool sizes = plan.head.batch_ticks;
+    struct call call;
+    const struct obstacle obstacle = try_row(&call, row, output, sizes && !plan.plugin, found);
+    if (obstacle.text)
+        return obstacle;
+    found->entry = plan.plugin ? probe_plugin_entry(&call, row->id) : probe_entry(&call);
+    return sizes && plan.plugin ? try_row(&call, row, output, true, found) : NO_OBSTACLE;
 }
 
 void probe_job(void)
@@ -195,13 +224,10 @@ void probe_job(void)
         const struct wire_row *row = &plan.rows[i];
         struct wire_probe found = {.crossings_per_call = NAN};
         channel_note_progress(row->id);
-        struct call call;
-        const struct obstacle obstacle = try_row(&call, row, output, &found);
+        const struct obstacle obstacle = probe_row(row, output, &found);
         found.reason_code = obstacle.code;
         if (obstacle.text)
             snprintf(found.obstacle, sizeof found.obstacle, "%s", obstacle.text);
-        else
-            found.entry = probe_entry(&call);
         channel_reply(REPLY_DATA, row->id, &found, sizeof found);
     }
     channel_note_progress(NO_ROW);

@@ -252,10 +252,10 @@ END
 @test "a call that fails in the entry probe's child is not taken to stay in user space" {
     need_seccomp
     plugin shy.so <<'END'
-static int set_ups;
-static const char *count(struct vdsobench_call *call) { set_ups++; return NULL; }
-VDSOBENCH_LOOP(loop, set_ups == 1 ? (long)getuid() : -EBUSY)
-VDSOBENCH_CASES({"shy", loop, .set_up = count})
+static pid_t owner;
+static const char *claim(struct vdsobench_call *call) { owner = owner ?: getpid(); return NULL; }
+VDSOBENCH_LOOP(loop, owner == getpid() ? 0 : -EBUSY)
+VDSOBENCH_CASES({"shy", loop, .set_up = claim})
 END
     quickest --plugin shy.so --case shy
     [ "$(summary status=ok entry)" = unknown ]
@@ -284,4 +284,19 @@ END
     quickest --plugin sizes.so --case 'x-*'
     [ "$(summary status=ok case)" = "x-narrow x-low x-pointer x-bits" ]
     [ "$(summary case=x-wide reason)" = "x-wide failed: Bad file descriptor" ]
+}
+
+@test "a call enters the kernel only if each of eight does, before the timing and after it" {
+    need_seccomp
+    plugin some.so <<'END'
+static unsigned made;
+VDSOBENCH_LOOP(one_in, ++made % call->argument ? rand() : getppid())
+VDSOBENCH_LOOP(all_but, ++made % call->argument ? getppid() : rand())
+VDSOBENCH_CASES({"x-1", one_in, .argument = 1}, {"x-2", one_in, .argument = 2},
+    {"x-4", one_in, .argument = 4}, {"x-5", one_in, .argument = 5},
+    {"x-most", all_but, .argument = 8}, {"x-early", all_but, .argument = 13})
+END
+    quickest --plugin some.so --case 'x-*'
+    [ "$(summary entry=user case)/$(summary entry=kernel case)" = "x-2 x-4 x-5 x-most/x-1 x-early" ]
+    [ "$(meta entry.changed_rows)" = 0 ]
 }
