@@ -24,10 +24,14 @@ bool culprit_has_ended(pid_t worker)
     return false;
 }
 
-void culprit_explain(const struct wire_progress *progress, char text[WIRE_TEXT_SIZE])
+void culprit_explain(const struct wire_progress *progress, struct ending *ending)
 {
+    char *text = ending->text;
     if (progress->cut_off)
         g_strlcpy(text, "the worker's descriptors were closed", WIRE_TEXT_SIZE);
     if (progress->stage < STAGE_LIMIT && places[progress->stage])
         g_strlcat(text, text_of(", %s", places[progress->stage]), WIRE_TEXT_SIZE);
+    if (ending->kind == ENDED_HUNG && progress->stage == STAGE_CALLS)
+        g_strlcat(text, text_of("; one call may take at most %d ms", LONGEST_CALL_MS),
+                  WIRE_TEXT_SIZE);
 }

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-#include "harness/worker/protocol.h"
+#include "harness/job.h"
 
 /*
  * For a worker whose channel has closed: whether it ends by itself within a second, as it does
@@ -12,4 +12,4 @@
  */
 bool culprit_has_ended(pid_t worker);
 /* Adds the plug-in's part to the text of the worker's ending, or puts it in that text's place. */
-void culprit_explain(const struct wire_progress *progress, char text[WIRE_TEXT_SIZE]);
+void culprit_explain(const struct wire_progress *progress, struct ending *ending);

@@ -118,6 +118,42 @@ static void announce(const struct forecast *forecast, const struct session_group
                                     : text_of(", or up to %s if some need more samples", most));
 }
 
+/* The ok row with the longest call. */
+static uint32_t slowest_row(const struct session *session)
+{
+    uint32_t slowest = NO_ROW;
+    for (uint32_t row = 0; row < session->result->row_count; row++)
+        if (session_row_is_ok(session, row) &&
+            (slowest == NO_ROW || session->rows[row].call_ns > session->rows[slowest].call_ns))
+            slowest = row;
+    return slowest;
+}
+
+/* Every row gets its fewest visits, whatever the time. The fixed method has its own forecast. */
+void forecast_note_overrun(const struct session *session)
+{
+    static const double tolerated_s = 1;
+    if (!session->timing || session->request->method == METHOD_FIXED ||
+        session->result->row_count >= LARGE_RUN_ROWS)
+        return;
+    struct effort effort = {0};
+    for (size_t i = 0; i < session->group_count; i++) {
+        for (int pass = 0; pass < FEWEST_WORKERS; pass++)
+            visits_add_effort(&session->groups[i], &effort);
+        if (session->request->latency)
+            latency_add_effort(&session->groups[i], &effort);
+    }
+    const double set_up_s = session_seconds(session), calls_s = effort.ns / 1e9;
+    if (calls_s < fmax(adaptive_limits(session, set_up_s).least_s, 0) + tolerated_s)
+        return;
+    const uint32_t row = slowest_row(session);
+    const struct key *key = &session->result->rows[row].key;
+    progress_clear();
+    notify("the run will overrun its time, and take about %s: one call of %s by %s takes %.3g ms",
+           duration_text(set_up_s * (1 + last_probe_cost + counting_cost) + calls_s),
+           key->on[AXIS_CASE], key->on[AXIS_PATH], session->rows[row].call_ns / 1e6);
+}
+
 void forecast_note_probe(struct forecast *forecast, const struct session_group *group, size_t rows)
 {
     const struct session *session = group->session;

@@ -1,4 +1,4 @@
-/* Says how long a large run will take, from the probe of its first groups. */
+/* Says how long a large run or one of slow calls will take, from its probes. */
 #pragma once
 
 #include "harness/session.h"
@@ -13,3 +13,5 @@ struct forecast {
 struct forecast forecast_start(const struct session *session);
 /* Follows the probe of each group in order. `rows` is how many of its rows were ok before it. */
 void forecast_note_probe(struct forecast *forecast, const struct session_group *group, size_t rows);
+/* Follows the last probe. It speaks if the calls of a smaller run cannot fit its time. */
+void forecast_note_overrun(const struct session *session);

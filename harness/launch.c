@@ -82,7 +82,7 @@ static bool reap_with_plugin(struct child *child)
     const bool ok = reap(child);
     struct wire_progress last = child_progress(child);
     last.cut_off |= lives_on;
-    culprit_explain(&last, child->ending->text);
+    culprit_explain(&last, child->ending);
     return ok;
 }
 

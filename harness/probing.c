@@ -127,6 +127,7 @@ bool probing_before(struct session *session)
             return false;
         forecast_note_probe(&forecast, group, rows);
     }
+    forecast_note_overrun(session);
     explain_unobserved();
     return true;
 }

@@ -1,6 +1,7 @@
 #include "harness/worker/plugin.h"
 
 #include <dlfcn.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -217,6 +218,24 @@ void plugin_load(void)
 const struct plugin_case *plugin_case_at(size_t index)
 {
     return index < descriptor->case_count ? &cases[index] : NULL;
+}
+
+/* A second call tells a slow one from one that was disturbed. */
+void plugin_require_brief(const struct call *call, uint32_t row)
+{
+    enum { TRIES = 2 };
+    double fastest_ms = INFINITY;
+    for (int i = 0; i < TRIES && fastest_ms > LONGEST_CALL_MS; i++) {
+        channel_note_progress(row);
+        call_before_batch(call, 1);
+        const uint64_t start_ns = timer_clock_ns(CLOCK_MONOTONIC);
+        errno = 0;
+        row_require_right(call, row, call->loop(call, 1));
+        const double ms = (double)(timer_clock_ns(CLOCK_MONOTONIC) - start_ns) / 1e6;
+        fastest_ms = MIN(fastest_ms, ms);
+    }
+    if (fastest_ms > LONGEST_CALL_MS)
+        give_up("one call takes %.1f ms, and may take at most %d ms", fastest_ms, LONGEST_CALL_MS);
 }
 
 /* The fastest that a loop has been without passes, and with them. */

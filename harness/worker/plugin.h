@@ -15,5 +15,7 @@ struct plugin_case {
 };
 const struct plugin_case *plugin_case_at(size_t index);
 
+/* Gives up on the row if a call takes longer than LONGEST_CALL_MS. */
+void plugin_require_brief(const struct call *call, uint32_t row);
 /* Gives up on the row unless its loop takes longer with each pass than an empty one does. */
 void plugin_require_work(const struct call *call, uint32_t row, double call_ticks);

@@ -179,7 +179,9 @@ static struct obstacle try_call(const struct call *call, uint32_t row, bool size
         found->resolution_ns = call->of->workload->resolution_ns(call);
     if (call->of->workload->crossing_here)
         found->crossing = call->of->workload->crossing_here();
-    if (sizes && plan.plugin)
+    if (plan.plugin && !sizes)
+        plugin_require_brief(call, row);
+    if (plan.plugin && sizes)
         plugin_require_work(call, row, rough_ticks_per_call(call, row));
     if (sizes)
         found->call_ticks = rough_ticks_per_call(call, row) + working_set_ticks();

@@ -86,6 +86,9 @@ struct wire_event {
     uint8_t attr[EVENT_ATTR_SIZE]; /* the start of a struct perf_event_attr */
 };
 
+/* The limit on one call of a plug-in. A run makes some 200, however short its time. */
+enum { LONGEST_CALL_MS = 100 };
+
 /* Which part of a plug-in is running. */
 enum plugin_stage {
     STAGE_NONE,

@@ -300,3 +300,22 @@ END
     [ "$(summary entry=user case)/$(summary entry=kernel case)" = "x-2 x-4 x-5 x-most/x-1 x-early" ]
     [ "$(meta entry.changed_rows)" = 0 ]
 }
+
+@test "a call of over 100 ms is refused" {
+    one_call slow.so faulty 'usleep(101000)'
+    costs_its_row faulty " ms, and may take at most 100 ms" --plugin slow.so
+}
+
+@test "a slow call's overrun is announced before the timing" {
+    # Only the second set-up of a process, which is for the sizing, makes it slow.
+    plugin slow.so <<'END'
+static int set_ups;
+static const char *count(struct vdsobench_call *call) { set_ups++; return NULL; }
+static pid_t owner;
+static __attribute__((constructor)) void load(void) { owner = getpid(); }
+VDSOBENCH_LOOP(loop, set_ups == 2 && getpid() == owner ? usleep(40000) : getuid())
+VDSOBENCH_CASES({"slow", loop, .set_up = count})
+END
+    run -0 vdsobench run -o r --time 0.05 --plugin slow.so --case slow,getpid
+    [[ $output == *"will overrun its time, and take about "*" s: one call of slow by libc takes"* ]]
+}
