@@ -53,6 +53,10 @@ static void end_early(struct child *child, int status, const char *last_line)
 {
     if (WIFSIGNALED(status)) {
         child->ending->signal = WTERMSIG(status);
+        if (WTERMSIG(status) == SIGSYS && child->launch->head.switches & SWITCH_PROFILE)
+            child_end_with(
+                child, ENDED_AT_FAULT,
+                "the profile killed the worker for a system call that is too rare to name");
         child_end_with(child, signal_is_crash(WTERMSIG(status)) ? ENDED_AT_FAULT : ENDED_KILLED,
                        "the worker died: %s", strsignal(WTERMSIG(status)));
     }

@@ -79,6 +79,13 @@ static void take_need(struct findings *findings, const struct wire_trial *trial,
     }
 }
 
+static const char *purpose_text(enum trial_purpose purpose)
+{
+    if (purpose == TRIAL_LOADING)
+        return ", which loading the plug-in needs";
+    return purpose == TRIAL_SET_UP ? ", which the set-up needs" : "";
+}
+
 static bool receive_trial(void *context, const struct reply *reply)
 {
     struct findings *findings = context;
@@ -95,8 +102,7 @@ static bool receive_trial(void *context, const struct reply *reply)
         take_need(findings, trial, denial);
     else if (denial && findings->any_need_is_met)
         give_up_row(findings, reply->row,
-                    text_of("the profile denies %s%s", denial,
-                            trial->purpose == TRIAL_SET_UP ? ", which the set-up needs" : ""));
+                    text_of("the profile denies %s%s", denial, purpose_text(trial->purpose)));
     return true;
 }
 

@@ -49,7 +49,8 @@ int main(int argc, char **argv)
     signal_forbid_core_files();
     switches_apply();
     rows_add_cases();
-    if (plan.plugin)
+    /* A trial first tries the loading. */
+    if (plan.plugin && plan.head.job != JOB_TRIAL)
         plugin_load();
     jobs[plan.head.job]();
     /* To a timed loop, a stop looks like a call that slept. */

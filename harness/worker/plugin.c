@@ -162,6 +162,11 @@ static void adopt(struct plugin_case *adopted, const struct vdsobench_case *give
 }
 
 #ifdef STATIC_WORKER
+bool plugin_opens(void)
+{
+    return false;
+}
+
 static const struct vdsobench_descriptor *open_descriptor(void)
 {
     give_up("a static worker cannot load plug-ins");
@@ -183,9 +188,19 @@ static char *without_folders(char *text)
 }
 
 /* Binding now finds an undefined symbol, and keeps the dynamic linker out of the first call. */
+static void *open_library(void)
+{
+    return dlopen(plan.plugin, RTLD_NOW | RTLD_LOCAL);
+}
+
+bool plugin_opens(void)
+{
+    return open_library();
+}
+
 static const struct vdsobench_descriptor *open_descriptor(void)
 {
-    void *library = dlopen(plan.plugin, RTLD_NOW | RTLD_LOCAL);
+    void *library = open_library();
     leave_plugin(STAGE_LOADING);
     if (!library)
         give_up("cannot load the plug-in: %s", without_folders(dlerror()));

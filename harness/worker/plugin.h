@@ -3,6 +3,8 @@
 
 #include "workloads/workload.h"
 
+/* Whether the loader takes the file. It adds no case, and never gives up. */
+bool plugin_opens(void);
 /* Adds its sound cases to the registry, or gives up. */
 void plugin_load(void);
 

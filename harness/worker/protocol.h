@@ -155,7 +155,7 @@ struct wire_probe {
     char obstacle[WIRE_TEXT_SIZE]; /* why the row is unavailable; empty when it is not */
 };
 
-enum trial_purpose { TRIAL_CALLS, TRIAL_SET_UP, TRIAL_WORKER, TRIAL_COUNTING };
+enum trial_purpose { TRIAL_CALLS, TRIAL_SET_UP, TRIAL_WORKER, TRIAL_COUNTING, TRIAL_LOADING };
 enum trial_outcome { TRIAL_UNFINISHED, TRIAL_PASSED, TRIAL_DENIED };
 
 struct wire_trial {

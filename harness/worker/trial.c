@@ -10,11 +10,13 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "harness/worker/perf.h"
+#include "harness/worker/plugin.h"
 #include "harness/worker/rows.h"
 #include "harness/worker/signals.h"
 #include "harness/worker/threads.h"
@@ -135,16 +137,34 @@ static void report(uint32_t row)
     channel_reply(REPLY_DATA, row, &trial, sizeof trial);
 }
 
+static long wake_nobody(void)
+{
+    return syscall(SYS_futex, &(int){0}, FUTEX_WAKE_PRIVATE, 1, NULL);
+}
+
+/* That folder has two links, and one for each thread. */
+static bool has_other_threads(void)
+{
+    struct stat tasks;
+    return stat("/proc/self/task", &tasks) == 0 && tasks.st_nlink > 3;
+}
+
 static bool make_calls(const struct wire_row *row)
 {
     struct call call;
     if (row_bind(&call, row, worker_map(1, CALL_OUTPUT_SIZE)).text)
         return false;
+    const bool has_started_thread = has_other_threads();
     trap_denials();
     for (int i = 0; i < TRIED_CALLS; i++) {
         channel_note_progress(row->id);
         call_reset(&call);
         call_is_right(&call, call_run(&call, 1));
+    }
+    /* A join waits on a futex only if the thread is still there, so a trial of it may miss that. */
+    if (has_started_thread) {
+        found->purpose = TRIAL_SET_UP;
+        wake_nobody();
     }
     return true;
 }
@@ -157,6 +177,30 @@ static bool set_up(const struct wire_row *row)
     if (row_bind(&call, row, output).text)
         return false;
     call_tear_down(&call);
+    return true;
+}
+
+static bool load_under_profile(const struct wire_row *row)
+{
+    (void)row;
+    install(plan.filter, plan.head.filter_length);
+    return plugin_opens();
+}
+
+static bool load_under_traps(const struct wire_row *row)
+{
+    (void)row;
+    trap_denials_unblocked();
+    return plugin_opens();
+}
+
+/* The loader does without some calls, so a denial counts only if the loading fails. */
+static bool loads(const struct wire_row *row)
+{
+    if (!passes(load_under_profile, row, TRIAL_LOADING) &&
+        !passes_somehow(load_under_traps, row, TRIAL_LOADING))
+        return false;
+    plugin_load();
     return true;
 }
 
@@ -191,7 +235,7 @@ NEED(read_usage, getrusage(RUSAGE_THREAD, &(struct rusage){0}))
 NEED(read_clocks, timer_clock_ns(CLOCK_THREAD_CPUTIME_ID) + timer_read(plan.head.timer))
 NEED(map_working_set, (working_set_prepare(), 0))
 NEED(look_for_stops, signal_was_stopped())
-NEED(wake, syscall(SYS_futex, &(int){0}, FUTEX_WAKE_PRIVATE, 1, NULL))
+NEED(wake, wake_nobody())
 NEED(count, perf_open(&(struct wire_event){{0xff}}, *plan.cpus, false, &(struct wire_count){0}) +
                 read(-1, &(char){0}, 1) + close(-1))
 
@@ -232,8 +276,9 @@ void trial_job(void)
     if (passes(deny_all, NULL, TRIAL_WORKER) || found->outcome != TRIAL_DENIED)
         worker_give_up(REPLY_REFUSED, NO_ROW, "a seccomp filter does not take effect here");
     try_needs();
+    const bool is_loaded = !plan.plugin || loads(plan.rows);
     for (const struct wire_row *row = plan.rows; row < plan.rows + plan.head.row_count; row++) {
-        if (passes(make_calls, row, TRIAL_CALLS))
+        if (is_loaded && passes(make_calls, row, TRIAL_CALLS))
             passes_somehow(set_up, row, TRIAL_SET_UP);
         report(row->id);
     }

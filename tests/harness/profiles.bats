@@ -108,6 +108,41 @@ under() {
     [[ $(under 'threads=1 case=switch*' reason) == *' denies clone'*'(kill), which the set-up needs' ]]
 }
 
+@test "a case that starts a thread needs futex, whether or not its join waits" {
+    deny futex ERRNO
+    priced --case 'switch-*'
+    [ "$(summary condition=plain status)" = ok ] || skip "no partners here"
+    [ "$(under status=ok case)" = switch-processes ]
+    [[ $(under case=switch-threads reason) == *'denies futex (errno 1'*'which the set-up needs' ]]
+}
+
+# uid_plugin EXPRESSION: p.so, with the case uid.
+uid_plugin() {
+    cc -O2 -shared -fPIC -I"$ROOT/workloads/plugin" -include unistd.h -include vdsobench.h -xc - \
+        -o p.so <<<"static int made; VDSOBENCH_LOOP(loop, $1) VDSOBENCH_CASES({\"uid\", loop})"
+}
+
+@test "a denial that keeps a plug-in from loading is named, and one that does not is no obstacle" {
+    uid_plugin 'getuid()'
+    for action in ERRNO KILL; do
+        deny openat $action
+        priced --plugin p.so --case uid,getppid
+        [ "$(under status=ok case)" = getppid ]
+        [[ $(under case=uid reason) == *'denies openat ('*'), which loading the plug-in needs' ]]
+    done
+    deny getrandom ERRNO
+    priced --plugin p.so --case uid
+    [ "$(under '' status)" = ok ]
+}
+
+@test "a kill for a call that the trial missed is put down to the profile" {
+    uid_plugin '++made == 100 ? getuid() : getppid()'
+    deny getuid KILL_PROCESS
+    vdsobench run -o r --method fixed --iterations 200 --repeats 1 --plugin p.so --case uid \
+        --condition seccomp=p.json
+    [[ $(under status=failed reason) == "the profile killed the worker "*"in the plug-in's loop" ]]
+}
+
 @test "32-bit calls need their architecture in the profile" {
     [ -x "$BUILD/vdsobench-worker-i386" ] || skip "no i386 worker"
     deny mount ERRNO
