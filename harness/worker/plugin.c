@@ -187,6 +187,19 @@ static char *without_folders(char *text)
     return text;
 }
 
+/* By glibc's words. The worker that lists the cases has no wrapper, and has found every file. */
+static const char *remedy_for(const char *error)
+{
+    static const char *const of_other_files[] = {"invalid ELF header", "file too short",
+                                                 "only ET_DYN", "cannot dynamically load"};
+    for (size_t i = 0; i < sizeof of_other_files / sizeof *of_other_files; i++)
+        if (strstr(error, of_other_files[i]))
+            return "; build it with cc -O2 -shared -fPIC";
+    return plan.head.job != JOB_LIST && strstr(error, strerror(ENOENT))
+               ? "; a wrapper that hides this file must bind its folder"
+               : "";
+}
+
 /* Binding now finds an undefined symbol, and keeps the dynamic linker out of the first call. */
 static void *open_library(void)
 {
@@ -202,8 +215,10 @@ static const struct vdsobench_descriptor *open_descriptor(void)
 {
     void *library = open_library();
     leave_plugin(STAGE_LOADING);
-    if (!library)
-        give_up("cannot load the plug-in: %s", without_folders(dlerror()));
+    if (!library) {
+        const char *error = without_folders(dlerror());
+        give_up("cannot load the plug-in: %s%s", error, remedy_for(error));
+    }
     const struct vdsobench_descriptor *found = dlsym(library, "vdsobench_plugin");
     if (!found)
         give_up("the plug-in has no symbol vdsobench_plugin: end it with VDSOBENCH_CASES");

@@ -172,7 +172,9 @@ END
     printf '\1' | dd of="$file" bs=1 seek=4 conv=notrunc status=none
     costs_its_row bad.so "bad.so: wrong ELF class" --plugin "$file"
     cp "$HEADERS/skeleton.c" "$file"
-    costs_its_row bad.so "bad.so: invalid ELF header" --plugin "$file"
+    costs_its_row bad.so "bad.so: invalid ELF header; build it with cc -O2 -shared" --plugin "$file"
+    compile -c "$HEADERS/skeleton.c" -o "$file"
+    costs_its_row bad.so "; build it with cc -O2 -shared -fPIC" --plugin "$file"
     cp "$FAULTY" "$file"
     PLUGIN_PLACE=constructor PLUGIN_FAULT=grow PLUGIN_FILE=$file costs_its_row faulty \
         "file changed during the run" --plugin "$file"
@@ -318,4 +320,12 @@ VDSOBENCH_CASES({"slow", loop, .set_up = count})
 END
     run -0 vdsobench run -o r --time 0.05 --plugin slow.so --case slow,getpid
     [[ $output == *"will overrun its time, and take about "*" s: one call of slow by libc takes"* ]]
+}
+
+@test "a wrapper that hides the file is told to bind its folder" {
+    bwrap --ro-bind / / true || skip "bubblewrap does not work here"
+    quickest --plugin "$FAULTY" --case faulty \
+        --under "boxed=bwrap --ro-bind / / --dev /dev --tmpfs $BATS_FILE_TMPDIR"
+    [ "$(summary status=ok condition)" = plain ]
+    [[ $(summary condition=boxed reason) == *"faulty.so: "*"must bind its folder" ]]
 }
