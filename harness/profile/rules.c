@@ -20,7 +20,7 @@ enum { MOST_TESTS = BPF_MAXINSNS };
 
 static const struct syntax_key profile_keys[] = {
     {"defaultAction", .type = SYNTAX_TEXT, .is_required = true},
-    {"defaultErrnoRet", .type = SYNTAX_NUMBER},
+    {"defaultErrnoRet", .type = SYNTAX_NUMBER, .most = LAST_ERRNO},
     {"defaultErrno", .type = SYNTAX_TEXT},
     {"architectures", .type = SYNTAX_TEXTS},
     {"archMap", .type = SYNTAX_LIST},
@@ -35,7 +35,7 @@ static const struct syntax_key rule_keys[] = {
     {"names", .type = SYNTAX_TEXTS},
     {"name", .type = SYNTAX_TEXT},
     {"action", .type = SYNTAX_TEXT, .is_required = true},
-    {"errnoRet", .type = SYNTAX_NUMBER},
+    {"errnoRet", .type = SYNTAX_NUMBER, .most = LAST_ERRNO},
     {"errno", .type = SYNTAX_TEXT},
     {"args", .type = SYNTAX_LIST},
     {"includes", .type = SYNTAX_OBJECT},
@@ -44,9 +44,12 @@ static const struct syntax_key rule_keys[] = {
     {0},
 };
 static const struct syntax_key argument_keys[] = {
-    {"index", .type = SYNTAX_NUMBER},    {"value", .type = SYNTAX_NUMBER},
-    {"valueTwo", .type = SYNTAX_NUMBER}, {"op", .type = SYNTAX_TEXT, .is_required = true},
-    {"comment", .type = SYNTAX_ANY},     {0},
+    {"index", .type = SYNTAX_NUMBER, .most = ARGUMENT_COUNT - 1},
+    {"value", .type = SYNTAX_NUMBER},
+    {"valueTwo", .type = SYNTAX_NUMBER},
+    {"op", .type = SYNTAX_TEXT, .is_required = true},
+    {"comment", .type = SYNTAX_ANY},
+    {0},
 };
 
 /* A word of the profile. One that `needs` something cannot be honoured. */
@@ -103,7 +106,8 @@ struct compiler {
     json_t *capabilities;
     GHashTable *calls; /* struct named_call, by name */
     size_t name_count, test_count;
-    struct strings ignored_keys, unknown_calls, disputed_calls;
+    size_t rule_index; /* of the one that is being read */
+    struct strings ignored_keys, unknown_calls, disputed_calls, missing_numbers;
 };
 
 struct rule {
@@ -146,6 +150,15 @@ static bool read_action(json_t *object, const char *key, const char *podman_key,
     return true;
 }
 
+static uint64_t read_number(struct compiler *compiler, json_t *argument, const char *key)
+{
+    enum { MOST_NAMED = 20 };
+    if (!syntax_get(argument, key) && compiler->missing_numbers.count < MOST_NAMED)
+        strings_add_once(&compiler->missing_numbers,
+                         text_of("%s in syscalls[%zu]", key, compiler->rule_index));
+    return syntax_number(argument, key);
+}
+
 /* For a masked comparison, `value` is the mask. */
 static bool read_test(struct compiler *compiler, json_t *argument, struct scmp_arg_cmp *test)
 {
@@ -153,9 +166,10 @@ static bool read_test(struct compiler *compiler, json_t *argument, struct scmp_a
     if (!syntax_check(argument, argument_keys, &compiler->ignored_keys) ||
         !look_up(operators, "operator", syntax_text(argument, "op"), &comparison))
         return false;
-    const uint64_t index = syntax_number(argument, "index");
-    *test = (struct scmp_arg_cmp){(unsigned)index, comparison, syntax_number(argument, "value"),
-                                  syntax_number(argument, "valueTwo")};
+    const uint64_t index = read_number(compiler, argument, "index");
+    *test =
+        (struct scmp_arg_cmp){(unsigned)index, comparison, read_number(compiler, argument, "value"),
+                              syntax_number(argument, "valueTwo")};
     if (test->datum_b && comparison != SCMP_CMP_MASKED_EQ)
         strings_add_once(&compiler->ignored_keys, "valueTwo without SCMP_CMP_MASKED_EQ");
     return index < ARGUMENT_COUNT ||
@@ -203,7 +217,7 @@ static bool add_call(struct compiler *compiler, const char *name, const struct r
     note_call(compiler, name, rule);
     const int number = seccomp_syscall_resolve_name(name);
     if (number == __NR_SCMP_ERROR)
-        strings_add_once(&compiler->unknown_calls, name);
+        strings_add_once(&compiler->unknown_calls, text_of("'%s'", name));
     if (number == __NR_SCMP_ERROR || rule->action == compiler->default_action)
         return true;
     const size_t parts = rule->repeats_index ? rule->test_count : 1;
@@ -243,6 +257,7 @@ static bool add_rules(struct compiler *compiler, json_t *rules)
 {
     for (size_t i = 0; i < json_array_size(rules); i++) {
         json_t *rule = json_array_get(rules, i), *names = syntax_get(rule, "names");
+        compiler->rule_index = i;
         if (add_rule(compiler, rule))
             continue;
         const char *first =
@@ -305,6 +320,7 @@ static bool compile(json_t *profile, json_t *capabilities, struct sock_fprog *pr
         seccomp_release(compiler.filter);
     }
     add_note(notes, "ignored, as by a runtime", &compiler.ignored_keys);
+    add_note(notes, "missing or null, and so 0 as for a runtime", &compiler.missing_numbers);
     add_note(notes, "left out, since this libseccomp does not know them", &compiler.unknown_calls);
     add_note(notes, "rules disagree, and only one has effect, for", &compiler.disputed_calls);
     return done;

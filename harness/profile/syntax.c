@@ -42,7 +42,28 @@ static const char *other_format(const char *text)
         return "empty";
     if (strstr(text, "pseudo filter code"))
         return "libseccomp's pseudo filter code";
-    return strstr(text, "defaultAction:") ? "YAML" : "no JSON object";
+    return strstr(text, "defaultAction:") ? "YAML" : NULL;
+}
+
+/* What a profile that was copied from a page may have in it, by its first character. */
+static const char *stray_text(char first)
+{
+    if (first == '/' || first == '#')
+        return "a comment, which JSON does not allow";
+    return first == '`' || first == '~' ? "a code fence, which is no part of the profile" : NULL;
+}
+
+static void refuse_start(const char *path, const char *text, const char *start)
+{
+    const char *format = other_format(start);
+    int line = 1;
+    for (; text < start; text++)
+        line += *text == '\n';
+    if (!format && stray_text(*start))
+        fail_set(false, "%s:%d: invalid JSON: %s", path, line, stray_text(*start));
+    else
+        fail_set(false, "%s is %s; give a profile as JSON, or as seccomp_export_bpf() writes it",
+                 path, format ?: text_of("no JSON object, as line %d does not start with {", line));
 }
 
 json_t *syntax_parse(const char *path, char *bytes, size_t size)
@@ -53,15 +74,18 @@ json_t *syntax_parse(const char *path, char *bytes, size_t size)
         return NULL;
     const char *start = text->str + strspn(text->str, " \t\n");
     if (*start != '{') {
-        fail_set(false, "%s is %s; give a profile as JSON, or as seccomp_export_bpf() writes it",
-                 path, other_format(start));
+        refuse_start(path, text->str, start);
         return NULL;
     }
     json_error_t error;
     json_t *root = json_loads(text->str, JSON_REJECT_DUPLICATES, &error);
-    if (!root)
-        fail_set(false, "%s:%d: invalid JSON: %s", path, error.line, error.text);
-    return root;
+    if (root)
+        return root;
+    /* Jansson quotes the token at which it stopped. */
+    const char *near = strstr(error.text, " near '");
+    const char *stray = near ? stray_text(near[strlen(" near '")]) : NULL;
+    fail_set(false, "%s:%d: invalid JSON: %s", path, error.line, stray ?: error.text);
+    return NULL;
 }
 
 static json_t *find(json_t *object, const char *key)
@@ -105,9 +129,20 @@ bool syntax_list_has(json_t *texts, const char *text)
     return false;
 }
 
-/* NULL, or what the value should have been. */
-static const char *mismatch(const json_t *value, enum syntax_type type)
+static const char *number_wanted(const json_t *value, unsigned most)
 {
+    const bool is_quoted = json_is_string(value) && json_string_length(value) < LONG_NUMBER;
+    return text_of("a whole number from 0 to %s%s", most ? text_of("%u", most) : "2^64 - 1",
+                   is_quoted             ? ", without quotes"
+                   : json_is_real(value) ? ", without a point or an exponent"
+                                         : "");
+}
+
+/* NULL, or what the value should have been. */
+static const char *mismatch(const json_t *value, const struct syntax_key *key)
+{
+    if (key->type == SYNTAX_NUMBER)
+        return to_number(value, &(uint64_t){0}) ? NULL : number_wanted(value, key->most);
     bool all_text = json_is_array(value);
     for (size_t i = 0; i < json_array_size(value); i++)
         all_text &= json_is_string(json_array_get(value, i));
@@ -117,12 +152,11 @@ static const char *mismatch(const json_t *value, enum syntax_type type)
     } types[] = {
         [SYNTAX_ANY] = {true, NULL},
         [SYNTAX_TEXT] = {json_is_string(value), "a string"},
-        [SYNTAX_NUMBER] = {to_number(value, &(uint64_t){0}), "a whole number from 0 to 2^64 - 1"},
         [SYNTAX_TEXTS] = {all_text, "a list of strings"},
         [SYNTAX_LIST] = {json_is_array(value), "a list"},
         [SYNTAX_OBJECT] = {json_is_object(value), "an object"},
     };
-    return types[type].fits ? NULL : types[type].wanted;
+    return types[key->type].fits ? NULL : types[key->type].wanted;
 }
 
 /* Whether so many letters added, dropped, changed or swapped make one word of the other. */
@@ -159,7 +193,7 @@ static bool check_key(json_t *object, const char *name, const struct syntax_key 
     if (json_object_get(object, name) != find(object, name))
         return fail("%s is given twice", key->name);
     const json_t *value = syntax_get(object, name);
-    const char *wanted = value ? mismatch(value, key->type) : NULL;
+    const char *wanted = value ? mismatch(value, key) : NULL;
     return !wanted || fail("%s must be %s", name, wanted);
 }
 

@@ -20,6 +20,7 @@ struct syntax_key {
     const char *name; /* NULL ends a table */
     enum syntax_type type;
     bool is_required;
+    unsigned most; /* of a number, for a message; 0 if it may fill 64 bits */
 };
 
 /* The object in a file's bytes, in any encoding that util/lines.h reads. */

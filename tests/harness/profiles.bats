@@ -180,7 +180,7 @@ uid_plugin() {
     sed 's/$/\r/' p.json | iconv -t UTF-16 >saved && mv saved p.json
     priced --case getppid --condition seccomp=p.json+no-rseq
     [ "$(under 'condition=*json' reason)" = "the profile denies getppid (trap)" ]
-    [ "$(grep -c 'seccomp=p.json: left out.*: getpppid$' messages)" = 1 ]
+    [ "$(grep -c "seccomp=p.json: left out.*: 'getpppid'$" messages)" = 1 ]
 }
 
 @test "compare shows that a name held another profile, and not that only one side had it" {

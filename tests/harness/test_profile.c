@@ -142,6 +142,11 @@ static void what_cannot_be_honoured_is_named(G_GNUC_UNUSED void **state)
         {RULE(", 'excludes': {'caps': ['SYS_ADMIN']}"), "excludes: unknown capability"},
         {RULE(", 'includes': {'minKernel': '5.4.1'}"), "minKernel is '5.4.1'"},
         {ARGS("{'index': 6, 'op': 'SCMP_CMP_EQ'}"), "syscalls[0] (getppid): args[0]: index is 6"},
+        {ARGS("{'index': '1', 'op': 'SCMP_CMP_EQ'}"), "from 0 to 5, without quotes"},
+        {ARGS("{'index': 1.0, 'op': 'SCMP_CMP_EQ'}"), "from 0 to 5, without a point"},
+        {"\n// mine\n{" ALLOWING "}", ":2: invalid JSON: a comment"},
+        {"{\n\n/* mine */" ALLOWING "}", ":3: invalid JSON: a comment"},
+        {"```json\n{" ALLOWING "}\n```", ":1: invalid JSON: a code fence"},
         {ARGS("{'op': 'SCMP_CMP_IN'}"), "unknown operator 'SCMP_CMP_IN'"},
         {ARGS("{'value': -1, 'op': 'SCMP_CMP_EQ'}"), "value must be a whole number"},
         {ARGS("{'value': 18446744073709551616, 'op': 'SCMP_CMP_EQ'}"), "value must be a whole"},
@@ -161,8 +166,12 @@ static void what_has_no_effect_is_noted(G_GNUC_UNUSED void **state)
         load(RULE(", 'owner': 1}, {'names': ['getppid', 'getpppid'], 'action': 'SCMP_ACT_TRAP'")));
     assert_int_equal(profile.notes.count, 3);
     assert_true(g_str_has_suffix(profile.notes.items[0], ": owner"));
-    assert_true(g_str_has_suffix(profile.notes.items[1], ": getpppid"));
+    assert_true(g_str_has_suffix(profile.notes.items[1], ": 'getpppid'"));
     assert_true(g_str_has_suffix(profile.notes.items[2], ": getppid"));
+    assert_true(load(ARGS("{'value': null, 'op': 'SCMP_CMP_EQ'}")));
+    assert_int_equal(profile.notes.count, 1);
+    assert_true(
+        g_str_has_suffix(profile.notes.items[0], ": index in syscalls[0], value in syscalls[0]"));
 }
 
 static void a_profile_too_long_for_the_kernel_is_refused(G_GNUC_UNUSED void **state)
