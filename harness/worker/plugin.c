@@ -255,7 +255,7 @@ void plugin_require_brief(const struct call *call, uint32_t row)
 {
     enum { TRIES = 2 };
     double fastest_ms = INFINITY;
-    for (int i = 0; i < TRIES && fastest_ms > LONGEST_CALL_MS; i++) {
+    for (int i = 0; i < TRIES; i++) {
         channel_note_progress(row);
         call_before_batch(call, 1);
         const uint64_t start_ns = timer_clock_ns(CLOCK_MONOTONIC);

@@ -110,7 +110,7 @@ under() {
 
 @test "a case that starts a thread needs futex, whether or not its join waits" {
     deny futex ERRNO
-    priced --case 'switch-*'
+    priced --case switch-threads,switch-processes
     [ "$(summary condition=plain status)" = ok ] || skip "no partners here"
     [ "$(under status=ok case)" = switch-processes ]
     [[ $(under case=switch-threads reason) == *'denies futex (errno 1'*'which the set-up needs' ]]

@@ -296,7 +296,7 @@ VDSOBENCH_LOOP(one_in, ++made % call->argument ? rand() : getppid())
 VDSOBENCH_LOOP(all_but, ++made % call->argument ? getppid() : rand())
 VDSOBENCH_CASES({"x-1", one_in, .argument = 1}, {"x-2", one_in, .argument = 2},
     {"x-4", one_in, .argument = 4}, {"x-5", one_in, .argument = 5},
-    {"x-most", all_but, .argument = 8}, {"x-early", all_but, .argument = 13})
+    {"x-most", all_but, .argument = 8}, {"x-early", all_but, .argument = 14})
 END
     quickest --plugin some.so --case 'x-*'
     [ "$(summary entry=user case)/$(summary entry=kernel case)" = "x-2 x-4 x-5 x-most/x-1 x-early" ]
