@@ -157,7 +157,7 @@ static bool make_calls(const struct wire_row *row)
     const bool has_started_thread = has_other_threads();
     trap_denials();
     for (int i = 0; i < TRIED_CALLS; i++) {
-        channel_note_progress(row->id);
+        channel_note_progress(plan.progress->row);
         call_reset(&call);
         call_is_right(&call, call_run(&call, 1));
     }
