@@ -53,6 +53,10 @@ static void end_early(struct child *child, int status, const char *last_line)
 {
     if (WIFSIGNALED(status)) {
         child->ending->signal = WTERMSIG(status);
+        if (WTERMSIG(status) == SIGSYS && child->launch->head.switches & SWITCH_PROFILE)
+            child_end_with(
+                child, ENDED_AT_FAULT,
+                "the profile killed the worker for a system call that is too rare to name");
         child_end_with(child, signal_is_crash(WTERMSIG(status)) ? ENDED_AT_FAULT : ENDED_KILLED,
                        "the worker died: %s", strsignal(WTERMSIG(status)));
     }
@@ -82,7 +86,7 @@ static bool reap_with_plugin(struct child *child)
     const bool ok = reap(child);
     struct wire_progress last = child_progress(child);
     last.cut_off |= lives_on;
-    culprit_explain(&last, child->ending->text);
+    culprit_explain(&last, child->ending);
     return ok;
 }
 

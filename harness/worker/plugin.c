@@ -1,6 +1,7 @@
 #include "harness/worker/plugin.h"
 
 #include <dlfcn.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -161,6 +162,11 @@ static void adopt(struct plugin_case *adopted, const struct vdsobench_case *give
 }
 
 #ifdef STATIC_WORKER
+bool plugin_opens(void)
+{
+    return false;
+}
+
 static const struct vdsobench_descriptor *open_descriptor(void)
 {
     give_up("a static worker cannot load plug-ins");
@@ -181,13 +187,38 @@ static char *without_folders(char *text)
     return text;
 }
 
+/* By glibc's words. The worker that lists the cases has no wrapper, and has found every file. */
+static const char *remedy_for(const char *error)
+{
+    static const char *const of_other_files[] = {"invalid ELF header", "file too short",
+                                                 "only ET_DYN", "cannot dynamically load"};
+    for (size_t i = 0; i < sizeof of_other_files / sizeof *of_other_files; i++)
+        if (strstr(error, of_other_files[i]))
+            return "; build it with cc -O2 -shared -fPIC";
+    return plan.head.job != JOB_LIST && strstr(error, strerror(ENOENT))
+               ? "; a wrapper that hides this file must bind its folder"
+               : "";
+}
+
 /* Binding now finds an undefined symbol, and keeps the dynamic linker out of the first call. */
+static void *open_library(void)
+{
+    return dlopen(plan.plugin, RTLD_NOW | RTLD_LOCAL);
+}
+
+bool plugin_opens(void)
+{
+    return open_library();
+}
+
 static const struct vdsobench_descriptor *open_descriptor(void)
 {
-    void *library = dlopen(plan.plugin, RTLD_NOW | RTLD_LOCAL);
+    void *library = open_library();
     leave_plugin(STAGE_LOADING);
-    if (!library)
-        give_up("cannot load the plug-in: %s", without_folders(dlerror()));
+    if (!library) {
+        const char *error = without_folders(dlerror());
+        give_up("cannot load the plug-in: %s%s", error, remedy_for(error));
+    }
     const struct vdsobench_descriptor *found = dlsym(library, "vdsobench_plugin");
     if (!found)
         give_up("the plug-in has no symbol vdsobench_plugin: end it with VDSOBENCH_CASES");
@@ -217,6 +248,24 @@ void plugin_load(void)
 const struct plugin_case *plugin_case_at(size_t index)
 {
     return index < descriptor->case_count ? &cases[index] : NULL;
+}
+
+/* A second call tells a slow one from one that was disturbed. */
+void plugin_require_brief(const struct call *call, uint32_t row)
+{
+    enum { TRIES = 2 };
+    double fastest_ms = INFINITY;
+    for (int i = 0; i < TRIES; i++) {
+        channel_note_progress(row);
+        call_before_batch(call, 1);
+        const uint64_t start_ns = timer_clock_ns(CLOCK_MONOTONIC);
+        errno = 0;
+        row_require_right(call, row, call->loop(call, 1));
+        const double ms = (double)(timer_clock_ns(CLOCK_MONOTONIC) - start_ns) / 1e6;
+        fastest_ms = MIN(fastest_ms, ms);
+    }
+    if (fastest_ms > LONGEST_CALL_MS)
+        give_up("one call takes %.1f ms, and may take at most %d ms", fastest_ms, LONGEST_CALL_MS);
 }
 
 /* The fastest that a loop has been without passes, and with them. */

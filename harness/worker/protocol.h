@@ -86,6 +86,9 @@ struct wire_event {
     uint8_t attr[EVENT_ATTR_SIZE]; /* the start of a struct perf_event_attr */
 };
 
+/* The limit on one call of a plug-in. A run makes some 200, however short its time. */
+enum { LONGEST_CALL_MS = 100 };
+
 /* Which part of a plug-in is running. */
 enum plugin_stage {
     STAGE_NONE,
@@ -152,7 +155,7 @@ struct wire_probe {
     char obstacle[WIRE_TEXT_SIZE]; /* why the row is unavailable; empty when it is not */
 };
 
-enum trial_purpose { TRIAL_CALLS, TRIAL_SET_UP, TRIAL_WORKER, TRIAL_COUNTING };
+enum trial_purpose { TRIAL_CALLS, TRIAL_SET_UP, TRIAL_WORKER, TRIAL_COUNTING, TRIAL_LOADING };
 enum trial_outcome { TRIAL_UNFINISHED, TRIAL_PASSED, TRIAL_DENIED };
 
 struct wire_trial {

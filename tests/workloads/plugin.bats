@@ -172,7 +172,9 @@ END
     printf '\1' | dd of="$file" bs=1 seek=4 conv=notrunc status=none
     costs_its_row bad.so "bad.so: wrong ELF class" --plugin "$file"
     cp "$HEADERS/skeleton.c" "$file"
-    costs_its_row bad.so "bad.so: invalid ELF header" --plugin "$file"
+    costs_its_row bad.so "bad.so: invalid ELF header; build it with cc -O2 -shared" --plugin "$file"
+    compile -c "$HEADERS/skeleton.c" -o "$file"
+    costs_its_row bad.so "; build it with cc -O2 -shared -fPIC" --plugin "$file"
     cp "$FAULTY" "$file"
     PLUGIN_PLACE=constructor PLUGIN_FAULT=grow PLUGIN_FILE=$file costs_its_row faulty \
         "file changed during the run" --plugin "$file"
@@ -252,10 +254,10 @@ END
 @test "a call that fails in the entry probe's child is not taken to stay in user space" {
     need_seccomp
     plugin shy.so <<'END'
-static int set_ups;
-static const char *count(struct vdsobench_call *call) { set_ups++; return NULL; }
-VDSOBENCH_LOOP(loop, set_ups == 1 ? (long)getuid() : -EBUSY)
-VDSOBENCH_CASES({"shy", loop, .set_up = count})
+static pid_t owner;
+static const char *claim(struct vdsobench_call *call) { owner = owner ?: getpid(); return NULL; }
+VDSOBENCH_LOOP(loop, owner == getpid() ? 0 : -EBUSY)
+VDSOBENCH_CASES({"shy", loop, .set_up = claim})
 END
     quickest --plugin shy.so --case shy
     [ "$(summary status=ok entry)" = unknown ]
@@ -268,4 +270,62 @@ END
     one_call other/faulty.so other 'getuid()'
     rejects "two plug-ins are named 'faulty.so'" --plugin "$FAULTY,other/faulty.so"
     run -2 vdsobench list --plugin absent.so
+}
+
+@test "-1 is a failure in an unsigned of 32 bits, and data in a narrower one" {
+    plugin sizes.so <<'END'
+static struct { unsigned bits : 3; } field;
+VDSOBENCH_LOOP(wide, (unsigned)close(-1))
+VDSOBENCH_LOOP(narrow, (uint16_t)close(-1))
+VDSOBENCH_LOOP(low_half, 0xffffffffULL + (close(-1) + 1))
+VDSOBENCH_LOOP(pointer, (close(-1), &field))
+VDSOBENCH_LOOP(bits, close(-1), field.bits)
+VDSOBENCH_CASES({"x-wide", wide}, {"x-narrow", narrow}, {"x-low", low_half},
+    {"x-pointer", pointer}, {"x-bits", bits})
+END
+    quickest --plugin sizes.so --case 'x-*'
+    [ "$(summary status=ok case)" = "x-narrow x-low x-pointer x-bits" ]
+    [ "$(summary case=x-wide reason)" = "x-wide failed: Bad file descriptor" ]
+}
+
+@test "a call enters the kernel only if each of eight does, before the timing and after it" {
+    need_seccomp
+    plugin some.so <<'END'
+static unsigned made;
+VDSOBENCH_LOOP(one_in, ++made % call->argument ? rand() : getppid())
+VDSOBENCH_LOOP(all_but, ++made % call->argument ? getppid() : rand())
+VDSOBENCH_CASES({"x-1", one_in, .argument = 1}, {"x-2", one_in, .argument = 2},
+    {"x-4", one_in, .argument = 4}, {"x-5", one_in, .argument = 5},
+    {"x-most", all_but, .argument = 8}, {"x-early", all_but, .argument = 14})
+END
+    quickest --plugin some.so --case 'x-*'
+    [ "$(summary entry=user case)/$(summary entry=kernel case)" = "x-2 x-4 x-5 x-most/x-1 x-early" ]
+    [ "$(meta entry.changed_rows)" = 0 ]
+}
+
+@test "a call of over 100 ms is refused" {
+    one_call slow.so faulty 'usleep(101000)'
+    costs_its_row faulty " ms, and may take at most 100 ms" --plugin slow.so
+}
+
+@test "a slow call's overrun is announced before the timing" {
+    # Only the second set-up of a process, which is for the sizing, makes it slow.
+    plugin slow.so <<'END'
+static int set_ups;
+static const char *count(struct vdsobench_call *call) { set_ups++; return NULL; }
+static pid_t owner;
+static __attribute__((constructor)) void load(void) { owner = getpid(); }
+VDSOBENCH_LOOP(loop, set_ups == 2 && getpid() == owner ? usleep(40000) : getuid())
+VDSOBENCH_CASES({"slow", loop, .set_up = count})
+END
+    run -0 vdsobench run -o r --time 0.05 --plugin slow.so --case slow,getpid
+    [[ $output == *"will overrun its time, and take about "*" s: one call of slow by libc takes"* ]]
+}
+
+@test "a wrapper that hides the file is told to bind its folder" {
+    bwrap --ro-bind / / true || skip "bubblewrap does not work here"
+    quickest --plugin "$FAULTY" --case faulty \
+        --under "boxed=bwrap --ro-bind / / --dev /dev --tmpfs $BATS_FILE_TMPDIR"
+    [ "$(summary status=ok condition)" = plain ]
+    [[ $(summary condition=boxed reason) == *"faulty.so: "*"must bind its folder" ]]
 }
