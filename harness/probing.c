@@ -50,6 +50,7 @@ static bool receive_before(void *context, const struct reply *reply)
     const double pass_ns = found->call_ticks * group->worker->ns_per_tick;
     plan->call_ns = fmax(pass_ns / plan->operations_per_pass, shortest_call_ns);
     plan->seen |= 1U << found->entry;
+    row->traits.flags |= found->sleeps ? TRAIT_SLEEPS : 0;
     row->traits.crossing = found->crossing ?: row->traits.crossing;
     note_entry(row, found->entry);
     note_crossings(row, found->crossings_per_call);

@@ -45,7 +45,7 @@ static const char *const crossing_names[] = {
 static const char *const trait_names[] = {
     "precise-time", "coarse-time", "seconds", "resolution", "location", "random",
     "reads-clocksource", "asks-scheduler", "kernel-only", "late-in-vdso", "optional", "time64",
-    "needs-partner", "own-process", "classic", "headline", "minimal", "no-call", NULL};
+    "needs-partner", "own-process", "classic", "headline", "minimal", "no-call", "sleeps", NULL};
 static const char *const reason_names[] = {
     "", "none", "no-vdso", "no-symbol", "no-path", "not-in-libc", "not-in-kernel", "call-error",
     "set-up", "condition", "placement", "worker-fault", "not-tested", "withheld",

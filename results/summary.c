@@ -59,6 +59,7 @@ void summary_estimate(struct result *result)
         dataset->series[i].follows_host_thread =
             dataset->guest && result->rows[i].entry != ENTRY_USER;
         dataset->series[i].state_error = state_error(&result->rows[i]);
+        dataset->series[i].sleeps = row_has(&result->rows[i], TRAIT_SLEEPS);
         dataset->series[i].ok = result->rows[i].status == STATUS_OK;
     }
     dataset_estimate(dataset);

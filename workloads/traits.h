@@ -49,6 +49,9 @@ enum trait {
     TRAIT_HEADLINE = 1 << 15, /* stands for its family where there is no room for all */
     TRAIT_MINIMAL = 1 << 16,  /* does next to nothing in the kernel, and so prices the entry */
     TRAIT_NO_CALL = 1 << 17,  /* the loop alone */
+
+    /* What the probe found. */
+    TRAIT_SLEEPS = 1 << 18, /* it waits, so its time is no number of cycles */
 };
 
 /* A case with one of these is a service that the vDSO may offer. */

@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -14,6 +15,7 @@
 #include "harness/worker/plugin.h"
 #include "harness/worker/rows.h"
 #include "harness/worker/signals.h"
+#include "harness/worker/surroundings.h"
 #include "harness/worker/timer.h"
 #include "harness/worker/working_set.h"
 #include "workloads/crossing.h"
@@ -140,8 +142,8 @@ enum probed_entry probe_entry(const struct call *call)
 
 static enum probed_entry probe_plugin_entry(const struct call *call, uint32_t row)
 {
-    enum probed_entry entry = probe_is_possible() ? PROBED_KERNEL : PROBED_UNKNOWN;
-    for (uint32_t i = 0; i < PLUGIN_PROBES && entry == PROBED_KERNEL; i++) {
+    enum probed_entry entry = probe_is_possible() ? PROBED_USER : PROBED_UNKNOWN;
+    for (uint32_t i = 0; i < PLUGIN_PROBES && entry == PROBED_USER; i++) {
         channel_note_progress(row);
         entry = probe_once(call, WARM_CALLS + i);
     }
@@ -166,6 +168,18 @@ static double rough_ticks_per_call(const struct call *call, uint32_t row)
     }
 }
 
+/* A tracer's stops count as sleeps too, but its time is spent on this CPU. */
+static bool sleeps_in_each_call(const struct call *call, uint32_t row)
+{
+    enum { CALLS = 4 };
+    struct rusage before, after;
+    channel_note_progress(row);
+    if (surroundings.tracer_clock || getrusage(RUSAGE_THREAD, &before) != 0)
+        return false;
+    call_run(call, CALLS);
+    return getrusage(RUSAGE_THREAD, &after) == 0 && after.ru_nvcsw - before.ru_nvcsw >= CALLS;
+}
+
 static struct obstacle try_call(const struct call *call, uint32_t row, bool sizes,
                                 struct wire_probe *found)
 {
@@ -181,8 +195,10 @@ static struct obstacle try_call(const struct call *call, uint32_t row, bool size
         found->crossing = call->of->workload->crossing_here();
     if (plan.plugin && !sizes)
         plugin_require_brief(call, row);
-    if (plan.plugin && sizes)
+    if (plan.plugin && sizes) {
         plugin_require_work(call, row, rough_ticks_per_call(call, row));
+        found->sleeps = sleeps_in_each_call(call, row);
+    }
     if (sizes)
         found->call_ticks = rough_ticks_per_call(call, row) + working_set_ticks();
     return NO_OBSTACLE;

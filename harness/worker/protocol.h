@@ -150,7 +150,8 @@ struct wire_probe {
     double crossings_per_call; /* here a call is one operation; NAN where nothing was counted */
     int64_t resolution_ns;
     uint32_t entry;
-    uint32_t crossing, padding;    /* enum crossing, of a case that finds it out on the machine */
+    uint32_t crossing;             /* enum crossing, of a case that finds it out on the machine */
+    uint32_t sleeps;               /* a plug-in's call gave up the CPU each time */
     uint32_t reason_code;          /* enum reason, of the obstacle */
     char obstacle[WIRE_TEXT_SIZE]; /* why the row is unavailable; empty when it is not */
 };

@@ -277,7 +277,8 @@ void trial_job(void)
         worker_give_up(REPLY_REFUSED, NO_ROW, "a seccomp filter does not take effect here");
     try_needs();
     const bool is_loaded = !plan.plugin || loads(plan.rows);
-    for (const struct wire_row *row = plan.rows; row < plan.rows + plan.head.row_count; row++) {
+    for (uint32_t i = 0; i < plan.head.row_count; i++) {
+        const struct wire_row *row = &plan.rows[i];
         if (is_loaded && passes(make_calls, row, TRIAL_CALLS))
             passes_somehow(set_up, row, TRIAL_SET_UP);
         report(row->id);

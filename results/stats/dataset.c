@@ -118,10 +118,12 @@ static void estimate_series(const struct dataset *dataset, const struct backgrou
 {
     struct figures *figures = series->figures;
     const struct gate *gate = &dataset->groups[series->group].gate;
+    /* Time asleep follows neither the core's clock nor what takes the CPU away. */
+    const struct background asleep = {background->witnessed, .guest = background->guest};
     if (dataset->fixed)
         series_estimate_fixed(series);
     else
-        series_estimate(series, background);
+        series_estimate(series, series->sleeps ? &asleep : background);
     if (background->has_cycles && !gate->sibling_wanted) {
         figures->width_floor = gate->floor[WITNESS_WIDTH];
         figures->window_floor = gate->floor[WITNESS_WINDOW];

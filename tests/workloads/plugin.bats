@@ -288,7 +288,7 @@ END
     [ "$(summary case=x-wide reason)" = "x-wide failed: Bad file descriptor" ]
 }
 
-@test "a call enters the kernel only if each of eight does, before the timing and after it" {
+@test "a call enters the kernel if any of eight does, before the timing and after it" {
     need_seccomp
     plugin some.so <<'END'
 static unsigned made;
@@ -296,10 +296,10 @@ VDSOBENCH_LOOP(one_in, ++made % call->argument ? rand() : getppid())
 VDSOBENCH_LOOP(all_but, ++made % call->argument ? getppid() : rand())
 VDSOBENCH_CASES({"x-1", one_in, .argument = 1}, {"x-2", one_in, .argument = 2},
     {"x-4", one_in, .argument = 4}, {"x-5", one_in, .argument = 5},
-    {"x-most", all_but, .argument = 8}, {"x-early", all_but, .argument = 14})
+    {"x-most", all_but, .argument = 8}, {"x-rare", one_in, .argument = 100})
 END
     quickest --plugin some.so --case 'x-*'
-    [ "$(summary entry=user case)/$(summary entry=kernel case)" = "x-2 x-4 x-5 x-most/x-1 x-early" ]
+    [ "$(summary entry=user case)/$(summary entry=kernel case)" = "x-rare/x-1 x-2 x-4 x-5 x-most" ]
     [ "$(meta entry.changed_rows)" = 0 ]
 }
 
@@ -328,4 +328,16 @@ END
         --under "boxed=bwrap --ro-bind / / --dev /dev --tmpfs $BATS_FILE_TMPDIR"
     [ "$(summary status=ok condition)" = plain ]
     [[ $(summary condition=boxed reason) == *"faulty.so: "*"must bind its folder" ]]
+}
+
+@test "a call that sleeps has no cycles, and keeps its time as run" {
+    plugin nap.so <<'END'
+VDSOBENCH_LOOP(nap, usleep(200))
+VDSOBENCH_LOOP(busy, getuid())
+VDSOBENCH_CASES({"nap", nap}, {"busy", busy})
+END
+    quick --plugin nap.so --case nap,busy
+    [ "$(summary 'traits=*sleeps*' case)" = nap ]
+    [ "$(summary case=nap cycles)/$(summary case=nap status)" = /ok ]
+    [[ $(summary case=nap gap_share) == 0 || $(meta emulated) == yes ]]
 }
