@@ -23,6 +23,15 @@ static bool check_name(const struct wrappers *earlier, const char *name)
     return !wrappers_find(earlier, name, length) || fail("two wrappers are named '%s'", name);
 }
 
+/* Each word ends in a NUL, so quotes and spacing count only where they change the words. */
+static const char *digest_of(char *const *words)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    for (; *words; words++)
+        g_checksum_update(sum, (const guchar *)*words, (gssize)strlen(*words) + 1);
+    return text_intern(g_checksum_get_string(sum));
+}
+
 static bool take_command(struct wrapper *wrapper, const char *command)
 {
     g_auto(GStrv) words = NULL;
@@ -36,6 +45,7 @@ static bool take_command(struct wrapper *wrapper, const char *command)
     if (!program)
         return fail("--under %s: cannot find a program '%s' that may be run%s", wrapper->name,
                     *words, strchr(*words, '=') ? "; to set a variable, start with env" : "");
+    wrapper->sha256 = digest_of(words);
     strings_add(&wrapper->command, program);
     for (char **word = words + 1; *word; word++)
         strings_add(&wrapper->command, *word);
@@ -112,7 +122,10 @@ const char *wrapper_outline(const char *word)
 
 void wrappers_record(const struct wrappers *wrappers, struct result *result)
 {
-    for (size_t i = 0; i < wrappers->count; i++)
-        meta_set(result, text_of("condition.%s.wrapper", wrappers->items[i].name), "%s",
-                 wrappers->items[i].outline);
+    for (size_t i = 0; i < wrappers->count; i++) {
+        const struct wrapper *wrapper = &wrappers->items[i];
+        meta_set(result, text_of("condition.%s.wrapper", wrapper->name), "%s", wrapper->outline);
+        meta_set(result, text_of("condition.%s.wrapper.sha256", wrapper->name), "%s",
+                 wrapper->sha256);
+    }
 }

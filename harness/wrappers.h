@@ -8,6 +8,7 @@ struct wrapper {
     const char *name;
     struct strings command; /* its first word is the program's path */
     const char *outline;    /* as wrapper_outline() gives the command */
+    const char *sha256;     /* of all its words as they were given */
 
     /* What the run has learnt of it. */
     bool has_worked;   /* the latest time */

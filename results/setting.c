@@ -7,6 +7,8 @@
 #include "util/text.h"
 
 #define MITIGATION_PREFIX "mitigation."
+#define PLUGIN_PREFIX "plugin."
+#define DIGEST_SUFFIX ".sha256"
 
 enum {
     /* Boots of one configuration may differ in it. */
@@ -18,6 +20,8 @@ enum {
     WORD_LIST = 8,
     /* Empty says something only if the run could read sysfs, which a sandbox may hide. */
     FROM_SYSFS = 16,
+    /* A digest against which a secret could be guessed: a number stands in for it. */
+    PRIVATE = 32,
 };
 
 static const struct setting {
@@ -66,12 +70,13 @@ static const struct setting {
     {"process.preload", "LD_PRELOAD", ASPECT_PROCESS, 0},
     {"process.namespaces", "namespaces", ASPECT_PROCESS, MAY_LACK},
     {"process.timens", "time namespace", ASPECT_PROCESS, 0},
+    {"condition.*.wrapper.sha256", NULL, ASPECT_PROCESS, MAY_LACK | PRIVATE},
     {"condition.*", NULL, ASPECT_PROCESS, MAY_LACK},
     {"libc", "libc", ASPECT_LIBC, 0},
     {"worker.note", "stand-in worker", ASPECT_LIBC, 0},
     {"worker.*.rseq", NULL, ASPECT_LIBC, OPTIONAL | MAY_LACK},
     {"worker.*", NULL, ASPECT_LIBC, OPTIONAL},
-    {"plugin.*", NULL, ASPECT_TOOL, MAY_LACK},
+    {PLUGIN_PREFIX "*", NULL, ASPECT_TOOL, MAY_LACK},
     {"tool.version", "vdsobench", ASPECT_TOOL, VARIES},
     {"tool.compiler", "compiler", ASPECT_TOOL, VARIES},
     {"tool.flags", "compiler flags", ASPECT_TOOL, VARIES},
@@ -132,9 +137,28 @@ static bool saw_sysfs(const struct result *result)
     return seen;
 }
 
+/* Numbers the digests in the order in which they are met. */
+static const char *alias_of(const char *digest)
+{
+    static GHashTable *aliases;
+    aliases = aliases ?: g_hash_table_new(g_str_hash, g_str_equal);
+    if (!g_hash_table_contains(aliases, digest))
+        g_hash_table_insert(aliases, g_strdup(digest),
+                            g_strdup_printf("command %u", g_hash_table_size(aliases) + 1));
+    return g_hash_table_lookup(aliases, digest);
+}
+
+static bool is_private(const char *key)
+{
+    const struct setting *setting = g_str_has_suffix(key, DIGEST_SUFFIX) ? find_setting(key) : NULL;
+    return setting && setting->flags & PRIVATE;
+}
+
 const char *setting_value(const struct result *result, const char *key)
 {
     const char *value = meta_get(result, key);
+    if (*value && is_private(key))
+        return alias_of(value);
     const struct setting *setting = *value ? NULL : find_setting(key);
     if (setting && (setting->flags & MAY_LACK || meta_is_imported(result)))
         return NULL;
@@ -200,6 +224,32 @@ bool setting_same(const char *key, const char *a, const char *b)
         return false;
     g_autofree char *left = normal_wording(a), *right = normal_wording(b);
     return g_str_equal(left, right);
+}
+
+static bool is_plugin_digest(const struct meta_entry *entry)
+{
+    return g_str_has_prefix(entry->key, PLUGIN_PREFIX) &&
+           g_str_has_suffix(entry->key + strlen(PLUGIN_PREFIX), DIGEST_SUFFIX);
+}
+
+const char *setting_plugin_beyond(const struct meta_entry *entry, const struct result *other)
+{
+    if (!is_plugin_digest(entry))
+        return NULL;
+    for (size_t i = 0; i < other->meta_count; i++)
+        if (is_plugin_digest(&other->meta[i]) && g_str_equal(other->meta[i].value, entry->value))
+            return NULL;
+    const char *name = entry->key + strlen(PLUGIN_PREFIX);
+    return text_of("%.*s", (int)(strlen(name) - strlen(DIGEST_SUFFIX)), name);
+}
+
+/* The key of a plug-in that only `a` has, or NULL. */
+static const char *own_plugin(const struct result *a, const struct result *b)
+{
+    for (size_t i = 0; i < a->meta_count; i++)
+        if (setting_plugin_beyond(&a->meta[i], b))
+            return a->meta[i].key;
+    return NULL;
 }
 
 bool setting_same_cpu(const struct result *a, const struct result *b)
@@ -315,5 +365,6 @@ const char *setting_pooling_obstacle(const struct result *a, const struct result
         if (!(find_setting(list.items[i].key)->flags & VARIES))
             obstacle = list.items[i].key;
     free(list.items);
-    return obstacle;
+    /* Two files of different names may hold two versions of the same cases. */
+    return obstacle ?: own_plugin(a, b) ? own_plugin(b, a) : NULL;
 }

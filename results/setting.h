@@ -49,6 +49,10 @@ struct strings setting_words_beyond(const char *text, const char *other);
 /* Whether `a` records some setting of which `b` does not say. */
 bool setting_says_more(const struct result *a, const struct result *b);
 
+/* If the entry is a plug-in's digest that `other` has under no name, the plug-in's name; or NULL.
+ */
+const char *setting_plugin_beyond(const struct meta_entry *entry, const struct result *other);
+
 bool setting_same_cpu(const struct result *a, const struct result *b);
 /* False when either does not say: a result without a boot hash counts as a boot of its own. */
 bool setting_same_boot(const struct result *a, const struct result *b);

@@ -1,5 +1,6 @@
 #include "results/analysis/audit.h"
 
+#include "results/analysis/asked.h"
 #include "results/analysis/slow_path.h"
 #include "results/analysis/upgrade.h"
 #include "results/meta.h"
@@ -191,11 +192,10 @@ static void audit_machines(struct pair *pair)
     audit_steal(pair);
 }
 
-/* Whether BASE's reason for not measuring a row says that its kernel or libc lacks the call. */
-static bool base_lacks_call(const struct side_row *base)
+/* Whether its machine lacks the call or the condition. asked_audit() sees to the user's own. */
+static bool is_excused(const struct side_row *base)
 {
-    const enum reason code = base->unmeasured ? base->unmeasured->reason_code : REASON_UNKNOWN;
-    return (code >= REASON_NO_VDSO && code <= REASON_NOT_IN_KERNEL) || code == REASON_CONDITION;
+    return side_lacks_call(base) || base->unmeasured->reason_code == REASON_CONDITION;
 }
 
 static bool lacks_figures(const struct pair *pair, const struct compared *row)
@@ -211,12 +211,15 @@ static void count_caveats(const struct pair *pair, const struct compared *row, s
     const struct side_row *base = &row->side[BASE], *new = &row->side[NEW];
     rows[CAVEAT_NOT_IN_NEW] += row->verdict == VERDICT_MISSING;
     rows[CAVEAT_NOT_IN_BASE] +=
-        new->ok && (base->absent || (base->ok < base->runs && !base_lacks_call(base)));
+        new->ok && (base->absent || (base->ok < base->runs && !is_excused(base)));
     if (!base->ok || !new->ok)
         return;
     const bool emulated = base->quality == QUALITY_EMULATED || new->quality == QUALITY_EMULATED;
     rows[emulated ? CAVEAT_EMULATED : CAVEAT_UNTIMED] += !row->timed;
-    rows[CAVEAT_ENTRY_UNKNOWN] += !compared_by_entry(row);
+    rows[CAVEAT_ENTRY_UNKNOWN] +=
+        !compared_by_entry(row) && row->row->traits.crossing <= CROSSING_SYSCALL;
+    rows[CAVEAT_UNCOUNTED] += base->uncounted || new->uncounted;
+    rows[CAVEAT_OTHER_CROSSING] += compared_crossings_differ(row);
     if (!row->timed)
         return;
     rows[CAVEAT_FEW_FIGURES] += lacks_figures(pair, row);
@@ -245,6 +248,7 @@ static void audit_pair(struct pair *pair)
         return;
     slow_path_audit(pair);
     audit_rows(pair);
+    asked_audit(pair);
     if (share_a_result(pair))
         pair_object(pair, CAVEAT_SAME_RESULT, SIDES, "");
     if (!pair->imported)

@@ -121,7 +121,13 @@ bool compared_by_entry(const struct compared *row)
     const struct side_row *base = &row->side[BASE], *new = &row->side[NEW];
     const bool observed =
         base->user + base->kernel == base->ok && new->user + new->kernel == new->ok;
-    return base->ok && new->ok && (observed || row->row->traits.crossing > CROSSING_SYSCALL);
+    return base->ok && new->ok &&observed;
+}
+
+bool compared_crossings_differ(const struct compared *row)
+{
+    const unsigned seen = row->side[BASE].crossings | row->side[NEW].crossings;
+    return seen >= 1U << CROSSING_FAULT && __builtin_popcount(seen) > 1;
 }
 
 unsigned compared_uneven_evidence(const struct compared *row)

@@ -62,6 +62,8 @@ bool compared_left_kernel(const struct compared *row);
 bool compared_is_due(const struct compared *row);
 bool compared_by_cost(const struct compared *row);
 bool compared_by_entry(const struct compared *row);
+/* Other than between user space and a system call, which is judged as entry. */
+bool compared_crossings_differ(const struct compared *row);
 /* The enum evidence that some runs have and others lack. */
 unsigned compared_uneven_evidence(const struct compared *row);
 

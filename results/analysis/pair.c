@@ -134,6 +134,7 @@ static void judge_costs(struct pair *pair, const struct pair_options *options, s
         rules.accepted_ns = row->accepted ? row->accepted->ns : 0;
         rules.accepted_share = row->accepted ? row->accepted->percent / 100 : 0;
         rules.asks_scheduler = row_has(row->row, TRAIT_ASKS_SCHEDULER);
+        rules.amid_work = compared_kind(row) == KIND_AMID_WORK;
         row->near_zero = side_is_near_zero(&row->row->key, &matched->side[BASE].pooled);
         /* The floor becomes cycles by BASE's cycles ÷ its ns, which near zero may be anything. */
         rules.cycles_alike = cycles_alike && !row->near_zero &&

@@ -145,6 +145,14 @@ static void note_evidence(struct side_row *seen, const struct row *row, const st
     seen->lacks |= (uint8_t)(evidence_due(run) & ~present & (2 * EVIDENCE_GAPS - 1));
 }
 
+static void note_crossing(struct side_row *seen, const struct row *row)
+{
+    const uint32_t crossing = row->traits.crossing;
+    seen->crossings |= 1U << crossing;
+    seen->uncounted |=
+        crossing >= CROSSING_FAULT && crossing <= CROSSING_SWITCH && isnan(row->crossings_per_call);
+}
+
 static void add_row(const struct row *row, struct repeat run, struct side_row *seen,
                     struct gathering *gathering)
 {
@@ -158,6 +166,7 @@ static void add_row(const struct row *row, struct repeat run, struct side_row *s
     seen->user += row->entry == ENTRY_USER;
     seen->kernel += row->entry == ENTRY_KERNEL;
     seen->untimed |= run.quality < QUALITY_EMULATED && !is_measured(row, row->figures.ns);
+    note_crossing(seen, row);
     note_evidence(seen, row, &run);
     *APPEND(gathering->repeats, gathering->count) = run;
 }

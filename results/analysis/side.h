@@ -36,7 +36,9 @@ struct side_row {
     uint32_t user, kernel;        /* that saw it stay in user space, and enter the kernel */
     uint32_t boots;               /* behind its figures */
     uint8_t has, lacks;           /* the enum evidence that some run has, and that some run lacks */
-    uint8_t quality;              /* of its figures: an enum quality */
+    uint8_t crossings : 7;        /* a bit for each enum crossing that a run measured */
+    bool uncounted : 1;           /* a run has no count of its faults, signals or switches */
+    uint8_t quality : 3;          /* of its figures: an enum quality */
     bool lost_cpu : 1;            /* as in struct pooled */
     bool untimed : 1;             /* a run calls it `ok`, and has no time for it */
     bool absent : 1;              /* from one of the boots */
@@ -78,6 +80,13 @@ static inline enum entry side_entry(const struct side_row *row)
 static inline bool side_failed(const struct side_row *row)
 {
     return row->unmeasured && row->unmeasured->status == STATUS_FAILED;
+}
+
+/* Whether its reason for not measuring the row is that its CPU, kernel or libc lacks the call. */
+static inline bool side_lacks_call(const struct side_row *row)
+{
+    return row->unmeasured && row->unmeasured->reason_code >= REASON_NO_VDSO &&
+           row->unmeasured->reason_code <= REASON_NOT_IN_KERNEL;
 }
 
 /* Whether something happened in a greater share of NEW's runs than of BASE's. */

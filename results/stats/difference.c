@@ -14,7 +14,7 @@ static bool has_sound_cycles(const struct pooled *row, const struct rules *rules
            (rules->typical_only || !loses_mean);
 }
 
-/* Why the side's figures are only upper bounds, if they are. */
+/* Why the side's figures are only upper bounds, or amid work only rough, if they are. */
 static enum doubt find_inflation(const struct pooled *side, const struct pooled *other,
                                  const struct rules *rules)
 {
@@ -129,6 +129,13 @@ static void allow_for_noise(struct change *change, enum doubt of_base, enum doub
     change->most += (of_base != DOUBT_NONE) * (1 - 1 / SIBLING_FACTOR) * change->base;
 }
 
+/* Amid work it deflates too: a sibling that evicts the working set leaves a call less to evict. */
+static void allow_for_deflation(struct change *change, enum doubt of_base, enum doubt of_new)
+{
+    change->least -= (of_base != DOUBT_NONE) * (SIBLING_FACTOR - 1) * change->base;
+    change->most += (of_new != DOUBT_NONE) * (SIBLING_FACTOR - 1) * change->new;
+}
+
 /* A share of workers that pay double goes unseen when there are few. */
 static void allow_for_unseen(struct difference *difference, double workers)
 {
@@ -158,12 +165,15 @@ struct difference difference_between(const struct pooled *base, const struct poo
         .across_boots = base->across_boots || new->across_boots,
         .base_disturbed = of_base != DOUBT_NONE,
         .new_disturbed = of_new && (!of_base || of_new == of_base),
+        .unbounded = rules->amid_work && (of_base || of_new),
         .disturbance = of_base ?: of_new,
     };
     for (enum statistic statistic = 0; statistic < STATISTICS; statistic++) {
         struct change *change = &difference.of[statistic];
         *change = change_of(&difference, base, new, statistic, rules);
         allow_for_noise(change, of_base, of_new);
+        if (rules->amid_work)
+            allow_for_deflation(change, of_base, of_new);
         if (differ_in_revision(base, new))
             change->explained =
                 fmax(REVISION_BIAS * change->base, REVISION_BIAS_NS * difference.per_ns);
@@ -173,8 +183,11 @@ struct difference difference_between(const struct pooled *base, const struct poo
     return difference;
 }
 
-static enum verdict verdict_of(const struct change *change)
+static enum verdict verdict_of(const struct difference *difference, enum statistic statistic)
 {
+    const struct change *change = &difference->of[statistic];
+    if (difference->unbounded)
+        return VERDICT_INCONCLUSIVE;
     if (change->least - change->explained > change_limit(change))
         return VERDICT_SLOWER;
     if (change_ceiling(change) > change_limit(change))
@@ -203,15 +216,15 @@ static enum doubt doubt_of(const struct difference *difference)
 
 void difference_decide(struct difference *difference)
 {
-    const enum verdict typical = verdict_of(&difference->of[TYPICAL]);
-    difference->verdict = MIN(typical, verdict_of(&difference->of[MEAN]));
+    const enum verdict typical = verdict_of(difference, TYPICAL);
+    difference->verdict = MIN(typical, verdict_of(difference, MEAN));
     difference->by_mean = difference->verdict != typical;
     difference->doubt = doubt_of(difference);
 }
 
 bool difference_is_clear(const struct difference *difference)
 {
-    const enum verdict verdict = verdict_of(&difference->of[TYPICAL]);
+    const enum verdict verdict = verdict_of(difference, TYPICAL);
     return verdict == VERDICT_SLOWER || verdict == VERDICT_FASTER;
 }
 

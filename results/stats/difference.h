@@ -13,6 +13,7 @@ struct rules {
     bool typical_only;  /* the caller will not use the mean */
     bool same_cpu_model;
     bool asks_scheduler; /* the call costs more when another task is waiting for the CPU */
+    bool amid_work;      /* the cost is a difference, which a disturbance can move either way */
     bool cycles_alike;   /* obtained the same way on one CPU model, for a cost that the core sets */
     double accepted_ns, accepted_share; /* the cost that the operator signed off; 0 for none */
 };
@@ -45,7 +46,8 @@ struct difference {
     bool few_workers;       /* only their number keeps the mean from passing */
     bool across_boots;
     bool base_disturbed : 1, new_disturbed : 1; /* as `disturbance` says */
-    bool by_mean;                               /* the mean decided, against the typical cost */
+    bool unbounded : 1;  /* a cost amid work was disturbed, and so proves nothing */
+    bool by_mean;        /* the mean decided, against the typical cost */
     bool by_cheapest;    /* the least change is that of NEW's cheapest boot or run */
     uint32_t peers;      /* the hosts whose common change gave the verdict; 0 if its own did */
     uint32_t neighbours; /* the other system calls above which it rose, if that decided */

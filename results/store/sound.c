@@ -43,6 +43,23 @@ static bool check_time(const struct row *row)
     return !isnan(ns) || !isnan(row->figures.calls_per_s) || fail("the row is ok, but ns is empty");
 }
 
+/*
+ * A run accepts a count within 5% of one, and two more switches for each ms of CPU time that the
+ * proof took. That time is not stored, so the limit for switches is generous.
+ */
+static bool check_crossings(const struct row *row)
+{
+    static const double FEWEST = 0.95, MOST = 1.05, MOST_SWITCHES = 1.5, SWITCHES_PER_MS = 20;
+    const uint32_t crossing = row->traits.crossing;
+    const double count = row->crossings_per_call;
+    const double ms = row_is_real(row) ? row->figures.ns.value / 1e6 : INFINITY;
+    const double most = crossing == CROSSING_SWITCH || crossing == CROSSING_UNKNOWN
+                            ? MOST_SWITCHES + SWITCHES_PER_MS * ms
+                            : MOST;
+    return !(count < FEWEST || count > most) ||
+           fail("the row is ok, but crossings_per_call is %g: expected about 1", count);
+}
+
 /* Both the threshold and the need for an interval follow from these. */
 static bool check_origin(const struct row *row, const char *method, double revision)
 {
@@ -61,6 +78,6 @@ static bool check_origin(const struct row *row, const char *method, double revis
 
 bool sound_row(const struct row *row, const char *method, double revision)
 {
-    return (row->status != STATUS_OK || check_time(row)) && check_figures(&row->figures) &&
-           check_origin(row, method, revision);
+    return (row->status != STATUS_OK || (check_time(row) && check_crossings(row))) &&
+           check_figures(&row->figures) && check_origin(row, method, revision);
 }

@@ -3,7 +3,9 @@
 enum bound bounds_of_side(const struct compared *row, int side)
 {
     const struct side_row *seen = &row->side[side];
-    return seen->quality == QUALITY_NOISY || seen->lost_cpu ? BOUND_UPPER : BOUND_NONE;
+    if (seen->quality != QUALITY_NOISY && !seen->lost_cpu)
+        return BOUND_NONE;
+    return compared_kind(row) == KIND_AMID_WORK ? BOUND_ROUGH : BOUND_UPPER;
 }
 
 enum bound bounds_of_change(const struct compared *row)

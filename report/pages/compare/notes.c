@@ -13,7 +13,7 @@ static const double least_clock_change = 0.01;
 struct tally {
     size_t in_unit[UNIT_COUNT];
     size_t without_interval, noisy, emulated, near_zero;
-    size_t bounded, lost_cpu;
+    size_t bounded, lost_cpu, rough;
     size_t left_out, single_boots; /* rows without their noisy runs, and with one boot a side so */
     uint32_t fewest_boots[SIDES];  /* behind such a row */
     size_t with_peers, lone_boots; /* hosts */
@@ -47,7 +47,9 @@ static void tally_pair(struct tally *tally, const struct pair *pair,
         tally->in_unit[row->difference.unit]++;
         tally->noisy += row->difference.disturbance == DOUBT_NOISY;
         tally->near_zero += row->near_zero;
-        const bool bounded = bounds_of_change(row);
+        const bool rough = bounds_of_change(row) && row->difference.unbounded;
+        const bool bounded = bounds_of_change(row) && !rough;
+        tally->rough += rough;
         tally->bounded += bounded;
         tally->lost_cpu += bounded && row->difference.disturbance != DOUBT_NOISY;
         tally_left_out(tally, row);
@@ -93,7 +95,7 @@ static void note_intervals(struct document *doc, const struct comparison *compar
 {
     const size_t bare = tally->without_interval, all = comparison->rows_judged;
     const struct pair *pair = comparison->pairs;
-    if (bare + tally->bounded - tally->lost_cpu < all)
+    if (bare + tally->rough + tally->bounded - tally->lost_cpu < all)
         document_item(
             doc,
             "Intervals (±) hold at 95%% for %s %s together; a row that is same has its own 95%%.",
@@ -121,6 +123,11 @@ static void note_bounds(struct document *doc, const struct tally *tally)
             "is then an upper bound if that is NEW's, a lower bound (≥) if it is BASE's, "
             "and rough (≈) if both are.",
             names_count(tally->bounded, "row"));
+    if (tally->rough)
+        document_item(doc,
+                      "In %s, a cost amid work rests on disturbed calls and is rough (≈): it is a "
+                      "difference, which noise can move either way.",
+                      names_count(tally->rough, "row"));
     if (tally->lost_cpu)
         document_item(doc,
                       "The fixed method lost the CPU in every loop of %s. Measure again on an "

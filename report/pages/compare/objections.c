@@ -31,9 +31,16 @@ static const struct {
     [CAVEAT_NOT_IN_BASE] = {"BASE did not measure all that NEW did",
                             "measure both sides with the same options", "row"},
     [CAVEAT_NOT_IN_NEW] = {"NEW did not measure all that BASE did", NULL, "row"},
+    [CAVEAT_NOT_MEASURED] = {"SIDE could not measure what was asked for",
+                             "mend that, or leave it out of both sides"},
     [CAVEAT_UNTIMED] = {"a side has no time", NULL, "row"},
     [CAVEAT_ENTRY_UNKNOWN] = {"kernel entry was not observed, so a fallback shows only as time",
                               NULL, "row"},
+    [CAVEAT_UNCOUNTED] = {"no count proves that each call made its fault, signal or switch", NULL,
+                          "row"},
+    [CAVEAT_OTHER_CROSSING] =
+        {"a call crosses another boundary in some runs, as in a guest and on bare metal", NULL,
+         "row"},
     [CAVEAT_FEW_FIGURES] = {"a side lacks means, intervals, cycles or witnesses", NULL, "row"},
     [CAVEAT_OLD_MEAN] = {"the mean that release 1.0 stored for NEW is too unsure to rule out rare "
                          "stalls, and passes on its estimate",
@@ -53,6 +60,9 @@ static const struct {
     [CAVEAT_OTHER_CPU] = {"the CPUs differ, which can hide a change of the kernel"},
     [CAVEAT_OTHER_WORKER] =
         {"the static worker stood in for SIDE, whose own libc was not measured"},
+    [CAVEAT_OTHER_CODE] =
+        {"a wrapper, profile, library or plug-in differs, which can hide a change of the kernel",
+         "measure both sides with the same one"},
     [CAVEAT_FEWER_BOOTS] = {"SIDE lacks boots that the other side has, or that were asked for",
                             "measure as many on each side", "boot"},
     [CAVEAT_COPIES] = {"copies of a result in SIDE count once",
@@ -72,7 +82,7 @@ const char *objections_cause(const struct objection *objection)
 {
     g_auto(GStrv) pieces = g_strsplit(wordings[objection->kind].cause, "SIDE", 0);
     g_autofree char *cause =
-        g_strjoinv(objection->side < SIDES ? side_names[objection->side] : "", pieces);
+        g_strjoinv(objection->side < SIDES ? side_names[objection->side] : "each side", pieces);
     return text_intern(cause);
 }
 
