@@ -148,7 +148,7 @@ static void note_evidence(struct side_row *seen, const struct row *row, const st
 static void note_crossing(struct side_row *seen, const struct row *row)
 {
     const uint32_t crossing = row->traits.crossing;
-    seen->crossings |= 1U << crossing;
+    seen->crossings |= (1U << crossing) & ((2U << CROSSING_VMEXIT) - 1);
     seen->uncounted |=
         crossing >= CROSSING_FAULT && crossing <= CROSSING_SWITCH && isnan(row->crossings_per_call);
 }
@@ -202,7 +202,7 @@ static void pool_row(struct pooled_row *row, const struct gathering *gathering, 
 void side_describe(struct side_row *seen, const struct pooled *pooled)
 {
     seen->boots = pooled->across_boots ? pooled->draws : MIN(pooled->draws, 1);
-    seen->quality = (uint8_t)pooled->quality;
+    seen->quality = pooled->quality;
     seen->lost_cpu = pooled->lost_cpu;
 }
 

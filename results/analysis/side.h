@@ -38,7 +38,7 @@ struct side_row {
     uint8_t has, lacks;           /* the enum evidence that some run has, and that some run lacks */
     uint8_t crossings : 7;        /* a bit for each enum crossing that a run measured */
     bool uncounted : 1;           /* a run has no count of its faults, signals or switches */
-    uint8_t quality : 3;          /* of its figures: an enum quality */
+    enum quality quality : 3;     /* of its figures */
     bool lost_cpu : 1;            /* as in struct pooled */
     bool untimed : 1;             /* a run calls it `ok`, and has no time for it */
     bool absent : 1;              /* from one of the boots */
