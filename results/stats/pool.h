@@ -26,7 +26,7 @@ struct cost {
 };
 
 struct pooled {
-    enum quality quality : 8;
+    enum quality quality : 3;
     bool across_boots; /* whether the draws are boots */
     bool lost_cpu;     /* in every loop of some run by the fixed method */
     uint32_t draws;    /* behind the figures: boots, or with one boot its runs */

@@ -194,6 +194,10 @@ def ok_without_time(side: Path, dice: Random) -> None:
     edit_one(side, dice, lambda row: blank(row, "ns", "cycles", "calls_per_s"))
 
 
+def ok_without_crossing(side: Path, dice: Random) -> None:
+    edit_one(side, dice, lambda row: {"crossings_per_call": dice.choice(["0", "2"])})
+
+
 def other_revision(side: Path, dice: Random) -> None:
     edit_one(side, dice, lambda row: {"revision": "1"})
 
@@ -214,3 +218,4 @@ WORSENINGS = [*SURE_WORSENINGS, dearer_boots, dearer_and_noisy, traced]
 DAMAGES: list[Harm] = [made_noisy, failing, unavailable, rows_removed, entry_unknown, figures_removed]
 DAMAGES += [key_removed, file_removed, file_cut, boot_removed, boot_replaced]
 CONTRADICTIONS: list[Harm] = [outside_interval, ok_without_time, other_revision, miscounted, fast_with_fault]
+CONTRADICTIONS += [ok_without_crossing]
