@@ -4,7 +4,8 @@
 #include "util/text.h"
 
 #define EACH_COMPARED(row, pair)                                                                   \
-    for (const struct compared *row = (pair)->rows; row < (pair)->rows + (pair)->row_count; row++)
+    for (const struct compared *(row) = (pair)->rows; (row) < (pair)->rows + (pair)->row_count;    \
+         (row)++)
 
 static bool is_of_plugin(const struct compared *row)
 {
