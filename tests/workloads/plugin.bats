@@ -53,7 +53,7 @@ costs_its_row() {
     # CPATH stands for the compiler's own search of /usr/include.
     block sh 1 | sed 's/vdsobench run/& --time 0.05 -o r/' >commands
     CPATH=$PWD/usr/include PATH=$PWD/usr/bin:$PATH run -0 sh -e commands
-    grep -E '^getuid +≤?[0-9]' <<<"$output"
+    grep -E '^getuid +(≤)?[0-9]' <<<"$output"
     [ "$(summary '' case)" = "getpid getppid invalid-syscall empty-loop getuid sched-yield" ]
     [ "$(summary '' status)" = ok ]
     rm mine.so
