@@ -109,7 +109,8 @@ static bool check_instructions(const struct sock_fprog *program)
             flaw = "reads a memory word that may not be set";
         if (flaw)
             return fail("BPF instruction %zu %s", i, flaw);
-        const uint16_t left = unset[i] & (uint16_t) ~(stores(at) ? 1U << at->k : 0);
+        const uint32_t stored = stores(at) ? 1U << at->k : 0;
+        const uint16_t left = (uint16_t)(unset[i] & ~stored);
         unset[i + 1 + skip_of(at, true)] |= left;
         unset[i + 1 + skip_of(at, false)] |= left;
     }

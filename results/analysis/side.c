@@ -148,7 +148,8 @@ static void note_evidence(struct side_row *seen, const struct row *row, const st
 static void note_crossing(struct side_row *seen, const struct row *row)
 {
     const uint32_t crossing = row->traits.crossing;
-    seen->crossings |= (1U << crossing) & ((2U << CROSSING_VMEXIT) - 1);
+    const unsigned all = seen->crossings | 1U << crossing;
+    seen->crossings = all & ((2U << CROSSING_VMEXIT) - 1);
     seen->uncounted |=
         crossing >= CROSSING_FAULT && crossing <= CROSSING_SWITCH && isnan(row->crossings_per_call);
 }
