@@ -19,7 +19,8 @@ struct region {
     int error;        /* of a drop that failed */
 };
 
-static inline long touch_next_page(struct region *region)
+/* Under AddressSanitizer, checking the read would also fault in a page of shadow memory. */
+static inline __attribute__((no_sanitize_address)) long touch_next_page(struct region *region)
 {
     if (region->touched == PAGES)
         return -(region->error ? region->error : ENOSPC);
