@@ -12,6 +12,7 @@ static const struct {
 } suites[] = {
     [SUITE_CALLS] = {"calls", .seconds = 5},
     [SUITE_CROSSINGS] = {"crossings", .seconds = 10, .controls = TRAIT_MINIMAL},
+    [SUITE_CLOCKS] = {"clocks", .seconds = 10, .controls = TRAITS_OF_CLOCK},
 };
 
 #define EACH_SUITE(suite)                                                                          \

@@ -47,7 +47,7 @@ static bool makes_sense(const struct wire_case *listed, bool of_plugin)
 {
     for (int path = 0; path < PATH_COUNT; path++)
         if ((of_plugin ? listed->traits[path].suite != SUITE_PLUGIN
-                       : listed->traits[path].suite > SUITE_CROSSINGS) ||
+                       : listed->traits[path].suite >= SUITE_PLUGIN) ||
             listed->traits[path].crossing > CROSSING_VMEXIT)
             return false;
     return *listed->name && listed->operations_per_pass && !*listed->fault &&

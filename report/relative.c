@@ -55,7 +55,7 @@ static void scale_row(struct row *row, struct estimate unit)
     const struct figures *from = &old.figures;
     struct figures *to = &row->figures;
     row_forget_figures(row);
-    row->resolution_ns = NAN;
+    row_forget_readings(row);
     if (reveals_cycles(row)) {
         row_set_status(row, STATUS_UNAVAILABLE, REASON_WITHHELD,
                        "withheld, since it would reveal the unit");
@@ -90,7 +90,7 @@ static void scale_result(struct result *result, struct run *run, const struct ro
             result->meta[kept++] = result->meta[i];
     result->meta_count = kept;
     meta_index(result);
-    result->counter_count = 0;
+    result->counter_count = result->offset_count = 0;
     EACH_ROW (row, result) {
         run->timed -= row_is_timed(row) && reveals_cycles(row);
         run->noisy -= row->quality == QUALITY_NOISY && reveals_cycles(row);

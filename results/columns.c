@@ -29,6 +29,15 @@
     FIELD(row, "threads", key.on[AXIS_THREADS], COLUMN_DIGITS, REQUIRED)
 #define STATUS WORD(row, status, status_names), FIELD(row, "reason", reason, COLUMN_TEXT, OPTIONAL)
 #define CROSSINGS FIELD(row, "crossings_per_call", crossings_per_call, COLUMN_FIGURE, OPTIONAL)
+#define READINGS \
+    FIELD(row, "step_ns", step.ns, COLUMN_FIGURE, OPTIONAL), \
+    {"step_kind", COLUMN_WORD, OPTIONAL, offsetof(struct row, step.kind), step_names}, \
+    FIELD(row, "advance_ns", step.advance_ns, COLUMN_FIGURE, OPTIONAL), \
+    FIELD(row, "equal_share", step.equal_share, COLUMN_FIGURE, OPTIONAL), \
+    FIELD(row, "backwards", step.backwards, COLUMN_FIGURE, OPTIONAL), \
+    FIELD(row, "skew_ns_lo", skew.least_ns, COLUMN_FIGURE, OPTIONAL), \
+    FIELD(row, "skew_ns_hi", skew.most_ns, COLUMN_FIGURE, OPTIONAL), \
+    FIELD(row, "skew_backwards", skew.backwards, COLUMN_FIGURE, OPTIONAL)
 #define CODES \
     {"suite", COLUMN_WORD, OPTIONAL, offsetof(struct row, traits.suite), suite_names}, \
     {"crossing", COLUMN_WORD, OPTIONAL, offsetof(struct row, traits.crossing), crossing_names}, \
@@ -39,13 +48,15 @@
 /* In the order of their enums. */
 static const char *const flag_names[] = {"0", "1", NULL};
 static const char *const scope_names[] = {"both", "user", "kernel", NULL};
-static const char *const suite_names[] = {"", "calls", "crossings", "plugin", NULL};
+static const char *const suite_names[] = {"", "calls", "crossings", "clocks", "plugin", NULL};
 static const char *const crossing_names[] = {
     "", "none", "syscall", "fault", "signal", "switch", "vmexit", NULL};
 static const char *const trait_names[] = {
     "precise-time", "coarse-time", "seconds", "resolution", "location", "random",
     "reads-clocksource", "asks-scheduler", "kernel-only", "late-in-vdso", "optional", "time64",
-    "needs-partner", "own-process", "classic", "headline", "minimal", "no-call", "sleeps", NULL};
+    "needs-partner", "own-process", "classic", "headline", "minimal", "no-call", "sleeps",
+    "counter", "settable", "device", NULL};
+static const char *const step_names[] = {"", "repeats", "grid", "at-most", "at-least", NULL};
 static const char *const reason_names[] = {
     "", "none", "no-vdso", "no-symbol", "no-path", "not-in-libc", "not-in-kernel", "call-error",
     "set-up", "condition", "placement", "worker-fault", "not-tested", "withheld",
@@ -83,6 +94,7 @@ TABLE(summary,
     FIELD(row, "revision", revision, COLUMN_COUNT, OPTIONAL),
     FIGURE(ns_wall), FIGURE(gap_share), FIGURE(workers),
     CROSSINGS,
+    READINGS,
     CODES);
 
 TABLE(row,
@@ -90,6 +102,7 @@ TABLE(row,
     FIELD(row, "resolution_ns", resolution_ns, COLUMN_FIGURE, REQUIRED),
     WORD(row, entry, entry_names),
     CROSSINGS,
+    READINGS,
     CODES);
 
 TABLE(counter,

@@ -6,11 +6,11 @@
 
 struct row *result_add_row(struct result *result, const struct key *key)
 {
-    struct row row = {
-        .reason_code = REASON_NONE, .reason = "", .resolution_ns = NAN, .crossings_per_call = NAN};
+    struct row row = {.reason_code = REASON_NONE, .reason = "", .crossings_per_call = NAN};
     for (enum axis axis = 0; axis < AXIS_COUNT; axis++)
         row.key.on[axis] = text_intern(key->on[axis]);
     row_forget_figures(&row);
+    row_forget_readings(&row);
     *APPEND(result->rows, result->row_count) = row;
     return &result->rows[result->row_count - 1];
 }
@@ -30,5 +30,6 @@ void result_free(struct result *result)
     g_clear_pointer(&result->spool, fclose);
     g_free(result->latencies);
     g_free(result->counters);
+    g_free(result->offsets);
     *result = (struct result){0};
 }

@@ -20,6 +20,14 @@ struct counter {
     double running_share;
 };
 
+/* How far a row's clock on `other_cpu` is ahead of the same on `cpu`. */
+struct offset {
+    uint32_t row, cpu, other_cpu;
+    double ns, ns_lo, ns_hi; /* it lies between the two for certain, and `ns` is their middle */
+    uint32_t readings, backwards; /* that were passed on; that lay behind the one before */
+    double back_ns;               /* the most by which one did, or 0 */
+};
+
 struct meta_entry {
     const char *key, *value;
 };
@@ -52,6 +60,8 @@ struct result {
     size_t latency_count;
     struct counter *counters;
     size_t counter_count;
+    struct offset *offsets;
+    size_t offset_count;
 };
 
 /* Appends an `ok` row of which nothing is known. The address holds until the next is added. */

@@ -31,6 +31,13 @@ void row_forget_figures(struct row *row)
     row->revision = 0;
 }
 
+void row_forget_readings(struct row *row)
+{
+    row->resolution_ns = NAN;
+    row->step = (struct step){STEP_UNKNOWN, NAN, NAN, NAN, NAN};
+    row->skew = (struct skew){NAN, NAN, NAN};
+}
+
 /* Texts are interned, so their addresses stand for them. */
 static guint hash_identity(const void *item)
 {

@@ -3,6 +3,7 @@
 
 #include "results/key.h"
 #include "results/stats/figures.h"
+#include "results/stats/step.h"
 #include "workloads/reason.h"
 #include "workloads/traits.h"
 
@@ -20,6 +21,12 @@ struct examined {
     double call_ns, multiplies; /* its cost, also in dependent multiplies */
 };
 
+/* How a clock agrees between CPUs, over all the pairs that exchanged its readings. */
+struct skew {
+    double least_ns, most_ns; /* bounds on the largest offset of a pair, whatever its sign */
+    double backwards;         /* readings that lay behind one that another CPU had passed on */
+};
+
 /* Its text is interned, so a row owns nothing. Unknown figures are NAN. */
 struct row {
     struct key key;
@@ -32,6 +39,8 @@ struct row {
     uint32_t revision; /* of the method that made the figures; 0 if another tool did */
     double resolution_ns;
     double crossings_per_call; /* faults, signals or switches, as counted beside the timing */
+    struct step step;
+    struct skew skew;
     struct figures figures;
     struct examined examined;
 };
@@ -40,6 +49,8 @@ void row_set_status(struct row *row, enum status status, enum reason code, const
 /* Records what the entry probe saw, and from it the crossing of a case that declares none. */
 void row_set_entry(struct row *row, enum entry entry);
 void row_forget_figures(struct row *row);
+/* Its resolution, step and skew. */
+void row_forget_readings(struct row *row);
 /* Its key, traits, status and reason, in a copy that lasts as long as the program. */
 const struct row *row_lasting(const struct row *row);
 

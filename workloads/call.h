@@ -38,6 +38,12 @@ static inline long call_run(const struct call *call, uint32_t count)
     }
 }
 
+/* One reading of a clock, unchecked. */
+static inline int64_t call_read(const struct call *call)
+{
+    return call->of->workload->reading(call, call->loop(call, 1));
+}
+
 /* Overwrites the output with impossible values, so that a call that writes nothing is found out. */
 void call_reset(const struct call *call);
 

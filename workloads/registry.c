@@ -19,6 +19,7 @@
     FAMILY(switch)                                                                                 \
     FAMILY(deep)                                                                                   \
     FAMILY(instructions)                                                                           \
+    FAMILY(counters)                                                                               \
     EXTRA_FAMILIES
 
 #define FAMILY(name) extern const struct family name##_family;

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 /* A run measures SUITE_CALLS unless it names another suite, or a case of one. */
-enum suite { SUITE_UNKNOWN, SUITE_CALLS, SUITE_CROSSINGS, SUITE_PLUGIN };
+enum suite { SUITE_UNKNOWN, SUITE_CALLS, SUITE_CROSSINGS, SUITE_CLOCKS, SUITE_PLUGIN };
 
 /*
  * The boundary that one operation crosses. A case that leaves it unknown gets CROSSING_SYSCALL or
@@ -52,7 +52,15 @@ enum trait {
 
     /* What the probe found. */
     TRAIT_SLEEPS = 1 << 18, /* it waits, so its time is no number of cycles */
+
+    /* What kind of clock it is. One of CPU time has TRAIT_ASKS_SCHEDULER. */
+    TRAIT_COUNTER = 1 << 19,  /* the CPU's own, in ticks; with TRAIT_HEADLINE, read in order */
+    TRAIT_SETTABLE = 1 << 20, /* somebody may set it back */
+    TRAIT_DEVICE = 1 << 21,   /* a device's, so its cost is no number of cycles */
 };
+
+/* A case with one of these is a clock. */
+enum { TRAITS_OF_CLOCK = TRAIT_PRECISE_TIME | TRAIT_COARSE_TIME | TRAIT_SECONDS | TRAIT_COUNTER };
 
 /* A case with one of these is a service that the vDSO may offer. */
 enum { TRAITS_OF_SERVICE = TRAIT_READS_CLOCKSOURCE - 1 };

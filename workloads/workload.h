@@ -15,7 +15,7 @@
 #include "workloads/traits.h"
 
 /* Any change to a struct here needs a new version. */
-enum { WORKLOAD_VERSION = 3 };
+enum { WORKLOAD_VERSION = 4 };
 
 enum { CALL_OUTPUT_SIZE = 4096, NO_SYSCALL = -1 };
 
@@ -80,6 +80,13 @@ struct workload {
     int64_t (*resolution_ns)(const struct call *call);
     /* For a clock: how far its reading lies ahead of the kernel's, or 0 if that cannot be told. */
     double (*offset_s)(const struct call *call);
+    /* For a clock: what the loop that gave `result` last read, in ns; a counter's is in ticks. */
+    int64_t (*reading)(const struct call *call, long result);
+    /*
+     * For the CPU-time clock of another task, which stands while that sleeps: has the task run on
+     * that CPU until tear_down(). False if it cannot.
+     */
+    bool (*run_owner)(const struct call *call, uint32_t cpu);
 
     /* For a case whose crossing depends on the machine, and which so declares none. */
     enum crossing (*crossing_here)(void);

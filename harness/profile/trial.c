@@ -64,7 +64,7 @@ static void give_up_row(const struct findings *findings, uint32_t at, const char
     struct row *row = &findings->group->session->result->rows[at];
     row_set_status(row, findings->status, REASON_CONDITION, reason);
     row->entry = ENTRY_UNKNOWN;
-    row->resolution_ns = NAN;
+    row_forget_readings(row);
 }
 
 static void take_need(struct findings *findings, const struct wire_trial *trial, const char *denial)

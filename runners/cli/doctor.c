@@ -11,7 +11,8 @@ static void (*const printers[])(FILE *out, const struct diagnosis *diagnosis) = 
 /* A call that is measured at several sizes is probed at its headline size only. */
 static bool is_service(const struct traits *traits)
 {
-    return traits->flags & TRAITS_OF_SERVICE && (!traits->bytes || traits->flags & TRAIT_HEADLINE);
+    return traits->suite == SUITE_CALLS && traits->flags & TRAITS_OF_SERVICE &&
+           (!traits->bytes || traits->flags & TRAIT_HEADLINE);
 }
 
 static int format;

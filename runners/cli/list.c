@@ -101,8 +101,10 @@ static void print_cases_and_paths(const struct listing *listing, const struct re
     print_suite(listing, result, SUITE_CALLS);
     print_32_bit_cases(listing);
     print_series(listing);
-    printf("  Those of --suite %s:\n", suites_name(SUITE_CROSSINGS));
-    print_suite(listing, result, SUITE_CROSSINGS);
+    for (enum suite suite = SUITE_CALLS + 1; suite < SUITE_PLUGIN; suite++) {
+        printf("  Those of --suite %s:\n", suites_name(suite));
+        print_suite(listing, result, suite);
+    }
     print_plugin_cases(result);
     puts("\nPaths:");
     for (size_t i = 0; path_names[i]; i++) {

@@ -54,6 +54,14 @@ struct split_time clocks_decode(const struct call *call, long result)
                    : (struct split_time){longs[0], longs[1], CLOCKS_NS_PER_S};
 }
 
+/* Unsigned, so that the reading of a call that failed does not overflow. */
+int64_t clocks_reading(const struct call *call, long result)
+{
+    const struct split_time time = clocks_decode(call, result);
+    const uint64_t unit_ns = time.per_second == US_PER_SECOND ? NS_PER_US : 1;
+    return (int64_t)((uint64_t)time.seconds * CLOCKS_NS_PER_S + (uint64_t)time.fraction * unit_ns);
+}
+
 bool clocks_is_right(const struct call *call, long result)
 {
     const struct split_time time = clocks_decode(call, result);
@@ -204,6 +212,7 @@ const struct workload clocks_gettime = {
     .is_right = clocks_is_right,
     .resolution_ns = clocks_resolution_ns,
     .offset_s = clocks_offset_s,
+    .reading = clocks_reading,
     .opt_in_word = clocks_opt_in_word,
     .checks = &gettime_spec,
 };
@@ -228,6 +237,7 @@ const struct workload clocks_gettimeofday = {
     .is_right = clocks_is_right,
     .resolution_ns = clocks_resolution_ns,
     .offset_s = clocks_offset_s,
+    .reading = clocks_reading,
     .checks = &gettimeofday_spec,
 };
 
@@ -239,6 +249,7 @@ const struct workload clocks_time = {
     .is_right = clocks_is_right,
     .resolution_ns = clocks_resolution_ns,
     .offset_s = clocks_offset_s,
+    .reading = clocks_reading,
 #ifdef LIBC_IS_MUSL
     /* musl builds time() on clock_gettime(CLOCK_REALTIME). */
     .path_traits = {[PATH_LIBC] = TRAIT_READS_CLOCKSOURCE},

@@ -28,6 +28,7 @@ struct split_time {
 
 /* What the call's loop has just given, in any of the layouts. */
 struct split_time clocks_decode(const struct call *call, long result);
+int64_t clocks_reading(const struct call *call, long result);
 bool clocks_is_right(const struct call *call, long result);
 struct obstacle clocks_require_known(struct call *call);
 const char *clocks_explain(const struct call *call, int error);

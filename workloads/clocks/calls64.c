@@ -37,6 +37,7 @@ const struct workload clocks_gettime64 = {
     .is_right = clocks_is_right,
     .resolution_ns = clocks_resolution_ns,
     .offset_s = clocks_offset_s,
+    .reading = clocks_reading,
     .opt_in_word = clocks_opt_in_word,
     .checks = &gettime_spec,
 };

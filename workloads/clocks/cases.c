@@ -3,26 +3,27 @@
 
 enum {
     PRECISE = TRAIT_PRECISE_TIME | TRAIT_READS_CLOCKSOURCE,
+    WALL = PRECISE | TRAIT_SETTABLE,
     CPU_TIME = TRAIT_PRECISE_TIME | TRAIT_ASKS_SCHEDULER | TRAIT_KERNEL_ONLY,
     /* What clock_getres has in common with clock_gettime of the same clock. */
     OF_THE_CLOCK = TRAIT_KERNEL_ONLY | TRAIT_OPTIONAL,
 };
 
 /* clang-format off */
-#define AUX(each, n) each("aux" #n, CLOCKS_FIRST_AUX + (n), PRECISE | TRAIT_OPTIONAL)
+#define AUX(each, n) each("aux" #n, CLOCKS_FIRST_AUX + (n), WALL | TRAIT_OPTIONAL)
 
 #define EVERY_CLOCK(each)                                                                          \
     each("monotonic", CLOCK_MONOTONIC, PRECISE | TRAIT_CLASSIC | TRAIT_HEADLINE),                  \
     each("monotonic-coarse", CLOCK_MONOTONIC_COARSE,                                               \
          TRAIT_COARSE_TIME | TRAIT_CLASSIC | TRAIT_HEADLINE),                                      \
     each("monotonic-raw", CLOCK_MONOTONIC_RAW, PRECISE | TRAIT_LATE_IN_VDSO),                      \
-    each("realtime", CLOCK_REALTIME, PRECISE),                                                     \
-    each("realtime-coarse", CLOCK_REALTIME_COARSE, TRAIT_COARSE_TIME),                             \
+    each("realtime", CLOCK_REALTIME, WALL),                                                        \
+    each("realtime-coarse", CLOCK_REALTIME_COARSE, TRAIT_COARSE_TIME | TRAIT_SETTABLE),            \
     each("boottime", CLOCK_BOOTTIME, PRECISE | TRAIT_LATE_IN_VDSO),                                \
-    each("tai", CLOCK_TAI, PRECISE | TRAIT_LATE_IN_VDSO),                                          \
+    each("tai", CLOCK_TAI, WALL | TRAIT_LATE_IN_VDSO),                                             \
     each("process-cputime", CLOCK_PROCESS_CPUTIME_ID, CPU_TIME),                                   \
     each("thread-cputime", CLOCK_THREAD_CPUTIME_ID, CPU_TIME),                                     \
-    each("realtime-alarm", CLOCK_REALTIME_ALARM, PRECISE | TRAIT_KERNEL_ONLY),                     \
+    each("realtime-alarm", CLOCK_REALTIME_ALARM, WALL | TRAIT_KERNEL_ONLY),                        \
     each("boottime-alarm", CLOCK_BOOTTIME_ALARM, PRECISE | TRAIT_KERNEL_ONLY),                     \
     AUX(each, 0), AUX(each, 1), AUX(each, 2), AUX(each, 3),                                        \
     AUX(each, 4), AUX(each, 5), AUX(each, 6), AUX(each, 7)
@@ -38,8 +39,8 @@ enum {
 static const struct workload_case cases[] = {
     EVERY_CLOCK(GETTIME),
     EVERY_CLOCK(GETTIME64),
-    {"gettimeofday", &clocks_gettimeofday, CLOCK_REALTIME, {SUITE_CALLS, .flags = PRECISE}},
-    {"time", &clocks_time, CLOCK_REALTIME, {SUITE_CALLS, .flags = TRAIT_SECONDS}},
+    {"gettimeofday", &clocks_gettimeofday, CLOCK_REALTIME, {SUITE_CALLS, .flags = WALL}},
+    {"time", &clocks_time, CLOCK_REALTIME, {SUITE_CALLS, .flags = TRAIT_SECONDS | TRAIT_SETTABLE}},
     EVERY_CLOCK(GETRES),
     EVERY_CLOCK(GETRES64),
     {0},

@@ -33,7 +33,7 @@ static int64_t read_ns(const struct call *call)
     if (!clocks_is_right(call, result) || time.seconds >= INT64_MAX / CLOCKS_NS_PER_S)
         check_fail("%s gave {%lld, %lld}, which is not normalised", path_names[call->path],
                    (long long)time.seconds, (long long)time.fraction);
-    return time.seconds * CLOCKS_NS_PER_S + time.fraction * (CLOCKS_NS_PER_S / time.per_second);
+    return clocks_reading(call, result);
 }
 
 static struct call kernel_clock(const struct call *like, long clock)
@@ -79,8 +79,7 @@ static struct clock_reference reference_for(const struct call *call)
         .unit_ns = CLOCKS_NS_PER_S / clocks_decode(call, 0).per_second,
         /* The vDSO rounds an AUX clock's offset apart from its base. */
         .slack_ns = is_aux,
-        .can_step = is_aux || clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE ||
-                    clock == CLOCK_REALTIME_ALARM || clock == CLOCK_TAI,
+        .can_step = call->of->traits.flags & TRAIT_SETTABLE,
     };
     if (reference.can_step) {
         reference.wall = kernel_clock(call, is_aux || clock == CLOCK_TAI ? clock : CLOCK_REALTIME);
