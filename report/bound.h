@@ -18,6 +18,13 @@ static inline enum bound bound_of(const struct row *row)
     return working_set_of(&row->key).size ? BOUND_ROUGH : BOUND_UPPER;
 }
 
+static inline enum bound bound_of_step(const struct row *row)
+{
+    return row->step.kind == STEP_AT_MOST    ? BOUND_UPPER
+           : row->step.kind == STEP_AT_LEAST ? BOUND_LOWER
+                                             : BOUND_NONE;
+}
+
 /* That of a ÷ b, and of a − b. */
 static inline enum bound bound_against(enum bound a, enum bound b)
 {

@@ -205,11 +205,18 @@ struct number number_bounded_ratio(struct estimate ratio, enum bound bound)
     return bound ? print_bound(ratio.value, bound, ROUGH_DIGITS, "", "×") : number_ratio(ratio);
 }
 
-struct number number_duration(double ns)
+struct number number_bounded_duration(double ns, enum bound bound)
 {
     static const char *const units[] = {" ns", " µs", " ms", " s"};
     size_t unit = 0;
-    for (; ns >= 1000 && unit + 1 < G_N_ELEMENTS(units); unit++)
+    /* What rounds to 1000 belongs to the next unit. */
+    for (; ns >= 999.5 && unit + 1 < G_N_ELEMENTS(units); unit++)
         ns /= 1000;
-    return print_at(ns, plain_place(ns), "", units[unit]);
+    return print_bound_at(ns, bound, plain_place(round_outward(ns, bound, plain_place(ns))), "",
+                          units[unit]);
+}
+
+struct number number_duration(double ns)
+{
+    return number_bounded_duration(ns, BOUND_NONE);
 }

@@ -37,3 +37,5 @@ struct number number_bounded_ratio(struct estimate ratio, enum bound bound);
 struct number number_bounded_percent(struct estimate percent, enum bound bound);
 /* "1 ns", "4 ms", "1 s". */
 struct number number_duration(double ns);
+/* "≤25.3 ns": the same, rounded outward if it is a bound. */
+struct number number_bounded_duration(double ns, enum bound bound);

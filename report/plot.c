@@ -16,8 +16,8 @@ static struct plot_point *add_point(struct plot *plot, const char *series, doubl
                                     struct estimate value)
 {
     struct plot_point *point = APPEND(plot->points, plot->point_count);
-    *point =
-        (struct plot_point){index_of(&plot->series, series), position, value, NAN, NAN, BOUND_NONE};
+    *point = (struct plot_point){
+        index_of(&plot->series, series), position, value, NAN, NAN, .bound = BOUND_NONE};
     return point;
 }
 

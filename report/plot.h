@@ -6,8 +6,9 @@
 #include "util/strings.h"
 
 enum plot_kind {
-    PLOT_ROWS,  /* a labelled line per category, with the values across */
-    PLOT_CURVES /* the values upward, joined over a numeric x */
+    PLOT_ROWS,   /* a labelled line per category, with the values across */
+    PLOT_CURVES, /* the values upward, joined over a numeric x */
+    PLOT_SCATTER /* labelled points, with positive times in ns on two log axes */
 };
 
 struct plot_point {
@@ -16,6 +17,8 @@ struct plot_point {
     struct estimate value;
     double box_lo, box_hi; /* PLOT_ROWS: a thick inner range, or NAN */
     enum bound bound;
+    enum bound position_bound; /* PLOT_SCATTER */
+    const char *label;         /* PLOT_SCATTER */
 };
 
 struct plot {
@@ -24,11 +27,13 @@ struct plot {
     const char *title; /* drawn in the image, and its alternative text */
     const char *caption;
     const char *value_label; /* with the unit */
-    const char *x_label;     /* PLOT_CURVES */
+    const char *x_label;     /* unless PLOT_ROWS */
     bool log_values;         /* applies only if all values are positive and span a decade */
     bool log_x;
-    bool unstacked;   /* PLOT_ROWS: each category has one point, which stands on its line */
-    double reference; /* a value to rule a line at, such as 0 for differences; or NAN */
+    bool unstacked;       /* PLOT_ROWS: each category has one point, which stands on its line */
+    double reference;     /* a value to rule a line at, such as 0 for differences; or NAN */
+    const double *limits; /* PLOT_SCATTER: times to mark on both axes at once, the longest first */
+    size_t limit_count;
     struct strings series, categories;
     struct plot_point *points;
     size_t point_count;

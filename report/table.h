@@ -26,6 +26,7 @@ struct table_column {
     bool optional;
     bool goes_with_previous; /* if it is left out, so is the column before it */
     bool breaks;             /* its words break before the table splits */
+    bool holds_steps;        /* whose ≤ and ≥ do not come from noise */
 };
 
 struct table {

@@ -12,11 +12,23 @@ static uint32_t shown_traits(const struct row *row)
     return row->traits.flags | (row->traits.suite == SUITE_PLUGIN ? TRAIT_HEADLINE : 0);
 }
 
+static struct clock_view clocks_of(const struct run *run)
+{
+    struct clock_view clocks = {clock_faults_of(run), .has_suite = clock_choice_applies(run)};
+    if (!clocks.has_suite)
+        return clocks;
+    for (size_t i = 0; i < CLOCK_CHOICES; i++)
+        clocks.choices[i] = clock_choice_for(run, clock_choice_intervals_ns[i]);
+    clocks.counter = raw_counter_of(run);
+    return clocks;
+}
+
 bool view_open(struct view *view, struct set *set, const struct report_options *options)
 {
     *view = (struct view){options,
                           g_new(struct run, set->count),
                           set->count,
+                          g_new(struct clock_view, set->count),
                           .traits = g_hash_table_new(g_str_hash, g_str_equal),
                           .unit = "ns",
                           .unit_meaning = "",
@@ -24,6 +36,7 @@ bool view_open(struct view *view, struct set *set, const struct report_options *
     set_name(set);
     for (size_t i = 0; i < set->count; i++) {
         view->runs[i] = run_of(&set->results[i]);
+        view->clocks[i] = clocks_of(&view->runs[i]);
         EACH_ROW (row, &set->results[i])
             g_hash_table_insert(view->traits, (void *)row->key.on[AXIS_CASE],
                                 GUINT_TO_POINTER(shown_traits(row)));
@@ -75,6 +88,7 @@ void view_free(struct view *view)
     g_hash_table_unref(view->traits);
     g_free(view->differing);
     g_free(view->ranges);
+    g_free(view->clocks);
     g_free(view->runs);
 }
 

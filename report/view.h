@@ -2,8 +2,11 @@
 #pragma once
 
 #include "report/bound.h"
+#include "results/analysis/clock_choice.h"
+#include "results/analysis/clock_faults.h"
 #include "results/analysis/contrast.h"
 #include "results/analysis/pricing.h"
+#include "results/analysis/raw_counter.h"
 
 /* Zeroed means the defaults. */
 struct report_options {
@@ -15,10 +18,19 @@ struct report_options {
     bool full; /* print all that the page has */
 };
 
+/* Taken before --relative withholds the figures that it rests on. */
+struct clock_view {
+    struct clock_faults faults;
+    bool has_suite; /* if not, the rest is empty */
+    struct clock_choice choices[CLOCK_CHOICES];
+    struct raw_counter counter;
+};
+
 struct view {
     const struct report_options *options;
     struct run *runs;
     size_t count;
+    struct clock_view *clocks; /* one for each run */
     const struct run *baseline;
     struct matrix matrix;
     GHashTable *traits; /* from a case's name to its enum trait bits */
@@ -49,6 +61,17 @@ void view_free(struct view *view);
 static inline enum bound view_bound(const struct view *view, const struct row *row)
 {
     return bound_against(bound_of(row), view->unit_bound);
+}
+
+static inline const struct clock_view *view_clocks(const struct view *view, const struct run *run)
+{
+    return &view->clocks[run - view->runs];
+}
+
+/* What the raw counter would replace: the clock for the shortest interval, or NULL. */
+static inline const struct row *view_finest_clock(const struct clock_view *clocks)
+{
+    return clocks->choices[CLOCK_CHOICES - 1].row;
 }
 
 /* Whether the key's case has all these traits. */

@@ -65,6 +65,20 @@ static inline bool row_is_by(const struct row *row, const char *path)
     return g_str_equal(row->key.on[AXIS_PATH], path);
 }
 
+/* The least and the most that its step can be. */
+static inline double row_least_step(const struct row *row)
+{
+    return row->step.kind == STEP_UNKNOWN || row->step.kind == STEP_AT_MOST ? 0
+                                                                            : fmax(row->step.ns, 0);
+}
+
+static inline double row_most_step(const struct row *row)
+{
+    const bool bounded =
+        row->step.kind != STEP_UNKNOWN && row->step.kind != STEP_AT_LEAST && row->step.ns > 0;
+    return bounded ? row->step.ns : INFINITY;
+}
+
 /* These three take NULL for a row that is absent. */
 static inline bool row_is_timed(const struct row *row)
 {

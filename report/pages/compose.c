@@ -6,6 +6,7 @@
 #include "report/pages/matrix/prices.h"
 #include "report/pages/matrix/side_by_side.h"
 #include "report/pages/run/cases.h"
+#include "report/pages/run/clocks.h"
 #include "report/pages/run/conditions.h"
 #include "report/pages/run/counters.h"
 #include "report/pages/run/disturbance.h"
@@ -14,6 +15,7 @@
 #include "report/pages/run/plots.h"
 #include "report/pages/run/ranks.h"
 #include "report/pages/run/variants.h"
+#include "report/pages/run/which_clock.h"
 #include "report/pages/run/working_sets.h"
 
 static void add_run(struct draft *draft, const struct run *run)
@@ -40,8 +42,11 @@ static void add_figures(struct draft *draft)
     if (!draft->full)
         return;
     document_heading(&draft->doc, "Each result");
-    EACH_RUN (run, view)
+    EACH_RUN (run, view) {
         add_run(draft, run);
+        which_clock_add(draft, run);
+        clocks_plot(draft, run);
+    }
 }
 
 static void add_findings(struct draft *draft)
@@ -64,8 +69,10 @@ static void add_findings(struct draft *draft)
     else if (draft->doc.block_count == before)
         document_item(&draft->doc, "The results share no times from real hardware to compare.");
     disturbance_find(draft);
-    if (view->count == 1)
-        ranks_add(draft, view->runs);
+    if (view->count > 1)
+        return which_clock_add_table(draft);
+    ranks_add(draft, view->runs);
+    which_clock_add(draft, view->runs);
 }
 
 void compose(struct draft *draft, bool findings_last)

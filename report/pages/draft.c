@@ -18,6 +18,7 @@ static const struct {
                           false},
     [SIGN_CHANGED] = {"!", "a change that stands well clear of its interval", true},
     [SIGN_DIFFERS] = {"≠", "differs from the baseline", true},
+    [SIGN_INLINE] = {"i", "by the path inline: an instruction, and no call", false},
     [SIGN_AT_MOST] = {"≤", "an upper bound: it rests on disturbed calls, and may be far too high",
                       false},
     [SIGN_AT_LEAST] = {"≥", "a lower bound: it is set against an upper bound", false},
@@ -25,6 +26,10 @@ static const struct {
     [SIGN_AS_RUN] = {"as run:",
                      "how much longer calls really took on average, on the line's worst path",
                      false},
+    [SIGN_STEP] = {"step:",
+                   "as observed, where resolution is as claimed; ≤ if none showed, ≥ if the clock "
+                   "stood still",
+                   false},
 };
 
 void draft_free(struct draft *draft)
@@ -98,11 +103,14 @@ void draft_key_cells(struct table *table, const struct key *key, enum axis omitt
 
 static void find_bound_signs(struct draft *draft, const struct table *table)
 {
-    for (size_t i = 0; i < table->cell_count; i++)
+    for (size_t i = 0; i < table->cell_count; i++) {
+        const struct table_column *column = &table->columns[i % table->column_count];
+        draft->signs_used |= (unsigned)column->holds_steps << SIGN_STEP;
         for (enum sign sign = SIGN_AT_MOST; sign <= SIGN_ROUGH; sign++)
-            if (table->columns[i % table->column_count].align == ALIGN_NUMBER &&
+            if (column->align == ALIGN_NUMBER && !column->holds_steps &&
                 text_starts_with(table->cells[i].text, signs[sign].sign))
                 draft->signs_used |= 1U << sign;
+    }
 }
 
 void draft_end_table(struct draft *draft, struct table *table)
@@ -111,7 +119,7 @@ void draft_end_table(struct draft *draft, struct table *table)
     find_bound_signs(draft, table);
     for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
         if (draft->signs_used & ~draft->signs_explained & 1U << i)
-            document_note(&draft->doc, "%s%s %s", signs[i].sign, i == SIGN_AS_RUN ? "" : "  ",
+            document_note(&draft->doc, "%s%s %s", signs[i].sign, i >= SIGN_AS_RUN ? "" : "  ",
                           signs[i].meaning);
     draft->signs_explained = draft->signs_used;
     for (size_t *next = &draft->reasons_explained; *next < draft->reasons.count; ++*next)
@@ -159,6 +167,12 @@ void draft_cost_cell(struct draft *draft, struct table *table, const struct run 
         draft_sign(draft, cell, SIGN_UNPROVEN);
     if (row->quality == QUALITY_EMULATED && draft->view->count > 1)
         draft_sign(draft, cell, SIGN_EMULATED);
+}
+
+double draft_relative_interval(const struct draft *draft, const struct row *row)
+{
+    return view_bound(draft->view, row) ? NAN
+                                        : estimate_half_width(row_cost(row)) / row_cost(row).value;
 }
 
 const char *draft_cost_words(const struct draft *draft, const struct row *row)

@@ -23,11 +23,14 @@ enum sign {
     SIGN_MULTIPLEXED,
     SIGN_CHANGED,
     SIGN_DIFFERS,
+    SIGN_INLINE,
     /* These stand before a figure, as part of its text. */
     SIGN_AT_MOST,
     SIGN_AT_LEAST,
     SIGN_ROUGH,
-    SIGN_AS_RUN /* the title of a column */
+    /* These are the titles of columns. */
+    SIGN_AS_RUN,
+    SIGN_STEP
 };
 enum digits { WITH_INTERVAL, BRIEF };
 
@@ -56,6 +59,8 @@ void draft_sign(struct draft *draft, struct cell *cell, enum sign sign);
 /* The row's time with its signs; or "-" for no row, or the number of the reason why it has none. */
 void draft_cost_cell(struct draft *draft, struct table *table, const struct run *run,
                      const struct row *row, enum digits digits);
+/* The half-width of its cost as a share of that; NAN if it shows none. `row` may be NULL. */
+double draft_relative_interval(const struct draft *draft, const struct row *row);
 /* "27.3 ±0.4 ns", or "≤31.0 ns (noisy)". */
 const char *draft_cost_words(const struct draft *draft, const struct row *row);
 /* Adds the row's cost to a plot of rows. `row` may be NULL. */

@@ -1,5 +1,6 @@
 #include "report/render/data.h"
 
+#include "report/render/clock_data.h"
 #include "report/render/record.h"
 #include "results/columns.h"
 #include "util/text.h"
@@ -74,8 +75,9 @@ bool data_print_counters(FILE *out, const struct view *view)
     return true;
 }
 
-static void put_result(struct record record, const struct view *view, const struct result *result)
+static void put_result(struct record record, const struct view *view, const struct run *run)
 {
+    const struct result *result = run->result;
     record_string(&record, "result", result->name);
     struct record meta = record_add_object(&record, "meta");
     for (size_t i = 0; i < result->meta_count; i++)
@@ -91,6 +93,7 @@ static void put_result(struct record record, const struct view *view, const stru
         put_cells(&item, view, key_columns, &result->rows[result->counters[i].row]);
         put_cells(&item, view, counter_columns, &result->counters[i]);
     }
+    clock_data_put(&record, view, run);
 }
 
 bool data_print_json(FILE *out, const struct view *view)
@@ -100,7 +103,7 @@ bool data_print_json(FILE *out, const struct view *view)
     record_text(&root, "relative_to", view->unit_meaning);
     json_t *results = record_add_array(&root, "results");
     EACH_RUN (run, view)
-        put_result(record_append_object(results), view, run->result);
+        put_result(record_append_object(results), view, run);
     record_print(out, &root, JSON_INDENT(2));
     fputc('\n', out);
     return true;

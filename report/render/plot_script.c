@@ -4,13 +4,16 @@
  */
 #include "report/render/plot_script.h"
 
+#include "report/render/plot_scatter.h"
 #include "report/render/plot_text.h"
 
 /* In pixels of the SVG. */
 enum {
     WIDTH = 900,
     CURVES_HEIGHT = 340,
+    SCATTER_HEIGHT = 460,
     CURVES_LEFT = 84,
+    SCATTER_LEFT = 100,
     RIGHT = 28,
     BOTTOM = 66,
     TITLE_HEIGHT = 40,
@@ -102,8 +105,17 @@ static struct frame frame_of(const struct plot *plot)
             frame.left = fmax(frame.left, label_width(plot->categories.items[i]) + LINE_HEIGHT);
         frame.height = fmin(TALLEST, (double)plot->categories.count * row_height(plot));
     }
+    if (plot->kind == PLOT_SCATTER)
+        frame = (struct frame){SCATTER_LEFT, frame.top, SCATTER_HEIGHT};
     frame.height += frame.top + BOTTOM;
     return frame;
+}
+
+/* Its labels are in smaller type. */
+static struct scatter_size scatter_size_of(const struct frame *frame)
+{
+    return (struct scatter_size){WIDTH - frame->left - RIGHT, SCATTER_HEIGHT, CHARACTER_WIDTH - 1.5,
+                                 ARROW_LENGTH};
 }
 
 static struct range widened(struct range range, double value)
@@ -226,28 +238,30 @@ static double shift_of(const struct plot *plot, size_t series)
     return ((double)series - middle) / (double)(plot->series.count + 1);
 }
 
-/* `pixels` is negative toward lower values. */
-static void put_arrow(FILE *out, const struct plot *plot, const struct frame *frame,
-                      const struct plot_point *point, double pixels)
+/* `across` and `up` are the shares of the image that an arrow toward higher values spans. */
+static void put_arrows(FILE *out, const struct plot *plot, const struct plot_point *point,
+                       enum bound bound, double across, double up)
 {
     const double position = point->position + shift_of(plot, point->series);
-    if (plot->kind == PLOT_ROWS)
-        fprintf(out, "set arrow from %.9g, %.9g rto screen %g, 0", point->value.value, position,
-                pixels / WIDTH);
-    else
-        fprintf(out, "set arrow from %.9g, %.9g rto screen 0, %g", position, point->value.value,
-                pixels / frame->height);
-    fprintf(out, " head size screen 0.007, 25 fixed front lw 1.3 lc rgb '%s'\n",
-            colour_of(point->series));
+    const double value = point->value.value;
+    const bool rows = plot->kind == PLOT_ROWS;
+    for (int sign = -1; sign <= 1; sign += 2)
+        if (bound & (sign < 0 ? BOUND_UPPER : BOUND_LOWER))
+            fprintf(out,
+                    "set arrow from %.9g, %.9g rto screen %g, %g "
+                    "head size screen 0.007, 25 fixed front lw 1.3 lc rgb '%s'\n",
+                    rows ? value : position, rows ? position : value, sign * across + 0.0,
+                    sign * up + 0.0, colour_of(point->series));
 }
 
 static void put_bounds(FILE *out, const struct plot *plot, const struct frame *frame)
 {
+    const double across = (double)ARROW_LENGTH / WIDTH, up = ARROW_LENGTH / frame->height;
+    const bool rows = plot->kind == PLOT_ROWS;
     for (size_t i = 0; i < plot->point_count; i++) {
-        if (plot->points[i].bound & BOUND_UPPER)
-            put_arrow(out, plot, frame, &plot->points[i], -ARROW_LENGTH);
-        if (plot->points[i].bound & BOUND_LOWER)
-            put_arrow(out, plot, frame, &plot->points[i], ARROW_LENGTH);
+        const struct plot_point *point = &plot->points[i];
+        put_arrows(out, plot, point, point->bound, rows ? across : 0, rows ? 0 : up);
+        put_arrows(out, plot, point, point->position_bound, across, 0);
     }
 }
 
@@ -279,9 +293,11 @@ static void put_plot_command(FILE *out, const struct plot *plot)
         if (!has_points(plot, i))
             continue;
         const double scale = rows ? 1 : 1.8 - 0.4 * (double)(i % 3);
-        fprintf(out, "%s $series%zu using %s lc rgb '%s',", start, i,
-                rows ? "5:1:($6-$5):(0) with vectors nohead lw 4" : "1:2 with lines lw 1.6",
-                colour_of(i));
+        fputs(start, out);
+        if (plot->kind != PLOT_SCATTER)
+            fprintf(out, " $series%zu using %s lc rgb '%s',", i,
+                    rows ? "5:1:($6-$5):(0) with vectors nohead lw 4" : "1:2 with lines lw 1.6",
+                    colour_of(i));
         start = ",";
         fprintf(out, " $series%zu using %s lw 1.3 ps size * %g pt %d lc rgb '%s'", i,
                 rows ? "2:1:3:4 with xerrorbars" : "1:2:3:4 with yerrorbars", scale, shape_of(i),
@@ -311,6 +327,8 @@ static void put_image(FILE *out, const struct plot *plot, const struct frame *fr
     lay_legend(out, plot, frame->height);
     if (plot->kind == PLOT_ROWS)
         put_category_axis(out, plot);
+    if (plot->kind == PLOT_SCATTER)
+        plot_scatter_put_labels(out, plot, scatter_size_of(frame));
     put_plot_command(out, plot);
 }
 
@@ -324,7 +342,10 @@ void plot_script(FILE *out, const struct plot *plot)
             "set tmargin at screen %g\nset bmargin at screen %g\n",
             frame.left / WIDTH, 1 - (double)RIGHT / WIDTH, 1 - frame.top / frame.height,
             BOTTOM / frame.height);
-    put_value_axis(out, plot, plot->kind == PLOT_ROWS ? 'x' : 'y');
+    if (plot->kind == PLOT_SCATTER)
+        plot_scatter_put_lines(out, plot, scatter_size_of(&frame));
+    else
+        put_value_axis(out, plot, plot->kind == PLOT_ROWS ? 'x' : 'y');
     if (plot->kind == PLOT_CURVES)
         put_x_axis(out, plot);
     for (size_t i = 0; i < plot->series.count; i++)

@@ -3,22 +3,26 @@
 #include "report/as_run.h"
 #include "report/names.h"
 #include "report/number.h"
+#include "report/pages/run/agreement.h"
+#include "report/pages/run/clocks.h"
 #include "report/pages/run/crossings.h"
 #include "report/pages/run/disturbance.h"
+#include "report/pages/run/steps.h"
 #include "util/text.h"
 
-static bool is_in_grid(const struct run *run, const struct row *row)
+static bool is_in_grid(const struct view *view, const struct run *run, const struct row *row)
 {
-    return run_is_usual(run, &row->key) && row->traits.suite != SUITE_CROSSINGS;
+    return run_is_usual(run, &row->key) && row->traits.suite != SUITE_CROSSINGS &&
+           !clocks_show(view, run, row);
 }
 
-struct grid cases_grid(const struct run *run)
+struct grid cases_grid(const struct view *view, const struct run *run)
 {
     struct grid grid = {0};
     for (size_t i = 0; i < USUAL_PATHS; i++)
         keys_add(&grid.paths, run_key(run, "", usual_paths[i]));
     EACH_ROW (row, run->result) {
-        if (!is_in_grid(run, row))
+        if (!is_in_grid(view, run, row))
             continue;
         keys_add(&grid.cases, key_with(row->key, AXIS_PATH, ""));
         keys_add(&grid.paths, key_with(row->key, AXIS_CASE, ""));
@@ -49,7 +53,7 @@ static bool shows_interval(const struct view *view, const struct row *row)
 static bool shows_intervals(const struct view *view, const struct run *run)
 {
     EACH_ROW (row, run->result)
-        if (is_in_grid(run, row) && shows_interval(view, row))
+        if (is_in_grid(view, run, row) && shows_interval(view, row))
             return true;
     return false;
 }
@@ -59,13 +63,14 @@ static void add_time_line(struct draft *draft, struct table *table, const struct
                           const struct keys *paths, const char *name)
 {
     double resolution = NAN, widest = NAN;
-    const struct row *disturbed = NULL;
+    const struct row *disturbed = NULL, *watched = NULL;
     table_cell(table, "%s", name);
     for (size_t i = 0; i < paths->count; i++) {
         const struct row *row = run_find(run, key_with(paths->items[i], AXIS_CASE, name));
         draft_cost_cell(draft, table, run, row, draft->page ? WITH_INTERVAL : BRIEF);
-        if (shows_interval(draft->view, row))
-            widest = fmax(widest, estimate_half_width(row_cost(row)) / row_cost(row).value);
+        widest = fmax(widest, draft_relative_interval(draft, row));
+        if (row && row->step.kind && (!watched || clock_faults_is_coarser(row, watched)))
+            watched = row;
         resolution = fmax(resolution, row ? row->resolution_ns : NAN);
         disturbed = disturbance_worse(disturbed, row);
     }
@@ -74,18 +79,19 @@ static void add_time_line(struct draft *draft, struct table *table, const struct
     disturbance_add_cell(draft, table, disturbed);
     table_cell(table, "%s", speed_up(run, name).text);
     table_cell(table, "%s", number_duration(resolution).text);
+    table_cell(table, "%s", steps_text(watched));
 }
 
 static void add_time_table(struct draft *draft, const struct run *run)
 {
-    g_auto(auto_grid) grid = cases_grid(run);
+    g_auto(auto_grid) grid = cases_grid(draft->view, run);
     struct table *table = document_table(&draft->doc);
     table_column(table, ALIGN_LEFT, "case");
     for (size_t i = 0; i < grid.paths.count; i++)
         table_column(table, ALIGN_NUMBER, "%s", grid.paths.items[i].on[AXIS_PATH]);
     table_column(table, ALIGN_NUMBER, "±")->optional = draft->mail;
     TABLE_COLUMNS(table, ALIGN_NUMBER, "as run", "speed-up");
-    table_column(table, ALIGN_NUMBER, "resolution")->optional = draft->mail;
+    steps_add_columns(table, draft->mail);
     for (size_t i = 0; i < grid.cases.count; i++)
         add_time_line(draft, table, run, &grid.paths, grid.cases.items[i].on[AXIS_CASE]);
     if (draft->view->count > 1)
@@ -146,12 +152,20 @@ static void add_calls(struct draft *draft, const struct run *run)
     add_time_table(draft, run);
 }
 
+static bool has_calls(const struct view *view, const struct run *run)
+{
+    g_auto(auto_grid) grid = cases_grid(view, run);
+    return !crossings_stand_alone(run) && (grid.cases.count || !view_clocks(view, run)->has_suite);
+}
+
 void cases_add(struct draft *draft, const struct run *run)
 {
-    if (!crossings_stand_alone(run))
+    if (has_calls(draft->view, run))
         add_calls(draft, run);
     crossings_add(draft, run);
     note_switches(draft, run);
+    clocks_add(draft, run);
+    agreement_add(draft, run);
     if (draft->full)
         add_row_table(draft, run);
 }

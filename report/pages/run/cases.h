@@ -1,5 +1,5 @@
 /* The main table of one result: a line per case, with the paths side by side. The crossings
- * suite follows in a table of its own. */
+ * suite and the clocks suite follow in tables of their own. */
 #pragma once
 
 #include "report/pages/draft.h"
@@ -9,7 +9,7 @@ typedef struct grid {
     struct keys cases, paths;
 } auto_grid;
 
-struct grid cases_grid(const struct run *run);
+struct grid cases_grid(const struct view *view, const struct run *run);
 void cases_grid_free(struct grid *grid);
 void cases_add(struct draft *draft, const struct run *run);
 

@@ -5,6 +5,7 @@
 #include "report/pages/run/crossings.h"
 #include "report/pages/run/disturbance.h"
 #include "report/pages/run/latency.h"
+#include "report/pages/run/steps.h"
 #include "report/pages/run/variants.h"
 #include "results/meta.h"
 #include "results/working_set.h"
@@ -91,7 +92,18 @@ static void find_coarse_clock(struct draft *draft, const struct run *run)
     const struct row *precise = run_headline(run, TRAIT_PRECISE_TIME, "libc");
     if (!contrast_rows(coarse, precise) || coarse->figures.ns.value > precise->figures.ns.value)
         return;
-    const char *step = names_around("every ", number_duration(coarse->resolution_ns).text, "");
+    const bool seen = coarse->step.kind && !bound_of_step(coarse);
+    if (coarse->step.kind && !seen)
+        return;
+    const double step_ns = seen ? coarse->step.ns : coarse->resolution_ns;
+    if (seen && row_least_step(precise) > 0 && !clock_faults_is_coarser(coarse, precise)) {
+        document_item(
+            &draft->doc,
+            "The coarse clock costs just %s, and advances every %s; the precise one, every %s.",
+            draft_cost_words(draft, coarse), steps_text(coarse), steps_text(precise));
+        return;
+    }
+    const char *step = names_around("every ", number_duration(step_ns).text, "");
     document_item(&draft->doc, "The coarse clock costs just %s, but advances only %s.",
                   draft_cost_words(draft, coarse), names_or(step, "with the kernel's tick"));
 }
@@ -192,6 +204,7 @@ void findings_add_circumstances(struct draft *draft, const struct run *run)
                       "counts as entering it, and its time may mix both ways: run again.",
                       rows, rows == 1 ? "row" : "rows", place_of(draft, run))
             ->mark = MARK_BAD;
+    steps_find(draft, run);
 }
 
 void findings_add_failures(struct draft *draft, const struct run *run)

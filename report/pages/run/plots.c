@@ -1,6 +1,7 @@
 #include "report/pages/run/plots.h"
 
 #include "report/pages/run/cases.h"
+#include "report/pages/run/clocks.h"
 #include "report/pages/run/crossings.h"
 #include "util/text.h"
 
@@ -105,7 +106,8 @@ void plots_add_of_run(struct draft *draft, const struct run *run)
     document_heading(&draft->doc, "Plots");
     if (crossings_stand_alone(run))
         return crossings_plot(draft);
-    g_auto(auto_grid) grid = cases_grid(run);
+    clocks_plot(draft, run);
+    g_auto(auto_grid) grid = cases_grid(draft->view, run);
     g_auto(auto_keys) few = view_select(draft->view, &grid.cases, MOST_SPREAD_CASES);
     struct plot *costs = draft_path_plot(
         draft, run, PLOT_ROWS, "cost", "Cost by case and path",
