@@ -150,6 +150,7 @@ static bool take_data(const struct launch *launch, const struct wire_reply *repl
                                                  [JOB_LIST] = sizeof(struct wire_case),
                                                  [JOB_MULTIPLY] = sizeof(double),
                                                  [JOB_TRIAL] = sizeof(struct wire_trial),
+                                                 [JOB_WATCH] = sizeof(struct wire_watch),
                                                  [JOB_EXAMINE] = sizeof(struct wire_examination)};
     const enum job job = launch->head.job;
     const size_t count = job == JOB_TIME || job == JOB_LATENCY ? reply->size / item_sizes[job] : 1;

@@ -18,6 +18,7 @@
 #include "harness/profile/trial.h"
 #include "harness/relay.h"
 #include "harness/steal.h"
+#include "harness/steps.h"
 #include "harness/vetting.h"
 #include "harness/worker/surroundings.h"
 #include "results/meta.h"
@@ -131,8 +132,8 @@ static bool measure(struct session *session)
 {
     const struct run_request *request = session->request;
     return multiply_measure(session) && time_rows(session) && multiply_confirm(session) &&
-           (!request->latency || latency_measure(session)) && counters_measure(session) &&
-           probing_after(session);
+           steps_measure(session) && (!request->latency || latency_measure(session)) &&
+           counters_measure(session) && probing_after(session);
 }
 
 static void free_session(struct session *session)

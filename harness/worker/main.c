@@ -18,6 +18,7 @@
 #include "harness/worker/switches.h"
 #include "harness/worker/trial.h"
 #include "harness/worker/verify.h"
+#include "harness/worker/watch.h"
 #include "harness/worker/witness.h"
 
 static void (*const jobs[JOB_LIMIT])(void) = {
@@ -30,6 +31,7 @@ static void (*const jobs[JOB_LIMIT])(void) = {
     [JOB_MULTIPLY] = witness_multiply_job,
     [JOB_EXAMINE] = examine_job,
     [JOB_TRIAL] = trial_job,
+    [JOB_WATCH] = watch_job,
 };
 
 int main(int argc, char **argv)

@@ -33,6 +33,7 @@ enum job {
     JOB_MULTIPLY, /* one double: the cycles of a multiply, before rounding */
     JOB_EXAMINE,  /* a wire_examination per row */
     JOB_TRIAL,    /* a wire_trial per row, and with NO_ROW for each need of the worker itself */
+    JOB_WATCH,    /* a wire_watch per clock; a second CPU is for the owners of CPU-time clocks */
     JOB_LIMIT
 };
 
@@ -168,6 +169,22 @@ struct wire_trial {
 struct wire_examination {
     double offset_s; /* from the kernel's time; 0 for a call that tells none */
     double call_ns, multiply_ns;
+};
+
+enum { WATCHED_IN_A_ROW = 1024, WATCHED_APART = 2048, WATCHED_EDGES = 12 };
+/* No reading is this quick, so such an advance only keeps a standing clock's values unique. */
+enum { STILL_NS = 2 };
+
+/* By how many ns a clock advanced from one reading to the next; below 0 if it went back. */
+struct wire_watch {
+    double in_a_row[WATCHED_IN_A_ROW];
+    double apart[WATCHED_APART]; /* with waits of all lengths between the readings */
+    double edges[WATCHED_EDGES]; /* from one value at which it stood to the very next */
+    double least_polled_ns;      /* of all advances while edges were awaited, or 0 */
+    double polled_ns;            /* for how long that was, if the clock had to move meanwhile */
+    double unit_ns;              /* a counter's tick; else 0 */
+    uint32_t in_a_row_count, apart_count, edge_count;
+    uint32_t polled_backwards;
 };
 
 /* Ticks of an empty measurement and of each witness. */

@@ -131,6 +131,13 @@ static double usable_clock_step_ns(void)
     return step;
 }
 
+double timer_counter_tick_ns(void)
+{
+    const double hz = plan.head.timer == TIMER_COUNTER ? 1e3 * plan.head.timer_khz
+                                                       : counter_hz(timer_raw_ns, CALIBRATION_NS);
+    return hz > 0 ? 1e9 / hz : 0;
+}
+
 void timer_describe(enum timer_kind wanted, struct wire_description *description)
 {
     const double hz = wanted == TIMER_COUNTER ? counter_hz(timer_raw_ns, CALIBRATION_NS) : 0;

@@ -24,6 +24,9 @@ uint64_t timer_time_loop(enum timer_kind timer, const struct call *call, uint32_
  */
 void timer_describe(enum timer_kind wanted, struct wire_description *description);
 
+/* The length of a tick of the CPU's counter, whichever the timer is; 0 if it stands still. */
+double timer_counter_tick_ns(void);
+
 static inline uint32_t timer_saturate(uint64_t ticks)
 {
     return ticks > UINT32_MAX ? UINT32_MAX : (uint32_t)ticks;

@@ -94,6 +94,20 @@
 #define SHIFT_TOLERANCE 0.3     /* rows share it when within this share of the median change */
 #define MOST_USER_SHIFT 0.5     /* of it: if user-space calls moved more, entry is not the cause */
 
+/* A clock's step. */
+#define REPEATING_SHARE 0.05    /* of readings in a row: a step then outlasts a reading */
+#define FEWEST_STEPS_SEEN 12    /* among those, so that a few interrupts are not taken for steps */
+#define WHOLE_MULTIPLE 0.01     /* a lost tick doubles an advance to within this; NTP slews 0.05% */
+#define MOST_LOST_TICKS 4       /* at a time, in three advances out of four */
+#define FEWEST_ADVANCES 64      /* nine in ten of them lie on a grid by chance once in 10^11 */
+#define UNINTERRUPTED_SHARE 0.9 /* of the advances; 3% of a guest's system calls meet an interrupt */
+#define CLUSTER_GAP_NS 2.1      /* rounding to ticks and to ns spreads one multiple over 3 values */
+#define GRID_TOLERANCE_NS 1.6   /* and so leaves it this near */
+#define ON_GRID_SHARE 0.9       /* on Zen 3 all are; steal takes a few CPU-time advances off it */
+#define FEWEST_IN_CLUSTER 3     /* advances, and clusters in a grid */
+#define FINEST_STEP_NS 5.0      /* the clusters of a coarser grid stay apart, */
+#define DENSE_WIDTH_NS 15.0     /* so one this wide rules it out */
+
 /* Hosts as repeats. */
 #define FEWEST_PEERS 3
 #define SCATTER_CONFIDENCE 0.9    /* their scatter is taken at its upper bound */

@@ -20,3 +20,21 @@ struct step {
     double equal_share; /* of those pairs */
     double backwards;   /* how many readings lay behind the one before */
 };
+
+/* Each is the later reading less the earlier, in ns. */
+struct advances {
+    const double *ns;
+    size_t count;
+};
+
+struct step_evidence {
+    struct advances in_a_row;
+    struct advances apart;  /* with waits of all lengths between the readings */
+    struct advances edges;  /* from one value at which the clock stood to the very next */
+    double least_polled_ns; /* of all advances while edges were awaited, or 0 */
+    double polled_ns;       /* for how long they were */
+    uint32_t polled_backwards;
+    double still_ns; /* up to which an advance is no step */
+};
+
+struct step step_of_clock(const struct step_evidence *evidence);

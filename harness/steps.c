@@ -1,0 +1,64 @@
+#include "harness/steps.h"
+
+#include "harness/group.h"
+#include "harness/suites.h"
+
+static bool receive(void *context, const struct reply *reply)
+{
+    const struct session_group *group = context;
+    const struct wire_watch *found = reply->items;
+    if (!group_has_row(group, reply->row) || found->in_a_row_count > WATCHED_IN_A_ROW ||
+        found->apart_count > WATCHED_APART || found->edge_count > WATCHED_EDGES)
+        return false;
+    struct row *row = &group->session->result->rows[reply->row];
+    row->step = step_of_clock(&(struct step_evidence){{found->in_a_row, found->in_a_row_count},
+                                                      {found->apart, found->apart_count},
+                                                      {found->edges, found->edge_count},
+                                                      found->least_polled_ns,
+                                                      found->polled_ns,
+                                                      found->polled_backwards,
+                                                      STILL_NS});
+    if (found->unit_ns > 0)
+        row->resolution_ns = found->unit_ns;
+    return true;
+}
+
+/* Of the conditions, only a library or a wrapper can change what a clock tells. */
+static bool is_watched(const struct session_group *group)
+{
+    const struct condition *condition = group->condition;
+    const struct key *key = &group->session->result->rows[group->first_row].key;
+    return group_ok_rows(group) && group->placement.threads == 1 &&
+           g_str_equal(key->on[AXIS_CPU], group->session->cpus.items[0]) && !condition->profile &&
+           (g_str_equal(condition->name, key_usual_on(AXIS_CONDITION)) || condition->wrapper ||
+            condition->preload.path);
+}
+
+/* Whole seconds take one to watch, which only the suite of the clocks spends. */
+static uint32_t watched_traits(const struct session *session)
+{
+    const bool is_patient = suites_chosen(&session->request->suites) & 1U << SUITE_CLOCKS;
+    return is_patient ? TRAITS_OF_CLOCK : TRAITS_OF_CLOCK & ~TRAIT_SECONDS;
+}
+
+static bool watch_group(struct session_group *group)
+{
+    const struct session *session = group->session;
+    struct launch launch = group_launch(group, JOB_WATCH, 0, receive);
+    launch.head.thread_count += !session->unpinned && group->placement.spread.count > 1;
+    launch.head.busy_count = 0;
+    EACH_OK_ROW (row, group)
+        if (session->result->rows[row].traits.flags & watched_traits(session))
+            group_add_row(group, &launch, row, 0, 0);
+    return group_run(group, &launch);
+}
+
+bool steps_measure(struct session *session)
+{
+    for (size_t i = 0; i < session->group_count; i++) {
+        progress_show("Watching the clocks", (double)i / (double)session->group_count);
+        if (is_watched(&session->groups[i]) && !watch_group(&session->groups[i]))
+            return false;
+    }
+    return true;
+}
