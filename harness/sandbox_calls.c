@@ -84,7 +84,7 @@ const struct sandbox_call sandbox_calls[] = {
     USED("pipe2", USE_CASES | USE_WRAPPING, WITH(0, BAD), .vital_to = USE_CHECKING),
     VITAL("setitimer", USE_CHECKING, WITH(BAD, BAD)),
     VITAL("getitimer", USE_CHECKING),
-    VITAL("times", USE_CHECKING),
+    USED("times", USE_CASES, .vital_to = USE_CHECKING),
     VITAL("alarm", USE_CHECKING),
     USED("getppid", USE_CASES, .vital_to = USE_CHECKING),
 

@@ -19,6 +19,7 @@
     FAMILY(switch)                                                                                 \
     FAMILY(deep)                                                                                   \
     FAMILY(instructions)                                                                           \
+    FAMILY(further_clocks)                                                                         \
     FAMILY(counters)                                                                               \
     EXTRA_FAMILIES
 

@@ -78,12 +78,14 @@ static enum probed_entry observe(struct call call, uint32_t warm_calls)
 }
 
 /*
- * The child cannot tear down, so a partner process is orphaned as it dies, and a container's first
- * process may reap no orphans. So this one adopts it, and finds it by the child's process group.
+ * The child cannot tear down, so a partner or a clock's owner is orphaned as it dies, and a
+ * container's first process may reap no orphans. So this one adopts it, and finds it by the child's
+ * process group.
  */
 static bool adopts_partner(const struct call *call)
 {
-    return call->of && call->of->traits.flags & TRAIT_NEEDS_PARTNER &&
+    return call->of &&
+           (call->of->traits.flags & TRAIT_NEEDS_PARTNER || call->of->workload->run_owner) &&
            prctl(PR_SET_CHILD_SUBREAPER, 1L, 0L, 0L, 0L) == 0;
 }
 

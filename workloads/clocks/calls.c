@@ -1,4 +1,4 @@
-/* clock_gettime, clock_getres, gettimeofday and time. */
+/* clock_gettime, clock_getres, gettimeofday, time and timespec_get. */
 #include "workloads/clocks/calls.h"
 
 #include <errno.h>
@@ -8,8 +8,7 @@
 #include "workloads/registry.h"
 
 /* The newest 32-bit architectures have only the time64 calls, and arm64 has no time(). */
-#ifndef SYS_clock_gettime
-#define SYS_clock_gettime NO_SYSCALL
+#ifndef SYS_clock_getres
 #define SYS_clock_getres NO_SYSCALL
 #endif
 #ifndef SYS_gettimeofday
@@ -19,9 +18,7 @@
 #define SYS_time NO_SYSCALL
 #endif
 
-enum { US_PER_SECOND = 1000000, NS_PER_US = 1000 };
-
-CLOCK_LOOPS(gettime, clock_gettime, SYS_clock_gettime)
+CLOCK_LOOPS(gettime, clock_gettime, CLOCKS_SYS_GETTIME)
 CLOCK_LOOPS(getres, clock_getres, SYS_clock_getres)
 
 TIMED_LOOP(gettimeofday_libc, gettimeofday(output, NULL))
@@ -34,6 +31,9 @@ TIMED_LOOP(time_entry, ARCH_VDSO_CALL(long (*)(long *), entry, NULL))
 TIMED_LOOP(time_syscall, syscall(SYS_time, NULL))
 TIMED_LOOP(time_inline, arch_syscall(SYS_time, 0, 0, 0))
 
+/* It returns its base, or 0 for an error. */
+TIMED_LOOP(timespec_get_libc, timespec_get(output, TIME_UTC) - TIME_UTC)
+
 /* The kernel writes two longs or two 64-bit words; a 32-bit libc pads its nanoseconds instead. */
 struct split_time clocks_decode(const struct call *call, long result)
 {
@@ -45,8 +45,8 @@ struct split_time clocks_decode(const struct call *call, long result)
     if (call->of->workload == &clocks_time)
         return (struct split_time){result, 0, 1};
     if (call->of->workload == &clocks_gettimeofday)
-        return by_libc ? (struct split_time){timeval->tv_sec, timeval->tv_usec, US_PER_SECOND}
-                       : (struct split_time){longs[0], longs[1], US_PER_SECOND};
+        return by_libc ? (struct split_time){timeval->tv_sec, timeval->tv_usec, CLOCKS_US_PER_S}
+                       : (struct split_time){longs[0], longs[1], CLOCKS_US_PER_S};
     if (call->of->traits.flags & TRAIT_TIME64)
         return (struct split_time){words[0], by_libc ? (int32_t)words[1] : words[1],
                                    CLOCKS_NS_PER_S};
@@ -58,7 +58,7 @@ struct split_time clocks_decode(const struct call *call, long result)
 int64_t clocks_reading(const struct call *call, long result)
 {
     const struct split_time time = clocks_decode(call, result);
-    const uint64_t unit_ns = time.per_second == US_PER_SECOND ? NS_PER_US : 1;
+    const uint64_t unit_ns = time.per_second == CLOCKS_US_PER_S ? CLOCKS_NS_PER_US : 1;
     return (int64_t)((uint64_t)time.seconds * CLOCKS_NS_PER_S + (uint64_t)time.fraction * unit_ns);
 }
 
@@ -108,7 +108,8 @@ int64_t clocks_resolution_ns(const struct call *call)
     const int64_t ns = clock_getres((clockid_t)call->argument, &step) == 0
                            ? (int64_t)step.tv_sec * CLOCKS_NS_PER_S + step.tv_nsec
                            : 0;
-    return call->of->workload == &clocks_gettimeofday && ns < NS_PER_US ? NS_PER_US : ns;
+    return call->of->workload == &clocks_gettimeofday && ns < CLOCKS_NS_PER_US ? CLOCKS_NS_PER_US
+                                                                               : ns;
 }
 
 /* False if the call fails. */
@@ -137,19 +138,22 @@ static double offset_once(const struct call *call, const struct call *kernel)
     return value < before ? value - before : value > after ? value - after : 0;
 }
 
+const struct workload_case *clocks_gettime_like(const struct call *call)
+{
+    const struct workload *workload = call->of->workload;
+    const bool is_gettime = workload == &clocks_gettime || workload == &clocks_gettime64;
+    return is_gettime ? call->of : registry_find("clock-gettime-realtime");
+}
+
 /* The least of a few, so that a step of the wall clock between two readings does not count. */
 double clocks_offset_s(const struct call *call)
 {
     enum { TRIES = 3 };
-    const struct workload *workload = call->of->workload;
-    const bool takes_clock = workload != &clocks_gettimeofday && workload != &clocks_time;
     /* The instruction itself where there is one, since a preloaded library can replace syscall().
      */
     const enum path path = ARCH_HAS_INLINE_SYSCALL ? PATH_INLINE : PATH_SYSCALL;
     struct call kernel;
-    if (call_bind(&kernel, takes_clock ? call->of : registry_find("clock-gettime-realtime"), path,
-                  call->output)
-            .text)
+    if (call_bind(&kernel, clocks_gettime_like(call), path, call->output).text)
         return 0;
     double least = offset_once(call, &kernel);
     for (int i = 1; i < TRIES; i++) {
@@ -160,9 +164,9 @@ double clocks_offset_s(const struct call *call)
     return least;
 }
 
-extern const struct check clocks_check_order, clocks_check_forwards, clocks_check_migration,
-    clocks_check_resolution, clocks_check_timezone, clocks_check_stored, clocks_check_ids,
-    clocks_check_timens_shift, clocks_check_seccomp, clocks_check_preload;
+extern const struct check clocks_check_forwards, clocks_check_migration, clocks_check_resolution,
+    clocks_check_timezone, clocks_check_stored, clocks_check_ids, clocks_check_timens_shift,
+    clocks_check_seccomp, clocks_check_preload;
 
 #define CHECKS_OF_ORDER &clocks_check_order, &clocks_check_forwards, &clocks_check_migration
 #define CHECKS_OF_SANDBOX &clocks_check_timens_shift, &check_timens_entry, &clocks_check_seccomp
@@ -203,9 +207,12 @@ static const struct check_spec time_spec = {
     .bad_pointer_ends_asan = true,
 };
 
+static const struct check_spec timespec_get_spec = {.checks =
+                                                        CHECK_LIST(&check_result, CHECKS_OF_ORDER)};
+
 const struct workload clocks_gettime = {
     .function = "clock_gettime",
-    .syscall_number = SYS_clock_gettime,
+    .syscall_number = CLOCKS_SYS_GETTIME,
     .loops = {gettime_libc, gettime_vdso, gettime_syscall, gettime_inline},
     .set_up = clocks_require_known,
     .explain = clocks_explain,
@@ -255,4 +262,13 @@ const struct workload clocks_time = {
     .path_traits = {[PATH_LIBC] = TRAIT_READS_CLOCKSOURCE},
 #endif
     .checks = &time_spec,
+};
+
+const struct workload clocks_timespec_get = {
+    .loops = {timespec_get_libc},
+    .is_right = clocks_is_right,
+    .resolution_ns = clocks_resolution_ns,
+    .offset_s = clocks_offset_s,
+    .reading = clocks_reading,
+    .checks = &timespec_get_spec,
 };

@@ -8,9 +8,20 @@
 #include "workloads/check/check.h"
 
 enum { CLOCKS_FIRST_AUX = 16, CLOCKS_NS_PER_S = 1000000000 };
+enum { CLOCKS_US_PER_S = 1000000, CLOCKS_NS_PER_US = 1000 };
+
+/* The newest 32-bit architectures have only the time64 calls. */
+#ifdef SYS_clock_gettime
+#define CLOCKS_SYS_GETTIME SYS_clock_gettime
+#else
+#define CLOCKS_SYS_GETTIME NO_SYSCALL
+#endif
 
 extern const struct workload clocks_gettime, clocks_gettime64, clocks_getres, clocks_getres64;
-extern const struct workload clocks_gettimeofday, clocks_time;
+extern const struct workload clocks_gettimeofday, clocks_time, clocks_timespec_get;
+extern const struct workload clocks_other_thread, clocks_other_process;
+extern const struct workload clocks_clock, clocks_times, clocks_getrusage;
+extern const struct check clocks_check_order;
 extern const struct check *const clocks_gettime_checks[], *const clocks_getres_checks[];
 
 typedef int (*clock_function)(int clock, void *time);
@@ -34,4 +45,8 @@ struct obstacle clocks_require_known(struct call *call);
 const char *clocks_explain(const struct call *call, int error);
 int64_t clocks_resolution_ns(const struct call *call);
 double clocks_offset_s(const struct call *call);
+/* The case of clock_gettime that has the call's width of time. */
+const struct workload_case *clocks_gettime_like(const struct call *call);
+/* For a check: that case by system call, bound to `clock`. Skips the check if it fails. */
+struct call clocks_kernel_clock(const struct call *like, long clock);
 const char *clocks_opt_in_word(const struct workload_case *of);

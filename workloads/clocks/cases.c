@@ -4,7 +4,10 @@
 enum {
     PRECISE = TRAIT_PRECISE_TIME | TRAIT_READS_CLOCKSOURCE,
     WALL = PRECISE | TRAIT_SETTABLE,
-    CPU_TIME = TRAIT_PRECISE_TIME | TRAIT_ASKS_SCHEDULER | TRAIT_KERNEL_ONLY,
+    OF_SCHEDULER = TRAIT_ASKS_SCHEDULER | TRAIT_KERNEL_ONLY,
+    CPU_TIME = TRAIT_PRECISE_TIME | OF_SCHEDULER,
+    /* A second thread makes the CPU time of the process dearer, and a fork makes pages fault. */
+    OF_ANOTHER = CPU_TIME | TRAIT_OWN_PROCESS,
     /* What clock_getres has in common with clock_gettime of the same clock. */
     OF_THE_CLOCK = TRAIT_KERNEL_ONLY | TRAIT_OPTIONAL,
 };
@@ -46,9 +49,21 @@ static const struct workload_case cases[] = {
     {0},
 };
 
+static const struct workload_case further_cases[] = {
+    {"clock-gettime-other-thread", &clocks_other_thread, 0, {SUITE_CLOCKS, .flags = OF_ANOTHER}},
+    {"clock-gettime-other-process", &clocks_other_process, 0, {SUITE_CLOCKS, .flags = OF_ANOTHER}},
+    {"timespec-get", &clocks_timespec_get, CLOCK_REALTIME, {SUITE_CLOCKS, .flags = WALL}},
+    {"clock", &clocks_clock, 0, {SUITE_CLOCKS, .flags = CPU_TIME}},
+    {"times", &clocks_times, 0, {SUITE_CLOCKS, .flags = TRAIT_COARSE_TIME | OF_SCHEDULER}},
+    {"getrusage", &clocks_getrusage, 0, {SUITE_CLOCKS, .flags = CPU_TIME}},
+    {0},
+};
+
 const struct family clocks_family = {
     WORKLOAD_VERSION, cases,
     .short_list =
         "clock-{gettime,getres}-{monotonic,monotonic-coarse,monotonic-raw,realtime,realtime-coarse,"
         "boottime,tai,process-cputime,thread-cputime,realtime-alarm,boottime-alarm,aux0}, "
         "gettimeofday, time"};
+
+const struct family further_clocks_family = {WORKLOAD_VERSION, .cases = further_cases};

@@ -2,7 +2,6 @@
 #include "workloads/check/invoke.h"
 #include "workloads/check/timens.h"
 #include "workloads/clocks/calls.h"
-#include "workloads/registry.h"
 
 enum { READINGS_PER_PASS = 64 };
 
@@ -36,12 +35,9 @@ static int64_t read_ns(const struct call *call)
     return clocks_reading(call, result);
 }
 
-static struct call kernel_clock(const struct call *like, long clock)
+struct call clocks_kernel_clock(const struct call *like, long clock)
 {
-    const struct workload *workload = like->of->workload;
-    const bool takes_clock = workload != &clocks_gettimeofday && workload != &clocks_time;
-    struct call call =
-        invoke_bind(takes_clock ? like->of : registry_find("clock-gettime-realtime"), PATH_SYSCALL);
+    struct call call = invoke_bind(clocks_gettime_like(like), PATH_SYSCALL);
     call.argument = clock;
     const long result = invoke_loop(&call);
     if (result != 0)
@@ -73,17 +69,18 @@ static struct clock_reference reference_for(const struct call *call)
     const bool is_aux = clock >= CLOCKS_FIRST_AUX;
     /* time() may show the last tick or the precise time, depending on the libc. */
     struct clock_reference reference = {
-        .lower =
-            kernel_clock(call, call->of->workload == &clocks_time ? CLOCK_REALTIME_COARSE : clock),
-        .upper = kernel_clock(call, clock),
+        .lower = clocks_kernel_clock(
+            call, call->of->workload == &clocks_time ? CLOCK_REALTIME_COARSE : clock),
+        .upper = clocks_kernel_clock(call, clock),
         .unit_ns = CLOCKS_NS_PER_S / clocks_decode(call, 0).per_second,
         /* The vDSO rounds an AUX clock's offset apart from its base. */
         .slack_ns = is_aux,
         .can_step = call->of->traits.flags & TRAIT_SETTABLE,
     };
     if (reference.can_step) {
-        reference.wall = kernel_clock(call, is_aux || clock == CLOCK_TAI ? clock : CLOCK_REALTIME);
-        reference.steady = kernel_clock(call, CLOCK_MONOTONIC);
+        reference.wall =
+            clocks_kernel_clock(call, is_aux || clock == CLOCK_TAI ? clock : CLOCK_REALTIME);
+        reference.steady = clocks_kernel_clock(call, CLOCK_MONOTONIC);
         reference.least_offset_ns = wall_offset(&reference).least;
     }
     return reference;
