@@ -14,6 +14,7 @@
 #include "util/interrupt.h"
 #include "util/process.h"
 #include "util/text.h"
+#include "workloads/counters/access.h"
 
 /* glibc reads its tunables before main(), so the driver must set this switch. */
 static char **environment_without_rseq(void)
@@ -136,6 +137,8 @@ static void blame_wrapper(struct child *child, const struct relay_outcome *outco
     const bool again = wrapper && wrapper->has_worked && !outcome->is_meant;
     *child->ending =
         (struct ending){.kind = again ? ENDED_DISTURBED : ENDED_REFUSING, .row = NO_ROW};
+    if (WIFSIGNALED(outcome->status))
+        child->ending->signal = WTERMSIG(outcome->status);
     g_strlcpy(child->ending->text, outcome->trouble, sizeof child->ending->text);
 }
 
@@ -191,6 +194,13 @@ static void name_denied_calls(struct ending *ending)
         g_strlcat(ending->text, text_of("; %s", denial), sizeof ending->text);
 }
 
+/* glibc's loader reads the counter, before the worker can say anything. */
+static void name_forbidden_counter(struct ending *ending)
+{
+    if (ending->signal == SIGSEGV && ending->row == NO_ROW && access_is_restricted())
+        g_strlcat(ending->text, "; " ACCESS_FORBIDDEN_TEXT, sizeof ending->text);
+}
+
 /* The driver sleeps on the worker's own CPU, so it never runs on that core's sibling meanwhile. */
 bool launch_worker(const struct launch *launch, struct ending *ending)
 {
@@ -201,6 +211,7 @@ bool launch_worker(const struct launch *launch, struct ending *ending)
     const bool ok = launch->wrapper || launch->preload ? run_relayed(&child) : run_directly(&child);
     child_deliver_replies(&child);
     name_denied_calls(ending);
+    name_forbidden_counter(ending);
     return interrupt_came() ? fail("interrupted") : ok;
 }
 

@@ -262,6 +262,14 @@ static void remember_hang(const struct relay *relay, const char *trouble)
         wrapper->hang = trouble;
 }
 
+/* A wrapper that waits for the worker tells of its signal as a shell does. */
+static int worker_status(const struct relay *relay)
+{
+    const int status = relay->keeper.report.status;
+    const int number = WEXITSTATUS(status) - STATUS_OF_SIGNALS;
+    return relay->request.wrapper && number > 0 && number < NSIG ? W_EXITCODE(0, number) : status;
+}
+
 struct relay *relay_open(const struct relay_request *request, struct relay_outcome *outcome)
 {
     *outcome = (struct relay_outcome){.trouble = request->wrapper ? request->wrapper->hang : NULL};
@@ -273,6 +281,7 @@ struct relay *relay_open(const struct relay_request *request, struct relay_outco
     if (!interrupt_came() && !outcome->trouble)
         return relay;
     outcome->is_meant = relay->is_ready;
+    outcome->status = relay->keeper.has_ended ? worker_status(relay) : 0;
     if (!relay->is_ready)
         remember_hang(relay, outcome->trouble);
     let_finish(relay, relay->is_ready ? FINISH_LIMIT_S : 0);
@@ -302,14 +311,6 @@ static void note_start(const struct relay *relay, bool was_asked_to_stay, double
            relay->is_ready ? "so it stays, once for each CPU, and starts its workers within"
                            : "and does so for each worker, since it does not follow a child: the "
                              "run may overrun its time, and has few workers");
-}
-
-/* A wrapper that waits for the worker tells of its signal as a shell does. */
-static int worker_status(const struct relay *relay)
-{
-    const int status = relay->keeper.report.status;
-    const int number = WEXITSTATUS(status) - STATUS_OF_SIGNALS;
-    return relay->request.wrapper && number > 0 && number < NSIG ? W_EXITCODE(0, number) : status;
 }
 
 static struct relay_outcome finish_after_success(struct relay *relay)

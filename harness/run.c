@@ -19,6 +19,7 @@
 #include "harness/relay.h"
 #include "harness/steal.h"
 #include "harness/steps.h"
+#include "harness/traps.h"
 #include "harness/vetting.h"
 #include "harness/worker/surroundings.h"
 #include "results/meta.h"
@@ -131,9 +132,10 @@ static bool time_rows(struct session *session)
 static bool measure(struct session *session)
 {
     const struct run_request *request = session->request;
-    return multiply_measure(session) && time_rows(session) && multiply_confirm(session) &&
-           steps_measure(session) && (!request->latency || latency_measure(session)) &&
-           counters_measure(session) && probing_after(session);
+    return traps_find(session) && multiply_measure(session) && time_rows(session) &&
+           multiply_confirm(session) && steps_measure(session) &&
+           (!request->latency || latency_measure(session)) && counters_measure(session) &&
+           probing_after(session);
 }
 
 static void free_session(struct session *session)

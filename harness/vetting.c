@@ -1,7 +1,10 @@
 #include "harness/vetting.h"
 
+#include <signal.h>
+
 #include "harness/group.h"
 #include "util/text.h"
+#include "workloads/counters/access.h"
 
 /* A busy sibling or a preemption can spoil a calibration, so a difference has to repeat. */
 enum { CALIBRATIONS = 3 };
@@ -19,6 +22,8 @@ static const char *timer_difference(const struct worker *worker,
                                     const struct wire_description *within)
 {
     const struct wire_description *outside = &worker->info;
+    if (within->forbids_counter && outside->timer == TIMER_COUNTER)
+        return TIMER_FORBIDDEN_TEXT;
     if (within->timer != outside->timer)
         return "the CPU's counter, which times the calls, is not usable under the wrapper";
     if (fabs(within->timer_hz / outside->timer_hz - 1) > most_rate_error)
@@ -30,6 +35,26 @@ static const char *timer_difference(const struct worker *worker,
                        within->timer_cost_ticks * worker->ns_per_tick,
                        outside->timer_cost_ticks * worker->ns_per_tick);
     return NULL;
+}
+
+/* Where the counter is forbidden, a dynamic worker dies in glibc's loader. The static one can tell.
+ */
+static bool explain_crash(const struct session_group *group, struct launch launch,
+                          const char **obstacle)
+{
+    g_autofree char *fallback = worker_find_fallback(group->worker->name);
+    if (!fallback || group->worker->info.is_static)
+        return true;
+    struct wire_description within = {0};
+    struct ending ending;
+    launch.program = text_intern(fallback);
+    launch.head.calibrate = 0;
+    launch.context = &within;
+    if (!setback_launch(group->session->setbacks, &launch, &ending))
+        return false;
+    if (within.forbids_counter)
+        *obstacle = ACCESS_FORBIDDEN_TEXT ", which glibc's loader does before the worker starts";
+    return true;
 }
 
 static bool vet_group(struct session_group *group)
@@ -54,6 +79,8 @@ static bool vet_group(struct session_group *group)
             return false;
         obstacle = ending.kind == ENDED_WELL ? timer_difference(group->worker, &within)
                                              : text_intern(ending.text);
+        if (ending.signal == SIGSEGV && !explain_crash(group, launch, &obstacle))
+            return false;
         if (!obstacle || ending.kind != ENDED_WELL)
             break;
     }

@@ -15,6 +15,12 @@ extern const char *const status_names[];
 extern const char *const entry_names[];
 extern const char *const quality_names[];
 
+/*
+ * A clock that costs more dependent multiplies than this, about a thousand cycles, traps. One that
+ * does not costs up to 70 ns.
+ */
+enum { MOST_READ_MULTIPLIES = 300 };
+
 /* What a quick look found; 0 where none was taken. It is not stored. */
 struct examined {
     double offset_s;            /* of its time from the kernel's */

@@ -13,6 +13,7 @@
 #include "harness/worker/switches.h"
 #include "harness/worker/timer.h"
 #include "harness/worker/witness.h"
+#include "workloads/counters/access.h"
 #include "workloads/libc.h"
 #include "workloads/registry.h"
 #include "workloads/vdso.h"
@@ -56,6 +57,7 @@ void describe_job(void)
         .is_static = !has_loader(),
         .has_vdso = vdso_open_own(&image),
         .has_rseq = worker_uses_rseq(),
+        .forbids_counter = access_to_counter() != ACCESS_ALLOWED,
         .libc = "unknown",
         .compiler = COMPILER,
     };

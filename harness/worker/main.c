@@ -16,6 +16,7 @@
 #include "harness/worker/rows.h"
 #include "harness/worker/signals.h"
 #include "harness/worker/switches.h"
+#include "harness/worker/timer.h"
 #include "harness/worker/trial.h"
 #include "harness/worker/verify.h"
 #include "harness/worker/watch.h"
@@ -49,6 +50,7 @@ int main(int argc, char **argv)
     errno = watch_error;
     worker_require(!watch_error, "watch for signals");
     signal_forbid_core_files();
+    timer_require_usable();
     switches_apply();
     rows_add_cases();
     /* A trial first tries the loading. */

@@ -38,6 +38,7 @@ enum job {
 };
 
 enum timer_kind { TIMER_COUNTER, TIMER_SYSCALL };
+#define TIMER_FORBIDDEN_TEXT "PR_SET_TSC forbids reading the CPU's counter, which times the calls"
 
 /* What a worker switches on by itself. */
 enum switches {
@@ -127,7 +128,7 @@ struct wire_description {
     double multiply_ticks; /* of one multiply */
     uint32_t timer, bits;
     uint32_t is_static, has_vdso;
-    uint32_t has_rseq, padding;
+    uint32_t has_rseq, forbids_counter;
     char libc[WIRE_NAME_SIZE], interposer[WIRE_NAME_SIZE];
     char compiler[WIRE_TEXT_SIZE], flags[WIRE_TEXT_SIZE];
 };

@@ -3,10 +3,18 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "harness/worker/channel.h"
+#include "workloads/counters/access.h"
+
+/* Its children inherit the handler, and must not reply. */
+static long worker_pid;
+
 /* The action is the default one again by now. libc's getpid() is under test. */
 static void die(int number, siginfo_t *info, void *context)
 {
-    (void)context;
+    if (access_was_refused(info, context) && plan.progress && syscall(SYS_getpid) == worker_pid)
+        worker_give_up(REPLY_FAULT, plan.progress->row,
+                       "the worker died of reading the CPU's counter, which PR_SET_TSC forbids");
     const bool sent = info->si_code == SI_USER || info->si_code == SI_QUEUE;
     raise(sent && info->si_pid != syscall(SYS_getpid) ? SIGKILL : number);
 }
@@ -23,6 +31,7 @@ static bool watch(int number)
 
 bool signal_watch_senders(void)
 {
+    worker_pid = syscall(SYS_getpid);
     for (int number = 1; number < NSIG; number++)
         if (signal_is_crash(number) && !watch(number))
             return false;

@@ -39,5 +39,6 @@ static inline void signal_forbid_core_files(void)
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 }
 
-/* From now on, a crash signal that another process sends kills by SIGKILL, and so is no crash. */
+/* From now on, a crash signal that another process sends kills by SIGKILL, and so is no crash. A
+ * forbidden read of the counter is named as such. */
 bool signal_watch_senders(void);

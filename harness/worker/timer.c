@@ -7,6 +7,7 @@
 
 #include "harness/worker/channel.h"
 #include "workloads/arch/counter.h"
+#include "workloads/counters/access.h"
 
 enum { CALIBRATION_NS = 20000000, TRIALS = 256 };
 /* The longest batches take about a millisecond, which a clock with a longer step cannot time. */
@@ -138,9 +139,17 @@ double timer_counter_tick_ns(void)
     return hz > 0 ? 1e9 / hz : 0;
 }
 
+void timer_require_usable(void)
+{
+    const bool is_chosen = plan.head.timer_khz;
+    if (access_to_counter() != ACCESS_ALLOWED && is_chosen && plan.head.timer == TIMER_COUNTER)
+        worker_give_up(REPLY_REFUSED, NO_ROW, TIMER_FORBIDDEN_TEXT);
+}
+
 void timer_describe(enum timer_kind wanted, struct wire_description *description)
 {
-    const double hz = wanted == TIMER_COUNTER ? counter_hz(timer_raw_ns, CALIBRATION_NS) : 0;
+    const bool counts = wanted == TIMER_COUNTER && access_to_counter() == ACCESS_ALLOWED;
+    const double hz = counts ? counter_hz(timer_raw_ns, CALIBRATION_NS) : 0;
     const enum timer_kind timer = hz > 0 ? TIMER_COUNTER : TIMER_SYSCALL;
     description->timer = timer;
     description->timer_hz = hz > 0 ? hz : 1e9;

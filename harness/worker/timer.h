@@ -27,6 +27,10 @@ void timer_describe(enum timer_kind wanted, struct wire_description *description
 /* The length of a tick of the CPU's counter, whichever the timer is; 0 if it stands still. */
 double timer_counter_tick_ns(void);
 
+/* Refuses the plan if its timer was chosen in a worker that could read the counter, and this
+ * cannot. */
+void timer_require_usable(void);
+
 static inline uint32_t timer_saturate(uint64_t ticks)
 {
     return ticks > UINT32_MAX ? UINT32_MAX : (uint32_t)ticks;

@@ -4,11 +4,9 @@
 
 /* Far more than rounding. `verify` holds the clocks to the nanosecond. */
 static const double most_offset_s = 0.001;
-/*
- * A read takes 5 to 70 ns, and one that traps a microsecond or more. The multiplies, about a
- * thousand cycles, keep a slow CPU from being accused.
+/* A call that traps takes a microsecond or more. The multiplies keep a slow CPU from being accused.
  */
-static const double most_read_ns = 500, most_read_multiplies = 300;
+static const double most_read_ns = 500;
 
 static bool works(const struct row *row)
 {
@@ -58,7 +56,7 @@ const struct row *cause_wrong_row(const struct host *host, const struct host_cal
 static bool is_slow(const struct row *row)
 {
     return entered(row, ENTRY_USER) && row->examined.call_ns > most_read_ns &&
-           row->examined.multiplies > most_read_multiplies;
+           row->examined.multiplies > MOST_READ_MULTIPLIES;
 }
 
 const struct row *cause_slow_row(const struct host_call *call)

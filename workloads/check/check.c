@@ -15,6 +15,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "workloads/counters/access.h"
+
 /* A hang is judged by progress, in short waits, so that a slow or a paused guest is not one. */
 enum { WAITS_PER_SECOND = 4, HANG_SECONDS = 5 };
 
@@ -123,6 +125,8 @@ static enum check_status judge_death(int signal)
 {
     if (signal == SIGSYS)
         check_remark("a seccomp filter kills for a system call that this check makes");
+    else if (signal == SIGSEGV && access_is_restricted())
+        check_remark("crashed: %s; " ACCESS_FORBIDDEN_TEXT, strsignal(signal));
     else
         check_remark("crashed: %s", strsignal(signal));
     return signal == SIGSYS ? CHECK_KILLED : CHECK_FAILED;

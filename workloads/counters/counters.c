@@ -1,6 +1,7 @@
 /* The CPU's own counter, which the vDSO turns into time. */
 #include "workloads/arch/arch.h"
 #include "workloads/check/check.h"
+#include "workloads/counters/access.h"
 
 /* A program keeps what it reads, as clock_gettime does. */
 static inline long keep(void *output, uint64_t ticks)
@@ -70,7 +71,15 @@ static struct obstacle require_instruction(struct call *call)
                                                      : "only x86 has this counter"};
     if (call->argument == NEEDS_RDTSCP && !has_rdtscp())
         return (struct obstacle){REASON_NOT_IN_KERNEL, "this CPU has no rdtscp"};
+    if (access_to_counter() == ACCESS_FORBIDDEN)
+        return (struct obstacle){REASON_CONDITION, ACCESS_FORBIDDEN_TEXT};
     return NO_OBSTACLE;
+}
+
+/* Any other trap shows only by its cost, which the driver judges. */
+static enum crossing crossing_of_read(void)
+{
+    return access_to_counter() == ACCESS_ANSWERED ? CROSSING_FAULT : CROSSING_UNKNOWN;
 }
 
 static int64_t ticks_read(const struct call *call, long result)
@@ -90,7 +99,7 @@ static const struct check_spec checks = {.checks = CHECK_LIST(&check_bare_result
 #define COUNTER(loop)                                                                              \
     {                                                                                              \
         .loops = {[PATH_INLINE] = (loop)}, .set_up = require_instruction, .is_right = was_read,    \
-        .reading = ticks_read, .checks = &checks                                                   \
+        .reading = ticks_read, .crossing_here = crossing_of_read, .checks = &checks                \
     }
 
 static const struct workload bare = COUNTER(bare_loop);
