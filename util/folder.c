@@ -159,11 +159,13 @@ const char *folder_write_or_number(const char *target, folder_filler *fill, void
     return write_staged(target, true, fill, context);
 }
 
+/* Not mkostemp(), which reads the clock by the vDSO, and so dies where PR_SET_TSC forbids that. */
 FILE *folder_scratch_beside(const char *target)
 {
     const char *home = home_of(target);
-    g_autofree char *path = g_build_filename(home, STAGE_PREFIX "XXXXXX", NULL);
-    const int descriptor = mkostemp(path, O_CLOEXEC);
+    g_autofree char *path =
+        g_strdup_printf("%s/" STAGE_PREFIX "%08x%08x", home, g_random_int(), g_random_int());
+    const int descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (descriptor >= 0 && unlink(path) == 0)
         return memory_require(fdopen(descriptor, "w+"));
     fail_set(true, "cannot create a file in %s", home);

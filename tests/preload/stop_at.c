@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 static void *reach(const char *function)
@@ -23,7 +24,8 @@ static void *reach(const char *function)
     }
 
 /* A run is about to measure; a file is open, or written; a file or folder is about to appear. */
-STOPS(int, mkostemp, (char *name, int flags), (name, flags))
+STOPS(int, socketpair, (int domain, int type, int protocol, int ends[2]),
+      (domain, type, protocol, ends))
 STOPS(size_t, fwrite, (const void *items, size_t size, size_t count, FILE *file),
       (items, size, count, file))
 STOPS(int, fsync, (int file), (file))

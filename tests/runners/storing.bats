@@ -21,7 +21,7 @@ acl_of() {
 }
 
 @test "two runs that chose one default name both keep their result" {
-    for point in mkostemp fsync rename; do
+    for point in socketpair fsync rename; do
         mkdir $point && cd $point
         second=$((EPOCHSECONDS - 1)) # time() lags by up to a tick
         stopped_at $point vdsobench run "${QUICK[@]}" --label first
@@ -38,7 +38,7 @@ acl_of() {
 }
 
 @test "of two runs with one -o, the later to finish says where its result is" {
-    for point in mkostemp fsync; do
+    for point in socketpair fsync; do
         mkdir -m 700 old-$point
         for folder in new-$point old-$point; do
             stopped_at $point vdsobench run "${QUICK[@]}" --label loser -o "$folder"

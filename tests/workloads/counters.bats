@@ -15,7 +15,6 @@ setup() {
 # The sanitizer's runtime reads the counter itself.
 need_prctl() {
     ! ldd "$BUILD/vdsobench" | grep -q libasan || skip "AddressSanitizer needs the counter"
-    LD_PRELOAD=$FOR_HEIRS /bin/true 2>/dev/null
     run env LD_PRELOAD="$FOR_HEIRS" env /bin/true
     [ "$status" -eq 139 ] || skip "PR_SET_TSC has no effect here, or the loader reads no counter"
 }
@@ -81,9 +80,10 @@ few() {
 @test "where the workers inherit the ban, the static one takes over" {
     need_prctl
     [ -x "$BUILD/vdsobench-worker-static" ] || skip "no static worker"
+    grep -q '^Seccomp:.0' /proc/self/status || skip "under a filter, the driver uses the vDSO"
     LD_PRELOAD=$FOR_HEIRS few --case rdtsc,getppid
     [[ $(meta worker.note) == *"Segmentation fault; $FORBIDDEN"* ]]
-    [ "$(summary path=[is]* case/status)" = "getppid/ok rdtsc/unavailable" ]
+    [ "$(summary 'path=[is]*' case/status)" = "getppid/ok rdtsc/unavailable" ]
 }
 
 @test "a library that forbids the timer's counter is refused, even if it answers" {

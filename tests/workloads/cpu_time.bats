@@ -21,7 +21,7 @@ planted() {
     few --case $ALL --path all
     [ "$(summary '' status)" = ok ]
     [ "$(summary 'case=*other*' path/entry)" = "$(echo {libc,vdso,syscall,inline}/kernel)" ]
-    [ "$(summary case=times path/resolution_ns)" = "$(echo {libc,syscall,inline}/1e+07)" ]
+    [ "$(summary case=times path/resolution_ns)" = "$(echo {libc,syscall,inline}/10000000)" ]
     [ "$(summary case=getrusage path/resolution_ns)" = "$(echo {libc,syscall,inline}/1000)" ]
     [ "$(summary case=clock path/entry/resolution_ns)" = libc/kernel/1000 ]
     [ "$(summary case=timespec-get path)" = libc ]

@@ -31,11 +31,17 @@ static struct instant read_both(uint64_t (*clock_ns)(void))
 }
 
 /* Waits until the clock leaves `ns`. */
-static struct instant next_edge(uint64_t (*clock_ns)(void), uint64_t ns)
+static uint64_t next_reading(uint64_t (*clock_ns)(void), uint64_t ns)
 {
     uint64_t next;
     while ((next = clock_ns()) == ns)
         continue;
+    return next;
+}
+
+static struct instant next_edge(uint64_t (*clock_ns)(void), uint64_t ns)
+{
+    const uint64_t next = next_reading(clock_ns, ns);
     return (struct instant){arch_counter(), next};
 }
 
@@ -44,7 +50,7 @@ uint64_t counter_clock_step_ns(uint64_t (*clock_ns)(void))
     enum { TRIES = 8 };
     uint64_t least = UINT64_MAX;
     for (int i = 0; i < TRIES; i++) {
-        const uint64_t ns = clock_ns(), step = next_edge(clock_ns, ns).ns - ns;
+        const uint64_t ns = clock_ns(), step = next_reading(clock_ns, ns) - ns;
         least = step < least ? step : least;
     }
     return least;
