@@ -9,6 +9,7 @@
 #include "util/interrupt.h"
 #include "util/memory.h"
 #include "util/text.h"
+#include "workloads/agreement.h"
 
 /* The timeout is counted in polls, so that time spent suspended by Ctrl-Z does not count. */
 enum { POLL_MS = 100, LARGEST_REPLY = 64 << 20 };
@@ -148,6 +149,7 @@ static bool take_data(const struct launch *launch, const struct wire_reply *repl
                                                  [JOB_COUNT] = sizeof(struct wire_count),
                                                  [JOB_LATENCY] = sizeof(uint32_t),
                                                  [JOB_LIST] = sizeof(struct wire_case),
+                                                 [JOB_EXCHANGE] = sizeof(struct exchange),
                                                  [JOB_MULTIPLY] = sizeof(double),
                                                  [JOB_TRIAL] = sizeof(struct wire_trial),
                                                  [JOB_EXAMINE] = sizeof(struct wire_examination)};

@@ -1,6 +1,7 @@
 #include "harness/pinning.h"
 
 #include "harness/sandbox.h"
+#include "harness/worker/surroundings.h"
 #include "results/meta.h"
 #include "util/fail.h"
 #include "util/notify.h"
@@ -58,8 +59,7 @@ bool pinning_choose(struct session *session, uint32_t cpu)
         return fail("cannot pin workers, since hwloc describes another machine: unset "
                     "HWLOC_SYNTHETIC, HWLOC_XMLFILE and HWLOC_FSROOT");
     const bool is_gvisor = meta_is(session->result, "machine.sandbox", "gvisor");
-    const char *cause =
-        is_gvisor ? "gVisor does not tie its CPUs to the host's" : why_unbound(session, cpu);
+    const char *cause = is_gvisor ? GVISOR_UNTIED : why_unbound(session, cpu);
     session->binds = !cause;
     /* A process that may use one CPU only stays there without being bound. */
     if (is_gvisor || !is_confined(session, key_usual_on(AXIS_CPU)))

@@ -17,6 +17,7 @@
 #include "harness/probing.h"
 #include "harness/profile/trial.h"
 #include "harness/relay.h"
+#include "harness/skew.h"
 #include "harness/steal.h"
 #include "harness/vetting.h"
 #include "harness/worker/surroundings.h"
@@ -131,8 +132,8 @@ static bool measure(struct session *session)
 {
     const struct run_request *request = session->request;
     return multiply_measure(session) && time_rows(session) && multiply_confirm(session) &&
-           (!request->latency || latency_measure(session)) && counters_measure(session) &&
-           probing_after(session);
+           (!request->latency || latency_measure(session)) && skew_measure(session) &&
+           counters_measure(session) && probing_after(session);
 }
 
 static void free_session(struct session *session)

@@ -111,6 +111,16 @@ TABLE(counter,
     FIELD(counter, "running_share", running_share, COLUMN_FIGURE, REQUIRED),
     WORD(counter, scope, scope_names));
 
+TABLE(offset,
+    FIELD(offset, "first_cpu", cpu, COLUMN_COUNT, REQUIRED),
+    FIELD(offset, "second_cpu", other_cpu, COLUMN_COUNT, REQUIRED),
+    FIELD(offset, "offset_ns", ns, COLUMN_SIGNED, REQUIRED),
+    FIELD(offset, "offset_ns_lo", ns_lo, COLUMN_SIGNED, REQUIRED),
+    FIELD(offset, "offset_ns_hi", ns_hi, COLUMN_SIGNED, REQUIRED),
+    FIELD(offset, "readings", readings, COLUMN_COUNT, REQUIRED),
+    FIELD(offset, "backwards", backwards, COLUMN_COUNT, REQUIRED),
+    FIELD(offset, "back_ns", back_ns, COLUMN_FIGURE, REQUIRED));
+
 TABLE(sample,
     FIELD(sample, "row", row, COLUMN_COUNT, REQUIRED),
     FIELD(sample, "process", process, COLUMN_COUNT, REQUIRED),

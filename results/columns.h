@@ -7,6 +7,7 @@ extern const struct columns key_columns;     /* of struct row: one for each axis
 extern const struct columns summary_columns; /* of struct row, beginning with those */
 extern const struct columns row_columns;     /* of struct row: rows.csv, but for `row` */
 extern const struct columns counter_columns; /* of struct counter: counters.csv, but for the key */
+extern const struct columns offset_columns;  /* of struct offset: offsets.csv, but for the key */
 extern const struct columns sample_columns;  /* of struct sample */
 extern const struct columns latency_columns; /* of struct latency */
 extern const struct columns meta_columns;    /* of struct meta_entry */

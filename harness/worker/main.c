@@ -10,6 +10,7 @@
 #include "harness/worker/count.h"
 #include "harness/worker/describe.h"
 #include "harness/worker/examine.h"
+#include "harness/worker/exchanges.h"
 #include "harness/worker/handshake.h"
 #include "harness/worker/plugin.h"
 #include "harness/worker/probe.h"
@@ -27,6 +28,7 @@ static void (*const jobs[JOB_LIMIT])(void) = {
     [JOB_COUNT] = count_job,
     [JOB_LATENCY] = batches_latency_job,
     [JOB_LIST] = describe_cases_job,
+    [JOB_EXCHANGE] = exchanges_job,
     [JOB_MULTIPLY] = witness_multiply_job,
     [JOB_EXAMINE] = examine_job,
     [JOB_TRIAL] = trial_job,

@@ -30,6 +30,7 @@ enum job {
     JOB_COUNT,    /* a wire_count per event and row; NO_ROW stands for the clock witness */
     JOB_LATENCY,  /* an array of uint32_t per row: the ticks of each call */
     JOB_LIST,     /* a wire_case per case; the rows name members of a series to add */
+    JOB_EXCHANGE, /* a struct exchange per row; see workloads/agreement.h */
     JOB_MULTIPLY, /* one double: the cycles of a multiply, before rounding */
     JOB_EXAMINE,  /* a wire_examination per row */
     JOB_TRIAL,    /* a wire_trial per row, and with NO_ROW for each need of the worker itself */
@@ -71,6 +72,10 @@ struct wire_plan {
     uint32_t pinned; /* else the worker has one thread, and ignores its CPU */
 };
 
+struct wire_pair {
+    uint32_t cpu, other_cpu, span_us;
+};
+
 /* Here and in the replies, a call is one pass of the timed loop. */
 struct wire_row {
     char case_name[WIRE_NAME_SIZE];
@@ -80,6 +85,7 @@ struct wire_row {
     uint32_t sweep;       /* the branch predictor, before the warm-up */
     uint32_t warm_calls;
     uint32_t calls, batches; /* so many in each of so many, back to back */
+    struct wire_pair pair;   /* for JOB_EXCHANGE */
 };
 
 struct wire_event {

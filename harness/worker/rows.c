@@ -15,12 +15,17 @@ void rows_add_cases(void)
     }
 }
 
-struct obstacle row_bind(struct call *call, const struct wire_row *row, void *output)
+const struct workload_case *row_case(const struct wire_row *row)
 {
     const struct workload_case *of = registry_find(row->case_name);
     if (!of || row->path >= PATH_COUNT)
         worker_give_up(REPLY_FAULT, row->id, "the worker does not know the case or path");
-    return call_bind(call, of, row->path, output);
+    return of;
+}
+
+struct obstacle row_bind(struct call *call, const struct wire_row *row, void *output)
+{
+    return call_bind(call, row_case(row), row->path, output);
 }
 
 struct call *rows_bind(void)

@@ -7,6 +7,7 @@
 /* Adds to the registry the cases that the plan names and that it lacks. Comes before any job. */
 void rows_add_cases(void);
 
+const struct workload_case *row_case(const struct wire_row *row);
 struct obstacle row_bind(struct call *call, const struct wire_row *row, void *output);
 /* A call for each of the plan's rows, set up for this thread. The rows have passed their probe. */
 struct call *rows_bind(void);

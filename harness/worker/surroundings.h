@@ -9,6 +9,7 @@
 /* gVisor's uname has this date in every release; only the later ones also name it. */
 #define GVISOR_BUILD "#1 SMP Sun Jan 10 15:06:54 PST 2016"
 #define GVISOR_RELEASE_END "-gvisor"
+#define GVISOR_UNTIED "gVisor does not tie its CPUs to the host's"
 /* gVisor's vDSO makes system calls until it has calibrated the counter, over the first second. */
 #define GVISOR_CALIBRATED_S 1.5
 

@@ -74,6 +74,15 @@ bool data_print_counters(FILE *out, const struct view *view)
     return true;
 }
 
+static void put_offsets(json_t *offsets, const struct view *view, const struct result *result)
+{
+    for (size_t i = 0; i < result->offset_count; i++) {
+        struct record item = record_append_object(offsets);
+        put_cells(&item, view, key_columns, &result->rows[result->offsets[i].row]);
+        put_cells(&item, view, offset_columns, &result->offsets[i]);
+    }
+}
+
 static void put_result(struct record record, const struct view *view, const struct result *result)
 {
     record_string(&record, "result", result->name);
@@ -91,6 +100,7 @@ static void put_result(struct record record, const struct view *view, const stru
         put_cells(&item, view, key_columns, &result->rows[result->counters[i].row]);
         put_cells(&item, view, counter_columns, &result->counters[i]);
     }
+    put_offsets(record_add_array(&record, "offsets"), view, result);
 }
 
 bool data_print_json(FILE *out, const struct view *view)

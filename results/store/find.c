@@ -15,7 +15,8 @@ struct search {
 };
 
 static const char *const result_files[] = {
-    "meta.csv", "summary.csv", "rows.csv", "samples.csv", "counters.csv", "latencies.csv", NULL};
+    "meta.csv",     "summary.csv", "rows.csv",      "samples.csv",
+    "counters.csv", "offsets.csv", "latencies.csv", NULL};
 
 /* A result without summary.csv counts if it has samples, from which summarize rebuilds it. */
 static bool recognise_result(struct found_folder *folder)

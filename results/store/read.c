@@ -114,7 +114,7 @@ static struct row *take_row(struct loader *loader, struct csv_record *record, si
                        (key_threads(&row->key) || fail("threads is 0")) &&
                        (known_at + 1 == index ||
                         fail("a duplicate of the row on line %zu", loader->row_lines[known_at]));
-    return sound ? row : NULL;
+    return sound && sound_readings(row) ? row : NULL;
 }
 
 static bool take_summary_row(struct loader *loader, struct csv_record *record)
@@ -133,20 +133,38 @@ static bool take_numbered_row(struct loader *loader, struct csv_record *record)
                 loader->records - 1);
 }
 
-static bool take_counter(struct loader *loader, struct csv_record *record)
+/* Finds the row that the line's first cells name. */
+static bool take_key(const struct loader *loader, struct csv_record *record, uint32_t *row)
 {
-    struct counter *counter = APPEND(loader->result->counters, loader->result->counter_count);
     struct row named;
     if (!csv_take_cells(record, 0, key_columns.count, &named))
         return false;
-    counter->row = (uint32_t)keys_find(&loader->keys, named.key);
-    if (counter->row == loader->keys.count)
-        return fail("summary.csv has no such row");
-    if (!csv_take_cells(record, AXIS_COUNT, counter_columns.count, counter))
+    *row = (uint32_t)keys_find(&loader->keys, named.key);
+    return *row < loader->keys.count || fail("summary.csv has no such row");
+}
+
+static bool take_counter(struct loader *loader, struct csv_record *record)
+{
+    struct counter *counter = APPEND(loader->result->counters, loader->result->counter_count);
+    if (!take_key(loader, record, &counter->row) ||
+        !csv_take_cells(record, AXIS_COUNT, counter_columns.count, counter))
         return false;
     g_autofree char *identity =
         g_strdup_printf("%u %d %s", counter->row, (int)counter->scope, counter->event);
     return is_new(loader, record, "counter", identity);
+}
+
+static bool take_offset(struct loader *loader, struct csv_record *record)
+{
+    struct offset *offset = APPEND(loader->result->offsets, loader->result->offset_count);
+    if (!take_key(loader, record, &offset->row) ||
+        !csv_take_cells(record, AXIS_COUNT, offset_columns.count, offset))
+        return false;
+    g_autofree char *identity =
+        g_strdup_printf("%u %u %u", offset->row, MIN(offset->cpu, offset->other_cpu),
+                        MAX(offset->cpu, offset->other_cpu));
+    return sound_offset(offset, &loader->result->rows[offset->row]) &&
+           is_new(loader, record, "pair", identity);
 }
 
 static bool is_row(const struct loader *loader, uint32_t row)
@@ -189,6 +207,8 @@ static const struct file_kind
     summary_file = {"summary.csv", "rows", TABLE_LIMIT, NULL, &summary_columns, 0, take_summary_row},
     counters_file = {"counters.csv", "counters", TABLE_LIMIT,
                      &summary_columns, &counter_columns, AXIS_COUNT, take_counter},
+    offsets_file = {"offsets.csv", "offsets", TABLE_LIMIT,
+                    &summary_columns, &offset_columns, AXIS_COUNT, take_offset},
     rows_file = {"rows.csv", "rows", TABLE_LIMIT, &sample_columns, &row_columns, 1, take_numbered_row},
     samples_file = {"samples.csv", "samples", RAW_LIMIT, NULL, &sample_columns, 0, take_sample},
     latencies_file = {"latencies.csv", "latencies", RAW_LIMIT, NULL, &latency_columns, 0, take_latency};
@@ -257,6 +277,11 @@ static bool has_file(const struct loader *loader, const struct file_kind *kind)
     return access(path, F_OK) == 0;
 }
 
+static bool load_if_there(struct loader *loader, const struct file_kind *kind)
+{
+    return !has_file(loader, kind) || load_file(loader, kind);
+}
+
 static bool load_raw(struct loader *loader)
 {
     if (meta_is_imported(loader->result))
@@ -277,7 +302,8 @@ static bool load_summary(struct loader *loader, bool counters)
         return fail("%s has no summary.csv: `vdsobench summarize` rebuilds it",
                     loader->result->folder);
     return load_file(loader, &summary_file) &&
-           (!counters || !has_file(loader, &counters_file) || load_file(loader, &counters_file));
+           (!counters ||
+            (load_if_there(loader, &counters_file) && load_if_there(loader, &offsets_file)));
 }
 
 bool store_load_rows(struct result *result, enum result_parts parts)

@@ -6,7 +6,7 @@
 enum result_parts {
     LOAD_META,     /* meta.csv alone */
     LOAD_SUMMARY,  /* meta.csv and summary.csv */
-    LOAD_COUNTERS, /* those, and counters.csv if it is there */
+    LOAD_COUNTERS, /* those, and counters.csv and offsets.csv if they are there */
     LOAD_RAW, /* meta.csv, rows.csv, samples.csv and latencies.csv: what a summary is made of */
 };
 

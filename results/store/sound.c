@@ -81,3 +81,47 @@ bool sound_row(const struct row *row, const char *method, double revision)
     return (row->status != STATUS_OK || (check_time(row) && check_crossings(row))) &&
            check_figures(&row->figures) && check_origin(row, method, revision);
 }
+
+bool sound_readings(const struct row *row)
+{
+    if (!isnan(row->step.ns) && row->step.kind == STEP_UNKNOWN)
+        return fail("step_ns is %.7g, but step_kind is empty", row->step.ns);
+    if (row->skew.least_ns > row->skew.most_ns)
+        return fail("skew_ns_lo is above skew_ns_hi");
+    return check_share("equal_share", row->step.equal_share);
+}
+
+static bool check_bounds(const struct offset *offset)
+{
+    const bool bounded = !isnan(offset->ns);
+    if (bounded == !!isnan(offset->ns_lo) || bounded == !!isnan(offset->ns_hi))
+        return fail("offset_ns, offset_ns_lo and offset_ns_hi must be all filled or all empty");
+    if (bounded && offset->readings < 2)
+        return fail("the pair has an offset, but readings is %u", offset->readings);
+    if (!offset->backwards && (offset->ns_lo > 0 || offset->ns_hi < 0))
+        return fail("the offset's bounds leave out 0, but backwards is 0");
+    return check_estimate(
+        "offset_ns",
+        &(struct estimate){.value = offset->ns, .lo = offset->ns_lo, .hi = offset->ns_hi});
+}
+
+static bool check_backwards(const struct offset *offset, const struct row *row)
+{
+    if (offset->backwards > offset->readings)
+        return fail("backwards is %u, but readings is only %u", offset->backwards,
+                    offset->readings);
+    if (isnan(offset->back_ns))
+        return fail("back_ns is empty");
+    if ((offset->backwards > 0) != (offset->back_ns > 0))
+        return fail("backwards is %u, but back_ns is %.7g", offset->backwards, offset->back_ns);
+    return !offset->backwards || row->skew.backwards != 0 ||
+           fail("backwards is %u, but summary.csv says that skew_backwards is 0",
+                offset->backwards);
+}
+
+bool sound_offset(const struct offset *offset, const struct row *row)
+{
+    return (offset->cpu != offset->other_cpu ||
+            fail("first_cpu and second_cpu are both %u", offset->cpu)) &&
+           check_backwards(offset, row) && check_bounds(offset);
+}

@@ -29,6 +29,11 @@ static void put_counter_key(struct csv_writer *writer, const struct result *resu
     csv_put_cells(writer, key_columns, &result->rows[result->counters[index].row]);
 }
 
+static void put_offset_key(struct csv_writer *writer, const struct result *result, size_t index)
+{
+    csv_put_cells(writer, key_columns, &result->rows[result->offsets[index].row]);
+}
+
 static void put_index(struct csv_writer *writer, G_GNUC_UNUSED const struct result *result,
                       size_t index)
 {
@@ -60,6 +65,14 @@ static bool write_summary(const struct result *result, const char *folder)
     const struct csv_file file = {"summary.csv", summary_columns,
                                   ITEMS(result->rows, result->row_count)};
     return write_file(result, folder, file);
+}
+
+static bool write_offsets(const struct result *result, const char *folder)
+{
+    const struct csv_file file = {"offsets.csv", offset_columns,
+                                  ITEMS(result->offsets, result->offset_count), key_columns,
+                                  put_offset_key};
+    return !result->offset_count || write_file(result, folder, file);
 }
 
 static bool write_samples(const struct result *result, const char *folder)
@@ -94,7 +107,7 @@ static bool write_measurements(const struct result *result, const char *folder)
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
         if (!write_file(result, folder, files[i]))
             return false;
-    return !result->spool || write_samples(result, folder);
+    return write_offsets(result, folder) && (!result->spool || write_samples(result, folder));
 }
 
 /* `format` is required and goes last, which exposes a file that was cut at a line end. */
@@ -126,6 +139,8 @@ bool store_write(struct result *result, const char *folder)
         meta_set(result, "latencies", "%zu", result->latency_count);
         meta_set(result, "counters", "%zu", result->counter_count);
     }
+    if (result->offset_count)
+        meta_set(result, "offsets", "%zu", result->offset_count);
     return store_write_meta(result, folder) && write_summary(result, folder) &&
            (!measured || write_measurements(result, folder));
 }

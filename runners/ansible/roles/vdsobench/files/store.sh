@@ -14,7 +14,7 @@ mkdir "$work/host"
 unpack() {
     tr -d '\r' | sed -n 's/^.*vdsobench://p' | base64 -d >"$work/archive" || return
     tar -tzf "$work/archive" >"$work/names" || return
-    for name in meta.csv summary.csv counters.csv verify.ktap doctor.json \
+    for name in meta.csv summary.csv counters.csv offsets.csv verify.ktap doctor.json \
         rows.csv samples.csv latencies.csv; do
         if grep -qxF "./$name" "$work/names"; then
             tar -xzOf "$work/archive" "./$name" >"$work/host/$name" || return
