@@ -110,7 +110,7 @@ const struct sandbox_call sandbox_calls[] = {
     USED("rseq", USE_RSEQ),
     USED("shutdown", USE_WRAPPING, WITH(BAD)),
     USED("ftruncate", USE_WRAPPING, WITH(BAD)),
-    USED("clock_nanosleep", USE_WRAPPING | USE_CASES, WITH(BAD)),
+    USED("clock_nanosleep", USE_WRAPPING | USE_CASES | USE_EXCHANGING, WITH(BAD)),
     USED("readlinkat", USE_STARTING, WITH(BAD)),
     VITAL("exit_group", USE_PROGRAMS),
 };

@@ -25,6 +25,7 @@ enum sandbox_use {
     USE_TOPOLOGY = 1 << 16,   /* by hwloc */
     USE_STARTING = 1 << 17,   /* by the libc of a static worker */
     USE_WRAPPING = 1 << 18,   /* by --under and the preload condition */
+    USE_EXCHANGING = 1 << 19, /* by the threads that pass readings between CPUs */
 };
 
 enum { ANY_ERROR = -1 };

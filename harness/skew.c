@@ -102,7 +102,7 @@ static const char *find_obstacle(const struct session *session, const struct cpu
         return text_of("its threads must be pinned, but %s", session->unpinned);
     if (!pairs->count)
         return "only one CPU is allowed or named";
-    return sandbox_denial(USE_THREADS | USE_PINNING, BY_ANY_WAY);
+    return sandbox_denial(USE_THREADS | USE_PINNING | USE_EXCHANGING, BY_ANY_WAY);
 }
 
 static bool receive(void *context, const struct reply *reply)

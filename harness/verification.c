@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "harness/pairs.h"
 #include "harness/sandbox.h"
 #include "harness/workers.h"
 #include "results/ktap.h"
@@ -14,6 +15,24 @@
 #include "util/memory.h"
 #include "util/notify.h"
 #include "util/process.h"
+#include "util/text.h"
+#include "workloads/check/check.h"
+
+/* Such as "0:1,0:2". Where hwloc cannot be asked it is empty, and the worker chooses. */
+static char *list_pairs(void)
+{
+    char *text = g_strdup("");
+    struct topology topology = {0};
+    if (!sandbox_denial(USE_FILES | USE_PROBING | USE_PINNING | USE_TOPOLOGY, BY_ANY_WAY) &&
+        topology_load(&topology) && hwloc_topology_is_thissystem(topology.hwloc)) {
+        const struct cpu_pairs pairs = pairs_choose(topology.hwloc, topology.allowed);
+        for (size_t i = 0; i < pairs.count; i++)
+            text_add(&text, ",", "%u:%u", pairs.items[i].cpu, pairs.items[i].other_cpu);
+        g_free(pairs.items);
+    }
+    topology_free(&topology);
+    return text;
+}
 
 static bool start(const char *program, const struct verification *request, int output, pid_t *pid)
 {
@@ -25,8 +44,11 @@ static bool start(const char *program, const struct verification *request, int o
     strings_add(&argv, preload ?: "");
     for (size_t i = 0; i < MAX(request->cases.count, 1); i++)
         strings_add(&argv, request->cases.count ? request->cases.items[i] : "*");
-    const struct process process = {strings_vector(&argv), .redirects = {{STDOUT_FILENO, output}},
-                                    .redirect_count = 1};
+    g_auto(GStrv) environment = g_get_environ();
+    g_autofree char *pairs = list_pairs();
+    environment = g_environ_setenv(environment, CHECK_PAIRS_VARIABLE, pairs, true);
+    const struct process process = {strings_vector(&argv), (const char *const *)environment,
+                                    .redirects = {{STDOUT_FILENO, output}}, .redirect_count = 1};
     return process_start(&process, pid);
 }
 
@@ -82,8 +104,10 @@ bool harness_verify(const struct verification *request, FILE *out, size_t *failu
         fprintf(out, "# %s\n", note);
     }
     const char *denial =
-        complete ? sandbox_denial(USE_CASES | USE_THREADS | USE_PINNING | USE_TIMENS, BY_ANY_WAY)
-                 : NULL;
+        complete
+            ? sandbox_denial(USE_CASES | USE_THREADS | USE_PINNING | USE_TIMENS | USE_EXCHANGING,
+                             BY_ANY_WAY)
+            : NULL;
     if (denial)
         fprintf(out, "# %s\n", denial);
     *failures = (size_t)tally.failures;

@@ -48,7 +48,7 @@ struct table {
 
 static void nap(long ns)
 {
-    nanosleep(&(struct timespec){.tv_nsec = ns}, NULL);
+    clock_nanosleep(CLOCK_MONOTONIC, 0, &(struct timespec){.tv_nsec = ns}, NULL);
 }
 
 /*

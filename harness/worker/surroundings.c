@@ -27,11 +27,16 @@ pid_t surroundings_tracer(void)
     return found ? (pid_t)strtol(found + strlen(field), NULL, 10) : 0;
 }
 
-void surroundings_find(void)
+bool surroundings_show_gvisor(void)
 {
     struct utsname kernel;
-    surroundings.is_gvisor = uname(&kernel) == 0 && (strcmp(kernel.version, GVISOR_BUILD) == 0 ||
-                                                     strstr(kernel.release, GVISOR_RELEASE_END));
+    return uname(&kernel) == 0 && (strcmp(kernel.version, GVISOR_BUILD) == 0 ||
+                                   strstr(kernel.release, GVISOR_RELEASE_END));
+}
+
+void surroundings_find(void)
+{
+    surroundings.is_gvisor = surroundings_show_gvisor();
     const pid_t tracer = surroundings_tracer();
     if (!tracer || clock_getcpuclockid(tracer, &surroundings.tracer_clock) != 0)
         surroundings.tracer_clock = 0;

@@ -20,6 +20,7 @@ extern struct surroundings {
 } surroundings;
 
 void surroundings_find(void);
+bool surroundings_show_gvisor(void);
 /* 0 if there is none, or /proc does not show it. */
 pid_t surroundings_tracer(void);
 /* In gVisor, sets `taken_ticks` in the batches of a visit that ended at the tick `end`. */

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "harness/worker/probe.h"
+#include "harness/worker/surroundings.h"
 #include "workloads/arch/arch.h"
 #include "workloads/check/invoke.h"
 #include "workloads/registry.h"
@@ -66,6 +67,7 @@ static bool applies(const struct test *test)
 {
     const struct check *check = test->check;
     if (!(check->paths & registry_paths(test->of) & 1U << test->path) ||
+        check->traits & ~test->of->traits.flags ||
         (test->path == PATH_VSYSCALL && !ARCH_HAS_LEGACY_ENTRIES))
         return false;
     for (size_t i = 0; check->flags & CHECK_ONCE && i < test_count; i++)
@@ -101,11 +103,18 @@ static bool enters_kernel(const struct call *call)
     return entry == PROBED_KERNEL;
 }
 
+static void require_real_cpus(void)
+{
+    if (surroundings_show_gvisor())
+        check_skip(GVISOR_UNTIED);
+}
+
 static void run_test(const void *argument)
 {
     const double least_seconds = 1e-4;
     const struct test *test = argument;
-    struct check_subject subject = {invoke_bind(test->of, test->path), enters_kernel, preload};
+    struct check_subject subject = {invoke_bind(test->of, test->path), enters_kernel, preload,
+                                    require_real_cpus, test->seconds};
     if (!(test->check->flags & CHECK_EVEN_ERRORS))
         invoke_require_kernel(&subject.call);
     if (test->check->flags & CHECK_TIMED)

@@ -18,6 +18,11 @@ static void check_result(const struct result *result)
     }
     for (size_t i = 0; i < result->counter_count; i++)
         assert(result->counters[i].row < result->row_count && result->counters[i].event);
+    for (size_t i = 0; i < result->offset_count; i++) {
+        const struct offset *offset = &result->offsets[i];
+        assert(offset->row < result->row_count && offset->cpu != offset->other_cpu);
+        assert(!(offset->ns_lo > offset->ns_hi) && offset->backwards <= offset->readings);
+    }
     for (size_t i = 0; result->dataset && i < result->row_count; i++)
         assert(result->dataset->series[i].batches.least >= 0);
     for (size_t i = 0; i < result->latency_count; i++)
@@ -26,8 +31,8 @@ static void check_result(const struct result *result)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const char *const names[] = {"meta.csv", "summary.csv", "counters.csv",
-                                        "rows.csv", "samples.csv", "latencies.csv"};
+    static const char *const names[] = {"meta.csv",    "summary.csv",   "counters.csv", "rows.csv",
+                                        "samples.csv", "latencies.csv", "offsets.csv"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         const uint8_t *divider = memchr(data, '\f', size);
         const size_t length = divider ? (size_t)(divider - data) : size;

@@ -39,7 +39,7 @@ cpus_of() {
 
 @test "getcpu gives the right CPU and node everywhere, and clocks survive migrations" {
     verified cpus 'getcpu '{libc,vdso,syscall}' location # CPUs visited: 8' \
-        'monotonic vdso migration'
+        'monotonic vdso migration' 'monotonic vdso skew # .*; pairs: 28$'
 }
 
 @test "smt-busy is measured beside a sibling hyperthread" {

@@ -19,10 +19,12 @@
 
 #include "util/random.h"
 
-enum { DAY = 86400, STEP_AFTER_READINGS = 40, DAWDLE_MULTIPLIES = 5000 };
+enum { DAY = 86400, STEP_AFTER_READINGS = 40, DAWDLE_MULTIPLIES = 5000, NS_PER_S = 1000000000 };
 
 static const char *fault = "";
 static time_t started;
+/* For "small-skew": $SKEW_NS and $SKEW_BASE_CPU, as in skewed_clock.c. */
+static long skew_ns, skew_base_cpu;
 
 static int (*real_gettime)(clockid_t, struct timespec *);
 static int (*real_getres)(clockid_t, struct timespec *);
@@ -92,6 +94,18 @@ static void spoil_time(clockid_t clock, struct timespec *time)
         *time = (struct timespec){time->tv_sec - 1, time->tv_nsec + 1000000000};
     if (planted("timens-offset") && in_time_namespace())
         time->tv_sec += clock == CLOCK_REALTIME ? DAY : -DAY;
+}
+
+/* Apart from the other faults, whose tests would take a good part of that microsecond. */
+static int skewed_gettime(clockid_t clock, struct timespec *time)
+{
+    const long ahead_ns = sched_getcpu() == skew_base_cpu ? 0 : skew_ns;
+    const int result = real_gettime(clock, time);
+    if (result == 0) {
+        const int64_t ns = (int64_t)time->tv_sec * NS_PER_S + time->tv_nsec + ahead_ns;
+        *time = (struct timespec){ns / NS_PER_S, ns % NS_PER_S};
+    }
+    return result;
 }
 
 static int faulty_gettime(clockid_t clock, struct timespec *time)
@@ -203,6 +217,8 @@ static void redirect(ElfW(Sym) * symbol, char *name, const char *original)
             continue;
         memcpy(detours[i].real, &target, sizeof target);
         target = detours[i].faulty;
+        if (planted("small-skew") && detours[i].faulty == faulty_gettime)
+            target = (const char *)skewed_gettime;
         if (planted("no-symbols"))
             name[0] = 'x';
     }
@@ -222,6 +238,8 @@ __attribute__((constructor)) static void build_copy(void)
     if (!original || !wanted)
         return;
     fault = wanted;
+    skew_ns = strtol(getenv("SKEW_NS") ?: "0", NULL, 10);
+    skew_base_cpu = strtol(getenv("SKEW_BASE_CPU") ?: "0", NULL, 10);
     const ElfW(Shdr) *sections = (const void *)(original + header->e_shoff);
     const size_t size = header->e_shoff + header->e_shnum * sizeof *sections;
     if (size > sizeof copy)

@@ -79,9 +79,14 @@ unsigned check_require_cpus(unsigned wanted)
     return allowed_count;
 }
 
+unsigned check_cpu_at(unsigned turn)
+{
+    return allowed_cpus[turn % allowed_count];
+}
+
 unsigned check_move_to_cpu(unsigned turn)
 {
-    const unsigned cpu = allowed_cpus[turn % allowed_count];
+    const unsigned cpu = check_cpu_at(turn);
     cpu_set_t set[MOST_CPUS / CPU_SETSIZE] = {0};
     CPU_SET_S(cpu, sizeof set, set);
     if (sched_setaffinity(0, sizeof set, set) != 0)

@@ -16,6 +16,9 @@ struct check_subject {
     /* Whether a warm call makes a system call; skips the check where that cannot be observed. */
     bool (*enters_kernel)(const struct call *call);
     const char *preload; /* the companion library, or "" */
+    /* Skips the check where a thread's CPU is only a sandbox's number. */
+    void (*require_real_cpus)(void);
+    double seconds; /* a timed check's share */
 };
 
 struct check {
@@ -24,6 +27,7 @@ struct check {
     void (*run)(const struct check_subject *subject); /* passes by returning */
     /* Optional: what runs after check_restart(). It gives an exit status. */
     int (*restarted)(const struct call *call);
+    uint32_t traits; /* of enum trait: only a case with all of these has the check */
 };
 
 enum { CHECK_ARGUMENTS = 3 };
@@ -59,6 +63,10 @@ extern const struct check check_result, check_symbol_version, check_pointers, ch
 extern const struct check check_bare_result;
 /* For a case that declares a page fault, a signal or a switch. */
 extern const struct check check_crossing;
+/* For the clock and the counter that stand for their families. */
+extern const struct check check_skew, check_counter_skew;
+/* The pairs of CPUs for those, such as "0:1,0:2". A worker of release 1.0 passes over it. */
+#define CHECK_PAIRS_VARIABLE "VDSOBENCH_CPU_PAIRS"
 
 enum check_status {
     CHECK_UNFINISHED,
@@ -90,7 +98,9 @@ bool check_time_remains(void);
 void check_note_progress(void);
 /* Skips the check unless at least `wanted` CPUs are allowed; gives their number. */
 unsigned check_require_cpus(unsigned wanted);
-/* Then pins this thread to the allowed CPU at `turn`, modulo their number, and gives that CPU. */
+/* Then gives the allowed CPU at `turn`, modulo their number. */
+unsigned check_cpu_at(unsigned turn);
+/* The same, and pins this thread to it. */
 unsigned check_move_to_cpu(unsigned turn);
 /* Zeroed memory that the check's children share. */
 void *check_shared_memory(size_t size);

@@ -168,7 +168,7 @@ extern const struct check clocks_check_order, clocks_check_forwards, clocks_chec
 #define CHECKS_OF_SANDBOX &clocks_check_timens_shift, &check_timens_entry, &clocks_check_seccomp
 
 const struct check *const clocks_gettime_checks[] = {
-    &check_result,     &check_symbol_version, CHECKS_OF_ORDER,       &check_pointers,
+    &check_result,     &check_symbol_version, CHECKS_OF_ORDER,       &check_skew, &check_pointers,
     &clocks_check_ids, CHECKS_OF_SANDBOX,     &clocks_check_preload, NULL};
 const struct check *const clocks_getres_checks[] = {
     &check_result,

@@ -85,7 +85,8 @@ static bool was_read(const struct call *call, long result)
     return ticks_read(call, result) != -1;
 }
 
-static const struct check_spec checks = {.checks = CHECK_LIST(&check_bare_result)};
+static const struct check_spec checks = {.checks =
+                                             CHECK_LIST(&check_bare_result, &check_counter_skew)};
 
 #define COUNTER(loop)                                                                              \
     {                                                                                              \
