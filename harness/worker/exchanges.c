@@ -3,7 +3,6 @@
 #include "harness/worker/rows.h"
 #include "harness/worker/surroundings.h"
 #include "harness/worker/timer.h"
-#include "workloads/arch/counter.h"
 #include "workloads/exchange.h"
 
 static uint64_t note_progress(void)
@@ -14,12 +13,10 @@ static uint64_t note_progress(void)
 
 static double tick_ns(void)
 {
-    enum { RATE_SPAN_NS = 20000000 };
-    const double hz = plan.head.timer == TIMER_COUNTER ? 1e3 * plan.head.timer_khz
-                                                       : counter_hz(note_progress, RATE_SPAN_NS);
-    if (!(hz > 0))
+    const double ns = timer_counter_tick_ns();
+    if (ns == 0)
         worker_give_up(REPLY_REFUSED, NO_ROW, "the counter's rate cannot be told");
-    return 1e9 / hz;
+    return ns;
 }
 
 void exchanges_job(void)
