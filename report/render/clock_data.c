@@ -1,6 +1,7 @@
 #include "report/render/clock_data.h"
 
 #include "report/clock_words.h"
+#include "results/columns.h"
 
 static const char *const fit_names[] = {
     [FIT_RESOLVES] = "resolves",           [FIT_COST_UNPROVED] = "cost-unproved",

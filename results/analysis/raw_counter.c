@@ -104,13 +104,38 @@ static enum ground by_clocksource(const struct result *result)
     return paravirtual ? GROUND_CLOCKSOURCE_PARAVIRTUAL : GROUND_CLOCKSOURCE_OTHER;
 }
 
+/* As in "1 package, 2 cores, 4 threads"; 0 if unknown. */
+static unsigned thread_count(const struct result *result)
+{
+    g_auto(auto_strings) parts = {0};
+    strings_split(&parts, meta_get(result, "cpu.topology"), ",");
+    for (size_t i = 0; i < parts.count; i++)
+        if (g_str_has_suffix(parts.items[i], " threads"))
+            return (unsigned)strtoul(parts.items[i], NULL, 10);
+    return 0;
+}
+
+static bool covers_machine(const struct result *result, const struct row *row)
+{
+    g_autoptr(GHashTable) cpus = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < result->offset_count; i++) {
+        const struct offset *offset = &result->offsets[i];
+        if (&result->rows[offset->row] != row)
+            continue;
+        g_hash_table_add(cpus, GUINT_TO_POINTER(offset->cpu));
+        g_hash_table_add(cpus, GUINT_TO_POINTER(offset->other_cpu));
+    }
+    const unsigned threads = thread_count(result);
+    return threads && g_hash_table_size(cpus) >= threads;
+}
+
 static enum ground by_skew(const struct result *result, const struct row *ordered)
 {
     if (!ordered || isnan(ordered->skew.most_ns + ordered->skew.backwards))
         return GROUND_SKEW_UNMEASURED;
     if (ordered->skew.most_ns > WIDEST_SKEW_NS)
         return GROUND_SKEW_WIDE;
-    return *meta_get(result, "skew.note") ? GROUND_SKEW_PARTIAL : GROUND_CPUS_AGREE;
+    return covers_machine(result, ordered) ? GROUND_CPUS_AGREE : GROUND_SKEW_PARTIAL;
 }
 
 static uint32_t by_machine(const struct result *result)

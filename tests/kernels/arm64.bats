@@ -54,6 +54,22 @@ counted() {
     rows_are 2 'only x86 has this instruction' arm64 reason 'case=cpuid|verw' reason_code=no-path
 }
 
+@test "the coarse clocks step by the tick, and the counter by whole periods" {
+    steps_are 8 arm64 4000000 "case=$COARSE"
+    rows_are 2 'repeats|grid|at-most' arm64 step_kind 'case=cntvct.*'
+    vdsobench report arm64/1 --format json | jq -e '.results[0].rows |
+        map(select((.case | test("^cntvct")) and .step_kind != "at-most") | .step_ns / .resolution_ns) |
+        debug | all(. > 0.99 and (. - round | fabs) < 0.01 * .)'
+}
+
+@test "the advice is of arm64's own counter, which needs no flags" {
+    advises arm64 '.clocks[0] | .nearest.case == "clock-gettime-monotonic" and (.text | test("user space"))'
+    counter_has arm64 architectural clocksource emulated
+    advises arm64 '.counter | .safety != "safe" and all(.reasons[]; .id | test("^flags") | not)'
+    run -0 vdsobench report arm64/1
+    [[ $output == *cntvct-ordered* && $output == *arch_sys_counter* && $output != *rdtsc* ]]
+}
+
 @test "rdrand is RNDR, where the CPU has that" {
     rows_are 1 user arm64 entry case=rdrand status=ok
     rows_are 1 'this CPU has no RNDR.*' pmu reason case=rdrand status=unavailable

@@ -89,3 +89,23 @@ crossings_are_proved() {
     rows_are 3 kernel "$1" entry 'case=futex-wake|read-zero|fstat' path=syscall status=ok
     rows_are 2 kernel "$1" entry 'case=read-zero|fstat' path=libc status=ok
 }
+
+# steps_are COUNT NAME NS [COLUMN=REGEX]...   So many rows repeat their readings, and step within 1%.
+steps_are() {
+    rows_are "$1" repeats "$2" step_kind "${@:4}"
+    column "$2/1/summary.csv" step_ns "${@:4}" |
+        awk -v ns="$3" '{ print } ($1 / ns - 1) ^ 2 > 0.01 ^ 2 { wrong = 1 } END { exit wrong }'
+}
+
+# advises NAME JQ-CONDITION
+advises() {
+    vdsobench report "$1/1" --format json | jq -e ".results[0].advice | debug | $2"
+}
+
+# counter_has NAME REASON...
+counter_has() {
+    local reason
+    for reason in "${@:2}"; do
+        advises "$1" "any(.counter.reasons[]; .id == \"$reason\")"
+    done
+}

@@ -5,7 +5,7 @@ load guests
 
 setup_file() {
     # This CPU is open to Meltdown, so the kernel reports PTI.
-    local common=(--cpu-model Nehalem --doctor) matrix=(-- --time 2)
+    local common=(--cpu-model Nehalem --doctor) matrix=(-- --time 2 --suite calls,clocks)
     start_guest tsc --kernel "$KERNEL_6_12" --append pti=on --verify "${common[@]}" \
         "${matrix[@]}"
     start_guest old --kernel "$KERNEL_6_1" --append pti=on --verify "${common[@]}" \
@@ -27,7 +27,8 @@ setup_file() {
         --case getrandom-16,arc4random,gettimeofday,time,getcpu,getppid
 
     local jiffies=(--kernel "$KERNEL_6_12" --append clocksource=jiffies -- --time 0.5 --case getppid)
-    start_guest jiffies "${jiffies[@]}"
+    start_guest jiffies "${jiffies[@]}" \
+        --case 'clock-gettime-monotonic*,clock-gettime-realtime,gettimeofday,rdtsc*'
     start_guest jiffies-generic "${jiffies[@]}" --worker ./generic
     wait
 }
@@ -83,6 +84,28 @@ falls_back() {
 
 @test "on hpet they enter the kernel, doctor exits 1 and compare reports a fallback" {
     falls_back tsc hpet
+}
+
+@test "the coarse clocks step by the tick, and on jiffies so do the precise ones" {
+    for guest in tsc old hpet acpi_pm; do
+        steps_are 6 $guest 4000000 "case=$COARSE"
+    done
+    steps_are 15 jiffies 4000000 'case=clock-gettime-.*|gettimeofday'
+}
+
+@test "the advice differs on tsc, hpet, acpi_pm and jiffies" {
+    advises tsc '.clocks[0] | .fit == "cost-unproved" and (.text | test("stays in user space"))'
+    advises hpet '.clocks[0] | .fit == "cost-unproved" and (.text | test("enters the kernel"))'
+    advises jiffies '[.clocks[].fit] == ["too-coarse", "too-coarse", "too-coarse"]'
+    for guest in tsc hpet jiffies; do
+        advises $guest '.clocks[0].nearest | .case == "clock-gettime-monotonic" and .path == "libc"'
+        advises $guest '.counter | .safety != "safe" and .savings == []'
+    done
+    counter_has tsc clocksource flags-hidden guest emulated
+    counter_has hpet clocksource-other
+    counter_has acpi_pm clocksource-rejected
+    advises acpi_pm '.counter.safety == "unsafe"'
+    grep 'Which clock' hpet.log
 }
 
 @test "on acpi_pm too, where tsc=unstable overrules the default of tsc=reliable" {

@@ -12,6 +12,11 @@ static double least_offset(const struct offset *offset)
     return fmax(0, fmax(offset->ns_lo, -offset->ns_hi));
 }
 
+static double most_offset(const struct offset *offset)
+{
+    return isnan(offset->ns) ? INFINITY : fmax(-offset->ns_lo, offset->ns_hi);
+}
+
 static bool disagrees(const struct offset *offset)
 {
     return least_offset(offset) > 0 || offset->backwards;
@@ -24,7 +29,7 @@ static int worst_first(const void *left, const void *right)
     const double ranks[][2] = {
         {least_offset(a), least_offset(b)},
         {a->backwards, b->backwards},
-        {fmax(-a->ns_lo, a->ns_hi), fmax(-b->ns_lo, b->ns_hi)},
+        {most_offset(a), most_offset(b)},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(ranks); i++)
         if (ranks[i][0] != ranks[i][1])
