@@ -92,10 +92,14 @@ void view_free(struct view *view)
     g_free(view->runs);
 }
 
+uint32_t view_case_traits(const struct view *view, const struct key *key)
+{
+    return GPOINTER_TO_UINT(g_hash_table_lookup(view->traits, key->on[AXIS_CASE]));
+}
+
 bool view_case_has(const struct view *view, const struct key *key, uint32_t traits)
 {
-    return (GPOINTER_TO_UINT(g_hash_table_lookup(view->traits, key->on[AXIS_CASE])) & traits) ==
-           traits;
+    return (view_case_traits(view, key) & traits) == traits;
 }
 
 const char *view_headline(const struct view *view, uint32_t traits)

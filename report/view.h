@@ -74,6 +74,7 @@ static inline const struct row *view_finest_clock(const struct clock_view *clock
     return clocks->choices[CLOCK_CHOICES - 1].row;
 }
 
+uint32_t view_case_traits(const struct view *view, const struct key *key);
 /* Whether the key's case has all these traits. */
 bool view_case_has(const struct view *view, const struct key *key, uint32_t traits);
 /* The name of the headline case that has these traits, or "". */

@@ -7,7 +7,7 @@
 #include "util/text.h"
 
 /* In pixels. */
-enum { POINT_RADIUS = 7, TEXT_HEIGHT = 15, RING_GAP = 11 };
+enum { POINT_RADIUS = 7, TEXT_HEIGHT = 15, RING_GAP = 11, DASH = 5 };
 enum { RINGS = 22, DIRECTIONS = 16, LONGEST_TEXT = 40, MOST_TICS = 11 };
 
 /* From the graph's lower left corner. */
@@ -113,33 +113,35 @@ static double text_length(const struct scatter *scatter, const char *text)
     return (double)plot_text_width(text, LONGEST_TEXT) * scatter->size.character;
 }
 
-static void take_limit(struct scatter *scatter, double limit)
-{
-    const struct spot corner = corner_of(scatter, limit);
-    take(scatter, (struct box){corner.x - 1, 0, corner.x + 1, corner.y});
-    if (corner.y < scatter->size.height)
-        take(scatter, (struct box){0, corner.y - 1, corner.x, corner.y + 1});
-}
-
 static double overlap(struct box a, struct box b)
 {
     return fmax(0, fmin(a.right, b.right) - fmax(a.left, b.left)) *
            fmax(0, fmin(a.top, b.top) - fmax(a.bottom, b.bottom));
 }
 
-/* The area that a label covers or has outside the graph, and that its line crosses of others. */
+static struct box around(struct spot spot, double reach)
+{
+    return (struct box){spot.x - reach, spot.y - reach, spot.x + reach, spot.y + reach};
+}
+
+static struct spot between(struct spot from, struct spot to, double share)
+{
+    return (struct spot){from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share};
+}
+
+/* The area that a label covers or has outside the graph, and that its line crosses on the way. */
 static double harm_of(const struct scatter *scatter, const struct label *label)
 {
-    enum { OUTSIDE_WEIGHT = 8, SAMPLES = 12 };
+    enum { OUTSIDE_WEIGHT = 8, SAMPLES = 16 };
     const struct box box = label->box, graph = {0, 0, scatter->size.width, scatter->size.height};
     double harm = OUTSIDE_WEIGHT * (overlap(box, box) - overlap(box, graph));
-    for (size_t i = 0; i < scatter->taken_count; i++)
-        harm += overlap(box, scatter->taken[i]);
-    for (int sample = 1; sample < SAMPLES; sample++) {
-        const double x = label->from.x + (label->to.x - label->from.x) * sample / SAMPLES,
-                     y = label->from.y + (label->to.y - label->from.y) * sample / SAMPLES;
-        for (size_t i = 0; i < scatter->label_count; i++)
-            harm += overlap((struct box){x - 1, y - 1, x + 1, y + 1}, scatter->labels[i].box);
+    for (size_t i = 0; i < scatter->taken_count; i++) {
+        const struct box taken = scatter->taken[i];
+        const bool is_at_point = overlap(around(label->to, 1), taken) > 0;
+        harm += overlap(box, taken);
+        for (int at = 0; !is_at_point && at < SAMPLES; at++)
+            harm +=
+                overlap(around(between(label->from, label->to, (double)at / SAMPLES), 2), taken);
     }
     return harm;
 }
@@ -172,6 +174,25 @@ static void place(struct scatter *scatter, const char *text, struct spot at)
     }
     *APPEND(scatter->labels, scatter->label_count) = best;
     take(scatter, best.box);
+}
+
+/* Inside its line, as near the corner as there is room. */
+static void name_limit(struct scatter *scatter, double limit)
+{
+    const char *text = text_of("within %s", number_duration(limit).text);
+    const struct spot corner = corner_of(scatter, limit);
+    const double right = fmax(corner.x - DASH, text_length(scatter, text));
+    struct label label;
+    int lines = 0;
+    do {
+        const double top = corner.y - DASH - lines++ * TEXT_HEIGHT;
+        label = (struct label){text,
+                               {right - text_length(scatter, text), top - TEXT_HEIGHT, right, top},
+                               {right, top},
+                               {right, top}};
+    } while (harm_of(scatter, &label) > 0.5 && label.box.bottom > TEXT_HEIGHT);
+    *APPEND(scatter->labels, scatter->label_count) = label;
+    take(scatter, label.box);
 }
 
 static bool touch(const struct scatter *scatter, const struct plot_point *a,
@@ -207,10 +228,7 @@ static struct scatter laid_out(const struct plot *plot, struct scatter_size size
     for (size_t i = 0; i < plot->point_count; i++)
         take_point(&scatter, &plot->points[i]);
     for (size_t i = 0; i < plot->limit_count; i++)
-        take_limit(&scatter, plot->limits[i]);
-    for (size_t i = 0; i < plot->limit_count; i++)
-        place(&scatter, text_of("resolves %s", number_duration(plot->limits[i]).text),
-              corner_of(&scatter, plot->limits[i]));
+        name_limit(&scatter, plot->limits[i]);
     g_autofree bool *named = g_new0(bool, plot->point_count);
     for (size_t i = 0; i < plot->point_count; i++)
         if (!named[i])
@@ -240,17 +258,31 @@ static void put_line(FILE *out, const struct scatter *scatter, struct spot from,
             style);
 }
 
+/* Dash by dash, so that it gives way to the labels. */
+static void put_dashed(FILE *out, const struct scatter *scatter, struct spot from, struct spot to)
+{
+    const int halves = (int)(hypot(to.x - from.x, to.y - from.y) / DASH);
+    for (int half = 0; half < halves; half += 2) {
+        const struct spot start = between(from, to, (double)half / halves),
+                          end = between(from, to, (double)(half + 1) / halves);
+        double covered = 0;
+        for (size_t i = 0; i < scatter->label_count; i++)
+            covered += overlap(around(between(start, end, 0.5), 1), scatter->labels[i].box);
+        if (covered == 0)
+            put_line(out, scatter, start, end, "lw 1.2 lc rgb '#777777'");
+    }
+}
+
 void plot_scatter_put_lines(FILE *out, const struct plot *plot, struct scatter_size size)
 {
-    static const char dashed[] = "dt 2 lw 1.2 lc rgb '#555555'";
     g_auto(auto_scatter) scatter = laid_out(plot, size);
     put_axis(out, 'x', scatter.x, plot->x_label);
     put_axis(out, 'y', scatter.y, text_of("%s (log scale)", plot->value_label));
     for (size_t i = 0; i < plot->limit_count; i++) {
         const struct spot corner = corner_of(&scatter, plot->limits[i]);
-        put_line(out, &scatter, (struct spot){corner.x, 0}, corner, dashed);
+        put_dashed(out, &scatter, corner, (struct spot){corner.x, 0});
         if (corner.y < size.height)
-            put_line(out, &scatter, (struct spot){0, corner.y}, corner, dashed);
+            put_dashed(out, &scatter, corner, (struct spot){0, corner.y});
     }
     for (size_t i = 0; i < scatter.label_count; i++)
         put_line(out, &scatter, scatter.labels[i].from, scatter.labels[i].to,

@@ -5,7 +5,8 @@ cycles_hi ns_mean ns_mean_lo ns_mean_hi ns_all ns_min ns_p05 ns_p25 ns_p75 ns_p9
 resolution_ns calls_per_s added_ns added_ns_lo added_ns_hi added_cycles added_cycles_lo added_cycles_hi
 added_pct added_pct_lo added_pct_hi added_ns_all latency_p50 latency_p90 latency_p99 latency_p999
 latency_max latency_calls first_call_ns ns_wall taken_share gap_share suite crossing
-crossings_per_call quality entry"
+crossings_per_call step_ns step_kind advance_ns equal_share backwards skew_ns_lo skew_ns_hi
+skew_backwards traits reason_code quality entry"
 
 # write_result DIR [KEY=VALUE]... <ROWS
 # A row is "CASE PATH ENTRY NS [COLUMN=VALUE]...", with _ for a space in a reason or condition. Its interval is

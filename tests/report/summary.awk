@@ -46,6 +46,7 @@ BEGIN {
     }
     gsub("_", " ", cell["condition"])
     gsub("_", " ", cell["reason"])
+    gsub(",", " ", cell["traits"])
     if ("added" in cell) {
         interval("added_ns", cell["added"], cell["margin"])
         interval("added_cycles", cell["added"] * ghz, cell["margin"] * ghz)

@@ -10,19 +10,24 @@
 #include "report/pages/run/steps.h"
 #include "util/text.h"
 
-static bool is_in_grid(const struct view *view, const struct run *run, const struct row *row)
+static bool is_in_grid(const struct run *run, const struct row *row)
 {
     return run_is_usual(run, &row->key) && row->traits.suite != SUITE_CROSSINGS &&
-           !clocks_show(view, run, row);
+           row->traits.suite != SUITE_CLOCKS;
 }
 
-struct grid cases_grid(const struct view *view, const struct run *run)
+static bool is_in_table(const struct view *view, const struct run *run, const struct row *row)
+{
+    return is_in_grid(run, row) && !clocks_show(view, run, &row->key);
+}
+
+struct grid cases_grid(const struct run *run)
 {
     struct grid grid = {0};
     for (size_t i = 0; i < USUAL_PATHS; i++)
         keys_add(&grid.paths, run_key(run, "", usual_paths[i]));
     EACH_ROW (row, run->result) {
-        if (!is_in_grid(view, run, row))
+        if (!is_in_grid(run, row))
             continue;
         keys_add(&grid.cases, key_with(row->key, AXIS_PATH, ""));
         keys_add(&grid.paths, key_with(row->key, AXIS_CASE, ""));
@@ -53,7 +58,7 @@ static bool shows_interval(const struct view *view, const struct row *row)
 static bool shows_intervals(const struct view *view, const struct run *run)
 {
     EACH_ROW (row, run->result)
-        if (is_in_grid(view, run, row) && shows_interval(view, row))
+        if (is_in_table(view, run, row) && shows_interval(view, row))
             return true;
     return false;
 }
@@ -84,7 +89,7 @@ static void add_time_line(struct draft *draft, struct table *table, const struct
 
 static void add_time_table(struct draft *draft, const struct run *run)
 {
-    g_auto(auto_grid) grid = cases_grid(draft->view, run);
+    g_auto(auto_grid) grid = cases_grid(run);
     struct table *table = document_table(&draft->doc);
     table_column(table, ALIGN_LEFT, "case");
     for (size_t i = 0; i < grid.paths.count; i++)
@@ -93,7 +98,8 @@ static void add_time_table(struct draft *draft, const struct run *run)
     TABLE_COLUMNS(table, ALIGN_NUMBER, "as run", "speed-up");
     steps_add_columns(table, draft->mail);
     for (size_t i = 0; i < grid.cases.count; i++)
-        add_time_line(draft, table, run, &grid.paths, grid.cases.items[i].on[AXIS_CASE]);
+        if (!clocks_show(draft->view, run, &grid.cases.items[i]))
+            add_time_line(draft, table, run, &grid.paths, grid.cases.items[i].on[AXIS_CASE]);
     if (draft->view->count > 1)
         draft_fold(draft, table, "Paths side by side");
     draft_end_table(draft, table);
@@ -154,8 +160,10 @@ static void add_calls(struct draft *draft, const struct run *run)
 
 static bool has_calls(const struct view *view, const struct run *run)
 {
-    g_auto(auto_grid) grid = cases_grid(view, run);
-    return !crossings_stand_alone(run) && (grid.cases.count || !view_clocks(view, run)->has_suite);
+    EACH_ROW (row, run->result)
+        if (is_in_table(view, run, row))
+            return !crossings_stand_alone(run);
+    return !crossings_stand_alone(run) && !view_clocks(view, run)->has_suite;
 }
 
 void cases_add(struct draft *draft, const struct run *run)

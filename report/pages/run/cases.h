@@ -9,7 +9,7 @@ typedef struct grid {
     struct keys cases, paths;
 } auto_grid;
 
-struct grid cases_grid(const struct view *view, const struct run *run);
+struct grid cases_grid(const struct run *run);
 void cases_grid_free(struct grid *grid);
 void cases_add(struct draft *draft, const struct run *run);
 

@@ -12,10 +12,9 @@ struct line {
     const struct row *lead; /* whose readings the line shows */
 };
 
-bool clocks_show(const struct view *view, const struct run *run, const struct row *row)
+bool clocks_show(const struct view *view, const struct run *run, const struct key *key)
 {
-    return view_clocks(view, run)->has_suite &&
-           (row->traits.flags & TRAITS_OF_CLOCK || row->traits.suite == SUITE_CLOCKS);
+    return view_clocks(view, run)->has_suite && view_case_traits(view, key) & TRAITS_OF_CLOCK;
 }
 
 static bool steps_differ(const struct row *a, const struct row *b)
@@ -38,7 +37,7 @@ static struct strings paths_of(const struct view *view, const struct run *run)
     g_auto(auto_strings) found = {0};
     for (int counters = 0; counters < 2 && !found.count; counters++)
         EACH_ROW (row, run->result)
-            if (clocks_show(view, run, row) && earns_line(run, row) &&
+            if (clocks_show(view, run, &row->key) && earns_line(run, row) &&
                 row_has(row, TRAIT_COUNTER) == counters)
                 strings_add_once(&found, row->key.on[AXIS_PATH]);
     struct strings paths = {0};
@@ -126,7 +125,7 @@ static void note_absent(struct draft *draft, const struct run *run, struct keys 
     g_auto(auto_strings) reasons = {0};
     EACH_ROW (row, run->result) {
         const struct key key = key_with(row->key, AXIS_PATH, "");
-        if (!clocks_show(draft->view, run, row) || !run_is_usual(run, &row->key) ||
+        if (!clocks_show(draft->view, run, &row->key) || !run_is_usual(run, &row->key) ||
             keys_has(shown, key) || (is_foreign_counter(row) && run->timed))
             continue;
         keys_add(shown, key);
@@ -186,7 +185,8 @@ void clocks_add(struct draft *draft, const struct run *run)
     g_auto(auto_keys) shown = {0};
     EACH_ROW (row, run->result) {
         const struct key key = key_with(row->key, AXIS_PATH, "");
-        if (!clocks_show(draft->view, run, row) || !earns_line(run, row) || keys_has(&shown, key))
+        if (!clocks_show(draft->view, run, &row->key) || !earns_line(run, row) ||
+            keys_has(&shown, key))
             continue;
         keys_add(&shown, key);
         add_case(draft, table, run, &paths, row);

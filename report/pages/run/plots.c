@@ -107,7 +107,7 @@ void plots_add_of_run(struct draft *draft, const struct run *run)
     if (crossings_stand_alone(run))
         return crossings_plot(draft);
     clocks_plot(draft, run);
-    g_auto(auto_grid) grid = cases_grid(draft->view, run);
+    g_auto(auto_grid) grid = cases_grid(run);
     g_auto(auto_keys) few = view_select(draft->view, &grid.cases, MOST_SPREAD_CASES);
     struct plot *costs = draft_path_plot(
         draft, run, PLOT_ROWS, "cost", "Cost by case and path",
