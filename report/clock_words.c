@@ -12,7 +12,7 @@ static const char *cost_of(const struct row *row)
 
 static const char *step_of(const struct row *row)
 {
-    return text_intern(number_bounded_duration(row->step.ns, bound_of_step(row)).text);
+    return text_intern(number_step(row).text);
 }
 
 static const char *name_of(const struct row *row)
@@ -59,7 +59,7 @@ static const char *verdict_of(const struct clock_choice *choice)
     case FIT_TOO_COARSE:
         return text_of("none. Even %s has a step of %s.", name_of(row), step_of(row));
     default:
-        return "not shown. No clock of elapsed time that cannot be set was measured.";
+        return "not shown. No precise clock of elapsed time was timed.";
     }
 }
 

@@ -220,3 +220,12 @@ struct number number_duration(double ns)
 {
     return number_bounded_duration(ns, BOUND_NONE);
 }
+
+struct number number_step(const struct row *row)
+{
+    static const double SCATTER = 0.002;
+    const enum bound bound = bound_of_step(row);
+    const double ns = row->step.ns;
+    const double rough = round_outward(ns, BOUND_NONE, place_of_digit(ns, ROUGH_DIGITS));
+    return number_bounded_duration(!bound && fabs(rough / ns - 1) < SCATTER ? rough : ns, bound);
+}

@@ -39,3 +39,5 @@ struct number number_bounded_percent(struct estimate percent, enum bound bound);
 struct number number_duration(double ns);
 /* "≤25.3 ns": the same, rounded outward if it is a bound. */
 struct number number_bounded_duration(double ns, enum bound bound);
+/* A row's observed step; one of 9.99 ns is "10 ns". */
+struct number number_step(const struct row *row);

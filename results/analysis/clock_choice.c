@@ -151,6 +151,9 @@ struct clock_choice clock_choice_for(const struct run *run, double interval_ns)
     struct clock_choice choice = {.interval_ns = interval_ns};
     while (choice.fit < FIT_NO_CLOCK && !(choice.row = chosen_of(&question, choice.fit)))
         choice.fit++;
+    /* A run of coarse clocks alone has not shown that the host lacks a finer one. */
+    if (choice.fit == FIT_TOO_COARSE && !best_of(&question, choice.fit, TRAIT_PRECISE_TIME))
+        choice = (struct clock_choice){interval_ns, .fit = FIT_NO_CLOCK};
     if (choice.fit == FIT_RESOLVES)
         choice.may_be_beaten = may_be_beaten(&question, choice.row);
     else

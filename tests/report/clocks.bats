@@ -168,7 +168,7 @@ judged() {
     chooses r monotonic-raw monotonic-raw monotonic-raw
     EDIT='1s/$/ skew_backwards=1/' host r
     chooses r backwards backwards backwards
-    EDIT='/monotonic/d' host r
+    EDIT='/monotonic(-raw)? /d' host r
     chooses r no-clock no-clock no-clock
 }
 

@@ -91,7 +91,8 @@ static void add_time_table(struct draft *draft, const struct run *run)
 {
     g_auto(auto_grid) grid = cases_grid(run);
     struct table *table = document_table(&draft->doc);
-    table_column(table, ALIGN_LEFT, "case");
+    table_column(table, ALIGN_LEFT, "case")->breaks =
+        !draft->mail && grid.paths.count <= USUAL_PATHS;
     for (size_t i = 0; i < grid.paths.count; i++)
         table_column(table, ALIGN_NUMBER, "%s", grid.paths.items[i].on[AXIS_PATH]);
     table_column(table, ALIGN_NUMBER, "±")->optional = draft->mail;

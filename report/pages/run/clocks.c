@@ -176,7 +176,7 @@ void clocks_add(struct draft *draft, const struct run *run)
         names_around(" with ", names_variant(&run->usual, AXIS_NONE), ""),
         draft->view->options->relative ? "" : " The readings are those of a line's first path.");
     struct table *table = document_table(&draft->doc);
-    table_column(table, ALIGN_LEFT, "case")->breaks = true;
+    table_column(table, ALIGN_LEFT, "case")->breaks = !draft->mail && paths.count <= USUAL_PATHS;
     for (size_t i = 0; i < paths.count; i++)
         table_column(table, ALIGN_NUMBER, "%s", paths.items[i]);
     table_column(table, ALIGN_NUMBER, "±")->optional = true;

@@ -92,18 +92,12 @@ static void find_coarse_clock(struct draft *draft, const struct run *run)
     const struct row *precise = run_headline(run, TRAIT_PRECISE_TIME, "libc");
     if (!contrast_rows(coarse, precise) || coarse->figures.ns.value > precise->figures.ns.value)
         return;
-    const bool seen = coarse->step.kind && !bound_of_step(coarse);
-    if (coarse->step.kind && !seen)
+    /* It stood still, or the precise clock is no finer. */
+    if (bound_of_step(coarse) || row_least_step(precise) > row_most_step(coarse) / 2)
         return;
-    const double step_ns = seen ? coarse->step.ns : coarse->resolution_ns;
-    if (seen && row_least_step(precise) > 0 && !clock_faults_is_coarser(coarse, precise)) {
-        document_item(
-            &draft->doc,
-            "The coarse clock costs just %s, and advances every %s; the precise one, every %s.",
-            draft_cost_words(draft, coarse), steps_text(coarse), steps_text(precise));
-        return;
-    }
-    const char *step = names_around("every ", number_duration(step_ns).text, "");
+    const struct number every =
+        coarse->step.kind ? number_step(coarse) : number_duration(coarse->resolution_ns);
+    const char *step = names_around("every ", every.text, "");
     document_item(&draft->doc, "The coarse clock costs just %s, but advances only %s.",
                   draft_cost_words(draft, coarse), names_or(step, "with the kernel's tick"));
 }

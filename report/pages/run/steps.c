@@ -6,9 +6,7 @@
 
 const char *steps_text(const struct row *row)
 {
-    return row && row->step.kind
-               ? text_intern(number_bounded_duration(row->step.ns, bound_of_step(row)).text)
-               : "";
+    return row ? text_intern(number_step(row).text) : "";
 }
 
 void steps_add_columns(struct table *table, bool optional)
