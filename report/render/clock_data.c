@@ -29,7 +29,7 @@ static void put_choice(struct record record, const struct clock_choice *choice)
     const bool resolves = choice->fit == FIT_RESOLVES;
     record_figure(&record, "interval_ns", choice->interval_ns);
     record_text(&record, "fit", fit_names[choice->fit]);
-    put_row(&record, "clock", resolves ? choice->row : NULL);
+    put_row(&record, "chosen", resolves ? choice->row : NULL);
     put_row(&record, "nearest", resolves ? NULL : choice->row);
     put_row(&record, "past_libc", choice->detour);
     record_flag(&record, "may_be_beaten", choice->may_be_beaten);

@@ -5,7 +5,7 @@ load guests
 
 setup_file() {
     # This CPU is open to Meltdown, so the kernel reports PTI.
-    local common=(--cpu-model Nehalem --doctor) matrix=(-- --time 2 --suite calls,clocks)
+    local common=(--cpu-model Nehalem --doctor) matrix=(-- --time 2 --suite 'calls,clocks')
     start_guest tsc --kernel "$KERNEL_6_12" --append pti=on --verify "${common[@]}" \
         "${matrix[@]}"
     start_guest old --kernel "$KERNEL_6_1" --append pti=on --verify "${common[@]}" \

@@ -3,7 +3,7 @@
 load ../common
 load results
 
-SUMMARY_COLUMNS+=" width_floor traits bytes"
+SUMMARY_COLUMNS+=" width_floor bytes"
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return

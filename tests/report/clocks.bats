@@ -52,7 +52,7 @@ advice_is() {
 
 # chooses DIR FOR-1-MS FOR-1-US FOR-100-NS: a clock without its prefix, or why there is none.
 chooses() {
-    advice_is "$1" '.clocks[] | .clock.case // .fit | ltrimstr("clock-gettime-")' "${*:2}"
+    advice_is "$1" '.clocks[] | .chosen.case // .fit | ltrimstr("clock-gettime-")' "${*:2}"
 }
 
 # judged SAFETY REASONS [KEY=VALUE]...: the reasons are those against it.

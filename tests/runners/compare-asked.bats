@@ -4,7 +4,7 @@
 load ../common
 load ../report/results
 
-SUMMARY_COLUMNS+=" cycles_mean cycles_mean_lo cycles_mean_hi reason_code"
+SUMMARY_COLUMNS+=" cycles_mean cycles_mean_lo cycles_mean_hi"
 SKIPPED="unknown - status=unavailable"
 
 setup() {

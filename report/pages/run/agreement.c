@@ -81,7 +81,7 @@ static void add_pairs(struct draft *draft, const struct result *result)
     g_ptr_array_sort(pairs, worst_first);
     const size_t shown = draft->full ? pairs->len : MIN(pairs->len, MOST_PAIRS_ON_SCREEN);
     struct table *table = document_table(&draft->doc);
-    table_column(table, ALIGN_LEFT, "clock");
+    table_column(table, ALIGN_LEFT, "row");
     TABLE_COLUMNS(table, ALIGN_NUMBER, "CPU", "other", "offset ns", "readings", "back",
                   "by up to ns");
     table->key_columns = 3;
