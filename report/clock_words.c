@@ -33,15 +33,18 @@ static const char *unproved_cost(const struct row *row)
 
 static const char *unproved_step(const struct row *row)
 {
-    return text_of("not shown. The step of %s %s.", name_of(row),
+    return text_of("not shown. The step of %s %s%s.", name_of(row),
                    row->step.kind ? text_of("is only known to be %s", step_of(row))
-                                  : "was not observed");
+                                  : "was not observed",
+                   row->entry == ENTRY_KERNEL ? ", and each reading enters the kernel" : "");
 }
 
 static const char *verdict_of(const struct clock_choice *choice)
 {
     const struct row *row = choice->row;
-    const bool enters = row && row->entry == ENTRY_KERNEL;
+    if (!row)
+        return "not shown. No precise clock of elapsed time was timed.";
+    const bool enters = row->entry == ENTRY_KERNEL;
     switch (choice->fit) {
     case FIT_RESOLVES:
         return text_of("%s, which %scosts %s and has a step of %s.", name_of(row),
@@ -56,10 +59,8 @@ static const char *verdict_of(const struct clock_choice *choice)
         return text_of("none. Each reading of %s %stakes %s.", name_of(row),
                        enters ? "enters the kernel and " : "",
                        number_bounded_duration(row->figures.ns.value, bound_of(row)).text);
-    case FIT_TOO_COARSE:
-        return text_of("none. Even %s has a step of %s.", name_of(row), step_of(row));
     default:
-        return "not shown. No precise clock of elapsed time was timed.";
+        return text_of("none. Even %s has a step of %s.", name_of(row), step_of(row));
     }
 }
 

@@ -99,7 +99,7 @@ steps_are() {
 
 # advises NAME JQ-CONDITION
 advises() {
-    vdsobench report "$1/1" --format json | jq -e ".results[0].advice | debug | $2"
+    [[ $(vdsobench report "$1/1" --format json | jq ".results[0].advice | debug | $2") == true ]]
 }
 
 # counter_has NAME REASON...

@@ -28,7 +28,7 @@ setup_file() {
 
     local jiffies=(--kernel "$KERNEL_6_12" --append clocksource=jiffies -- --time 0.5 --case getppid)
     start_guest jiffies "${jiffies[@]}" \
-        --case 'clock-gettime-monotonic*,clock-gettime-realtime,gettimeofday,rdtsc*'
+        --case 'clock-gettime-monotonic*,clock-gettime-realtime,gettimeofday,rdtsc-ordered'
     start_guest jiffies-generic "${jiffies[@]}" --worker ./generic
     wait
 }

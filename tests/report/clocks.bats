@@ -230,8 +230,9 @@ judged() {
     says "is withheld"
     says "The raw counter is safe here"
     [[ ! $output =~ [0-9]\ (ns|µs|ms) ]]
-    vdsobench report r --relative --format json | jq -e '.results[0].advice |
-        .clocks == [] and .counter.savings == [] and (tostring | test("[0-9] ns") | not)'
+    run -0 vdsobench report r --relative --format json
+    jq -e '.results[0].advice | .clocks == [] and .counter.savings == [] and
+        (tostring | test("[0-9] ns") | not)' <<<"$output"
 }
 
 @test "several results each get their own advice" {
@@ -251,7 +252,8 @@ judged() {
     for text in monotonic-raw thread-cputime ptp0 rdtsc-ordered 'within '{'1 ms','1 µs','100 ns'}; do
         grep -qF "$text" page/plot-clocks.svg
     done
-    grep -q 'Which clock' page/index.html page/report.md
+    grep -q 'Which clock' page/index.html
+    grep -q 'Which clock' page/report.md
     EDIT='/cputime/s/at-most/grid/' host r
     vdsobench report r -o exact >/dev/null
     run ! cmp -s page/plot-clocks.png exact/plot-clocks.png
