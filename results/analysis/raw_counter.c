@@ -97,8 +97,9 @@ static enum ground by_clocksource(const struct result *result)
         return GROUND_CLOCKSOURCE;
     if (text_index(own_clocksources, before) >= 0)
         return GROUND_CLOCKSOURCE_LEFT;
-    if (*meta_get(result, "clocksource.available") && !is_on_offer(result))
-        return GROUND_CLOCKSOURCE_REJECTED;
+    if (!is_on_offer(result))
+        return *meta_get(result, "clocksource.available") ? GROUND_CLOCKSOURCE_REJECTED
+                                                          : GROUND_CLOCKSOURCE_UNKNOWN;
     const bool paravirtual = g_str_equal(after, "kvm-clock") || g_str_equal(after, "xen") ||
                              text_starts_with(after, "hyperv");
     return paravirtual ? GROUND_CLOCKSOURCE_PARAVIRTUAL : GROUND_CLOCKSOURCE_OTHER;

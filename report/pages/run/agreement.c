@@ -108,7 +108,8 @@ void agreement_add(struct draft *draft, const struct run *run)
             (!isnan(row->skew.most_ns) && (draft->full || run_is_usual(run, &row->key))))
             add_summary(draft, result, row);
     if (draft->doc.block_count == before)
-        document_paragraph(&draft->doc, "Not measured%s.", names_around(": ", note, ""));
+        document_paragraph(&draft->doc, "Not measured: %s.",
+                           names_or(note, "that takes --suite clocks"));
     else if (*note)
         document_item(&draft->doc, "Not all was measured: %s.", note)->mark = MARK_NOTICE;
     add_pairs(draft, result);

@@ -174,7 +174,7 @@ void cases_add(struct draft *draft, const struct run *run)
     crossings_add(draft, run);
     note_switches(draft, run);
     clocks_add(draft, run);
-    agreement_add(draft, run);
     if (draft->full)
         add_row_table(draft, run);
+    agreement_add(draft, run);
 }
