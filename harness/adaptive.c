@@ -117,10 +117,14 @@ static bool is_over(const struct schedule *schedule)
     return !(spent < (schedule->wishes.lacking ? schedule->times.most_s : schedule->times.least_s));
 }
 
+/* An erratic device never settles, so a run waits for one only to reach a given --precision. */
 static void find_needs(struct schedule *schedule)
 {
     const bool only_precision = spent_s(schedule) > schedule->times.verdict_s;
-    wishes_find_needs(&schedule->wishes, schedule->session, only_precision ? NEED_PRECISION : ~0U);
+    const bool wants_precision = schedule->session->request->precision_pct > 0;
+    wishes_find_needs(&schedule->wishes, schedule->session,
+                      (struct heeded_needs){only_precision ? NEED_PRECISION : ~0U,
+                                            wants_precision ? NEED_PRECISION : 0});
     schedule->estimated_s = spent_s(schedule);
 }
 
@@ -176,7 +180,8 @@ static void report_shortfall(struct schedule *schedule)
     progress_clear();
     if (session->request->precision_pct > 0)
         report_precision(schedule);
-    wishes_find_needs(&schedule->wishes, session, ~(unsigned)NEED_PRECISION);
+    const unsigned for_verdict = ~(unsigned)NEED_PRECISION;
+    wishes_find_needs(&schedule->wishes, session, (struct heeded_needs){for_verdict, for_verdict});
     const size_t lacking = schedule->wishes.lacking;
     meta_set(session->result, "method.unsettled_rows", "%zu", lacking);
     if (lacking)

@@ -68,6 +68,20 @@ static double timeout_of(const struct child *child)
     return launch->timeout_s * (for_all ? CLAMP(launch->head.row_count, 1, MOST_UNSEEN_ROWS) : 1);
 }
 
+/* Follows each poll that brought nothing. Ends the worker if its device has held it too long. */
+static bool is_held_by_device(struct child *child, unsigned silent_polls)
+{
+    const struct launch *launch = child->launch;
+    if (launch->device.silent_s == 0 || is_unseen(child) || child_progress(child).row == NO_ROW)
+        return false;
+    const double silent_s = silent_polls * POLL_MS / 1e3;
+    const double total_s = ++child->polls_in_row * POLL_MS / 1e3;
+    if (silent_s < launch->device.silent_s && total_s < launch->device.total_s)
+        return false;
+    child_end_with(child, ENDED_HUNG, "the device held its worker for %.1f s", total_s);
+    return true;
+}
+
 /* False once the worker is stopped or has gone too long without progress, or on Ctrl-C. */
 static bool await(struct child *child, short event)
 {
@@ -88,6 +102,8 @@ static bool await(struct child *child, short event)
         const uint32_t before = steps;
         steps = child_progress(child).steps;
         polls = steps == before ? polls + 1 : 0;
+        if (is_held_by_device(child, polls))
+            return false;
     }
     child_end_with(child, ENDED_HUNG, "the worker hung for %.0f s", timeout_of(child));
     return false;

@@ -13,7 +13,8 @@ struct child {
     bool done;
     struct kept_reply *replies;
     size_t reply_count;
-    uint32_t streamed; /* replies that were received at once */
+    uint32_t streamed;     /* replies that were received at once */
+    unsigned polls_in_row; /* that found the worker at a device */
 };
 
 struct wire_progress child_progress(const struct child *child);

@@ -1,7 +1,5 @@
 #include "harness/culprit.h"
 
-#include <sys/wait.h>
-
 #include "util/text.h"
 
 static const char *const places[STAGE_LIMIT] = {
@@ -11,18 +9,6 @@ static const char *const places[STAGE_LIMIT] = {
     [STAGE_CALLS] = "in the plug-in's loop",
     [STAGE_TEAR_DOWN] = "in the plug-in's tear_down",
 };
-
-bool culprit_has_ended(pid_t worker)
-{
-    enum { POLLS = 200, POLL_US = 5000 };
-    for (int i = 0; i < POLLS; i++) {
-        siginfo_t change = {0};
-        if (waitid(P_PID, (id_t)worker, &change, WEXITED | WNOHANG | WNOWAIT) != 0 || change.si_pid)
-            return true;
-        g_usleep(POLL_US);
-    }
-    return false;
-}
 
 void culprit_explain(const struct wire_progress *progress, struct ending *ending)
 {

@@ -2,6 +2,7 @@
 
 #include <signal.h>
 
+#include "harness/devices.h"
 #include "harness/pinning.h"
 #include "util/memory.h"
 
@@ -136,6 +137,17 @@ static void blame_row(const struct session *session, const struct ending *ending
         fail_row(session, ending->row, ending);
 }
 
+/* A device that blocks is given up on all paths. It gets no second worker that cannot be killed. */
+static void blame_device(const struct session_group *group, const struct ending *ending)
+{
+    const struct session *session = group->session;
+    if (!ending->lives_on &&
+        setback_pardon(session->setbacks, device_pardons(session, ending->row), ending))
+        return;
+    fail_row(session, ending->row, ending);
+    device_write_off(group, ending->row);
+}
+
 /* A fault outside any row may be a passing lack of memory. Other endings have repeated by now. */
 static void blame_worker(struct session_group *group, const struct launch *launch,
                          const struct ending *ending)
@@ -167,6 +179,8 @@ static void settle_bad_ending(struct session_group *group, struct launch *launch
     const bool in_row = at < launch->head.row_count;
     if (ending->kind == ENDED_REFUSING)
         group_set_status(group, STATUS_UNAVAILABLE, REASON_CONDITION, ending->text);
+    else if (in_row && ending->kind == ENDED_HUNG && device_is_read_by(group->session, ending->row))
+        blame_device(group, ending);
     else if (in_row)
         blame_row(group->session, ending);
     else
@@ -194,7 +208,18 @@ static bool run_worker(struct session_group *group, struct launch launch)
 /* In a shared worker, the CPU time of one row's partner would read as preemption of the others. */
 static bool runs_alone(const struct session *session, const struct wire_row *row)
 {
-    return session->result->rows[row->id].traits.flags & (TRAIT_OWN_PROCESS | TRAIT_NEEDS_PARTNER);
+    return session->result->rows[row->id].traits.flags &
+           (TRAIT_OWN_PROCESS | TRAIT_NEEDS_PARTNER | TRAIT_DEVICE);
+}
+
+static bool run_alone(struct session_group *group, struct launch launch, struct wire_row *row)
+{
+    launch.head.row_count = 1;
+    launch.rows = row;
+    launch.plugin = group->session->rows[row->id].plugin;
+    if (device_is_read_by(group->session, row->id))
+        device_limit(group, &launch);
+    return run_worker(group, launch);
 }
 
 bool group_run(struct session_group *group, struct launch *launch)
@@ -209,12 +234,8 @@ bool group_run(struct session_group *group, struct launch *launch)
             *APPEND(shared, part.head.row_count) = rows[i];
     part.rows = shared;
     bool ok = !shared || run_worker(group, part);
-    part.head.row_count = 1;
-    for (size_t i = 0; ok && i < launch->head.row_count; i++) {
-        part.rows = &rows[i];
-        part.plugin = session->rows[rows[i].id].plugin;
+    for (size_t i = 0; ok && i < launch->head.row_count; i++)
         if (runs_alone(session, &rows[i]))
-            ok = run_worker(group, part);
-    }
+            ok = run_alone(group, *launch, &rows[i]);
     return ok;
 }

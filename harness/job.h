@@ -39,7 +39,11 @@ struct launch {
     const struct plugin *plugin; /* for the worker to load, or NULL */
     bool mute;                   /* discard what the program prints */
     double timeout_s; /* a worker that makes no progress for this long is taken to hang */
-    bool streams;     /* each reply holds however the worker ends, and is received at once */
+    /* Shorter limits within a row that reads a device, or 0: without progress, and in all. */
+    struct {
+        double silent_s, total_s;
+    } device;
+    bool streams; /* each reply holds however the worker ends, and is received at once */
     reply_receiver *receive;
     void *context;
 };
@@ -59,6 +63,7 @@ struct ending {
     enum ending_kind kind;
     uint32_t row; /* the row it was working on, or NO_ROW */
     int signal;
+    bool lives_on;   /* SIGKILL did not end it */
     double set_up_s; /* of its time, what went to starting a wrapper that stays for later workers */
     char text[WIRE_TEXT_SIZE];
 };

@@ -64,8 +64,22 @@ static void end_early(struct child *child, int status, const char *last_line)
                    WEXITSTATUS(status), *last_line ? ": " : "", last_line);
 }
 
+/* A task that waits in the kernel, in state D, does not die before the wait is over. */
+static bool survives_kill(const struct child *child)
+{
+    const double grace_s = child->launch->device.silent_s > 0 ? 0.3 : 3;
+    return kill(child->pid, SIGKILL) == 0 && !process_has_ended(child->pid, grace_s);
+}
+
 static bool reap(struct child *child)
 {
+    struct ending *ending = child->ending;
+    if (!child->done && (ending->kind == ENDED_HUNG || interrupt_came()) && survives_kill(child)) {
+        ending->lives_on = true;
+        g_strlcat(ending->text, text_of("; process %d cannot be killed", (int)child->pid),
+                  sizeof ending->text);
+        return true;
+    }
     int status = 0;
     if (!process_kill(child->pid, "a worker", &status))
         return false;
@@ -80,7 +94,8 @@ static bool reap_with_plugin(struct child *child)
     const enum ending_kind kind = child->ending->kind;
     if (child->done || (kind != ENDED_WELL && kind != ENDED_HUNG) || interrupt_came())
         return reap(child);
-    const bool lives_on = kind == ENDED_WELL && !culprit_has_ended(child->pid);
+    /* A worker whose channel has closed ends by itself, unless its plug-in closed that. */
+    const bool lives_on = kind == ENDED_WELL && !process_has_ended(child->pid, 1);
     if (lives_on)
         child_end_with(child, ENDED_AT_FAULT, "the worker lost its channel");
     const bool ok = reap(child);

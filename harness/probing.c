@@ -1,5 +1,6 @@
 #include "harness/probing.h"
 
+#include "harness/devices.h"
 #include "harness/forecast.h"
 #include "harness/group.h"
 #include "harness/profile/trial.h"
@@ -12,7 +13,7 @@ static bool makes_sense(const struct session_group *group, const struct reply *r
 {
     const struct wire_probe *found = reply->items;
     return group_has_row(group, reply->row) && found->entry <= PROBED_KERNEL &&
-           found->crossing <= CROSSING_VMEXIT && found->reason_code <= REASON_UNPROVED &&
+           found->crossing <= CROSSING_VMEXIT && found->reason_code <= REASON_TOO_SLOW &&
            !(found->crossings_per_call < 0) && !isinf(found->crossings_per_call) &&
            !found->obstacle[WIRE_TEXT_SIZE - 1];
 }
@@ -60,6 +61,8 @@ static bool receive_before(void *context, const struct reply *reply)
         row_set_status(
             row, found->reason_code == REASON_WORKER_FAULT ? STATUS_FAILED : STATUS_UNAVAILABLE,
             found->reason_code, found->obstacle);
+    if (found->reason_code == REASON_TOO_SLOW)
+        device_write_off(group, reply->row);
     return true;
 }
 
@@ -73,11 +76,14 @@ static bool receive_after(void *context, const struct reply *reply)
     group->session->rows[reply->row].seen |= 1U << found->entry;
     note_entry(row, found->entry);
     note_crossings(row, found->crossings_per_call);
+    const enum reason code = found->reason_code;
     if (*found->obstacle)
         row_set_status(row, STATUS_FAILED,
-                       found->reason_code == REASON_UNPROVED ? REASON_UNPROVED
-                                                             : REASON_WORKER_FAULT,
+                       code == REASON_UNPROVED || code == REASON_TOO_SLOW ? code
+                                                                          : REASON_WORKER_FAULT,
                        text_of("it worked at first, then %s", found->obstacle));
+    if (code == REASON_TOO_SLOW)
+        device_write_off(group, reply->row);
     return true;
 }
 

@@ -1,5 +1,6 @@
 #include "harness/samples.h"
 
+#include "harness/devices.h"
 #include "harness/group.h"
 #include "harness/multiply.h"
 #include "results/store/write.h"
@@ -72,5 +73,6 @@ bool samples_receive(void *context, const struct reply *reply)
         const struct sample sample = convert_batch(group, &batches[i], batches[0].start);
         summary_add(session->result, &sample);
     }
+    device_check_pace(group, batches, reply->count);
     return true;
 }

@@ -15,14 +15,17 @@ enum {
 /* In a pass, on average, for a row that lacks them: a dear call must not starve the others. */
 static const double long_visits_ns = 5e6;
 
-void wishes_find_needs(struct wishes *wishes, const struct session *session, unsigned heeded)
+void wishes_find_needs(struct wishes *wishes, const struct session *session,
+                       struct heeded_needs heeded)
 {
     struct result *result = session->result;
     summary_estimate(result);
     wishes->lacking = wishes->all_needs = 0;
     for (size_t row = 0; row < result->row_count && !session->emulated; row++) {
+        const bool is_device = row_has(&result->rows[row], TRAIT_DEVICE);
         wishes->needs[row] =
-            heeded & needs_of(&result->dataset->series[row], session->request->precision_pct / 100);
+            (is_device ? heeded.of_devices : heeded.usual) &
+            needs_of(&result->dataset->series[row], session->request->precision_pct / 100);
         wishes->lacking += wishes->needs[row] != 0;
         wishes->all_needs |= wishes->needs[row];
     }

@@ -60,7 +60,7 @@ static const char *const step_names[] = {"", "repeats", "grid", "at-most", "at-l
 static const char *const reason_names[] = {
     "", "none", "no-vdso", "no-symbol", "no-path", "not-in-libc", "not-in-kernel", "call-error",
     "set-up", "condition", "placement", "worker-fault", "not-tested", "withheld",
-    "unproved", NULL};
+    "unproved", "too-slow", NULL};
 
 TABLE(key, KEY);
 

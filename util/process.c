@@ -70,6 +70,18 @@ bool process_start(const struct process *process, pid_t *pid)
     return (child > 0 && !error) || fail_errno("cannot start %s", process->argv[0]);
 }
 
+bool process_has_ended(pid_t pid, double seconds)
+{
+    enum { BRIEF_POLL_US = 5000 };
+    for (unsigned polls = 0; polls * BRIEF_POLL_US < seconds * 1e6; polls++) {
+        siginfo_t change = {0};
+        if (waitid(P_PID, (id_t)pid, &change, WEXITED | WNOHANG | WNOWAIT) != 0 || change.si_pid)
+            return true;
+        usleep(BRIEF_POLL_US);
+    }
+    return false;
+}
+
 bool process_kill(pid_t pid, const char *name, int *status)
 {
     if (kill(pid, SIGKILL) != 0)

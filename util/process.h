@@ -32,6 +32,8 @@ bool process_start(const struct process *process, pid_t *pid);
  * child and fails. `name` is for messages.
  */
 bool process_wait(pid_t pid, const char *name, double seconds, int *status);
+/* Gives the child so long to end, and leaves its status to be collected. */
+bool process_has_ended(pid_t pid, double seconds);
 /* Kills the child and waits for it. One that was already exiting keeps its own status. */
 bool process_kill(pid_t pid, const char *name, int *status);
 

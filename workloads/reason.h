@@ -24,4 +24,5 @@ enum reason {
     REASON_WITHHELD,
 
     REASON_UNPROVED, /* the kernel did not count one of the declared crossings for each call */
+    REASON_TOO_SLOW, /* a read of the device takes too long for a run to time it */
 };

@@ -20,6 +20,7 @@
     FAMILY(deep)                                                                                   \
     FAMILY(instructions)                                                                           \
     FAMILY(counters)                                                                               \
+    FAMILY(ptp)                                                                                    \
     EXTRA_FAMILIES
 
 #define FAMILY(name) extern const struct family name##_family;
@@ -116,6 +117,13 @@ static const struct family *ask_series(struct workload_case *of, const char **re
     return NULL;
 }
 
+/* Sizes stand in their order; a member of another series follows the listed ones. */
+static bool precedes(const struct workload_case *listed, const struct workload_case *member)
+{
+    return listed->traits.bytes ? listed->traits.bytes < member->traits.bytes
+                                : listed->workload == member->workload;
+}
+
 const char *registry_make(const char *name)
 {
     struct workload_case of = {.name = name};
@@ -124,9 +132,16 @@ const char *registry_make(const char *name)
     if (!family || refusal)
         return refusal;
     const struct workload_case *before = family->cases;
-    while (before->name && before->traits.bytes && before->traits.bytes < of.traits.bytes)
+    while (before->name && precedes(before, &of))
         before++;
     return add(&of, before->name ? before : NULL);
+}
+
+void registry_make_present(void)
+{
+    for (const struct family *const *family = registry_families; *family; family++)
+        if ((*family)->find_cases)
+            (*family)->find_cases(registry_make);
 }
 
 bool registry_is_taken(const char *name)

@@ -22,6 +22,8 @@ const char *registry_listed_as(const struct workload_case *of);
  */
 const char *registry_make(const char *name);
 const char *registry_add(const struct workload_case *of);
+/* Adds the members of series that this machine has, such as its devices. */
+void registry_make_present(void);
 /* Whether a case has the name, or a series could have it. */
 bool registry_is_taken(const char *name);
 

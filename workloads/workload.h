@@ -115,6 +115,11 @@ struct family {
      * Gives NULL, or what is wrong with a name that was meant as one.
      */
     const char *(*make_case)(struct workload_case *of);
+    /*
+     * Optional, with make_case: calls `add`, which gives NULL if it could, with the name of each
+     * further member that this machine has. Every run lists them, under whatever sandbox.
+     */
+    void (*find_cases)(const char *(*add)(const char *name));
 };
 
 /*

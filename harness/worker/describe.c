@@ -115,6 +115,8 @@ void describe_cases_job(void)
     const struct workload_case *of;
     if (plan.plugin)
         send_plugin_cases();
+    else
+        registry_make_present();
     for (size_t i = 0; !plan.plugin && (of = registry_case(i)); i++)
         send_case(of);
 }

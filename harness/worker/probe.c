@@ -12,6 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "harness/worker/device.h"
 #include "harness/worker/plugin.h"
 #include "harness/worker/rows.h"
 #include "harness/worker/signals.h"
@@ -183,6 +184,12 @@ static bool sleeps_in_each_call(const struct call *call, uint32_t row)
 static struct obstacle try_call(const struct call *call, uint32_t row, bool sizes,
                                 struct wire_probe *found)
 {
+    const bool is_device = call->of->traits.flags & TRAIT_DEVICE;
+    const struct obstacle unfit =
+        is_device ? device_try(call, row, sizes ? LONGEST_READ_US : LONGEST_LATER_READ_US)
+                  : NO_OBSTACLE;
+    if (unfit.text)
+        return unfit;
     call_reset(call);
     const long result = call_run(call, 1);
     const struct obstacle error = call_error(call, result);
@@ -195,10 +202,10 @@ static struct obstacle try_call(const struct call *call, uint32_t row, bool size
         found->crossing = call->of->workload->crossing_here();
     if (plan.plugin && !sizes)
         plugin_require_brief(call, row);
-    if (plan.plugin && sizes) {
+    if (plan.plugin && sizes)
         plugin_require_work(call, row, rough_ticks_per_call(call, row));
+    if ((plan.plugin || is_device) && sizes)
         found->sleeps = sleeps_in_each_call(call, row);
-    }
     if (sizes)
         found->call_ticks = rough_ticks_per_call(call, row) + working_set_ticks();
     return NO_OBSTACLE;

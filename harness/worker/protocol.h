@@ -89,6 +89,10 @@ struct wire_event {
 /* The limit on one call of a plug-in. A run makes some 200, however short its time. */
 enum { LONGEST_CALL_MS = 100 };
 
+/* The limit on one read of a device. It is wider once the device has passed, lest noise decide. */
+enum { LONGEST_READ_US = 200, LONGEST_LATER_READ_US = 2 * LONGEST_READ_US };
+#define SLOW_READ_MESSAGE "a read takes %.2f ms, and a device is timed only up to %g ms"
+
 /* Which part of a plug-in is running. */
 enum plugin_stage {
     STAGE_NONE,
@@ -151,7 +155,7 @@ struct wire_probe {
     int64_t resolution_ns;
     uint32_t entry;
     uint32_t crossing;             /* enum crossing, of a case that finds it out on the machine */
-    uint32_t sleeps;               /* a plug-in's call gave up the CPU each time */
+    uint32_t sleeps;               /* a plug-in or a device gave up the CPU in each call */
     uint32_t reason_code;          /* enum reason, of the obstacle */
     char obstacle[WIRE_TEXT_SIZE]; /* why the row is unavailable; empty when it is not */
 };

@@ -137,8 +137,8 @@ static void judge_costs(struct pair *pair, const struct pair_options *options, s
         rules.amid_work = compared_kind(row) == KIND_AMID_WORK;
         row->near_zero = side_is_near_zero(&row->row->key, &matched->side[BASE].pooled);
         /* The floor becomes cycles by BASE's cycles ÷ its ns, which near zero may be anything. */
-        rules.cycles_alike = cycles_alike && !row->near_zero &&
-                             !(off_core && row_has(row->row, TRAIT_READS_CLOCKSOURCE));
+        rules.cycles_alike =
+            cycles_alike && !row->near_zero && !clocking_is_off_core(row->row, off_core);
         judge_cost(row, matched, rules);
     }
 }

@@ -41,17 +41,19 @@ download() {
     apt-get "${apt_options[@]}" download "$@"
 }
 
-# fetch_kernel NAME ARCHITECTURE METAPACKAGE
-# NAME.boot is the package's /boot, with the kernel under its own name beside its configuration.
+# fetch_kernel NAME ARCHITECTURE METAPACKAGE [MODULE]
+# NAME.boot is the package's /boot, with the kernel under its own name beside its configuration,
+# and MODULE, which the package must hold uncompressed.
 fetch_kernel() {
-    [[ -e $cache/$1 && -d $cache/$1.boot ]] && return
+    [[ -e $cache/$1 && -e $cache/$1.boot/${4-} ]] && return
     echo "  FETCH $3"
     use_archive bookworm "$2"
     local package
     package=$(apt-cache "${apt_options[@]}" -q=0 depends "$3" |
         awk '$1 == "Depends:" && $2 ~ /^linux-image-/ { print $2 }')
     download "$package"
-    dpkg-deb --fsys-tarfile ./*.deb | tar -x ./boot
+    dpkg-deb --fsys-tarfile ./*.deb | tar -x --wildcards ./boot ${4:+"*/$4"}
+    [[ -z ${4-} ]] || find lib -name "$4" -exec mv {} boot \;
     ln boot/vmlinuz-* "$1"
     rm -rf "${cache:?}/$1.boot"
     mv boot "$cache/$1.boot"
@@ -84,7 +86,7 @@ scratch=$(mktemp -d "$cache/partial.XXXXXX")
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
-fetch_kernel vmlinuz-6.1-amd64 amd64 linux-image-amd64
+fetch_kernel vmlinuz-6.1-amd64 amd64 linux-image-amd64 e1000e.ko
 fetch_kernel vmlinuz-6.12-amd64 amd64 linux-image-6.12-amd64
 fetch_kernel vmlinuz-6.12-arm64 arm64 linux-image-6.12-arm64
 fetch_tree libraries-arm64 bookworm arm64 "${ARM64_LIBRARIES[@]}"

@@ -101,6 +101,11 @@ static void a_busy_sibling_and_a_device_are_priced_by_time(void **state)
     summary_fill(&run);
     assert_adds_percent(SYSTEM_CALL, 10);
     assert_adds_percent(PRECISE_CLOCK, 110 * (1 + 57 / simulated_cycles[PRECISE_CLOCK]) - 100);
+    SIMULATE(.added_cycles = 57, .added_cycle_length = 0.1);
+    EACH_ROW (row, &run)
+        row->traits.flags |= TRAIT_DEVICE;
+    summary_fill(&run);
+    assert_adds_percent(SYSTEM_CALL, 21);
 }
 
 static void rows_pair_along_any_axis(void **state)

@@ -1,0 +1,32 @@
+#include "harness/worker/device.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <sys/param.h>
+
+#include "harness/worker/channel.h"
+#include "harness/worker/timer.h"
+
+/* Enough to meet a throttle: Amazon's ENA allows 125 reads a second. */
+enum { MOST_READS = 256, FEWEST_READS = 3, LONGEST_TRIAL_US = 20000 };
+
+struct obstacle device_try(const struct call *call, uint32_t row, uint32_t longest_read_us)
+{
+    double fastest_us = INFINITY, total_us = 0;
+    for (int i = 0; i < MOST_READS && (i < FEWEST_READS || total_us < LONGEST_TRIAL_US); i++) {
+        channel_note_progress(row);
+        long result;
+        const uint64_t ticks = timer_time_loop(plan.head.timer, call, 1, &result);
+        const struct obstacle error = call_error(call, result);
+        if (error.text)
+            return error;
+        const double us = (double)ticks * 1000 / plan.head.timer_khz;
+        fastest_us = MIN(fastest_us, us);
+        total_us += us;
+    }
+    if (fastest_us <= longest_read_us)
+        return NO_OBSTACLE;
+    static char text[WIRE_TEXT_SIZE];
+    snprintf(text, sizeof text, SLOW_READ_MESSAGE, fastest_us / 1000, LONGEST_READ_US / 1000.0);
+    return (struct obstacle){REASON_TOO_SLOW, text};
+}
