@@ -4,4 +4,4 @@
 #include "workloads/call.h"
 
 /* Reads it many times in a row, and gives the obstacle if it refuses one, or is too slow. */
-struct obstacle device_try(const struct call *call, uint32_t row, uint32_t longest_read_us);
+struct obstacle device_try(const struct call *call, uint32_t row);

@@ -185,9 +185,7 @@ static struct obstacle try_call(const struct call *call, uint32_t row, bool size
                                 struct wire_probe *found)
 {
     const bool is_device = call->of->traits.flags & TRAIT_DEVICE;
-    const struct obstacle unfit =
-        is_device ? device_try(call, row, sizes ? LONGEST_READ_US : LONGEST_LATER_READ_US)
-                  : NO_OBSTACLE;
+    const struct obstacle unfit = is_device ? device_try(call, row) : NO_OBSTACLE;
     if (unfit.text)
         return unfit;
     call_reset(call);

@@ -200,6 +200,8 @@ static void start_watching(struct watch *watch)
 static void send(struct watch *watch)
 {
     const struct workload_case *of = watch->call->of;
+    /* The readings went unchecked, but a device's loop keeps its first error. */
+    row_warm_up(watch->call, watch->row, 1);
     watch->found.polled_ns = of->workload->run_owner ? 0 : watch->present;
     watch->found.unit_ns = of->traits.flags & TRAIT_COUNTER ? watch->unit_ns : 0;
     channel_reply(REPLY_DATA, watch->row, &watch->found, sizeof watch->found);

@@ -3,6 +3,7 @@
 
 #include "harness/wishes.h"
 #include "results/stats/needs.h"
+#include "tests/support/simulated.h"
 
 enum { ROWS = 3, PASSES = 660 };
 
@@ -89,6 +90,21 @@ static void the_cheaper_a_lone_call_the_fewer_its_visits_after_the_first_three(v
 
 #define TEST(name) cmocka_unit_test_setup(name, plan_rows)
 
+static void a_device_has_only_the_needs_that_are_heeded_of_devices(void **state)
+{
+    (void)state;
+    struct result result = simulated_run((struct simulation){.workers = 4}, &(uint64_t){1});
+    const struct session session = {&(struct run_request){.precision_pct = 0}, .result = &result};
+    struct wishes wishes = {.needs = (unsigned[SIMULATED_ROWS]){0}};
+    result.rows[SYSTEM_CALL].traits.flags |= TRAIT_DEVICE;
+    wishes_find_needs(&wishes, &session, (struct heeded_needs){~0U, ~0U});
+    assert_int_equal(wishes.lacking, SIMULATED_ROWS);
+    wishes_find_needs(&wishes, &session, (struct heeded_needs){~0U, 0});
+    assert_int_equal(wishes.lacking, SIMULATED_ROWS - 1);
+    assert_int_equal(wishes.needs[SYSTEM_CALL], 0);
+    result_free(&result);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -97,6 +113,7 @@ int main(void)
         TEST(a_row_that_needs_proof_has_half_the_time_to_itself),
         TEST(while_workers_are_lacking_most_long_visits_are_left_to_a_busy_core),
         TEST(the_cheaper_a_lone_call_the_fewer_its_visits_after_the_first_three),
+        TEST(a_device_has_only_the_needs_that_are_heeded_of_devices),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

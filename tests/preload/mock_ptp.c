@@ -109,6 +109,8 @@ static long answer(struct timespec *time)
         pause();
     if (is("sleeps"))
         usleep(20);
+    if (is("fades"))
+        usleep(strcmp(job, "time") == 0 ? 450 : 50);
     if (is("slow") || (is("erratic") && reads % 16 == 0))
         usleep(is("slow") ? 1000 : 50000);
     if ((is("throttled") && reads > 125) || (is("refuses-once") && reads == 3))

@@ -213,6 +213,20 @@ static void one_system_call_is_found_rising_above_the_others(void **state)
     assert_int_equal(getppid_among_others(0, 0.02, 0.03), VERDICT_INCONCLUSIVE);
 }
 
+/* NEW's core runs a fifth faster, so a device that takes the same time takes more cycles. */
+static void a_device_is_judged_by_time(void **state)
+{
+    (void)state;
+    add_hosts(0, 0, (struct truth){0}, (struct truth){0});
+    for (int side = 0; side < SIDES; side++)
+        comparison.sets[side].results->rows->traits.flags |= TRAIT_DEVICE;
+    set_cycles(comparison.sets[NEW].results->rows, 1.2, 0.015);
+    judge(5);
+    assert_int_equal(comparison.pairs->rows[0].difference.unit, UNIT_NS);
+    assert_int_not_equal(comparison.pairs->rows[0].verdict, VERDICT_SLOWER);
+    assert_int_equal(comparison.pairs->rows[1].difference.unit, UNIT_CYCLES);
+}
+
 static enum verdict with_means(struct estimate mean, struct estimate stall_pct)
 {
     struct figures *base = &add_getpid(BASE, 100, 0.1, 19)->rows->figures;
@@ -376,6 +390,7 @@ int main(void)
         TEST(small_slowdowns_and_stalls_are_found),
         TEST(an_unsure_stall_is_never_same),
         TEST(one_system_call_is_found_rising_above_the_others),
+        TEST(a_device_is_judged_by_time),
         TEST(in_an_old_summary_stalls_in_all_batches_outweigh_a_few_quiet_ones),
         TEST(noise_loosens_one_bound_of_its_own_side),
         TEST(a_pass_needs_the_upper_bound_of_the_mean_under_the_margin),

@@ -12,7 +12,7 @@
 #endif
 
 #define PREFIX "clock-gettime-ptp"
-#define NODE "/dev/ptp%ld"
+#define NODE "/dev/ptp"
 
 /* N is the device's minor number. */
 enum { HIGHEST_NUMBER = (1 << 20) - 1, NAME_SIZE = 64 };
@@ -55,10 +55,10 @@ DEVICE_LOOP(read_vdso, ARCH_VDSO_CALL(clock_function, entry, clock, output))
 DEVICE_LOOP(read_syscall, syscall(SYS_clock_gettime, (long)clock, output))
 DEVICE_LOOP(read_inline, arch_syscall(SYS_clock_gettime, clock, (long)output, 0))
 
-static bool exists(const char *format, long number)
+static bool exists(const char *stem, long number)
 {
     char path[NAME_SIZE];
-    snprintf(path, sizeof path, format, number);
+    snprintf(path, sizeof path, "%s%ld", stem, number);
     return access(path, F_OK) == 0;
 }
 
@@ -66,7 +66,7 @@ static struct obstacle why_not_open(const char *node, long number, int error)
 {
     static _Thread_local char text[160];
     const bool is_gone = error == ENODEV || error == ENXIO;
-    const bool is_absent = error == ENOENT && !exists("/sys/class/ptp/ptp%ld", number);
+    const bool is_absent = error == ENOENT && !exists("/sys/class/ptp/ptp", number);
     if (is_gone || is_absent)
         snprintf(text, sizeof text, "this machine has no PTP clock %s", node);
     else if (error == ENOENT)
@@ -83,7 +83,7 @@ static struct obstacle open_device(struct call *call)
 {
     enum { CLOCKFD = 3 };
     char node[NAME_SIZE];
-    snprintf(node, sizeof node, NODE, call->argument);
+    snprintf(node, sizeof node, NODE "%ld", call->argument);
     const int fd = open(node, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     if (fd < 0)
         return why_not_open(node, call->argument, errno);
