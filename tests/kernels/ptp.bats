@@ -10,7 +10,7 @@ setup_file() {
     make -s -C "$ROOT" custom-worker BUILD="$BUILD" FAMILIES="$PWD/e1000e.c" \
         CUSTOM_WORKER="$PWD/worker"
     start_guest nic --kernel "$KERNEL_6_1" --smp 1 --qemu-args '-device e1000e,romfile=' -- \
-        --time 0.2 --worker ./worker,i386 --suite clocks \
+        --time 0.2 --worker ./worker,i386 --suite clocks --path libc,vdso,syscall,inline \
         --case 'clock-gettime-ptp*,clock-gettime-ptp1'
     wait
 }
@@ -23,4 +23,8 @@ setup_file() {
 @test "a clock without a node, and a node without a clock, say so" {
     rows_are 8 'the kernel has this clock, but /dev/ptp1 is missing here' nic reason 'case=.*ptp1'
     rows_are 8 'this machine has no PTP clock /dev/ptp3' nic reason 'case=.*ptp3'
+}
+
+@test "the card's clock, which QEMU 7.2 does not advance, is watched to an end" {
+    rows_are 16 '[a-z-]+' nic step_kind 'case=.*ptp[02]'
 }
