@@ -100,6 +100,18 @@ END
     [[ ${lines[2]} == *'| +1.0% | yes, and the goal |'* && ${lines[3]} == *'| - | unknown |'* ]]
 }
 
+@test "a planted step or skew counts only if it was found, and a bound is no step" {
+    mkdir -p folder/000
+    jq -n '[["grid", 100], ["at-most", 100], ["repeats", 102], ["repeats", 100.5]] |
+        map({ns: 100, row: {step_kind: .[0], step_ns: (.[1] | tostring)}})' >folder/000/planted-steps.json
+    jq -n '[[0, 0, 60, false], [0, 0, 60, true], [-1000, 900, 1100, true], [1000, 0, 900, true]] |
+        map({ns: .[0], row: {skew_ns_lo: "\(.[1])", skew_ns_hi: "\(.[2])"}, verify_failed: .[3]})' \
+        >folder/000/planted-skews-bursts.json
+    PYTHONPATH=$ROOT/tests/bench/precision run -0 python3 -B -c "import pathlib, clocks
+print(*(t.counts for t in clocks.truth_targets(pathlib.Path('folder'))), sep=', ')"
+    [ "$output" = '0 of 0 runs, 2 of 4 runs, 1 of 2 runs, 1 of 2 runs, 3 of 4 runs' ]
+}
+
 @test "an empty folder, an unknown part and another binary's folder are refused" {
     run -1 bench --rounds 0
     [[ $output == *'holds no finished run' ]]

@@ -1,5 +1,5 @@
 # `make bench` takes about two hours on a busy host, and prints Markdown. Its variables:
-#   PARTS         of idle,bursts,plants,bias,peers,crossings,working-sets (default: all)
+#   PARTS         of idle,bursts,plants,bias,peers,crossings,working-sets,clocks (default: all)
 #   ROUNDS        how many the folder should hold in the end; 0 only analyses it
 #   BENCH_FOLDER  for the results; one that exists is continued
 #   VDSOBENCH     another build's binary, to measure and compare with
@@ -15,7 +15,7 @@ bench:
 	@python3 -B tests/bench/precision/main.py $(BUILD) $(BENCH_FOLDER) $(BENCH_OPTIONS)
 
 bench-programs: all $(addprefix $(BUILD)/tests/,bench/peer tools/long_loop tools/refill \
-	preload/planted_work.so families/evicting-worker)
+	preload/planted_work.so preload/rounding_clock.so preload/skewed_clock.so families/evicting-worker)
 
 $(BUILD)/tests/bench/peer: tests/bench/precision/peer.cc
 	@mkdir -p $(@D)

@@ -15,8 +15,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/times.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -76,6 +78,22 @@ TIMED(random_vdso, ((random_entry)entry)(&out, 16, 0, random_state, random_state
 TIMED(getppid_libc, getppid())
 TIMED(getppid_syscall, syscall(SYS_getppid))
 TIMED(cputime_libc, clock_gettime(CLOCK_THREAD_CPUTIME_ID, &out))
+
+static struct tms cpu_times;
+static struct rusage usage;
+
+TIMED(timespec_libc, (void)!timespec_get(&out, TIME_UTC))
+TIMED(clock_libc, clock())
+TIMED(times_libc, times(&cpu_times))
+TIMED(getrusage_libc, getrusage(RUSAGE_SELF, &usage))
+
+#ifdef __x86_64__
+static volatile uint64_t ticks;
+
+TIMED(bare_counter, ticks = __builtin_ia32_rdtsc())
+TIMED(counter_with_cpu, ticks = __builtin_ia32_rdtscp(&cpu))
+TIMED(fenced_counter, ticks = (__builtin_ia32_lfence(), __builtin_ia32_rdtsc()))
+#endif
 
 static int zero_device, out_pipe[2], back_pipe[2];
 static pid_t own_pid;
@@ -155,6 +173,15 @@ static const struct subject {
     {"futex-wake", "syscall", NULL, futex_wake},
     {"read-zero", "libc", NULL, read_zero},
     {"fstat", "libc", NULL, fstat_libc},
+    {"timespec-get", "libc", NULL, timespec_libc},
+    {"clock", "libc", NULL, clock_libc},
+    {"times", "libc", NULL, times_libc},
+    {"getrusage", "libc", NULL, getrusage_libc},
+#ifdef __x86_64__
+    {"rdtsc", "inline", NULL, bare_counter},
+    {"rdtscp", "inline", NULL, counter_with_cpu},
+    {"rdtsc-ordered", "inline", NULL, fenced_counter},
+#endif
     /* No case of vdsobench: a write to a pipe and a read from it, without a switch. */
     {"pipe-pass", "libc", NULL, pipe_pass},
 };

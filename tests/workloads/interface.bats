@@ -124,9 +124,9 @@ honours_operations() {
 @test "only musl's time() by libc reads the clocksource" {
     need_worker musl
     quick --case time --worker native,musl
-    [ "$(summary 'worker=musl path=libc' traits)" = "seconds reads-clocksource" ]
-    [ "$(summary 'worker=musl path=syscall' traits)" = seconds ]
-    [ "$(summary 'worker=native' traits)" = seconds ]
+    [ "$(summary 'worker=musl path=libc' traits)" = "seconds reads-clocksource settable" ]
+    [ "$(summary 'worker=musl path=syscall' traits)" = "seconds settable" ]
+    [ "$(summary 'worker=native' traits)" = "seconds settable" ]
 }
 
 @test "the further AUX clocks of a kernel without them are measured only when asked for" {

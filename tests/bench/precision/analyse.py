@@ -5,6 +5,7 @@ from dataclasses import astuple
 from pathlib import Path
 
 import bias
+import clocks
 import crossings
 import detection
 import identical
@@ -17,7 +18,8 @@ from store import Run, finite, middle, series
 
 SERIES = {"idle": "idle", "bursts": "beside bursts", "control": "nothing planted",
           "syscalls": "system calls slowed", "rare": "rare costs planted", "alone-*": "one row alone",
-          "fixed": "`--method fixed`", "crossings": "`--suite crossings`", "working-sets": "working sets"}
+          "fixed": "`--method fixed`", "crossings": "`--suite crossings`", "working-sets": "working sets",
+          "clocks": "`--suite clocks`", "clocks-bursts": "the same beside bursts"}
 MACHINE_KEYS = ("cpu.model", "cpu.id", "cpu.topology", "hypervisor", "kernel.release", "libc")
 
 
@@ -41,7 +43,7 @@ def analyse(rig: Rig, folder: Path) -> str:
         raise SystemExit(f"{folder} holds no finished run")
     parts = [peers.analyse(folder), bias.analyse(folder), steadiness.analyse(folder),
              identical.analyse(rig, folder), detection.analyse(rig, folder), crossings.analyse(folder),
-             working_sets.analyse(folder)]
+             working_sets.analyse(folder), clocks.analyse(rig, folder)]
     targets = section("Targets", machine([run for runs in taken.values() for run in runs]),
                       ["Target", "Measured", "Must reach", "Goal", "Met", "Counts"],
                       [list(astuple(target)) for part in parts for target in part.targets])

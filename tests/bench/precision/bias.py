@@ -66,6 +66,13 @@ def read_processes(folder: Path, name: str) -> list[Process]:
             for process in json.loads(file.read_text())]
 
 
+def free_loop_cycles(folder: Path, runs: list[Run], names: list[str]) -> dict[str, list[float]]:
+    processes = {name: read_processes(folder, name) for name in names}
+    floor = free_width([process for each in processes.values() for process in each])
+    multiply = middle(finite([run.meta for run in runs], "cycles.multiply"))
+    return {name: loop_cycles(each, floor, multiply) for name, each in processes.items()}
+
+
 def target(against: str, gaps: list[Gap]) -> Target:
     known = [gap for gap in gaps if math.isfinite(gap.cycles())]
     within = sum(gap.excess(MUST_PCT) <= 1 for gap in known)

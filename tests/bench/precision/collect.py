@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import platform
 import random
 import shutil
 import sys
@@ -10,7 +11,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import clocks
 import crossings
+import planted_clocks
 import plants
 import working_sets
 from bias import BIAS_ROWS
@@ -20,7 +23,7 @@ from rig import Rig, allowed_cpus, perf_bench
 from store import Run, read_run, step_name
 
 BESIDE_IDLE = ("idle", "bursts", "bias", "peers")  # the parts that are set against the idle runs
-PARTS = (*BESIDE_IDLE, "plants", "crossings", "working-sets")
+PARTS = (*BESIDE_IDLE, "plants", "crossings", "working-sets", "clocks")
 BURST_SHARE = 0.3
 ALONE_S, LOOP_S, LOOP_PROCESSES = 0.5, 0.08, 6
 FIXED_EVERY = 3  # rounds: where a system call costs a microsecond, the fixed method takes a minute
@@ -107,9 +110,21 @@ def working_set_steps(rig: Rig, index: int) -> dict[str, Step]:
             "refill.json": as_json(lambda: {lines: rig.refill(lines, cpu) for lines in working_sets.EVICTED_LINES})}
 
 
-def run_beside_bursts(rig: Rig, index: int, result: Path) -> None:
-    with on_every_cpu(BURST_SHARE, f"bursts {index}"):
-        rig.run(result)
+def beside_bursts(step: Step, seed: str) -> Step:
+    def take_step(path: Path) -> None:
+        with on_every_cpu(BURST_SHARE, seed):
+            step(path)
+    return take_step
+
+
+def clock_steps(rig: Rig, index: int) -> dict[str, Step]:
+    suite, skews = as_run(rig, "--suite", "clocks"), as_json(partial(planted_clocks.measure_skews, rig))
+    idle, busy = (as_json(partial(planted_clocks.measure_steps, rig, f"{load} {index}")) for load in ("idle", "busy"))
+    loop_rows = [row for row in clocks.LOOP_ROWS if platform.machine() == "x86_64" or not row.endswith("inline")]
+    return {"clocks": suite, "clocks-bursts": beside_bursts(suite, f"clocks {index}"),
+            "planted-steps.json": idle, "planted-steps-bursts.json": beside_bursts(busy, f"steps {index}"),
+            "planted-skews.json": skews, "planted-skews-bursts.json": beside_bursts(skews, f"skews {index}"),
+            **{step_name("loops", row) + ".json": as_json(partial(loop_processes, rig, row)) for row in loop_rows}}
 
 
 def run_overloaded(rig: Rig, result: Path) -> None:
@@ -122,8 +137,9 @@ def round_steps(rig: Rig, parts: list[str], index: int) -> dict[str, Step]:
     steps = {"idle": as_run(rig)} if set(parts) & set(BESIDE_IDLE) else {}
     steps |= crossing_steps(rig, index) if "crossings" in parts else {}
     steps |= working_set_steps(rig, index) if "working-sets" in parts else {}
+    steps |= clock_steps(rig, index) if "clocks" in parts else {}
     if "bursts" in parts:
-        steps["bursts"] = partial(run_beside_bursts, rig, index)
+        steps["bursts"] = beside_bursts(as_run(rig), f"bursts {index}")
         steps |= {"overloaded": partial(run_overloaded, rig)} if index == 0 else {}
     if "peers" in parts:
         steps |= {"google.json": as_json(rig.google_benchmark), "perf.json": as_json(perf_bench)}

@@ -41,13 +41,6 @@ def lowest_tenth(values: list[float]) -> float:
     return quantiles(values, n=10, method="inclusive")[0] if len(values) > 1 else math.nan
 
 
-def free_loop_cycles(folder: Path, runs: list[Run]) -> dict[str, list[float]]:
-    processes = {name: bias.read_processes(folder, name) for name in [*LOOP_ROWS, PIPE_PASS]}
-    floor = bias.free_width([process for each in processes.values() for process in each])
-    multiply = middle(finite([run.meta for run in runs], "cycles.multiply"))
-    return {name: bias.loop_cycles(each, floor, multiply) for name, each in processes.items()}
-
-
 def match(peer: Peer, timings: list[dict[str, list[float]]], runs: list[Run], pipe_pass_cycles: float) -> Match:
     """The spreads include noisy rows, since no peer can leave its disturbed figures out."""
     rows, quiet = all_rows(runs, peer.row), quiet_rows(runs, peer.row)
@@ -100,7 +93,7 @@ def analyse(folder: Path) -> Findings:
         return Findings()
     names = dict.fromkeys(name for run in runs for name, row in run.rows.items() if row["suite"] == "crossings")
     group = {name: quiet_rows(runs, name) for name in names}
-    of_cycles, loops = spreads(group, "cycles"), free_loop_cycles(folder, runs)
+    of_cycles, loops = spreads(group, "cycles"), bias.free_loop_cycles(folder, runs, [*LOOP_ROWS, PIPE_PASS])
     worst = max(of_cycles, key=of_cycles.__getitem__, default="")
     targets = [at_most("spread of cycles: the worst crossing", of_cycles.get(worst, math.nan), 1, 0.2,
                        f"{worst}; the median of {len(of_cycles)} rows is {percent(middle(list(of_cycles.values())), '.2f')}"),
