@@ -1,6 +1,5 @@
 #include "harness/devices.h"
 
-#include "harness/group.h"
 #include "util/text.h"
 
 /* Of the usual timeout. */
@@ -23,7 +22,7 @@ static bool has_other_work(const struct launch *launch)
     return launch->head.working_set.size && launch->head.thread_count > 1;
 }
 
-void device_limit(const struct session_group *group, struct launch *launch)
+void device_limit(const struct session_group *group, double usual_timeout_s, struct launch *launch)
 {
     const struct wire_row *row = launch->rows;
     /* A worker that cannot be killed would hold our standard error open for whoever reads it. */
@@ -32,7 +31,7 @@ void device_limit(const struct session_group *group, struct launch *launch)
         return;
     /* Threads take turns at the device. */
     const double call_s = group->session->rows[row->id].call_ns / 1e9 * group->placement.threads;
-    const double patience_s = patience_share * group_timeout_s(group->session);
+    const double patience_s = patience_share * usual_timeout_s;
     const double untimed = (double)row->phase_calls + row->warm_calls;
     const double loops = MAX(row->batches, COUNTED_LOOPS * launch->head.event_count);
     launch->device.silent_s = patience_s + LOOP_SLOWDOWN * call_s * (untimed + row->calls);
@@ -60,10 +59,10 @@ void device_write_off(const struct session_group *group, uint32_t row)
     const struct result *result = group->session->result;
     const struct row *found = &result->rows[row];
     const bool is_direct = !group->condition->wrapper && !group->condition->preload.path;
-    for (uint32_t at = 0; at < result->row_count; at++) {
+    const size_t end = is_direct ? result->row_count : group->end_row;
+    for (size_t at = is_direct ? 0 : group->first_row; at < end; at++) {
         struct row *other = &result->rows[at];
-        if (other->status == STATUS_OK && share_device(other, found) &&
-            (is_direct || group_has_row(group, at)))
+        if (other->status == STATUS_OK && share_device(other, found))
             row_set_status(other, found->status, found->reason_code, found->reason);
     }
 }

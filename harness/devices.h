@@ -8,7 +8,7 @@
 
 bool device_is_read_by(const struct session *session, uint32_t row);
 /* Sets the limits of a launch whose one row reads a device. */
-void device_limit(const struct session_group *group, struct launch *launch);
+void device_limit(const struct session_group *group, double usual_timeout_s, struct launch *launch);
 /* The count of pardons that the rows of this row's device share. */
 unsigned *device_pardons(const struct session *session, uint32_t row);
 /* Gives the row's status and reason to the other rows of its device that are still ok. */

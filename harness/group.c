@@ -218,7 +218,7 @@ static bool run_alone(struct session_group *group, struct launch launch, struct 
     launch.rows = row;
     launch.plugin = group->session->rows[row->id].plugin;
     if (device_is_read_by(group->session, row->id))
-        device_limit(group, &launch);
+        device_limit(group, group_timeout_s(group->session), &launch);
     return run_worker(group, launch);
 }
 

@@ -25,6 +25,6 @@ setup_file() {
     rows_are 8 'this machine has no PTP clock /dev/ptp3' nic reason 'case=.*ptp3'
 }
 
-@test "the card's clock, which QEMU 7.2 does not advance, is watched to an end" {
+@test "their step is watched, although QEMU 7.2 lets the card's clock stand" {
     rows_are 16 '[a-z-]+' nic step_kind 'case=.*ptp[02]'
 }

@@ -103,7 +103,7 @@ met() {
 }
 
 @test "a device that blocks, slows down or turns erratic only later is given up too" {
-    MOCK_PTP_JOB=time measure '0=blocks 1=slow 2=erratic' --condition plain,seccomp-allow
+    MOCK_PTP_JOB='time' measure '0=blocks 1=slow 2=erratic' --condition plain,seccomp-allow
     device 0 'failed/worker-fault/the device held its worker for *.* s'
     device 1 'failed/@(*held its worker*|too-slow/it worked at first, then a read takes *)'
     device 2 'failed/*'
