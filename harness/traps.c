@@ -41,15 +41,22 @@ static bool examine(struct session_group *group, uint32_t id)
     return true;
 }
 
+/* The only system call that a read can make is the return from a signal handler. */
+static bool judge(struct session_group *group, uint32_t id)
+{
+    struct traits *traits = &group->session->result->rows[id].traits;
+    if (traits->crossing == CROSSING_SYSCALL)
+        traits->crossing = CROSSING_FAULT;
+    /* An emulator's times mean nothing. */
+    return traits->crossing > CROSSING_NONE || group->session->emulated || examine(group, id);
+}
+
 bool traps_find(struct session *session)
 {
-    /* An emulator's times mean nothing. */
-    for (size_t i = 0; !session->emulated && i < session->group_count; i++) {
+    for (size_t i = 0; i < session->group_count; i++) {
         struct session_group *group = &session->groups[i];
         EACH_OK_ROW (id, group) {
-            const struct row *row = &session->result->rows[id];
-            if (row_has(row, TRAIT_COUNTER) && row->traits.crossing <= CROSSING_NONE &&
-                !examine(group, id))
+            if (row_has(&session->result->rows[id], TRAIT_COUNTER) && !judge(group, id))
                 return false;
         }
     }

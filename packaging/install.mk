@@ -3,8 +3,10 @@
 PREFIX ?= /usr/local
 RELEASE_DATE := 2026-12-25
 STATIC_DRIVER := $(BUILD)/vdsobench-static
-# The wrapped functions are in static.c. What GLib and libelf need in turn differs by version.
-STATIC_FLAGS := -static -Wl,--wrap=dlopen,--wrap=getpwuid,--wrap=getpwuid_r,--wrap=getpwnam_r
+# The wrapped functions are in static.c and clocks.c.
+# What GLib and libelf need in turn differs by version.
+STATIC_FLAGS := -static -Wl,--wrap=dlopen,--wrap=getpwuid,--wrap=getpwuid_r,--wrap=getpwnam_r \
+	-Wl,--wrap=clock_gettime,--wrap=gettimeofday
 STATIC_LIBS = $(DRIVER_LIBS) $(shell $(PKG_CONFIG) --static --libs glib-2.0 libelf)
 MANUAL := $(BUILD)/manual
 
@@ -13,7 +15,8 @@ MANUAL := $(BUILD)/manual
 shipped: all workers $(STATIC_DRIVER) $(MANUAL)/completion.bash
 
 # The driver of the portable tarball, and the one that the playbook copies to hosts.
-$(STATIC_DRIVER): $(call objects,runners/cli/main.c $(LIBRARY_SOURCES) packaging/static.c)
+$(STATIC_DRIVER): $(call objects,runners/cli/main.c $(LIBRARY_SOURCES) packaging/static.c \
+		packaging/clocks.c)
 	@if echo 'int main(void) { return 0; }' | \
 	    $(LINK) -static -xc - $(STATIC_LIBS) -o $(BUILD)/obj/static-probe 2>/dev/null; \
 	then \

@@ -86,6 +86,12 @@ few() {
     [ "$(summary 'path=[is]*' case/status)" = "getppid/ok rdtsc/unavailable" ]
 }
 
+@test "the static driver starts under the ban" {
+    need_prctl
+    [ -x "$BUILD/vdsobench-static" ] || skip "no static driver"
+    LD_PRELOAD=$FOR_HEIRS env "$BUILD/vdsobench-static" --version
+}
+
 @test "a library that forbids the timer's counter is refused, even if it answers" {
     need_prctl
     for how in forbidden answered; do
@@ -113,6 +119,13 @@ few() {
     COUNTER=answered LD_PRELOAD=$IN_WORKERS few --case rdtsc
     [ "$(summary '' status/crossing)" = ok/fault ]
     [ "$(meta timer)" = monotonic-raw-syscall ]
+}
+
+@test "a handler that hides the ban shows by its return" {
+    need_prctl
+    need_seccomp
+    COUNTER=hidden LD_PRELOAD=$IN_WORKERS few --case rdtsc
+    [ "$(summary '' status/crossing)" = ok/fault ]
 }
 
 # The handler's return is a system call, so the probe must be kept from seeing it.
