@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <sys/time.h>
 
+#include "workloads/clocks/readings.h"
 #include "workloads/libc.h"
 #include "workloads/registry.h"
 

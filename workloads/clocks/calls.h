@@ -21,7 +21,6 @@ extern const struct workload clocks_gettime, clocks_gettime64, clocks_getres, cl
 extern const struct workload clocks_gettimeofday, clocks_time, clocks_timespec_get;
 extern const struct workload clocks_other_thread, clocks_other_process;
 extern const struct workload clocks_clock, clocks_times, clocks_getrusage;
-extern const struct check clocks_check_order;
 extern const struct check *const clocks_gettime_checks[], *const clocks_getres_checks[];
 
 typedef int (*clock_function)(int clock, void *time);
@@ -47,6 +46,4 @@ int64_t clocks_resolution_ns(const struct call *call);
 double clocks_offset_s(const struct call *call);
 /* The case of clock_gettime that has the call's width of time. */
 const struct workload_case *clocks_gettime_like(const struct call *call);
-/* For a check: that case by system call, bound to `clock`. Skips the check if it fails. */
-struct call clocks_kernel_clock(const struct call *like, long clock);
 const char *clocks_opt_in_word(const struct workload_case *of);

@@ -2,6 +2,7 @@
 #include "workloads/check/invoke.h"
 #include "workloads/clocks/calls.h"
 #include "workloads/clocks/owner.h"
+#include "workloads/clocks/readings.h"
 
 CLOCK_LOOPS(gettime, clock_gettime, CLOCKS_SYS_GETTIME)
 

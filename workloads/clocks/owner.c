@@ -134,21 +134,23 @@ static _Noreturn void be_process(struct owner *owner)
     _exit(0);
 }
 
-static struct obstacle fork_owner(struct call *call)
+/* NULL, with errno, if it cannot be done. */
+static struct owner *fork_owner(void)
 {
-    struct owner *owner = call->state = open_owner();
+    struct owner *owner = open_owner();
     if (!owner)
-        return call_obstacle(REASON_SET_UP, "socketpair failed", errno);
+        return NULL;
     owner->process = fork();
     if (owner->process == 0)
         be_process(owner);
     if (owner->process > 0) {
         close(owner->sockets[OWNER_END]);
-        return NO_OBSTACLE;
+        return owner;
     }
     const int error = errno;
     close_owner(owner);
-    return call_obstacle(REASON_SET_UP, "cannot start another process", error);
+    errno = error;
+    return NULL;
 }
 
 /* What clock_getcpuclockid() gives, without its clock_getres, which changes the clock's cost. */
@@ -163,10 +165,11 @@ struct obstacle owner_start_process(struct call *call)
     /* One thread at a time, so that no owner inherits the end by which another's death shows. */
     static pthread_mutex_t forking = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&forking);
-    const struct obstacle obstacle = fork_owner(call);
+    const struct owner *owner = call->state = fork_owner();
     pthread_mutex_unlock(&forking);
-    const struct owner *owner = call->state;
-    return obstacle.text ? obstacle : await_sleep(call, clock_of_process(owner->process));
+    if (!owner)
+        return call_obstacle(REASON_SET_UP, "cannot start another process", errno);
+    return await_sleep(call, clock_of_process(owner->process));
 }
 
 bool owner_run(const struct call *call, uint32_t cpu)

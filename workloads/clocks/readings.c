@@ -1,4 +1,6 @@
 /* Whether the clocks tell the kernel's time, and never run backwards. */
+#include "workloads/clocks/readings.h"
+
 #include "workloads/check/invoke.h"
 #include "workloads/check/timens.h"
 #include "workloads/clocks/calls.h"

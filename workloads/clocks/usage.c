@@ -5,6 +5,7 @@
 
 #include "workloads/check/invoke.h"
 #include "workloads/clocks/calls.h"
+#include "workloads/clocks/readings.h"
 
 enum { UNWRITTEN = -1 };
 

@@ -61,7 +61,7 @@ TIMED_LOOP(bare_loop, keep(output, READ_BARE()))
 TIMED_LOOP(with_cpu_loop, keep(output, READ_WITH_CPU()))
 TIMED_LOOP(ordered_loop, keep(output, READ_ORDERED()))
 
-enum need { NEEDS_X86, NEEDS_RDTSCP, NEEDS_ARM64 };
+enum { NEEDS_X86, NEEDS_RDTSCP, NEEDS_ARM64 };
 
 static struct obstacle require_instruction(struct call *call)
 {
