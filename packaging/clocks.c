@@ -15,7 +15,7 @@ int __wrap_clock_gettime(clockid_t clock, struct timespec *time);
 int __real_gettimeofday(struct timeval *time, void *zone);
 int __wrap_gettimeofday(struct timeval *time, void *zone);
 
-#if defined(__x86_64__) || defined(__aarch64__)
+#ifdef __x86_64__
 static sigjmp_buf after_fault;
 
 static void leave_fault(int number)

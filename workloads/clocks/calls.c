@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <sys/time.h>
 
-#include "workloads/clocks/readings.h"
 #include "workloads/libc.h"
 #include "workloads/registry.h"
 
@@ -165,9 +164,9 @@ double clocks_offset_s(const struct call *call)
     return least;
 }
 
-extern const struct check clocks_check_forwards, clocks_check_migration, clocks_check_resolution,
-    clocks_check_timezone, clocks_check_stored, clocks_check_ids, clocks_check_timens_shift,
-    clocks_check_seccomp, clocks_check_preload;
+extern const struct check clocks_check_order, clocks_check_forwards, clocks_check_migration,
+    clocks_check_resolution, clocks_check_timezone, clocks_check_stored, clocks_check_ids,
+    clocks_check_timens_shift, clocks_check_seccomp, clocks_check_preload;
 
 #define CHECKS_OF_ORDER &clocks_check_order, &clocks_check_forwards, &clocks_check_migration
 #define CHECKS_OF_SANDBOX &clocks_check_timens_shift, &check_timens_entry, &clocks_check_seccomp

@@ -13,7 +13,7 @@ enum counter_access {
     ACCESS_ANSWERED, /* forbidden, but a signal handler or a tracer supplies the value */
 };
 
-/* The setting passes through fork and exec. */
+/* The setting passes through fork, and on x86 through exec too. */
 static inline bool access_is_restricted(void)
 {
     int mode = PR_TSC_ENABLE;
