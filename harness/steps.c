@@ -41,11 +41,18 @@ static uint32_t watched_traits(const struct session *session)
     return is_patient ? TRAITS_OF_CLOCK : TRAITS_OF_CLOCK & ~TRAIT_SECONDS;
 }
 
+/* For the owner of a CPU-time clock. A wrapper may be a sandbox that cannot pin two threads. */
+static bool has_spare_cpu(const struct session_group *group)
+{
+    return !group->session->unpinned && !group->condition->wrapper &&
+           group->placement.spread.count > 1;
+}
+
 static bool watch_group(struct session_group *group)
 {
     const struct session *session = group->session;
     struct launch launch = group_launch(group, JOB_WATCH, 0, receive);
-    launch.head.thread_count += !session->unpinned && group->placement.spread.count > 1;
+    launch.head.thread_count += has_spare_cpu(group);
     launch.head.busy_count = 0;
     EACH_OK_ROW (row, group)
         if (session->result->rows[row].traits.flags & watched_traits(session))

@@ -3,7 +3,6 @@
 #include <sys/param.h>
 
 #include "harness/worker/rows.h"
-#include "harness/worker/surroundings.h"
 #include "harness/worker/threads.h"
 #include "harness/worker/timer.h"
 #include "util/random.h"
@@ -176,7 +175,7 @@ static void poll_together(struct watch *watches, uint32_t count, double longest)
 static double unit_ns(const struct call *call)
 {
     const struct workload *workload = call->of->workload;
-    const bool has_spare_cpu = plan.head.thread_count > 1 && !surroundings.is_gvisor;
+    const bool has_spare_cpu = plan.head.thread_count > 1;
     if (!workload->reading ||
         (workload->run_owner && !(has_spare_cpu && workload->run_owner(call, plan.cpus[1]))))
         return 0;

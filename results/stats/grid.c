@@ -46,16 +46,16 @@ static bool lie_on_grid(const struct values *advances, double origin, double spa
     return (double)near >= ON_GRID_SHARE * (double)advances->count;
 }
 
-struct grid grid_find(const struct values *sorted)
+struct grid_fit grid_find(const struct values *sorted)
 {
     if (sorted->count < FEWEST_ADVANCES)
-        return (struct grid){.spacing = NAN};
+        return (struct grid_fit){.spacing = NAN};
     const struct values usual = {sorted->items,
                                  (size_t)(UNINTERRUPTED_SHARE * (double)sorted->count)};
     g_auto(auto_values) centres = {0};
     const double widest = find_clusters(&usual, &centres);
     const double spacing = centres.count >= FEWEST_IN_CLUSTER ? spacing_of(&centres) : NAN;
     if (!isnan(spacing) && lie_on_grid(&usual, centres.items[0], spacing))
-        return (struct grid){.spacing = spacing};
-    return (struct grid){NAN, .is_dense = widest >= DENSE_WIDTH_NS};
+        return (struct grid_fit){.spacing = spacing};
+    return (struct grid_fit){NAN, .is_dense = widest >= DENSE_WIDTH_NS};
 }

@@ -5,10 +5,10 @@
 
 #include "results/stats/values.h"
 
-struct grid {
+struct grid_fit {
     double spacing; /* NAN if none shows */
     bool is_dense;  /* the advances take every value, which rules out a step over FINEST_STEP_NS */
 };
 
 /* From advances over waits of many lengths, in ns. */
-struct grid grid_find(const struct values *sorted);
+struct grid_fit grid_find(const struct values *sorted);

@@ -67,7 +67,7 @@ static struct step find_step(const struct step_evidence *evidence)
     const bool repeats = count_within(evidence->in_a_row, 0, evidence->still_ns) >=
                          REPEATING_SHARE * (double)evidence->in_a_row.count;
     g_auto(auto_values) apart = those_above(evidence->apart, -evidence->still_ns);
-    const struct grid grid = grid_find(&apart);
+    const struct grid_fit grid = grid_find(&apart);
     if (!isnan(grid.spacing))
         return (struct step){repeats ? STEP_REPEATS : STEP_GRID, .ns = grid.spacing};
     g_auto(auto_values) moves = those_above(evidence->in_a_row, evidence->still_ns);

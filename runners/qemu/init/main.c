@@ -26,7 +26,7 @@
 enum { FILE_LIMIT = 1 << 30, SET_CONSOLE_LEVEL = 8, ERRORS_ONLY = 4, SETTLE_TENTHS = 50 };
 
 /* The job always has the first step, and may ask for the others. */
-static const struct step {
+static const struct guest_step {
     const char *command, *options;
     const char *output; /* the entry of the answer that receives its standard output */
 } steps[] = {
@@ -91,7 +91,7 @@ static bool add_file(GString *answer, const char *name, const char *path)
 }
 
 /* Fails unless the step exited with 0 or 1. Then all that it printed goes to the console. */
-static bool add_outcome(const struct step *step, int status, FILE *output, FILE *errors,
+static bool add_outcome(const struct guest_step *step, int status, FILE *output, FILE *errors,
                         GString *answer)
 {
     g_autofree char *text = file_read(file_path_of(errors), FILE_LIMIT, NULL);
@@ -110,7 +110,7 @@ static bool add_outcome(const struct step *step, int status, FILE *output, FILE 
     return true;
 }
 
-static bool take_step(const struct step *step, const GString *job, GString *answer)
+static bool take_step(const struct guest_step *step, const GString *job, GString *answer)
 {
     g_auto(auto_strings) words = {0};
     strings_add(&words, bundle_text(job, JOB_DRIVER));
