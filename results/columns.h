@@ -10,3 +10,5 @@ extern const struct columns counter_columns; /* of struct counter: counters.csv,
 extern const struct columns sample_columns;  /* of struct sample */
 extern const struct columns latency_columns; /* of struct latency */
 extern const struct columns meta_columns;    /* of struct meta_entry */
+
+extern const char *const step_names[]; /* by enum step_kind */

@@ -18,6 +18,7 @@ static const struct column columns[] = {
     {"calls", COLUMN_NAME, true, offsetof(struct accepted_cost, calls), NULL},
     {"ns", COLUMN_FIGURE, false, offsetof(struct accepted_cost, ns), NULL},
     {"percent", COLUMN_FIGURE, false, offsetof(struct accepted_cost, percent), NULL},
+    {"step_ns", COLUMN_FIGURE, false, offsetof(struct accepted_cost, step_ns), NULL},
     {"reason", COLUMN_TEXT, false, offsetof(struct accepted_cost, reason), NULL},
 };
 
@@ -29,7 +30,7 @@ static void tidy_cell(char *cell, const struct column *column)
         memmove(found, found + 1, strlen(found));
         *found = ' ';
     }
-    const char *unit = g_str_equal(column->name, "percent") ? "%" : column->name;
+    const char *unit = g_str_equal(column->name, "percent") ? "%" : "ns";
     if (csv_is_number(column) && g_str_has_suffix(cell, unit))
         cell[strlen(cell) - strlen(unit)] = '\0';
 }
@@ -43,8 +44,9 @@ static bool take_line(struct csv_record *record, void *context)
         tidy_cell(record->cells[i], &columns[i]);
     if (!csv_take_cells(record, 0, G_N_ELEMENTS(columns), cost))
         return false;
-    if (!isnan(cost->ns) == !isnan(cost->percent))
-        return fail("give the accepted cost in exactly one of the columns ns and percent");
+    if (!isnan(cost->ns) + !isnan(cost->percent) + !isnan(cost->step_ns) != 1)
+        return fail("give the accepted cost in exactly one of the columns ns, percent and step_ns");
+    cost->step_ns = fmax(cost->step_ns, 0);
     cost->ns = fmax(cost->ns, 0);
     cost->percent = fmax(cost->percent, 0);
     return true;
@@ -93,17 +95,32 @@ static double in_ns(const struct accepted_cost *cost, double base_ns)
     return cost->ns + cost->percent / 100 * base_ns;
 }
 
-const struct accepted_cost *accepted_find(const struct accepted_costs *costs,
-                                          const struct cost_claim *claim)
+static const struct accepted_cost *most_generous(const struct accepted_costs *costs,
+                                                 const struct cost_claim *claim, bool of_step)
 {
     const struct accepted_cost *best = NULL;
     for (size_t i = 0; i < costs->count; i++) {
         const struct accepted_cost *cost = &costs->items[i];
-        if (best && in_ns(cost, claim->base_ns) <= in_ns(best, claim->base_ns))
+        if ((cost->step_ns > 0) != of_step)
+            continue;
+        if (best && (of_step ? cost->step_ns <= best->step_ns
+                             : in_ns(cost, claim->base_ns) <= in_ns(best, claim->base_ns)))
             continue;
         if (matches(cost->cpu_model, claim->cpu_model) && covers_calls(cost->calls, claim) &&
             covers_change(cost->changed, claim->changes))
             best = cost;
     }
     return best;
+}
+
+const struct accepted_cost *accepted_find(const struct accepted_costs *costs,
+                                          const struct cost_claim *claim)
+{
+    return most_generous(costs, claim, false);
+}
+
+const struct accepted_cost *accepted_find_step(const struct accepted_costs *costs,
+                                               const struct cost_claim *claim)
+{
+    return most_generous(costs, claim, true);
 }

@@ -1,4 +1,5 @@
-/* The costs that an operator has signed off; docs/reference/fleets.md describes the file. */
+/* The costs and steps that an operator has signed off; docs/reference/fleets.md describes the file.
+ */
 #pragma once
 
 #include "results/setting.h"
@@ -6,6 +7,7 @@
 struct accepted_cost {
     const char *cpu_model, *changed, *calls; /* patterns */
     double ns, percent;                      /* 0 when not given */
+    double step_ns;                          /* likewise; a line with one accepts no cost */
     const char *reason;
     size_t line;
 };
@@ -29,3 +31,6 @@ void accepted_free(struct accepted_costs *costs);
 /* The most generous line that covers the row, or NULL. Lines never add up. */
 const struct accepted_cost *accepted_find(const struct accepted_costs *costs,
                                           const struct cost_claim *claim);
+/* The same among the lines that accept a step. */
+const struct accepted_cost *accepted_find_step(const struct accepted_costs *costs,
+                                               const struct cost_claim *claim);

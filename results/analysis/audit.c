@@ -1,6 +1,7 @@
 #include "results/analysis/audit.h"
 
 #include "results/analysis/asked.h"
+#include "results/analysis/clock_audit.h"
 #include "results/analysis/slow_path.h"
 #include "results/analysis/upgrade.h"
 #include "results/meta.h"
@@ -248,6 +249,7 @@ static void audit_pair(struct pair *pair)
         return;
     slow_path_audit(pair);
     audit_rows(pair);
+    clock_audit_pair(pair);
     asked_audit(pair);
     if (share_a_result(pair))
         pair_object(pair, CAVEAT_SAME_RESULT, SIDES, "");

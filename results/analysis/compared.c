@@ -55,6 +55,31 @@ static enum verdict verdict_by_cost(const struct compared *row)
     return cost_rose(row) ? VERDICT_SAME : VERDICT_FASTER;
 }
 
+bool compared_step_is_accepted(const struct compared *row)
+{
+    return row->accepted_step && !row->clock->side[NEW].stuck &&
+           !timekeeping_exceeds(row->clock->proved_ns, row->accepted_step->step_ns);
+}
+
+bool compared_now_traps(const struct compared *row)
+{
+    return timekeeping_grew(row->clock, SYMPTOM_TRAP);
+}
+
+static enum verdict verdict_by_readings(const struct compared *row)
+{
+    if (timekeeping_went_back(row->clock))
+        return VERDICT_BACKWARDS;
+    if (!timekeeping_grew(row->clock, SYMPTOM_COARSE))
+        return VERDICT_SKIPPED;
+    return compared_step_is_accepted(row) ? VERDICT_ACCEPTED : VERDICT_COARSER;
+}
+
+bool compared_by_readings(const struct compared *row)
+{
+    return row->verdict == verdict_by_readings(row) && row->verdict < verdict_by_cost(row);
+}
+
 static enum verdict verdict_by_evidence(const struct compared *row)
 {
     const struct side_row *base = &row->side[BASE], *new = &row->side[NEW];
@@ -63,7 +88,8 @@ static enum verdict verdict_by_evidence(const struct compared *row)
     if (side_more_often(base->runs - base->ok, base->runs, new->runs - new->ok, new->runs))
         return VERDICT_LOST;
     if (side_more_often(base->kernel, base->kernel + base->user, new->kernel,
-                        new->kernel + new->user))
+                        new->kernel + new->user) ||
+        compared_now_traps(row))
         return VERDICT_FALLBACK;
     const bool missing =
         new->absent || (base->quality != QUALITY_NONE && new->quality == QUALITY_NONE);
@@ -72,7 +98,10 @@ static enum verdict verdict_by_evidence(const struct compared *row)
 
 enum verdict compared_verdict(const struct compared *row)
 {
-    return MIN(verdict_by_evidence(row), row->gap ? VERDICT_INCONCLUSIVE : VERDICT_SKIPPED);
+    const enum verdict by_evidence = verdict_by_evidence(row),
+                       by_readings = verdict_by_readings(row);
+    const enum verdict gravest = MIN(by_evidence, by_readings);
+    return MIN(gravest, row->gap ? VERDICT_INCONCLUSIVE : VERDICT_SKIPPED);
 }
 
 /* The minimal system calls that join the suite as its controls are not. */
@@ -95,7 +124,9 @@ enum call_kind compared_kind(const struct compared *row)
         return KIND_AMID_WORK;
     if (row->row->traits.suite == SUITE_PLUGIN)
         return KIND_PLUGIN;
-    if (is_crossing(row->row))
+    if (row_has(row->row, TRAIT_DEVICE))
+        return KIND_DEVICE;
+    if (is_crossing(row->row) || compared_now_traps(row))
         return KIND_CROSSING;
     return compared_is_system_call(row) ? KIND_SYSTEM_CALL : KIND_OTHER_CALL;
 }
@@ -122,6 +153,12 @@ bool compared_by_entry(const struct compared *row)
     const bool observed =
         base->user + base->kernel == base->ok && new->user + new->kernel == new->ok;
     return base->ok && new->ok &&observed;
+}
+
+bool compared_by_step(const struct compared *row)
+{
+    return row->clock && row->clock->side[BASE].of[SYMPTOM_COARSE].looked &&
+           row->clock->side[NEW].of[SYMPTOM_COARSE].looked;
 }
 
 bool compared_crossings_differ(const struct compared *row)

@@ -3,6 +3,7 @@
 
 #include "results/analysis/accepted.h"
 #include "results/analysis/side.h"
+#include "results/analysis/timekeeping.h"
 #include "results/stats/difference.h"
 
 /* Evidence that a pass needs and a row lacks. Such a row can still fail. */
@@ -21,6 +22,7 @@ enum call_kind {
     KIND_SYSTEM_CALL, /* on both sides; these speak for kernel entry */
     KIND_CROSSING,    /* of the crossings suite, or past another boundary; each stands for itself */
     KIND_PLUGIN,      /* may move with the user's own code */
+    KIND_DEVICE,      /* a device sets the cost */
     KIND_AMID_WORK,   /* under a working set: mostly the refilling, and far less sure */
     CALL_KINDS
 };
@@ -37,7 +39,8 @@ struct compared {
     struct side_row side[SIDES];
     struct shown_cost cost[SIDES];
     struct difference difference; /* unless `timed`, only its unit is set */
-    const struct accepted_cost *accepted;
+    struct timekeeping *clock;    /* its own; NULL unless a run watched the row */
+    const struct accepted_cost *accepted, *accepted_step;
     enum verdict verdict;
     uint8_t gap;           /* an enum gap */
     bool gap_in_base : 1;  /* and not in NEW */
@@ -51,8 +54,14 @@ struct compared {
 
 /* Sets `gap` and `gap_in_base`. An import records too little for any to count. */
 void compared_find_gap(struct compared *row, bool imported);
-/* By availability, then by entry, then by the difference; and no pass with a gap. */
+/* By availability, then by entry, the difference and the readings; and no pass with a gap. */
 enum verdict compared_verdict(const struct compared *row);
+/* Whether its readings gave it its verdict, and not its cost. */
+bool compared_by_readings(const struct compared *row);
+/* Whether a line allows NEW's step. None allows a clock to stand still. */
+bool compared_step_is_accepted(const struct compared *row);
+/* Whether it is a counter that traps in more of NEW's runs. */
+bool compared_now_traps(const struct compared *row);
 enum call_kind compared_kind(const struct compared *row);
 /* Whether it enters the kernel by a system call on both sides, and is none of the crossings. */
 bool compared_is_system_call(const struct compared *row);
@@ -62,6 +71,7 @@ bool compared_left_kernel(const struct compared *row);
 bool compared_is_due(const struct compared *row);
 bool compared_by_cost(const struct compared *row);
 bool compared_by_entry(const struct compared *row);
+bool compared_by_step(const struct compared *row);
 /* Other than between user space and a system call, which is judged as entry. */
 bool compared_crossings_differ(const struct compared *row);
 /* The enum evidence that some runs have and others lack. */

@@ -211,6 +211,7 @@ bool comparison_judge(struct comparison *comparison)
         comparison->judged.rows += pairs[i].judged.rows;
         comparison->judged.by_cost += pairs[i].judged.by_cost;
         comparison->judged.by_entry += pairs[i].judged.by_entry;
+        comparison->judged.by_step += pairs[i].judged.by_step;
     }
     return true;
 }

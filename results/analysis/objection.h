@@ -15,6 +15,8 @@ enum objection_kind {
     OBJECTION_LEFT_FAST_PATH,
     OBJECTION_TRACED,
     OBJECTION_MAY_HAVE_LEFT,
+    OBJECTION_MAY_GO_BACK,
+    OBJECTION_MAY_HAVE_STOPPED,
     OBJECTION_UNSTEADY,
     OBJECTION_NOTHING_JUDGED,
     /* Caveats: so do these under --strict. */
@@ -32,6 +34,8 @@ enum objection_kind {
     CAVEAT_NOISY_RUNS,
     CAVEAT_CLOCK_FELL,
     CAVEAT_STILL_SLOW,
+    CAVEAT_STILL_BACKWARDS,
+    CAVEAT_UNWATCHED,
     CAVEAT_OLD_KERNEL,
     CAVEAT_SAME_KERNEL,
     CAVEAT_OTHER_MACHINE,
@@ -46,6 +50,9 @@ enum objection_kind {
     CAVEAT_SWAPPED,
     /* Remarks: these are only said. */
     REMARK_BASE_SLOW,
+    REMARK_STILL_STUCK,
+    REMARK_SET_BACK,
+    REMARK_NO_STEPS,
     REMARK_LOST_WORKERS,
     REMARK_UNPINNED,
     REMARK_STEAL,
@@ -54,12 +61,15 @@ enum objection_kind {
     FIRST_REMARK = REMARK_BASE_SLOW,
 };
 
+struct compared;
+
 struct objection {
     enum objection_kind kind;
-    int side;             /* that it is about; SIDES for both or neither */
-    const char *detail;   /* what the folders say, or "" */
-    size_t count;         /* the rows or boots that it is about, if it is about some */
-    enum verdict verdict; /* the best that the pair can get */
+    int side;                   /* that it is about; SIDES for both or neither */
+    const char *detail;         /* what the folders say, or "" */
+    size_t count;               /* the rows or boots that it is about, if it is about some */
+    enum verdict verdict;       /* the best that the pair can get */
+    const struct compared *row; /* the first of the clocks that it is about; else NULL */
 };
 
 /* For programs. */

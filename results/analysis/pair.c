@@ -32,6 +32,27 @@ static double median_ghz(const struct pair *pair, int side)
     return values_median(&speeds);
 }
 
+static void match_clocks(struct pair *pair, const struct keys *keys)
+{
+    g_autofree struct clock_rows *clocks = g_new0(struct clock_rows, SIDES * keys->count);
+    for (int side = 0; side < SIDES; side++) {
+        for (size_t i = 0; i < pair->side[side].runs.count; i++) {
+            EACH_ROW (row, pair->side[side].runs.results[i]) {
+                if (row->status != STATUS_OK)
+                    continue;
+                struct clock_rows *own = &clocks[SIDES * keys_find(keys, row->key) + side];
+                *APPEND(own->items, own->count) = row;
+            }
+        }
+    }
+    for (size_t i = 0; i < keys->count; i++) {
+        struct clock_rows *both = &clocks[SIDES * i];
+        pair->matched[i].clock = timekeeping_of(both);
+        g_free(both[BASE].items);
+        g_free(both[NEW].items);
+    }
+}
+
 static void match_rows(struct pair *pair)
 {
     g_auto(auto_keys) keys = {0};
@@ -42,9 +63,10 @@ static void match_rows(struct pair *pair)
     g_autofree struct pooled_row *to = side_pool(&pair->side[NEW], &keys);
     pair->matched = g_new(struct matched, pair->row_count = rows->len);
     for (size_t i = 0; i < pair->row_count; i++) {
-        pair->matched[i] = (struct matched){rows->pdata[i], {from[i], to[i]}};
+        pair->matched[i] = (struct matched){rows->pdata[i], {from[i], to[i]}, NULL};
         pair->timed_count += is_timed(&pair->matched[i]);
     }
+    match_clocks(pair, &keys);
 }
 
 struct pair pair_match(struct subset base, struct subset new)
@@ -124,12 +146,15 @@ static void judge_costs(struct pair *pair, const struct pair_options *options, s
         struct compared *row = &pair->rows[i];
         *row = (struct compared){matched->row,
                                  {matched->side[BASE].seen, matched->side[NEW].seen},
+                                 .clock = g_steal_pointer(&matched->clock),
                                  .timed = is_timed(matched)};
-        if (!row->timed)
-            continue;
         const struct cost_claim claim = {cpu_model, pair->changes, &row->row->key,
                                          compared_is_system_call(row),
                                          side_cost(&matched->side[BASE].pooled, UNIT_NS, TYPICAL)};
+        if (timekeeping_grew(row->clock, SYMPTOM_COARSE))
+            row->accepted_step = accepted_find_step(&options->accepted, &claim);
+        if (!row->timed)
+            continue;
         row->accepted = accepted_find(&options->accepted, &claim);
         rules.accepted_ns = row->accepted ? row->accepted->ns : 0;
         rules.accepted_share = row->accepted ? row->accepted->percent / 100 : 0;
@@ -137,7 +162,7 @@ static void judge_costs(struct pair *pair, const struct pair_options *options, s
         rules.amid_work = compared_kind(row) == KIND_AMID_WORK;
         row->near_zero = side_is_near_zero(&row->row->key, &matched->side[BASE].pooled);
         /* The floor becomes cycles by BASE's cycles ÷ its ns, which near zero may be anything. */
-        rules.cycles_alike = cycles_alike && !row->near_zero &&
+        rules.cycles_alike = cycles_alike && !row->near_zero && !row_has(row->row, TRAIT_DEVICE) &&
                              !(off_core && row_has(row->row, TRAIT_READS_CLOCKSOURCE));
         judge_cost(row, matched, rules);
     }
@@ -221,6 +246,7 @@ void pair_conclude(struct pair *pair, size_t rows_judged)
         pair->judged.rows += compared_is_due(row);
         pair->judged.by_cost += compared_by_cost(row);
         pair->judged.by_entry += compared_by_entry(row);
+        pair->judged.by_step += compared_by_step(row);
         pair->verdict = MIN(pair->verdict, rank_of(pair, row));
     }
     pair->shift = system_calls_find_shift(pair->rows, pair->row_count,
@@ -238,9 +264,11 @@ struct pair pair_compare(struct subset base, struct subset new, const struct pai
 
 void pair_drop_matched(struct pair *pair)
 {
-    for (size_t i = 0; pair->matched && i < pair->row_count; i++)
+    for (size_t i = 0; pair->matched && i < pair->row_count; i++) {
         for (int side = 0; side < SIDES; side++)
             g_free(pair->matched[i].side[side].left_out);
+        g_free(pair->matched[i].clock);
+    }
     g_clear_pointer(&pair->matched, g_free);
 }
 
@@ -251,11 +279,13 @@ void pair_free(struct pair *pair)
     side_free(&pair->side[NEW]);
     g_free(pair->objections);
     g_free(pair->changes.items);
+    for (size_t i = 0; pair->rows && i < pair->row_count; i++)
+        g_free(pair->rows[i].clock);
     g_free(pair->rows);
     g_free(pair->order);
 }
 
-static void add_objection(struct pair *pair, struct objection objection)
+void pair_add_objection(struct pair *pair, struct objection objection)
 {
     size_t at = 0;
     for (; at < pair->objection_count && pair->objections[at].kind <= objection.kind; at++)
@@ -272,13 +302,13 @@ static void add_objection(struct pair *pair, struct objection objection)
 
 void pair_object(struct pair *pair, enum objection_kind kind, int side, const char *detail)
 {
-    add_objection(pair, (struct objection){kind, side, .detail = detail});
+    pair_add_objection(pair, (struct objection){kind, side, .detail = detail});
 }
 
 void pair_object_if_any(struct pair *pair, enum objection_kind kind, int side, size_t count)
 {
     if (count)
-        add_objection(pair, (struct objection){kind, side, "", .count = count});
+        pair_add_objection(pair, (struct objection){kind, side, "", .count = count});
 }
 
 const struct compared *pair_find(const struct pair *pair, struct key key)
@@ -321,7 +351,8 @@ const struct compared *pair_largest_change(const struct pair *pair, double *size
     const struct compared *largest = NULL;
     for (size_t i = 0; i < pair->row_count; i++) {
         const double own = fabs(compared_decisive_percent(&pair->rows[i]).value);
-        if (pair->rows[i].verdict == pair->verdict && own > *size) {
+        if (pair->rows[i].verdict == pair->verdict && own > *size &&
+            !compared_by_readings(&pair->rows[i])) {
             *size = own;
             largest = &pair->rows[i];
         }

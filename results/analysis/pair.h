@@ -18,11 +18,12 @@ struct pair_options {
 struct matched {
     const struct row *row;
     struct pooled_row side[SIDES];
+    struct timekeeping *clock; /* until the row is judged, which then owns it */
 };
 
 /* Of the rows that there were to judge, how many were compared in each respect. */
 struct judged {
-    size_t rows, by_cost, by_entry;
+    size_t rows, by_cost, by_entry, by_step;
 };
 
 struct pair {
@@ -61,6 +62,7 @@ void pair_drop_matched(struct pair *pair);
 void pair_free(struct pair *pair);
 
 /* Each adds an objection to a concluded pair, unless that side has one of its kind. */
+void pair_add_objection(struct pair *pair, struct objection objection);
 void pair_object(struct pair *pair, enum objection_kind kind, int side, const char *detail);
 void pair_object_if_any(struct pair *pair, enum objection_kind kind, int side, size_t count);
 
@@ -83,7 +85,7 @@ const char *pair_cpu_model(const struct pair *pair);
 double pair_clock_change(const struct pair *pair);
 /* The median change of the rows that enter the kernel, or of the others; NAN without any. */
 double pair_median_percent(const struct pair *pair, bool kernel);
-/* Of the rows with the pair's verdict, the one that moved most, if by more than *size percent. */
+/* Of the rows whose cost has the pair's verdict, the one that moved most, if over *size percent. */
 const struct compared *pair_largest_change(const struct pair *pair, double *size);
 
 enum exit_status pair_exit_status(enum verdict verdict);

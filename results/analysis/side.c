@@ -29,8 +29,10 @@ static uint64_t fingerprint_of(const struct result *run)
         sum = mixed(sum, texts[i] && *texts[i] ? (uintptr_t)texts[i] : 0);
     EACH_ROW (row, run) {
         const struct figures *figures = &row->figures;
-        const double costs[] = {figures->ns.value, figures->cycles.value, figures->ns_mean.value,
-                                figures->cycles_mean.value};
+        const double costs[] = {figures->ns.value,      figures->cycles.value,
+                                figures->ns_mean.value, figures->cycles_mean.value,
+                                row->step.ns,           row->step.backwards,
+                                row->skew.backwards};
         uint64_t words[G_N_ELEMENTS(costs)],
             hash = row->status | row->entry << 8 | row->quality << 16;
         memcpy(words, costs, sizeof words);
@@ -150,8 +152,8 @@ static void note_crossing(struct side_row *seen, const struct row *row)
     const uint32_t crossing = row->traits.crossing;
     const unsigned all = seen->crossings | 1U << crossing;
     seen->crossings = all & ((2U << CROSSING_VMEXIT) - 1);
-    seen->uncounted |=
-        crossing >= CROSSING_FAULT && crossing <= CROSSING_SWITCH && isnan(row->crossings_per_call);
+    seen->uncounted |= !row_has(row, TRAIT_COUNTER) && crossing >= CROSSING_FAULT &&
+                       crossing <= CROSSING_SWITCH && isnan(row->crossings_per_call);
 }
 
 static void add_row(const struct row *row, struct repeat run, struct side_row *seen,

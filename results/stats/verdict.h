@@ -9,6 +9,8 @@ enum verdict {
     VERDICT_FALLBACK,
     VERDICT_LOST,
     VERDICT_SLOWER,
+    VERDICT_BACKWARDS,
+    VERDICT_COARSER,
     VERDICT_NOT_REBOOTED, /* of a host only */
     VERDICT_MISSING,
     VERDICT_INCONCLUSIVE,
@@ -23,8 +25,9 @@ enum verdict {
 static inline const char *verdict_name(enum verdict verdict)
 {
     static const char *const names[VERDICT_COUNT] = {
-        "verify-failed", "fallback", "lost",   "slower", "not-rebooted", "missing",
-        "inconclusive",  "accepted", "faster", "new",    "same",         "skipped"};
+        "verify-failed", "fallback",     "lost",    "slower",       "backwards",
+        "coarser",       "not-rebooted", "missing", "inconclusive", "accepted",
+        "faster",        "new",          "same",    "skipped"};
     return names[verdict];
 }
 

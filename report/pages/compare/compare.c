@@ -113,7 +113,8 @@ static void add_method(struct document *doc, const struct compare_view *view)
         "keeps rare stalls; inconclusive when it reaches across the margin; faster when it shows "
         "a fall of more than the margin; and otherwise the same. "
         "A call that began to enter the kernel, or that stopped "
-        "working, fails whatever its timing says.");
+        "working, fails whatever its timing says. So does a clock whose step grew coarser, or "
+        "whose readings now go backwards.");
     document_heading(doc, "To repeat it");
     const char *shown = "";
     for (int side = 0; side < SIDES; side++) {

@@ -4,12 +4,39 @@
 #include "report/names.h"
 #include "report/pages/compare/findings.h"
 #include "report/pages/compare/objections.h"
+#include "report/pages/compare/readings.h"
 #include "report/pages/fleet/groups.h"
 #include "report/render/record.h"
 #include "results/columns.h"
 #include "results/meta.h"
 
 enum { JSON_FORMAT = 1 };
+
+static double backwards_of(const struct clock_side *side, enum symptom symptom)
+{
+    return side->of[symptom].looked ? side->of[symptom].readings : NAN;
+}
+
+static void put_readings(struct record *record, const struct compare_view *view,
+                         const struct compared *row)
+{
+    static const struct clock_side unwatched = {.step_ns = NAN};
+    static const struct {
+        const char *step, *kind, *backwards, *skew;
+    } names[SIDES] = {{"base_step_ns", "base_step_kind", "base_backwards", "base_skew_backwards"},
+                      {"new_step_ns", "new_step_kind", "new_backwards", "new_skew_backwards"}};
+    const char *verdict = "";
+    for (enum reading_finding finding = 0; !*verdict && finding < READING_FINDINGS; finding++)
+        verdict = readings_have(row, finding) ? verdict_name(readings_verdict(finding)) : "";
+    record_text(record, "readings_verdict", verdict);
+    for (int side = 0; side < SIDES; side++) {
+        const struct clock_side *own = row->clock ? &row->clock->side[side] : &unwatched;
+        record_figure(record, names[side].step, view->relative ? NAN : own->step_ns);
+        record_text(record, names[side].kind, step_names[own->step_kind]);
+        record_figure(record, names[side].backwards, backwards_of(own, SYMPTOM_BACKWARDS));
+        record_figure(record, names[side].skew, backwards_of(own, SYMPTOM_SKEW));
+    }
+}
 
 /* Without its `row`, `compared` stands for an objection to the host, and has only a verdict. */
 static void put_row(struct record record, const struct compare_view *view, const struct pair *pair,
@@ -44,6 +71,7 @@ static void put_row(struct record record, const struct compare_view *view, const
     record_text(&record, "host", pair->host);
     record_figure(&record, "base_boots", base->ok ? (double)base->boots : NAN);
     record_figure(&record, "new_boots", new->ok ? (double)new->boots : NAN);
+    put_readings(&record, view, compared);
     record_end(&record);
 }
 
@@ -62,7 +90,8 @@ static void put_rows(FILE *out, json_t *array, const struct compare_view *view,
     for (size_t i = 0; i < pair->row_count; i++) {
         const struct compared *row = &pair->rows[pair->order[i]];
         if (!changed_only || row->verdict < VERDICT_SAME)
-            put_row(array ? record_append_object(array) : line, view, pair, row, words_note(row));
+            put_row(array ? record_append_object(array) : line, view, pair, row,
+                    readings_note(view, row));
     }
 }
 
@@ -162,6 +191,7 @@ static void put_judged(struct record *parent, const struct judged *judged)
     record_figure(&record, "rows", (double)judged->rows);
     record_figure(&record, "by_cost", (double)judged->by_cost);
     record_figure(&record, "by_entry", (double)judged->by_entry);
+    record_figure(&record, "by_step", (double)judged->by_step);
 }
 
 static void put_pair(struct record *record, const struct compare_view *view,

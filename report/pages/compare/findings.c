@@ -5,6 +5,7 @@
 #include "report/pages/compare/bounds.h"
 #include "report/pages/compare/doubts.h"
 #include "report/pages/compare/objections.h"
+#include "report/pages/compare/readings.h"
 #include "util/text.h"
 
 enum { ROWS_NAMED = 3, ROWS_WITH_FIGURES = 5, REASONS_GIVEN = 4 };
@@ -24,12 +25,12 @@ static int largest_first(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
-/* The rows with a verdict that the entry shift does not explain. */
+/* The rows with a verdict that neither the entry shift nor their readings explain. */
 static GPtrArray *select_rows(const struct pair *pair, enum verdict verdict)
 {
     GPtrArray *rows = g_ptr_array_new();
     for (size_t i = 0; i < pair->row_count; i++)
-        if (pair->rows[i].verdict == verdict &&
+        if (pair->rows[i].verdict == verdict && !compared_by_readings(&pair->rows[i]) &&
             (!pair->rows[i].shares_shift || verdict == VERDICT_ACCEPTED))
             g_ptr_array_add(rows, &pair->rows[i]);
     g_ptr_array_sort(rows, largest_first);
@@ -122,6 +123,57 @@ static void say_fallback(struct document *doc, const struct compare_view *view,
     say(doc, rows, "Fallback from user space to the kernel", tail);
 }
 
+static bool trap_alike(const struct compared *a, const struct compared *b)
+{
+    return compared_now_traps(a) == compared_now_traps(b);
+}
+
+static void say_fallbacks(struct document *doc, const struct compare_view *view,
+                          const struct pair *pair, GPtrArray *rest)
+{
+    while (rest->len) {
+        g_autoptr(GPtrArray) alike = take_alike(rest, trap_alike);
+        const struct compared *worst = row_at(alike, 0);
+        if (compared_now_traps(worst))
+            say(doc, alike, "A counter traps",
+                text_of("%s%s", words_note(worst),
+                        names_around(alike->len > 1 ? "; at worst " : "; ",
+                                     words_figures(view, worst), "")));
+        else
+            say_fallback(doc, view, pair, alike);
+    }
+}
+
+/* Rows with the same evidence share an item. It is said whatever else is wrong with them. */
+static void say_readings(struct document *doc, const struct compare_view *view,
+                         const struct pair *pair, enum reading_finding finding)
+{
+    static const char *const leads[READING_FINDINGS] = {"Backwards", "Coarser", "Accepted"};
+    struct {
+        const char *evidence;
+        struct strings names;
+    } items[ROWS_WITH_FIGURES + 1] = {0};
+    for (const struct compared *row = pair->rows; row < pair->rows + pair->row_count; row++) {
+        const char *evidence = readings_evidence(view, row, finding);
+        if (!*evidence)
+            continue;
+        size_t at = 0;
+        while (at < ROWS_WITH_FIGURES && items[at].evidence &&
+               !g_str_equal(items[at].evidence, evidence))
+            at++;
+        items[at].evidence = items[at].evidence ?: evidence;
+        strings_add(&items[at].names, names_row(&row->row->key));
+    }
+    for (size_t at = 0; at <= ROWS_WITH_FIGURES && items[at].evidence; at++) {
+        const bool mixed = at == ROWS_WITH_FIGURES && items[at].names.count > 1;
+        document_item(doc, "%s: %s; %s%s.", leads[finding],
+                      names_list(&items[at].names, ROWS_NAMED), mixed ? "for the first, " : "",
+                      items[at].evidence)
+            ->mark = words_mark(readings_verdict(finding));
+        strings_free(&items[at].names);
+    }
+}
+
 static void say_shift(struct document *doc, const struct compare_view *view,
                       const struct pair *pair, enum verdict verdict)
 {
@@ -143,7 +195,7 @@ static void say_verdict(struct document *doc, const struct compare_view *view,
 {
     switch (row_at(rows, 0)->verdict) {
     case VERDICT_FALLBACK:
-        return say_fallback(doc, view, pair, rows);
+        return say_fallbacks(doc, view, pair, rows);
     case VERDICT_LOST:
         return say_by_note(doc, rows, "Lost");
     case VERDICT_SLOWER:
@@ -180,6 +232,9 @@ void findings_add_of_pair(struct document *doc, const struct compare_view *view,
         g_autoptr(GPtrArray) rows = select_rows(pair, verdict);
         if (rows->len)
             say_verdict(doc, view, pair, rows);
+        for (enum reading_finding finding = 0; finding < READING_FINDINGS; finding++)
+            if (readings_verdict(finding) == verdict)
+                say_readings(doc, view, pair, finding);
     }
     if (pair->verdict == VERDICT_SKIPPED)
         document_item(doc, "No call was lost, and none fell back to the kernel.");

@@ -4,6 +4,7 @@
 #include "report/names.h"
 #include "report/pages/compare/findings.h"
 #include "report/pages/compare/objections.h"
+#include "report/pages/compare/readings.h"
 #include "report/pages/compare/tables.h"
 #include "report/pages/fleet/groups.h"
 #include "report/render/xml.h"
@@ -80,8 +81,8 @@ static void add_rows(struct test_suite *suite, const struct compare_view *view,
     for (size_t i = 0; i < pair->row_count; i++) {
         const struct compared *row = &pair->rows[pair->order[i]];
         const char *figures = words_figures(view, row);
-        const char *message =
-            text_of("%s%s", figures, names_around(*figures ? "; " : "", words_note(row), ""));
+        const char *message = text_of(
+            "%s%s", figures, names_around(*figures ? "; " : "", readings_note(view, row), ""));
         add_case(suite,
                  &(struct test_case){"vdsobench.rows", names_row(&row->row->key), row->verdict,
                                      pair_row_status(pair, row), message, NULL});

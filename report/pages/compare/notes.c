@@ -42,6 +42,8 @@ static void tally_pair(struct tally *tally, const struct pair *pair,
         const struct compared *row = &pair->rows[i];
         tally->emulated += row->side[BASE].quality == QUALITY_EMULATED ||
                            row->side[NEW].quality == QUALITY_EMULATED;
+        if (row->accepted_step)
+            tally->line_used[row->accepted_step - accepted->items] = true;
         if (!row->timed)
             continue;
         tally->in_unit[row->difference.unit]++;
@@ -109,8 +111,9 @@ static void note_intervals(struct document *doc, const struct comparison *compar
             pair->threshold_pct, comparison->options.floor_ns)
             ->mark = MARK_NOTICE;
     if (tally->emulated)
-        document_item(doc,
-                      "Times under emulation mean nothing: only entry and availability are judged.")
+        document_item(doc, "Times under emulation mean nothing: only entry%s are judged.",
+                      comparison->judged.by_step ? ", availability and the clocks' readings"
+                                                 : " and availability")
             ->mark = MARK_NOTICE;
 }
 
@@ -263,6 +266,9 @@ void notes_add(struct document *doc, const struct compare_view *view)
     note_unit(doc, comparison, &tally);
     note_intervals(doc, comparison, &tally);
     note_bounds(doc, &tally);
+    if (comparison->judged.by_step)
+        document_item(doc, "In %s, the clock's step and the order of its readings are judged too.",
+                      names_count(comparison->judged.by_step, "row"));
     if (tally.across_revisions)
         note_revisions(doc, tally.across_revisions);
     if (comparison->fleet) {

@@ -1,6 +1,7 @@
 #include "report/pages/compare/objections.h"
 
 #include "report/names.h"
+#include "report/pages/compare/readings.h"
 #include "report/pages/fleet/ranges.h"
 #include "util/text.h"
 
@@ -22,6 +23,12 @@ static const struct {
                           "measure it again without strace or a debugger"},
     [OBJECTION_MAY_HAVE_LEFT] = {"SIDE is on the slow path, and BASE does not say whether it was",
                                  "`vdsobench doctor` there gives the remedy"},
+    [OBJECTION_MAY_GO_BACK] =
+        {"a clock of SIDE goes backwards, and BASE does not say whether it did",
+         "`vdsobench verify` there says more"},
+    [OBJECTION_MAY_HAVE_STOPPED] =
+        {"a clock of SIDE stands still, and BASE does not say whether it did",
+         "`vdsobench verify` there says more"},
     [OBJECTION_UNSTEADY] = {"the machine changed during a run of SIDE",
                             "measure it again once it has settled"},
     [OBJECTION_NOTHING_JUDGED] = {"no row was judged", "measure calls that both sides have"},
@@ -51,6 +58,11 @@ static const struct {
                            "check the governor, boost and cooling", "row"},
     [CAVEAT_STILL_SLOW] = {"BASE is itself on the slow path, like NEW, so a fallback cannot show",
                            "`vdsobench doctor` there gives the remedy"},
+    [CAVEAT_STILL_BACKWARDS] =
+        {"a clock goes backwards in BASE as in NEW, so a new fault cannot show",
+         "`vdsobench verify` there says more"},
+    [CAVEAT_UNWATCHED] = {"SIDE lacks a clock's step, order or skew, which other runs have",
+                          "measure both sides with the same options and CPUs"},
     [CAVEAT_OLD_KERNEL] = {"still on an old kernel, while other hosts moved on",
                            "check what the host booted"},
     [CAVEAT_SAME_KERNEL] = {"rebooted into the same kernel and options",
@@ -73,6 +85,9 @@ static const struct {
     [CAVEAT_SWAPPED] = {"NEW was measured before BASE", "check the order of the two folders"},
     [REMARK_BASE_SLOW] = {"BASE is itself on the slow path",
                           "its clocks are no baseline for calls in user space"},
+    [REMARK_STILL_STUCK] = {"a clock stands still in BASE as in NEW"},
+    [REMARK_SET_BACK] = {"a clock of SIDE went back once, as when somebody sets it"},
+    [REMARK_NO_STEPS] = {"SIDE is from a release or tool that records no steps, so none is judged"},
     [REMARK_LOST_WORKERS] = {"SIDE lost workers to faults that did not repeat", NULL, "worker"},
     [REMARK_UNPINNED] = {"SIDE ran unpinned"},
     [REMARK_STEAL] = {"the host stole more of the CPU's time in SIDE"},
@@ -86,12 +101,23 @@ const char *objections_cause(const struct objection *objection)
     return text_intern(cause);
 }
 
+/* What the folders say, or which clocks it is about. */
+static const char *detail_of(const struct objection *objection)
+{
+    if (!objection->row || objection->kind == REMARK_NO_STEPS)
+        return objection->detail;
+    const size_t more = objection->count - 1;
+    return text_of("%s%s%s", names_row(&objection->row->row->key),
+                   names_around(" (", readings_backwards(objection->row), ")"),
+                   more ? text_of(" and %s", names_count(more, "more row")) : "");
+}
+
 const char *objections_text(const struct objection *objection)
 {
     const char *counted = wordings[objection->kind].counted;
     return text_of("%s%s%s", objections_cause(objection),
                    counted ? text_of(" (%s)", names_count(objection->count, counted)) : "",
-                   names_around(": ", objection->detail, ""));
+                   names_around(": ", detail_of(objection), ""));
 }
 
 /* Where the pair has several that block, each detail is headed by its code. */
@@ -103,10 +129,10 @@ const char *objections_details(const struct pair *pair)
         blocking += objection_blocks(objection);
     g_autofree char *text = g_strdup("");
     for (const struct objection *objection = all; objection < end; objection++)
-        if (objection_blocks(objection) && !strstr(text, objection->detail))
+        if (objection_blocks(objection) && !strstr(text, detail_of(objection)))
             text_add(&text, "; ", "%s%s",
                      names_around("", blocking > 1 ? objection_code(objection->kind) : "", ": "),
-                     objection->detail);
+                     detail_of(objection));
     return text_intern(text);
 }
 
@@ -151,7 +177,7 @@ static void add_objector(struct objectors *objectors, const struct objection *ob
     const struct objection *first = objectors->first = objectors->first ?: objection;
     objectors->alike = (objectors->alike || first == objection) &&
                        first->count == objection->count &&
-                       g_str_equal(first->detail, objection->detail);
+                       g_str_equal(detail_of(first), detail_of(objection));
     strings_add(&objectors->hosts, host);
 }
 

@@ -89,11 +89,24 @@ static const char *difference_note(const struct compared *row)
     return isnan(difference->of[TYPICAL].by.error) ? no_interval : "";
 }
 
+static const char *trap_note(const struct compared *row)
+{
+    const struct sighted *traps = &row->clock->side[NEW].of[SYMPTOM_TRAP];
+    const char *target = row->side[NEW].crossings & 1U << CROSSING_VMEXIT ? "hypervisor" : "kernel";
+    return traps->shown < traps->looked
+               ? text_of("traps to the %s in %u of %u runs", target, traps->shown, traps->looked)
+               : text_of("now traps to the %s", target);
+}
+
 const char *words_note(const struct compared *row)
 {
     const struct side_row *base = &row->side[BASE], *new = &row->side[NEW];
+    if (compared_by_readings(row))
+        return "";
     switch (row->verdict) {
     case VERDICT_FALLBACK:
+        if (compared_now_traps(row))
+            return trap_note(row);
         return new->user ? text_of("enters the kernel in %u of %u runs", new->kernel, new->ok)
                          : "now enters the kernel";
     case VERDICT_LOST:
@@ -110,9 +123,11 @@ const char *words_note(const struct compared *row)
     case VERDICT_SKIPPED:
         if (!base->ok)
             return "measured on neither side";
-        return base->quality == QUALITY_EMULATED || new->quality == QUALITY_EMULATED
-                   ? "emulated, so only entry and availability are judged"
-                   : "a side has no time";
+        if (base->quality != QUALITY_EMULATED && new->quality != QUALITY_EMULATED)
+            return "a side has no time";
+        return compared_by_step(row)
+                   ? "emulated, so only entry, availability and readings are judged"
+                   : "emulated, so only entry and availability are judged";
     default:
         return compared_left_kernel(row) && row->verdict >= VERDICT_FASTER
                    ? "no longer enters the kernel"

@@ -3,20 +3,30 @@
 #include "report/names.h"
 #include "report/pages/compare/doubts.h"
 #include "report/pages/compare/objections.h"
+#include "report/pages/compare/readings.h"
 #include "report/pages/fleet/ranges.h"
 #include "util/memory.h"
 #include "util/text.h"
 
 enum { SETTINGS_NAMED = 3 };
 
-/* Names the cases whose rows have the pair's verdict: one by name, and how many more. */
-static const char *name_cases(const struct pair *pair, size_t *count)
+/* A finding about readings counts even where the row has a graver verdict. */
+static bool has_finding(const struct compared *row, enum verdict verdict)
+{
+    if (verdict == VERDICT_COARSER)
+        return readings_have(row, READINGS_COARSER);
+    return verdict == VERDICT_BACKWARDS ? readings_have(row, READINGS_BACKWARDS)
+                                        : row->verdict == verdict;
+}
+
+/* Names the cases whose rows have the finding: one by name, and how many more. */
+static const char *name_cases(const struct pair *pair, enum verdict verdict, size_t *count)
 {
     g_autoptr(GHashTable) cases = g_hash_table_new(g_str_hash, g_str_equal);
     const char *named = "";
     for (size_t i = 0; i < pair->row_count; i++) {
         const struct row *row = pair->rows[i].row;
-        if (pair->rows[i].verdict != pair->verdict)
+        if (!has_finding(&pair->rows[i], verdict))
             continue;
         g_hash_table_add(cases, (void *)row->key.on[AXIS_CASE]);
         if (!*named || row_has(row, TRAIT_HEADLINE | TRAIT_PRECISE_TIME))
@@ -26,11 +36,36 @@ static const char *name_cases(const struct pair *pair, size_t *count)
     return *count > 1 ? text_of("%s and %s", named, names_count(*count - 1, "more case")) : named;
 }
 
-static const char *say_of_cases(const struct pair *pair, const char *one, const char *several)
+/* "" if no row has the finding. */
+static const char *say_of_finding(const struct pair *pair, enum verdict verdict, const char *one,
+                                  const char *several)
 {
     size_t count;
-    const char *cases = name_cases(pair, &count);
-    return text_of("%s %s", cases, count == 1 ? one : several);
+    const char *cases = name_cases(pair, verdict, &count);
+    return count ? text_of("%s %s", cases, count == 1 ? one : several) : "";
+}
+
+static const char *say_of_cases(const struct pair *pair, const char *one, const char *several)
+{
+    return say_of_finding(pair, pair->verdict, one, several);
+}
+
+static const char *say_of_fallback(const struct pair *pair)
+{
+    for (const struct compared *row = pair->rows; row < pair->rows + pair->row_count; row++)
+        if (row->verdict == VERDICT_FALLBACK && !compared_now_traps(row))
+            return say_of_cases(pair, "falls back", "fall back");
+    return say_of_cases(pair, "now traps", "now trap");
+}
+
+static void add_readings(char **cause, const struct pair *pair)
+{
+    const char *const findings[] = {
+        say_of_finding(pair, VERDICT_BACKWARDS, "goes backwards", "go backwards"),
+        say_of_finding(pair, VERDICT_COARSER, "has a coarser step", "have a coarser step")};
+    for (size_t i = 0; i < G_N_ELEMENTS(findings); i++)
+        if (*findings[i])
+            text_add(cause, "; ", "%s", findings[i]);
 }
 
 /* Which rows pass a margin varies from host to host, so several are named by their kind. */
@@ -38,6 +73,7 @@ static const char *say_of_costs(const struct pair *pair, const char *one, const 
 {
     static const char *const apart[CALL_KINDS] = {[KIND_CROSSING] = "crossings",
                                                   [KIND_PLUGIN] = "calls of plug-ins",
+                                                  [KIND_DEVICE] = "clocks of devices",
                                                   [KIND_AMID_WORK] = "calls amid work"};
     size_t shifted = 0, of_kind[CALL_KINDS] = {0}, count;
     for (size_t i = 0; i < pair->row_count; i++) {
@@ -47,7 +83,7 @@ static const char *say_of_costs(const struct pair *pair, const char *one, const 
         shifted += row->shares_shift;
         of_kind[compared_kind(row)]++;
     }
-    const char *cases = name_cases(pair, &count);
+    const char *cases = name_cases(pair, pair->verdict, &count);
     if (count == 1 && !shifted)
         return text_of("%s %s", cases, one);
     g_auto(auto_strings) kinds = {0};
@@ -85,7 +121,7 @@ static bool may_explain(const struct setting_change *change, enum verdict verdic
     if (change->aspect == ASPECT_RUN || change->aspect == ASPECT_OPTIONS ||
         change->aspect == ASPECT_PROCESS || g_str_equal(change->key, "libc"))
         return true;
-    const bool is_about_cost = verdict != VERDICT_FALLBACK && verdict != VERDICT_LOST;
+    const bool is_about_cost = verdict == VERDICT_SLOWER || verdict == VERDICT_ACCEPTED;
     return is_about_cost &&
            (change->aspect == ASPECT_HOOKS || change->aspect == ASPECT_MITIGATION ||
             g_str_has_suffix(change->key, ".rseq") || g_str_equal(change->key, "cpu.microcode") ||
@@ -117,11 +153,14 @@ static const char *cause_in_rows(const struct pair *pair)
 {
     switch (pair->verdict) {
     case VERDICT_FALLBACK:
-        return say_of_cases(pair, "falls back", "fall back");
+        return say_of_fallback(pair);
     case VERDICT_LOST:
         return say_of_cases(pair, "is lost", "are lost");
     case VERDICT_SLOWER:
         return say_of_costs(pair, "is slower", "are slower");
+    case VERDICT_BACKWARDS:
+    case VERDICT_COARSER:
+        return "";
     case VERDICT_MISSING:
         return say_of_cases(pair, "was not measured in NEW", "were not measured in NEW");
     case VERDICT_INCONCLUSIVE:
@@ -146,11 +185,11 @@ static const char *cause_of_host(const struct pair *pair)
     for (size_t i = 0; i < pair->objection_count; i++)
         explained |=
             objection_blocks(&pair->objections[i]) && pair->objections[i].verdict == pair->verdict;
-    if (!explained || pair->counts[pair->verdict]) {
-        cause = g_strdup(cause_in_rows(pair));
-        if (pair->verdict <= VERDICT_SLOWER || pair->verdict == VERDICT_ACCEPTED)
-            add_changes(&cause, pair);
-    }
+    const bool by_rows = !explained || pair->counts[pair->verdict];
+    cause = g_strdup(by_rows ? cause_in_rows(pair) : "");
+    add_readings(&cause, pair);
+    if (by_rows && (pair->verdict <= VERDICT_COARSER || pair->verdict == VERDICT_ACCEPTED))
+        add_changes(&cause, pair);
     for (size_t i = 0; i < pair->objection_count; i++)
         if (objection_blocks(&pair->objections[i]))
             text_add(&cause, "; ", "%s", objections_cause(&pair->objections[i]));

@@ -3,6 +3,7 @@
 #include "report/names.h"
 #include "report/pages/compare/bounds.h"
 #include "report/pages/compare/objections.h"
+#include "report/pages/compare/readings.h"
 #include "report/pages/fleet/ranges.h"
 #include "util/memory.h"
 #include "util/text.h"
@@ -19,8 +20,8 @@ static const char *quoted_details(const struct pair *const *pairs, size_t count)
 }
 
 /* The evidence for hosts of one verdict: what they said, or how far their costs moved. */
-static const char *evidence(const struct compare_view *view, const struct pair *const *pairs,
-                            size_t count)
+static const char *evidence_of_verdict(const struct compare_view *view,
+                                       const struct pair *const *pairs, size_t count)
 {
     const enum verdict verdict = pairs[0]->verdict;
     const bool changed =
@@ -41,6 +42,19 @@ static const char *evidence(const struct compare_view *view, const struct pair *
         return quoted_details(pairs, count);
     return text_of("at %s %s, %s", verdict == VERDICT_FASTER ? "best" : "worst",
                    names_row(&most->row->key), words_figures(view, most));
+}
+
+static const char *evidence(const struct compare_view *view, const struct pair *const *pairs,
+                            size_t count)
+{
+    g_autofree char *text = g_strdup(evidence_of_verdict(view, pairs, count));
+    for (enum reading_finding finding = 0; finding < READING_FINDINGS; finding++) {
+        const struct compared *worst = readings_worst(pairs, count, finding);
+        if (worst)
+            text_add(&text, "; ", "at worst %s, %s", names_row(&worst->row->key),
+                     readings_evidence(view, worst, finding));
+    }
+    return text_intern(text);
 }
 
 void hosts_add_findings(struct document *doc, const struct compare_view *view,
