@@ -162,7 +162,7 @@ static void judge_costs(struct pair *pair, const struct pair_options *options, s
         rules.amid_work = compared_kind(row) == KIND_AMID_WORK;
         row->near_zero = side_is_near_zero(&row->row->key, &matched->side[BASE].pooled);
         /* The floor becomes cycles by BASE's cycles ÷ its ns, which near zero may be anything. */
-        rules.cycles_alike = cycles_alike && !row->near_zero && !row_has(row->row, TRAIT_DEVICE) &&
+        rules.cycles_alike = cycles_alike && !row->near_zero &&
                              !(off_core && row_has(row->row, TRAIT_READS_CLOCKSOURCE));
         judge_cost(row, matched, rules);
     }

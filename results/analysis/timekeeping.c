@@ -41,7 +41,8 @@ static double step_at_most(const struct row *row)
     const struct step *step = &row->step;
     if (step->kind == STEP_AT_LEAST)
         return INFINITY;
-    const bool by_scheduler = row_has(row, TRAIT_ASKS_SCHEDULER) && step->kind == STEP_REPEATS &&
+    const bool stands = step->kind == STEP_REPEATS || step->equal_share > 0.5;
+    const bool by_scheduler = row_has(row, TRAIT_ASKS_SCHEDULER) && stands &&
                               timekeeping_exceeds(step->ns, fmax(row->resolution_ns, 0));
     return by_scheduler ? fmax(step->ns, longest_tick_ns) : step->ns;
 }

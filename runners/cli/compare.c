@@ -29,7 +29,7 @@ static const struct option_spec options[] = {
     {"expect-reboot", 0, OPTION_FLAG, &settings.expect_reboot,
      .help = "fail a host whose boot is the same on both sides"},
     {"accept", 0, OPTION_TEXT, &settings.accept, "FILE",
-     .help = "a CSV file of known costs that may pass"},
+     .help = "a CSV file of known costs and steps that may pass"},
     {0},
 };
 

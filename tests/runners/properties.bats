@@ -19,6 +19,10 @@ holds() {
     holds damage 60 150 11
 }
 
+@test "property: a clock that got coarser or goes backwards is exit 1, in every format" {
+    holds clocks 15 15 5
+}
+
 @test "property: a row whose cost rose is never faster" {
     holds faster 60 100 1
 }

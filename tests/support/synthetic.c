@@ -66,6 +66,16 @@ static void fill_figures(struct row *row, const struct truth *truth, double cycl
     figures->width_floor = 16.3 * (1 + truth->floor_change);
 }
 
+static void fill_readings(struct row *row, double hz)
+{
+    if (row_has(row, TRAIT_COARSE_TIME))
+        row->step = (struct step){STEP_REPEATS, 1e9 / hz, 1e9 / hz, 1, 0};
+    else if (row_has(row, TRAIT_PRECISE_TIME))
+        row->step = (struct step){STEP_GRID, 10, 30, 0, 0};
+    if (row_has(row, TRAIT_PRECISE_TIME | TRAIT_HEADLINE) && row_is_by(row, "libc"))
+        row->skew = (struct skew){0, 60, 0};
+}
+
 /* `user_cycles` is 0 for a call that enters the kernel by every path. */
 static void add_case(struct result *result, const struct truth *truth, const char *name,
                      double user_cycles, uint64_t *random)
@@ -86,6 +96,8 @@ static void add_case(struct result *result, const struct truth *truth, const cha
             row_set_entry(row, kernel ? ENTRY_KERNEL : ENTRY_USER);
         fill_figures(row, truth,
                      user_cycles + kernel * (600 + truth->entry_cycles) + on_hpet * 3000, random);
+        if (truth->hz > 0)
+            fill_readings(row, truth->hz);
     }
 }
 

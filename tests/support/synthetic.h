@@ -16,6 +16,7 @@ struct truth {
     double floor_change; /* of the width witness, as a share */
     bool hpet;           /* the precise clocks fall back */
     bool old_kernel;     /* no vDSO getrandom */
+    double hz;           /* if not 0, the clocks were watched, and the coarse ones tick so */
     enum quality quality;
 };
 

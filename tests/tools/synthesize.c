@@ -35,6 +35,7 @@ static const struct option_spec options[] = {
     NUMBER("boot-noise", boot_noise, "the scatter among boots, as a share"),
     NUMBER("clock", clock_change, "the change of clock speed, as a share"),
     NUMBER("floor", floor_change, "the change of the width floor, as a share"),
+    NUMBER("hz", hz, "give the clocks steps, with so many ticks a second"),
     OTHER("case", OPTION_TEXT, truth.cases, "a pattern that chooses cases"),
     OTHER("hpet", OPTION_FLAG, truth.hpet, "precise clocks fall back"),
     OTHER("old-kernel", OPTION_FLAG, truth.old_kernel, "no vDSO getrandom"),

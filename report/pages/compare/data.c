@@ -25,10 +25,7 @@ static void put_readings(struct record *record, const struct compare_view *view,
         const char *step, *kind, *backwards, *skew;
     } names[SIDES] = {{"base_step_ns", "base_step_kind", "base_backwards", "base_skew_backwards"},
                       {"new_step_ns", "new_step_kind", "new_backwards", "new_skew_backwards"}};
-    const char *verdict = "";
-    for (enum reading_finding finding = 0; !*verdict && finding < READING_FINDINGS; finding++)
-        verdict = readings_have(row, finding) ? verdict_name(readings_verdict(finding)) : "";
-    record_text(record, "readings_verdict", verdict);
+    record_text(record, "readings_verdict", readings_verdict_name(row));
     for (int side = 0; side < SIDES; side++) {
         const struct clock_side *own = row->clock ? &row->clock->side[side] : &unwatched;
         record_figure(record, names[side].step, view->relative ? NAN : own->step_ns);

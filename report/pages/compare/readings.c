@@ -18,6 +18,14 @@ enum verdict readings_verdict(enum reading_finding finding)
     return verdicts[finding];
 }
 
+const char *readings_verdict_name(const struct compared *row)
+{
+    for (enum reading_finding finding = 0; finding < READING_FINDINGS; finding++)
+        if (readings_have(row, finding))
+            return verdict_name(readings_verdict(finding));
+    return "";
+}
+
 /* "" where all of NEW's runs show it and none of BASE's. */
 static const char *in_runs(const struct timekeeping *clock, enum symptom symptom)
 {

@@ -8,6 +8,8 @@ enum reading_finding { READINGS_BACKWARDS, READINGS_COARSER, READINGS_ACCEPTED, 
 
 bool readings_have(const struct compared *row, enum reading_finding finding);
 enum verdict readings_verdict(enum reading_finding finding);
+/* Of the gravest finding that the row has; "" without one. */
+const char *readings_verdict_name(const struct compared *row);
 /* "step 1 ms → 4 ms", or "backward readings 0 → 3"; "" if the row has no such finding. */
 const char *readings_evidence(const struct compare_view *view, const struct compared *row,
                               enum reading_finding finding);

@@ -3,6 +3,7 @@
 #include "report/names.h"
 #include "report/number.h"
 #include "report/pages/compare/bounds.h"
+#include "report/pages/compare/readings.h"
 #include "results/meta.h"
 #include "results/stats/values.h"
 #include "util/text.h"
@@ -51,6 +52,7 @@ static struct table *start_table(struct document *doc, const struct pair *pair,
     table_column(table, ALIGN_LEFT, "unit");
     table_column(table, ALIGN_NUMBER, "mean %%")->optional = true;
     table_column(table, ALIGN_LEFT, "entry")->optional = true;
+    table_column(table, ALIGN_LEFT, "readings")->optional = true;
     return table;
 }
 
@@ -80,7 +82,8 @@ static void add_row(struct table *table, const struct compared *row, struct row_
     if (before != ENTRY_UNKNOWN && after != ENTRY_UNKNOWN && before != after)
         table_cell(table, "%s → %s", entry_names[before], entry_names[after]);
     else
-        table_cell(table, "%s", "");
+        table_cell(table, "%s", compared_now_traps(row) ? "traps" : "");
+    table_cell(table, "%s", readings_verdict_name(row));
 }
 
 static void finish_table(struct table *table)

@@ -10,7 +10,7 @@ import xml.etree.ElementTree as xml
 from pathlib import Path
 from typing import Any
 
-EXIT_OF = dict.fromkeys(["verify-failed", "fallback", "lost", "slower", "not-rebooted"], 1)
+EXIT_OF = dict.fromkeys(["verify-failed", "fallback", "lost", "slower", "backwards", "coarser", "not-rebooted"], 1)
 EXIT_OF |= dict.fromkeys(["missing", "inconclusive"], 3)
 
 

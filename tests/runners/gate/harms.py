@@ -41,6 +41,7 @@ def blank(row: Row, *prefixes: str) -> Row:
 
 def unmeasured(row: Row, status: str, code: str) -> Row:
     cells = blank(row, "ns", "cycles", "stall", "quality", "calls_per_s")
+    cells |= blank(row, "step_", "advance_ns", "equal_share", "backwards", "skew_")
     return cells | {"status": status, "reason": "planted", "reason_code": code, "entry": "unknown"}
 
 
@@ -75,6 +76,40 @@ def dearer_and_noisy(side: Path, dice: Random) -> None:
 
 def entering(side: Path, dice: Random) -> None:
     edit_some(some_runs(side, dice), dice, lambda row: {"entry": "kernel"})
+
+
+def edit_clocks(runs: list[Path], column: str, edit: Callable[[Row], Row]) -> None:
+    for run in runs:
+        edit_rows(run, lambda row: edit(row) if row[column] else {})
+
+
+def coarser(side: Path, dice: Random) -> None:
+    factor = dice.choice([10, 100])
+    edit_clocks(runs_in(side), "step_ns", lambda row: scaled(row, factor, "step_ns", "advance_ns"))
+
+
+def coarser_boots(side: Path, dice: Random) -> None:
+    edit_clocks(some_runs(side, dice), "step_ns", lambda row: scaled(row, 10, "step_ns", "advance_ns"))
+
+
+def stuck(side: Path, dice: Random) -> None:
+    cells = {"step_kind": "at-least", "step_ns": "250000000", "advance_ns": "", "equal_share": "1"}
+    edit_clocks(some_runs(side, dice), "step_ns", lambda row: cells)
+
+
+def going_back(side: Path, dice: Random) -> None:
+    count = dice.choice(["1", "40"])
+    edit_clocks(some_runs(side, dice), "backwards", lambda row: {"backwards": count})
+
+
+def skewed(side: Path, dice: Random) -> None:
+    cells = {"skew_backwards": "900", "skew_ns_lo": "950", "skew_ns_hi": "1050"}
+    edit_clocks(some_runs(side, dice), "skew_backwards", lambda row: cells)
+
+
+def unwatched(side: Path, dice: Random) -> None:
+    prefixes = dice.choice([("step_",), ("step_", "advance_ns", "equal_share", "backwards"), ("skew_",)])
+    edit_clocks(some_runs(side, dice), "case", lambda row: blank(row, *prefixes))
 
 
 def failing(side: Path, dice: Random) -> None:
@@ -214,8 +249,11 @@ def fast_with_fault(side: Path, dice: Random) -> None:
 # These keep exit 1, too. A dear or noisy boot can widen a side's interval, and turn 1 into 3.
 SURE_WORSENINGS: list[Harm] = [dearer, stalling, slower_clock, entering, failing, failed_check, panic]
 SURE_WORSENINGS += [unavailable, fell_to_hpet, changed_entry, oopsed, diagnosed]
+# Each of these is exit 1 by itself, whatever the costs say.
+CLOCK_FAULTS: list[Harm] = [coarser, coarser_boots, stuck, going_back, skewed]
+SURE_WORSENINGS += CLOCK_FAULTS
 WORSENINGS = [*SURE_WORSENINGS, dearer_boots, dearer_and_noisy, traced]
 DAMAGES: list[Harm] = [made_noisy, failing, unavailable, rows_removed, entry_unknown, figures_removed]
-DAMAGES += [key_removed, file_removed, file_cut, boot_removed, boot_replaced]
+DAMAGES += [key_removed, file_removed, file_cut, boot_removed, boot_replaced, unwatched]
 CONTRADICTIONS: list[Harm] = [outside_interval, ok_without_time, other_revision, miscounted, fast_with_fault]
 CONTRADICTIONS += [ok_without_crossing]

@@ -5,6 +5,7 @@ Checks one rule of `compare` on seeded worlds. A world that breaks it stays in t
 """
 
 import json
+import re
 import shutil
 import sys
 from collections.abc import Callable, Iterator
@@ -12,7 +13,7 @@ from pathlib import Path
 from random import Random
 
 from formats import check_agreement, compare
-from harms import CONTRADICTIONS, DAMAGES, SURE_WORSENINGS, WORSENINGS, Harm
+from harms import CLOCK_FAULTS, CONTRADICTIONS, DAMAGES, SURE_WORSENINGS, WORSENINGS, Harm, unwatched
 from worlds import write_world
 
 # A rule gets a world, and yields once for each case in which it had something to check.
@@ -59,6 +60,18 @@ def damage(world: Path, dice: Random) -> Iterator[str]:
         yield harm.__name__
 
 
+def clocks(world: Path, dice: Random) -> Iterator[str]:
+    harm = dice.choice(CLOCK_FAULTS)
+    after = harmed(world, harm, "new", dice)
+    status, text = compare(after)
+    assert status == 1 and re.search("coarser|backwards", text, re.IGNORECASE)
+    check_agreement(after, [], with_page=False)
+    side = dice.choice(["base", "new"])
+    unwatched(after / side, dice)
+    check_no_new_pass((1, 1), after)
+    yield harm.__name__
+
+
 def faster(world: Path, dice: Random) -> Iterator[str]:
     status, text = compare(harmed(world, dice.choice(WORSENINGS), "new", dice), "--format", "json")
     data = json.loads(text) if status != 2 else {"hosts": []}
@@ -82,7 +95,7 @@ def contradiction(world: Path, dice: Random) -> Iterator[str]:
     yield harm.__name__
 
 
-RULES: list[Rule] = [worsening, damage, faster, agreement, contradiction]
+RULES: list[Rule] = [worsening, damage, clocks, faster, agreement, contradiction]
 
 
 def main(name: str, first: str, last: str) -> None:

@@ -25,6 +25,8 @@ CHANGES = [
     "--clock -0.5",
     "--hpet",
     "--old-kernel",
+    "--hz 100",
+    "--hz 100 --entry -100",
 ]
 
 
@@ -84,7 +86,7 @@ def write_boots(folder: Path, options: str, host: str, dice: Random) -> None:
 def write_world(root: Path, dice: Random) -> None:
     """Writes root/base and root/new: boots of one machine, or of four hosts."""
     noise = f"--run-noise {dice.choice([0.001, 0.004])} --boot-noise {dice.choice([0, 0.002, 0.01])}"
-    kind = f"{dice.choice(KINDS)} {noise}"
+    kind = f"{dice.choice(KINDS)} {noise} --hz 250"
     change = dice.choice(CHANGES)
     hosts = dice.choice([[""], [""], [""], ["node1", "node2", "node3", "node4"]])
     changed = dice.choice([hosts, hosts[:1]])
