@@ -146,6 +146,8 @@ static void judge_steps(struct timekeeping *clock, struct clock_rows base, struc
     clock->proved_ns = coarsest ? (float)step_at_least(coarsest) : 0;
     for (uint32_t above = 0; coarsest && above < base.count; above++) {
         const struct row *level = base.items[base.count - 1 - above];
+        if (!timekeeping_exceeds(step_at_least(coarsest), step_at_most(level)))
+            continue;
         uint32_t coarser = 0;
         EACH_CLOCK_ROW (row, new)
             coarser += timekeeping_exceeds(step_at_least(row), step_at_most(level));

@@ -120,8 +120,9 @@ const struct command compare_command = {
         "are paired by name.\n"
         "A row is slower, faster or the same only when the whole interval of its change says so. A "
         "call that began to enter the kernel (fallback) or stopped working (lost) fails whatever "
-        "its timing says.\n"
-        "Exit status: 0 no regression; 1 fallback, lost, slower, a failed verify or no reboot; 2 "
+        "its timing says, as does a clock whose step grew (coarser) or that now goes backwards.\n"
+        "Exit status: 0 no regression; 1 fallback, lost, slower, backwards, coarser, a failed "
+        "verify or no reboot; 2 "
         "the results cannot be compared; 3 inconclusive, a row, boot or host is missing, or under "
         "--strict there is a caveat.",
     .options = options,
