@@ -128,7 +128,7 @@ static struct clock_rows sorted_by_step(struct clock_rows rows)
     EACH_CLOCK_ROW (row, rows)
         if (has_step(row))
             sorted.items[sorted.count++] = row;
-    qsort(sorted.items, sorted.count, sizeof *sorted.items, finest_first);
+    qsort(sorted.items, sorted.count, sizeof(const struct row *), finest_first);
     return sorted;
 }
 

@@ -74,7 +74,8 @@ static void add_row(struct table *table, const struct compared *row, struct row_
     const bool shows_unit = layout.mixed_units && !layout.narrow && !layout.relative;
     table_cell(table, "%s", shows_unit ? names_unit(row->difference.unit) : "");
     table_bounded_percent(table, of_mean, bound)->mark =
-        row->difference.by_mean ? words_mark(row->verdict) : MARK_NONE;
+        row->difference.by_mean && !compared_by_readings(row) ? words_mark(row->verdict)
+                                                              : MARK_NONE;
     /* Without its mean, a row that the mean decided would seem to contradict its verdict. */
     if (row->difference.by_mean)
         table->columns[(table->cell_count - 1) % table->column_count].optional = false;
