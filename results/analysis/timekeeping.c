@@ -22,29 +22,30 @@ static bool has_step(const struct row *row)
     return row->step.kind != STEP_UNKNOWN && row->step.ns > 0;
 }
 
-/* Lost ticks can make the usual advance a multiple of the step; the smallest is the safer. */
+/* Of the CPU-time clocks, only those of another task need a worker of their own. */
+static bool is_of_another_task(const struct row *row)
+{
+    return row_has(row, TRAIT_ASKS_SCHEDULER | TRAIT_OWN_PROCESS);
+}
+
+/*
+ * Lost ticks can make the usual advance a multiple of the step, so the smallest is the safer.
+ * Another task's clock stands while that waits, and moves at switches: up to a tick, the load
+ * decides what it shows.
+ */
 static double step_at_least(const struct row *row)
 {
     const struct step *step = &row->step;
     if (!has_step(row) || step->kind == STEP_AT_MOST)
         return 0;
     const bool by_advance = step->kind == STEP_REPEATS && step->advance_ns > unique_ns;
-    return by_advance ? fmin(step->ns, step->advance_ns) : step->ns;
+    const double least = by_advance ? fmin(step->ns, step->advance_ns) : step->ns;
+    return is_of_another_task(row) && !timekeeping_exceeds(least, longest_tick_ns) ? 0 : least;
 }
 
-/*
- * A CPU-time clock that stands for longer than its unit moves when the scheduler accounts: at each
- * tick, and at as many switches as the load brings. So a run bounds its step by the tick alone.
- */
 static double step_at_most(const struct row *row)
 {
-    const struct step *step = &row->step;
-    if (step->kind == STEP_AT_LEAST)
-        return INFINITY;
-    const bool stands = step->kind == STEP_REPEATS || step->equal_share > 0.5;
-    const bool by_scheduler = row_has(row, TRAIT_ASKS_SCHEDULER) && stands &&
-                              timekeeping_exceeds(step->ns, fmax(row->resolution_ns, 0));
-    return by_scheduler ? fmax(step->ns, longest_tick_ns) : step->ns;
+    return row->step.kind == STEP_AT_LEAST ? INFINITY : row->step.ns;
 }
 
 /* NAN if the run did not look. Whether a step is coarse depends on the other side. */

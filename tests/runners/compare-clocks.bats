@@ -6,9 +6,9 @@ load compare
 
 MONOTONIC=clock-gettime-monotonic
 
-# set_cells RESULT CASE-PATTERN COLUMN=VALUE...
+# set_cells RESULT CASE-PATTERN COLUMN=VALUE...: a + stands for a space.
 set_cells() {
-    edit_cells "$1" "$2" "row.update(cell.split('=') for cell in '${*:3}'.split())"
+    edit_cells "$1" "$2" "row.update(cell.replace('+', ' ').split('=') for cell in '${*:3}'.split())"
 }
 
 # step RESULT CASE KIND NS ADVANCE
@@ -65,10 +65,17 @@ released() {
 0 monotonic at-least,1000, repeats,4000000,4000000
 0 monotonic-coarse repeats,4000000,4000000 repeats,4040000,4040000
 0 monotonic-coarse repeats,4000000,4000000 repeats,8000000,4000000
-0 process-cputime repeats,700000,20000 repeats,4000000,4000000
-1 process-cputime repeats,700000,20000 repeats,100000000,100000000
 1 process-cputime grid,10,300 repeats,4000000,4000000
 CASES
+}
+
+@test "clocks: what the load does to another task's clock proves nothing" {
+    pair
+    for side in a b; do set_cells $side '*-cputime' traits=asks-scheduler+own-process; done
+    step b clock-gettime-thread-cputime repeats 4000000 4000000
+    run -0 vdsobench compare --strict a b
+    step b clock-gettime-thread-cputime repeats 1000000000 1000000000
+    run -1 vdsobench compare a b
 }
 
 @test "clocks: the finding stands under emulation, and beside a graver one" {
