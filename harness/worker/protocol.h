@@ -186,7 +186,7 @@ struct wire_watch {
     double apart[WATCHED_APART]; /* with waits of all lengths between the readings */
     double edges[WATCHED_EDGES]; /* from one value at which it stood to the very next */
     double least_polled_ns;      /* of all advances while edges were awaited, or 0 */
-    double polled_ns;            /* for how long that was, if the clock had to move meanwhile */
+    double polled_ns;            /* for how long that was */
     double unit_ns;              /* a counter's tick; else 0 */
     uint32_t in_a_row_count, apart_count, edge_count;
     uint32_t polled_backwards;

@@ -182,26 +182,64 @@ static double unit_ns(const struct call *call)
     return call->of->traits.flags & TRAIT_COUNTER ? timer_counter_tick_ns() : 1;
 }
 
-static void start_watching(struct watch *watch)
+static void watch_alone(struct watch *watch, double longest)
 {
-    channel_note_progress(watch->row);
-    watch->unit_ns = unit_ns(watch->call);
-    if (watch->unit_ns == 0)
-        return;
     read_both_series(watch);
     if (!mostly_stands(&watch->found))
         return;
     start_polling(watch);
-    poll_together(watch, 1, polled_alone);
+    poll_together(watch, 1, longest);
 }
 
-/* Another task's clock also stands while that waits for its CPU. */
+/* Gives the time at which the clock next changed, and what it then read; 0 if it stood on. */
+static double await_change(const struct watch *watch, int64_t *reading)
+{
+    const double start = now_ns();
+    const int64_t first = call_read(watch->call);
+    while ((*reading = call_read(watch->call)) == first) {
+        channel_note_progress(watch->row);
+        if (now_ns() - start > patience)
+            return 0;
+    }
+    return now_ns();
+}
+
+/*
+ * Another task's clock also stands while that waits for its CPU, and moves when it is switched out.
+ * So it counts only if it kept pace with the timer.
+ */
+static void watch_owner(struct watch *watch)
+{
+    enum { TRIES = 3 };
+    static const double least_pace = 0.96;
+    int64_t first, last;
+    double start;
+    for (int i = 0; i < TRIES && (start = await_change(watch, &first)) > 0; i++) {
+        watch_alone(watch, patience);
+        watch->is_polled = false;
+        const double end = await_change(watch, &last);
+        if (end > 0 && advance_ns(watch, first, last) >= least_pace * (end - start))
+            return;
+        *watch = (struct watch){watch->call, watch->row, .unit_ns = watch->unit_ns};
+    }
+}
+
+static void start_watching(struct watch *watch)
+{
+    channel_note_progress(watch->row);
+    watch->unit_ns = unit_ns(watch->call);
+    if (watch->unit_ns > 0 && watch->call->of->workload->run_owner)
+        watch_owner(watch);
+    else if (watch->unit_ns > 0)
+        watch_alone(watch, polled_alone);
+}
+
 static void send(struct watch *watch)
 {
     const struct workload_case *of = watch->call->of;
     /* The readings went unchecked, but a device's loop keeps its first error. */
     row_warm_up(watch->call, watch->row, 1);
-    watch->found.polled_ns = of->workload->run_owner ? 0 : watch->present;
+    watch->found.polled_ns = watch->present;
     watch->found.unit_ns = of->traits.flags & TRAIT_COUNTER ? watch->unit_ns : 0;
     channel_reply(REPLY_DATA, watch->row, &watch->found, sizeof watch->found);
 }

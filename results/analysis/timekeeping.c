@@ -30,7 +30,7 @@ static bool is_of_another_task(const struct row *row)
 
 /*
  * Lost ticks can make the usual advance a multiple of the step, so the smallest is the safer.
- * Another task's clock stands while that waits, and moves at switches: up to a tick, the load
+ * Another process's clock also moves when other tasks wake on its CPU: up to a tick, the load
  * decides what it shows.
  */
 static double step_at_least(const struct row *row)
@@ -103,6 +103,7 @@ static bool could_not_look(const struct row *row)
     return row->revision == 1 || row->quality == QUALITY_IMPORTED;
 }
 
+/* Another task's clock cannot be watched on a busy machine. */
 static void find_lacks(struct timekeeping *clock, int side, struct clock_rows rows)
 {
     struct clock_side *own = &clock->side[side];
@@ -110,7 +111,7 @@ static void find_lacks(struct timekeeping *clock, int side, struct clock_rows ro
         if (!own->of[symptom].looked && !clock->side[!side].of[symptom].looked)
             continue;
         EACH_CLOCK_ROW (row, rows)
-            if (isnan(sightings_in(row, symptom)))
+            if (isnan(sightings_in(row, symptom)) && !is_of_another_task(row))
                 *(could_not_look(row) ? &own->too_old : &own->lacking) = true;
     }
 }

@@ -91,3 +91,16 @@ sys.exit(not eval(sys.argv[2]))' "$row" "$2"
     holds condition=plain 'step > 0'
     [ "$(summary condition=seccomp-allow status/step_kind)" = ok/ ]
 }
+
+@test "another task's clock has a step only while that task keeps a CPU" {
+    local others=(--suite clocks --case 'clock-gettime-other-*' --path libc) cpus
+    quick "${others[@]}"
+    [ "$(summary '' status)" = ok ]
+    [[ $(summary 'case=*thread' step_kind) == '' ]] || holds 'case=*thread' 'step < 1e6 and equal < 0.5'
+    [[ $(summary 'case=*process' step_kind) == '' ]] || holds 'case=*process' 'step <= 1.1e7'
+    rm -r r
+    read -ra cpus < <(allowed_cpus)
+    taskset -pc "${cpus[0]}" "$BASHPID"
+    quick "${others[@]}"
+    [ "$(summary '' status/step_kind/equal_share)" = ok// ]
+}

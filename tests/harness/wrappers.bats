@@ -81,6 +81,11 @@ none_left() {
     [ "$(summary 'condition=gvisor case=getppid' entry)" = kernel ]
     [ "$(query samples "row=$(query rows 'condition=gvisor case=getppid' row)" cpu)" = "${cpus[-1]}" ]
     [[ $(meta counters.note) != *'no PMU'*'no PMU'* ]]
+    rm -r r
+    taskset -pc "$(IFS=,; echo "${cpus[*]}")" "$BASHPID"
+    quick --case clock-gettime-monotonic --path libc \
+        --under "gvisor=runsc --rootless --network=none --platform=ptrace --ignore-cgroups --root runsc do"
+    [[ $(summary condition=gvisor status/step_kind) == ok/?* ]]
 }
 
 @test "a tracer sees the calls, is kept off the terminal, and may finish" {

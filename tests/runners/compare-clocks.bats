@@ -74,6 +74,8 @@ CASES
     for side in a b; do set_cells $side '*-cputime' traits=asks-scheduler+own-process; done
     step b clock-gettime-thread-cputime repeats 4000000 4000000
     run -0 vdsobench compare --strict a b
+    set_cells b clock-gettime-thread-cputime step_kind= step_ns= advance_ns= equal_share= backwards=
+    run -0 vdsobench compare --strict a b
     step b clock-gettime-thread-cputime repeats 1000000000 1000000000
     run -1 vdsobench compare a b
 }
