@@ -44,7 +44,7 @@ static void add_pair(struct agreement *all, const struct exchange *pair)
 
 struct agreement agreement_of(const struct exchange *exchanges, size_t count, double step_ns)
 {
-    struct agreement all = {.step_ns = step_ns};
+    struct agreement all = {.step_ns = step_ns, .pair_count = count};
     for (size_t i = 0; isnan(step_ns) && i < count; i++)
         all.step_ns = lesser(all.step_ns, exchanges[i].advance_ns);
     for (size_t i = 0; i < count; i++)
@@ -60,9 +60,10 @@ const char *agreement_gap(const struct agreement *agreement)
         return NULL;
     if (!silent)
         return isnan(agreement->step_ns) ? "the clock did not move" : "the offset is not steady";
-    snprintf(
-        text, sizeof text,
-        "CPUs %u and %u exchanged no readings, since one was held or withdrawn; such pairs: %zu",
-        (unsigned)silent->cpu, (unsigned)silent->other_cpu, agreement->silent_count);
+    snprintf(text, sizeof text,
+             "CPUs %u and %u exchanged no readings, since one was held or withdrawn; such pairs: "
+             "%zu of %zu",
+             (unsigned)silent->cpu, (unsigned)silent->other_cpu, agreement->silent_count,
+             agreement->pair_count);
     return text;
 }

@@ -25,6 +25,7 @@ struct agreement {
     double step_ns;
     double least_ns, most_ns; /* of the largest offset; `most_ns` is NAN if a pair has no bounds */
     uint64_t readings, backwards;
+    size_t pair_count;
     size_t silent_count;           /* pairs that did not pass a reading each way */
     const struct exchange *silent; /* the first of them, or NULL */
     const struct exchange *worst;  /* whose readings went back most, or NULL if none did */

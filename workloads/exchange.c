@@ -16,8 +16,8 @@
 #include "workloads/arch/arch.h"
 
 enum { MOST_CPUS = 8192, WIDEST_LINE = 256, WARM_READINGS = 64 };
-/* Threads that never run at one time pass one reading in a time slice, and stay far below this. */
-enum { ENOUGH_READINGS = 2000 };
+/* The first, and the last of each side. */
+enum { UNCOUNTED_TURNS = 3 };
 enum { POLL_NS = 1000000, LEAST_SPAN_NS = 2000000 };
 /* How long to wait for enough readings: over all pairs, and for each at least. */
 enum { PATIENCE_NS = 2000000000, LEAST_PATIENCE_NS = 50000000 };
@@ -190,11 +190,11 @@ struct limits {
 static void supervise(struct table *table, struct limits limits)
 {
     const uint64_t start_ns = table->plan->now_ns();
-    for (bool enough = false; !table->over;) {
+    while (!table->over) {
         nap(POLL_NS);
         const double spent_ns = (double)(table->plan->now_ns() - start_ns);
-        enough |=
-            table->line.turn >= ENOUGH_READINGS && (table->has_moved || !limits.awaits_advance);
+        const bool enough = table->line.turn > EXCHANGE_ENOUGH_READINGS + UNCOUNTED_TURNS &&
+                            (table->has_moved || !limits.awaits_advance);
         if (spent_ns >= limits.span_ns && (enough || spent_ns >= limits.patience_ns))
             return;
     }

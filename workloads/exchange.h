@@ -4,6 +4,10 @@
 #include "workloads/agreement.h"
 #include "workloads/call.h"
 
+/* Threads that never run at one time pass about one reading in a time slice, and stay below this.
+ */
+enum { EXCHANGE_ENOUGH_READINGS = 2000 };
+
 struct exchange_plan {
     const struct workload_case *of;
     enum path path;

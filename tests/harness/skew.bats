@@ -15,8 +15,8 @@ setup() {
 # clocks OPTION...: a short run on the two CPUs.
 clocks() {
     rm -rf r
-    taskset -c "$FIRST,$SECOND" vdsobench run -o r --suite clocks --method fixed --iterations 20 \
-        --repeats 1 --events faults "$@" >table 2>messages
+    taskset -c "$FIRST,$SECOND" vdsobench run -o r --suite clocks --time 0.01 --events faults "$@" \
+        >table 2>messages
 }
 
 check() {

@@ -73,6 +73,13 @@ static void judge(const struct exchange *exchanges, size_t count)
     }
     if (agreement_gap(&all))
         check_skip("%s", agreement_gap(&all));
+    size_t sparse = 0;
+    for (size_t i = 0; i < count; i++)
+        sparse += exchanges[i].readings < EXCHANGE_ENOUGH_READINGS;
+    if (sparse)
+        check_skip("some CPUs hardly ran at one time, which leaves a bound of %.0f ns; such pairs: "
+                   "%zu of %zu",
+                   all.most_ns, sparse, count);
     check_remark("each pair of CPUs agrees within %.0f ns; pairs: %zu", all.most_ns, count);
 }
 
