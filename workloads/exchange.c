@@ -16,16 +16,16 @@
 #include "workloads/arch/arch.h"
 
 enum { MOST_CPUS = 8192, WIDEST_LINE = 256, WARM_READINGS = 64 };
-/* The first, and the last of each side. */
+/* The first, and the last of each player. */
 enum { UNCOUNTED_TURNS = 3 };
 enum { POLL_NS = 1000000, LEAST_SPAN_NS = 2000000 };
 /* How long to wait for enough readings: over all pairs, and for each at least. */
 enum { PATIENCE_NS = 2000000000, LEAST_PATIENCE_NS = 50000000 };
 enum { SPINS_PER_NAP = 1 << 20, READINGS_PER_NAP = 4096 };
 
-struct side {
+struct player {
     _Alignas(WIDEST_LINE) char output[CALL_OUTPUT_SIZE];
-    struct table *table;
+    struct rally *rally;
     pthread_t thread;
     sem_t gate; /* opens once to start, and once to exit */
     uint32_t cpu, first_turn;
@@ -35,7 +35,7 @@ struct side {
     int64_t latest, least_lead, least_advance;
 };
 
-struct table {
+struct rally {
     struct {
         _Alignas(WIDEST_LINE) atomic_uint turn; /* how many readings have been put here */
         int64_t reading;
@@ -43,7 +43,7 @@ struct table {
     _Alignas(WIDEST_LINE) atomic_bool over;
     atomic_bool has_moved;
     const struct exchange_plan *plan;
-    struct side sides[2];
+    struct player players[2];
 };
 
 static void nap(long ns)
@@ -63,11 +63,11 @@ static inline void finish_loads(void)
 }
 
 /* False once the exchange is over. A nap shifts two threads whose time slices alternate. */
-static bool await_turn(struct table *table, uint32_t turn)
+static bool await_turn(struct rally *rally, uint32_t turn)
 {
-    for (uint32_t spins = 1; atomic_load_explicit(&table->line.turn, memory_order_acquire) != turn;
+    for (uint32_t spins = 1; atomic_load_explicit(&rally->line.turn, memory_order_acquire) != turn;
          spins++) {
-        if (atomic_load_explicit(&table->over, memory_order_relaxed))
+        if (atomic_load_explicit(&rally->over, memory_order_relaxed))
             return false;
         if (spins % SPINS_PER_NAP == 0)
             nap(1);
@@ -81,105 +81,105 @@ static int64_t difference(int64_t later, int64_t earlier)
 }
 
 /* Checks the loop's result, and readies the next. False if it is wrong. */
-static bool take_reading(struct side *side, long result, int64_t reading)
+static bool take_reading(struct player *player, long result, int64_t reading)
 {
-    const int64_t advance = difference(reading, side->latest);
-    if (advance > 0 && advance < side->least_advance) {
-        side->least_advance = advance;
-        side->table->has_moved = true;
+    const int64_t advance = difference(reading, player->latest);
+    if (advance > 0 && advance < player->least_advance) {
+        player->least_advance = advance;
+        player->rally->has_moved = true;
     }
-    side->latest = reading;
-    side->failed |= !call_is_right(&side->call, result);
-    call_reset(&side->call);
-    return !side->failed;
+    player->latest = reading;
+    player->failed |= !call_is_right(&player->call, result);
+    call_reset(&player->call);
+    return !player->failed;
 }
 
 /* Back to back, so that the least advance is that of a call and not of a round trip. */
-static bool warm_up(struct side *side)
+static bool warm_up(struct player *player)
 {
-    const struct call *call = &side->call;
+    const struct call *call = &player->call;
     call_reset(call);
-    side->latest = call_read(call);
-    for (int i = 0; i < WARM_READINGS && !side->failed; i++) {
+    player->latest = call_read(call);
+    for (int i = 0; i < WARM_READINGS && !player->failed; i++) {
         finish_loads();
         const long result = call->loop(call, 1);
-        take_reading(side, result, call->of->workload->reading(call, result));
+        take_reading(player, result, call->of->workload->reading(call, result));
     }
-    return !side->failed;
+    return !player->failed;
 }
 
-static void take_turns(struct side *side)
+static void take_turns(struct player *player)
 {
-    struct table *table = side->table;
-    const struct call *call = &side->call;
-    for (uint32_t turn = side->first_turn; await_turn(table, turn); turn += 2) {
-        const int64_t received = table->line.reading;
+    struct rally *rally = player->rally;
+    const struct call *call = &player->call;
+    for (uint32_t turn = player->first_turn; await_turn(rally, turn); turn += 2) {
+        const int64_t received = rally->line.reading;
         finish_loads();
         const long result = call->loop(call, 1);
         const int64_t reading = call->of->workload->reading(call, result);
-        table->line.reading = reading;
-        atomic_store_explicit(&table->line.turn, turn + 1, memory_order_release);
+        rally->line.reading = reading;
+        atomic_store_explicit(&rally->line.turn, turn + 1, memory_order_release);
         /* Once it is over, either reading may be from another CPU. */
-        if (!take_reading(side, result, reading) || table->over)
+        if (!take_reading(player, result, reading) || rally->over)
             return;
         /* The first turn has received nothing. */
         if (turn == 0)
             continue;
         const int64_t lead = difference(reading, received);
-        side->least_lead = lead < side->least_lead ? lead : side->least_lead;
-        side->backwards += lead < 0;
+        player->least_lead = lead < player->least_lead ? lead : player->least_lead;
+        player->backwards += lead < 0;
         /* Under SCHED_FIFO, nothing else lets the supervisor run. */
-        if (++side->readings % READINGS_PER_NAP == 0)
+        if (++player->readings % READINGS_PER_NAP == 0)
             nap(1);
     }
 }
 
-static void pass_gate(struct side *side)
+static void pass_gate(struct player *player)
 {
-    while (sem_wait(&side->gate) != 0 && errno == EINTR)
+    while (sem_wait(&player->gate) != 0 && errno == EINTR)
         continue;
 }
 
 static void *play(void *argument)
 {
-    struct side *side = argument;
-    const struct exchange_plan *plan = side->table->plan;
-    pass_gate(side);
-    side->failed = call_bind(&side->call, plan->of, plan->path, side->output).text;
-    if (!side->failed) {
-        if (warm_up(side))
-            take_turns(side);
-        call_tear_down(&side->call);
+    struct player *player = argument;
+    const struct exchange_plan *plan = player->rally->plan;
+    pass_gate(player);
+    player->failed = call_bind(&player->call, plan->of, plan->path, player->output).text;
+    if (!player->failed) {
+        if (warm_up(player))
+            take_turns(player);
+        call_tear_down(&player->call);
     }
-    if (side->failed)
-        side->table->over = true;
-    pass_gate(side);
+    if (player->failed)
+        player->rally->over = true;
+    pass_gate(player);
     return NULL;
 }
 
 /* Gives an errno, or 0. */
-static int pin(const struct side *side, uint32_t cpu)
+static int pin(const struct player *player, uint32_t cpu)
 {
     cpu_set_t set[MOST_CPUS / CPU_SETSIZE] = {0};
     CPU_SET_S(cpu, sizeof set, set);
-    return pthread_setaffinity_np(side->thread, sizeof set, set);
+    return pthread_setaffinity_np(player->thread, sizeof set, set);
 }
 
 /* The kernel widens the affinity of a thread whose CPU goes offline or leaves its cpuset. */
-static bool has_stayed(const struct side *side)
+static bool has_stayed(const struct player *player)
 {
     cpu_set_t set[MOST_CPUS / CPU_SETSIZE] = {0};
-    return pthread_getaffinity_np(side->thread, sizeof set, set) == 0 &&
-           CPU_COUNT_S(sizeof set, set) == 1 && CPU_ISSET_S(side->cpu, sizeof set, set);
+    return pthread_getaffinity_np(player->thread, sizeof set, set) == 0 &&
+           CPU_COUNT_S(sizeof set, set) == 1 && CPU_ISSET_S(player->cpu, sizeof set, set);
 }
 
 /* Brings the thread to this CPU, where it is sure to run, and lets it exit. */
-static void recall(struct side *side)
+static void recall(struct player *player)
 {
     unsigned here;
     if (syscall(SYS_getcpu, &here, NULL, NULL) == 0)
-        pin(side, here);
-    sem_post(&side->gate);
+        pin(player, here);
+    sem_post(&player->gate);
 }
 
 struct limits {
@@ -187,61 +187,61 @@ struct limits {
     bool awaits_advance;
 };
 
-static void supervise(struct table *table, struct limits limits)
+static void supervise(struct rally *rally, struct limits limits)
 {
-    const uint64_t start_ns = table->plan->now_ns();
-    while (!table->over) {
+    const uint64_t start_ns = rally->plan->now_ns();
+    while (!rally->over) {
         nap(POLL_NS);
-        const double spent_ns = (double)(table->plan->now_ns() - start_ns);
-        const bool enough = table->line.turn > EXCHANGE_ENOUGH_READINGS + UNCOUNTED_TURNS &&
-                            (table->has_moved || !limits.awaits_advance);
+        const double spent_ns = (double)(rally->plan->now_ns() - start_ns);
+        const bool enough = rally->line.turn > EXCHANGE_ENOUGH_READINGS + UNCOUNTED_TURNS &&
+                            (rally->has_moved || !limits.awaits_advance);
         if (spent_ns >= limits.span_ns && (enough || spent_ns >= limits.patience_ns))
             return;
     }
 }
 
-static double in_ns(const struct table *table, int64_t units)
+static double in_ns(const struct rally *rally, int64_t units)
 {
-    return units == INT64_MAX ? NAN : (double)units * table->plan->unit_ns;
+    return units == INT64_MAX ? NAN : (double)units * rally->plan->unit_ns;
 }
 
-static void sum_up(const struct table *table, struct exchange *exchange)
+static void sum_up(const struct rally *rally, struct exchange *exchange)
 {
-    const struct side *one = &table->sides[0], *other = &table->sides[1];
+    const struct player *one = &rally->players[0], *other = &rally->players[1];
     exchange->readings = one->readings + other->readings;
     exchange->backwards = one->backwards + other->backwards;
-    exchange->there_ns = in_ns(table, other->least_lead);
-    exchange->back_ns = in_ns(table, one->least_lead);
+    exchange->there_ns = in_ns(rally, other->least_lead);
+    exchange->back_ns = in_ns(rally, one->least_lead);
     exchange->advance_ns =
-        in_ns(table, one->least_advance < other->least_advance ? one->least_advance
+        in_ns(rally, one->least_advance < other->least_advance ? one->least_advance
                                                                : other->least_advance);
 }
 
 /* Starts a thread that waits at its gate. Gives an errno, or 0. */
-static int seat(struct table *table, uint32_t place, uint32_t cpu)
+static int start_player(struct rally *rally, uint32_t place, uint32_t cpu)
 {
-    struct side *side = &table->sides[place];
-    *side = (struct side){.table = table,
-                          .cpu = cpu,
-                          .first_turn = place,
-                          .least_lead = INT64_MAX,
-                          .least_advance = INT64_MAX};
-    return sem_init(&side->gate, 0, 0) == 0 ? pthread_create(&side->thread, NULL, play, side)
-                                            : errno;
+    struct player *player = &rally->players[place];
+    *player = (struct player){.rally = rally,
+                              .cpu = cpu,
+                              .first_turn = place,
+                              .least_lead = INT64_MAX,
+                              .least_advance = INT64_MAX};
+    return sem_init(&player->gate, 0, 0) == 0 ? pthread_create(&player->thread, NULL, play, player)
+                                              : errno;
 }
 
 /* Ends the exchange. False if a thread had lost its CPU. */
-static bool clear(struct table *table, uint32_t seated)
+static bool finish(struct rally *rally, uint32_t started)
 {
     bool stayed = true;
-    table->over = true;
-    for (uint32_t i = 0; i < seated; i++) {
-        stayed &= has_stayed(&table->sides[i]);
-        recall(&table->sides[i]);
+    rally->over = true;
+    for (uint32_t i = 0; i < started; i++) {
+        stayed &= has_stayed(&rally->players[i]);
+        recall(&rally->players[i]);
     }
-    for (uint32_t i = 0; i < seated; i++) {
-        pthread_join(table->sides[i].thread, NULL);
-        sem_destroy(&table->sides[i].gate);
+    for (uint32_t i = 0; i < started; i++) {
+        pthread_join(rally->players[i].thread, NULL);
+        sem_destroy(&rally->players[i].gate);
     }
     return stayed;
 }
@@ -251,27 +251,27 @@ static struct obstacle run_pair(const struct exchange_plan *plan, struct limits 
 {
     const uint32_t cpus[] = {exchange->cpu, exchange->other_cpu};
     *exchange = (struct exchange){cpus[0], cpus[1], 0, 0, NAN, NAN, NAN};
-    struct table table = {.plan = plan};
-    uint32_t seated = 0;
+    struct rally rally = {.plan = plan};
+    uint32_t started = 0;
     int unstarted = 0, unpinned = 0;
-    while (seated < 2 && !(unstarted = seat(&table, seated, cpus[seated])))
-        seated++;
-    for (uint32_t i = 0; i < seated && !unpinned; i++)
-        unpinned = pin(&table.sides[i], cpus[i]);
-    table.over = unstarted || unpinned;
-    for (uint32_t i = 0; i < seated; i++)
-        sem_post(&table.sides[i].gate);
-    supervise(&table, limits);
-    const bool stayed = clear(&table, seated);
+    while (started < 2 && !(unstarted = start_player(&rally, started, cpus[started])))
+        started++;
+    for (uint32_t i = 0; i < started && !unpinned; i++)
+        unpinned = pin(&rally.players[i], cpus[i]);
+    rally.over = unstarted || unpinned;
+    for (uint32_t i = 0; i < started; i++)
+        sem_post(&rally.players[i].gate);
+    supervise(&rally, limits);
+    const bool stayed = finish(&rally, started);
     if (unstarted)
         return call_obstacle(REASON_PLACEMENT, "cannot start a thread", unstarted);
     /* EINVAL means that the CPU is gone, which costs only its own pairs. */
     if (unpinned && unpinned != EINVAL)
         return call_obstacle(REASON_PLACEMENT, "cannot pin a thread", unpinned);
-    if (table.sides[0].failed || table.sides[1].failed)
+    if (rally.players[0].failed || rally.players[1].failed)
         return (struct obstacle){REASON_WORKER_FAULT, "the clock gave an error or a wrong result"};
     if (stayed)
-        sum_up(&table, exchange);
+        sum_up(&rally, exchange);
     return NO_OBSTACLE;
 }
 
