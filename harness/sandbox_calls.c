@@ -67,7 +67,7 @@ const struct sandbox_call sandbox_calls[] = {
     USED("prctl", USE_PROGRAMS | USE_OBSERVING | USE_FILTERS | USE_MITIGATING | USE_WRAPPING,
          WITH(PR_SET_PDEATHSIG), .vital_to = USE_CHECKING),
 
-    VITAL("uname", USE_PROBING),
+    USED("uname", USE_PROBING | USE_EXCHANGING, .vital_to = USE_PROBING),
     USED("sched_getaffinity", USE_PINNING, .vital_to = USE_PROBING),
     VITAL("memfd_create", USE_PROBING),
     VITAL("socketpair", USE_PROBING, WITH(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC)),

@@ -71,3 +71,11 @@ LINES
     with_readings 10,grid,0,200,100,5
     is_refused "summary.csv:2: skew_ns_lo is above skew_ns_hi"
 }
+
+@test "the playbook takes offsets.csv from a host's archive" {
+    with_offsets 0,1,0,-90,90,10,0,0
+    echo text | tee r/verify.ktap >r/doctor.json
+    tar -cz -C r . | base64 | sed 's/^/vdsobench:/' |
+        sh "$ROOT/runners/ansible/roles/vdsobench/files/store.sh" fetched/host result
+    cmp r/offsets.csv fetched/host/offsets.csv
+}
