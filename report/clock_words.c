@@ -105,6 +105,8 @@ const char *clock_words_of_saving(const struct raw_counter *counter, const struc
                    names_list(&parts, SIZE_MAX));
 }
 
+#define UNTIL_MIGRATED "whose hypervisor must keep its rate across a migration"
+
 /* The braces stand for what detail_of() gives. */
 static const char *const grounds[GROUNDS] = {
     [GROUND_FORBIDDEN] = "this process may not read it",
@@ -129,8 +131,8 @@ static const char *const grounds[GROUNDS] = {
     [GROUND_SKEW_PARTIAL] = "not all CPUs are known to have been compared",
     [GROUND_SKEW_UNMEASURED] = "it was not compared between CPUs",
     [GROUND_CLOCK_FAULTY] = "the kernel's clock went backwards",
-    [GROUND_GUEST] = "this is a guest, where migration can change its rate and offset",
-    [GROUND_MAYBE_GUEST] = "this may be a guest, where migration can change its rate and offset",
+    [GROUND_GUEST] = "this is a guest, " UNTIL_MIGRATED,
+    [GROUND_MAYBE_GUEST] = "this may be a guest, " UNTIL_MIGRATED,
     [GROUND_SANDBOX] = "{} hides the host's kernel",
     [GROUND_EMULATED] = "it is emulated",
 };

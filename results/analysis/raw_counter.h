@@ -44,6 +44,7 @@ enum ground {
 struct ground_kind {
     const char *name;
     enum safety allows; /* the best verdict that can go with it */
+    bool is_proviso;    /* no point in its favour, but what a verdict of safe rests on */
 };
 
 extern const struct ground_kind raw_counter_grounds[GROUNDS];

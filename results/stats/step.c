@@ -33,17 +33,31 @@ static double least_above(struct advances advances, double floor)
     return least;
 }
 
+/* Each advance counts by its length, so that a burst of small ones does not decide. */
+static double lower_quartile_in_time(const struct values *sorted)
+{
+    double total = 0;
+    for (size_t i = 0; i < sorted->count; i++)
+        total += sorted->items[i];
+    size_t at = 0;
+    for (double sum = sorted->items[0]; sum < total / 4;)
+        sum += sorted->items[++at];
+    return sorted->items[at];
+}
+
 /*
- * The lower quartile leaves out the odd part of a step, as when a clock is adjusted. If lost ticks
- * have made it a multiple of the smallest, that is the step.
+ * The quartile leaves out the odd part of a step, as when a clock is adjusted or a task is woken.
+ * If lost ticks have made it a multiple of a smaller advance, that is the step.
  */
 static double usual_step(const struct values *sorted)
 {
-    const double least = sorted->items[0], quartile = sorted->items[sorted->count / 4];
-    const double multiple = round(quartile / least);
-    const bool lost_ticks = multiple > 1 && multiple <= MOST_LOST_TICKS &&
-                            fabs(quartile / least - multiple) < WHOLE_MULTIPLE;
-    return lost_ticks ? least : quartile;
+    const double quartile = lower_quartile_in_time(sorted);
+    for (size_t i = 0; sorted->items[i] < quartile; i++) {
+        const double ratio = quartile / sorted->items[i], multiple = round(ratio);
+        if (multiple > 1 && multiple <= MOST_LOST_TICKS && fabs(ratio - multiple) < WHOLE_MULTIPLE)
+            return sorted->items[i];
+    }
+    return quartile;
 }
 
 static struct step bound_of(const struct step_evidence *evidence, bool is_dense)
@@ -71,8 +85,9 @@ static struct step find_step(const struct step_evidence *evidence)
     if (!isnan(grid.spacing))
         return (struct step){repeats ? STEP_REPEATS : STEP_GRID, .ns = grid.spacing};
     g_auto(auto_values) moves = those_above(evidence->in_a_row, evidence->still_ns);
+    /* Unlike edges, these include the advances across interrupts. */
     if (repeats && moves.count >= FEWEST_STEPS_SEEN)
-        return (struct step){STEP_REPEATS, .ns = usual_step(&moves)};
+        return (struct step){STEP_REPEATS, .ns = moves.items[moves.count / 4]};
     return bound_of(evidence, grid.is_dense && !repeats);
 }
 

@@ -199,9 +199,8 @@ judged() {
     judged safe ''
     judged safe '' arch=aarch64 cpu.tsc_flags= clocksource.{before,after,available}=arch_sys_counter
     judged unsafe flags-absent 'cpu.tsc_flags=tsc constant_tsc nonstop_tsc_s3'
-    judged not-shown 'flags-hidden guest' cpu.tsc_flags=tsc machine.virtual=yes
+    judged not-shown flags-hidden cpu.tsc_flags=tsc machine.virtual=yes
     judged not-shown flags-unknown cpu.tsc_flags=
-    judged not-shown maybe-guest machine.virtual=unknown
     judged not-shown clocksource-other clocksource.{before,after}=hpet
     judged not-shown clocksource-paravirtual clocksource.{before,after}=kvm-clock
     judged not-shown clocksource-unknown clocksource.after=
@@ -211,7 +210,15 @@ judged() {
     judged not-shown skew-partial 'cpu.topology=2 cores, 4 threads, 2 core kinds'
 }
 
-@test "and only if its own readings do" {
+@test "in a guest, or what may be one, safe comes with a proviso" {
+    for virtual in yes unknown no; do
+        judged safe '' machine.virtual=$virtual
+        run -0 vdsobench report r
+        if [ $virtual = no ]; then never_says migration; else says "rate across a migration."; fi
+    done
+}
+
+@test "the counter is safe only if its own readings earn it" {
     EDIT='/^rdtsc-o/s/$/ skew_ns_hi=1001/' judged not-shown skew-wide
     EDIT='/^rdtsc-o/s/$/ skew_ns_hi=/' judged not-shown skew-unmeasured
     EDIT='/^rdtsc-o/s/$/ skew_ns_lo=1/' judged unsafe cpus-disagree

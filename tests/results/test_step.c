@@ -141,6 +141,9 @@ static void lost_ticks_and_a_part_of_one_do_not_change_the_tick(G_GNUC_UNUSED vo
 {
     const struct advances lost = EDGES(2 * TICK, 2 * TICK + 1, TICK, 3 * TICK, 2 * TICK, 2 * TICK);
     assert_step(standing(lost, TICK, 5e7), STEP_REPEATS, TICK, 0);
+    assert_step(standing(EDGES(TICK, TICK, 25 * TICK), TICK, 2e7), STEP_REPEATS, TICK, 0);
+    const struct advances burst = EDGES(3480, 3760, 5100, 10900, 12000, 3950000, TICK, TICK, TICK);
+    assert_step(standing(burst, 3480, 2e7), STEP_REPEATS, TICK, 0.02);
     const struct step adjusted = standing(EDGES(TICK, TICK, 1234567, TICK, TICK), 1234567, 2e7);
     assert_step(adjusted, STEP_REPEATS, TICK, 0);
     assert_true(adjusted.advance_ns == 1234567 && adjusted.equal_share == 1);

@@ -36,20 +36,33 @@ static void add_choices(struct draft *draft, const struct clock_choice *choices)
         document_item(&draft->doc, "Some costs are upper bounds, so another clock may be cheaper.");
 }
 
+/* NULL if there is none. */
+static char *list_grounds(const struct run *run, const struct raw_counter *counter,
+                          enum safety allowed, bool provisos)
+{
+    char *list = NULL;
+    for (enum ground ground = 0; ground < GROUNDS; ground++) {
+        const struct ground_kind *kind = &raw_counter_grounds[ground];
+        if (counter->grounds & 1U << ground && kind->allows == allowed &&
+            kind->is_proviso == provisos)
+            text_add(&list, "; ", "%s", clock_words_of_ground(run->result, counter, ground));
+    }
+    return list;
+}
+
 static void add_safety(struct draft *draft, const struct run *run,
                        const struct raw_counter *counter)
 {
     g_autofree char *text = NULL;
     for (int safety = (int)counter->safety; safety >= SAFETY_SAFE; safety--) {
-        g_autofree char *list = NULL;
-        for (enum ground ground = 0; ground < GROUNDS; ground++)
-            if (counter->grounds & 1U << ground &&
-                (int)raw_counter_grounds[ground].allows == safety)
-                text_add(&list, "; ", "%s", clock_words_of_ground(run->result, counter, ground));
+        g_autofree char *list = list_grounds(run, counter, (enum safety)safety, false);
         if (list)
             text_add(&text, " ", "%s: %s.",
                      text ? safeties[safety].aside : safeties[safety].verdict, list);
     }
+    g_autofree char *provisos = list_grounds(run, counter, SAFETY_SAFE, true);
+    if (provisos && counter->safety == SAFETY_SAFE)
+        text_add(&text, " ", "But %s.", provisos);
     document_item(&draft->doc, "The raw counter %s%s", text ? "is " : "was not measured.",
                   text ?: "")
         ->mark = text ? safeties[counter->safety].mark : MARK_NONE;
