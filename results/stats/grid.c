@@ -21,17 +21,21 @@ static double find_clusters(const struct values *sorted, struct values *centres)
     return widest;
 }
 
-/* Starts from a small gap, since some multiples may be missing, and is refined by each further. */
+/* Starts from a small gap. Each that is a multiple refines it, so it is exact before the widest. */
 static double spacing_of(const struct values *centres)
 {
     g_auto(auto_values) gaps = {0};
     for (size_t i = 1; i < centres->count; i++)
         values_add(&gaps, centres->items[i] - centres->items[i - 1]);
     values_sort(&gaps);
-    double spacing = gaps.items[gaps.count / 4], steps = 0;
-    for (size_t i = 1; i < centres->count; i++) {
-        steps += round((centres->items[i] - centres->items[i - 1]) / spacing);
-        spacing = steps > 0 ? (centres->items[i] - centres->items[0]) / steps : spacing;
+    double spacing = gaps.items[gaps.count / 4], length = 0, steps = 0;
+    for (size_t i = 0; i < gaps.count; i++) {
+        const double multiple = fmax(round(gaps.items[i] / spacing), 1);
+        if (fabs(gaps.items[i] / spacing - multiple) > 0.25)
+            continue;
+        length += gaps.items[i];
+        steps += multiple;
+        spacing = length / steps;
     }
     return spacing;
 }
@@ -55,7 +59,7 @@ struct grid_fit grid_find(const struct values *sorted)
     g_auto(auto_values) centres = {0};
     const double widest = find_clusters(&usual, &centres);
     const double spacing = centres.count >= FEWEST_IN_CLUSTER ? spacing_of(&centres) : NAN;
-    if (!isnan(spacing) && lie_on_grid(&usual, centres.items[0], spacing))
+    if (!isnan(spacing) && lie_on_grid(&usual, centres.items[centres.count / 2], spacing))
         return (struct grid_fit){.spacing = spacing};
     return (struct grid_fit){NAN, .is_dense = widest >= DENSE_WIDTH_NS};
 }

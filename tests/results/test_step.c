@@ -91,6 +91,20 @@ static void a_few_advances_off_the_grid_do_not_hide_it(G_GNUC_UNUSED void **stat
     assert_step(watch((struct model){10, 900, 80, .stolen = 0.02}), STEP_GRID, 10, 0.01);
 }
 
+/* As when another thread's CPU is interrupted: the few equal readings lie 100 steps from the rest.
+ */
+static void a_far_cluster_does_not_hide_the_grid(G_GNUC_UNUSED void **state)
+{
+    for (int trial = 0; trial < 50; trial++) {
+        const struct model model = {10.02, 990, .jitter = 50};
+        const struct step_evidence evidence = {read_series(model, 0, in_a_row, IN_A_ROW),
+                                               read_series(model, 3800, apart, APART),
+                                               .still_ns = STILL};
+        apart[0] = apart[1] = apart[2] = 0;
+        assert_step(step_of_clock(&evidence), STEP_GRID, 10.02, 0.005);
+    }
+}
+
 static void a_clock_that_takes_every_value_is_finer_than_its_cost(G_GNUC_UNUSED void **state)
 {
     assert_step(watch((struct model){0.33, 15, .jitter = 1}), STEP_AT_MOST, 5, 0);
@@ -184,6 +198,7 @@ int main(void)
         cmocka_unit_test(a_step_over_the_calls_cost_repeats_readings_in_proportion),
         cmocka_unit_test(a_clock_that_keeps_its_readings_unique_still_shows_its_step),
         cmocka_unit_test(a_few_advances_off_the_grid_do_not_hide_it),
+        cmocka_unit_test(a_far_cluster_does_not_hide_the_grid),
         cmocka_unit_test(a_clock_that_takes_every_value_is_finer_than_its_cost),
         cmocka_unit_test(a_fine_clock_never_gets_a_grid_however_slow_or_few_its_readings),
         cmocka_unit_test(a_bound_is_never_under_the_true_step),
