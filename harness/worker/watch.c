@@ -234,7 +234,7 @@ static void start_watching(struct watch *watch)
         watch_alone(watch, polled_alone);
 }
 
-static void send(struct watch *watch)
+static void send_found(struct watch *watch)
 {
     const struct workload_case *of = watch->call->of;
     /* The readings went unchecked, but a device's loop keeps its first error. */
@@ -259,7 +259,7 @@ void watch_job(void)
     }
     poll_together(watches, count, LONGEST_IN_PATIENCES * most_patience);
     for (uint32_t i = 0; i < count; i++)
-        send(&watches[i]);
+        send_found(&watches[i]);
     rows_tear_down(calls);
     thread_require_cpu(cpu);
 }

@@ -30,7 +30,8 @@ static const struct option_spec options[] = {
     {"output", 'o', OPTION_TEXT, &output, "DIR",
      .help = "a new or empty folder for the result (default: vdsobench-DATE-TIME)"},
     {"time", 0, OPTION_NUMBER, &request.seconds, "SEC",
-     "how long to run (default: 5 for calls and 10 for crossings, and 80% of that more for each "
+     "how long to run (default: 5 for calls, 10 for each other suite, and 80% of that more for "
+     "each "
      "further condition, worker, CPU or thread count, up to 45; then up to 25 more while rows lack "
      "undisturbed samples)",
      .min = 0.01, .max = LONGEST_RUN_S},
@@ -45,7 +46,8 @@ static const struct option_spec options[] = {
     {"host", 0, OPTION_TEXT, &host, "NAME",
      .help = "a host name to record, by which compare pairs results (default: none)"},
     {"suite", 0, OPTION_LIST, &request.suites, "S,...",
-     .help = "calls (the default), crossings (faults, signals, switches and VM exits), or all"},
+     .help = "calls (the default), crossings (faults, signals, switches and VM exits), clocks "
+             "(every clock and the raw counter, with advice), or all"},
     {"case", 0, OPTION_LIST, &request.cases, "GLOB,...",
      .help = "the cases to measure (default: all of the chosen suites; name any other in full)"},
     {"plugin", 0, OPTION_LIST, &request.plugins, "FILE,...",
@@ -271,6 +273,7 @@ const struct command run_command = {
             {"vdsobench run -o before", "Measure every call, in 5 seconds where a core is free."},
             {"vdsobench run --suite crossings --condition ibpb",
              "Measure the other ways into the kernel, and what IBPB adds to each."},
+            {"vdsobench run --suite clocks", "Learn which clock to call, and how fine each is."},
             {"vdsobench run --case 'clock-gettime-*,getppid' --condition all",
              "Price each protection that a process can switch by itself."},
             {"vdsobench run --method fixed", "Repeat the classic protocol of published posts."},
