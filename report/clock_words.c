@@ -43,7 +43,7 @@ static const char *verdict_of(const struct clock_choice *choice)
 {
     const struct row *row = choice->row;
     if (!row)
-        return "not shown. No precise clock of elapsed time was timed.";
+        return "not shown. No precise clock of elapsed time was timed by libc or the vDSO.";
     const bool enters = row->entry == ENTRY_KERNEL;
     switch (choice->fit) {
     case FIT_RESOLVES:
@@ -54,7 +54,8 @@ static const char *verdict_of(const struct clock_choice *choice)
     case FIT_STEP_UNPROVED:
         return unproved_step(row);
     case FIT_BACKWARDS:
-        return text_of("none. %s might, but readings went backwards.", name_of(row));
+        return text_of("none. %s is fine and quick enough, but readings went backwards.",
+                       name_of(row));
     case FIT_TOO_SLOW:
         return text_of("none. Each reading of %s %stakes %s.", name_of(row),
                        enters ? "enters the kernel and " : "",
@@ -68,7 +69,7 @@ const char *clock_words_of_choice(const struct clock_choice *choice)
 {
     const struct row *detour = choice->detour;
     return text_of("%s%s", verdict_of(choice),
-                   detour ? text_of(" Past libc, %s does, at %s.", name_of(detour), cost_of(detour))
+                   detour ? text_of(" But %s resolves it, at %s.", name_of(detour), cost_of(detour))
                           : "");
 }
 
@@ -130,7 +131,7 @@ static const char *const grounds[GROUNDS] = {
     [GROUND_SKEW_WIDE] = "the CPUs are only known to agree{}",
     [GROUND_SKEW_PARTIAL] = "not all CPUs are known to have been compared",
     [GROUND_SKEW_UNMEASURED] = "it was not compared between CPUs",
-    [GROUND_CLOCK_FAULTY] = "the kernel's clock went backwards",
+    [GROUND_CLOCK_FAULTY] = "a clock that is made from it went backwards",
     [GROUND_GUEST] = "this is a guest, " UNTIL_MIGRATED,
     [GROUND_MAYBE_GUEST] = "this may be a guest, " UNTIL_MIGRATED,
     [GROUND_SANDBOX] = "{} hides the host's kernel",

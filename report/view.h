@@ -71,7 +71,8 @@ static inline const struct clock_view *view_clocks(const struct view *view, cons
 /* What the raw counter would replace: the clock for the shortest interval, or NULL. */
 static inline const struct row *view_finest_clock(const struct clock_view *clocks)
 {
-    return clocks->choices[CLOCK_CHOICES - 1].row;
+    const struct row *row = clocks->choices[CLOCK_CHOICES - 1].row;
+    return row && row_has(row, TRAIT_PRECISE_TIME) && !clock_faults_is_stuck(row) ? row : NULL;
 }
 
 uint32_t view_case_traits(const struct view *view, const struct key *key);

@@ -193,9 +193,11 @@ struct wire_watch {
     double edges[WATCHED_EDGES]; /* from one value at which it stood to the very next */
     double least_polled_ns;      /* of all advances while edges were awaited, or 0 */
     double polled_ns;            /* for how long that was */
-    double unit_ns;              /* a counter's tick; else 0 */
+    double moved_ns,
+        span_ns;    /* its whole advance, in so much of the timer's time; 0 for CPU time */
+    double unit_ns; /* a counter's tick; else 0 */
     uint32_t in_a_row_count, apart_count, edge_count;
-    uint32_t polled_backwards;
+    uint32_t further_backwards; /* among the readings that are in none of the arrays */
 };
 
 /* Ticks of an empty measurement and of each witness. */

@@ -59,7 +59,7 @@ static bool require_match(const char *glob)
     for (size_t i = 0, listed = 0; (of = registry_case(i)); i++)
         if (of->workload->checks && registry_paths(of) && !*registry_opt_in_word(of))
             printf("%s %s", listed++ ? "," : "", of->name);
-    putchar('\n');
+    puts(" (a glob matches only the suite calls: name another case in full)");
     return false;
 }
 

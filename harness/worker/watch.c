@@ -1,5 +1,6 @@
 #include "harness/worker/watch.h"
 
+#include <poll.h>
 #include <sys/param.h>
 
 #include "harness/worker/rows.h"
@@ -24,13 +25,17 @@ struct watch {
     uint32_t row;
     double unit_ns; /* of a reading; 0 if the clock cannot be watched */
     struct wire_watch found;
+    int64_t first_reading;
+    double started_at;
 
     /* While it is polled: */
-    bool is_polled, stood;
+    bool is_polled;
     uint32_t advances;
     int64_t reading;
-    double read_at, edges_sum, present, patience;
+    double changed_at, read_at, edges_sum, present, patience;
 };
+
+static uint64_t dice;
 
 static double now_ns(void)
 {
@@ -56,8 +61,7 @@ static void spin(uint32_t passes)
 static uint32_t draw_wait(uint32_t longest)
 {
     enum { OCTAVES = 6 };
-    static uint64_t random;
-    return random_below(&random, longest >> random_below(&random, OCTAVES));
+    return random_below(&dice, longest >> random_below(&dice, OCTAVES));
 }
 
 static void read_chain(const struct watch *watch, uint32_t longest_wait, uint32_t count,
@@ -90,13 +94,28 @@ static uint32_t read_series(const struct watch *watch, uint32_t longest_wait, ui
     return count;
 }
 
+/* A rare slip needs more readings than a step does. */
+static void count_slips(struct watch *watch, double reading_ns)
+{
+    enum { MOST_READINGS = 100000 };
+    const uint32_t count = (uint32_t)MIN(longest_series / 2 / MAX(reading_ns, 1), MOST_READINGS);
+    int64_t latest = call_read(watch->call);
+    for (uint32_t i = 0; i < count; i++) {
+        const int64_t reading = call_read(watch->call);
+        channel_note_progress(watch->row);
+        watch->found.further_backwards += reading < latest;
+        latest = reading;
+    }
+}
+
 /* The waits reach to several readings' time, which spans a few steps of a clock that is finer. */
-static void read_both_series(struct watch *watch)
+static void read_all_series(struct watch *watch)
 {
     enum { PASSES_PER_READING_NS = 12, FEWEST_PASSES = 512, MOST_PASSES = 1 << 16 };
     struct wire_watch *found = &watch->found;
     double reading_ns;
     found->in_a_row_count = read_series(watch, 0, WATCHED_IN_A_ROW, found->in_a_row, &reading_ns);
+    count_slips(watch, reading_ns);
     const double passes = MIN(FEWEST_PASSES + PASSES_PER_READING_NS * reading_ns, MOST_PASSES);
     found->apart_count =
         read_series(watch, (uint32_t)passes, WATCHED_APART, found->apart, &reading_ns);
@@ -121,54 +140,69 @@ static void start_polling(struct watch *watch)
     const int64_t claimed = workload->resolution_ns ? workload->resolution_ns(watch->call) : 0;
     watch->is_polled = true;
     watch->patience = patience + (double)claimed;
-    watch->read_at = now_ns();
+    watch->changed_at = watch->read_at = now_ns();
     watch->reading = call_read(watch->call);
 }
 
 /*
- * An advance is an edge if its two readings took less than half of it, since no value in between
- * can then have been missed. A reader that loses its CPU at each tick sees two ticks at a time.
+ * An advance is an edge if its two readings took less than half as long as the clock had stood,
+ * since no value in between can then have been missed. A reader that loses its CPU at each tick
+ * sees two ticks at a time.
  */
 static void note_advance(struct watch *watch, double advance, double readings_ns)
 {
     struct wire_watch *found = &watch->found;
     found->least_polled_ns = watch->advances++ ? MIN(found->least_polled_ns, advance) : advance;
-    if (watch->stood && 2 * readings_ns < advance) {
+    if (2 * readings_ns < watch->read_at - watch->changed_at) {
         found->edges[found->edge_count++] = advance;
         watch->edges_sum += advance;
     }
 }
 
-static void poll_once(struct watch *watch)
+/* True if the clock moved while the reader was away. */
+static bool poll_once(struct watch *watch)
 {
     enum { MOST_ADVANCES = 8 * WATCHED_EDGES };
     struct wire_watch *found = &watch->found;
     const double start = now_ns();
     const int64_t reading = call_read(watch->call);
     const double advance = advance_ns(watch, watch->reading, reading);
+    const double readings_ns = advance > STILL_NS ? now_ns() - watch->read_at : 0;
     if (advance > STILL_NS)
-        note_advance(watch, advance, now_ns() - watch->read_at);
-    found->polled_backwards += advance < 0;
+        note_advance(watch, advance, readings_ns);
+    found->further_backwards += advance < 0;
     watch->present += MIN(start - watch->read_at, longest_round);
-    watch->stood = is_still(advance);
+    watch->changed_at = is_still(advance) ? watch->changed_at : start;
     watch->reading = reading;
     watch->read_at = start;
     watch->is_polled = found->edge_count < WATCHED_EDGES && watch->edges_sum < enough_edges &&
                        watch->advances < MOST_ADVANCES && watch->present < watch->patience;
+    return readings_ns > longest_round;
+}
+
+/* Beside a busy task the reader can be preempted at every tick. After a nap it outlasts some. */
+static void shift_time_slice(void)
+{
+    enum { LONGEST_NAP_MS = 4 };
+    poll(NULL, 0, 1 + (int)random_below(&dice, LONGEST_NAP_MS));
 }
 
 static void poll_together(struct watch *watches, uint32_t count, double longest)
 {
     const double start = now_ns();
-    for (bool any = true; any && now_ns() - start < longest;) {
+    for (bool any = true, napped = false; any && now_ns() - start < longest;) {
+        bool missed = false;
         any = false;
         for (struct watch *watch = watches; watch < watches + count; watch++) {
             if (!watch->is_polled)
                 continue;
             channel_note_progress(watch->row);
-            poll_once(watch);
+            missed |= poll_once(watch);
             any = true;
         }
+        if (missed && !napped)
+            shift_time_slice();
+        napped = missed && !napped;
     }
 }
 
@@ -184,7 +218,9 @@ static double unit_ns(const struct call *call)
 
 static void watch_alone(struct watch *watch, double longest)
 {
-    read_both_series(watch);
+    watch->started_at = now_ns();
+    watch->first_reading = call_read(watch->call);
+    read_all_series(watch);
     if (!mostly_stands(&watch->found))
         return;
     start_polling(watch);
@@ -205,6 +241,20 @@ static double await_change(const struct watch *watch, int64_t *reading)
 }
 
 /*
+ * Tasks that wake on its owner's CPU update a process's clock between the ticks. What a reader must
+ * reckon with is the longest edge, of enough to span a tick. False if they are too few.
+ */
+static bool keep_longest_edge(struct watch *watch)
+{
+    static const double longest_tick = 10e6;
+    struct wire_watch *found = &watch->found;
+    for (uint32_t i = 1; i < found->edge_count; i++)
+        found->edges[0] = MAX(found->edges[0], found->edges[i]);
+    found->edge_count = MIN(found->edge_count, 1);
+    return !found->edge_count || watch->edges_sum >= longest_tick;
+}
+
+/*
  * Another task's clock also stands while that waits for its CPU, and moves when it is switched out.
  * So it counts only if it kept pace with the timer.
  */
@@ -218,19 +268,26 @@ static void watch_owner(struct watch *watch)
         watch_alone(watch, patience);
         watch->is_polled = false;
         const double end = await_change(watch, &last);
-        if (end > 0 && advance_ns(watch, first, last) >= least_pace * (end - start))
+        if (end > 0 && advance_ns(watch, first, last) >= least_pace * (end - start) &&
+            keep_longest_edge(watch))
             return;
         *watch = (struct watch){watch->call, watch->row, .unit_ns = watch->unit_ns};
     }
 }
 
+/* An owner has answered from its new CPU, so a clock that has not moved since is truly stuck. */
 static void start_watching(struct watch *watch)
 {
+    const struct call *call = watch->call;
+    const bool has_owner = call->of->workload->run_owner;
     channel_note_progress(watch->row);
-    watch->unit_ns = unit_ns(watch->call);
-    if (watch->unit_ns > 0 && watch->call->of->workload->run_owner)
+    const int64_t asleep = has_owner ? call_read(call) : 0;
+    watch->unit_ns = unit_ns(call);
+    if (watch->unit_ns == 0)
+        return;
+    if (has_owner)
         watch_owner(watch);
-    else if (watch->unit_ns > 0)
+    if (!has_owner || call_read(call) == asleep)
         watch_alone(watch, polled_alone);
 }
 
@@ -239,6 +296,10 @@ static void send_found(struct watch *watch)
     const struct workload_case *of = watch->call->of;
     /* The readings went unchecked, but a device's loop keeps its first error. */
     row_warm_up(watch->call, watch->row, 1);
+    if (watch->unit_ns > 0 && !(of->traits.flags & TRAIT_ASKS_SCHEDULER)) {
+        watch->found.moved_ns = advance_ns(watch, watch->first_reading, call_read(watch->call));
+        watch->found.span_ns = now_ns() - watch->started_at;
+    }
     watch->found.polled_ns = watch->present;
     watch->found.unit_ns = of->traits.flags & TRAIT_COUNTER ? watch->unit_ns : 0;
     channel_reply(REPLY_DATA, watch->row, &watch->found, sizeof watch->found);

@@ -58,6 +58,8 @@ static void audit_side(struct pair *pair, int side)
             pair_object(pair, OBJECTION_TRACED, side, "");
         if (meta_is_unpinned(run))
             pair_object(pair, REMARK_UNPINNED, side, meta_get(run, "cpu.pinning_note"));
+        if (*meta_get(run, "skew.note"))
+            pair_object(pair, REMARK_NO_SKEW, side, meta_get(run, "skew.note"));
         audit_steadiness(pair, side, run);
         lost_workers += count_in(run, "method.lost_workers");
     }

@@ -2,6 +2,7 @@
 
 #include "results/analysis/clock_faults.h"
 #include "results/analysis/contrast.h"
+#include "results/meta.h"
 #include "results/stats/constants.h"
 
 const double clock_choice_intervals_ns[CLOCK_CHOICES] = {1e6, 1e3, 100};
@@ -20,7 +21,7 @@ bool clock_choice_applies(const struct run *run)
     EACH_ROW (row, run->result)
         if (row->traits.suite == SUITE_CLOCKS || !isnan(row->skew.most_ns))
             return true;
-    return false;
+    return *meta_get(run->result, "skew.note");
 }
 
 bool clock_choice_considers(const struct row *row)
@@ -102,6 +103,8 @@ static double rank_of(const struct row *row, enum fit fit)
 static bool is_as_good(const struct run *run, const struct row *row, const struct row *best,
                        enum fit fit)
 {
+    if (fit == FIT_STEP_UNPROVED)
+        return true;
     if (fit == FIT_TOO_COARSE)
         return !clock_faults_is_coarser(row, best);
     return row_is_real(row) ? !contrast_rows_much(run, best, row, DEFAULT_FLOOR_NS)
@@ -121,8 +124,9 @@ static const struct row *best_of(const struct question *question, enum fit fit, 
 static const struct row *chosen_of(const struct question *question, enum fit fit)
 {
     const struct row *best = best_of(question, fit, 0);
+    const bool by_step = fit == FIT_TOO_COARSE || fit == FIT_STEP_UNPROVED;
     const struct row *headline =
-        best_of(question, fit, TRAIT_HEADLINE | (fit == FIT_TOO_COARSE ? TRAIT_PRECISE_TIME : 0));
+        best_of(question, fit, TRAIT_HEADLINE | (by_step ? TRAIT_PRECISE_TIME : 0));
     return headline && is_as_good(question->run, headline, best, fit) ? headline : best;
 }
 
@@ -136,13 +140,13 @@ static bool may_be_beaten(const struct question *question, const struct row *cho
     return false;
 }
 
-/* Programs call libc, so its clocks are judged if it has any. */
+/* Programs call libc, or else the vDSO. A system call does not show what the host can do. */
 static const char *usual_path(const struct run *run)
 {
     EACH_ROW (row, run->result)
         if (is_candidate(&(struct question){run, .path = "libc"}, row))
             return "libc";
-    return NULL;
+    return "vdso";
 }
 
 struct clock_choice clock_choice_for(const struct run *run, double interval_ns)

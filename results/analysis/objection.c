@@ -48,6 +48,7 @@ static const struct {
     [REMARK_STILL_STUCK] = {"still-stuck"},
     [REMARK_SET_BACK] = {"set-back"},
     [REMARK_NO_STEPS] = {"no-steps"},
+    [REMARK_NO_SKEW] = {"no-skew"},
     [REMARK_LOST_WORKERS] = {"lost-workers"},
     [REMARK_UNPINNED] = {"unpinned"},
     [REMARK_STEAL] = {"steal"},

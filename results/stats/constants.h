@@ -99,6 +99,7 @@
 #define FEWEST_STEPS_SEEN 12    /* among those, so that a few interrupts are not taken for steps */
 #define WHOLE_MULTIPLE 0.01     /* a lost tick doubles an advance to within this; NTP slews 0.05% */
 #define MOST_LOST_TICKS 32      /* at a time; polling ends after 0.1 s of edges, or 25 ticks of 4 ms */
+#define PACE_FACTOR 4.0         /* off real time; lost ticks can halve the pace of jiffies in a guest */
 #define FEWEST_ADVANCES 64      /* nine in ten of them lie on a grid by chance once in 10^11 */
 #define UNINTERRUPTED_SHARE 0.9 /* of the advances; 3% of a guest's system calls meet an interrupt */
 #define CLUSTER_GAP_NS 2.1      /* rounding to ticks and to ns spreads one multiple over 3 values */

@@ -91,6 +91,14 @@ static struct step find_step(const struct step_evidence *evidence)
     return bound_of(evidence, grid.is_dense && !repeats);
 }
 
+/* The ns of a clock that runs far too fast or slow say nothing of what it resolves. */
+static bool keeps_pace(const struct step_evidence *evidence, struct step step)
+{
+    const double moved = evidence->moved_ns, span = evidence->span_ns;
+    return span == 0 || step.kind == STEP_AT_LEAST || step.backwards > 0 ||
+           (PACE_FACTOR * (moved + step.ns) >= span && moved - step.ns <= PACE_FACTOR * span);
+}
+
 struct step step_of_clock(const struct step_evidence *evidence)
 {
     const struct advances in_a_row = evidence->in_a_row;
@@ -102,6 +110,10 @@ struct step step_of_clock(const struct step_evidence *evidence)
     step.equal_share = count_within(in_a_row, 0, 0) / (double)in_a_row.count;
     step.backwards = count_within(in_a_row, -INFINITY, -DBL_MIN) +
                      count_within(evidence->apart, -INFINITY, -DBL_MIN) +
-                     evidence->polled_backwards;
+                     evidence->further_backwards;
+    if (!keeps_pace(evidence, step)) {
+        step.kind = STEP_UNKNOWN;
+        step.ns = NAN;
+    }
     return step;
 }

@@ -29,12 +29,14 @@ struct advances {
 
 struct step_evidence {
     struct advances in_a_row;
-    struct advances apart;  /* with waits of all lengths between the readings */
-    struct advances edges;  /* from one value at which the clock stood to the very next */
-    double least_polled_ns; /* of all advances while edges were awaited, or 0 */
-    double polled_ns;       /* for how long they were */
-    uint32_t polled_backwards;
-    double still_ns; /* up to which an advance is no step */
+    struct advances apart;      /* with waits of all lengths between the readings */
+    struct advances edges;      /* from one value at which the clock stood to the very next */
+    double least_polled_ns;     /* of all advances while edges were awaited, or 0 */
+    double polled_ns;           /* for how long they were */
+    uint32_t further_backwards; /* among readings that are in none of the lists */
+    double still_ns;            /* up to which an advance is no step */
+    double moved_ns,
+        span_ns; /* its whole advance, in so much real time; 0 if it need not keep that */
 };
 
 struct step step_of_clock(const struct step_evidence *evidence);

@@ -149,3 +149,9 @@ is_sound() {
     [ "$(jq -c '.results[0].offsets' relative)" = '[]' ]
     run -1 grep -E 'skew_|offset_' relative
 }
+
+@test "verify does not blame an offset for a clock that slips on every CPU" {
+    ROUND_SLIP=50 LD_PRELOAD=$BUILD/tests/preload/rounding_clock.so check --case "$MONOTONIC"
+    has "^not ok [0-9]+ $MONOTONIC libc skew # .* no steady offset explains"
+    [[ $output != *'is behind CPU'* ]]
+}

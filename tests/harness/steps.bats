@@ -71,6 +71,17 @@ sys.exit(not eval(sys.argv[2]))' "$row" "$2"
     cmp before r/summary.csv
 }
 
+@test "a slip is seen even if it is rarer than the readings that give the step" {
+    ROUND_SLIP=5000 rounded "${MONOTONIC[@]}"
+    holds 'path=libc condition=preload*' 'backwards >= 1'
+}
+
+@test "another task's clock that is frozen is stuck, however busy the machine" {
+    (($(nproc) > 1)) || skip "only one CPU"
+    ROUND_NS=9000000000000000000 ROUND_CLOCK=-1 rounded --case clock-gettime-other-thread --path libc
+    holds 'condition=preload*' 'kind == "at-least"'
+}
+
 @test "the counter's step is in ns, and it claims one tick" {
     quick --suite clocks --case '*-ordered'
     holds '' "abs(claimed * $(meta timer.hz) / 1e9 - 1) < 0.01 and step > 0.99 * claimed"
@@ -103,4 +114,19 @@ sys.exit(not eval(sys.argv[2]))' "$row" "$2"
     taskset -pc "${cpus[0]}" "$BASHPID"
     quick "${others[@]}"
     [ "$(summary '' status/step_kind/equal_share)" = ok// ]
+}
+
+@test "a clock that does not keep time has no step" {
+    for pct in 1 5000; do
+        rm -rf r
+        ROUND_NS=100000 ROUND_PACE_PCT=$pct rounded "${MONOTONIC[@]}"
+        [ "$(summary 'path=libc condition=preload*' status/step_kind/step_ns/backwards)" = ok///0 ]
+        holds path=syscall 'step > 0'
+    done
+}
+
+@test "a run that has no row with one thread watches its clocks all the same" {
+    (($(nproc) > 1)) || skip "only one CPU"
+    quick --case clock-gettime-monotonic-coarse --path libc --threads 2
+    holds threads=2 'abs(step / claimed - 1) < 0.01'
 }

@@ -85,13 +85,25 @@ judged() {
     says "monotonic 25.0 - - 1.0% 1 ns 1 ms"
     says "monotonic - 24.0 250 1.0% 1 ns 10 ns"
     says "by libc has a step of 1 ms, but by vdso one of 10 ns."
-    says "Past libc, clock-gettime-monotonic by vdso does"
+    says "But clock-gettime-monotonic by vdso resolves it"
     chooses r monotonic too-coarse too-coarse
     MORE="clock-gettime-monotonic libc user 26 $FINE step_ns=1e6 condition=timens" host r
     run -0 vdsobench report r
     says "(timens) has a step of 1 ms, but clock-gettime-monotonic by libc one of 10 ns."
     grep -E '26\.0 .* 1 +ms' <<<"$output"
     chooses r monotonic monotonic monotonic
+}
+
+@test "no advice and no saving rest on the system call alone, or on a coarse clock" {
+    EDIT='/ libc /d;/ vdso /d' host r
+    chooses r no-clock no-clock no-clock
+    advice_is r '.counter.savings | length' 0
+    EDIT='/^clock/s/$/ step_ns= step_kind=/' host r
+    chooses r step-unproved step-unproved step-unproved
+    advice_is r '.clocks[2].nearest.case, .counter.savings[0].against.case' \
+        'clock-gettime-monotonic clock-gettime-monotonic'
+    run -0 vdsobench report r
+    says "no step: the clock was not watched"
 }
 
 @test "a default run shows the observed step, and gives no advice" {

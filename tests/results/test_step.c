@@ -147,8 +147,12 @@ static void a_bound_is_never_under_the_true_step(G_GNUC_UNUSED void **state)
 static struct step standing(struct advances edges, double least_polled_ns, double polled_ns)
 {
     static const double zeros[IN_A_ROW];
-    return step_of_clock(&(struct step_evidence){
-        {zeros, IN_A_ROW}, {zeros, IN_A_ROW}, edges, least_polled_ns, polled_ns, 0, STILL});
+    return step_of_clock(&(struct step_evidence){{zeros, IN_A_ROW},
+                                                 {zeros, IN_A_ROW},
+                                                 edges,
+                                                 least_polled_ns,
+                                                 polled_ns,
+                                                 .still_ns = STILL});
 }
 
 static void lost_ticks_and_a_part_of_one_do_not_change_the_tick(G_GNUC_UNUSED void **state)
@@ -180,7 +184,7 @@ a_clock_that_stands_is_coarser_than_the_wait_unless_it_had_cause(G_GNUC_UNUSED v
 static void every_backward_reading_counts(G_GNUC_UNUSED void **state)
 {
     const struct step step = step_of_clock(&(struct step_evidence){
-        EDGES(30, -1, 30, 0), EDGES(-500, 90, -1), .polled_backwards = 4, .still_ns = STILL});
+        EDGES(30, -1, 30, 0), EDGES(-500, 90, -1), .further_backwards = 4, .still_ns = STILL});
     assert_true(step.backwards == 7 && step.advance_ns == 30 && step.equal_share == 0.25);
 }
 

@@ -141,6 +141,13 @@ CASES
     [ "$(codes a b)" = "goes-backwards stuck no-steps" ]
 }
 
+@test "clocks: a skew that neither side could measure gets a note" {
+    pair
+    sed -i '1a skew.note,only one CPU is allowed or named' a/meta.csv b/meta.csv
+    run -0 vdsobench compare a b
+    says "NEW has no bound on the skew between CPUs: only one CPU is allowed or named"
+}
+
 @test "clocks: a step or a skew that one side lacks is a caveat" {
     pair
     set_cells b $MONOTONIC skew_backwards= skew_ns_lo= skew_ns_hi=

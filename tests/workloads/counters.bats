@@ -41,7 +41,7 @@ few() {
     [ -x "$BUILD/vdsobench-worker-i386" ] || skip "no i386 worker"
     few --case rdtsc,rdtscp,rdtsc-ordered --worker i386
     [ "$(summary '' status/backwards)" = ok/0 ]
-    vdsobench verify --worker i386 --case rdtsc,rdtscp,rdtsc-ordered | grep -q 'pass:3 fail:0'
+    vdsobench verify --worker i386 --case rdtsc,rdtscp,rdtsc-ordered | grep -Eq 'pass:[34] fail:0'
 }
 
 @test "a CPU without rdtscp is not asked for it" {

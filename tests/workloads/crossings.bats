@@ -117,7 +117,7 @@ rows_of() {
 }
 
 @test "--suite takes a list, and refuses what it does not know" {
-    rejects "unknown suite 'plugin'; choose from: calls, crossings, all" --suite calls,plugin
+    rejects "unknown suite 'plugin'; choose from: calls, crossings, clocks, all" --suite calls,plugin
     rejects "unknown suite 'cross*'" --suite 'cross*'
     quick --suite crossings,calls --case 'tim?,sig*'
     [ "$(summary '' case)" = "time signal" ]

@@ -62,6 +62,10 @@ static void judge(const struct exchange *exchanges, size_t count)
 {
     const struct agreement all = agreement_of(exchanges, count, NAN);
     const struct exchange *worst = all.worst;
+    if (worst && worst->there_ns + worst->back_ns < -2 * all.step_ns)
+        check_fail("readings went back between CPUs %u and %u by up to %.0f ns, which no steady "
+                   "offset explains",
+                   (unsigned)worst->cpu, (unsigned)worst->other_cpu, agreement_slip_ns(worst));
     if (worst) {
         const double slip_ns = agreement_slip_ns(worst);
         const bool other_trails = worst->there_ns == -slip_ns;

@@ -267,8 +267,10 @@ void notes_add(struct document *doc, const struct compare_view *view)
     note_intervals(doc, comparison, &tally);
     note_bounds(doc, &tally);
     if (comparison->judged.by_step)
-        document_item(doc, "In %s, the clock's step and the order of its readings are judged too.",
-                      names_count(comparison->judged.by_step, "row"));
+        document_item(
+            doc,
+            "In %s, the clock's step and the order of a sample of its readings are judged too.",
+            names_count(comparison->judged.by_step, "row"));
     if (tally.across_revisions)
         note_revisions(doc, tally.across_revisions);
     if (comparison->fleet) {

@@ -88,6 +88,7 @@ static const struct {
     [REMARK_STILL_STUCK] = {"a clock stands still in BASE as in NEW"},
     [REMARK_SET_BACK] = {"a clock of SIDE went back once, as when somebody sets it"},
     [REMARK_NO_STEPS] = {"SIDE is from a release or tool that records no steps, so none is judged"},
+    [REMARK_NO_SKEW] = {"SIDE has no bound on the skew between CPUs"},
     [REMARK_LOST_WORKERS] = {"SIDE lost workers to faults that did not repeat", NULL, "worker"},
     [REMARK_UNPINNED] = {"SIDE ran unpinned"},
     [REMARK_STEAL] = {"the host stole more of the CPU's time in SIDE"},

@@ -91,7 +91,7 @@ static void add_pairs(struct draft *draft, const struct result *result)
     draft_end_table(draft, table);
     document_note(&draft->doc, "offset: how far the other CPU is ahead; ± is a certain bound");
     if (shown < result->offset_count)
-        document_note(&draft->doc, "These are the worst %zu of %zu lines; --full has all.", shown,
+        document_note(&draft->doc, "Lines shown: %zu of %zu, the worst; --full has all.", shown,
                       result->offset_count);
 }
 

@@ -152,8 +152,21 @@ static bool has_column(const struct table *table, const char *title)
     return false;
 }
 
-static void explain(struct draft *draft, const struct table *table)
+static bool lacks_a_step(const struct run *run)
 {
+    EACH_ROW (row, run->result)
+        if (row->traits.flags & TRAITS_OF_CLOCK && row_is_timed(row) && !row->step.kind &&
+            run_is_usual(run, &row->key))
+            return true;
+    return false;
+}
+
+static void explain(struct draft *draft, const struct table *table, const struct run *run)
+{
+    if (!draft->view->options->relative && lacks_a_step(run))
+        document_note(&draft->doc,
+                      "no step: the clock was not watched, or did not keep pace with real time. "
+                      "Another task's needs a second CPU that is idle");
     if (has_column(table, "advance"))
         document_note(&draft->doc,
                       "advance: the least between two readings in a row, so a fine clock's has the "
@@ -193,7 +206,7 @@ void clocks_add(struct draft *draft, const struct run *run)
     }
     draft_fold(draft, table, "Clocks");
     draft_end_table(draft, table);
-    explain(draft, table);
+    explain(draft, table, run);
     note_absent(draft, run, &shown);
 }
 
@@ -205,7 +218,7 @@ static const struct {
     {TRAIT_COUNTER, "raw counter"},
     {TRAIT_DEVICE, "device"},
     {TRAIT_ASKS_SCHEDULER, "CPU time"},
-    {TRAIT_SETTABLE, "can be set"},
+    {TRAIT_SETTABLE, "wall clock"},
 };
 static const char elapsed[] = "elapsed time";
 
