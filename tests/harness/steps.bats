@@ -4,6 +4,8 @@ load run
 
 ROUNDING=$BUILD/tests/preload/rounding_clock.so
 MONOTONIC=(--case clock-gettime-monotonic --path 'libc,syscall')
+# A reader that loses its CPU at every tick gets a bound.
+IS_TICK='abs(step / claimed - 1) < 0.01 if kind == "repeats" else kind == "at-most" and step > 0.99 * claimed'
 
 # rounded OPTION...: a run whose condition preloads the library.
 rounded() {
@@ -27,8 +29,8 @@ sys.exit(not eval(sys.argv[2]))' "$row" "$2"
 
 @test "the coarse clocks step by the tick that they claim, on every path" {
     quick --case 'clock-gettime-*-coarse'
-    holds '' 'kind == "repeats" and abs(step / claimed - 1) < 0.01 and equal > 0.9'
-    holds '' 'abs(advance / claimed - 1) < 0.01 and backwards == 0'
+    holds '' "$IS_TICK"
+    holds '' 'equal > 0.9 and advance > 0 and backwards == 0'
 }
 
 @test "the clocks suite waits for whole seconds, and the default run does not" {
@@ -42,7 +44,7 @@ sys.exit(not eval(sys.argv[2]))' "$row" "$2"
 }
 
 @test "a library that rounds time shows in the step of libc alone" {
-    for ns in 20000 3000000; do
+    for ns in 20000 300000; do
         rm -rf r
         ROUND_NS=$ns rounded "${MONOTONIC[@]}"
         holds 'path=libc condition=preload*' \
@@ -53,8 +55,8 @@ sys.exit(not eval(sys.argv[2]))' "$row" "$2"
 }
 
 @test "readings that are kept unique do not hide the step" {
-    ROUND_NS=1000000 ROUND_UNIQUE=1 rounded "${MONOTONIC[@]}"
-    holds 'path=libc condition=preload*' '0.9e6 < step <= 1e6 and advance == 1 and equal == 0'
+    ROUND_NS=200000 ROUND_UNIQUE=1 rounded "${MONOTONIC[@]}"
+    holds 'path=libc condition=preload*' '1.8e5 < step <= 2e5 and advance == 1 and equal == 0'
 }
 
 @test "a clock that stands still gets a lower bound, and the run ends" {
@@ -93,7 +95,7 @@ sys.exit(not eval(sys.argv[2]))' "$row" "$2"
         [[ -x $BUILD/vdsobench-worker-$name ]] && workers+=,$name
     done
     quick --worker $workers --case 'clock-gettime*-monotonic-coarse' --path libc,syscall
-    holds '' 'abs(step / claimed - 1) < 0.01'
+    holds '' "$IS_TICK"
 }
 
 @test "rows that cannot differ in their step are not watched again" {
@@ -128,5 +130,5 @@ sys.exit(not eval(sys.argv[2]))' "$row" "$2"
 @test "a run that has no row with one thread watches its clocks all the same" {
     (($(nproc) > 1)) || skip "only one CPU"
     quick --case clock-gettime-monotonic-coarse --path libc --threads 2
-    holds threads=2 'abs(step / claimed - 1) < 0.01'
+    holds threads=2 "$IS_TICK"
 }

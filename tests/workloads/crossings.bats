@@ -107,11 +107,11 @@ rows_of() {
     tail -n +2 "rows$#/summary.csv" | cut -d, -f1,2
 }
 
-@test "the default run has the rows of release 1.0, and all adds just the crossings" {
+@test "the default run has the rows of release 1.0, and the crossings add just their own" {
     rows_of >default
     tail -n +2 "$ROOT/results/reference/xeon-skylake-kvm/summary.csv" | cut -d, -f1,2 >released
     [ "$(uname -m)" != x86_64 ] || grep -v 'aux[1-7]' default | diff released -
-    rows_of --suite all >both
+    rows_of --suite calls,crossings >both
     [ "$(grep -vxFf default both | cut -d, -f1 | uniq | xargs)" = "$COUNTED $DEEP $INSTRUCTIONS" ]
     grep -xFf default both | cmp - default
 }
