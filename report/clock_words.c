@@ -106,8 +106,6 @@ const char *clock_words_of_saving(const struct raw_counter *counter, const struc
                    names_list(&parts, SIZE_MAX));
 }
 
-#define UNTIL_MIGRATED "whose hypervisor must keep its rate across a migration"
-
 /* The braces stand for what detail_of() gives. */
 static const char *const grounds[GROUNDS] = {
     [GROUND_FORBIDDEN] = "this process may not read it",
@@ -132,8 +130,8 @@ static const char *const grounds[GROUNDS] = {
     [GROUND_SKEW_PARTIAL] = "not all CPUs are known to have been compared",
     [GROUND_SKEW_UNMEASURED] = "it was not compared between CPUs",
     [GROUND_CLOCK_FAULTY] = "a clock that is made from it went backwards",
-    [GROUND_GUEST] = "this is a guest, " UNTIL_MIGRATED,
-    [GROUND_MAYBE_GUEST] = "this may be a guest, " UNTIL_MIGRATED,
+    [GROUND_GUEST] = "this is a guest, so its rate must survive a migration",
+    [GROUND_MAYBE_GUEST] = "if this is a guest, its rate must survive a migration",
     [GROUND_SANDBOX] = "{} hides the host's kernel",
     [GROUND_EMULATED] = "it is emulated",
 };

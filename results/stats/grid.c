@@ -58,8 +58,10 @@ struct grid_fit grid_find(const struct values *sorted)
                                  (size_t)(UNINTERRUPTED_SHARE * (double)sorted->count)};
     g_auto(auto_values) centres = {0};
     const double widest = find_clusters(&usual, &centres);
-    const double spacing = centres.count >= FEWEST_IN_CLUSTER ? spacing_of(&centres) : NAN;
-    if (!isnan(spacing) && lie_on_grid(&usual, centres.items[centres.count / 2], spacing))
-        return (struct grid_fit){.spacing = spacing};
+    if (centres.count >= FEWEST_IN_CLUSTER) {
+        const double spacing = spacing_of(&centres);
+        if (lie_on_grid(&usual, centres.items[centres.count / 2], spacing))
+            return (struct grid_fit){.spacing = spacing};
+    }
     return (struct grid_fit){NAN, .is_dense = widest >= DENSE_WIDTH_NS};
 }

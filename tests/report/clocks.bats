@@ -226,7 +226,7 @@ judged() {
     for virtual in yes unknown no; do
         judged safe '' machine.virtual=$virtual
         run -0 vdsobench report r
-        if [ $virtual = no ]; then never_says migration; else says "rate across a migration."; fi
+        if [ $virtual = no ]; then never_says migration; else says "rate must survive a migration."; fi
     done
 }
 

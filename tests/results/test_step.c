@@ -62,7 +62,8 @@ a_step_under_the_calls_cost_is_found_and_the_cost_is_not_taken_for_it(G_GNUC_UNU
 {
     static const double steps[] = {10.02, 16, 40, 52.083, 69.841, 279.365};
     for (size_t i = 0; i < G_N_ELEMENTS(steps); i++)
-        for (double cost = 2.5 * steps[i]; cost < 1500; cost *= 1.7) {
+        for (int ns = (int)(2.5 * steps[i]); ns < 1500; ns += ns * 7 / 10) {
+            const double cost = ns;
             const struct step step = watch((struct model){steps[i], cost, .jitter = cost / 10});
             assert_step(step, STEP_GRID, steps[i], 0.01);
             assert_true(step.advance_ns > cost - steps[i] - 1 && step.advance_ns < 1.1 * cost + 1);
@@ -72,7 +73,8 @@ a_step_under_the_calls_cost_is_found_and_the_cost_is_not_taken_for_it(G_GNUC_UNU
 
 static void a_step_over_the_calls_cost_repeats_readings_in_proportion(G_GNUC_UNUSED void **state)
 {
-    for (double truth = 40; truth < 1500; truth *= 1.5) {
+    for (int ns = 40; ns < 1500; ns += ns / 2) {
+        const double truth = ns + 0.5;
         const struct step step = watch((struct model){truth, .cost = 25});
         assert_step(step, STEP_REPEATS, truth, 0.02);
         assert_true(fabs(step.equal_share - (1 - 25 / truth)) < 0.04);

@@ -48,7 +48,7 @@ is_whole_ktap() {
     is_whole_ktap
     has '^ok [0-9]+ clock-gettime-monotonic libc order$'
     [ -z "$stderr" ]
-    output+=$'\n'$(vdsobench verify --time 0.1 --case signal)
+    output+=$'\n'$(vdsobench verify --time 0.1 --case signal,clock-gettime-other-thread)
     # shellcheck disable=SC2016  # the backquotes are Markdown
     diff <(awk '/^ok/ { print $5 }' <<<"$output" | sort -u) \
         <(sed -En '/^\| Check /,/^$/s/^\| `([a-z0-9-]+)` .*/\1/p' "$ROOT/docs/reference/verify.md" | sort)
