@@ -204,7 +204,8 @@ CASES
 }
 
 @test "clocks: a library that rounds time is found in real runs" {
-    for side in a:1 b:1000000; do
+    export ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0
+    for side in a:1 b:200000; do
         ROUND_NS=${side#*:} LD_PRELOAD=$VDSOBENCH_BUILD/tests/preload/rounding_clock.so \
             vdsobench run --case $MONOTONIC --path libc --time 0.1 -o "${side%:*}"
     done
