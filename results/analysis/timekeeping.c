@@ -36,16 +36,9 @@ static bool is_of_another_task(const struct row *row)
 static double step_at_least(const struct row *row)
 {
     const struct step *step = &row->step;
-    if (!has_step(row) || step->kind == STEP_AT_MOST)
-        return 0;
     const bool by_advance = step->kind == STEP_REPEATS && step->advance_ns > unique_ns;
-    const double least = by_advance ? fmin(step->ns, step->advance_ns) : step->ns;
+    const double least = fmin(row_least_step(row), by_advance ? step->advance_ns : INFINITY);
     return is_of_another_task(row) && !timekeeping_exceeds(least, longest_tick_ns) ? 0 : least;
-}
-
-static double step_at_most(const struct row *row)
-{
-    return row->step.kind == STEP_AT_LEAST ? INFINITY : row->step.ns;
 }
 
 /* NAN if the run did not look. Whether a step is coarse depends on the other side. */
@@ -118,8 +111,8 @@ static void find_lacks(struct timekeeping *clock, int side, struct clock_rows ro
 
 static int finest_first(const void *left, const void *right)
 {
-    const double a = step_at_most(*(const struct row *const *)left),
-                 b = step_at_most(*(const struct row *const *)right);
+    const double a = row_most_step(*(const struct row *const *)left),
+                 b = row_most_step(*(const struct row *const *)right);
     return (a > b) - (a < b);
 }
 
@@ -148,11 +141,11 @@ static void judge_steps(struct timekeeping *clock, struct clock_rows base, struc
     clock->proved_ns = coarsest ? (float)step_at_least(coarsest) : 0;
     for (uint32_t above = 0; coarsest && above < base.count; above++) {
         const struct row *level = base.items[base.count - 1 - above];
-        if (!timekeeping_exceeds(step_at_least(coarsest), step_at_most(level)))
+        if (!timekeeping_exceeds(step_at_least(coarsest), row_most_step(level)))
             continue;
         uint32_t coarser = 0;
         EACH_CLOCK_ROW (row, new)
-            coarser += timekeeping_exceeds(step_at_least(row), step_at_most(level));
+            coarser += timekeeping_exceeds(step_at_least(row), row_most_step(level));
         if (side_more_often(above, base.count, coarser, new.count)) {
             clock->side[BASE].of[SYMPTOM_COARSE].shown = above;
             clock->side[NEW].of[SYMPTOM_COARSE].shown = coarser;

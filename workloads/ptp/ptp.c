@@ -7,10 +7,6 @@
 
 #include "workloads/clocks/calls.h"
 
-#ifndef SYS_clock_gettime
-#define SYS_clock_gettime NO_SYSCALL
-#endif
-
 #define PREFIX "clock-gettime-ptp"
 #define NODE "/dev/ptp"
 
@@ -52,8 +48,8 @@ static long keep_failure(struct device *device, long result)
 
 DEVICE_LOOP(read_libc, clock_gettime(clock, output))
 DEVICE_LOOP(read_vdso, ARCH_VDSO_CALL(clock_function, entry, clock, output))
-DEVICE_LOOP(read_syscall, syscall(SYS_clock_gettime, (long)clock, output))
-DEVICE_LOOP(read_inline, arch_syscall(SYS_clock_gettime, clock, (long)output, 0))
+DEVICE_LOOP(read_syscall, syscall(CLOCKS_SYS_GETTIME, (long)clock, output))
+DEVICE_LOOP(read_inline, arch_syscall(CLOCKS_SYS_GETTIME, clock, (long)output, 0))
 
 static bool exists(const char *stem, long number)
 {
@@ -132,7 +128,7 @@ static int64_t resolution_ns(const struct call *call)
 /* It has no checks, since `verify` does not guard against a device that blocks. */
 static const struct workload ptp = {
     .function = "clock_gettime",
-    .syscall_number = SYS_clock_gettime,
+    .syscall_number = CLOCKS_SYS_GETTIME,
     .loops = {read_libc, read_vdso, read_syscall, read_inline},
     .set_up = open_device,
     .tear_down = close_device,
