@@ -22,7 +22,8 @@ const char *names_count(size_t count, const char *noun);
 
 static inline const char *names_unit(enum unit unit)
 {
-    return unit == UNIT_CYCLES ? "cycles" : "ns";
+    static const char *const names[UNIT_COUNT] = {"ns", "cycles", "instructions"};
+    return names[unit];
 }
 
 /* `text` between the other two, or nothing if it is empty. */

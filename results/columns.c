@@ -95,6 +95,7 @@ TABLE(summary,
     FIGURE(ns_wall), FIGURE(gap_share), FIGURE(workers),
     CROSSINGS,
     READINGS,
+    ESTIMATE("instructions", instructions, COLUMN_RAW, OPTIONAL), ERROR("instructions", instructions),
     CODES);
 
 TABLE(row,

@@ -29,6 +29,12 @@ static inline bool meta_is_imported(const struct result *result)
     return meta_is(result, "method", "imported");
 }
 
+/* Whether it counted instructions. It is then emulated too. */
+static inline bool meta_is_exact(const struct result *result)
+{
+    return meta_is(result, "method", "exact");
+}
+
 static inline bool meta_is_emulated(const struct result *result)
 {
     return meta_is(result, "emulated", "yes");

@@ -85,7 +85,7 @@ static inline double row_most_step(const struct row *row)
     return bounded ? row->step.ns : INFINITY;
 }
 
-/* These three take NULL for a row that is absent. */
+/* These take NULL for a row that is absent. */
 static inline bool row_is_timed(const struct row *row)
 {
     return row && row->status == STATUS_OK && !isnan(row->figures.ns.value);
@@ -94,6 +94,11 @@ static inline bool row_is_timed(const struct row *row)
 static inline struct estimate row_cost(const struct row *row)
 {
     return row_is_timed(row) ? row->figures.ns : estimate_bare(NAN);
+}
+
+static inline bool row_is_counted(const struct row *row)
+{
+    return row && row->status == STATUS_OK && !isnan(row->figures.instructions.value);
 }
 
 /* Whether its time describes real hardware. */

@@ -44,7 +44,7 @@ struct compared {
     enum verdict verdict;
     uint8_t gap;           /* an enum gap */
     bool gap_in_base : 1;  /* and not in NEW */
-    bool timed : 1;        /* both sides have a real time */
+    bool timed : 1;        /* both sides have a real time, or counts that compare */
     bool by_left_out : 1;  /* NEW's figures are those of a noisy run, which is slower even so */
     bool unvouched : 1;    /* a noisy run that was left out could hide a rise */
     bool slower_in_ns : 1; /* which a verdict in cycles does not say */

@@ -2,6 +2,7 @@
 
 #include "results/analysis/system_calls.h"
 #include "results/clocking.h"
+#include "results/counts.h"
 #include "results/meta.h"
 #include "results/stats/constants.h"
 #include "results/stats/values.h"
@@ -15,10 +16,12 @@ static void list_rows(const struct side *side, struct keys *keys, GPtrArray *row
                 g_ptr_array_add(rows, (void *)row_lasting(row));
 }
 
-static bool is_timed(const struct matched *row)
+static bool is_timed(const struct pair *pair, const struct matched *row)
 {
-    return !isnan(side_cost(&row->side[BASE].pooled, UNIT_NS, TYPICAL) +
-                  side_cost(&row->side[NEW].pooled, UNIT_NS, TYPICAL));
+    const struct pooled *base = &row->side[BASE].pooled, *new = &row->side[NEW].pooled;
+    if (pool_is_counted(base) && pool_is_counted(new))
+        return !counts_unlike(pair_result(pair, BASE), pair_result(pair, NEW), &row->row->key);
+    return !isnan(side_cost(base, UNIT_NS, TYPICAL) + side_cost(new, UNIT_NS, TYPICAL));
 }
 
 static double median_ghz(const struct pair *pair, int side)
@@ -64,7 +67,7 @@ static void match_rows(struct pair *pair)
     pair->matched = g_new(struct matched, pair->row_count = rows->len);
     for (size_t i = 0; i < pair->row_count; i++) {
         pair->matched[i] = (struct matched){rows->pdata[i], {from[i], to[i]}, NULL};
-        pair->timed_count += is_timed(&pair->matched[i]);
+        pair->timed_count += is_timed(pair, &pair->matched[i]);
     }
     match_clocks(pair, &keys);
 }
@@ -147,7 +150,7 @@ static void judge_costs(struct pair *pair, const struct pair_options *options, s
         *row = (struct compared){matched->row,
                                  {matched->side[BASE].seen, matched->side[NEW].seen},
                                  .clock = g_steal_pointer(&matched->clock),
-                                 .timed = is_timed(matched)};
+                                 .timed = is_timed(pair, matched)};
         const struct cost_claim claim = {cpu_model, pair->changes, &row->row->key,
                                          compared_is_system_call(row),
                                          side_cost(&matched->side[BASE].pooled, UNIT_NS, TYPICAL)};
@@ -173,6 +176,8 @@ static enum unit usual_unit(const struct pair *pair)
     size_t in_unit[UNIT_COUNT] = {0};
     for (size_t i = 0; i < pair->row_count; i++)
         in_unit[pair->rows[i].difference.unit] += pair->rows[i].timed;
+    if (meta_is_exact(pair_result(pair, BASE)) && meta_is_exact(pair_result(pair, NEW)))
+        return UNIT_INSTRUCTIONS;
     return in_unit[UNIT_CYCLES] > in_unit[UNIT_NS] ? UNIT_CYCLES : UNIT_NS;
 }
 

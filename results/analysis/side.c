@@ -29,10 +29,10 @@ static uint64_t fingerprint_of(const struct result *run)
         sum = mixed(sum, texts[i] && *texts[i] ? (uintptr_t)texts[i] : 0);
     EACH_ROW (row, run) {
         const struct figures *figures = &row->figures;
-        const double costs[] = {figures->ns.value,      figures->cycles.value,
-                                figures->ns_mean.value, figures->cycles_mean.value,
-                                row->step.ns,           row->step.backwards,
-                                row->skew.backwards};
+        const double costs[] = {figures->ns.value,           figures->cycles.value,
+                                figures->ns_mean.value,      figures->cycles_mean.value,
+                                figures->instructions.value, row->step.ns,
+                                row->step.backwards,         row->skew.backwards};
         uint64_t words[G_N_ELEMENTS(costs)],
             hash = row->status | row->entry << 8 | row->quality << 16;
         memcpy(words, costs, sizeof words);

@@ -99,5 +99,6 @@ static inline bool side_more_often(uint64_t base, uint64_t base_runs, uint64_t a
 /* NAN where a time would mean nothing. */
 static inline double side_cost(const struct pooled *row, enum unit unit, enum statistic statistic)
 {
-    return row->quality == QUALITY_EMULATED ? NAN : row->cost[unit][statistic].value;
+    const bool meaningless = row->quality == QUALITY_EMULATED && unit != UNIT_INSTRUCTIONS;
+    return meaningless ? NAN : row->cost[unit][statistic].value;
 }

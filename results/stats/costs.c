@@ -11,7 +11,7 @@ struct time_blocks {
 };
 
 /* What to read from a visit: the call's cost in an enum unit, or one of these. */
-enum { EXCESS = UNIT_COUNT, CYCLE_NS, WITH_WORK /* plus an enum unit */ };
+enum { EXCESS = TIME_UNITS, CYCLE_NS, WITH_WORK /* plus an enum unit */ };
 
 static double read_visit(const struct visit *visit, int what)
 {

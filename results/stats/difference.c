@@ -152,9 +152,24 @@ static bool differ_in_revision(const struct pooled *base, const struct pooled *n
            base->quality != QUALITY_FIXED;
 }
 
+/* Nothing disturbs a count, and no amount of time converts to one. */
+static struct difference between_counts(const struct pooled *base, const struct pooled *new,
+                                        const struct rules *rules)
+{
+    struct difference difference = {.unit = UNIT_INSTRUCTIONS,
+                                    .per_ns = NAN,
+                                    .across_boots = base->across_boots || new->across_boots};
+    for (enum statistic statistic = 0; statistic < STATISTICS; statistic++)
+        difference.of[statistic] = change_of(&difference, base, new, statistic, rules);
+    difference_decide(&difference);
+    return difference;
+}
+
 struct difference difference_between(const struct pooled *base, const struct pooled *new,
                                      const struct rules *rules)
 {
+    if (pool_is_counted(base) && pool_is_counted(new))
+        return between_counts(base, new, rules);
     const bool in_cycles =
         rules->cycles_alike && has_sound_cycles(base, rules) && has_sound_cycles(new, rules);
     const enum doubt of_base = find_inflation(base, new, rules);

@@ -37,7 +37,7 @@ enum __attribute__((packed)) doubt {
 };
 
 struct difference {
-    double per_ns;                /* units in one of the base's ns */
+    double per_ns;                /* units in one of the base's ns; NAN for instructions */
     struct change of[STATISTICS]; /* a mean that a side lacks is NAN throughout */
     enum unit unit;
     enum verdict verdict;
@@ -59,7 +59,7 @@ struct remedy {
     double threshold; /* or, for a change that is known to lie at the margin, this one in percent */
 };
 
-/* Both have a time in ns. */
+/* Both have a time in ns, or both a count of instructions, which is then the unit. */
 struct difference difference_between(const struct pooled *base, const struct pooled *new,
                                      const struct rules *rules);
 /* Sets the verdict again, after more evidence has moved the bounds. */

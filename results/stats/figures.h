@@ -12,7 +12,9 @@ enum quality {
     QUALITY_IMPORTED
 };
 
-enum unit { UNIT_NS, UNIT_CYCLES, UNIT_COUNT };
+/* The first TIME_UNITS are those of a timed batch. */
+enum unit { UNIT_NS, UNIT_CYCLES, UNIT_INSTRUCTIONS, UNIT_COUNT };
+enum { TIME_UNITS = UNIT_INSTRUCTIONS };
 
 /* What a row costs more than its neighbour along an axis. */
 struct added {
@@ -37,7 +39,15 @@ struct figures {
     double latency_p50, latency_p90, latency_p99, latency_p999, latency_max;
     double latency_calls;
     double first_call_ns;
+    struct estimate instructions; /* by the exact method; with an error of 0 if the count repeats */
 };
+
+static inline struct estimate figures_typical(const struct figures *figures, enum unit unit)
+{
+    return unit == UNIT_INSTRUCTIONS ? figures->instructions
+           : unit == UNIT_CYCLES     ? figures->cycles
+                                     : figures->ns;
+}
 
 /* Under the fixed method, quiet_share is the share of the loops that kept the CPU. */
 static inline bool figures_some_loop_lost_cpu(const struct figures *figures, enum quality quality)

@@ -39,12 +39,11 @@ static struct cost mend_old_mean(struct cost mean, struct cost typical, struct e
 static struct cost cost_of(const struct repeat *repeat, enum unit unit, enum statistic statistic)
 {
     const struct figures *figures = repeat->figures;
-    const struct cost typical =
-        cost_from(unit == UNIT_NS ? figures->ns : figures->cycles, figures->dof);
+    const struct cost typical = cost_from(figures_typical(figures, unit), figures->dof);
     if (statistic == TYPICAL)
         return typical;
-    /* The fixed method's mean includes the time that its loops lost to other tasks. */
-    if (figures_some_loop_lost_cpu(figures, repeat->quality))
+    /* A count is a mean already. The fixed method's includes the time lost to other tasks. */
+    if (unit == UNIT_INSTRUCTIONS || figures_some_loop_lost_cpu(figures, repeat->quality))
         return one_draw(NAN, NAN, NAN);
     const struct cost mean =
         cost_from(unit == UNIT_NS ? figures->ns_mean : figures->cycles_mean, figures->dof);
@@ -57,18 +56,20 @@ static struct cost average(const struct cost *parts, size_t count)
     if (count == 1)
         return *parts;
     const double n = (double)count;
-    double sum = 0, variance = 0, dof = INFINITY, squares = 0;
+    /* Offsets from the first, so that equal parts have that very mean and no scatter. */
+    double offsets = 0, variance = 0, dof = INFINITY, squares = 0;
     float lowest = INFINITY;
     for (size_t i = 0; i < count; i++) {
         const double own = parts[i].error * parts[i].error;
-        sum += parts[i].value;
+        offsets += parts[i].value - parts->value;
         dof = student_welch_dof(variance, dof, own, parts[i].dof);
         variance += own;
         lowest = fminf(lowest, parts[i].lowest);
     }
+    const double mean = count ? parts->value + offsets / n : NAN;
     for (size_t i = 0; i < count; i++)
-        squares += pow(parts[i].value - sum / n, 2);
-    return (struct cost){sum / n, sqrt(variance) / n, count ? sqrt(squares / (n - 1)) : NAN,
+        squares += pow(parts[i].value - mean, 2);
+    return (struct cost){mean, sqrt(variance) / n, count ? sqrt(squares / (n - 1)) : NAN,
                          (float)dof, isnan(variance) ? NAN : lowest};
 }
 
@@ -197,7 +198,8 @@ static void allow_for_scatter_of(struct pooled *const *rows, size_t count, enum 
     struct scattering *end = sorted;
     for (size_t i = 0; i < count; i++) {
         struct cost *cost = &rows[i]->cost[unit][statistic];
-        if (!isnan(cost->scatter) && cost->value > 0)
+        const bool repeats_exactly = unit == UNIT_INSTRUCTIONS && cost->scatter + cost->error == 0;
+        if (!isnan(cost->scatter) && cost->value > 0 && !repeats_exactly)
             *end++ = (struct scattering){cost, rows[i]->draws, cost->scatter / cost->value, NULL};
     }
     qsort(sorted, end - sorted, sizeof *sorted, by_cost);

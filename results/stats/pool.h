@@ -51,6 +51,12 @@ static inline struct estimate pool_typical(const struct pooled *pooled, enum uni
     return estimate_of(cost->value, cost->error, cost->dof);
 }
 
+static inline bool pool_is_counted(const struct pooled *pooled)
+{
+    return pooled->quality == QUALITY_EMULATED &&
+           pooled->cost[UNIT_INSTRUCTIONS][TYPICAL].value > 0;
+}
+
 /* The core's clock speed, or NAN. */
 static inline double pool_ghz(const struct pooled *pooled)
 {

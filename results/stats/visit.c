@@ -113,7 +113,7 @@ static struct visit_time time_of(const struct samples *batches, double level_ns)
  */
 static void set_work_apart(struct visit *visit, const struct samples *batches)
 {
-    for (enum unit unit = 0; unit < UNIT_COUNT; unit++)
+    for (enum unit unit = 0; unit <= UNIT_CYCLES; unit++)
         visit->work[unit] = level_of(batches, sample_work_ns, unit);
     double sum = 0, count = 0;
     for (size_t i = 0; i < batches->count; i++) {
@@ -143,7 +143,7 @@ struct visit visit_of(const struct samples *batches, struct visit_time *time)
     }
     visit.steady = 2 * clean.count >= batches->count;
     const struct samples *used = visit.steady ? &clean : batches;
-    for (enum unit unit = 0; unit < UNIT_COUNT; unit++)
+    for (enum unit unit = 0; unit <= UNIT_CYCLES; unit++)
         visit.level[unit] = level_of(used, sample_call_ns, unit);
     const struct visit_time own = time_of(batches, visit.level[UNIT_NS]);
     visit.excess =

@@ -12,8 +12,8 @@ enum sibling_witness { WITNESS_BRANCH, WITNESS_WINDOW, WITNESS_WIDTH, SIBLING_WI
 
 struct visit {
     double start_us;
-    float level[UNIT_COUNT]; /* what a call costs in clean batches, without stalls */
-    float work[UNIT_COUNT];  /* how much of that is a working set's work without the call */
+    float level[TIME_UNITS]; /* what a call costs in clean batches, without stalls */
+    float work[TIME_UNITS];  /* how much of that is a working set's work without the call */
     float excess;            /* what stalls add to that, as a share of it */
     float reading[SIBLING_WITNESSES]; /* in cycles; most batches read no more */
     float calls;

@@ -31,8 +31,8 @@ static bool check_figures(const struct figures *figures)
 #define ADDED(name) check_estimate("added_" #name, &figures->added.name)
 #define SHARE(name) check_share(#name, figures->name)
     return ESTIMATE(ns) && ESTIMATE(cycles) && ESTIMATE(ns_mean) && ESTIMATE(cycles_mean) &&
-           ESTIMATE(stall_pct) && ADDED(ns) && ADDED(cycles) && ADDED(pct) && SHARE(quiet_share) &&
-           SHARE(taken_share) && SHARE(gap_share);
+           ESTIMATE(stall_pct) && ESTIMATE(instructions) && ADDED(ns) && ADDED(cycles) &&
+           ADDED(pct) && SHARE(quiet_share) && SHARE(taken_share) && SHARE(gap_share);
 }
 
 static bool check_time(const struct row *row)

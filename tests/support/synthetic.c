@@ -30,11 +30,29 @@ static struct estimate measured(double value, double noise, uint64_t *random)
     return estimate_of(mean, sqrt(fmax(variance, 0)), BLOCKS - 1);
 }
 
+static void fill_count(struct row *row, const struct truth *truth, double count, uint64_t *random)
+{
+    struct figures *figures = &row->figures;
+    const bool varies =
+        row_has(row, TRAIT_RANDOM) && row_is_by(row, "vdso") && truth->run_noise > 0;
+    row->quality = QUALITY_EMULATED;
+    row->revision = METHOD_REVISION;
+    figures->instructions =
+        varies ? measured(count, truth->run_noise, random) : estimate_of(count, 0, INFINITY);
+    figures->ns = figures->instructions;
+    figures->batches = 32;
+    figures->workers = 4;
+}
+
 static void fill_figures(struct row *row, const struct truth *truth, double cycles,
                          uint64_t *random)
 {
     struct figures *figures = &row->figures;
     const bool hit = !truth->cases || fnmatch(truth->cases, row->key.on[AXIS_CASE], 0) == 0;
+    if (truth->exact) {
+        fill_count(row, truth, cycles * (1 + hit * truth->slowdown) + hit * truth->added, random);
+        return;
+    }
     const double cycle_ns = 1 / (3 * (1 + truth->clock_change));
     cycles *= (1 + hit * truth->slowdown) * (1 + truth->boot_noise * synthetic_normal(random));
     const struct estimate typical = measured(cycles, truth->run_noise, random);
@@ -133,6 +151,20 @@ static void describe(struct result *result, const struct truth *truth, uint64_t 
     meta_set(result, "boot_hash", "%016llx", (unsigned long long)random_next(random));
 }
 
+static void describe_counting(struct result *result)
+{
+    static const char *const usual[][2] = {{"command", "vdsobench run --method exact"},
+                                           {"method", "exact"},
+                                           {"emulated", "yes"},
+                                           {"guest", "tcg"},
+                                           {"cycles.source", ""},
+                                           {"boot.cpu_model", "max"},
+                                           {"boot.qemu", "7.2.0"},
+                                           {"worker.native.sha256", "00112233"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(usual); i++)
+        meta_set(result, usual[i][0], "%s", usual[i][1]);
+}
+
 struct result synthetic_result(const struct truth *truth, uint64_t *random)
 {
     static const struct {
@@ -156,6 +188,8 @@ struct result synthetic_result(const struct truth *truth, uint64_t *random)
                   {"getpid", 0},           {"getppid", 0}};
     struct result result = {.folder = "synthetic"};
     describe(&result, truth, random);
+    if (truth->exact)
+        describe_counting(&result);
     for (size_t i = 0; i < 2 * G_N_ELEMENTS(clocks); i++) {
         const bool getres = i >= G_N_ELEMENTS(clocks);
         const double cycles = clocks[i % G_N_ELEMENTS(clocks)].user_cycles;

@@ -18,6 +18,8 @@ struct truth {
     bool old_kernel;     /* no vDSO getrandom */
     double hz;           /* if not 0, the clocks were watched, and the coarse ones tick so */
     enum quality quality;
+    bool exact;   /* a cycle is an instruction; only getrandom by the vDSO varies, by run_noise */
+    double added; /* instructions, to the calls whose case matches `cases` */
 };
 
 /* 96 rows: a system call costs about 600 cycles, a precise clock 90 and a tiny call 12. */
