@@ -1,6 +1,6 @@
 #include "harness/request.h"
 
-const char *const method_names[] = {"adaptive", "fixed", NULL};
+const char *const method_names[] = {"adaptive", "fixed", "exact", NULL};
 
 void request_free(struct run_request *request)
 {

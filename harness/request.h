@@ -8,7 +8,7 @@
 
 enum { LONGEST_RUN_S = 300 };
 
-enum method { METHOD_ADAPTIVE, METHOD_FIXED };
+enum method { METHOD_ADAPTIVE, METHOD_FIXED, METHOD_EXACT };
 
 /* Indexed by enum method, and ended by NULL. */
 extern const char *const method_names[];

@@ -7,7 +7,7 @@
 
 enum { SPARE_SECONDS = 300 };
 
-static struct guest guest = {.accel = ACCEL_AUTO, .smp = "2", .memory_mib = 1024};
+static struct guest guest = {.accel = ACCEL_AUTO, .memory_mib = 1024};
 static const char *output;
 static uint64_t boots = 1;
 
@@ -19,6 +19,8 @@ static const struct option_spec options[] = {
     {"append", 0, OPTION_TEXT, &guest.append, "ARGS", .help = "boot options for the kernel"},
     {"boots", 0, OPTION_INTEGER, &boots, "N", "how many times to boot (default 1)", .min = 1,
      .max = 1000},
+    {"exact", 0, OPTION_FLAG, &guest.exact,
+     .help = "count each call's instructions, which needs no KVM, PMU or quiet machine"},
     {"accel", 0, OPTION_CHOICE, &guest.accel, "ACCEL",
      "hardware or software virtualisation (default: KVM if you may use it)",
      .choices = accel_names},
@@ -29,7 +31,7 @@ static const struct option_spec options[] = {
     {"cpu-model", 0, OPTION_TEXT, &guest.cpu_model, "MODEL",
      .help = "QEMU's -cpu (default: host under KVM, else max)"},
     {"smp", 0, OPTION_TEXT, &guest.smp, "CPUS",
-     .help = "QEMU's -smp, such as 4 or 4,threads=2 (default 2)"},
+     .help = "QEMU's -smp, such as 4 or 4,threads=2 (default 2, or 1 with --exact)"},
     {"memory", 0, OPTION_INTEGER, &guest.memory_mib, "MIB",
      "the guest's memory in MiB (default 1024)", .min = 128, .max = 1 << 20},
     {"timeout", 0, OPTION_NUMBER, &guest.timeout_s, "SEC",
@@ -49,12 +51,18 @@ static const struct option_spec options[] = {
 static bool read_run_options(const struct strings *words)
 {
     const char *run_output;
-    const struct run_request *request = run_parse(words, &run_output);
+    struct strings *arguments = &guest.run_arguments;
+    strings_split(arguments, guest.exact ? "--method exact" : "", " ");
+    for (size_t i = 0; i < words->count; i++)
+        strings_add(arguments, words->items[i]);
+    const struct run_request *request = run_parse(arguments, &run_output);
     if (!request || !plan_check_cases(request, guest.programs))
         return false;
     if (request->wrappers.count)
         return fail("--under cannot work in a guest, which has no programs but vdsobench's");
-    guest.run_arguments = *words;
+    if (guest.exact != (request->method == METHOD_EXACT))
+        return fail(
+            "--exact chooses run's method, and nothing else chooses that one: give no --method");
     guest.workers = request->workers;
     for (size_t i = 0; i < request->plugins.count; i++)
         strings_add(&guest.files, request->plugins.items[i]);

@@ -73,7 +73,8 @@ static const struct option_spec options[] = {
      .help = "also time single calls, and the first call of a fresh process"},
     {"seed", 0, OPTION_INTEGER, &request.seed, "N",
      "decides the order of rows (default: a fresh one)", .max = UINT32_MAX},
-    {"method", 0, OPTION_CHOICE, &request.method, "METHOD", "how to measure (default: adaptive)",
+    {"method", 0, OPTION_CHOICE, &request.method, "METHOD",
+     "how to measure (default: adaptive); exact is what `boot --exact` runs in its guest",
      .choices = method_names},
     {"batch", 0, OPTION_NUMBER, &request.batch_us, "US",
      "adaptive: the length of a batch in microseconds (default: about 15, from the timer)",
@@ -92,7 +93,12 @@ static bool check_settings(void)
         (request.seconds + request.batch_us + request.precision_pct > 0))
         return fail("--time, --precision and --batch are for --method adaptive; fixed takes "
                     "--iterations and --repeats");
-    if (request.method == METHOD_ADAPTIVE && (request.iterations || request.repeats))
+    if (request.method == METHOD_EXACT &&
+        (request.seconds + request.batch_us + request.precision_pct > 0 || request.latency ||
+         request.events.count))
+        return fail("--time, --precision, --batch, --latency and --events do not apply to an exact "
+                    "count of instructions");
+    if (request.method != METHOD_FIXED && (request.iterations || request.repeats))
         return fail("--iterations and --repeats need --method fixed");
     if (strlen(label) > LONGEST_NAME || strlen(host) > LONGEST_NAME)
         return fail("--label and --host take at most %d bytes", LONGEST_NAME);

@@ -103,6 +103,10 @@ static bool unpack_result(const char *folder, void *context)
     boot->slow_clocksource = meta_slow_clocksource(&result);
     meta_set(&result, "boot.number", "%u", boot->number);
     meta_set(&result, "boot.count", "%u", boot->count);
+    if (boot->guest->exact) {
+        meta_set(&result, "boot.cpu_model", "%s", guest_cpu_model(boot->guest));
+        meta_set(&result, "boot.qemu", "%s", boot->guest->qemu_version);
+    }
     const char *accel = accel_names[boot->guest->accel];
     const bool stored = (meta_is(&result, "guest", accel) ||
                          fail("the guest's result does not say that it ran under %s", accel)) &&

@@ -10,10 +10,12 @@
 #include "util/companion.h"
 #include "util/file.h"
 #include "util/notify.h"
+#include "util/process.h"
 #include "util/text.h"
 #include "workloads/arch/counter.h"
 
-enum { LARGEST_CHANNEL_MIB = 1024, CALIBRATION_NS = 50000000 };
+enum { LARGEST_CHANNEL_MIB = 1024, CALIBRATION_NS = 50000000, GIGAHERTZ_IN_KHZ = 1000000 };
+enum { VERSION_SECONDS = 60, LONGEST_VERSION = 1 << 16 };
 
 const char *const accel_names[] = {"kvm", "tcg", NULL};
 
@@ -28,9 +30,9 @@ const char *const accel_names[] = {"kvm", "tcg", NULL};
  */
 static const struct architecture architectures[] = {
     {"x86-64", EM_X86_64, "qemu-system-x86_64", "qemu-system-x86", "pc", "max",
-     "console=ttyS0 no_timer_check", "tsc=reliable"},
+     "console=ttyS0 no_timer_check", "tsc=reliable", NULL},
     {"arm64", EM_AARCH64, "qemu-system-aarch64", "qemu-system-arm", "virt,gic-version=max",
-     "max,pauth-impdef=on", "console=ttyAMA0", NULL},
+     "max,pauth-impdef=on", "console=ttyAMA0", NULL, "cntfrq=1000000000"},
 };
 
 static bool find_driver(struct guest *guest)
@@ -85,9 +87,11 @@ static bool open_kernel(struct guest *guest)
 bool guest_choose_accel(struct guest *guest, int kvm_error)
 {
     if (guest->accel == ACCEL_AUTO)
-        guest->accel = guest->foreign || kvm_error ? ACCEL_TCG : ACCEL_KVM;
+        guest->accel = guest->foreign || guest->exact || kvm_error ? ACCEL_TCG : ACCEL_KVM;
     if (guest->accel == ACCEL_TCG)
         return true;
+    if (guest->exact)
+        return fail("--exact counts under software emulation, so it cannot go with --accel kvm");
     if (guest->foreign)
         return fail("KVM cannot run an %s guest on this machine", guest->architecture->name);
     return !kvm_error || fail("cannot use /dev/kvm: %s", strerror(kvm_error));
@@ -98,25 +102,67 @@ static uint64_t monotonic_ns(void)
     return (uint64_t)(harness_seconds() * 1e9);
 }
 
+static bool has_own_icount(const struct guest *guest)
+{
+    return guest->qemu_arguments && strstr(guest->qemu_arguments, "-icount");
+}
+
 /*
  * Emulation shows an x86 guest the host's TSC. On a busy host the kernel's own calibration can be
  * out by a factor of ten, and then every time limit in the guest is too.
  */
 static double emulated_tsc_khz(const struct guest *guest)
 {
-    if (guest->accel != ACCEL_TCG || guest->foreign ||
-        guest->architecture->elf_machine != EM_X86_64 ||
-        (guest->qemu_arguments && strstr(guest->qemu_arguments, "-icount")))
+    if (guest->accel != ACCEL_TCG || guest->architecture->elf_machine != EM_X86_64)
+        return 0;
+    if (guest->exact)
+        return GIGAHERTZ_IN_KHZ;
+    if (guest->foreign || has_own_icount(guest))
         return 0;
     return isnan(harness_seconds()) ? 0 : counter_hz(monotonic_ns, CALIBRATION_NS) / 1000;
 }
 
+static const char *qemu_program(const struct guest *guest)
+{
+    return guest->qemu ?: guest->architecture->qemu;
+}
+
+/* It starts with "QEMU emulator version 7.2.19 (Debian ...)". */
+static bool ask_qemu_version(struct guest *guest)
+{
+    const char *const words[] = {qemu_program(guest), "--version", NULL};
+    g_autoptr(FILE) output = file_shared();
+    int status;
+    if (!output ||
+        !process_run(words, NULL, fileno(output), fileno(output), VERSION_SECONDS, &status))
+        return guest->qemu ? false
+                           : fail("%s; Debian's package is %s", fail_message(),
+                                  guest->architecture->package);
+    g_autofree char *text = file_read(file_path_of(output), LONGEST_VERSION, NULL);
+    char version[32];
+    if (status != 0 || !text || sscanf(text, "QEMU emulator version %31s", version) != 1)
+        return fail("%s --version does not give QEMU's version, on which counts depend", words[0]);
+    guest->qemu_version = text_intern(version);
+    return true;
+}
+
+/* All virtual CPUs advance one count, so a second one would add its instructions to a call's. */
+static bool prepare_counting(struct guest *guest)
+{
+    if (!g_str_equal(guest->smp, "1"))
+        return fail("--exact needs a guest with one CPU, and --smp is %s", guest->smp);
+    if (has_own_icount(guest))
+        return fail("--exact sets QEMU's -icount: take it out of --qemu-args");
+    return ask_qemu_version(guest);
+}
+
 bool guest_prepare(struct guest *guest)
 {
+    guest->smp = guest->smp ?: guest->exact ? "1" : "2";
     const int kvm_error =
         guest->accel == ACCEL_TCG || access("/dev/kvm", R_OK | W_OK) == 0 ? 0 : errno;
     if (!find_driver(guest) || !find_architecture(guest) || !open_kernel(guest) ||
-        !guest_choose_accel(guest, kvm_error))
+        !guest_choose_accel(guest, kvm_error) || (guest->exact && !prepare_counting(guest)))
         return false;
     guest->tsc_khz = emulated_tsc_khz(guest);
     return true;
@@ -142,17 +188,23 @@ static const char *boot_options(const struct guest *guest)
     return text_of("%s oops=panic panic=-1 %s", options, guest->append ?: "");
 }
 
+const char *guest_cpu_model(const struct guest *guest)
+{
+    return guest->cpu_model
+               ?: guest->accel == ACCEL_KVM ? "host"
+                                            : guest->architecture->emulated_cpu;
+}
+
 void guest_command_line(const struct guest *guest, const char *initramfs, const char *channel,
                         struct strings *words)
 {
     const struct architecture *architecture = guest->architecture;
+    const char *counting = guest->exact ? architecture->counting_cpu : NULL;
     const char *const options[][2] = {
         {"-machine", architecture->machine},
         /* With a thread per CPU, QEMU can run a stale copy of code that the kernel is patching. */
         {"-accel", guest->accel == ACCEL_KVM ? "kvm" : "tcg,thread=single"},
-        {"-cpu", guest->cpu_model
-                     ?: guest->accel == ACCEL_KVM ? "host"
-                                                  : architecture->emulated_cpu},
+        {"-cpu", text_of("%s%s%s", guest_cpu_model(guest), counting ? "," : "", counting ?: "")},
         {"-smp", guest->smp},
         {"-m", text_of("%lluM", (unsigned long long)guest->memory_mib)},
         {"-object", text_of("memory-backend-file,id=answer,share=on,mem-path=%s,size=%zu", channel,
@@ -162,13 +214,15 @@ void guest_command_line(const struct guest *guest, const char *initramfs, const 
         {"-initrd", initramfs},
         {"-append", boot_options(guest)},
     };
-    strings_add(words, guest->qemu ?: architecture->qemu);
+    strings_add(words, qemu_program(guest));
     strings_split(words, "-nodefaults -no-user-config -display none -nic none -serial stdio", " ");
     for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
         strings_add(words, options[i][0]);
         strings_add(words, options[i][1]);
         g_strstrip(words->items[words->count - 1]);
     }
+    /* An instruction takes 1 ns of the guest's time, and a sleep none of the host's. */
+    strings_split(words, guest->exact ? "-icount shift=0,sleep=off" : "", " ");
     strings_add(words, "-no-reboot");
     strings_split(words, guest->qemu_arguments ?: "", " \t\n");
 }

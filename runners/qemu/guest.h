@@ -18,6 +18,7 @@ struct architecture {
     const char *qemu, *package;
     const char *machine, *emulated_cpu, *boot_options;
     const char *emulated_boot_options; /* further ones, or NULL */
+    const char *counting_cpu;          /* what -cpu needs for a tick to be 1 ns, or NULL */
 };
 
 struct guest {
@@ -34,13 +35,15 @@ struct guest {
     double timeout_s;
     int accel;
     bool doctor, verify;
+    bool exact; /* its counter counts instructions */
 
     /* Set by guest_prepare(). */
     const struct architecture *architecture;
     struct kernel image; /* what `kernel` holds */
     bool foreign;
     const char *driver;
-    double tsc_khz; /* 0 leaves it to the kernel to find out */
+    double tsc_khz;           /* 0 leaves it to the kernel to find out */
+    const char *qemu_version; /* of an exact guest */
 };
 
 /* Finds the driver and its architecture, unpacks and checks the kernel, and settles `accel`. */
@@ -48,6 +51,8 @@ bool guest_prepare(struct guest *guest);
 /* Replaces ACCEL_AUTO. `kvm_error` is the errno that keeps this user from KVM, or 0. */
 bool guest_choose_accel(struct guest *guest, int kvm_error);
 
+/* QEMU's -cpu, once `accel` is settled. */
+const char *guest_cpu_model(const struct guest *guest);
 /* The bytes of memory that the guest can answer in. */
 size_t guest_channel_size(const struct guest *guest);
 void guest_command_line(const struct guest *guest, const char *initramfs, const char *channel,

@@ -2,6 +2,10 @@
 # Stands in for QEMU. It leaves its arguments, process id and initramfs in the current folder, and
 # then runs $GUEST, which may call `answer` to send the result in $RESULT and any further entries.
 set -eu
+if [[ $1 == --version ]]; then
+    echo "QEMU emulator version 7.2.0 (mock)"
+    exit
+fi
 printf '%s\n' "$@" >arguments
 cp "$(sed -n '/^-initrd$/{n;p}' arguments)" initramfs
 channel=$(sed -n 's/.*mem-path=\([^,]*\).*/\1/p' arguments)
