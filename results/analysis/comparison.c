@@ -216,6 +216,11 @@ bool comparison_judge(struct comparison *comparison)
     return true;
 }
 
+bool comparison_is_settled(const struct comparison *comparison)
+{
+    return pair_exit_status(comparison->verdict) != EXIT_INCONCLUSIVE;
+}
+
 void comparison_free(struct comparison *comparison)
 {
     for (size_t i = 0; i < comparison->pair_count; i++)

@@ -21,4 +21,6 @@ extern const char *const side_names[SIDES];
 
 /* False has set fail_message(): the sets cannot be compared. */
 bool comparison_judge(struct comparison *comparison);
+/* Of a judged experiment: whether more boots cannot, or need not, change the exit status. */
+bool comparison_is_settled(const struct comparison *comparison);
 void comparison_free(struct comparison *comparison);

@@ -76,6 +76,7 @@ struct pair pair_match(struct subset base, struct subset new)
 {
     struct pair pair = {.host = "", .side = {side_of(base), side_of(new)}};
     const struct result *before = pair_result(&pair, BASE), *after = pair_result(&pair, NEW);
+    pair.experiment = experiment_of(pair.side);
     if (before && after) {
         pair.imported = meta_is_imported(before) || meta_is_imported(after);
         pair.same_cpu = setting_same_cpu(before, after);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "results/analysis/compared.h"
+#include "results/analysis/experiment.h"
 #include "results/analysis/objection.h"
 #include "results/stats/shift.h"
 #include "util/fail.h"
@@ -29,6 +30,7 @@ struct judged {
 struct pair {
     const char *host; /* "" when the results name none, or different ones */
     struct side side[SIDES];
+    struct experiment experiment;
     struct objection *objections; /* in the order of their kinds */
     size_t objection_count;
     struct setting_changes changes;
