@@ -169,9 +169,11 @@ static bool take_data(const struct launch *launch, const struct wire_reply *repl
                                                  [JOB_MULTIPLY] = sizeof(double),
                                                  [JOB_TRIAL] = sizeof(struct wire_trial),
                                                  [JOB_WATCH] = sizeof(struct wire_watch),
+                                                 [JOB_EXACT] = sizeof(struct wire_window),
                                                  [JOB_EXAMINE] = sizeof(struct wire_examination)};
     const enum job job = launch->head.job;
-    const size_t count = job == JOB_TIME || job == JOB_LATENCY ? reply->size / item_sizes[job] : 1;
+    const bool is_array = job == JOB_TIME || job == JOB_LATENCY || job == JOB_EXACT;
+    const size_t count = is_array ? reply->size / item_sizes[job] : 1;
     return reply->kind == REPLY_DATA && reply->size == count * item_sizes[job] &&
            launch->receive(launch->context, &(struct reply){reply->row, items, count});
 }

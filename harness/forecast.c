@@ -31,8 +31,9 @@ static double cpu_seconds(void)
 
 struct forecast forecast_start(const struct session *session)
 {
-    struct forecast forecast = {.due =
-                                    session->timing && session->result->row_count >= LARGE_RUN_ROWS,
+    struct forecast forecast = {.due = session->timing &&
+                                       session->request->method != METHOD_EXACT &&
+                                       session->result->row_count >= LARGE_RUN_ROWS,
                                 .start_s = session_seconds(session)};
     forecast.start_cpu_s = forecast.due ? cpu_seconds() : 0;
     for (size_t i = 0; i < session->group_count; i++) {
@@ -133,7 +134,7 @@ static uint32_t slowest_row(const struct session *session)
 void forecast_note_overrun(const struct session *session)
 {
     static const double tolerated_s = 1;
-    if (!session->timing || session->request->method == METHOD_FIXED ||
+    if (!session->timing || session->request->method != METHOD_ADAPTIVE ||
         session->result->row_count >= LARGE_RUN_ROWS)
         return;
     struct effort effort = {0};

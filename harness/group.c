@@ -197,7 +197,7 @@ static bool run_worker(struct session_group *group, struct launch launch)
         session->launch_s = session_seconds(session);
         if (!setback_launch(session->setbacks, &launch, &ending))
             return false;
-        session->processes += launch.head.job == JOB_TIME;
+        session->processes += launch.head.job == JOB_TIME || launch.head.job == JOB_EXACT;
         if (ending.kind == ENDED_WELL)
             break;
         settle_bad_ending(group, &launch, &ending);

@@ -115,14 +115,20 @@ static bool select_threads(const struct strings *words, struct strings *counts)
     return true;
 }
 
-/* The fastest of a few differences is the luckiest, and may be below 0. */
-static bool suit_method(const struct run_request *request, const struct condition *conditions,
-                        size_t count)
+/*
+ * The fastest of a few differences is the luckiest, and may be below 0. A count of instructions
+ * does not see the caches, and has one CPU.
+ */
+static bool suit_method(const struct run_request *request, const struct strings *threads,
+                        const struct condition *conditions, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (conditions[i].working_set.size && request->method == METHOD_FIXED)
-            return fail("%s needs --method adaptive", conditions[i].name);
-    return true;
+        if (conditions[i].working_set.size && request->method != METHOD_ADAPTIVE)
+            return fail("%s needs --method adaptive%s", conditions[i].name,
+                        request->method == METHOD_EXACT ? ": a cache miss is no instruction" : "");
+    return request->method != METHOD_EXACT ||
+           (threads->count == 1 && g_str_equal(*threads->items, key_usual_on(AXIS_THREADS))) ||
+           fail("--threads does not apply to an exact count of instructions, which has one CPU");
 }
 
 bool plan_check_names(const struct run_request *request)
@@ -135,7 +141,7 @@ bool plan_check_names(const struct run_request *request)
            select_threads(&request->threads, &threads) &&
            wrappers_parse(&request->wrappers, &wrappers) &&
            conditions_parse(&request->conditions, &wrappers, &conditions, &count) &&
-           suit_method(request, conditions, count);
+           suit_method(request, &threads, conditions, count);
 }
 
 /* `paths` is a set, and is empty if the request names none. */

@@ -11,7 +11,7 @@
 #include "util/notify.h"
 #include "util/text.h"
 
-enum { LARGEST_FILE = 256 << 20, LONGEST_STEM = 52, MOST_LINES_SHOWN = 10 };
+enum { LONGEST_STEM = 52, MOST_LINES_SHOWN = 10 };
 
 /* Interned; NULL has set fail_message(). */
 static const char *hash_of(const char *path)
@@ -20,11 +20,7 @@ static const char *hash_of(const char *path)
         fail_set(false, "the plug-in %s is not a regular file", path);
         return NULL;
     }
-    size_t size;
-    g_autofree char *bytes = file_read(path, LARGEST_FILE, &size);
-    g_autofree char *hash =
-        bytes ? g_compute_checksum_for_data(G_CHECKSUM_SHA256, (guchar *)bytes, size) : NULL;
-    return text_intern(hash);
+    return file_sha256(path);
 }
 
 /* Fit for a row and a meta key. It has a dot, and so is no case's name. */

@@ -6,26 +6,11 @@
 #include "util/file.h"
 #include "util/text.h"
 
-static const char *digest_of(const char *file)
-{
-    g_autoptr(FILE) stream = file_open(file);
-    if (!stream)
-        return NULL;
-    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
-    guchar block[BUFSIZ];
-    while (!feof(stream) && !ferror(stream))
-        g_checksum_update(sum, block, (gssize)fread(block, 1, sizeof block, stream));
-    if (!ferror(stream))
-        return text_intern(g_checksum_get_string(sum));
-    fail_set(true, "cannot read %s", file);
-    return NULL;
-}
-
 bool preload_read(const char *file, const char *name, struct preload *preload)
 {
     if (g_file_test(file, G_FILE_TEST_EXISTS) && !file_is_regular(file))
         return fail("preload: %s is not a regular file", file);
-    const char *sha256 = digest_of(file);
+    const char *sha256 = file_sha256(file);
     if (!sha256)
         return fail("preload: %s", fail_message());
     /* A wrapper may change the folder, and the loader searches for a name without a slash. */

@@ -5,6 +5,7 @@
 #include "harness/adaptive.h"
 #include "harness/counters.h"
 #include "harness/describe.h"
+#include "harness/exact.h"
 #include "harness/examination.h"
 #include "harness/fixed.h"
 #include "harness/group.h"
@@ -104,17 +105,19 @@ static bool prepare(struct session *session, bool pins)
     if (meta_is(session->result, "machine.sandbox", "gvisor"))
         sleep_until(GVISOR_CALIBRATED_S);
     return (!pins || pinning_choose(session, cpu)) && describe_workers(session, cpu) &&
-           plan_rows(session) && plugins_claim_rows(session) && vetting_do(session) &&
-           probing_before(session);
+           (request->method != METHOD_EXACT || exact_prepare(session)) && plan_rows(session) &&
+           plugins_claim_rows(session) && vetting_do(session) && probing_before(session);
 }
 
 static bool time_rows(struct session *session)
 {
+    static bool (*const methods[])(struct session *) = {[METHOD_ADAPTIVE] = adaptive_measure,
+                                                        [METHOD_FIXED] = fixed_measure,
+                                                        [METHOD_EXACT] = exact_measure};
     await_bare_scheduler(session);
     const double start_s = harness_seconds();
     g_autofree char *before = file_read_setting("/proc/stat");
-    const bool ok = session->request->method == METHOD_FIXED ? fixed_measure(session)
-                                                             : adaptive_measure(session);
+    const bool ok = methods[session->request->method](session);
     g_autofree char *after = file_read_setting("/proc/stat");
     const double stolen_s =
         steal_seconds(after, session->used_cpus) - steal_seconds(before, session->used_cpus);
@@ -136,7 +139,7 @@ static bool measure(struct session *session)
     return traps_find(session) && multiply_measure(session) && time_rows(session) &&
            multiply_confirm(session) && steps_measure(session) &&
            (!request->latency || latency_measure(session)) && skew_measure(session) &&
-           counters_measure(session) && probing_after(session);
+           (request->method == METHOD_EXACT || counters_measure(session)) && probing_after(session);
 }
 
 static void free_session(struct session *session)

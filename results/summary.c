@@ -23,6 +23,7 @@ static struct dataset *dataset_of(struct result *result)
         return result->dataset;
     struct dataset *dataset = result->dataset = g_new0(struct dataset, 1);
     dataset->guest = *meta_get(result, "hypervisor");
+    dataset->exact = meta_is_exact(result);
     dataset->count = result->row_count;
     dataset->series = g_new0(struct series, result->row_count);
     for (size_t i = 0; i < result->row_count; i++) {
@@ -102,7 +103,8 @@ static void describe_latencies(struct result *result)
 void summary_fill_along(struct result *result, enum axis axis, const char *reference)
 {
     summary_estimate(result);
-    pair_along(result, axis, reference);
+    if (!meta_is_exact(result))
+        pair_along(result, axis, reference);
     describe_latencies(result);
 }
 

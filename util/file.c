@@ -59,6 +59,21 @@ char *file_read(const char *path, size_t limit, size_t *size)
     return g_string_free(bytes, !whole);
 }
 
+const char *file_sha256(const char *path)
+{
+    g_autoptr(FILE) stream = file_open(path);
+    if (!stream)
+        return NULL;
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    guchar block[BUFSIZ];
+    while (!feof(stream) && !ferror(stream))
+        g_checksum_update(sum, block, (gssize)fread(block, 1, sizeof block, stream));
+    if (!ferror(stream))
+        return text_intern(g_checksum_get_string(sum));
+    fail_set(true, "cannot read %s", path);
+    return NULL;
+}
+
 char *file_read_setting(const char *format, ...)
 {
     g_autofree char *path = TEXT_OF_ARGUMENTS(format);

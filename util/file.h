@@ -17,6 +17,8 @@ bool file_is_regular(const char *path);
 FILE *file_open(const char *path);
 /* The whole file with a terminator after it; `size` may be NULL. More than `limit` is an error. */
 char *file_read(const char *path, size_t limit, size_t *size);
+/* The SHA-256 of its contents in hexadecimal, interned. */
+const char *file_sha256(const char *path);
 /* A trimmed /proc or /sys file; "" when it cannot be read, since any of them may be absent. */
 char *file_read_setting(const char *format, ...) G_GNUC_PRINTF(1, 2);
 

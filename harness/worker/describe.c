@@ -9,6 +9,7 @@
 #endif
 
 #include "harness/worker/channel.h"
+#include "harness/worker/exact.h"
 #include "harness/worker/plugin.h"
 #include "harness/worker/switches.h"
 #include "harness/worker/timer.h"
@@ -70,6 +71,8 @@ void describe_job(void)
     find_interposer(description.interposer, sizeof description.interposer);
     if (plan.head.calibrate) {
         timer_describe(plan.head.timer, &description);
+        description.counts_instructions =
+            description.timer == TIMER_COUNTER && exact_counter_counts_instructions();
         channel_note_progress(NO_ROW);
         if (plan.head.witness_passes)
             witness_describe(&description);

@@ -9,6 +9,7 @@
 #include "harness/worker/channel.h"
 #include "harness/worker/count.h"
 #include "harness/worker/describe.h"
+#include "harness/worker/exact.h"
 #include "harness/worker/examine.h"
 #include "harness/worker/exchanges.h"
 #include "harness/worker/handshake.h"
@@ -35,6 +36,7 @@ static void (*const jobs[JOB_LIMIT])(void) = {
     [JOB_EXAMINE] = examine_job,
     [JOB_TRIAL] = trial_job,
     [JOB_WATCH] = watch_job,
+    [JOB_EXACT] = exact_job,
 };
 
 int main(int argc, char **argv)

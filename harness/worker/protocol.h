@@ -11,7 +11,7 @@
 #include "workloads/path.h"
 #include "workloads/traits.h"
 
-enum { PROTOCOL_MAGIC = 0x76647362, PROTOCOL_VERSION = 8 };
+enum { PROTOCOL_MAGIC = 0x76647362, PROTOCOL_VERSION = 9 };
 
 /* Not the standard streams, to which a preloaded library may print. */
 enum { PLAN_FD = 3, REPLY_FD = 4, PROGRESS_FD = 5 };
@@ -35,6 +35,7 @@ enum job {
     JOB_EXAMINE,  /* a wire_examination per row */
     JOB_TRIAL,    /* a wire_trial per row, and with NO_ROW for each need of the worker itself */
     JOB_WATCH,    /* a wire_watch per clock; a second CPU is for the owners of CPU-time clocks */
+    JOB_EXACT,    /* an array of wire_window */
     JOB_LIMIT
 };
 
@@ -139,6 +140,7 @@ struct wire_description {
     uint32_t timer, bits;
     uint32_t is_static, has_vdso;
     uint32_t has_rseq, forbids_counter;
+    uint32_t counts_instructions, padding; /* the timer does, with a tick for each */
     char libc[WIRE_NAME_SIZE], interposer[WIRE_NAME_SIZE];
     char compiler[WIRE_TEXT_SIZE], flags[WIRE_TEXT_SIZE];
 };
@@ -213,6 +215,13 @@ struct wire_batch {
     uint32_t row, calls;
     uint32_t cpu, padding;
     struct wire_witness before, after;
+};
+
+/* The instructions of a loop of `calls`, and then of one of twice as many. */
+struct wire_window {
+    uint64_t start, once, twice;
+    uint32_t row, calls;
+    uint32_t interrupted, padding;
 };
 
 struct wire_count {

@@ -58,6 +58,10 @@
 #define HOST_THREAD_STAY_US 6e6 /* one draw of that; single stays lasted up to 10 s */
 #define MOST_SPACED_VISITS 300  /* without spacing, runs spread a seventh more on Zen 5 */
 
+/* A count of instructions. */
+#define FEWEST_CLEAN_WINDOWS 16 /* that agree, and so from four workers, before a count is exact */
+#define BOOT_COUNT_ERROR 0.002  /* of one that varies, between boots; as a share */
+
 /* When a run has enough. */
 #define UNSEEN_WORKERS 2.0      /* n workers miss a dear share of 4/n one time in 55: two margins */
 #define WORKERS_IN_HAND 1.5     /* times those that a pass needs: a later floor may refuse some */

@@ -38,6 +38,10 @@ static void close_thread(struct dataset *dataset)
 void dataset_add(struct dataset *dataset, const struct sample *sample)
 {
     struct series *series = &dataset->series[sample->row];
+    if (dataset->exact) {
+        windows_add(&series->windows, sample);
+        return;
+    }
     const struct sample *open = dataset->pending;
     if (open && (open->process != sample->process || open->cpu != sample->cpu ||
                  dataset->series[open->row].group != series->group))
@@ -133,8 +137,23 @@ static void estimate_series(const struct dataset *dataset, const struct backgrou
     figures->calls_per_s = series->amid_work ? NAN : series->threads * 1e9 / figures->ns.value;
 }
 
+static void estimate_counts(struct dataset *dataset)
+{
+    for (struct series *series = dataset->series; series < dataset->series + dataset->count;
+         series++) {
+        const bool counted = series->ok && series->windows.count;
+        series->quality = counted ? QUALITY_EMULATED : QUALITY_NONE;
+        if (counted)
+            windows_describe(&series->windows, series->figures);
+    }
+}
+
 void dataset_estimate(struct dataset *dataset)
 {
+    if (dataset->exact) {
+        estimate_counts(dataset);
+        return;
+    }
     close_thread(dataset);
     struct series *const last = dataset->series + dataset->count;
     for (struct series *first = dataset->series, *end = first; first < last; first = end) {

@@ -17,7 +17,7 @@ struct dataset {
     size_t count;
     struct dataset_group *groups;
     size_t group_count;
-    bool fixed, emulated, has_cycles, guest;
+    bool fixed, exact, emulated, has_cycles, guest;
 
     bool unwitnessed;
     struct sample *pending; /* the batches of the latest thread, until its last one has come */

@@ -273,6 +273,7 @@ struct added series_paired(const struct series *series, const struct series *ref
 void series_free(struct series *series)
 {
     g_free(series->visits);
+    g_free(series->windows.items);
     values_free(&series->batches.kept);
     visits_free(&series->all);
     visits_free(&series->quiet);

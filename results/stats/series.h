@@ -3,6 +3,7 @@
 
 #include "results/stats/thinned.h"
 #include "results/stats/visit.h"
+#include "results/stats/windows.h"
 
 /* What the series of one run, or of one group in it, have in common. */
 struct background {
@@ -25,6 +26,7 @@ struct series {
     size_t visit_count;
     struct visit_time time;
     struct thinned batches;
+    struct windows windows; /* by the exact method, in place of those three */
     bool amid_work; /* its cost is a difference: a working set's work with the calls, and without */
 
     /* The latest estimate. The choices point into `visits`, so they hold until one is added. */

@@ -203,6 +203,8 @@ static void add_job(struct builder *builder)
         bundle_add_text(job, JOB_VARIABLE, text_of("LD_LIBRARY_PATH=%s", library_path));
     for (size_t i = 0; i < guest->run_arguments.count; i++)
         bundle_add_text(job, JOB_ARGUMENT, guest->run_arguments.items[i]);
+    if (guest->exact)
+        bundle_add_text(job, JOB_COUNTS, "yes");
     if (guest->doctor)
         bundle_add_text(job, JOB_CHECK, "doctor");
     if (guest->verify)

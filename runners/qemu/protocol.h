@@ -12,6 +12,7 @@
 #define JOB_VARIABLE "variable" /* NAME=VALUE; may repeat */
 #define JOB_ARGUMENT "argument" /* of `run`; may repeat */
 #define JOB_CHECK "check"       /* "doctor" or "verify"; may repeat */
+#define JOB_COUNTS "exact"      /* "yes" if the run counts instructions */
 
 #define ANSWER_FILE "file/"        /* and the name of a file of the result */
 #define ANSWER_OUTPUT "output"     /* what `run` printed */

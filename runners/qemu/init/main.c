@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <termios.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "runners/qemu/bundle.h"
@@ -81,6 +82,21 @@ static bool settle(void)
     return true;
 }
 
+/*
+ * The kernel adds an offset to the wall clock to get the monotonic one, and its nanoseconds carry
+ * in a share of each second that the moment of the boot decides. With the two clocks in step they
+ * carry only at its start, so a read takes the same instructions in every boot.
+ */
+static bool align_clocks(void)
+{
+    enum { SECOND_NS = 1000000000, LAG_NS = 2000000 };
+    struct timespec wall, monotonic;
+    clock_gettime(CLOCK_REALTIME, &wall);
+    clock_gettime(CLOCK_MONOTONIC, &monotonic);
+    wall.tv_nsec = (monotonic.tv_nsec + SECOND_NS - LAG_NS) % SECOND_NS;
+    return clock_settime(CLOCK_REALTIME, &wall) == 0 || fail_errno("cannot set the clock");
+}
+
 static bool add_file(GString *answer, const char *name, const char *path)
 {
     size_t size;
@@ -141,7 +157,8 @@ static bool add_result(GString *answer)
 
 static bool do_job(GString *job, GString *answer)
 {
-    bool done = enter_job(job) && settle() && take_step(&steps[0], job, answer);
+    bool done = enter_job(job) && settle() && (!*bundle_text(job, JOB_COUNTS) || align_clocks()) &&
+                take_step(&steps[0], job, answer);
     for (struct bundle_entry entry = {0}; bundle_next(job, &entry);)
         for (size_t i = 1; done && i < G_N_ELEMENTS(steps); i++)
             if (g_str_equal(entry.name, JOB_CHECK) && g_str_equal(entry.data, steps[i].command))
