@@ -354,7 +354,7 @@ struct setting_changes setting_changes(const struct result *base, const struct r
 
 const char *setting_pooling_obstacle(const struct result *a, const struct result *b)
 {
-    static const char *const identity[] = {"method", "label", "host", "machine_hash"};
+    static const char *const identity[] = {"method", "label", "host", "machine_hash", "boot.side"};
     if (meta_is_imported(a) || meta_is_imported(b))
         return "method";
     for (size_t i = 0; i < G_N_ELEMENTS(identity); i++)

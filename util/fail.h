@@ -7,7 +7,15 @@
 #include <glib.h>
 #include <stdbool.h>
 
-enum exit_status { EXIT_FINE = 0, EXIT_FINDING = 1, EXIT_TROUBLE = 2, EXIT_INCONCLUSIVE = 3 };
+enum exit_status {
+    EXIT_FINE = 0,
+    EXIT_FINDING = 1,
+    EXIT_TROUBLE = 2,
+    EXIT_INCONCLUSIVE = 3,
+    /* In place of those two, what makes `git bisect run` stop, and try another commit. */
+    EXIT_BISECT_STOP = 128,
+    EXIT_BISECT_SKIP = 125,
+};
 
 /* The arguments may include fail_message(), to put context around an earlier message. */
 #define fail(...) (fail_set(false, __VA_ARGS__), false)

@@ -6,11 +6,13 @@
 
 #include "util/fail.h"
 
+static int status_when_exhausted = EXIT_TROUBLE;
+
 static _Noreturn void exit_exhausted(void)
 {
     static const char message[] = "vdsobench: out of memory\n";
     TEMP_FAILURE_RETRY(write(STDERR_FILENO, message, sizeof message - 1));
-    _exit(EXIT_TROUBLE);
+    _exit(status_when_exhausted);
 }
 
 static void on_glib_error(const char *domain, GLogLevelFlags level, const char *text, void *unused)
@@ -30,9 +32,10 @@ static void on_crash(int number)
  * GLib logs a failed allocation as an error. When the message cannot be allocated either, it aborts
  * or recurses until the stack overflows, depending on its version; so on_crash() has its own stack.
  */
-void memory_exit_when_exhausted(void)
+void memory_exit_when_exhausted(int status)
 {
     static char stack[64 << 10];
+    status_when_exhausted = status;
     const struct sigaction action = {.sa_handler = on_crash, .sa_flags = SA_ONSTACK | SA_RESETHAND};
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_glib_error, NULL);
     sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);

@@ -1,10 +1,10 @@
-/* What GLib's allocation lacks: typed growing arrays, and exit status 2 when memory runs out. */
+/* What GLib's allocation lacks: typed growing arrays, and an exit status when memory runs out. */
 #pragma once
 
 #include <glib.h>
 
-/* From now on, a failed allocation in GLib ends the program with exit status 2, not a signal. */
-void memory_exit_when_exhausted(void);
+/* From now on, a failed allocation in GLib ends the program with `status`, not a signal. */
+void memory_exit_when_exhausted(int status);
 /* Returns `pointer`, or ends the program likewise if it is NULL: for other libraries' memory. */
 void *memory_require(void *pointer) __attribute__((returns_nonnull));
 

@@ -1,24 +1,36 @@
 #include "harness/conditions.h"
 #include "harness/plan.h"
 #include "harness/profile/profile.h"
-#include "runners/cli/command.h"
+#include "runners/cli/judging.h"
 #include "runners/cli/run.h"
+#include "runners/qemu/bisect.h"
 #include "runners/qemu/boots.h"
 
-enum { SPARE_SECONDS = 300 };
+enum { SPARE_SECONDS = 300, DEFAULT_PAIRS = 20 };
 
 static struct guest guest = {.accel = ACCEL_AUTO, .memory_mib = 1024};
-static const char *output;
-static uint64_t boots = 1;
+static const char *output, *base_kernel, *base_append;
+static uint64_t boots;
+static bool bisect;
 
 static const struct option_spec options[] = {
     {"kernel", 0, OPTION_TEXT, &guest.kernel, "FILE",
      .help = "the kernel image to boot; may be compressed, EFI zboot or a UKI"},
     {"output", 'o', OPTION_TEXT, &output, "DIR",
-     .help = "a new or empty folder; the results go to DIR/1, DIR/2, ..."},
+     .help =
+         "a new or empty folder; the results go to DIR/1, DIR/2, ..., or with a base to DIR/base "
+         "and DIR/new"},
     {"append", 0, OPTION_TEXT, &guest.append, "ARGS", .help = "boot options for the kernel"},
-    {"boots", 0, OPTION_INTEGER, &boots, "N", "how many times to boot (default 1)", .min = 1,
+    {"base-kernel", 0, OPTION_TEXT, &base_kernel, "FILE",
+     .help = "the kernel to compare with (default: the same)"},
+    {"base-append", 0, OPTION_TEXT, &base_append, "ARGS",
+     .help = "the boot options to compare with (default: the same; '' for none)"},
+    {"boots", 0, OPTION_INTEGER, &boots, "N",
+     "how many times to boot (default 1); with a base, the most pairs (default 20)", .min = 1,
      .max = 1000},
+    JUDGING_OPTIONS,
+    {"bisect", 0, OPTION_FLAG, &bisect,
+     .help = "exit as `git bisect run` expects: 0 good, 1 bad, 125 skip, 128 stop"},
     {"exact", 0, OPTION_FLAG, &guest.exact,
      .help = "count each call's instructions, which needs no KVM, PMU or quiet machine"},
     {"accel", 0, OPTION_CHOICE, &guest.accel, "ACCEL",
@@ -68,7 +80,9 @@ static bool read_run_options(const struct strings *words)
         strings_add(&guest.files, request->plugins.items[i]);
     for (size_t i = 0; i < request->conditions.count; i++)
         condition_without_paths(request->conditions.items[i], &guest.files);
-    guest.timeout_s = guest.timeout_s ?: SPARE_SECONDS + request_given_seconds(request);
+    guest.run_seconds = request_given_seconds(request);
+    guest.has_own_timeout = guest.timeout_s > 0;
+    guest.timeout_s = guest.timeout_s ?: SPARE_SECONDS + guest.run_seconds;
     return !run_output || fail("-o goes before the --: boot names each result's folder");
 }
 
@@ -83,21 +97,61 @@ static bool check_profiles(void)
     return true;
 }
 
+static bool check_options(void)
+{
+    guest.in_experiment = base_kernel || base_append;
+    if (!guest.kernel)
+        return fail("boot needs --kernel FILE; see vdsobench boot --help");
+    if (!guest.in_experiment && (bisect || judging_is_chosen()))
+        return fail("%s --base-kernel or --base-append, to compare with",
+                    bisect ? "--bisect needs" : "--threshold, --floor, --strict and --accept need");
+    if (output && !*output)
+        return fail("the output folder's name is empty");
+    return output || bisect || fail("boot needs -o DIR; see vdsobench boot --help");
+}
+
+static enum exit_status run_pairs(const struct pairing_request *request)
+{
+    struct pairing_outcome outcome = {0};
+    const enum exit_status status = pairing_run(request, &outcome)
+                                        ? pair_exit_status(outcome.comparison.verdict)
+                                        : EXIT_TROUBLE;
+    comparison_free(&outcome.comparison);
+    return status;
+}
+
+static enum exit_status run_experiment(void)
+{
+    static struct guest guests[SIDES];
+    guests[NEW] = guest;
+    const bool ready =
+        guest_vary(&guest, base_kernel, base_append, &guests[BASE]) && judging_load();
+    const struct pairing_request request = {guests, output, (unsigned)boots ?: DEFAULT_PAIRS,
+                                            judging.options, bisect};
+    const enum exit_status status = !ready   ? EXIT_TROUBLE
+                                    : bisect ? bisect_step(&request)
+                                             : run_pairs(&request);
+    accepted_free(&judging.options.accepted);
+    return status;
+}
+
 static enum exit_status boot(const struct strings *operands)
 {
-    const bool ready =
-        (guest.kernel || fail("boot needs --kernel FILE; see vdsobench boot --help")) &&
-        (output || fail("boot needs -o DIR; see vdsobench boot --help")) &&
-        read_run_options(operands) && guest_prepare(&guest) && check_profiles();
-    return ready ? boots_run(&guest, (unsigned)boots, output) : EXIT_TROUBLE;
+    if (!check_options() || !read_run_options(operands) || !guest_prepare(&guest) ||
+        !check_profiles())
+        return EXIT_TROUBLE;
+    return guest.in_experiment ? run_experiment() : boots_run(&guest, (unsigned)boots ?: 1, output);
 }
 
 static const struct example examples[] = {
-    {"vdsobench boot --kernel vmlinuz-6.12 --boots 5 --verify -o new",
-     "Try a kernel before installing it. Do the same with the old one, and compare."},
-    {"vdsobench boot --kernel vmlinuz-6.12 --append mitigations=off -o off",
-     "Measure with other boot options."},
-    {"vdsobench boot --kernel bzImage -o quick -- --case 'getp*' --time 1", "Pass options to run."},
+    {"vdsobench boot --base-kernel vmlinuz-6.1 --kernel vmlinuz-6.12 -o upgrade",
+     "Try a kernel before installing it. Without KVM, add --exact."},
+    {"vdsobench boot --kernel bzImage --base-append '' --append pti=on -o pti",
+     "Price a boot option."},
+    {"vdsobench boot --exact --bisect --base-kernel good --kernel bzImage",
+     "Judge one step of `git bisect run`."},
+    {"vdsobench boot --kernel bzImage -o quick -- --case 'getp*' --time 1",
+     "Measure one kernel, and pass options to run."},
     {0},
 };
 
@@ -105,14 +159,18 @@ const struct command boot_command = {
     .name = "boot",
     .operands = "[-- RUN-OPTIONS]",
     .max_operands = SIZE_MAX,
-    .summary = "measure inside a kernel image, under QEMU",
+    .summary = "measure inside a kernel image, or compare two, under QEMU",
     .description =
         "Boots the kernel with no root, disk image or network, runs `vdsobench run RUN-OPTIONS` "
         "in it, and brings back one ordinary result per boot. Under software emulation a result "
-        "is marked as emulated, and compare judges only entry and availability.\n"
+        "is marked as emulated, and compare judges only entry and availability, or with --exact "
+        "instructions too.\n"
         "Exits with 1 when a command in the guest did. A boot that panics, hangs or fails "
         "otherwise gives exit 2, and its console and the cause in DIR/N.console.log; the results "
-        "of earlier boots stay.",
+        "of earlier boots stay.\n"
+        "With --base-kernel or --base-append it boots BASE and NEW in pairs until their comparison "
+        "is settled, prints the findings, and exits as compare does. The same command continues an "
+        "experiment that was interrupted.",
     .options = options,
     .examples = examples,
     .run = boot,

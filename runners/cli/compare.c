@@ -3,33 +3,25 @@
 #include "results/meta.h"
 #include "results/set/tree.h"
 #include "results/stats/constants.h"
-#include "runners/cli/command.h"
+#include "runners/cli/judging.h"
 #include "util/text.h"
 
 static struct {
-    const char *output, *accept;
+    const char *output;
     int format;
     bool relative, expect_reboot;
-    struct pair_options options;
-} settings = {.options = {.threshold_pct = NAN, .floor_ns = DEFAULT_FLOOR_NS}};
+} settings;
 
 static const struct option_spec options[] = {
     {"output", 'o', OPTION_TEXT, &settings.output, "DIR",
      .help = "also write index.html, report.md and the plot there"},
-    {"threshold", 0, OPTION_NUMBER, &settings.options.threshold_pct, "PCT",
-     .help = "the change that matters, in percent (default 5, or 25 beside an import)", .max = 1e6},
-    {"floor", 0, OPTION_NUMBER, &settings.options.floor_ns, "NS",
-     .help = "a change of fewer nanoseconds never matters (default 2)", .max = 1e9},
+    JUDGING_OPTIONS,
     {"format", 0, OPTION_CHOICE, &settings.format, "FORMAT", .help = "what to print (default text)",
      .choices = compare_format_names},
     {"relative", 0, OPTION_FLAG, &settings.relative,
      .help = "show ratios only, and no absolute time"},
-    {"strict", 0, OPTION_FLAG, &settings.options.strict,
-     .help = "exit 3 in place of 0 when there is a caveat, such as rows that were not judged"},
     {"expect-reboot", 0, OPTION_FLAG, &settings.expect_reboot,
      .help = "fail a host whose boot is the same on both sides"},
-    {"accept", 0, OPTION_TEXT, &settings.accept, "FILE",
-     .help = "a CSV file of known costs and steps that may pass"},
     {0},
 };
 
@@ -57,7 +49,7 @@ static void append_path(char **command, const char *before, const char *path)
 
 static char *repeating_command(const struct strings *paths)
 {
-    const struct pair_options *chosen = &settings.options;
+    const struct pair_options *chosen = &judging.options;
     char *command = g_strdup("vdsobench compare");
     if (!isnan(chosen->threshold_pct))
         text_append(&command, " --threshold %.15g", chosen->threshold_pct);
@@ -66,8 +58,8 @@ static char *repeating_command(const struct strings *paths)
     text_append(&command, "%s%s%s", settings.relative ? " --relative" : "",
                 chosen->strict ? " --strict" : "",
                 settings.expect_reboot ? " --expect-reboot" : "");
-    if (settings.accept)
-        append_path(&command, " --accept ", settings.accept);
+    if (judging.accept)
+        append_path(&command, " --accept ", judging.accept);
     append_path(&command, " ", paths->items[BASE]);
     append_path(&command, " ", paths->items[NEW]);
     return command;
@@ -96,15 +88,15 @@ static bool show(const struct comparison *comparison, const struct strings *path
 
 static enum exit_status run(const struct strings *operands)
 {
-    bool ok = !settings.accept || accepted_load(settings.accept, &settings.options.accepted);
-    struct comparison comparison = {.options = settings.options,
+    bool ok = judging_load();
+    struct comparison comparison = {.options = judging.options,
                                     .expect_reboot = settings.expect_reboot};
     ok = ok && tree_load(&comparison.sets[BASE], operands->items[BASE]) &&
          tree_load(&comparison.sets[NEW], operands->items[NEW]) && comparison_judge(&comparison) &&
          show(&comparison, operands);
     const enum exit_status status = ok ? pair_exit_status(comparison.verdict) : EXIT_TROUBLE;
     comparison_free(&comparison);
-    accepted_free(&settings.options.accepted);
+    accepted_free(&judging.options.accepted);
     return status;
 }
 

@@ -4,6 +4,7 @@
 
 #include "runners/cli/help.h"
 #include "runners/cli/options.h"
+#include "runners/qemu/bisect.h"
 #include "util/interrupt.h"
 #include "util/memory.h"
 #include "util/notify.h"
@@ -104,21 +105,22 @@ static void explain_trouble(void)
 
 int main(int argc, char **argv)
 {
+    const int trouble = bisect_is_among(argv) ? EXIT_BISECT_STOP : EXIT_TROUBLE;
     if (argc > 1 && !is_admitted(argv[1])) {
         notify("%s", fail_message());
-        return EXIT_TROUBLE;
+        return trouble;
     }
     streams_guard();
     if (argc < 2) {
         print_overview(stderr);
         return EXIT_TROUBLE;
     }
-    memory_exit_when_exhausted();
+    memory_exit_when_exhausted(trouble);
     /* An inherited SIG_IGN would discard the exit status of every child. */
     signal(SIGCHLD, SIG_DFL);
     const enum exit_status status = finish_output(dispatch(argc - 1, argv + 1));
     if (status == EXIT_TROUBLE)
         explain_trouble();
     interrupt_pass_on();
-    return (int)status;
+    return status == EXIT_TROUBLE ? trouble : (int)status;
 }

@@ -36,11 +36,19 @@ void archive_add(struct archive *archive, const char *path, struct archive_membe
 
 bool archive_add_copy(struct archive *archive, const char *path, const char *source)
 {
+    if (strings_contain(&archive->paths, path))
+        return true;
     size_t size;
     g_autofree char *bytes = file_read(source, FILE_LIMIT, &size);
-    if (bytes)
-        archive_add(archive, path, (struct archive_member){S_IFREG | 0755, 0, 0, bytes, size});
-    return bytes;
+    if (!bytes)
+        return false;
+    archive_add(archive, path, (struct archive_member){S_IFREG | 0755, 0, 0, bytes, size});
+    if (archive->digests) {
+        g_autofree char *sum =
+            g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)bytes, size);
+        strings_add_printf(archive->digests, "%s %s", sum, file_base_name(source));
+    }
+    return true;
 }
 
 void archive_finish(struct archive *archive)

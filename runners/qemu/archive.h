@@ -9,6 +9,7 @@
 struct archive {
     FILE *file; /* write errors stay in the stream */
     struct strings paths;
+    struct strings *digests; /* if set, gets "SHA-256 NAME" for each file that is copied */
 };
 
 struct archive_member {

@@ -1,4 +1,4 @@
-/* Boots the guest, and turns each answer into a result, or its absence into a console log. */
+/* A plain series: boots of one guest, which nothing judges. */
 #pragma once
 
 #include "runners/qemu/guest.h"

@@ -7,6 +7,7 @@
 
 #include "harness/progress.h"
 #include "runners/qemu/program.h"
+#include "runners/qemu/vcpus.h"
 #include "util/companion.h"
 #include "util/file.h"
 #include "util/notify.h"
@@ -76,7 +77,8 @@ static bool check_architecture(const struct guest *guest)
 
 static bool open_kernel(struct guest *guest)
 {
-    if (!kernel_open(guest->kernel, &guest->image) || !check_architecture(guest))
+    if (!kernel_open(guest->kernel, guest->in_experiment, &guest->image) ||
+        !check_architecture(guest))
         return false;
     if (guest->image.has_boot_options)
         notify("the boot options inside %s are not used: give those that matter with --append",
@@ -127,6 +129,13 @@ static const char *qemu_program(const struct guest *guest)
     return guest->qemu ?: guest->architecture->qemu;
 }
 
+bool guest_lacks_qemu(const struct guest *guest)
+{
+    if (guest->qemu || fail_cause() != ENOENT)
+        return false;
+    return fail("%s; Debian's package is %s", fail_message(), guest->architecture->package);
+}
+
 /* It starts with "QEMU emulator version 7.2.19 (Debian ...)". */
 static bool ask_qemu_version(struct guest *guest)
 {
@@ -135,13 +144,11 @@ static bool ask_qemu_version(struct guest *guest)
     int status;
     if (!output ||
         !process_run(words, NULL, fileno(output), fileno(output), VERSION_SECONDS, &status))
-        return guest->qemu ? false
-                           : fail("%s; Debian's package is %s", fail_message(),
-                                  guest->architecture->package);
+        return guest_lacks_qemu(guest);
     g_autofree char *text = file_read(file_path_of(output), LONGEST_VERSION, NULL);
     char version[32];
     if (status != 0 || !text || sscanf(text, "QEMU emulator version %31s", version) != 1)
-        return fail("%s --version does not give QEMU's version, on which counts depend", words[0]);
+        return fail("%s --version does not give QEMU's version, on which results depend", words[0]);
     guest->qemu_version = text_intern(version);
     return true;
 }
@@ -153,7 +160,7 @@ static bool prepare_counting(struct guest *guest)
         return fail("--exact needs a guest with one CPU, and --smp is %s", guest->smp);
     if (has_own_icount(guest))
         return fail("--exact sets QEMU's -icount: take it out of --qemu-args");
-    return ask_qemu_version(guest);
+    return true;
 }
 
 bool guest_prepare(struct guest *guest)
@@ -164,8 +171,19 @@ bool guest_prepare(struct guest *guest)
     if (!find_driver(guest) || !find_architecture(guest) || !open_kernel(guest) ||
         !guest_choose_accel(guest, kvm_error) || (guest->exact && !prepare_counting(guest)))
         return false;
+    static struct vcpus vcpus;
+    guest->vcpus = guest->accel == ACCEL_KVM ? &vcpus : NULL;
     guest->tsc_khz = emulated_tsc_khz(guest);
-    return true;
+    return !(guest->exact || guest->in_experiment) || ask_qemu_version(guest);
+}
+
+bool guest_vary(const struct guest *guest, const char *kernel, const char *append,
+                struct guest *twin)
+{
+    *twin = *guest;
+    twin->kernel = kernel ?: guest->kernel;
+    twin->append = append ?: guest->append;
+    return !kernel || open_kernel(twin);
 }
 
 /* The guest's files can fill half of its memory, and a PCI region's size is a power of two. */

@@ -35,7 +35,10 @@ struct guest {
     double timeout_s;
     int accel;
     bool doctor, verify;
-    bool exact; /* its counter counts instructions */
+    bool exact;           /* its counter counts instructions */
+    bool has_own_timeout; /* else `timeout_s` is the default */
+    bool in_experiment;   /* so its kernel is held, and QEMU's version known */
+    double run_seconds;   /* that run's options allow it beyond its default */
 
     /* Set by guest_prepare(). */
     const struct architecture *architecture;
@@ -43,11 +46,17 @@ struct guest {
     bool foreign;
     const char *driver;
     double tsc_khz;           /* 0 leaves it to the kernel to find out */
-    const char *qemu_version; /* of an exact guest */
+    const char *qemu_version; /* of an exact guest, or one in an experiment */
+    struct vcpus *vcpus;      /* under KVM, where they are pinned; else NULL */
 };
 
 /* Finds the driver and its architecture, unpacks and checks the kernel, and settles `accel`. */
 bool guest_prepare(struct guest *guest);
+/* Makes a prepared guest's twin, on the same host CPUs. NULL keeps its kernel or its options. */
+bool guest_vary(const struct guest *guest, const char *kernel, const char *append,
+                struct guest *twin);
+/* After QEMU failed to start: adds how to install it to fail_message(), and is false. */
+bool guest_lacks_qemu(const struct guest *guest);
 /* Replaces ACCEL_AUTO. `kvm_error` is the errno that keeps this user from KVM, or 0. */
 bool guest_choose_accel(struct guest *guest, int kvm_error);
 

@@ -233,17 +233,19 @@ static void add_skeleton(struct builder *builder)
         archive_add(&builder->archive, folders[i], (struct archive_member){.mode = S_IFDIR | 0755});
 }
 
-bool initramfs_write(const struct guest *guest, FILE *file)
+bool initramfs_write(const struct guest *guest, FILE *file, struct strings *digests)
 {
     g_autofree char *folder = getcwd(NULL, 0);
     if (!folder)
         return fail_errno("cannot name the current folder");
-    struct builder builder = {guest, {.file = file}, folder};
+    struct builder builder = {guest, {.file = file, .digests = digests}, folder};
     add_skeleton(&builder);
     add_job(&builder);
-    const bool filled = add_program(&builder, guest->driver) && add_companions(&builder) &&
-                        add_workers(&builder) && add_named_files(&builder) &&
-                        add_kernel_config(&builder) &&
+    const bool has_programs = add_program(&builder, guest->driver) && add_companions(&builder) &&
+                              add_workers(&builder) && add_named_files(&builder);
+    /* The cache changes with every package that the host installs. */
+    builder.archive.digests = NULL;
+    const bool filled = has_programs && add_kernel_config(&builder) &&
                         (guest->foreign || access(LOADER_CACHE, R_OK) != 0 ||
                          add_host_file(&builder, LOADER_CACHE));
     archive_finish(&builder.archive);

@@ -8,5 +8,8 @@
 
 #include "runners/qemu/guest.h"
 
-/* Writes all that the guest runs to `file`. False has set fail_message(). */
-bool initramfs_write(const struct guest *guest, FILE *file);
+/*
+ * Writes all that the guest runs to `file`. `digests`, unless NULL, gets "SHA-256 NAME" for each
+ * program, library and file of the user's. False has set fail_message().
+ */
+bool initramfs_write(const struct guest *guest, FILE *file, struct strings *digests);

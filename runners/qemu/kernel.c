@@ -168,7 +168,7 @@ static bool unpack(GBytes *file, struct kernel *kernel)
         if (!inner) {
             kernel->architecture = architecture_of(image);
             return check_image(image, kernel->architecture) &&
-                   (depth == 0 || (kernel->unpacked = bytes_as_file(image)));
+                   ((depth == 0 && !kernel->sha256) || (kernel->unpacked = bytes_as_file(image)));
         }
         g_bytes_unref(image);
         image = inner;
@@ -176,7 +176,7 @@ static bool unpack(GBytes *file, struct kernel *kernel)
     return fail("it is packed more than %d times over", MOST_WRAPPERS);
 }
 
-bool kernel_open(const char *path, struct kernel *kernel)
+bool kernel_open(const char *path, bool held, struct kernel *kernel)
 {
     *kernel = (struct kernel){0};
     if (access(path, R_OK) != 0)
@@ -188,5 +188,7 @@ bool kernel_open(const char *path, struct kernel *kernel)
     if (!mapped)
         return fail("cannot read the kernel %s: %s", path, error->message);
     g_autoptr(GBytes) file = g_mapped_file_get_bytes(mapped);
+    g_autofree char *sum = held ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, file) : NULL;
+    kernel->sha256 = text_intern(sum);
     return unpack(file, kernel) || fail("cannot boot %s: %s", path, fail_message());
 }

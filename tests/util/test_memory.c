@@ -21,7 +21,7 @@ static int status_of(void (*job)(void))
         dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
         signal(SIGSEGV, SIG_DFL);
         setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-        memory_exit_when_exhausted();
+        memory_exit_when_exhausted(2);
         job();
         _exit(EXIT_FINE);
     }

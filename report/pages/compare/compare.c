@@ -61,6 +61,18 @@ static void print_text(FILE *out, const struct compare_view *view)
     document_free(&doc);
 }
 
+void compare_print_brief(FILE *out, const struct compare_view *view, const struct strings *remarks)
+{
+    struct document doc = titled(view);
+    add_changes(&doc, view->comparison, CHANGES_ON_SCREEN);
+    add_findings(&doc, view, HOSTS_ON_SCREEN);
+    for (size_t i = 0; i < remarks->count; i++)
+        document_paragraph(&doc, "%s", remarks->items[i]);
+    add_verdict(&doc, view->comparison);
+    render_text(out, &doc);
+    document_free(&doc);
+}
+
 static void print_post(FILE *out, const struct compare_view *view, bool mail)
 {
     struct document doc = titled(view);

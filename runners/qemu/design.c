@@ -1,0 +1,56 @@
+#include "runners/qemu/design.h"
+
+#include "harness/machine/parse.h"
+#include "util/text.h"
+
+static const char *digest_of(const char *text)
+{
+    g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text ?: "", -1);
+    return text && *text ? text_of("#%s", sum) : "none";
+}
+
+/* A result records only some options, so it cannot tell whether the others have changed. */
+static const char *options_of(const struct guest *guest)
+{
+    g_autofree char *publishable = parse_boot_options(guest->append ?: "");
+    if (*publishable && g_str_equal(publishable, guest->append))
+        return text_intern(publishable);
+    return text_of("%s%s%s", publishable, *publishable ? " " : "", digest_of(guest->append));
+}
+
+static void add_line(struct strings *lines, const char *name, const char *value)
+{
+    g_autofree char *printable_name = text_printable(name), *printable = text_printable(value);
+    strings_add_printf(lines, "%s\t%s", printable_name,
+                       *g_strstrip(printable) ? printable : "none");
+}
+
+void design_describe(const struct guest guests[SIDES], const struct strings *files,
+                     struct strings *lines)
+{
+    const struct guest *guest = &guests[NEW];
+    g_autofree char *run_options = strings_join(&guest->run_arguments, "\n");
+    const char *const items[][2] = {
+        {"BASE's kernel", text_of("#%s", guests[BASE].image.sha256)},
+        {"NEW's kernel", text_of("#%s", guest->image.sha256)},
+        {"BASE's boot options", options_of(&guests[BASE])},
+        {"NEW's boot options", options_of(guest)},
+        {"run's options", digest_of(run_options)},
+        {"--exact", guest->exact ? "on" : "off"},
+        {"--doctor", guest->doctor ? "on" : "off"},
+        {"--verify", guest->verify ? "on" : "off"},
+        {"--accel", accel_names[guest->accel]},
+        {"--cpu-model", guest_cpu_model(guest)},
+        {"--smp", guest->smp},
+        {"--memory", text_of("%llu", (unsigned long long)guest->memory_mib)},
+        {"--qemu-args", digest_of(guest->qemu_arguments)},
+        {"QEMU's version", guest->qemu_version},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(items); i++)
+        add_line(lines, items[i][0], items[i][1]);
+    for (size_t i = 0; i < files->count; i++) {
+        const char *file = files->items[i], *name = strchr(file, ' ') + 1;
+        add_line(lines, text_of("the file %s", name),
+                 text_of("#%.*s", (int)(name - file - 1), file));
+    }
+}
