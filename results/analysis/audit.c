@@ -27,7 +27,10 @@ static void audit_steadiness(struct pair *pair, int side, const struct result *r
                     "some calls began or ceased to enter the kernel");
 }
 
-/* Of as many as the other side has, or as `boot` was to make. A failed one is objected to apart. */
+/*
+ * Of as many as the other side has, or as `boot` was to make. For an experiment that is only a
+ * limit, and the pairs that it began are due. A failed boot is objected to apart.
+ */
 static size_t boots_lacking(const struct pair *pair, int side)
 {
     const struct side *own = &pair->side[side];
@@ -35,8 +38,11 @@ static size_t boots_lacking(const struct pair *pair, int side)
     for (size_t i = 0; i < own->runs.count; i++) {
         if (own->runs.results[i]->traces.failure)
             return 0;
-        expected = MAX(expected, count_in(own->runs.results[i], "boot.count"));
+        if (!experiment_made(own->runs.results[i]))
+            expected = MAX(expected, count_in(own->runs.results[i], "boot.count"));
     }
+    if (pair->experiment.paired)
+        return pair->experiment.begun - pair->experiment.boots[side];
     return expected - MIN(expected, own->boots.count);
 }
 
@@ -243,6 +249,17 @@ static void audit_rows(struct pair *pair)
         pair_object_if_any(pair, kind, SIDES, rows[kind]);
 }
 
+/* Only the times of an experiment's boots drift, and had a say in when it stopped. */
+static void audit_pairing(struct pair *pair)
+{
+    if (pair->experiment.paired || !pair->timed_count || pair->unit == UNIT_INSTRUCTIONS)
+        return;
+    for (int side = 0; side < SIDES; side++)
+        for (size_t i = 0; i < pair->side[side].runs.count; i++)
+            if (experiment_made(pair->side[side].runs.results[i]))
+                pair_object(pair, CAVEAT_UNPAIRED, SIDES, "");
+}
+
 static void audit_pair(struct pair *pair)
 {
     audit_side(pair, NEW);
@@ -253,6 +270,7 @@ static void audit_pair(struct pair *pair)
     audit_rows(pair);
     clock_audit_pair(pair);
     asked_audit(pair);
+    audit_pairing(pair);
     if (share_a_result(pair))
         pair_object(pair, CAVEAT_SAME_RESULT, SIDES, "");
     if (!pair->imported)

@@ -2,6 +2,7 @@
 
 #include "results/analysis/audit.h"
 #include "results/analysis/fleet.h"
+#include "results/analysis/settled.h"
 #include "results/meta.h"
 #include "results/set/ahead.h"
 #include "util/memory.h"
@@ -218,7 +219,10 @@ bool comparison_judge(struct comparison *comparison)
 
 bool comparison_is_settled(const struct comparison *comparison)
 {
-    return pair_exit_status(comparison->verdict) != EXIT_INCONCLUSIVE;
+    for (size_t i = 0; i < comparison->pair_count; i++)
+        if (!settled_pair(&comparison->pairs[i]))
+            return false;
+    return true;
 }
 
 void comparison_free(struct comparison *comparison)

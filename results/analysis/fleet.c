@@ -24,7 +24,7 @@ struct members {
 static bool takes_part(const struct compared *row)
 {
     return row->timed && row->difference.disturbance == DOUBT_NONE && !row->gap &&
-           !row->near_zero &&
+           !row->near_zero && !look_is_repeated(row->difference.look) &&
            (row->verdict == row->difference.verdict || verdict_passes(row->verdict)) &&
            side_entry(&row->side[BASE]) == side_entry(&row->side[NEW]);
 }

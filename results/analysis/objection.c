@@ -39,6 +39,7 @@ static const struct {
     [CAVEAT_OTHER_WORKER] = {"other-worker"},
     [CAVEAT_OTHER_CODE] = {"other-code"},
     [CAVEAT_FEWER_BOOTS] = {"fewer-boots"},
+    [CAVEAT_UNPAIRED] = {"unpaired"},
     [CAVEAT_COPIES] = {"copies"},
     [CAVEAT_FEWER_CHECKS] = {"fewer-checks"},
     [CAVEAT_UNRECORDED] = {"unrecorded"},

@@ -64,6 +64,8 @@ static void match_rows(struct pair *pair)
     list_rows(&pair->side[NEW], &keys, rows);
     g_autofree struct pooled_row *from = side_pool(&pair->side[BASE], &keys);
     g_autofree struct pooled_row *to = side_pool(&pair->side[NEW], &keys);
+    if (pair->experiment.paired)
+        pair->paired = experiment_pair_rows(pair->side, &keys, (struct pooled_row *[]){from, to});
     pair->matched = g_new(struct matched, pair->row_count = rows->len);
     for (size_t i = 0; i < pair->row_count; i++) {
         pair->matched[i] = (struct matched){rows->pdata[i], {from[i], to[i]}, NULL};
@@ -107,11 +109,12 @@ static double default_threshold(const struct result *base, const struct result *
  * A noisy run only bounds the cost. So the dearest that NEW's figures leave out is judged by
  * itself: it passes, or is slower whatever the noise added, or leaves the question open.
  */
-static void judge_left_out(struct compared *row, struct matched *matched, const struct rules *rules)
+static void judge_left_out(struct compared *row, struct matched *matched, struct rules rules)
 {
     struct pooled_row *new = &matched->side[NEW];
+    rules.outside_pairs = true;
     const struct difference alone =
-        difference_between(&matched->side[BASE].pooled, new->left_out, rules);
+        difference_between(&matched->side[BASE].pooled, new->left_out, &rules);
     row->unvouched = !verdict_passes(alone.verdict);
     row->by_left_out = alone.verdict == VERDICT_SLOWER && row->difference.verdict != VERDICT_SLOWER;
     if (row->by_left_out) {
@@ -126,7 +129,7 @@ static void judge_cost(struct compared *row, struct matched *matched, struct rul
     const struct pooled *base = &matched->side[BASE].pooled, *new = &matched->side[NEW].pooled;
     row->difference = difference_between(base, new, &rules);
     if (matched->side[NEW].left_out)
-        judge_left_out(row, matched, &rules);
+        judge_left_out(row, matched, rules);
     if (row->difference.unit == UNIT_CYCLES &&
         side_cost(new, UNIT_NS, TYPICAL) >
             side_cost(base, UNIT_NS, TYPICAL) * (1 + rules.threshold)) {
@@ -162,6 +165,7 @@ static void judge_costs(struct pair *pair, const struct pair_options *options, s
         row->accepted = accepted_find(&options->accepted, &claim);
         rules.accepted_ns = row->accepted ? row->accepted->ns : 0;
         rules.accepted_share = row->accepted ? row->accepted->percent / 100 : 0;
+        rules.paired = pair->paired ? &pair->paired[i] : NULL;
         rules.asks_scheduler = row_has(row->row, TRAIT_ASKS_SCHEDULER);
         rules.amid_work = compared_kind(row) == KIND_AMID_WORK;
         row->near_zero = side_is_near_zero(&row->row->key, &matched->side[BASE].pooled);
@@ -211,6 +215,8 @@ void pair_judge(struct pair *pair, const struct pair_options *options, size_t ro
     pair->rows = g_new(struct compared, pair->row_count);
     judge_costs(pair, options, rows_judged);
     pair->unit = usual_unit(pair);
+    if (pair->paired)
+        experiment_find_variation(&pair->experiment, pair->rows, pair->paired, pair->row_count);
     for (size_t i = 0; i < pair->row_count; i++) {
         struct compared *row = &pair->rows[i];
         keep_costs(row, &pair->matched[i], pair->unit);
@@ -276,6 +282,7 @@ void pair_drop_matched(struct pair *pair)
         g_free(pair->matched[i].clock);
     }
     g_clear_pointer(&pair->matched, g_free);
+    g_clear_pointer(&pair->paired, g_free);
 }
 
 void pair_free(struct pair *pair)

@@ -35,7 +35,8 @@ struct pair {
     size_t objection_count;
     struct setting_changes changes;
     struct matched *matched; /* until pair_drop_matched() */
-    struct compared *rows;   /* once judged; both are in the order of the files */
+    struct paired *paired;   /* likewise, one for each; NULL unless the boots were paired */
+    struct compared *rows;   /* once judged; all are in the order of the files */
     uint32_t *order;         /* indexes of `rows`, with the changed ones first */
     size_t row_count, timed_count;
     bool imported; /* either side */

@@ -13,22 +13,35 @@ double change_tail(size_t rows_judged)
  * pass needs every row at once, which more rows make no likelier, and asks only about a rise: for
  * it a one-sided bound is enough.
  */
-void change_set_bounds(struct change *change, size_t rows_judged)
+void change_set_bounds_by(struct change *change, struct tails tails)
 {
     const struct estimate *by = &change->by;
+    if (tails.pass == 0) {
+        change->least = by->value - INFINITY;
+        change->most = by->value + INFINITY;
+        return;
+    }
     const double error = isnan(by->error) ? 0 : by->error;
-    const double upper = by->value + student_critical(FAMILY_ERROR, by->dof) * error;
-    const size_t rows = fabs(upper) > change->margin ? rows_judged : 1;
-    const double half_width = student_critical(change_tail(rows), by->dof) * error;
+    const double upper = by->value + student_critical(tails.pass, by->dof) * error;
+    const double tail = fabs(upper) > change->margin ? tails.alarm : tails.own;
+    const double half_width = student_critical(tail, by->dof) * error;
     change->least = by->value - half_width;
     change->most = by->value + half_width;
     if (upper <= change->margin)
         change->most = fmin(change->most, change->margin);
 }
 
+void change_set_bounds(struct change *change, size_t rows_judged)
+{
+    change_set_bounds_by(change,
+                         (struct tails){change_tail(rows_judged), change_tail(1), FAMILY_ERROR});
+}
+
 struct estimate change_bounded(const struct change *change)
 {
     const struct estimate *by = &change->by;
+    if (isinf(change->most))
+        return estimate_bare(by->value);
     return isnan(by->error) ? *by : estimate_within(by->value, change->least, change->most);
 }
 

@@ -20,11 +20,20 @@ struct change {
     double excused;   /* the part of `most` that does not stand in the way of a pass */
 };
 
+/* The chances with which a bound may miss the truth. */
+struct tails {
+    double alarm; /* each of a row that may have passed its margin */
+    double own;   /* each of a row that has not */
+    double pass;  /* the upper one, by which it has not */
+};
+
 /* The chance that one of so many rows has its bounds wholly above the truth. */
 double change_tail(size_t rows_judged);
 /* Sets the bounds from `by` and the margin. */
 void change_set_bounds(struct change *change, size_t rows_judged);
-/* The value within its bounds; bare if it has no error. */
+/* The same for any tails. Those of 0 leave the change unbounded. */
+void change_set_bounds_by(struct change *change, struct tails tails);
+/* The value within its bounds; bare if it has no error or no bounds. */
 struct estimate change_bounded(const struct change *change);
 /* `by` or the bounded value, in percent of the base. */
 struct estimate change_in_percent(const struct change *change, struct estimate amount);

@@ -88,6 +88,11 @@
 #define MOST_MARGINS_ADVISED 2.0  /* a higher threshold would no longer be the user's gate */
 #define STALLING_MEAN 1.25        /* a report says that calls stall from this many typical costs */
 
+/* Paired boots, judged after every pair. `make bench-paired` gives the rates. */
+#define STOPPING_ALARMS 0.01    /* the chance that any row is wrongly slower at any look */
+#define FEWEST_PAIRS 3          /* boots on two levels fake a steady change in 2 pairs of 16 */
+#define DOF_LENT_PER_PAIR 3.0   /* after those, in which they fake one in 64: too often to alarm */
+
 /* One system call against the others. */
 #define FEWEST_NEIGHBOURS 8
 #define LEAST_SCATTER 0.001     /* as a share of the cost; closer agreement is chance */

@@ -61,6 +61,15 @@ static struct change change_between(struct cost from, struct cost to, const stru
     return change;
 }
 
+/* A count does not drift and has its own interval, so one pair in either order bounds it. */
+static struct look look_of(const struct rules *rules, bool counted)
+{
+    if (!rules->paired)
+        return (struct look){0};
+    return (struct look){rules->paired->differences.draws, (uint32_t)rules->rows_judged,
+                         counted ? 1 : FEWEST_PAIRS, !counted && rules->paired->one_order};
+}
+
 /*
  * One very dear boot widens NEW's interval, and must not excuse the others. So the change is no
  * less than that of NEW's cheapest draw, to which BASE's scatter applies.
@@ -85,13 +94,19 @@ static double surplus_of_gaps(const struct pooled *side, const struct pooled *ot
                 0);
 }
 
+static void allow_for_gaps(struct change *mean, const struct pooled *base, const struct pooled *new,
+                           enum unit unit)
+{
+    mean->least -= surplus_of_gaps(new, base, unit);
+    mean->most += surplus_of_gaps(base, new, unit);
+}
+
 static void bound_mean(struct change *change, const struct difference *difference,
                        const struct pooled *base, const struct pooled *new,
                        const struct rules *rules)
 {
     const enum unit unit = difference->unit;
-    change->least -= surplus_of_gaps(new, base, unit);
-    change->most += surplus_of_gaps(base, new, unit);
+    allow_for_gaps(change, base, new, unit);
     /* However unsure BASE's mean is, it is no less than its typical cost. */
     const struct change from_typical =
         change_between(cost_beside(base, new, unit, TYPICAL), cost_beside(new, base, unit, MEAN),
@@ -103,6 +118,24 @@ static void bound_mean(struct change *change, const struct difference *differenc
         change->excused = change->most - change->by.value;
 }
 
+/*
+ * The sides are pooled over the same pairs, so the estimate stands and only its error changes.
+ * Nothing tightens these bounds: a second way to a verdict would spend error of its own.
+ */
+static void bound_by_pairs(struct change *change, const struct difference *difference,
+                           enum statistic statistic, const struct rules *rules)
+{
+    const struct look look = difference->look;
+    const struct cost *within = &rules->paired->differences.cost[difference->unit][statistic];
+    if (difference->unit != UNIT_INSTRUCTIONS && !rules->outside_pairs && look.pairs > 1) {
+        change->by = estimate_of(change->by.value, within->error,
+                                 fmin(within->dof, look_most_dof(look.pairs)));
+        /* Without the drift, BASE has its cost's part of that error. */
+        change->base_error = within->error * change->base / (M_SQRT2 * within->value);
+    }
+    change_set_bounds_by(change, look_tails(look));
+}
+
 static struct change change_of(struct difference *difference, const struct pooled *base,
                                const struct pooled *new, enum statistic statistic,
                                const struct rules *rules)
@@ -111,12 +144,18 @@ static struct change change_of(struct difference *difference, const struct poole
     struct change change =
         change_between(cost_beside(base, new, unit, statistic),
                        cost_beside(new, base, unit, statistic), rules, difference->per_ns);
+    change.base_error = base->cost[unit][statistic].error;
+    if (rules->paired) {
+        bound_by_pairs(&change, difference, statistic, rules);
+        if (statistic == MEAN)
+            allow_for_gaps(&change, base, new, unit);
+        return change;
+    }
     const double of_cheapest = least_of_cheapest(base, new, unit, statistic, rules->rows_judged);
     if (change.least <= change_limit(&change) && of_cheapest > change_limit(&change)) {
         change.least = of_cheapest;
         difference->by_cheapest = true;
     }
-    change.base_error = base->cost[unit][statistic].error;
     if (statistic == MEAN && !isnan(change.by.error))
         bound_mean(&change, difference, base, new, rules);
     return change;
@@ -158,7 +197,8 @@ static struct difference between_counts(const struct pooled *base, const struct 
 {
     struct difference difference = {.unit = UNIT_INSTRUCTIONS,
                                     .per_ns = NAN,
-                                    .across_boots = base->across_boots || new->across_boots};
+                                    .across_boots = base->across_boots || new->across_boots,
+                                    .look = look_of(rules, true)};
     for (enum statistic statistic = 0; statistic < STATISTICS; statistic++)
         difference.of[statistic] = change_of(&difference, base, new, statistic, rules);
     difference_decide(&difference);
@@ -182,6 +222,7 @@ struct difference difference_between(const struct pooled *base, const struct poo
         .new_disturbed = of_new && (!of_base || of_new == of_base),
         .unbounded = rules->amid_work && (of_base || of_new),
         .disturbance = of_base ?: of_new,
+        .look = look_of(rules, false),
     };
     for (enum statistic statistic = 0; statistic < STATISTICS; statistic++) {
         struct change *change = &difference.of[statistic];
@@ -217,6 +258,8 @@ static enum doubt doubt_of(const struct difference *difference)
     const struct change *change = difference_decisive(difference);
     if (difference->verdict != VERDICT_INCONCLUSIVE)
         return DOUBT_NONE;
+    if (isinf(change->most))
+        return difference->look.pairs < difference->look.first ? DOUBT_PAIRS : DOUBT_ORDER;
     if (difference->disturbance != DOUBT_NONE)
         return difference->disturbance;
     if (difference->by_mean && difference->few_workers)
@@ -258,10 +301,29 @@ const struct change *difference_decisive(const struct difference *difference)
     return &difference->of[difference->by_mean ? MEAN : TYPICAL];
 }
 
+bool difference_is_out_of_reach(const struct difference *difference)
+{
+    const struct change *change = &difference->of[TYPICAL];
+    return difference->unit == UNIT_INSTRUCTIONS && difference->verdict == VERDICT_INCONCLUSIVE &&
+           change->by.error > 0 && change_limit(change) == 0;
+}
+
 /* The bounds shrink with the square root of the data. */
 static double effort_to_reach(const struct change *change, double half_width)
 {
     return fmax(2, ceil(pow((change->most - change->least) / 2 / half_width, 2)));
+}
+
+/* 0 where it is too much. */
+static double effort_for(const struct difference *difference, double distance)
+{
+    const struct change *change = difference_decisive(difference);
+    if (look_is_repeated(difference->look))
+        return difference_is_out_of_reach(difference)
+                   ? 0
+                   : look_pairs_wanted(difference->look, change, distance);
+    const double effort = effort_to_reach(change, distance);
+    return effort <= MOST_EFFORT ? effort : 0;
 }
 
 /*
@@ -274,9 +336,9 @@ struct remedy difference_remedy(const struct difference *difference)
     const double clearance = fabs(change->by.value - change_limit(change));
     const double most = fmax(difference->of[TYPICAL].most, change_ceiling(&difference->of[MEAN]));
     const bool narrow = change->most - change->least <= change->margin;
-    const double effort =
-        effort_to_reach(change, narrow ? clearance : fmax(clearance, change->margin / 2));
-    if (effort <= MOST_EFFORT)
+    const double distance = narrow ? clearance : fmax(clearance, change->margin / 2);
+    const double effort = effort_for(difference, distance);
+    if (effort > 0)
         return (struct remedy){.effort = effort};
     return (struct remedy){.threshold = most <= MOST_MARGINS_ADVISED * change->margin
                                             ? ceil(1000 * most / change->base) / 10

@@ -1,8 +1,8 @@
 /* The one statistic: whether a cost differs from another. Every command that judges calls this. */
 #pragma once
 
-#include "results/stats/change.h"
-#include "results/stats/pool.h"
+#include "results/stats/look.h"
+#include "results/stats/paired.h"
 #include "results/stats/verdict.h"
 
 /* What the decision needs to know beyond the row's own figures. */
@@ -16,6 +16,8 @@ struct rules {
     bool amid_work;      /* the cost is a difference, which a disturbance can move either way */
     bool cycles_alike;   /* obtained the same way on one CPU model, for a cost that the core sets */
     double accepted_ns, accepted_share; /* the cost that the operator signed off; 0 for none */
+    const struct paired *paired;        /* the row's, if the boots were paired; else NULL */
+    bool outside_pairs;                 /* NEW is a run that those pairs leave out */
 };
 
 /*
@@ -33,6 +35,8 @@ enum __attribute__((packed)) doubt {
     DOUBT_MEAN,     /* it seems not to, but is too unsure */
     DOUBT_WIDE,     /* the bounds reach across the margin */
     DOUBT_BOOTS,    /* the same, because boots differ */
+    DOUBT_PAIRS,    /* too few pairs of boots count to give bounds */
+    DOUBT_ORDER,    /* the same side booted first in all of them */
     DOUBT_COUNT
 };
 
@@ -51,11 +55,12 @@ struct difference {
     bool by_cheapest;    /* the least change is that of NEW's cheapest boot or run */
     uint32_t peers;      /* the hosts whose common change gave the verdict; 0 if its own did */
     uint32_t neighbours; /* the other system calls above which it rose, if that decided */
+    struct look look;
 };
 
 /* What would settle an inconclusive difference. Both are 0 where nothing within reach would. */
 struct remedy {
-    double effort;    /* this many times the runs or boots of each side; */
+    double effort;    /* this many times the runs or boots of each side, or more pairs; */
     double threshold; /* or, for a change that is known to lie at the margin, this one in percent */
 };
 
@@ -70,4 +75,6 @@ bool difference_is_clear(const struct difference *difference);
 bool difference_added_is_clear(const struct added *added, double floor_ns);
 /* Of the mean where that decided, else of the typical cost. */
 const struct change *difference_decisive(const struct difference *difference);
+/* Whether it is of a count that varies and has no margin, which no number of boots can pass. */
+bool difference_is_out_of_reach(const struct difference *difference);
 struct remedy difference_remedy(const struct difference *difference);

@@ -23,7 +23,8 @@ struct neighbourhood {
 bool neighbours_can_include(const struct difference *difference)
 {
     return difference->unit == UNIT_CYCLES && difference->disturbance == DOUBT_NONE &&
-           !difference->across_boots && !isnan(difference->of[TYPICAL].by.error);
+           !difference->across_boots && !look_is_repeated(difference->look) &&
+           !isnan(difference->of[TYPICAL].by.error);
 }
 
 static bool rose_past_margin(const struct change *change)
@@ -105,8 +106,29 @@ void neighbours_judge(struct difference *const *calls, size_t count, size_t rows
     }
 }
 
+static void bound_as_only_row(struct difference *call)
+{
+    struct look look = call->look;
+    look.rows_judged = 1;
+    if (look_is_repeated(look))
+        change_set_bounds_by(&call->of[TYPICAL], look_tails(look));
+    else
+        change_set_bounds(&call->of[TYPICAL], 1);
+}
+
+/* Repeated looks have no error to spare, so there the rule only joins an alarm that is raised. */
+static bool may_judge_together(struct difference *const *calls, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!look_is_repeated(calls[i]->look) || calls[i]->verdict == VERDICT_SLOWER)
+            return true;
+    return false;
+}
+
 void neighbours_judge_together(struct difference *const *calls, size_t count)
 {
+    if (!may_judge_together(calls, count))
+        return;
     size_t risen = 0;
     for (size_t i = 0; i < count; i++) {
         const struct change *change = &calls[i]->of[TYPICAL];
@@ -115,7 +137,7 @@ void neighbours_judge_together(struct difference *const *calls, size_t count)
     for (size_t i = 0; count >= FEWEST_NEIGHBOURS && 2 * risen > count && i < count; i++) {
         if (calls[i]->disturbance != DOUBT_NONE || calls[i]->verdict != VERDICT_INCONCLUSIVE)
             continue;
-        change_set_bounds(&calls[i]->of[TYPICAL], 1);
+        bound_as_only_row(calls[i]);
         difference_decide(calls[i]);
     }
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Beyond this many degrees of freedom, t is the normal distribution to within half a percent. */
-enum { NORMAL_DOF = 2000, REMEMBERED = 4096, TAILS = 3, BISECTIONS = 50 };
+enum { NORMAL_DOF = 2000, REMEMBERED = 4096, TAILS = 6, BISECTIONS = 50 };
 
 /* GSL's own inverse does not converge on the far tails that a large fleet needs. */
 static double solve(double tail, double dof)
@@ -22,7 +22,7 @@ static double solve(double tail, double dof)
 
 double student_critical(double tail, double dof)
 {
-    /* A fleet asks for the same few values a million times; three tails are in use at once. */
+    /* A fleet asks for the same few values a million times; up to six tails are in use at once. */
     static struct answer {
         double tail, dof, t;
     } answers[REMEMBERED][TAILS];

@@ -4,6 +4,7 @@
 #include "report/names.h"
 #include "report/pages/compare/findings.h"
 #include "report/pages/compare/objections.h"
+#include "report/pages/compare/pairing.h"
 #include "report/pages/compare/readings.h"
 #include "report/pages/fleet/groups.h"
 #include "report/render/record.h"
@@ -200,6 +201,7 @@ static void put_pair(struct record *record, const struct compare_view *view,
     record_figure(record, "clock_change_pct", 100 * pair_clock_change(pair));
     put_changes(record_add_array(record, "differences"), &pair->changes);
     put_shift(record, view, &pair->shift);
+    pairing_put(record, pair);
     put_findings(record_add_array(record, "findings"), view, pair);
     put_objections(record_add_array(record, "objections"), pair);
     struct record counts = record_add_object(record, "counts");

@@ -1,6 +1,7 @@
 #include "report/pages/compare/doubts.h"
 
 #include "report/names.h"
+#include "report/pages/compare/pairing.h"
 #include "results/analysis/comparison.h"
 #include "util/text.h"
 
@@ -33,6 +34,8 @@ static const struct wording of_doubts[DOUBT_COUNT] = {
     [DOUBT_MEAN] = {"the mean is too unsure to rule out rare stalls"},
     [DOUBT_WIDE] = {"the interval reaches across the margin"},
     [DOUBT_BOOTS] = {"boots differ, so the interval reaches across the margin"},
+    [DOUBT_PAIRS] = {"too few pairs of boots count to bound the change"},
+    [DOUBT_ORDER] = {"the same side booted first in every pair, which may explain any change"},
 };
 
 const char *doubts_of_disturbance(enum doubt doubt)
@@ -72,11 +75,15 @@ static const char *say(const struct compared *row, const char *detail, const cha
 
 static const char *draws_of(const struct compared *row)
 {
+    if (look_is_repeated(row->difference.look))
+        return "pairs";
     return row->difference.across_boots ? "boots" : "runs";
 }
 
 static const char *step_of(const struct compared *row, struct remedy remedy)
 {
+    if (remedy.effort > 0 && look_is_repeated(row->difference.look))
+        return pairing_advice(row, remedy.effort);
     if (remedy.effort > 0)
         return text_of("about %.0f times as many %s in each side's folder should settle it",
                        remedy.effort, draws_of(row));

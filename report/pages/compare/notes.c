@@ -3,6 +3,7 @@
 #include "report/document.h"
 #include "report/names.h"
 #include "report/pages/compare/bounds.h"
+#include "report/pages/compare/pairing.h"
 #include "results/meta.h"
 #include "results/stats/constants.h"
 #include "util/text.h"
@@ -171,6 +172,8 @@ static const char *describe_boots(const struct side *side)
 
 static void note_boots(struct document *doc, const struct pair *pair, const struct tally *tally)
 {
+    if (pair->experiment.paired)
+        return pairing_add_notes(doc, pair);
     const bool lone_base = pair->side[BASE].boots.count == 1,
                lone_new = pair->side[NEW].boots.count == 1;
     const char *base = describe_boots(&pair->side[BASE]), *new = describe_boots(&pair->side[NEW]);

@@ -77,6 +77,9 @@ static const struct {
          "measure both sides with the same one"},
     [CAVEAT_FEWER_BOOTS] = {"SIDE lacks boots that the other side has, or that were asked for",
                             "measure as many on each side", "boot"},
+    [CAVEAT_UNPAIRED] = {"boots of an experiment are judged without their partners, so the bounds "
+                         "allow neither for drift between the sides nor for its early stop",
+                         "boot the two kernels in one experiment, with `boot --base-kernel`"},
     [CAVEAT_COPIES] = {"copies of a result in SIDE count once",
                        "remove them, or measure what they replaced", "duplicate"},
     [CAVEAT_FEWER_CHECKS] = {"verify left out checks in SIDE", "its verify.ktap says why"},

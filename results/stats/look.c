@@ -1,0 +1,40 @@
+#include "results/stats/look.h"
+
+#include "results/stats/constants.h"
+#include "results/stats/student.h"
+
+struct tails look_tails(struct look look)
+{
+    if (look.pairs < look.first || look.one_order)
+        return (struct tails){0};
+    /* first/n - first/(n + 1), which telescopes. */
+    const double share = look.first / (look.pairs * (look.pairs + 1.0));
+    /* The typical cost and the mean can each raise an alarm. */
+    return (struct tails){.alarm = share * STOPPING_ALARMS / 2 / look.rows_judged,
+                          .own = share * change_tail(1),
+                          .pass = share * FAMILY_ERROR};
+}
+
+double look_most_dof(uint32_t pairs)
+{
+    const double lent = DOF_LENT_PER_PAIR * fmax(pairs - (double)FEWEST_PAIRS, 0);
+    return pairs - 1.0 + fmin(lent, MOST_BORROWED_DOF);
+}
+
+uint32_t look_pairs_wanted(struct look look, const struct change *change, double distance)
+{
+    if (look_tails(look).pass == 0)
+        return look.pairs < look.first ? look.first - look.pairs : 1;
+    const double scatter = change->by.error * sqrt(look.pairs);
+    const bool rose = change->by.value > change_limit(change);
+    struct look later = look;
+    while (later.pairs < MOST_EFFORT * look.pairs) {
+        later.pairs += 1 + later.pairs / 10;
+        const struct tails tails = look_tails(later);
+        const double dof = fmax(look_most_dof(later.pairs), change->by.dof);
+        if (student_critical(rose ? tails.alarm : tails.pass, dof) * scatter <=
+            distance * sqrt(later.pairs))
+            return later.pairs - look.pairs;
+    }
+    return 0;
+}
