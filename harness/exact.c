@@ -28,16 +28,17 @@ bool exact_prepare(const struct session *session)
 
 /*
  * Work that recurs every few calls comes out exactly if the loop holds a whole number of its
- * periods. getrandom hands out 96 bytes between refills, so the loops divide 96.
+ * periods. The kernel batches its statistics by 64, and getrandom refills after 96 bytes.
  */
-static uint32_t passes_of(const struct row_plan *row)
+static uint32_t calls_of(const struct session *session, uint32_t row)
 {
-    static const uint32_t choices[] = {96, 48, 24, 12, 6, 3, 1};
-    const uint32_t *passes = choices;
-    while (*passes > 1 &&
-           LOOPS_PER_WINDOW * *passes * row->operations_per_pass * row->call_ns > LONGEST_WINDOW)
+    static const uint32_t usual[] = {64, 32, 16, 8, 4, 2, 1}, random[] = {96, 48, 24, 12, 6, 2, 1};
+    const struct row_plan *plan = &session->rows[row];
+    const double pass_ns = plan->operations_per_pass * plan->call_ns;
+    const uint32_t *passes = row_has(&session->result->rows[row], TRAIT_RANDOM) ? random : usual;
+    while (*passes > 1 && LOOPS_PER_WINDOW * *passes * pass_ns > LONGEST_WINDOW)
         passes++;
-    return *passes;
+    return *passes * plan->operations_per_pass;
 }
 
 static struct sample sample_of(const struct session_group *group, const struct wire_window *window,
@@ -73,14 +74,14 @@ static bool receive(void *context, const struct reply *reply)
     return hwloc_bitmap_set(group->session->used_cpus, *group->placement.spread.ids) == 0;
 }
 
-static bool count_group(struct session_group *group)
+static bool count_group(struct session_group *group, uint32_t worker)
 {
     struct launch launch = group_launch(group, JOB_EXACT, 0, receive);
     EACH_OK_ROW (row, group) {
-        const struct row_plan *plan = &group->session->rows[row];
-        const uint32_t calls = passes_of(plan) * plan->operations_per_pass;
-        group_add_timed_row(group, &launch, row,
-                            (struct row_timing){2 * calls, calls, .batches = WINDOWS_PER_WORKER});
+        const uint32_t calls = calls_of(group->session, row);
+        group_add_timed_row(
+            group, &launch, row,
+            (struct row_timing){2 * calls + worker, calls, .batches = WINDOWS_PER_WORKER});
     }
     return group_run(group, &launch);
 }
@@ -88,10 +89,10 @@ static bool count_group(struct session_group *group)
 /* Fresh workers have fresh addresses and ids, so a count that depends on those shows it. */
 bool exact_measure(struct session *session)
 {
-    for (int worker = 0; worker < WORKERS; worker++) {
+    for (uint32_t worker = 0; worker < WORKERS; worker++) {
         progress_show("Counting instructions", (double)worker / WORKERS);
         for (size_t i = 0; i < session->group_count; i++)
-            if (!count_group(&session->groups[i]))
+            if (!count_group(&session->groups[i], worker))
                 return false;
     }
     return true;

@@ -61,6 +61,7 @@ void summary_estimate(struct result *result)
             dataset->guest && result->rows[i].entry != ENTRY_USER;
         dataset->series[i].state_error = state_error(&result->rows[i]);
         dataset->series[i].sleeps = row_has(&result->rows[i], TRAIT_SLEEPS);
+        dataset->series[i].switches = result->rows[i].traits.crossing == CROSSING_SWITCH;
         dataset->series[i].ok = result->rows[i].status == STATUS_OK;
     }
     dataset_estimate(dataset);

@@ -7,7 +7,7 @@
 #include "harness/worker/rows.h"
 #include "harness/worker/timer.h"
 
-enum { TRIALS = 5, RULER_NO_OPS = 256, WARM_CALLS = 2, ATTEMPTS_PER_WINDOW = 4 };
+enum { TRIALS = 5, RULER_NO_OPS = 256, MOST_WARM_CALLS = 3, ATTEMPTS_PER_WINDOW = 4 };
 
 #define NO_OPS(name, count)                                                                        \
     static long name(const struct call *unused, uint32_t passes)                                   \
@@ -49,15 +49,15 @@ static uint64_t read_interrupts(int fd)
 }
 
 /*
- * From the start of a second until the next tick, a clock read carries nanoseconds into seconds,
- * which takes a few instructions more. So nothing is counted near that moment.
+ * A sleep lets every other task finish, so the scheduler is in the same state for each window. It
+ * goes on past the turn of a second: from then until the next tick a clock read carries nanoseconds
+ * into seconds, which takes a few instructions more.
  */
-static void avoid_turn_of_second(void)
+static void sleep_before_window(void)
 {
-    enum { SECOND_NS = 1000000000, MARGIN_NS = 50000000 };
+    enum { SECOND_NS = 1000000000, MARGIN_NS = 50000000, PAUSE_NS = 1000000 };
     const long into_margins = (long)((timer_clock_ns(CLOCK_MONOTONIC) + MARGIN_NS) % SECOND_NS);
-    if (into_margins < 2L * MARGIN_NS)
-        nanosleep(&(struct timespec){.tv_nsec = 2L * MARGIN_NS - into_margins}, NULL);
+    nanosleep(&(struct timespec){.tv_nsec = MAX(2L * MARGIN_NS - into_margins, PAUSE_NS)}, NULL);
 }
 
 static uint64_t count_loop(const struct call *call, uint32_t row, uint32_t calls)
@@ -69,14 +69,22 @@ static uint64_t count_loop(const struct call *call, uint32_t row, uint32_t calls
     return instructions;
 }
 
-/* The warm-up pays for what an earlier interrupt left to do, such as rekeying getrandom. */
-static struct wire_window count_window(const struct call *call, const struct wire_row *row)
+/*
+ * The warm-up pays for what an earlier interrupt left to do, such as rekeying getrandom. Its length
+ * varies, so that work which recurs cannot keep step with the windows and pass for constant.
+ */
+static struct wire_window count_window(const struct call *call, const struct wire_row *row, int fd,
+                                       uint32_t number)
 {
-    struct wire_window window = {.start = timer_read(TIMER_COUNTER), .row = row->id};
-    row_warm_up(call, row->id, WARM_CALLS);
-    window.calls = call_passes_at_once(call, 2 * row->calls) / 2;
+    struct wire_window window = {.row = row->id,
+                                 .calls = call_passes_at_once(call, 2 * row->calls) / 2};
+    sleep_before_window();
+    const uint64_t interrupts = read_interrupts(fd);
+    window.start = timer_read(TIMER_COUNTER);
+    row_warm_up(call, row->id, 1 + number % MOST_WARM_CALLS);
     window.once = count_loop(call, row->id, window.calls);
     window.twice = count_loop(call, row->id, 2 * window.calls);
+    window.interrupted = read_interrupts(fd) != interrupts;
     return window;
 }
 
@@ -85,14 +93,9 @@ static struct wire_window *count_row(const struct call *call, const struct wire_
                                      struct wire_window *next)
 {
     row_warm_up(call, row->id, row->warm_calls);
-    uint64_t interrupts = read_interrupts(fd);
     for (uint32_t made = 0, clean = 0;
          clean < row->batches && made < ATTEMPTS_PER_WINDOW * row->batches; made++, next++) {
-        avoid_turn_of_second();
-        const uint64_t before = interrupts;
-        *next = count_window(call, row);
-        interrupts = read_interrupts(fd);
-        next->interrupted = interrupts != before;
+        *next = count_window(call, row, fd, made);
         clean += !next->interrupted;
     }
     return next;

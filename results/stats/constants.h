@@ -60,7 +60,7 @@
 
 /* A count of instructions. */
 #define FEWEST_CLEAN_WINDOWS 16 /* that agree, and so from four workers, before a count is exact */
-#define BOOT_COUNT_ERROR 0.002  /* of one that varies, between boots; as a share */
+#define SCHEDULER_ERROR 0.003   /* between boots, the CPU-time clocks and switches spread by 0.2% */
 
 /* When a run has enough. */
 #define UNSEEN_WORKERS 2.0      /* n workers miss a dear share of 4/n one time in 55: two margins */

@@ -37,23 +37,35 @@ static void gather(const struct windows *windows, bool clean_only, struct values
     }
 }
 
-static struct estimate mean_over_workers(const struct values *means)
+static double standard_error(const struct values *values)
 {
-    const double mean = gsl_stats_mean(means->items, 1, means->count), n = (double)means->count;
-    const double error = n > 1 ? gsl_stats_sd(means->items, 1, means->count) / sqrt(n) : NAN;
-    return estimate_widened(estimate_of(mean, error, n - 1), BOOT_COUNT_ERROR * mean, INFINITY);
+    return gsl_stats_sd(values->items, 1, values->count) / sqrt((double)values->count);
+}
+
+/* The workers' means can agree by chance, however much their windows differ. */
+static struct estimate mean_over_workers(const struct values *counts, const struct values *means)
+{
+    const double mean = gsl_stats_mean(means->items, 1, means->count);
+    const double error =
+        means->count > 1 ? fmax(standard_error(means), standard_error(counts)) : NAN;
+    return estimate_of(mean, error, (double)means->count - 1);
 }
 
 /* A call that outlasts a tick has no clean windows, and its count includes the interrupts. */
-void windows_describe(const struct windows *windows, struct figures *figures)
+void windows_describe(const struct windows *windows, bool follows_scheduler,
+                      struct figures *figures)
 {
     const bool clean_only = count_clean(windows) >= FEWEST_CLEAN_WINDOWS;
     g_auto(auto_values) counts = {0}, means = {0};
     gather(windows, clean_only, &counts, &means);
     values_sort(&counts);
-    const bool repeats = clean_only && counts.items[0] == counts.items[counts.count - 1];
+    /* Interrupts and the scheduler's state can differ more between boots than within one. */
+    const bool steady = clean_only && !follows_scheduler;
+    const bool repeats = steady && counts.items[0] == counts.items[counts.count - 1];
+    const struct estimate seen =
+        repeats ? estimate_of(counts.items[0], 0, INFINITY) : mean_over_workers(&counts, &means);
     figures->instructions =
-        repeats ? estimate_of(counts.items[0], 0, INFINITY) : mean_over_workers(&means);
+        steady ? seen : estimate_widened(seen, SCHEDULER_ERROR * seen.value, INFINITY);
     /* An instruction takes 1 ns of the guest's time. */
     figures->ns = figures->instructions;
     figures->dof = figures->instructions.dof;
