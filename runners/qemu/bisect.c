@@ -3,7 +3,6 @@
 #include <errno.h>
 
 #include "report/names.h"
-
 #include "util/notify.h"
 #include "util/text.h"
 #include "util/tree.h"
@@ -13,8 +12,7 @@ enum { DIGITS_IN_NAME = 12 };
 bool bisect_is_among(char *const *words)
 {
     for (; *words; words++)
-        if (text_starts_with(*words, "--bi") || text_starts_with(*words, "-bis") ||
-            g_str_equal(*words, "--b"))
+        if (text_starts_with(*words, "--bis") || text_starts_with(*words, "-bis"))
             return true;
     return false;
 }

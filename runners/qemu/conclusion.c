@@ -27,7 +27,7 @@ static void add_guest_findings(struct strings *remarks, const struct set sets[SI
         if (base || new)
             strings_add_printf(remarks, "`%s` exited with 1 in %s of BASE and %zu of NEW%s.",
                                commands[i], names_count(base, "boot"), new,
-                               new &&base >= new ? ", so that did not begin with NEW" : "");
+                               new > 0 && base >= new ? ", so that did not begin with NEW" : "");
     }
 }
 
@@ -72,17 +72,6 @@ static const char *why_stopped(const struct comparison *comparison)
                : text_of("Settled after %s of boots.", pairs);
 }
 
-static const char *variation_in(const struct experiment *experiment)
-{
-    const struct variation *boots = &experiment->between_boots, *pairs = &experiment->within_pairs;
-    if (isnan(boots->median_pct))
-        return "";
-    return text_of(
-        " Between boots, the median row's cost varied by %.2g%%, and the worst by %.2g%% "
-        "(standard deviations); NEW less BASE varied by %.2g%% and %.2g%%.",
-        boots->median_pct, boots->largest_pct, pairs->median_pct, pairs->largest_pct);
-}
-
 bool conclusion_print(const struct comparison *comparison, const struct ledger *ledger,
                       const struct guest guests[SIDES])
 {
@@ -90,8 +79,7 @@ bool conclusion_print(const struct comparison *comparison, const struct ledger *
     add_guest_findings(&remarks, comparison->sets);
     if (!add_aside(&remarks, ledger))
         return false;
-    strings_add_printf(&remarks, "%s%s", why_stopped(comparison),
-                       variation_in(&comparison->pairs->experiment));
+    strings_add(&remarks, why_stopped(comparison));
     const struct compare_view view = {
         comparison, {commentary_kernel(&guests[BASE]), commentary_kernel(&guests[NEW])}, "", false};
     compare_print_brief(stdout, &view, &remarks);

@@ -92,6 +92,8 @@ bool guest_choose_accel(struct guest *guest, int kvm_error)
         guest->accel = guest->foreign || guest->exact || kvm_error ? ACCEL_TCG : ACCEL_KVM;
     if (guest->accel == ACCEL_TCG)
         return true;
+    static struct vcpus vcpus;
+    guest->vcpus = &vcpus;
     if (guest->exact)
         return fail("--exact counts under software emulation, so it cannot go with --accel kvm");
     if (guest->foreign)
@@ -171,8 +173,6 @@ bool guest_prepare(struct guest *guest)
     if (!find_driver(guest) || !find_architecture(guest) || !open_kernel(guest) ||
         !guest_choose_accel(guest, kvm_error) || (guest->exact && !prepare_counting(guest)))
         return false;
-    static struct vcpus vcpus;
-    guest->vcpus = guest->accel == ACCEL_KVM ? &vcpus : NULL;
     guest->tsc_khz = emulated_tsc_khz(guest);
     return !(guest->exact || guest->in_experiment) || ask_qemu_version(guest);
 }

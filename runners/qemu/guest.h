@@ -57,7 +57,7 @@ bool guest_vary(const struct guest *guest, const char *kernel, const char *appen
                 struct guest *twin);
 /* After QEMU failed to start: adds how to install it to fail_message(), and is false. */
 bool guest_lacks_qemu(const struct guest *guest);
-/* Replaces ACCEL_AUTO. `kvm_error` is the errno that keeps this user from KVM, or 0. */
+/* Settles `accel` and `vcpus`. `kvm_error` is the errno that keeps this user from KVM, or 0. */
 bool guest_choose_accel(struct guest *guest, int kvm_error);
 
 /* QEMU's -cpu, once `accel` is settled. */

@@ -50,8 +50,8 @@ static void pin_all(struct vcpus *vcpus, pid_t qemu, const json_t *cpus)
         vcpus->pinned = pin_thread(qemu, (pid_t)json_integer_value(thread), vcpus->on_host.ids[i]);
         note = vcpus->pinned ? note : text_intern(fail_message());
     }
-    if (note != vcpus->note)
-        notify("the virtual CPUs are %s: %s", vcpus->pinned ? "pinned, but" : "not pinned", note);
+    if (note && note != vcpus->note)
+        notify("the virtual CPUs are %s %s", vcpus->pinned ? "pinned, but" : "not pinned:", note);
     vcpus->note = note;
 }
 

@@ -134,7 +134,15 @@ inside_initramfs() {
 @test "a finding in the guest gives exit 1, and the boots go on" {
     printf verify >name
     GUEST='answer finding name' run -1 boot --boots 2
-    [[ $output == *'boot 1: verify exited with 1'* && -f out/2/summary.csv ]]
+    [[ $output == *'boot 1 of 2: '*'; verify exited with 1'* && -f out/2/summary.csv ]]
+    grep -x boot.findings,verify out/2/meta.csv
+}
+
+@test "several boots get a line each and no table, and a message is passed on once" {
+    echo 'a table' >table && echo 'a warning' >warning
+    GUEST='answer output table messages warning' run -0 --separate-stderr boot --boots 2
+    [[ -z $output && $(grep -c 'guest: a warning' <<<"$stderr") == 1 ]]
+    [[ $(grep -c '^vdsobench: boot [12] of 2: vmlinuz, [0-9]* s, 2 rows$' <<<"$stderr") == 2 ]]
 }
 
 @test "the options reach QEMU as typed" {

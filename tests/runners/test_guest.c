@@ -49,6 +49,7 @@ static void kvm_is_chosen_where_it_can_work_and_gets_no_help_with_its_clock(void
             strings_add(&words, fail_message());
         char *line = strings_join(&words, " ");
         assert_non_null(strstr(line, cases[i].expected));
+        assert_int_equal(guest.vcpus != NULL, guest.accel == ACCEL_KVM);
         free(line);
         strings_free(&words);
     }

@@ -48,22 +48,13 @@ static void add_changes(struct document *doc, const struct comparison *compariso
 }
 
 /* A terminal shows the end, so the findings come last. */
-static void print_text(FILE *out, const struct compare_view *view)
+static void print_judgement(FILE *out, const struct compare_view *view, bool with_rows,
+                            const struct strings *remarks)
 {
     struct document doc = titled(view);
-    if (!view->comparison->fleet)
+    if (with_rows)
         tables_add_rows(&doc, view, view->comparison->pairs);
     notes_add(&doc, view);
-    add_changes(&doc, view->comparison, CHANGES_ON_SCREEN);
-    add_findings(&doc, view, HOSTS_ON_SCREEN);
-    add_verdict(&doc, view->comparison);
-    render_text(out, &doc);
-    document_free(&doc);
-}
-
-void compare_print_brief(FILE *out, const struct compare_view *view, const struct strings *remarks)
-{
-    struct document doc = titled(view);
     add_changes(&doc, view->comparison, CHANGES_ON_SCREEN);
     add_findings(&doc, view, HOSTS_ON_SCREEN);
     for (size_t i = 0; i < remarks->count; i++)
@@ -71,6 +62,16 @@ void compare_print_brief(FILE *out, const struct compare_view *view, const struc
     add_verdict(&doc, view->comparison);
     render_text(out, &doc);
     document_free(&doc);
+}
+
+static void print_text(FILE *out, const struct compare_view *view)
+{
+    print_judgement(out, view, !view->comparison->fleet, &(struct strings){0});
+}
+
+void compare_print_brief(FILE *out, const struct compare_view *view, const struct strings *remarks)
+{
+    print_judgement(out, view, false, remarks);
 }
 
 static void print_post(FILE *out, const struct compare_view *view, bool mail)

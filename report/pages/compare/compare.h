@@ -7,7 +7,7 @@
 extern const char *const compare_format_names[];
 
 void compare_print(FILE *out, const struct compare_view *view, int format);
-/* As text without the rows: what changed, the findings, the caller's `remarks`, the verdict. */
+/* As text without the rows, and with the caller's `remarks` before the verdict. */
 void compare_print_brief(FILE *out, const struct compare_view *view, const struct strings *remarks);
 /* False has set fail_message(). */
 bool compare_write_page(const struct compare_view *view, const char *folder);

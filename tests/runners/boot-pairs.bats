@@ -1,0 +1,239 @@
+#!/usr/bin/env bats
+# `boot` with a base, and --bisect, against a stand-in for QEMU that answers with made-up results.
+# shellcheck disable=SC2016,SC2154 # the mock expands a kernel's commands; `run` sets stderr
+
+load ../common
+load images
+
+# A kernel's last line says what its guest does. `measure` takes synthesize's options, `times` and
+# `counts` are the two kinds of result, and ./boots gets a line for each boot.
+export GUEST='kernel=$(sed -n "/^-kernel$/{n;p}" arguments)
+    sed -n "/^-append$/{n;s/.*panic=-1 *//p}" arguments >>boots
+    boot=$(wc -l <boots) RESULT=made/$$
+    measure() { synthesize $RESULT --seed $boot --meta guest=tcg "$@"; }
+    times() { measure "$@"; answer; }
+    counts() { times --exact "$@"; }
+    eval "$(tail -1 "$kernel")"'
+
+# kernel NAME COMMANDS
+kernel() {
+    { cat image && printf '\n%s\n' "$2"; } >"$1"
+}
+
+setup() {
+    [[ $(uname -m) == @(x86_64|aarch64) ]] || skip "guests are x86-64 or arm64"
+    cd "$BATS_TEST_TMPDIR" || return
+    mkdir tmp
+    export TMPDIR=$PWD/tmp
+    fake_kernel >image
+    BOOT=(vdsobench boot --accel tcg --qemu "$BATS_TEST_DIRNAME/mock-qemu.sh"
+        --base-kernel old --kernel new)
+}
+
+pairs() {
+    "${BOOT[@]}" -o out "$@"
+}
+
+bisect() {
+    "${BOOT[@]}" --exact --bisect "$@"
+}
+
+# Kernels whose times scatter too much for a few pairs to settle anything.
+unsettled() {
+    kernel old "${1:-true}; times --boot-noise 0.03"
+    kernel new "${1:-true}; times --boot-noise 0.03 # new"
+}
+
+# meta BOOT KEY
+meta() {
+    sed -n "s/^$2,//p" "out/$1/meta.csv"
+}
+
+# says TEXT   The last `run` did, wherever its lines were broken.
+says() {
+    [[ $(tr -s ' \n' ' ' <<<"$output") == *"$1"* ]]
+}
+
+@test "pairs are booted in either order, a line each, up to --boots" {
+    unsettled
+    run -3 --separate-stderr pairs --boots 24 --threshold 0 --floor 0 \
+        --append new --base-append base
+    [[ $(grep -cE '^vdsobench: boot [0-9]+ of (BASE: old|NEW: new), ' <<<"$stderr") == 48 ]]
+    [[ $(wc -l <<<"$stderr") == 51 ]]
+    says 'Stopped unsettled at the limit, after 24 pairs'
+    # Either side comes first in all 24 once in 8 million times.
+    [[ $(paste - - <boots | sort -u) == $'base\tnew\nnew\tbase' ]]
+    number=0
+    while read -r first second; do
+        number=$((number + 1))
+        [[ $(meta "$first/$number" boot.order) == 1 && $(meta "$second/$number" boot.order) == 2 ]]
+    done < <(paste - - <boots)
+    id=$(sed -n 's/^experiment\t//p' out/experiment.txt)
+    [[ $(meta new/7 'boot\.\(experiment\|side\|number\|count\)') == "$id"$'\nnew\n7\n24' ]]
+    [[ $(meta base/7 boot.kernel_sha256) == "$(sha256sum <old | cut -c-64)" ]]
+    [[ $output =~ 'median row varied by '(2\.[5-9]|3\.[0-4]) ]]
+}
+
+@test "it stops once the verdict is settled, with the status that compare gives" {
+    kernel old times
+    while read -r status verdict change options; do
+        kernel new "times --case getppid --$change"
+        # shellcheck disable=SC2086
+        run "-$status" pairs --boots 40 $options
+        says "Verdict: $verdict"
+        [[ $output == *'Settled after'* && ! -e out/new/40 ]]
+        # shellcheck disable=SC2086
+        run "-$status" vdsobench compare $options out/base out/new
+        rm -r out
+    done <<'END'
+1 slower slowdown=0.2
+0 no slowdown=0.2 --threshold 50
+1 fallback hpet
+END
+}
+
+@test "one exact pair finds one instruction" {
+    kernel old counts
+    kernel new 'counts --case getppid --added 1'
+    run -1 pairs --exact --threshold 0
+    says 'Settled after 1 pair'
+    [[ $(wc -l <boots) == 2 ]]
+}
+
+@test "--base-append alone compares options on one kernel, and --append alone is for both" {
+    kernel new counts
+    run -0 "${BOOT[@]/#old/new}" --exact -o both --append a=1
+    run -0 "${BOOT[@]:0:6}" --exact -o out --kernel new --append pti=on --base-append ''
+    [[ $(head -2 boots) == $'a=1\na=1' && $(tail -2 boots | sort) == $'\npti=on' ]]
+}
+
+@test "the same command goes on after any signal, and sets a lone boot aside" {
+    for signal in INT KILL; do
+        rm -rf out boots
+        unsettled "if ((boot == 4)); then kill -$signal \$PPID; exec sleep 600; fi"
+        run "-$((128 + $(kill -l $signal)))" pairs --boots 2
+        cp -r out/base/1 "first-$signal"
+        run -3 pairs --boots 2
+        says 'out holds 1 pair already'
+        says 'Not judged, from interrupted pairs: out/aside/'
+        diff -r "first-$signal" out/base/1
+        [[ $(wc -l <boots) == 6 && $(echo out/*/*) == out/aside/*-2\ out/base/[1]*out/new/2 ]]
+    done
+}
+
+@test "a finished experiment boots no more, unless --boots is raised" {
+    unsettled
+    run -3 pairs --boots 1
+    run -3 pairs --boots 1
+    [[ $(wc -l <boots) == 2 ]]
+    run -3 pairs --boots 2
+    [[ $(wc -l <boots) == 4 && $(meta new/2 boot.experiment) == "$(meta base/1 boot.experiment)" ]]
+}
+
+@test "another experiment is refused, by what differs, and nothing is touched" {
+    unsettled
+    run -3 pairs --boots 1
+    cp -r out before
+    kernel rebuilt times
+    while IFS='|' read -r options difference; do
+        # shellcheck disable=SC2086
+        run -2 pairs $options
+        says "out holds another experiment, which differs in $difference"
+    done <<'END'
+--kernel rebuilt|NEW's kernel
+--base-append pti=on|BASE's boot options (it was none)
+--memory 512|--memory (it was 1024)
+-- --case getppid|run's options
+END
+    diff -r before out
+    mkdir mine && touch mine/notes
+    run -2 pairs -o mine
+    [[ $output == *'mine is not empty' && $(ls -A mine) == notes ]]
+}
+
+@test "so is a boot from elsewhere, and a second command on the folder" {
+    export SECOND="${BOOT[*]} -o out"
+    unsettled '((boot > 1)) || $SECOND 2>second || echo $? >>second'
+    run -3 pairs --boots 1
+    [[ $(<second) == $'vdsobench: another vdsobench is writing out\n2' ]]
+    sed -i 's/^boot.experiment,/&0/' out/new/1/meta.csv
+    run -2 pairs
+    says 'out/new/1 is no boot of this experiment'
+}
+
+@test "a failed boot gives exit 2; NEW's keeps the experiment from passing, and BASE's does not" {
+    flaky='if [[ ! -e failed ]]; then touch failed; echo "Kernel panic - not syncing: x"; else counts; fi'
+    kernel old counts && kernel new "$flaky"
+    run -2 pairs --exact
+    says 'boot 1 of NEW: the guest stopped without a result (Kernel panic'
+    run -3 pairs --exact
+    says 1.console.log
+    rm -r out failed
+    kernel old "$flaky" && kernel new counts
+    run -2 pairs --exact
+    run -0 pairs --exact
+    says out/aside/base-1.console.log
+}
+
+@test "options that need a base are refused without one" {
+    kernel new counts
+    for option in --threshold=1 --floor=1 --strict --accept=file; do
+        run -2 "${BOOT[@]:0:6}" --kernel new -o out "$option"
+        says 'need --base-kernel or --base-append'
+    done
+    [[ ! -e boots && ! -e out ]]
+}
+
+@test "--bisect gives 0 for good, 1 for bad, and 125 for what cannot be judged" {
+    kernel old counts
+    while IFS='|' read -r status commands message; do
+        kernel new "$commands"
+        run "-$status" bisect --threshold 2
+        says "$message"
+        [[ -z $(ls -A tmp) ]]
+    done <<'END'
+0|counts --case getppid --added 1|Verdict: no
+1|counts --case getppid --added 50|Verdict: slower
+1|counts --hpet|Verdict: fallback
+125|measure --exact; sed -i /^getppid,/d $RESULT/summary.csv; sed -i "s/^rows,.*/rows,$(($(wc -l <$RESULT/summary.csv) - 1))/" $RESULT/meta.csv; answer|skips this commit
+END
+}
+
+@test "a candidate that panics or hangs is skipped, and its log is kept" {
+    kernel old counts
+    kernel new 'echo "Kernel panic - not syncing: x"'
+    run -125 bisect
+    grep 'Kernel panic' tmp/*/new/1.console.log
+    kernel new 'exec sleep 600'
+    run -125 bisect --timeout 3 -o out
+    grep hung "out/$(sha256sum <new | cut -c-12)/new/1.console.log"
+}
+
+@test "a mistake in the command stops the bisection before any boot" {
+    kernel old counts && kernel new counts
+    for mistake in --treshold=1 --threshold=x --boots --kernel=absent --base-kernel=absent \
+        --accept=absent --qemu=./absent --smp=2 '-- --case getpud' '-o image'; do
+        # shellcheck disable=SC2086
+        run -128 bisect $mistake
+    done
+    run -128 vdsobench boot --wrong --bisect
+    run -128 vdsobench bot --bisect
+    run -128 "${BOOT[@]}" --exact --bisec
+    run -128 "${BOOT[@]}" --exact -- --bisect
+    run -128 "${BOOT[@]:0:6}" --exact --bisect --kernel new
+    says '--bisect needs --base-kernel'
+    run -128 "${BOOT[@]}" --bisect
+    says 'add --exact'
+    [[ ! -e boots && -z $(ls -A tmp) ]]
+}
+
+@test "so does a base that does not boot, a failure of QEMU, and an interrupt" {
+    kernel old true && kernel new true
+    run -128 bisect
+    says 'boot 1 of BASE: the guest stopped'
+    kernel old counts && kernel new 'exit 1'
+    run -128 bisect
+    says 'mock-qemu.sh exited with 1'
+    kernel new 'kill -INT $PPID; exec sleep 600'
+    run -130 bisect
+}
