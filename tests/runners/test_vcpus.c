@@ -9,6 +9,7 @@
 #include "results/meta.h"
 #include "runners/qemu/cores.h"
 #include "runners/qemu/vcpus.h"
+#include "util/fail.h"
 #include "util/file.h"
 #include "util/memory.h"
 #include "util/text.h"
