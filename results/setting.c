@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 
+#include "results/counts.h"
 #include "results/meta.h"
 #include "util/memory.h"
 #include "util/text.h"
@@ -362,6 +363,9 @@ const char *setting_pooling_obstacle(const struct result *a, const struct result
             return identity[i];
     if (meta_revision(a) != meta_revision(b))
         return "method.revision";
+    const char *unlike = meta_is_exact(a) ? counts_unlike_anywhere(a, b) : NULL;
+    if (unlike)
+        return unlike;
     const struct setting_changes list = setting_changes(a, b);
     const char *obstacle = NULL;
     for (size_t i = 0; i < list.count && !obstacle; i++)

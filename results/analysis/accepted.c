@@ -18,6 +18,7 @@ static const struct column columns[] = {
     {"calls", COLUMN_NAME, true, offsetof(struct accepted_cost, calls), NULL},
     {"ns", COLUMN_FIGURE, false, offsetof(struct accepted_cost, ns), NULL},
     {"percent", COLUMN_FIGURE, false, offsetof(struct accepted_cost, percent), NULL},
+    {"instructions", COLUMN_FIGURE, false, offsetof(struct accepted_cost, instructions), NULL},
     {"step_ns", COLUMN_FIGURE, false, offsetof(struct accepted_cost, step_ns), NULL},
     {"reason", COLUMN_TEXT, false, offsetof(struct accepted_cost, reason), NULL},
 };
@@ -30,7 +31,9 @@ static void tidy_cell(char *cell, const struct column *column)
         memmove(found, found + 1, strlen(found));
         *found = ' ';
     }
-    const char *unit = g_str_equal(column->name, "percent") ? "%" : "ns";
+    const char *unit = g_str_equal(column->name, "percent")        ? "%"
+                       : g_str_equal(column->name, "instructions") ? "instructions"
+                                                                   : "ns";
     if (csv_is_number(column) && g_str_has_suffix(cell, unit))
         cell[strlen(cell) - strlen(unit)] = '\0';
 }
@@ -44,8 +47,12 @@ static bool take_line(struct csv_record *record, void *context)
         tidy_cell(record->cells[i], &columns[i]);
     if (!csv_take_cells(record, 0, G_N_ELEMENTS(columns), cost))
         return false;
-    if (!isnan(cost->ns) + !isnan(cost->percent) + !isnan(cost->step_ns) != 1)
-        return fail("give the accepted cost in exactly one of the columns ns, percent and step_ns");
+    if (!isnan(cost->ns) + !isnan(cost->percent) + !isnan(cost->instructions) +
+            !isnan(cost->step_ns) !=
+        1)
+        return fail("give the accepted cost in exactly one of the columns ns, percent, "
+                    "instructions and step_ns");
+    cost->instructions = fmax(cost->instructions, 0);
     cost->step_ns = fmax(cost->step_ns, 0);
     cost->ns = fmax(cost->ns, 0);
     cost->percent = fmax(cost->percent, 0);
@@ -90,9 +97,10 @@ static bool covers_calls(const char *pattern, const struct cost_claim *claim)
     return covered;
 }
 
-static double in_ns(const struct accepted_cost *cost, double base_ns)
+/* In the unit of the claim. */
+static double gain_of(const struct accepted_cost *cost, const struct cost_claim *claim)
 {
-    return cost->ns + cost->percent / 100 * base_ns;
+    return (claim->counted ? cost->instructions : cost->ns) + cost->percent / 100 * claim->base;
 }
 
 static const struct accepted_cost *most_generous(const struct accepted_costs *costs,
@@ -101,10 +109,11 @@ static const struct accepted_cost *most_generous(const struct accepted_costs *co
     const struct accepted_cost *best = NULL;
     for (size_t i = 0; i < costs->count; i++) {
         const struct accepted_cost *cost = &costs->items[i];
-        if ((cost->step_ns > 0) != of_step)
+        const bool in_other_unit = (claim->counted ? cost->ns : cost->instructions) > 0;
+        if ((cost->step_ns > 0) != of_step || in_other_unit)
             continue;
         if (best && (of_step ? cost->step_ns <= best->step_ns
-                             : in_ns(cost, claim->base_ns) <= in_ns(best, claim->base_ns)))
+                             : gain_of(cost, claim) <= gain_of(best, claim)))
             continue;
         if (matches(cost->cpu_model, claim->cpu_model) && covers_calls(cost->calls, claim) &&
             covers_change(cost->changed, claim->changes))

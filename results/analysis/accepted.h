@@ -6,7 +6,7 @@
 
 struct accepted_cost {
     const char *cpu_model, *changed, *calls; /* patterns */
-    double ns, percent;                      /* 0 when not given */
+    double ns, percent, instructions;        /* 0 when not given */
     double step_ns;                          /* likewise; a line with one accepts no cost */
     const char *reason;
     size_t line;
@@ -23,7 +23,8 @@ struct cost_claim {
     struct setting_changes changes;
     const struct key *key;
     bool enters_kernel;
-    double base_ns;
+    double base;  /* its cost in BASE, */
+    bool counted; /* in instructions, or else in ns */
 };
 
 bool accepted_load(const char *path, struct accepted_costs *costs);

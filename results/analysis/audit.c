@@ -4,6 +4,7 @@
 #include "results/analysis/clock_audit.h"
 #include "results/analysis/slow_path.h"
 #include "results/analysis/upgrade.h"
+#include "results/counts.h"
 #include "results/meta.h"
 #include "util/text.h"
 
@@ -183,7 +184,7 @@ static void audit_steal(struct pair *pair)
 static void audit_machines(struct pair *pair)
 {
     const struct result *base = pair_result(pair, BASE), *new = pair_result(pair, NEW);
-    if (!setting_same_cpu(base, new))
+    if (!setting_same_cpu(base, new) && !pair->counted)
         pair_object(pair, CAVEAT_OTHER_CPU, SIDES, "");
     if (!*meta_get(base, "worker.note") != !*meta_get(new, "worker.note"))
         pair_object(pair, CAVEAT_OTHER_WORKER, *meta_get(new, "worker.note") ? NEW : BASE, "");
@@ -218,12 +219,12 @@ static void count_caveats(const struct pair *pair, const struct compared *row, s
     if (!base->ok || !new->ok)
         return;
     const bool emulated = base->quality == QUALITY_EMULATED || new->quality == QUALITY_EMULATED;
-    rows[emulated ? CAVEAT_EMULATED : CAVEAT_UNTIMED] += !row->timed;
+    rows[emulated ? CAVEAT_EMULATED : CAVEAT_UNTIMED] += !row->timed && !row->unlike;
     rows[CAVEAT_ENTRY_UNKNOWN] +=
         !compared_by_entry(row) && row->row->traits.crossing <= CROSSING_SYSCALL;
     rows[CAVEAT_UNCOUNTED] += base->uncounted || new->uncounted;
     rows[CAVEAT_OTHER_CROSSING] += compared_crossings_differ(row);
-    if (!row->timed)
+    if (!row->timed || pair->counted)
         return;
     rows[CAVEAT_FEW_FIGURES] += lacks_figures(pair, row);
     rows[CAVEAT_OLD_MEAN] += change_needed_excuse(&row->difference.of[MEAN]);
@@ -243,6 +244,32 @@ static void audit_rows(struct pair *pair)
         pair_object_if_any(pair, kind, SIDES, rows[kind]);
 }
 
+/* Enough of a digest to tell it from another. */
+static const char *brief_value(const struct result *run, const char *key)
+{
+    const char *value = meta_get(run, key);
+    if (!*value)
+        return "(not recorded)";
+    return g_str_has_suffix(key, ".sha256") ? text_of("%.12s", value) : value;
+}
+
+static void audit_counts(struct pair *pair)
+{
+    const struct result *base = pair_result(pair, BASE), *new = pair_result(pair, NEW);
+    g_auto(auto_strings) keys = {0};
+    for (const struct compared *row = pair->rows; row < pair->rows + pair->row_count; row++)
+        if (row->unlike)
+            counts_add_unlike(&keys, base, new, &row->row->key);
+    g_autofree char *list = NULL;
+    for (size_t i = 0; i < keys.count; i++)
+        text_add(&list, ", ", "%s %s → %s", setting_name(keys.items[i]),
+                 brief_value(base, keys.items[i]), brief_value(new, keys.items[i]));
+    if (list)
+        pair_object(pair, OBJECTION_UNLIKE_COUNTS, SIDES, text_intern(list));
+    if (pair->timed_count)
+        pair_object(pair, REMARK_NOT_TIME, SIDES, "");
+}
+
 static void audit_pair(struct pair *pair)
 {
     audit_side(pair, NEW);
@@ -251,6 +278,8 @@ static void audit_pair(struct pair *pair)
         return;
     slow_path_audit(pair);
     audit_rows(pair);
+    if (pair->counted)
+        audit_counts(pair);
     clock_audit_pair(pair);
     asked_audit(pair);
     if (share_a_result(pair))

@@ -161,6 +161,19 @@ bool compared_by_step(const struct compared *row)
            row->clock->side[NEW].of[SYMPTOM_COARSE].looked;
 }
 
+bool compared_count_varies(const struct compared *row)
+{
+    return row->timed && row->difference.unit == UNIT_INSTRUCTIONS &&
+           !difference_is_exact(&row->difference);
+}
+
+double compared_change_under_margin(const struct compared *row)
+{
+    return row->timed && row->verdict == VERDICT_SAME && difference_is_exact(&row->difference)
+               ? row->difference.of[TYPICAL].by.value
+               : 0;
+}
+
 bool compared_crossings_differ(const struct compared *row)
 {
     const unsigned seen = row->side[BASE].crossings | row->side[NEW].crossings;

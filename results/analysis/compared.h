@@ -49,6 +49,8 @@ struct compared {
     bool unvouched : 1;    /* a noisy run that was left out could hide a rise */
     bool slower_in_ns : 1; /* which a verdict in cycles does not say */
     bool near_zero : 1;    /* BASE's cost is, so the change is no share of it */
+    bool unlike : 1;       /* it was counted on both sides, but on unlike machines or workers */
+    bool runs_differ : 1;  /* each run's count is exact, but those of a side are not all one */
     bool shares_shift;     /* the pair's entry shift explains it */
 };
 
@@ -72,6 +74,10 @@ bool compared_is_due(const struct compared *row);
 bool compared_by_cost(const struct compared *row);
 bool compared_by_entry(const struct compared *row);
 bool compared_by_step(const struct compared *row);
+/* Whether it is judged in instructions, and its count does not repeat exactly. */
+bool compared_count_varies(const struct compared *row);
+/* By how many instructions its exact count changed, if it is `same` even so; else 0. */
+double compared_change_under_margin(const struct compared *row);
 /* Other than between user space and a system call, which is judged as entry. */
 bool compared_crossings_differ(const struct compared *row);
 /* The enum evidence that some runs have and others lack. */

@@ -88,6 +88,11 @@ static bool check_comparable(const struct pair *pair)
     const struct result *base = pair_result(pair, BASE), *new = pair_result(pair, NEW);
     if (!base || !new)
         return true;
+    if (meta_is_exact(base) != meta_is_exact(new))
+        return fail("%s counts instructions and %s has times, and neither converts to the other; "
+                    "make both with `vdsobench boot --exact`, or neither",
+                    side_names[meta_is_exact(base) ? BASE : NEW],
+                    side_names[meta_is_exact(base) ? NEW : BASE]);
     if (!pair->imported && !meta_agrees(base, new, "method"))
         return fail("BASE was measured by the method '%s' and NEW by '%s', whose figures differ in "
                     "kind; measure both with one --method",
@@ -213,6 +218,14 @@ bool comparison_judge(struct comparison *comparison)
         comparison->judged.by_entry += pairs[i].judged.by_entry;
         comparison->judged.by_step += pairs[i].judged.by_step;
     }
+    return true;
+}
+
+bool comparison_is_counted(const struct comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->pair_count; i++)
+        if (pair_has_both_sides(&comparison->pairs[i]) && !comparison->pairs[i].counted)
+            return false;
     return true;
 }
 

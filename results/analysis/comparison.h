@@ -21,4 +21,6 @@ extern const char *const side_names[SIDES];
 
 /* False has set fail_message(): the sets cannot be compared. */
 bool comparison_judge(struct comparison *comparison);
+/* Whether all that it compares are counts of instructions. */
+bool comparison_is_counted(const struct comparison *comparison);
 void comparison_free(struct comparison *comparison);

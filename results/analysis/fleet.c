@@ -144,11 +144,14 @@ static void mark_fleet_wide_changes(struct pair *pairs, size_t count)
     }
 }
 
-/* A traced host's changes are the tracer's, and say nothing of its peers. */
+/*
+ * A traced host's changes are the tracer's, and say nothing of its peers. A count does not depend
+ * on the host, so others can neither vouch for it nor cast doubt on it.
+ */
 static bool can_be_peer(const struct pair *pair)
 {
-    return pair->row_count && *pair_cpu_model(pair) && !side_is_traced(&pair->side[BASE]) &&
-           !side_is_traced(&pair->side[NEW]);
+    return pair->row_count && !pair->counted && *pair_cpu_model(pair) &&
+           !side_is_traced(&pair->side[BASE]) && !side_is_traced(&pair->side[NEW]);
 }
 
 void fleet_judge_by_cohorts(struct pair *pairs, size_t count, size_t rows_judged)

@@ -15,6 +15,7 @@ static const struct {
     [OBJECTION_MAY_GO_BACK] = {"goes-backwards", VERDICT_INCONCLUSIVE},
     [OBJECTION_MAY_HAVE_STOPPED] = {"stuck", VERDICT_INCONCLUSIVE},
     [OBJECTION_UNSTEADY] = {"unsteady", VERDICT_INCONCLUSIVE},
+    [OBJECTION_UNLIKE_COUNTS] = {"unlike-counts", VERDICT_INCONCLUSIVE},
     [OBJECTION_NOTHING_JUDGED] = {"nothing-judged", VERDICT_INCONCLUSIVE},
     [CAVEAT_SAME_RESULT] = {"same-result"},
     [CAVEAT_EMULATED] = {"emulated"},
@@ -52,6 +53,7 @@ static const struct {
     [REMARK_LOST_WORKERS] = {"lost-workers"},
     [REMARK_UNPINNED] = {"unpinned"},
     [REMARK_STEAL] = {"steal"},
+    [REMARK_NOT_TIME] = {"not-time"},
 };
 
 const char *objection_code(enum objection_kind kind)

@@ -16,11 +16,18 @@ static void list_rows(const struct side *side, struct keys *keys, GPtrArray *row
                 g_ptr_array_add(rows, (void *)row_lasting(row));
 }
 
+static bool is_unlike(const struct pair *pair, const struct matched *row)
+{
+    return pair->counted && row->side[BASE].seen.ok && row->side[NEW].seen.ok &&
+           counts_unlike(pair_result(pair, BASE), pair_result(pair, NEW), &row->row->key);
+}
+
 static bool is_timed(const struct pair *pair, const struct matched *row)
 {
     const struct pooled *base = &row->side[BASE].pooled, *new = &row->side[NEW].pooled;
     if (pool_is_counted(base) && pool_is_counted(new))
-        return !counts_unlike(pair_result(pair, BASE), pair_result(pair, NEW), &row->row->key);
+        return !is_unlike(pair, row) && !row->side[BASE].seen.untimed &&
+               !row->side[NEW].seen.untimed;
     return !isnan(side_cost(base, UNIT_NS, TYPICAL) + side_cost(new, UNIT_NS, TYPICAL));
 }
 
@@ -78,6 +85,7 @@ struct pair pair_match(struct subset base, struct subset new)
     const struct result *before = pair_result(&pair, BASE), *after = pair_result(&pair, NEW);
     if (before && after) {
         pair.imported = meta_is_imported(before) || meta_is_imported(after);
+        pair.counted = meta_is_exact(before) && meta_is_exact(after);
         pair.same_cpu = setting_same_cpu(before, after);
         pair.changes = setting_changes(before, after);
         match_rows(&pair);
@@ -124,6 +132,7 @@ static void judge_cost(struct compared *row, struct matched *matched, struct rul
 {
     const struct pooled *base = &matched->side[BASE].pooled, *new = &matched->side[NEW].pooled;
     row->difference = difference_between(base, new, &rules);
+    row->runs_differ = compared_count_varies(row) && !base->count_varies && !new->count_varies;
     if (matched->side[NEW].left_out)
         judge_left_out(row, matched, &rules);
     if (row->difference.unit == UNIT_CYCLES &&
@@ -144,22 +153,28 @@ static void judge_costs(struct pair *pair, const struct pair_options *options, s
     const bool off_core =
         has_off_core_clocksource(&pair->side[BASE]) || has_off_core_clocksource(&pair->side[NEW]);
     const char *cpu_model = pair_cpu_model(pair);
+    const enum unit claimed = pair->counted ? UNIT_INSTRUCTIONS : UNIT_NS;
     for (size_t i = 0; i < pair->row_count; i++) {
         struct matched *matched = &pair->matched[i];
         struct compared *row = &pair->rows[i];
         *row = (struct compared){matched->row,
                                  {matched->side[BASE].seen, matched->side[NEW].seen},
                                  .clock = g_steal_pointer(&matched->clock),
-                                 .timed = is_timed(pair, matched)};
-        const struct cost_claim claim = {cpu_model, pair->changes, &row->row->key,
+                                 .timed = is_timed(pair, matched),
+                                 .unlike = is_unlike(pair, matched)};
+        const struct cost_claim claim = {cpu_model,
+                                         pair->changes,
+                                         &row->row->key,
                                          compared_is_system_call(row),
-                                         side_cost(&matched->side[BASE].pooled, UNIT_NS, TYPICAL)};
+                                         side_cost(&matched->side[BASE].pooled, claimed, TYPICAL),
+                                         pair->counted};
         if (timekeeping_grew(row->clock, SYMPTOM_COARSE))
             row->accepted_step = accepted_find_step(&options->accepted, &claim);
         if (!row->timed)
             continue;
         row->accepted = accepted_find(&options->accepted, &claim);
         rules.accepted_ns = row->accepted ? row->accepted->ns : 0;
+        rules.accepted_instructions = row->accepted ? row->accepted->instructions : 0;
         rules.accepted_share = row->accepted ? row->accepted->percent / 100 : 0;
         rules.asks_scheduler = row_has(row->row, TRAIT_ASKS_SCHEDULER);
         rules.amid_work = compared_kind(row) == KIND_AMID_WORK;
@@ -176,7 +191,7 @@ static enum unit usual_unit(const struct pair *pair)
     size_t in_unit[UNIT_COUNT] = {0};
     for (size_t i = 0; i < pair->row_count; i++)
         in_unit[pair->rows[i].difference.unit] += pair->rows[i].timed;
-    if (meta_is_exact(pair_result(pair, BASE)) && meta_is_exact(pair_result(pair, NEW)))
+    if (pair->counted)
         return UNIT_INSTRUCTIONS;
     return in_unit[UNIT_CYCLES] > in_unit[UNIT_NS] ? UNIT_CYCLES : UNIT_NS;
 }
@@ -185,10 +200,10 @@ static enum unit usual_unit(const struct pair *pair)
 static void keep_costs(struct compared *row, const struct matched *matched, enum unit usual)
 {
     const struct pooled_row *measured = &matched->side[row->side[BASE].ok ? BASE : NEW];
+    const bool lacks_cycles = usual == UNIT_CYCLES && measured->seen.ok &&
+                              isnan(measured->pooled.cost[usual][TYPICAL].value);
     if (!row->timed)
-        row->difference.unit =
-            measured->seen.ok && isnan(measured->pooled.cost[usual][TYPICAL].value) ? UNIT_NS
-                                                                                    : usual;
+        row->difference.unit = lacks_cycles ? UNIT_NS : usual;
     const enum unit unit = row->difference.unit;
     for (int side = 0; side < SIDES; side++) {
         const struct pooled *own = &matched->side[side].pooled;
@@ -196,6 +211,9 @@ static void keep_costs(struct compared *row, const struct matched *matched, enum
             (struct shown_cost){side_cost(own, UNIT_NS, TYPICAL),
                                 {side_cost(own, unit, TYPICAL), side_cost(own, unit, MEAN)},
                                 own->cost[unit][TYPICAL].error};
+        /* Side by side, unlike counts would read as a change. */
+        if (row->unlike)
+            row->cost[side].of[TYPICAL] = NAN;
     }
 }
 
@@ -225,16 +243,22 @@ static enum verdict rank_of(const struct pair *pair, const struct compared *row)
                                                                         : VERDICT_COUNT;
 }
 
+/* Among the rows that are `same`, those whose exact count changed come first. */
+static size_t place_of(const struct pair *pair, const struct compared *row)
+{
+    return 2 * (size_t)rank_of(pair, row) + (compared_change_under_margin(row) == 0);
+}
+
 static void order_rows(struct pair *pair)
 {
-    size_t next[VERDICT_COUNT + 2] = {0};
+    size_t next[2 * (VERDICT_COUNT + 1) + 1] = {0};
     for (size_t i = 0; i < pair->row_count; i++)
-        next[rank_of(pair, &pair->rows[i]) + 1]++;
+        next[place_of(pair, &pair->rows[i]) + 1]++;
     for (size_t rank = 1; rank < G_N_ELEMENTS(next); rank++)
         next[rank] += next[rank - 1];
     pair->order = g_new(uint32_t, pair->row_count);
     for (uint32_t i = 0; i < pair->row_count; i++)
-        pair->order[next[rank_of(pair, &pair->rows[i])]++] = i;
+        pair->order[next[place_of(pair, &pair->rows[i])]++] = i;
 }
 
 void pair_conclude(struct pair *pair, size_t rows_judged)

@@ -37,6 +37,7 @@ struct pair {
     uint32_t *order;         /* indexes of `rows`, with the changed ones first */
     size_t row_count, timed_count;
     bool imported; /* either side */
+    bool counted;  /* both sides, by the method exact */
     bool same_cpu, strict;
     double threshold_pct;
     double ghz[SIDES]; /* the median clock speed; NAN without cycles */

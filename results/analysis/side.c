@@ -178,11 +178,15 @@ static void add_run(const struct result *run, size_t boot, const struct keys *ke
                     struct pooled_row *rows, struct gathering *gatherings)
 {
     const bool emulated = meta_is_emulated(run);
+    const bool exact = meta_is_exact(run);
     EACH_ROW (row, run) {
         const size_t at = keys_find(keys, row->key);
         const enum quality quality = emulated ? QUALITY_EMULATED : row->quality;
         add_row(row, (struct repeat){&row->figures, quality, row->revision, boot}, &rows[at].seen,
                 &gatherings[at]);
+        /* Only its interval says whether a count is exact. */
+        rows[at].seen.untimed |=
+            exact && row->status == STATUS_OK && !estimate_has_interval(row->figures.instructions);
     }
 }
 

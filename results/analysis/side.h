@@ -40,7 +40,7 @@ struct side_row {
     bool uncounted : 1;           /* a run has no count of its faults, signals or switches */
     enum quality quality : 3;     /* of its figures */
     bool lost_cpu : 1;            /* as in struct pooled */
-    bool untimed : 1;             /* a run calls it `ok`, and has no time for it */
+    bool untimed : 1;             /* a run calls it `ok`, and has no time or whole count */
     bool absent : 1;              /* from one of the boots */
     bool left_out : 1;            /* its figures leave out a noisy run, */
     bool mostly_noisy : 1;        /* and most of the boots */

@@ -1,6 +1,7 @@
 #include "results/analysis/system_calls.h"
 
 #include "results/stats/neighbours.h"
+#include "results/stats/values.h"
 #include "util/memory.h"
 
 struct calls {
@@ -43,6 +44,15 @@ void system_calls_judge_by_neighbours(struct compared *rows, size_t count, size_
     }
 }
 
+static double median_of_other_calls(const struct compared *rows, size_t count)
+{
+    g_auto(auto_values) changes = {0};
+    for (const struct compared *row = rows; row < rows + count; row++)
+        if (compared_kind(row) == KIND_OTHER_CALL)
+            values_add(&changes, compared_change(row, TYPICAL).value);
+    return values_median(&changes);
+}
+
 struct shift system_calls_find_shift(struct compared *rows, size_t count, double user_share)
 {
     g_autofree struct shift_row *calls = NULL;
@@ -51,5 +61,7 @@ struct shift system_calls_find_shift(struct compared *rows, size_t count, double
         if (is_timed_system_call(row))
             *APPEND(calls, call_count) =
                 (struct shift_row){&row->difference, row->verdict, &row->shares_shift};
+    if (calls && calls->difference->unit == UNIT_INSTRUCTIONS)
+        return shift_find_in_counts(calls, call_count, median_of_other_calls(rows, count));
     return shift_find(calls, call_count, user_share);
 }

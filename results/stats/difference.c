@@ -152,6 +152,12 @@ static bool differ_in_revision(const struct pooled *base, const struct pooled *n
            base->quality != QUALITY_FIXED;
 }
 
+/* To the decimals that are stored: 351.166667 less 350.166667 is 1, and not a little more. */
+static double as_stored(double instructions)
+{
+    return round(instructions * 1e6) / 1e6;
+}
+
 /* Nothing disturbs a count, and no amount of time converts to one. */
 static struct difference between_counts(const struct pooled *base, const struct pooled *new,
                                         const struct rules *rules)
@@ -161,6 +167,14 @@ static struct difference between_counts(const struct pooled *base, const struct 
                                     .across_boots = base->across_boots || new->across_boots};
     for (enum statistic statistic = 0; statistic < STATISTICS; statistic++)
         difference.of[statistic] = change_of(&difference, base, new, statistic, rules);
+    struct change *change = &difference.of[TYPICAL];
+    change->accepted = as_stored(fmax(change->accepted, rules->accepted_instructions));
+    change->margin = as_stored(change->margin);
+    if (difference_is_exact(&difference)) {
+        change->least = change->most = as_stored(change->by.value);
+        change->by = estimate_of(change->most, 0, INFINITY);
+        difference.by_cheapest = false;
+    }
     difference_decide(&difference);
     return difference;
 }
@@ -276,9 +290,11 @@ struct remedy difference_remedy(const struct difference *difference)
     const bool narrow = change->most - change->least <= change->margin;
     const double effort =
         effort_to_reach(change, narrow ? clearance : fmax(clearance, change->margin / 2));
-    if (effort <= MOST_EFFORT)
+    /* However narrow, the bounds of an unchanged row reach across a limit of 0. */
+    const bool counted = difference->unit == UNIT_INSTRUCTIONS;
+    if (effort <= MOST_EFFORT && !(counted && change_limit(change) == 0))
         return (struct remedy){.effort = effort};
-    return (struct remedy){.threshold = most <= MOST_MARGINS_ADVISED * change->margin
+    return (struct remedy){.threshold = counted || most <= MOST_MARGINS_ADVISED * change->margin
                                             ? ceil(1000 * most / change->base) / 10
                                             : 0};
 }

@@ -16,6 +16,7 @@ struct rules {
     bool amid_work;      /* the cost is a difference, which a disturbance can move either way */
     bool cycles_alike;   /* obtained the same way on one CPU model, for a cost that the core sets */
     double accepted_ns, accepted_share; /* the cost that the operator signed off; 0 for none */
+    double accepted_instructions;
 };
 
 /*
@@ -68,6 +69,13 @@ void difference_decide(struct difference *difference);
 bool difference_is_clear(const struct difference *difference);
 /* Whether a paired difference within one run is more than chance. */
 bool difference_added_is_clear(const struct added *added, double floor_ns);
+/* Whether it is of two counts that repeat exactly. */
+static inline bool difference_is_exact(const struct difference *difference)
+{
+    return difference->unit == UNIT_INSTRUCTIONS && difference->of[TYPICAL].by.error == 0;
+}
+
 /* Of the mean where that decided, else of the typical cost. */
 const struct change *difference_decisive(const struct difference *difference);
+/* No quieter machine helps a count that varies, so it always has one of the two. */
 struct remedy difference_remedy(const struct difference *difference);

@@ -6,9 +6,17 @@
 #include "results/stats/constants.h"
 #include "results/stats/student.h"
 
+/* Rounded up, the least that an exact count may be would exceed the count. */
+static float rounded_down(double value)
+{
+    const float nearest = (float)value;
+    return nearest > value ? nextafterf(nearest, -INFINITY) : nearest;
+}
+
 static struct cost one_draw(double value, double error, double dof)
 {
-    return (struct cost){value, error, NAN, (float)dof, (float)estimate_of(value, error, dof).lo};
+    return (struct cost){value, error, NAN, (float)dof,
+                         rounded_down(estimate_of(value, error, dof).lo)};
 }
 
 static struct cost cost_from(struct estimate stored, double dof)
@@ -73,6 +81,14 @@ static struct cost average(const struct cost *parts, size_t count)
                          (float)dof, isnan(variance) ? NAN : lowest};
 }
 
+/* Exact counts that disagree have no error but their scatter. */
+static struct cost draw_of_boot(struct cost mean, size_t runs, enum unit unit)
+{
+    if (unit == UNIT_INSTRUCTIONS && mean.error == 0 && mean.scatter > 0)
+        return one_draw(mean.value, mean.scatter / sqrt((double)runs), (double)runs - 1);
+    return runs > 1 ? one_draw(mean.value, mean.error, mean.dof) : mean;
+}
+
 /* Averages the runs of each boot first, since they share its memory layout. */
 static struct cost pool_cost(struct pooled *pooled, const struct repeat *repeats, size_t count,
                              enum unit unit, enum statistic statistic)
@@ -84,9 +100,8 @@ static struct cost pool_cost(struct pooled *pooled, const struct repeat *repeats
     for (size_t first = 0, end = 1; first < count; first = end++) {
         while (pooled->across_boots && end < count && repeats[end].boot == repeats[first].boot)
             end++;
-        const struct cost draw = average(&parts[first], end - first);
         parts[pooled->draws++] =
-            end - first > 1 ? one_draw(draw.value, draw.error, draw.dof) : draw;
+            draw_of_boot(average(&parts[first], end - first), end - first, unit);
     }
     return average(parts, pooled->draws);
 }
@@ -129,6 +144,7 @@ struct pooled pool_repeats(const struct repeat *repeats, size_t count)
         pooled.workers += (float)repeats[i].figures->workers;
         pooled.across_boots |= repeats[i].boot != used->boot;
         pooled.lost_cpu |= figures_every_loop_lost_cpu(repeats[i].figures, repeats[i].quality);
+        pooled.count_varies |= cost_of(&repeats[i], UNIT_INSTRUCTIONS, TYPICAL).error > 0;
         pooled.taken_share = fmaxf(pooled.taken_share, (float)repeats[i].figures->taken_share);
         pooled.gap_share += fmaxf((float)repeats[i].figures->gap_share, 0);
         pooled.width_floor += (float)repeats[i].figures->width_floor;

@@ -29,6 +29,7 @@ struct pooled {
     enum quality quality : 3;
     bool across_boots; /* whether the draws are boots */
     bool lost_cpu;     /* in every loop of some run by the fixed method */
+    bool count_varies; /* within some run */
     uint32_t draws;    /* behind the figures: boots, or with one boot its runs */
     uint32_t revision; /* of the method; 0 for an import */
     float workers;     /* in all; NAN if not recorded */

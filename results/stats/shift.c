@@ -41,44 +41,66 @@ static struct shift median_change(const struct shift_row *rows, size_t count, en
     for (size_t i = 0; i < count; i++) {
         const struct change *change = &rows[i].difference->of[TYPICAL];
         const double by = change->by.value;
-        each[i] =
-            (struct shift){takes_part(&rows[i], unit), 0, unit, by, by / rows[i].difference->per_ns,
-                           by / change->base};
+        each[i] = (struct shift){
+            takes_part(&rows[i], unit), 0,           unit, by, by / rows[i].difference->per_ns,
+            by / change->base,          VERDICT_SAME};
     }
     return median_shift(each, count);
 }
 
 static bool is_near(const struct shift_row *row, const struct shift *shift)
 {
-    const double distance = fabs(row->difference->of[TYPICAL].by.value - shift->change);
+    const struct estimate by = row->difference->of[TYPICAL].by;
+    const double distance = fabs(by.value - shift->change);
+    if (shift->unit == UNIT_INSTRUCTIONS && distance > estimate_half_width(by))
+        return false;
     return takes_part(row, shift->unit) && distance <= SHIFT_TOLERANCE * fabs(shift->change);
 }
 
+/* An exact change is certain even under the margin. */
 static bool confirms(const struct shift_row *row, const struct shift *shift)
 {
     if (!is_near(row, shift) || row->difference->by_mean)
         return false;
+    if (row->verdict == VERDICT_SAME)
+        return difference_is_exact(row->difference) && shift->change != 0;
     if (shift->change < 0)
         return row->verdict == VERDICT_FASTER;
     return row->verdict == VERDICT_SLOWER || row->verdict == VERDICT_ACCEPTED;
+}
+
+/* The median change is a shift if most rows are near it, and enough of them surely moved. */
+static struct shift confirmed_shift(const struct shift_row *rows, size_t count, struct shift shift)
+{
+    shift.kernel_rows = shift.rows;
+    shift.rows = 0;
+    shift.verdict = VERDICT_SAME;
+    size_t confirmed = 0;
+    for (size_t i = 0; i < count; i++) {
+        shift.rows += is_near(&rows[i], &shift);
+        confirmed += confirms(&rows[i], &shift);
+    }
+    if (confirmed < FEWEST_SHIFTED_ROWS || 2 * shift.rows <= shift.kernel_rows)
+        return (struct shift){0};
+    for (size_t i = 0; i < count; i++) {
+        *rows[i].explained = confirms(&rows[i], &shift);
+        if (*rows[i].explained)
+            shift.verdict = MIN(shift.verdict, rows[i].verdict);
+    }
+    return shift;
 }
 
 struct shift shift_find(const struct shift_row *rows, size_t count, double user_share)
 {
     const struct shift in_cycles = median_change(rows, count, UNIT_CYCLES);
     const struct shift in_ns = median_change(rows, count, UNIT_NS);
-    struct shift shift = in_cycles.rows >= in_ns.rows ? in_cycles : in_ns;
-    shift.kernel_rows = shift.rows;
-    shift.rows = 0;
-    size_t confirmed = 0;
-    for (size_t i = 0; i < count; i++) {
-        shift.rows += is_near(&rows[i], &shift);
-        confirmed += confirms(&rows[i], &shift);
-    }
-    if (confirmed < FEWEST_SHIFTED_ROWS || 2 * shift.rows <= shift.kernel_rows ||
-        user_share / shift.share > MOST_USER_SHIFT)
-        return (struct shift){0};
-    for (size_t i = 0; i < count; i++)
-        *rows[i].explained = confirms(&rows[i], &shift);
-    return shift;
+    const struct shift median = in_cycles.rows >= in_ns.rows ? in_cycles : in_ns;
+    return user_share / median.share > MOST_USER_SHIFT ? (struct shift){0}
+                                                       : confirmed_shift(rows, count, median);
+}
+
+struct shift shift_find_in_counts(const struct shift_row *rows, size_t count, double user_change)
+{
+    const struct shift median = median_change(rows, count, UNIT_INSTRUCTIONS);
+    return user_change == median.change ? (struct shift){0} : confirmed_shift(rows, count, median);
 }

@@ -5,6 +5,8 @@
 
 bool sound_meta(const struct result *result)
 {
+    if (meta_is_exact(result) && !meta_is_emulated(result))
+        return fail("method is exact, which counts under emulation, but emulated is not yes");
     return !meta_is(result, "guest", "tcg") || !meta_is(result, "emulated", "no") ||
            fail("guest is tcg, which is software emulation, but emulated is no");
 }
@@ -43,6 +45,24 @@ static bool check_time(const struct row *row)
     return !isnan(ns) || !isnan(row->figures.calls_per_s) || fail("the row is ok, but ns is empty");
 }
 
+/* The method exact stores a count as its time too, and no other method has one. */
+static bool check_count(const struct row *row, const char *method)
+{
+    const struct estimate *count = &row->figures.instructions;
+    if (!g_str_equal(method, "exact"))
+        return isnan(count->value) ||
+               fail("the row has instructions, but meta.csv does not say that method is exact");
+    if (row->status != STATUS_OK)
+        return true;
+    if (row->quality == QUALITY_NONE)
+        return isnan(count->value) || fail("the row has instructions, but quality is empty");
+    if (!(count->value > 0))
+        return fail("the row is ok, but instructions is %s", isnan(count->value) ? "empty" : "0");
+    return !estimate_has_interval(*count) ||
+           (count->lo == count->value) == (count->hi == count->value) ||
+           fail("instructions equals only one end of its interval: it is neither exact nor a mean");
+}
+
 /*
  * A run accepts a count within 5% of one, and two more switches for each ms of CPU time that the
  * proof took. That time is not stored, so the limit for switches is generous.
@@ -79,7 +99,8 @@ static bool check_origin(const struct row *row, const char *method, double revis
 bool sound_row(const struct row *row, const char *method, double revision)
 {
     return (row->status != STATUS_OK || (check_time(row) && check_crossings(row))) &&
-           check_figures(&row->figures) && check_origin(row, method, revision);
+           check_figures(&row->figures) && check_origin(row, method, revision) &&
+           check_count(row, method);
 }
 
 bool sound_readings(const struct row *row)

@@ -11,7 +11,7 @@ static struct {
     int format;
     bool relative, expect_reboot;
     struct pair_options options;
-} settings = {.options = {.threshold_pct = NAN, .floor_ns = DEFAULT_FLOOR_NS}};
+} settings = {.options = {.threshold_pct = NAN, .floor_ns = NAN}};
 
 static const struct option_spec options[] = {
     {"output", 'o', OPTION_TEXT, &settings.output, "DIR",
@@ -19,11 +19,12 @@ static const struct option_spec options[] = {
     {"threshold", 0, OPTION_NUMBER, &settings.options.threshold_pct, "PCT",
      .help = "the change that matters, in percent (default 5, or 25 beside an import)", .max = 1e6},
     {"floor", 0, OPTION_NUMBER, &settings.options.floor_ns, "NS",
-     .help = "a change of fewer nanoseconds never matters (default 2)", .max = 1e9},
+     .help = "a change of fewer nanoseconds never matters (default 2); not for instructions",
+     .max = 1e9},
     {"format", 0, OPTION_CHOICE, &settings.format, "FORMAT", .help = "what to print (default text)",
      .choices = compare_format_names},
     {"relative", 0, OPTION_FLAG, &settings.relative,
-     .help = "show ratios only, and no absolute time"},
+     .help = "show ratios only, and no absolute time or count"},
     {"strict", 0, OPTION_FLAG, &settings.options.strict,
      .help = "exit 3 in place of 0 when there is a caveat, such as rows that were not judged"},
     {"expect-reboot", 0, OPTION_FLAG, &settings.expect_reboot,
@@ -36,6 +37,8 @@ static const struct option_spec options[] = {
 static const struct example examples[] = {
     {"vdsobench compare before after", "judge two results, or two trees of hosts"},
     {"vdsobench compare --threshold 1 --format mail stock patched", "a table for a patch"},
+    {"vdsobench compare --threshold 0 stock patched",
+     "find one added instruction, after boot --exact"},
     {"vdsobench compare --strict --expect-reboot --format junit before after",
      "gate a fleet's upgrade in CI"},
     {0},
@@ -61,7 +64,7 @@ static char *repeating_command(const struct strings *paths)
     char *command = g_strdup("vdsobench compare");
     if (!isnan(chosen->threshold_pct))
         text_append(&command, " --threshold %.15g", chosen->threshold_pct);
-    if (chosen->floor_ns != DEFAULT_FLOOR_NS)
+    if (!isnan(chosen->floor_ns))
         text_append(&command, " --floor %.15g", chosen->floor_ns);
     text_append(&command, "%s%s%s", settings.relative ? " --relative" : "",
                 chosen->strict ? " --strict" : "",
@@ -87,7 +90,8 @@ static const char *side_name(const struct comparison *comparison, int side, cons
 static bool show(const struct comparison *comparison, const struct strings *paths)
 {
     g_autofree char *command = repeating_command(paths);
-    struct compare_view view = {comparison, .command = command, .relative = settings.relative};
+    struct compare_view view = {comparison, .command = command, .relative = settings.relative,
+                                .floor_given = !isnan(settings.options.floor_ns)};
     for (int side = 0; side < SIDES; side++)
         view.names[side] = side_name(comparison, side, paths->items[side]);
     compare_print(stdout, &view, settings.format);
@@ -99,6 +103,8 @@ static enum exit_status run(const struct strings *operands)
     bool ok = !settings.accept || accepted_load(settings.accept, &settings.options.accepted);
     struct comparison comparison = {.options = settings.options,
                                     .expect_reboot = settings.expect_reboot};
+    if (isnan(comparison.options.floor_ns))
+        comparison.options.floor_ns = DEFAULT_FLOOR_NS;
     ok = ok && tree_load(&comparison.sets[BASE], operands->items[BASE]) &&
          tree_load(&comparison.sets[NEW], operands->items[NEW]) && comparison_judge(&comparison) &&
          show(&comparison, operands);
@@ -121,6 +127,8 @@ const struct command compare_command = {
         "A row is slower, faster or the same only when the whole interval of its change says so. A "
         "call that began to enter the kernel (fallback) or stopped working (lost) fails whatever "
         "its timing says, as does a clock whose step grew (coarser) or that now goes backwards.\n"
+        "Results of boot --exact are judged in instructions, which are not time. They compare only "
+        "with others of the same emulated CPU, QEMU and worker.\n"
         "Exit status: 0 no regression; 1 fallback, lost, slower, backwards, coarser, a failed "
         "verify or no reboot; 2 "
         "the results cannot be compared; 3 inconclusive, a row, boot or host is missing, or under "

@@ -16,7 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         const struct key key = key_usual("getppid", "libc");
         struct setting_change change = {.key = "mitigation.meltdown", .name = "meltdown"};
         const struct cost_claim claim = {
-            .cpu_model = "Some CPU", .changes = {&change, 1}, .key = &key, .base_ns = 100};
+            .cpu_model = "Some CPU", .changes = {&change, 1}, .key = &key, .base = 100};
         const struct accepted_cost *cost = accepted_find(&costs, &claim);
         /* A cost accepted for system calls never covers a call that makes none. */
         assert(!cost || !g_str_equal(cost->calls, "system calls"));

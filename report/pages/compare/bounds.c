@@ -15,11 +15,22 @@ enum bound bounds_of_change(const struct compared *row)
     return bound_against(bounds_of_side(row, NEW), bounds_of_side(row, BASE));
 }
 
+static bool is_by_cheapest(const struct compared *row)
+{
+    return row->difference.by_cheapest && row->verdict == VERDICT_SLOWER;
+}
+
+struct estimate bounds_change(const struct compared *row)
+{
+    const struct estimate change = compared_change(row, TYPICAL);
+    return is_by_cheapest(row) ? estimate_bare(change.lo) : change;
+}
+
 struct estimate bounds_percent(const struct compared *row, enum statistic statistic,
                                enum bound *bound)
 {
     const struct estimate percent = compared_percent(row, statistic);
-    const bool by_cheapest = row->difference.by_cheapest && row->verdict == VERDICT_SLOWER;
+    const bool by_cheapest = is_by_cheapest(row);
     *bound = by_cheapest ? BOUND_LOWER : bounds_of_change(row);
     return by_cheapest ? estimate_bare(percent.lo) : percent;
 }

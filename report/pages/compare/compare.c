@@ -102,19 +102,30 @@ void compare_print(FILE *out, const struct compare_view *view, int format)
     printers[format](out, view);
 }
 
+static const char rule_for_times[] =
+    "A row is one call by one path. Its margin is the threshold's share of its cost "
+    "in BASE, or the floor if that is more. It is slower when the interval of its "
+    "change lies wholly above the margin, for the typical cost or for the mean, which "
+    "keeps rare stalls; inconclusive when it reaches across the margin; faster when it shows "
+    "a fall of more than the margin; and otherwise the same. "
+    "A call that began to enter the kernel, or that stopped "
+    "working, fails whatever its timing says. So does a clock whose step grew coarser, or "
+    "whose readings now go backwards.";
+static const char rule_for_counts[] =
+    "A row is one call by one path. Its margin is the threshold's share of its count in BASE. It "
+    "is "
+    "slower when it gained more instructions than that, faster when it lost more, and otherwise "
+    "the "
+    "same. Where a count varies, the whole interval of its change must say so, and the row is "
+    "inconclusive if that reaches across the margin. A call that began to enter the kernel, or "
+    "that "
+    "stopped working, fails whatever its count says.";
+
 static void add_method(struct document *doc, const struct compare_view *view)
 {
     notes_add(doc, view);
-    document_paragraph(
-        doc,
-        "A row is one call by one path. Its margin is the threshold's share of its cost "
-        "in BASE, or the floor if that is more. It is slower when the interval of its "
-        "change lies wholly above the margin, for the typical cost or for the mean, which "
-        "keeps rare stalls; inconclusive when it reaches across the margin; faster when it shows "
-        "a fall of more than the margin; and otherwise the same. "
-        "A call that began to enter the kernel, or that stopped "
-        "working, fails whatever its timing says. So does a clock whose step grew coarser, or "
-        "whose readings now go backwards.");
+    document_paragraph(doc, "%s",
+                       comparison_is_counted(view->comparison) ? rule_for_counts : rule_for_times);
     document_heading(doc, "To repeat it");
     const char *shown = "";
     for (int side = 0; side < SIDES; side++) {
@@ -139,7 +150,7 @@ static void add_fleet(struct document *doc, const struct compare_view *view)
 {
     g_auto(auto_host_groups) groups = groups_of(view->comparison);
     document_heading(doc, "Hosts");
-    plots_add_of_fleet(doc, &groups);
+    plots_add_of_fleet(doc, &groups, comparison_is_counted(view->comparison));
     hosts_add_table(doc, view, &groups);
 }
 

@@ -252,7 +252,8 @@ void compare_print_json(FILE *out, const struct compare_view *view)
     record_text(&root, "verdict", verdict_name(comparison->verdict));
     record_figure(&root, "exit_status", pair_exit_status(comparison->verdict));
     record_flag(&root, "fleet", comparison->fleet);
-    record_figure(&root, "floor_ns", comparison->options.floor_ns);
+    record_figure(&root, "floor_ns",
+                  comparison_is_counted(comparison) ? NAN : comparison->options.floor_ns);
     record_figure(&root, "rows_judged", (double)comparison->rows_judged);
     record_flag(&root, "strict", comparison->options.strict);
     put_judged(&root, &comparison->judged);

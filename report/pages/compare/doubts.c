@@ -1,6 +1,7 @@
 #include "report/pages/compare/doubts.h"
 
 #include "report/names.h"
+#include "report/pages/compare/instructions.h"
 #include "results/analysis/comparison.h"
 #include "util/text.h"
 
@@ -35,6 +36,9 @@ static const struct wording of_doubts[DOUBT_COUNT] = {
     [DOUBT_BOOTS] = {"boots differ, so the interval reaches across the margin"},
 };
 
+static const struct wording of_uncounted = {
+    "has a run that lacks its count or the interval of that", "measure that side again"};
+
 const char *doubts_of_disturbance(enum doubt doubt)
 {
     return doubt ? text_of("a run %s; %s", of_doubts[doubt].cause, of_doubts[doubt].step) : "";
@@ -55,6 +59,8 @@ static const char *side_at_fault(const struct compared *row)
 
 static const struct wording *wording_of(const struct compared *row)
 {
+    if (row->gap == GAP_UNTIMED && row->difference.unit == UNIT_INSTRUCTIONS)
+        return &of_uncounted;
     return row->gap ? &of_gaps[row->gap] : &of_doubts[row->difference.doubt];
 }
 
@@ -89,19 +95,56 @@ static const char *step_of(const struct compared *row, struct remedy remedy)
         draws_of(row));
 }
 
+static bool is_about_count(const struct compared *row)
+{
+    return !row->gap && compared_count_varies(row);
+}
+
+static bool has_no_margin(const struct compared *row)
+{
+    return change_limit(&row->difference.of[TYPICAL]) == 0;
+}
+
+/* Without a remedy, it gives no figure. */
+static const char *say_of_count(const struct compared *row, struct remedy remedy)
+{
+    const char *cause = text_of("its count %s", instructions_variation(row));
+    const char *threshold =
+        remedy.threshold > 0 ? text_of("--threshold %g", remedy.threshold) : "a higher --threshold";
+    if (has_no_margin(row))
+        return text_of("%s, so no number of boots can show that it gained nothing; %s passes it, "
+                       "and a line in --accept does so while other rows are held to 0",
+                       cause, threshold);
+    if (remedy.effort > 0)
+        return text_of("%s, and the interval reaches across the margin; about %.0f times as many "
+                       "boots in each side's folder should settle it",
+                       cause, remedy.effort);
+    return text_of("%s, and the interval reaches across the margin; if so much is acceptable, %s "
+                   "passes it",
+                   cause, threshold);
+}
+
 const char *doubts_of_row(const struct compared *row, struct remedy remedy)
 {
+    if (is_about_count(row))
+        return say_of_count(row, remedy);
     return say(row, failure_of(row), step_of(row, remedy));
 }
 
 const char *doubts_of_host(const struct compared *row)
 {
+    if (is_about_count(row))
+        return text_of("%s: %s", row->row->key.on[AXIS_CASE],
+                       say_of_count(row, (struct remedy){0}));
     return say(row, "", text_of("measure more %s of each side", draws_of(row)));
 }
 
 bool doubts_are_alike(const struct compared *a, const struct compared *b)
 {
     const struct remedy of_a = compared_remedy(a), of_b = compared_remedy(b);
+    if (is_about_count(a) &&
+        (a->runs_differ != b->runs_differ || has_no_margin(a) != has_no_margin(b)))
+        return false;
     return wording_of(a) == wording_of(b) && g_str_equal(side_at_fault(a), side_at_fault(b)) &&
            (wording_of(a)->step || ((of_a.effort > 0) == (of_b.effort > 0) &&
                                     (of_a.threshold > 0) == (of_b.threshold > 0)));

@@ -4,6 +4,7 @@
 #include "report/names.h"
 #include "report/pages/compare/bounds.h"
 #include "report/pages/compare/doubts.h"
+#include "report/pages/compare/instructions.h"
 #include "report/pages/compare/objections.h"
 #include "report/pages/compare/readings.h"
 #include "util/text.h"
@@ -178,16 +179,55 @@ static void say_shift(struct document *doc, const struct compare_view *view,
                       const struct pair *pair, enum verdict verdict)
 {
     const struct shift *shift = &pair->shift;
-    const enum verdict gravest = shift->change < 0              ? VERDICT_FASTER
-                                 : pair->counts[VERDICT_SLOWER] ? VERDICT_SLOWER
-                                                                : VERDICT_ACCEPTED;
-    if (shift->rows && verdict == gravest)
-        document_item(doc,
-                      "Kernel entry costs %s: %zu of the %zu calls that enter the kernel changed "
-                      "alike, by %s.",
-                      shift->change < 0 ? "less" : "more", shift->rows, shift->kernel_rows,
-                      words_shift(view, shift, bounds_of_median(&pair, 1, true)))
-            ->mark = words_mark(verdict);
+    if (!shift->rows || verdict != shift->verdict)
+        return;
+    const bool passes_as_same = verdict == VERDICT_SAME;
+    const char *hint = passes_as_same ? instructions_hint(shift->change, shift->rows) : "";
+    document_item(doc,
+                  "Kernel entry %s: %zu of the %zu calls that enter the kernel changed alike, by "
+                  "%s%s.",
+                  pair->counted       ? shift->change < 0 ? "is shorter" : "is longer"
+                  : shift->change < 0 ? "costs less"
+                                      : "costs more",
+                  shift->rows, shift->kernel_rows,
+                  words_shift(view, shift, bounds_of_median(&pair, 1, true)),
+                  names_around("; that is under the margin, but ", hint, ""))
+        ->mark = passes_as_same ? MARK_NOTICE : words_mark(verdict);
+}
+
+/* `rows` are `same`. Names those whose exact count moved in the direction of `sign` even so. */
+static void say_under_margin(struct document *doc, const struct compare_view *view,
+                             const GPtrArray *rows, int sign)
+{
+    g_autoptr(GPtrArray) moved = g_ptr_array_new();
+    for (size_t i = 0; i < rows->len; i++)
+        if (sign * compared_change_under_margin(row_at(rows, i)) > 0)
+            g_ptr_array_add(moved, rows->pdata[i]);
+    if (moved->len)
+        say(doc, moved,
+            sign > 0 ? "More instructions, under the margin"
+                     : "Fewer instructions, under the margin",
+            text_of("%s%s; %s", moved->len > 1 ? "for the first, " : "",
+                    words_figures(view, row_at(moved, 0)), instructions_hint(sign, moved->len)));
+}
+
+static void say_same_counts(struct document *doc, const struct compare_view *view,
+                            const struct pair *pair, const GPtrArray *rows)
+{
+    say_under_margin(doc, view, rows, 1);
+    say_under_margin(doc, view, rows, -1);
+    size_t identical = 0;
+    g_autoptr(GPtrArray) varying = g_ptr_array_new();
+    for (size_t i = 0; i < rows->len; i++) {
+        if (compared_count_varies(row_at(rows, i)))
+            g_ptr_array_add(varying, rows->pdata[i]);
+        else
+            identical += compared_change_under_margin(row_at(rows, i)) == 0;
+    }
+    if (varying->len)
+        say_by_note(doc, varying, text_of("Same within %g%%", pair->threshold_pct));
+    if (identical)
+        document_item(doc, "Same: %s, to the instruction.", names_count(identical, "row"));
 }
 
 static void say_verdict(struct document *doc, const struct compare_view *view,
@@ -214,6 +254,8 @@ static void say_verdict(struct document *doc, const struct compare_view *view,
     case VERDICT_NEW:
         return say(doc, rows, "New", "");
     case VERDICT_SAME:
+        if (pair->counted)
+            return say_same_counts(doc, view, pair, rows);
         document_item(doc, "Same: %s, within %g%% or %g ns, whichever is more.",
                       names_count(rows->len, "row"), pair->threshold_pct,
                       view->comparison->options.floor_ns);

@@ -12,6 +12,7 @@ static const double least_clock_change = 0.01;
 
 struct tally {
     size_t in_unit[UNIT_COUNT];
+    size_t varying; /* of those in instructions */
     size_t without_interval, noisy, emulated, near_zero;
     size_t bounded, lost_cpu, rough;
     size_t left_out, single_boots; /* rows without their noisy runs, and with one boot a side so */
@@ -37,16 +38,17 @@ static void tally_pair(struct tally *tally, const struct pair *pair,
 {
     const bool lone = pair->side[BASE].boots.count == 1 && pair->side[NEW].boots.count == 1;
     tally->with_peers += pair->has_peers;
-    tally->lone_boots += lone && !pair->has_peers;
+    tally->lone_boots += lone && !pair->has_peers && !pair->counted;
     for (size_t i = 0; i < pair->row_count; i++) {
         const struct compared *row = &pair->rows[i];
-        tally->emulated += row->side[BASE].quality == QUALITY_EMULATED ||
-                           row->side[NEW].quality == QUALITY_EMULATED;
+        tally->emulated += !pair->counted && (row->side[BASE].quality == QUALITY_EMULATED ||
+                                              row->side[NEW].quality == QUALITY_EMULATED);
         if (row->accepted_step)
             tally->line_used[row->accepted_step - accepted->items] = true;
         if (!row->timed)
             continue;
         tally->in_unit[row->difference.unit]++;
+        tally->varying += compared_count_varies(row);
         tally->noisy += row->difference.disturbance == DOUBT_NOISY;
         tally->near_zero += row->near_zero;
         const bool rough = bounds_of_change(row) && row->difference.unbounded;
@@ -92,10 +94,29 @@ static void note_unit(struct document *doc, const struct comparison *comparison,
         document_item(doc, "Judged in ns, because %s.", why_ns(comparison, tally));
 }
 
+static void note_counts(struct document *doc, const struct compare_view *view,
+                        const struct tally *tally)
+{
+    const size_t counted = tally->in_unit[UNIT_INSTRUCTIONS], exact = counted - tally->varying;
+    if (!counted)
+        return;
+    document_item(doc, "Judged in instructions per call, in user space and the kernel: %s.",
+                  tally->varying ? text_of("the count is exact in %s, and varies in %zu",
+                                           names_count(exact, "row"), tally->varying)
+                                 : "every count is exact");
+    if (tally->varying)
+        document_item(doc, "A count that varies is a mean. The intervals (±) of their changes "
+                           "hold together at 95%%; a row that is same has its own 95%%.");
+    if (view->floor_given)
+        document_item(doc, "--floor is in ns, and does not apply to counts of instructions.")
+            ->mark = MARK_NOTICE;
+}
+
 static void note_intervals(struct document *doc, const struct comparison *comparison,
                            const struct tally *tally)
 {
-    const size_t bare = tally->without_interval, all = comparison->rows_judged;
+    const size_t bare = tally->without_interval,
+                 all = comparison->rows_judged - tally->in_unit[UNIT_INSTRUCTIONS];
     const struct pair *pair = comparison->pairs;
     if (bare + tally->rough + tally->bounded - tally->lost_cpu < all)
         document_item(
@@ -182,9 +203,11 @@ static void note_boots(struct document *doc, const struct pair *pair, const stru
                               : "the boot is the unit of the intervals";
     const bool one_boot =
         lone_base && lone_new && setting_same_boot(pair_result(pair, BASE), pair_result(pair, NEW));
-    document_item(doc, "BASE has %s and NEW has %s%s%s: %s.", base, new,
+    const char *lead = pair->counted ? ": for counts that vary, " : ": ";
+    document_item(doc, "BASE has %s and NEW has %s%s%s%s.", base, new,
                   one_boot ? ", the same one" : "",
-                  tally->left_out ? ", not all of them quiet" : "", meaning);
+                  tally->left_out ? ", not all of them quiet" : "",
+                  names_around(lead, pair->counted && !tally->varying ? "" : meaning, ""));
 }
 
 static void note_left_out(struct document *doc, const struct tally *tally)
@@ -224,8 +247,7 @@ static void note_fleet(struct document *doc, const struct comparison *comparison
             highest = fmax(highest, change);
         }
     }
-    document_item(doc, "The margin is %g%% or %g ns, whichever is more.", threshold,
-                  comparison->options.floor_ns);
+    document_item(doc, "The margin is %s.", words_margin(comparison, threshold));
     if (changed)
         document_item(doc,
                       "The clock speed changed on %s, by between %+.1f%% and %+.1f%%; verdicts in "
@@ -243,16 +265,23 @@ static void note_fleet(struct document *doc, const struct comparison *comparison
 }
 
 static void note_unused_lines(struct document *doc, const struct accepted_costs *accepted,
-                              const bool *used)
+                              const struct tally *tally)
 {
+    bool any_in_ns = false;
     g_auto(auto_strings) lines = {0};
-    for (size_t i = 0; i < accepted->count; i++)
-        if (!used[i])
+    for (size_t i = 0; i < accepted->count; i++) {
+        if (!tally->line_used[i]) {
             strings_add_printf(&lines, "%zu", accepted->items[i].line);
+            any_in_ns |= accepted->items[i].ns > 0;
+        }
+    }
     g_autofree char *list = strings_join(&lines, ", ");
     if (lines.count)
-        document_item(doc, "These lines of the accepted costs apply to no row: %s.", list)->mark =
-            MARK_NOTICE;
+        document_item(doc, "These lines of the accepted costs apply to no row: %s.%s", list,
+                      any_in_ns && tally->in_unit[UNIT_INSTRUCTIONS]
+                          ? " A cost in ns accepts no instructions."
+                          : "")
+            ->mark = MARK_NOTICE;
 }
 
 void notes_add(struct document *doc, const struct compare_view *view)
@@ -264,6 +293,7 @@ void notes_add(struct document *doc, const struct compare_view *view)
         tally_pair(&tally, &comparison->pairs[i], accepted);
     document_heading(doc, "How it was judged");
     note_unit(doc, comparison, &tally);
+    note_counts(doc, view, &tally);
     note_intervals(doc, comparison, &tally);
     note_bounds(doc, &tally);
     if (comparison->judged.by_step)
@@ -281,6 +311,6 @@ void notes_add(struct document *doc, const struct compare_view *view)
         note_credits(doc, comparison->pairs);
     }
     note_left_out(doc, &tally);
-    note_unused_lines(doc, accepted, tally.line_used);
+    note_unused_lines(doc, accepted, &tally);
     free(tally.line_used);
 }

@@ -31,6 +31,9 @@ static const struct {
          "`vdsobench verify` there says more"},
     [OBJECTION_UNSTEADY] = {"the machine changed during a run of SIDE",
                             "measure it again once it has settled"},
+    [OBJECTION_UNLIKE_COUNTS] =
+        {"the counts were not made alike, and are not compared",
+         "count both sides with one QEMU, one emulated CPU and one build of the worker"},
     [OBJECTION_NOTHING_JUDGED] = {"no row was judged", "measure calls that both sides have"},
     [CAVEAT_SAME_RESULT] = {"one result is on both sides", "check the two folders"},
     [CAVEAT_EMULATED] = {"costs under emulation are not judged", "times need KVM or hardware",
@@ -92,6 +95,10 @@ static const struct {
     [REMARK_LOST_WORKERS] = {"SIDE lost workers to faults that did not repeat", NULL, "worker"},
     [REMARK_UNPINNED] = {"SIDE ran unpinned"},
     [REMARK_STEAL] = {"the host stole more of the CPU's time in SIDE"},
+    [REMARK_NOT_TIME] =
+        {"instructions are not time (page-table isolation, PTI, is ten of them, and "
+         "hundreds of cycles)",
+         "what a change costs shows only on KVM or hardware"},
 };
 
 const char *objections_cause(const struct objection *objection)

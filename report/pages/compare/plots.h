@@ -4,4 +4,4 @@
 #include "report/pages/fleet/groups.h"
 
 void plots_add_of_pair(struct document *doc, const struct pair *pair);
-void plots_add_of_fleet(struct document *doc, const struct host_groups *groups);
+void plots_add_of_fleet(struct document *doc, const struct host_groups *groups, bool counted);

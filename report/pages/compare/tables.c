@@ -3,6 +3,7 @@
 #include "report/names.h"
 #include "report/number.h"
 #include "report/pages/compare/bounds.h"
+#include "report/pages/compare/instructions.h"
 #include "report/pages/compare/readings.h"
 #include "results/meta.h"
 #include "results/stats/values.h"
@@ -41,11 +42,12 @@ struct row_layout {
 static struct table *start_table(struct document *doc, const struct pair *pair,
                                  struct row_layout layout)
 {
-    const char *unit =
-        layout.mixed_units || layout.narrow ? "" : text_of(" %s", names_unit(pair->unit));
+    const char *unit = layout.mixed_units || layout.narrow || pair->counted
+                           ? ""
+                           : text_of(" %s", names_unit(pair->unit));
     struct table *table = document_table(doc);
     TABLE_COLUMNS(table, ALIGN_LEFT, "case", "path", "variant", "verdict");
-    TABLE_COLUMNS(table, ALIGN_NUMBER, "change %", "NEW ÷ BASE");
+    TABLE_COLUMNS(table, ALIGN_NUMBER, "change", "change %", "NEW ÷ BASE");
     table_column(table, ALIGN_NUMBER, "BASE%s", unit)->optional = true;
     struct table_column *new = table_column(table, ALIGN_NUMBER, "NEW%s", unit);
     new->optional = new->goes_with_previous = true;
@@ -53,7 +55,45 @@ static struct table *start_table(struct document *doc, const struct pair *pair,
     table_column(table, ALIGN_NUMBER, "mean %%")->optional = true;
     table_column(table, ALIGN_LEFT, "entry")->optional = true;
     table_column(table, ALIGN_LEFT, "readings")->optional = true;
+    table_column(table, ALIGN_LEFT, "count")->optional = true;
     return table;
+}
+
+/* The cells from `change` to `NEW`. */
+static void add_times(struct table *table, const struct compared *row, struct row_layout layout)
+{
+    enum bound bound;
+    const struct estimate percent = bounds_percent(row, TYPICAL, &bound);
+    table_cell(table, "%s", "");
+    table_bounded_percent(table, words_rounded_percent(percent), bound);
+    table_cell(table, "%s", layout.relative ? or_dash(ratio_text(percent, bound).text) : "");
+    for (int side = 0; side < SIDES; side++)
+        table_cell(table, "%s",
+                   layout.relative ? "" : or_dash(cost_text(row, side, layout.narrow).text));
+}
+
+static void add_change_of_count(struct table *table, const struct compared *row,
+                                struct estimate change, enum bound bound)
+{
+    if (row->timed && difference_is_exact(&row->difference))
+        table_cell(table, "%s", instructions_signed(change.value));
+    else
+        table_bounded_difference(table, change, bound);
+}
+
+/* The same cells for a row in instructions. */
+static void add_counts(struct table *table, const struct compared *row, struct row_layout layout)
+{
+    enum bound bound;
+    const struct estimate percent = bounds_percent(row, TYPICAL, &bound);
+    add_change_of_count(table, row, layout.relative ? estimate_bare(NAN) : bounds_change(row),
+                        bound);
+    add_change_of_count(table, row, percent, bound);
+    const char *ratio = compared_count_varies(row) ? text_intern(ratio_text(percent, bound).text)
+                                                   : instructions_ratio(percent.value);
+    table_cell(table, "%s", layout.relative ? or_dash(ratio) : "");
+    for (int side = 0; side < SIDES; side++)
+        table_cell(table, "%s", layout.relative ? "" : or_dash(instructions_of_side(row, side)));
 }
 
 static void add_row(struct table *table, const struct compared *row, struct row_layout layout)
@@ -63,14 +103,9 @@ static void add_row(struct table *table, const struct compared *row, struct row_
     table_cell(table, "%s", names_variant(&row->row->key, AXIS_NONE));
     table_cell(table, "%s", layout.narrow ? "" : verdict_name(row->verdict))->mark =
         words_mark(row->verdict);
+    (row->difference.unit == UNIT_INSTRUCTIONS ? add_counts : add_times)(table, row, layout);
     enum bound bound;
-    const struct estimate percent = bounds_percent(row, TYPICAL, &bound);
     const struct estimate of_mean = bounds_percent(row, MEAN, &bound);
-    table_bounded_percent(table, words_rounded_percent(percent), bound);
-    table_cell(table, "%s", layout.relative ? or_dash(ratio_text(percent, bound).text) : "");
-    for (int side = 0; side < SIDES; side++)
-        table_cell(table, "%s",
-                   layout.relative ? "" : or_dash(cost_text(row, side, layout.narrow).text));
     const bool shows_unit = layout.mixed_units && !layout.narrow && !layout.relative;
     table_cell(table, "%s", shows_unit ? names_unit(row->difference.unit) : "");
     table_bounded_percent(table, of_mean, bound)->mark =
@@ -85,6 +120,7 @@ static void add_row(struct table *table, const struct compared *row, struct row_
     else
         table_cell(table, "%s", compared_now_traps(row) ? "traps" : "");
     table_cell(table, "%s", readings_verdict_name(row));
+    table_cell(table, "%s", compared_count_varies(row) ? "varies" : "");
 }
 
 static void finish_table(struct table *table)
@@ -99,6 +135,8 @@ void tables_add_rows(struct document *doc, const struct compare_view *view, cons
     struct row_layout layout = {.relative = view->relative};
     for (size_t i = 0; i < pair->row_count; i++)
         layout.mixed_units |= pair->rows[i].difference.unit != pair->unit;
+    if (pair->counted && pair->timed_count)
+        document_paragraph(doc, "Instructions per call, not time:");
     struct table *table = start_table(doc, pair, layout);
     for (size_t i = 0; i < pair->row_count; i++)
         if (compared_is_due(&pair->rows[pair->order[i]]))
@@ -137,6 +175,7 @@ void tables_add_narrow(struct document *doc, const struct compare_view *view,
             count++;
         add_narrow_table(doc, view, pair, pair->order + first, count, UNIT_CYCLES);
         add_narrow_table(doc, view, pair, pair->order + first, count, UNIT_NS);
+        add_narrow_table(doc, view, pair, pair->order + first, count, UNIT_INSTRUCTIONS);
     }
 }
 
@@ -197,8 +236,11 @@ static void add_run(struct table *table, const char *side, const struct result *
     table_cell(table, "%s", or_dash(meta_get(run, "date")));
     table_cell(table, "%s%s", meta_get(run, "method"), meta_is_emulated(run) ? ", emulated" : "");
     table_cell(table, "%zu", measured);
-    table_cell(table, "%zu", noisy)->mark = noisy ? MARK_NOTICE : MARK_NONE;
-    table_number(table, round(values_median(&quiet)));
+    /* Nothing disturbs a count. */
+    const bool exact = meta_is_exact(run);
+    table_cell(table, "%s", exact ? "" : text_of("%zu", noisy))->mark =
+        noisy ? MARK_NOTICE : MARK_NONE;
+    table_number(table, exact ? NAN : round(values_median(&quiet)));
     table_cell(table, "%s", or_dash(meta_get(run, "credit")));
 }
 

@@ -3,6 +3,7 @@
 #include "report/names.h"
 #include "report/pages/compare/bounds.h"
 #include "report/pages/compare/doubts.h"
+#include "report/pages/compare/instructions.h"
 #include "util/text.h"
 
 enum mark words_mark(enum verdict verdict)
@@ -43,6 +44,8 @@ const char *words_figures(const struct compare_view *view, const struct compared
 {
     if (!row->timed)
         return "";
+    if (row->difference.unit == UNIT_INSTRUCTIONS)
+        return instructions_figures(view, row);
     const struct change *change = difference_decisive(&row->difference);
     enum bound bound;
     const struct estimate shown =
@@ -69,8 +72,14 @@ static const char *difference_note(const struct compared *row)
         return text_of("line %zu of the accepted costs%s", row->accepted->line,
                        names_around(": ", row->accepted->reason, ""));
     if (difference->by_cheapest && row->verdict == VERDICT_SLOWER)
-        return text_of("NEW's %s differ widely, and even the cheapest is slower",
-                       difference->across_boots ? "boots" : "runs");
+        return text_of("NEW's %s differ%s, and even the cheapest is slower",
+                       difference->across_boots ? "boots" : "runs",
+                       difference->unit == UNIT_INSTRUCTIONS ? "" : " widely");
+    if (compared_count_varies(row))
+        return text_of("its count %s", instructions_variation(row));
+    if (compared_change_under_margin(row) != 0)
+        return text_of("under the margin; %s",
+                       instructions_hint(compared_change_under_margin(row), 1));
     if (difference->peers)
         return text_of("judged by the common change of %u hosts", difference->peers);
     if (difference->neighbours)
@@ -123,6 +132,8 @@ const char *words_note(const struct compared *row)
     case VERDICT_SKIPPED:
         if (!base->ok)
             return "measured on neither side";
+        if (row->unlike)
+            return "the counts are unlike, and are not compared";
         if (base->quality != QUALITY_EMULATED && new->quality != QUALITY_EMULATED)
             return "a side has no time";
         return compared_by_step(row)
@@ -144,17 +155,28 @@ const char *words_own_note(const struct compared *row)
 const char *words_shift(const struct compare_view *view, const struct shift *shift,
                         enum bound bound)
 {
-    const char *share =
-        text_of("%s%% of the median system call",
-                number_bounded_percent(estimate_bare(round(1000 * shift->share) / 10), bound).text);
+    const bool counted = shift->unit == UNIT_INSTRUCTIONS;
+    const struct estimate rounded = estimate_bare(round(1000 * shift->share) / 10);
+    const char *share = text_of("%s%% of the median system call",
+                                counted ? instructions_signed(100 * shift->share)
+                                        : number_bounded_percent(rounded, bound).text);
     if (view->relative)
         return share;
+    if (counted)
+        return text_of("%s (%s)", instructions_change(shift->change), share);
     return text_of(
         "%s %s (%s%s)", number_bounded_difference(estimate_bare(shift->change), bound).text,
         names_unit(shift->unit),
         shift->unit == UNIT_CYCLES ? text_of("about %s ns, ", number_plain(shift->change_ns).text)
                                    : "",
         share);
+}
+
+const char *words_margin(const struct comparison *comparison, double threshold_pct)
+{
+    if (comparison_is_counted(comparison))
+        return text_of("%g%%", threshold_pct);
+    return text_of("%g%% or %g ns, whichever is more", threshold_pct, comparison->options.floor_ns);
 }
 
 const char *words_counts(const size_t counts[VERDICT_COUNT])

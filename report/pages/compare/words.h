@@ -10,7 +10,8 @@ struct compare_view {
     const struct comparison *comparison;
     const char *names[SIDES]; /* for people */
     const char *command;      /* that repeats the comparison */
-    bool relative;            /* no absolute time may appear */
+    bool relative;            /* no absolute time or count may appear */
+    bool floor_given;
 };
 
 enum mark words_mark(enum verdict verdict);
@@ -28,6 +29,8 @@ const char *words_own_note(const struct compared *row);
 /* "+350 cycles (about 110 ns, +20%)". */
 const char *words_shift(const struct compare_view *view, const struct shift *shift,
                         enum bound bound);
+/* "5% or 2 ns, whichever is more"; no floor applies to counts. */
+const char *words_margin(const struct comparison *comparison, double threshold_pct);
 /* "3 slower, 90 same". */
 const char *words_counts(const size_t counts[VERDICT_COUNT]);
 /* The verdict line: the verdict, the exit status, and how much was judged. */

@@ -2,6 +2,7 @@
 
 #include "report/names.h"
 #include "report/pages/compare/doubts.h"
+#include "report/pages/compare/instructions.h"
 #include "report/pages/compare/objections.h"
 #include "report/pages/compare/readings.h"
 #include "report/pages/fleet/ranges.h"
@@ -149,6 +150,20 @@ static void add_changes(char **cause, const struct pair *pair)
         text_append(cause, "; changed: %s", names);
 }
 
+/* Exact counts that changed and are `same`: those that rose, or else those that fell. Or "". */
+static const char *say_under_margin(const struct pair *pair)
+{
+    double lowest = 0, highest = 0;
+    for (const struct compared *row = pair->rows; row < pair->rows + pair->row_count; row++) {
+        lowest = fmin(lowest, compared_change_under_margin(row));
+        highest = fmax(highest, compared_change_under_margin(row));
+    }
+    if (lowest == highest)
+        return "";
+    return text_of("with counts that %s within the margin; %s", highest > 0 ? "rose" : "fell",
+                   instructions_hint(highest, SIZE_MAX));
+}
+
 static const char *cause_in_rows(const struct pair *pair)
 {
     switch (pair->verdict) {
@@ -174,7 +189,7 @@ static const char *cause_in_rows(const struct pair *pair)
     case VERDICT_SKIPPED:
         return "unchanged in entry and availability; timing not judged";
     default:
-        return "unchanged";
+        return *say_under_margin(pair) ? "" : "unchanged";
     }
 }
 
@@ -188,6 +203,8 @@ static const char *cause_of_host(const struct pair *pair)
     const bool by_rows = !explained || pair->counts[pair->verdict];
     cause = g_strdup(by_rows ? cause_in_rows(pair) : "");
     add_readings(&cause, pair);
+    if (pair_exit_status(pair->verdict) != EXIT_FINDING && *say_under_margin(pair))
+        text_add(&cause, "; ", "%s", say_under_margin(pair));
     if (by_rows && (pair->verdict <= VERDICT_COARSER || pair->verdict == VERDICT_ACCEPTED))
         add_changes(&cause, pair);
     for (size_t i = 0; i < pair->objection_count; i++)

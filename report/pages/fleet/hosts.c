@@ -2,6 +2,7 @@
 
 #include "report/names.h"
 #include "report/pages/compare/bounds.h"
+#include "report/pages/compare/instructions.h"
 #include "report/pages/compare/objections.h"
 #include "report/pages/compare/readings.h"
 #include "report/pages/fleet/ranges.h"
@@ -32,7 +33,7 @@ static const char *evidence_of_verdict(const struct compare_view *view,
     const struct compared *most = NULL;
     double size = 0;
     for (size_t i = 0; i < count; i++) {
-        shifts[i] = pairs[i]->shift;
+        shifts[i] = pairs[i]->shift.verdict == VERDICT_SAME ? (struct shift){0} : pairs[i]->shift;
         most = pair_largest_change(pairs[i], &size) ?: most;
     }
     const struct shift shift = shift_common(shifts, count);
@@ -125,16 +126,24 @@ void hosts_add_changes(struct document *doc, const struct comparison *comparison
         document_item(doc, "and %zu more, which --format json lists", distinct - most);
 }
 
+static void add_median(struct table *table, const struct pair *pair, bool kernel)
+{
+    const double percent = pair_median_percent(pair, kernel);
+    if (pair->counted)
+        table_cell(table, "%s", names_or(instructions_signed(percent), "-"));
+    else
+        table_bounded_percent(table, estimate_bare(round(10 * percent) / 10),
+                              bounds_of_median(&pair, 1, kernel));
+}
+
 static void add_host(struct table *table, const struct compare_view *view, const char *cause,
                      const struct pair *pair)
 {
     table_cell(table, "%s", pair->host);
     table_cell(table, "%s", verdict_name(pair->verdict))->mark = words_mark(pair->verdict);
     table_cell(table, "%s%s", cause, names_around("; ", evidence(view, &pair, 1), ""));
-    for (int kernel = 1; kernel >= 0; kernel--)
-        table_bounded_percent(table,
-                              estimate_bare(round(10 * pair_median_percent(pair, kernel)) / 10),
-                              bounds_of_median(&pair, 1, kernel));
+    add_median(table, pair, true);
+    add_median(table, pair, false);
     table_cell(table, "%s", words_counts(pair->counts));
     table_cell(table, "%s", pair_cpu_model(pair));
 }

@@ -1,0 +1,21 @@
+/* Counts of instructions in a comparison, as text. An exact figure has no "±". */
+#pragma once
+
+#include "report/pages/compare/words.h"
+
+/* "350", "350.17". */
+const char *instructions_exact(double count);
+/* "+1", "+0.29", "0": an exact change, in instructions or in percent. */
+const char *instructions_signed(double change);
+/* "1.0029": an exact change in percent, as a ratio. */
+const char *instructions_ratio(double percent);
+/* "+1 instruction", "-10 instructions". */
+const char *instructions_change(double change);
+/* A side's count, with the digits that are certain; "" if it has none. */
+const char *instructions_of_side(const struct compared *row, int side);
+/* "350 → 351 instructions, +1 (+0.29%)". */
+const char *instructions_figures(const struct compare_view *view, const struct compared *row);
+/* "varies", "varies between boots", or "" for a row that does not. */
+const char *instructions_variation(const struct compared *row);
+/* What a threshold of 0 makes of an exact change: "--threshold 0 would fail them". */
+const char *instructions_hint(double change, size_t rows);
