@@ -108,7 +108,7 @@ static bool has_no_margin(const struct compared *row)
 /* Without a remedy, it gives no figure. */
 static const char *say_of_count(const struct compared *row, struct remedy remedy)
 {
-    const char *cause = text_of("its count %s", instructions_variation(row));
+    const char *cause = text_of("the count %s", instructions_variation(row));
     const char *threshold =
         remedy.threshold > 0 ? text_of("--threshold %g", remedy.threshold) : "a higher --threshold";
     if (has_no_margin(row))

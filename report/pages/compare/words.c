@@ -76,7 +76,7 @@ static const char *difference_note(const struct compared *row)
                        difference->across_boots ? "boots" : "runs",
                        difference->unit == UNIT_INSTRUCTIONS ? "" : " widely");
     if (compared_count_varies(row))
-        return text_of("its count %s", instructions_variation(row));
+        return text_of("the count %s", instructions_variation(row));
     if (compared_change_under_margin(row) != 0)
         return text_of("under the margin; %s",
                        instructions_hint(compared_change_under_margin(row), 1));
