@@ -2,6 +2,7 @@
 
 #include "results/analysis/audit.h"
 #include "results/analysis/fleet.h"
+#include "results/analysis/settled.h"
 #include "results/meta.h"
 #include "results/set/ahead.h"
 #include "util/memory.h"
@@ -225,6 +226,14 @@ bool comparison_is_counted(const struct comparison *comparison)
 {
     for (size_t i = 0; i < comparison->pair_count; i++)
         if (pair_has_both_sides(&comparison->pairs[i]) && !comparison->pairs[i].counted)
+            return false;
+    return true;
+}
+
+bool comparison_is_settled(const struct comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->pair_count; i++)
+        if (!settled_pair(&comparison->pairs[i]))
             return false;
     return true;
 }

@@ -23,4 +23,6 @@ extern const char *const side_names[SIDES];
 bool comparison_judge(struct comparison *comparison);
 /* Whether all that it compares are counts of instructions. */
 bool comparison_is_counted(const struct comparison *comparison);
+/* Of a judged experiment: whether more boots cannot, or need not, change the exit status. */
+bool comparison_is_settled(const struct comparison *comparison);
 void comparison_free(struct comparison *comparison);
