@@ -3,6 +3,7 @@
 #include "report/names.h"
 #include "report/pages/compare/compare.h"
 #include "results/meta.h"
+#include "results/stats/constants.h"
 #include "results/store/read.h"
 #include "runners/qemu/commentary.h"
 #include "util/folder.h"
@@ -81,7 +82,10 @@ bool conclusion_print(const struct comparison *comparison, const struct ledger *
         return false;
     strings_add(&remarks, why_stopped(comparison));
     const struct compare_view view = {
-        comparison, {commentary_kernel(&guests[BASE]), commentary_kernel(&guests[NEW])}, "", false};
+        comparison,
+        {commentary_kernel(&guests[BASE]), commentary_kernel(&guests[NEW])},
+        .command = "",
+        .floor_given = comparison->options.floor_ns != DEFAULT_FLOOR_NS};
     compare_print_brief(stdout, &view, &remarks);
     fflush(stdout);
     return true;

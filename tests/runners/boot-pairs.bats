@@ -5,14 +5,12 @@
 load ../common
 load images
 
-# A kernel's last line says what its guest does. `measure` takes synthesize's options, `times` and
-# `counts` are the two kinds of result, and ./boots gets a line for each boot.
+# A kernel's last line says what its guest does: `counts` answers with a result, by synthesize's
+# options. ./boots gets a line for each boot, with its boot options.
 export GUEST='kernel=$(sed -n "/^-kernel$/{n;p}" arguments)
     sed -n "/^-append$/{n;s/.*panic=-1 *//p}" arguments >>boots
     boot=$(wc -l <boots) RESULT=made/$$
-    measure() { synthesize $RESULT --seed $boot --meta guest=tcg "$@"; }
-    times() { measure "$@"; answer; }
-    counts() { times --exact "$@"; }
+    counts() { synthesize $RESULT --exact --seed $boot --meta guest=tcg "$@" && answer; }
     eval "$(tail -1 "$kernel")"'
 
 # kernel NAME COMMANDS
@@ -26,7 +24,7 @@ setup() {
     mkdir tmp
     export TMPDIR=$PWD/tmp
     fake_kernel >image
-    BOOT=(vdsobench boot --accel tcg --qemu "$BATS_TEST_DIRNAME/mock-qemu.sh"
+    BOOT=(vdsobench boot --exact --qemu "$BATS_TEST_DIRNAME/mock-qemu.sh"
         --base-kernel old --kernel new)
 }
 
@@ -35,13 +33,13 @@ pairs() {
 }
 
 bisect() {
-    "${BOOT[@]}" --exact --bisect "$@"
+    "${BOOT[@]}" --bisect "$@"
 }
 
-# Kernels whose times scatter too much for a few pairs to settle anything.
+# Kernels some of whose counts scatter too much for a few pairs to settle them.
 unsettled() {
-    kernel old "${1:-true}; times --boot-noise 0.03"
-    kernel new "${1:-true}; times --boot-noise 0.03 # new"
+    kernel old "${1:-true}; counts --run-noise 0.1"
+    kernel new "${1:-true}; counts --run-noise 0.1 # new"
 }
 
 # meta BOOT KEY
@@ -56,8 +54,7 @@ says() {
 
 @test "pairs are booted in either order, a line each, up to --boots" {
     unsettled
-    run -3 --separate-stderr pairs --boots 24 --threshold 0 --floor 0 \
-        --append new --base-append base
+    run -3 --separate-stderr pairs --boots 24 --threshold 0.1 --append new --base-append base
     [[ $(grep -cE '^vdsobench: boot [0-9]+ of (BASE: old|NEW: new), ' <<<"$stderr") == 48 ]]
     [[ $(wc -l <<<"$stderr") == 51 ]]
     says 'Stopped unsettled at the limit, after 24 pairs'
@@ -71,13 +68,13 @@ says() {
     id=$(sed -n 's/^experiment\t//p' out/experiment.txt)
     [[ $(meta new/7 'boot\.\(experiment\|side\|number\|count\)') == "$id"$'\nnew\n7\n24' ]]
     [[ $(meta base/7 boot.kernel_sha256) == "$(sha256sum <old | cut -c-64)" ]]
-    [[ $output =~ 'median row varied by '(2\.[5-9]|3\.[0-4]) ]]
+    [[ ${output//$'\n '/} =~ 'the most variable by '(9|1[0-3])\. ]]
 }
 
 @test "it stops once the verdict is settled, with the status that compare gives" {
-    kernel old times
+    kernel old counts
     while read -r status verdict change options; do
-        kernel new "times --case getppid --$change"
+        kernel new "counts --run-noise 0.01 --case getrandom-* --$change"
         # shellcheck disable=SC2086
         run "-$status" pairs --boots 40 $options
         says "Verdict: $verdict"
@@ -87,7 +84,7 @@ says() {
         rm -r out
     done <<'END'
 1 slower slowdown=0.2
-0 no slowdown=0.2 --threshold 50
+0 same slowdown=0.2 --threshold 50
 1 fallback hpet
 END
 }
@@ -95,15 +92,15 @@ END
 @test "one exact pair finds one instruction" {
     kernel old counts
     kernel new 'counts --case getppid --added 1'
-    run -1 pairs --exact --threshold 0
+    run -1 pairs --threshold 0
     says 'Settled after 1 pair'
     [[ $(wc -l <boots) == 2 ]]
 }
 
 @test "--base-append alone compares options on one kernel, and --append alone is for both" {
     kernel new counts
-    run -0 "${BOOT[@]/#old/new}" --exact -o both --append a=1
-    run -0 "${BOOT[@]:0:6}" --exact -o out --kernel new --append pti=on --base-append ''
+    run -0 "${BOOT[@]/#old/new}" -o both --append a=1
+    run -0 "${BOOT[@]:0:5}" -o out --kernel new --append pti=on --base-append ''
     [[ $(head -2 boots) == $'a=1\na=1' && $(tail -2 boots | sort) == $'\npti=on' ]]
 }
 
@@ -134,7 +131,7 @@ END
     unsettled
     run -3 pairs --boots 1
     cp -r out before
-    kernel rebuilt times
+    kernel rebuilt counts
     while IFS='|' read -r options difference; do
         # shellcheck disable=SC2086
         run -2 pairs $options
@@ -164,21 +161,21 @@ END
 @test "a failed boot gives exit 2; NEW's keeps the experiment from passing, and BASE's does not" {
     flaky='if [[ ! -e failed ]]; then touch failed; echo "Kernel panic - not syncing: x"; else counts; fi'
     kernel old counts && kernel new "$flaky"
-    run -2 pairs --exact
+    run -2 pairs
     says 'boot 1 of NEW: the guest stopped without a result (Kernel panic'
-    run -3 pairs --exact
+    run -3 pairs
     says 1.console.log
     rm -r out failed
     kernel old "$flaky" && kernel new counts
-    run -2 pairs --exact
-    run -0 pairs --exact
+    run -2 pairs
+    run -0 pairs
     says out/aside/base-1.console.log
 }
 
 @test "options that need a base are refused without one" {
     kernel new counts
     for option in --threshold=1 --floor=1 --strict --accept=file; do
-        run -2 "${BOOT[@]:0:6}" --kernel new -o out "$option"
+        run -2 "${BOOT[@]:0:5}" --kernel new -o out "$option"
         says 'need --base-kernel or --base-append'
     done
     [[ ! -e boots && ! -e out ]]
@@ -188,14 +185,14 @@ END
     kernel old counts
     while IFS='|' read -r status commands message; do
         kernel new "$commands"
-        run "-$status" bisect --threshold 2
+        run "-$status" bisect --threshold 2 --boots 6
         says "$message"
         [[ -z $(ls -A tmp) ]]
     done <<'END'
-0|counts --case getppid --added 1|Verdict: no
+0|counts --case getppid --added 1|Verdict: same
 1|counts --case getppid --added 50|Verdict: slower
 1|counts --hpet|Verdict: fallback
-125|measure --exact; sed -i /^getppid,/d $RESULT/summary.csv; sed -i "s/^rows,.*/rows,$(($(wc -l <$RESULT/summary.csv) - 1))/" $RESULT/meta.csv; answer|skips this commit
+125|counts --run-noise 0.5|NEW cannot be judged; exit status 125 skips
 END
 }
 
@@ -218,11 +215,11 @@ END
     done
     run -128 vdsobench boot --wrong --bisect
     run -128 vdsobench bot --bisect
-    run -128 "${BOOT[@]}" --exact --bisec
-    run -128 "${BOOT[@]}" --exact -- --bisect
-    run -128 "${BOOT[@]:0:6}" --exact --bisect --kernel new
+    run -128 "${BOOT[@]}" --bisec
+    run -128 "${BOOT[@]}" -- --bisect
+    run -128 "${BOOT[@]:0:5}" --bisect --kernel new
     says '--bisect needs --base-kernel'
-    run -128 "${BOOT[@]}" --bisect
+    run -128 "${BOOT[@]/--exact/--accel=tcg}" --bisect
     says 'add --exact'
     [[ ! -e boots && -z $(ls -A tmp) ]]
 }
