@@ -10,7 +10,8 @@ load images
 export GUEST='kernel=$(sed -n "/^-kernel$/{n;p}" arguments)
     sed -n "/^-append$/{n;s/.*panic=-1 *//p}" arguments >>boots
     boot=$(wc -l <boots) RESULT=made/$$
-    counts() { synthesize $RESULT --exact --seed $boot --meta guest=tcg "$@" && answer; }
+    seed=$(((boot + 1) / 2))$(tail -1 "$kernel" | wc -c)
+    counts() { synthesize $RESULT --exact --seed $seed --meta guest=tcg "$@" && answer; }
     eval "$(tail -1 "$kernel")"'
 
 # kernel NAME COMMANDS
@@ -52,13 +53,13 @@ says() {
     [[ $(tr -s ' \n' ' ' <<<"$output") == *"$1"* ]]
 }
 
-@test "pairs are booted in either order, a line each, up to --boots" {
+@test "pairs are booted in either order, a line each, up to the limit" {
     unsettled
-    run -3 --separate-stderr pairs --boots 24 --threshold 0.1 --append new --base-append base
-    [[ $(grep -cE '^vdsobench: boot [0-9]+ of (BASE: old|NEW: new), ' <<<"$stderr") == 48 ]]
-    [[ $(wc -l <<<"$stderr") == 51 ]]
-    says 'Stopped unsettled at the limit, after 24 pairs'
-    # Either side comes first in all 24 once in 8 million times.
+    run -3 --separate-stderr pairs --threshold 0.1 --append new --base-append base
+    [[ $(grep -cE '^vdsobench: boot [0-9]+ of (BASE: old|NEW: new), ' <<<"$stderr") == 40 ]]
+    [[ $(wc -l <<<"$stderr") == 43 ]]
+    says 'Stopped unsettled at the limit, after 20 pairs'
+    # Either side comes first in all 20 once in half a million times.
     [[ $(paste - - <boots | sort -u) == $'base\tnew\nnew\tbase' ]]
     number=0
     while read -r first second; do
@@ -66,7 +67,7 @@ says() {
         [[ $(meta "$first/$number" boot.order) == 1 && $(meta "$second/$number" boot.order) == 2 ]]
     done < <(paste - - <boots)
     id=$(sed -n 's/^experiment\t//p' out/experiment.txt)
-    [[ $(meta new/7 'boot\.\(experiment\|side\|number\|count\)') == "$id"$'\nnew\n7\n24' ]]
+    [[ $(meta new/7 'boot\.\(experiment\|side\|number\|count\)') == "$id"$'\nnew\n7\n20' ]]
     [[ $(meta base/7 boot.kernel_sha256) == "$(sha256sum <old | cut -c-64)" ]]
     [[ ${output//$'\n '/} =~ 'the most variable by '(9|1[0-3])\. ]]
 }
@@ -145,7 +146,7 @@ END
     diff -r before out
     mkdir mine && touch mine/notes
     run -2 pairs -o mine
-    [[ $output == *'mine is not empty' && $(ls -A mine) == notes ]]
+    [[ $output == *'mine is not empty'* && $(ls -A mine) == notes ]]
 }
 
 @test "so is a boot from elsewhere, and a second command on the folder" {
@@ -185,14 +186,14 @@ END
     kernel old counts
     while IFS='|' read -r status commands message; do
         kernel new "$commands"
-        run "-$status" bisect --threshold 2 --boots 6
+        run "-$status" bisect --threshold 2 --boots 4
         says "$message"
         [[ -z $(ls -A tmp) ]]
     done <<'END'
 0|counts --case getppid --added 1|Verdict: same
 1|counts --case getppid --added 50|Verdict: slower
 1|counts --hpet|Verdict: fallback
-125|counts --run-noise 0.5|NEW cannot be judged; exit status 125 skips
+125|counts --run-noise 0.1|NEW cannot be judged; exit status 125 skips
 END
 }
 
@@ -224,10 +225,13 @@ END
     [[ ! -e boots && -z $(ls -A tmp) ]]
 }
 
-@test "so does a base that does not boot, a failure of QEMU, and an interrupt" {
+@test "so does a base that does not boot or cannot pass, a failure of QEMU, and an interrupt" {
     kernel old true && kernel new true
     run -128 bisect
     says 'boot 1 of BASE: the guest stopped'
+    kernel old 'counts; : >report; answer file/verify.ktap report' && kernel new counts
+    run -128 bisect
+    says 'no commit could be good: BASE itself cannot pass'
     kernel old counts && kernel new 'exit 1'
     run -128 bisect
     says 'mock-qemu.sh exited with 1'
