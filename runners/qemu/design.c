@@ -21,8 +21,8 @@ static const char *options_of(const struct guest *guest)
 static void add_line(struct strings *lines, const char *name, const char *value)
 {
     g_autofree char *printable_name = text_printable(name), *printable = text_printable(value);
-    strings_add_printf(lines, "%s\t%s", printable_name,
-                       *g_strstrip(printable) ? printable : "none");
+    strings_add_once(
+        lines, text_of("%s\t%s", printable_name, *g_strstrip(printable) ? printable : "none"));
 }
 
 void design_describe(const struct guest guests[SIDES], const struct strings *files,

@@ -1,13 +1,13 @@
 #!/usr/bin/env bats
-# The recipe of docs/guides/booting.md, read from there, as it goes on a host without KVM.
+# The recipes of docs/guides/booting.md, read from there, as they go on a host without KVM.
 
 load guests
 
 # recipe REGEX   Runs those of its lines that match, on the kernels $old and $new.
 recipe() {
     local script
-    script=$(awk '/^```sh/ { on = ++blocks == 2; next } /^```/ { on = 0 } on' \
-        "$ROOT/docs/guides/booting.md" | grep -E "$1") && bash -ec "$script"
+    script=$(sed -n '/^```sh/,/^```$/{:a;/\\$/{N;s/\\\n//;ba};p}' "$ROOT/docs/guides/booting.md" |
+        grep -E "$1") && bash -ec "$script"
 }
 
 setup_file() {
@@ -24,6 +24,7 @@ setup_file() {
     fi
     start_job old recipe '^vdsobench boot .* -o old$'
     start_job new recipe '^vdsobench boot .* -o new$'
+    start_job stack recipe '^vdsobench boot .* -o stack '
     mkdir slow
     ln -s ../old slow/old
     start_guest slow/new --kernel "$new" --append clocksource=hpet --verify
@@ -65,4 +66,12 @@ setup_file() {
 @test "as BASE, that kernel is said to be on the slow path" {
     run -0 vdsobench compare slow/new new
     [[ $output == *'BASE is itself on the slow path'* ]]
+}
+
+@test "one exact pair finds the instructions of stack randomisation, and compare agrees" {
+    exited stack 1
+    grep 'Settled after 1 pair' stack.log
+    [[ $(grep -cE '^- Slower: getppid by (libc|syscall), .* instructions, \+11 ' stack.log) == 2 ]]
+    run -1 vdsobench compare --threshold 0 stack/base stack/new
+    run -0 vdsobench compare --threshold 0 stack/new stack/base
 }
