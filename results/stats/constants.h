@@ -90,8 +90,7 @@
 
 /* Paired boots, judged after every pair. `make bench-paired` gives the rates. */
 #define STOPPING_ALARMS 0.01    /* the chance that any row is wrongly slower at any look */
-#define FEWEST_PAIRS 3          /* boots on two levels fake a steady change in 2 pairs of 16 */
-#define DOF_LENT_PER_PAIR 3.0   /* after those, in which they fake one in 64: too often to alarm */
+#define FEWEST_PAIRS 4          /* boots on two levels fake a steady rise in 3 pairs one time in 64 */
 
 /* One system call against the others. */
 #define FEWEST_NEIGHBOURS 8

@@ -120,7 +120,8 @@ static void bound_mean(struct change *change, const struct difference *differenc
 
 /*
  * The sides are pooled over the same pairs, so the estimate stands and only its error changes.
- * Nothing tightens these bounds: a second way to a verdict would spend error of its own.
+ * Other rows may widen it, but lend no degrees of freedom, since they can move together. Nothing
+ * tightens these bounds: a second way to a verdict would spend error of its own.
  */
 static void bound_by_pairs(struct change *change, const struct difference *difference,
                            enum statistic statistic, const struct rules *rules)
@@ -128,8 +129,7 @@ static void bound_by_pairs(struct change *change, const struct difference *diffe
     const struct look look = difference->look;
     const struct cost *within = &rules->paired->differences.cost[difference->unit][statistic];
     if (difference->unit != UNIT_INSTRUCTIONS && !rules->outside_pairs && look.pairs > 1) {
-        change->by = estimate_of(change->by.value, within->error,
-                                 fmin(within->dof, look_most_dof(look.pairs)));
+        change->by = estimate_of(change->by.value, within->error, look.pairs - 1);
         /* Without the drift, BASE has its cost's part of that error. */
         change->base_error = within->error * change->base / (M_SQRT2 * within->value);
     }

@@ -15,12 +15,6 @@ struct tails look_tails(struct look look)
                           .pass = share * FAMILY_ERROR};
 }
 
-double look_most_dof(uint32_t pairs)
-{
-    const double lent = DOF_LENT_PER_PAIR * fmax(pairs - (double)FEWEST_PAIRS, 0);
-    return pairs - 1.0 + fmin(lent, MOST_BORROWED_DOF);
-}
-
 uint32_t look_pairs_wanted(struct look look, const struct change *change, double distance)
 {
     if (look_tails(look).pass == 0)
@@ -31,8 +25,7 @@ uint32_t look_pairs_wanted(struct look look, const struct change *change, double
     while (later.pairs < MOST_EFFORT * look.pairs) {
         later.pairs += 1 + later.pairs / 10;
         const struct tails tails = look_tails(later);
-        const double dof = fmax(look_most_dof(later.pairs), change->by.dof);
-        if (student_critical(rose ? tails.alarm : tails.pass, dof) * scatter <=
+        if (student_critical(rose ? tails.alarm : tails.pass, later.pairs - 1) * scatter <=
             distance * sqrt(later.pairs))
             return later.pairs - look.pairs;
     }

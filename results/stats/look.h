@@ -23,8 +23,6 @@ static inline bool look_is_repeated(struct look look)
 
 /* Of a repeated look. They are 0 where it gives no bounds. */
 struct tails look_tails(struct look look);
-/* The most degrees of freedom that a scatter among so many pairs has, with those that are lent. */
-double look_most_dof(uint32_t pairs);
 /*
  * How many more pairs should bring the bound that decides within `distance` of the estimate; 0 if
  * that is out of reach.

@@ -2,8 +2,6 @@
 
 #include <glib.h>
 
-#include "results/stats/student.h"
-
 /* Goes through a side's runs, and keeps those whose pair is whole. */
 struct walk {
     const struct paired_run *next, *end;
@@ -46,10 +44,8 @@ static void add_pair(struct moments moments[UNIT_COUNT][STATISTICS], uint32_t pa
 /* Its error is as yet what the runs' own errors imply, which the pairs' scatter can only raise. */
 static struct cost cost_of(const struct cost *from, const struct cost *to, double scatter)
 {
-    const double dof =
-        student_welch_dof(from->error * from->error, from->dof, to->error * to->error, to->dof);
     return (struct cost){hypot(from->value, to->value) / M_SQRT2, hypot(from->error, to->error),
-                         scatter, (float)dof, NAN};
+                         scatter, NAN, NAN};
 }
 
 static void describe(struct paired *paired, struct moments moments[UNIT_COUNT][STATISTICS],

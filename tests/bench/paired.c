@@ -1,4 +1,4 @@
-/* The error rates and power of paired boots in made-up worlds, as lines of a Markdown table. */
+/* The error rates and power of paired boots in made-up worlds, as a Markdown table. */
 #include <fnmatch.h>
 
 #include "results/stats/values.h"
@@ -6,20 +6,18 @@
 #include "tests/support/worlds.h"
 #include "util/notify.h"
 
-/* An experiment with this limit is the start of one with a higher, so a trial serves for both. */
-enum { LOW_LIMIT = 10 };
+enum { BOOTS_APART = 10 };
 
 static struct {
     uint64_t trials, pairs, seed;
-    const char *worlds, *truths;
-} chosen = {100, 50, 1, "*", "*"};
+    const char *worlds;
+} chosen = {100, 20, 1, "*"};
 
 static const struct option_spec options[] = {
-    {"trials", 0, OPTION_INTEGER, &chosen.trials, "N", "for each line", 1, 1e6, NULL},
-    {"pairs", 0, OPTION_INTEGER, &chosen.pairs, "N", "the limit", LOW_LIMIT, 1e3, NULL},
+    {"trials", 0, OPTION_INTEGER, &chosen.trials, "N", "for each cell", 1, 1e6, NULL},
+    {"pairs", 0, OPTION_INTEGER, &chosen.pairs, "N", "the limit", 1, 1e3, NULL},
     {"seed", 0, OPTION_INTEGER, &chosen.seed, "N", "of all trials", 0, 1e6, NULL},
     {"worlds", 0, OPTION_TEXT, &chosen.worlds, "GLOB", "of their names", 0, 0, NULL},
-    {"truths", 0, OPTION_TEXT, &chosen.truths, "GLOB", "of their names", 0, 0, NULL},
     {0},
 };
 
@@ -27,56 +25,67 @@ static const struct command command = {
     "paired",   "", 0, 0, "simulate paired boots", "", options, (const struct example[]){{0}},
     .run = NULL};
 
-/* Named by the threshold and the true change. Only the default threshold has a floor. */
+/* At the margin a pass and a failure are both wrong. With no threshold, every row is there. */
 static const struct {
     const char *name;
     struct world_trial trial;
 } truths[] = {
-    {"5:none", {.threshold_pct = 5, .floor_ns = 2}},
-    {"5:row+5", {.threshold_pct = 5, .floor_ns = 2, .rise = 0.05}},
-    {"5:entry+5", {.threshold_pct = 5, .floor_ns = 2, .plant = PLANT_ENTRY, .rise = 0.05}},
-    {"5:row+10", {.threshold_pct = 5, .floor_ns = 2, .rise = 0.1}},
-    {"5:entry+10", {.threshold_pct = 5, .floor_ns = 2, .plant = PLANT_ENTRY, .rise = 0.1}},
-    {"1:none", {.threshold_pct = 1}},
-    {"1:row+1", {.threshold_pct = 1, .rise = 0.01}},
-    {"1:entry+1", {.threshold_pct = 1, .plant = PLANT_ENTRY, .rise = 0.01}},
-    {"1:row+2", {.threshold_pct = 1, .rise = 0.02}},
-    {"1:entry+2", {.threshold_pct = 1, .plant = PLANT_ENTRY, .rise = 0.02}},
-    {"0:none", {.threshold_pct = 0}},
+    {"No change", {.threshold_pct = 5, .floor_ns = 2}},
+    {"No change, threshold 0", {.threshold_pct = 0}},
+    {"One row +5%", {.threshold_pct = 5, .floor_ns = 2, .rise = 0.05}},
+    {"One row +10%", {.threshold_pct = 5, .floor_ns = 2, .rise = 0.1}},
 };
 
-struct counts {
-    size_t passed, failed;
-};
-
-static void count(struct counts *counts, enum exit_status status)
+static struct world_outcome run(struct world_trial trial, bool paired)
 {
-    counts->passed += status == EXIT_FINE;
-    counts->failed += status == EXIT_FINDING;
+    if (paired)
+        return worlds_run_paired(&trial, chosen.pairs);
+    return (struct world_outcome){worlds_run_apart(&trial, BOOTS_APART), BOOTS_APART};
 }
 
-static void print_line(size_t world, size_t truth)
+/* "PASSED / FAILED", and where most experiments ended so, the median of the pairs that they took.
+ */
+static void print_cell(size_t world, size_t truth, bool paired)
 {
     struct world_trial trial = truths[truth].trial;
     trial.world = &worlds[world];
-    struct counts early = {0}, all = {0}, apart = {0};
+    size_t passed = 0, failed = 0;
     g_auto(auto_values) pairs = {0};
     for (uint64_t i = 0; i < chosen.trials; i++) {
         trial.seed = chosen.seed << 40 | world << 32 | truth << 24 | i;
-        const struct world_outcome outcome = worlds_run_paired(&trial, chosen.pairs);
-        count(&all, outcome.status);
-        if (outcome.pairs <= LOW_LIMIT)
-            count(&early, outcome.status);
-        values_add(&pairs, outcome.status == EXIT_INCONCLUSIVE ? 2 * chosen.pairs : outcome.pairs);
-        count(&apart, worlds_run_apart(&trial, LOW_LIMIT));
+        const struct world_outcome outcome = run(trial, paired);
+        passed += outcome.status == EXIT_FINE;
+        failed += outcome.status == EXIT_FINDING;
+        if (outcome.status != EXIT_INCONCLUSIVE)
+            values_add(&pairs, outcome.pairs);
     }
+    printf(" %zu / %zu", passed, failed);
     values_sort(&pairs);
-    const double median = pairs.items[pairs.count / 2];
-    printf("| %s | %s | %zu | %zu | %zu | %zu | %zu | %s%.0f | %zu | %zu |\n", trial.world->name,
-           truths[truth].name, pairs.count, early.passed, early.failed, all.passed, all.failed,
-           median > chosen.pairs ? "over " : "", fmin(median, chosen.pairs), apart.passed,
-           apart.failed);
+    if (paired && 2 * pairs.count > chosen.trials)
+        printf(" (%.0f)", pairs.items[chosen.trials / 2]);
+    printf(" |");
+}
+
+static void print_line(size_t world)
+{
+    printf("| `%s` | %" G_GUINT64_FORMAT " |", worlds[world].name, chosen.trials);
+    for (int apart = 0; apart < 2; apart++)
+        for (size_t truth = 0; truth < G_N_ELEMENTS(truths); truth++)
+            print_cell(world, truth, !apart);
+    printf("\n");
     fflush(stdout);
+}
+
+static void print_heading(void)
+{
+    printf("| World | Trials |");
+    for (int apart = 0; apart < 2; apart++)
+        for (size_t truth = 0; truth < G_N_ELEMENTS(truths); truth++)
+            printf(" %s%s |", truth ? "" : apart ? "Apart: " : "Paired: ", truths[truth].name);
+    printf("\n|---|--:|");
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(truths); i++)
+        printf("--:|");
+    printf("\n");
 }
 
 int main(int argc, char **argv)
@@ -86,14 +95,9 @@ int main(int argc, char **argv)
         notify("%s", fail_message());
         return EXIT_TROUBLE;
     }
-    printf("| World | Threshold: change | Trials | Passed by %d pairs | Failed | Passed by %zu | "
-           "Failed | Median pairs | Passed apart, %d boots a side | Failed |\n"
-           "|---|---|--:|--:|--:|--:|--:|--:|--:|--:|\n",
-           LOW_LIMIT, (size_t)chosen.pairs, LOW_LIMIT);
-    for (size_t truth = 0; truth < G_N_ELEMENTS(truths); truth++)
-        for (size_t world = 0; worlds[world].name; world++)
-            if (!fnmatch(chosen.worlds, worlds[world].name, FNM_EXTMATCH) &&
-                !fnmatch(chosen.truths, truths[truth].name, FNM_EXTMATCH))
-                print_line(world, truth);
+    print_heading();
+    for (size_t world = 0; worlds[world].name; world++)
+        if (!fnmatch(chosen.worlds, worlds[world].name, FNM_EXTMATCH))
+            print_line(world);
     return EXIT_FINE;
 }

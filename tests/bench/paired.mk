@@ -1,5 +1,5 @@
 # `make bench-paired` simulates `boot --base-kernel`, and prints Markdown. It times nothing.
-#   PAIRED_OPTIONS  --trials N, --pairs N, --seed N, --worlds GLOB and --truths GLOB
+#   PAIRED_OPTIONS  --trials N, --pairs N, --seed N and --worlds GLOB
 .PHONY: bench-paired
 bench-paired: $(BUILD)/tests/bench/paired
 	@$< $(PAIRED_OPTIONS)

@@ -4,8 +4,9 @@
 #include "tests/support/synthetic.h"
 #include "util/memory.h"
 #include "util/random.h"
+#include "util/text.h"
 
-enum { ENTRY_CYCLES = 600, STEP_WITHIN = 10 };
+enum { STEP_WITHIN = 10 };
 
 /* Where something else varies in its place, a small scatter leaves that the least cover. */
 const struct world worlds[] = {
@@ -19,6 +20,17 @@ const struct world worlds[] = {
     {"uneven", .scatter = 0.005, .unevenness = 0.5},
     {"noisy", .scatter = 0.01, .noisy = 0.15},
     {"order", .scatter = 0.002, .second = 0.02},
+    {"one", .scatter = 0.01, .lone = true},
+    {"one-levels", .scatter = 0.001, .entry_levels = 0.03, .lone = true},
+    {"seven-shift", .scatter = 0.001, .entry_shift = 0.01, .lone = true, .more_cpus = 6},
+    /* These took no part in choosing the method. */
+    {"cooling", .scatter = 0.005, .drift = -0.005},
+    {"wide", .scatter = 0.03},
+    {"spikes", .scatter = 0.005, .spikes = 0.05},
+    {"row-levels", .scatter = 0.002, .row_levels = 0.1},
+    {"many", .scatter = 0.01, .heavy_tails = true, .walk = 0.005, .more_cpus = 3},
+    {"mixed", .scatter = 0.005, .unevenness = 0.5, .heavy_tails = true, .drift = 0.002,
+     .walk = 0.005, .step = 0.05, .entry_shift = 0.005, .noisy = 0.05, .second = 0.005},
     {0},
 };
 
@@ -60,6 +72,33 @@ static void scale(struct figures *figures, double factor)
         *costs[i] = estimate_scaled(*costs[i], factor);
 }
 
+/* What one row of a boot shares with no other. */
+static double own_factor(const struct world *world, uint64_t *of_rows, uint64_t *random)
+{
+    const double scatter = world->scatter * exp(world->unevenness * synthetic_normal(of_rows));
+    const double level =
+        random_below(of_rows, 10) ? 0 : world->row_levels * random_below(random, 2);
+    const double spike = uniform(random) < world->spikes ? uniform(random) / 5 : 0;
+    return exp(scatter * deviate(world, random)) * (1 + level + spike);
+}
+
+static void choose_rows(struct result *result, const struct world *world, const struct key *planted)
+{
+    size_t kept = 0;
+    EACH_ROW (row, result)
+        if (!world->lone || key_equal(&row->key, planted))
+            result->rows[kept++] = *row;
+    result->row_count = kept;
+    for (uint32_t cpu = 1; cpu <= world->more_cpus; cpu++) {
+        for (size_t i = 0; i < kept; i++) {
+            const struct key key = key_with(result->rows[i].key, AXIS_CPU, text_of("%u", cpu));
+            struct row *copy = result_add_row(result, &key);
+            *copy = result->rows[i];
+            copy->key = key;
+        }
+    }
+}
+
 static struct result boot(struct made_host *host, int side, bool second)
 {
     const struct world_trial *trial = host->trial;
@@ -71,17 +110,15 @@ static struct result boot(struct made_host *host, int side, bool second)
     const double all = host->level * (1 + second * world->second) * (1 + noisy * uniform(random));
     const double shift = world->entry_shift * synthetic_normal(random);
     const double entry = 1 + shift + world->entry_levels * random_below(random, 2);
-    const double rise = side == NEW ? trial->rise : 0;
-    const struct truth truth = {.entry_cycles = (trial->plant == PLANT_ENTRY) * rise * ENTRY_CYCLES,
-                                .run_noise = 0.001,
+    const struct truth truth = {.run_noise = 0.001,
                                 .quality = noisy ? QUALITY_NOISY : QUALITY_QUIET};
     struct result result = synthetic_result(&truth, random);
     const struct key planted = key_usual("getppid", "syscall");
+    choose_rows(&result, world, &planted);
     EACH_ROW (row, &result) {
-        const double scatter = world->scatter * exp(world->unevenness * synthetic_normal(&of_rows));
-        const bool hit = trial->plant == PLANT_ONE_ROW && key_equal(&row->key, &planted);
-        scale(&row->figures, all * (row->entry == ENTRY_KERNEL ? entry : 1) * (1 + hit * rise) *
-                                 exp(scatter * deviate(world, random)));
+        const double rise = side == NEW && key_equal(&row->key, &planted) ? trial->rise : 0;
+        scale(&row->figures, all * (row->entry == ENTRY_KERNEL ? entry : 1) * (1 + rise) *
+                                 own_factor(world, &of_rows, random));
     }
     return result;
 }

@@ -13,20 +13,21 @@ struct world {
     double step;         /* of the host, once, between two of the first ten boots */
     double entry_shift;  /* the scatter that all system calls of a boot share */
     double entry_levels; /* they share one of two levels, this far apart */
+    double row_levels;   /* a tenth of the rows each take one of two levels, this far apart */
+    double spikes;       /* the chance that a row is up to a fifth dearer in a boot */
     double noisy;        /* the chance that a boot is noisy, and up to twice as dear */
     double second;       /* added to the second boot of a pair */
+    bool lone;           /* getppid by system call is the only row, of the usual 96 */
+    uint32_t more_cpus;  /* on which every row is measured too */
 };
 
 /* Ends with one that has no name. */
 extern const struct world worlds[];
 
-enum plant { PLANT_ONE_ROW, PLANT_ENTRY };
-
 struct world_trial {
     const struct world *world;
     double threshold_pct, floor_ns;
-    enum plant plant;
-    double rise; /* of getppid by system call, as a share; for PLANT_ENTRY all gain its cycles */
+    double rise; /* of getppid by system call, as a share */
     uint64_t seed;
 };
 
