@@ -24,7 +24,7 @@ void pairing_add_notes(struct document *doc, const struct pair *pair)
 {
     const struct experiment *experiment = &pair->experiment;
     const bool by_time = pair->timed_count && pair->unit != UNIT_INSTRUCTIONS;
-    document_item(doc, "The boots were paired, in %s%s.%s", names_count(experiment->pairs, "pair"),
+    document_item(doc, "The boots came in %s%s.%s", names_count(experiment->pairs, "pair"),
                   by_time ? ": a change is judged within pairs, so drift cancels" : "",
                   pair->timed_count ? " The bounds allow for stopping after any pair." : "");
     if (pair->timed_count)
