@@ -113,14 +113,14 @@ static void a_boot_without_its_partner_moves_no_cost(void **state)
     assert_int_equal(comparison.pairs->experiment.pairs, 5);
 }
 
-/* The standard deviations are 40.620 of 240 and 41.707 of 261, and 1.5811 for the differences. */
+/* The standard deviations are 40.620 of 240 and 41.623 of 261, and 1.5811 for the differences. */
 static void the_variation_is_what_was_seen(void **state)
 {
     (void)state;
     add_getpid_pairs(5, true);
     look_again(5);
     const struct experiment *experiment = &comparison.pairs->experiment;
-    assert_within(experiment->between_boots.median_pct, 16.459, 1e-4);
+    assert_within(experiment->between_boots.median_pct, 16.4436, 1e-5);
     assert_within(experiment->within_pairs.median_pct, 0.63064, 1e-4);
 }
 
