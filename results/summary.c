@@ -39,6 +39,13 @@ static struct dataset *dataset_of(struct result *result)
     return dataset;
 }
 
+/* The CPU time of another task is only read, while one's own is first brought up to date. */
+static bool follows_scheduler(const struct row *row)
+{
+    return row->traits.crossing == CROSSING_SWITCH || row_has(row, TRAIT_SLEEPS) ||
+           (row_has(row, TRAIT_ASKS_SCHEDULER) && !row_has(row, TRAIT_OWN_PROCESS));
+}
+
 void summary_add(struct result *result, const struct sample *sample)
 {
     dataset_add(dataset_of(result), sample);
@@ -61,7 +68,7 @@ void summary_estimate(struct result *result)
             dataset->guest && result->rows[i].entry != ENTRY_USER;
         dataset->series[i].state_error = state_error(&result->rows[i]);
         dataset->series[i].sleeps = row_has(&result->rows[i], TRAIT_SLEEPS);
-        dataset->series[i].switches = result->rows[i].traits.crossing == CROSSING_SWITCH;
+        dataset->series[i].follows_scheduler = follows_scheduler(&result->rows[i]);
         dataset->series[i].ok = result->rows[i].status == STATUS_OK;
     }
     dataset_estimate(dataset);

@@ -144,9 +144,7 @@ static void estimate_counts(struct dataset *dataset)
         const bool counted = series->ok && series->windows.count;
         series->quality = counted ? QUALITY_EMULATED : QUALITY_NONE;
         if (counted)
-            windows_describe(&series->windows,
-                             series->asks_scheduler || series->switches || series->sleeps,
-                             series->figures);
+            windows_describe(&series->windows, series->follows_scheduler, series->figures);
     }
 }
 

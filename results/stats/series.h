@@ -14,7 +14,8 @@ struct background {
 struct series {
     /* The caller sets these, and may change them between two estimates. */
     struct figures *figures; /* all NAN; receives the outcome */
-    bool ok, asks_scheduler, switches, sleeps;
+    bool ok, asks_scheduler, sleeps;
+    bool follows_scheduler; /* what it executes depends on how long its task has run */
     /* A guest's system call, which costs more on some of the host's threads than on others. */
     bool follows_host_thread;
     double state_error; /* between runs, from state that outlives a worker; a share of the cost */

@@ -20,6 +20,6 @@ struct windows {
 };
 
 void windows_add(struct windows *windows, const struct sample *sample);
-/* There is at least one. A call that asks the scheduler, or switches, never counts as exact. */
+/* There is at least one. A row that follows the scheduler never counts as exact. */
 void windows_describe(const struct windows *windows, bool follows_scheduler,
                       struct figures *figures);

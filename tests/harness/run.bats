@@ -141,6 +141,14 @@ load run
     rejects "unknown path 'a\\nb'" --path $'a\nb'
 }
 
+@test "instructions are counted only where the counter counts them, and with nothing that times" {
+    rejects 'needs a CPU counter that counts instructions' --method exact --case getppid
+    VDSOBENCH_GUEST=tcg rejects 'this one does not' --method exact --case getppid
+    rejects "do not apply to an exact count" --method exact --time 1
+    rejects "do not apply to an exact count" --method exact --latency
+    rejects "a cache miss is no instruction" --method exact --condition working-set=1M
+}
+
 @test "values that make no sense are refused" {
     rejects "--time takes a number from 0.01" --time 5s
     rejects "--time takes a number" --time nan

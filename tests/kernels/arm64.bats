@@ -7,17 +7,12 @@ load ../runners/images
 
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
-    local libraries
-    libraries=$(dirname "$(aarch64-linux-gnu-gcc -print-file-name=libc.so.6)")
-    libraries+=,$KERNEL_CACHE/libraries-arm64/usr/lib/aarch64-linux-gnu
-    local machine=(--kernel "$KERNEL_CACHE/vmlinuz-6.12-arm64" --programs "$PORTS/arm64"
-        --library-path "$libraries")
-    start_guest arm64 "${machine[@]}" --doctor --verify -- --time 2 --latency \
+    start_guest arm64 "${ARM64[@]}" --doctor --verify -- --time 2 --latency \
         --path libc,vdso,syscall,inline --suite all
     # Debian ships a bare Image, so the second guest's is packed here.
     zstd -1 <"$KERNEL_CACHE/vmlinuz-6.12-arm64" >Image.zst
     as_zboot Image.zst >vmlinuz.efi
-    start_guest pmu "${machine[@]}" --kernel vmlinuz.efi --cpu-model cortex-a57 --smp 1 \
+    start_guest pmu "${ARM64[@]}" --kernel vmlinuz.efi --cpu-model cortex-a57 --smp 1 \
         --qemu-args '-icount shift=0' -- --time 0.2 --path libc,vdso,syscall,inline \
         --case getppid,clock-gettime-monotonic,page-fault,switch-threads,switch-processes,rdrand
     wait

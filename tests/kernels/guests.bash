@@ -11,6 +11,10 @@ COARSE='clock-gettime-(realtime|monotonic)-coarse'
 export PORTS KERNEL_6_1 KERNEL_6_12 PRECISE COARSE
 
 DRIVER=(vdsobench)
+ARM64_LIBC=$(dirname "$(aarch64-linux-gnu-gcc -print-file-name=libc.so.6)")
+# shellcheck disable=SC2034 # for the files that load this one
+ARM64=(--kernel "$KERNEL_CACHE/vmlinuz-6.12-arm64" --programs "$PORTS/arm64"
+    --library-path "$ARM64_LIBC,$KERNEL_CACHE/libraries-arm64/usr/lib/aarch64-linux-gnu")
 
 setup() {
     cd "$BATS_FILE_TMPDIR" || return

@@ -1,0 +1,80 @@
+#!/usr/bin/env bats
+# Counts of instructions. The guests run beside each other, so each has a busy neighbour.
+
+load guests
+
+STEADY='getppid|clock-gettime-monotonic|page-fault|signal'
+
+setup_file() {
+    cd "$BATS_FILE_TMPDIR" || return
+    cc -O2 -shared -fPIC -I"$BATS_TEST_DIRNAME/../../workloads/plugin" -o no_ops.so \
+        "$BATS_TEST_DIRNAME/no_ops.c"
+    local cases=${STEADY//|/,},switch-threads name
+    local x86=(--exact --kernel "$KERNEL_6_12" --cpu-model Nehalem)
+    local counted=(-- --plugin no_ops.so --case "$cases,no-ops-*" --path 'libc,syscall')
+    for name in first second; do
+        start_guest "$name" "${x86[@]}" "${counted[@]}"
+        start_guest "arm64-$name" --exact "${ARM64[@]}" -- --case "$cases" --path libc,syscall
+    done
+    start_guest no-pti "${x86[@]}" --append pti=off "${counted[@]}"
+    wait
+}
+
+# count NAME CASE [PATH]
+count() {
+    column "$1/1/summary.csv" instructions "case=$2" "path=${3:-libc}"
+}
+
+# repeats NAME NAME   The steady rows are exact in one boot, and the same in the other.
+repeats() {
+    local filters=("case=$STEADY" status=ok) values end
+    values=$(column "$1/1/summary.csv" instructions "${filters[@]}")
+    echo "$values"
+    [[ $(grep -cE '^[1-9]' <<<"$values") == 6 ]]
+    for end in "$1/1/summary.csv instructions_"{lo,hi} "$2/1/summary.csv instructions"{,_lo,_hi}; do
+        # shellcheck disable=SC2086 # a file and a column
+        [[ $(column $end "${filters[@]}") == "$values" ]]
+    done
+    vdsobench compare --threshold 0 "$1" "$2"
+}
+
+# varies NAME CASE PATH
+varies() {
+    local filters=("case=$2" "path=$3")
+    awk -v lo="$(column "$1/1/summary.csv" instructions_lo "${filters[@]}")" \
+        -v hi="$(column "$1/1/summary.csv" instructions_hi "${filters[@]}")" \
+        'BEGIN { print lo, hi; exit !(0 < lo && lo < hi) }'
+}
+
+@test "calls, faults and signals count the same in two boots" {
+    exited first 0
+    repeats first second
+}
+
+@test "so they do on arm64" {
+    exited arm64-first 0
+    repeats arm64-first arm64-second
+}
+
+@test "one more instruction counts as one" {
+    (($(count first no-ops-101) - $(count first no-ops-100) == 1))
+    (($(count first no-ops-100) >= 100 && $(count first no-ops-100) < 110))
+}
+
+@test "a switch, and work that does not recur with the loops, get an interval" {
+    varies first switch-threads syscall
+    varies arm64-first switch-threads syscall
+    varies first no-ops-rare libc
+}
+
+@test "PTI adds ten instructions to a system call, and none to the vDSO" {
+    (($(count first getppid) - $(count no-pti getppid) == 10))
+    (($(count first clock-gettime-monotonic) == $(count no-pti clock-gettime-monotonic)))
+}
+
+@test "the samples give the counts again" {
+    cp -r first/1 again
+    rm again/summary.csv
+    vdsobench summarize again
+    cmp first/1/summary.csv again/summary.csv
+}
