@@ -6,6 +6,7 @@ load guests
 # recipe REGEX   Runs those of its lines that match, on the kernels $old and $new.
 recipe() {
     local script
+    # shellcheck disable=SC2016 # Markdown backquotes
     script=$(sed -n '/^```sh/,/^```$/{:a;/\\$/{N;s/\\\n//;ba};p}' "$ROOT/docs/guides/booting.md" |
         grep -E "$1") && bash -ec "$script"
 }
