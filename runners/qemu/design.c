@@ -13,7 +13,7 @@ static const char *digest_of(const char *text)
 static const char *options_of(const struct guest *guest)
 {
     g_autofree char *publishable = parse_boot_options(guest->append ?: "");
-    if (*publishable && g_str_equal(publishable, guest->append))
+    if (*publishable && g_strcmp0(publishable, guest->append) == 0)
         return text_intern(publishable);
     return text_of("%s%s%s", publishable, *publishable ? " " : "", digest_of(guest->append));
 }
