@@ -259,6 +259,25 @@ static const char *brief_value(const struct result *run, const char *key)
     return g_str_has_suffix(key, ".sha256") ? text_of("%.12s", value) : value;
 }
 
+/* The rows that pass although their upper bound is over the limit. */
+static void audit_resolution(struct pair *pair)
+{
+    size_t rows = 0;
+    double most_pct = 0;
+    for (const struct compared *row = pair->rows; row < pair->rows + pair->row_count; row++) {
+        const struct change *change = &row->difference.of[TYPICAL];
+        if (row->timed && verdict_passes(row->verdict) && change_needed_excuse(change)) {
+            rows++;
+            most_pct = fmax(most_pct, ceil(1000 * change->most / change->base) / 10);
+        }
+    }
+    if (rows)
+        pair_add_objection(
+            pair, (struct objection){
+                      REMARK_UNRESOLVED, SIDES, .count = rows,
+                      .detail = text_of("a rise of up to %g%% could hide there", most_pct)});
+}
+
 static void audit_counts(struct pair *pair)
 {
     const struct result *base = pair_result(pair, BASE), *new = pair_result(pair, NEW);
@@ -272,6 +291,7 @@ static void audit_counts(struct pair *pair)
                  brief_value(base, keys.items[i]), brief_value(new, keys.items[i]));
     if (list)
         pair_object(pair, OBJECTION_UNLIKE_COUNTS, SIDES, text_intern(list));
+    audit_resolution(pair);
     if (pair->timed_count)
         pair_object(pair, REMARK_NOT_TIME, SIDES, "");
 }

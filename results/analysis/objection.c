@@ -54,6 +54,7 @@ static const struct {
     [REMARK_LOST_WORKERS] = {"lost-workers"},
     [REMARK_UNPINNED] = {"unpinned"},
     [REMARK_STEAL] = {"steal"},
+    [REMARK_UNRESOLVED] = {"unresolved"},
     [REMARK_NOT_TIME] = {"not-time"},
 };
 

@@ -197,6 +197,18 @@ static double as_stored(double instructions)
     return round(instructions * 1e6) / 1e6;
 }
 
+/*
+ * No interval can show a rise of at most 0. So without a margin, a count that varies in BASE passes
+ * unless it surely rose, provided that its upper bound is within this much of the limit.
+ */
+static double leeway_of(const struct difference *difference)
+{
+    const struct change *change = &difference->of[TYPICAL];
+    return difference->unit == UNIT_INSTRUCTIONS && change->margin == 0 && change->base_error > 0
+               ? DEFAULT_THRESHOLD_PCT / 100 * change->base
+               : 0;
+}
+
 /* Nothing disturbs a count, and no amount of time converts to one. */
 static struct difference between_counts(const struct pooled *base, const struct pooled *new,
                                         const struct rules *rules)
@@ -214,6 +226,9 @@ static struct difference between_counts(const struct pooled *base, const struct 
         change->least = change->most = as_stored(change->by.value);
         change->by = estimate_of(change->most, 0, INFINITY);
         difference.by_cheapest = false;
+    } else if (leeway_of(&difference) > 0 &&
+               change->most <= change_limit(change) + leeway_of(&difference)) {
+        change->excused = change->most - change->least;
     }
     difference_decide(&difference);
     return difference;
@@ -319,7 +334,7 @@ bool difference_is_out_of_reach(const struct difference *difference)
 {
     const struct change *change = &difference->of[TYPICAL];
     return difference->unit == UNIT_INSTRUCTIONS && difference->verdict == VERDICT_INCONCLUSIVE &&
-           change->by.error > 0 && change_limit(change) == 0;
+           change->by.error > 0 && change_limit(change) + leeway_of(difference) == 0;
 }
 
 /* The bounds shrink with the square root of the data. */
@@ -332,10 +347,10 @@ static double effort_to_reach(const struct change *change, double half_width)
 static double effort_for(const struct difference *difference, double distance)
 {
     const struct change *change = difference_decisive(difference);
+    if (difference_is_out_of_reach(difference))
+        return 0;
     if (look_is_repeated(difference->look))
-        return difference_is_out_of_reach(difference)
-                   ? 0
-                   : look_pairs_wanted(difference->look, change, distance);
+        return look_pairs_wanted(difference->look, change, distance);
     const double effort = effort_to_reach(change, distance);
     return effort <= MOST_EFFORT ? effort : 0;
 }
@@ -351,7 +366,7 @@ struct remedy difference_remedy(const struct difference *difference)
     const double most = fmax(difference->of[TYPICAL].most, change_ceiling(&difference->of[MEAN]));
     const bool narrow = change->most - change->least <= change->margin;
     const double distance = narrow ? clearance : fmax(clearance, change->margin / 2);
-    const double effort = effort_for(difference, distance);
+    const double effort = effort_for(difference, fmax(distance, leeway_of(difference) / 2));
     const bool counted = difference->unit == UNIT_INSTRUCTIONS;
     if (effort > 0)
         return (struct remedy){.effort = effort};

@@ -17,8 +17,8 @@ struct rules {
     bool cycles_alike;   /* obtained the same way on one CPU model, for a cost that the core sets */
     double accepted_ns, accepted_share; /* the cost that the operator signed off; 0 for none */
     double accepted_instructions;
-    const struct paired *paired;        /* the row's, if the boots were paired; else NULL */
-    bool outside_pairs;                 /* NEW is a run that those pairs leave out */
+    const struct paired *paired; /* the row's, if the boots were paired; else NULL */
+    bool outside_pairs;          /* NEW is a run that those pairs leave out */
 };
 
 /*
@@ -82,7 +82,8 @@ static inline bool difference_is_exact(const struct difference *difference)
 
 /* Of the mean where that decided, else of the typical cost. */
 const struct change *difference_decisive(const struct difference *difference);
-/* Whether it is of a count that varies and has no margin, which no number of boots can pass. */
+/* Whether it is of a count that varies only in NEW and has no margin, which no number of boots can
+ * pass. */
 bool difference_is_out_of_reach(const struct difference *difference);
-/* No quieter machine helps a count that varies, so it always has one of the two. */
+/* No quieter machine helps a count that varies, so it always has an effort or a threshold. */
 struct remedy difference_remedy(const struct difference *difference);

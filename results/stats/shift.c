@@ -50,11 +50,12 @@ static struct shift median_change(const struct shift_row *rows, size_t count, en
 
 static bool is_near(const struct shift_row *row, const struct shift *shift)
 {
-    const struct estimate by = row->difference->of[TYPICAL].by;
-    const double distance = fabs(by.value - shift->change);
-    if (shift->unit == UNIT_INSTRUCTIONS && distance > estimate_half_width(by))
+    const struct change *change = &row->difference->of[TYPICAL];
+    if (shift->unit == UNIT_INSTRUCTIONS &&
+        (shift->change < change->least || shift->change > change->most))
         return false;
-    return takes_part(row, shift->unit) && distance <= SHIFT_TOLERANCE * fabs(shift->change);
+    return takes_part(row, shift->unit) &&
+           fabs(change->by.value - shift->change) <= SHIFT_TOLERANCE * fabs(shift->change);
 }
 
 /* An exact change is certain even under the margin. */

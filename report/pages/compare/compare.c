@@ -112,14 +112,12 @@ static const char rule_for_times[] =
     "working, fails whatever its timing says. So does a clock whose step grew coarser, or "
     "whose readings now go backwards.";
 static const char rule_for_counts[] =
-    "A row is one call by one path. Its margin is the threshold's share of its count in BASE. It "
-    "is "
-    "slower when it gained more instructions than that, faster when it lost more, and otherwise "
-    "the "
-    "same. Where a count varies, the whole interval of its change must say so, and the row is "
-    "inconclusive if that reaches across the margin. A call that began to enter the kernel, or "
-    "that "
-    "stopped working, fails whatever its count says.";
+    "A row is one call by one path. Its margin is the threshold's share of its count in BASE. "
+    "It is slower when it gained more instructions than that, faster when it lost more, and "
+    "otherwise the same. Where a count varies, the whole interval of its change must say so, "
+    "and the row is inconclusive if that reaches across the margin; at a threshold of 0 it "
+    "passes unless it surely rose. A call that began to enter the kernel, or that stopped "
+    "working, fails whatever its count says.";
 
 static void add_method(struct document *doc, const struct compare_view *view)
 {

@@ -87,7 +87,7 @@ static void put_rows(FILE *out, json_t *array, const struct compare_view *view,
     const bool changed_only = array && view->comparison->fleet;
     for (size_t i = 0; i < pair->row_count; i++) {
         const struct compared *row = &pair->rows[pair->order[i]];
-        if (!changed_only || row->verdict < VERDICT_SAME)
+        if (!changed_only || row->verdict < VERDICT_SAME || compared_change_under_margin(row) != 0)
             put_row(array ? record_append_object(array) : line, view, pair, row,
                     readings_note(view, row));
     }

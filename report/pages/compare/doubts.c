@@ -1,7 +1,6 @@
 #include "report/pages/compare/doubts.h"
 
 #include "report/names.h"
-#include "report/pages/compare/instructions.h"
 #include "report/pages/compare/pairing.h"
 #include "results/analysis/comparison.h"
 #include "util/text.h"
@@ -39,8 +38,14 @@ static const struct wording of_doubts[DOUBT_COUNT] = {
     [DOUBT_ORDER] = {"the same side booted first in every pair, which may explain any change"},
 };
 
-static const struct wording of_uncounted = {
-    "has a run that lacks its count or the interval of that", "measure that side again"};
+static const struct wording
+    of_uncounted = {"has a run that lacks its count or the interval of that",
+                    "measure that side again"},
+    of_varying = {"the count varies, and its interval reaches across the margin", NULL},
+    of_unequal = {"the count is exact in each run, but not the same in all", NULL},
+    of_unsteadied = {"the count is exact in BASE but varies in NEW, so it cannot be shown to have "
+                     "gained nothing",
+                     "a --threshold above 0, or a line in --accept, can pass it"};
 
 const char *doubts_of_disturbance(enum doubt doubt)
 {
@@ -62,9 +67,15 @@ static const char *side_at_fault(const struct compared *row)
 
 static const struct wording *wording_of(const struct compared *row)
 {
-    if (row->gap == GAP_UNTIMED && row->difference.unit == UNIT_INSTRUCTIONS)
-        return &of_uncounted;
-    return row->gap ? &of_gaps[row->gap] : &of_doubts[row->difference.doubt];
+    const struct difference *difference = &row->difference;
+    const bool counted = difference->unit == UNIT_INSTRUCTIONS;
+    if (row->gap)
+        return counted && row->gap == GAP_UNTIMED ? &of_uncounted : &of_gaps[row->gap];
+    if (!counted || difference->doubt == DOUBT_PAIRS)
+        return &of_doubts[difference->doubt];
+    if (difference_is_out_of_reach(difference))
+        return &of_unsteadied;
+    return row->runs_differ ? &of_unequal : &of_varying;
 }
 
 static const char *failure_of(const struct compared *row)
@@ -83,7 +94,8 @@ static const char *draws_of(const struct compared *row)
 {
     if (look_is_repeated(row->difference.look))
         return "pairs";
-    return row->difference.across_boots ? "boots" : "runs";
+    return row->difference.across_boots || row->difference.unit == UNIT_INSTRUCTIONS ? "boots"
+                                                                                     : "runs";
 }
 
 static const char *step_of(const struct compared *row, struct remedy remedy)
@@ -102,56 +114,19 @@ static const char *step_of(const struct compared *row, struct remedy remedy)
         draws_of(row));
 }
 
-static bool is_about_count(const struct compared *row)
-{
-    return !row->gap && compared_count_varies(row);
-}
-
-static bool has_no_margin(const struct compared *row)
-{
-    return change_limit(&row->difference.of[TYPICAL]) == 0;
-}
-
-/* Without a remedy, it gives no figure. */
-static const char *say_of_count(const struct compared *row, struct remedy remedy)
-{
-    const char *cause = text_of("the count %s", instructions_variation(row));
-    const char *threshold =
-        remedy.threshold > 0 ? text_of("--threshold %g", remedy.threshold) : "a higher --threshold";
-    if (has_no_margin(row))
-        return text_of("%s, so no number of boots can show that it gained nothing; %s passes it, "
-                       "and a line in --accept does so while other rows are held to 0",
-                       cause, threshold);
-    if (remedy.effort > 0)
-        return text_of("%s, and the interval reaches across the margin; about %.0f times as many "
-                       "boots in each side's folder should settle it",
-                       cause, remedy.effort);
-    return text_of("%s, and the interval reaches across the margin; if so much is acceptable, %s "
-                   "passes it",
-                   cause, threshold);
-}
-
 const char *doubts_of_row(const struct compared *row, struct remedy remedy)
 {
-    if (is_about_count(row))
-        return say_of_count(row, remedy);
     return say(row, failure_of(row), step_of(row, remedy));
 }
 
 const char *doubts_of_host(const struct compared *row)
 {
-    if (is_about_count(row))
-        return text_of("%s: %s", row->row->key.on[AXIS_CASE],
-                       say_of_count(row, (struct remedy){0}));
     return say(row, "", text_of("measure more %s of each side", draws_of(row)));
 }
 
 bool doubts_are_alike(const struct compared *a, const struct compared *b)
 {
     const struct remedy of_a = compared_remedy(a), of_b = compared_remedy(b);
-    if (is_about_count(a) &&
-        (a->runs_differ != b->runs_differ || has_no_margin(a) != has_no_margin(b)))
-        return false;
     return wording_of(a) == wording_of(b) && g_str_equal(side_at_fault(a), side_at_fault(b)) &&
            (wording_of(a)->step || ((of_a.effort > 0) == (of_b.effort > 0) &&
                                     (of_a.threshold > 0) == (of_b.threshold > 0)));

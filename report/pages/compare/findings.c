@@ -225,7 +225,9 @@ static void say_same_counts(struct document *doc, const struct compare_view *vie
             identical += compared_change_under_margin(row_at(rows, i)) == 0;
     }
     if (varying->len)
-        say_by_note(doc, varying, text_of("Same within %g%%", pair->threshold_pct));
+        say_by_note(doc, varying,
+                    pair->threshold_pct > 0 ? text_of("Same within %g%%", pair->threshold_pct)
+                                            : "No sure change");
     if (identical)
         document_item(doc, "Same: %s, to the instruction.", names_count(identical, "row"));
 }

@@ -106,8 +106,9 @@ static void note_counts(struct document *doc, const struct compare_view *view,
                                            names_count(exact, "row"), tally->varying)
                                  : "every count is exact");
     if (tally->varying)
-        document_item(doc, "A count that varies is a mean. The intervals (±) of their changes "
-                           "hold together at 95%%; a row that is same has its own 95%%.");
+        document_item(
+            doc, "A count that varies is a mean. The intervals (±) of such changes hold together "
+                 "at 95%%, except that one which lies within its margin has its own 95%%.");
     if (view->floor_given)
         document_item(doc, "--floor is in ns, and does not apply to counts of instructions.")
             ->mark = MARK_NOTICE;

@@ -98,6 +98,8 @@ static const struct {
     [REMARK_LOST_WORKERS] = {"SIDE lost workers to faults that did not repeat", NULL, "worker"},
     [REMARK_UNPINNED] = {"SIDE ran unpinned"},
     [REMARK_STEAL] = {"the host stole more of the CPU's time in SIDE"},
+    [REMARK_UNRESOLVED] = {"at --threshold 0, a count that varies passes unless it surely rose",
+                           "a threshold above 0 holds it to that", "row"},
     [REMARK_NOT_TIME] =
         {"instructions are not time (page-table isolation, PTI, is ten of them, and "
          "hundreds of cycles)",
