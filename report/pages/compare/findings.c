@@ -175,14 +175,31 @@ static void say_readings(struct document *doc, const struct compare_view *view,
     }
 }
 
+/* A shift in counts also takes in the rows under their margins. So this says which decided. */
+static const char *margin_of_shift(const struct pair *pair)
+{
+    const struct shift *shift = &pair->shift;
+    g_auto(auto_strings) over = {0};
+    size_t under = 0;
+    for (const struct compared *row = pair->rows; row < pair->rows + pair->row_count; row++) {
+        under += row->shares_shift && row->verdict == VERDICT_SAME;
+        if (row->shares_shift && row->verdict == shift->verdict)
+            strings_add(&over, names_row(&row->row->key));
+    }
+    if (shift->verdict == VERDICT_SAME)
+        return text_of("; that is under the margin, but %s",
+                       instructions_hint(shift->change, shift->rows));
+    return under ? text_of("; that makes %s %s", names_list(&over, ROWS_NAMED),
+                           verdict_name(shift->verdict))
+                 : "";
+}
+
 static void say_shift(struct document *doc, const struct compare_view *view,
                       const struct pair *pair, enum verdict verdict)
 {
     const struct shift *shift = &pair->shift;
     if (!shift->rows || verdict != shift->verdict)
         return;
-    const bool passes_as_same = verdict == VERDICT_SAME;
-    const char *hint = passes_as_same ? instructions_hint(shift->change, shift->rows) : "";
     document_item(doc,
                   "Kernel entry %s: %zu of the %zu calls that enter the kernel changed alike, by "
                   "%s%s.",
@@ -190,9 +207,8 @@ static void say_shift(struct document *doc, const struct compare_view *view,
                   : shift->change < 0 ? "costs less"
                                       : "costs more",
                   shift->rows, shift->kernel_rows,
-                  words_shift(view, shift, bounds_of_median(&pair, 1, true)),
-                  names_around("; that is under the margin, but ", hint, ""))
-        ->mark = passes_as_same ? MARK_NOTICE : words_mark(verdict);
+                  words_shift(view, shift, bounds_of_median(&pair, 1, true)), margin_of_shift(pair))
+        ->mark = verdict == VERDICT_SAME ? MARK_NOTICE : words_mark(verdict);
 }
 
 /* `rows` are `same`. Names those whose exact count moved in the direction of `sign` even so. */

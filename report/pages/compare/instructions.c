@@ -12,44 +12,30 @@ static int decimals_for(double value)
     return (int)fmin(fmax(decimals, FEWEST_DECIMALS), MOST_DECIMALS);
 }
 
-static const char *without_end_zeros(double value, int decimals)
+const char *instructions_percent(double percent)
 {
-    if (!isfinite(value))
+    if (isnan(percent))
         return "";
-    /* Adding zero turns -0 into 0. */
-    g_autofree char *text = g_strdup_printf("%.*f", decimals, value + 0.0);
-    size_t length = strlen(text);
-    while (text[length - 1] == '0')
-        length--;
-    return text_of("%.*s", (int)length - (text[length - 1] == '.'), text);
-}
-
-const char *instructions_exact(double count)
-{
-    return without_end_zeros(count, decimals_for(count));
-}
-
-const char *instructions_signed(double change)
-{
-    return text_of("%s%s", change > 0 ? "+" : "", instructions_exact(change));
+    return percent == 0 ? "0" : text_of("%+.*f", decimals_for(percent), percent);
 }
 
 const char *instructions_ratio(double percent)
 {
-    return without_end_zeros(1 + percent / 100, decimals_for(percent) + 2);
+    if (isnan(percent))
+        return "";
+    return percent == 0 ? "1" : text_of("%.*f", decimals_for(percent) + 2, 1 + percent / 100);
 }
 
 const char *instructions_change(double change)
 {
-    return text_of("%s instruction%s", instructions_signed(change), fabs(change) == 1 ? "" : "s");
+    return text_of("%s instruction%s", number_count(estimate_bare(change), "+").text,
+                   fabs(change) == 1 ? "" : "s");
 }
 
 const char *instructions_of_side(const struct compared *row, int side)
 {
     const double count = row->cost[side].of[TYPICAL], reach = 2 * row->cost[side].error;
-    if (reach == 0)
-        return instructions_exact(count);
-    return text_intern(number_value(estimate_within(count, count - reach, count + reach)).text);
+    return text_intern(number_count(estimate_within(count, count - reach, count + reach), "").text);
 }
 
 const char *instructions_figures(const struct compare_view *view, const struct compared *row)
@@ -58,14 +44,14 @@ const char *instructions_figures(const struct compare_view *view, const struct c
     const struct estimate percent = bounds_percent(row, TYPICAL, &bound);
     const struct estimate change = bounds_change(row);
     const bool exact = difference_is_exact(&row->difference);
-    const char *share = exact ? instructions_signed(percent.value)
+    const char *share = exact ? instructions_percent(percent.value)
                               : text_intern(number_bounded_difference(percent, bound).text);
     if (view->relative)
         return text_of("%s%% in instructions", share);
     return text_of("%s → %s instructions, %s (%s%%)", instructions_of_side(row, BASE),
                    instructions_of_side(row, NEW),
-                   exact ? instructions_signed(change.value)
-                         : number_bounded_difference(change, bound).text,
+                   bound ? number_bounded_difference(change, bound).text
+                         : number_counted(change, "+").text,
                    share);
 }
 

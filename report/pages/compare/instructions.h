@@ -3,11 +3,9 @@
 
 #include "report/pages/compare/words.h"
 
-/* "350", "350.17". */
-const char *instructions_exact(double count);
-/* "+1", "+0.29", "0": an exact change, in instructions or in percent. */
-const char *instructions_signed(double change);
-/* "1.0029": an exact change in percent, as a ratio. */
+/* "+0.29", "0": an exact change in percent. */
+const char *instructions_percent(double percent);
+/* "1.0029": the same as a ratio. */
 const char *instructions_ratio(double percent);
 /* "+1 instruction", "-10 instructions". */
 const char *instructions_change(double change);

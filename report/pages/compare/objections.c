@@ -99,7 +99,7 @@ static const struct {
     [REMARK_UNPINNED] = {"SIDE ran unpinned"},
     [REMARK_STEAL] = {"the host stole more of the CPU's time in SIDE"},
     [REMARK_UNRESOLVED] = {"at --threshold 0, a count that varies passes unless it surely rose",
-                           "a threshold above 0 holds it to that", "row"},
+                           "any higher threshold is a strict bound", "row"},
     [REMARK_NOT_TIME] =
         {"instructions are not time (page-table isolation, PTI, is ten of them, and "
          "hundreds of cycles)",

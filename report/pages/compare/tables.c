@@ -72,23 +72,20 @@ static void add_times(struct table *table, const struct compared *row, struct ro
                    layout.relative ? "" : or_dash(cost_text(row, side, layout.narrow).text));
 }
 
-static void add_change_of_count(struct table *table, const struct compared *row,
-                                struct estimate change, enum bound bound)
-{
-    if (row->timed && difference_is_exact(&row->difference))
-        table_cell(table, "%s", instructions_signed(change.value));
-    else
-        table_bounded_difference(table, change, bound);
-}
-
 /* The same cells for a row in instructions. */
 static void add_counts(struct table *table, const struct compared *row, struct row_layout layout)
 {
     enum bound bound;
     const struct estimate percent = bounds_percent(row, TYPICAL, &bound);
-    add_change_of_count(table, row, layout.relative ? estimate_bare(NAN) : bounds_change(row),
-                        bound);
-    add_change_of_count(table, row, percent, bound);
+    const struct estimate change = layout.relative ? estimate_bare(NAN) : bounds_change(row);
+    if (bound)
+        table_bounded_difference(table, change, bound);
+    else
+        table_count(table, change, "+");
+    if (compared_count_varies(row))
+        table_bounded_difference(table, percent, bound);
+    else
+        table_cell(table, "%s", or_dash(instructions_percent(percent.value)));
     const char *ratio = compared_count_varies(row) ? text_intern(ratio_text(percent, bound).text)
                                                    : instructions_ratio(percent.value);
     table_cell(table, "%s", layout.relative ? or_dash(ratio) : "");

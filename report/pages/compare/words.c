@@ -158,7 +158,7 @@ const char *words_shift(const struct compare_view *view, const struct shift *shi
     const bool counted = shift->unit == UNIT_INSTRUCTIONS;
     const struct estimate rounded = estimate_bare(round(1000 * shift->share) / 10);
     const char *share = text_of("%s%% of the median system call",
-                                counted ? instructions_signed(100 * shift->share)
+                                counted ? instructions_percent(100 * shift->share)
                                         : number_bounded_percent(rounded, bound).text);
     if (view->relative)
         return share;

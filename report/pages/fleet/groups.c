@@ -150,18 +150,30 @@ static void add_changes(char **cause, const struct pair *pair)
         text_append(cause, "; changed: %s", names);
 }
 
-/* Exact counts that changed and are `same`: those that rose, or else those that fell. Or "". */
+const struct compared *groups_largest_under_margin(const struct pair *const *pairs, size_t count)
+{
+    const struct compared *highest = NULL, *lowest = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const struct compared *rows = pairs[i]->rows;
+        for (const struct compared *row = rows; row < rows + pairs[i]->row_count; row++) {
+            const double change = compared_change_under_margin(row);
+            if (change > (highest ? compared_change_under_margin(highest) : 0))
+                highest = row;
+            if (change < (lowest ? compared_change_under_margin(lowest) : 0))
+                lowest = row;
+        }
+    }
+    return highest ?: lowest;
+}
+
 static const char *say_under_margin(const struct pair *pair)
 {
-    double lowest = 0, highest = 0;
-    for (const struct compared *row = pair->rows; row < pair->rows + pair->row_count; row++) {
-        lowest = fmin(lowest, compared_change_under_margin(row));
-        highest = fmax(highest, compared_change_under_margin(row));
-    }
-    if (lowest == highest)
+    const struct compared *most = groups_largest_under_margin(&pair, 1);
+    if (!most)
         return "";
-    return text_of("with counts that %s within the margin; %s", highest > 0 ? "rose" : "fell",
-                   instructions_hint(highest, SIZE_MAX));
+    const double change = compared_change_under_margin(most);
+    return text_of("%s instructions, under the margin; %s", change > 0 ? "more" : "fewer",
+                   instructions_hint(change, SIZE_MAX));
 }
 
 static const char *cause_in_rows(const struct pair *pair)

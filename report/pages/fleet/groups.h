@@ -21,3 +21,5 @@ void groups_free(struct host_groups *groups);
 const char *groups_name_hosts(const struct host_group *group, size_t limit);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(auto_host_groups, groups_free)
+/* Of the exact counts that changed and are `same`: the largest rise, or else fall. Or NULL. */
+const struct compared *groups_largest_under_margin(const struct pair *const *pairs, size_t count);

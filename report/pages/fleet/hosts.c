@@ -49,6 +49,10 @@ static const char *evidence(const struct compare_view *view, const struct pair *
                             size_t count)
 {
     g_autofree char *text = g_strdup(evidence_of_verdict(view, pairs, count));
+    const struct compared *moved = groups_largest_under_margin(pairs, count);
+    if (moved && pair_exit_status(pairs[0]->verdict) != EXIT_FINDING)
+        text_add(&text, "; ", "most in %s, %s", names_row(&moved->row->key),
+                 words_figures(view, moved));
     for (enum reading_finding finding = 0; finding < READING_FINDINGS; finding++) {
         const struct compared *worst = readings_worst(pairs, count, finding);
         if (worst)
@@ -64,7 +68,8 @@ void hosts_add_findings(struct document *doc, const struct compare_view *view,
     g_auto(auto_host_groups) groups = groups_of(view->comparison);
     for (const struct host_group *group = groups.items; group < groups.items + groups.count;
          group++) {
-        if (group->verdict >= VERDICT_SAME)
+        if (group->verdict >= VERDICT_SAME &&
+            !groups_largest_under_margin(group->pairs, group->count))
             document_item(doc, "%zu %s%s", group->count, group->cause,
                           names_around(" (", group->cpu_model, ")"));
         else
@@ -130,7 +135,7 @@ static void add_median(struct table *table, const struct pair *pair, bool kernel
 {
     const double percent = pair_median_percent(pair, kernel);
     if (pair->counted)
-        table_cell(table, "%s", names_or(instructions_signed(percent), "-"));
+        table_cell(table, "%s", names_or(instructions_percent(percent), "-"));
     else
         table_bounded_percent(table, estimate_bare(round(10 * percent) / 10),
                               bounds_of_median(&pair, 1, kernel));
