@@ -8,7 +8,6 @@ struct world {
     const char *name;
     double scatter;      /* of each row by itself */
     double unevenness;   /* the rows' scatters differ: the scatter of their logarithms */
-    bool heavy_tails;    /* by Student's t with 3 degrees of freedom */
     double drift, walk;  /* of the host, at each boot */
     double step;         /* of the host, once, between two of the first ten boots */
     double entry_shift;  /* the scatter that all system calls of a boot share */
@@ -17,6 +16,7 @@ struct world {
     double spikes;       /* the chance that a row is up to a fifth dearer in a boot */
     double noisy;        /* the chance that a boot is noisy, and up to twice as dear */
     double second;       /* added to the second boot of a pair */
+    bool heavy_tails;    /* the rows scatter by Student's t with 3 degrees of freedom */
     bool lone;           /* getppid by system call is the only row, of the usual 96 */
     uint32_t more_cpus;  /* on which every row is measured too */
 };
