@@ -198,15 +198,21 @@ static double as_stored(double instructions)
 }
 
 /*
- * No interval can show a rise of at most 0. So without a margin, a count that varies in BASE passes
- * unless it surely rose, provided that its upper bound is within this much of the limit.
+ * No interval can show a rise of at most 0. So without a margin, a count that varies passes unless
+ * it surely rose. Against an exact BASE, NEW must vary within a run, and one run must reach down to
+ * the limit: a rare event may then have missed BASE.
  */
+static bool earns_leeway(const struct change *change, const struct pooled *new)
+{
+    const double lowest = new->cost[UNIT_INSTRUCTIONS][TYPICAL].lowest;
+    return change->margin == 0 && (change->base_error > 0 || (new->count_varies &&lowest <=
+                                                              change->base + change_limit(change)));
+}
+
+/* How far over the limit the upper bound of such a pass may lie. */
 static double leeway_of(const struct difference *difference)
 {
-    const struct change *change = &difference->of[TYPICAL];
-    return difference->unit == UNIT_INSTRUCTIONS && change->margin == 0 && change->base_error > 0
-               ? DEFAULT_THRESHOLD_PCT / 100 * change->base
-               : 0;
+    return difference->has_leeway ? DEFAULT_THRESHOLD_PCT / 100 * difference->of[TYPICAL].base : 0;
 }
 
 /* Nothing disturbs a count, and no amount of time converts to one. */
@@ -226,10 +232,10 @@ static struct difference between_counts(const struct pooled *base, const struct 
         change->least = change->most = as_stored(change->by.value);
         change->by = estimate_of(change->most, 0, INFINITY);
         difference.by_cheapest = false;
-    } else if (leeway_of(&difference) > 0 &&
-               change->most <= change_limit(change) + leeway_of(&difference)) {
-        change->excused = change->most - change->least;
     }
+    difference.has_leeway = earns_leeway(change, new);
+    if (difference.has_leeway && change->most <= change_limit(change) + leeway_of(&difference))
+        change->excused = change->most - change->least;
     difference_decide(&difference);
     return difference;
 }

@@ -49,6 +49,7 @@ struct difference {
     enum doubt doubt;       /* of an inconclusive verdict */
     enum doubt disturbance; /* NONE, NOISY, FLOORS or SHARED, whatever the verdict */
     bool few_workers;       /* only their number keeps the mean from passing */
+    bool has_leeway;        /* a count that varies and has no margin passes unless it surely rose */
     bool across_boots;
     bool base_disturbed : 1, new_disturbed : 1; /* as `disturbance` says */
     bool unbounded : 1;  /* a cost amid work was disturbed, and so proves nothing */
@@ -82,8 +83,8 @@ static inline bool difference_is_exact(const struct difference *difference)
 
 /* Of the mean where that decided, else of the typical cost. */
 const struct change *difference_decisive(const struct difference *difference);
-/* Whether it is of a count that varies only in NEW and has no margin, which no number of boots can
- * pass. */
+/* Whether it is of a count that varies and has neither margin nor leeway, which no number of boots
+ * can pass. */
 bool difference_is_out_of_reach(const struct difference *difference);
 /* No quieter machine helps a count that varies, so it always has an effort or a threshold. */
 struct remedy difference_remedy(const struct difference *difference);

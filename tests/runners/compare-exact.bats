@@ -72,6 +72,8 @@ row.update(instructions_se=se, instructions_dof=60 if se else '')"
     says "times as many boots"
     count a getpid 1000
     count b getpid 1002 3
+    run -0 vdsobench compare --threshold 0 a b
+    count b getpid 1008 3
     run -3 vdsobench compare --threshold 0 a b
     says "exact in BASE but varies in NEW"
 }

@@ -129,7 +129,8 @@ static void add_method(struct document *doc, const struct compare_view *view)
     for (int side = 0; side < SIDES; side++) {
         const struct result *run = pair_result(view->comparison->pairs, side);
         if (run && *meta_get(run, "command") && !meta_is(run, "command", shown))
-            document_code(doc, "%s", shown = meta_get(run, "command"));
+            document_code(doc, "%s%s", shown = meta_get(run, "command"),
+                          meta_is_exact(run) ? "  # as `vdsobench boot --exact` runs it" : "");
     }
     document_code(doc, "%s", view->command);
 }

@@ -43,9 +43,10 @@ static const struct wording
                     "measure that side again"},
     of_varying = {"the count varies, and its interval reaches across the margin", NULL},
     of_unequal = {"the count is exact in each run, but not the same in all", NULL},
-    of_unsteadied = {"the count is exact in BASE but varies in NEW, so it cannot be shown to have "
-                     "gained nothing",
-                     "a --threshold above 0, or a line in --accept, can pass it"};
+    of_unsteadied = {
+        "the count is exact in BASE but varies in NEW, so it cannot be shown to have "
+        "gained nothing",
+        "more boots may prove a rise, and a --threshold above 0 or a line in --accept can pass it"};
 
 const char *doubts_of_disturbance(enum doubt doubt)
 {
