@@ -83,8 +83,7 @@ static inline bool difference_is_exact(const struct difference *difference)
 
 /* Of the mean where that decided, else of the typical cost. */
 const struct change *difference_decisive(const struct difference *difference);
-/* Whether it is of a count that varies and has neither margin nor leeway, which no number of boots
- * can pass. */
+/* Whether it is of a varying count with neither margin nor leeway, which more boots cannot pass. */
 bool difference_is_out_of_reach(const struct difference *difference);
 /* No quieter machine helps a count that varies, so it always has an effort or a threshold. */
 struct remedy difference_remedy(const struct difference *difference);
