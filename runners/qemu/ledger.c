@@ -111,7 +111,7 @@ static const char *value_in(const struct strings *lines, const char *name)
 /* A value that holds a '#' ends in a digest, which would tell a reader nothing. */
 static const char *former_value(const char *value)
 {
-    const int shown = (int)strcspn(value ?: "", "#");
+    const int shown = value ? (int)strcspn(value, "#") : 0;
     return shown ? text_of(" (it was %.*s%s)", shown, value, value[shown] ? "..." : "") : "";
 }
 

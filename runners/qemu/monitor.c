@@ -29,7 +29,8 @@ bool monitor_open(struct monitor *monitor, double timeout_s, struct strings *wor
 static bool read_byte(const struct monitor *monitor, char *byte)
 {
     struct pollfd wanted = {monitor->own, POLLIN, 0};
-    for (double polls = 0; polls * POLL_MS <= monitor->timeout_s * 1000; polls++) {
+    const int64_t most_polls = (int64_t)(monitor->timeout_s * 1000 / POLL_MS);
+    for (int64_t polls = 0; polls <= most_polls; polls++) {
         if (interrupt_came())
             return fail("interrupted");
         if (poll(&wanted, 1, POLL_MS) > 0)
