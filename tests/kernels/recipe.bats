@@ -72,7 +72,9 @@ setup_file() {
 @test "one exact pair finds the instructions of stack randomisation, and compare agrees" {
     exited stack 1
     grep 'Settled after 1 pair' stack.log
-    [[ $(grep -cE '^- Slower: getppid by (libc|syscall), .* instructions, \+11 ' stack.log) == 2 ]]
+    # Both paths gain the same dozen or so; how many depends on Debian's build.
+    added=$(grep -oP '^- Slower: getppid by .* instructions, \+\K1\d(?= )' stack.log | xargs)
+    [[ -n $added && $added == "${added% *} ${added% *}" ]]
     run -1 vdsobench compare --threshold 0 stack/base stack/new
     run -0 vdsobench compare --threshold 0 stack/new stack/base
 }
