@@ -8,8 +8,8 @@
 #include "util/text.h"
 
 enum { WORKERS = 8, WINDOWS_PER_WORKER = 4 };
-/* Two such windows fit between the ticks of HZ=1000, which come every million instructions. */
-enum { LONGEST_WINDOW = 400000, LOOPS_PER_WINDOW = 3 };
+/* The ticks of HZ=1000 come every million instructions, and miss 4 in 10 of such windows. */
+enum { LONGEST_WINDOW = 600000, LOOPS_PER_WINDOW = 3 };
 
 bool exact_prepare(const struct session *session)
 {
@@ -28,14 +28,16 @@ bool exact_prepare(const struct session *session)
 
 /*
  * Work that recurs every few calls comes out exactly if the loop holds a whole number of its
- * periods. The kernel batches its statistics by 64, and getrandom refills after 96 bytes.
+ * periods. The kernel accounts for pages 64 at a time. Random bytes are made 96 at a time, for
+ * getrandom in the vDSO and, on arm64, for the stack's offset in every system call.
  */
 static uint32_t calls_of(const struct session *session, uint32_t row)
 {
-    static const uint32_t usual[] = {64, 32, 16, 8, 4, 2, 1}, random[] = {96, 48, 24, 12, 6, 2, 1};
+    static const uint32_t faults[] = {64, 32, 16, 8, 4, 2, 1}, usual[] = {96, 48, 24, 12, 6, 2, 1};
     const struct row_plan *plan = &session->rows[row];
     const double pass_ns = plan->operations_per_pass * plan->call_ns;
-    const uint32_t *passes = row_has(&session->result->rows[row], TRAIT_RANDOM) ? random : usual;
+    const uint32_t *passes =
+        session->result->rows[row].traits.crossing == CROSSING_FAULT ? faults : usual;
     while (*passes > 1 && LOOPS_PER_WINDOW * *passes * pass_ns > LONGEST_WINDOW)
         passes++;
     return *passes * plan->operations_per_pass;

@@ -19,7 +19,7 @@ from pathlib import Path
 BOOTS = int(os.environ.get("BOOTS", "6"))
 BUILD, CACHE = Path(sys.argv[1]).absolute(), Path(sys.argv[2]).absolute()
 OPTIONS = ("pti=off", "mitigations=off", "randomize_kstack_offset=off", "audit=1")
-SHOWN = (("getppid", "syscall"), ("clock-gettime-monotonic", "vdso"), ("page-fault", "libc"))
+SHOWN = (("getppid", "syscall"), ("clock-gettime-monotonic", "vdso"), ("page-fault", "inline"))
 
 Key = tuple[str, str]
 Count = tuple[float, float, float]  # the value and its interval

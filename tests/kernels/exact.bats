@@ -11,10 +11,10 @@ setup_file() {
         "$BATS_TEST_DIRNAME/no_ops.c"
     local cases=${STEADY//|/,},switch-threads name
     local x86=(--exact --kernel "$KERNEL_6_12" --cpu-model Nehalem)
-    local counted=(-- --plugin no_ops.so --case "$cases,no-ops-*" --path 'libc,syscall')
+    local counted=(-- --plugin no_ops.so --case "$cases,no-ops-*")
     for name in first second; do
         start_guest "$name" "${x86[@]}" "${counted[@]}"
-        start_guest "arm64-$name" --exact "${ARM64[@]}" -- --case "$cases" --path libc,syscall
+        start_guest "arm64-$name" --exact "${ARM64[@]}" -- --case "$cases"
     done
     start_guest no-pti "${x86[@]}" --append pti=off "${counted[@]}"
     wait
@@ -30,7 +30,7 @@ repeats() {
     local filters=("case=$STEADY" status=ok) values end
     values=$(column "$1/1/summary.csv" instructions "${filters[@]}")
     echo "$values"
-    [[ $(grep -cE '^[1-9]' <<<"$values") == 6 ]]
+    [[ $(grep -cE '^[1-9]' <<<"$values") == 7 ]]
     for end in "$1/1/summary.csv instructions_"{lo,hi} "$2/1/summary.csv instructions"{,_lo,_hi}; do
         # shellcheck disable=SC2086 # a file and a column
         [[ $(column $end "${filters[@]}") == "$values" ]]

@@ -2,6 +2,7 @@
 #include "tests/unit.h"
 
 #include "results/stats/windows.h"
+#include "util/memory.h"
 
 enum { WORKERS = 8, PER_WORKER = 4, WINDOWS = WORKERS * PER_WORKER };
 enum { CALLS = 64, COUNT = 337, OVERHEAD = 17, INTERRUPT = 9000 };
