@@ -95,7 +95,7 @@ row.update(instructions_se=se, instructions_dof=60 if se else '')"
     synthesize a --exact --meta $pair,boot.side=base,boot.order=1
     synthesize b --exact --meta $pair,boot.side=new,boot.order=2
     run -0 vdsobench compare --strict --threshold 0 a b
-    says "The boots were paired"
+    says "1 pair"
     synthesize b --exact --meta $pair,boot.side=new,boot.order=2 --added 1 --case getppid
     run -1 vdsobench compare --threshold 0 a b
     says "+1 (+0.17%)"
