@@ -70,6 +70,10 @@ row.update(instructions_se=se, instructions_dof=60 if se else '')"
     count b getpid 1002 30
     run -3 vdsobench compare --threshold 0 a b
     says "times as many boots"
+    count b getpid 1002 100
+    run -3 vdsobench compare --threshold 0 a b
+    says "more boots will hardly settle it; if so much is acceptable, --threshold 36.9 passes it"
+    run -0 vdsobench compare --threshold 36.9 a b
     count a getpid 1000
     count b getpid 1002 3
     run -0 vdsobench compare --threshold 0 a b

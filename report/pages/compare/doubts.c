@@ -106,6 +106,10 @@ static const char *step_of(const struct compared *row, struct remedy remedy)
     if (remedy.effort > 0)
         return text_of("about %.0f times as many %s in each side's folder should settle it",
                        remedy.effort, draws_of(row));
+    if (remedy.threshold > 0 && row->difference.unit == UNIT_INSTRUCTIONS)
+        return text_of("more %s will hardly settle it; if so much is acceptable, --threshold %g "
+                       "passes it, as does a line in --accept",
+                       draws_of(row), remedy.threshold);
     if (remedy.threshold > 0)
         return text_of("it lies too near the margin for more %s to settle; if so much is "
                        "acceptable, --threshold %g passes it",
