@@ -1,5 +1,6 @@
 #include "report/pages/compare/instructions.h"
 
+#include "report/number.h"
 #include "report/pages/compare/bounds.h"
 #include "util/text.h"
 
@@ -38,7 +39,7 @@ const char *instructions_of_side(const struct compared *row, int side)
     return text_intern(number_count(estimate_within(count, count - reach, count + reach), "").text);
 }
 
-const char *instructions_figures(const struct compare_view *view, const struct compared *row)
+const char *instructions_figures(const struct compared *row, bool relative)
 {
     enum bound bound;
     const struct estimate percent = bounds_percent(row, TYPICAL, &bound);
@@ -46,7 +47,7 @@ const char *instructions_figures(const struct compare_view *view, const struct c
     const bool exact = difference_is_exact(&row->difference);
     const char *share = exact ? instructions_percent(percent.value)
                               : text_intern(number_bounded_difference(percent, bound).text);
-    if (view->relative)
+    if (relative)
         return text_of("%s%% in instructions", share);
     return text_of("%s → %s instructions, %s (%s%%)", instructions_of_side(row, BASE),
                    instructions_of_side(row, NEW),

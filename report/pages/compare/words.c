@@ -45,7 +45,7 @@ const char *words_figures(const struct compare_view *view, const struct compared
     if (!row->timed)
         return "";
     if (row->difference.unit == UNIT_INSTRUCTIONS)
-        return instructions_figures(view, row);
+        return instructions_figures(row, view->relative);
     const struct change *change = difference_decisive(&row->difference);
     enum bound bound;
     const struct estimate shown =
