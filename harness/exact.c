@@ -7,7 +7,7 @@
 #include "util/file.h"
 #include "util/text.h"
 
-enum { WORKERS = 8, WINDOWS_PER_WORKER = 4 };
+enum { WORKERS = 8 };
 /* The ticks of HZ=1000 come every million instructions, and miss 4 in 10 of such windows. */
 enum { LONGEST_WINDOW = 600000, LOOPS_PER_WINDOW = 3 };
 
@@ -26,21 +26,29 @@ bool exact_prepare(const struct session *session)
     return true;
 }
 
-/*
- * Work that recurs every few calls comes out exactly if the loop holds a whole number of its
- * periods. The kernel accounts for pages 64 at a time. Random bytes are made 96 at a time, for
- * getrandom in the vDSO and, on arm64, for the stack's offset in every system call.
+/* Work that recurs every few calls comes out exactly if a loop holds a whole number of periods. */
+struct windowing {
+    uint32_t passes[7]; /* the longest that fits is taken */
+    uint32_t per_worker;
+};
+
+/* Random bytes come 96 at a time: for the vDSO, and on arm64 for each system call's stack. */
+static const struct windowing usual = {{96, 48, 24, 12, 6, 2, 1}, 4};
+/* Pages are accounted for 64 at a time. Some kernels do more in one window of 13: that must show.
  */
-static uint32_t calls_of(const struct session *session, uint32_t row)
+static const struct windowing of_faults = {{64, 32, 16, 8, 4, 2, 1}, 16};
+
+static struct row_timing timing_of(const struct session *session, uint32_t row, uint32_t worker)
 {
-    static const uint32_t faults[] = {64, 32, 16, 8, 4, 2, 1}, usual[] = {96, 48, 24, 12, 6, 2, 1};
     const struct row_plan *plan = &session->rows[row];
+    const struct windowing *windowing =
+        session->result->rows[row].traits.crossing == CROSSING_FAULT ? &of_faults : &usual;
     const double pass_ns = plan->operations_per_pass * plan->call_ns;
-    const uint32_t *passes =
-        session->result->rows[row].traits.crossing == CROSSING_FAULT ? faults : usual;
+    const uint32_t *passes = windowing->passes;
     while (*passes > 1 && LOOPS_PER_WINDOW * *passes * pass_ns > LONGEST_WINDOW)
         passes++;
-    return *passes * plan->operations_per_pass;
+    const uint32_t calls = *passes * plan->operations_per_pass;
+    return (struct row_timing){2 * calls + worker, calls, .batches = windowing->per_worker};
 }
 
 static struct sample sample_of(const struct session_group *group, const struct wire_window *window,
@@ -79,12 +87,8 @@ static bool receive(void *context, const struct reply *reply)
 static bool count_group(struct session_group *group, uint32_t worker)
 {
     struct launch launch = group_launch(group, JOB_EXACT, 0, receive);
-    EACH_OK_ROW (row, group) {
-        const uint32_t calls = calls_of(group->session, row);
-        group_add_timed_row(
-            group, &launch, row,
-            (struct row_timing){2 * calls + worker, calls, .batches = WINDOWS_PER_WORKER});
-    }
+    EACH_OK_ROW (row, group)
+        group_add_timed_row(group, &launch, row, timing_of(group->session, row, worker));
     return group_run(group, &launch);
 }
 
