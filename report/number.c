@@ -150,6 +150,45 @@ struct number number_ratio(struct estimate ratio)
     return print_at(ratio.value, place > 0 ? place : 0, "", "×");
 }
 
+static bool is_whole(double value)
+{
+    return fabs(remainder(value, 1)) < ROUNDING_SLACK;
+}
+
+/* A fraction has two decimals, or as many as it takes not to pass for a whole count. */
+static int count_place(struct estimate count)
+{
+    enum { FRACTION_DECIMALS = 2 };
+    if (estimate_half_width(count) > 0)
+        return MAX(place_of(count), 0);
+    int place = is_whole(count.value) ? 0 : FRACTION_DECIMALS;
+    while (place && place < MOST_DECIMALS &&
+           is_whole(round(count.value * pow(10, place)) / pow(10, place)))
+        place++;
+    return place;
+}
+
+struct number number_count(struct estimate count, const char *sign)
+{
+    return print_at(count.value, count_place(count), sign, "");
+}
+
+struct number number_count_interval(struct estimate count)
+{
+    const int place = count_place(count);
+    return print_at(estimate_half_width(count) > 0 ? half_width_at(count, place) : NAN, place, "±",
+                    "");
+}
+
+struct number number_counted(struct estimate count, const char *sign)
+{
+    struct number number = number_count(count, sign);
+    if (estimate_half_width(count) > 0)
+        snprintf(number.text, sizeof number.text, "%.30s %.30s", number_count(count, sign).text,
+                 number_count_interval(count).text);
+    return number;
+}
+
 static double round_outward(double value, enum bound bound, int place)
 {
     const double scale = pow(10, place);

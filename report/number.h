@@ -35,6 +35,14 @@ struct number number_bounded_difference(struct estimate estimate, enum bound bou
 struct number number_bounded_ratio(struct estimate ratio, enum bound bound);
 /* "≤+3": number_bounded_difference() for a change in percent, where a bound has no decimals. */
 struct number number_bounded_percent(struct estimate percent, enum bound bound);
+/*
+ * "70123" or "98.17": instructions, with all whole digits. One that repeats has no interval, and
+ * decimals only if it is a fraction. number_count_interval() is "" for it, and else "±45".
+ */
+struct number number_count(struct estimate count, const char *sign);
+struct number number_count_interval(struct estimate count);
+/* Both, for sentences. `sign` is "" or "+". */
+struct number number_counted(struct estimate count, const char *sign);
 /* "1 ns", "4 ms", "1 s". */
 struct number number_duration(double ns);
 /* "≤25.3 ns": the same, rounded outward if it is a bound. */

@@ -28,6 +28,7 @@ struct plot {
     const char *caption;
     const char *value_label; /* with the unit */
     const char *x_label;     /* unless PLOT_ROWS */
+    enum unit unit;          /* of the costs that it takes */
     bool log_values;         /* applies only if all values are positive and span a decade */
     bool log_x;
     bool unstacked;       /* PLOT_ROWS: each category has one point, which stands on its line */

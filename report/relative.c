@@ -38,7 +38,7 @@ static bool reveals_cycles(const struct row *row)
 
 static bool can_be_unit(const struct row *row)
 {
-    return row_cost(row).value > 0 && !reveals_cycles(row);
+    return row_is_timed(row) && row->figures.ns.value > 0 && !reveals_cycles(row);
 }
 
 static const struct row *unit_row(const struct run *run)
@@ -98,7 +98,7 @@ static void scale_result(struct result *result, struct run *run, const struct ro
     }
 }
 
-bool relative_compare(struct view *view, struct set *set)
+static bool check_results(const struct view *view)
 {
     size_t published = 0;
     EACH_RUN (run, view)
@@ -106,6 +106,16 @@ bool relative_compare(struct view *view, struct set *set)
     if (published && published < view->count)
         return fail("--relative cannot hide figures beside published results: a ratio to a known "
                     "time gives them away");
+    if (view->anchors[MEASURE_INSTRUCTIONS])
+        return fail("--relative does not go with exact results: their counts are no times to hide");
+    return view->baseline->measure == MEASURE_TIME || !view->anchors[MEASURE_TIME] ||
+           fail("--relative cannot take an emulated time as its unit: choose another --baseline");
+}
+
+bool relative_compare(struct view *view, struct set *set)
+{
+    if (!check_results(view))
+        return false;
     const struct row *row = unit_row(view->baseline);
     if (!row)
         return fail("--relative needs a timed row in the baseline");

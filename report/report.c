@@ -5,6 +5,8 @@
 #include "report/relative.h"
 #include "report/render/data.h"
 #include "report/render/folder.h"
+#include "report/render/gobench.h"
+#include "report/render/lava.h"
 #include "report/render/markdown.h"
 #include "report/render/text.h"
 #include "report/render/vdsotest.h"
@@ -42,7 +44,8 @@ static bool print_mail(FILE *out, const struct view *view)
 
 #define FORMATS(each)                                                                              \
     each("text", print_text) each("markdown", print_markdown) each("mail", print_mail)             \
-        each("csv", data_print_csv) each("json", data_print_json) each("vdsotest", vdsotest_print)
+        each("csv", data_print_csv) each("json", data_print_json) each("vdsotest", vdsotest_print) \
+            each("go", gobench_print) each("lava", lava_print)
 #define NAME(name, print) name,
 #define PRINTER(name, print) print,
 
@@ -72,10 +75,19 @@ static bool write_page(const struct view *view, const char *folder)
     return written;
 }
 
+static bool is_feed(printer *print)
+{
+    return print == gobench_print || print == lava_print;
+}
+
 static bool check_options(const struct report_options *options)
 {
     if (options->relative && printers[options->format] == vdsotest_print)
         return fail("--relative does not go with --format vdsotest, whose lines are nanoseconds");
+    if (options->relative && is_feed(printers[options->format]))
+        return fail(
+            "--relative does not go with --format %s: its unit would change from run to run",
+            report_format_names[options->format]);
     if (options->relative && options->rate > 0)
         return fail("--relative does not go with --rate: a share of a core gives the time away");
     return true;
@@ -84,7 +96,7 @@ static bool check_options(const struct report_options *options)
 /* These formats have a place for figures only. */
 static void warn_of_tracers(const struct view *view, printer *print)
 {
-    if (print != data_print_csv && print != vdsotest_print)
+    if (print != data_print_csv && print != vdsotest_print && !is_feed(print))
         return;
     EACH_RUN (run, view)
         if (meta_is_traced(run->result))

@@ -71,6 +71,14 @@ struct cell *table_bounded_percent(struct table *table, struct estimate percent,
                  : table_difference(table, percent);
 }
 
+struct cell *table_count(struct table *table, struct estimate count, const char *sign)
+{
+    struct cell *cell = number_cell(table, number_count(count, sign), estimate_bare(NAN));
+    if (estimate_half_width(count) > 0)
+        cell->detail = text_intern(number_count_interval(count).text);
+    return cell;
+}
+
 struct cell *table_number(struct table *table, double value)
 {
     return table_estimate(table, estimate_bare(value));

@@ -55,6 +55,8 @@ struct cell *table_bounded(struct table *table, struct estimate estimate, enum b
 struct cell *table_bounded_difference(struct table *table, struct estimate estimate,
                                       enum bound bound);
 struct cell *table_bounded_percent(struct table *table, struct estimate percent, enum bound bound);
+/* Instructions; `sign` is "" or "+". */
+struct cell *table_count(struct table *table, struct estimate count, const char *sign);
 struct cell *table_number(struct table *table, double value);
 /* Removes the columns after the first that hold nothing but "" and "-". */
 void table_drop_empty_columns(struct table *table);

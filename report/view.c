@@ -1,5 +1,6 @@
 #include "report/view.h"
 
+#include "results/meta.h"
 #include "results/set/name.h"
 #include "results/stats/constants.h"
 #include "util/memory.h"
@@ -23,6 +24,14 @@ static struct clock_view clocks_of(const struct run *run)
     return clocks;
 }
 
+/* As for `compare`, what meta.csv says holds for every row. */
+static void mark_emulated(struct result *result)
+{
+    EACH_ROW (row, result)
+        if (row->quality != QUALITY_NONE && meta_is_emulated(result))
+            row->quality = QUALITY_EMULATED;
+}
+
 bool view_open(struct view *view, struct set *set, const struct report_options *options)
 {
     *view = (struct view){options,
@@ -35,6 +44,7 @@ bool view_open(struct view *view, struct set *set, const struct report_options *
                           .floor = DEFAULT_FLOOR_NS};
     set_name(set);
     for (size_t i = 0; i < set->count; i++) {
+        mark_emulated(&set->results[i]);
         view->runs[i] = run_of(&set->results[i]);
         view->clocks[i] = clocks_of(&view->runs[i]);
         EACH_ROW (row, &set->results[i])
@@ -44,15 +54,33 @@ bool view_open(struct view *view, struct set *set, const struct report_options *
     if (!matrix_of(set, options->baseline, &view->matrix))
         return false;
     view->baseline = &view->runs[view->matrix.baseline - set->results];
+    EACH_RUN (run, view)
+        if (run == view->baseline || !view->anchors[run->measure])
+            view->anchors[run->measure] = run;
     return true;
 }
 
-static void add_range(struct view *view, struct key key, double floor_ns)
+static struct cost_range range_of(const struct view *view, const struct run *anchor, struct key key,
+                                  double floor_ns)
 {
-    const struct cost_range range =
-        contrast_range(&view->matrix, view->runs, view->count, key, floor_ns);
-    if (range.least)
-        *APPEND(view->ranges, view->range_count) = range;
+    return contrast_range(&view->matrix, view->runs, view->count, anchor, key, floor_ns);
+}
+
+static void add_ranges(struct view *view, const struct run *anchor, double floor_ns)
+{
+    const char *clock = view_headline(view, TRAIT_PRECISE_TIME);
+    const struct row *entry = run_entry_row(anchor);
+    const struct key quoted[] = {
+        key_usual(clock, "libc"), key_usual(clock, "syscall"),
+        entry ? key_usual(entry->key.on[AXIS_CASE], entry->key.on[AXIS_PATH]) : key_usual("", "")};
+    for (size_t i = 0; i < G_N_ELEMENTS(quoted); i++) {
+        const struct cost_range range = range_of(view, anchor, quoted[i], floor_ns);
+        if (range.least)
+            *APPEND(view->ranges, view->range_count) = range;
+    }
+    g_auto(auto_keys) keys = view_keys(view);
+    for (size_t i = 0; !view->range_count && !view->any_range.least && i < keys.count; i++)
+        view->any_range = range_of(view, anchor, keys.items[i], floor_ns);
 }
 
 void view_compare(struct view *view, double floor_ns)
@@ -62,18 +90,10 @@ void view_compare(struct view *view, double floor_ns)
     view->pricing = pricing_of(&view->matrix, view->runs, view->count);
     view->differing = g_new(struct keys, view->count);
     for (size_t i = 0; i < view->count; i++)
-        view->differing[i] =
-            contrast_results(view->baseline->result, view->runs[i].result, floor_ns);
-    const char *clock = view_headline(view, TRAIT_PRECISE_TIME);
-    add_range(view, key_usual(clock, "libc"), floor_ns);
-    add_range(view, key_usual(clock, "syscall"), floor_ns);
-    const struct row *entry = run_entry_row(view->baseline);
-    if (entry)
-        add_range(view, key_usual(entry->key.on[AXIS_CASE], entry->key.on[AXIS_PATH]), floor_ns);
-    g_auto(auto_keys) keys = view_keys(view);
-    for (size_t i = 0; !view->range_count && !view->any_range.least && i < keys.count; i++)
-        view->any_range =
-            contrast_range(&view->matrix, view->runs, view->count, keys.items[i], floor_ns);
+        view->differing[i] = contrast_results(view->baseline, &view->runs[i], floor_ns);
+    for (enum measure measure = 0; measure < MEASURE_NONE; measure++)
+        if (view->anchors[measure])
+            add_ranges(view, view->anchors[measure], floor_ns);
 }
 
 void view_free(struct view *view)

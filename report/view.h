@@ -32,6 +32,8 @@ struct view {
     size_t count;
     struct clock_view *clocks; /* one for each run */
     const struct run *baseline;
+    /* For each measure, what the others of it are set against: the baseline, else the first. */
+    const struct run *anchors[MEASURES];
     struct matrix matrix;
     GHashTable *traits; /* from a case's name to its enum trait bits */
 
@@ -40,7 +42,7 @@ struct view {
     struct keys *differing;    /* for each run, the rows whose cost differs from the baseline's */
     struct cost_range *ranges; /* of the precise clock and of kernel entry */
     size_t range_count;
-    struct cost_range any_range; /* without those, of the first row that two results have timed */
+    struct cost_range any_range; /* without those, of the first row that two results compare in */
 
     const char *unit;         /* of every time: "ns", or "units" under --relative */
     const char *unit_meaning; /* "" for ns */
@@ -61,6 +63,14 @@ void view_free(struct view *view);
 static inline enum bound view_bound(const struct view *view, const struct row *row)
 {
     return bound_against(bound_of(row), view->unit_bound);
+}
+
+/* What the run's costs are in; for one without any, what its cells give in their place. */
+static inline const char *view_unit(const struct view *view, const struct run *run)
+{
+    return run->measure == MEASURE_TIME           ? view->unit
+           : run->measure == MEASURE_INSTRUCTIONS ? "instructions"
+                                                  : "entry";
 }
 
 static inline const struct clock_view *view_clocks(const struct view *view, const struct run *run)

@@ -137,9 +137,9 @@ void legacy_reconcile_added(struct result *result, const struct keys *keys)
             continue;
         const size_t at =
             keys_find(keys, key_with(row->key, AXIS_CONDITION, key_usual_on(AXIS_CONDITION)));
-        if (at == keys->count || !(row_cost(&result->rows[at]).value > 0))
+        const struct row *plain = at < keys->count ? &result->rows[at] : NULL;
+        if (!row_is_timed(plain) || !(plain->figures.ns.value > 0))
             continue;
-        const struct row *plain = &result->rows[at];
         added_set(added,
                   clocking_pairs_in_cycles(result, row, plain)
                       ? added->pct

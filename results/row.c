@@ -31,6 +31,16 @@ void row_forget_figures(struct row *row)
     row->revision = 0;
 }
 
+const struct figures *row_times(const struct row *row)
+{
+    static struct row blank;
+    if (row && row->quality != QUALITY_EMULATED)
+        return &row->figures;
+    if (!isnan(blank.figures.ns.value))
+        row_forget_figures(&blank);
+    return &blank.figures;
+}
+
 void row_forget_readings(struct row *row)
 {
     row->resolution_ns = NAN;

@@ -91,11 +91,6 @@ static inline bool row_is_timed(const struct row *row)
     return row && row->status == STATUS_OK && !isnan(row->figures.ns.value);
 }
 
-static inline struct estimate row_cost(const struct row *row)
-{
-    return row_is_timed(row) ? row->figures.ns : estimate_bare(NAN);
-}
-
 static inline bool row_is_counted(const struct row *row)
 {
     return row && row->status == STATUS_OK && !isnan(row->figures.instructions.value);
@@ -105,4 +100,25 @@ static inline bool row_is_counted(const struct row *row)
 static inline bool row_is_real(const struct row *row)
 {
     return row_is_timed(row) && row->quality != QUALITY_EMULATED;
+}
+
+/* Its figures as people may read them: under emulation, and for no row, all are unknown. */
+const struct figures *row_times(const struct row *row);
+
+/* What it costs in ns on real hardware, or else in instructions. An emulated time is no cost. */
+static inline struct estimate row_cost(const struct row *row)
+{
+    return row_is_real(row)      ? row->figures.ns
+           : row_is_counted(row) ? row->figures.instructions
+                                 : estimate_bare(NAN);
+}
+
+static inline bool row_has_cost(const struct row *row)
+{
+    return !isnan(row_cost(row).value);
+}
+
+static inline enum unit row_cost_unit(const struct row *row)
+{
+    return row_is_counted(row) && !row_is_real(row) ? UNIT_INSTRUCTIONS : UNIT_NS;
 }

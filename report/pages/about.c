@@ -2,6 +2,7 @@
 
 #include "report/as_run.h"
 #include "report/names.h"
+#include "results/counts.h"
 #include "results/meta.h"
 #include "results/setting.h"
 #include "results/stats/constants.h"
@@ -24,6 +25,7 @@ static void describe_machine(struct draft *draft, const struct run *run)
         const char *key, *before, *after;
     } facts[] = {
         {"cpu.model", "", ""},
+        {"boot.qemu", "QEMU ", ""},
         {"hypervisor", "", " guest"},
         {"machine.sandbox", "in ", ""},
         {"kernel.release", "Linux ", ""},
@@ -38,6 +40,8 @@ static void describe_machine(struct draft *draft, const struct run *run)
             text_add(&text, ", ", "%s unknown", setting_name(facts[i].key));
         else if (*value && !g_str_equal(value, "none"))
             text_add(&text, ", ", "%s%s%s", facts[i].before, value, facts[i].after);
+        if (i == 0 && *meta_get(result, "boot.cpu_model"))
+            text_add(&text, " ", "(-cpu %s)", meta_get(result, "boot.cpu_model"));
         if (i == 0 && text && !isnan(shown_ghz(draft->view, run)))
             text_append(&text, " running at %.2f GHz", run->ghz);
     }
@@ -48,11 +52,21 @@ static void describe_machine(struct draft *draft, const struct run *run)
 static const char *quality_words(const struct run *run)
 {
     const struct result *result = run->result;
-    if (meta_is_emulated(result) || meta_is_imported(result) || is_fixed(result))
-        return meta_is_emulated(result) ? "emulated" : meta_get(result, "method");
+    if (run->measure == MEASURE_NONE)
+        return "emulated";
+    if (meta_is_exact(result) || meta_is_imported(result) || is_fixed(result))
+        return meta_get(result, "method");
     if (run->noisy && run->noisy < run->timed)
         return text_of("%zu of %zu rows noisy", run->noisy, run->timed);
     return run->noisy ? "noisy" : run->timed ? "quiet" : "-";
+}
+
+/* The model that QEMU was asked for decides a count, and several have one name in the guest. */
+static const char *cpu_words(const struct run *run)
+{
+    const char *asked = meta_get(run->result, "boot.cpu_model");
+    return run->measure == MEASURE_INSTRUCTIONS && *asked ? text_of("QEMU CPU %s", asked)
+                                                          : meta_get(run->result, "cpu.model");
 }
 
 static void list_results(struct draft *draft)
@@ -66,7 +80,7 @@ static void list_results(struct draft *draft)
         table_cell(table, "#%td", run - view->runs + 1);
         table_cell(table, "%s", run->result->name)->detail =
             run == view->baseline ? "(baseline)" : NULL;
-        table_cell(table, "%s", meta_get(run->result, "cpu.model"));
+        table_cell(table, "%s", cpu_words(run));
         table_cell(table, "%s", !isnan(shown_ghz(view, run)) ? text_of("%.2f", run->ghz) : "");
         table_cell(table, "%s", meta_get(run->result, "kernel.release"));
         table_cell(table, "%s", quality_words(run))->mark =
@@ -77,7 +91,12 @@ static void list_results(struct draft *draft)
 
 static bool ran_emulated(const struct run *run)
 {
-    return meta_is_emulated(run->result);
+    return run->measure == MEASURE_NONE;
+}
+
+static bool ran_exact(const struct run *run)
+{
+    return run->measure == MEASURE_INSTRUCTIONS;
 }
 
 static bool ran_traced(const struct run *run)
@@ -97,7 +116,7 @@ static bool ran_noisy(const struct run *run)
 
 static bool ran_fixed(const struct run *run)
 {
-    return is_fixed(run->result);
+    return is_fixed(run->result) && run->measure == MEASURE_TIME;
 }
 
 static bool lost_cpu_throughout(const struct run *run)
@@ -137,7 +156,12 @@ static const struct {
     bool (*applies)(const struct run *run);
     const char *title, *text;
 } warnings[] = {
-    {ran_emulated, "Emulated", "the times mean nothing; only kernel entry and availability hold."},
+    {ran_emulated, "Emulated",
+     "the times mean nothing, and are left out. Kernel entry, availability and the clocks' steps "
+     "hold."},
+    {ran_exact, "Exact",
+     "these are instructions, in user space and the kernel, and instructions are not time: PTI is "
+     "ten of them, and hundreds of cycles."},
     {ran_traced, "Traced",
      "a tracer such as strace was attached, so a system call's time may be mostly the tracer's."},
     {ran_unpinned, "Unpinned",
@@ -190,6 +214,52 @@ static void add_warnings(struct draft *draft)
             ->mark = MARK_NOTICE;
 }
 
+/* NULL if the two differ in nothing that decides the count of a row that both have. */
+static const char *unlike_key(const struct run *a, const struct run *b)
+{
+    const char *key = NULL;
+    EACH_ROW (row, b->result)
+        if (!key && row_is_counted(row) && row_is_counted(run_find(a, row->key)))
+            key = counts_unlike(a->result, b->result, &row->key);
+    return key;
+}
+
+static const char *unlike_words(const struct result *a, const struct result *b, const char *key)
+{
+    if (text_starts_with(key, "worker."))
+        return text_of("their workers are different builds (%s)", key);
+    return text_of("they differ in %s (%s against %s)", setting_name(key),
+                   names_or(meta_get(b, key), "not recorded"),
+                   names_or(meta_get(a, key), "not recorded"));
+}
+
+/* Results that are unlike for one reason share a paragraph. */
+static void warn_of_unlike_counts(struct draft *draft)
+{
+    const struct view *view = draft->view;
+    const struct run *anchor = view->anchors[MEASURE_INSTRUCTIONS];
+    g_autofree const char **reasons = g_new0(const char *, view->count);
+    for (size_t i = 0; anchor && i < view->count; i++) {
+        const char *key = unlike_key(anchor, &view->runs[i]);
+        reasons[i] = key ? unlike_words(anchor->result, view->runs[i].result, key) : NULL;
+    }
+    for (size_t i = 0; i < view->count; i++) {
+        const char *reason = reasons[i];
+        g_auto(auto_strings) numbers = {0};
+        for (size_t other = i; reason && other < view->count; other++)
+            if (reasons[other] == reason) {
+                strings_add_printf(&numbers, "#%zu", other + 1);
+                reasons[other] = NULL;
+            }
+        if (reason)
+            document_paragraph(
+                &draft->doc,
+                "Unlike counts: those of %s are not set against those of #%td, since %s.",
+                names_short_list(&numbers, 8), anchor - view->runs + 1, reason)
+                ->mark = MARK_NOTICE;
+    }
+}
+
 static void warn_of_clock_speed(struct draft *draft)
 {
     static const double NOTABLE = 1.03;
@@ -212,7 +282,7 @@ static void warn_of_revisions(struct draft *draft)
 {
     uint32_t lowest = UINT32_MAX, highest = 0;
     EACH_RUN (run, draft->view) {
-        if (!meta_is(run->result, "method", "adaptive"))
+        if (!meta_is(run->result, "method", "adaptive") || run->measure != MEASURE_TIME)
             continue;
         lowest = MIN(lowest, meta_revision(run->result));
         highest = MAX(highest, meta_revision(run->result));
@@ -253,7 +323,7 @@ void about_introduce(struct draft *draft)
                        names_around(": ", view->runs->result->name, ""));
         describe_machine(draft, view->runs);
     }
-    if (view->options->relative)
+    if (view->options->relative && view->anchors[MEASURE_TIME])
         document_paragraph(
             &draft->doc, "All figures are ratios: one unit is the cost of %s.%s",
             view->unit_meaning,
@@ -266,6 +336,7 @@ void about_add_circumstances(struct draft *draft)
         list_results(draft);
     add_credits(draft);
     add_warnings(draft);
+    warn_of_unlike_counts(draft);
     warn_of_clock_speed(draft);
     warn_of_revisions(draft);
 }
@@ -276,7 +347,7 @@ static void add_quality_line(struct table *table, const struct run *run)
     double quiet = 0, batches = 0;
     for (size_t i = 0; i < result->row_count; i++) {
         if (row_is_timed(&result->rows[i])) {
-            quiet += result->rows[i].figures.quiet_share / (double)run->timed;
+            quiet += row_times(&result->rows[i])->quiet_share / (double)run->timed;
             batches += result->rows[i].figures.batches;
         }
     }
@@ -313,6 +384,9 @@ static const struct {
      "subtracted for the loop."},
     {"fixed", "The fixed method times a few long repeats of each call after a warm-up, in rotated "
               "order, and keeps the fastest."},
+    {"exact", "The exact method has QEMU count the instructions of each call, with those of its "
+              "loop. The host's speed and load do not enter. Nor do caches, predictors, or what "
+              "one instruction costs beside another."},
     {"imported", "Imported figures are as the other tool printed them. Its method differs, so a "
                  "small difference from a measured result means nothing."},
 };

@@ -67,7 +67,9 @@ static void add_findings(struct draft *draft)
     if (draft->doc.block_count == before && view->any_range.least)
         side_by_side_say_range(draft, &view->any_range);
     else if (draft->doc.block_count == before)
-        document_item(&draft->doc, "The results share no times from real hardware to compare.");
+        document_item(&draft->doc, "The results share no %s to compare.",
+                      view->anchors[MEASURE_INSTRUCTIONS] ? "costs of one kind"
+                                                          : "times from real hardware");
     disturbance_find(draft);
     if (view->count > 1)
         return which_clock_add_table(draft);

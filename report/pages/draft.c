@@ -13,7 +13,7 @@ static const struct {
 } signs[] = {
     [SIGN_KERNEL] = {"*", "entered the kernel, although called through libc or the vDSO", true},
     [SIGN_UNPROVEN] = {"?", "kernel entry could not be observed", false},
-    [SIGN_EMULATED] = {"e", "emulated: the time means nothing", false},
+    [SIGN_VARIES] = {"v", "the count varies: this is its mean, ± the 95% interval", false},
     [SIGN_MULTIPLEXED] = {"m", "multiplexed: scaled up from the time in which the counter ran",
                           false},
     [SIGN_CHANGED] = {"!", "a change that stands well clear of its interval", true},
@@ -49,9 +49,9 @@ void draft_section(struct draft *draft, const struct run *run, const char *title
 /* A plot may be pasted without its page, so the warning goes into the image. */
 static const char *plot_warning(const struct run *run)
 {
-    return meta_is_emulated(run->result) ? " (emulated)"
-           : 2 * run->noisy > run->timed ? " (noisy)"
-                                         : "";
+    if (run->measure == MEASURE_INSTRUCTIONS)
+        return names_around(" (QEMU CPU ", meta_get(run->result, "boot.cpu_model"), ")");
+    return 2 * run->noisy > run->timed ? " (noisy)" : "";
 }
 
 const char *draft_plot_name(const struct run *run)
@@ -70,9 +70,15 @@ struct plot *draft_plot(struct draft *draft, const struct run *run, enum plot_ki
         text_append(&file, "-%td", run - view->runs + 1);
         title = text_of("%s: %s", title, run->result->name);
     }
+    const bool counts = (run ? run->measure : draft->plotted) == MEASURE_INSTRUCTIONS;
+    if (counts && !run && view->anchors[MEASURE_TIME])
+        text_append(&file, "-instructions");
     struct plot *plot = document_plot(
         &draft->doc, kind, file, run ? text_of("%s%s", title, plot_warning(run)) : title, caption);
-    plot->value_label = view->options->relative ? "relative cost per call" : "ns per call";
+    plot->unit = counts ? UNIT_INSTRUCTIONS : UNIT_NS;
+    plot->value_label = counts                    ? "instructions per call, not time"
+                        : view->options->relative ? "relative cost per call"
+                                                  : "ns per call";
     plot->log_values = true;
     return plot;
 }
@@ -149,15 +155,38 @@ static void add_reason_cell(struct draft *draft, struct table *table, const stru
         failed ? MARK_BAD : MARK_FAINT;
 }
 
+/* The probe sees system calls only, so `user` says nothing of a fault or a VM exit. */
+static const char *entry_word(const struct row *row)
+{
+    const bool known = row->entry == ENTRY_KERNEL ||
+                       (row->entry == ENTRY_USER && row->traits.crossing <= CROSSING_SYSCALL);
+    return known ? entry_names[row->entry] : status_names[STATUS_OK];
+}
+
+static struct cell *add_figure_cell(struct draft *draft, struct table *table, const struct row *row,
+                                    enum digits digits)
+{
+    const struct estimate cost = row_cost(row);
+    if (row_cost_unit(row) == UNIT_INSTRUCTIONS) {
+        struct cell *cell = table_count(table, cost, "");
+        if (cell->detail)
+            draft_sign(draft, cell, SIGN_VARIES);
+        return cell;
+    }
+    if (row && row->quality == QUALITY_EMULATED)
+        return table_cell(table, "%s", entry_word(row));
+    const enum bound bound = view_bound(draft->view, row);
+    return digits == BRIEF && row_has_cost(row) && !bound
+               ? table_cell(table, "%s", number_brief(cost).text)
+               : table_bounded(table, cost, bound);
+}
+
 void draft_cost_cell(struct draft *draft, struct table *table, const struct run *run,
                      const struct row *row, enum digits digits)
 {
     if (row && row->status != STATUS_OK)
         return add_reason_cell(draft, table, row);
-    const enum bound bound = view_bound(draft->view, row);
-    struct cell *cell = digits == BRIEF && row_is_timed(row) && !bound
-                            ? table_cell(table, "%s", number_brief(row_cost(row)).text)
-                            : table_bounded(table, row_cost(row), bound);
+    struct cell *cell = add_figure_cell(draft, table, row, digits);
     if (!row)
         return;
     const bool may_avoid_kernel = row_is_by(row, "libc") || row_is_by(row, "vdso");
@@ -165,24 +194,56 @@ void draft_cost_cell(struct draft *draft, struct table *table, const struct run 
         draft_sign(draft, cell, SIGN_KERNEL);
     if (may_avoid_kernel && row->entry == ENTRY_UNKNOWN && !meta_is_imported(run->result))
         draft_sign(draft, cell, SIGN_UNPROVEN);
-    if (row->quality == QUALITY_EMULATED && draft->view->count > 1)
-        draft_sign(draft, cell, SIGN_EMULATED);
 }
 
 double draft_relative_interval(const struct draft *draft, const struct row *row)
 {
-    return view_bound(draft->view, row) ? NAN
-                                        : estimate_half_width(row_cost(row)) / row_cost(row).value;
+    const bool shows = row_is_real(row) && !view_bound(draft->view, row);
+    return shows ? estimate_half_width(row_cost(row)) / row_cost(row).value : NAN;
+}
+
+const char *draft_cells_title(const struct draft *draft, const struct run *run, const char *what)
+{
+    if (run->measure == MEASURE_NONE)
+        return text_of("Where each %s runs", what);
+    return text_of("%s per %s",
+                   run->measure == MEASURE_INSTRUCTIONS ? "Instructions"
+                   : draft->view->options->relative     ? "Units"
+                                                        : "Nanoseconds",
+                   what);
+}
+
+const char *draft_cells_words(const struct draft *draft, const struct run *run, const char *under)
+{
+    return run->measure == MEASURE_TIME
+               ? text_of("Cost per call%s, in %s", under, draft->view->unit)
+               : text_of("%s%s", draft_cells_title(draft, run, "call"), under);
 }
 
 const char *draft_cost_words(const struct draft *draft, const struct row *row)
 {
-    return text_of("%s %s%s", number_bounded(row->figures.ns, view_bound(draft->view, row)).text,
+    if (row_cost_unit(row) == UNIT_INSTRUCTIONS)
+        return text_of("%s instruction%s", number_counted(row_cost(row), "").text,
+                       row_cost(row).value == 1 ? "" : "s");
+    return text_of("%s %s%s", number_bounded(row_cost(row), view_bound(draft->view, row)).text,
                    draft->view->unit, row->quality == QUALITY_NOISY ? " (noisy)" : "");
+}
+
+static struct estimate cost_for(const struct plot *plot, const struct row *row)
+{
+    return row_cost_unit(row) == plot->unit ? row_cost(row) : estimate_bare(NAN);
+}
+
+struct plot_point *draft_cost_xy(const struct draft *draft, struct plot *plot, const char *series,
+                                 double x, const struct row *row)
+{
+    struct plot_point *point = plot_add_xy(plot, series, x, cost_for(plot, row));
+    plot_bound(point, view_bound(draft->view, row));
+    return point;
 }
 
 void draft_cost_point(const struct draft *draft, struct plot *plot, const char *series,
                       const char *category, const struct row *row)
 {
-    plot_bound(plot_add(plot, series, category, row_cost(row)), view_bound(draft->view, row));
+    plot_bound(plot_add(plot, series, category, cost_for(plot, row)), view_bound(draft->view, row));
 }

@@ -7,9 +7,10 @@
 struct draft {
     const struct view *view;
     struct document doc;
-    bool full; /* every table and row, not only what suits a screen */
-    bool page; /* plots will be drawn */
-    bool mail; /* narrow, and with changed rows first */
+    bool full;            /* every table and row, not only what suits a screen */
+    bool page;            /* plots will be drawn */
+    bool mail;            /* narrow, and with changed rows first */
+    enum measure plotted; /* by the plots that show several results */
     /* Signs and reasons are explained once, under the first table that has them. */
     unsigned signs_used, signs_explained;
     struct strings reasons;
@@ -19,7 +20,7 @@ struct draft {
 enum sign {
     SIGN_KERNEL,
     SIGN_UNPROVEN,
-    SIGN_EMULATED,
+    SIGN_VARIES,
     SIGN_MULTIPLEXED,
     SIGN_CHANGED,
     SIGN_DIFFERS,
@@ -56,14 +57,23 @@ void draft_end_table(struct draft *draft, struct table *table);
 void draft_fold(struct draft *draft, struct table *table, const char *what);
 
 void draft_sign(struct draft *draft, struct cell *cell, enum sign sign);
-/* The row's time with its signs; or "-" for no row, or the number of the reason why it has none. */
+/*
+ * The row's cost with its signs, or where it ran if it was emulated; or "-" for no row, or the
+ * number of the reason why it has no figure.
+ */
 void draft_cost_cell(struct draft *draft, struct table *table, const struct run *run,
                      const struct row *row, enum digits digits);
 /* The half-width of its cost as a share of that; NAN if it shows none. `row` may be NULL. */
 double draft_relative_interval(const struct draft *draft, const struct row *row);
-/* "27.3 ±0.4 ns", or "≤31.0 ns (noisy)". */
+/* "Nanoseconds per call", or what the run's cells have instead. `what` is "call" or the like. */
+const char *draft_cells_title(const struct draft *draft, const struct run *run, const char *what);
+/* The same as "Cost per call, in ns"; `under` goes after the call. */
+const char *draft_cells_words(const struct draft *draft, const struct run *run, const char *under);
+/* "27.3 ±0.4 ns", "≤31.0 ns (noisy)" or "120 instructions". */
 const char *draft_cost_words(const struct draft *draft, const struct row *row);
-/* Adds the row's cost to a plot of rows. `row` may be NULL. */
+/* These add the row's cost to a plot, if it has one in the plot's unit. `row` may be NULL. */
+struct plot_point *draft_cost_xy(const struct draft *draft, struct plot *plot, const char *series,
+                                 double x, const struct row *row);
 void draft_cost_point(const struct draft *draft, struct plot *plot, const char *series,
                       const char *category, const struct row *row);
 

@@ -56,6 +56,9 @@ static size_t put_cases(FILE *out, const struct run *run)
 
 bool vdsotest_print(FILE *out, const struct view *view)
 {
+    if (view->anchors[MEASURE_INSTRUCTIONS])
+        return fail("an exact result does not go with --format vdsotest, whose lines are "
+                    "nanoseconds; --format go has instructions");
     size_t cases = 0;
     EACH_RUN (run, view)
         cases += put_cases(NULL, run);

@@ -1,6 +1,8 @@
 #include "results/analysis/contrast.h"
 
+#include "results/analysis/addition.h"
 #include "results/analysis/pair.h"
+#include "results/counts.h"
 #include "results/stats/constants.h"
 #include "results/working_set.h"
 
@@ -14,7 +16,7 @@ static struct pooled pooled_alone(const struct row *row, double inflation)
 static bool differ(const struct row *a, const struct row *b, struct rules rules)
 {
     if (!row_is_real(a) || !row_is_real(b))
-        return false;
+        return addition_of_counts_is_clear(a, b);
     if (!estimate_has_interval(a->figures.ns) || !estimate_has_interval(b->figures.ns))
         rules.threshold = UNLIKE_THRESHOLD_PCT / 100;
     /* Neither is the earlier one, so the margin is a share of the cheaper. */
@@ -57,12 +59,26 @@ bool contrast_rows_much(const struct run *run, const struct row *base, const str
                   (struct rules){DEFAULT_THRESHOLD_PCT / 100, floor, .rows_judged = run->timed});
 }
 
-bool contrast_condition(const struct row *row, double floor)
+bool contrast_condition(const struct run *run, const struct row *row, double floor)
 {
+    if (!row_is_real(row))
+        return addition_of_counts_is_clear(run_plain(run, row), row);
     /* A busy sibling slows the work as well, and more so around a call. */
-    if (!row_is_real(row) || (row->quality == QUALITY_NOISY && working_set_of(&row->key).size))
+    if (row->quality == QUALITY_NOISY && working_set_of(&row->key).size)
         return false;
     return difference_added_is_clear(&row->figures.added, floor);
+}
+
+static bool are_alike(const struct run *a, const struct run *b, const struct key *key)
+{
+    return a->measure == b->measure &&
+           (a->measure != MEASURE_INSTRUCTIONS || !counts_unlike(a->result, b->result, key));
+}
+
+bool contrast_compares(const struct run *a, const struct run *b, struct key key)
+{
+    return row_has_cost(run_find(a, key)) && row_has_cost(run_find(b, key)) &&
+           are_alike(a, b, &key);
 }
 
 /* As `compare --floor FLOOR` does. */
@@ -71,10 +87,23 @@ static struct pair compare_typical(struct subset base, struct subset other, doub
     return pair_compare(base, other, &(struct pair_options){NAN, floor_ns, .typical_only = true});
 }
 
-struct keys contrast_results(const struct result *base, const struct result *other, double floor_ns)
+static struct keys differing_counts(const struct run *base, const struct run *other)
 {
+    struct keys differing = {0};
+    EACH_ROW (row, other->result)
+        if (contrast_compares(base, other, row->key) &&
+            addition_of_counts_is_clear(run_find(base, row->key), row))
+            keys_add(&differing, row->key);
+    return differing;
+}
+
+struct keys contrast_results(const struct run *base, const struct run *other, double floor_ns)
+{
+    if (base->measure != MEASURE_TIME || other->measure != MEASURE_TIME)
+        return differing_counts(base, other);
+    const struct result *from = base->result, *to = other->result;
     struct pair pair =
-        compare_typical((struct subset){&base, 1}, (struct subset){&other, 1}, floor_ns);
+        compare_typical((struct subset){&from, 1}, (struct subset){&to, 1}, floor_ns);
     struct keys differing = {0};
     for (size_t i = 0; i < pair.row_count; i++)
         if (pair.rows[i].timed && difference_is_clear(&pair.rows[i].difference))
@@ -107,29 +136,34 @@ static void judge_range(struct cost_range *range, const struct matrix *matrix, d
 }
 
 struct cost_range contrast_range(const struct matrix *matrix, const struct run *runs, size_t count,
-                                 struct key key, double floor_ns)
+                                 const struct run *anchor, struct key key, double floor_ns)
 {
     struct cost_range range = {.key = key};
     const struct row *least = NULL, *most = NULL;
-    size_t real = 0;
+    size_t costs = 0;
     for (const struct run *run = runs; run < runs + count; run++) {
         const struct row *row = run_find(run, key);
-        if (!row_is_real(row))
+        if (!row_has_cost(row) || !are_alike(anchor, run, &key))
             continue;
-        if (!real || row->figures.ns.value < least->figures.ns.value)
+        if (!costs || row_cost(row).value < row_cost(least).value)
             least = row, range.least = run;
-        if (!real || row->figures.ns.value > most->figures.ns.value)
+        if (!costs || row_cost(row).value > row_cost(most).value)
             most = row, range.most = run;
-        real++;
+        costs++;
     }
-    if (real < 2)
+    if (costs < 2)
         return (struct cost_range){.key = key};
-    judge_range(&range, matrix, floor_ns);
+    if (anchor->measure == MEASURE_TIME)
+        judge_range(&range, matrix, floor_ns);
+    else
+        range.differs = addition_of_counts_is_clear(least, most);
     return range;
 }
 
 bool contrast_is_near_zero(const struct row *row)
 {
+    if (!row_is_real(row))
+        return !(row_cost(row).value > 0);
     const struct pooled alone = pooled_alone(row, 1);
     return side_is_near_zero(&row->key, &alone);
 }

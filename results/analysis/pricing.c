@@ -146,6 +146,10 @@ static void take_crossings(struct price *price, const struct pair *pair, const s
  */
 static void price_state(const struct pricer *pricer, struct price *price)
 {
+    if (run_of_state(pricer, price->state)->measure != MEASURE_TIME) {
+        price->unpriced = why_unpriced(pricer, price);
+        return;
+    }
     const struct state *base = price->cpu->baseline ?: price->state;
     const struct key call = call_in(pricer, price->state);
     const struct row *own = run_find(run_of_state(pricer, price->state), call);

@@ -1,5 +1,6 @@
 #include "results/analysis/ranking.h"
 
+#include "results/analysis/addition.h"
 #include "results/analysis/contrast.h"
 #include "util/memory.h"
 
@@ -15,20 +16,16 @@ struct support {
 /* A condition, with what decides its place. */
 struct candidate {
     struct ranked ranked;
-    size_t position;          /* in the result */
-    bool priced;              /* on the yardstick */
-    bool sure;                /* of a change there, with an interval that no noise puts in doubt */
-    double by, elsewhere_pct; /* its clear changes, there and elsewhere; else 0 */
+    size_t position;      /* in the result */
+    bool priced;          /* on the yardstick */
+    bool sure;            /* of a change there, with an interval that no noise puts in doubt */
+    struct estimate by;   /* its clear change there; else 0 */
+    double elsewhere_pct; /* the same elsewhere */
 };
 
-static const struct row *plain_of(const struct run *run, const struct row *row)
+static bool is_priced(const struct run *run, const struct row *row)
 {
-    return run_find(run, key_with(row->key, AXIS_CONDITION, key_usual_on(AXIS_CONDITION)));
-}
-
-static bool is_priced(const struct row *row)
-{
-    return row_is_real(row) && !isnan(row->figures.added.ns.value);
+    return row_has_cost(row) && !isnan(addition_of_condition(run, row).cost.value);
 }
 
 static bool supports_better(const struct support *a, const struct support *b)
@@ -49,7 +46,7 @@ static const struct row *choose_yardstick(const struct run *run, double floor)
     const struct row *rows = run->result->rows, *entry = run_entry_row(run), *best = NULL;
     g_autofree struct support *supports = g_new0(struct support, run->result->row_count);
     EACH_ROW (row, run->result) {
-        const struct row *plain = is_priced(row) ? plain_of(run, row) : NULL;
+        const struct row *plain = is_priced(run, row) ? run_plain(run, row) : NULL;
         if (!plain)
             continue;
         struct support *support = &supports[plain - rows];
@@ -57,7 +54,7 @@ static const struct row *choose_yardstick(const struct run *run, double floor)
         support->is_call = !row_has(plain, TRAIT_NO_CALL);
         support->priced++;
         support->undisturbed += row->quality != QUALITY_NOISY && plain->quality != QUALITY_NOISY;
-        support->changed += contrast_condition(row, floor);
+        support->changed += contrast_condition(run, row, floor);
         if (!best || supports_better(support, &supports[best - rows]))
             best = plain;
     }
@@ -65,20 +62,21 @@ static const struct row *choose_yardstick(const struct run *run, double floor)
 }
 
 /* The size of the row's change in percent, at the end of its interval that is nearer to zero. */
-static double least_percent(const struct row *row)
+static double least_percent(const struct run *run, const struct row *row)
 {
-    const struct estimate percent = row->figures.added.pct;
+    const struct estimate percent = addition_of_condition(run, row).pct;
     return fabs(percent.value) - fmax(estimate_half_width(percent), 0);
 }
 
-static void count_row(struct ranked *ranked, const struct row *row, double floor)
+static void count_row(struct ranked *ranked, const struct run *run, const struct row *row,
+                      double floor)
 {
-    const bool changed = contrast_condition(row, floor);
+    const bool changed = contrast_condition(run, row, floor);
     ranked->timed += row_is_timed(row);
     ranked->changed += changed;
     /* The loop alone costs a cycle, so any change in it is a large share. */
     if (changed && !row_has(row, TRAIT_NO_CALL) &&
-        (!ranked->elsewhere || least_percent(row) > least_percent(ranked->elsewhere)))
+        (!ranked->elsewhere || least_percent(run, row) > least_percent(run, ranked->elsewhere)))
         ranked->elsewhere = row;
 }
 
@@ -89,20 +87,20 @@ static void price(struct candidate *candidate, const struct run *run, const stru
     const struct row *row =
         yardstick ? run_find(run, key_with(yardstick->key, AXIS_CONDITION, ranked->name)) : NULL;
     ranked->row = row ?: ranked->row;
-    candidate->priced = row && is_priced(row);
-    if (candidate->priced && contrast_condition(row, floor)) {
-        const struct added *added = &row->figures.added;
-        candidate->by = added->ns.value;
-        candidate->sure = estimate_has_interval(added->ns) && row->quality != QUALITY_NOISY &&
+    candidate->priced = row && is_priced(run, row);
+    if (candidate->priced && contrast_condition(run, row, floor)) {
+        const struct addition added = addition_of_condition(run, row);
+        candidate->by = added.cost;
+        candidate->sure = estimate_has_interval(added.cost) && row->quality != QUALITY_NOISY &&
                           yardstick->quality != QUALITY_NOISY;
         if (ranked->elsewhere &&
-            least_percent(ranked->elsewhere) < FAR_MORE * fabs(added->pct.value))
+            least_percent(run, ranked->elsewhere) < FAR_MORE * fabs(added.pct.value))
             ranked->elsewhere = NULL;
     }
     if (ranked->elsewhere == ranked->row)
         ranked->elsewhere = NULL;
     if (ranked->elsewhere)
-        candidate->elsewhere_pct = ranked->elsewhere->figures.added.pct.value;
+        candidate->elsewhere_pct = addition_of_condition(run, ranked->elsewhere).pct.value;
 }
 
 static int descending(double a, double b)
@@ -114,7 +112,7 @@ static int dearest_first(const void *left, const void *right)
 {
     const struct candidate *a = left, *b = right;
     return b->priced - a->priced
-               ?: descending(a->by, b->by)
+               ?: descending(a->by.value, b->by.value)
                ?: descending(a->elsewhere_pct, b->elsewhere_pct)
                ?: (a->position > b->position) - (a->position < b->position);
 }
@@ -124,11 +122,10 @@ static bool separates(const struct candidate *candidates, size_t count, size_t c
 {
     double above = INFINITY, below = -INFINITY;
     for (size_t i = 0; i < count; i++) {
-        const struct estimate *ns = &candidates[i].ranked.row->figures.added.ns;
         if (candidates[i].sure && i < cut)
-            above = fmin(above, ns->lo);
+            above = fmin(above, candidates[i].by.lo);
         else if (candidates[i].sure)
-            below = fmax(below, ns->hi);
+            below = fmax(below, candidates[i].by.hi);
     }
     return above > below;
 }
@@ -161,7 +158,7 @@ struct ranking ranking_of(const struct run *run, double floor)
         const size_t at = keys_add(&conditions, key_with(run->usual, AXIS_CONDITION, name));
         if (at >= count)
             *APPEND(candidates, count) = (struct candidate){{name, .row = row}, .position = at};
-        count_row(&candidates[at].ranked, row, floor);
+        count_row(&candidates[at].ranked, run, row, floor);
     }
     if (!count)
         return (struct ranking){0};

@@ -1,5 +1,6 @@
 #include "results/analysis/run.h"
 
+#include "results/meta.h"
 #include "results/stats/values.h"
 #include "results/working_set.h"
 
@@ -13,9 +14,16 @@ static int usualness(const struct row *row)
     return score;
 }
 
+static enum measure measure_of(const struct result *result)
+{
+    return meta_is_exact(result)      ? MEASURE_INSTRUCTIONS
+           : meta_is_emulated(result) ? MEASURE_NONE
+                                      : MEASURE_TIME;
+}
+
 struct run run_of(const struct result *result)
 {
-    struct run run = {.result = result, .usual = key_usual("", "")};
+    struct run run = {.result = result, .usual = key_usual("", ""), .measure = measure_of(result)};
     g_auto(auto_values) speeds = {0};
     int best = -1;
     EACH_ROW (row, result) {
@@ -43,6 +51,11 @@ const struct row *run_find(const struct run *run, struct key key)
 {
     const size_t at = keys_find(&run->keys, key);
     return at < run->keys.count ? &run->result->rows[at] : NULL;
+}
+
+const struct row *run_plain(const struct run *run, const struct row *row)
+{
+    return run_find(run, key_with(row->key, AXIS_CONDITION, key_usual_on(AXIS_CONDITION)));
 }
 
 struct key run_key(const struct run *run, const char *case_name, const char *path)

@@ -3,12 +3,16 @@
 
 #include "results/result.h"
 
+/* What the costs of a result are. An emulated one has none, unless it counted instructions. */
+enum measure { MEASURE_TIME, MEASURE_INSTRUCTIONS, MEASURE_NONE, MEASURES };
+
 struct run {
     const struct result *result;
     struct keys keys;    /* of its rows, in their order */
     struct key usual;    /* the condition, worker, CPU and threads of its main table */
     double ghz;          /* the core's clock speed, or NAN */
     size_t timed, noisy; /* rows */
+    enum measure measure;
 };
 
 struct run run_of(const struct result *result);
@@ -16,6 +20,8 @@ void run_free(struct run *run);
 
 /* NULL when there is no such row. */
 const struct row *run_find(const struct run *run, struct key key);
+/* The same call under `plain`, or NULL. */
+const struct row *run_plain(const struct run *run, const struct row *row);
 /* The key of a call in the main table. */
 struct key run_key(const struct run *run, const char *case_name, const char *path);
 /* That row, or NULL unless it has a time. */

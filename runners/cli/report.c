@@ -63,6 +63,7 @@ static const struct example examples[] = {
     {"vdsobench report result -o page", "write a page with plots"},
     {"vdsobench report result --reference", "place a machine beside published ones"},
     {"vdsobench report before after --format mail", "make a table for a commit message"},
+    {"vdsobench report boots --format go", "print lines for benchstat or a dashboard"},
     {"vdsobench report boots --baseline mitigations=off --rate 500000",
      "price boot-time mitigations across CPUs"},
     {0},

@@ -46,11 +46,8 @@ static void add_spread_plot(struct draft *draft)
                              run_timed(run, name, usual_paths[i]));
 }
 
-void plots_add_of_results(struct draft *draft)
+static void add_cost_plots(struct draft *draft)
 {
-    if (!draft->page)
-        return;
-    document_heading(&draft->doc, "Plots");
     add_headline_plot(draft, TRAIT_PRECISE_TIME);
     add_headline_plot(draft, TRAIT_MINIMAL);
     crossings_plot(draft);
@@ -61,5 +58,22 @@ void plots_add_of_results(struct draft *draft)
     } else {
         add_headline_plot(draft, TRAIT_RANDOM);
     }
-    add_spread_plot(draft);
+}
+
+/* Times and counts never share an axis. */
+void plots_add_of_results(struct draft *draft)
+{
+    const struct run *const *anchors = draft->view->anchors;
+    if (!draft->page || !(anchors[MEASURE_TIME] || anchors[MEASURE_INSTRUCTIONS]))
+        return;
+    document_heading(&draft->doc, "Plots");
+    if (anchors[MEASURE_TIME]) {
+        add_cost_plots(draft);
+        add_spread_plot(draft);
+    }
+    if (anchors[MEASURE_INSTRUCTIONS]) {
+        draft->plotted = MEASURE_INSTRUCTIONS;
+        add_cost_plots(draft);
+        draft->plotted = MEASURE_TIME;
+    }
 }

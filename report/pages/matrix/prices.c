@@ -189,10 +189,17 @@ static void add_crossings(struct draft *draft, const struct price *prices)
     draft_end_table(draft, table);
 }
 
-static void add_cpu(struct draft *draft, const struct price *prices)
+static bool has_real_state(const struct price *prices, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!meta_is_emulated(matrix_result(prices[i].state)))
+            return true;
+    return false;
+}
+
+static void add_states(struct draft *draft, const struct price *prices)
 {
     const struct view *view = draft->view;
-    document_subheading(&draft->doc, "States of %s", cpu_name(view, prices->cpu));
     struct table *table = document_table(&draft->doc);
     table_column(table, ALIGN_LEFT, "state");
     TABLE_COLUMNS(table, ALIGN_NUMBER, "boots", view->unit, text_of("added %s", view->unit),
@@ -209,6 +216,13 @@ static void add_cpu(struct draft *draft, const struct price *prices)
         table_bounded_difference(table, core_share(view, price), bound);
     }
     draft_end_table(draft, table);
+}
+
+static void add_cpu(struct draft *draft, const struct price *prices)
+{
+    document_subheading(&draft->doc, "States of %s", cpu_name(draft->view, prices->cpu));
+    if (has_real_state(prices, prices->cpu->count))
+        add_states(draft, prices);
     for (size_t i = 0; i < prices->cpu->count; i++)
         explain_changes(draft, &prices[i]);
     add_crossings(draft, prices);
@@ -219,19 +233,16 @@ static bool rests_on_one_boot(const struct price *price)
     return !price->unpriced && (price->boots == 1 || price->baseline_boots == 1);
 }
 
-void prices_add(struct draft *draft)
+static void add_prices(struct draft *draft)
 {
     const struct view *view = draft->view;
     const struct pricing *pricing = &view->pricing;
-    if (!pricing->count)
-        return;
     bool one_boot = false, by_cycles = false, crossings = false;
     for (size_t i = 0; i < pricing->count; i++) {
         one_boot |= rests_on_one_boot(&pricing->prices[i]);
         by_cycles |= pricing->prices[i].by_cycles;
         crossings |= pricing->prices[i].crossing_count > 0;
     }
-    document_heading(&draft->doc, "Across boots and CPUs");
     document_paragraph(
         &draft->doc,
         "What each state adds to kernel entry (%s), in %s, against the baseline of the same "
@@ -252,6 +263,19 @@ void prices_add(struct draft *draft)
                    "interval is too narrow."
                  : "");
     add_plot(draft, pricing);
+}
+
+void prices_add(struct draft *draft)
+{
+    const struct pricing *pricing = &draft->view->pricing;
+    if (!pricing->count)
+        return;
+    document_heading(&draft->doc, "Across boots and CPUs");
+    if (has_real_state(pricing->prices, pricing->count))
+        add_prices(draft);
+    else
+        document_paragraph(&draft->doc,
+                           "Only real hardware prices a state. This is how the states differ.");
     for (size_t first = 0; first < pricing->count; first += pricing->prices[first].cpu->count)
         add_cpu(draft, &pricing->prices[first]);
 }

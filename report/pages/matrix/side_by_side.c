@@ -6,6 +6,7 @@
 #include "report/number.h"
 #include "report/pages/compare/doubts.h"
 #include "report/pages/run/disturbance.h"
+#include "results/analysis/addition.h"
 #include "util/text.h"
 
 /* Up to this many results, columns bear their names. */
@@ -19,6 +20,29 @@ static const char *column_name(const struct view *view, const struct run *run)
         if (view->count > FEW || strlen(each->result->name) > LONGEST_COLUMN_NAME)
             return text_of("#%td", run - view->runs + 1);
     return run->result->name;
+}
+
+static bool mixes_measures(const struct view *view)
+{
+    EACH_RUN (run, view)
+        if (run->measure != view->baseline->measure)
+            return true;
+    return false;
+}
+
+/* Counts are set against each other by their difference: their ratio would pass for a speed-up. */
+static bool shows_differences(const struct view *view)
+{
+    return view->baseline->measure == MEASURE_INSTRUCTIONS;
+}
+
+static bool compares_any(const struct view *view, const struct keys *lines)
+{
+    EACH_RUN (run, view)
+        for (size_t i = 0; run != view->baseline && i < lines->count; i++)
+            if (contrast_compares(view->baseline, run, lines->items[i]))
+                return true;
+    return false;
 }
 
 /* A row that --relative withheld has no time any more. */
@@ -70,8 +94,12 @@ static void add_change_cell(struct draft *draft, struct table *table, const stru
                             struct key key)
 {
     const struct row *base = run_find(draft->view->baseline, key), *row = run_find(run, key);
-    const bool real = row_is_real(base) && row_is_real(row) && !contrast_is_near_zero(base);
-    struct cell *cell = table_cell(table, "%s", real ? ratio_of(row, base).text : "");
+    const bool compares = contrast_compares(draft->view->baseline, run, key);
+    struct cell *cell =
+        compares && shows_differences(draft->view)
+            ? table_count(table, addition_of_counts(base, row).cost, "+")
+            : table_cell(table, "%s",
+                         compares && !contrast_is_near_zero(base) ? ratio_of(row, base).text : "");
     if (row_differs(draft->view, run, key))
         draft_sign(draft, cell, SIGN_DIFFERS);
 }
@@ -80,11 +108,14 @@ static void add_table(struct draft *draft, const struct keys *lines, bool costs,
 {
     const struct view *view = draft->view;
     struct table *table = draft_row_table(draft);
+    const char *change = shows_differences(view) ? "added" : "ratio";
+    const bool mixed = mixes_measures(view);
     for (size_t i = 0; costs && i < view->count; i++)
-        table_column(table, ALIGN_NUMBER, "%s", column_name(view, &view->runs[i]));
+        table_column(table, ALIGN_NUMBER, "%s%s", column_name(view, &view->runs[i]),
+                     mixed ? text_of(", %s", view_unit(view, &view->runs[i])) : "");
     EACH_RUN (run, view)
         if (ratios && run != view->baseline)
-            table_column(table, ALIGN_NUMBER, "%s", costs ? "ratio" : column_name(view, run));
+            table_column(table, ALIGN_NUMBER, "%s", costs ? change : column_name(view, run));
     for (size_t line = 0; line < lines->count; line++) {
         const struct key key = lines->items[line];
         draft_key_cells(table, &key, AXIS_NONE);
@@ -96,7 +127,7 @@ static void add_table(struct draft *draft, const struct keys *lines, bool costs,
                 add_change_cell(draft, table, run, key);
     }
     if (!costs && !view->options->relative)
-        draft_fold(draft, table, "Ratios");
+        draft_fold(draft, table, shows_differences(view) ? "Differences" : "Ratios");
     draft_end_table(draft, table);
 }
 
@@ -109,13 +140,22 @@ void side_by_side_add(struct draft *draft)
     g_auto(auto_keys) all = view_keys(view), shared = shared_keys(view, &all, draft->mail);
     g_auto(auto_keys) lines = view_select(view, &shared, brief ? BRIEF_LINES : SIZE_MAX);
     document_heading(&draft->doc, "Side by side");
-    if (pair || !relative) {
-        document_paragraph(&draft->doc, "Cost per call, in %s%s.", view->unit,
-                           pair ? text_of(", and its ratio to that of %s", baseline) : "");
+    const bool compares = compares_any(view, &lines), counts = shows_differences(view);
+    if (pair || !relative || !compares) {
+        document_paragraph(&draft->doc, "%s%s.",
+                           mixes_measures(view) ? "Each column has its own unit, per call"
+                                                : draft_cells_words(draft, view->baseline, ""),
+                           pair && compares
+                               ? text_of(", and %s of %s",
+                                         counts ? "what is added to those" : "its ratio to that",
+                                         baseline)
+                               : "");
         add_table(draft, &lines, true, pair);
     }
-    if (!pair && (relative || draft->full)) {
-        document_paragraph(&draft->doc, "Cost as a multiple of that in %s.", baseline);
+    if (!pair && compares && (relative || draft->full)) {
+        document_paragraph(&draft->doc, "%s in %s.",
+                           counts ? "Instructions added to those" : "Cost as a multiple of that",
+                           baseline);
         add_table(draft, &lines, false, true);
     }
     if (lines.count < shared.count)
@@ -131,10 +171,16 @@ void side_by_side_say_range(struct draft *draft, const struct cost_range *range)
     const struct row *least = run_find(range->least, range->key),
                      *most = run_find(range->most, range->key);
     const char *from = draft_cost_words(draft, least), *to = draft_cost_words(draft, most);
+    const struct estimate more = addition_of_counts(least, most).cost;
     if (range->differs)
-        document_item(&draft->doc, "%s costs from %s in %s to %s in %s, which is %s as much.",
+        document_item(&draft->doc, "%s costs from %s in %s to %s in %s, which is %s.",
                       names_row(&range->key), from, range->least->result->name, to,
-                      range->most->result->name, ratio_of(most, least).text);
+                      range->most->result->name,
+                      row_is_real(least) ? text_of("%s as much", ratio_of(most, least).text)
+                                         : text_of("%s more", number_counted(more, "").text));
+    else if (more.lo == 0 && more.hi == 0)
+        document_item(&draft->doc, "%s costs %s, the same in each result that compares.",
+                      names_row(&range->key), from);
     else
         document_item(
             &draft->doc, "%s costs from %s to %s: no clear difference%s.", names_row(&range->key),

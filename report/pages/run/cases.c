@@ -52,7 +52,7 @@ static struct number speed_up(const struct run *run, const char *case_name)
 
 static bool shows_interval(const struct view *view, const struct row *row)
 {
-    return estimate_has_interval(row_cost(row)) && !view_bound(view, row);
+    return row_is_real(row) && estimate_has_interval(row_cost(row)) && !view_bound(view, row);
 }
 
 static bool shows_intervals(const struct view *view, const struct run *run)
@@ -109,7 +109,7 @@ static void add_time_table(struct draft *draft, const struct run *run)
 /* Everything that the summary knows of the typical cost, a line per row. */
 static void add_row_table(struct draft *draft, const struct run *run)
 {
-    const char *unit = draft->view->unit;
+    const char *unit = view_unit(draft->view, run);
     struct table *table = draft_row_table(draft);
     table_column(table, ALIGN_LEFT, "entry");
     TABLE_COLUMNS(table, ALIGN_NUMBER, unit, "cycles", text_of("mean %s", unit),
@@ -118,16 +118,19 @@ static void add_row_table(struct draft *draft, const struct run *run)
         draft_key_cells(table, &row->key, AXIS_NONE);
         /* The probe sees system calls only, and so is not asked about a fault or a VM exit. */
         const bool probed = row->traits.crossing <= CROSSING_SYSCALL || row->entry != ENTRY_UNKNOWN;
-        table_cell(table, "%s", row->status == STATUS_OK && probed ? entry_names[row->entry] : "");
+        const bool has_entry = row->status == STATUS_OK && probed && run->measure != MEASURE_NONE;
+        const struct figures *times = row_times(row);
+        table_cell(table, "%s", has_entry ? entry_names[row->entry] : "");
         draft_cost_cell(draft, table, run, row, WITH_INTERVAL);
-        table_bounded(table, row->figures.cycles, bound_of(row));
-        table_bounded(table, row->figures.ns_mean, view_bound(draft->view, row));
+        table_bounded(table, times->cycles, bound_of(row));
+        table_bounded(table, times->ns_mean, view_bound(draft->view, row));
         table_bounded(table, estimate_bare(as_run_ns(row)), disturbance_bound(draft->view, row));
-        table_number(table, row->figures.ns_all);
-        table_number(table, row->figures.ns_min);
-        table_number(table, round(100 * row->figures.quiet_share));
+        table_number(table, times->ns_all);
+        table_number(table, times->ns_min);
+        table_number(table, round(100 * times->quiet_share));
     }
-    draft_fold(draft, table, "Every row, with cycles and means");
+    draft_fold(draft, table,
+               run->measure == MEASURE_TIME ? "Every row, with cycles and means" : "Every row");
     draft_end_table(draft, table);
 }
 
@@ -149,10 +152,9 @@ static void add_calls(struct draft *draft, const struct run *run)
     const char *interval =
         draft->page ? ", ± the 95% interval" : "; ± is the line's widest 95% interval";
     if (draft->full)
-        draft_section(draft, run, "Cost per call");
-    if (draft->view->count == 1 || *variant)
-        document_paragraph(&draft->doc, "%s per call%s%s.%s",
-                           draft->view->options->relative ? "Units" : "Nanoseconds",
+        draft_section(draft, run, run->measure == MEASURE_NONE ? "Calls" : "Cost per call");
+    if (draft->view->count == 1 || *variant || run->measure != MEASURE_TIME)
+        document_paragraph(&draft->doc, "%s%s%s.%s", draft_cells_title(draft, run, "call"),
                            names_around(" with ", variant, ""),
                            shows_intervals(draft->view, run) && !draft->mail ? interval : "",
                            has_speed_up ? " Speed-up is syscall ÷ libc." : "");

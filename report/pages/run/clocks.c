@@ -81,8 +81,10 @@ static void add_line(struct draft *draft, struct table *table, const struct run 
         MARK_FAINT;
     table_cell(table, "%s", number_duration(resolution).text);
     table_cell(table, "%s", steps_text(line->lead));
-    table_cell(table, "%s", number_duration(line->lead->step.advance_ns).text);
-    table_cell(table, "%s", share_text(line->lead->step.equal_share));
+    /* These two follow from how long a reading takes. */
+    const bool real = run->measure == MEASURE_TIME;
+    table_cell(table, "%s", real ? number_duration(line->lead->step.advance_ns).text : "");
+    table_cell(table, "%s", real ? share_text(line->lead->step.equal_share) : "");
     table_cell(table, "%s", backwards ? text_of("%.0f", backwards) : "")->mark = MARK_BAD;
 }
 
@@ -184,8 +186,7 @@ void clocks_add(struct draft *draft, const struct run *run)
     g_auto(auto_strings) paths = paths_of(draft->view, run);
     draft_section(draft, run, "Clocks");
     document_paragraph(
-        &draft->doc, "%s per reading%s, by path.%s",
-        draft->view->options->relative ? "Units" : "Nanoseconds",
+        &draft->doc, "%s%s, by path.%s", draft_cells_title(draft, run, "reading"),
         names_around(" with ", names_variant(&run->usual, AXIS_NONE), ""),
         draft->view->options->relative ? "" : " The readings are those of a line's first path.");
     struct table *table = document_table(&draft->doc);
@@ -251,8 +252,7 @@ static void add_point(const struct draft *draft, struct plot *plot, const struct
         return;
     name += text_starts_with(name, prefix) ? strlen(prefix) : 0;
     const bool is_plain = row_is_by(row, "libc") || row_has(row, TRAIT_COUNTER);
-    struct plot_point *point = plot_add_xy(plot, kind_of(row), row->step.ns, row_cost(row));
-    plot_bound(point, view_bound(draft->view, row));
+    struct plot_point *point = draft_cost_xy(draft, plot, kind_of(row), row->step.ns, row);
     if (point) {
         point->label = is_plain ? name : text_of("%s by %s", name, row->key.on[AXIS_PATH]);
         point->position_bound = bound_of_step(row);
@@ -277,6 +277,6 @@ void clocks_plot(struct draft *draft, const struct run *run)
         strings_add(&plot->series, kinds[i].name);
     EACH_ROW (row, run->result)
         if (run_is_usual(run, &row->key) && row->step.kind && row->step.ns > 0 &&
-            row_cost(row).value > 0)
+            row_times(row)->ns.value > 0)
             add_point(draft, plot, run, row);
 }

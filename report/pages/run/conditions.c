@@ -1,8 +1,8 @@
 #include "report/pages/run/conditions.h"
 
 #include "report/names.h"
+#include "results/analysis/addition.h"
 #include "results/analysis/ranking.h"
-#include "results/meta.h"
 #include "results/stats/constants.h"
 #include "results/working_set.h"
 #include "util/text.h"
@@ -41,7 +41,7 @@ static struct strings condition_names(const struct run *run)
 /* Whether disturbed batches pay far more or less for the condition, which no ranking shows. */
 static bool differs_when_busy(const struct row *row, double floor)
 {
-    const struct added *added = &row->figures.added;
+    const struct added *added = &row_times(row)->added;
     const double beyond =
         fabs(added->ns_all - added->ns.value) - fmax(estimate_half_width(added->ns), 0);
     return beyond > fmax(floor, DEFAULT_THRESHOLD_PCT / 100 * row->figures.ns.value);
@@ -59,9 +59,9 @@ static struct priced_condition gather(const struct view *view, const struct run 
         condition.timed += row_is_timed(row);
         if (ranking_has(ranking, row) && !differs_when_busy(row, view->floor))
             continue;
-        const bool changed = contrast_condition(row, view->floor);
+        const bool changed = contrast_condition(run, row, view->floor);
         condition.rows[condition.count++] =
-            (struct priced_row){row, changed ? fabs(row->figures.added.pct.value) : 0};
+            (struct priced_row){row, changed ? fabs(addition_of_condition(run, row).pct.value) : 0};
     }
     qsort(condition.rows, condition.count, sizeof *condition.rows, by_change);
     /* The ranking gives the reason of a condition that has no figure at all. */
@@ -89,24 +89,32 @@ static bool is_brief(const struct priced_condition *condition, size_t index)
 /* Of what the row's condition adds. */
 static enum bound added_bound(const struct view *view, const struct run *run, const struct row *row)
 {
-    const struct key plain =
-        key_with(row->key, AXIS_CONDITION, key_usual("", "").on[AXIS_CONDITION]);
-    return view->unit_bound ? BOUND_ROUGH : bound_within_run(row, run_find(run, plain));
+    return view->unit_bound ? BOUND_ROUGH : bound_within_run(row, run_plain(run, row));
+}
+
+/* The difference of two counts that repeat has no interval, and nor has its percent. */
+static struct estimate shown_percent(const struct run *run, struct estimate percent)
+{
+    const bool repeats = run->measure == MEASURE_INSTRUCTIONS && estimate_half_width(percent) == 0;
+    return repeats ? estimate_bare(percent.value) : percent;
 }
 
 void conditions_add_cells(struct draft *draft, struct table *table, const struct run *run,
                           const struct row *row)
 {
-    const struct added *added = &row->figures.added;
+    const struct addition added = addition_of_condition(run, row);
     const enum bound bound = added_bound(draft->view, run, row);
     /* The loop alone costs a cycle, which is nothing beside what a figure amid work can resolve. */
     const bool no_share = row_has(row, TRAIT_NO_CALL) && working_set_of(&row->key).size;
-    const bool changed = contrast_condition(row, draft->view->floor);
-    struct cell *cell = table_bounded_difference(table, added->ns, bound);
+    const bool changed = contrast_condition(run, row, draft->view->floor);
+    struct cell *cell = run->measure == MEASURE_INSTRUCTIONS
+                            ? table_count(table, added.cost, "+")
+                            : table_bounded_difference(table, added.cost, bound);
     if (changed && no_share)
         draft_sign(draft, cell, SIGN_CHANGED);
-    table_bounded_difference(table, added->cycles, bound);
-    cell = table_bounded_difference(table, no_share ? estimate_bare(NAN) : added->pct, bound);
+    table_bounded_difference(table, added.cycles, bound);
+    cell = table_bounded_difference(
+        table, no_share ? estimate_bare(NAN) : shown_percent(run, added.pct), bound);
     if (changed && !no_share)
         draft_sign(draft, cell, SIGN_CHANGED);
 }
@@ -114,7 +122,7 @@ void conditions_add_cells(struct draft *draft, struct table *table, const struct
 static void add_line(struct draft *draft, struct table *table, const struct run *run,
                      const struct priced_row *priced)
 {
-    const struct figures *figures = &priced->row->figures;
+    const struct figures *figures = row_times(priced->row);
     draft_key_cells(table, &priced->row->key, AXIS_CONDITION);
     conditions_add_cells(draft, table, run, priced->row);
     draft_cost_cell(draft, table, run, priced->row, BRIEF);
@@ -125,7 +133,7 @@ static void add_line(struct draft *draft, struct table *table, const struct run 
 static void add_table(struct draft *draft, const struct run *run,
                       const struct priced_condition *condition, bool brief)
 {
-    const char *unit = draft->view->unit;
+    const char *unit = view_unit(draft->view, run);
     struct table *table = draft_row_table(draft);
     TABLE_COLUMNS(table, ALIGN_NUMBER, text_of("added %s", unit), "added cycles", "added %", unit,
                   text_of("%s all", unit));
@@ -168,7 +176,7 @@ static struct keys plotted_lines(const struct view *view, const struct run *run)
     g_auto(auto_ranking) ranking = ranking_of(run, view->floor);
     g_auto(auto_keys) all = {0}, ranked = {0}, examples = {0};
     EACH_ROW (row, run->result) {
-        if (isnan(row->figures.added.ns.value) || working_set_of(&row->key).size)
+        if (isnan(addition_of_condition(run, row).cost.value) || working_set_of(&row->key).size)
             continue;
         const struct key line = key_with(row->key, AXIS_CONDITION, "");
         keys_add(&all, line);
@@ -196,13 +204,16 @@ static struct plot *begin_plot(struct draft *draft, const struct run *run, const
 
 static void add_plots(struct draft *draft, const struct run *run, const struct strings *names)
 {
-    struct plot *ns =
-        begin_plot(draft, run, "conditions", draft->view->unit,
-                   draft->view->options->relative ? "added relative cost" : "added ns per call");
+    const char *unit = view_unit(draft->view, run);
+    struct plot *cost =
+        begin_plot(draft, run, "conditions", unit,
+                   draft->view->options->relative ? "added relative cost"
+                                                  : text_of("added %s per call", unit));
     struct plot *cycles =
         begin_plot(draft, run, "conditions-cycles", "cycles", "added cycles per call");
-    struct plot *percent =
-        begin_plot(draft, run, "conditions-percent", "percent", "added cost, in percent");
+    struct plot *percent = begin_plot(
+        draft, run, "conditions-percent", "percent",
+        run->measure == MEASURE_TIME ? "added cost, in percent" : "added instructions, in percent");
     g_auto(auto_keys) lines = plotted_lines(draft->view, run);
     for (size_t i = 0; i < names->count * lines.count; i++) {
         const char *name = names->items[i / lines.count];
@@ -212,22 +223,33 @@ static void add_plots(struct draft *draft, const struct run *run, const struct s
             continue;
         const char *series = names_row_without(&row->key, AXIS_CONDITION);
         const enum bound bound = added_bound(draft->view, run, row);
-        plot_bound(plot_add(ns, series, name, row->figures.added.ns), bound);
-        plot_bound(plot_add(cycles, series, name, row->figures.added.cycles), bound);
-        plot_bound(plot_add(percent, series, name, row->figures.added.pct), bound);
+        const struct addition added = addition_of_condition(run, row);
+        plot_bound(plot_add(cost, series, name, added.cost), bound);
+        plot_bound(plot_add(cycles, series, name, added.cycles), bound);
+        plot_bound(plot_add(percent, series, name, added.pct), bound);
     }
 }
 
 static void introduce(struct draft *draft, const struct run *run, bool beside_ranking)
 {
+    const char *rest =
+        beside_ranking ? "The findings rank the conditions; these are their other rows. " : "";
     draft_section(draft, run, "Conditions");
-    document_paragraph(
-        &draft->doc,
-        "%sEach is paired with plain in the same run, and stated at plain's clock speed; the "
-        "largest changes come first. "
-        "\"%s all\" is the median of all batches, which keeps a cost that only a busy core pays.",
-        beside_ranking ? "The findings rank the conditions; these are their other rows. " : "",
-        draft->view->unit);
+    if (run->measure == MEASURE_NONE)
+        document_paragraph(&draft->doc, "%s.", draft_cells_title(draft, run, "call"));
+    else if (run->measure == MEASURE_INSTRUCTIONS)
+        document_paragraph(&draft->doc,
+                           "%sEach count is set against that of plain in the same run; the largest "
+                           "changes come first.",
+                           rest);
+    else
+        document_paragraph(
+            &draft->doc,
+            "%sEach is paired with plain in the same run, and stated at plain's clock speed; the "
+            "largest changes come first. "
+            "\"%s all\" is the median of all batches, which keeps a cost that only a busy core "
+            "pays.",
+            rest, draft->view->unit);
 }
 
 /* A brief report leaves to the findings the rows by which they rank the conditions. */
@@ -235,7 +257,7 @@ void conditions_add(struct draft *draft, const struct run *run)
 {
     g_auto(auto_strings) names = condition_names(run);
     g_auto(auto_ranking) ranking = {0};
-    if (!draft->full && !meta_is_emulated(run->result))
+    if (!draft->full && run->measure != MEASURE_NONE)
         ranking = ranking_of(run, draft->view->floor);
     for (size_t i = 0, shown = 0; i < names.count; i++) {
         const struct priced_condition condition =

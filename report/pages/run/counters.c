@@ -22,12 +22,19 @@ static size_t column_of(const struct event_columns *events, const char *event, e
     return i;
 }
 
+static bool measures_time(const char *event)
+{
+    return strstr(event, "cycles") || strstr(event, "clock");
+}
+
 /* A screen has room only for the events that the user asked for. */
 static struct event_columns events_of(const struct result *result, bool all)
 {
     struct event_columns events = {0};
     for (size_t i = 0; i < result->counter_count; i++) {
         const struct counter *counter = &result->counters[i];
+        if (meta_is_emulated(result) && measures_time(counter->event))
+            continue;
         if (!isnan(counter->per_call) && (all || text_index(default_events, counter->event) < 0) &&
             column_of(&events, counter->event, counter->scope) == events.count)
             *APPEND(events.columns, events.count) = counter;

@@ -3,6 +3,7 @@
 #include "report/names.h"
 #include "report/number.h"
 #include "report/pages/run/disturbance.h"
+#include "results/analysis/addition.h"
 #include "util/text.h"
 
 static const struct {
@@ -99,8 +100,7 @@ static unsigned add_line(struct draft *draft, struct table *table, const struct 
         table_bounded(table, row->figures.ns, view_bound(draft->view, row));
     else
         draft_cost_cell(draft, table, run, row, BRIEF);
-    table_bounded(table, row_is_real(row) ? row->figures.cycles : estimate_bare(NAN),
-                  bound_of(row));
+    table_bounded(table, row_times(row)->cycles, bound_of(row));
     table_cell(table, "%s", crossings_multiple(row, entry).text);
     disturbance_add_cell(draft, table, row);
     return ok ? 1U << proof : 0;
@@ -109,7 +109,8 @@ static unsigned add_line(struct draft *draft, struct table *table, const struct 
 static bool has_intervals(const struct view *view, const GPtrArray *rows)
 {
     for (size_t i = 0; i < rows->len; i++)
-        if (estimate_has_interval(row_cost(rows->pdata[i])) && !view_bound(view, rows->pdata[i]))
+        if (row_is_real(rows->pdata[i]) && estimate_has_interval(row_cost(rows->pdata[i])) &&
+            !view_bound(view, rows->pdata[i]))
             return true;
     return false;
 }
@@ -122,15 +123,16 @@ void crossings_add(struct draft *draft, const struct run *run)
     const struct row *entry = run_entry_row(run);
     if (draft->full || !crossings_stand_alone(run))
         draft_section(draft, run, "Crossings");
-    document_paragraph(&draft->doc, "Cost per call%s%s.%s",
-                       names_around(" with ", names_variant(&run->usual, AXIS_NONE), ""),
-                       has_intervals(draft->view, rows) ? ", ± the 95% interval" : "",
-                       row_is_real(entry) && !draft->mail
-                           ? text_of(" The ratio is to %s.", names_row(&entry->key))
-                           : "");
+    document_paragraph(
+        &draft->doc, "%s%s%s.%s",
+        run->measure == MEASURE_TIME ? "Cost per call" : draft_cells_title(draft, run, "call"),
+        names_around(" with ", names_variant(&run->usual, AXIS_NONE), ""),
+        has_intervals(draft->view, rows) ? ", ± the 95% interval" : "",
+        row_is_real(entry) && !draft->mail ? text_of(" The ratio is to %s.", names_row(&entry->key))
+                                           : "");
     struct table *table = document_table(&draft->doc);
     TABLE_COLUMNS(table, ALIGN_LEFT, "case", "path", "crosses", "proof");
-    TABLE_COLUMNS(table, ALIGN_NUMBER, draft->view->unit, "cycles", "ratio", "as run");
+    TABLE_COLUMNS(table, ALIGN_NUMBER, view_unit(draft->view, run), "cycles", "ratio", "as run");
     table->key_columns = 2;
     unsigned named = 0;
     for (size_t i = 0; i < rows->len; i++)
@@ -141,22 +143,25 @@ void crossings_add(struct draft *draft, const struct run *run)
     for (enum proof proof = 0; proof < PROOFS; proof++)
         if (named & 1U << proof)
             document_note(&draft->doc, "%s: %s", proofs[proof].word, proofs[proof].meaning);
+    if (named & 1U << PROOF_GUEST && run->measure == MEASURE_INSTRUCTIONS)
+        document_note(&draft->doc,
+                      "A count has the guest's instructions only, and nothing of a VM exit.");
 }
 
 static int cheapest_first(const void *left, const void *right)
 {
-    const double a = fmax((*(const struct row *const *)left)->figures.ns.value, 0),
-                 b = fmax((*(const struct row *const *)right)->figures.ns.value, 0);
+    const double a = fmax(row_cost(*(const struct row *const *)left).value, 0),
+                 b = fmax(row_cost(*(const struct row *const *)right).value, 0);
     return (a > b) - (a < b);
 }
 
-/* The suite's real times that are proved to cross the boundary, the cheapest first. */
+/* The suite's rows whose cost is proved to hold the crossing, the cheapest first. */
 static GPtrArray *rows_crossing(const struct run *run, enum crossing crossing)
 {
     GPtrArray *rows = g_ptr_array_new();
     EACH_ROW (row, run->result)
-        if (is_of_suite(run, row) && row_is_real(row) && row->traits.crossing == crossing &&
-            proof_of(row) != PROOF_NONE)
+        if (is_of_suite(run, row) && row_has_cost(row) && row->traits.crossing == crossing &&
+            proof_of(row) != PROOF_NONE && (row_is_real(row) || proof_of(row) != PROOF_GUEST))
             g_ptr_array_add(rows, row);
     g_ptr_array_sort(rows, cheapest_first);
     return rows;
@@ -205,7 +210,10 @@ static void find_spread(struct draft *draft, const struct run *run, enum crossin
     const char *cheap = least->key.on[AXIS_CASE], *dear = most->key.on[AXIS_CASE];
     if (g_str_equal(cheap, dear) || bound_within_run(least, most))
         return;
-    if (contrast_rows_by_cycles(least, most))
+    if (contrast_rows(least, most) && !row_is_real(least))
+        document_item(&draft->doc, "%s costs %s instructions more than %s.", dear,
+                      number_counted(addition_of_counts(least, most).cost, "").text, cheap);
+    else if (contrast_rows_by_cycles(least, most))
         document_item(&draft->doc, "%s costs %s as much as %s.", dear,
                       crossings_multiple(most, least).text, cheap);
     else if (!draft->view->options->relative) /* which withholds the cycles that could tell */
@@ -244,7 +252,7 @@ static void find_unproved(struct draft *draft, const struct run *run)
 {
     g_auto(auto_strings) names = {0};
     EACH_ROW (row, run->result)
-        if (is_of_suite(run, row) && row_is_real(row) && proof_of(row) == PROOF_NONE)
+        if (is_of_suite(run, row) && row_has_cost(row) && proof_of(row) == PROOF_NONE)
             strings_add_once(&names, row->key.on[AXIS_CASE]);
     if (names.count)
         document_item(&draft->doc, "The crossing could not be observed for %s.",

@@ -31,13 +31,15 @@ static void find_precise_clock(struct draft *draft, const struct run *run)
                                 ?: run_headline(run, TRAIT_PRECISE_TIME, "vdso");
     const struct row *syscall = run_headline(run, TRAIT_PRECISE_TIME, "syscall");
     const enum entry entry = row ? entry_throughout(run, row) : ENTRY_UNKNOWN;
-    if (!row || (!row_is_real(row) && entry == ENTRY_UNKNOWN))
+    if (!row || (!row_has_cost(row) && entry == ENTRY_UNKNOWN))
         return;
     const char *cost = "", *against = "";
-    if (row_is_real(row))
+    if (row_has_cost(row))
         cost = text_of("%s costs %s", entry == ENTRY_UNKNOWN ? "" : " and",
                        draft_cost_words(draft, row));
-    if (contrast_rows(row, syscall))
+    if (row_is_counted(row) && row_is_counted(syscall))
+        against = text_of("; the system call costs %s", draft_cost_words(draft, syscall));
+    else if (contrast_rows(row, syscall))
         against = text_of(
             "; the system call costs %s as much",
             number_bounded_ratio(contrast_ratio(syscall, row), bound_within_run(syscall, row))
@@ -51,10 +53,11 @@ static void find_precise_clock(struct draft *draft, const struct run *run)
 static void find_entry_cost(struct draft *draft, const struct run *run)
 {
     const struct row *row = run_entry_row(run);
-    if (row_is_real(row))
+    if (row_has_cost(row))
         document_item(&draft->doc, "A minimal system call, %s, costs %s%s.", names_row(&row->key),
                       draft_cost_words(draft, row),
-                      names_around(", or ", number_bounded(row->figures.cycles, bound_of(row)).text,
+                      names_around(", or ",
+                                   number_bounded(row_times(row)->cycles, bound_of(row)).text,
                                    " cycles"));
 }
 
@@ -74,7 +77,7 @@ static void find_own_calls(struct draft *draft, const struct run *run)
 {
     g_auto(auto_strings) cases = {0};
     EACH_ROW (row, run->result) {
-        if (row->traits.suite != SUITE_PLUGIN || !row_is_real(row) ||
+        if (row->traits.suite != SUITE_PLUGIN || !row_has_cost(row) ||
             !run_is_usual(run, &row->key) || strings_contain(&cases, row->key.on[AXIS_CASE]))
             continue;
         strings_add(&cases, row->key.on[AXIS_CASE]);
@@ -90,7 +93,7 @@ static void find_coarse_clock(struct draft *draft, const struct run *run)
 {
     const struct row *coarse = run_headline(run, TRAIT_COARSE_TIME, "libc");
     const struct row *precise = run_headline(run, TRAIT_PRECISE_TIME, "libc");
-    if (!contrast_rows(coarse, precise) || coarse->figures.ns.value > precise->figures.ns.value)
+    if (!contrast_rows(coarse, precise) || row_cost(coarse).value > row_cost(precise).value)
         return;
     /* It stood still, or the precise clock is no finer. */
     if (bound_of_step(coarse) || row_least_step(precise) > row_most_step(coarse) / 2)
@@ -136,11 +139,11 @@ static void find_extremes(struct draft *draft, const struct run *run)
 {
     const struct row *least = NULL, *most = NULL;
     EACH_ROW (row, run->result) {
-        if (!row_is_real(row) || (working_set_of(&row->key).size && !run_is_usual(run, &row->key)))
+        if (!row_has_cost(row) || (working_set_of(&row->key).size && !run_is_usual(run, &row->key)))
             continue;
-        if (!least || row->figures.ns.value < least->figures.ns.value)
+        if (!least || row_cost(row).value < row_cost(least).value)
             least = row;
-        if (!most || row->figures.ns.value > most->figures.ns.value)
+        if (!most || row_cost(row).value > row_cost(most).value)
             most = row;
     }
     if (least && contrast_rows(least, most))

@@ -27,7 +27,7 @@ static struct estimate point_of(const struct row *row, size_t index)
 
 static bool has_latency(const struct row *row)
 {
-    return row && row->status == STATUS_OK && !isnan(row->figures.latency_p50);
+    return row && row->status == STATUS_OK && !isnan(row_times(row)->latency_p50);
 }
 
 /* Under each of many conditions, only the headline cases. */

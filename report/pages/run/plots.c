@@ -18,7 +18,7 @@ struct plot *plots_begin_spread(struct draft *draft, const struct run *run, cons
 void plots_add_spread(struct plot *plot, const char *series, const char *category,
                       const struct row *row)
 {
-    if (!row_is_timed(row) || isnan(row->figures.ns_p05))
+    if (!row_is_real(row) || isnan(row->figures.ns_p05))
         return;
     const struct figures *of = &row->figures;
     struct plot_point *point =
@@ -58,7 +58,7 @@ static int by_size(const void *left, const void *right)
 }
 
 /* A curve joins its points in the order of adding, so the rows are sorted by size first. */
-static void add_curves(const struct view *view, struct plot *plot, const struct run *run,
+static void add_curves(const struct draft *draft, struct plot *plot, const struct run *run,
                        const char *series)
 {
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
@@ -71,9 +71,9 @@ static void add_curves(const struct view *view, struct plot *plot, const struct 
     for (size_t i = 0; i < rows->len; i++) {
         const struct row *row = rows->pdata[i];
         const char *path = row->key.on[AXIS_PATH];
-        const char *name = view->count > 1 ? text_of("%s, %s", draft_plot_name(run), path) : path;
-        plot_bound(plot_add_xy(plot, name, row->traits.bytes, row_cost(row)),
-                   view_bound(view, row));
+        const char *name =
+            draft->view->count > 1 ? text_of("%s, %s", draft_plot_name(run), path) : path;
+        draft_cost_xy(draft, plot, name, row->traits.bytes, row);
     }
 }
 
@@ -87,7 +87,7 @@ static void add_size_plot(struct draft *draft, const char *series)
     plot->x_label = "bytes per call (log scale)";
     plot->log_x = true;
     EACH_RUN (run, view)
-        add_curves(view, plot, run, series);
+        add_curves(draft, plot, run, series);
 }
 
 void plots_add_by_size(struct draft *draft)
@@ -101,7 +101,7 @@ void plots_add_by_size(struct draft *draft)
 
 void plots_add_of_run(struct draft *draft, const struct run *run)
 {
-    if (!draft->page || !run->timed)
+    if (!draft->page || !run->timed || run->measure == MEASURE_NONE)
         return;
     document_heading(&draft->doc, "Plots");
     if (crossings_stand_alone(run))

@@ -3,12 +3,11 @@
 #include "report/names.h"
 #include "report/pages/run/conditions.h"
 #include "results/analysis/ranking.h"
-#include "results/meta.h"
 #include "util/text.h"
 
 enum { FIGURES = 3 };
 
-static struct table *start_table(struct draft *draft)
+static struct table *start_table(struct draft *draft, const struct run *run)
 {
     const char *added = draft->mail ? "" : "added ";
     struct table *table = document_table(&draft->doc);
@@ -17,7 +16,7 @@ static struct table *start_table(struct draft *draft)
     if (!draft->mail)
         table_column(table, ALIGN_LEFT, "priced on")->breaks = true;
     table->key_columns = table->column_count;
-    TABLE_COLUMNS(table, ALIGN_NUMBER, text_of("%s%s", added, draft->view->unit),
+    TABLE_COLUMNS(table, ALIGN_NUMBER, text_of("%s%s", added, view_unit(draft->view, run)),
                   text_of("%scycles", added), text_of("%s%%", added), "changed");
     return table;
 }
@@ -58,12 +57,13 @@ static void add_line(struct draft *draft, struct table *table, const struct run 
         add_second_line(table, row_name);
 }
 
-static void introduce(struct draft *draft, const struct ranking *ranking)
+static void introduce(struct draft *draft, const struct run *run, const struct ranking *ranking)
 {
     if (!ranking->yardstick) {
         document_paragraph(&draft->doc, "No condition has a price.");
         return;
     }
+    const bool counts = run->measure == MEASURE_INSTRUCTIONS;
     bool shared = false, unranked = false, elsewhere = false;
     for (const struct ranked *item = ranking->items; item < ranking->items + ranking->count;
          item++) {
@@ -72,10 +72,10 @@ static void introduce(struct draft *draft, const struct ranking *ranking)
         elsewhere |= item->elsewhere != NULL;
     }
     document_paragraph(
-        &draft->doc,
-        "Conditions by what they add to the typical cost of %s, dearest first, with how many of "
-        "their rows changed.%s%s%s",
-        names_row(&ranking->yardstick->key),
+        &draft->doc, "Conditions by %s %s, %s first, with how many of their rows changed.%s%s%s%s",
+        counts ? "the instructions that they add to" : "what they add to the typical cost of",
+        names_row(&ranking->yardstick->key), counts ? "most" : "dearest",
+        counts ? " One that adds none may still cost time." : "",
         shared ? " Those whose intervals overlap share a rank (=)." : "",
         unranked ? " Without a sure change in that row there is no rank." : "",
         elsewhere ? " One that shows far more in another row is priced on that too." : "");
@@ -87,9 +87,8 @@ static void note_lost_rows(struct draft *draft, const struct run *run, const cha
     const struct row *first = NULL;
     size_t count = 0;
     EACH_ROW (row, run->result) {
-        const struct key plain = key_with(row->key, AXIS_CONDITION, key_usual_on(AXIS_CONDITION));
         if (g_str_equal(row->key.on[AXIS_CONDITION], name) && row->status == STATUS_UNAVAILABLE &&
-            row_is_timed(run_find(run, plain)) && !count++)
+            row_is_timed(run_plain(run, row)) && !count++)
             first = row;
     }
     if (first)
@@ -107,7 +106,7 @@ static void note_unmet_barrier(struct draft *draft, const struct run *run)
         has_barrier = true;
         has_switch |= row->traits.crossing == CROSSING_SWITCH;
     }
-    if (has_barrier && !has_switch)
+    if (has_barrier && !has_switch && run->measure == MEASURE_TIME)
         document_note(&draft->doc, "ibpb acts at a switch of process, which this run did not time: "
                                    "--suite crossings gives its price.");
 }
@@ -115,10 +114,10 @@ static void note_unmet_barrier(struct draft *draft, const struct run *run)
 void ranks_add(struct draft *draft, const struct run *run)
 {
     g_auto(auto_ranking) ranking = ranking_of(run, draft->view->floor);
-    if (!ranking.count || meta_is_emulated(run->result))
+    if (!ranking.count || run->measure == MEASURE_NONE)
         return;
-    introduce(draft, &ranking);
-    struct table *table = start_table(draft);
+    introduce(draft, run, &ranking);
+    struct table *table = start_table(draft, run);
     for (const struct ranked *item = ranking.items; item < ranking.items + ranking.count; item++) {
         add_line(draft, table, run, item, item->row);
         if (item->elsewhere)

@@ -58,7 +58,7 @@ static const char *column_words(const struct pivot *pivot, size_t column)
 /* In millions of calls per second; under --relative, in calls per unit. */
 static struct estimate throughput(const struct draft *draft, const struct row *row)
 {
-    const double calls_per_s = row && row->status == STATUS_OK ? row->figures.calls_per_s : NAN;
+    const double calls_per_s = row && row->status == STATUS_OK ? row_times(row)->calls_per_s : NAN;
     return estimate_bare(calls_per_s / (draft->view->options->relative ? 1 : 1e6));
 }
 
@@ -130,7 +130,7 @@ static void add_workers_and_cpus(struct draft *draft, const struct run *run)
                 describe_workers(draft, &pivot);
             add_row_plot(draft, &pivot, workers ? "workers" : "cpus",
                          workers ? "Cost by worker" : "Cost by CPU");
-            document_paragraph(&draft->doc, "Cost per call, in %s.", draft->view->unit);
+            document_paragraph(&draft->doc, "%s.", draft_cells_words(draft, run, ""));
             add_table(draft, &pivot, false);
         }
     }
@@ -167,8 +167,7 @@ static void add_scaling_plots(struct draft *draft, const struct pivot *pivot)
         for (size_t column = 0; column < pivot->columns.count; column++) {
             const struct row *row = pivot_row(pivot, lines.items[line], column);
             const double threads = key_threads(&pivot->columns.items[column]);
-            plot_bound(plot_add_xy(cost, name, threads, row_cost(row)),
-                       view_bound(draft->view, row));
+            draft_cost_xy(draft, cost, name, threads, row);
             plot_bound(plot_add_xy(total, name, threads, throughput(draft, row)),
                        throughput_bound(draft, row));
         }
@@ -178,7 +177,8 @@ static void add_scaling_plots(struct draft *draft, const struct pivot *pivot)
 static void add_threads(struct draft *draft, const struct run *run)
 {
     g_auto(auto_pivot) pivot = pivot_of(run, AXIS_THREADS);
-    if (key_threads(&run->usual) > 1 && !pivot.lines.count)
+    const bool has_throughput = run->measure == MEASURE_TIME;
+    if (has_throughput && key_threads(&run->usual) > 1 && !pivot.lines.count)
         EACH_ROW (row, run->result)
             if (run_is_usual(run, &row->key))
                 keys_add(&pivot.lines, row->key);
@@ -186,10 +186,12 @@ static void add_threads(struct draft *draft, const struct run *run)
         draft_section(draft, run, "Threads");
         if (pivot.columns.count > 1) {
             add_scaling_plots(draft, &pivot);
-            document_paragraph(&draft->doc, "Cost per call on each thread, in %s.",
-                               draft->view->unit);
+            document_paragraph(&draft->doc, "%s.",
+                               draft_cells_words(draft, run, " on each thread"));
             add_table(draft, &pivot, false);
         }
+        if (!has_throughput)
+            return;
         document_paragraph(&draft->doc, "Throughput of all threads together, in %s.",
                            draft->view->options->relative ? "calls per unit"
                                                           : "millions of calls per second");
@@ -217,10 +219,10 @@ static struct widest_gap find_widest_gap(const struct view *view, const struct p
         const struct row *base = pivot_row(pivot, pivot->lines.items[line], 0);
         for (size_t column = 1; column < pivot->columns.count; column++) {
             const struct row *other = pivot_row(pivot, pivot->lines.items[line], column);
-            widest.compared += row_is_real(base) && row_is_real(other);
+            widest.compared += row_has_cost(base) && row_has_cost(other);
             if (!contrast_rows_much(pivot->run, base, other, view->floor))
                 continue;
-            const double ratio = other->figures.ns.value / base->figures.ns.value;
+            const double ratio = row_cost(other).value / row_cost(base).value;
             if (fmax(ratio, 1 / ratio) > widest.factor)
                 widest = (struct widest_gap){base, other, fmax(ratio, 1 / ratio), widest.compared};
         }

@@ -61,14 +61,13 @@ static const struct row *hot_row(const struct size_series *series, struct key li
     return run_find(series->run, line);
 }
 
-static void add_curve(const struct view *view, struct plot *plot, const struct size_series *series,
-                      struct key line)
+static void add_curve(const struct draft *draft, struct plot *plot,
+                      const struct size_series *series, struct key line)
 {
     for (size_t i = 0; i < series->sizes.count; i++) {
         const struct row *row = row_at(series, line, i);
         const double kib = working_set_of(&series->sizes.items[i]).size / 1024.0;
-        plot_bound(plot_add_xy(plot, line.on[AXIS_PATH], kib, row_cost(row)),
-                   view_bound(view, row));
+        draft_cost_xy(draft, plot, line.on[AXIS_PATH], kib, row);
     }
 }
 
@@ -87,7 +86,7 @@ static void add_plot(struct draft *draft, const struct size_series *series, size
     for (size_t i = 0; i < series->lines.count; i++) {
         const struct key *line = &series->lines.items[i];
         if (g_str_equal(line->on[AXIS_CASE], name) && run_is_usual(series->run, line))
-            add_curve(draft->view, plot, series, *line);
+            add_curve(draft, plot, series, *line);
     }
 }
 
@@ -109,8 +108,8 @@ static void add_table(struct draft *draft, const struct size_series *series)
 {
     g_auto(auto_keys) lines =
         view_select(draft->view, &series->lines, draft->full ? SIZE_MAX : MOST_BRIEF_LINES);
-    document_paragraph(&draft->doc, "Cost per call under %s, in %s%s", series->name,
-                       draft->view->unit,
+    document_paragraph(&draft->doc, "%s%s",
+                       draft_cells_words(draft, series->run, text_of(" under %s", series->name)),
                        lines.count < series->lines.count ? "; report --full shows all." : ".");
     struct table *table = draft_row_table(draft);
     table_column(table, ALIGN_NUMBER, "hot loop");
@@ -132,7 +131,7 @@ static void add_table(struct draft *draft, const struct size_series *series)
 /* A line for each row, so that the sizes of one call stand together. */
 static void add_excess_table(struct draft *draft, const struct size_series *series)
 {
-    const char *unit = draft->view->unit;
+    const char *unit = view_unit(draft->view, series->run);
     document_paragraph(&draft->doc, "What %s adds to the hot loop of plain.", series->name);
     struct table *table = draft_row_table(draft);
     table_column(table, ALIGN_LEFT, "size");
@@ -160,14 +159,16 @@ void working_sets_add(struct draft *draft, const struct run *run)
     if (!names.count)
         return;
     draft_section(draft, run, "Working sets");
-    document_paragraph(&draft->doc,
-                       "What one call adds to a pointer chase over that much memory: its own time, "
-                       "and the refilling of what it evicted.");
+    if (run->measure == MEASURE_TIME)
+        document_paragraph(
+            &draft->doc,
+            "What one call adds to a pointer chase over that much memory: its own time, "
+            "and the refilling of what it evicted.");
     for (size_t i = 0; i < names.count; i++) {
         struct size_series series = gather(run, names.items[i]);
         add_plots(draft, &series, i);
         add_table(draft, &series);
-        if (draft->full)
+        if (draft->full && run->measure != MEASURE_NONE)
             add_excess_table(draft, &series);
         keys_free(&series.lines);
         keys_free(&series.sizes);
