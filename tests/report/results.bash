@@ -6,7 +6,7 @@ resolution_ns calls_per_s added_ns added_ns_lo added_ns_hi added_cycles added_cy
 added_pct added_pct_lo added_pct_hi added_ns_all latency_p50 latency_p90 latency_p99 latency_p999
 latency_max latency_calls first_call_ns ns_wall taken_share gap_share suite crossing
 crossings_per_call step_ns step_kind advance_ns equal_share backwards skew_ns_lo skew_ns_hi
-skew_backwards traits reason_code quality entry"
+skew_backwards instructions instructions_lo instructions_hi traits reason_code quality entry"
 
 # write_result DIR [KEY=VALUE]... <ROWS
 # A row is "CASE PATH ENTRY NS [COLUMN=VALUE]...", with _ for a space in a reason or condition. Its interval is
@@ -94,6 +94,12 @@ EOF
 under() {
     awk -v rest="${*:7}" "BEGIN { print \"$2 $3 kernel\", $4 + $5, \"condition=$1 added=$5 margin=$6\",
         \"added_pct=\" 100 * $5 / $4, rest }"
+}
+
+# write_counts DIR [KEY=VALUE]... <ROWS: an exact result. A count with varies=MARGIN has an interval.
+write_counts() {
+    QUALITY=exact write_result "$1" method=exact emulated=yes boot.cpu_model=max boot.qemu=7.2.0 \
+        worker.native.sha256=00ff "${@:2}"
 }
 
 # Whether $output has the text, however it was wrapped and padded.

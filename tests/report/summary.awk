@@ -47,6 +47,10 @@ BEGIN {
     gsub("_", " ", cell["condition"])
     gsub("_", " ", cell["reason"])
     gsub(",", " ", cell["traits"])
+    if (quality == "exact" && $4 != "-") {
+        interval("instructions", $4, cell["varies"])
+        cell["quality"] = "emulated"
+    }
     if ("added" in cell) {
         interval("added_ns", cell["added"], cell["margin"])
         interval("added_cycles", cell["added"] * ghz, cell["margin"] * ghz)
