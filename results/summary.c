@@ -23,6 +23,7 @@ static struct dataset *dataset_of(struct result *result)
         return result->dataset;
     struct dataset *dataset = result->dataset = g_new0(struct dataset, 1);
     dataset->guest = *meta_get(result, "hypervisor");
+    dataset->exact = meta_is_exact(result);
     dataset->count = result->row_count;
     dataset->series = g_new0(struct series, result->row_count);
     for (size_t i = 0; i < result->row_count; i++) {
@@ -60,6 +61,7 @@ void summary_estimate(struct result *result)
             dataset->guest && result->rows[i].entry != ENTRY_USER;
         dataset->series[i].state_error = state_error(&result->rows[i]);
         dataset->series[i].sleeps = row_has(&result->rows[i], TRAIT_SLEEPS);
+        dataset->series[i].switches = result->rows[i].traits.crossing == CROSSING_SWITCH;
         dataset->series[i].ok = result->rows[i].status == STATUS_OK;
     }
     dataset_estimate(dataset);
@@ -102,7 +104,8 @@ static void describe_latencies(struct result *result)
 void summary_fill_along(struct result *result, enum axis axis, const char *reference)
 {
     summary_estimate(result);
-    pair_along(result, axis, reference);
+    if (!meta_is_exact(result))
+        pair_along(result, axis, reference);
     describe_latencies(result);
 }
 
