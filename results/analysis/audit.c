@@ -4,6 +4,7 @@
 #include "results/analysis/clock_audit.h"
 #include "results/analysis/slow_path.h"
 #include "results/analysis/upgrade.h"
+#include "results/counts.h"
 #include "results/meta.h"
 #include "util/text.h"
 
@@ -27,7 +28,10 @@ static void audit_steadiness(struct pair *pair, int side, const struct result *r
                     "some calls began or ceased to enter the kernel");
 }
 
-/* Of as many as the other side has, or as `boot` was to make. A failed one is objected to apart. */
+/*
+ * Of as many as the other side has, or as `boot` was to make. For an experiment that is only a
+ * limit, and the pairs that it began are due. A failed boot is objected to apart.
+ */
 static size_t boots_lacking(const struct pair *pair, int side)
 {
     const struct side *own = &pair->side[side];
@@ -35,8 +39,11 @@ static size_t boots_lacking(const struct pair *pair, int side)
     for (size_t i = 0; i < own->runs.count; i++) {
         if (own->runs.results[i]->traces.failure)
             return 0;
-        expected = MAX(expected, count_in(own->runs.results[i], "boot.count"));
+        if (!experiment_made(own->runs.results[i]))
+            expected = MAX(expected, count_in(own->runs.results[i], "boot.count"));
     }
+    if (pair->experiment.paired)
+        return pair->experiment.begun - pair->experiment.boots[side];
     return expected - MIN(expected, own->boots.count);
 }
 
@@ -183,7 +190,7 @@ static void audit_steal(struct pair *pair)
 static void audit_machines(struct pair *pair)
 {
     const struct result *base = pair_result(pair, BASE), *new = pair_result(pair, NEW);
-    if (!setting_same_cpu(base, new))
+    if (!setting_same_cpu(base, new) && !pair->counted)
         pair_object(pair, CAVEAT_OTHER_CPU, SIDES, "");
     if (!*meta_get(base, "worker.note") != !*meta_get(new, "worker.note"))
         pair_object(pair, CAVEAT_OTHER_WORKER, *meta_get(new, "worker.note") ? NEW : BASE, "");
@@ -218,12 +225,12 @@ static void count_caveats(const struct pair *pair, const struct compared *row, s
     if (!base->ok || !new->ok)
         return;
     const bool emulated = base->quality == QUALITY_EMULATED || new->quality == QUALITY_EMULATED;
-    rows[emulated ? CAVEAT_EMULATED : CAVEAT_UNTIMED] += !row->timed;
+    rows[emulated ? CAVEAT_EMULATED : CAVEAT_UNTIMED] += !row->timed && !row->unlike;
     rows[CAVEAT_ENTRY_UNKNOWN] +=
         !compared_by_entry(row) && row->row->traits.crossing <= CROSSING_SYSCALL;
     rows[CAVEAT_UNCOUNTED] += base->uncounted || new->uncounted;
     rows[CAVEAT_OTHER_CROSSING] += compared_crossings_differ(row);
-    if (!row->timed)
+    if (!row->timed || pair->counted)
         return;
     rows[CAVEAT_FEW_FIGURES] += lacks_figures(pair, row);
     rows[CAVEAT_OLD_MEAN] += change_needed_excuse(&row->difference.of[MEAN]);
@@ -243,6 +250,43 @@ static void audit_rows(struct pair *pair)
         pair_object_if_any(pair, kind, SIDES, rows[kind]);
 }
 
+/* Enough of a digest to tell it from another. */
+static const char *brief_value(const struct result *run, const char *key)
+{
+    const char *value = meta_get(run, key);
+    if (!*value)
+        return "(not recorded)";
+    return g_str_has_suffix(key, ".sha256") ? text_of("%.12s", value) : value;
+}
+
+static void audit_counts(struct pair *pair)
+{
+    const struct result *base = pair_result(pair, BASE), *new = pair_result(pair, NEW);
+    g_auto(auto_strings) keys = {0};
+    for (const struct compared *row = pair->rows; row < pair->rows + pair->row_count; row++)
+        if (row->unlike)
+            counts_add_unlike(&keys, base, new, &row->row->key);
+    g_autofree char *list = NULL;
+    for (size_t i = 0; i < keys.count; i++)
+        text_add(&list, ", ", "%s %s → %s", setting_name(keys.items[i]),
+                 brief_value(base, keys.items[i]), brief_value(new, keys.items[i]));
+    if (list)
+        pair_object(pair, OBJECTION_UNLIKE_COUNTS, SIDES, text_intern(list));
+    if (pair->timed_count)
+        pair_object(pair, REMARK_NOT_TIME, SIDES, "");
+}
+
+/* Only the times of an experiment's boots drift, and had a say in when it stopped. */
+static void audit_pairing(struct pair *pair)
+{
+    if (pair->experiment.paired || !pair->timed_count || pair->unit == UNIT_INSTRUCTIONS)
+        return;
+    for (int side = 0; side < SIDES; side++)
+        for (size_t i = 0; i < pair->side[side].runs.count; i++)
+            if (experiment_made(pair->side[side].runs.results[i]))
+                pair_object(pair, CAVEAT_UNPAIRED, SIDES, "");
+}
+
 static void audit_pair(struct pair *pair)
 {
     audit_side(pair, NEW);
@@ -251,8 +295,11 @@ static void audit_pair(struct pair *pair)
         return;
     slow_path_audit(pair);
     audit_rows(pair);
+    if (pair->counted)
+        audit_counts(pair);
     clock_audit_pair(pair);
     asked_audit(pair);
+    audit_pairing(pair);
     if (share_a_result(pair))
         pair_object(pair, CAVEAT_SAME_RESULT, SIDES, "");
     if (!pair->imported)
