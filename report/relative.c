@@ -132,12 +132,12 @@ bool relative_compare(struct view *view, struct set *set)
     for (size_t i = 0; i < view->pricing.count; i++) {
         struct price *price = &view->pricing.prices[i];
         const bool holds_unit = matrix_result(price->state) == view->baseline->result;
-        price->ns = estimate_in_units(price->ns, holds_unit ? estimate_bare(unit.value) : unit);
-        price->added_ns = estimate_scaled(price->added_ns, 1 / unit.value);
+        price->cost = estimate_in_units(price->cost, holds_unit ? estimate_bare(unit.value) : unit);
+        price->added = estimate_scaled(price->added, 1 / unit.value);
         price->added_cycles = estimate_bare(NAN);
         for (size_t at = 0; at < price->crossing_count; at++)
-            price->crossings[at].added_ns =
-                estimate_scaled(price->crossings[at].added_ns, 1 / unit.value);
+            price->crossings[at].added =
+                estimate_scaled(price->crossings[at].added, 1 / unit.value);
     }
     return true;
 }

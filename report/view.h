@@ -65,12 +65,12 @@ static inline enum bound view_bound(const struct view *view, const struct row *r
     return bound_against(bound_of(row), view->unit_bound);
 }
 
-/* What the run's costs are in; for one without any, what its cells give in their place. */
-static inline const char *view_unit(const struct view *view, const struct run *run)
+/* What such costs are in; where there are none, what the cells give in their place. */
+static inline const char *view_unit(const struct view *view, enum measure measure)
 {
-    return run->measure == MEASURE_TIME           ? view->unit
-           : run->measure == MEASURE_INSTRUCTIONS ? "instructions"
-                                                  : "entry";
+    return measure == MEASURE_TIME           ? view->unit
+           : measure == MEASURE_INSTRUCTIONS ? "instructions"
+                                             : "entry";
 }
 
 static inline const struct clock_view *view_clocks(const struct view *view, const struct run *run)

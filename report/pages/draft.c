@@ -70,7 +70,7 @@ struct plot *draft_plot(struct draft *draft, const struct run *run, enum plot_ki
         text_append(&file, "-%td", run - view->runs + 1);
         title = text_of("%s: %s", title, run->result->name);
     }
-    const bool counts = (run ? run->measure : draft->plotted) == MEASURE_INSTRUCTIONS;
+    const bool counts = (run ? run->measure : draft->measure) == MEASURE_INSTRUCTIONS;
     if (counts && !run && view->anchors[MEASURE_TIME])
         text_append(&file, "-instructions");
     struct plot *plot = document_plot(
@@ -163,16 +163,32 @@ static const char *entry_word(const struct row *row)
     return known ? entry_names[row->entry] : status_names[STATUS_OK];
 }
 
+struct cell *draft_count_cell(struct draft *draft, struct table *table, struct estimate count)
+{
+    struct cell *cell = table_count(table, count, "");
+    if (cell->detail)
+        draft_sign(draft, cell, SIGN_VARIES);
+    return cell;
+}
+
+const char *draft_count_words(struct estimate count, const char *sign)
+{
+    return text_of("%s instruction%s", number_counted(count, sign).text,
+                   fabs(count.value) == 1 ? "" : "s");
+}
+
+struct estimate draft_percent(enum measure measure, struct estimate percent)
+{
+    const bool repeats = measure == MEASURE_INSTRUCTIONS && estimate_half_width(percent) == 0;
+    return repeats ? estimate_bare(percent.value) : percent;
+}
+
 static struct cell *add_figure_cell(struct draft *draft, struct table *table, const struct row *row,
                                     enum digits digits)
 {
     const struct estimate cost = row_cost(row);
-    if (row_cost_unit(row) == UNIT_INSTRUCTIONS) {
-        struct cell *cell = table_count(table, cost, "");
-        if (cell->detail)
-            draft_sign(draft, cell, SIGN_VARIES);
-        return cell;
-    }
+    if (row_cost_unit(row) == UNIT_INSTRUCTIONS)
+        return draft_count_cell(draft, table, cost);
     if (row && row->quality == QUALITY_EMULATED)
         return table_cell(table, "%s", entry_word(row));
     const enum bound bound = view_bound(draft->view, row);
@@ -223,8 +239,7 @@ const char *draft_cells_words(const struct draft *draft, const struct run *run, 
 const char *draft_cost_words(const struct draft *draft, const struct row *row)
 {
     if (row_cost_unit(row) == UNIT_INSTRUCTIONS)
-        return text_of("%s instruction%s", number_counted(row_cost(row), "").text,
-                       row_cost(row).value == 1 ? "" : "s");
+        return draft_count_words(row_cost(row), "");
     return text_of("%s %s%s", number_bounded(row_cost(row), view_bound(draft->view, row)).text,
                    draft->view->unit, row->quality == QUALITY_NOISY ? " (noisy)" : "");
 }

@@ -10,7 +10,7 @@ struct draft {
     bool full;            /* every table and row, not only what suits a screen */
     bool page;            /* plots will be drawn */
     bool mail;            /* narrow, and with changed rows first */
-    enum measure plotted; /* by the plots that show several results */
+    enum measure measure; /* of the tables and plots in hand that span several results */
     /* Signs and reasons are explained once, under the first table that has them. */
     unsigned signs_used, signs_explained;
     struct strings reasons;
@@ -63,6 +63,12 @@ void draft_sign(struct draft *draft, struct cell *cell, enum sign sign);
  */
 void draft_cost_cell(struct draft *draft, struct table *table, const struct run *run,
                      const struct row *row, enum digits digits);
+/* A count of instructions, with its sign and interval if it varies. */
+struct cell *draft_count_cell(struct draft *draft, struct table *table, struct estimate count);
+/* "120 instructions" or "+1 instruction". `sign` is "" or "+". */
+const char *draft_count_words(struct estimate count, const char *sign);
+/* A change in percent as it is shown: between counts that repeat, without an interval. */
+struct estimate draft_percent(enum measure measure, struct estimate percent);
 /* The half-width of its cost as a share of that; NAN if it shows none. `row` may be NULL. */
 double draft_relative_interval(const struct draft *draft, const struct row *row);
 /* "Nanoseconds per call", or what the run's cells have instead. `what` is "call" or the like. */

@@ -1,6 +1,7 @@
 #include "results/analysis/pricing.h"
 
 #include "results/analysis/pair.h"
+#include "results/counts.h"
 #include "results/meta.h"
 #include "results/stats/constants.h"
 #include "util/memory.h"
@@ -89,16 +90,32 @@ static enum unpriced why_unpriced(const struct pricer *pricer, const struct pric
     if (!baseline || baseline == price->state)
         return baseline ? UNPRICED_IS_BASELINE : UNPRICED_NO_BASELINE;
     const struct run *a = run_of_state(pricer, baseline), *b = run_of_state(pricer, price->state);
-    if (meta_is_emulated(a->result) || meta_is_emulated(b->result))
+    if (a->measure == MEASURE_NONE || b->measure == MEASURE_NONE)
         return UNPRICED_EMULATED;
     if (!meta_agrees(a->result, b->result, "method"))
         return UNPRICED_OTHER_METHOD;
+    if (b->measure == MEASURE_INSTRUCTIONS && counts_unlike(a->result, b->result, &b->usual))
+        return UNPRICED_UNLIKE_COUNTS;
     return run_is_usual(a, &b->usual) ? PRICED : UNPRICED_OTHER_ROWS;
 }
 
 static size_t boots_of(const struct compared *row, int side)
 {
-    return isnan(row->cost[side].ns) ? 0 : row->side[side].boots;
+    return isnan(row->cost[side].of[TYPICAL]) ? 0 : row->side[side].boots;
+}
+
+/* In ns, or in instructions. */
+static struct estimate added_by(const struct difference *difference)
+{
+    return estimate_scaled(difference->of[TYPICAL].by,
+                           difference->unit == UNIT_CYCLES ? 1 / difference->per_ns : 1);
+}
+
+/* Counts that repeat leave no doubt, however little they differ. */
+static bool is_clear(const struct difference *difference)
+{
+    return difference_is_exact(difference) ? difference->of[TYPICAL].by.value != 0
+                                           : difference_is_clear(difference);
 }
 
 static void take_difference(struct price *price, const struct compared *row)
@@ -109,11 +126,11 @@ static void take_difference(struct price *price, const struct compared *row)
     price->noisy |= difference->disturbance == DOUBT_NOISY;
     price->baseline_boots = boots_of(row, BASE);
     price->by_cycles = difference->unit == UNIT_CYCLES;
-    price->added_ns = estimate_scaled(change->by, 1 / difference->per_ns);
+    price->added = added_by(difference);
     price->added_pct = change_in_percent(change, change->by);
     if (price->by_cycles)
         price->added_cycles = change->by;
-    price->is_clear = difference_is_clear(difference);
+    price->is_clear = is_clear(difference);
 }
 
 static bool is_inflated(const struct side_row *row)
@@ -131,9 +148,9 @@ static void take_crossings(struct price *price, const struct pair *pair, const s
         const struct change *change = &difference->of[TYPICAL];
         *APPEND(price->crossings, price->crossing_count) =
             (struct crossing_price){row->row->key,
-                                    estimate_scaled(change->by, 1 / difference->per_ns),
+                                    added_by(difference),
                                     change_in_percent(change, change->by),
-                                    difference_is_clear(difference),
+                                    is_clear(difference),
                                     is_inflated(&row->side[NEW]),
                                     is_inflated(&row->side[BASE])};
     }
@@ -141,29 +158,28 @@ static void take_crossings(struct price *price, const struct pair *pair, const s
 
 /*
  * Compares all the rows, as `compare --threshold 1 --floor 0` does, and takes the entry call's.
- * Rows without an interval keep the default threshold. A state without a baseline is set against
- * itself.
+ * Rows without an interval keep the default threshold. A state that has no price is set against
+ * itself, which pools its boots.
  */
 static void price_state(const struct pricer *pricer, struct price *price)
 {
-    if (run_of_state(pricer, price->state)->measure != MEASURE_TIME) {
-        price->unpriced = why_unpriced(pricer, price);
+    price->unpriced = why_unpriced(pricer, price);
+    if (price->measure == MEASURE_NONE)
         return;
-    }
-    const struct state *base = price->cpu->baseline ?: price->state;
+    const struct state *base = price->unpriced ? price->state : price->cpu->baseline;
     const struct key call = call_in(pricer, price->state);
     const struct row *own = run_find(run_of_state(pricer, price->state), call);
-    const bool bare = row_is_timed(own) && !estimate_has_interval(own->figures.ns);
+    const bool bare = row_has_cost(own) && !estimate_has_interval(row_cost(own));
     const struct pair_options options = {bare ? NAN : PRICE_THRESHOLD_PCT, .typical_only = true};
     struct pair pair = pair_compare(base->results, price->state->results, &options);
     const struct compared *row = pair_find(&pair, call);
     if (row && (price->boots = boots_of(row, NEW))) {
-        price->ns = pool_typical(pair_pooled(&pair, row, NEW), UNIT_NS);
+        price->cost = pool_typical(pair_pooled(&pair, row, NEW),
+                                   price->measure == MEASURE_TIME ? UNIT_NS : UNIT_INSTRUCTIONS);
         price->noisy = row->side[NEW].quality == QUALITY_NOISY;
     }
-    price->unpriced = why_unpriced(pricer, price)
-                          ?: row && row->timed ? PRICED
-                                               : UNPRICED_NOT_MEASURED;
+    if (!price->unpriced && !(row && row->timed))
+        price->unpriced = UNPRICED_NOT_MEASURED;
     if (row && price->unpriced == PRICED) {
         take_difference(price, row);
         take_crossings(price, &pair, run_of_state(pricer, price->state));
@@ -193,8 +209,9 @@ static bool add_cpu(struct pricing *pricing, const struct pricer *pricer,
         struct price *price = APPEND(pricing->prices, pricing->count);
         *price = (struct price){cpu,
                                 state,
+                                run_of_state(pricer, state)->measure,
                                 unknown,
-                                .added_ns = unknown,
+                                .added = unknown,
                                 .added_cycles = unknown,
                                 .added_pct = unknown};
         if (cpu->baseline && cpu->baseline != state)

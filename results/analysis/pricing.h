@@ -14,26 +14,28 @@ enum unpriced {
     UNPRICED_EMULATED,
     UNPRICED_OTHER_METHOD,
     UNPRICED_OTHER_ROWS,
+    UNPRICED_UNLIKE_COUNTS,
     UNPRICED_NOT_MEASURED,
 };
 
 /* What a state adds to one row of the crossings suite. */
 struct crossing_price {
     struct key key;
-    struct estimate added_ns, added_pct;
+    struct estimate added, added_pct;
     bool is_clear, noisy, baseline_noisy;
 };
 
 struct price {
     const struct cpu_model *cpu;
     const struct state *state;
-    struct estimate ns; /* pooled over its boots; unknown when there is no real time */
+    enum measure measure; /* of its cost and of what it adds */
+    struct estimate cost; /* pooled over its boots; unknown under MEASURE_NONE */
     size_t boots, baseline_boots;
     bool noisy; /* it or the baseline */
 
     enum unpriced unpriced;
-    struct estimate added_ns, added_cycles, added_pct;
-    bool by_cycles; /* added_ns is the added cycles at the baseline's clock speed */
+    struct estimate added, added_cycles, added_pct;
+    bool by_cycles; /* `added` is the added cycles at the baseline's clock speed */
     bool is_clear;
     enum doubt disturbance;
     struct crossing_price *crossings;

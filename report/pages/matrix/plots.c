@@ -72,8 +72,8 @@ void plots_add_of_results(struct draft *draft)
         add_spread_plot(draft);
     }
     if (anchors[MEASURE_INSTRUCTIONS]) {
-        draft->plotted = MEASURE_INSTRUCTIONS;
+        draft->measure = MEASURE_INSTRUCTIONS;
         add_cost_plots(draft);
-        draft->plotted = MEASURE_TIME;
+        draft->measure = MEASURE_TIME;
     }
 }

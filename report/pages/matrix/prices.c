@@ -12,6 +12,7 @@ static const char *const unpriced_words[] = {
     [UNPRICED_IS_BASELINE] = "baseline",  [UNPRICED_NO_BASELINE] = "no baseline",
     [UNPRICED_EMULATED] = "emulated",     [UNPRICED_OTHER_METHOD] = "other method",
     [UNPRICED_OTHER_ROWS] = "other rows", [UNPRICED_NOT_MEASURED] = "not measured",
+    [UNPRICED_UNLIKE_COUNTS] = "unlike",
 };
 
 /* With the CPU's id where a hypervisor gives different CPUs one name. */
@@ -32,11 +33,17 @@ static double call_rate(const struct view *view)
     return view->options->rate > 0 ? view->options->rate : DEFAULT_RATE;
 }
 
-/* In percent. Unknown under --relative, where it would give the time away. */
+static bool is_counted(const struct price *price)
+{
+    return price->measure == MEASURE_INSTRUCTIONS;
+}
+
+/* In percent. Unknown for a count, and under --relative, where it would give the time away. */
 static struct estimate core_share(const struct view *view, const struct price *price)
 {
-    return estimate_scaled(price->added_ns,
-                           view->options->relative ? NAN : 100 * call_rate(view) / 1e9);
+    return estimate_scaled(price->added, view->options->relative || is_counted(price)
+                                             ? NAN
+                                             : 100 * call_rate(view) / 1e9);
 }
 
 /* Its runs pool, so one that was undisturbed makes it a figure. `state` may be NULL. */
@@ -62,16 +69,34 @@ static enum bound added_bound(const struct view *view, const struct price *price
                                             state_bound(view, price->cpu->baseline));
 }
 
+static void add_change_cell(struct draft *draft, struct table *table, const struct price *price,
+                            struct estimate added, enum bound bound, bool is_clear)
+{
+    struct cell *cell = is_counted(price) ? table_count(table, added, "+")
+                                          : table_bounded_difference(table, added, bound);
+    if (is_clear)
+        draft_sign(draft, cell, SIGN_CHANGED);
+}
+
 static void add_added_cell(struct draft *draft, struct table *table, const struct price *price)
 {
-    if (price->unpriced) {
+    if (price->unpriced)
         table_cell(table, "%s", unpriced_words[price->unpriced])->mark = MARK_FAINT;
-        return;
+    else
+        add_change_cell(draft, table, price, price->added, added_bound(draft->view, price),
+                        price->is_clear);
+}
+
+/* That of a CPU's figures. A state of another measure than its baseline's has no price. */
+static enum measure measure_of(const struct price *prices)
+{
+    enum measure measure = MEASURE_NONE;
+    for (const struct price *price = prices; price < prices + prices->cpu->count; price++) {
+        if (price->state == prices->cpu->baseline && price->measure != MEASURE_NONE)
+            return price->measure;
+        measure = MIN(measure, price->measure);
     }
-    struct cell *cell =
-        table_bounded_difference(table, price->added_ns, added_bound(draft->view, price));
-    if (price->is_clear)
-        draft_sign(draft, cell, SIGN_CHANGED);
+    return measure;
 }
 
 /* `prices` are those of one CPU. */
@@ -110,13 +135,13 @@ static void add_plot(struct draft *draft, const struct pricing *pricing)
 {
     struct plot *plot = draft_plot(draft, NULL, PLOT_ROWS, "mitigations",
                                    "Added cost of kernel entry, against each CPU's baseline", "");
-    plot->value_label =
-        draft->view->options->relative ? "added relative cost" : "added ns per call";
+    plot->value_label = draft->view->options->relative ? "added relative cost"
+                                                       : text_of("added %s", plot->value_label);
     plot->reference = 0;
     for (const struct price *price = pricing->prices; price < pricing->prices + pricing->count;
          price++)
         plot_bound(
-            plot_add(plot, price->state->name, cpu_name(draft->view, price->cpu), price->added_ns),
+            plot_add(plot, price->state->name, cpu_name(draft->view, price->cpu), price->added),
             added_bound(draft->view, price));
 }
 
@@ -153,13 +178,9 @@ static void add_crossing_cell(struct draft *draft, struct table *table, const st
 {
     for (size_t i = 0; i < price->crossing_count; i++) {
         const struct crossing_price *crossing = &price->crossings[i];
-        if (!key_equal(&crossing->key, key))
-            continue;
-        struct cell *cell = table_bounded_difference(table, crossing->added_ns,
-                                                     crossing_bound(draft->view, crossing));
-        if (crossing->is_clear)
-            draft_sign(draft, cell, SIGN_CHANGED);
-        return;
+        if (key_equal(&crossing->key, key))
+            return add_change_cell(draft, table, price, crossing->added,
+                                   crossing_bound(draft->view, crossing), crossing->is_clear);
     }
     table_number(table, NAN);
 }
@@ -175,7 +196,7 @@ static void add_crossings(struct draft *draft, const struct price *prices)
     if (!lines.count)
         return;
     document_paragraph(&draft->doc, "What each state adds to the crossings, in %s per call.",
-                       draft->view->unit);
+                       view_unit(draft->view, measure_of(prices)));
     struct table *table = draft_row_table(draft);
     for (const struct price *price = prices; price < end; price++)
         if (price->crossing_count)
@@ -189,30 +210,29 @@ static void add_crossings(struct draft *draft, const struct price *prices)
     draft_end_table(draft, table);
 }
 
-static bool has_real_state(const struct price *prices, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (!meta_is_emulated(matrix_result(prices[i].state)))
-            return true;
-    return false;
-}
-
 static void add_states(struct draft *draft, const struct price *prices)
 {
     const struct view *view = draft->view;
+    const enum measure measure = measure_of(prices);
+    const char *unit = view_unit(view, measure);
     struct table *table = document_table(&draft->doc);
     table_column(table, ALIGN_LEFT, "state");
-    TABLE_COLUMNS(table, ALIGN_NUMBER, "boots", view->unit, text_of("added %s", view->unit),
-                  "added cycles", "added %", "% of a core");
+    TABLE_COLUMNS(table, ALIGN_NUMBER, "boots", unit, text_of("added %s", unit), "added cycles",
+                  "added %", "% of a core");
     for (const struct price *price = prices; price < prices + prices->cpu->count; price++) {
         const enum bound bound = added_bound(view, price);
         table_cell(table, "%s", price->state->name);
         table_number(table, price->boots ? (double)price->boots : NAN);
-        table_bounded(table, price->ns,
-                      bound_against(state_bound(view, price->state), view->unit_bound));
+        if (price->measure != measure)
+            table_number(table, NAN);
+        else if (is_counted(price))
+            draft_count_cell(draft, table, price->cost);
+        else
+            table_bounded(table, price->cost,
+                          bound_against(state_bound(view, price->state), view->unit_bound));
         add_added_cell(draft, table, price);
         table_bounded_difference(table, price->added_cycles, bound);
-        table_bounded_difference(table, price->added_pct, bound);
+        table_bounded_difference(table, draft_percent(price->measure, price->added_pct), bound);
         table_bounded_difference(table, core_share(view, price), bound);
     }
     draft_end_table(draft, table);
@@ -221,7 +241,7 @@ static void add_states(struct draft *draft, const struct price *prices)
 static void add_cpu(struct draft *draft, const struct price *prices)
 {
     document_subheading(&draft->doc, "States of %s", cpu_name(draft->view, prices->cpu));
-    if (has_real_state(prices, prices->cpu->count))
+    if (measure_of(prices) != MEASURE_NONE)
         add_states(draft, prices);
     for (size_t i = 0; i < prices->cpu->count; i++)
         explain_changes(draft, &prices[i]);
@@ -230,13 +250,13 @@ static void add_cpu(struct draft *draft, const struct price *prices)
 
 static bool rests_on_one_boot(const struct price *price)
 {
-    return !price->unpriced && (price->boots == 1 || price->baseline_boots == 1);
+    const bool repeats = is_counted(price) && estimate_half_width(price->added) == 0;
+    return !price->unpriced && !repeats && (price->boots == 1 || price->baseline_boots == 1);
 }
 
-static void add_prices(struct draft *draft)
+static void add_prices(struct draft *draft, const struct pricing *pricing)
 {
     const struct view *view = draft->view;
-    const struct pricing *pricing = &view->pricing;
     bool one_boot = false, by_cycles = false, crossings = false;
     for (size_t i = 0; i < pricing->count; i++) {
         one_boot |= rests_on_one_boot(&pricing->prices[i]);
@@ -247,10 +267,10 @@ static void add_prices(struct draft *draft)
         &draft->doc,
         "What each state adds to kernel entry (%s), in %s, against the baseline of the same "
         "CPU.%s%s",
-        names_row(&pricing->call), view->unit,
+        names_row(&pricing->call), view_unit(view, draft->measure),
         by_cycles ? " Where both have cycles, it is the added cycles at the baseline's clock speed."
                   : "",
-        view->options->relative
+        view->options->relative || draft->measure != MEASURE_TIME
             ? ""
             : text_of(" The share of a core is at %.15g system calls a second.", call_rate(view)));
     add_matrix(draft, pricing);
@@ -258,11 +278,30 @@ static void add_prices(struct draft *draft)
         &draft->doc,
         "Entry cost leaves out the mitigations that act on a context switch or a VM exit, "
         "so a real workload can lose more%s.%s",
-        crossings ? "; the crossings are priced below" : ": run --suite crossings times those",
+        crossings                        ? "; the crossings are priced below"
+        : draft->measure == MEASURE_TIME ? ": run --suite crossings times those"
+                                         : "",
         one_boot ? " Where a state has one boot, boot-to-boot variation is unmeasured and the "
                    "interval is too narrow."
                  : "");
     add_plot(draft, pricing);
+}
+
+/* Times and counts get a matrix each. False if no CPU has figures of this measure. */
+static bool add_prices_in(struct draft *draft, enum measure measure)
+{
+    const struct pricing *all = &draft->view->pricing;
+    g_autofree struct price *prices = g_new(struct price, all->count);
+    struct pricing some = {all->call, .prices = prices};
+    for (size_t first = 0; first < all->count; first += all->prices[first].cpu->count)
+        for (size_t i = 0;
+             measure_of(&all->prices[first]) == measure && i < all->prices[first].cpu->count; i++)
+            prices[some.count++] = all->prices[first + i];
+    draft->measure = measure;
+    if (some.count)
+        add_prices(draft, &some);
+    draft->measure = MEASURE_TIME;
+    return some.count > 0;
 }
 
 void prices_add(struct draft *draft)
@@ -271,13 +310,21 @@ void prices_add(struct draft *draft)
     if (!pricing->count)
         return;
     document_heading(&draft->doc, "Across boots and CPUs");
-    if (has_real_state(pricing->prices, pricing->count))
-        add_prices(draft);
-    else
-        document_paragraph(&draft->doc,
-                           "Only real hardware prices a state. This is how the states differ.");
+    const bool times = add_prices_in(draft, MEASURE_TIME);
+    if (!add_prices_in(draft, MEASURE_INSTRUCTIONS) && !times)
+        document_paragraph(&draft->doc, "Emulated times price no state; boot --exact counts what "
+                                        "each adds. This is how the states differ.");
     for (size_t first = 0; first < pricing->count; first += pricing->prices[first].cpu->count)
         add_cpu(draft, &pricing->prices[first]);
+}
+
+/* "+12.5 ±0.4 ns" or "+10 instructions". */
+static const char *change_words(const struct view *view, const struct price *price,
+                                struct estimate added, enum bound bound)
+{
+    if (is_counted(price))
+        return draft_count_words(added, "+");
+    return text_of("%s %s", number_bounded_difference(added, bound).text, view->unit);
 }
 
 /* Entry cost alone would call a state free that doubles a context switch. */
@@ -286,16 +333,16 @@ static const char *dearest_crossing(const struct view *view, const struct price 
     const struct crossing_price *most = NULL;
     for (size_t i = 0; i < price->crossing_count; i++) {
         const struct crossing_price *crossing = &price->crossings[i];
-        if (crossing->is_clear &&
-            (!most || fabs(crossing->added_ns.value) > fabs(most->added_ns.value)))
+        if (crossing->is_clear && (!most || fabs(crossing->added.value) > fabs(most->added.value)))
             most = crossing;
     }
     if (!most)
         return "";
     const enum bound bound = crossing_bound(view, most);
-    return text_of(" Of the crossings, %s changes most: %s %s (%s%%).", names_row(&most->key),
-                   number_bounded_difference(most->added_ns, bound).text, view->unit,
-                   number_bounded_percent(most->added_pct, bound).text);
+    return text_of(
+        " Of the crossings, %s changes most: %s (%s%%).", names_row(&most->key),
+        change_words(view, price, most->added, bound),
+        number_bounded_percent(draft_percent(price->measure, most->added_pct), bound).text);
 }
 
 static void say_price(struct draft *draft, const struct price *price)
@@ -307,13 +354,13 @@ static void say_price(struct draft *draft, const struct price *price)
     const char *share =
         text_of(", or %s%% of a core at %.15g calls a second", percent.text, call_rate(view));
     document_item(
-        &draft->doc, "On %s, %s against %s %s %s %s%s%s.%s%s%s%s", cpu_name(view, price->cpu),
+        &draft->doc, "On %s, %s against %s %s %s%s%s.%s%s%s%s", cpu_name(view, price->cpu),
         price->state->name, price->cpu->baseline->name,
         price->is_clear ? "changes kernel entry by" : "makes no clear change to kernel entry:",
-        number_bounded_difference(price->added_ns, bound).text, view->unit,
+        change_words(view, price, price->added, bound),
         names_around(" (", number_bounded_difference(price->added_cycles, bound).text, " cycles)"),
-        price->is_clear && !view->options->relative ? share : "", dearest_crossing(view, price),
-        price->changes > 1 ? " More than one thing changed." : "",
+        price->is_clear && !isnan(core_share(view, price).value) ? share : "",
+        dearest_crossing(view, price), price->changes > 1 ? " More than one thing changed." : "",
         rests_on_one_boot(price) ? " A side has only one boot." : "",
         price->noisy ? " A run was noisy."
                      : names_around(" It is in doubt, since ",

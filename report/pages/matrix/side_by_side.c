@@ -112,7 +112,7 @@ static void add_table(struct draft *draft, const struct keys *lines, bool costs,
     const bool mixed = mixes_measures(view);
     for (size_t i = 0; costs && i < view->count; i++)
         table_column(table, ALIGN_NUMBER, "%s%s", column_name(view, &view->runs[i]),
-                     mixed ? text_of(", %s", view_unit(view, &view->runs[i])) : "");
+                     mixed ? text_of(", %s", view_unit(view, view->runs[i].measure)) : "");
     EACH_RUN (run, view)
         if (ratios && run != view->baseline)
             table_column(table, ALIGN_NUMBER, "%s", costs ? change : column_name(view, run));

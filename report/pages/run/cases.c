@@ -109,7 +109,7 @@ static void add_time_table(struct draft *draft, const struct run *run)
 /* Everything that the summary knows of the typical cost, a line per row. */
 static void add_row_table(struct draft *draft, const struct run *run)
 {
-    const char *unit = view_unit(draft->view, run);
+    const char *unit = view_unit(draft->view, run->measure);
     struct table *table = draft_row_table(draft);
     table_column(table, ALIGN_LEFT, "entry");
     TABLE_COLUMNS(table, ALIGN_NUMBER, unit, "cycles", text_of("mean %s", unit),

@@ -92,13 +92,6 @@ static enum bound added_bound(const struct view *view, const struct run *run, co
     return view->unit_bound ? BOUND_ROUGH : bound_within_run(row, run_plain(run, row));
 }
 
-/* The difference of two counts that repeat has no interval, and nor has its percent. */
-static struct estimate shown_percent(const struct run *run, struct estimate percent)
-{
-    const bool repeats = run->measure == MEASURE_INSTRUCTIONS && estimate_half_width(percent) == 0;
-    return repeats ? estimate_bare(percent.value) : percent;
-}
-
 void conditions_add_cells(struct draft *draft, struct table *table, const struct run *run,
                           const struct row *row)
 {
@@ -114,7 +107,7 @@ void conditions_add_cells(struct draft *draft, struct table *table, const struct
         draft_sign(draft, cell, SIGN_CHANGED);
     table_bounded_difference(table, added.cycles, bound);
     cell = table_bounded_difference(
-        table, no_share ? estimate_bare(NAN) : shown_percent(run, added.pct), bound);
+        table, no_share ? estimate_bare(NAN) : draft_percent(run->measure, added.pct), bound);
     if (changed && !no_share)
         draft_sign(draft, cell, SIGN_CHANGED);
 }
@@ -133,7 +126,7 @@ static void add_line(struct draft *draft, struct table *table, const struct run 
 static void add_table(struct draft *draft, const struct run *run,
                       const struct priced_condition *condition, bool brief)
 {
-    const char *unit = view_unit(draft->view, run);
+    const char *unit = view_unit(draft->view, run->measure);
     struct table *table = draft_row_table(draft);
     TABLE_COLUMNS(table, ALIGN_NUMBER, text_of("added %s", unit), "added cycles", "added %", unit,
                   text_of("%s all", unit));
@@ -204,7 +197,7 @@ static struct plot *begin_plot(struct draft *draft, const struct run *run, const
 
 static void add_plots(struct draft *draft, const struct run *run, const struct strings *names)
 {
-    const char *unit = view_unit(draft->view, run);
+    const char *unit = view_unit(draft->view, run->measure);
     struct plot *cost =
         begin_plot(draft, run, "conditions", unit,
                    draft->view->options->relative ? "added relative cost"

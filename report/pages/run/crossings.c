@@ -132,7 +132,8 @@ void crossings_add(struct draft *draft, const struct run *run)
                                            : "");
     struct table *table = document_table(&draft->doc);
     TABLE_COLUMNS(table, ALIGN_LEFT, "case", "path", "crosses", "proof");
-    TABLE_COLUMNS(table, ALIGN_NUMBER, view_unit(draft->view, run), "cycles", "ratio", "as run");
+    TABLE_COLUMNS(table, ALIGN_NUMBER, view_unit(draft->view, run->measure), "cycles", "ratio",
+                  "as run");
     table->key_columns = 2;
     unsigned named = 0;
     for (size_t i = 0; i < rows->len; i++)

@@ -16,7 +16,7 @@ static struct table *start_table(struct draft *draft, const struct run *run)
     if (!draft->mail)
         table_column(table, ALIGN_LEFT, "priced on")->breaks = true;
     table->key_columns = table->column_count;
-    TABLE_COLUMNS(table, ALIGN_NUMBER, text_of("%s%s", added, view_unit(draft->view, run)),
+    TABLE_COLUMNS(table, ALIGN_NUMBER, text_of("%s%s", added, view_unit(draft->view, run->measure)),
                   text_of("%scycles", added), text_of("%s%%", added), "changed");
     return table;
 }

@@ -131,7 +131,7 @@ static void add_table(struct draft *draft, const struct size_series *series)
 /* A line for each row, so that the sizes of one call stand together. */
 static void add_excess_table(struct draft *draft, const struct size_series *series)
 {
-    const char *unit = view_unit(draft->view, series->run);
+    const char *unit = view_unit(draft->view, series->run->measure);
     document_paragraph(&draft->doc, "What %s adds to the hot loop of plain.", series->name);
     struct table *table = draft_row_table(draft);
     table_column(table, ALIGN_LEFT, "size");
