@@ -85,7 +85,7 @@ two_cpus() {
     usual_rows 100 | QUALITY=emulated write_result off "${OFF[@]}" emulated=yes
     usual_rows 400 | QUALITY=emulated write_result pti "${PTI[@]}" emulated=yes
     run -0 vdsobench report off pti
-    says "Test CPU baseline emulated"
+    says "Emulated times price no state"
     says "mitigations that differ: meltdown."
     never_says "×"
     usual_rows 100 | write_result real "${OFF[@]}"

@@ -191,7 +191,7 @@ EOF
     run -2 vdsobench report absent
     says absent
     run -2 vdsobench report r --format pdf
-    says "unknown --format 'pdf'; choose from: text, markdown, mail, csv, json, vdsotest"
+    says "unknown --format 'pdf'; choose from: text, markdown, mail, csv, json, vdsotest, go, lava"
     run -2 vdsobench report r --baseline theirs
     says "unknown --baseline 'theirs'"
     says mine

@@ -33,7 +33,7 @@ os.execvp(sys.argv[2], sys.argv[2:])' "$@"
 }
 
 @test "report stays quiet in every format" {
-    for format in text markdown mail csv json vdsotest; do
+    for format in text markdown mail csv json vdsotest go lava; do
         run -0 unread 1 vdsobench report fast slow --full --format $format
         [ -z "$output" ]
     done
