@@ -160,8 +160,8 @@ static const struct {
      "the times mean nothing, and are left out. Kernel entry, availability and the clocks' steps "
      "hold."},
     {ran_exact, "Exact",
-     "these are instructions, in user space and the kernel, and instructions are not time: PTI is "
-     "ten of them, and hundreds of cycles."},
+     "the figures count instructions, in user space and the kernel, and instructions are not time: "
+     "PTI adds about ten to a system call, and hundreds of cycles."},
     {ran_traced, "Traced",
      "a tracer such as strace was attached, so a system call's time may be mostly the tracer's."},
     {ran_unpinned, "Unpinned",

@@ -87,7 +87,7 @@ static void put_run(FILE *out, const struct run *run)
 {
     const struct result *result = run->result;
     fprintf(
-        out, "# result: %s%s\n", feed_text(&in_values, names_or(result->name, "unnamed")),
+        out, "# result%s%s\n", names_around(" ", feed_text(&in_values, result->name), ""),
         names_around(", Linux ", feed_text(&in_values, meta_get(result, "kernel.release")), ""));
     EACH_ROW (row, result)
         put_row(out, row);

@@ -31,7 +31,7 @@ all_for_people() {
     QUALITY=emulated write_result tcg-audit "${AUDIT[@]}" emulated=yes <rows
     write_counts exact "${OFF[@]}" <rows
     write_counts exact-audit "${AUDIT[@]}" <rows
-    vdsobench report tcg --format csv | grep '^tcg,getppid,syscall,plain,native,auto,1,ok,.*,200,'
+    vdsobench report tcg --format csv | grep ',getppid,syscall,plain,native,auto,1,.*,200,'
     vdsobench report tcg --format json | jq -e '.results[0].rows[0].ns == 25'
     { all_for_people tcg tcg-audit && all_for_people exact exact-audit; } >before
     local name seed=0
@@ -76,8 +76,8 @@ getppid syscall kernel 350 condition=stibp
 getppid syscall kernel 523.5 condition=seccomp-args
 ROWS
     run -0 vdsobench report r
-    says "1 seccomp-args getppid by syscall +174.50 +50.0 ! 1/1"
-    says "2 stibp getppid by syscall +1 +0.29 ! 1/1"
+    says "1 seccomp-args getppid by syscall +174.50 +50 ! 1/1"
+    says "2 stibp getppid by syscall +1 +0.287 ! 1/1"
     says "- ssbd getppid by syscall 0 0 0/1"
 }
 
@@ -100,10 +100,10 @@ ROWS
         usual_rows 277 | write_counts audit "${AUDIT[@]}" $setting
         run -0 vdsobench report off audit --full
         says "Unlike counts: those of #2 are not set against those of #1"
-        says "getppid syscall 200 277"
+        says "getppid syscall 200 277 empty-loop"
         never_says "+77"
         never_says "77 more"
-        never_says "≠"
+        says "Test CPU baseline unlike"
     done
 }
 

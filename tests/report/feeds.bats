@@ -25,7 +25,7 @@ ROWS
 arch: x86_64
 cpu: Test CPU
 method: adaptive
-# result: r, Linux 6.12.0
+# result, Linux 6.12.0
 BenchmarkCall/case=getrandom-16/path=libc 1 61.6 ns/op
 BenchmarkCall/case=getppid/condition=working-set%3D1M/path=syscall 1 260 ns/op
 BenchmarkCall/case=getppid/worker=i386/threads=4/path=syscall 1 400 ns/op
