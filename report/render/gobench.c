@@ -74,11 +74,19 @@ static void put_configuration(FILE *out, const struct view *view, const struct r
     }
 }
 
+/* benchstat takes a unit for exact or not as a whole, so a count that varies has its own. */
+static const char *unit_of(const struct row *row)
+{
+    const enum unit unit = row_cost_unit(row);
+    const bool varies = unit == UNIT_INSTRUCTIONS && estimate_half_width(row_cost(row)) != 0;
+    return text_of("%s%s/op", varies ? "mean-" : "", names_unit(unit));
+}
+
 static void put_row(FILE *out, const struct row *row)
 {
     const char *name = feed_name(&in_names, &row->key, 0), *value = feed_value(row);
     if (value)
-        fprintf(out, "BenchmarkCall/%s 1 %s %s/op\n", name, value, names_unit(row_cost_unit(row)));
+        fprintf(out, "BenchmarkCall/%s 1 %s %s\n", name, value, unit_of(row));
     else if (bound_of(row) || row->status == STATUS_FAILED)
         fprintf(out, "# %s: %s\n", bound_of(row) ? "disturbed" : "failed", name);
 }
@@ -94,7 +102,7 @@ static void put_run(FILE *out, const struct run *run)
 }
 
 struct tally {
-    size_t figures, counts, varying, failed;
+    size_t figures, failed;
 };
 
 static struct tally tally_of(const struct view *view)
@@ -102,10 +110,7 @@ static struct tally tally_of(const struct view *view)
     struct tally tally = {0};
     EACH_RUN (run, view)
         EACH_ROW (row, run->result) {
-            const bool counted = row_cost_unit(row) == UNIT_INSTRUCTIONS;
             tally.figures += feed_value(row) != NULL;
-            tally.counts += counted;
-            tally.varying += counted && estimate_half_width(row_cost(row)) != 0;
             tally.failed += row->status == STATUS_FAILED;
         }
     return tally;
@@ -120,7 +125,7 @@ bool gobench_print(FILE *out, const struct view *view)
     if (!tally.figures)
         return fail("no row has a figure for --format go");
     /* benchstat then needs no repeats to state a difference. */
-    if (tally.counts && !tally.varying)
+    if (view->anchors[MEASURE_INSTRUCTIONS])
         fputs("Unit instructions/op assume=exact\n", out);
     const char *in_force[LINES] = {0};
     EACH_RUN (run, view) {

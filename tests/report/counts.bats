@@ -84,7 +84,9 @@ ROWS
 @test "a state is priced in instructions, at entry and in the crossings" {
     crossing_rows 350 | write_counts off "${OFF[@]}"
     crossing_rows 351 2600 | write_counts audit "${AUDIT[@]}"
-    run -0 vdsobench report off audit
+    run -0 vdsobench report off audit -o page
+    grep -q page-fault page/plot-crossings.svg
+    [[ $(<page/plot-crossings.svg) != *cpuid* ]]
     says "Test CPU baseline +1 !"
     says "changes kernel entry by +1 instruction."
     says "switch-processes by syscall changes most: +50 instructions"

@@ -49,7 +49,7 @@ time.libc fail
 LINES
 }
 
-@test "go: counts name what makes them unlike, and are called exact only if all repeat" {
+@test "go: counts name what makes them unlike, and only those that repeat are called exact" {
     echo "getppid syscall kernel 1234567.25" | write_counts r
     run -0 vdsobench report r --format go
     says "Unit instructions/op assume=exact"
@@ -57,7 +57,7 @@ LINES
     says "path=syscall 1 1234567.25 instructions/op"
     echo "getppid syscall kernel 349 varies=2" | write_counts r
     run -0 vdsobench report r --format go
-    never_says "assume=exact"
+    says "path=syscall 1 349 mean-instructions/op"
 }
 
 @test "boots repeat a name in go, and are numbered in lava" {

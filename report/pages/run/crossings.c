@@ -156,13 +156,19 @@ static int cheapest_first(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+/* The work of a VM exit is the host's, so it shows in a time and not in a count. */
+static bool cost_has_crossing(const struct row *row)
+{
+    return row_has_cost(row) && (row_is_real(row) || row->traits.crossing != CROSSING_VMEXIT);
+}
+
 /* The suite's rows whose cost is proved to hold the crossing, the cheapest first. */
 static GPtrArray *rows_crossing(const struct run *run, enum crossing crossing)
 {
     GPtrArray *rows = g_ptr_array_new();
     EACH_ROW (row, run->result)
-        if (is_of_suite(run, row) && row_has_cost(row) && row->traits.crossing == crossing &&
-            proof_of(row) != PROOF_NONE && (row_is_real(row) || proof_of(row) != PROOF_GUEST))
+        if (is_of_suite(run, row) && cost_has_crossing(row) && row->traits.crossing == crossing &&
+            proof_of(row) != PROOF_NONE)
             g_ptr_array_add(rows, row);
     g_ptr_array_sort(rows, cheapest_first);
     return rows;
@@ -285,9 +291,11 @@ void crossings_plot(struct draft *draft)
         g_ptr_array_sort(rows, cheapest_first);
         for (size_t i = 0; i < rows->len; i++) {
             const struct row *row = rows->pdata[i];
-            draft_cost_point(draft, plot,
-                             alone ? boundaries[row->traits.crossing].name : draft_plot_name(run),
-                             names_row(&row->key), row);
+            if (cost_has_crossing(row))
+                draft_cost_point(draft, plot,
+                                 alone ? boundaries[row->traits.crossing].name
+                                       : draft_plot_name(run),
+                                 names_row(&row->key), row);
         }
     }
 }
