@@ -1,5 +1,6 @@
 #include "report/view.h"
 
+#include "results/counts.h"
 #include "results/meta.h"
 #include "results/set/name.h"
 #include "results/stats/constants.h"
@@ -94,6 +95,12 @@ void view_compare(struct view *view, double floor_ns)
     for (enum measure measure = 0; measure < MEASURE_NONE; measure++)
         if (view->anchors[measure])
             add_ranges(view, view->anchors[measure], floor_ns);
+}
+
+bool view_shares_axis(const struct view *view, const struct run *run)
+{
+    return run->measure != MEASURE_INSTRUCTIONS ||
+           !counts_unlike(view->anchors[run->measure]->result, run->result, &run->usual);
 }
 
 void view_free(struct view *view)

@@ -73,6 +73,9 @@ static inline const char *view_unit(const struct view *view, enum measure measur
                                              : "entry";
 }
 
+/* Whether its costs may share an axis with those of the other results of its measure. */
+bool view_shares_axis(const struct view *view, const struct run *run);
+
 static inline const struct clock_view *view_clocks(const struct view *view, const struct run *run)
 {
     return &view->clocks[run - view->runs];

@@ -252,10 +252,10 @@ static void warn_of_unlike_counts(struct draft *draft)
                 reasons[other] = NULL;
             }
         if (reason)
-            document_paragraph(
-                &draft->doc,
-                "Unlike counts: those of %s are not set against those of #%td, since %s.",
-                names_short_list(&numbers, 8), anchor - view->runs + 1, reason)
+            document_paragraph(&draft->doc,
+                               "Unlike counts: those of %s are not set or plotted against those of "
+                               "#%td, since %s.",
+                               names_short_list(&numbers, 8), anchor - view->runs + 1, reason)
                 ->mark = MARK_NOTICE;
     }
 }

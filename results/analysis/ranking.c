@@ -89,7 +89,7 @@ static void price(struct candidate *candidate, const struct run *run, const stru
     ranked->row = row ?: ranked->row;
     candidate->priced = row && is_priced(run, row);
     if (candidate->priced && contrast_condition(run, row, floor)) {
-        const struct addition added = addition_of_condition(run, row);
+        const struct added_cost added = addition_of_condition(run, row);
         candidate->by = added.cost;
         candidate->sure = estimate_has_interval(added.cost) && row->quality != QUALITY_NOISY &&
                           yardstick->quality != QUALITY_NOISY;

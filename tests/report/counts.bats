@@ -101,12 +101,15 @@ ROWS
     for setting in boot.cpu_model=Skylake boot.qemu=10.0.0 worker.native.sha256=11ee; do
         usual_rows 277 | write_counts audit "${AUDIT[@]}" $setting
         run -0 vdsobench report off audit --full
-        says "Unlike counts: those of #2 are not set against those of #1"
+        says "Unlike counts: those of #2 are not set or plotted against those of #1"
         says "getppid syscall 200 277 empty-loop"
         never_says "+77"
         never_says "77 more"
         says "Test CPU baseline unlike"
     done
+    vdsobench report off audit -o page
+    grep -qw off page/plot-getppid.svg
+    run -1 grep -lw audit page/plot-*.svg
 }
 
 @test "counts and times share no ratio and no plot" {

@@ -14,7 +14,7 @@ static void add_headline_plot(struct draft *draft, uint32_t traits)
         draft_path_plot(draft, NULL, PLOT_ROWS, name, text_of("%s by result and path", name),
                         "Bars are 95% intervals, where the result has them.");
     EACH_RUN (run, draft->view)
-        for (size_t i = 0; i < USUAL_PATHS; i++)
+        for (size_t i = 0; view_shares_axis(draft->view, run) && i < USUAL_PATHS; i++)
             draft_cost_point(draft, plot, usual_paths[i], draft_plot_name(run),
                              run_timed(run, name, usual_paths[i]));
 }
@@ -31,7 +31,9 @@ static void add_path_plot(struct draft *draft, const char *path)
     for (size_t i = 0; i < cases.count; i++) {
         const char *name = cases.items[i].on[AXIS_CASE];
         EACH_RUN (run, draft->view)
-            draft_cost_point(draft, plot, draft_plot_name(run), name, run_timed(run, name, path));
+            if (view_shares_axis(draft->view, run))
+                draft_cost_point(draft, plot, draft_plot_name(run), name,
+                                 run_timed(run, name, path));
     }
 }
 

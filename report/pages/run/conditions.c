@@ -95,7 +95,7 @@ static enum bound added_bound(const struct view *view, const struct run *run, co
 void conditions_add_cells(struct draft *draft, struct table *table, const struct run *run,
                           const struct row *row)
 {
-    const struct addition added = addition_of_condition(run, row);
+    const struct added_cost added = addition_of_condition(run, row);
     const enum bound bound = added_bound(draft->view, run, row);
     /* The loop alone costs a cycle, which is nothing beside what a figure amid work can resolve. */
     const bool no_share = row_has(row, TRAIT_NO_CALL) && working_set_of(&row->key).size;
@@ -198,10 +198,11 @@ static struct plot *begin_plot(struct draft *draft, const struct run *run, const
 static void add_plots(struct draft *draft, const struct run *run, const struct strings *names)
 {
     const char *unit = view_unit(draft->view, run->measure);
-    struct plot *cost =
-        begin_plot(draft, run, "conditions", unit,
-                   draft->view->options->relative ? "added relative cost"
-                                                  : text_of("added %s per call", unit));
+    struct plot *cost = begin_plot(draft, run, "conditions", unit,
+                                   draft->view->options->relative
+                                       ? "added relative cost"
+                                       : text_of("added %s per call%s", unit,
+                                                 run->measure == MEASURE_TIME ? "" : ", not time"));
     struct plot *cycles =
         begin_plot(draft, run, "conditions-cycles", "cycles", "added cycles per call");
     struct plot *percent = begin_plot(
@@ -216,7 +217,7 @@ static void add_plots(struct draft *draft, const struct run *run, const struct s
             continue;
         const char *series = names_row_without(&row->key, AXIS_CONDITION);
         const enum bound bound = added_bound(draft->view, run, row);
-        const struct addition added = addition_of_condition(run, row);
+        const struct added_cost added = addition_of_condition(run, row);
         plot_bound(plot_add(cost, series, name, added.cost), bound);
         plot_bound(plot_add(cycles, series, name, added.cycles), bound);
         plot_bound(plot_add(percent, series, name, added.pct), bound);

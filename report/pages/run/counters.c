@@ -24,7 +24,7 @@ static size_t column_of(const struct event_columns *events, const char *event, e
 
 static bool measures_time(const char *event)
 {
-    return strstr(event, "cycles") || strstr(event, "clock");
+    return strstr(event, "cycles") || strstr(event, "-clock");
 }
 
 /* A screen has room only for the events that the user asked for. */

@@ -291,7 +291,7 @@ void crossings_plot(struct draft *draft)
         g_ptr_array_sort(rows, cheapest_first);
         for (size_t i = 0; i < rows->len; i++) {
             const struct row *row = rows->pdata[i];
-            if (cost_has_crossing(row))
+            if (cost_has_crossing(row) && view_shares_axis(view, run))
                 draft_cost_point(draft, plot,
                                  alone ? boundaries[row->traits.crossing].name
                                        : draft_plot_name(run),

@@ -87,7 +87,8 @@ static void add_size_plot(struct draft *draft, const char *series)
     plot->x_label = "bytes per call (log scale)";
     plot->log_x = true;
     EACH_RUN (run, view)
-        add_curves(draft, plot, run, series);
+        if (view_shares_axis(view, run))
+            add_curves(draft, plot, run, series);
 }
 
 void plots_add_by_size(struct draft *draft)
