@@ -2,6 +2,7 @@
 #pragma once
 
 #include "results/analysis/compared.h"
+#include "results/analysis/experiment.h"
 #include "results/analysis/objection.h"
 #include "results/stats/shift.h"
 #include "util/fail.h"
@@ -29,14 +30,17 @@ struct judged {
 struct pair {
     const char *host; /* "" when the results name none, or different ones */
     struct side side[SIDES];
+    struct experiment experiment;
     struct objection *objections; /* in the order of their kinds */
     size_t objection_count;
     struct setting_changes changes;
     struct matched *matched; /* until pair_drop_matched() */
-    struct compared *rows;   /* once judged; both are in the order of the files */
+    struct paired *paired;   /* likewise, one for each; NULL unless the boots were paired */
+    struct compared *rows;   /* once judged; all are in the order of the files */
     uint32_t *order;         /* indexes of `rows`, with the changed ones first */
     size_t row_count, timed_count;
     bool imported; /* either side */
+    bool counted;  /* both sides, by the method exact */
     bool same_cpu, strict;
     double threshold_pct;
     double ghz[SIDES]; /* the median clock speed; NAN without cycles */

@@ -4,6 +4,7 @@
 #include "report/names.h"
 #include "report/pages/compare/findings.h"
 #include "report/pages/compare/objections.h"
+#include "report/pages/compare/pairing.h"
 #include "report/pages/compare/readings.h"
 #include "report/pages/fleet/groups.h"
 #include "report/render/record.h"
@@ -86,7 +87,7 @@ static void put_rows(FILE *out, json_t *array, const struct compare_view *view,
     const bool changed_only = array && view->comparison->fleet;
     for (size_t i = 0; i < pair->row_count; i++) {
         const struct compared *row = &pair->rows[pair->order[i]];
-        if (!changed_only || row->verdict < VERDICT_SAME)
+        if (!changed_only || row->verdict < VERDICT_SAME || compared_change_under_margin(row) != 0)
             put_row(array ? record_append_object(array) : line, view, pair, row,
                     readings_note(view, row));
     }
@@ -200,6 +201,7 @@ static void put_pair(struct record *record, const struct compare_view *view,
     record_figure(record, "clock_change_pct", 100 * pair_clock_change(pair));
     put_changes(record_add_array(record, "differences"), &pair->changes);
     put_shift(record, view, &pair->shift);
+    pairing_put(record, pair);
     put_findings(record_add_array(record, "findings"), view, pair);
     put_objections(record_add_array(record, "objections"), pair);
     struct record counts = record_add_object(record, "counts");
@@ -252,7 +254,8 @@ void compare_print_json(FILE *out, const struct compare_view *view)
     record_text(&root, "verdict", verdict_name(comparison->verdict));
     record_figure(&root, "exit_status", pair_exit_status(comparison->verdict));
     record_flag(&root, "fleet", comparison->fleet);
-    record_figure(&root, "floor_ns", comparison->options.floor_ns);
+    record_figure(&root, "floor_ns",
+                  comparison_is_counted(comparison) ? NAN : comparison->options.floor_ns);
     record_figure(&root, "rows_judged", (double)comparison->rows_judged);
     record_flag(&root, "strict", comparison->options.strict);
     put_judged(&root, &comparison->judged);

@@ -1,6 +1,7 @@
 #include "report/pages/compare/doubts.h"
 
 #include "report/names.h"
+#include "report/pages/compare/pairing.h"
 #include "results/analysis/comparison.h"
 #include "util/text.h"
 
@@ -33,7 +34,18 @@ static const struct wording of_doubts[DOUBT_COUNT] = {
     [DOUBT_MEAN] = {"the mean is too unsure to rule out rare stalls"},
     [DOUBT_WIDE] = {"the interval reaches across the margin"},
     [DOUBT_BOOTS] = {"boots differ, so the interval reaches across the margin"},
+    [DOUBT_PAIRS] = {"too few pairs of boots count to bound the change"},
+    [DOUBT_ORDER] = {"the same side booted first in every pair, which may explain any change"},
 };
+
+static const struct wording
+    of_uncounted = {"has a run that lacks its count or the interval of that",
+                    "measure that side again"},
+    of_varying = {"the count varies, and its interval reaches across the margin", NULL},
+    of_unequal = {"the count is exact in each run, but not the same in all", NULL},
+    of_unsteadied = {"the count is exact in BASE but varies in NEW, so it cannot be shown to have "
+                     "gained nothing",
+                     "a --threshold above 0, or a line in --accept, can pass it"};
 
 const char *doubts_of_disturbance(enum doubt doubt)
 {
@@ -55,7 +67,15 @@ static const char *side_at_fault(const struct compared *row)
 
 static const struct wording *wording_of(const struct compared *row)
 {
-    return row->gap ? &of_gaps[row->gap] : &of_doubts[row->difference.doubt];
+    const struct difference *difference = &row->difference;
+    const bool counted = difference->unit == UNIT_INSTRUCTIONS;
+    if (row->gap)
+        return counted && row->gap == GAP_UNTIMED ? &of_uncounted : &of_gaps[row->gap];
+    if (!counted || difference->doubt == DOUBT_PAIRS)
+        return &of_doubts[difference->doubt];
+    if (difference_is_out_of_reach(difference))
+        return &of_unsteadied;
+    return row->runs_differ ? &of_unequal : &of_varying;
 }
 
 static const char *failure_of(const struct compared *row)
@@ -72,11 +92,16 @@ static const char *say(const struct compared *row, const char *detail, const cha
 
 static const char *draws_of(const struct compared *row)
 {
-    return row->difference.across_boots ? "boots" : "runs";
+    if (look_is_repeated(row->difference.look))
+        return "pairs";
+    return row->difference.across_boots || row->difference.unit == UNIT_INSTRUCTIONS ? "boots"
+                                                                                     : "runs";
 }
 
 static const char *step_of(const struct compared *row, struct remedy remedy)
 {
+    if (remedy.effort > 0 && look_is_repeated(row->difference.look))
+        return pairing_advice(row, remedy.effort);
     if (remedy.effort > 0)
         return text_of("about %.0f times as many %s in each side's folder should settle it",
                        remedy.effort, draws_of(row));
