@@ -14,7 +14,7 @@ static void add_headline_plot(struct draft *draft, uint32_t traits)
         draft_path_plot(draft, NULL, PLOT_ROWS, name, text_of("%s by result and path", name),
                         "Bars are 95% intervals, where the result has them.");
     EACH_RUN (run, draft->view)
-        for (size_t i = 0; i < USUAL_PATHS; i++)
+        for (size_t i = 0; view_shares_axis(draft->view, run) && i < USUAL_PATHS; i++)
             draft_cost_point(draft, plot, usual_paths[i], draft_plot_name(run),
                              run_timed(run, name, usual_paths[i]));
 }
@@ -31,7 +31,9 @@ static void add_path_plot(struct draft *draft, const char *path)
     for (size_t i = 0; i < cases.count; i++) {
         const char *name = cases.items[i].on[AXIS_CASE];
         EACH_RUN (run, draft->view)
-            draft_cost_point(draft, plot, draft_plot_name(run), name, run_timed(run, name, path));
+            if (view_shares_axis(draft->view, run))
+                draft_cost_point(draft, plot, draft_plot_name(run), name,
+                                 run_timed(run, name, path));
     }
 }
 
@@ -46,11 +48,8 @@ static void add_spread_plot(struct draft *draft)
                              run_timed(run, name, usual_paths[i]));
 }
 
-void plots_add_of_results(struct draft *draft)
+static void add_cost_plots(struct draft *draft)
 {
-    if (!draft->page)
-        return;
-    document_heading(&draft->doc, "Plots");
     add_headline_plot(draft, TRAIT_PRECISE_TIME);
     add_headline_plot(draft, TRAIT_MINIMAL);
     crossings_plot(draft);
@@ -61,5 +60,22 @@ void plots_add_of_results(struct draft *draft)
     } else {
         add_headline_plot(draft, TRAIT_RANDOM);
     }
-    add_spread_plot(draft);
+}
+
+/* Times and counts never share an axis. */
+void plots_add_of_results(struct draft *draft)
+{
+    const struct run *const *anchors = draft->view->anchors;
+    if (!draft->page || !(anchors[MEASURE_TIME] || anchors[MEASURE_INSTRUCTIONS]))
+        return;
+    document_heading(&draft->doc, "Plots");
+    if (anchors[MEASURE_TIME]) {
+        add_cost_plots(draft);
+        add_spread_plot(draft);
+    }
+    if (anchors[MEASURE_INSTRUCTIONS]) {
+        draft->measure = MEASURE_INSTRUCTIONS;
+        add_cost_plots(draft);
+        draft->measure = MEASURE_TIME;
+    }
 }
