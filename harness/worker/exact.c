@@ -48,16 +48,25 @@ static uint64_t read_interrupts(int fd)
     return hash;
 }
 
+/* Until the clock is well past the turn of a second, if it is near one; else 0. */
+static long wait_for_turn_ns(clockid_t clock)
+{
+    enum { SECOND_NS = 1000000000, MARGIN_NS = 50000000 };
+    const long into_margins = (long)((timer_clock_ns(clock) + MARGIN_NS) % SECOND_NS);
+    return MAX(2L * MARGIN_NS - into_margins, 0);
+}
+
 /*
  * A sleep lets every other task finish, so the scheduler is in the same state for each window. It
  * goes on past the turn of a second: from then until the next tick a clock read carries nanoseconds
- * into seconds, which takes a few instructions more.
+ * into seconds, which takes a few instructions more. The raw clock has seconds of its own.
  */
 static void sleep_before_window(void)
 {
-    enum { SECOND_NS = 1000000000, MARGIN_NS = 50000000, PAUSE_NS = 1000000 };
-    const long into_margins = (long)((timer_clock_ns(CLOCK_MONOTONIC) + MARGIN_NS) % SECOND_NS);
-    nanosleep(&(struct timespec){.tv_nsec = MAX(2L * MARGIN_NS - into_margins, PAUSE_NS)}, NULL);
+    enum { PAUSE_NS = 1000000 };
+    for (long ns = PAUSE_NS; ns;
+         ns = wait_for_turn_ns(CLOCK_MONOTONIC) ?: wait_for_turn_ns(CLOCK_MONOTONIC_RAW))
+        nanosleep(&(struct timespec){.tv_nsec = ns}, NULL);
 }
 
 static uint64_t count_loop(const struct call *call, uint32_t row, uint32_t calls)

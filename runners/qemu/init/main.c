@@ -1,5 +1,6 @@
 /* The guest's first process: runs the job, answers the host and ends the machine. */
 #include <errno.h>
+#include <sched.h>
 #include <sys/klog.h>
 #include <sys/mman.h>
 #include <sys/mount.h>
@@ -97,6 +98,16 @@ static bool align_clocks(void)
     return clock_settime(CLOCK_REALTIME, &wall) == 0 || fail_errno("cannot set the clock");
 }
 
+/*
+ * A task that wakes its partner is preempted by it or not, as their past has it, and the two ways
+ * differ by a quarter of a switch. Under this policy, which every worker inherits, it never is.
+ */
+static bool forgo_preemption(void)
+{
+    return sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0}) == 0 ||
+           fail_errno("cannot set the scheduling policy");
+}
+
 static bool add_file(GString *answer, const char *name, const char *path)
 {
     size_t size;
@@ -157,7 +168,8 @@ static bool add_result(GString *answer)
 
 static bool do_job(GString *job, GString *answer)
 {
-    bool done = enter_job(job) && settle() && (!*bundle_text(job, JOB_COUNTS) || align_clocks()) &&
+    bool done = enter_job(job) && settle() &&
+                (!*bundle_text(job, JOB_COUNTS) || (align_clocks() && forgo_preemption())) &&
                 take_step(&steps[0], job, answer);
     for (struct bundle_entry entry = {0}; bundle_next(job, &entry);)
         for (size_t i = 1; done && i < G_N_ELEMENTS(steps); i++)
