@@ -4,6 +4,7 @@
 #include "results/analysis/clock_audit.h"
 #include "results/analysis/slow_path.h"
 #include "results/analysis/upgrade.h"
+#include "results/counts.h"
 #include "results/meta.h"
 #include "util/text.h"
 
@@ -189,7 +190,7 @@ static void audit_steal(struct pair *pair)
 static void audit_machines(struct pair *pair)
 {
     const struct result *base = pair_result(pair, BASE), *new = pair_result(pair, NEW);
-    if (!setting_same_cpu(base, new))
+    if (!setting_same_cpu(base, new) && !pair->counted)
         pair_object(pair, CAVEAT_OTHER_CPU, SIDES, "");
     if (!*meta_get(base, "worker.note") != !*meta_get(new, "worker.note"))
         pair_object(pair, CAVEAT_OTHER_WORKER, *meta_get(new, "worker.note") ? NEW : BASE, "");
@@ -224,12 +225,12 @@ static void count_caveats(const struct pair *pair, const struct compared *row, s
     if (!base->ok || !new->ok)
         return;
     const bool emulated = base->quality == QUALITY_EMULATED || new->quality == QUALITY_EMULATED;
-    rows[emulated ? CAVEAT_EMULATED : CAVEAT_UNTIMED] += !row->timed;
+    rows[emulated ? CAVEAT_EMULATED : CAVEAT_UNTIMED] += !row->timed && !row->unlike;
     rows[CAVEAT_ENTRY_UNKNOWN] +=
         !compared_by_entry(row) && row->row->traits.crossing <= CROSSING_SYSCALL;
     rows[CAVEAT_UNCOUNTED] += base->uncounted || new->uncounted;
     rows[CAVEAT_OTHER_CROSSING] += compared_crossings_differ(row);
-    if (!row->timed)
+    if (!row->timed || pair->counted)
         return;
     rows[CAVEAT_FEW_FIGURES] += lacks_figures(pair, row);
     rows[CAVEAT_OLD_MEAN] += change_needed_excuse(&row->difference.of[MEAN]);
@@ -247,6 +248,52 @@ static void audit_rows(struct pair *pair)
         pair_object(pair, OBJECTION_NOTHING_JUDGED, SIDES, "");
     for (enum objection_kind kind = 0; kind < OBJECTION_KINDS; kind++)
         pair_object_if_any(pair, kind, SIDES, rows[kind]);
+}
+
+/* Enough of a digest to tell it from another. */
+static const char *brief_value(const struct result *run, const char *key)
+{
+    const char *value = meta_get(run, key);
+    if (!*value)
+        return "(not recorded)";
+    return g_str_has_suffix(key, ".sha256") ? text_of("%.12s", value) : value;
+}
+
+/* The rows that pass although their upper bound is over the limit. */
+static void audit_resolution(struct pair *pair)
+{
+    size_t rows = 0;
+    double most_pct = 0;
+    for (const struct compared *row = pair->rows; row < pair->rows + pair->row_count; row++) {
+        const struct change *change = &row->difference.of[TYPICAL];
+        if (row->timed && verdict_passes(row->verdict) && change_needed_excuse(change)) {
+            rows++;
+            most_pct = fmax(most_pct, ceil(1000 * change->most / change->base) / 10);
+        }
+    }
+    if (rows)
+        pair_add_objection(
+            pair, (struct objection){
+                      REMARK_UNRESOLVED, SIDES, .count = rows,
+                      .detail = text_of("a rise of up to %g%% could hide there", most_pct)});
+}
+
+static void audit_counts(struct pair *pair)
+{
+    const struct result *base = pair_result(pair, BASE), *new = pair_result(pair, NEW);
+    g_auto(auto_strings) keys = {0};
+    for (const struct compared *row = pair->rows; row < pair->rows + pair->row_count; row++)
+        if (row->unlike)
+            counts_add_unlike(&keys, base, new, &row->row->key);
+    g_autofree char *list = NULL;
+    for (size_t i = 0; i < keys.count; i++)
+        text_add(&list, ", ", "%s %s → %s", setting_name(keys.items[i]),
+                 brief_value(base, keys.items[i]), brief_value(new, keys.items[i]));
+    if (list)
+        pair_object(pair, OBJECTION_UNLIKE_COUNTS, SIDES, text_intern(list));
+    audit_resolution(pair);
+    if (pair->timed_count)
+        pair_object(pair, REMARK_NOT_TIME, SIDES, "");
 }
 
 /* Only the times of an experiment's boots drift, and had a say in when it stopped. */
@@ -268,6 +315,8 @@ static void audit_pair(struct pair *pair)
         return;
     slow_path_audit(pair);
     audit_rows(pair);
+    if (pair->counted)
+        audit_counts(pair);
     clock_audit_pair(pair);
     asked_audit(pair);
     audit_pairing(pair);

@@ -21,6 +21,8 @@ extern const char *const side_names[SIDES];
 
 /* False has set fail_message(): the sets cannot be compared. */
 bool comparison_judge(struct comparison *comparison);
+/* Whether all that it compares are counts of instructions. */
+bool comparison_is_counted(const struct comparison *comparison);
 /* Of a judged experiment: whether more boots cannot, or need not, change the exit status. */
 bool comparison_is_settled(const struct comparison *comparison);
 void comparison_free(struct comparison *comparison);

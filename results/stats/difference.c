@@ -191,6 +191,30 @@ static bool differ_in_revision(const struct pooled *base, const struct pooled *n
            base->quality != QUALITY_FIXED;
 }
 
+/* To the decimals that are stored: 351.166667 less 350.166667 is 1, and not a little more. */
+static double as_stored(double instructions)
+{
+    return round(instructions * 1e6) / 1e6;
+}
+
+/*
+ * No interval can show a rise of at most 0. So without a margin, a count that varies passes unless
+ * it surely rose. Against an exact BASE, NEW must vary within a run, and one run must reach down to
+ * the limit: a rare event may then have missed BASE.
+ */
+static bool earns_leeway(const struct change *change, const struct pooled *new)
+{
+    const double lowest = new->cost[UNIT_INSTRUCTIONS][TYPICAL].lowest;
+    return change->margin == 0 && (change->base_error > 0 || (new->count_varies &&lowest <=
+                                                              change->base + change_limit(change)));
+}
+
+/* How far over the limit the upper bound of such a pass may lie. */
+static double leeway_of(const struct difference *difference)
+{
+    return difference->has_leeway ? DEFAULT_THRESHOLD_PCT / 100 * difference->of[TYPICAL].base : 0;
+}
+
 /* Nothing disturbs a count, and no amount of time converts to one. */
 static struct difference between_counts(const struct pooled *base, const struct pooled *new,
                                         const struct rules *rules)
@@ -201,6 +225,17 @@ static struct difference between_counts(const struct pooled *base, const struct 
                                     .look = look_of(rules, true)};
     for (enum statistic statistic = 0; statistic < STATISTICS; statistic++)
         difference.of[statistic] = change_of(&difference, base, new, statistic, rules);
+    struct change *change = &difference.of[TYPICAL];
+    change->accepted = as_stored(fmax(change->accepted, rules->accepted_instructions));
+    change->margin = as_stored(change->margin);
+    if (difference_is_exact(&difference)) {
+        change->least = change->most = as_stored(change->by.value);
+        change->by = estimate_of(change->most, 0, INFINITY);
+        difference.by_cheapest = false;
+    }
+    difference.has_leeway = earns_leeway(change, new);
+    if (difference.has_leeway && change->most <= change_limit(change) + leeway_of(&difference))
+        change->excused = change->most - change->least;
     difference_decide(&difference);
     return difference;
 }
@@ -305,7 +340,7 @@ bool difference_is_out_of_reach(const struct difference *difference)
 {
     const struct change *change = &difference->of[TYPICAL];
     return difference->unit == UNIT_INSTRUCTIONS && difference->verdict == VERDICT_INCONCLUSIVE &&
-           change->by.error > 0 && change_limit(change) == 0;
+           change->by.error > 0 && change_limit(change) + leeway_of(difference) == 0;
 }
 
 /* The bounds shrink with the square root of the data. */
@@ -318,10 +353,10 @@ static double effort_to_reach(const struct change *change, double half_width)
 static double effort_for(const struct difference *difference, double distance)
 {
     const struct change *change = difference_decisive(difference);
+    if (difference_is_out_of_reach(difference))
+        return 0;
     if (look_is_repeated(difference->look))
-        return difference_is_out_of_reach(difference)
-                   ? 0
-                   : look_pairs_wanted(difference->look, change, distance);
+        return look_pairs_wanted(difference->look, change, distance);
     const double effort = effort_to_reach(change, distance);
     return effort <= MOST_EFFORT ? effort : 0;
 }
@@ -337,10 +372,11 @@ struct remedy difference_remedy(const struct difference *difference)
     const double most = fmax(difference->of[TYPICAL].most, change_ceiling(&difference->of[MEAN]));
     const bool narrow = change->most - change->least <= change->margin;
     const double distance = narrow ? clearance : fmax(clearance, change->margin / 2);
-    const double effort = effort_for(difference, distance);
+    const double effort = effort_for(difference, fmax(distance, leeway_of(difference) / 2));
+    const bool counted = difference->unit == UNIT_INSTRUCTIONS;
     if (effort > 0)
         return (struct remedy){.effort = effort};
-    return (struct remedy){.threshold = most <= MOST_MARGINS_ADVISED * change->margin
+    return (struct remedy){.threshold = counted || most <= MOST_MARGINS_ADVISED * change->margin
                                             ? ceil(1000 * most / change->base) / 10
                                             : 0};
 }

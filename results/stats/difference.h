@@ -16,8 +16,9 @@ struct rules {
     bool amid_work;      /* the cost is a difference, which a disturbance can move either way */
     bool cycles_alike;   /* obtained the same way on one CPU model, for a cost that the core sets */
     double accepted_ns, accepted_share; /* the cost that the operator signed off; 0 for none */
-    const struct paired *paired;        /* the row's, if the boots were paired; else NULL */
-    bool outside_pairs;                 /* NEW is a run that those pairs leave out */
+    double accepted_instructions;
+    const struct paired *paired; /* the row's, if the boots were paired; else NULL */
+    bool outside_pairs;          /* NEW is a run that those pairs leave out */
 };
 
 /*
@@ -48,6 +49,7 @@ struct difference {
     enum doubt doubt;       /* of an inconclusive verdict */
     enum doubt disturbance; /* NONE, NOISY, FLOORS or SHARED, whatever the verdict */
     bool few_workers;       /* only their number keeps the mean from passing */
+    bool has_leeway;        /* a count that varies and has no margin passes unless it surely rose */
     bool across_boots;
     bool base_disturbed : 1, new_disturbed : 1; /* as `disturbance` says */
     bool unbounded : 1;  /* a cost amid work was disturbed, and so proves nothing */
@@ -73,8 +75,15 @@ void difference_decide(struct difference *difference);
 bool difference_is_clear(const struct difference *difference);
 /* Whether a paired difference within one run is more than chance. */
 bool difference_added_is_clear(const struct added *added, double floor_ns);
+/* Whether it is of two counts that repeat exactly. */
+static inline bool difference_is_exact(const struct difference *difference)
+{
+    return difference->unit == UNIT_INSTRUCTIONS && difference->of[TYPICAL].by.error == 0;
+}
+
 /* Of the mean where that decided, else of the typical cost. */
 const struct change *difference_decisive(const struct difference *difference);
-/* Whether it is of a count that varies and has no margin, which no number of boots can pass. */
+/* Whether it is of a varying count with neither margin nor leeway, which more boots cannot pass. */
 bool difference_is_out_of_reach(const struct difference *difference);
+/* No quieter machine helps a count that varies, so it always has an effort or a threshold. */
 struct remedy difference_remedy(const struct difference *difference);

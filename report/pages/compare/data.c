@@ -87,7 +87,7 @@ static void put_rows(FILE *out, json_t *array, const struct compare_view *view,
     const bool changed_only = array && view->comparison->fleet;
     for (size_t i = 0; i < pair->row_count; i++) {
         const struct compared *row = &pair->rows[pair->order[i]];
-        if (!changed_only || row->verdict < VERDICT_SAME)
+        if (!changed_only || row->verdict < VERDICT_SAME || compared_change_under_margin(row) != 0)
             put_row(array ? record_append_object(array) : line, view, pair, row,
                     readings_note(view, row));
     }
@@ -254,7 +254,8 @@ void compare_print_json(FILE *out, const struct compare_view *view)
     record_text(&root, "verdict", verdict_name(comparison->verdict));
     record_figure(&root, "exit_status", pair_exit_status(comparison->verdict));
     record_flag(&root, "fleet", comparison->fleet);
-    record_figure(&root, "floor_ns", comparison->options.floor_ns);
+    record_figure(&root, "floor_ns",
+                  comparison_is_counted(comparison) ? NAN : comparison->options.floor_ns);
     record_figure(&root, "rows_judged", (double)comparison->rows_judged);
     record_flag(&root, "strict", comparison->options.strict);
     put_judged(&root, &comparison->judged);

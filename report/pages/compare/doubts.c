@@ -38,6 +38,16 @@ static const struct wording of_doubts[DOUBT_COUNT] = {
     [DOUBT_ORDER] = {"the same side booted first in every pair, which may explain any change"},
 };
 
+static const struct wording
+    of_uncounted = {"has a run that lacks its count or the interval of that",
+                    "measure that side again"},
+    of_varying = {"the count varies, and its interval reaches across the margin", NULL},
+    of_unequal = {"the count is exact in each run, but not the same in all", NULL},
+    of_unsteadied = {
+        "the count is exact in BASE but varies in NEW, so it cannot be shown to have "
+        "gained nothing",
+        "more boots may prove a rise, and a --threshold above 0 or a line in --accept can pass it"};
+
 const char *doubts_of_disturbance(enum doubt doubt)
 {
     return doubt ? text_of("a run %s; %s", of_doubts[doubt].cause, of_doubts[doubt].step) : "";
@@ -58,7 +68,15 @@ static const char *side_at_fault(const struct compared *row)
 
 static const struct wording *wording_of(const struct compared *row)
 {
-    return row->gap ? &of_gaps[row->gap] : &of_doubts[row->difference.doubt];
+    const struct difference *difference = &row->difference;
+    const bool counted = difference->unit == UNIT_INSTRUCTIONS;
+    if (row->gap)
+        return counted && row->gap == GAP_UNTIMED ? &of_uncounted : &of_gaps[row->gap];
+    if (!counted || difference->doubt == DOUBT_PAIRS)
+        return &of_doubts[difference->doubt];
+    if (difference_is_out_of_reach(difference))
+        return &of_unsteadied;
+    return row->runs_differ ? &of_unequal : &of_varying;
 }
 
 static const char *failure_of(const struct compared *row)
@@ -77,7 +95,8 @@ static const char *draws_of(const struct compared *row)
 {
     if (look_is_repeated(row->difference.look))
         return "pairs";
-    return row->difference.across_boots ? "boots" : "runs";
+    return row->difference.across_boots || row->difference.unit == UNIT_INSTRUCTIONS ? "boots"
+                                                                                     : "runs";
 }
 
 static const char *step_of(const struct compared *row, struct remedy remedy)
@@ -87,6 +106,10 @@ static const char *step_of(const struct compared *row, struct remedy remedy)
     if (remedy.effort > 0)
         return text_of("about %.0f times as many %s in each side's folder should settle it",
                        remedy.effort, draws_of(row));
+    if (remedy.threshold > 0 && row->difference.unit == UNIT_INSTRUCTIONS)
+        return text_of("more %s will hardly settle it; if so much is acceptable, --threshold %g "
+                       "passes it, as does a line in --accept",
+                       draws_of(row), remedy.threshold);
     if (remedy.threshold > 0)
         return text_of("it lies too near the margin for more %s to settle; if so much is "
                        "acceptable, --threshold %g passes it",

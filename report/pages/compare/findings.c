@@ -4,6 +4,7 @@
 #include "report/names.h"
 #include "report/pages/compare/bounds.h"
 #include "report/pages/compare/doubts.h"
+#include "report/pages/compare/instructions.h"
 #include "report/pages/compare/objections.h"
 #include "report/pages/compare/readings.h"
 #include "util/text.h"
@@ -174,20 +175,77 @@ static void say_readings(struct document *doc, const struct compare_view *view,
     }
 }
 
+/* A shift in counts also takes in the rows under their margins. So this says which decided. */
+static const char *margin_of_shift(const struct pair *pair)
+{
+    const struct shift *shift = &pair->shift;
+    g_auto(auto_strings) over = {0};
+    size_t under = 0;
+    for (const struct compared *row = pair->rows; row < pair->rows + pair->row_count; row++) {
+        under += row->shares_shift && row->verdict == VERDICT_SAME;
+        if (row->shares_shift && row->verdict == shift->verdict)
+            strings_add(&over, names_row(&row->row->key));
+    }
+    if (shift->verdict == VERDICT_SAME)
+        return text_of("; that is under the margin, but %s",
+                       instructions_hint(shift->change, shift->rows));
+    return under ? text_of("; that makes %s %s", names_list(&over, ROWS_NAMED),
+                           verdict_name(shift->verdict))
+                 : "";
+}
+
 static void say_shift(struct document *doc, const struct compare_view *view,
                       const struct pair *pair, enum verdict verdict)
 {
     const struct shift *shift = &pair->shift;
-    const enum verdict gravest = shift->change < 0              ? VERDICT_FASTER
-                                 : pair->counts[VERDICT_SLOWER] ? VERDICT_SLOWER
-                                                                : VERDICT_ACCEPTED;
-    if (shift->rows && verdict == gravest)
-        document_item(doc,
-                      "Kernel entry costs %s: %zu of the %zu calls that enter the kernel changed "
-                      "alike, by %s.",
-                      shift->change < 0 ? "less" : "more", shift->rows, shift->kernel_rows,
-                      words_shift(view, shift, bounds_of_median(&pair, 1, true)))
-            ->mark = words_mark(verdict);
+    if (!shift->rows || verdict != shift->verdict)
+        return;
+    document_item(doc,
+                  "Kernel entry %s: %zu of the %zu calls that enter the kernel changed alike, by "
+                  "%s%s.",
+                  pair->counted       ? shift->change < 0 ? "is shorter" : "is longer"
+                  : shift->change < 0 ? "costs less"
+                                      : "costs more",
+                  shift->rows, shift->kernel_rows,
+                  words_shift(view, shift, bounds_of_median(&pair, 1, true)), margin_of_shift(pair))
+        ->mark = verdict == VERDICT_SAME ? MARK_NOTICE : words_mark(verdict);
+}
+
+/* `rows` are `same`. Names those whose exact count moved in the direction of `sign` even so. */
+static void say_under_margin(struct document *doc, const struct compare_view *view,
+                             const GPtrArray *rows, int sign)
+{
+    g_autoptr(GPtrArray) moved = g_ptr_array_new();
+    for (size_t i = 0; i < rows->len; i++)
+        if (sign * compared_change_under_margin(row_at(rows, i)) > 0)
+            g_ptr_array_add(moved, rows->pdata[i]);
+    if (moved->len)
+        say(doc, moved,
+            sign > 0 ? "More instructions, under the margin"
+                     : "Fewer instructions, under the margin",
+            text_of("%s%s; %s", moved->len > 1 ? "for the first, " : "",
+                    words_figures(view, row_at(moved, 0)), instructions_hint(sign, moved->len)));
+}
+
+static void say_same_counts(struct document *doc, const struct compare_view *view,
+                            const struct pair *pair, const GPtrArray *rows)
+{
+    say_under_margin(doc, view, rows, 1);
+    say_under_margin(doc, view, rows, -1);
+    size_t identical = 0;
+    g_autoptr(GPtrArray) varying = g_ptr_array_new();
+    for (size_t i = 0; i < rows->len; i++) {
+        if (compared_count_varies(row_at(rows, i)))
+            g_ptr_array_add(varying, rows->pdata[i]);
+        else
+            identical += compared_change_under_margin(row_at(rows, i)) == 0;
+    }
+    if (varying->len)
+        say_by_note(doc, varying,
+                    pair->threshold_pct > 0 ? text_of("Same within %g%%", pair->threshold_pct)
+                                            : "No sure change");
+    if (identical)
+        document_item(doc, "Same: %s, to the instruction.", names_count(identical, "row"));
 }
 
 static void say_verdict(struct document *doc, const struct compare_view *view,
@@ -214,6 +272,8 @@ static void say_verdict(struct document *doc, const struct compare_view *view,
     case VERDICT_NEW:
         return say(doc, rows, "New", "");
     case VERDICT_SAME:
+        if (pair->counted)
+            return say_same_counts(doc, view, pair, rows);
         document_item(doc, "Same: %s, within %g%% or %g ns, whichever is more.",
                       names_count(rows->len, "row"), pair->threshold_pct,
                       view->comparison->options.floor_ns);

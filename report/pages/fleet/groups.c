@@ -2,6 +2,7 @@
 
 #include "report/names.h"
 #include "report/pages/compare/doubts.h"
+#include "report/pages/compare/instructions.h"
 #include "report/pages/compare/objections.h"
 #include "report/pages/compare/readings.h"
 #include "report/pages/fleet/ranges.h"
@@ -149,6 +150,32 @@ static void add_changes(char **cause, const struct pair *pair)
         text_append(cause, "; changed: %s", names);
 }
 
+const struct compared *groups_largest_under_margin(const struct pair *const *pairs, size_t count)
+{
+    const struct compared *highest = NULL, *lowest = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const struct compared *rows = pairs[i]->rows;
+        for (const struct compared *row = rows; row < rows + pairs[i]->row_count; row++) {
+            const double change = compared_change_under_margin(row);
+            if (change > (highest ? compared_change_under_margin(highest) : 0))
+                highest = row;
+            if (change < (lowest ? compared_change_under_margin(lowest) : 0))
+                lowest = row;
+        }
+    }
+    return highest ?: lowest;
+}
+
+static const char *say_under_margin(const struct pair *pair)
+{
+    const struct compared *most = groups_largest_under_margin(&pair, 1);
+    if (!most)
+        return "";
+    const double change = compared_change_under_margin(most);
+    return text_of("%s instructions, under the margin; %s", change > 0 ? "more" : "fewer",
+                   instructions_hint(change, SIZE_MAX));
+}
+
 static const char *cause_in_rows(const struct pair *pair)
 {
     switch (pair->verdict) {
@@ -174,7 +201,7 @@ static const char *cause_in_rows(const struct pair *pair)
     case VERDICT_SKIPPED:
         return "unchanged in entry and availability; timing not judged";
     default:
-        return "unchanged";
+        return *say_under_margin(pair) ? "" : "unchanged";
     }
 }
 
@@ -188,6 +215,8 @@ static const char *cause_of_host(const struct pair *pair)
     const bool by_rows = !explained || pair->counts[pair->verdict];
     cause = g_strdup(by_rows ? cause_in_rows(pair) : "");
     add_readings(&cause, pair);
+    if (pair_exit_status(pair->verdict) != EXIT_FINDING && *say_under_margin(pair))
+        text_add(&cause, "; ", "%s", say_under_margin(pair));
     if (by_rows && (pair->verdict <= VERDICT_COARSER || pair->verdict == VERDICT_ACCEPTED))
         add_changes(&cause, pair);
     for (size_t i = 0; i < pair->objection_count; i++)

@@ -2,6 +2,7 @@
 
 #include "report/names.h"
 #include "report/pages/compare/bounds.h"
+#include "report/pages/compare/instructions.h"
 #include "report/pages/compare/objections.h"
 #include "report/pages/compare/readings.h"
 #include "report/pages/fleet/ranges.h"
@@ -32,7 +33,7 @@ static const char *evidence_of_verdict(const struct compare_view *view,
     const struct compared *most = NULL;
     double size = 0;
     for (size_t i = 0; i < count; i++) {
-        shifts[i] = pairs[i]->shift;
+        shifts[i] = pairs[i]->shift.verdict == VERDICT_SAME ? (struct shift){0} : pairs[i]->shift;
         most = pair_largest_change(pairs[i], &size) ?: most;
     }
     const struct shift shift = shift_common(shifts, count);
@@ -48,6 +49,10 @@ static const char *evidence(const struct compare_view *view, const struct pair *
                             size_t count)
 {
     g_autofree char *text = g_strdup(evidence_of_verdict(view, pairs, count));
+    const struct compared *moved = groups_largest_under_margin(pairs, count);
+    if (moved && pair_exit_status(pairs[0]->verdict) != EXIT_FINDING)
+        text_add(&text, "; ", "most in %s, %s", names_row(&moved->row->key),
+                 words_figures(view, moved));
     for (enum reading_finding finding = 0; finding < READING_FINDINGS; finding++) {
         const struct compared *worst = readings_worst(pairs, count, finding);
         if (worst)
@@ -63,7 +68,8 @@ void hosts_add_findings(struct document *doc, const struct compare_view *view,
     g_auto(auto_host_groups) groups = groups_of(view->comparison);
     for (const struct host_group *group = groups.items; group < groups.items + groups.count;
          group++) {
-        if (group->verdict >= VERDICT_SAME)
+        if (group->verdict >= VERDICT_SAME &&
+            !groups_largest_under_margin(group->pairs, group->count))
             document_item(doc, "%zu %s%s", group->count, group->cause,
                           names_around(" (", group->cpu_model, ")"));
         else
@@ -125,16 +131,24 @@ void hosts_add_changes(struct document *doc, const struct comparison *comparison
         document_item(doc, "and %zu more, which --format json lists", distinct - most);
 }
 
+static void add_median(struct table *table, const struct pair *pair, bool kernel)
+{
+    const double percent = pair_median_percent(pair, kernel);
+    if (pair->counted)
+        table_cell(table, "%s", names_or(instructions_percent(percent), "-"));
+    else
+        table_bounded_percent(table, estimate_bare(round(10 * percent) / 10),
+                              bounds_of_median(&pair, 1, kernel));
+}
+
 static void add_host(struct table *table, const struct compare_view *view, const char *cause,
                      const struct pair *pair)
 {
     table_cell(table, "%s", pair->host);
     table_cell(table, "%s", verdict_name(pair->verdict))->mark = words_mark(pair->verdict);
     table_cell(table, "%s%s", cause, names_around("; ", evidence(view, &pair, 1), ""));
-    for (int kernel = 1; kernel >= 0; kernel--)
-        table_bounded_percent(table,
-                              estimate_bare(round(10 * pair_median_percent(pair, kernel)) / 10),
-                              bounds_of_median(&pair, 1, kernel));
+    add_median(table, pair, true);
+    add_median(table, pair, false);
     table_cell(table, "%s", words_counts(pair->counts));
     table_cell(table, "%s", pair_cpu_model(pair));
 }
