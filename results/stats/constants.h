@@ -90,7 +90,7 @@
 
 /* Paired boots, judged after every pair. `make bench-paired` gives the rates. */
 #define STOPPING_ALARMS 0.01    /* the chance that any row is wrongly slower at any look */
-#define FEWEST_PAIRS 4          /* boots on two levels fake a steady rise in 3 pairs one time in 64 */
+#define CHANCE_OF_FAKE_RISE 0.25 /* in one pair, of a row whose boots take two levels */
 
 /* One system call against the others. */
 #define FEWEST_NEIGHBOURS 8

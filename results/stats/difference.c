@@ -66,8 +66,10 @@ static struct look look_of(const struct rules *rules, bool counted)
 {
     if (!rules->paired)
         return (struct look){0};
-    return (struct look){rules->paired->differences.draws, (uint32_t)rules->rows_judged,
-                         counted ? 1 : FEWEST_PAIRS, !counted && rules->paired->one_order};
+    const uint32_t rows = (uint32_t)rules->rows_judged;
+    return (struct look){rules->paired->differences.draws, rows,
+                         counted ? 1 : look_fewest_pairs(rows),
+                         !counted && rules->paired->one_order};
 }
 
 /*

@@ -3,6 +3,12 @@
 #include "results/stats/constants.h"
 #include "results/stats/student.h"
 
+/* Differences that agree by chance have no scatter, so Student's t is no guard against them. */
+uint8_t look_fewest_pairs(uint32_t rows_judged)
+{
+    return (uint8_t)ceil(log(STOPPING_ALARMS / fmax(rows_judged, 1)) / log(CHANCE_OF_FAKE_RISE));
+}
+
 struct tails look_tails(struct look look)
 {
     if (look.pairs < look.first || look.one_order)

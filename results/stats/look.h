@@ -21,6 +21,8 @@ static inline bool look_is_repeated(struct look look)
     return look.first;
 }
 
+/* The pairs that times need before any bounds: 4 for one row, and 7 for a hundred. */
+uint8_t look_fewest_pairs(uint32_t rows_judged);
 /* Of a repeated look. They are 0 where it gives no bounds. */
 struct tails look_tails(struct look look);
 /*

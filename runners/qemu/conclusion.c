@@ -65,9 +65,7 @@ static const char *why_stopped(const struct comparison *comparison)
 {
     const char *pairs = names_count(comparison->pairs->experiment.pairs, "pair");
     if (!comparison_is_settled(comparison))
-        return text_of("Stopped unsettled at the limit, after %s of boots. The same command with "
-                       "a higher --boots goes on.",
-                       pairs);
+        return text_of("Stopped unsettled at the limit of --boots, after %s of boots.", pairs);
     return pair_exit_status(comparison->verdict) == EXIT_INCONCLUSIVE
                ? text_of("Stopped after %s of boots, since more would not settle it.", pairs)
                : text_of("Settled after %s of boots.", pairs);

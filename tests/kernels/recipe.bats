@@ -36,7 +36,7 @@ setup_file() {
     for side in old new; do
         exited $side 0
         run -1 grep 'slow path' $side.log
-        for number in 1 2 3 4 5; do
+        for number in 1 2 3; do
             all_are 2 tsc $side/$number/meta.csv value 'key=clocksource\.(before|after)'
         done
     done
@@ -44,7 +44,7 @@ setup_file() {
 
 @test "a sound upgrade gives exit 3, for no other reason than emulation" {
     run -3 recipe '^vdsobench compare'
-    [[ $output == *'5 boots'* && $output != *'slow path'* ]]
+    [[ $output == *'3 boots'* && $output != *'slow path'* ]]
     [[ $(grep -E '^- (Caveat|Cannot pass)' <<<"$output") == *'under emulation are not judged'* ]]
     [[ $(grep -cE '^- (Caveat|Cannot pass)' <<<"$output") == 1 ]]
 }

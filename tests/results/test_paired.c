@@ -76,12 +76,21 @@ static void all_looks_together_spend_the_error_rates(void **state)
     (void)state;
     double alarms = 0, passes = 0;
     for (uint32_t pairs = 1; pairs <= 100000; pairs++) {
-        const struct tails tails = look_tails((struct look){pairs, 96, FEWEST_PAIRS, false});
+        const struct tails tails =
+            look_tails((struct look){pairs, 96, look_fewest_pairs(96), false});
         alarms += tails.alarm * 96 * STATISTICS;
         passes += tails.pass;
     }
     assert_true(alarms < 0.01 && alarms > 0.00999);
     assert_true(passes < 0.05 && passes > 0.04999);
+}
+
+/* 4^4 and 4^7 are the first powers above 100 and 9,600. */
+static void more_rows_need_more_pairs(void **state)
+{
+    (void)state;
+    assert_int_equal(look_fewest_pairs(1), 4);
+    assert_int_equal(look_fewest_pairs(96), 7);
 }
 
 static void three_pairs_give_no_bounds(void **state)
@@ -168,7 +177,7 @@ static void drift_fails_boots_apart_but_not_in_pairs(void **state)
         trial.rise = 0.15;
         const struct world_outcome outcome = worlds_run_paired(&trial, 20);
         assert_int_equal(outcome.status, EXIT_FINDING);
-        assert_in_range(outcome.pairs, FEWEST_PAIRS, 15);
+        assert_in_range(outcome.pairs, 7, 15);
     }
 }
 
@@ -178,6 +187,7 @@ int main(void)
         TEST(drift_cancels_within_pairs),
         TEST(a_pass_spends_its_share_too),
         TEST(all_looks_together_spend_the_error_rates),
+        TEST(more_rows_need_more_pairs),
         TEST(three_pairs_give_no_bounds),
         TEST(one_order_gives_no_bounds),
         TEST(a_boot_without_its_partner_moves_no_cost),

@@ -58,7 +58,7 @@ says() {
     run -3 --separate-stderr pairs --threshold 0.1 --append new --base-append base
     [[ $(grep -cE '^vdsobench: boot [0-9]+ of (BASE: old|NEW: new), ' <<<"$stderr") == 40 ]]
     [[ $(wc -l <<<"$stderr") == 43 ]]
-    says 'Stopped unsettled at the limit, after 20 pairs'
+    says 'Stopped unsettled at the limit of --boots, after 20 pairs'
     # Either side comes first in all 20 once in half a million times.
     [[ $(paste - - <boots | sort -u) == $'base\tnew\nnew\tbase' ]]
     number=0

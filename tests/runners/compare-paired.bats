@@ -13,13 +13,13 @@ side() {
 }
 
 @test "paired: an early stop passes under --strict, and says how boots varied" {
-    side a base 6 && side b new 6
+    side a base 7 && side b new 7
     run -0 vdsobench compare --strict a b
-    says "The boots came in 6 pairs"
+    says "The boots came in 7 pairs"
     says "The bounds allow for stopping after any pair"
     says "Between boots the median row varied by 0."
     # The rows vary by 0.5%, so their differences do by 0.71%.
-    vdsobench compare --format json a b | jq -e '.paired | .pairs == 6
+    vdsobench compare --format json a b | jq -e '.paired | .pairs == 7
         and (.between_boots.median_pct | . > 0.45 and . < 0.55)
         and (.within_pairs.median_pct | . > 0.6 and . < 0.8)
         and .between_boots.largest_pct > .between_boots.median_pct'
@@ -28,7 +28,7 @@ side() {
 }
 
 @test "paired: the limit on boots has no part in the bounds" {
-    side a base 5 && side b new 5 --case getppid --slowdown 0.3
+    side a base 7 && side b new 7 --case getppid --slowdown 0.3
     run -1 vdsobench compare --format csv a b
     before=$output
     sed -i 's/^boot.count,.*/boot.count,500/' {a,b}/*/meta.csv
@@ -39,15 +39,15 @@ side() {
 @test "paired: too few pairs give no interval, and say how many are due" {
     side a base 2 && side b new 2
     run -3 vdsobench compare a b
-    says "it takes at least 2 more pairs"
+    says "it takes at least 5 more pairs"
     [ "$(field getppid libc change_hi a b)" = null ]
 }
 
 @test "paired: a boot whose partner is gone is a caveat" {
-    side a base 7 && side b new 7
+    side a base 8 && side b new 8
     rm -r b/3
     only_strict_refuses fewer-boots "The costs leave out 1 boot whose partner is missing"
-    [ "$(field getppid libc base_boots a b)" = 6 ]
+    [ "$(field getppid libc base_boots a b)" = 7 ]
 }
 
 @test "paired: sides of two experiments are not paired, which is a caveat" {
