@@ -352,13 +352,13 @@ struct setting_changes setting_changes(const struct result *base, const struct r
     return list;
 }
 
-const char *setting_pooling_obstacle(const struct result *a, const struct result *b)
+static const char *obstacle_of(const struct result *a, const struct result *b, const char *ignored)
 {
     static const char *const identity[] = {"method", "label", "host", "machine_hash"};
     if (meta_is_imported(a) || meta_is_imported(b))
         return "method";
     for (size_t i = 0; i < G_N_ELEMENTS(identity); i++)
-        if (!meta_agrees(a, b, identity[i]))
+        if (!meta_agrees(a, b, identity[i]) && !g_str_equal(identity[i], ignored))
             return identity[i];
     if (meta_revision(a) != meta_revision(b))
         return "method.revision";
@@ -370,4 +370,14 @@ const char *setting_pooling_obstacle(const struct result *a, const struct result
     free(list.items);
     /* Two files of different names may hold two versions of the same cases. */
     return obstacle ?: own_plugin(a, b) ? own_plugin(b, a) : NULL;
+}
+
+const char *setting_pooling_obstacle(const struct result *a, const struct result *b)
+{
+    return obstacle_of(a, b, "");
+}
+
+bool setting_same_but_for_label(const struct result *a, const struct result *b)
+{
+    return !obstacle_of(a, b, "label");
 }

@@ -58,3 +58,4 @@ bool setting_same_cpu(const struct result *a, const struct result *b);
 bool setting_same_boot(const struct result *a, const struct result *b);
 /* The key that keeps two results from pooling as boots of one configuration, or NULL. */
 const char *setting_pooling_obstacle(const struct result *a, const struct result *b);
+bool setting_same_but_for_label(const struct result *a, const struct result *b);

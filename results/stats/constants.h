@@ -109,6 +109,23 @@
 #define FINEST_STEP_NS 5.0      /* the clusters of a coarser grid stay apart, */
 #define DENSE_WIDTH_NS 15.0     /* so one this wide rules it out */
 
+/* A history. Sizes are shares of the gate's threshold and floor. */
+#define STEP_SIZE 0.4           /* 2% by default: under the 3% to be found, over most host levels */
+#define STEP_SURE_SIZE 0.1      /* what a step's bounds must clear */
+#define STEP_FLOOR 0.2          /* 0.4 ns, so that 3% of a precise clock is a step */
+#define TINY_STEP_FLOOR 0.5     /* 1 ns: a tiny call's levels lie up to 0.9 ns apart on Zen 3 */
+#define STRAY_SHARE 0.02        /* a quiet run's system calls stray so far on Zen 3, */
+#define STRAY_SCATTERS 4.0      /* and a normal night so many deviations once in 16,000 */
+#define LASTING_NIGHTS 8        /* a shorter level needs a larger step: hosts stay 3% off for a few */
+#define LEVEL_NIGHTS 30         /* the most that speak for a level, so that it is a recent one */
+#define FEWEST_NIGHTS 3         /* before the newest, to show how nights scatter */
+#define JUMP_QUANTILE 0.75      /* of the changes from night to night; the median misses two levels */
+#define JUMP_DEVIATIONS 1.63    /* that quantile, for normal nights */
+#define CUT_PENALTY 12.0        /* in squared deviations; no step is sure at less */
+#define KNOWN_PLACE_BONUS 6.0   /* likewise: odds of 20 that a row moved when another one did */
+#define FALSE_STEP 0.005        /* in a history, by its rows; and as much by their common shift */
+#define MOST_CORRELATION 0.6    /* between nights; more is a drift, which is to be reported */
+
 /* Hosts as repeats. */
 #define FEWEST_PEERS 3
 #define SCATTER_CONFIDENCE 0.9    /* their scatter is taken at its upper bound */

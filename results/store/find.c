@@ -66,6 +66,10 @@ static bool search_folder(struct search *search, const char *path, size_t parent
     struct found_folder *folder = APPEND(search->found->items, search->found->count);
     *folder = (struct found_folder){g_strdup(path), .parent = parent};
     bool searched = folder_list(path, &folder->names) && recognise_result(folder);
+    if (!searched && index && search->found->tolerant) {
+        folder->damage = text_intern(fail_message());
+        searched = true;
+    }
     const struct strings names = folder->names;
     for (size_t i = 0; i < names.count && searched; i++) {
         g_autofree char *entry = g_build_filename(path, names.items[i], NULL);

@@ -8,12 +8,14 @@ struct found_folder {
     size_t parent; /* its index, which is lower; the root's is its own, 0 */
     struct strings names;
     bool is_result;
+    const char *damage; /* under `tolerant`: why it is incomplete or unreadable; else NULL */
 };
 
 /* Zeroed means empty; `g_auto(auto_found)` frees it. */
 typedef struct found_folders {
     struct found_folder *items;
     size_t count;
+    bool tolerant; /* set by the caller: a damaged folder below the path is no error */
 } auto_found;
 
 /* Lists `path` and every folder below it, once each. An incomplete result is an error. */
