@@ -8,6 +8,7 @@
 enum plot_kind {
     PLOT_ROWS,   /* a labelled line per category, with the values across */
     PLOT_CURVES, /* the values upward, joined over a numeric x */
+    PLOT_TREND,  /* unjoined values over the categories, with their levels as lines */
     PLOT_SCATTER /* labelled points, with positive times in ns on two log axes */
 };
 
@@ -16,9 +17,10 @@ struct plot_point {
     double position; /* the category's index, or x */
     struct estimate value;
     double box_lo, box_hi; /* PLOT_ROWS: a thick inner range, or NAN */
+    double level;          /* PLOT_TREND */
     enum bound bound;
     enum bound position_bound; /* PLOT_SCATTER */
-    const char *label;         /* PLOT_SCATTER */
+    const char *label;         /* PLOT_SCATTER; for PLOT_TREND, of a step just before it, or NULL */
 };
 
 struct plot {

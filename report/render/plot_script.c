@@ -6,6 +6,7 @@
 
 #include "report/render/plot_scatter.h"
 #include "report/render/plot_text.h"
+#include "report/render/plot_trend.h"
 
 /* In pixels of the SVG. */
 enum {
@@ -26,6 +27,9 @@ enum {
     FEW_CATEGORIES = 8,
 };
 enum { LONGEST_LABEL = 52, LONGEST_TITLE = 88, PNG_SCALE = 2 };
+
+/* On each side of a trend's reference, so that a steady cost looks steady. */
+static const double TREND_SPAN = 0.05;
 
 /* Okabe and Ito's palette, which stays distinct to colour-blind eyes; the shapes differ too. */
 static const char *const colours[] = {"#0072b2", "#009e73", "#d55e00", "#cc79a7",
@@ -162,6 +166,9 @@ static void put_value_axis(FILE *out, const struct plot *plot, char axis)
         put_log_axis(out, axis, (struct range){fmax(all.lo, values.lo / 2), all.hi});
     } else {
         all = !isnan(plot->reference) ? all : widened(all, 0);
+        if (plot->kind == PLOT_TREND)
+            all = widened(widened(all, (1 - TREND_SPAN) * plot->reference),
+                          (1 + TREND_SPAN) * plot->reference);
         const double margin = all.hi > all.lo ? 0.05 * (all.hi - all.lo) : 1;
         const bool from_zero = all.lo == 0 && isnan(plot->reference);
         fprintf(out, "set %crange [%.9g:%.9g]\n", axis, from_zero ? 0 : all.lo - margin,
@@ -177,7 +184,7 @@ static void put_value_axis(FILE *out, const struct plot *plot, char axis)
     plot_text_put(out, label, LONGEST_TITLE);
     fputc('\n', out);
 
-    if (!isnan(plot->reference))
+    if (!isnan(plot->reference) && plot->kind != PLOT_TREND)
         fprintf(out,
                 axis == 'x'
                     ? "set arrow from %.9g, graph 0 to %.9g, graph 1 nohead lc rgb '#555555'\n"
@@ -292,9 +299,9 @@ static void put_plot_command(FILE *out, const struct plot *plot)
     for (size_t i = 0; i < plot->series.count; i++) {
         if (!has_points(plot, i))
             continue;
-        const double scale = rows ? 1 : 1.8 - 0.4 * (double)(i % 3);
+        const double scale = rows || plot->kind == PLOT_TREND ? 1 : 1.8 - 0.4 * (double)(i % 3);
         fputs(start, out);
-        if (plot->kind != PLOT_SCATTER)
+        if (rows || plot->kind == PLOT_CURVES)
             fprintf(out, " $series%zu using %s lc rgb '%s',", i,
                     rows ? "5:1:($6-$5):(0) with vectors nohead lw 4" : "1:2 with lines lw 1.6",
                     colour_of(i));
@@ -329,6 +336,8 @@ static void put_image(FILE *out, const struct plot *plot, const struct frame *fr
         put_category_axis(out, plot);
     if (plot->kind == PLOT_SCATTER)
         plot_scatter_put_labels(out, plot, scatter_size_of(frame));
+    if (plot->kind == PLOT_TREND)
+        plot_trend_put_labels(out, plot);
     put_plot_command(out, plot);
 }
 
@@ -348,6 +357,8 @@ void plot_script(FILE *out, const struct plot *plot)
         put_value_axis(out, plot, plot->kind == PLOT_ROWS ? 'x' : 'y');
     if (plot->kind == PLOT_CURVES)
         put_x_axis(out, plot);
+    if (plot->kind == PLOT_TREND)
+        plot_trend_put_lines(out, plot);
     for (size_t i = 0; i < plot->series.count; i++)
         put_data(out, plot, i);
     put_bounds(out, plot, &frame);

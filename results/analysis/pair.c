@@ -31,6 +31,13 @@ static bool is_timed(const struct pair *pair, const struct matched *row)
     return !isnan(side_cost(base, UNIT_NS, TYPICAL) + side_cost(new, UNIT_NS, TYPICAL));
 }
 
+void pair_count_timed(struct pair *pair)
+{
+    pair->timed_count = 0;
+    for (size_t i = 0; i < pair->row_count; i++)
+        pair->timed_count += is_timed(pair, &pair->matched[i]);
+}
+
 static double median_ghz(const struct pair *pair, int side)
 {
     g_auto(auto_values) speeds = {0};
@@ -72,10 +79,9 @@ static void match_rows(struct pair *pair)
     g_autofree struct pooled_row *from = side_pool(&pair->side[BASE], &keys);
     g_autofree struct pooled_row *to = side_pool(&pair->side[NEW], &keys);
     pair->matched = g_new(struct matched, pair->row_count = rows->len);
-    for (size_t i = 0; i < pair->row_count; i++) {
+    for (size_t i = 0; i < pair->row_count; i++)
         pair->matched[i] = (struct matched){rows->pdata[i], {from[i], to[i]}, NULL};
-        pair->timed_count += is_timed(pair, &pair->matched[i]);
-    }
+    pair_count_timed(pair);
     match_clocks(pair, &keys);
 }
 
@@ -103,8 +109,11 @@ static bool has_off_core_clocksource(const struct side *side)
     return false;
 }
 
-static double default_threshold(const struct result *base, const struct result *new)
+double pair_threshold_pct(const struct pair_options *options, const struct result *base,
+                          const struct result *new)
 {
+    if (!isnan(options->threshold_pct))
+        return options->threshold_pct;
     const bool unlike =
         base && new && (meta_is_imported(base) || !meta_agrees(base, new, "method"));
     return unlike ? UNLIKE_THRESHOLD_PCT : DEFAULT_THRESHOLD_PCT;
@@ -221,8 +230,7 @@ void pair_judge(struct pair *pair, const struct pair_options *options, size_t ro
 {
     const struct result *base = pair_result(pair, BASE), *new = pair_result(pair, NEW);
     pair->strict = options->strict;
-    pair->threshold_pct =
-        isnan(options->threshold_pct) ? default_threshold(base, new) : options->threshold_pct;
+    pair->threshold_pct = pair_threshold_pct(options, base, new);
     if (!pair->row_count)
         return;
     pair->rows = g_new(struct compared, pair->row_count);

@@ -58,6 +58,11 @@ void pair_judge(struct pair *pair, const struct pair_options *options, size_t ro
 void pair_conclude(struct pair *pair, size_t rows_judged);
 /* All three, for a pair by itself. */
 struct pair pair_compare(struct subset base, struct subset new, const struct pair_options *options);
+/* For a caller that changes the matched figures before they are judged. */
+void pair_count_timed(struct pair *pair);
+/* The one that was given, or the default for these results, which may be NULL. */
+double pair_threshold_pct(const struct pair_options *options, const struct result *base,
+                          const struct result *new);
 /* Frees half of a judged pair's memory, which only pair_pooled() would need. */
 void pair_drop_matched(struct pair *pair);
 void pair_free(struct pair *pair);

@@ -75,10 +75,9 @@ static const char *lack_of(const struct shelves *shelves, const struct result *r
         return *meta_get(result, "kernel.release") ? NULL : "it names no kernel";
     if (shelves->book->by_name || !isnan(time_of(result)))
         return NULL;
-    return *meta_get(result, "date")
-               ? text_of("its date '%.40s' is not like 2026-01-31T12:00:00Z",
-                         meta_get(result, "date"))
-               : "it has no date";
+    return *meta_get(result, "date") ? text_of("its date '%.40s' is not like 2026-01-31T12:00:00Z",
+                                               meta_get(result, "date"))
+                                     : "it has no date";
 }
 
 /* As `boot` numbers them: from 1, in a folder of their own. Build numbers mostly run higher. */
@@ -122,8 +121,8 @@ static void add_to_night(struct shelves *shelves, size_t at)
         parent->night = repeat ? book->night_count : parent->night;
     }
     *APPEND(night->runs.results, night->runs.count) = result;
-    for (struct shelf *shelf = &shelves->items[at];; shelf = parent_of(shelves, at),
-                      at = shelves->folders[at].parent) {
+    for (struct shelf *shelf = &shelves->items[at];;
+         shelf = parent_of(shelves, at), at = shelves->folders[at].parent) {
         shelf->has_nights = true;
         shelf->first = fmin(shelf->first, night->time);
         shelf->last = fmax(shelf->last, night->time);
@@ -234,6 +233,13 @@ static int by_kernel(const void *left, const void *right)
                ?: by_date(left, right);
 }
 
+bool logbook_fail_empty(const struct logbook *book, const char *path)
+{
+    return book->lapse_count
+               ? fail("no usable result in %s: %s: %s", path, book->lapses->name, book->lapses->why)
+               : find_no_result(path);
+}
+
 bool logbook_load(struct logbook *book, const char *path, enum night_order order)
 {
     g_auto(auto_found) found = {.tolerant = true};
@@ -248,9 +254,7 @@ bool logbook_load(struct logbook *book, const char *path, enum night_order order
     find_nights(&shelves);
     find_lapses(&shelves);
     if (!book->night_count)
-        return book->lapse_count ? fail("no usable result in %s: %s: %s", path, book->lapses->name,
-                                        book->lapses->why)
-                                 : find_no_result(path);
+        return logbook_fail_empty(book, path);
     qsort(book->nights, book->night_count, sizeof *book->nights,
           order == ORDER_KERNEL ? by_kernel : by_date);
     return true;

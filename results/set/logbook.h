@@ -37,6 +37,8 @@ struct logbook {
 
 /* Leaves the nights in order. False has set fail_message(): there is none. */
 bool logbook_load(struct logbook *book, const char *path, enum night_order order);
+/* Fails with the cause of the first lapse. */
+bool logbook_fail_empty(const struct logbook *book, const char *path);
 void logbook_free(struct logbook *book);
 
 static inline const struct result *logbook_result(const struct night *night)

@@ -69,12 +69,12 @@ static void add_night(struct timeline *timeline, const struct night *night)
     timeline->runners |= !meta_agrees(first, result, "machine_hash");
 }
 
-struct timelines timelines_of(const struct logbook *book, bool runners)
+struct timelines timelines_of(const struct logbook *book)
 {
     g_autofree const char **machines = g_new(const char *, book->night_count);
     for (size_t i = 0; i < book->night_count; i++)
         machines[i] = kind_of(&book->nights[i]);
-    for (size_t i = 0; i < G_N_ELEMENTS(identities) && !runners; i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(identities); i++)
         tell_apart(book, identities[i], machines);
     struct timelines timelines = {0};
     g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);

@@ -17,7 +17,7 @@ struct timelines {
 
 /*
  * A machine is a CPU model with a host name and a machine hash. Where either is new every night, as
- * on CI runners, it tells nothing apart; under `runners` neither does.
+ * on CI runners, it tells nothing apart.
  */
-struct timelines timelines_of(const struct logbook *book, bool runners);
+struct timelines timelines_of(const struct logbook *book);
 void timelines_free(struct timelines *timelines);

@@ -122,7 +122,6 @@
 #define STRAY_SCATTERS 4.0      /* and a normal night so many deviations once in 16,000 */
 #define LASTING_NIGHTS 8        /* a shorter level needs a larger step: hosts stay 3% off for a few */
 #define LEVEL_NIGHTS 30         /* the most that speak for a level, so that it is a recent one */
-#define FEWEST_NIGHTS 3         /* before the newest, to show how nights scatter */
 #define JUMP_QUANTILE 0.75      /* of the changes from night to night; the median misses two levels */
 #define JUMP_DEVIATIONS 1.63    /* that quantile, for normal nights */
 #define CUT_PENALTY 12.0        /* in squared deviations; no step is sure at less */

@@ -3,7 +3,8 @@
 #include "results/stats/constants.h"
 #include "results/stats/values.h"
 
-/* The longest level that is proposed; the cuts that this forces are pruned. It keeps time linear. */
+/* The longest level that is proposed; the cuts that this forces are pruned. It keeps time linear.
+ */
 enum { LONGEST_PROPOSAL = 2 * LEVEL_NIGHTS, SHORTEST_LEVEL = 2 };
 
 /* Over the points before one, without strays, in units of the jitter. */
@@ -132,8 +133,9 @@ static double misfit(const struct cutting *cutting, size_t from, size_t to)
 
 static double price_of_cut(const struct cutting *cutting, size_t at)
 {
-    return cutting->levels->points[at].stray ? INFINITY
-                                             : CUT_PENALTY - cutting->favoured[at] * KNOWN_PLACE_BONUS;
+    return cutting->levels->points[at].stray
+               ? INFINITY
+               : CUT_PENALTY - cutting->favoured[at] * KNOWN_PLACE_BONUS;
 }
 
 /* Optimal partitioning: the cuts with the least sum of misfits and prices. */

@@ -52,10 +52,9 @@ static double mean_of(struct figure_of of, struct stretch stretch)
     return first + offsets / count;
 }
 
-double level_mean(const struct levels *levels, size_t from, size_t to)
+double level_mean(const struct levels *levels, enum unit unit, size_t from, size_t to)
 {
-    return mean_of((struct figure_of){levels, levels->points[from].unit, false},
-                   (struct stretch){from, to});
+    return mean_of((struct figure_of){levels, unit, false}, (struct stretch){from, to});
 }
 
 /* The nearest points before `at` that speak for its level, or with `wide` for its scatter. */
@@ -145,7 +144,8 @@ static struct cost cost_of_level(struct figure_of of, struct stretch level, stru
                          scatter, (float)spread.dof, NAN};
 }
 
-/* Both errors come from one scatter. With these shares of its degrees of freedom, Welch's are it. */
+/* Both errors come from one scatter. With these shares of its degrees of freedom, Welch's are it.
+ */
 static void share_dof(struct cost *a, struct cost *b)
 {
     const double left = a->error * a->error, right = b->error * b->error;
@@ -166,6 +166,7 @@ static struct pooled pooled_of(const struct levels *levels, struct stretch level
             continue;
         pooled.quality = point->pooled->quality;
         pooled.revision = point->pooled->revision;
+        pooled.count_varies |= point->pooled->count_varies;
         pooled.workers += point->pooled->workers;
         pooled.width_floor += point->pooled->width_floor / count;
         pooled.window_floor += point->pooled->window_floor / count;
@@ -235,6 +236,8 @@ bool level_is_step(const struct levels *levels, size_t at, const struct level_ru
     const struct stretch before = stretch_before(levels, at, false),
                          after = stretch_after(levels, at, false);
     const double change = mean_of(calmed, after) - mean_of(calmed, before);
+    if (level_is_exact(levels, at - 1) && level_is_exact(levels, at))
+        return change != 0;
     const double nights = fmin(count_kept(levels, before), count_kept(levels, after));
     if (!(fabs(change) > least_step(calmed, before, nights, rules)) ||
         (mean_of(raw, after) - mean_of(raw, before)) / change < 0.5)
@@ -264,20 +267,4 @@ void level_set_beside(const struct levels *levels, struct pooled *base, struct p
         to->dof = from->dof;
         share_dof(from, to);
     }
-}
-
-double level_usual_stray(const struct levels *levels)
-{
-    const struct stretch recent = stretch_before(levels, levels->count, true);
-    double largest = 0, second = 0;
-    for (size_t i = recent.from + 1; i + 1 < recent.to; i++) {
-        if (!levels->points[i].stray)
-            continue;
-        const double beside =
-            fmax(level_cost(levels, i - 1)->value, level_cost(levels, i + 1)->value);
-        const double excess = (level_cost(levels, i)->value - beside) / (beside + levels->offset);
-        second = fmax(second, fmin(largest, excess));
-        largest = fmax(largest, excess);
-    }
-    return second;
 }

@@ -35,7 +35,7 @@ struct difference level_difference(const struct levels *levels, size_t at,
                                    const struct rules *rules);
 bool level_is_step(const struct levels *levels, size_t at, const struct level_rules *rules);
 /* The mean of the points from `from` up to `to`, without strays. */
-double level_mean(const struct levels *levels, size_t from, size_t to);
+double level_mean(const struct levels *levels, enum unit unit, size_t from, size_t to);
 /* The end of the level that holds the point. */
 size_t level_end(const struct levels *levels, size_t at);
 
@@ -44,8 +44,6 @@ size_t level_end(const struct levels *levels, size_t at);
  * further night, to the scatter between nights.
  */
 void level_set_beside(const struct levels *levels, struct pooled *base, struct pooled *next);
-/* The share by which two recent strays, and so more than one mishap, lay above their level; or 0. */
-double level_usual_stray(const struct levels *levels);
 
 static inline const struct cost *level_cost(const struct levels *levels, size_t at)
 {

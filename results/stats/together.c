@@ -106,15 +106,16 @@ static void find_common_steps(struct common_night *nights, size_t count, struct 
     cuts_find(&common, &rules, known);
     cuts_make_known(&common, known);
     for (size_t from = 0, to; from < common.count; from = to) {
-        const double level = level_mean(&common, from, to = level_end(&common, from));
+        const double level = level_mean(&common, UNIT_NS, from, to = level_end(&common, from));
         for (size_t i = from; i < to; i++)
             factors[points[i].night] = level_cost(&common, i)->value / level;
     }
 }
 
 /*
- * Kernel entry is one question, however many calls show it. Its steps stay in the rows, and the rest
- * of what they have in common is noise. The cheapest calls rise most, so half a step counts here.
+ * Kernel entry is one question, however many calls show it. Its steps stay in the rows, and the
+ * rest of what they have in common is noise. The cheapest calls rise most, so half a step counts
+ * here.
  */
 static void calm_system_calls(struct row_levels *rows, size_t count, const struct rules *gate,
                               bool *known, size_t night_count)
@@ -150,12 +151,20 @@ static int clearest_first(const void *left, const void *right)
                ?: (a->levels > b->levels) - (a->levels < b->levels);
 }
 
+/* A step of the typical cost is one of the mean too, so the mean is searched between those. */
+static void bar_at_steps(struct levels *mean, const struct levels *typical)
+{
+    for (size_t i = 0, at = 0; i < mean->count; i++)
+        for (; at < typical->count && typical->points[at].night <= mean->points[i].night; at++)
+            mean->points[i].barrier |= typical->points[at].begins;
+}
+
 /* Each row is searched alone. Then the clearest places its steps first, and the others follow. */
-void together_find(struct row_levels *rows, size_t count, const struct rules *gate, bool *known,
-                   size_t nights)
+void together_find(struct row_levels *rows, size_t count, const struct rules *gate, size_t nights)
 {
     if (!count)
         return;
+    g_autofree bool *known = g_new0(bool, nights);
     calm_system_calls(rows, count, gate, known, nights);
     const struct level_rules rules = together_rules(gate, TYPICAL),
                              of_mean = together_rules(gate, MEAN);
@@ -168,6 +177,8 @@ void together_find(struct row_levels *rows, size_t count, const struct rules *ga
         cuts_find(ranked[i].levels, &rules, known);
         cuts_make_known(ranked[i].levels, known);
     }
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        bar_at_steps(&rows[i].of[MEAN], &rows[i].of[TYPICAL]);
         cuts_find(&rows[i].of[MEAN], &of_mean, known);
+    }
 }

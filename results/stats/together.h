@@ -9,11 +9,9 @@ struct row_levels {
 };
 
 /*
- * Finds the levels of each row. `gate` has the gate's threshold and floor, and the number of rows in
- * the whole history. `known` has a flag for each night, which is set where something else is known
- * to have changed, and receives the nights of the steps.
+ * Finds the levels of each row. `gate` has the gate's threshold and floor, and the number of rows
+ * in the whole history. The points' nights are below `nights`.
  */
-void together_find(struct row_levels *rows, size_t count, const struct rules *gate, bool *known,
-                   size_t nights);
+void together_find(struct row_levels *rows, size_t count, const struct rules *gate, size_t nights);
 /* What a change of that statistic must be to count as a step. */
 struct level_rules together_rules(const struct rules *gate, enum statistic statistic);

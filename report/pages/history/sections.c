@@ -1,0 +1,169 @@
+#include "report/pages/history/sections.h"
+
+#include "report/names.h"
+#include "report/pages/compare/findings.h"
+#include "report/pages/history/phrases.h"
+#include "results/meta.h"
+#include "util/text.h"
+
+static const struct night *last_night(const struct machine_history *machine)
+{
+    return machine->timeline->nights[machine->timeline->count - 1];
+}
+
+static void add_extent(struct document *doc, const struct history *history,
+                       const struct machine_history *machine)
+{
+    const struct timeline *timeline = machine->timeline;
+    const struct result *first = logbook_result(timeline->nights[0]),
+                        *last = logbook_result(last_night(machine));
+    g_autofree char *text = g_strdup_printf("%s, from %s", names_count(timeline->count, "result"),
+                                            phrases_when(history, timeline, 0));
+    if (timeline->count > 1)
+        text_append(&text, " to %s", phrases_when(history, timeline, timeline->count - 1));
+    text_append(&text, "%s", names_around("; kernel ", meta_get(first, "kernel.release"), ""));
+    if (!meta_agrees(first, last, "kernel.release"))
+        text_append(&text, "%s", names_around(" to ", meta_get(last, "kernel.release"), ""));
+    text_append(&text, "; %s.", names_count(machine->row_count, "row"));
+    if (machine->disturbed_nights)
+        text_append(&text, " Too disturbed to show most costs, and so left out of the levels: %s.",
+                    names_count(machine->disturbed_nights, "result"));
+    if (meta_is_emulated(last))
+        text_append(&text, meta_is_exact(last) ? " Instructions are not time."
+                                               : " Emulated times mean nothing, so only entry and "
+                                                 "availability are followed.");
+    document_paragraph(doc, "%s", text);
+}
+
+static size_t count_findings(const struct row_steps *steps)
+{
+    size_t count = 0;
+    for (const struct row_step *step = steps->items; step != steps->items + steps->count; count++)
+        step = row_steps_finding_end(steps, step);
+    return count;
+}
+
+static void add_findings(struct document *doc, const struct history *history,
+                         const struct machine_history *machine, size_t skipped)
+{
+    const struct row_steps *steps = &machine->steps;
+    const struct row_step *step = steps->items, *const last = step + steps->count;
+    for (size_t i = 0; i < skipped; i++)
+        step = row_steps_finding_end(steps, step);
+    for (size_t i = 0; i <= machine->break_count; i++) {
+        const struct history_break *next = i < machine->break_count ? &machine->breaks[i] : NULL;
+        while (step != last && (!next || step->night < next->night)) {
+            const struct row_step *end = row_steps_finding_end(steps, step);
+            document_item(doc, "%s", phrases_finding(history, machine->timeline, step, end))->mark =
+                words_mark(step->verdict);
+            step = end;
+        }
+        if (next)
+            document_item(doc, "%s", phrases_break(history, machine->timeline, next));
+    }
+}
+
+void sections_add_steps(struct document *doc, const struct history *history,
+                        const struct machine_history *machine, size_t most)
+{
+    const size_t count = count_findings(&machine->steps), skipped = count - MIN(count, most);
+    document_heading(doc, "%s", phrases_machine(machine->timeline));
+    add_extent(doc, history, machine);
+    if (machine != history->machines)
+        document_paragraph(doc, "This is another machine or method, so its costs are not compared "
+                                "with those above.");
+    if (skipped)
+        document_item(doc, "Only in --format csv and json: %s.",
+                      names_count(skipped, "earlier finding"));
+    add_findings(doc, history, machine, skipped);
+    if (!count && machine->timeline->count > 1)
+        document_item(doc, "No step was found.");
+}
+
+void sections_add_findings_of_newest(struct document *doc, const struct history *history,
+                                     const struct machine_history *machine)
+{
+    const struct pair *pair = &machine->newest.pair;
+    if (machine->newest.lack)
+        document_item(doc, "Inconclusive: %s.", phrases_lack(machine))->mark = MARK_NOTICE;
+    if (!pair_has_both_sides(pair))
+        return;
+    const struct comparison comparison = {
+        .options = history->options, .pairs = (struct pair *)pair, .pair_count = 1};
+    findings_add_of_pair(doc, &(struct compare_view){.comparison = &comparison}, pair);
+}
+
+void sections_add_newest(struct document *doc, const struct history *history,
+                         const struct machine_history *machine)
+{
+    if (!machine->judged) {
+        document_paragraph(doc,
+                           "Its last result is not judged: other machines have gone on since.");
+        return;
+    }
+    document_subheading(doc, "%s (NEW) against the level before it (BASE)",
+                        last_night(machine)->name);
+    sections_add_findings_of_newest(doc, history, machine);
+    const struct night *latest = last_night(machine);
+    for (size_t i = 0; i < machine->timeline->count; i++)
+        latest = machine->timeline->nights[i]->time > latest->time ? machine->timeline->nights[i]
+                                                                   : latest;
+    if (latest != last_night(machine))
+        document_note(doc, "This is the highest kernel. The latest by date, %s, is not judged.",
+                      latest->name);
+}
+
+void sections_add_table(struct document *doc, const struct machine_history *machine)
+{
+    struct table *table = document_table(doc);
+    TABLE_COLUMNS(table, ALIGN_LEFT, "first result", "row", "step", "change");
+    table->folded = names_count(machine->steps.count, "step");
+    for (size_t i = 0; i < machine->steps.count; i++) {
+        const struct row_step *step = &machine->steps.items[i];
+        table_cell(table, "%s", machine->timeline->nights[step->night]->name);
+        table_cell(table, "%s", names_row(&step->row->key));
+        table_cell(table, "%s", verdict_name(step->verdict))->mark = words_mark(step->verdict);
+        table_cell(table, "%s", names_or(phrases_change(step), "-"));
+    }
+}
+
+void sections_add_lapses(struct document *doc, const struct history *history, size_t most)
+{
+    const struct logbook *book = &history->book;
+    size_t others = 0;
+    if (book->lapse_count)
+        document_heading(doc, "Left out");
+    for (size_t i = 0; i < book->lapse_count; i++) {
+        const struct lapse *lapse = &book->lapses[i];
+        const enum verdict verdict = history_lapse_verdict(lapse);
+        if (!verdict_passes(verdict))
+            document_item(doc, "%s: %s. No result is known to be newer, so nothing passes.",
+                          lapse->name, lapse->why)
+                ->mark = words_mark(verdict);
+        else if (others++ < most)
+            document_item(doc, "%s: %s.", lapse->name, lapse->why);
+    }
+    if (others > most)
+        document_item(doc, "Only in --format json: %s.", names_count(others - most, "more folder"));
+}
+
+void sections_add_verdict(struct document *doc, const struct history *history)
+{
+    size_t machines[VERDICT_COUNT] = {0}, judged = 0;
+    struct judged rows = {0};
+    EACH_MACHINE (machine, history) {
+        judged += machine->judged;
+        machines[machine->newest.verdict] += machine->judged;
+        rows.rows += machine->newest.pair.judged.rows;
+        rows.by_cost += machine->newest.pair.judged.by_cost;
+        rows.by_entry += machine->newest.pair.judged.by_entry;
+    }
+    document_paragraph(
+        doc,
+        "Verdict on the newest result%s: %s (exit status %d).%s Judged: %zu of %s by "
+        "cost and %zu by entry.",
+        judged > 1 ? "s" : "", verdict_name(history->verdict), pair_exit_status(history->verdict),
+        judged > 1 ? text_of(" Machines: %s.", words_counts(machines)) : "", rows.by_cost,
+        names_count(rows.rows, "row"), rows.by_entry)
+        ->mark = words_mark(history->verdict);
+}

@@ -1,0 +1,183 @@
+#include "results/analysis/history/history.h"
+
+#include "results/set/ahead.h"
+#include "util/memory.h"
+#include "util/text.h"
+
+/* The history owns the results that its nights show as constant. */
+static bool load_rows(const struct night *night)
+{
+    for (size_t i = 0; i < night->runs.count; i++) {
+        struct result *result = (struct result *)night->runs.results[i];
+        if (!result->row_count && !store_load_rows(result, LOAD_SUMMARY))
+            return false;
+    }
+    return true;
+}
+
+static void drop_rows(const struct night *night)
+{
+    for (size_t i = 0; i < night->runs.count; i++)
+        result_drop_rows((struct result *)night->runs.results[i]);
+}
+
+/* A night whose summary is damaged leaves the timeline, and becomes a lapse. */
+static void read_nights(struct logbook *book, struct machine_history *machine,
+                        struct trends *trends)
+{
+    struct timeline *timeline = machine->timeline;
+    g_autofree struct subset *groups = g_new(struct subset, timeline->count);
+    const struct partition all = {groups, timeline->count};
+    for (size_t i = 0; i < all.count; i++)
+        groups[i] = timeline->nights[i]->runs;
+    g_auto(auto_ahead) ahead = {.partition = &all};
+    timeline->count = 0;
+    for (size_t i = 0; i < all.count; i++) {
+        const struct night *night = timeline->nights[i];
+        ahead_take(&ahead);
+        if (load_rows(night))
+            trends_add(trends, timeline->nights[timeline->count++] = night);
+        else
+            *APPEND(book->lapses, book->lapse_count) =
+                (struct lapse){LAPSE_DAMAGED, night->name, text_intern(fail_message()),
+                               machine->judged && i + 1 == all.count};
+        drop_rows(night);
+    }
+}
+
+static bool is_disturbed(const struct trends *trends, size_t night)
+{
+    size_t timed = 0, sound = 0;
+    for (size_t row = 0; row < trends->row_count; row++) {
+        const struct side_row *seen = &trends_at(trends, night, row)->seen;
+        timed += seen->ok && seen->quality != QUALITY_EMULATED;
+        sound += trends_has_figure(trends, night, row);
+    }
+    return 2 * sound < timed;
+}
+
+static void search_span(struct machine_history *machine, const struct trends *trends,
+                        struct night_span span, const struct rules *gate)
+{
+    struct row_levels *levels = trends_find_levels(trends, span, gate);
+    row_steps_add_costs(&machine->steps, trends, levels, gate);
+    for (size_t row = 0; row < trends->row_count; row++)
+        course_extend(&machine->courses[row], &levels[row].of[TYPICAL]);
+    trends_free_levels(trends, levels);
+}
+
+static void find_steps(struct machine_history *machine, const struct trends *trends,
+                       const struct rules *gate)
+{
+    machine->courses = g_new0(struct course, machine->row_count = trends->row_count);
+    for (size_t row = 0; row < trends->row_count; row++)
+        machine->courses[row].row = trends->rows[row];
+    row_steps_add_standings(&machine->steps, trends);
+    for (struct night_span span = {0, 1}; span.to <= trends->night_count; span.to++) {
+        machine->disturbed_nights += is_disturbed(trends, span.to - 1);
+        const char *key = span.to < trends->night_count ? trends_break(trends, span.to) : NULL;
+        if (key)
+            *APPEND(machine->breaks, machine->break_count) = (struct history_break){span.to, key};
+        if (key || span.to == trends->night_count) {
+            search_span(machine, trends, span, gate);
+            span.from = span.to;
+        }
+    }
+}
+
+static bool examine(struct history *history, struct machine_history *machine, size_t judged)
+{
+    g_auto(auto_trends) trends = {0};
+    read_nights(&history->book, machine, &trends);
+    machine->judged &= trends.night_count > 0;
+    if (!trends.night_count)
+        return true;
+    const struct result *first = trends_result(&trends, 0);
+    const struct newest_rules rules = {
+        history->options,
+        {pair_threshold_pct(&history->options, first, first) / 100, history->options.floor_ns,
+         .rows_judged = MAX(trends.row_count, 1) * history->timelines.count},
+        judged};
+    find_steps(machine, &trends, &rules.gate);
+    if (machine->judged && trends.night_count > 1 &&
+        !(load_rows(trends.nights[trends.night_count - 1].night) &&
+          load_rows(trends.nights[newest_reference(&trends)].night)))
+        return false;
+    if (machine->judged)
+        machine->newest = newest_judge(&trends, &rules, &machine->steps);
+    row_steps_sort(&machine->steps);
+    return true;
+}
+
+/*
+ * A machine was given up once another has two results after its last, the second a day or more
+ * later. Its last verdict would otherwise stand for ever.
+ */
+static bool is_given_up(const struct timelines *timelines, const struct timeline *own)
+{
+    const struct night *last = own->nights[own->count - 1];
+    for (const struct timeline *other = timelines->items;
+         other < timelines->items + timelines->count; other++)
+        if (other->count > 1 && other->nights[other->count - 2] > last &&
+            !(fabs(other->nights[other->count - 1]->time - last->time) < 2 * NIGHT_SECONDS))
+            return true;
+    return false;
+}
+
+enum verdict history_lapse_verdict(const struct lapse *lapse)
+{
+    if (!lapse->is_latest || lapse->kind == LAPSE_IMPORT)
+        return VERDICT_SKIPPED;
+    return lapse->kind == LAPSE_VERIFY ? VERDICT_VERIFY_FAILED : VERDICT_MISSING;
+}
+
+static bool conclude(struct history *history, const char *path)
+{
+    const struct logbook *book = &history->book;
+    size_t nights = 0;
+    history->verdict = VERDICT_SKIPPED;
+    EACH_MACHINE (machine, history) {
+        nights += machine->timeline->count;
+        if (machine->judged)
+            history->verdict = MIN(history->verdict, machine->newest.verdict);
+    }
+    for (size_t i = 0; i < book->lapse_count; i++)
+        history->verdict = MIN(history->verdict, history_lapse_verdict(&book->lapses[i]));
+    return nights || logbook_fail_empty(book, path);
+}
+
+bool history_load(struct history *history, const char *path)
+{
+    if (!logbook_load(&history->book, path, history->order))
+        return false;
+    history->timelines = timelines_of(&history->book);
+    const size_t count = history->timelines.count;
+    history->machines = g_new0(struct machine_history, count);
+    size_t judged = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct machine_history *machine = &history->machines[i];
+        machine->timeline = &history->timelines.items[i];
+        machine->judged = !is_given_up(&history->timelines, machine->timeline);
+        judged += machine->judged;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!examine(history, &history->machines[i], judged))
+            return false;
+    return conclude(history, path);
+}
+
+void history_free(struct history *history)
+{
+    for (size_t i = 0; i < history->timelines.count; i++) {
+        struct machine_history *machine = &history->machines[i];
+        for (size_t row = 0; row < machine->row_count; row++)
+            g_free(machine->courses[row].points);
+        g_free(machine->courses);
+        g_free(machine->breaks);
+        g_free(machine->steps.items);
+        pair_free(&machine->newest.pair);
+    }
+    g_free(history->machines);
+    timelines_free(&history->timelines);
+    logbook_free(&history->book);
+}
