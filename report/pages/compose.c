@@ -1,6 +1,7 @@
 #include "report/pages/compose.h"
 
 #include "report/pages/about.h"
+#include "report/pages/history/referral.h"
 #include "report/pages/machines.h"
 #include "report/pages/matrix/plots.h"
 #include "report/pages/matrix/prices.h"
@@ -53,6 +54,7 @@ static void add_findings(struct draft *draft)
 {
     const struct view *view = draft->view;
     document_heading(&draft->doc, "Findings");
+    referral_add(draft);
     EACH_RUN (run, view)
         findings_add_circumstances(draft, run);
     const size_t before = draft->doc.block_count;

@@ -4,7 +4,7 @@
 
 enum { MOST_TICS = 5, LONGEST_TIC = 18, LONGEST_STEP_LABEL = 12, LONGEST_AXIS_LABEL = 88 };
 /* The share of the axis that a step's label takes. */
-static const double LABEL_SHARE = 0.12;
+static const double LABEL_SHARE = 0.08;
 
 /* Each stands in the middle of its part of the axis, which leaves its label room on both sides. */
 static size_t tic_at(const struct plot *plot, size_t index)
@@ -57,7 +57,7 @@ void plot_trend_put_labels(FILE *out, const struct plot *plot)
             continue;
         fputs("set label ", out);
         plot_text_put(out, point->label, LONGEST_STEP_LABEL);
-        fprintf(out, " at first %g, graph 1 right offset 1.5, 0.5\n", point->position - 0.5);
+        fprintf(out, " at first %g, graph 1 right offset 2, 0.5\n", point->position - 0.5);
         free_up_to = point->position - LABEL_SHARE * (double)plot->categories.count;
     }
 }

@@ -25,9 +25,14 @@ static void add_extent(struct document *doc, const struct history *history,
     if (!meta_agrees(first, last, "kernel.release"))
         text_append(&text, "%s", names_around(" to ", meta_get(last, "kernel.release"), ""));
     text_append(&text, "; %s.", names_count(machine->row_count, "row"));
-    if (machine->disturbed_nights)
-        text_append(&text, " Too disturbed to show most costs, and so left out of the levels: %s.",
-                    names_count(machine->disturbed_nights, "result"));
+    if (machine->disturbed_nights || machine->disturbed_rows)
+        text_append(&text,
+                    " Disturbed figures are left out, so a step among them goes unseen: most of "
+                    "those of %s%s%s.",
+                    machine->disturbed_nights ? names_count(machine->disturbed_nights, "result")
+                                              : "",
+                    machine->disturbed_nights && machine->disturbed_rows ? " and " : "",
+                    machine->disturbed_rows ? names_count(machine->disturbed_rows, "row") : "");
     if (meta_is_emulated(last))
         text_append(&text, meta_is_exact(last) ? " Instructions are not time."
                                                : " Emulated times mean nothing, so only entry and "

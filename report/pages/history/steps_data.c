@@ -104,6 +104,7 @@ static void put_machine(struct record record, const struct history *history,
     for (size_t i = 0; i < timeline->count; i++)
         record_append_text(results, timeline->nights[i]->name);
     record_figure(&record, "disturbed_results", (double)machine->disturbed_nights);
+    record_figure(&record, "disturbed_rows", (double)machine->disturbed_rows);
     json_t *breaks = record_add_array(&record, "breaks");
     for (size_t i = 0; i < machine->break_count; i++) {
         struct record item = record_append_object(breaks);

@@ -45,15 +45,31 @@ static void read_nights(struct logbook *book, struct machine_history *machine,
     }
 }
 
-static bool is_disturbed(const struct trends *trends, size_t night)
+static size_t count_positive(const long *balances, size_t count)
 {
-    size_t timed = 0, sound = 0;
-    for (size_t row = 0; row < trends->row_count; row++) {
-        const struct side_row *seen = &trends_at(trends, night, row)->seen;
-        timed += seen->ok && seen->quality != QUALITY_EMULATED;
-        sound += trends_has_figure(trends, night, row);
+    size_t positive = 0;
+    for (size_t i = 0; i < count; i++)
+        positive += balances[i] > 0;
+    return positive;
+}
+
+/* Each time that a row was timed counts for or against its night, and the row. */
+static void count_disturbed(struct machine_history *machine, const struct trends *trends)
+{
+    g_autofree long *nights = g_new0(long, trends->night_count),
+                    *rows = g_new0(long, trends->row_count);
+    for (size_t night = 0; night < trends->night_count; night++) {
+        for (size_t row = 0; row < trends->row_count; row++) {
+            const struct side_row *seen = &trends_at(trends, night, row)->seen;
+            const long lack = trends_has_figure(trends, night, row)
+                                  ? -1
+                                  : seen->ok && seen->quality != QUALITY_EMULATED;
+            nights[night] += lack;
+            rows[row] += lack;
+        }
     }
-    return 2 * sound < timed;
+    machine->disturbed_nights = count_positive(nights, trends->night_count);
+    machine->disturbed_rows = count_positive(rows, trends->row_count);
 }
 
 static void search_span(struct machine_history *machine, const struct trends *trends,
@@ -74,7 +90,6 @@ static void find_steps(struct machine_history *machine, const struct trends *tre
         machine->courses[row].row = trends->rows[row];
     row_steps_add_standings(&machine->steps, trends);
     for (struct night_span span = {0, 1}; span.to <= trends->night_count; span.to++) {
-        machine->disturbed_nights += is_disturbed(trends, span.to - 1);
         const char *key = span.to < trends->night_count ? trends_break(trends, span.to) : NULL;
         if (key)
             *APPEND(machine->breaks, machine->break_count) = (struct history_break){span.to, key};
@@ -98,6 +113,7 @@ static bool examine(struct history *history, struct machine_history *machine, si
         {pair_threshold_pct(&history->options, first, first) / 100, history->options.floor_ns,
          .rows_judged = MAX(trends.row_count, 1) * history->timelines.count},
         judged};
+    count_disturbed(machine, &trends);
     find_steps(machine, &trends, &rules.gate);
     if (machine->judged && trends.night_count > 1 &&
         !(load_rows(trends.nights[trends.night_count - 1].night) &&

@@ -19,6 +19,7 @@ struct machine_history {
     struct course *courses; /* for each row */
     size_t row_count;
     size_t disturbed_nights; /* that gave no figure for most of the rows that they timed */
+    size_t disturbed_rows;   /* likewise */
     bool judged;             /* unless other machines have gone on without it */
     struct newest newest;
 };
