@@ -120,6 +120,7 @@
 #define TINY_STEP_FLOOR 0.5     /* 1 ns: a tiny call's levels lie up to 0.9 ns apart on Zen 3 */
 #define STRAY_SHARE 0.02        /* a quiet run's system calls stray so far on Zen 3, */
 #define STRAY_SCATTERS 4.0      /* and a normal night so many deviations once in 16,000 */
+#define PAIRED_STRAY_SHARE 0.25 /* two nights that come back from less than this are no level */
 #define LASTING_NIGHTS 8        /* a shorter level needs a larger step: hosts stay 3% off for a few */
 #define LEVEL_NIGHTS 30         /* the most that speak for a level, so that it is a recent one */
 #define JUMP_QUANTILE 0.75      /* of the changes from night to night; the median misses two levels */

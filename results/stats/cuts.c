@@ -58,20 +58,27 @@ static double offset_of(const struct levels *levels)
     return offset;
 }
 
-/* It is far from the points on either side, in one direction, and from most of those around it. */
+/* From the median of the points within `radius`. The window stays odd, so that it keeps an edge. */
+static double distance_from_median(const struct levels *levels, size_t at, size_t from, size_t to,
+                                   size_t radius)
+{
+    radius = CLAMP(MIN(at - from, to - 1 - at), 1, radius);
+    const size_t middle = CLAMP(at, from + radius, to - 1 - radius);
+    g_auto(auto_values) around = {0};
+    for (size_t i = middle - radius; i <= middle + radius; i++)
+        values_add(&around, logarithm_at(levels, i));
+    return fabs(logarithm_at(levels, at) - values_median(&around));
+}
+
+/* One night may be any distance off. Two in a row are a level if they are far off. */
 static bool is_stray(const struct levels *levels, size_t at, size_t from, size_t to)
 {
     if (to - from <= SHORTEST_LEVEL || level_is_exact(levels, at))
         return false;
-    const double own = logarithm_at(levels, at);
-    const double before = logarithm_at(levels, at > from ? at - 1 : at + 1),
-                 after = logarithm_at(levels, at + 1 < to ? at + 1 : at - 1);
-    if (fmax(own - fmax(before, after), fmin(before, after) - own) <= levels->reach)
-        return false;
-    g_auto(auto_values) around = {0};
-    for (size_t i = MAX(at, from + 2) - 2; i < MIN(at + 3, to); i++)
-        values_add(&around, logarithm_at(levels, i));
-    return fabs(own - values_median(&around)) > levels->reach;
+    const double distance = distance_from_median(levels, at, from, to, 2);
+    return distance > levels->reach &&
+           (distance < log1p(PAIRED_STRAY_SHARE) ||
+            distance_from_median(levels, at, from, to, 1) > levels->reach);
 }
 
 static size_t next_barrier(const struct levels *levels, size_t at)
@@ -232,6 +239,20 @@ static bool prune(struct cutting *cutting, double *gains)
     return cutting->cut_count < count;
 }
 
+/* A lasting level tells its strays better than their neighbours do, above all at its end. */
+static void review_strays(struct levels *levels, size_t from, size_t to)
+{
+    if (to - from < LASTING_NIGHTS)
+        return;
+    g_auto(auto_values) all = {0};
+    for (size_t i = from; i < to; i++)
+        values_add(&all, logarithm_at(levels, i));
+    const double median = values_median(&all);
+    for (size_t i = from + 1; i < to; i++)
+        levels->points[i].stray =
+            !level_is_exact(levels, i) && fabs(logarithm_at(levels, i) - median) > levels->reach;
+}
+
 double cuts_find(struct levels *levels, const struct level_rules *rules, const bool *known)
 {
     if (!levels->count)
@@ -250,6 +271,8 @@ double cuts_find(struct levels *levels, const struct level_rules *rules, const b
     propose(&cutting);
     while (prune(&cutting, gains))
         continue;
+    for (size_t i = 0; i < cutting.cut_count; i++)
+        review_strays(levels, cuts[i], cuts[i + 1]);
     double clearest = 0;
     for (size_t i = 1; i < cutting.cut_count; i++)
         clearest = fmax(clearest, fmax(gains[i], !levels->points[cuts[i]].barrier));

@@ -94,11 +94,11 @@ struct residuals {
     double count, level_count;
 };
 
-/* A stray counts as if it lay just within reach: it shows that nights scatter, but not how far. */
+/* A stray counts as if it lay at half the reach: it shows that nights scatter, but not how far. */
 static void add_residuals(struct residuals *sums, struct figure_of of, struct stretch level)
 {
     const double mean = mean_of(of, level), scale = fabs(mean) + of.levels->offset;
-    const double reach = of.levels->reach, before = sums->count;
+    const double reach = of.levels->reach / 2, before = sums->count;
     double previous = 0;
     for (size_t i = level.from; i < level.to; i++) {
         double residual = (value_at(of, i) - mean) / scale;

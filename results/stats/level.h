@@ -12,7 +12,7 @@ struct level_point {
     enum unit unit;
     bool barrier; /* it differs in kind from the point before, so it begins a level for certain */
     bool begins;
-    bool stray; /* a lone outlier, which is part of no level */
+    bool stray; /* an outlier of a night or two, which is part of no level */
 };
 
 /* The first point is a barrier, and all between two barriers have one unit. */

@@ -13,6 +13,13 @@ nights() {
     done
 }
 
+as_first_revision() {
+    for folder; do
+        sed -i /^method.revision,/d "$folder/meta.csv"
+        edit_cells "$folder" '*' 'row["revision"] = row["revision"] and "1"'
+    done
+}
+
 # json FILTER OPTION...
 json() {
     vdsobench history --format json "${@:2}" n | jq -cr "$1"
@@ -62,6 +69,16 @@ findings() {
     says "No step was found"
 }
 
+@test "two odd nights are no level, and do not blur the one around them" {
+    nights 1 8
+    nights 9 10 --case getppid --slowdown 0.2
+    nights 11 12
+    run -0 vdsobench history n
+    nights 13 15 --case getpid --slowdown 0.075 --boot-noise 0
+    run -1 vdsobench history n
+    [ "$(json '.steps | map([.case, .result]) | unique')" = '[["getpid","2026-11-13"]]' ]
+}
+
 @test "the newest is judged against the level, and not against a dear night before it" {
     nights 1 8
     nights 9 9 --case getppid --slowdown 0.5
@@ -99,17 +116,19 @@ findings() {
 }
 
 @test "another machine or revision is no regression, and has no level at first" {
-    for change in cpu.model=Other machine_hash=4567 method.revision=3; do
+    for change in cpu.model=Other machine_hash=4567 method.revision=2; do
         rm -rf n
         nights 1 4
+        [[ $change != method* ]] || as_first_revision n/*
         nights 5 5 --slowdown 0.3 --meta $change
         run -3 vdsobench history n
         nights 6 8 --slowdown 0.3 --meta $change
         run -0 vdsobench history n
         [ "$(findings)" = "" ]
     done
-    says "New levels from 5 November, with the method's revision 2 → 3"
-    nights 9 9 --hpet --meta method.revision=4
+    says "New levels from 5 November, with the method's revision 1 → 2"
+    nights 9 9 --hpet
+    as_first_revision n/2026-11-09
     run -1 vdsobench history n
 }
 
@@ -211,7 +230,7 @@ HARMS
     run -0 vdsobench history n -o n/page
     [ "$(echo n/page/*.svg | wc -w)" = 1 ]
     grep -q '>getrandom-256 by ' n/page/*.svg
-    grep -Eq '>\+(49|50)\.[0-9]*%' n/page/*.svg
+    grep -Eq '>\+(49|5[01])\.[0-9]*%' n/page/*.svg
     grep -q '>2026-11-04' n/page/*.svg
     grep -qF '&lt;b&gt;' n/page/index.html
     [ -z "$(find . -name x)" ]
