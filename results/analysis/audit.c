@@ -28,7 +28,10 @@ static void audit_steadiness(struct pair *pair, int side, const struct result *r
                     "some calls began or ceased to enter the kernel");
 }
 
-/* Of as many as the other side has, or as `boot` was to make. A failed one is objected to apart. */
+/*
+ * Of as many as the other side has, or as `boot` was to make. For an experiment that is only a
+ * limit, and the pairs that it began are due. A failed boot is objected to apart.
+ */
 static size_t boots_lacking(const struct pair *pair, int side)
 {
     const struct side *own = &pair->side[side];
@@ -36,8 +39,11 @@ static size_t boots_lacking(const struct pair *pair, int side)
     for (size_t i = 0; i < own->runs.count; i++) {
         if (own->runs.results[i]->traces.failure)
             return 0;
-        expected = MAX(expected, count_in(own->runs.results[i], "boot.count"));
+        if (!experiment_made(own->runs.results[i]))
+            expected = MAX(expected, count_in(own->runs.results[i], "boot.count"));
     }
+    if (pair->experiment.paired)
+        return pair->experiment.begun - pair->experiment.boots[side];
     return expected - MIN(expected, own->boots.count);
 }
 
@@ -253,6 +259,25 @@ static const char *brief_value(const struct result *run, const char *key)
     return g_str_has_suffix(key, ".sha256") ? text_of("%.12s", value) : value;
 }
 
+/* The rows that pass although their upper bound is over the limit. */
+static void audit_resolution(struct pair *pair)
+{
+    size_t rows = 0;
+    double most_pct = 0;
+    for (const struct compared *row = pair->rows; row < pair->rows + pair->row_count; row++) {
+        const struct change *change = &row->difference.of[TYPICAL];
+        if (row->timed && verdict_passes(row->verdict) && change_needed_excuse(change)) {
+            rows++;
+            most_pct = fmax(most_pct, ceil(1000 * change->most / change->base) / 10);
+        }
+    }
+    if (rows)
+        pair_add_objection(
+            pair, (struct objection){
+                      REMARK_UNRESOLVED, SIDES, .count = rows,
+                      .detail = text_of("a rise of up to %g%% could hide there", most_pct)});
+}
+
 static void audit_counts(struct pair *pair)
 {
     const struct result *base = pair_result(pair, BASE), *new = pair_result(pair, NEW);
@@ -266,8 +291,20 @@ static void audit_counts(struct pair *pair)
                  brief_value(base, keys.items[i]), brief_value(new, keys.items[i]));
     if (list)
         pair_object(pair, OBJECTION_UNLIKE_COUNTS, SIDES, text_intern(list));
+    audit_resolution(pair);
     if (pair->timed_count)
         pair_object(pair, REMARK_NOT_TIME, SIDES, "");
+}
+
+/* Only the times of an experiment's boots drift, and had a say in when it stopped. */
+static void audit_pairing(struct pair *pair)
+{
+    if (pair->experiment.paired || !pair->timed_count || pair->unit == UNIT_INSTRUCTIONS)
+        return;
+    for (int side = 0; side < SIDES; side++)
+        for (size_t i = 0; i < pair->side[side].runs.count; i++)
+            if (experiment_made(pair->side[side].runs.results[i]))
+                pair_object(pair, CAVEAT_UNPAIRED, SIDES, "");
 }
 
 static void audit_pair(struct pair *pair)
@@ -282,6 +319,7 @@ static void audit_pair(struct pair *pair)
         audit_counts(pair);
     clock_audit_pair(pair);
     asked_audit(pair);
+    audit_pairing(pair);
     if (share_a_result(pair))
         pair_object(pair, CAVEAT_SAME_RESULT, SIDES, "");
     if (!pair->imported)

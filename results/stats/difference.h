@@ -1,8 +1,8 @@
 /* The one statistic: whether a cost differs from another. Every command that judges calls this. */
 #pragma once
 
-#include "results/stats/change.h"
-#include "results/stats/pool.h"
+#include "results/stats/look.h"
+#include "results/stats/paired.h"
 #include "results/stats/verdict.h"
 
 /* What the decision needs to know beyond the row's own figures. */
@@ -17,6 +17,8 @@ struct rules {
     bool cycles_alike;   /* obtained the same way on one CPU model, for a cost that the core sets */
     double accepted_ns, accepted_share; /* the cost that the operator signed off; 0 for none */
     double accepted_instructions;
+    const struct paired *paired; /* the row's, if the boots were paired; else NULL */
+    bool outside_pairs;          /* NEW is a run that those pairs leave out */
 };
 
 /*
@@ -34,6 +36,8 @@ enum __attribute__((packed)) doubt {
     DOUBT_MEAN,     /* it seems not to, but is too unsure */
     DOUBT_WIDE,     /* the bounds reach across the margin */
     DOUBT_BOOTS,    /* the same, because boots differ */
+    DOUBT_PAIRS,    /* too few pairs of boots count to give bounds */
+    DOUBT_ORDER,    /* the same side booted first in all of them */
     DOUBT_COUNT
 };
 
@@ -45,6 +49,7 @@ struct difference {
     enum doubt doubt;       /* of an inconclusive verdict */
     enum doubt disturbance; /* NONE, NOISY, FLOORS or SHARED, whatever the verdict */
     bool few_workers;       /* only their number keeps the mean from passing */
+    bool has_leeway;        /* a count that varies and has no margin passes unless it surely rose */
     bool across_boots;
     bool base_disturbed : 1, new_disturbed : 1; /* as `disturbance` says */
     bool unbounded : 1;  /* a cost amid work was disturbed, and so proves nothing */
@@ -52,11 +57,12 @@ struct difference {
     bool by_cheapest;    /* the least change is that of NEW's cheapest boot or run */
     uint32_t peers;      /* the hosts whose common change gave the verdict; 0 if its own did */
     uint32_t neighbours; /* the other system calls above which it rose, if that decided */
+    struct look look;
 };
 
 /* What would settle an inconclusive difference. Both are 0 where nothing within reach would. */
 struct remedy {
-    double effort;    /* this many times the runs or boots of each side; */
+    double effort;    /* this many times the runs or boots of each side, or more pairs; */
     double threshold; /* or, for a change that is known to lie at the margin, this one in percent */
 };
 
@@ -77,5 +83,7 @@ static inline bool difference_is_exact(const struct difference *difference)
 
 /* Of the mean where that decided, else of the typical cost. */
 const struct change *difference_decisive(const struct difference *difference);
-/* No quieter machine helps a count that varies, so it always has one of the two. */
+/* Whether it is of a varying count with neither margin nor leeway, which more boots cannot pass. */
+bool difference_is_out_of_reach(const struct difference *difference);
+/* No quieter machine helps a count that varies, so it always has an effort or a threshold. */
 struct remedy difference_remedy(const struct difference *difference);

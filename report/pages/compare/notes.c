@@ -3,6 +3,7 @@
 #include "report/document.h"
 #include "report/names.h"
 #include "report/pages/compare/bounds.h"
+#include "report/pages/compare/pairing.h"
 #include "results/meta.h"
 #include "results/stats/constants.h"
 #include "util/text.h"
@@ -105,8 +106,9 @@ static void note_counts(struct document *doc, const struct compare_view *view,
                                            names_count(exact, "row"), tally->varying)
                                  : "every count is exact");
     if (tally->varying)
-        document_item(doc, "A count that varies is a mean. The intervals (±) of their changes "
-                           "hold together at 95%%; a row that is same has its own 95%%.");
+        document_item(
+            doc, "A count that varies is a mean. The intervals (±) of such changes hold together "
+                 "at 95%%, except that one which lies within its margin has its own 95%%.");
     if (view->floor_given)
         document_item(doc, "--floor is in ns, and does not apply to counts of instructions.")
             ->mark = MARK_NOTICE;
@@ -192,6 +194,8 @@ static const char *describe_boots(const struct side *side)
 
 static void note_boots(struct document *doc, const struct pair *pair, const struct tally *tally)
 {
+    if (pair->experiment.paired)
+        return pairing_add_notes(doc, pair);
     const bool lone_base = pair->side[BASE].boots.count == 1,
                lone_new = pair->side[NEW].boots.count == 1;
     const char *base = describe_boots(&pair->side[BASE]), *new = describe_boots(&pair->side[NEW]);

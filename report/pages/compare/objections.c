@@ -80,6 +80,9 @@ static const struct {
          "measure both sides with the same one"},
     [CAVEAT_FEWER_BOOTS] = {"SIDE lacks boots that the other side has, or that were asked for",
                             "measure as many on each side", "boot"},
+    [CAVEAT_UNPAIRED] = {"boots of an experiment are judged without their partners, so the bounds "
+                         "allow neither for drift between the sides nor for its early stop",
+                         "boot the two kernels in one experiment, with `boot --base-kernel`"},
     [CAVEAT_COPIES] = {"copies of a result in SIDE count once",
                        "remove them, or measure what they replaced", "duplicate"},
     [CAVEAT_FEWER_CHECKS] = {"verify left out checks in SIDE", "its verify.ktap says why"},
@@ -95,6 +98,8 @@ static const struct {
     [REMARK_LOST_WORKERS] = {"SIDE lost workers to faults that did not repeat", NULL, "worker"},
     [REMARK_UNPINNED] = {"SIDE ran unpinned"},
     [REMARK_STEAL] = {"the host stole more of the CPU's time in SIDE"},
+    [REMARK_UNRESOLVED] = {"at --threshold 0, a count that varies passes unless it surely rose",
+                           "any higher threshold is a strict bound", "row"},
     [REMARK_NOT_TIME] =
         {"instructions are not time (page-table isolation, PTI, is ten of them, and "
          "hundreds of cycles)",
