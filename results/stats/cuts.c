@@ -247,8 +247,10 @@ static void review_strays(struct levels *levels, size_t from, size_t to)
     g_auto(auto_values) all = {0};
     for (size_t i = from; i < to; i++)
         values_add(&all, logarithm_at(levels, i));
-    const double median = values_median(&all);
-    for (size_t i = from + 1; i < to; i++)
+    values_sort(&all);
+    /* It is one of the points, so that some are kept. */
+    const double median = all.items[all.count / 2];
+    for (size_t i = from + !levels->points[from].barrier; i < to; i++)
         levels->points[i].stray =
             !level_is_exact(levels, i) && fabs(logarithm_at(levels, i) - median) > levels->reach;
 }

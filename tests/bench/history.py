@@ -114,19 +114,19 @@ class Bench:
 
 
 def rows_where(runs: list[Run], test: Callable[[float, str], bool]) -> list[Key]:
-    """The rows that every run timed, and whose median ns and entry pass the test."""
+    """The rows that most runs timed undisturbed, and whose median ns and entry pass the test."""
     timed: dict[Key, list[Row]] = {}
     for run in runs:
         for row in run.rows:
-            if row["status"] == "ok" and row["ns"]:
+            if row["status"] == "ok" and row["ns"] and row["quality"] != "noisy":
                 timed.setdefault(key_of(row), []).append(row)
-    return [key for key, rows in timed.items() if len(rows) == len(runs)
+    return [key for key, rows in timed.items() if 2 * len(rows) > len(runs)
             and test(statistics.median(float(row["ns"]) for row in rows), rows[0]["entry"])]
 
 
-def is_placed(bench: Bench, series: list[Run], keys: set[Key], share: float) -> bool:
+def is_placed(bench: Bench, series: list[Run], keys: set[Key]) -> bool:
     """Whether a planted row rises within one result of the place, and none has another step."""
-    output, _ = bench.history(series[:SIDE] + [run.planted(keys, share) for run in series[SIDE:]])
+    output, _ = bench.history(series[:SIDE] + [run.planted(keys, STEP) for run in series[SIDE:]])
     steps = [step for step in output["steps"] if key_of(step) in keys]
     return bool(steps) and all(step["verdict"] == "slower" and abs(int(step["result"]) - SIDE) <= 1
                                for step in steps)
@@ -145,17 +145,17 @@ def measure_placing(bench: Bench) -> bool:
     calls = rows_where(bench.runs, lambda _, entry: entry == "kernel")
     users = rows_where(bench.runs, lambda ns, entry: entry != "kernel" and ns >= LEAST_NS)
     small = rows_where(bench.runs, lambda ns, entry: entry != "kernel" and ns < LEAST_NS)
-    plants = [("one system call", calls, False, STEP), ("all system calls", calls, True, STEP),
-              (f"one call in user space, of {LEAST_NS} ns or more", users, False, STEP),
-              (f"one call of less than {LEAST_NS} ns", small, False, STEP)]
+    plants = [("one system call", calls, False), ("all system calls", calls, True),
+              (f"one call in user space, of {LEAST_NS} ns or more", users, False),
+              (f"one call of less than {LEAST_NS} ns", small, False)]
     met = True
-    for name, keys, together, share in plants:
+    for name, keys, together in plants:
         if not keys:
             continue
-        placed = sum(is_placed(bench, series, set(keys if together else [bench.random.choice(keys)]),
-                               share) for series in bench.stretches(2 * SIDE))
+        placed = sum(is_placed(bench, series, set(keys if together else [bench.random.choice(keys)]))
+                     for series in bench.stretches(2 * SIDE))
         sought = keys is not small
-        met &= report(f"+{share:.0%} placed, in {name} ({len(keys)} rows)",
+        met &= report(f"+{STEP:.0%} placed, in {name} ({len(keys)} rows)",
                       share_of(placed, bench.trials), "90%" if sought else "under the floor",
                       not sought or placed >= 0.9 * bench.trials)
     return met
@@ -190,10 +190,12 @@ def measure_gate(bench: Bench) -> None:
 def measure_time(bench: Bench) -> bool:
     keys = set(rows_where(bench.runs, lambda _, entry: entry == "kernel"))
     levels = bench.runs, [run.planted(keys, 0.11) for run in bench.runs]
+    before = os.times()
     _, seconds = bench.history([bench.random.choice(levels[night // 100 % 2])
                                 for night in range(MANY_RESULTS)])
-    return report(f"{MANY_RESULTS} results, with a step every 100", f"{seconds:.2f} s", "5 s",
-                  seconds < 5)
+    cpu = sum(os.times()[2:4]) - sum(before[2:4])
+    return report(f"{MANY_RESULTS} results, with a step every 100",
+                  f"{seconds:.2f} s, with {cpu:.2f} s of CPU", "5 s", seconds < 5)
 
 
 def folders_in(runs: Path) -> list[Path]:
