@@ -121,7 +121,8 @@
 #define STEP_SIZE 0.4           /* 2% by default: under the 3% to be found, over most host levels */
 #define STEP_SURE_SIZE 0.1      /* what a step's bounds must clear */
 #define STEP_FLOOR 0.2          /* 0.4 ns, so that 3% of a precise clock is a step */
-#define TINY_STEP_FLOOR 0.5     /* 1 ns: a tiny call's levels lie up to 0.9 ns apart on Zen 3 */
+#define TINY_STEP_FLOOR 0.5     /* 1 ns: a tiny call's levels lie up to 0.9 ns apart on Zen 3, */
+#define TINY_STEP_NS 15.0       /* and it costs less than this; a precise clock has 20 on Zen 5 */
 #define STRAY_SHARE 0.02        /* a quiet run's system calls stray so far on Zen 3, */
 #define STRAY_SCATTERS 4.0      /* and a normal night so many deviations once in 16,000 */
 #define PAIRED_STRAY_SHARE 0.25 /* two nights that come back from less than this are no level */

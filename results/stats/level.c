@@ -221,7 +221,7 @@ static double least_step(struct figure_of of, struct stretch before, double nigh
     if (of.unit == UNIT_INSTRUCTIONS)
         return rules->size * base;
     const double ns = mean_of((struct figure_of){of.levels, UNIT_NS, of.calmed}, before);
-    const double floor = (ns < TINY_CALL_NS ? rules->tiny_floor_ns : rules->floor_ns) *
+    const double floor = (ns < TINY_STEP_NS ? rules->tiny_floor_ns : rules->floor_ns) *
                          (of.unit == UNIT_NS ? 1 : base / ns);
     const double least = fmax(rules->size * base, floor);
     return nights < LASTING_NIGHTS ? fmax(least, STRAY_SHARE * base) * LASTING_NIGHTS / nights

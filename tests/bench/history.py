@@ -31,7 +31,7 @@ STEP = 0.03
 LONG_SERIES = 60
 MANY_RESULTS = 1000
 DEFAULT_RUNS = 130
-# 3% of less is under the floor of a step, 0.4 ns.
+# A cheaper call needs a step of 1 ns, which is more than 3%.
 LEAST_NS = 15
 
 
