@@ -58,7 +58,7 @@ const char *phrases_change(const struct row_step *step)
         return "";
     if (is_exact(step))
         return text_of("%s (%s%%)", instructions_change(step->change.value),
-                       instructions_signed(step->percent.value));
+                       instructions_percent(step->percent.value));
     if (isnan(step->percent.value))
         return text_of("%s %s", number_difference(step->change).text, names_unit(step->unit));
     return text_of("%s%s%%", step->by_mean ? "mean " : "", number_difference(step->percent).text);
@@ -71,8 +71,9 @@ static const char *levels_of(const struct row_step *step)
     const double sides[] = {step->base, step->new};
     const char *texts[G_N_ELEMENTS(sides)];
     for (size_t i = 0; i < G_N_ELEMENTS(sides); i++)
-        texts[i] = is_exact(step) ? instructions_exact(sides[i])
-                                  : text_intern(number_plain(sides[i]).text);
+        texts[i] = text_intern(
+            (is_exact(step) ? number_count(estimate_bare(sides[i]), "") : number_plain(sides[i]))
+                .text);
     /* Stalls came or went with the step, if the mean's interval is clear of twice the change. */
     const bool stalls = !step->by_mean && !step->by_entry &&
                         fabs(step->mean_percent.value) - estimate_half_width(step->mean_percent) >

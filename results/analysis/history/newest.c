@@ -107,9 +107,11 @@ static void add_rise(struct row_steps *steps, const struct trends *trends,
     row_steps_add_unconfirmed(steps, trends, step, difference);
 }
 
+/* For an experiment the count is only a limit. */
 static bool lacks_boots(const struct night *night)
 {
-    return (double)night->runs.count < meta_number(logbook_result(night), "boot.count");
+    const struct result *run = logbook_result(night);
+    return !experiment_made(run) && (double)night->runs.count < meta_number(run, "boot.count");
 }
 
 struct newest newest_judge(const struct trends *trends, const struct newest_rules *rules,
