@@ -55,7 +55,8 @@ class Run:
         out = io.StringIO()
         writer = csv.DictWriter(out, list(self.rows[0]), lineterminator="\n")
         writer.writeheader()
-        writer.writerows(scaled(row, 1 + share) if key_of(row) in keys else row for row in self.rows)
+        for row in self.rows:
+            writer.writerow(scaled(row, 1 + share) if key_of(row) in keys else row)
         return Run(self.meta, self.rows, out.getvalue())
 
     def write(self, folder: Path, date: datetime.datetime) -> None:
@@ -152,8 +153,10 @@ def measure_placing(bench: Bench) -> bool:
     for name, keys, together in plants:
         if not keys:
             continue
-        placed = sum(is_placed(bench, series, set(keys if together else [bench.random.choice(keys)]))
-                     for series in bench.stretches(2 * SIDE))
+        placed = 0
+        for series in bench.stretches(2 * SIDE):
+            chosen = keys if together else [bench.random.choice(keys)]
+            placed += is_placed(bench, series, set(chosen))
         sought = keys is not small
         met &= report(f"+{STEP:.0%} placed, in {name} ({len(keys)} rows)",
                       share_of(placed, bench.trials), "90%" if sought else "under the floor",
@@ -170,7 +173,8 @@ def measure_false_steps(bench: Bench) -> bool:
             outputs = [bench.history(series)[0] for series in source(length)]
             false = [output["findings"][0] for output in outputs if output["steps"]]
             met &= report(f"a false step in {length} {name} runs",
-                          share_of(len(false), len(outputs)), "1%", len(false) <= len(outputs) / 100)
+                          share_of(len(false), len(outputs)), "1%",
+                          len(false) <= len(outputs) / 100)
             statuses = Counter(output["exit_status"] for output in outputs)
             report("their exit status 0, 1 and 3", ", ".join(str(statuses[s]) for s in (0, 1, 3)))
             for finding in false[:3]:

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # `history` on made-up nights: its findings, its formats and its exit status.
+# shellcheck disable=SC2016 # backquotes are meant as text
 load ../common
 load compare
 
@@ -27,7 +28,7 @@ json() {
 
 # Each finding as "RESULT VERDICT ROWS".
 findings() {
-    json '.steps | group_by(.finding) | map("\(.[0].result) \(.[0].verdict) \(length)") | join(", ")' "$@"
+    json '.steps | group_by(.finding) | map("\(.[0].result) \(.[0].verdict) \(length)") | join(", ")'
 }
 
 @test "rows that rise together are one finding, with its day and what changed" {
@@ -145,7 +146,7 @@ findings() {
 @test "runners that are new every night are one machine, and a night's boots are one result" {
     for day in 1 2 3 4; do
         for boot in 1 2; do
-            synthesize "n/job-$day/$boot" --entry $((day / 4 * 200)) \
+            synthesize "n/job-$day/$boot" --entry $((day == 4 ? 200 : 0)) \
                 --meta "date=2026-11-0${day}T02:0$boot:00Z,host=vm$day,machine_hash=$day,boot.count=2"
         done
     done
@@ -190,7 +191,7 @@ HARMS
     for kernel in 6.13 6.12.9 6.13-rc7 6.12.10 6.12.8 6.12.11; do
         day=$((day + 1))
         [[ $kernel == 6.13* ]] && added=10 || added=0
-        nights $day $day --exact --case getppid --added $added --meta kernel.release=$kernel
+        nights $day $day --exact --case getppid --added "$added" --meta kernel.release=$kernel
     done
     [ "$(json '.machines[].results | map(.[-1:]) | add' --order kernel)" = 524631 ]
     run -0 vdsobench history --order kernel n
