@@ -115,9 +115,11 @@ static void add_to_night(struct shelves *shelves, size_t at)
         night->name = name_below_root(shelves, shelves->folders[at].parent);
     } else {
         night = APPEND(book->nights, book->night_count);
-        *night = (struct night){.name = name_below_root(shelves, at),
-                                .time = time_of(result),
-                                .in_host_folder = is_in_host_folder(shelves, at)};
+        const bool is_boot = repeat && *meta_get(result, "boot.number");
+        *night = (struct night){
+            .name = name_below_root(shelves, is_boot ? shelves->folders[at].parent : at),
+            .time = time_of(result),
+            .in_host_folder = is_in_host_folder(shelves, at)};
         parent->night = repeat ? book->night_count : parent->night;
     }
     *APPEND(night->runs.results, night->runs.count) = result;

@@ -5,7 +5,7 @@
 #include "results/meta.h"
 #include "util/text.h"
 
-enum { ROWS_NAMED = 3, SETTINGS_NAMED = 3, DIGEST_SHOWN = 12 };
+enum { ROWS_NAMED = 3, SETTINGS_NAMED = 3, DIGEST_SHOWN = 12, LONGEST_VALUE = 32 };
 
 const char *phrases_machine(const struct timeline *timeline)
 {
@@ -45,6 +45,12 @@ const char *phrases_when(const struct history *history, const struct timeline *t
         shares_day(timeline, night, night - 1) || shares_day(timeline, night, night + 1);
     return text_of("%s%s", format_time(own, other_year ? "%-d %B %Y" : "%-d %B"),
                    timed ? format_time(own, " at %H:%M UTC") : "");
+}
+
+const char *phrases_rough_percent(double percent)
+{
+    const int decimals = fabs(percent) < 1 ? 2 : fabs(percent) < 100;
+    return text_intern(isnan(percent) ? "" : text_of("%+.*f%%", decimals, percent));
 }
 
 static bool is_exact(const struct row_step *step)
@@ -105,21 +111,31 @@ static const char *brief_value(const char *key, const char *value)
                                             : names_or(value, "(none)");
 }
 
-/* Another release is another build too. */
+/* A sentence has no room for long values; `compare` shows them. */
+static const char *setting_words(struct setting_change change)
+{
+    const char *from = brief_value(change.key, change.base),
+               *to = brief_value(change.key, change.new);
+    if (g_str_equal(change.key, "kernel.release") ||
+        (!change.is_list && MAX(strlen(from), strlen(to)) <= LONGEST_VALUE))
+        return text_of("%s %s → %s", change.name, from, to);
+    change.is_list = true;
+    return change.aspect == ASPECT_OPTIONS ? text_of("other %s", words_setting(&change))
+                                           : text_of("a change of %s", change.name);
+}
+
+/* Another release comes first, and stands for its build and its configuration. */
 static const char *settings_between(const struct result *before, const struct result *after)
 {
     const struct setting_changes changes = setting_changes(before, after);
     g_auto(auto_strings) names = {0};
-    for (size_t i = 0; i < changes.count; i++) {
-        const struct setting_change *change = &changes.items[i];
-        if (change->follows || (g_str_equal(change->key, "kernel.build") &&
-                                !meta_agrees(before, after, "kernel.release")))
-            continue;
-        strings_add(&names, change->is_list ? words_setting(change)
-                                            : text_of("%s %s → %s", change->name,
-                                                      brief_value(change->key, change->base),
-                                                      brief_value(change->key, change->new)));
-    }
+    for (size_t i = 0; i < changes.count; i++)
+        if (g_str_equal(changes.items[i].key, "kernel.release"))
+            strings_add(&names, setting_words(changes.items[i]));
+    const bool released = names.count;
+    for (size_t i = 0; i < changes.count; i++)
+        if (!changes.items[i].follows && !(released && changes.items[i].aspect == ASPECT_KERNEL))
+            strings_add(&names, setting_words(changes.items[i]));
     g_free(changes.items);
     return names.count ? names_short_list(&names, SETTINGS_NAMED)
                        : "no recorded change to the machine";
@@ -149,10 +165,9 @@ static const char *others_of(const struct row_step *first, const struct row_step
     }
     if (!names.count)
         return "";
-    const char *ends[] = {text_intern(number_signed(estimate_bare(least)).text),
-                          text_intern(number_signed(estimate_bare(most)).text)};
-    const char *range = ends[0] == ends[1] ? ends[0] : text_of("%s%% to %s", ends[0], ends[1]);
-    return text_of(" With it%s: %s.", names_around(", by ", range, "%"),
+    const char *ends[] = {phrases_rough_percent(least), phrases_rough_percent(most)};
+    const char *range = ends[0] == ends[1] ? ends[0] : text_of("%s to %s", ends[0], ends[1]);
+    return text_of(" With it%s: %s.", names_around(", by ", range, ""),
                    names_short_list(&names, ROWS_NAMED));
 }
 

@@ -9,6 +9,8 @@ const char *phrases_machine(const struct timeline *timeline);
  */
 const char *phrases_when(const struct history *history, const struct timeline *timeline,
                          size_t night);
+/* "+11.4%", where there is no room for an interval; "" for NAN. */
+const char *phrases_rough_percent(double percent);
 /* "+11.4 ±1.1%", "+1 instruction (+0.29%)"; "" without figures. */
 const char *phrases_change(const struct row_step *step);
 /* The sentences about these steps, which are one finding. */

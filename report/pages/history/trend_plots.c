@@ -1,7 +1,6 @@
 #include "report/pages/history/trend_plots.h"
 
 #include "report/names.h"
-#include "report/number.h"
 #include "report/pages/history/phrases.h"
 #include "results/meta.h"
 #include "util/text.h"
@@ -30,10 +29,7 @@ static const char *label_between(const struct machine_history *machine, size_t r
         const struct row_step *step = &machine->steps.items[i];
         if (step->index == row && step->night > before && step->night <= night && !step->by_mean &&
             !isnan(step->percent.value))
-            return text_of("%s%%", number_signed(step->change.error > 0
-                                                     ? step->percent
-                                                     : estimate_bare(step->percent.value))
-                                       .text);
+            return phrases_rough_percent(step->percent.value);
     }
     return NULL;
 }
