@@ -102,7 +102,8 @@ static void add_residuals(struct residuals *sums, struct figure_of of, struct st
     double previous = 0;
     for (size_t i = level.from; i < level.to; i++) {
         double residual = (value_at(of, i) - mean) / scale;
-        if (isnan(residual) || level_is_exact(of.levels, i))
+        /* A level of exact counts says nothing of how the varying ones scatter. */
+        if (isnan(residual) || (residual == 0 && level_is_exact(of.levels, i)))
             continue;
         residual = of.levels->points[i].stray ? CLAMP(residual, -reach, reach) : residual;
         sums->squares += residual * residual;

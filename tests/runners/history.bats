@@ -214,6 +214,13 @@ HARMS
     [ "$(findings)" = "2026-11-03 slower 3" ]
 }
 
+@test "a count that repeated once and then varied is no sure level" {
+    nights 1 1 --exact --run-noise 0 --case getrandom-4096 --slowdown 0.2
+    nights 2 2 --exact
+    nights 3 3 --exact --case getrandom-4096 --slowdown 0.1
+    [ "$(json '.machines[].newest.counts.inconclusive')" = 1 ]
+}
+
 @test "emulated times are not judged, but their entry is" {
     nights 1 3 --quality emulated
     nights 4 6 --quality emulated --slowdown 3

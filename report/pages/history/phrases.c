@@ -2,6 +2,7 @@
 
 #include "report/names.h"
 #include "report/pages/compare/instructions.h"
+#include "report/pages/compare/words.h"
 #include "results/meta.h"
 #include "util/text.h"
 

@@ -60,7 +60,7 @@ static void add_findings(struct document *doc, const struct history *history,
         while (step != last && (!next || step->night < next->night)) {
             const struct row_step *end = row_steps_finding_end(steps, step);
             document_item(doc, "%s", phrases_finding(history, machine->timeline, step, end))->mark =
-                words_mark(step->verdict);
+                verdict_passes(step->verdict) ? MARK_GOOD : MARK_NOTICE;
             step = end;
         }
         if (next)
