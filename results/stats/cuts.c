@@ -58,6 +58,12 @@ static double offset_of(const struct levels *levels)
     return offset;
 }
 
+/* Nothing disturbs a count, so none is a stray. */
+static bool is_count(const struct levels *levels, size_t at)
+{
+    return levels->points[at].unit == UNIT_INSTRUCTIONS;
+}
+
 /* From the median of the points within `radius`. The window stays odd, so that it keeps an edge. */
 static double distance_from_median(const struct levels *levels, size_t at, size_t from, size_t to,
                                    size_t radius)
@@ -73,7 +79,7 @@ static double distance_from_median(const struct levels *levels, size_t at, size_
 /* One night may be any distance off. Two in a row are a level if they are far off. */
 static bool is_stray(const struct levels *levels, size_t at, size_t from, size_t to)
 {
-    if (to - from <= SHORTEST_LEVEL || level_is_exact(levels, at))
+    if (to - from <= SHORTEST_LEVEL || is_count(levels, at))
         return false;
     const double distance = distance_from_median(levels, at, from, to, 2);
     return distance > levels->reach &&
@@ -163,7 +169,15 @@ static void propose_between(struct cutting *cutting, size_t from, size_t to)
         cutting->levels->points[from + cut].begins = true;
 }
 
-static bool is_between_counts(const struct levels *levels, size_t at)
+/* Two counts that differ by more than their own errors need no further night. */
+static bool is_jump_of_count(const struct levels *levels, size_t at)
+{
+    const struct cost *before = level_cost(levels, at - 1), *after = level_cost(levels, at);
+    return is_count(levels, at) &&
+           fabs(after->value - before->value) > STRAY_SCATTERS * hypot(before->error, after->error);
+}
+
+static bool is_between_exact(const struct levels *levels, size_t at)
 {
     return level_is_exact(levels, at - 1) && level_is_exact(levels, at);
 }
@@ -175,8 +189,9 @@ static void propose(struct cutting *cutting)
         propose_between(cutting, from, to = next_barrier(levels, from));
     for (size_t i = 0; i < levels->count; i++) {
         struct level_point *point = &levels->points[i];
-        if (!point->barrier && is_between_counts(levels, i))
-            point->begins = level_cost(levels, i)->value != level_cost(levels, i - 1)->value;
+        if (!point->barrier)
+            point->begins =
+                is_jump_of_count(levels, i) || (point->begins && !is_between_exact(levels, i));
         if (point->begins)
             cutting->cuts[cutting->cut_count++] = i;
     }
@@ -188,7 +203,7 @@ static double settle(struct cutting *cutting, size_t index)
 {
     struct level_point *points = cutting->levels->points;
     size_t *cut = &cutting->cuts[index];
-    if (points[*cut].barrier || is_between_counts(cutting->levels, *cut))
+    if (points[*cut].barrier || is_jump_of_count(cutting->levels, *cut))
         return 0;
     const size_t from = MAX(cut[-1], *cut - MIN(*cut, LEVEL_NIGHTS)),
                  to = MIN(cut[1], *cut + LEVEL_NIGHTS);
@@ -208,7 +223,7 @@ static double settle(struct cutting *cutting, size_t index)
 static bool holds(const struct cutting *cutting, size_t at)
 {
     struct level_rules rules = *cutting->rules;
-    if (!cutting->favoured[at] && !is_between_counts(cutting->levels, at))
+    if (!cutting->favoured[at])
         rules.sure.rows_judged *= (size_t)(FAMILY_ERROR / FALSE_STEP) * cutting->levels->count;
     return cutting->levels->points[at].barrier || level_is_step(cutting->levels, at, &rules);
 }
@@ -242,7 +257,7 @@ static bool prune(struct cutting *cutting, double *gains)
 /* A lasting level tells its strays better than their neighbours do, above all at its end. */
 static void review_strays(struct levels *levels, size_t from, size_t to)
 {
-    if (to - from < LASTING_NIGHTS)
+    if (to - from < LASTING_NIGHTS || is_count(levels, from))
         return;
     g_auto(auto_values) all = {0};
     for (size_t i = from; i < to; i++)
@@ -251,8 +266,7 @@ static void review_strays(struct levels *levels, size_t from, size_t to)
     /* It is one of the points, so that some are kept. */
     const double median = all.items[all.count / 2];
     for (size_t i = from + !levels->points[from].barrier; i < to; i++)
-        levels->points[i].stray =
-            !level_is_exact(levels, i) && fabs(logarithm_at(levels, i) - median) > levels->reach;
+        levels->points[i].stray = fabs(logarithm_at(levels, i) - median) > levels->reach;
 }
 
 double cuts_find(struct levels *levels, const struct level_rules *rules, const bool *known)

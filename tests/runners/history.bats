@@ -214,10 +214,14 @@ HARMS
     [ "$(findings)" = "2026-11-03 slower 3" ]
 }
 
-@test "a count that repeated once and then varied is no sure level" {
+@test "a count that varies makes a level in one result, and a smaller change widens its error" {
     nights 1 1 --exact --run-noise 0 --case getrandom-4096 --slowdown 0.2
     nights 2 2 --exact
     nights 3 3 --exact --case getrandom-4096 --slowdown 0.1
+    [ "$(findings)" = "2026-11-02 faster 3, 2026-11-03 slower 3" ]
+    [ "$(json '.machines[].newest.counts.slower')" = 3 ]
+    nights 1 1 --exact --run-noise 0 --case getrandom-4096 --slowdown 0.019
+    nights 3 3 --exact --case getrandom-4096 --slowdown 0.055
     [ "$(json '.machines[].newest.counts.inconclusive')" = 1 ]
 }
 
