@@ -119,6 +119,13 @@ static void three_percent_is_placed_within_one_night(void **state)
     }
 }
 
+static void a_shared_shift_does_not_hide_one_call(void **state)
+{
+    (void)state;
+    const struct host restless = {.shift = 0.015};
+    assert_in_range(simulate(restless, (struct plant){3, 4, 0.03}, 2 * SIDE, 40).placed, 34, 40);
+}
+
 static void unchanged_rows_seldom_step(void **state)
 {
     (void)state;
@@ -151,6 +158,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(three_percent_is_placed_within_one_night),
+        cmocka_unit_test(a_shared_shift_does_not_hide_one_call),
         cmocka_unit_test(unchanged_rows_seldom_step),
         cmocka_unit_test(kernels_are_in_the_order_of_release),
     };
