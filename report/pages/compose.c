@@ -38,7 +38,8 @@ static void add_figures(struct draft *draft)
         return;
     }
     plots_add_of_results(draft);
-    prices_add(draft);
+    if (!referral_replaces_prices(view))
+        prices_add(draft);
     side_by_side_add(draft);
     if (!draft->full)
         return;
@@ -59,7 +60,8 @@ static void add_findings(struct draft *draft)
         findings_add_circumstances(draft, run);
     const size_t before = draft->doc.block_count;
     if (view->count > 1) {
-        prices_find(draft);
+        if (!referral_replaces_prices(view))
+            prices_find(draft);
         side_by_side_find(draft);
     } else {
         findings_add_of_run(draft, view->runs);

@@ -19,7 +19,7 @@ static uint64_t mixed(uint64_t hash, uint64_t word)
 }
 
 /* Texts are interned, so their addresses stand for them. The order of the rows does not matter. */
-static uint64_t fingerprint_of(const struct result *run)
+uint64_t side_fingerprint(const struct result *run)
 {
     const char *const texts[] = {meta_get(run, "boot_hash"), meta_get(run, "date"),
                                  run->traces.failure, run->traces.verify_failure,
@@ -62,7 +62,7 @@ struct side side_of(struct subset results)
     struct subset distinct = {0};
     for (size_t i = 0; i < results.count; i++) {
         const struct result *result = results.results[i];
-        side.fingerprints[distinct.count] = fingerprint_of(result);
+        side.fingerprints[distinct.count] = side_fingerprint(result);
         if (result->absence)
             side.stand_in = side.stand_in ?: result;
         else if (g_hash_table_contains(seen, &side.fingerprints[distinct.count]))

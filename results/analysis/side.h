@@ -52,6 +52,8 @@ struct pooled_row {
     struct pooled *left_out; /* the dearest of the noisy runs that `pooled` leaves out, or NULL */
 };
 
+/* Equal for the copies of a result, which has its rows. */
+uint64_t side_fingerprint(const struct result *run);
 /* A copy of a result is no further evidence, so it counts once. */
 struct side side_of(struct subset results);
 void side_free(struct side *side);

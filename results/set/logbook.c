@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "results/meta.h"
+#include "results/set/dating.h"
 #include "results/set/version.h"
 #include "results/setting.h"
 #include "results/store/traces.h"
@@ -16,9 +17,11 @@ struct shelf {
     struct traces traces;
     const char *damage;
     struct result *result; /* if it is one, and sound */
-    double first, last;    /* the times of the nights here and below; NAN without dates */
+    struct dating dating;
+    double first, last; /* the times of the nights here and below; NAN without dates */
     bool has_nights;
-    size_t night; /* one more than the index of the night that its numbered results join */
+    bool has_lapses; /* below it */
+    size_t night;    /* one more than the index of the night that its numbered results join */
     /* Of the folders in it that have nights. */
     size_t latest_by_name;
     bool names_unordered;
@@ -44,13 +47,6 @@ static struct shelf *parent_of(const struct shelves *shelves, size_t at)
     return &shelves->items[shelves->folders[at].parent];
 }
 
-static double time_of(const struct result *result)
-{
-    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
-    g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(meta_get(result, "date"), utc);
-    return date ? (double)g_date_time_to_unix(date) : NAN;
-}
-
 /* The set never grows beyond its first size, so the results keep their addresses. */
 static void read_shelf(struct shelves *shelves, size_t at)
 {
@@ -64,20 +60,27 @@ static void read_shelf(struct shelves *shelves, size_t at)
         shelf->damage = text_intern(fail_message());
     if (folder->is_result && !shelf->damage) {
         shelf->result = &set->results[set->count++];
-        shelves->book->by_name &= isnan(time_of(shelf->result));
+        shelf->dating = dating_of(shelf->result, name_below_root(shelves, at));
+        shelves->book->by_name &= isnan(shelf->dating.time);
     }
 }
 
+static void check_dates(struct shelves *shelves)
+{
+    g_autofree struct dating **all = g_new(struct dating *, shelves->count);
+    size_t count = 0;
+    for (size_t at = 0; at < shelves->count; at++)
+        if (shelves->items[at].result)
+            all[count++] = &shelves->items[at].dating;
+    dating_cross_check(all, count);
+}
+
 /* Why a result has no place in the order, or NULL. */
-static const char *lack_of(const struct shelves *shelves, const struct result *result)
+static const char *lack_of(const struct shelves *shelves, const struct shelf *shelf)
 {
     if (shelves->order == ORDER_KERNEL)
-        return *meta_get(result, "kernel.release") ? NULL : "it names no kernel";
-    if (shelves->book->by_name || !isnan(time_of(result)))
-        return NULL;
-    return *meta_get(result, "date") ? text_of("its date '%.40s' is not like 2026-01-31T12:00:00Z",
-                                               meta_get(result, "date"))
-                                     : "it has no date";
+        return *meta_get(shelf->result, "kernel.release") ? NULL : "it names no kernel";
+    return shelves->book->by_name ? NULL : shelf->dating.doubt;
 }
 
 /* As `boot` numbers them: from 1, in a folder of their own. Build numbers mostly run higher. */
@@ -90,10 +93,10 @@ static bool is_repeat(const struct shelves *shelves, size_t at)
            number <= 2 * shelves->folders[parent].names.count;
 }
 
-static bool joins_night(const struct night *night, const struct result *result)
+static bool joins_night(const struct night *night, const struct shelf *shelf)
 {
-    return !(fabs(time_of(result) - night->time) >= NIGHT_SECONDS) &&
-           setting_same_but_for_label(logbook_result(night), result);
+    return !(fabs(shelf->dating.time - night->time) >= NIGHT_SECONDS) &&
+           setting_same_but_for_label(logbook_result(night), shelf->result);
 }
 
 static bool is_in_host_folder(const struct shelves *shelves, size_t at)
@@ -111,14 +114,14 @@ static void add_to_night(struct shelves *shelves, size_t at)
     struct shelf *parent = parent_of(shelves, at);
     const bool repeat = is_repeat(shelves, at);
     struct night *night = repeat && parent->night ? &book->nights[parent->night - 1] : NULL;
-    if (night && joins_night(night, result)) {
+    if (night && joins_night(night, &shelves->items[at])) {
         night->name = name_below_root(shelves, shelves->folders[at].parent);
     } else {
         night = APPEND(book->nights, book->night_count);
         const bool is_boot = repeat && *meta_get(result, "boot.number");
         *night = (struct night){
             .name = name_below_root(shelves, is_boot ? shelves->folders[at].parent : at),
-            .time = time_of(result),
+            .time = shelves->items[at].dating.time,
             .in_host_folder = is_in_host_folder(shelves, at)};
         parent->night = repeat ? book->night_count : parent->night;
     }
@@ -156,9 +159,15 @@ static void survey_names(struct shelves *shelves)
     }
 }
 
+static bool is_named_like_night(const struct found_folder *folder)
+{
+    return strpbrk(file_base_name(folder->path), G_CSET_DIGITS);
+}
+
 /*
  * A folder without a date is as old as the results beside it, if those are of one night. Else its
- * name places it, if theirs follow their dates; and failing that, the time of its last change.
+ * name places it, if it is like theirs and they follow their dates; and failing that, the time of
+ * its last change.
  */
 static bool is_latest(const struct shelves *shelves, size_t at)
 {
@@ -170,9 +179,20 @@ static bool is_latest(const struct shelves *shelves, size_t at)
     if (parent != shelves->items && parent->last - parent->first < NIGHT_SECONDS)
         return shelves->items->last - parent->last < NIGHT_SECONDS;
     const char *path = shelves->folders[at].path;
-    return parent->names_unordered
+    return parent->names_unordered || !is_named_like_night(&shelves->folders[at])
                ? modified_at(path) >= parent->modified
                : strverscmp(path, shelves->folders[parent->latest_by_name].path) >= 0;
+}
+
+/* Beside results, any folder was meant to hold one, but for a page or a hidden folder. */
+static bool is_attempt(const struct shelves *shelves, size_t at)
+{
+    const struct found_folder *folder = &shelves->folders[at];
+    const struct shelf *parent = parent_of(shelves, at);
+    const bool is_aside =
+        *file_base_name(folder->path) == '.' || (strings_contain(&folder->names, "index.html") &&
+                                                 strings_contain(&folder->names, "report.md"));
+    return parent->has_nights && !parent->result && (!is_aside || is_named_like_night(folder));
 }
 
 static struct lapse lapse_of(const struct shelves *shelves, size_t at)
@@ -182,14 +202,12 @@ static struct lapse lapse_of(const struct shelves *shelves, size_t at)
         return (struct lapse){LAPSE_DAMAGED, .why = shelf->damage};
     if (shelf->result)
         return (struct lapse){meta_is_imported(shelf->result) ? LAPSE_IMPORT : LAPSE_UNPLACED,
-                              .why = lack_of(shelves, shelf->result)};
+                              .why = lack_of(shelves, shelf)};
     if (shelf->has_nights)
         return (struct lapse){0};
     if (shelf->traces.verify_failure)
         return (struct lapse){LAPSE_VERIFY, .why = shelf->traces.verify_failure};
-    const bool unfinished = traces_are_all(&shelves->folders[at]) &&
-                            (strpbrk(name_below_root(shelves, at), G_CSET_DIGITS) ||
-                             shelf->traces.verified || shelf->traces.diagnosed);
+    const bool unfinished = !shelf->has_lapses && is_attempt(shelves, at);
     return (struct lapse){LAPSE_FAILED, .why = shelf->traces.failure
                                                    ?: unfinished ? "its folder holds no result"
                                                                  : NULL};
@@ -199,6 +217,9 @@ static void find_lapses(struct shelves *shelves)
 {
     struct logbook *book = shelves->book;
     survey_names(shelves);
+    for (size_t at = shelves->count; at-- > 1;)
+        parent_of(shelves, at)->has_lapses |=
+            shelves->items[at].has_lapses || lapse_of(shelves, at).why;
     for (size_t at = 0; at < shelves->count; at++) {
         const struct lapse lapse = lapse_of(shelves, at);
         if (lapse.why)
@@ -212,7 +233,7 @@ static void find_nights(struct shelves *shelves)
 {
     for (size_t at = 0; at < shelves->count; at++) {
         struct shelf *shelf = &shelves->items[at];
-        if (!shelf->result || lack_of(shelves, shelf->result))
+        if (!shelf->result || lack_of(shelves, shelf))
             continue;
         shelf->result->traces = shelf->traces;
         for (size_t above = at; above; above = shelves->folders[above].parent)
@@ -235,6 +256,31 @@ static int by_kernel(const void *left, const void *right)
                ?: by_date(left, right);
 }
 
+static size_t shared_folders(const char *a, const char *b)
+{
+    size_t count = 0;
+    for (; *a && *a == *b; a++, b++)
+        count += *a == '/';
+    return count;
+}
+
+const struct night *logbook_night_before(const struct logbook *book, const struct lapse *lapse)
+{
+    g_auto(auto_strings) folders = {0};
+    strings_split(&folders, lapse->name, "/");
+    const struct night *nearest = NULL;
+    size_t most = 0;
+    for (const struct night *night = book->nights; night < book->nights + book->night_count;
+         night++) {
+        const size_t nearness = strings_contain(&folders, meta_get(logbook_result(night), "host"))
+                                    ? SIZE_MAX
+                                    : shared_folders(night->name, lapse->name);
+        nearest = nearness >= most ? night : nearest;
+        most = MAX(most, nearness);
+    }
+    return nearest;
+}
+
 bool logbook_fail_empty(const struct logbook *book, const char *path)
 {
     return book->lapse_count
@@ -253,6 +299,7 @@ bool logbook_load(struct logbook *book, const char *path, enum night_order order
     book->by_name = order == ORDER_DATE;
     for (size_t at = 0; at < found.count; at++)
         read_shelf(&shelves, at);
+    check_dates(&shelves);
     find_nights(&shelves);
     find_lapses(&shelves);
     if (!book->night_count)

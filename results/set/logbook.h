@@ -16,7 +16,14 @@ struct night {
     bool in_host_folder;
 };
 
-enum lapse_kind { LAPSE_FAILED, LAPSE_VERIFY, LAPSE_DAMAGED, LAPSE_UNPLACED, LAPSE_IMPORT };
+enum lapse_kind {
+    LAPSE_FAILED,
+    LAPSE_VERIFY,
+    LAPSE_DAMAGED,
+    LAPSE_UNPLACED,
+    LAPSE_IMPORT,
+    LAPSE_COPY
+};
 
 /* A folder that has no place among the nights. */
 struct lapse {
@@ -37,6 +44,8 @@ struct logbook {
 
 /* Leaves the nights in order. False has set fail_message(): there is none. */
 bool logbook_load(struct logbook *book, const char *path, enum night_order order);
+/* The last night of the host that the lapse's path names, or else of the folder nearest to it. */
+const struct night *logbook_night_before(const struct logbook *book, const struct lapse *lapse);
 /* Fails with the cause of the first lapse. */
 bool logbook_fail_empty(const struct logbook *book, const char *path);
 void logbook_free(struct logbook *book);

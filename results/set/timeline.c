@@ -1,11 +1,23 @@
 #include "results/set/timeline.h"
 
 #include "results/meta.h"
+#include "results/stats/constants.h"
 #include "util/memory.h"
 #include "util/text.h"
 
 /* Two names that each came once may be two machines; from three on, they are a habit. */
 enum { FEWEST_PASSING_NAMES = 3 };
+
+/* Of the nights of one kind of machine. */
+struct habit {
+    size_t nights, passing; /* the latter under a name that came once */
+};
+
+struct name_use {
+    size_t nights; /* without copies */
+    double last;
+    bool has_folder;
+};
 
 static const char *const identities[] = {"host", "machine_hash"};
 
@@ -20,40 +32,50 @@ static const char *kind_of(const struct night *night)
     return text_intern(kind);
 }
 
-/* The names that lasted: those of host folders, and those of two nights that are no copies. */
-static GHashTable *lasting_names(const struct logbook *book, const char *key)
+/* The table's entry, which begins zeroed. */
+static void *entry_of(GHashTable *table, const char *key, size_t size)
 {
-    GHashTable *lasting = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) first = g_hash_table_new(g_str_hash, g_str_equal);
-    for (const struct night *night = book->nights; night < book->nights + book->night_count;
-         night++) {
-        void *name = (void *)meta_get(logbook_result(night), key);
-        const struct night *earlier = g_hash_table_lookup(first, name);
-        if (!earlier)
-            g_hash_table_insert(first, name, (void *)night);
-        if ((earlier && earlier->time != night->time) ||
-            (night->in_host_folder && key == identities[0]))
-            g_hash_table_add(lasting, name);
-    }
-    return lasting;
+    if (!g_hash_table_contains(table, key))
+        g_hash_table_insert(table, (void *)key, g_malloc0(size));
+    return g_hash_table_lookup(table, key);
+}
+
+static struct name_use *use_of(GHashTable *uses, const struct night *night, const char *key)
+{
+    return entry_of(uses, meta_get(logbook_result(night), key), sizeof(struct name_use));
+}
+
+/* Where most names pass, one may recur by chance: it stays with them until it has its own level. */
+static bool names_machine(const struct name_use *use, const struct habit *habit)
+{
+    return use->has_folder || habit->passing < FEWEST_PASSING_NAMES ||
+           use->nights >= (2 * habit->passing > habit->nights ? LASTING_NIGHTS : 2);
 }
 
 /* Extends each night's machine by its name under `key`, unless that is one of many passing ones. */
 static void tell_apart(const struct logbook *book, const char *key, const char **machines)
 {
-    g_autoptr(GHashTable) lasting = lasting_names(book, key),
-                          passing = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
+                          habits = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     for (size_t i = 0; i < book->night_count; i++) {
-        const size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(passing, machines[i]));
-        if (!g_hash_table_contains(lasting, meta_get(logbook_result(&book->nights[i]), key)))
-            g_hash_table_insert(passing, (void *)machines[i], GSIZE_TO_POINTER(count + 1));
+        const struct night *night = &book->nights[i];
+        struct name_use *use = use_of(uses, night, key);
+        use->nights += !use->nights || use->last != night->time;
+        use->last = night->time;
+        use->has_folder |= night->in_host_folder && key == identities[0];
     }
     for (size_t i = 0; i < book->night_count; i++) {
-        const char *name = meta_get(logbook_result(&book->nights[i]), key);
+        const struct name_use *use = use_of(uses, &book->nights[i], key);
+        struct habit *habit = entry_of(habits, machines[i], sizeof *habit);
+        habit->nights++;
+        habit->passing += use->nights == 1 && !use->has_folder;
+    }
+    for (size_t i = 0; i < book->night_count; i++) {
+        const struct night *night = &book->nights[i];
         const bool tells =
-            g_hash_table_contains(lasting, name) ||
-            GPOINTER_TO_SIZE(g_hash_table_lookup(passing, machines[i])) < FEWEST_PASSING_NAMES;
-        machines[i] = text_of("%s%s%s\n", machines[i], tells ? "=" : "", tells ? name : "");
+            names_machine(use_of(uses, night, key), g_hash_table_lookup(habits, machines[i]));
+        machines[i] = text_of("%s%s%s\n", machines[i], tells ? "=" : "",
+                              tells ? meta_get(logbook_result(night), key) : "");
     }
 }
 

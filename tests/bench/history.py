@@ -90,7 +90,7 @@ class Bench:
         folder.mkdir()
         for night, run in enumerate(series):
             run.write(folder / f"{night:04}",
-                      datetime.datetime(2026, 1, 1, 2) + datetime.timedelta(days=night))
+                      datetime.datetime(2020, 1, 1, 2) + datetime.timedelta(days=night))
         started = time.monotonic()
         done = subprocess.run([self.program, "history", "--format", "json", folder],
                               stdout=subprocess.PIPE, check=False)

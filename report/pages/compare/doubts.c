@@ -124,6 +124,14 @@ const char *doubts_of_row(const struct compared *row, struct remedy remedy)
     return say(row, failure_of(row), step_of(row, remedy));
 }
 
+const char *doubts_of_newest(const struct compared *row, struct remedy remedy)
+{
+    return say(row, failure_of(row),
+               remedy.threshold > 0
+                   ? text_of("if so much is acceptable, --threshold %g passes it", remedy.threshold)
+                   : "the next results will show whether it is a step");
+}
+
 const char *doubts_of_host(const struct compared *row)
 {
     return say(row, "", text_of("measure more %s of each side", draws_of(row)));

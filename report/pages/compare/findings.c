@@ -80,7 +80,7 @@ static void say_by_note(struct document *doc, GPtrArray *rest, const char *lead)
         say(doc, rest, lead, "for other reasons");
 }
 
-static void say_inconclusive(struct document *doc, GPtrArray *rest)
+static void say_inconclusive(struct document *doc, const struct compare_view *view, GPtrArray *rest)
 {
     while (rest->len) {
         g_autoptr(GPtrArray) alike = take_alike(rest, doubts_are_alike);
@@ -89,7 +89,8 @@ static void say_inconclusive(struct document *doc, GPtrArray *rest)
             const struct remedy own = compared_remedy(row_at(alike, i));
             all = (struct remedy){fmax(all.effort, own.effort), fmax(all.threshold, own.threshold)};
         }
-        say(doc, alike, "Inconclusive", doubts_of_row(row_at(alike, 0), all));
+        say(doc, alike, "Inconclusive",
+            (view->against_level ? doubts_of_newest : doubts_of_row)(row_at(alike, 0), all));
     }
 }
 
@@ -264,7 +265,7 @@ static void say_verdict(struct document *doc, const struct compare_view *view,
                        ? "beside an import, this is no failure"
                        : "measure both sides with the same options");
     case VERDICT_INCONCLUSIVE:
-        return say_inconclusive(doc, rows);
+        return say_inconclusive(doc, view, rows);
     case VERDICT_ACCEPTED:
         return say_by_note(doc, rows, "Accepted");
     case VERDICT_FASTER:

@@ -37,11 +37,11 @@ static bool shares_day(const struct timeline *timeline, size_t night, size_t oth
 const char *phrases_when(const struct history *history, const struct timeline *timeline,
                          size_t night)
 {
-    const struct night *own = timeline->nights[night],
+    const struct night *own = timeline->nights[night], *first = timeline->nights[0],
                        *last = timeline->nights[timeline->count - 1];
     if (history->order != ORDER_DATE || history->book.by_name)
         return text_of("result %s", own->name);
-    const bool other_year = format_time(own, "%Y") != format_time(last, "%Y");
+    const bool other_year = format_time(first, "%Y") != format_time(last, "%Y");
     const bool timed =
         shares_day(timeline, night, night - 1) || shares_day(timeline, night, night + 1);
     return text_of("%s%s", format_time(own, other_year ? "%-d %B %Y" : "%-d %B"),
@@ -100,6 +100,9 @@ static const char *event_of(const struct row_step *step)
         return text_of(" %s%s",
                        step->unmeasured->status == STATUS_FAILED ? "fails" : "is unavailable",
                        names_around(" (", step->unmeasured->reason, ")"));
+    if (step->verdict == VERDICT_COARSER)
+        return text_of(" advances by %.8g ns in place of %.8g ns", step->new_step_ns,
+                       step->base_step_ns);
     if (step->by_entry || isnan(step->base))
         return text_of(" %s%s", events[step->verdict],
                        names_around(", ", phrases_change(step), ""));
@@ -178,7 +181,7 @@ static const char *place_of(const struct history *history, const struct timeline
     g_autofree char *text = g_strdup(levels_of(step));
     if (history->order == ORDER_DATE && !history->book.by_name)
         text_add(&text, "; ", "first in %s", timeline->nights[step->night]->name);
-    if (step->first_after - step->last_before > 1)
+    if (!step->gradual && step->first_after - step->last_before > 1)
         text_add(&text, "; ", "the last sure result before it is %s",
                  timeline->nights[step->last_before]->name);
     if (step->unconfirmed)
@@ -186,16 +189,26 @@ static const char *place_of(const struct history *history, const struct timeline
     return names_around(" (", text, ")");
 }
 
+/* No one night's change is to blame for a gradual step. */
+static const char *occasion_of(const struct history *history, const struct timeline *timeline,
+                               const struct row_step *step)
+{
+    const char *from = phrases_when(history, timeline, step->night);
+    if (step->gradual)
+        return text_of("gradually, from %s to %s", from,
+                       phrases_when(history, timeline, step->first_after));
+    return text_of("from %s, with %s", from,
+                   settings_between(logbook_result(timeline->nights[step->last_before]),
+                                    logbook_result(timeline->nights[step->first_after])));
+}
+
 const char *phrases_finding(const struct history *history, const struct timeline *timeline,
                             const struct row_step *first, const struct row_step *end)
 {
     const struct row_step *lead = phrases_lead(first, end);
     const char *verdict = verdict_name(lead->verdict);
-    return text_of("%c%s: %s%s from %s, with %s%s.%s", g_ascii_toupper(*verdict), verdict + 1,
-                   names_row(&lead->row->key), event_of(lead),
-                   phrases_when(history, timeline, lead->night),
-                   settings_between(logbook_result(timeline->nights[lead->last_before]),
-                                    logbook_result(timeline->nights[lead->first_after])),
+    return text_of("%c%s: %s%s %s%s.%s", g_ascii_toupper(*verdict), verdict + 1,
+                   names_row(&lead->row->key), event_of(lead), occasion_of(history, timeline, lead),
                    place_of(history, timeline, lead), others_of(first, end, lead));
 }
 

@@ -57,7 +57,7 @@ static void add_findings(struct document *doc, const struct history *history,
         step = row_steps_finding_end(steps, step);
     for (size_t i = 0; i <= machine->break_count; i++) {
         const struct history_break *next = i < machine->break_count ? &machine->breaks[i] : NULL;
-        while (step != last && (!next || step->night < next->night)) {
+        while (step != last && (!next || step->finding_night < next->night)) {
             const struct row_step *end = row_steps_finding_end(steps, step);
             document_item(doc, "%s", phrases_finding(history, machine->timeline, step, end))->mark =
                 verdict_passes(step->verdict) ? MARK_GOOD : MARK_NOTICE;
@@ -95,15 +95,20 @@ void sections_add_findings_of_newest(struct document *doc, const struct history 
         return;
     const struct comparison comparison = {
         .options = history->options, .pairs = (struct pair *)pair, .pair_count = 1};
-    findings_add_of_pair(doc, &(struct compare_view){.comparison = &comparison}, pair);
+    findings_add_of_pair(
+        doc, &(struct compare_view){.comparison = &comparison, .against_level = true}, pair);
 }
 
 void sections_add_newest(struct document *doc, const struct history *history,
                          const struct machine_history *machine)
 {
-    if (!machine->judged) {
+    if (machine->presence != PRESENT) {
         document_paragraph(doc,
-                           "Its last result is not judged: other machines have gone on since.");
+                           "%sOther machines have gone on since %s, so the verdict on that result, "
+                           "%s, no longer counts.",
+                           machine->presence == ABSENT ? "Caveat: this machine has stopped. " : "",
+                           last_night(machine)->name, verdict_name(machine->newest.verdict))
+            ->mark = machine->presence == ABSENT ? MARK_NOTICE : MARK_NONE;
         return;
     }
     document_subheading(doc, "%s (NEW) against the level before it (BASE)",
@@ -128,7 +133,8 @@ void sections_add_table(struct document *doc, const struct machine_history *mach
         table_cell(table, "%s", machine->timeline->nights[step->night]->name);
         table_cell(table, "%s", names_row(&step->row->key));
         table_cell(table, "%s", verdict_name(step->verdict))->mark = words_mark(step->verdict);
-        table_cell(table, "%s", names_or(phrases_change(step), "-"));
+        table_cell(table, "%s%s", names_or(phrases_change(step), "-"),
+                   step->gradual ? ", gradually" : "");
     }
 }
 
@@ -152,23 +158,43 @@ void sections_add_lapses(struct document *doc, const struct history *history, si
         document_item(doc, "Only in --format json: %s.", names_count(others - most, "more folder"));
 }
 
-void sections_add_verdict(struct document *doc, const struct history *history)
+static const char *coverage_of(const struct history *history, size_t judged)
 {
-    size_t machines[VERDICT_COUNT] = {0}, judged = 0;
+    size_t machines[VERDICT_COUNT] = {0};
     struct judged rows = {0};
     EACH_MACHINE (machine, history) {
-        judged += machine->judged;
-        machines[machine->newest.verdict] += machine->judged;
+        if (machine->presence != PRESENT)
+            continue;
+        machines[machine->newest.verdict]++;
         rows.rows += machine->newest.pair.judged.rows;
         rows.by_cost += machine->newest.pair.judged.by_cost;
         rows.by_entry += machine->newest.pair.judged.by_entry;
     }
-    document_paragraph(
-        doc,
-        "Verdict on the newest result%s: %s (exit status %d).%s Judged: %zu of %s by "
-        "cost and %zu by entry.",
-        judged > 1 ? "s" : "", verdict_name(history->verdict), pair_exit_status(history->verdict),
-        judged > 1 ? text_of(" Machines: %s.", words_counts(machines)) : "", rows.by_cost,
-        names_count(rows.rows, "row"), rows.by_entry)
+    return text_of("%sJudged: %zu of %s by cost and %zu by entry.",
+                   judged > 1 ? text_of("Machines: %s. ", words_counts(machines)) : "",
+                   rows.by_cost, names_count(rows.rows, "row"), rows.by_entry);
+}
+
+/* Where the newest folder has no result, the rows that were judged are those of an older one. */
+static const char *blocking_lapse(const struct logbook *book)
+{
+    for (size_t i = book->lapse_count; i-- > 0;)
+        if (!verdict_passes(history_lapse_verdict(&book->lapses[i])))
+            return text_of("Not judged: %s; %s.", book->lapses[i].name, book->lapses[i].why);
+    return NULL;
+}
+
+void sections_add_verdict(struct document *doc, const struct history *history)
+{
+    size_t machines[RETIRED + 1] = {0};
+    EACH_MACHINE (machine, history)
+        machines[machine->presence]++;
+    document_paragraph(doc, "Verdict on the newest result%s: %s (exit status %d). %s%s",
+                       machines[PRESENT] > 1 ? "s" : "", verdict_name(history->verdict),
+                       pair_exit_status(history->verdict),
+                       blocking_lapse(&history->book) ?: coverage_of(history, machines[PRESENT]),
+                       machines[ABSENT] ? text_of(" Caveat: %s stopped lately.",
+                                                  names_count(machines[ABSENT], "machine"))
+                                        : "")
         ->mark = words_mark(history->verdict);
 }

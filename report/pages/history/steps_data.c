@@ -8,6 +8,9 @@
 
 enum { HISTORY_JSON_FORMAT = 1 };
 
+static const char *const presences[] = {
+    [PRESENT] = "present", [ABSENT] = "absent", [RETIRED] = "retired"};
+
 /* Where a step stands in the whole history. Both count from 1. */
 struct numbering {
     size_t machine, finding;
@@ -38,6 +41,8 @@ static void put_step(struct record *record, const struct timeline *timeline,
     record_text(record, "host", meta_get(after, "host"));
     record_figure(record, "machine", (double)numbers.machine);
     record_figure(record, "finding", (double)numbers.finding);
+    record_text(record, "gradual_until",
+                step->gradual ? timeline->nights[step->first_after]->name : "");
     record_end(record);
 }
 
@@ -74,7 +79,7 @@ void steps_data_print_csv(FILE *out, const struct history *history)
 static void put_newest(struct record *parent, const struct history *history,
                        const struct machine_history *machine)
 {
-    if (!machine->judged)
+    if (machine->presence != PRESENT)
         return record_text(parent, "newest", NULL);
     struct record record = record_add_object(parent, "newest");
     const struct pair *pair = &machine->newest.pair;
@@ -111,6 +116,8 @@ static void put_machine(struct record record, const struct history *history,
         record_text(&item, "result", timeline->nights[machine->breaks[i].night]->name);
         record_text(&item, "key", machine->breaks[i].key);
     }
+    record_text(&record, "presence", presences[machine->presence]);
+    record_text(&record, "last_verdict", verdict_name(machine->newest.verdict));
     put_newest(&record, history, machine);
 }
 

@@ -29,9 +29,20 @@ static const char *label_between(const struct machine_history *machine, size_t r
         const struct row_step *step = &machine->steps.items[i];
         if (step->index == row && step->night > before && step->night <= night && !step->by_mean &&
             !isnan(step->percent.value))
-            return phrases_rough_percent(step->percent.value);
+            return text_of("%s%s", phrases_rough_percent(step->percent.value),
+                           step->gradual ? " gradually" : "");
     }
     return NULL;
+}
+
+/* Such a night is on no level, and is no stray either. */
+static bool is_on_ramp(const struct row_steps *steps, size_t row, uint32_t night)
+{
+    for (const struct row_step *step = steps->items; step != steps->items + steps->count; step++)
+        if (step->gradual && !step->by_mean && step->index == row && step->night <= night &&
+            night <= step->first_after)
+            return true;
+    return false;
 }
 
 static void plot_row(struct document *doc, const struct history *history,
@@ -55,26 +66,52 @@ static void plot_row(struct document *doc, const struct history *history,
         strings_add(&plot->categories, axis_name(history, machine->timeline, night));
     for (size_t i = 0; i < course->count; i++) {
         const struct course_point *own = &course->points[i];
-        struct plot_point *point = plot_add_xy(plot, own->stray ? stray : usual, own->night,
-                                               estimate_bare(own->value[unit]));
+        const bool on_ramp = is_on_ramp(&machine->steps, row, own->night);
+        struct plot_point *point = plot_add_xy(plot, own->stray && !on_ramp ? stray : usual,
+                                               own->night, estimate_bare(own->value[unit]));
         if (!point)
             continue;
-        point->level = own->level[unit];
+        point->level = on_ramp ? NAN : own->level[unit];
         point->label = i ? label_between(machine, row, own[-1].night, own->night) : NULL;
     }
+}
+
+static bool fails_newest(const struct pair *newest, const struct row_step *step)
+{
+    const struct compared *row = pair_find(newest, step->row->key);
+    return row && pair_exit_status(row->verdict) == EXIT_FINDING;
+}
+
+static int gravest_first(const void *left, const void *right, void *newest)
+{
+    const struct row_step *a = *(const struct row_step *const *)left,
+                          *b = *(const struct row_step *const *)right;
+    const double first = fmax(fabs(a->percent.value), 0), second = fmax(fabs(b->percent.value), 0);
+    return fails_newest(newest, b) - fails_newest(newest, a)
+               ?: (int)a->verdict - (int)b->verdict ?: (first < second) - (first > second);
+}
+
+static GArray *rows_of_findings(const struct machine_history *machine)
+{
+    const struct row_steps *steps = &machine->steps;
+    g_autoptr(GPtrArray) leads = g_ptr_array_new();
+    for (const struct row_step *step = steps->items, *end; step != steps->items + steps->count;
+         step = end) {
+        const struct row_step *lead = phrases_lead(step, end = row_steps_finding_end(steps, step));
+        if (!isnan(lead->base) && !lead->by_mean)
+            g_ptr_array_add(leads, (void *)lead);
+    }
+    g_ptr_array_sort_with_data(leads, gravest_first, (void *)&machine->newest.pair);
+    GArray *rows = g_array_new(false, false, sizeof(size_t));
+    for (size_t i = 0; i < leads->len; i++)
+        g_array_append_vals(rows, &((const struct row_step *)leads->pdata[i])->index, 1);
+    return rows;
 }
 
 void trend_plots_add(struct document *doc, const struct history *history,
                      const struct machine_history *machine, size_t most)
 {
-    const struct row_steps *steps = &machine->steps;
-    g_autoptr(GArray) rows = g_array_new(false, false, sizeof(size_t));
-    for (const struct row_step *step = steps->items, *end; step != steps->items + steps->count;
-         step = end) {
-        const struct row_step *lead = phrases_lead(step, end = row_steps_finding_end(steps, step));
-        if (!isnan(lead->base) && !lead->by_mean)
-            g_array_prepend_val(rows, lead->index);
-    }
+    g_autoptr(GArray) rows = rows_of_findings(machine);
     for (size_t row = 0; row < machine->row_count; row++)
         if (row_has(machine->courses[row].row, TRAIT_HEADLINE) &&
             row_is_by(machine->courses[row].row, "libc"))

@@ -1,8 +1,12 @@
 #include "results/analysis/history/history.h"
 
 #include "results/set/ahead.h"
+#include "results/set/dating.h"
 #include "util/memory.h"
 #include "util/text.h"
+
+/* How many nights, and days, the others go on before a machine's presence changes. */
+enum { NIGHTS_TO_ABSENT = 3, NIGHTS_TO_RETIRED = 14 };
 
 /* The history owns the results that its nights show as constant. */
 static bool load_rows(const struct night *night)
@@ -21,7 +25,22 @@ static void drop_rows(const struct night *night)
         result_drop_rows((struct result *)night->runs.results[i]);
 }
 
-/* A night whose summary is damaged leaves the timeline, and becomes a lapse. */
+/* The earlier night that has one of its runs, or NULL. `seen` maps fingerprints to nights. */
+static const struct night *original_of(const struct night *night, GHashTable *seen)
+{
+    for (size_t i = 0; i < night->runs.count; i++) {
+        const uint64_t print = side_fingerprint(night->runs.results[i]);
+        const struct night *earlier = g_hash_table_lookup(seen, &print);
+        if (earlier && earlier != night)
+            return earlier;
+        uint64_t *key = g_new(uint64_t, 1);
+        *key = print;
+        g_hash_table_insert(seen, key, (void *)night);
+    }
+    return NULL;
+}
+
+/* A copy, or a night whose summary is damaged, leaves the timeline and becomes a lapse. */
 static void read_nights(struct logbook *book, struct machine_history *machine,
                         struct trends *trends)
 {
@@ -31,16 +50,21 @@ static void read_nights(struct logbook *book, struct machine_history *machine,
     for (size_t i = 0; i < all.count; i++)
         groups[i] = timeline->nights[i]->runs;
     g_auto(auto_ahead) ahead = {.partition = &all};
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     timeline->count = 0;
     for (size_t i = 0; i < all.count; i++) {
         const struct night *night = timeline->nights[i];
         ahead_take(&ahead);
-        if (load_rows(night))
-            trends_add(trends, timeline->nights[timeline->count++] = night);
-        else
+        const struct night *original = NULL;
+        if (!load_rows(night))
             *APPEND(book->lapses, book->lapse_count) =
                 (struct lapse){LAPSE_DAMAGED, night->name, text_intern(fail_message()),
-                               machine->judged && i + 1 == all.count};
+                               machine->presence == PRESENT && i + 1 == all.count};
+        else if ((original = original_of(night, seen)))
+            *APPEND(book->lapses, book->lapse_count) = (struct lapse){
+                LAPSE_COPY, night->name, text_of("it is a copy of %s", original->name), false};
+        else
+            trends_add(trends, timeline->nights[timeline->count++] = night);
         drop_rows(night);
     }
 }
@@ -104,9 +128,10 @@ static bool examine(struct history *history, struct machine_history *machine, si
 {
     g_auto(auto_trends) trends = {0};
     read_nights(&history->book, machine, &trends);
-    machine->judged &= trends.night_count > 0;
-    if (!trends.night_count)
+    if (!trends.night_count) {
+        machine->presence = RETIRED;
         return true;
+    }
     const struct result *first = trends_result(&trends, 0);
     const struct newest_rules rules = {
         history->options,
@@ -115,29 +140,42 @@ static bool examine(struct history *history, struct machine_history *machine, si
         judged};
     count_disturbed(machine, &trends);
     find_steps(machine, &trends, &rules.gate);
-    if (machine->judged && trends.night_count > 1 &&
-        !(load_rows(trends.nights[trends.night_count - 1].night) &&
-          load_rows(trends.nights[newest_reference(&trends)].night)))
+    if (trends.night_count > 1 && !(load_rows(trends.nights[trends.night_count - 1].night) &&
+                                    load_rows(trends.nights[newest_reference(&trends)].night)))
         return false;
-    if (machine->judged)
-        machine->newest = newest_judge(&trends, &rules, &machine->steps);
+    machine->newest = newest_judge(&trends, &rules, &machine->steps);
     row_steps_sort(&machine->steps);
     return true;
 }
 
-/*
- * A machine was given up once another has two results after its last, the second a day or more
- * later. Its last verdict would otherwise stand for ever.
- */
-static bool is_given_up(const struct timelines *timelines, const struct timeline *own)
+/* The most nights that another machine has had since this one's last, and no more than the days. */
+static size_t nights_missed(const struct timelines *timelines, const struct timeline *own)
 {
     const struct night *last = own->nights[own->count - 1];
+    size_t most = 0;
     for (const struct timeline *other = timelines->items;
-         other < timelines->items + timelines->count; other++)
-        if (other->count > 1 && other->nights[other->count - 2] > last &&
-            !(fabs(other->nights[other->count - 1]->time - last->time) < 2 * NIGHT_SECONDS))
-            return true;
-    return false;
+         other < timelines->items + timelines->count; other++) {
+        size_t later = 0;
+        while (later < other->count && other->nights[other->count - 1 - later] > last)
+            later++;
+        const double days = fabs(other->nights[other->count - 1]->time - last->time) / DAY_SECONDS;
+        most = MAX(most, (size_t)fmin((double)later, round(days)));
+    }
+    return most;
+}
+
+/* A machine whose job still runs and fails has not left. */
+static enum presence presence_of(const struct history *history, const struct timeline *own)
+{
+    const struct logbook *book = &history->book;
+    const size_t missed = nights_missed(&history->timelines, own);
+    if (missed < NIGHTS_TO_ABSENT)
+        return PRESENT;
+    for (size_t i = 0; i < book->lapse_count; i++)
+        if (!verdict_passes(history_lapse_verdict(&book->lapses[i])) &&
+            logbook_night_before(book, &book->lapses[i]) == own->nights[own->count - 1])
+            return PRESENT;
+    return missed < NIGHTS_TO_RETIRED ? ABSENT : RETIRED;
 }
 
 enum verdict history_lapse_verdict(const struct lapse *lapse)
@@ -154,8 +192,10 @@ static bool conclude(struct history *history, const char *path)
     history->verdict = VERDICT_SKIPPED;
     EACH_MACHINE (machine, history) {
         nights += machine->timeline->count;
-        if (machine->judged)
+        if (machine->presence == PRESENT)
             history->verdict = MIN(history->verdict, machine->newest.verdict);
+        if (machine->presence == ABSENT && history->options.strict)
+            history->verdict = MIN(history->verdict, VERDICT_MISSING);
     }
     for (size_t i = 0; i < book->lapse_count; i++)
         history->verdict = MIN(history->verdict, history_lapse_verdict(&book->lapses[i]));
@@ -173,8 +213,8 @@ bool history_load(struct history *history, const char *path)
     for (size_t i = 0; i < count; i++) {
         struct machine_history *machine = &history->machines[i];
         machine->timeline = &history->timelines.items[i];
-        machine->judged = !is_given_up(&history->timelines, machine->timeline);
-        judged += machine->judged;
+        machine->presence = presence_of(history, machine->timeline);
+        judged += machine->presence == PRESENT;
     }
     for (size_t i = 0; i < count; i++)
         if (!examine(history, &history->machines[i], judged))

@@ -11,6 +11,13 @@ struct history_break {
     const char *key; /* of meta.csv */
 };
 
+/* A machine's last verdict cannot stand for ever while the others go on. */
+enum presence {
+    PRESENT, /* it counts */
+    ABSENT,  /* it does not, which is a caveat */
+    RETIRED,
+};
+
 struct machine_history {
     struct timeline *timeline; /* which the nights' numbers refer to; it may be left empty */
     struct row_steps steps;    /* sorted */
@@ -20,7 +27,7 @@ struct machine_history {
     size_t row_count;
     size_t disturbed_nights; /* that gave no figure for most of the rows that they timed */
     size_t disturbed_rows;   /* likewise */
-    bool judged;             /* unless other machines have gone on without it */
+    enum presence presence;
     struct newest newest;
 };
 

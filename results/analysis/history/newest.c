@@ -19,7 +19,7 @@ static struct night_span recent_span(const struct trends *trends)
 
 static bool is_sound(const struct trend_night *night)
 {
-    bool sound = !night->distorted;
+    bool sound = !night->distorted && !night->coarser_count;
     for (size_t i = 0; i < night->night->runs.count; i++) {
         const struct traces *traces = &night->night->runs.results[i]->traces;
         sound &= !traces->failure && !traces->verify_failure;
@@ -37,10 +37,18 @@ uint32_t newest_reference(const struct trends *trends)
     return span.to - 1;
 }
 
-/* One night makes no level: so of the last two, the one that found the row in the better state. */
+/*
+ * One night makes no level: so of the last two, the one that found the row in the better state. A
+ * row that is back is set against the last that measured it, however long it was away.
+ */
 static uint32_t base_night(const struct trends *trends, size_t row)
 {
-    const uint32_t last = (uint32_t)trends->night_count - 2;
+    const uint32_t newest = (uint32_t)trends->night_count - 1;
+    uint32_t last = newest - 1;
+    if (trends_standing(trends, newest, row) > STANDING_UNMEASURED)
+        for (uint32_t night = last;
+             night-- && trends_standing(trends, last, row) <= STANDING_UNMEASURED;)
+            last = trends_standing(trends, night, row) > STANDING_UNMEASURED ? night : last;
     return last && trends_standing(trends, last - 1, row) > trends_standing(trends, last, row)
                ? last - 1
                : last;
@@ -85,26 +93,43 @@ static bool set_base(struct matched *matched, const struct trends *trends,
     return true;
 }
 
-/* The rise began with the strays that end the level, if they lie above it. */
+/*
+ * The rise left the level with the strays that end it, if they lie above it. It dates from the
+ * first of those that have cost as much as the newest ever since.
+ */
 static void add_rise(struct row_steps *steps, const struct trends *trends,
-                     const struct row_levels *all_levels, const struct compared *compared)
+                     const struct row_levels *all_levels, const struct compared *compared,
+                     const struct rules *gate)
 {
     const size_t row = keys_find(&trends->keys, compared->row->key);
     const struct difference *difference = &compared->difference;
     const enum statistic statistic = difference->by_mean ? MEAN : TYPICAL;
     const struct levels *levels = &all_levels[row].of[statistic];
+    const struct change *change = &difference->of[statistic];
     struct row_step step = {.index = row, .night = (uint32_t)trends->night_count - 1};
     step.last_before = step.night - 1;
+    bool alike = true;
     for (size_t at = levels->count; at-- > 0;) {
         const struct level_point *point = &levels->points[at];
-        const struct change *change = &difference->of[statistic];
+        const double cost = point->pooled->cost[difference->unit][statistic].value;
         step.last_before = point->night;
-        if (point->begins || point->pooled->cost[difference->unit][statistic].value <
-                                 change->base + change->by.value / 2)
+        if (point->begins || cost < change->base + change->by.value / 2)
             break;
-        step.night = point->night;
+        alike &= fabs(cost - change->new) <= levels->reach * (change->new + levels->offset);
+        step.night = alike ? point->night : step.night;
     }
+    row_steps_add_last_level(steps, trends, row, levels, gate);
     row_steps_add_unconfirmed(steps, trends, step, difference);
+}
+
+/* Without a level no row has a cost to compare, and the lack says so once. */
+static void drop_untimed_caveat(struct pair *pair)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < pair->objection_count; i++)
+        if (pair->objections[i].kind != CAVEAT_UNTIMED)
+            pair->objections[kept++] = pair->objections[i];
+    pair->objection_count = kept;
 }
 
 /* For an experiment the count is only a limit. */
@@ -133,9 +158,11 @@ struct newest newest_judge(const struct trends *trends, const struct newest_rule
     pair_judge(pair, &rules->options, pair->timed_count * rules->machines_judged);
     pair_conclude(pair, pair->timed_count * rules->machines_judged);
     audit_pairs(pair, 1, false);
+    if (newest.lack == NEWEST_LACKS_LEVEL)
+        drop_untimed_caveat(pair);
     for (size_t i = 0; i < pair->row_count; i++)
         if (pair->rows[i].verdict == VERDICT_SLOWER)
-            add_rise(steps, trends, levels, &pair->rows[i]);
+            add_rise(steps, trends, levels, &pair->rows[i], &rules->gate);
     trends_free_levels(trends, levels);
     newest.verdict = MIN(pair->verdict, newest.lack ? VERDICT_INCONCLUSIVE : VERDICT_SKIPPED);
     return newest;

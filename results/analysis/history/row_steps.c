@@ -1,5 +1,6 @@
 #include "results/analysis/history/row_steps.h"
 
+#include "results/stats/ramp.h"
 #include "util/memory.h"
 
 static struct row_step *add_step(struct row_steps *steps, const struct trends *trends,
@@ -52,6 +53,19 @@ void row_steps_add_standings(struct row_steps *steps, const struct trends *trend
 {
     for (size_t row = 0; row < trends->row_count; row++)
         add_standings_of(steps, trends, row);
+    for (uint32_t night = 0; night < trends->night_count; night++) {
+        for (size_t i = 0; i < trends->nights[night].coarser_count; i++) {
+            const struct coarser_clock *clock = &trends->nights[night].coarser[i];
+            add_step(steps, trends,
+                     (struct row_step){.index = clock->row,
+                                       .verdict = VERDICT_COARSER,
+                                       .night = night,
+                                       .last_before = clock->last_before,
+                                       .first_after = night,
+                                       .base_step_ns = clock->base_ns,
+                                       .new_step_ns = clock->new_ns});
+        }
+    }
 }
 
 static void set_figures(struct row_step *step, const struct trends *trends,
@@ -75,11 +89,31 @@ static struct row_step *step_since(const struct row_steps *steps, size_t row, ui
     struct row_step *latest = NULL;
     for (size_t i = 0; i < steps->count; i++) {
         struct row_step *step = &steps->items[i];
-        if (step->index == row && step->night > night && step->night <= until &&
-            (step->by_entry || !isnan(step->base)) && (!latest || step->night > latest->night))
+        if (step->index == row && (step->gradual ? step->first_after : step->night) > night &&
+            step->night <= until && (step->by_entry || !isnan(step->base)) &&
+            (!latest || step->night > latest->night))
             latest = step;
     }
     return latest;
+}
+
+static bool add_ramp_at(struct row_steps *steps, const struct trends *trends, size_t row,
+                        const struct levels *levels, size_t at)
+{
+    struct ramp ramp;
+    if (!ramp_find(levels, at, &ramp))
+        return false;
+    const struct level_point *points = levels->points;
+    const struct row_step step = {.index = row,
+                                  .verdict =
+                                      ramp.change.by.value > 0 ? VERDICT_SLOWER : VERDICT_FASTER,
+                                  .night = points[ramp.from + 1].night,
+                                  .last_before = points[ramp.from].night,
+                                  .first_after = points[ramp.to].night,
+                                  .gradual = true,
+                                  .by_mean = levels->statistic == MEAN};
+    set_figures(add_step(steps, trends, step), trends, &ramp.change, points[at].unit);
+    return true;
 }
 
 /* A barrier is where the entry changed, or the unit, or for a mean the typical cost's level. */
@@ -89,6 +123,9 @@ static void add_cost_at(struct row_steps *steps, const struct trends *trends, si
     const struct level_point *point = &levels->points[at], *before = point - 1;
     while (before->stray && !before->begins)
         before--;
+    const struct row_step *known = step_since(steps, row, point[-1].night, point->night);
+    if ((known && known->gradual) || add_ramp_at(steps, trends, row, levels, at))
+        return;
     const struct level_rules rules = together_rules(gate, levels->statistic);
     const struct difference difference = level_difference(levels, at, &rules.sure);
     const struct change *change = &difference.of[TYPICAL];
@@ -123,6 +160,23 @@ void row_steps_add_costs(struct row_steps *steps, const struct trends *trends,
                     add_cost_at(steps, trends, row, &levels[row].of[statistic], at, gate);
 }
 
+static size_t level_start(const struct levels *levels, size_t end)
+{
+    while (end && !levels->points[--end].begins)
+        continue;
+    return end;
+}
+
+void row_steps_add_last_level(struct row_steps *steps, const struct trends *trends, size_t row,
+                              const struct levels *levels, const struct rules *gate)
+{
+    const size_t at = level_start(levels, levels->count);
+    if (at && !levels->points[at].barrier &&
+        !step_since(steps, row, levels->points[level_start(levels, at)].night,
+                    levels->points[levels->count - 1].night))
+        add_cost_at(steps, trends, row, levels, at, gate);
+}
+
 void row_steps_add_unconfirmed(struct row_steps *steps, const struct trends *trends,
                                struct row_step step, const struct difference *difference)
 {
@@ -138,8 +192,8 @@ void row_steps_add_unconfirmed(struct row_steps *steps, const struct trends *tre
 
 static int by_finding(const struct row_step *a, const struct row_step *b)
 {
-    return (a->night > b->night) - (a->night < b->night)
-               ?: (int)a->verdict - (int)b->verdict ?: b->by_entry - a->by_entry;
+    return (a->finding_night > b->finding_night) - (a->finding_night < b->finding_night)
+               ?: (int)a->verdict - (int)b->verdict ?: b->by_entry - a->by_entry ?: a->gradual - b->gradual;
 }
 
 static int in_order(const void *left, const void *right)
@@ -151,10 +205,28 @@ static int in_order(const void *left, const void *right)
                ?: (a->index > b->index) - (a->index < b->index);
 }
 
+/* Where a drift begins is unsure, so the rows that drifted at one time are one finding. */
+static void join_gradual(struct row_steps *steps, enum verdict verdict)
+{
+    const struct row_step *first = NULL;
+    for (struct row_step *step = steps->items; step < steps->items + steps->count; step++) {
+        if (!step->gradual || step->verdict != verdict)
+            continue;
+        first = first && step->night <= first->first_after ? first : step;
+        step->finding_night = first->night;
+    }
+}
+
 void row_steps_sort(struct row_steps *steps)
 {
-    if (steps->count)
-        qsort(steps->items, steps->count, sizeof *steps->items, in_order);
+    if (!steps->count)
+        return;
+    for (size_t i = 0; i < steps->count; i++)
+        steps->items[i].finding_night = steps->items[i].night;
+    qsort(steps->items, steps->count, sizeof *steps->items, in_order);
+    join_gradual(steps, VERDICT_SLOWER);
+    join_gradual(steps, VERDICT_FASTER);
+    qsort(steps->items, steps->count, sizeof *steps->items, in_order);
 }
 
 const struct row_step *row_steps_finding_end(const struct row_steps *steps,

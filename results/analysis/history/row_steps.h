@@ -6,11 +6,14 @@
 struct row_step {
     const struct row *row;
     size_t index;         /* of the row among the machine's */
-    enum verdict verdict; /* fallback, lost, slower, missing, faster or new */
+    enum verdict verdict; /* fallback, lost, slower, coarser, missing, faster or new */
     uint32_t night;       /* the first after the step */
     /* The nearest nights that show each side. Any between them have no figure, or a stray one. */
     uint32_t last_before, first_after;
-    bool by_entry;                /* it began or ceased to enter the kernel */
+    uint32_t finding_night; /* `night`, or that of the first gradual step which it overlaps */
+    bool gradual;           /* it went on until `first_after` */
+    float base_step_ns, new_step_ns; /* of a coarser clock */
+    bool by_entry;                   /* it began or ceased to enter the kernel */
     bool by_mean;                 /* the figures are of the mean, since the typical cost stayed */
     bool unconfirmed;             /* it is the newest result's verdict, and no level as yet */
     const struct row *unmeasured; /* of a lost row, for the reason */
@@ -24,11 +27,14 @@ struct row_steps {
     size_t count;
 };
 
-/* Adds those of entry and availability, which need no figure. */
+/* Adds those of entry, availability and clocks, which need no figure. */
 void row_steps_add_standings(struct row_steps *steps, const struct trends *trends);
 /* Then adds those of cost, and gives the steps of entry their figures. */
 void row_steps_add_costs(struct row_steps *steps, const struct trends *trends,
                          const struct row_levels *levels, const struct rules *gate);
+/* Adds the step to the last of these levels, if later nights have made strays of that level. */
+void row_steps_add_last_level(struct row_steps *steps, const struct trends *trends, size_t row,
+                              const struct levels *levels, const struct rules *gate);
 /* Adds a rise that began after `last_before`, unless the row has a step since then. */
 void row_steps_add_unconfirmed(struct row_steps *steps, const struct trends *trends,
                                struct row_step step, const struct difference *difference);

@@ -1,10 +1,56 @@
 #include "results/analysis/history/trends.h"
 
+#include "results/analysis/timekeeping.h"
 #include "results/clocking.h"
 #include "results/counts.h"
 #include "results/meta.h"
 #include "results/working_set.h"
 #include "util/memory.h"
+
+/* Copies of a clock's row in the runs of the last night that saw its step. */
+struct watched_clock {
+    struct row *rows;
+    size_t count;
+    uint32_t night;
+};
+
+static struct timekeeping *compare_clocks(const struct watched_clock *const sides[SIDES])
+{
+    struct clock_rows rows[SIDES] = {0};
+    for (int side = 0; side < SIDES; side++)
+        for (size_t i = 0; i < sides[side]->count; i++)
+            *APPEND(rows[side].items, rows[side].count) = &sides[side]->rows[i];
+    struct timekeeping *clock = timekeeping_of(rows);
+    g_free(rows[BASE].items);
+    g_free(rows[NEW].items);
+    return clock;
+}
+
+static void watch_clocks(struct trends *trends, struct trend_night *added)
+{
+    g_autofree struct watched_clock *now = g_new0(struct watched_clock, trends->row_count);
+    for (size_t i = 0; i < added->night->runs.count; i++) {
+        EACH_ROW (row, added->night->runs.results[i]) {
+            if (row->status != STATUS_OK || row->step.kind == STEP_UNKNOWN)
+                continue;
+            struct watched_clock *own = &now[keys_find(&trends->keys, row->key)];
+            *APPEND(own->rows, own->count) = *row;
+            own->night = (uint32_t)trends->night_count - 1;
+        }
+    }
+    for (size_t row = 0; row < trends->row_count; row++) {
+        struct watched_clock *before = &trends->watched[row];
+        if (!now[row].count)
+            continue;
+        g_autofree struct timekeeping *clock =
+            compare_clocks((const struct watched_clock *[]){before, &now[row]});
+        if (before->count && timekeeping_grew(clock, SYMPTOM_COARSE))
+            *APPEND(added->coarser, added->coarser_count) = (struct coarser_clock){
+                row, before->night, clock->side[BASE].step_ns, clock->side[NEW].step_ns};
+        g_free(before->rows);
+        *before = now[row];
+    }
+}
 
 void trends_add(struct trends *trends, const struct night *night)
 {
@@ -19,6 +65,8 @@ void trends_add(struct trends *trends, const struct night *night)
                 continue;
             const struct row *lasting = row_lasting(row);
             *APPEND(trends->rows, trends->row_count) = lasting;
+            trends->watched = g_renew(struct watched_clock, trends->watched, trends->row_count);
+            trends->watched[trends->row_count - 1] = (struct watched_clock){0};
             keys_add(&trends->keys, lasting->key);
         }
     }
@@ -29,12 +77,18 @@ void trends_add(struct trends *trends, const struct night *night)
     for (size_t i = 0; i < added->row_count; i++)
         g_clear_pointer(&added->rows[i].left_out, g_free);
     side_free(&side);
+    watch_clocks(trends, added);
 }
 
 void trends_free(struct trends *trends)
 {
-    for (size_t i = 0; i < trends->night_count; i++)
+    for (size_t i = 0; i < trends->night_count; i++) {
         g_free(trends->nights[i].rows);
+        g_free(trends->nights[i].coarser);
+    }
+    for (size_t i = 0; i < trends->row_count; i++)
+        g_free(trends->watched[i].rows);
+    g_free(trends->watched);
     g_free(trends->nights);
     g_free(trends->rows);
     keys_free(&trends->keys);

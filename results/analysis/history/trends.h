@@ -5,10 +5,19 @@
 #include "results/set/logbook.h"
 #include "results/stats/together.h"
 
+/* A clock whose step is longer than on the last night that watched it. */
+struct coarser_clock {
+    size_t row;
+    uint32_t last_before;
+    float base_ns, new_ns;
+};
+
 struct trend_night {
     const struct night *night;
     struct pooled_row *rows; /* for the keys that were known by then */
     size_t row_count;
+    struct coarser_clock *coarser;
+    size_t coarser_count;
     bool distorted; /* by a tracer, or by a change of the machine during a run */
     bool reads_device;
 };
@@ -20,6 +29,7 @@ typedef struct trends {
     struct keys keys;
     const struct row **rows; /* for each key */
     size_t row_count;
+    struct watched_clock *watched; /* likewise */
 } auto_trends;
 
 /* How a night found a row, from worst to best. */

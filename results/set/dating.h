@@ -1,0 +1,18 @@
+/* When results were made, and which of their dates come from a wrong clock. */
+#pragma once
+
+#include "results/result.h"
+
+enum { DAY_SECONDS = 24 * 3600 };
+
+struct dating {
+    double time;       /* by meta.csv, in seconds since 1970; NAN without a date from a set clock */
+    double named;      /* noon of the last date in its folder's path, or NAN */
+    const char *date;  /* as meta.csv has it */
+    const char *doubt; /* why `time` cannot place it, or NULL */
+};
+
+struct dating dating_of(const struct result *result, const char *folder);
+/* Doubts the dates that the present or the folders' names contradict, if most results obey those.
+ */
+void dating_cross_check(struct dating *const *all, size_t count);

@@ -1,0 +1,139 @@
+#include "results/stats/ramp.h"
+
+#include <glib.h>
+
+/* In steps between points. With one point on the way, a step and an odd night explain it too. */
+enum { SHORTEST_RAMP = 3 };
+
+/* Over the logarithms before a point, with `i` its place. */
+struct moments {
+    double y, iy, yy;
+};
+
+struct fit {
+    size_t from, to;
+    double misfit;
+};
+
+/* The mean of the logarithms on one side of a ramp. */
+struct plateau {
+    double mean, count;
+};
+
+struct slope {
+    size_t from, to;
+    struct plateau before, after;
+    double scatter, dof;
+};
+
+static double logarithm_at(const struct levels *levels, size_t at)
+{
+    return log(level_cost(levels, at)->value + levels->offset);
+}
+
+/* A median of three drops a lone outlier, and keeps both edges and slopes. */
+static struct moments *moments_of(const struct levels *levels, size_t from, size_t to)
+{
+    struct moments *sums = g_new0(struct moments, to - from + 1);
+    for (size_t at = from, i = 0; at < to; at++, i++) {
+        double y = logarithm_at(levels, at);
+        if (at > from && at + 1 < to) {
+            const double a = logarithm_at(levels, at - 1), b = logarithm_at(levels, at + 1);
+            y = CLAMP(y, fmin(a, b), fmax(a, b));
+        }
+        sums[i + 1] =
+            (struct moments){sums[i].y + y, sums[i].iy + (double)i * y, sums[i].yy + y * y};
+    }
+    return sums;
+}
+
+/* Least squares on a variable that is 0 up to `from`, and rises evenly to 1 at `to`. */
+static struct fit fit_of(const struct moments *sums, size_t count, size_t from, size_t to)
+{
+    const double width = (double)(to - from), after = (double)(count - to), n = (double)count;
+    const struct moments *all = &sums[count];
+    const double x = (width - 1) / 2 + after,
+                 xx = (width - 1) * (2 * width - 1) / (6 * width) + after;
+    const double xy =
+        (sums[to].iy - sums[from].iy - (double)from * (sums[to].y - sums[from].y)) / width +
+        all->y - sums[to].y;
+    const double explained = pow(xy - x * all->y / n, 2) / (xx - x * x / n);
+    return (struct fit){from, to, fmax(all->yy - all->y * all->y / n - explained, 0)};
+}
+
+static struct fit best_fit(const struct moments *sums, size_t count, size_t least, size_t most)
+{
+    struct fit best = {.misfit = INFINITY};
+    for (size_t from = 0; from < count; from++) {
+        for (size_t to = from + least; to < count && to - from <= most; to++) {
+            const struct fit fit = fit_of(sums, count, from, to);
+            best = fit.misfit < best.misfit ? fit : best;
+        }
+    }
+    return best;
+}
+
+/* Of the nights about the fitted line, which the median has not smoothed. */
+static double scatter_about(const struct levels *levels, const struct slope *slope, size_t from,
+                            size_t to)
+{
+    double squares = 0, own = 0;
+    for (size_t at = from; at < to; at++) {
+        const double way = (double)(CLAMP(at, slope->from, slope->to) - slope->from) /
+                           (double)(slope->to - slope->from);
+        const double line = slope->before.mean + way * (slope->after.mean - slope->before.mean);
+        squares += pow(fmin(fabs(logarithm_at(levels, at) - line), levels->reach), 2);
+        own += pow(fmax(level_cost(levels, at)->error, 0) / exp(line), 2);
+    }
+    return sqrt(fmax(squares / slope->dof, own / (double)(to - from)));
+}
+
+/* Over the two levels that meet at `at`, a slope must leave half the misfit of any abrupt change.
+ */
+static bool find_slope(const struct levels *levels, size_t at, struct slope *slope)
+{
+    if (at >= levels->count || levels->points[at].barrier ||
+        levels->points[at].unit == UNIT_INSTRUCTIONS)
+        return false;
+    size_t first = at - 1;
+    while (!levels->points[first].begins)
+        first--;
+    const size_t end = level_end(levels, at), count = end - first;
+    g_autofree struct moments *sums = moments_of(levels, first, end);
+    const struct fit abrupt = best_fit(sums, count, 1, SHORTEST_RAMP - 1),
+                     fit = best_fit(sums, count, SHORTEST_RAMP, count);
+    if (!(abrupt.misfit - fit.misfit > fmax(fit.misfit, pow(levels->reach, 2))) ||
+        at <= first + fit.from || at > first + fit.to)
+        return false;
+    const double before = (double)fit.from + 1, after = (double)(count - fit.to);
+    *slope = (struct slope){first + fit.from,
+                            first + fit.to,
+                            {sums[fit.from + 1].y / before, before},
+                            {(sums[count].y - sums[fit.to].y) / after, after},
+                            .dof = (double)count - 2};
+    slope->scatter = scatter_about(levels, slope, first, end);
+    return true;
+}
+
+static bool rises(const struct slope *slope)
+{
+    return slope->after.mean > slope->before.mean;
+}
+
+bool ramp_find(const struct levels *levels, size_t at, struct ramp *ramp)
+{
+    struct slope first, last, next;
+    if (!find_slope(levels, at, &first))
+        return false;
+    for (last = first; find_slope(levels, at = level_end(levels, at), &next) &&
+                       rises(&next) == rises(&first) && next.from <= last.to;)
+        last = next;
+    const double base = exp(first.before.mean), new = exp(last.after.mean),
+                 base_error = base *first.scatter / sqrt(first.before.count),
+                 error = hypot(base_error, new *last.scatter / sqrt(last.after.count));
+    *ramp = (struct ramp){first.from,
+                          last.to,
+                          {base - levels->offset, base_error, new - levels->offset,
+                           .by = estimate_of(new - base, error, fmin(first.dof, last.dof))}};
+    return true;
+}

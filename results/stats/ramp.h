@@ -1,0 +1,15 @@
+/* A change of level that took several nights. */
+#pragma once
+
+#include "results/stats/level.h"
+
+struct ramp {
+    size_t from, to; /* the last point before it, and the first at its end */
+    struct change change;
+};
+
+/*
+ * Whether the step at the point `at` is part of a steady rise or fall. That takes in the steps
+ * which follow on its way.
+ */
+bool ramp_find(const struct levels *levels, size_t at, struct ramp *ramp);
