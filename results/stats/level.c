@@ -83,6 +83,13 @@ static size_t end_within(const struct levels *levels, size_t at, size_t limit)
     return at;
 }
 
+size_t level_start(const struct levels *levels, size_t end)
+{
+    while (end && !levels->points[--end].begins)
+        continue;
+    return end;
+}
+
 size_t level_end(const struct levels *levels, size_t at)
 {
     return end_within(levels, at, levels->count);

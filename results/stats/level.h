@@ -36,6 +36,8 @@ struct difference level_difference(const struct levels *levels, size_t at,
 bool level_is_step(const struct levels *levels, size_t at, const struct level_rules *rules);
 /* The mean of the points from `from` up to `to`, without strays. */
 double level_mean(const struct levels *levels, enum unit unit, size_t from, size_t to);
+/* The start of the level that holds the point before `end`; 0 if there is none. */
+size_t level_start(const struct levels *levels, size_t end);
 /* The end of the level that holds the point. */
 size_t level_end(const struct levels *levels, size_t at);
 

@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+#include "results/stats/constants.h"
+
 /* In steps between points. With one point on the way, a step and an odd night explain it too. */
 enum { SHORTEST_RAMP = 3 };
 
@@ -88,22 +90,18 @@ static double scatter_about(const struct levels *levels, const struct slope *slo
     return sqrt(fmax(squares / slope->dof, own / (double)(to - from)));
 }
 
-/* Over the two levels that meet at `at`, a slope must leave half the misfit of any abrupt change.
- */
-static bool find_slope(const struct levels *levels, size_t at, struct slope *slope)
+/* A slope must leave half the misfit of any jump, which in turn leaves half that of a constant. */
+static bool find_slope(const struct levels *levels, size_t first, size_t end, struct slope *slope)
 {
-    if (at >= levels->count || levels->points[at].barrier ||
-        levels->points[at].unit == UNIT_INSTRUCTIONS)
+    const size_t count = end - first;
+    if (levels->points[first].unit == UNIT_INSTRUCTIONS)
         return false;
-    size_t first = at - 1;
-    while (!levels->points[first].begins)
-        first--;
-    const size_t end = level_end(levels, at), count = end - first;
     g_autofree struct moments *sums = moments_of(levels, first, end);
-    const struct fit abrupt = best_fit(sums, count, 1, SHORTEST_RAMP - 1),
-                     fit = best_fit(sums, count, SHORTEST_RAMP, count);
-    if (!(abrupt.misfit - fit.misfit > fmax(fit.misfit, pow(levels->reach, 2))) ||
-        at <= first + fit.from || at > first + fit.to)
+    const struct fit jump = best_fit(sums, count, 1, SHORTEST_RAMP - 1);
+    if (!(2 * jump.misfit < sums[count].yy - pow(sums[count].y, 2) / (double)count))
+        return false;
+    const struct fit fit = best_fit(sums, count, SHORTEST_RAMP, count);
+    if (!(jump.misfit - fit.misfit > fmax(fit.misfit, pow(levels->reach, 2))))
         return false;
     const double before = (double)fit.from + 1, after = (double)(count - fit.to);
     *slope = (struct slope){first + fit.from,
@@ -120,20 +118,50 @@ static bool rises(const struct slope *slope)
     return slope->after.mean > slope->before.mean;
 }
 
-bool ramp_find(const struct levels *levels, size_t at, struct ramp *ramp)
+/* Over the two levels that meet at `at`. */
+static bool find_slope_at(const struct levels *levels, size_t at, struct slope *slope)
+{
+    return at < levels->count && !levels->points[at].barrier &&
+           find_slope(levels, level_start(levels, at), level_end(levels, at), slope) &&
+           slope->from < at && at <= slope->to;
+}
+
+static struct ramp ramp_of(const struct levels *levels, const struct slope *first,
+                           const struct slope *last)
+{
+    const double base = exp(first->before.mean), new = exp(last->after.mean);
+    const double base_error = base * first->scatter / sqrt(first->before.count),
+                 error = hypot(base_error, new * last->scatter / sqrt(last->after.count));
+    return (struct ramp){first->from,
+                         last->to,
+                         {base - levels->offset, base_error, new - levels->offset,
+                          .by = estimate_of(new - base, error, fmin(first->dof, last->dof))}};
+}
+
+bool ramp_find_at(const struct levels *levels, size_t at, struct ramp *ramp)
 {
     struct slope first, last, next;
-    if (!find_slope(levels, at, &first))
+    if (!find_slope_at(levels, at, &first))
         return false;
-    for (last = first; find_slope(levels, at = level_end(levels, at), &next) &&
+    for (last = first; find_slope_at(levels, at = level_end(levels, at), &next) &&
                        rises(&next) == rises(&first) && next.from <= last.to;)
         last = next;
-    const double base = exp(first.before.mean), new = exp(last.after.mean),
-                 base_error = base *first.scatter / sqrt(first.before.count),
-                 error = hypot(base_error, new *last.scatter / sqrt(last.after.count));
-    *ramp = (struct ramp){first.from,
-                          last.to,
-                          {base - levels->offset, base_error, new - levels->offset,
-                           .by = estimate_of(new - base, error, fmin(first.dof, last.dof))}};
+    *ramp = ramp_of(levels, &first, &last);
     return true;
+}
+
+/* No step vouches for this one, so it must last, and be one that the gate would fail. */
+bool ramp_find_within(const struct levels *levels, size_t at, const struct rules *gate,
+                      struct ramp *ramp)
+{
+    struct slope slope;
+    if (!find_slope(levels, at, level_end(levels, at), &slope) ||
+        slope.to - slope.from < LASTING_NIGHTS)
+        return false;
+    *ramp = ramp_of(levels, &slope, &slope);
+    struct change *change = &ramp->change;
+    const double ns = levels->points[at].pooled->cost[UNIT_NS][levels->statistic].value;
+    change->margin = change->base * fmax(gate->threshold, gate->floor_ns / ns);
+    change_set_bounds(change, gate->rows_judged);
+    return change->least > change->margin || change->most < -change->margin;
 }

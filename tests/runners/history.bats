@@ -298,7 +298,7 @@ HARMS
     nights 6 6 --exact --hpet
     for day in 4 5; do edit_rows "n/2025-11-0$day" /^clock-gettime/d; done
     run -1 vdsobench history n
-    says "Fallback from user space to the kernel: clock-gettime"
+    [ "$(json '.machines[].newest.counts.fallback')" = 12 ]
 }
 
 @test "a wrong date does not take the newest result's place" {

@@ -29,18 +29,24 @@ static const char *label_between(const struct machine_history *machine, size_t r
         const struct row_step *step = &machine->steps.items[i];
         if (step->index == row && step->night > before && step->night <= night && !step->by_mean &&
             !isnan(step->percent.value))
-            return text_of("%s%s", phrases_rough_percent(step->percent.value),
-                           step->gradual ? " gradually" : "");
+            return step->gradual ? "gradual" : phrases_rough_percent(step->percent.value);
     }
     return NULL;
 }
 
-/* Such a night is on no level, and is no stray either. */
-static bool is_on_ramp(const struct row_steps *steps, size_t row, uint32_t night)
+/* The levels that a gradual step runs through are none, and their strays are no outliers. */
+static bool is_on_ramp(const struct row_steps *steps, const struct course *course, size_t row,
+                       const struct course_point *point)
 {
+    const struct course_point *first = point, *last = point;
+    while (first > course->points && first[-1].level[UNIT_NS] == point->level[UNIT_NS])
+        first--;
+    while (last + 1 < course->points + course->count &&
+           last[1].level[UNIT_NS] == point->level[UNIT_NS])
+        last++;
     for (const struct row_step *step = steps->items; step != steps->items + steps->count; step++)
-        if (step->gradual && !step->by_mean && step->index == row && step->night <= night &&
-            night <= step->first_after)
+        if (step->gradual && !step->by_mean && step->index == row && step->night <= last->night &&
+            first->night < step->first_after)
             return true;
     return false;
 }
@@ -66,7 +72,7 @@ static void plot_row(struct document *doc, const struct history *history,
         strings_add(&plot->categories, axis_name(history, machine->timeline, night));
     for (size_t i = 0; i < course->count; i++) {
         const struct course_point *own = &course->points[i];
-        const bool on_ramp = is_on_ramp(&machine->steps, row, own->night);
+        const bool on_ramp = is_on_ramp(&machine->steps, course, row, own);
         struct plot_point *point = plot_add_xy(plot, own->stray && !on_ramp ? stray : usual,
                                                own->night, estimate_bare(own->value[unit]));
         if (!point)

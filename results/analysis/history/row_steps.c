@@ -97,12 +97,9 @@ static struct row_step *step_since(const struct row_steps *steps, size_t row, ui
     return latest;
 }
 
-static bool add_ramp_at(struct row_steps *steps, const struct trends *trends, size_t row,
-                        const struct levels *levels, size_t at)
+static void add_ramp(struct row_steps *steps, const struct trends *trends, size_t row,
+                     const struct levels *levels, struct ramp ramp)
 {
-    struct ramp ramp;
-    if (!ramp_find(levels, at, &ramp))
-        return false;
     const struct level_point *points = levels->points;
     const struct row_step step = {.index = row,
                                   .verdict =
@@ -112,8 +109,17 @@ static bool add_ramp_at(struct row_steps *steps, const struct trends *trends, si
                                   .first_after = points[ramp.to].night,
                                   .gradual = true,
                                   .by_mean = levels->statistic == MEAN};
-    set_figures(add_step(steps, trends, step), trends, &ramp.change, points[at].unit);
-    return true;
+    set_figures(add_step(steps, trends, step), trends, &ramp.change, points[ramp.from].unit);
+}
+
+static void add_ramps_within(struct row_steps *steps, const struct trends *trends, size_t row,
+                             const struct levels *levels, const struct rules *gate)
+{
+    struct ramp ramp;
+    for (size_t at = 0; at < levels->count; at = level_end(levels, at))
+        if (ramp_find_within(levels, at, gate, &ramp) &&
+            !step_since(steps, row, levels->points[ramp.from].night, levels->points[ramp.to].night))
+            add_ramp(steps, trends, row, levels, ramp);
 }
 
 /* A barrier is where the entry changed, or the unit, or for a mean the typical cost's level. */
@@ -124,8 +130,11 @@ static void add_cost_at(struct row_steps *steps, const struct trends *trends, si
     while (before->stray && !before->begins)
         before--;
     const struct row_step *known = step_since(steps, row, point[-1].night, point->night);
-    if ((known && known->gradual) || add_ramp_at(steps, trends, row, levels, at))
+    struct ramp ramp;
+    if (known && known->gradual)
         return;
+    if (ramp_find_at(levels, at, &ramp))
+        return add_ramp(steps, trends, row, levels, ramp);
     const struct level_rules rules = together_rules(gate, levels->statistic);
     const struct difference difference = level_difference(levels, at, &rules.sure);
     const struct change *change = &difference.of[TYPICAL];
@@ -153,18 +162,14 @@ static void add_cost_at(struct row_steps *steps, const struct trends *trends, si
 void row_steps_add_costs(struct row_steps *steps, const struct trends *trends,
                          const struct row_levels *levels, const struct rules *gate)
 {
-    for (size_t row = 0; row < trends->row_count; row++)
-        for (enum statistic statistic = 0; statistic < STATISTICS; statistic++)
-            for (size_t at = 1; at < levels[row].of[statistic].count; at++)
-                if (levels[row].of[statistic].points[at].begins)
-                    add_cost_at(steps, trends, row, &levels[row].of[statistic], at, gate);
-}
-
-static size_t level_start(const struct levels *levels, size_t end)
-{
-    while (end && !levels->points[--end].begins)
-        continue;
-    return end;
+    for (size_t row = 0; row < trends->row_count; row++) {
+        for (const struct levels *own = levels[row].of; own < levels[row].of + STATISTICS; own++) {
+            for (size_t at = 1; at < own->count; at++)
+                if (own->points[at].begins)
+                    add_cost_at(steps, trends, row, own, at, gate);
+            add_ramps_within(steps, trends, row, own, gate);
+        }
+    }
 }
 
 void row_steps_add_last_level(struct row_steps *steps, const struct trends *trends, size_t row,
