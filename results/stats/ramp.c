@@ -24,6 +24,7 @@ struct plateau {
 
 struct slope {
     size_t from, to;
+    size_t end; /* of the levels that it was fitted to */
     struct plateau before, after;
     double scatter, dof;
 };
@@ -75,6 +76,20 @@ static struct fit best_fit(const struct moments *sums, size_t count, size_t leas
     return best;
 }
 
+static double misfit_of_constant(const struct moments *sums, size_t from, size_t to)
+{
+    return sums[to].yy - sums[from].yy - pow(sums[to].y - sums[from].y, 2) / (double)(to - from);
+}
+
+static double misfit_of_levels(const struct levels *levels, const struct moments *sums,
+                               size_t first, size_t end)
+{
+    double misfit = 0;
+    for (size_t from = first, to; from < end; from = to)
+        misfit += misfit_of_constant(sums, from - first, (to = level_end(levels, from)) - first);
+    return misfit;
+}
+
 /* Of the nights about the fitted line, which the median has not smoothed. */
 static double scatter_about(const struct levels *levels, const struct slope *slope, size_t from,
                             size_t to)
@@ -90,7 +105,10 @@ static double scatter_about(const struct levels *levels, const struct slope *slo
     return sqrt(fmax(squares / slope->dof, own / (double)(to - from)));
 }
 
-/* A slope must leave half the misfit of any jump, which in turn leaves half that of a constant. */
+/*
+ * A slope must fit as well as the levels do, and leave half the misfit of any one jump, which in
+ * turn leaves half that of a constant.
+ */
 static bool find_slope(const struct levels *levels, size_t first, size_t end, struct slope *slope)
 {
     const size_t count = end - first;
@@ -98,14 +116,16 @@ static bool find_slope(const struct levels *levels, size_t first, size_t end, st
         return false;
     g_autofree struct moments *sums = moments_of(levels, first, end);
     const struct fit jump = best_fit(sums, count, 1, SHORTEST_RAMP - 1);
-    if (!(2 * jump.misfit < sums[count].yy - pow(sums[count].y, 2) / (double)count))
+    if (!(2 * jump.misfit < misfit_of_constant(sums, 0, count)))
         return false;
     const struct fit fit = best_fit(sums, count, SHORTEST_RAMP, count);
-    if (!(jump.misfit - fit.misfit > fmax(fit.misfit, pow(levels->reach, 2))))
+    if (!(jump.misfit - fit.misfit > fmax(fit.misfit, pow(levels->reach, 2))) ||
+        fit.misfit > misfit_of_levels(levels, sums, first, end))
         return false;
     const double before = (double)fit.from + 1, after = (double)(count - fit.to);
     *slope = (struct slope){first + fit.from,
                             first + fit.to,
+                            end,
                             {sums[fit.from + 1].y / before, before},
                             {(sums[count].y - sums[fit.to].y) / after, after},
                             .dof = (double)count - 2};
@@ -118,12 +138,23 @@ static bool rises(const struct slope *slope)
     return slope->after.mean > slope->before.mean;
 }
 
-/* Over the two levels that meet at `at`. */
+/* The longest through the step at `at`. Amid noise it may show only over three levels. */
 static bool find_slope_at(const struct levels *levels, size_t at, struct slope *slope)
 {
-    return at < levels->count && !levels->points[at].barrier &&
-           find_slope(levels, level_start(levels, at), level_end(levels, at), slope) &&
-           slope->from < at && at <= slope->to;
+    bool found = false;
+    for (size_t last = at, misses = 0;
+         last < levels->count && !levels->points[last].barrier && misses < 2;
+         last = level_end(levels, last)) {
+        struct slope own;
+        misses++;
+        if (find_slope(levels, level_start(levels, at), level_end(levels, last), &own) &&
+            own.from < at && last <= own.to) {
+            *slope = own;
+            found = true;
+            misses = 0;
+        }
+    }
+    return found;
 }
 
 static struct ramp ramp_of(const struct levels *levels, const struct slope *first,
@@ -138,16 +169,18 @@ static struct ramp ramp_of(const struct levels *levels, const struct slope *firs
                           .by = estimate_of(new - base, error, fmin(first->dof, last->dof))}};
 }
 
-bool ramp_find_at(const struct levels *levels, size_t at, struct ramp *ramp)
+/* Under the threshold, a slope cannot be told from a step amid the wandering of a host. */
+bool ramp_find_at(const struct levels *levels, size_t at, const struct rules *gate,
+                  struct ramp *ramp)
 {
     struct slope first, last, next;
     if (!find_slope_at(levels, at, &first))
         return false;
-    for (last = first; find_slope_at(levels, at = level_end(levels, at), &next) &&
-                       rises(&next) == rises(&first) && next.from <= last.to;)
+    for (last = first; find_slope_at(levels, last.end, &next) && rises(&next) == rises(&first) &&
+                       next.from <= last.to;)
         last = next;
     *ramp = ramp_of(levels, &first, &last);
-    return true;
+    return fabs(ramp->change.by.value) > gate->threshold * ramp->change.base;
 }
 
 /* No step vouches for this one, so it must last, and be one that the gate would fail. */

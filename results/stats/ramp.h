@@ -12,7 +12,8 @@ struct ramp {
  * Whether the step at the point `at` is part of a steady rise or fall. That takes in the steps
  * which follow on its way.
  */
-bool ramp_find_at(const struct levels *levels, size_t at, struct ramp *ramp);
+bool ramp_find_at(const struct levels *levels, size_t at, const struct rules *gate,
+                  struct ramp *ramp);
 /* Whether the level that begins at `at` holds one. Its scatter can keep a drift from making steps.
  */
 bool ramp_find_within(const struct levels *levels, size_t at, const struct rules *gate,

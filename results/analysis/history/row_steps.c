@@ -133,7 +133,7 @@ static void add_cost_at(struct row_steps *steps, const struct trends *trends, si
     struct ramp ramp;
     if (known && known->gradual)
         return;
-    if (ramp_find_at(levels, at, &ramp))
+    if (ramp_find_at(levels, at, gate, &ramp))
         return add_ramp(steps, trends, row, levels, ramp);
     const struct level_rules rules = together_rules(gate, levels->statistic);
     const struct difference difference = level_difference(levels, at, &rules.sure);
