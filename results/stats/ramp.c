@@ -169,7 +169,7 @@ static struct ramp ramp_of(const struct levels *levels, const struct slope *firs
                           .by = estimate_of(new - base, error, fmin(first->dof, last->dof))}};
 }
 
-/* Under the threshold, a slope cannot be told from a step amid the wandering of a host. */
+/* A step amid a host's wandering looks like a slope too, but is small or mostly of one night. */
 bool ramp_find_at(const struct levels *levels, size_t at, const struct rules *gate,
                   struct ramp *ramp)
 {
@@ -180,7 +180,9 @@ bool ramp_find_at(const struct levels *levels, size_t at, const struct rules *ga
                        next.from <= last.to;)
         last = next;
     *ramp = ramp_of(levels, &first, &last);
-    return fabs(ramp->change.by.value) > gate->threshold * ramp->change.base;
+    const double size = fabs(last.after.mean - first.before.mean);
+    return size > log1p(gate->threshold) &&
+           size > 2 * fabs(logarithm_at(levels, at) - logarithm_at(levels, at - 1));
 }
 
 /* No step vouches for this one, so it must last, and be one that the gate would fail. */
