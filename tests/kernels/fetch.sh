@@ -1,6 +1,7 @@
 #!/bin/bash
 # Unpacks the Debian packages that the kernel tests need into the folder $1. It needs no root and
-# installs nothing: apt works in a private state folder. What is there already is kept.
+# installs nothing: apt works in a private state folder. What is there already is kept. With
+# `source` as $2, it fetches the kernel's source instead.
 #
 # The mirrors are the ones this machine's apt uses. On other distributions, name them in
 # DEBIAN_MIRROR and DEBIAN_SECURITY_MIRROR.
@@ -78,7 +79,7 @@ fetch_tree() {
     mv "$1" "$cache/$1"
 }
 
-mkdir -p "${1:?usage: fetch.sh FOLDER}"
+mkdir -p "${1:?usage: fetch.sh FOLDER [source]}"
 cache=$(realpath "$1")
 exec 9>"$cache/lock"
 flock 9
@@ -86,6 +87,10 @@ scratch=$(mktemp -d "$cache/partial.XXXXXX")
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
+if [[ ${2-} == source ]]; then
+    fetch_tree source-6.12 bookworm amd64 linux-source-6.12
+    exit
+fi
 fetch_kernel vmlinuz-6.1-amd64 amd64 linux-image-amd64 e1000e.ko
 fetch_kernel vmlinuz-6.12-amd64 amd64 linux-image-6.12-amd64
 fetch_kernel vmlinuz-6.12-arm64 arm64 linux-image-6.12-arm64
