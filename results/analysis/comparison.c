@@ -2,6 +2,7 @@
 
 #include "results/analysis/audit.h"
 #include "results/analysis/fleet.h"
+#include "results/analysis/settled.h"
 #include "results/meta.h"
 #include "results/set/ahead.h"
 #include "util/memory.h"
@@ -213,6 +214,14 @@ bool comparison_judge(struct comparison *comparison)
         comparison->judged.by_entry += pairs[i].judged.by_entry;
         comparison->judged.by_step += pairs[i].judged.by_step;
     }
+    return true;
+}
+
+bool comparison_is_settled(const struct comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->pair_count; i++)
+        if (!settled_pair(&comparison->pairs[i]))
+            return false;
     return true;
 }
 
