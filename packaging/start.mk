@@ -4,7 +4,7 @@ SETUP := packaging/setup.sh
 SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 RUN_TESTS = VDSOBENCH_BUILD=$(abspath $(BUILD)) tests/run.sh
 # These suites take minutes or need more tools, and have targets of their own.
-SLOW_SUITES := tests/kernels/% tests/fleet/% tests/installs/% tests/distributions/% tests/bisect/%
+SLOW_SUITES := tests/kernels/% tests/fleet/% tests/installs/% tests/distributions/%
 
 .PHONY: run test test-fleet test-installs test-distributions
 
