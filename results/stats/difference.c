@@ -120,7 +120,8 @@ static void bound_mean(struct change *change, const struct difference *differenc
 
 /*
  * The sides are pooled over the same pairs, so the estimate stands and only its error changes.
- * Nothing tightens these bounds: a second way to a verdict would spend error of its own.
+ * Other rows may widen it, but lend no degrees of freedom, since they can move together. Nothing
+ * tightens these bounds: a second way to a verdict would spend error of its own.
  */
 static void bound_by_pairs(struct change *change, const struct difference *difference,
                            enum statistic statistic, const struct rules *rules)
@@ -128,8 +129,7 @@ static void bound_by_pairs(struct change *change, const struct difference *diffe
     const struct look look = difference->look;
     const struct cost *within = &rules->paired->differences.cost[difference->unit][statistic];
     if (difference->unit != UNIT_INSTRUCTIONS && !rules->outside_pairs && look.pairs > 1) {
-        change->by = estimate_of(change->by.value, within->error,
-                                 fmin(within->dof, look_most_dof(look.pairs)));
+        change->by = estimate_of(change->by.value, within->error, look.pairs - 1);
         /* Without the drift, BASE has its cost's part of that error. */
         change->base_error = within->error * change->base / (M_SQRT2 * within->value);
     }
@@ -191,6 +191,12 @@ static bool differ_in_revision(const struct pooled *base, const struct pooled *n
            base->quality != QUALITY_FIXED;
 }
 
+/* To the decimals that are stored: 351.166667 less 350.166667 is 1, and not a little more. */
+static double as_stored(double instructions)
+{
+    return round(instructions * 1e6) / 1e6;
+}
+
 /* Nothing disturbs a count, and no amount of time converts to one. */
 static struct difference between_counts(const struct pooled *base, const struct pooled *new,
                                         const struct rules *rules)
@@ -201,6 +207,14 @@ static struct difference between_counts(const struct pooled *base, const struct 
                                     .look = look_of(rules, true)};
     for (enum statistic statistic = 0; statistic < STATISTICS; statistic++)
         difference.of[statistic] = change_of(&difference, base, new, statistic, rules);
+    struct change *change = &difference.of[TYPICAL];
+    change->accepted = as_stored(fmax(change->accepted, rules->accepted_instructions));
+    change->margin = as_stored(change->margin);
+    if (difference_is_exact(&difference)) {
+        change->least = change->most = as_stored(change->by.value);
+        change->by = estimate_of(change->most, 0, INFINITY);
+        difference.by_cheapest = false;
+    }
     difference_decide(&difference);
     return difference;
 }
@@ -338,9 +352,10 @@ struct remedy difference_remedy(const struct difference *difference)
     const bool narrow = change->most - change->least <= change->margin;
     const double distance = narrow ? clearance : fmax(clearance, change->margin / 2);
     const double effort = effort_for(difference, distance);
+    const bool counted = difference->unit == UNIT_INSTRUCTIONS;
     if (effort > 0)
         return (struct remedy){.effort = effort};
-    return (struct remedy){.threshold = most <= MOST_MARGINS_ADVISED * change->margin
+    return (struct remedy){.threshold = counted || most <= MOST_MARGINS_ADVISED * change->margin
                                             ? ceil(1000 * most / change->base) / 10
                                             : 0};
 }

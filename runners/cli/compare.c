@@ -2,7 +2,6 @@
 #include "report/pages/compare/compare.h"
 #include "results/meta.h"
 #include "results/set/tree.h"
-#include "results/stats/constants.h"
 #include "runners/cli/judging.h"
 #include "util/text.h"
 
@@ -19,7 +18,7 @@ static const struct option_spec options[] = {
     {"format", 0, OPTION_CHOICE, &settings.format, "FORMAT", .help = "what to print (default text)",
      .choices = compare_format_names},
     {"relative", 0, OPTION_FLAG, &settings.relative,
-     .help = "show ratios only, and no absolute time"},
+     .help = "show ratios only, and no absolute time or count"},
     {"expect-reboot", 0, OPTION_FLAG, &settings.expect_reboot,
      .help = "fail a host whose boot is the same on both sides"},
     {0},
@@ -28,6 +27,8 @@ static const struct option_spec options[] = {
 static const struct example examples[] = {
     {"vdsobench compare before after", "judge two results, or two trees of hosts"},
     {"vdsobench compare --threshold 1 --format mail stock patched", "a table for a patch"},
+    {"vdsobench compare --threshold 0 stock patched",
+     "find one added instruction, after boot --exact"},
     {"vdsobench compare --strict --expect-reboot --format junit before after",
      "gate a fleet's upgrade in CI"},
     {0},
@@ -53,7 +54,7 @@ static char *repeating_command(const struct strings *paths)
     char *command = g_strdup("vdsobench compare");
     if (!isnan(chosen->threshold_pct))
         text_append(&command, " --threshold %.15g", chosen->threshold_pct);
-    if (chosen->floor_ns != DEFAULT_FLOOR_NS)
+    if (judging.floor_given)
         text_append(&command, " --floor %.15g", chosen->floor_ns);
     text_append(&command, "%s%s%s", settings.relative ? " --relative" : "",
                 chosen->strict ? " --strict" : "",
@@ -79,7 +80,8 @@ static const char *side_name(const struct comparison *comparison, int side, cons
 static bool show(const struct comparison *comparison, const struct strings *paths)
 {
     g_autofree char *command = repeating_command(paths);
-    struct compare_view view = {comparison, .command = command, .relative = settings.relative};
+    struct compare_view view = {comparison, .command = command, .relative = settings.relative,
+                                .floor_given = judging.floor_given};
     for (int side = 0; side < SIDES; side++)
         view.names[side] = side_name(comparison, side, paths->items[side]);
     compare_print(stdout, &view, settings.format);
@@ -113,6 +115,8 @@ const struct command compare_command = {
         "A row is slower, faster or the same only when the whole interval of its change says so. A "
         "call that began to enter the kernel (fallback) or stopped working (lost) fails whatever "
         "its timing says, as does a clock whose step grew (coarser) or that now goes backwards.\n"
+        "Results of boot --exact are judged in instructions, which are not time. They compare only "
+        "with others of the same emulated CPU, QEMU and worker.\n"
         "Exit status: 0 no regression; 1 fallback, lost, slower, backwards, coarser, a failed "
         "verify or no reboot; 2 "
         "the results cannot be compared; 3 inconclusive, a row, boot or host is missing, or under "

@@ -48,22 +48,13 @@ static void add_changes(struct document *doc, const struct comparison *compariso
 }
 
 /* A terminal shows the end, so the findings come last. */
-static void print_text(FILE *out, const struct compare_view *view)
+static void print_judgement(FILE *out, const struct compare_view *view, bool with_rows,
+                            const struct strings *remarks)
 {
     struct document doc = titled(view);
-    if (!view->comparison->fleet)
+    if (with_rows)
         tables_add_rows(&doc, view, view->comparison->pairs);
     notes_add(&doc, view);
-    add_changes(&doc, view->comparison, CHANGES_ON_SCREEN);
-    add_findings(&doc, view, HOSTS_ON_SCREEN);
-    add_verdict(&doc, view->comparison);
-    render_text(out, &doc);
-    document_free(&doc);
-}
-
-void compare_print_brief(FILE *out, const struct compare_view *view, const struct strings *remarks)
-{
-    struct document doc = titled(view);
     add_changes(&doc, view->comparison, CHANGES_ON_SCREEN);
     add_findings(&doc, view, HOSTS_ON_SCREEN);
     for (size_t i = 0; i < remarks->count; i++)
@@ -71,6 +62,16 @@ void compare_print_brief(FILE *out, const struct compare_view *view, const struc
     add_verdict(&doc, view->comparison);
     render_text(out, &doc);
     document_free(&doc);
+}
+
+static void print_text(FILE *out, const struct compare_view *view)
+{
+    print_judgement(out, view, !view->comparison->fleet, &(struct strings){0});
+}
+
+void compare_print_brief(FILE *out, const struct compare_view *view, const struct strings *remarks)
+{
+    print_judgement(out, view, false, remarks);
 }
 
 static void print_post(FILE *out, const struct compare_view *view, bool mail)
@@ -114,19 +115,30 @@ void compare_print(FILE *out, const struct compare_view *view, int format)
     printers[format](out, view);
 }
 
+static const char rule_for_times[] =
+    "A row is one call by one path. Its margin is the threshold's share of its cost "
+    "in BASE, or the floor if that is more. It is slower when the interval of its "
+    "change lies wholly above the margin, for the typical cost or for the mean, which "
+    "keeps rare stalls; inconclusive when it reaches across the margin; faster when it shows "
+    "a fall of more than the margin; and otherwise the same. "
+    "A call that began to enter the kernel, or that stopped "
+    "working, fails whatever its timing says. So does a clock whose step grew coarser, or "
+    "whose readings now go backwards.";
+static const char rule_for_counts[] =
+    "A row is one call by one path. Its margin is the threshold's share of its count in BASE. It "
+    "is "
+    "slower when it gained more instructions than that, faster when it lost more, and otherwise "
+    "the "
+    "same. Where a count varies, the whole interval of its change must say so, and the row is "
+    "inconclusive if that reaches across the margin. A call that began to enter the kernel, or "
+    "that "
+    "stopped working, fails whatever its count says.";
+
 static void add_method(struct document *doc, const struct compare_view *view)
 {
     notes_add(doc, view);
-    document_paragraph(
-        doc,
-        "A row is one call by one path. Its margin is the threshold's share of its cost "
-        "in BASE, or the floor if that is more. It is slower when the interval of its "
-        "change lies wholly above the margin, for the typical cost or for the mean, which "
-        "keeps rare stalls; inconclusive when it reaches across the margin; faster when it shows "
-        "a fall of more than the margin; and otherwise the same. "
-        "A call that began to enter the kernel, or that stopped "
-        "working, fails whatever its timing says. So does a clock whose step grew coarser, or "
-        "whose readings now go backwards.");
+    document_paragraph(doc, "%s",
+                       comparison_is_counted(view->comparison) ? rule_for_counts : rule_for_times);
     document_heading(doc, "To repeat it");
     const char *shown = "";
     for (int side = 0; side < SIDES; side++) {
@@ -151,7 +163,7 @@ static void add_fleet(struct document *doc, const struct compare_view *view)
 {
     g_auto(auto_host_groups) groups = groups_of(view->comparison);
     document_heading(doc, "Hosts");
-    plots_add_of_fleet(doc, &groups);
+    plots_add_of_fleet(doc, &groups, comparison_is_counted(view->comparison));
     hosts_add_table(doc, view, &groups);
 }
 
