@@ -16,6 +16,8 @@ if [[ ! -d $tree ]]; then
 fi
 
 cd "$tree"
+# Only TCP uses this file, and in some releases it does not link without TCP, which is slow to build.
+sed -i '/^obj-y/s/ request_sock\.o//' net/core/Makefile
 # As tinyconfig does it. Merged afterwards, the fragment would bring in all that defaults to y.
 grep -hv KERNEL_XZ kernel/configs/tiny{-base,}.config arch/x86/configs/tiny.config "$fragment" \
     >wanted.config
