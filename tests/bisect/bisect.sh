@@ -45,6 +45,8 @@ guide_block 2 >../step.sh
 echo "Building the good kernel in $PWD; the first build takes minutes."
 bash -ec "$(guide_block 1)"
 bash -ec "$(guide_block 3)"
+# git ends its last line with no newline.
+echo
 
 expect "git names the culprit" "# first bad commit: [$(git rev-parse culprit)]" \
     "$(git bisect log | grep -o '^# first bad commit: [^ ]*')"
