@@ -122,7 +122,7 @@ static bool run_child(struct child *child)
         return fail_errno("cannot make a worker's progress page");
     int sockets[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
-        return fail_errno("cannot make a channel to a worker");
+        return fail_errno("cannot make a Unix socket for a worker");
     child->socket = sockets[0];
     const bool started = start(child, sockets[1]);
     close(sockets[1]);

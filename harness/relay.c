@@ -35,7 +35,7 @@ static bool make_files(struct relay *relay, int *far_end)
         return false;
     if (write(relay->progress, &idle, sizeof idle) != sizeof idle ||
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
-        return fail_errno("cannot make a channel to a wrapper");
+        return fail_errno("cannot make a Unix socket for a wrapper");
     relay->socket = sockets[0];
     *far_end = sockets[1];
     return true;

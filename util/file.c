@@ -150,7 +150,7 @@ int file_in_memory(void)
 {
     const int fd = memfd_create("vdsobench", MFD_CLOEXEC);
     if (fd < 0)
-        fail_set(true, "cannot make a file in memory");
+        fail_set(true, "cannot make a file in memory with memfd_create");
     return fd;
 }
 

@@ -78,7 +78,10 @@ static int make_stage(const char *folder, const char *path)
         if (lock >= 0)
             close(lock);
         if (!is_gone) {
-            fail_set(true, "%s is in the way; remove it unless vdsobench is running", path);
+            fail_set(true,
+                     is_new ? "cannot lock %s"
+                            : "%s is in the way; remove it unless vdsobench is running",
+                     path);
             return -1;
         }
     }

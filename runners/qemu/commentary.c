@@ -30,7 +30,9 @@ static int merit(const struct row *row)
         return 0;
     if (row_has(row, TRAIT_NO_CALL))
         return 1;
-    return row_has(row, TRAIT_MINIMAL) ? 3 + row_is_by(row, "syscall") : 2;
+    return row_has(row, TRAIT_MINIMAL)
+               ? 3 + row_is_by(row, "syscall") + row_has(row, TRAIT_HEADLINE)
+               : 2;
 }
 
 /* That of the minimal system call, or else of the first call that has one. */

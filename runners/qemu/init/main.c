@@ -183,7 +183,7 @@ static const char *find_channel(void)
 {
     g_auto(auto_strings) devices = {0};
     if (folder_list(PCI_DEVICES, &devices))
-        fail_set(false, "there is no ivshmem device");
+        fail_set(false, "there is no ivshmem device; the kernel needs CONFIG_PCI");
     for (size_t i = 0; i < devices.count; i++) {
         const char *device = text_of(PCI_DEVICES "/%s", devices.items[i]);
         g_autofree char *id = file_read_setting("%s/modalias", device);
