@@ -5,9 +5,10 @@
 #include "results/summary.h"
 #include "util/fail.h"
 #include "util/file.h"
+#include "util/random.h"
 #include "util/text.h"
 
-enum { WORKERS = 8 };
+enum { WORKERS = 8, RAREST_IN_LOOPS = 10 };
 /* The ticks of HZ=1000 come every million instructions, and miss 4 in 10 of such windows. */
 enum { LONGEST_WINDOW = 600000, LOOPS_PER_WINDOW = 3 };
 
@@ -38,7 +39,8 @@ static const struct windowing usual = {{96, 48, 24, 12, 6, 2, 1}, 4};
  */
 static const struct windowing of_faults = {{64, 32, 16, 8, 4, 2, 1}, 16};
 
-static struct row_timing timing_of(const struct session *session, uint32_t row, uint32_t worker)
+/* The warm-up is of random length, so that rarer work is met at any point of its period. */
+static struct row_timing timing_of(struct session *session, uint32_t row)
 {
     const struct row_plan *plan = &session->rows[row];
     const struct windowing *windowing =
@@ -48,7 +50,8 @@ static struct row_timing timing_of(const struct session *session, uint32_t row, 
     while (*passes > 1 && LOOPS_PER_WINDOW * *passes * pass_ns > LONGEST_WINDOW)
         passes++;
     const uint32_t calls = *passes * plan->operations_per_pass;
-    return (struct row_timing){2 * calls + worker, calls, .batches = windowing->per_worker};
+    const uint32_t warm_calls = 2 * calls + random_below(&session->random, RAREST_IN_LOOPS * calls);
+    return (struct row_timing){warm_calls, calls, .batches = windowing->per_worker};
 }
 
 static struct sample sample_of(const struct session_group *group, const struct wire_window *window,
@@ -84,11 +87,11 @@ static bool receive(void *context, const struct reply *reply)
     return hwloc_bitmap_set(group->session->used_cpus, *group->placement.spread.ids) == 0;
 }
 
-static bool count_group(struct session_group *group, uint32_t worker)
+static bool count_group(struct session_group *group)
 {
     struct launch launch = group_launch(group, JOB_EXACT, 0, receive);
     EACH_OK_ROW (row, group)
-        group_add_timed_row(group, &launch, row, timing_of(group->session, row, worker));
+        group_add_timed_row(group, &launch, row, timing_of(group->session, row));
     return group_run(group, &launch);
 }
 
@@ -98,7 +101,7 @@ bool exact_measure(struct session *session)
     for (uint32_t worker = 0; worker < WORKERS; worker++) {
         progress_show("Counting instructions", (double)worker / WORKERS);
         for (size_t i = 0; i < session->group_count; i++)
-            if (!count_group(&session->groups[i], worker))
+            if (!count_group(&session->groups[i]))
                 return false;
     }
     return true;

@@ -6,8 +6,9 @@
 
 #include "harness/worker/rows.h"
 #include "harness/worker/timer.h"
+#include "util/random.h"
 
-enum { TRIALS = 5, RULER_NO_OPS = 256, MOST_WARM_CALLS = 3, ATTEMPTS_PER_WINDOW = 4 };
+enum { TRIALS = 5, RULER_NO_OPS = 256, WARM_CALLS = 3, ATTEMPTS_PER_WINDOW = 4 };
 
 #define NO_OPS(name, count)                                                                        \
     static long name(const struct call *unused, uint32_t passes)                                   \
@@ -78,33 +79,34 @@ static uint64_t count_loop(const struct call *call, uint32_t row, uint32_t calls
     return instructions;
 }
 
-/*
- * The warm-up pays for what an earlier interrupt left to do, such as rekeying getrandom. Its length
- * varies, so that work which recurs cannot keep step with the windows and pass for constant.
- */
-static struct wire_window count_window(const struct call *call, const struct wire_row *row, int fd,
-                                       uint32_t number)
+/* The warm-up pays for what an earlier interrupt left to do, such as rekeying getrandom. */
+static struct wire_window count_window(const struct call *call, const struct wire_row *row, int fd)
 {
     struct wire_window window = {.row = row->id,
                                  .calls = call_passes_at_once(call, 2 * row->calls) / 2};
     sleep_before_window();
     const uint64_t interrupts = read_interrupts(fd);
     window.start = timer_read(TIMER_COUNTER);
-    row_warm_up(call, row->id, 1 + number % MOST_WARM_CALLS);
+    row_warm_up(call, row->id, WARM_CALLS);
     window.once = count_loop(call, row->id, window.calls);
     window.twice = count_loop(call, row->id, 2 * window.calls);
     window.interrupted = read_interrupts(fd) != interrupts;
     return window;
 }
 
-/* Until the row has its number of windows that met no interrupt. Gives the end of all of them. */
+/*
+ * Until the row has its number of windows that met no interrupt. Gives the end of all of them.
+ * Random gaps lie between them, so that work which recurs cannot keep step and pass for constant.
+ */
 static struct wire_window *count_row(const struct call *call, const struct wire_row *row, int fd,
                                      struct wire_window *next)
 {
+    uint64_t random = row->warm_calls;
     row_warm_up(call, row->id, row->warm_calls);
     for (uint32_t made = 0, clean = 0;
          clean < row->batches && made < ATTEMPTS_PER_WINDOW * row->batches; made++, next++) {
-        *next = count_window(call, row, fd, made);
+        row_warm_up(call, row->id, random_below(&random, 2 * row->calls));
+        *next = count_window(call, row, fd);
         clean += !next->interrupted;
     }
     return next;

@@ -60,6 +60,7 @@
 
 /* A count of instructions. */
 #define FEWEST_CLEAN_WINDOWS 16 /* that agree, and so from four workers, before a count is exact */
+#define LOOP_OVERHEAD 40.0      /* instructions around a loop, give or take as many */
 #define SCHEDULER_ERROR 0.003   /* between boots, the CPU-time clocks and switches spread by 0.2% */
 
 /* When a run has enough. */

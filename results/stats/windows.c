@@ -9,7 +9,7 @@
 void windows_add(struct windows *windows, const struct sample *sample)
 {
     *APPEND(windows->items, windows->count) = (struct counted_window){
-        (sample->elapsed_ns - sample->work_ns) / sample->calls, sample->process, sample->preempted};
+        sample->work_ns, sample->elapsed_ns, sample->calls, sample->process, sample->preempted};
 }
 
 static size_t count_clean(const struct windows *windows)
@@ -20,26 +20,42 @@ static size_t count_clean(const struct windows *windows)
     return clean;
 }
 
+static double standard_error(const struct values *values)
+{
+    return gsl_stats_sd(values->items, 1, values->count) / sqrt((double)values->count);
+}
+
+/* Rare, long work falls into either loop by chance, and then their difference is mostly noise. */
+static bool shows_overhead(const struct windows *windows, bool clean_only)
+{
+    g_auto(auto_values) overheads = {0};
+    for (size_t i = 0; i < windows->count; i++)
+        if (!clean_only || !windows->items[i].interrupted)
+            values_add(&overheads, 2 * windows->items[i].once - windows->items[i].twice);
+    return standard_error(&overheads) <= LOOP_OVERHEAD;
+}
+
+static double per_call(const struct counted_window *window, bool by_difference)
+{
+    return by_difference ? (window->twice - window->once) / window->calls
+                         : (window->twice + window->once - 2 * LOOP_OVERHEAD) / 3 / window->calls;
+}
+
 /* The counts of the windows that are used, and the mean of those of each process. */
-static void gather(const struct windows *windows, bool clean_only, struct values *counts,
-                   struct values *means)
+static void gather(const struct windows *windows, bool clean_only, bool by_difference,
+                   struct values *counts, struct values *means)
 {
     size_t first = 0;
     for (size_t i = 0; i < windows->count; i++) {
         const struct counted_window *window = &windows->items[i];
         if (!clean_only || !window->interrupted)
-            values_add(counts, window->instructions);
+            values_add(counts, per_call(window, by_difference));
         const bool last = i + 1 == windows->count || window[1].process != window->process;
         if (last && counts->count > first) {
             values_add(means, gsl_stats_mean(counts->items + first, 1, counts->count - first));
             first = counts->count;
         }
     }
-}
-
-static double standard_error(const struct values *values)
-{
-    return gsl_stats_sd(values->items, 1, values->count) / sqrt((double)values->count);
 }
 
 /* The workers' means can agree by chance, however much their windows differ. */
@@ -56,16 +72,17 @@ void windows_describe(const struct windows *windows, bool follows_scheduler,
                       struct figures *figures)
 {
     const bool clean_only = count_clean(windows) >= FEWEST_CLEAN_WINDOWS;
+    const bool by_difference = shows_overhead(windows, clean_only);
     g_auto(auto_values) counts = {0}, means = {0};
-    gather(windows, clean_only, &counts, &means);
+    gather(windows, clean_only, by_difference, &counts, &means);
     values_sort(&counts);
+    const struct estimate mean = mean_over_workers(&counts, &means);
     /* Interrupts and the scheduler's state can differ more between boots than within one. */
-    const bool steady = clean_only && !follows_scheduler;
-    const bool repeats = steady && counts.items[0] == counts.items[counts.count - 1];
-    const struct estimate seen =
-        repeats ? estimate_of(counts.items[0], 0, INFINITY) : mean_over_workers(&counts, &means);
-    figures->instructions =
-        steady ? seen : estimate_widened(seen, SCHEDULER_ERROR * seen.value, INFINITY);
+    const double unseen = hypot(clean_only && !follows_scheduler ? 0 : SCHEDULER_ERROR * mean.value,
+                                by_difference ? 0 : 2 * LOOP_OVERHEAD / 3 / windows->items->calls);
+    const bool repeats = unseen == 0 && counts.items[0] == counts.items[counts.count - 1];
+    figures->instructions = repeats ? estimate_of(counts.items[0], 0, INFINITY)
+                                    : estimate_widened(mean, unseen, INFINITY);
     /* An instruction takes 1 ns of the guest's time. */
     figures->ns = figures->instructions;
     figures->dof = figures->instructions.dof;

@@ -8,8 +8,8 @@
 #include "results/stats/sample.h"
 
 struct counted_window {
-    double instructions; /* per call */
-    uint32_t process;
+    double once, twice; /* the instructions of its loops */
+    uint32_t calls, process;
     bool interrupted;
 };
 

@@ -65,6 +65,8 @@ varies() {
     varies first switch-threads syscall
     varies arm64-first switch-threads syscall
     varies first no-ops-rare libc
+    # It adds 10 a call to the no-ops, and fewer than 20 for counting its calls.
+    awk "BEGIN { added = $(count first no-ops-rare) - $(count first no-ops-100); exit !(added > 10 && added < 30) }"
 }
 
 @test "PTI adds ten instructions to a system call, and none to the vDSO" {

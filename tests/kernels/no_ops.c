@@ -1,4 +1,5 @@
-/* A plug-in whose cases differ by one instruction, and one that works at every fifth call. */
+/* A plug-in whose cases differ by one instruction, and one whose rare work has a window's period.
+ */
 #include <vdsobench.h>
 
 #define NO_OPS(count) __asm__ volatile(".rept " #count "\nnop\n.endr")
@@ -18,8 +19,9 @@ static long hundred_and_one(void)
 static long now_and_then(void)
 {
     static unsigned calls;
-    if (++calls % 5 == 0)
-        NO_OPS(100);
+    if (++calls % 288 == 0)
+        NO_OPS(2880);
+    NO_OPS(100);
     return 0;
 }
 

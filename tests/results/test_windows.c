@@ -50,6 +50,12 @@ static void assert_varies_around(struct estimate count, double mean)
     assert_true(count.lo < mean && mean < count.hi);
 }
 
+static void assert_holds(struct estimate count, double truth)
+{
+    assert_within(count.value, truth, 0.001);
+    assert_true(count.lo < truth && truth < count.hi);
+}
+
 static void windows_that_agree_give_the_count_without_the_overhead(void **state)
 {
     (void)state;
@@ -68,7 +74,7 @@ static void too_few_clean_windows_prove_nothing(void **state)
     (void)state;
     enum { INTERRUPTED = WINDOWS / 2 + 1 };
     interrupt_first(INTERRUPTED);
-    assert_varies_around(count_of(false), COUNT + 1.0 * INTERRUPTED * INTERRUPT / CALLS / WINDOWS);
+    assert_holds(count_of(false), COUNT + 1.0 * INTERRUPTED * INTERRUPT / (3 * CALLS * WINDOWS));
 }
 
 static void one_instruction_in_one_window_makes_a_row_vary(void **state)
@@ -86,6 +92,17 @@ static void windows_that_differ_give_an_interval_although_the_workers_agree(void
     assert_varies_around(count_of(false), COUNT);
 }
 
+/* Once in each window's three loops' worth of calls, and mostly in the short loop. */
+static void rare_work_adds_in_whichever_loop_it_falls(void **state)
+{
+    (void)state;
+    enum { WORK = 3 * CALLS * 10 };
+    for (size_t i = 0; i < WINDOWS; i++)
+        *(i % 4 ? &samples[i].work_ns : &samples[i].elapsed_ns) += WORK;
+    assert_holds(count_of(false), COUNT + 10);
+    assert_true(count_of(false).lo > COUNT + 8);
+}
+
 static void a_row_that_follows_the_scheduler_is_never_exact(void **state)
 {
     (void)state;
@@ -101,6 +118,7 @@ int main(void)
         cmocka_unit_test_setup(one_instruction_in_one_window_makes_a_row_vary, make_usual),
         cmocka_unit_test_setup(windows_that_differ_give_an_interval_although_the_workers_agree,
                                make_usual),
+        cmocka_unit_test_setup(rare_work_adds_in_whichever_loop_it_falls, make_usual),
         cmocka_unit_test_setup(a_row_that_follows_the_scheduler_is_never_exact, make_usual),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
