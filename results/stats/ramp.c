@@ -12,7 +12,7 @@ struct moments {
     double y, iy, yy;
 };
 
-struct fit {
+struct line_fit {
     size_t from, to;
     double misfit;
 };
@@ -51,7 +51,7 @@ static struct moments *moments_of(const struct levels *levels, size_t from, size
 }
 
 /* Least squares on a variable that is 0 up to `from`, and rises evenly to 1 at `to`. */
-static struct fit fit_of(const struct moments *sums, size_t count, size_t from, size_t to)
+static struct line_fit fit_of(const struct moments *sums, size_t count, size_t from, size_t to)
 {
     const double width = (double)(to - from), after = (double)(count - to), n = (double)count;
     const struct moments *all = &sums[count];
@@ -61,15 +61,15 @@ static struct fit fit_of(const struct moments *sums, size_t count, size_t from, 
         (sums[to].iy - sums[from].iy - (double)from * (sums[to].y - sums[from].y)) / width +
         all->y - sums[to].y;
     const double explained = pow(xy - x * all->y / n, 2) / (xx - x * x / n);
-    return (struct fit){from, to, fmax(all->yy - all->y * all->y / n - explained, 0)};
+    return (struct line_fit){from, to, fmax(all->yy - all->y * all->y / n - explained, 0)};
 }
 
-static struct fit best_fit(const struct moments *sums, size_t count, size_t least, size_t most)
+static struct line_fit best_fit(const struct moments *sums, size_t count, size_t least, size_t most)
 {
-    struct fit best = {.misfit = INFINITY};
+    struct line_fit best = {.misfit = INFINITY};
     for (size_t from = 0; from < count; from++) {
         for (size_t to = from + least; to < count && to - from <= most; to++) {
-            const struct fit fit = fit_of(sums, count, from, to);
+            const struct line_fit fit = fit_of(sums, count, from, to);
             best = fit.misfit < best.misfit ? fit : best;
         }
     }
@@ -115,10 +115,10 @@ static bool find_slope(const struct levels *levels, size_t first, size_t end, st
     if (levels->points[first].unit == UNIT_INSTRUCTIONS)
         return false;
     g_autofree struct moments *sums = moments_of(levels, first, end);
-    const struct fit jump = best_fit(sums, count, 1, SHORTEST_RAMP - 1);
+    const struct line_fit jump = best_fit(sums, count, 1, SHORTEST_RAMP - 1);
     if (!(2 * jump.misfit < misfit_of_constant(sums, 0, count)))
         return false;
-    const struct fit fit = best_fit(sums, count, SHORTEST_RAMP, count);
+    const struct line_fit fit = best_fit(sums, count, SHORTEST_RAMP, count);
     if (!(jump.misfit - fit.misfit > fmax(fit.misfit, pow(levels->reach, 2))) ||
         fit.misfit > misfit_of_levels(levels, sums, first, end))
         return false;
