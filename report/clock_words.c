@@ -28,7 +28,7 @@ static const char *unproved_cost(const struct row *row)
     return text_of("not shown. %s has a fine enough step (%s)%s; %s.", name_of(row), step_of(row),
                    entries[row->entry],
                    row_is_real(row) ? text_of("at %s, a reading may take too long", cost_of(row))
-                                    : "its cost is unknown under emulation");
+                                    : "the time that a reading takes is unknown under emulation");
 }
 
 static const char *unproved_step(const struct row *row)

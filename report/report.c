@@ -115,6 +115,8 @@ bool report_show(FILE *out, struct set *set, const struct report_options *option
         view_compare(&view, view.floor);
     if (shown)
         warn_of_tracers(&view, printers[options->format]);
+    if (shown && options->rate > 0 && view.anchors[MEASURE_INSTRUCTIONS])
+        notify("--rate does not apply to exact results: instructions give no share of a core");
     shown = shown && (!options->folder || write_page(&view, options->folder)) &&
             printers[options->format](out, &view);
     view_free(&view);

@@ -94,6 +94,7 @@ static const struct {
     {"kernel.audit", "", "audit=*"},
     {"process.audit", "kernel.audit", "audit=*"},
     {"kernel.stack_randomisation", "kernel.config", "randomize?kstack?offset=*"},
+    {"clocksource.*", "", "@(clocksource=*|tsc=unstable|notsc|nohpet)"},
     {"kernel.lsm", "", "@(lsm|security|selinux|apparmor)=*"},
     {"process.lsm", "kernel.lsm", "@(lsm|security|selinux|apparmor)=*"},
 };
@@ -192,6 +193,15 @@ struct strings setting_words_beyond(const char *text, const char *other)
         if (!strings_contain(&others, own.items[i]))
             strings_add(&beyond, own.items[i]);
     return beyond;
+}
+
+const char *setting_chosen_options(const struct result *result)
+{
+    const char *options = meta_get(result, "kernel.options");
+    const size_t first = strcspn(options, " ");
+    const bool by_boot = meta_is(result, "guest", "tcg") &&
+                         g_str_equal(text_of("%.*s", (int)first, options), SETTING_EMULATED_TSC);
+    return by_boot ? options + first + strspn(options + first, " ") : options;
 }
 
 /* The clauses of a mitigation in lower case and today's wording, with semicolons between them. */
@@ -306,7 +316,7 @@ static bool adds_option(const struct result *a, const struct result *b, const ch
 static bool is_consequence(const struct result *base, const struct result *new, const char *key)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(consequences); i++)
-        if (g_str_equal(consequences[i].key, key))
+        if (fnmatch(consequences[i].key, key, 0) == 0)
             return has_changed(base, new, consequences[i].other_key) ||
                    adds_option(base, new, consequences[i].options) ||
                    adds_option(new, base, consequences[i].options);

@@ -59,3 +59,8 @@ bool setting_same_boot(const struct result *a, const struct result *b);
 /* The key that keeps two results from pooling as boots of one configuration, or NULL. */
 const char *setting_pooling_obstacle(const struct result *a, const struct result *b);
 bool setting_same_but_for_label(const struct result *a, const struct result *b);
+
+/* The boot option that `boot` gives every emulated x86-64 guest, before the user's. */
+#define SETTING_EMULATED_TSC "tsc=reliable"
+/* The recorded boot options, without that one. */
+const char *setting_chosen_options(const struct result *result);

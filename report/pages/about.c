@@ -2,6 +2,7 @@
 
 #include "report/as_run.h"
 #include "report/names.h"
+#include "report/repeat.h"
 #include "results/counts.h"
 #include "results/meta.h"
 #include "results/setting.h"
@@ -387,24 +388,21 @@ static const struct {
     {"exact", "The exact method has QEMU count the instructions of each call, with those of its "
               "loop. The host's speed and load do not enter. Nor do caches, predictors, or what "
               "one instruction costs beside another."},
+    {"emulated", "An emulated run shows which calls work and which enter the kernel. Entry is "
+                 "observed apart from the timing."},
     {"imported", "Imported figures are as the other tool printed them. Its method differs, so a "
                  "small difference from a measured result means nothing."},
 };
 
-/* The distinct values of a meta key, but for the empty one. */
-static struct strings values_of(const struct view *view, const char *key)
-{
-    struct strings values = {0};
-    EACH_RUN (run, view)
-        if (*meta_get(run->result, key))
-            strings_add_once(&values, meta_get(run->result, key));
-    return values;
-}
-
 void about_add_method(struct draft *draft)
 {
-    g_auto(auto_strings) used = values_of(draft->view, "method"),
-                         commands = values_of(draft->view, "command");
+    g_auto(auto_strings) used = {0}, commands = {0};
+    EACH_RUN (run, draft->view) {
+        strings_add_once(&used, ran_emulated(run) ? "emulated" : meta_get(run->result, "method"));
+        const char *command = repeat_command(run->result, "DIR");
+        if (*command)
+            strings_add_once(&commands, command);
+    }
     document_heading(&draft->doc, "Method and data");
     for (size_t i = 0; i < G_N_ELEMENTS(methods); i++)
         if (strings_contain(&used, methods[i].method))

@@ -1,6 +1,7 @@
 #include "results/analysis/matrix.h"
 
 #include "results/meta.h"
+#include "results/setting.h"
 #include "util/fail.h"
 #include "util/memory.h"
 #include "util/strings.h"
@@ -19,7 +20,7 @@ static bool has_option(const struct state *state, const char *option)
 static char *own_options(const struct cpu_model *cpu, const struct state *state)
 {
     g_auto(auto_strings) options = {0};
-    strings_split(&options, meta_get(matrix_result(state), "kernel.options"), " ");
+    strings_split(&options, setting_chosen_options(matrix_result(state)), " ");
     char *own = NULL;
     for (size_t i = 0; i < options.count; i++) {
         bool shared = cpu->count > 1;
@@ -77,14 +78,28 @@ static const struct result *result_called(const struct state *state, const char 
     return matches && *name ? first : NULL;
 }
 
+static bool has_costs(const struct state *state)
+{
+    return !meta_is_emulated(matrix_result(state)) || meta_is_exact(matrix_result(state));
+}
+
+/* Nothing can be priced against a state without costs. */
+static bool suits_as_baseline(const struct cpu_model *cpu, const struct state *state)
+{
+    for (size_t i = 0; i < cpu->count; i++)
+        if (has_costs(&cpu->states[i]))
+            return has_costs(state);
+    return true;
+}
+
 /* Makes `name` the baseline of each CPU that has none, and gives the first such state's name. */
-static const char *adopt_baseline(struct matrix *matrix, const char *name)
+static const char *adopt_baseline(struct matrix *matrix, const char *name, bool asked)
 {
     const char *adopted = NULL;
     for (struct cpu_model *cpu = matrix->cpus; cpu < matrix->cpus + matrix->count; cpu++) {
         for (size_t i = 0; i < cpu->count && !cpu->baseline; i++) {
             const struct result *result = result_called(&cpu->states[i], name);
-            if (!result)
+            if (!result || !(asked || suits_as_baseline(cpu, &cpu->states[i])))
                 continue;
             cpu->baseline = &cpu->states[i];
             adopted = adopted ?: cpu->baseline->name;
@@ -119,6 +134,26 @@ static void add_cpu(struct matrix *matrix, struct subset results)
     name_states(cpu);
 }
 
+/* The folder of BASE's first boot if the results are all of one experiment, or else NULL. */
+static const char *base_of_experiment(const struct set *set)
+{
+    const char *base = NULL;
+    for (const struct result *result = set->results; result < set->results + set->count; result++) {
+        if (!meta_agrees(result, set->results, "boot.experiment"))
+            return NULL;
+        if (!base && meta_is(result, "boot.side", "base"))
+            base = result->folder;
+    }
+    return base;
+}
+
+static void adopt_first_states(struct matrix *matrix)
+{
+    for (struct cpu_model *cpu = matrix->cpus; cpu < matrix->cpus + matrix->count; cpu++)
+        for (size_t i = 0; !cpu->baseline; i++)
+            cpu->baseline = suits_as_baseline(cpu, &cpu->states[i]) ? &cpu->states[i] : NULL;
+}
+
 bool matrix_of(const struct set *set, const char *baseline, struct matrix *matrix)
 {
     *matrix = (struct matrix){0};
@@ -128,14 +163,17 @@ bool matrix_of(const struct set *set, const char *baseline, struct matrix *matri
     for (size_t i = 0; i < cpus.count; i++)
         add_cpu(matrix, cpus.groups[i]);
     /* A folder names one result, yet its state is then the baseline of every CPU that has it. */
-    const char *state = adopt_baseline(matrix, baseline ?: "mitigations=off");
+    const char *state = adopt_baseline(matrix, baseline ?: base_of_experiment(set) ?: "mitigations=off", baseline != NULL);
     if (state)
-        adopt_baseline(matrix, state);
+        adopt_baseline(matrix, state, baseline != NULL);
     else if (baseline)
         return reject_baseline(matrix, set, baseline);
-    for (size_t i = 0; !baseline && i < matrix->count; i++)
-        matrix->cpus[i].baseline = matrix->cpus[i].baseline ?: matrix->cpus[i].states;
-    matrix->baseline = matrix->baseline ?: set->results;
+    if (!baseline)
+        adopt_first_states(matrix);
+    if (!matrix->baseline)
+        matrix->baseline = matrix->cpus->baseline == matrix->cpus->states
+                               ? set->results
+                               : matrix_result(matrix->cpus->baseline);
     return true;
 }
 

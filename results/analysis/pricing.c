@@ -90,7 +90,7 @@ static enum unpriced why_unpriced(const struct pricer *pricer, const struct pric
     if (!baseline || baseline == price->state)
         return baseline ? UNPRICED_IS_BASELINE : UNPRICED_NO_BASELINE;
     const struct run *a = run_of_state(pricer, baseline), *b = run_of_state(pricer, price->state);
-    if (a->measure == MEASURE_NONE || b->measure == MEASURE_NONE)
+    if (b->measure == MEASURE_NONE || (a->measure == MEASURE_NONE && b->measure == MEASURE_TIME))
         return UNPRICED_EMULATED;
     if (!meta_agrees(a->result, b->result, "method"))
         return UNPRICED_OTHER_METHOD;

@@ -18,7 +18,7 @@ void change_set_bounds_by(struct change *change, struct tails tails)
     const struct estimate *by = &change->by;
     if (tails.pass == 0) {
         change->least = by->value - INFINITY;
-        change->most = by->value + INFINITY;
+        change->most = change->one_sided = by->value + INFINITY;
         return;
     }
     const double error = isnan(by->error) ? 0 : by->error;
@@ -27,6 +27,7 @@ void change_set_bounds_by(struct change *change, struct tails tails)
     const double half_width = student_critical(tail, by->dof) * error;
     change->least = by->value - half_width;
     change->most = by->value + half_width;
+    change->one_sided = upper;
     if (upper <= change->margin)
         change->most = fmin(change->most, change->margin);
 }

@@ -14,6 +14,7 @@ struct change {
      * on these. Without an interval or a doubt, both equal the value.
      */
     double least, most;
+    double one_sided; /* the upper bound that passes it where it is within the margin */
     double margin;    /* a smaller change does not matter */
     double accepted;  /* a rise that the operator signed off */
     double explained; /* a change that the way of measuring may have caused */

@@ -230,6 +230,7 @@ static struct difference between_counts(const struct pooled *base, const struct 
     struct change *change = &difference.of[TYPICAL];
     change->accepted = as_stored(fmax(change->accepted, rules->accepted_instructions));
     change->margin = as_stored(change->margin);
+    change->most = as_stored(change->most);
     if (difference_is_exact(&difference)) {
         change->least = change->most = as_stored(change->by.value);
         change->by = estimate_of(change->most, 0, INFINITY);
@@ -358,7 +359,7 @@ static double effort_for(const struct difference *difference, double distance)
     if (difference_is_out_of_reach(difference))
         return 0;
     if (look_is_repeated(difference->look))
-        return look_pairs_wanted(difference->look, change, distance);
+        return look_pairs_wanted(difference->look, change, distance, difference->has_leeway);
     const double effort = effort_to_reach(change, distance);
     return effort <= MOST_EFFORT ? effort : 0;
 }
@@ -371,11 +372,14 @@ struct remedy difference_remedy(const struct difference *difference)
 {
     const struct change *change = difference_decisive(difference);
     const double clearance = fabs(change->by.value - change_limit(change));
-    const double most = fmax(difference->of[TYPICAL].most, change_ceiling(&difference->of[MEAN]));
+    const bool counted = difference->unit == UNIT_INSTRUCTIONS;
+    const double most =
+        counted ? change->one_sided
+                : fmax(difference->of[TYPICAL].most, change_ceiling(&difference->of[MEAN]));
     const bool narrow = change->most - change->least <= change->margin;
     const double distance = narrow ? clearance : fmax(clearance, change->margin / 2);
-    const double effort = effort_for(difference, fmax(distance, leeway_of(difference) / 2));
-    const bool counted = difference->unit == UNIT_INSTRUCTIONS;
+    const double room = change_limit(change) + leeway_of(difference) - change->by.value;
+    const double effort = effort_for(difference, fmax(distance, difference->has_leeway ? room : 0));
     if (effort > 0)
         return (struct remedy){.effort = effort};
     return (struct remedy){.threshold = counted || most <= MOST_MARGINS_ADVISED * change->margin

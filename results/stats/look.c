@@ -21,17 +21,20 @@ struct tails look_tails(struct look look)
                           .pass = share * FAMILY_ERROR};
 }
 
-uint32_t look_pairs_wanted(struct look look, const struct change *change, double distance)
+uint32_t look_pairs_wanted(struct look look, const struct change *change, double distance,
+                           bool two_sided)
 {
     if (look_tails(look).pass == 0)
         return look.pairs < look.first ? look.first - look.pairs : 1;
     const double scatter = change->by.error * sqrt(look.pairs);
-    const bool rose = change->by.value > change_limit(change);
+    const bool by_alarm = two_sided || change->by.value > change_limit(change);
     struct look later = look;
     while (later.pairs < MOST_EFFORT * look.pairs) {
         later.pairs += 1 + later.pairs / 10;
         const struct tails tails = look_tails(later);
-        if (student_critical(rose ? tails.alarm : tails.pass, later.pairs - 1) * scatter <=
+        /* A count brings degrees of freedom of its own from each boot. */
+        const double dof = fmax(later.pairs - 1, change->by.dof * later.pairs / look.pairs);
+        if (student_critical(by_alarm ? tails.alarm : tails.pass, dof) * scatter <=
             distance * sqrt(later.pairs))
             return later.pairs - look.pairs;
     }

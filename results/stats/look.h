@@ -27,6 +27,7 @@ uint8_t look_fewest_pairs(uint32_t rows_judged);
 struct tails look_tails(struct look look);
 /*
  * How many more pairs should bring the bound that decides within `distance` of the estimate; 0 if
- * that is out of reach.
+ * that is out of reach. With `two_sided`, a pass too is decided by the bounds of an alarm.
  */
-uint32_t look_pairs_wanted(struct look look, const struct change *change, double distance);
+uint32_t look_pairs_wanted(struct look look, const struct change *change, double distance,
+                           bool two_sided);

@@ -33,6 +33,12 @@ static bool recognise_result(struct found_folder *folder)
                 has_meta ? "summary.csv" : "meta.csv");
 }
 
+static bool is_passed_over(const char *name, const struct strings *siblings)
+{
+    return text_index(result_files, name) >= 0 || g_str_equal(name, "lost+found") ||
+           (g_str_equal(name, EXPERIMENT_ASIDE) && strings_contain(siblings, EXPERIMENT_RECORD));
+}
+
 static bool search_folder(struct search *search, const char *path, size_t parent);
 
 static bool search_entry(struct search *search, const char *path, size_t parent)
@@ -73,8 +79,7 @@ static bool search_folder(struct search *search, const char *path, size_t parent
     const struct strings names = folder->names;
     for (size_t i = 0; i < names.count && searched; i++) {
         g_autofree char *entry = g_build_filename(path, names.items[i], NULL);
-        searched = text_index(result_files, names.items[i]) >= 0 ||
-                   g_str_equal(names.items[i], "lost+found") || search_entry(search, entry, index);
+        searched = is_passed_over(names.items[i], &names) || search_entry(search, entry, index);
     }
     return searched;
 }

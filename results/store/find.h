@@ -3,6 +3,10 @@
 
 #include "util/strings.h"
 
+/* An experiment's folder has this record, and keeps the boots that do not count in this folder. */
+#define EXPERIMENT_RECORD "experiment.txt"
+#define EXPERIMENT_ASIDE "aside"
+
 struct found_folder {
     char *path;
     size_t parent; /* its index, which is lower; the root's is its own, 0 */

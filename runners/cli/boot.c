@@ -127,7 +127,7 @@ static enum exit_status run_experiment(void)
     const bool ready =
         guest_vary(&guest, base_kernel, base_append, &guests[BASE]) && judging_load();
     const struct pairing_request request = {guests, output, (unsigned)boots ?: DEFAULT_PAIRS,
-                                            judging.options, bisect};
+                                            judging.options, .bisect = bisect};
     const enum exit_status status = !ready   ? EXIT_TROUBLE
                                     : bisect ? bisect_step(&request)
                                              : run_pairs(&request);

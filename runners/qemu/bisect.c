@@ -45,20 +45,32 @@ static enum exit_status skip(const char *why)
     return EXIT_BISECT_SKIP;
 }
 
-static enum exit_status status_of(const struct comparison *comparison)
+/* What keeps the candidate from being good or bad, or NULL. */
+static const char *reason_to_skip(const struct comparison *comparison)
 {
     const struct pair *pair = comparison->pairs;
-    const char *fault = fault_of_base(pair);
-    if (fault) {
-        fail_set(false, "no commit could be good: %s", fault);
-        return EXIT_TROUBLE;
-    }
     const enum exit_status status = pair_exit_status(comparison->verdict);
     for (size_t i = 0; status == EXIT_FINE && i < pair->row_count; i++)
         if (is_measured_but_unjudged(&pair->rows[i]))
-            return skip(
-                text_of("the cost of %s was not judged", names_row(&pair->rows[i].row->key)));
-    return status == EXIT_INCONCLUSIVE ? skip("NEW cannot be judged") : status;
+            return text_of("the cost of %s was not judged", names_row(&pair->rows[i].row->key));
+    return status == EXIT_INCONCLUSIVE ? "NEW cannot be judged" : NULL;
+}
+
+/* As git will see it. */
+static enum exit_status status_of(const struct comparison *comparison)
+{
+    if (fault_of_base(comparison->pairs))
+        return EXIT_BISECT_STOP;
+    return reason_to_skip(comparison) ? EXIT_BISECT_SKIP : pair_exit_status(comparison->verdict);
+}
+
+static enum exit_status conclude(const struct comparison *comparison)
+{
+    const enum exit_status status = status_of(comparison);
+    if (status != EXIT_BISECT_STOP)
+        return status == EXIT_BISECT_SKIP ? skip(reason_to_skip(comparison)) : status;
+    fail_set(false, "no commit could be good: %s", fault_of_base(comparison->pairs));
+    return EXIT_TROUBLE;
 }
 
 static const char *choose_folder(const struct pairing_request *request)
@@ -91,10 +103,11 @@ static bool can_judge_costs(const struct guest *guest)
 enum exit_status bisect_step(const struct pairing_request *request)
 {
     struct pairing_request step = *request;
+    step.status_of = status_of;
     if (!can_judge_costs(request->guests) || !(step.folder = choose_folder(request)))
         return EXIT_TROUBLE;
     struct pairing_outcome outcome = {0};
-    const enum exit_status status = pairing_run(&step, &outcome) ? status_of(&outcome.comparison)
+    const enum exit_status status = pairing_run(&step, &outcome) ? conclude(&outcome.comparison)
                                     : outcome.new_failed         ? skip(fail_message())
                                                                  : EXIT_TROUBLE;
     comparison_free(&outcome.comparison);

@@ -5,6 +5,7 @@
 
 #include "harness/progress.h"
 #include "results/meta.h"
+#include "results/setting.h"
 #include "results/store/read.h"
 #include "results/store/write.h"
 #include "runners/qemu/bundle.h"
@@ -97,12 +98,27 @@ static bool write_files(struct boot *boot, const char *folder)
     return true;
 }
 
+/* The guest records only the options that it knows to bear on cost, but any of the user's may. */
+static void add_appended(struct result *result, const char *append)
+{
+    g_auto(auto_strings) words = {0};
+    strings_split(&words, append, " \t\n");
+    g_autofree char *appended = strings_join(&words, " ");
+    g_auto(auto_strings) own = setting_words_beyond(meta_get(result, "kernel.options"), appended);
+    if (*appended)
+        strings_add(&own, appended);
+    g_autofree char *options = strings_join(&own, " ");
+    meta_set(result, "kernel.options", "%s", options);
+}
+
 /* The host adds these, since --programs may name a build that knows nothing of them. */
 static void add_meta(struct boot *boot)
 {
     struct result *result = &boot->result;
     for (const struct meta_entry *entry = boot->meta; entry->key; entry++)
         meta_set(result, entry->key, "%s", entry->value);
+    if (boot->guest->append)
+        add_appended(result, boot->guest->append);
     if (boot->guest->exact) {
         meta_set(result, "boot.cpu_model", "%s", guest_cpu_model(boot->guest));
         meta_set(result, "boot.qemu", "%s", boot->guest->qemu_version);

@@ -72,7 +72,7 @@ static const char *why_stopped(const struct comparison *comparison)
 }
 
 bool conclusion_print(const struct comparison *comparison, const struct ledger *ledger,
-                      const struct guest guests[SIDES])
+                      const struct guest guests[SIDES], enum exit_status status)
 {
     g_auto(auto_strings) remarks = {0};
     add_guest_findings(&remarks, comparison->sets);
@@ -83,6 +83,7 @@ bool conclusion_print(const struct comparison *comparison, const struct ledger *
         comparison,
         {commentary_kernel(&guests[BASE]), commentary_kernel(&guests[NEW])},
         .command = "",
+        .own_status = status,
         .floor_given = comparison->options.floor_ns != DEFAULT_FLOOR_NS};
     compare_print_brief(stdout, &view, &remarks);
     fflush(stdout);

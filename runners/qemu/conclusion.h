@@ -5,6 +5,6 @@
 #include "runners/qemu/guest.h"
 #include "runners/qemu/ledger.h"
 
-/* False has set fail_message(). */
+/* `status` is the one that the command will exit with. False has set fail_message(). */
 bool conclusion_print(const struct comparison *comparison, const struct ledger *ledger,
-                      const struct guest guests[SIDES]);
+                      const struct guest guests[SIDES], enum exit_status status);

@@ -9,7 +9,7 @@ static const char *digest_of(const char *text)
     return text && *text ? text_of("#%s", sum) : "none";
 }
 
-/* A result records only some options, so it cannot tell whether the others have changed. */
+/* Where an option is not a well-known one, a digest stands for them all. */
 static const char *options_of(const struct guest *guest)
 {
     g_autofree char *publishable = parse_boot_options(guest->append ?: "");

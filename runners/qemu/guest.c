@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "harness/progress.h"
+#include "results/setting.h"
 #include "runners/qemu/program.h"
 #include "runners/qemu/vcpus.h"
 #include "util/companion.h"
@@ -31,7 +32,7 @@ const char *const accel_names[] = {"kvm", "tcg", NULL};
  */
 static const struct architecture architectures[] = {
     {"x86-64", EM_X86_64, "qemu-system-x86_64", "qemu-system-x86", "pc", "max",
-     "console=ttyS0 no_timer_check", "tsc=reliable", NULL},
+     "console=ttyS0 no_timer_check", SETTING_EMULATED_TSC, NULL},
     {"arm64", EM_AARCH64, "qemu-system-aarch64", "qemu-system-arm", "virt,gic-version=max",
      "max,pauth-impdef=on", "console=ttyAMA0", NULL, "cntfrq=1000000000"},
 };

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "report/names.h"
+#include "results/store/find.h"
 #include "runners/qemu/boot.h"
 #include "util/file.h"
 #include "util/folder.h"
@@ -13,7 +14,6 @@
 #include "util/stage.h"
 #include "util/text.h"
 
-#define RECORD "experiment.txt"
 #define ID "experiment"
 
 enum { LARGEST_RECORD = 1 << 20, DIFFERENCES_NAMED = 6 };
@@ -40,7 +40,7 @@ static const char *free_name_aside(const struct ledger *ledger, int side, const 
 {
     const char *path = NULL;
     for (unsigned attempt = 1; !path || access(path, F_OK) == 0; attempt++)
-        path = path_in(ledger, text_of("aside/%s-%s%s", ledger_sides[side],
+        path = path_in(ledger, text_of(EXPERIMENT_ASIDE "/%s-%s%s", ledger_sides[side],
                                        attempt > 1 ? text_of("try%u-", attempt) : "", name));
     return path;
 }
@@ -60,7 +60,7 @@ static bool list_if_present(const char *folder, struct strings *names)
 bool ledger_list_aside(const struct ledger *ledger, struct strings *paths)
 {
     g_auto(auto_strings) names = {0};
-    const char *aside = path_in(ledger, "aside");
+    const char *aside = path_in(ledger, EXPERIMENT_ASIDE);
     const bool listed = list_if_present(aside, &names);
     for (size_t i = 0; i < names.count; i++)
         strings_add_printf(paths, "%s/%s", aside, names.items[i]);
@@ -71,7 +71,7 @@ static const char *set_aside(const struct ledger *ledger, int side, const char *
 {
     const char *from = text_of("%s/%s", ledger_side(ledger, side), name);
     const char *to = free_name_aside(ledger, side, name);
-    const bool moved = folder_make(path_in(ledger, "aside")) &&
+    const bool moved = folder_make(path_in(ledger, EXPERIMENT_ASIDE)) &&
                        (rename(from, to) == 0 || fail_errno("cannot move %s to %s", from, to));
     return moved ? text_of("moved %s to %s", from, to) : NULL;
 }
@@ -130,7 +130,7 @@ static void add_differences(struct strings *differences, const struct strings *l
 static bool read_record(struct ledger *ledger, const struct strings *design,
                         struct strings *differences)
 {
-    const char *path = path_in(ledger, RECORD);
+    const char *path = path_in(ledger, EXPERIMENT_RECORD);
     g_autofree char *text = file_read(path, LARGEST_RECORD, NULL);
     if (!text)
         return false;
@@ -149,8 +149,8 @@ static bool write_record(struct ledger *ledger, const struct strings *design)
     g_autofree char *text = g_strdup_printf(ID "\t%s\n%s\n", ledger->id, lines);
     g_auto(auto_stage) stage = {0};
     return stage_open(&stage, ledger->folder, NULL) &&
-           file_write(text_of("%s/" RECORD, stage.files), text, strlen(text)) &&
-           stage_move(&stage, RECORD, ledger->folder);
+           file_write(text_of("%s/" EXPERIMENT_RECORD, stage.files), text, strlen(text)) &&
+           stage_move(&stage, EXPERIMENT_RECORD, ledger->folder);
 }
 
 /* Where no boot has finished, a mistake in the command can be mended in the same folder. */
@@ -197,7 +197,7 @@ bool ledger_open(struct ledger *ledger, const char *folder, const struct strings
     ledger->folder = folder;
     if (!folder_make(folder) || !lock_folder(ledger))
         return false;
-    if (file_is_regular(path_in(ledger, RECORD)))
+    if (file_is_regular(path_in(ledger, EXPERIMENT_RECORD)))
         return resume(ledger, design);
     return folder_write(folder, NULL, NULL) && write_record(ledger, design);
 }

@@ -60,9 +60,10 @@ static double timeout_of(const struct pairing *pairing, int side)
 static const char *open_rows(const struct comparison *comparison)
 {
     const size_t open = comparison->pairs->counts[VERDICT_INCONCLUSIVE];
-    return comparison_is_settled(comparison) ? "; settled"
-           : open                            ? text_of("; %s open", names_count(open, "row"))
-                                             : "; not settled";
+    if (comparison_is_settled(comparison))
+        return pair_exit_status(comparison->verdict) == EXIT_INCONCLUSIVE ? "; cannot be settled"
+                                                                          : "; settled";
+    return open ? text_of("; %s open", names_count(open, "row")) : "; not settled";
 }
 
 /* Only NEW's own failure counts against it: its log then keeps every later verdict from a pass. */
@@ -163,8 +164,12 @@ static bool run(struct pairing *pairing)
     if (!interrupt_catch() || !prepare(pairing))
         return false;
     announce(pairing);
-    return take_pairs(pairing) && conclusion_print(&pairing->outcome->comparison, &pairing->ledger,
-                                                   pairing->request->guests);
+    const struct pairing_request *request = pairing->request;
+    const struct comparison *comparison = &pairing->outcome->comparison;
+    return take_pairs(pairing) &&
+           conclusion_print(comparison, &pairing->ledger, request->guests,
+                            request->status_of ? request->status_of(comparison)
+                                               : pair_exit_status(comparison->verdict));
 }
 
 bool pairing_run(const struct pairing_request *request, struct pairing_outcome *outcome)

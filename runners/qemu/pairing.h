@@ -10,6 +10,8 @@ struct pairing_request {
     unsigned most_pairs;
     struct pair_options options;
     bool bisect; /* NEW is a candidate, which may well be broken */
+    /* The exit status for a comparison; NULL means compare's. */
+    enum exit_status (*status_of)(const struct comparison *comparison);
 };
 
 /* Zeroed at first. */

@@ -194,7 +194,7 @@ judged() {
     chooses r cost-unproved cost-unproved cost-unproved
     advice_is r '.counter | .safety, (.savings | length)' 'not-shown 0'
     run -0 vdsobench report r
-    says "stays in user space; its cost is unknown under emulation"
+    says "stays in user space; the time that a reading takes is unknown under emulation"
 }
 
 @test "the counter's saving has the uncertainty of both costs" {

@@ -124,3 +124,40 @@ ROWS
     says "--relative does not go with exact results"
     run -2 vdsobench report exact --format vdsotest
 }
+
+@test "an emulated result is no baseline for counts, unless it is asked for" {
+    usual_rows | QUALITY=emulated write_result tcg emulated=yes "${OFF[@]}"
+    usual_rows 200 | write_counts plain
+    usual_rows 201 | write_counts audit "${AUDIT[@]}"
+    run -0 vdsobench report tcg plain audit
+    says "plain (baseline)"
+    says "Test CPU baseline emulated +1 !"
+    run -0 vdsobench report tcg plain audit --baseline tcg
+    says "Test CPU baseline other method other method"
+}
+
+@test "emulated results are not described as if they had costs" {
+    usual_rows | QUALITY=emulated write_result a emulated=yes
+    usual_rows | sed 's/ user / kernel /' |
+        QUALITY=emulated write_result b emulated=yes "${AUDIT[@]}" kernel.release=9.9
+    run -0 vdsobench report a b --full
+    says "other differences: kernel, boot options."
+    never_says "the cost is not"
+    never_says "95% interval"
+    never_says "≠"
+}
+
+@test "an exact result is repeated by boot, and its state is named by the user's options" {
+    local common=(guest=tcg kernel.release=6.1 "command=vdsobench run --case getppid --method exact")
+    usual_rows 200 | write_counts a "${common[@]}" kernel.options=tsc=reliable clocksource.before=tsc
+    usual_rows 201 | write_counts b "${common[@]}" "kernel.options=tsc=reliable clocksource=hpet" \
+        clocksource.before=hpet
+    usual_rows 200 | write_counts other "${common[@]}" kernel.options=tsc=reliable cpu.model=Other
+    run -0 vdsobench report a b other --full --rate 5
+    says "vdsobench boot --exact --kernel vmlinuz-6.1 --cpu-model max -o DIR -- --case getppid"
+    says "--cpu-model max --append clocksource=hpet -o DIR -- --case getppid"
+    never_says "--method exact"
+    says "CPU default clocksource=hpet Test"
+    never_says "More than one thing changed"
+    says "--rate does not apply to exact results"
+}

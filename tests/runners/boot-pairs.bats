@@ -238,3 +238,52 @@ END
     kernel new 'kill -INT $PPID; exec sleep 600'
     run -130 bisect
 }
+
+@test "the verdict line has the status that git gets" {
+    kernel old counts && kernel new 'counts --run-noise 0.1'
+    run -125 bisect --threshold 2 --boots 1
+    says 'Verdict: inconclusive (exit status 125)'
+    kernel old 'counts; : >report; answer file/verify.ktap report' && kernel new counts
+    run -128 bisect
+    says '(exit status 128)'
+    says '; cannot be settled'
+}
+
+@test "every appended option is recorded once, shown as a change, and repeated" {
+    kernel old 'counts --meta kernel.options=tsc=reliable'
+    kernel new 'counts --meta "kernel.options=tsc=reliable pti=on"'
+    run -0 pairs --base-append '' --append 'slub_debug=F  pti=on foo=1'
+    [[ $(meta base/1 kernel.options) == tsc=reliable ]]
+    [[ $(meta new/1 kernel.options) == 'tsc=reliable slub_debug=F pti=on foo=1' ]]
+    says 'boot options: tsc=reliable → tsc=reliable slub_debug=F pti=on foo=1' ||
+        says 'boot options: tsc=reliable -> tsc=reliable slub_debug=F pti=on foo=1'
+    echo 'command,vdsobench run --method exact --time 1' >line
+    sed -i -e '/^command,/d' -e '1r line' out/*/1/meta.csv
+    vdsobench compare out/base out/new -o page
+    grep -x 'vdsobench boot --exact --kernel [^ ]* --cpu-model [^ ]* -o BASE -- --time 1' page/report.md
+    grep -F -- "--append 'slub_debug=F pti=on foo=1' -o NEW -- --time 1" page/report.md
+}
+
+@test "boots that differ in any appended option do not pool" {
+    kernel new counts
+    for option in foo=1 foo=2; do
+        "${BOOT[@]:0:5}" --kernel new -o "both/$option" --append $option
+    done
+    run -2 vdsobench compare both both/foo=1
+    says 'boot options'
+}
+
+@test "report passes over boots that were set aside, and takes BASE as its baseline" {
+    kernel old counts && kernel new 'counts --case getppid --added 1'
+    run -0 pairs --base-append '' --append mitigations=off
+    mkdir out/aside
+    cp -r out/new/1 out/aside/new-1
+    run -0 vdsobench report out
+    says 'in 2 results'
+    says 'base/1 (baseline)'
+    says 'changes kernel entry by +1 instruction'
+    vdsobench report out/aside/new-1
+    rm out/experiment.txt
+    run -0 vdsobench report out
+    says 'in 3 results'
+}

@@ -10,7 +10,7 @@
 #include "report/render/folder.h"
 #include "report/render/markdown.h"
 #include "report/render/text.h"
-#include "results/meta.h"
+#include "report/repeat.h"
 #include "util/memory.h"
 
 /* How much of a fleet's host lists and machine changes fits a screen, and a page. */
@@ -23,10 +23,10 @@ static struct document titled(const struct compare_view *view)
     return doc;
 }
 
-static void add_verdict(struct document *doc, const struct comparison *comparison)
+static void add_verdict(struct document *doc, const struct compare_view *view)
 {
-    document_paragraph(doc, "%s", words_verdict(comparison))->mark =
-        words_mark(comparison->verdict);
+    document_paragraph(doc, "%s", words_verdict(view))->mark =
+        words_mark(view->comparison->verdict);
 }
 
 static void add_findings(struct document *doc, const struct compare_view *view,
@@ -59,7 +59,7 @@ static void print_judgement(FILE *out, const struct compare_view *view, bool wit
     add_findings(&doc, view, HOSTS_ON_SCREEN);
     for (size_t i = 0; i < remarks->count; i++)
         document_paragraph(&doc, "%s", remarks->items[i]);
-    add_verdict(&doc, view->comparison);
+    add_verdict(&doc, view);
     render_text(out, &doc);
     document_free(&doc);
 }
@@ -77,7 +77,7 @@ void compare_print_brief(FILE *out, const struct compare_view *view, const struc
 static void print_post(FILE *out, const struct compare_view *view, bool mail)
 {
     struct document doc = titled(view);
-    add_verdict(&doc, view->comparison);
+    add_verdict(&doc, view);
     add_findings(&doc, view, HOSTS_ON_SCREEN);
     add_changes(&doc, view->comparison, CHANGES_ON_SCREEN);
     if (!view->comparison->fleet && mail) {
@@ -141,9 +141,9 @@ static void add_method(struct document *doc, const struct compare_view *view)
     const char *shown = "";
     for (int side = 0; side < SIDES; side++) {
         const struct result *run = pair_result(view->comparison->pairs, side);
-        if (run && *meta_get(run, "command") && !meta_is(run, "command", shown))
-            document_code(doc, "%s%s", shown = meta_get(run, "command"),
-                          meta_is_exact(run) ? "  # as `vdsobench boot --exact` runs it" : "");
+        const char *command = run ? repeat_command(run, side_names[side]) : "";
+        if (*command && !g_str_equal(command, shown))
+            document_code(doc, "%s", shown = command);
     }
     document_code(doc, "%s", view->command);
 }
@@ -181,7 +181,7 @@ bool compare_write_page(const struct compare_view *view, const char *folder)
 {
     const struct comparison *comparison = view->comparison;
     struct document doc = titled(view);
-    add_verdict(&doc, comparison);
+    add_verdict(&doc, view);
     add_findings(&doc, view, HOSTS_ON_PAGE);
     add_changes(&doc, comparison, CHANGES_ON_PAGE);
     if (comparison->fleet)

@@ -111,7 +111,7 @@ static void add_hosts(struct test_suite *suite, const struct compare_view *view,
 static void put_summary(FILE *out, const struct comparison *comparison)
 {
     struct document doc = {0};
-    document_paragraph(&doc, "%s", words_verdict(comparison));
+    document_paragraph(&doc, "%s", words_verdict(&(struct compare_view){.comparison = comparison}));
     if (comparison->fleet)
         objections_add_of_fleet(&doc, comparison, SIZE_MAX);
     else

@@ -196,8 +196,9 @@ static bool has_passed_caveat(const struct pair *pair)
     return false;
 }
 
-const char *words_verdict(const struct comparison *comparison)
+const char *words_verdict(const struct compare_view *view)
 {
+    const struct comparison *comparison = view->comparison;
     size_t hosts[VERDICT_COUNT] = {0}, compared = 0;
     bool caveats = false;
     for (size_t i = 0; i < comparison->pair_count; i++) {
@@ -211,7 +212,8 @@ const char *words_verdict(const struct comparison *comparison)
         text_of(", on %zu of %s", compared, names_count(comparison->pair_count, "host"));
     return text_of(
         "Verdict: %s (exit status %d). %s: %s. Judged: %zu of %s by cost and %zu by entry%s.%s",
-        verdict_name(comparison->verdict), pair_exit_status(comparison->verdict),
+        verdict_name(comparison->verdict),
+        view->own_status ?: pair_exit_status(comparison->verdict),
         comparison->fleet ? "Hosts" : "Rows",
         words_counts(comparison->fleet ? hosts : comparison->pairs->counts), judged->by_cost,
         names_count(judged->rows, "row"), judged->by_entry, comparison->fleet ? on_hosts : "",

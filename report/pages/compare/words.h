@@ -12,6 +12,7 @@ struct compare_view {
     const char *command;      /* that repeats the comparison */
     bool relative;            /* no absolute time or count may appear */
     bool floor_given;
+    enum exit_status own_status; /* the command's; 0 stands for compare's */
 };
 
 enum mark words_mark(enum verdict verdict);
@@ -34,6 +35,6 @@ const char *words_margin(const struct comparison *comparison, double threshold_p
 /* "3 slower, 90 same". */
 const char *words_counts(const size_t counts[VERDICT_COUNT]);
 /* The verdict line: the verdict, the exit status, and how much was judged. */
-const char *words_verdict(const struct comparison *comparison);
+const char *words_verdict(const struct compare_view *view);
 /* "microcode: 0x1 → 0x2". */
 const char *words_setting(const struct setting_change *change);

@@ -155,15 +155,15 @@ static void explain_changes(struct draft *draft, const struct price *price)
                       state->name);
         return;
     }
+    const bool confounded = price->changes > 1 && !price->unpriced;
     g_autofree char *mitigations = strings_join(&price->mitigations, ", "),
                     *others = strings_join(&price->others, ", ");
     document_item(&draft->doc, "%s: %s%s%s.%s", state->name,
                   *mitigations ? "mitigations that differ: " : "no mitigation differs", mitigations,
                   names_around("; other differences: ", others, ""),
-                  price->changes > 1
-                      ? " More than one thing changed, so the cost is not that of any one."
-                      : "")
-        ->mark = price->changes > 1 ? MARK_NOTICE : MARK_NONE;
+                  confounded ? " More than one thing changed, so the cost is not that of any one."
+                             : "")
+        ->mark = confounded ? MARK_NOTICE : MARK_NONE;
 }
 
 static enum bound crossing_bound(const struct view *view, const struct crossing_price *crossing)

@@ -150,7 +150,7 @@ void side_by_side_add(struct draft *draft)
                                          counts ? "what is added to those" : "its ratio to that",
                                          baseline)
                                : "");
-        add_table(draft, &lines, true, pair);
+        add_table(draft, &lines, true, pair && compares);
     }
     if (!pair && compares && (relative || draft->full)) {
         document_paragraph(&draft->doc, "%s in %s.",
