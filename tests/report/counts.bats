@@ -144,6 +144,7 @@ ROWS
     says "other differences: kernel, boot options."
     never_says "the cost is not"
     never_says "95% interval"
+    run -0 vdsobench report a b
     never_says "≠"
 }
 
@@ -155,7 +156,7 @@ ROWS
     usual_rows 200 | write_counts other "${common[@]}" kernel.options=tsc=reliable cpu.model=Other
     run -0 vdsobench report a b other --full --rate 5
     says "vdsobench boot --exact --kernel vmlinuz-6.1 --cpu-model max -o DIR -- --case getppid"
-    says "--cpu-model max --append clocksource=hpet -o DIR -- --case getppid"
+    says "--cpu-model max --append clocksource=hpet -o DIR --"
     never_says "--method exact"
     says "CPU default clocksource=hpet Test"
     never_says "More than one thing changed"

@@ -246,6 +246,8 @@ END
     kernel old 'counts; : >report; answer file/verify.ktap report' && kernel new counts
     run -128 bisect
     says '(exit status 128)'
+    kernel old 'counts; printf "KTAP version 1\n1..1\nok 1 a\n" >report; answer file/verify.ktap report'
+    run -3 pairs --strict
     says '; cannot be settled'
 }
 
@@ -270,7 +272,7 @@ END
         "${BOOT[@]:0:5}" --kernel new -o "both/$option" --append $option
     done
     run -2 vdsobench compare both both/foo=1
-    says 'boot options'
+    says "kernel.options is 'foo=2', not 'foo=1'"
 }
 
 @test "report passes over boots that were set aside, and takes BASE as its baseline" {

@@ -72,8 +72,9 @@ row.update(instructions_se=se, instructions_dof=60 if se else '')"
     says "times as many boots"
     count b getpid 1002 100
     run -3 vdsobench compare --threshold 0 a b
-    says "more boots will hardly settle it; if so much is acceptable, --threshold 36.9 passes it"
-    run -0 vdsobench compare --threshold 36.9 a b
+    says "more boots will hardly settle it; if so much is acceptable, --threshold 17 passes it"
+    run -0 vdsobench compare --threshold 17 a b
+    run -3 vdsobench compare --threshold 16.9 a b
     count a getpid 1000
     count b getpid 1002 3
     run -0 vdsobench compare --threshold 0 a b
@@ -92,6 +93,32 @@ row.update(instructions_se=se, instructions_dof=60 if se else '')"
     boots b 1 3 --exact --added 1 --case getppid
     run -1 vdsobench compare --threshold 0 a b
     says "+1 (+0.17%)"
+}
+
+@test "exact: the pairs that are advised for a varying count are those that it takes" {
+    local number side
+    for number in 1 2; do
+        synthesize a/$number --exact \
+            --meta boot.experiment=e,boot.number=$number,boot.side=base,boot.order=1
+        synthesize b/$number --exact \
+            --meta boot.experiment=e,boot.number=$number,boot.side=new,boot.order=2
+        for side in a b; do
+            count $side/$number getpid 1000 12
+            count $side/$number getrandom-4 60
+            count $side/$number getrandom-16 100
+        done
+    done
+    run -3 vdsobench compare --threshold 0 a/1 b/1
+    says "about 1 more pair should settle it"
+    run -0 vdsobench compare --threshold 0 a b
+}
+
+@test "exact: a varying count within its margin passes, however the margin rounds" {
+    synthesize a --exact
+    synthesize b --exact
+    count a getpid 1000.000004 25
+    count b getpid 1000.000004 25
+    run -0 vdsobench compare --threshold 6 a b
 }
 
 @test "exact: one pair of boots decides" {
