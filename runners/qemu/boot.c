@@ -98,12 +98,31 @@ static bool write_files(struct boot *boot, const char *folder)
     return true;
 }
 
+/*
+ * An option may hold a path, a disk's id or a secret. So a long value gives way to a few digits of
+ * its hash, which tell two apart and are too few to test a guess.
+ */
+static const char *fit_to_publish(const char *option)
+{
+    enum { LONGEST_SWITCH = 4 };
+    const size_t name = strspn(option, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.-");
+    const size_t kept = option[name] == '=' ? name + 1 : option[name] ? 0 : name;
+    return strlen(option + kept) <= LONGEST_SWITCH
+               ? option
+               : text_of("%.*s#%04x", (int)kept, option, g_str_hash(option + kept) % 0xfff1);
+}
+
 /* The guest records only the options that it knows to bear on cost, but any of the user's may. */
 static void add_appended(struct result *result, const char *append)
 {
-    g_auto(auto_strings) words = {0};
+    g_auto(auto_strings) words = {0}, known = {0}, shown = {0};
     strings_split(&words, append, " \t\n");
-    g_autofree char *appended = strings_join(&words, " ");
+    strings_split(&known, meta_get(result, "kernel.options"), " ");
+    for (size_t i = 0; i < words.count; i++)
+        strings_add(&shown, strings_contain(&known, words.items[i])
+                                ? words.items[i]
+                                : fit_to_publish(words.items[i]));
+    g_autofree char *appended = strings_join(&shown, " ");
     g_auto(auto_strings) own = setting_words_beyond(meta_get(result, "kernel.options"), appended);
     if (*appended)
         strings_add(&own, appended);

@@ -266,6 +266,12 @@ END
     grep -F -- "--append 'slub_debug=F pti=on foo=1' -o NEW -- --time 1" page/report.md
 }
 
+@test "an appended option's long value is not recorded, unless the guest knows the option" {
+    kernel new 'counts --meta kernel.options=spectre_v2=retpoline'
+    "${BOOT[@]:0:5}" --kernel new -o out --append 'spectre_v2=retpoline root=/dev/secret /home/me quiet'
+    [[ $(meta 1 kernel.options) == 'spectre_v2=retpoline root=#'????' #'????' quiet' ]]
+}
+
 @test "boots that differ in any appended option do not pool" {
     kernel new counts
     for option in foo=1 foo=2; do

@@ -12,7 +12,7 @@ struct compare_view {
     const char *command;      /* that repeats the comparison */
     bool relative;            /* no absolute time or count may appear */
     bool floor_given;
-    bool against_level; /* BASE is a history's level, and no folder to add to */
+    bool against_level;          /* BASE is a history's level, and no folder to add to */
     enum exit_status own_status; /* the command's; 0 stands for compare's */
 };
 
