@@ -23,7 +23,6 @@ const struct world worlds[] = {
     {"one", .scatter = 0.01, .lone = true},
     {"one-levels", .scatter = 0.001, .entry_levels = 0.03, .lone = true},
     {"seven-shift", .scatter = 0.001, .entry_shift = 0.01, .lone = true, .more_cpus = 6},
-    /* These took no part in choosing the method. */
     {"cooling", .scatter = 0.005, .drift = -0.005},
     {"wide", .scatter = 0.03},
     {"spikes", .scatter = 0.005, .spikes = 0.05},
