@@ -36,13 +36,13 @@ def arm64() -> list[str]:
     return ["--kernel", f"{CACHE}/vmlinuz-6.12-arm64", *programs]
 
 
-def boot(out: Path, options: list[str], suite: str = "all", busy: bool = False) -> Path:
+def boot(out: Path, options: list[str], rows: str = "--suite=all", busy: bool = False) -> Path:
     """Gives the result, and leaves the seconds that it took beside it."""
     if not (out / "1").exists():
         rivals = [subprocess.Popen(["sha256sum", "/dev/zero"]) for _ in os.sched_getaffinity(0) if busy]
         start = time.monotonic()
         try:
-            command = [f"{BUILD}/vdsobench", "boot", "--exact", "-o", str(out), *options, "--", "--suite", suite]
+            command = [f"{BUILD}/vdsobench", "boot", "--exact", "-o", str(out), *options, "--", rows]
             subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         finally:
             for rival in rivals:
@@ -71,7 +71,7 @@ def passes(base: Path, new: Path) -> bool:
 
 
 def show_repeats(folder: Path, name: str, options: list[str]) -> None:
-    seconds = boot(folder / f"{name}-default", options, "calls").parent.with_suffix(".seconds").read_text()
+    seconds = boot(folder / f"{name}-default", options, "--suite=calls").parent.with_suffix(".seconds").read_text()
     results = [boot(folder / f"{name}-{i}", options, busy=i % 2 == 1) for i in range(BOOTS)]
     rows: dict[Key, list[Count]] = defaultdict(list)
     for result in results:
@@ -103,8 +103,9 @@ def main(folder: Path) -> None:
     print(f"\n{'':36}", *(f"{' by '.join(key):>32}" for key in SHOWN))
     for name in guests:
         show_counts(name, folder / f"{name}-0/1")
+    cases = f"--case={','.join(case for case, _ in SHOWN)}"
     for option in OPTIONS:
-        show_counts(f"x86-6_12 {option}", boot(folder / option, [*x86("6.12"), "--append", option]))
+        show_counts(f"x86-6_12 {option}", boot(folder / option, [*x86("6.12"), "--append", option], cases))
 
 
 with tempfile.TemporaryDirectory() as scratch:
