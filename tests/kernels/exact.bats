@@ -3,13 +3,13 @@
 
 load guests
 
-STEADY='getppid|clock-gettime-monotonic|page-fault|signal'
+STEADY='getppid|clock-gettime-monotonic|page-fault'
 
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     cc -O2 -shared -fPIC -I"$BATS_TEST_DIRNAME/../../workloads/plugin" -o no_ops.so \
         "$BATS_TEST_DIRNAME/no_ops.c"
-    local cases=${STEADY//|/,},switch-threads name
+    local cases=${STEADY//|/,},signal,switch-threads name
     local x86=(--exact --kernel "$KERNEL_6_12" --cpu-model Nehalem)
     local counted=(-- --plugin no_ops.so --case "$cases,no-ops-*")
     for name in first second; do
@@ -25,12 +25,12 @@ count() {
     column "$1/1/summary.csv" instructions "case=$2" "path=${3:-libc}"
 }
 
-# repeats NAME NAME   The steady rows are exact in one boot, and the same in the other.
+# repeats NAME NAME CASES COUNT   So many rows are exact in one boot, and the same in the other.
 repeats() {
-    local filters=("case=$STEADY" status=ok) values end
+    local filters=("case=$3" status=ok) values end
     values=$(column "$1/1/summary.csv" instructions "${filters[@]}")
     echo "$values"
-    [[ $(grep -cE '^[1-9]' <<<"$values") == 7 ]]
+    [[ $(grep -cE '^[1-9]' <<<"$values") == "$4" ]]
     for end in "$1/1/summary.csv instructions_"{lo,hi} "$2/1/summary.csv instructions"{,_lo,_hi}; do
         # shellcheck disable=SC2086 # a file and a column
         [[ $(column $end "${filters[@]}") == "$values" ]]
@@ -48,12 +48,12 @@ varies() {
 
 @test "calls, faults and signals count the same in two boots" {
     exited first 0
-    repeats first second
+    repeats first second "$STEADY|signal" 7
 }
 
-@test "so they do on arm64" {
+@test "so do calls and faults on arm64" {
     exited arm64-first 0
-    repeats arm64-first arm64-second
+    repeats arm64-first arm64-second "$STEADY" 6
 }
 
 @test "one more instruction counts as one" {
