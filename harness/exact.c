@@ -9,6 +9,9 @@
 #include "util/text.h"
 
 enum { WORKERS = 8, RAREST_IN_LOOPS = 10 };
+/* In a worker's short loops, so that a row which can be exact meets a period of 48 a dozen times.
+ */
+enum { FEWEST_PASSES = 24 };
 /* The ticks of HZ=1000 come every million instructions, and miss 4 in 10 of such windows. */
 enum { LONGEST_WINDOW = 600000, LOOPS_PER_WINDOW = 3 };
 
@@ -45,13 +48,15 @@ static struct row_timing timing_of(struct session *session, uint32_t row)
     const struct row_plan *plan = &session->rows[row];
     const struct windowing *windowing =
         session->result->rows[row].traits.crossing == CROSSING_FAULT ? &of_faults : &usual;
-    const double pass_ns = plan->operations_per_pass * plan->call_ns;
+    const double fitting =
+        LONGEST_WINDOW / (LOOPS_PER_WINDOW * plan->operations_per_pass * plan->call_ns);
     const uint32_t *passes = windowing->passes;
-    while (*passes > 1 && LOOPS_PER_WINDOW * *passes * pass_ns > LONGEST_WINDOW)
+    while (*passes > 1 && *passes > fitting)
         passes++;
     const uint32_t calls = *passes * plan->operations_per_pass;
     const uint32_t warm_calls = 2 * calls + random_below(&session->random, RAREST_IN_LOOPS * calls);
-    return (struct row_timing){warm_calls, calls, .batches = windowing->per_worker};
+    const uint32_t enough = fitting >= 1 ? FEWEST_PASSES / *passes : 0;
+    return (struct row_timing){warm_calls, calls, .batches = MAX(windowing->per_worker, enough)};
 }
 
 static struct sample sample_of(const struct session_group *group, const struct wire_window *window,
