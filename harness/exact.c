@@ -9,8 +9,7 @@
 #include "util/text.h"
 
 enum { WORKERS = 8, RAREST_IN_LOOPS = 10 };
-/* In a worker's short loops, so that a row which can be exact meets a period of 48 a dozen times.
- */
+/* In a worker's short loops, so that a row meets a period of 48 a dozen times. */
 enum { FEWEST_PASSES = 24 };
 /* The ticks of HZ=1000 come every million instructions, and miss 4 in 10 of such windows. */
 enum { LONGEST_WINDOW = 600000, LOOPS_PER_WINDOW = 3 };
