@@ -158,7 +158,7 @@ ROWS
     says "vdsobench boot --exact --kernel vmlinuz-6.1 --cpu-model max -o DIR -- --case getppid"
     says "--cpu-model max --append clocksource=hpet -o DIR --"
     never_says "--method exact"
-    says "CPU default clocksource=hpet Test"
+    says "CPU default clocksource=hpet -"
     never_says "More than one thing changed"
     says "--rate does not apply to exact results"
 }

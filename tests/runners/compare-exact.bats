@@ -103,7 +103,7 @@ row.update(instructions_se=se, instructions_dof=60 if se else '')"
         synthesize b/$number --exact \
             --meta boot.experiment=e,boot.number=$number,boot.side=new,boot.order=2
         for side in a b; do
-            count $side/$number getpid 1000 12
+            count $side/$number getpid 1000 10
             count $side/$number getrandom-4 60
             count $side/$number getrandom-16 100
         done
