@@ -72,7 +72,7 @@ counted() {
 
 @test "an EFI zboot image boots" {
     exited pmu 0
-    grep 'boot 1 of 1: vmlinuz.efi' pmu.log
+    grep '1 boot of vmlinuz.efi' pmu.log
     [[ $(meta pmu kernel.release) == "$(meta arm64 kernel.release)" ]]
 }
 
