@@ -203,6 +203,12 @@ static const char *boot_options(const struct guest *guest)
         text_append(&options, " %s", architecture->emulated_boot_options);
     if (guest->tsc_khz > 0)
         text_append(&options, " tsc_early_khz=%.0f", guest->tsc_khz);
+    /*
+     * Finding an object's slab takes an instruction more from a page behind its first, and a call
+     * reuses one object for a whole boot. Slabs of one page leave that nothing to vary.
+     */
+    if (guest->exact)
+        text_append(&options, " slub_max_order=0");
     /* An oops panics, a panic reboots at once, and with -no-reboot that ends QEMU. */
     return text_of("%s oops=panic panic=-1 %s", options, guest->append ?: "");
 }

@@ -55,6 +55,21 @@ static void kvm_is_chosen_where_it_can_work_and_gets_no_help_with_its_clock(void
     }
 }
 
+static void a_guest_that_counts_has_slabs_of_one_page_unless_its_user_objects(void **state)
+{
+    (void)state;
+    const struct guest guest = {.kernel = "k",
+                                .append = "slub_max_order=3",
+                                .smp = "1",
+                                .accel = ACCEL_TCG,
+                                .exact = true,
+                                .architecture = &some_architecture};
+    g_auto(auto_strings) words = {0};
+    guest_command_line(&guest, "initramfs", "channel", &words);
+    assert_true(strings_contain(
+        &words, "c tsc=reliable slub_max_order=0 oops=panic panic=-1 slub_max_order=3"));
+}
+
 static void the_channel_is_a_power_of_two_that_holds_half_the_memory(void **state)
 {
     (void)state;
@@ -138,6 +153,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(kvm_is_chosen_where_it_can_work_and_gets_no_help_with_its_clock),
+        cmocka_unit_test(a_guest_that_counts_has_slabs_of_one_page_unless_its_user_objects),
         cmocka_unit_test(the_channel_is_a_power_of_two_that_holds_half_the_memory),
         cmocka_unit_test(a_bundle_keeps_any_bytes),
         cmocka_unit_test(every_flipped_bit_and_every_cut_is_noticed),
