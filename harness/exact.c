@@ -37,8 +37,7 @@ struct windowing {
 
 /* Random bytes come 96 at a time: for the vDSO, and on arm64 for each system call's stack. */
 static const struct windowing usual = {{96, 48, 24, 12, 6, 2, 1}, 4};
-/* Pages are accounted for 64 at a time. Some kernels do more in one window of 13: that must show.
- */
+/* Pages are accounted for 64 at a time. Some kernels do more in one window of 13, so take many. */
 static const struct windowing of_faults = {{64, 32, 16, 8, 4, 2, 1}, 16};
 
 /* The warm-up is of random length, so that rarer work is met at any point of its period. */

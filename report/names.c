@@ -1,5 +1,6 @@
 #include "report/names.h"
 
+#include "report/number.h"
 #include "util/text.h"
 
 const char *names_on_axis(const struct key *key, enum axis axis)
@@ -47,6 +48,12 @@ const char *names_short_list(const struct strings *items, size_t most)
 const char *names_count(size_t count, const char *noun)
 {
     return text_of("%zu %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+const char *names_instructions(struct estimate count, const char *sign)
+{
+    return text_of("%s instruction%s", number_counted(count, sign).text,
+                   fabs(count.value) == 1 ? "" : "s");
 }
 
 const char *names_around(const char *before, const char *text, const char *after)

@@ -19,6 +19,8 @@ const char *names_list(const struct strings *items, size_t most);
 const char *names_short_list(const struct strings *items, size_t most);
 /* "1 host", "3 hosts". */
 const char *names_count(size_t count, const char *noun);
+/* "120 instructions", "+1 instruction", "990 ±4 instructions". `sign` is "" or "+". */
+const char *names_instructions(struct estimate count, const char *sign);
 
 static inline const char *names_unit(enum unit unit)
 {

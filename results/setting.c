@@ -125,6 +125,19 @@ const char *setting_name(const char *key)
                ?: key + (setting->aspect == ASPECT_MITIGATION ? strlen(MITIGATION_PREFIX) : 0);
 }
 
+const char *setting_brief(const char *key, const char *value)
+{
+    return g_str_has_suffix(key, DIGEST_SUFFIX) ? text_of("%.12s", value) : value;
+}
+
+const char *setting_between(const struct result *base, const struct result *new, const char *key)
+{
+    const char *from = setting_brief(key, meta_get(base, key)),
+               *to = setting_brief(key, meta_get(new, key));
+    return text_of("%s %s → %s", setting_name(key), *from ? from : "(not recorded)",
+                   *to ? to : "(not recorded)");
+}
+
 /* Without CPUID, a guest need not show. Results without machine.virtual took it for bare metal. */
 static bool knows_hypervisor(const struct result *result)
 {

@@ -42,6 +42,10 @@ const char *setting_value(const struct result *result, const char *key);
 struct setting_changes setting_changes(const struct result *base, const struct result *new);
 /* The name for people of a key that describes the machine, or NULL for any other key. */
 const char *setting_name(const char *key);
+/* The value for a sentence: of a digest, enough to tell it from another. */
+const char *setting_brief(const char *key, const char *value);
+/* "QEMU 7.2.19 → 10.0.2". */
+const char *setting_between(const struct result *base, const struct result *new, const char *key);
 /* Whether two values of a key mean the same: a reworded mitigation does. */
 bool setting_same(const char *key, const char *a, const char *b);
 /* The words of `text` that `other` lacks. */

@@ -171,12 +171,6 @@ struct cell *draft_count_cell(struct draft *draft, struct table *table, struct e
     return cell;
 }
 
-const char *draft_count_words(struct estimate count, const char *sign)
-{
-    return text_of("%s instruction%s", number_counted(count, sign).text,
-                   fabs(count.value) == 1 ? "" : "s");
-}
-
 struct estimate draft_percent(enum measure measure, struct estimate percent)
 {
     const bool repeats = measure == MEASURE_INSTRUCTIONS && estimate_half_width(percent) == 0;
@@ -239,7 +233,7 @@ const char *draft_cells_words(const struct draft *draft, const struct run *run, 
 const char *draft_cost_words(const struct draft *draft, const struct row *row)
 {
     if (row_cost_unit(row) == UNIT_INSTRUCTIONS)
-        return draft_count_words(row_cost(row), "");
+        return names_instructions(row_cost(row), "");
     return text_of("%s %s%s", number_bounded(row_cost(row), view_bound(draft->view, row)).text,
                    draft->view->unit, row->quality == QUALITY_NOISY ? " (noisy)" : "");
 }

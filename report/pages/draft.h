@@ -65,8 +65,6 @@ void draft_cost_cell(struct draft *draft, struct table *table, const struct run 
                      const struct row *row, enum digits digits);
 /* A count of instructions, with its sign and interval if it varies. */
 struct cell *draft_count_cell(struct draft *draft, struct table *table, struct estimate count);
-/* "120 instructions" or "+1 instruction". `sign` is "" or "+". */
-const char *draft_count_words(struct estimate count, const char *sign);
 /* A change in percent as it is shown: between counts that repeat, without an interval. */
 struct estimate draft_percent(enum measure measure, struct estimate percent);
 /* The half-width of its cost as a share of that; NAN if it shows none. `row` may be NULL. */

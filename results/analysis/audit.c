@@ -250,15 +250,6 @@ static void audit_rows(struct pair *pair)
         pair_object_if_any(pair, kind, SIDES, rows[kind]);
 }
 
-/* Enough of a digest to tell it from another. */
-static const char *brief_value(const struct result *run, const char *key)
-{
-    const char *value = meta_get(run, key);
-    if (!*value)
-        return "(not recorded)";
-    return g_str_has_suffix(key, ".sha256") ? text_of("%.12s", value) : value;
-}
-
 /* The rows that pass although their upper bound is over the limit. */
 static void audit_resolution(struct pair *pair)
 {
@@ -287,8 +278,7 @@ static void audit_counts(struct pair *pair)
             counts_add_unlike(&keys, base, new, &row->row->key);
     g_autofree char *list = NULL;
     for (size_t i = 0; i < keys.count; i++)
-        text_add(&list, ", ", "%s %s → %s", setting_name(keys.items[i]),
-                 brief_value(base, keys.items[i]), brief_value(new, keys.items[i]));
+        text_add(&list, ", ", "%s", setting_between(base, new, keys.items[i]));
     if (list)
         pair_object(pair, OBJECTION_UNLIKE_COUNTS, SIDES, text_intern(list));
     audit_resolution(pair);

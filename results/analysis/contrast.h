@@ -26,8 +26,7 @@ bool contrast_rows_much(const struct run *run, const struct row *base, const str
 bool contrast_condition(const struct run *run, const struct row *row, double floor);
 /* Whether two results' costs of a row may be set against each other: real times, or like counts. */
 bool contrast_compares(const struct run *a, const struct run *b, struct key key);
-/* The rows whose typical time `compare --floor FLOOR` calls slower or faster, or whose count moved.
- */
+/* The rows whose typical time `compare --floor FLOOR` calls changed, or whose count moved. */
 struct keys contrast_results(const struct run *base, const struct run *other, double floor_ns);
 
 /*

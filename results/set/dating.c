@@ -17,8 +17,8 @@ static double seconds_of(const char *text)
 
 static double named_day(const char *folder)
 {
-    g_autoptr(GRegex) day =
-        g_regex_new(".*(?<!\\d)(2\\d{3}(-?)\\d\\d\\2\\d\\d)", G_REGEX_RAW, 0, NULL);
+    static GRegex *day;
+    day = day ?: g_regex_new(".*(?<!\\d)(2\\d{3}(-?)\\d\\d\\2\\d\\d)", G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     g_autofree char *text =
         g_regex_match(day, folder, 0, &match) ? g_match_info_fetch(match, 1) : NULL;

@@ -13,6 +13,5 @@ struct dating {
 };
 
 struct dating dating_of(const struct result *result, const char *folder);
-/* Doubts the dates that the present or the folders' names contradict, if most results obey those.
- */
+/* Doubts a date that the present or a folder's name contradicts, if most results obey those. */
 void dating_cross_check(struct dating *const *all, size_t count);

@@ -3,8 +3,7 @@
 #include "results/stats/constants.h"
 #include "results/stats/values.h"
 
-/* The longest level that is proposed; the cuts that this forces are pruned. It keeps time linear.
- */
+/* A longest level keeps the time linear. The cuts that it forces are pruned. */
 enum { LONGEST_PROPOSAL = 2 * LEVEL_NIGHTS, SHORTEST_LEVEL = 2 };
 
 /* Over the points before one, without strays, in units of the jitter. */

@@ -206,9 +206,9 @@ static double as_stored(double instructions)
  */
 static bool earns_leeway(const struct change *change, const struct pooled *new)
 {
-    const double lowest = new->cost[UNIT_INSTRUCTIONS][TYPICAL].lowest;
-    return change->margin == 0 && (change->base_error > 0 || (new->count_varies &&lowest <=
-                                                              change->base + change_limit(change)));
+    const bool reaches_limit =
+        new->cost[UNIT_INSTRUCTIONS][TYPICAL].lowest <= change->base + change_limit(change);
+    return change->margin == 0 && (change->base_error > 0 || (reaches_limit && new->count_varies));
 }
 
 /* How far over the limit the upper bound of such a pass may lie. */

@@ -152,8 +152,7 @@ static struct cost cost_of_level(struct figure_of of, struct stretch level, stru
                          scatter, (float)spread.dof, NAN};
 }
 
-/* Both errors come from one scatter. With these shares of its degrees of freedom, Welch's are it.
- */
+/* Both errors come from one scatter. Split so, its degrees of freedom are also Welch's. */
 static void share_dof(struct cost *a, struct cost *b)
 {
     const double left = a->error * a->error, right = b->error * b->error;

@@ -14,7 +14,6 @@ struct ramp {
  */
 bool ramp_find_at(const struct levels *levels, size_t at, const struct rules *gate,
                   struct ramp *ramp);
-/* Whether the level that begins at `at` holds one. Its scatter can keep a drift from making steps.
- */
+/* Whether the level that begins at `at` holds one. Scatter can hide a drift's steps. */
 bool ramp_find_within(const struct levels *levels, size_t at, const struct rules *gate,
                       struct ramp *ramp);

@@ -26,7 +26,7 @@ const char *commentary_kernel(const struct guest *guest)
 
 static int merit(const struct row *row)
 {
-    if (!row_is_counted(row) && !row_is_real(row))
+    if (!row_has_cost(row))
         return 0;
     if (row_has(row, TRAIT_NO_CALL))
         return 1;
@@ -47,10 +47,9 @@ static const char *cost_in(const struct result *result)
     }
     if (!best)
         return names_count(measured, "row");
-    const bool counted = row_is_counted(best);
-    return text_of("%s %s %s", names_row(&best->key),
-                   number_brief(counted ? best->figures.instructions : best->figures.ns).text,
-                   names_unit(counted ? UNIT_INSTRUCTIONS : UNIT_NS));
+    return text_of("%s %s", names_row(&best->key),
+                   row_is_real(best) ? text_of("%s ns", number_brief(row_cost(best)).text)
+                                     : names_instructions(row_cost(best), ""));
 }
 
 const char *commentary_line(const struct boot *boot)

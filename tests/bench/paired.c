@@ -43,8 +43,7 @@ static struct world_outcome run(struct world_trial trial, bool paired)
     return (struct world_outcome){worlds_run_apart(&trial, BOOTS_APART), BOOTS_APART};
 }
 
-/* "PASSED / FAILED", and where most experiments ended so, the median of the pairs that they took.
- */
+/* "PASSED / FAILED", and where most experiments ended so, the median of their pairs. */
 static void print_cell(size_t world, size_t truth, bool paired)
 {
     struct world_trial trial = truths[truth].trial;

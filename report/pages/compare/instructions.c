@@ -27,12 +27,6 @@ const char *instructions_ratio(double percent)
     return percent == 0 ? "1" : text_of("%.*f", decimals_for(percent) + 2, 1 + percent / 100);
 }
 
-const char *instructions_change(double change)
-{
-    return text_of("%s instruction%s", number_count(estimate_bare(change), "+").text,
-                   fabs(change) == 1 ? "" : "s");
-}
-
 const char *instructions_of_side(const struct compared *row, int side)
 {
     const double count = row->cost[side].of[TYPICAL], reach = 2 * row->cost[side].error;

@@ -7,8 +7,6 @@
 const char *instructions_percent(double percent);
 /* "1.0029": the same as a ratio. */
 const char *instructions_ratio(double percent);
-/* "+1 instruction", "-10 instructions". */
-const char *instructions_change(double change);
 /* A side's count, with the digits that are certain; "" if it has none. */
 const char *instructions_of_side(const struct compared *row, int side);
 /* "350 → 351 instructions, +1 (+0.29%)". */

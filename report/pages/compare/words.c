@@ -163,7 +163,7 @@ const char *words_shift(const struct compare_view *view, const struct shift *shi
     if (view->relative)
         return share;
     if (counted)
-        return text_of("%s (%s)", instructions_change(shift->change), share);
+        return text_of("%s (%s)", names_instructions(estimate_bare(shift->change), "+"), share);
     return text_of(
         "%s %s (%s%s)", number_bounded_difference(estimate_bare(shift->change), bound).text,
         names_unit(shift->unit),

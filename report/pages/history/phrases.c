@@ -6,7 +6,7 @@
 #include "results/meta.h"
 #include "util/text.h"
 
-enum { ROWS_NAMED = 3, SETTINGS_NAMED = 3, DIGEST_SHOWN = 12, LONGEST_VALUE = 32 };
+enum { ROWS_NAMED = 3, SETTINGS_NAMED = 3, LONGEST_VALUE = 32 };
 
 const char *phrases_machine(const struct timeline *timeline)
 {
@@ -64,7 +64,7 @@ const char *phrases_change(const struct row_step *step)
     if (isnan(step->base))
         return "";
     if (is_exact(step))
-        return text_of("%s (%s%%)", instructions_change(step->change.value),
+        return text_of("%s (%s%%)", names_instructions(estimate_bare(step->change.value), "+"),
                        instructions_percent(step->percent.value));
     if (isnan(step->percent.value))
         return text_of("%s %s", number_difference(step->change).text, names_unit(step->unit));
@@ -109,17 +109,11 @@ static const char *event_of(const struct row_step *step)
     return text_of(", %s", phrases_change(step));
 }
 
-static const char *brief_value(const char *key, const char *value)
-{
-    return g_str_has_suffix(key, ".sha256") ? text_of("%.*s", DIGEST_SHOWN, value)
-                                            : names_or(value, "(none)");
-}
-
 /* A sentence has no room for long values; `compare` shows them. */
 static const char *setting_words(struct setting_change change)
 {
-    const char *from = brief_value(change.key, change.base),
-               *to = brief_value(change.key, change.new);
+    const char *from = names_or(setting_brief(change.key, change.base), "(none)"),
+               *to = names_or(setting_brief(change.key, change.new), "(none)");
     if (g_str_equal(change.key, "kernel.release") ||
         (!change.is_list && MAX(strlen(from), strlen(to)) <= LONGEST_VALUE))
         return text_of("%s %s → %s", change.name, from, to);
@@ -220,9 +214,7 @@ const char *phrases_break(const struct history *history, const struct timeline *
     const char *change =
         g_str_equal(at->key, "method.revision")
             ? text_of("the method's revision %u → %u", meta_revision(before), meta_revision(after))
-            : text_of("%s %s → %s", setting_name(at->key),
-                      brief_value(at->key, meta_get(before, at->key)),
-                      brief_value(at->key, meta_get(after, at->key)));
+            : setting_between(before, after, at->key);
     return text_of("New levels from %s, with %s. Costs are not compared across that.",
                    phrases_when(history, timeline, at->night), change);
 }

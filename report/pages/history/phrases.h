@@ -5,8 +5,7 @@
 
 /* "node1 (AMD EPYC)". */
 const char *phrases_machine(const struct timeline *timeline);
-/* "11 November", with the time or the year if need be; "result NAME" unless dates give the order.
- */
+/* "11 November", with the time or year if need be; "result NAME" unless dates give the order. */
 const char *phrases_when(const struct history *history, const struct timeline *timeline,
                          size_t night);
 /* "+11.4%", where there is no room for an interval; "" for NAN. */

@@ -323,7 +323,7 @@ static const char *change_words(const struct view *view, const struct price *pri
                                 struct estimate added, enum bound bound)
 {
     if (is_counted(price))
-        return draft_count_words(added, "+");
+        return names_instructions(added, "+");
     return text_of("%s %s", number_bounded_difference(added, bound).text, view->unit);
 }
 
