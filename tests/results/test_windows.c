@@ -92,6 +92,14 @@ static void windows_that_differ_give_an_interval_although_the_workers_agree(void
     assert_varies_around(count_of(false), COUNT);
 }
 
+static void workers_that_differ_are_the_draws_and_not_their_windows(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < WINDOWS; i++)
+        samples[i].elapsed_ns += samples[i].process % 2 ? 0.25 * CALLS : -0.25 * CALLS;
+    assert_within(count_of(false).error, 0.25 / sqrt(WORKERS - 1), 1e-9);
+}
+
 /* Once in each window's three loops' worth of calls, and mostly in the short loop. */
 static void rare_work_adds_in_whichever_loop_it_falls(void **state)
 {
@@ -118,6 +126,7 @@ int main(void)
         cmocka_unit_test_setup(one_instruction_in_one_window_makes_a_row_vary, make_usual),
         cmocka_unit_test_setup(windows_that_differ_give_an_interval_although_the_workers_agree,
                                make_usual),
+        cmocka_unit_test_setup(workers_that_differ_are_the_draws_and_not_their_windows, make_usual),
         cmocka_unit_test_setup(rare_work_adds_in_whichever_loop_it_falls, make_usual),
         cmocka_unit_test_setup(a_row_that_follows_the_scheduler_is_never_exact, make_usual),
     };
