@@ -15,7 +15,7 @@ static double seconds_of(const char *text)
     return date ? (double)g_date_time_to_unix(date) : NAN;
 }
 
-static double named_day(const char *folder)
+double dating_named_day(const char *folder)
 {
     static GRegex *day;
     day = day ?: g_regex_new(".*(?<!\\d)(2\\d{3}(-?)\\d\\d\\2\\d\\d)", G_REGEX_RAW, 0, NULL);
@@ -30,7 +30,7 @@ struct dating dating_of(const struct result *result, const char *folder)
     const char *date = meta_get(result, "date");
     const double time = seconds_of(date);
     if (time >= YEAR_2000)
-        return (struct dating){time, named_day(folder), date, NULL};
+        return (struct dating){time, dating_named_day(folder), date, NULL};
     const char *fault =
         isnan(time) ? "is not like 2026-01-31T12:00:00Z" : "is from a clock that was not set";
     return (struct dating){NAN, NAN, date,

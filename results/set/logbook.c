@@ -165,9 +165,10 @@ static bool is_named_like_night(const struct found_folder *folder)
 }
 
 /*
- * A folder without a date is as old as the results beside it, if those are of one night. Else its
- * name places it, if it is like theirs and they follow their dates; and failing that, the time of
- * its last change.
+ * A folder without a date is as old as the results beside it, if those are of one night. Else it is
+ * the latest if its name or its last change says so. A name counts if it is like theirs and they
+ * follow their dates, and only one with a day in it is sure to go on doing that: v6.13 comes after
+ * v6.13-rc7.
  */
 static bool is_latest(const struct shelves *shelves, size_t at)
 {
@@ -179,9 +180,11 @@ static bool is_latest(const struct shelves *shelves, size_t at)
     if (parent != shelves->items && parent->last - parent->first < NIGHT_SECONDS)
         return shelves->items->last - parent->last < NIGHT_SECONDS;
     const char *path = shelves->folders[at].path;
-    return parent->names_unordered || !is_named_like_night(&shelves->folders[at])
-               ? modified_at(path) >= parent->modified
-               : strverscmp(path, shelves->folders[parent->latest_by_name].path) >= 0;
+    const bool has_order = !parent->names_unordered && is_named_like_night(&shelves->folders[at]);
+    if (has_order && strverscmp(path, shelves->folders[parent->latest_by_name].path) >= 0)
+        return true;
+    return !(has_order && !isnan(dating_named_day(file_base_name(path)))) &&
+           modified_at(path) >= parent->modified;
 }
 
 /* Beside results, any folder was meant to hold one, but for a page or a hidden folder. */

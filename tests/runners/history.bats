@@ -361,3 +361,42 @@ HARMS
     says "advances by 10000000 ns in place of 1000000 ns from 4 November"
     [[ $(findings) == "2025-11-04 coarser "? ]]
 }
+
+@test "configurations that take turns are not judged against each other" {
+    local other
+    for other in kernel.options=audit=1 kernel.release=6.1.5; do
+        rm -rf n
+        INTO=n/a nights 1 3 --exact --meta "$other"
+        INTO=n/b nights 1 1 --exact --seed 2
+        run vdsobench history n
+        [[ $output != *"two configurations"* ]]
+        INTO=n/b nights 2 2 --exact --seed 2
+        run -3 vdsobench history n -o page
+        says "two configurations"
+        [ "$(json .steps)" = '[]' ]
+        run -0 vdsobench history n/a
+    done
+}
+
+@test "a failed night blocks a pass although its name sorts before the others" {
+    nights 1 3
+    for day in 1 2 3; do mv "n/2025-11-0$day" "n/v6.13-rc$day"; done
+    mkdir n/v6.13
+    run -3 vdsobench history n
+    touch -d 2025-10-01 n/v6.13
+    run -0 vdsobench history n
+}
+
+@test "neither a copy nor another machine's result makes up for a night" {
+    nights 1 3
+    cp -r n/2025-11-03 n/latest
+    run -0 vdsobench history n
+    mv n/latest n/2025-11-04
+    run -3 vdsobench history n
+    rm -r n/2025-11-04
+    INTO=other nights 1 4 --meta cpu.model=Other
+    for day in 1 2 3 4; do mv "other/2025-11-0$day" "n/2025-11-0$day-other"; done
+    run -0 vdsobench history n
+    mkdir n/2025-11-04
+    run -3 vdsobench history n
+}

@@ -11,7 +11,9 @@ enum { ROWS_NAMED = 3, SETTINGS_NAMED = 3, LONGEST_VALUE = 32 };
 const char *phrases_machine(const struct timeline *timeline)
 {
     const struct result *result = logbook_result(timeline->nights[timeline->count - 1]);
-    const char *cpu = names_or(meta_get(result, "cpu.model"), "An unrecorded CPU");
+    const char *emulated = meta_get(result, "boot.cpu_model");
+    const char *cpu = *emulated ? text_of("QEMU CPU %s, %s", emulated, meta_get(result, "arch"))
+                                : names_or(meta_get(result, "cpu.model"), "An unrecorded CPU");
     const char *kind = meta_is_exact(result)                ? ", in instructions"
                        : meta_is_emulated(result)           ? ", emulated"
                        : meta_is(result, "method", "fixed") ? ", by the fixed method"
@@ -228,5 +230,9 @@ const char *phrases_lack(const struct machine_history *machine)
         [NEWEST_LACKS_LEVEL] = "the results before it were not measured alike, so its costs have "
                                "no level to be judged against; the next one will have",
         [NEWEST_LACKS_BOOTS] = "it is unfinished: it has fewer boots than `boot` was to make"};
+    if (machine->newest.lack == NEWEST_LACKS_SERIES)
+        return text_of("the machine runs two configurations side by side (%s), and each would be "
+                       "judged against the other; give each a folder and a `history` of its own",
+                       machine->newest.configurations);
     return lacks[machine->newest.lack];
 }

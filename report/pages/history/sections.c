@@ -24,7 +24,7 @@ static void add_extent(struct document *doc, const struct history *history,
     text_append(&text, "%s", names_around("; kernel ", meta_get(first, "kernel.release"), ""));
     if (!meta_agrees(first, last, "kernel.release"))
         text_append(&text, "%s", names_around(" to ", meta_get(last, "kernel.release"), ""));
-    text_append(&text, "; %s.", names_count(machine->row_count, "row"));
+    text_append(&text, machine->row_count ? "; %s." : ".", names_count(machine->row_count, "row"));
     if (machine->disturbed_nights || machine->disturbed_rows)
         text_append(&text,
                     " Disturbed figures are left out, so a step among them goes unseen: most of "
@@ -81,7 +81,7 @@ void sections_add_steps(struct document *doc, const struct history *history,
         document_item(doc, "Only in --format csv and json: %s.",
                       names_count(skipped, "earlier finding"));
     add_findings(doc, history, machine, skipped);
-    if (!count && machine->timeline->count > 1)
+    if (!count && machine->timeline->count > 1 && machine->row_count)
         document_item(doc, "No step was found.");
 }
 

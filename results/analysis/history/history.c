@@ -2,6 +2,7 @@
 
 #include "results/set/ahead.h"
 #include "results/set/dating.h"
+#include "results/set/turns.h"
 #include "util/memory.h"
 #include "util/text.h"
 
@@ -132,6 +133,13 @@ static bool examine(struct history *history, struct machine_history *machine, si
         machine->presence = RETIRED;
         return true;
     }
+    const char *configurations = turns_find(machine->timeline, history->order);
+    if (configurations) {
+        machine->newest = (struct newest){.lack = NEWEST_LACKS_SERIES,
+                                          .configurations = configurations,
+                                          .verdict = VERDICT_INCONCLUSIVE};
+        return true;
+    }
     const struct result *first = trends_result(&trends, 0);
     const struct newest_rules rules = {
         history->options,
@@ -185,6 +193,25 @@ enum verdict history_lapse_verdict(const struct lapse *lapse)
     return lapse->kind == LAPSE_VERIFY ? VERDICT_VERIFY_FAILED : VERDICT_MISSING;
 }
 
+static bool are_siblings(const char *a, const char *b)
+{
+    g_autofree char *first = g_path_get_dirname(a), *second = g_path_get_dirname(b);
+    return g_str_equal(first, second);
+}
+
+/* Neither another machine's result nor an old one's copy makes up for a day that a machine lacks.
+ */
+static void keep_later_lapses(struct logbook *book, const struct timeline *timeline)
+{
+    double last_day = NAN;
+    for (size_t i = 0; i < timeline->count; i++)
+        last_day = fmax(last_day, dating_named_day(timeline->nights[i]->name));
+    for (struct lapse *lapse = book->lapses; lapse < book->lapses + book->lapse_count; lapse++)
+        lapse->is_latest |=
+            are_siblings(lapse->name, timeline->nights[timeline->count - 1]->name) &&
+            dating_named_day(lapse->name) > last_day;
+}
+
 static bool conclude(struct history *history, const char *path)
 {
     const struct logbook *book = &history->book;
@@ -219,6 +246,9 @@ bool history_load(struct history *history, const char *path)
     for (size_t i = 0; i < count; i++)
         if (!examine(history, &history->machines[i], judged))
             return false;
+    EACH_MACHINE (machine, history)
+        if (machine->presence == PRESENT && history->book.lapse_count)
+            keep_later_lapses(&history->book, machine->timeline);
     return conclude(history, path);
 }
 

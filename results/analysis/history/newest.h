@@ -10,11 +10,13 @@ enum newest_lack {
     NEWEST_LACKS_EARLIER, /* no result comes before it, so there is no pair */
     NEWEST_LACKS_LEVEL,   /* those before it were measured in another way */
     NEWEST_LACKS_BOOTS,   /* `boot` was to make more */
+    NEWEST_LACKS_SERIES,  /* two configurations take turns, so nothing was searched or judged */
 };
 
 struct newest {
     struct pair pair;
     enum newest_lack lack;
+    const char *configurations; /* those two, in words */
     enum verdict verdict;
 };
 
