@@ -199,8 +199,7 @@ static bool are_siblings(const char *a, const char *b)
     return g_str_equal(first, second);
 }
 
-/* Neither another machine's result nor an old one's copy makes up for a day that a machine lacks.
- */
+/* Neither another machine's result nor a copy makes up for a day that a machine lacks. */
 static void keep_later_lapses(struct logbook *book, const struct timeline *timeline)
 {
     double last_day = NAN;
