@@ -61,6 +61,7 @@ static void a_guest_that_counts_has_slabs_of_one_page_unless_its_user_objects(vo
     const struct guest guest = {.kernel = "k",
                                 .append = "slub_max_order=3",
                                 .smp = "1",
+                                .memory_mib = 512,
                                 .accel = ACCEL_TCG,
                                 .exact = true,
                                 .architecture = &some_architecture};
