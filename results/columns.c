@@ -55,7 +55,7 @@ static const char *const trait_names[] = {
     "precise-time", "coarse-time", "seconds", "resolution", "location", "random",
     "reads-clocksource", "asks-scheduler", "kernel-only", "late-in-vdso", "optional", "time64",
     "needs-partner", "own-process", "classic", "headline", "minimal", "no-call", "sleeps",
-    "counter", "settable", "device", NULL};
+    "counter", "settable", "device", "deep", "other-process", "sockets", NULL};
 const char *const step_names[] = {"", "repeats", "grid", "at-most", "at-least", NULL};
 static const char *const reason_names[] = {
     "", "none", "no-vdso", "no-symbol", "no-path", "not-in-libc", "not-in-kernel", "call-error",

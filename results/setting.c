@@ -7,7 +7,6 @@
 #include "util/memory.h"
 #include "util/text.h"
 
-#define MITIGATION_PREFIX "mitigation."
 #define PLUGIN_PREFIX "plugin."
 #define DIGEST_SUFFIX ".sha256"
 

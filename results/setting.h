@@ -4,6 +4,8 @@
 #include "results/result.h"
 #include "util/strings.h"
 
+#define MITIGATION_PREFIX "mitigation."
+
 /* The part of the machine that a key describes, in the order in which they are shown. */
 enum aspect {
     ASPECT_RUN,   /* how the run was made: traced, in a sandbox, unpinned */

@@ -57,6 +57,11 @@ enum trait {
     TRAIT_COUNTER = 1 << 19,  /* the CPU's own, in ticks; with TRAIT_HEADLINE, read in order */
     TRAIT_SETTABLE = 1 << 20, /* somebody may set it back */
     TRAIT_DEVICE = 1 << 21,   /* a device's, so its cost is no number of cycles */
+
+    /* Which crossing of its kind it is. */
+    TRAIT_DEEP = 1 << 22,          /* a system call that makes many calls within the kernel */
+    TRAIT_OTHER_PROCESS = 1 << 23, /* a switch to another address space */
+    TRAIT_SOCKETS = 1 << 24,       /* a switch by TCP and epoll: three system calls, and not two */
 };
 
 /* A case with one of these is a clock. */

@@ -109,7 +109,7 @@ static const struct workload fstat_device = {
 static const struct workload_case cases[] = {
     {"futex-wake", &futex_wake, 0, {SUITE_CROSSINGS, .flags = TRAIT_KERNEL_ONLY}},
     {"read-zero", &read_zero, 0, {SUITE_CROSSINGS, .flags = TRAIT_KERNEL_ONLY}},
-    {"fstat", &fstat_device, 0, {SUITE_CROSSINGS, .flags = TRAIT_KERNEL_ONLY}},
+    {"fstat", &fstat_device, 0, {SUITE_CROSSINGS, .flags = TRAIT_KERNEL_ONLY | TRAIT_DEEP}},
     {0},
 };
 

@@ -205,7 +205,10 @@ enum { PARTNERED = TRAIT_NEEDS_PARTNER | TRAIT_ASKS_SCHEDULER | TRAIT_KERNEL_ONL
 
 static const struct workload_case cases[] = {
     {"switch-threads", &threads, 0, {SUITE_CROSSINGS, CROSSING_SWITCH, .flags = PARTNERED}},
-    {"switch-processes", &processes, 0, {SUITE_CROSSINGS, CROSSING_SWITCH, .flags = PARTNERED}},
+    {"switch-processes",
+     &processes,
+     0,
+     {SUITE_CROSSINGS, CROSSING_SWITCH, .flags = PARTNERED | TRAIT_OTHER_PROCESS}},
     {0},
 };
 

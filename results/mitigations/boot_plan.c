@@ -1,0 +1,181 @@
+#include "results/mitigations/boot_plan.h"
+
+#include <fnmatch.h>
+
+#include "results/meta.h"
+#include "results/setting.h"
+#include "util/memory.h"
+#include "util/text.h"
+
+/* The items with a rule come first in a posture, and the catalogue has fewer than 64. */
+static uint64_t bit_of(const struct posture *posture, const struct active *active)
+{
+    return posture_can_switch(posture, active) ? UINT64_C(1) << (active - posture->items) : 0;
+}
+
+#define EACH_ACTIVE(each, posture)                                                                 \
+    for (const struct active *(each) = (posture)->items;                                           \
+         (each) < (posture)->items + (posture)->count; (each)++)
+
+/* Those that the options of `active` would change as well. */
+static uint64_t taken_by(const struct posture *posture, const struct active *active)
+{
+    uint64_t taken = 0;
+    EACH_ACTIVE (other, posture)
+        if (active->rule->takes && other != active &&
+            fnmatch(text_of("?(* + )%s?( + *)", active->rule->takes), other->title, FNM_EXTMATCH) ==
+                0)
+            taken |= bit_of(posture, other);
+    return taken;
+}
+
+/* The place of the boot that switches these off, which it adds if there is none. */
+static size_t boot_without(struct boot_plan *plan, uint64_t off)
+{
+    for (size_t i = 0; i < plan->count; i++)
+        if (plan->boots[i].off == off && !plan->boots[i].all_off)
+            return i;
+    g_autofree char *names = NULL, *options = NULL;
+    EACH_ACTIVE (active, plan->defaults) {
+        if (!(off & bit_of(plan->defaults, active)))
+            continue;
+        text_add(&names, "+", "%s", active->name);
+        text_add(&options, " ", "%s", active->rule->off);
+    }
+    *APPEND(plan->boots, plan->count) = (struct planned_boot){
+        off ? text_of("no-%s", names) : "defaults", text_intern(options ?: ""), .off = off};
+    return plan->count - 1;
+}
+
+static void add_all_off(struct boot_plan *plan)
+{
+    g_autofree char *options = g_strdup(ALL_OFF);
+    uint64_t off = 0;
+    EACH_ACTIVE (active, plan->defaults) {
+        off |= bit_of(plan->defaults, active);
+        if (bit_of(plan->defaults, active) && active->rule->outlasts)
+            text_add(&options, " ", "%s", active->rule->off);
+    }
+    if (off)
+        *APPEND(plan->boots, plan->count) =
+            (struct planned_boot){"all-off", text_intern(options), off, .all_off = true};
+}
+
+struct boot_plan boot_plan_of(const struct posture *defaults)
+{
+    struct boot_plan plan = {.defaults = defaults};
+    boot_without(&plan, 0);
+    add_all_off(&plan);
+    EACH_ACTIVE (active, defaults) {
+        if (!bit_of(defaults, active))
+            continue;
+        const uint64_t taken = taken_by(defaults, active);
+        const size_t against = boot_without(&plan, taken);
+        const size_t own = boot_without(&plan, taken | bit_of(defaults, active));
+        plan.boots[own].prices = active;
+        plan.boots[own].against = against;
+    }
+    return plan;
+}
+
+void boot_plan_free(struct boot_plan *plan)
+{
+    g_clear_pointer(&plan->boots, g_free);
+}
+
+static bool is_dropped(const struct boot_plan *plan, const struct planned_boot *boot,
+                       const char *option)
+{
+    bool dropped = boot->all_off && g_str_has_prefix(option, "mitigations=");
+    EACH_ACTIVE (active, plan->defaults)
+        dropped |=
+            boot->off & bit_of(plan->defaults, active) && catalogue_steers(active->rule, option);
+    return dropped;
+}
+
+struct strings boot_plan_dropped(const struct boot_plan *plan, const struct planned_boot *boot,
+                                 const char *given)
+{
+    g_auto(auto_strings) options = {0};
+    struct strings dropped = {0};
+    strings_split(&options, given, " \t\n");
+    for (size_t i = 0; i < options.count; i++)
+        if (is_dropped(plan, boot, options.items[i]))
+            strings_add(&dropped, options.items[i]);
+    return dropped;
+}
+
+/* What follows a lone -- is for init, so the boot's options go before it. */
+const char *boot_plan_options(const struct boot_plan *plan, const struct planned_boot *boot,
+                              const char *given)
+{
+    g_auto(auto_strings) words = {0};
+    strings_split(&words, given, " \t\n");
+    g_autofree char *options = NULL;
+    size_t at = 0;
+    bool smt_was_off = false;
+    for (; at < words.count && !g_str_equal(words.items[at], "--"); at++) {
+        if (is_dropped(plan, boot, words.items[at]))
+            smt_was_off |= strstr(words.items[at], "nosmt") != NULL;
+        else
+            text_add(&options, " ", "%s", words.items[at]);
+    }
+    if (*boot->add)
+        text_add(&options, " ", "%s%s", boot->add, smt_was_off ? " nosmt" : "");
+    for (; at < words.count; at++)
+        text_add(&options, " ", "%s", words.items[at]);
+    return text_intern(options ?: "");
+}
+
+static void add_phrase(char **text, const struct strings *items, const char *verb)
+{
+    g_autofree char *list = strings_join(items, ", ");
+    if (items->count)
+        text_add(text, "; ", "%s %s", list, verb);
+}
+
+const char *boot_plan_deviation(const struct boot_plan *plan, const struct planned_boot *boot,
+                                const struct posture *found)
+{
+    g_auto(auto_posture_change) change = posture_change(plan->defaults, found);
+    g_auto(auto_strings) stayed = {0}, went = {0};
+    EACH_ACTIVE (active, plan->defaults) {
+        const bool due = boot->off & bit_of(plan->defaults, active);
+        const bool gone = strings_contain(&change.removed, active->title);
+        if (due != gone && (due || !boot->all_off))
+            strings_add(due ? &stayed : &went, active->title);
+    }
+    g_autofree char *text = NULL;
+    add_phrase(&text, &stayed, "stayed on");
+    add_phrase(&text, &went, "went off");
+    add_phrase(&text, &change.added, "came on");
+    add_phrase(&text, &change.others, "changed too");
+    return text_intern(text);
+}
+
+static bool has_options(const struct boot_plan *plan, const struct planned_boot *boot,
+                        const struct booted *state)
+{
+    const char *due =
+        boot_plan_options(plan, boot, meta_get(plan->defaults->result, "kernel.options"));
+    const char *own = meta_get(state->posture.result, "kernel.options");
+    g_auto(auto_strings) lacking = setting_words_beyond(due, own),
+                         beyond = setting_words_beyond(own, due);
+    return !lacking.count && !beyond.count;
+}
+
+const struct booted *boot_plan_find(const struct boot_plan *plan, const struct planned_boot *boot,
+                                    const struct setup *setup)
+{
+    const struct booted *found = NULL;
+    int best = 0;
+    for (const struct booted *state = setup->states; state < setup->states + setup->count;
+         state++) {
+        const bool fits = !boot_plan_deviation(plan, boot, &state->posture) &&
+                          (!boot->all_off || state == setup->all_off);
+        const int score = 2 * fits + has_options(plan, boot, state);
+        found = score > best ? state : found;
+        best = MAX(best, score);
+    }
+    return found;
+}

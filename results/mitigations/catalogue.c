@@ -1,0 +1,196 @@
+/* From arch/x86/kernel/cpu/bugs.c, and arm64's proton-pack.c and cpufeature.c. */
+#include "results/mitigations/catalogue.h"
+
+#include <fnmatch.h>
+
+#include "results/meta.h"
+#include "util/strings.h"
+#include "util/text.h"
+
+/* A result that names no architecture is taken for x86's. */
+#define X86 "?(x86_64|i?86)"
+#define ARM64 "aarch64"
+
+static bool matches(const char *pattern, const char *text)
+{
+    return fnmatch(pattern, text, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
+
+static bool booted_with(const struct result *result, const char *options)
+{
+    return matches(text_of("?(* )@(%s)?( *)", options), meta_get(result, "kernel.options"));
+}
+
+/* On a CPU without Meltdown, sysfs says "Not affected" whether or not the tables are isolated. */
+static bool hides_isolation(const struct result *result)
+{
+    return meta_is(result, "mitigation.meltdown", "Not affected");
+}
+
+static enum presence forced_pti(const struct result *result)
+{
+    const bool forced = booted_with(result, "pti=on") && !booted_with(result, "nopti|" ALL_OFF);
+    return hides_isolation(result) && forced ? PRESENCE_ON : PRESENCE_OFF;
+}
+
+/* KASLR forces it on a CPU without E0PD, even under mitigations=off. */
+static enum presence forced_kpti(const struct result *result)
+{
+    return !hides_isolation(result) || booted_with(result, "kpti=@(0|off|n*)") ? PRESENCE_OFF
+           : booted_with(result, "kpti=*")                                     ? PRESENCE_ON
+                                                                               : PRESENCE_ASSUMED;
+}
+
+static enum presence recorded(const struct result *result, const char *key, const char *off)
+{
+    if (*meta_get(result, key))
+        return meta_is(result, key, "on") ? PRESENCE_ON : PRESENCE_OFF;
+    return booted_with(result, off) ? PRESENCE_OFF : PRESENCE_ASSUMED;
+}
+
+static enum presence random_stack(const struct result *result)
+{
+    return recorded(result, "kernel.stack_randomisation", "randomize?kstack?offset=@(0|off|n*)");
+}
+
+static enum presence audit(const struct result *result)
+{
+    return recorded(result, "kernel.audit", "audit=@(0|off)");
+}
+
+/* clang-format off */
+const struct mitigation catalogue[] = {
+    {"pti", X86, {{"meltdown: PTI", "PTI"}},
+     LEVER_BOOT, "pti=off", "?(no)pti", .paid = "each entry and exit", .unlisted = forced_pti},
+    {"kpti", ARM64, {{"meltdown: PTI", "KPTI"}},
+     LEVER_BOOT, "kpti=0", "kpti", .paid = "each entry and exit", .outlasts = true,
+     .unlisted = forced_kpti},
+    /* The microcode-less attempt runs the same instruction. While one is on, all are. */
+    {"buffer-clearing", X86, {{"mds: Clear CPU buffers*", "MDS"},
+                              {"tsx_async_abort: Clear CPU buffers*", "TAA"},
+                              {"mmio_stale_data: Clear CPU buffers*", "MMIO"},
+                              {"reg_file_data_sampling: Clear Register File", "RFDS"}},
+     LEVER_BOOT, "mds=off tsx_async_abort=off mmio_stale_data=off reg_file_data_sampling=off",
+     "@(mds|tsx_async_abort|mmio_stale_data|reg_file_data_sampling)", .paid = "each exit"},
+    {"tsa", X86, {{"tsa: Clear CPU buffers?( attempted|: user/kernel boundary)", "TSA"}},
+     LEVER_BOOT, "tsa=off", "tsa", .paid = "each exit"},
+    {"bhi", X86, {{"spectre_v2: BHI: SW loop*", "BHI loop"},
+                  {"spectre_v2: BHI: BHI_DIS_S*", "BHI_DIS_S"}},
+     LEVER_BOOT, "spectre_bhi=off", "spectre_bhi", .paid = "each system call"},
+    {"its", X86, {{"indirect_target_selection: @(Aligned *|Retpolines|Stuffing RSB)", "ITS"}},
+     LEVER_BOOT, "indirect_target_selection=off", "indirect_target_selection",
+     .paid = "the kernel's indirect branches and returns"},
+    {"spectre-v2-user", X86, {{"spectre_v2: IBPB?(: always-on)", "IBPB"},
+                              {"spectre_v2: IBPB: conditional", "opt-in IBPB"},
+                              {"spectre_v2: STIBP?(: always-on|: forced)", "STIBP"},
+                              {"spectre_v2: STIBP: conditional", "opt-in STIBP"}},
+     LEVER_BOOT, "spectre_v2_user=off", "@(spectre_v2_user|noibpb)",
+     .paid = "switches between processes; STIBP in user code"},
+    {"retbleed", X86, {{"retbleed: untrained return thunk*", "Retbleed thunk"},
+                       {"retbleed: IBPB", "Retbleed IBPB"},
+                       {"retbleed: Stuffing", "call depth tracking"}},
+     LEVER_BOOT, "retbleed=off", "retbleed", "STIBP", .paid = "each entry and kernel return"},
+    /* =off would also weaken IBPB. */
+    {"srso", X86, {{"spec_rstack_overflow: Safe RET", "SRSO"},
+                   {"spec_rstack_overflow: IBPB", "SRSO IBPB"}},
+     LEVER_BOOT, "spec_rstack_overflow=microcode", "spec_rstack_overflow",
+     .paid = "each entry and kernel return"},
+    /* On Intel, IBRS is also the mitigation of Retbleed, and retbleed=off swaps in retpolines. */
+    {"spectre-v2", X86, {{"spectre_v2: !(BHI:*|*AMD *)retpoline*", "retpolines"},
+                         {"spectre_v2: @(?(*+ )LFENCE|* AMD *retpoline)", "LFENCE"},
+                         {"@(spectre_v2|retbleed): IBRS?( \\(*)", "IBRS"},
+                         {"@(spectre_v2|retbleed): Enhanced*IBRS*", "eIBRS"},
+                         {"spectre_v2: RSB filling*", "RSB filling"}},
+     LEVER_BOOT, "spectre_v2=off", "@(?(no)spectre_v2|noibrs)",
+     "@(?(opt-in )@(IBPB|STIBP)|BHI*|ITS|call depth tracking)",
+     .paid = "indirect branches or each entry; each switch"},
+    {"swapgs", X86, {{"spectre_v1: usercopy/swapgs barriers *", "swapgs barriers"}},
+     LEVER_BOOT, "nospectre_v1", "nospectre_v1", .paid = "faults and interrupts"},
+    {"bhb", ARM64, {{"spectre_v2: BHB", "BHB"}},
+     LEVER_BOOT, "nospectre_bhb", "nospectre_bhb", .paid = "each entry"},
+    {"spectre-v2", ARM64, {{"spectre_v2: Branch predictor hardening", "predictor hardening"}},
+     LEVER_BOOT, "nospectre_v2", "nospectre_v2", "BHB", .paid = "each switch, and some faults"},
+    {"ssbd", X86, {{"spec_store_bypass: Speculative Store Bypass disabled", "SSBD"}},
+     LEVER_BOOT, "spec_store_bypass_disable=off", "?(no)spec_store_bypass_disable",
+     .paid = "all code"},
+    {"srbds", X86, {{"srbds: @(Microcode|Unknown: Dependent on hypervisor status)", "SRBDS"}},
+     LEVER_MICROCODE, "srbds=off", "srbds", .paid = "rdrand"},
+    {"stack-randomisation", NULL, {{NULL, "stack randomisation"}},
+     LEVER_BOOT, "randomize_kstack_offset=off", "randomize_kstack_offset",
+     .paid = "each system call", .outlasts = true, .unlisted = random_stack},
+    {"audit", NULL, {{NULL, "audit"}},
+     LEVER_BOOT, "audit=0", "audit", .paid = "each system call", .outlasts = true,
+     .unlisted = audit},
+
+    {"ssbd-opt-in", NULL, {{"spec_store_bypass: * via prctl", "opt-in SSBD"},
+                           {"spec_store_bypass: * and seccomp", "SSBD under seccomp"}},
+     LEVER_PROCESS, "", "@(?(no)spec_store_bypass_disable|ssbd)",
+     .paid = "a process that asks for it"},
+    {"gds", X86, {{"gather_data_sampling: @(Microcode*|AVX disabled|Unknown: Dep*)", "GDS"}},
+     LEVER_UNSEEN, "gather_data_sampling=off", "gather_data_sampling",
+     .paid = "gather instructions"},
+    {"l1tf", X86, {{"l1tf: VMX: ?(conditional )cache flushes", "L1TF flush"}},
+     LEVER_UNSEEN, "l1tf=off", "l1tf", .paid = "a host's entries into its guests"},
+    {"vmscape", X86, {{"vmscape: IBPB *", "VMSCAPE"}},
+     LEVER_UNSEEN, "vmscape=off", "vmscape", .paid = "a host's exits from its guests"},
+    {"itlb-multihit", X86, {{"itlb_multihit: Split huge pages", "iTLB multihit"}},
+     LEVER_UNSEEN, "kvm.nx_huge_pages=off", "kvm.nx_huge_pages", .paid = "the TLB of its guests"},
+    {"pointer-sanitization", NULL, {{"spectre_v1: *__user pointer sanitization*", "Spectre v1"}},
+     LEVER_NONE, "", "", .paid = "each copy from user space"},
+    {"pte-inversion", X86, {{"l1tf: PTE Inversion", "PTE inversion"}},
+     LEVER_NONE, "", "", .paid = "changes of page tables"},
+    {0},
+};
+
+static const char *const idle_clauses[] = {
+    "*: ?(*: )@(Not affected|Vulnerable|disabled)*",
+    "*: @(Processor vulnerable|Unknown: No mitigations|Unknown \\(XEN *|no microcode|SMT *)",
+    "@(tsx_async_abort|srbds): TSX disabled",
+    "spectre_v1: @(no swapgs barriers|Load fences)",
+    "spectre_v2: @(IBRS_FW|IBPB_FW|CSV2|but not BHB|PBRSB-eIBRS: *|KVM: SW loop*)",
+    "spectre_v2: BHI: @(Retpoline|Syscall hardening)*",
+    "spec_rstack_overflow: @(Microcode|no safe RET|IBPB on VMEXIT only|Reduced Speculation)",
+    "l1tf: VMX: @(EPT disabled|flush not necessary|auto)",
+    "itlb_multihit: VMX @(unsupported|disabled)",
+    "tsa: Clear CPU buffers: VM",
+};
+/* clang-format on */
+
+bool catalogue_applies(const struct mitigation *mitigation, const struct result *result)
+{
+    return !mitigation->arch || matches(mitigation->arch, meta_get(result, "arch"));
+}
+
+bool catalogue_is_idle(const char *clause)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(idle_clauses); i++)
+        if (matches(idle_clauses[i], clause))
+            return true;
+    return false;
+}
+
+/* The kernel takes - and _ in an option's name as the same. */
+bool catalogue_steers(const struct mitigation *mitigation, const char *option)
+{
+    g_autofree char *name = g_strdelimit(g_strndup(option, strcspn(option, "=")), "-", '_');
+    if (mitigation)
+        return *name && matches(mitigation->options, name);
+    bool steers = g_str_equal(name, "mitigations");
+    for (mitigation = catalogue; mitigation->name && !steers; mitigation++)
+        steers = *name && matches(mitigation->options, name);
+    return steers;
+}
+
+bool catalogue_lists(const char *option)
+{
+    g_auto(auto_strings) words = {0};
+    for (const struct mitigation *mitigation = catalogue; mitigation->name; mitigation++)
+        strings_split(&words, mitigation->off, " ");
+    return strings_contain(&words, option);
+}
+
+bool catalogue_switches_off(const char *option)
+{
+    return catalogue_steers(NULL, option) &&
+           (matches("@(no*|*=@(0|off|force-off|n|no))", option) || catalogue_lists(option));
+}
