@@ -4,7 +4,10 @@
 #include <fcntl.h>
 #include <glib.h>
 #include <linux/futex.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <seccomp.h>
+#include <sys/epoll.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -94,6 +97,16 @@ const struct sandbox_call sandbox_calls[] = {
     USED("fstat", USE_CASES, WITH(BAD)),
     USED("gettid", USE_CASES),
     USED("tgkill", USE_CASES, WITH(BAD)),
+    USED("socket", USE_CASES, WITH(AF_INET, SOCK_STREAM | SOCK_CLOEXEC)),
+    USED("setsockopt", USE_CASES, WITH(BAD, IPPROTO_TCP, TCP_NODELAY)),
+    USED("bind", USE_CASES, WITH(BAD)),
+    USED("getsockname", USE_CASES, WITH(BAD)),
+    USED("listen", USE_CASES, WITH(BAD)),
+    USED("connect", USE_CASES, WITH(BAD)),
+    USED("accept4", USE_CASES, WITH(BAD)),
+    USED("epoll_create1", USE_CASES, WITH(BAD)),
+    USED("epoll_ctl", USE_CASES, WITH(BAD, EPOLL_CTL_ADD)),
+    USED("epoll_wait", USE_CASES, WITH(BAD), .successor = "epoll_pwait"),
     USED("close_range", USE_CASES, WITH(1), .tolerated = ANY_ERROR),
     USED("setpgid", USE_OBSERVING, WITH(0, BAD), .tolerated = ANY_ERROR),
     USED(UNKNOWN_CALL, USE_CASES, .tolerated = ENOSYS),

@@ -16,7 +16,8 @@
     FAMILY(entry)                                                                                  \
     FAMILY(fault)                                                                                  \
     FAMILY(signal)                                                                                 \
-    FAMILY(switch)                                                                                 \
+    FAMILY(pipes)                                                                                  \
+    FAMILY(sockets)                                                                                \
     FAMILY(deep)                                                                                   \
     FAMILY(instructions)                                                                           \
     FAMILY(further_clocks)                                                                         \

@@ -1,11 +1,14 @@
 /* The guest's first process: runs the job, answers the host and ends the machine. */
 #include <errno.h>
+#include <net/if.h>
 #include <sched.h>
+#include <sys/ioctl.h>
 #include <sys/klog.h>
 #include <sys/mman.h>
 #include <sys/mount.h>
 #include <sys/random.h>
 #include <sys/reboot.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <termios.h>
@@ -47,6 +50,16 @@ static void mount_extras(void)
 {
     mount_at("/sys/kernel/security", "securityfs");
     mount_at("/sys/kernel/tracing", "tracefs");
+}
+
+/* The kernel then gives it 127.0.0.1. Without networking, the rows that need it say so. */
+static void raise_loopback(void)
+{
+    const int fd = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    if (fd < 0)
+        return;
+    ioctl(fd, SIOCSIFFLAGS, &(struct ifreq){.ifr_name = "lo", .ifr_flags = IFF_UP});
+    close(fd);
 }
 
 static bool enter_job(GString *job)
@@ -211,6 +224,7 @@ static volatile uint64_t *map_channel(size_t *size)
 static bool work(void)
 {
     mount_extras();
+    raise_loopback();
     size_t room = 0;
     volatile uint64_t *channel = map_channel(&room);
     if (!channel)
