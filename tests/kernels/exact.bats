@@ -9,7 +9,7 @@ setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     cc -O2 -shared -fPIC -I"$BATS_TEST_DIRNAME/../../workloads/plugin" -o no_ops.so \
         "$BATS_TEST_DIRNAME/no_ops.c"
-    local cases=${STEADY//|/,},signal,switch-threads name
+    local cases=${STEADY//|/,},signal,switch-threads,switch-sockets name
     local x86=(--exact --kernel "$KERNEL_6_12" --cpu-model Nehalem)
     local counted=(-- --plugin no_ops.so --case "$cases,no-ops-*")
     for name in first second; do
@@ -64,6 +64,8 @@ varies() {
 @test "a switch, and work that does not recur with the loops, get an interval" {
     varies first switch-threads syscall
     varies arm64-first switch-threads syscall
+    varies first switch-sockets syscall
+    varies arm64-first switch-sockets syscall
     varies first no-ops-rare libc
     # It adds 10 a call to the no-ops, and fewer than 20 for counting its calls.
     awk "BEGIN { added = $(count first no-ops-rare) - $(count first no-ops-100); exit !(added > 10 && added < 30) }"

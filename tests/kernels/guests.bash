@@ -87,9 +87,9 @@ verified() {
 
 # crossings_are_proved NAME   Those that every architecture has.
 crossings_are_proved() {
-    rows_are 4 '[0-9.]*[1-9][0-9.]*' "$1" ns 'case=page-fault|signal|switch-.*' status=ok
+    rows_are 5 '[0-9.]*[1-9][0-9.]*' "$1" ns 'case=page-fault|signal|switch-.*' status=ok
     rows_are 2 '1|1\.0[0-4].*' "$1" crossings_per_call 'case=page-fault|signal'
-    rows_are 2 '0\.9[5-9].*|1|1\.[0-4].*' "$1" crossings_per_call 'case=switch-.*'
+    rows_are 3 '0\.9[5-9].*|1|1\.[0-4].*' "$1" crossings_per_call 'case=switch-.*'
     rows_are 3 kernel "$1" entry 'case=futex-wake|read-zero|fstat' path=syscall status=ok
     rows_are 2 kernel "$1" entry 'case=read-zero|fstat' path=libc status=ok
 }

@@ -64,6 +64,20 @@ pid_t fork(void)
     return partner = real();
 }
 
+/* Another socket connects before the workload's own can. */
+int listen(int fd, int backlog)
+{
+    int (*const real)(int, int) = dlsym(RTLD_NEXT, "listen");
+    struct sockaddr_storage address;
+    socklen_t size = sizeof address;
+    const int result = real(fd, backlog);
+    if (result == 0 && is("connect-first") &&
+        (getsockname(fd, (struct sockaddr *)&address, &size) != 0 ||
+         connect(socket(AF_INET, SOCK_STREAM, 0), (struct sockaddr *)&address, size) != 0))
+        abort();
+    return result;
+}
+
 /* Appends the partner's process id, and what the kernel says of its indirect branches. */
 static void log_partner(void)
 {
@@ -76,6 +90,19 @@ static void log_partner(void)
         continue;
     fprintf(log, "%d %s", partner, line);
     fclose(status);
+    fclose(log);
+}
+
+/* Appends the TCP sockets of the network namespace. */
+static void log_sockets(void)
+{
+    char line[256];
+    FILE *table = fopen("/proc/net/tcp", "r"), *log = fopen("sockets", "a");
+    if (!table || !log)
+        abort();
+    while (fgets(line, sizeof line, table))
+        fputs(line, log);
+    fclose(table);
     fclose(log);
 }
 
@@ -114,8 +141,14 @@ static void before_ping(void)
         kill_partner();
     if (is("kill-worker"))
         die_before_partner();
+    if (is("leave-partner")) {
+        log_partner();
+        raise(SIGKILL);
+    }
     if (is("log-partner"))
         log_partner();
+    if (is("log-sockets"))
+        log_sockets();
 }
 
 long syscall(long number, ...)

@@ -37,3 +37,22 @@ never_timed() {
     [[ $found == unavailable/unproved//$2 ]] &&
         run -1 grep -q "^$(query rows "case=$1" row)," r/samples.csv
 }
+
+is_running() {
+    grep -qs '^State:.[^ZX]' "/proc/$1/status"
+}
+
+# partners_end: none of those that a planted fault has logged lives on.
+partners_end() {
+    local partner survivors=0
+    [ -s partners ]
+    while read -r partner _; do
+        for _ in {1..100}; do
+            is_running "$partner" || continue 2
+            sleep 0.05
+        done
+        kill -KILL "$partner"
+        survivors=$((survivors + 1))
+    done <partners
+    [ "$survivors" -eq 0 ]
+}

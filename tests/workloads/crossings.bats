@@ -3,7 +3,7 @@
 load crossings
 
 CONTROLS='getpid getppid invalid-syscall'
-COUNTED='page-fault signal switch-threads switch-processes'
+COUNTED='page-fault signal switch-threads switch-processes switch-sockets'
 DEEP='futex-wake read-zero fstat'
 INSTRUCTIONS='cpuid verw rdrand'
 SUITE="$CONTROLS $COUNTED $DEEP $INSTRUCTIONS"
@@ -19,7 +19,7 @@ all_proved() {
     [ "$(summary suite=calls case)" = "$CONTROLS" ]
     [ "$(summary crossing=fault case)" = page-fault ]
     [ "$(summary crossing=signal case)" = signal ]
-    [ "$(summary crossing=switch case)" = "switch-threads switch-processes" ]
+    [ "$(summary crossing=switch case)" = "switch-threads switch-processes switch-sockets" ]
     [ "$(summary path=inline case)" = "page-fault $INSTRUCTIONS" ]
     [ "$(summary 'crossings_per_call=?*' case)" = "$COUNTED" ]
     all_proved
@@ -142,8 +142,8 @@ rows_of() {
     for worker in native static musl i386; do
         [ $worker = native ] || need_worker $worker
         run -0 vdsobench verify --worker $worker --case "${COUNTED// /,},${DEEP// /,},${INSTRUCTIONS// /,}"
-        [ "$(grep -cE '^ok .* crossing # [01]\.[0-9]+ for each call$' <<<"$output")" -eq 4 ]
-        [ "$(grep -cE '^ok .* result( # SKIP (only|this CPU).*)?$' <<<"$output")" -eq 12 ]
+        [ "$(grep -cE '^ok .* crossing # [01]\.[0-9]+ for each call$' <<<"$output")" -eq 5 ]
+        [ "$(grep -cE '^ok .* result( # SKIP (only|this CPU).*)?$' <<<"$output")" -eq 13 ]
     done
 }
 
@@ -204,7 +204,7 @@ in_gvisor() {
     ! ldd "$BUILD/vdsobench" | grep -q libasan || skip "the sanitizers do not run in gVisor"
     in_gvisor --version || skip "runsc cannot run the build here"
     run -0 in_gvisor verify --case "${COUNTED// /,}"
-    [ "$(grep -c 'crossing # SKIP this kernel does not count' <<<"$output")" -eq 3 ]
+    [ "$(grep -c 'crossing # SKIP this kernel does not count' <<<"$output")" -eq 4 ]
     run -0 in_gvisor run -o /tmp/r --time 0.05 --case page-fault,signal
     grep -E '^signal .* counted 1.00 ' <<<"$output"
     grep 'unavailable: this kernel does not count page faults' <<<"$output"

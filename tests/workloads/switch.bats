@@ -73,24 +73,10 @@ only_the_partner_row_failed() {
     [[ ${lines[2]} == 'not ok 1 switch-processes syscall result'* ]]
 }
 
-is_running() {
-    grep -qs '^State:.[^ZX]' "/proc/$1/status"
-}
-
 @test "a partner dies with its worker, even while it is stopped" {
     CROSSING_FAULT_LATE=1 planted kill-worker quick --case getppid,switch-processes
     [ "$(summary status=failed case)" = switch-processes ]
-    [ -s partners ]
-    survivors=0
-    while read -r partner _; do
-        for _ in {1..100}; do
-            is_running "$partner" || continue 2
-            sleep 0.05
-        done
-        kill -KILL "$partner"
-        survivors=$((survivors + 1))
-    done <partners
-    [ "$survivors" -eq 0 ]
+    partners_end
 }
 
 @test "ibpb reaches the partner process" {
