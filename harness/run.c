@@ -189,6 +189,21 @@ static bool run_session(const struct run_request *request, struct result *result
     return ok;
 }
 
+bool harness_describe_host(struct result *result)
+{
+    struct session session = {0};
+    const bool loaded =
+        topology_load(&session.topology) &&
+        placement_expand_names(&session.topology, &(struct strings){0}, &session.cpus);
+    if (loaded) {
+        record_machine(&session.topology, first_cpu(&session), result);
+        record_after_timing(result);
+    }
+    strings_free(&session.cpus);
+    topology_free(&session.topology);
+    return loaded;
+}
+
 bool harness_probe(const struct run_request *request, struct result *result)
 {
     return run_session(request, result, DEPTH_PROBE);

@@ -4,6 +4,8 @@
 #include "harness/request.h"
 #include "results/result.h"
 
+/* Records the machine alone, and starts no worker. */
+bool harness_describe_host(struct result *result);
 /* Records the machine and each row's status, entry and resolution. Nothing is timed. */
 bool harness_probe(const struct run_request *request, struct result *result);
 /* The same without pinning, and with a quick look at the time and the cost of the clocks. */

@@ -1,6 +1,7 @@
 #include "report/names.h"
 
 #include "report/number.h"
+#include "results/meta.h"
 #include "util/text.h"
 
 const char *names_on_axis(const struct key *key, enum axis axis)
@@ -59,4 +60,12 @@ const char *names_instructions(struct estimate count, const char *sign)
 const char *names_around(const char *before, const char *text, const char *after)
 {
     return *text ? text_of("%s%s%s", before, text, after) : "";
+}
+
+const char *names_cpu(const struct result *result)
+{
+    const char *emulated = meta_get(result, "boot.cpu_model");
+    if (*emulated)
+        return text_of("QEMU's %.*s", (int)strcspn(emulated, ","), emulated);
+    return names_or(meta_get(result, "cpu.model"), "an unrecorded CPU");
 }

@@ -1,8 +1,7 @@
 /* What rows and other things are called in a sentence. All the text is interned. */
 #pragma once
 
-#include "results/key.h"
-#include "results/stats/figures.h"
+#include "results/result.h"
 #include "util/strings.h"
 
 /* "musl", "CPU 3", "2 threads". */
@@ -12,6 +11,9 @@ const char *names_variant(const struct key *key, enum axis omitted);
 /* "getppid by libc (musl)". */
 const char *names_row_without(const struct key *key, enum axis omitted);
 const char *names_row(const struct key *key);
+
+/* Its model, or the one that QEMU emulated for an exact result. */
+const char *names_cpu(const struct result *result);
 
 /* "a, b and c"; past `most`, "a, b and 5 more". */
 const char *names_list(const struct strings *items, size_t most);

@@ -35,6 +35,22 @@ struct plot_point *plot_add_xy(struct plot *plot, const char *series, double x,
     return isfinite(value.value) && isfinite(x) ? add_point(plot, series, x, value) : NULL;
 }
 
+void plot_stack(struct plot *plot, const char *series, const char *category, struct estimate amount,
+                enum bound bound)
+{
+    struct plot_point *bar = plot_add(plot, series, category, amount);
+    if (!bar)
+        return;
+    double start = 0;
+    for (const struct plot_point *point = plot->points; point < bar; point++)
+        if (point->position == bar->position)
+            start = amount.value < 0 ? fmin(start, point->box_lo) : fmax(start, point->box_hi);
+    bar->value = estimate_within(start + amount.value, start + amount.lo, start + amount.hi);
+    bar->box_lo = fmin(start, bar->value.value);
+    bar->box_hi = fmax(start, bar->value.value);
+    plot_bound(bar, bound);
+}
+
 void plot_bound(struct plot_point *point, enum bound bound)
 {
     if (!point || !bound)

@@ -34,6 +34,8 @@ struct plot {
     bool log_values;         /* applies only if all values are positive and span a decade */
     bool log_x;
     bool unstacked;       /* PLOT_ROWS: each category has one point, which stands on its line */
+    bool is_stack;        /* PLOT_ROWS: its boxes are bars, and its other points their totals */
+    const char *rest;     /* of a stack: the series that is drawn in grey, or NULL */
     double reference;     /* a value to rule a line at, such as 0 for differences; or NAN */
     const double *limits; /* PLOT_SCATTER: times to mark on both axes at once, the longest first */
     size_t limit_count;
@@ -47,6 +49,9 @@ struct plot_point *plot_add(struct plot *plot, const char *series, const char *c
                             struct estimate value);
 struct plot_point *plot_add_xy(struct plot *plot, const char *series, double x,
                                struct estimate value);
+/* Adds a bar to the category's stack, on the side of its sign. Its end bears the interval. */
+void plot_stack(struct plot *plot, const char *series, const char *category, struct estimate amount,
+                enum bound bound);
 /* A bound has arrows toward the truth in place of its interval. `point` may be NULL. */
 void plot_bound(struct plot_point *point, enum bound bound);
 void plot_free(struct plot *plot);

@@ -98,6 +98,20 @@ static void scale_result(struct result *result, struct run *run, const struct ro
     }
 }
 
+static void scale_charge(struct charge *charge, double unit)
+{
+    charge->cost = estimate_scaled(charge->cost, 1 / unit);
+    charge->cycles = estimate_bare(NAN);
+}
+
+static void scale_line(struct bill_line *line, double unit)
+{
+    for (enum boundary at = 0; at < BOUNDARIES; at++)
+        scale_charge(&line->at[at], unit);
+    scale_charge(&line->there, unit);
+    line->amid_work = (struct span){line->amid_work.least / unit, line->amid_work.most / unit};
+}
+
 static bool check_results(const struct view *view)
 {
     size_t published = 0;
@@ -120,7 +134,7 @@ bool relative_compare(struct view *view, struct set *set)
     if (!row)
         return fail("--relative needs a timed row in the baseline");
     const struct estimate unit = row->figures.ns;
-    view_compare(view, relative_floor * unit.value);
+    view_compare(view, set, relative_floor * unit.value);
     view->unit = "units";
     view->unit_bound = bound_of(row);
     view->floor = relative_floor;
@@ -129,15 +143,8 @@ bool relative_compare(struct view *view, struct set *set)
                         : names_row(&row->key);
     for (size_t i = 0; i < view->count; i++)
         scale_result(&set->results[i], &view->runs[i], row, unit);
-    for (size_t i = 0; i < view->pricing.count; i++) {
-        struct price *price = &view->pricing.prices[i];
-        const bool holds_unit = matrix_result(price->state) == view->baseline->result;
-        price->cost = estimate_in_units(price->cost, holds_unit ? estimate_bare(unit.value) : unit);
-        price->added = estimate_scaled(price->added, 1 / unit.value);
-        price->added_cycles = estimate_bare(NAN);
-        for (size_t at = 0; at < price->crossing_count; at++)
-            price->crossings[at].added =
-                estimate_scaled(price->crossings[at].added, 1 / unit.value);
-    }
+    for (size_t i = 0; i < view->bills.count; i++)
+        EACH_LINE (line, &view->bills.items[i])
+            scale_line(line, unit.value);
     return true;
 }

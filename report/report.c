@@ -1,8 +1,11 @@
 #include "report/report.h"
 
 #include "report/names.h"
+#include "report/pages/bill/page.h"
+#include "report/pages/bill/shares.h"
 #include "report/pages/compose.h"
 #include "report/relative.h"
+#include "report/render/bill_data.h"
 #include "report/render/data.h"
 #include "report/render/folder.h"
 #include "report/render/gobench.h"
@@ -14,6 +17,7 @@
 #include "util/fail.h"
 #include "util/memory.h"
 #include "util/notify.h"
+#include "util/text.h"
 
 typedef bool printer(FILE *out, const struct view *view);
 
@@ -42,10 +46,20 @@ static bool print_mail(FILE *out, const struct view *view)
     return print_document(out, view, render_mail);
 }
 
+static bool print_bill(FILE *out, const struct view *view)
+{
+    struct draft draft = {.view = view};
+    bill_compose(&draft);
+    render_text(out, &draft.doc);
+    draft_free(&draft);
+    return true;
+}
+
 #define FORMATS(each)                                                                              \
     each("text", print_text) each("markdown", print_markdown) each("mail", print_mail)             \
         each("csv", data_print_csv) each("json", data_print_json) each("vdsotest", vdsotest_print) \
-            each("go", gobench_print) each("lava", lava_print)
+            each("go", gobench_print) each("lava", lava_print) each("bill", print_bill)            \
+                each("bill-csv", bill_data_print_csv)
 #define NAME(name, print) name,
 #define PRINTER(name, print) print,
 
@@ -70,6 +84,8 @@ static bool write_page(const struct view *view, const char *folder)
         counters += run->result->counter_count;
     if (counters)
         attach(&draft, "counters.csv", data_print_counters);
+    if (view->bills.count)
+        attach(&draft, "bill.csv", bill_data_print_csv);
     const bool written = render_folder(&draft.doc, folder);
     draft_free(&draft);
     return written;
@@ -80,6 +96,11 @@ static bool is_feed(printer *print)
     return print == gobench_print || print == lava_print;
 }
 
+static bool has_rows_only(printer *print)
+{
+    return print == data_print_csv || print == vdsotest_print || is_feed(print);
+}
+
 static bool check_options(const struct report_options *options)
 {
     if (options->relative && printers[options->format] == vdsotest_print)
@@ -88,7 +109,7 @@ static bool check_options(const struct report_options *options)
         return fail(
             "--relative does not go with --format %s: its unit would change from run to run",
             report_format_names[options->format]);
-    if (options->relative && options->rate > 0)
+    if (options->relative && options->rates)
         return fail("--relative does not go with --rate: a share of a core gives the time away");
     return true;
 }
@@ -96,12 +117,44 @@ static bool check_options(const struct report_options *options)
 /* These formats have a place for figures only. */
 static void warn_of_tracers(const struct view *view, printer *print)
 {
-    if (print != data_print_csv && print != vdsotest_print && !is_feed(print))
+    if (!has_rows_only(print) && print != bill_data_print_csv)
         return;
     EACH_RUN (run, view)
         if (meta_is_traced(run->result))
             notify("this format cannot say that %s was traced",
                    names_or(run->result->name, "the run"));
+}
+
+static void warn_of_rates(const struct view *view, printer *print)
+{
+    bool priced = false;
+    for (size_t i = 0; i < view->bills.count; i++)
+        priced |= bill_has_shares(&view->bills.items[i]);
+    if (view->anchors[MEASURE_INSTRUCTIONS])
+        notify("--rate does not apply to exact results: instructions give no share of a core");
+    else if (!priced && !view->anchors[MEASURE_TIME])
+        notify("--rate does not apply to emulated results: their times are no costs");
+    else if (!priced)
+        notify("--rate prices nothing, since %s has no time for those crossings: run --suite "
+               "crossings measures them",
+               view->count > 1 ? "the baseline" : "the result");
+    if (priced && has_rows_only(print) && !view->options->folder)
+        notify("--rate has no place in this format; bill-csv and json have the shares of a core");
+}
+
+static bool check_bills(const struct view *view, printer *print)
+{
+    if (view->bills.count || (print != print_bill && print != bill_data_print_csv))
+        return true;
+    return fail("these results give no bill. That takes real times or counts of a system call or "
+                "a crossing, and then --rate, conditions, or boots of one kernel on one machine "
+                "that differ in their mitigations; see vdsobench plan");
+}
+
+bool report_takes_counts(const struct report_options *options)
+{
+    printer *print = printers[options->format];
+    return !options->relative && print != vdsotest_print && !is_feed(print);
 }
 
 bool report_show(FILE *out, struct set *set, const struct report_options *options)
@@ -112,11 +165,12 @@ bool report_show(FILE *out, struct set *set, const struct report_options *option
     bool shown =
         view_open(&view, set, options) && (!options->relative || relative_compare(&view, set));
     if (shown && !options->relative)
-        view_compare(&view, view.floor);
+        view_compare(&view, set, view.floor);
     if (shown)
         warn_of_tracers(&view, printers[options->format]);
-    if (shown && options->rate > 0 && view.anchors[MEASURE_INSTRUCTIONS])
-        notify("--rate does not apply to exact results: instructions give no share of a core");
+    if (shown && options->rates)
+        warn_of_rates(&view, printers[options->format]);
+    shown = shown && check_bills(&view, printers[options->format]);
     shown = shown && (!options->folder || write_page(&view, options->folder)) &&
             printers[options->format](out, &view);
     view_free(&view);
@@ -128,4 +182,10 @@ bool report_print_text(FILE *out, const struct result *result)
     struct result named = *result;
     return report_show(out, &(struct set){.results = &named, .count = 1},
                        &(struct report_options){0});
+}
+
+bool report_print_bill(FILE *out, struct set *set)
+{
+    return report_show(out, set,
+                       &(struct report_options){.format = text_index(report_format_names, "bill")});
 }

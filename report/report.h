@@ -12,3 +12,7 @@ extern const char *const report_format_names[];
 bool report_show(FILE *out, struct set *set, const struct report_options *options);
 /* One summarized result as the terminal shows it: the table, its notes and the findings. */
 bool report_print_text(FILE *out, const struct result *result);
+/* As `--format bill` does. */
+bool report_print_bill(FILE *out, struct set *set);
+/* Whether exact results can be shown with these options. */
+bool report_takes_counts(const struct report_options *options);

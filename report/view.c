@@ -84,11 +84,11 @@ static void add_ranges(struct view *view, const struct run *anchor, double floor
         view->any_range = range_of(view, anchor, keys.items[i], floor_ns);
 }
 
-void view_compare(struct view *view, double floor_ns)
+void view_compare(struct view *view, const struct set *set, double floor_ns)
 {
+    view->bills = bills_of(set, view->runs, &view->matrix, view->options->rates);
     if (view->count == 1)
         return;
-    view->pricing = pricing_of(&view->matrix, view->runs, view->count);
     view->differing = g_new(struct keys, view->count);
     for (size_t i = 0; i < view->count; i++)
         view->differing[i] = contrast_results(view->baseline, &view->runs[i], floor_ns);
@@ -110,7 +110,7 @@ void view_free(struct view *view)
         if (view->differing)
             keys_free(&view->differing[i]);
     }
-    pricing_free(&view->pricing);
+    bills_free(&view->bills);
     matrix_free(&view->matrix);
     g_hash_table_unref(view->traits);
     g_free(view->differing);

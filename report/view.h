@@ -2,18 +2,18 @@
 #pragma once
 
 #include "report/bound.h"
+#include "results/analysis/bill/bills.h"
 #include "results/analysis/clock_choice.h"
 #include "results/analysis/clock_faults.h"
 #include "results/analysis/contrast.h"
-#include "results/analysis/pricing.h"
 #include "results/analysis/raw_counter.h"
 
 /* Zeroed means the defaults. */
 struct report_options {
-    int format;           /* an index into report_format_names */
-    const char *folder;   /* where to write the page too */
-    const char *baseline; /* a label, host, boot option or folder */
-    double rate;          /* system calls per second, for the share of a core */
+    int format;                /* an index into report_format_names */
+    const char *folder;        /* where to write the page too */
+    const char *baseline;      /* a label, host, boot option or folder */
+    const struct rates *rates; /* for the share of a core; or NULL */
     bool relative;
     bool full; /* print all that the page has */
 };
@@ -36,9 +36,9 @@ struct view {
     const struct run *anchors[MEASURES];
     struct matrix matrix;
     GHashTable *traits; /* from a case's name to its enum trait bits */
+    struct bills bills;
 
     /* Of several results. */
-    struct pricing pricing;
     struct keys *differing;    /* for each run, the rows whose cost differs from the baseline's */
     struct cost_range *ranges; /* of the precise clock and of kernel entry */
     size_t range_count;
@@ -55,8 +55,8 @@ extern const char *const usual_paths[USUAL_PATHS];
 
 /* Free the view whether or not this succeeds. */
 bool view_open(struct view *view, struct set *set, const struct report_options *options);
-/* Sets several results against each other. */
-void view_compare(struct view *view, double floor_ns);
+/* Draws up the bills, and sets several results against each other. */
+void view_compare(struct view *view, const struct set *set, double floor_ns);
 void view_free(struct view *view);
 
 /* Whether the row's cost is a bound in the view's unit, which may be one itself. */

@@ -64,3 +64,8 @@ struct working_set working_set_of(const struct key *key)
         key_is_usual_on(key, AXIS_CONDITION) ? NULL : key_condition_value(key, WORKING_SET_KIND);
     return text && working_set_parse(text, &set) ? set : (struct working_set){0};
 }
+
+bool working_set_is_alone(const struct key *key)
+{
+    return working_set_of(key).size && !strchr(key->on[AXIS_CONDITION], '+');
+}

@@ -18,5 +18,7 @@ bool working_set_parse(const char *text, struct working_set *set);
 const char *working_set_text(struct working_set set);
 /* "1M", "1536K" or "64". */
 const char *working_set_bytes_text(uint32_t bytes);
+/* Whether the row's condition is a working set, joined with no other. */
+bool working_set_is_alone(const struct key *key);
 /* That of a row's condition; its size is 0 if there is none. */
 struct working_set working_set_of(const struct key *key);

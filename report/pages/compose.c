@@ -1,10 +1,11 @@
 #include "report/pages/compose.h"
 
 #include "report/pages/about.h"
+#include "report/pages/bill/findings.h"
+#include "report/pages/bill/page.h"
 #include "report/pages/history/referral.h"
 #include "report/pages/machines.h"
 #include "report/pages/matrix/plots.h"
-#include "report/pages/matrix/prices.h"
 #include "report/pages/matrix/side_by_side.h"
 #include "report/pages/run/cases.h"
 #include "report/pages/run/clocks.h"
@@ -35,11 +36,11 @@ static void add_figures(struct draft *draft)
     if (view->count == 1) {
         plots_add_of_run(draft, view->runs);
         add_run(draft, view->runs);
+        bill_add(draft);
         return;
     }
+    bill_add(draft);
     plots_add_of_results(draft);
-    if (!referral_replaces_prices(view))
-        prices_add(draft);
     side_by_side_add(draft);
     if (!draft->full)
         return;
@@ -59,13 +60,11 @@ static void add_findings(struct draft *draft)
     EACH_RUN (run, view)
         findings_add_circumstances(draft, run);
     const size_t before = draft->doc.block_count;
-    if (view->count > 1) {
-        if (!referral_replaces_prices(view))
-            prices_find(draft);
+    bill_add_findings(draft);
+    if (view->count > 1)
         side_by_side_find(draft);
-    } else {
+    else
         findings_add_of_run(draft, view->runs);
-    }
     EACH_RUN (run, view)
         findings_add_failures(draft, run);
     if (draft->doc.block_count == before && view->any_range.least)

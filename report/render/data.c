@@ -1,5 +1,6 @@
 #include "report/render/data.h"
 
+#include "report/render/bill_data.h"
 #include "report/render/clock_data.h"
 #include "report/render/record.h"
 #include "results/columns.h"
@@ -114,6 +115,7 @@ bool data_print_json(FILE *out, const struct view *view)
     json_t *results = record_add_array(&root, "results");
     EACH_RUN (run, view)
         put_result(record_append_object(results), view, run);
+    bill_data_put(&root, view);
     record_print(out, &root, JSON_INDENT(2));
     fputc('\n', out);
     return true;

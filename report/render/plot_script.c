@@ -5,6 +5,7 @@
 #include "report/render/plot_script.h"
 
 #include "report/render/plot_scatter.h"
+#include "report/render/plot_stack.h"
 #include "report/render/plot_text.h"
 #include "report/render/plot_trend.h"
 
@@ -44,13 +45,18 @@ struct range {
     double lo, hi;
 };
 
-static const char *colour_of(size_t series)
+static const char *colour_of(const struct plot *plot, size_t series)
 {
+    if (plot->is_stack)
+        return plot_stack_colour(plot, series);
     return colours[series % G_N_ELEMENTS(colours)];
 }
 
-static int shape_of(size_t series)
+static int shape_of(const struct plot *plot, size_t series)
 {
+    enum { SQUARE = 5, DIAMOND = 13 };
+    if (plot->is_stack)
+        return plot_stack_has_bars(plot, series) ? SQUARE : DIAMOND;
     return shapes[series % G_N_ELEMENTS(shapes)];
 }
 
@@ -85,8 +91,8 @@ static double lay_legend(FILE *out, const struct plot *plot, double height)
             fputs("set label ", out);
             plot_text_put(out, plot->series.items[i], LONGEST_LABEL);
             fprintf(out, " at screen %g, %g point pt %d ps size lc rgb '%s' offset 0.6, -0.3\n",
-                    x / WIDTH, 1 - (TITLE_HEIGHT + y + SERIES_STEP) / height, shape_of(i),
-                    colour_of(i));
+                    x / WIDTH, 1 - (TITLE_HEIGHT + y + SERIES_STEP) / height, shape_of(plot, i),
+                    colour_of(plot, i));
         }
         x += width;
     }
@@ -96,6 +102,8 @@ static double lay_legend(FILE *out, const struct plot *plot, double height)
 /* Series of one category are stacked, so that equal values do not hide each other. */
 static double row_height(const struct plot *plot)
 {
+    if (plot->is_stack)
+        return 2.2 * LINE_HEIGHT;
     const size_t stacked = plot->unstacked ? 1 : plot->series.count;
     const double height = fmax(LINE_HEIGHT, (double)(stacked + 1) * SERIES_STEP);
     return plot->categories.count <= FEW_CATEGORIES ? 1.5 * height : height;
@@ -239,6 +247,8 @@ static double or_else(double value, double fallback)
 
 static double shift_of(const struct plot *plot, size_t series)
 {
+    if (plot->is_stack)
+        return plot_stack_shift(plot, series);
     if (plot->kind != PLOT_ROWS || plot->unstacked)
         return 0;
     const double middle = ((double)plot->series.count - 1) / 2;
@@ -258,7 +268,7 @@ static void put_arrows(FILE *out, const struct plot *plot, const struct plot_poi
                     "set arrow from %.9g, %.9g rto screen %g, %g "
                     "head size screen 0.007, 25 fixed front lw 1.3 lc rgb '%s'\n",
                     rows ? value : position, rows ? position : value, sign * across + 0.0,
-                    sign * up + 0.0, colour_of(point->series));
+                    sign * up + 0.0, colour_of(plot, point->series));
 }
 
 static void put_bounds(FILE *out, const struct plot *plot, const struct frame *frame)
@@ -304,11 +314,11 @@ static void put_plot_command(FILE *out, const struct plot *plot)
         if (rows || plot->kind == PLOT_CURVES)
             fprintf(out, " $series%zu using %s lc rgb '%s',", i,
                     rows ? "5:1:($6-$5):(0) with vectors nohead lw 4" : "1:2 with lines lw 1.6",
-                    colour_of(i));
+                    colour_of(plot, i));
         start = ",";
         fprintf(out, " $series%zu using %s lw 1.3 ps size * %g pt %d lc rgb '%s'", i,
-                rows ? "2:1:3:4 with xerrorbars" : "1:2:3:4 with yerrorbars", scale, shape_of(i),
-                colour_of(i));
+                rows ? "2:1:3:4 with xerrorbars" : "1:2:3:4 with yerrorbars", scale,
+                shape_of(plot, i), colour_of(plot, i));
     }
     fputs("\nunset output\n", out);
 }
@@ -338,7 +348,7 @@ static void put_image(FILE *out, const struct plot *plot, const struct frame *fr
         plot_scatter_put_labels(out, plot, scatter_size_of(frame));
     if (plot->kind == PLOT_TREND)
         plot_trend_put_labels(out, plot);
-    put_plot_command(out, plot);
+    (plot->is_stack ? plot_stack_put_command : put_plot_command)(out, plot);
 }
 
 void plot_script(FILE *out, const struct plot *plot)

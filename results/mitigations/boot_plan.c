@@ -13,10 +13,6 @@ static uint64_t bit_of(const struct posture *posture, const struct active *activ
     return posture_can_switch(posture, active) ? UINT64_C(1) << (active - posture->items) : 0;
 }
 
-#define EACH_ACTIVE(each, posture)                                                                 \
-    for (const struct active *(each) = (posture)->items;                                           \
-         (each) < (posture)->items + (posture)->count; (each)++)
-
 /* Those that the options of `active` would change as well. */
 static uint64_t taken_by(const struct posture *posture, const struct active *active)
 {
@@ -105,6 +101,22 @@ struct strings boot_plan_dropped(const struct boot_plan *plan, const struct plan
     return dropped;
 }
 
+/* mitigations=auto,nosmt and its like also keep SMT off, which must stay so. */
+static const char *added_to(const struct boot_plan *plan, const struct planned_boot *boot,
+                            const char *given)
+{
+    g_auto(auto_strings) dropped = boot_plan_dropped(plan, boot, given);
+    for (size_t i = 0; i < dropped.count; i++)
+        if (strstr(dropped.items[i], "nosmt"))
+            return text_of("%s nosmt", boot->add);
+    return boot->add;
+}
+
+const char *boot_plan_added(const struct boot_plan *plan, const struct planned_boot *boot)
+{
+    return added_to(plan, boot, meta_get(plan->defaults->result, "kernel.options"));
+}
+
 /* What follows a lone -- is for init, so the boot's options go before it. */
 const char *boot_plan_options(const struct boot_plan *plan, const struct planned_boot *boot,
                               const char *given)
@@ -113,18 +125,43 @@ const char *boot_plan_options(const struct boot_plan *plan, const struct planned
     strings_split(&words, given, " \t\n");
     g_autofree char *options = NULL;
     size_t at = 0;
-    bool smt_was_off = false;
-    for (; at < words.count && !g_str_equal(words.items[at], "--"); at++) {
-        if (is_dropped(plan, boot, words.items[at]))
-            smt_was_off |= strstr(words.items[at], "nosmt") != NULL;
-        else
+    for (; at < words.count && !g_str_equal(words.items[at], "--"); at++)
+        if (!is_dropped(plan, boot, words.items[at]))
             text_add(&options, " ", "%s", words.items[at]);
-    }
     if (*boot->add)
-        text_add(&options, " ", "%s%s", boot->add, smt_was_off ? " nosmt" : "");
+        text_add(&options, " ", "%s", added_to(plan, boot, given));
     for (; at < words.count; at++)
         text_add(&options, " ", "%s", words.items[at]);
     return text_intern(options ?: "");
+}
+
+struct strings boot_plan_given(const struct boot_plan *plan)
+{
+    g_auto(auto_strings) options = {0};
+    struct strings given = {0};
+    strings_split(&options, meta_get(plan->defaults->result, "kernel.options"), " ");
+    for (size_t i = 0; i < options.count; i++)
+        if (catalogue_switches_off(options.items[i]))
+            strings_add(&given, options.items[i]);
+    return given;
+}
+
+struct strings boot_plan_titles(const struct boot_plan *plan, const struct planned_boot *boot)
+{
+    struct strings titles = {0};
+    EACH_ACTIVE (active, plan->defaults)
+        if (boot->off & bit_of(plan->defaults, active))
+            strings_add(&titles, active->title);
+    return titles;
+}
+
+const struct planned_boot *boot_plan_pricing(const struct boot_plan *plan,
+                                             const struct active *active)
+{
+    for (size_t i = 0; i < plan->count; i++)
+        if (plan->boots[i].prices == active)
+            return &plan->boots[i];
+    return NULL;
 }
 
 static void add_phrase(char **text, const struct strings *items, const char *verb)
@@ -164,18 +201,19 @@ static bool has_options(const struct boot_plan *plan, const struct planned_boot 
     return !lacking.count && !beyond.count;
 }
 
-const struct booted *boot_plan_find(const struct boot_plan *plan, const struct planned_boot *boot,
-                                    const struct setup *setup)
+/* A boot is known by what it did, so that another spelling of its options counts too. */
+struct boot_progress boot_plan_progress(const struct boot_plan *plan,
+                                        const struct planned_boot *boot, const struct setup *setup)
 {
-    const struct booted *found = NULL;
-    int best = 0;
+    struct boot_progress progress = {0};
     for (const struct booted *state = setup->states; state < setup->states + setup->count;
          state++) {
-        const bool fits = !boot_plan_deviation(plan, boot, &state->posture) &&
-                          (!boot->all_off || state == setup->all_off);
-        const int score = 2 * fits + has_options(plan, boot, state);
-        found = score > best ? state : found;
-        best = MAX(best, score);
+        const char *deviation = boot_plan_deviation(plan, boot, &state->posture);
+        if (!deviation && (!boot->all_off || state == setup->all_off))
+            progress.boots = MAX(progress.boots, state->boots);
+        else if (has_options(plan, boot, state))
+            progress.deviation = deviation;
     }
-    return found;
+    progress.deviation = progress.boots ? NULL : progress.deviation;
+    return progress;
 }

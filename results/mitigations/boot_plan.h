@@ -21,9 +21,24 @@ typedef struct boot_plan {
     size_t count;
 } auto_boot_plan;
 
+/* What a setup has of one planned boot. */
+struct boot_progress {
+    size_t boots;          /* that did as planned */
+    const char *deviation; /* if there is none, that of one with its options; or NULL */
+};
+
 struct boot_plan boot_plan_of(const struct posture *defaults);
 void boot_plan_free(struct boot_plan *plan);
 
+/* The options of the defaults that have switched something off already. */
+struct strings boot_plan_given(const struct boot_plan *plan);
+/* NULL if no boot prices it. */
+const struct planned_boot *boot_plan_pricing(const struct boot_plan *plan,
+                                             const struct active *active);
+/* Of what the boot switches off. */
+struct strings boot_plan_titles(const struct boot_plan *plan, const struct planned_boot *boot);
+/* What the boot adds to the options of the defaults. */
+const char *boot_plan_added(const struct boot_plan *plan, const struct planned_boot *boot);
 /* The options among `given` that the boot must leave out, since they steer what it switches off. */
 struct strings boot_plan_dropped(const struct boot_plan *plan, const struct planned_boot *boot,
                                  const char *given);
@@ -33,8 +48,7 @@ const char *boot_plan_options(const struct boot_plan *plan, const struct planned
 /* How a boot with this posture went against the plan, as "PTI stayed on"; NULL if it did not. */
 const char *boot_plan_deviation(const struct boot_plan *plan, const struct planned_boot *boot,
                                 const struct posture *found);
-/* The setup's state that is this boot; else one that has its options, and deviates; else NULL. */
-const struct booted *boot_plan_find(const struct boot_plan *plan, const struct planned_boot *boot,
-                                    const struct setup *setup);
+struct boot_progress boot_plan_progress(const struct boot_plan *plan,
+                                        const struct planned_boot *boot, const struct setup *setup);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(auto_boot_plan, boot_plan_free)

@@ -27,33 +27,33 @@ static bool hides_isolation(const struct result *result)
     return meta_is(result, "mitigation.meltdown", "Not affected");
 }
 
-static enum presence forced_pti(const struct result *result)
+static enum in_use forced_pti(const struct result *result)
 {
     const bool forced = booted_with(result, "pti=on") && !booted_with(result, "nopti|" ALL_OFF);
-    return hides_isolation(result) && forced ? PRESENCE_ON : PRESENCE_OFF;
+    return hides_isolation(result) && forced ? IN_USE_YES : IN_USE_NO;
 }
 
 /* KASLR forces it on a CPU without E0PD, even under mitigations=off. */
-static enum presence forced_kpti(const struct result *result)
+static enum in_use forced_kpti(const struct result *result)
 {
-    return !hides_isolation(result) || booted_with(result, "kpti=@(0|off|n*)") ? PRESENCE_OFF
-           : booted_with(result, "kpti=*")                                     ? PRESENCE_ON
-                                                                               : PRESENCE_ASSUMED;
+    return !hides_isolation(result) || booted_with(result, "kpti=@(0|off|n*)") ? IN_USE_NO
+           : booted_with(result, "kpti=*")                                     ? IN_USE_YES
+                                                                               : IN_USE_ASSUMED;
 }
 
-static enum presence recorded(const struct result *result, const char *key, const char *off)
+static enum in_use recorded(const struct result *result, const char *key, const char *off)
 {
     if (*meta_get(result, key))
-        return meta_is(result, key, "on") ? PRESENCE_ON : PRESENCE_OFF;
-    return booted_with(result, off) ? PRESENCE_OFF : PRESENCE_ASSUMED;
+        return meta_is(result, key, "on") ? IN_USE_YES : IN_USE_NO;
+    return booted_with(result, off) ? IN_USE_NO : IN_USE_ASSUMED;
 }
 
-static enum presence random_stack(const struct result *result)
+static enum in_use random_stack(const struct result *result)
 {
     return recorded(result, "kernel.stack_randomisation", "randomize?kstack?offset=@(0|off|n*)");
 }
 
-static enum presence audit(const struct result *result)
+static enum in_use audit(const struct result *result)
 {
     return recorded(result, "kernel.audit", "audit=@(0|off)");
 }
@@ -61,84 +61,77 @@ static enum presence audit(const struct result *result)
 /* clang-format off */
 const struct mitigation catalogue[] = {
     {"pti", X86, {{"meltdown: PTI", "PTI"}},
-     LEVER_BOOT, "pti=off", "?(no)pti", .paid = "each entry and exit", .unlisted = forced_pti},
+     LEVER_BOOT, "pti=off", .options = "?(no)pti", .unlisted = forced_pti},
     {"kpti", ARM64, {{"meltdown: PTI", "KPTI"}},
-     LEVER_BOOT, "kpti=0", "kpti", .paid = "each entry and exit", .outlasts = true,
-     .unlisted = forced_kpti},
+     LEVER_BOOT, "kpti=0", .options = "kpti", .outlasts = true, .unlisted = forced_kpti},
     /* The microcode-less attempt runs the same instruction. While one is on, all are. */
     {"buffer-clearing", X86, {{"mds: Clear CPU buffers*", "MDS"},
                               {"tsx_async_abort: Clear CPU buffers*", "TAA"},
                               {"mmio_stale_data: Clear CPU buffers*", "MMIO"},
                               {"reg_file_data_sampling: Clear Register File", "RFDS"}},
      LEVER_BOOT, "mds=off tsx_async_abort=off mmio_stale_data=off reg_file_data_sampling=off",
-     "@(mds|tsx_async_abort|mmio_stale_data|reg_file_data_sampling)", .paid = "each exit"},
+     .options = "@(mds|tsx_async_abort|mmio_stale_data|reg_file_data_sampling)"},
     {"tsa", X86, {{"tsa: Clear CPU buffers?( attempted|: user/kernel boundary)", "TSA"}},
-     LEVER_BOOT, "tsa=off", "tsa", .paid = "each exit"},
+     LEVER_BOOT, "tsa=off", .options = "tsa"},
     {"bhi", X86, {{"spectre_v2: BHI: SW loop*", "BHI loop"},
                   {"spectre_v2: BHI: BHI_DIS_S*", "BHI_DIS_S"}},
-     LEVER_BOOT, "spectre_bhi=off", "spectre_bhi", .paid = "each system call"},
+     LEVER_BOOT, "spectre_bhi=off", .options = "spectre_bhi"},
     {"its", X86, {{"indirect_target_selection: @(Aligned *|Retpolines|Stuffing RSB)", "ITS"}},
-     LEVER_BOOT, "indirect_target_selection=off", "indirect_target_selection",
-     .paid = "the kernel's indirect branches and returns"},
+     LEVER_BOOT, "indirect_target_selection=off", .options = "indirect_target_selection"},
     {"spectre-v2-user", X86, {{"spectre_v2: IBPB?(: always-on)", "IBPB"},
                               {"spectre_v2: IBPB: conditional", "opt-in IBPB"},
                               {"spectre_v2: STIBP?(: always-on|: forced)", "STIBP"},
                               {"spectre_v2: STIBP: conditional", "opt-in STIBP"}},
-     LEVER_BOOT, "spectre_v2_user=off", "@(spectre_v2_user|noibpb)",
-     .paid = "switches between processes; STIBP in user code"},
+     LEVER_BOOT, "spectre_v2_user=off", .options = "@(spectre_v2_user|noibpb)"},
     {"retbleed", X86, {{"retbleed: untrained return thunk*", "Retbleed thunk"},
                        {"retbleed: IBPB", "Retbleed IBPB"},
                        {"retbleed: Stuffing", "call depth tracking"}},
-     LEVER_BOOT, "retbleed=off", "retbleed", "STIBP", .paid = "each entry and kernel return"},
+     LEVER_BOOT, "retbleed=off", .options = "retbleed", .takes = "STIBP"},
     /* =off would also weaken IBPB. */
     {"srso", X86, {{"spec_rstack_overflow: Safe RET", "SRSO"},
                    {"spec_rstack_overflow: IBPB", "SRSO IBPB"}},
-     LEVER_BOOT, "spec_rstack_overflow=microcode", "spec_rstack_overflow",
-     .paid = "each entry and kernel return"},
+     LEVER_BOOT, "spec_rstack_overflow=microcode", .options = "spec_rstack_overflow"},
     /* On Intel, IBRS is also the mitigation of Retbleed, and retbleed=off swaps in retpolines. */
     {"spectre-v2", X86, {{"spectre_v2: !(BHI:*|*AMD *)retpoline*", "retpolines"},
                          {"spectre_v2: @(?(*+ )LFENCE|* AMD *retpoline)", "LFENCE"},
                          {"@(spectre_v2|retbleed): IBRS?( \\(*)", "IBRS"},
                          {"@(spectre_v2|retbleed): Enhanced*IBRS*", "eIBRS"},
                          {"spectre_v2: RSB filling*", "RSB filling"}},
-     LEVER_BOOT, "spectre_v2=off", "@(?(no)spectre_v2|noibrs)",
-     "@(?(opt-in )@(IBPB|STIBP)|BHI*|ITS|call depth tracking)",
-     .paid = "indirect branches or each entry; each switch"},
+     LEVER_BOOT, "spectre_v2=off", .options = "@(?(no)spectre_v2|noibrs)",
+     .takes = "@(?(opt-in )@(IBPB|STIBP)|BHI*|ITS|call depth tracking)"},
     {"swapgs", X86, {{"spectre_v1: usercopy/swapgs barriers *", "swapgs barriers"}},
-     LEVER_BOOT, "nospectre_v1", "nospectre_v1", .paid = "faults and interrupts"},
+     LEVER_BOOT, "nospectre_v1", .options = "nospectre_v1"},
     {"bhb", ARM64, {{"spectre_v2: BHB", "BHB"}},
-     LEVER_BOOT, "nospectre_bhb", "nospectre_bhb", .paid = "each entry"},
+     LEVER_BOOT, "nospectre_bhb", .options = "nospectre_bhb"},
     {"spectre-v2", ARM64, {{"spectre_v2: Branch predictor hardening", "predictor hardening"}},
-     LEVER_BOOT, "nospectre_v2", "nospectre_v2", "BHB", .paid = "each switch, and some faults"},
+     LEVER_BOOT, "nospectre_v2", .options = "nospectre_v2", .takes = "BHB"},
     {"ssbd", X86, {{"spec_store_bypass: Speculative Store Bypass disabled", "SSBD"}},
-     LEVER_BOOT, "spec_store_bypass_disable=off", "?(no)spec_store_bypass_disable",
-     .paid = "all code"},
+     LEVER_BOOT, "spec_store_bypass_disable=off", .options = "?(no)spec_store_bypass_disable"},
     {"srbds", X86, {{"srbds: @(Microcode|Unknown: Dependent on hypervisor status)", "SRBDS"}},
-     LEVER_MICROCODE, "srbds=off", "srbds", .paid = "rdrand"},
+     LEVER_BOOT, "srbds=off", .options = "srbds", .is_microcode = true},
     {"stack-randomisation", NULL, {{NULL, "stack randomisation"}},
-     LEVER_BOOT, "randomize_kstack_offset=off", "randomize_kstack_offset",
-     .paid = "each system call", .outlasts = true, .unlisted = random_stack},
+     LEVER_BOOT, "randomize_kstack_offset=off", .options = "randomize_kstack_offset",
+     .outlasts = true, .unlisted = random_stack},
     {"audit", NULL, {{NULL, "audit"}},
-     LEVER_BOOT, "audit=0", "audit", .paid = "each system call", .outlasts = true,
-     .unlisted = audit},
+     LEVER_BOOT, "audit=0", .options = "audit", .outlasts = true, .unlisted = audit},
 
     {"ssbd-opt-in", NULL, {{"spec_store_bypass: * via prctl", "opt-in SSBD"},
                            {"spec_store_bypass: * and seccomp", "SSBD under seccomp"}},
-     LEVER_PROCESS, "", "@(?(no)spec_store_bypass_disable|ssbd)",
-     .paid = "a process that asks for it"},
+     LEVER_PROCESS, "", .options = "@(?(no)spec_store_bypass_disable|ssbd)",
+     .paid = "a process that asks for it pays: run --condition ssbd prices that"},
     {"gds", X86, {{"gather_data_sampling: @(Microcode*|AVX disabled|Unknown: Dep*)", "GDS"}},
-     LEVER_UNSEEN, "gather_data_sampling=off", "gather_data_sampling",
-     .paid = "gather instructions"},
+     LEVER_UNSEEN, "gather_data_sampling=off", .options = "gather_data_sampling",
+     .paid = "gather instructions", .is_microcode = true},
     {"l1tf", X86, {{"l1tf: VMX: ?(conditional )cache flushes", "L1TF flush"}},
-     LEVER_UNSEEN, "l1tf=off", "l1tf", .paid = "a host's entries into its guests"},
+     LEVER_UNSEEN, "l1tf=off", .options = "l1tf", .paid = "a host's entries into its guests"},
     {"vmscape", X86, {{"vmscape: IBPB *", "VMSCAPE"}},
-     LEVER_UNSEEN, "vmscape=off", "vmscape", .paid = "a host's exits from its guests"},
+     LEVER_UNSEEN, "vmscape=off", .options = "vmscape", .paid = "a host's exits from its guests"},
     {"itlb-multihit", X86, {{"itlb_multihit: Split huge pages", "iTLB multihit"}},
-     LEVER_UNSEEN, "kvm.nx_huge_pages=off", "kvm.nx_huge_pages", .paid = "the TLB of its guests"},
+     LEVER_UNSEEN, "kvm.nx_huge_pages=off", .options = "kvm.nx_huge_pages", .paid = "the TLB of its guests"},
     {"pointer-sanitization", NULL, {{"spectre_v1: *__user pointer sanitization*", "Spectre v1"}},
-     LEVER_NONE, "", "", .paid = "each copy from user space"},
+     LEVER_NONE, "", .options = ""},
     {"pte-inversion", X86, {{"l1tf: PTE Inversion", "PTE inversion"}},
-     LEVER_NONE, "", "", .paid = "changes of page tables"},
+     LEVER_NONE, "", .options = ""},
     {0},
 };
 

@@ -5,14 +5,13 @@
 
 /* What can price a mitigation. */
 enum lever {
-    LEVER_BOOT,      /* a boot with its options */
-    LEVER_MICROCODE, /* the same, but only on bare metal */
-    LEVER_PROCESS,   /* a condition, since only a process that asks for it pays */
-    LEVER_UNSEEN,    /* nothing: no case runs the code that pays */
-    LEVER_NONE,      /* nothing: it is compiled in */
+    LEVER_BOOT,    /* a boot with its options */
+    LEVER_PROCESS, /* a condition, since only a process that asks for it pays */
+    LEVER_UNSEEN,  /* nothing: no case runs the code that pays */
+    LEVER_NONE,    /* nothing: it is compiled in */
 };
 
-enum presence { PRESENCE_OFF, PRESENCE_ASSUMED, PRESENCE_ON };
+enum in_use { IN_USE_NO, IN_USE_ASSUMED, IN_USE_YES };
 
 /* One of the things that its options switch off together. */
 struct mitigation_part {
@@ -30,10 +29,11 @@ struct mitigation {
     const char *off;     /* the boot options that switch it off */
     const char *options; /* a pattern for the names of all options that steer it */
     const char *takes;   /* a pattern for the labels of others that `off` changes too; or NULL */
-    const char *paid;    /* where, as a phrase */
+    const char *paid;    /* for one that no boot prices: where, or by whom */
+    bool is_microcode;   /* so in a guest, its host decides */
     bool outlasts;       /* mitigations=off may leave it on */
     /* Where sysfs does not list it, whether it is on. It then has its first part's label. */
-    enum presence (*unlisted)(const struct result *result);
+    enum in_use (*unlisted)(const struct result *result);
 };
 
 /* Ended by a NULL name. */

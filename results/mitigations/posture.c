@@ -60,15 +60,15 @@ static void add_if_on(struct posture *posture, const struct mitigation *rule,
     for (size_t i = 0; i < MOST_PARTS; i++)
         if (part_is_on(&rule->parts[i], clauses, known))
             strings_add(&labels, rule->parts[i].label);
-    const enum presence unlisted =
-        !labels.count && rule->unlisted ? rule->unlisted(posture->result) : PRESENCE_OFF;
+    const enum in_use unlisted =
+        !labels.count && rule->unlisted ? rule->unlisted(posture->result) : IN_USE_NO;
     if (unlisted)
         strings_add(&labels, rule->parts[0].label);
     g_autofree char *title = strings_join(&labels, " + ");
     if (labels.count)
         *APPEND(posture->items, posture->count) = (struct active){
             rule,         rule->name, text_intern(title),
-            labels.count, unlisted,   unlisted == PRESENCE_ASSUMED,
+            labels.count, unlisted,   unlisted == IN_USE_ASSUMED,
         };
 }
 
@@ -120,12 +120,16 @@ const struct active *posture_find(const struct posture *posture, const char *nam
     return NULL;
 }
 
+bool posture_is_of_guest(const struct posture *posture)
+{
+    return *meta_get(posture->result, "hypervisor") ||
+           meta_is(posture->result, "machine.virtual", "yes");
+}
+
 bool posture_can_switch(const struct posture *posture, const struct active *active)
 {
-    const bool in_guest = *meta_get(posture->result, "hypervisor") ||
-                          meta_is(posture->result, "machine.virtual", "yes");
-    return active->rule && (active->rule->lever == LEVER_BOOT ||
-                            (active->rule->lever == LEVER_MICROCODE && !in_guest));
+    return active->rule && active->rule->lever == LEVER_BOOT &&
+           !(active->rule->is_microcode && posture_is_of_guest(posture));
 }
 
 static bool is_steered(const struct strings *options, const struct mitigation *rule)
@@ -140,7 +144,7 @@ static bool is_steered(const struct strings *options, const struct mitigation *r
 static void add_missing(GPtrArray *missing, const struct posture *from, const struct posture *to,
                         const struct strings *options)
 {
-    for (const struct active *own = from->items; own < from->items + from->count; own++) {
+    EACH_ACTIVE (own, from) {
         const struct active *other = posture_find(to, own->name);
         if (other ? other->title != own->title : !own->assumed || is_steered(options, own->rule))
             g_ptr_array_add(missing, (void *)own);

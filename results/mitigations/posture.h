@@ -34,11 +34,16 @@ void posture_free(struct posture *posture);
 bool posture_is_recorded(const struct result *result);
 /* NULL if it is off. */
 const struct active *posture_find(const struct posture *posture, const char *name);
+bool posture_is_of_guest(const struct posture *posture);
 /* Whether a boot can price it on that machine. */
 bool posture_can_switch(const struct posture *posture, const struct active *active);
 
 struct posture_change posture_change(const struct posture *from, const struct posture *to);
 void posture_change_free(struct posture_change *change);
+
+#define EACH_ACTIVE(each, posture)                                                                 \
+    for (const struct active *(each) = (posture)->items;                                           \
+         (each) != (posture)->items + (posture)->count; (each)++)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(auto_posture, posture_free)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(auto_posture_change, posture_change_free)

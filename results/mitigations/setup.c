@@ -5,17 +5,36 @@
 #include "util/memory.h"
 #include "util/text.h"
 
-static const char *const setup_keys[] = {
-    "arch",           "cpu.model",    "cpu.id", "host",  "machine_hash", "boot.cpu_model",
-    "kernel.release", "kernel.build", "method", "guest", "boot.qemu",
+static const struct {
+    const char *key, *name;
+} setup_keys[] = {
+    {"arch", "CPU"},
+    {"cpu.model", "CPU"},
+    {"cpu.id", "CPU"},
+    {"boot.cpu_model", "CPU"},
+    {"kernel.release", "kernel"},
+    {"kernel.build", "kernel build"},
+    {"guest", "kind of guest"},
+    {"method", "method"},
+    {"host", "host"},
+    {"machine_hash", "machine"},
+    {"boot.qemu", "QEMU"},
 };
+
+const char *setup_difference(const struct setup *a, const struct setup *b)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(setup_keys); i++)
+        if (!meta_agrees(setup_result(a), setup_result(b), setup_keys[i].key))
+            return setup_keys[i].name;
+    return "release of vdsobench";
+}
 
 /* A result that does not record its mitigations is a setup of its own, but for its repeats. */
 static char *identity_of(const struct result *result)
 {
     char *identity = g_strdup_printf("%u", meta_revision(result));
     for (size_t i = 0; i < G_N_ELEMENTS(setup_keys); i++)
-        text_append(&identity, "\n%s", meta_get(result, setup_keys[i]));
+        text_append(&identity, "\n%s", meta_get(result, setup_keys[i].key));
     if (meta_is_imported(result))
         text_append(&identity, "\n%p", (const void *)result);
     else if (!posture_is_recorded(result))

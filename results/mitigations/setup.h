@@ -29,6 +29,8 @@ typedef struct setups {
 
 struct setups setups_of(const struct set *set);
 void setups_free(struct setups *setups);
+/* What makes two setups two, such as "kernel". */
+const char *setup_difference(const struct setup *a, const struct setup *b);
 
 static inline const struct result *setup_result(const struct setup *setup)
 {

@@ -193,8 +193,7 @@ static bool differ_in_revision(const struct pooled *base, const struct pooled *n
            base->quality != QUALITY_FIXED;
 }
 
-/* To the decimals that are stored: 351.166667 less 350.166667 is 1, and not a little more. */
-static double as_stored(double instructions)
+double difference_as_stored(double instructions)
 {
     return round(instructions * 1e6) / 1e6;
 }
@@ -228,11 +227,11 @@ static struct difference between_counts(const struct pooled *base, const struct 
     for (enum statistic statistic = 0; statistic < STATISTICS; statistic++)
         difference.of[statistic] = change_of(&difference, base, new, statistic, rules);
     struct change *change = &difference.of[TYPICAL];
-    change->accepted = as_stored(fmax(change->accepted, rules->accepted_instructions));
-    change->margin = as_stored(change->margin);
-    change->most = as_stored(change->most);
+    change->accepted = difference_as_stored(fmax(change->accepted, rules->accepted_instructions));
+    change->margin = difference_as_stored(change->margin);
+    change->most = difference_as_stored(change->most);
     if (difference_is_exact(&difference)) {
-        change->least = change->most = as_stored(change->by.value);
+        change->least = change->most = difference_as_stored(change->by.value);
         change->by = estimate_of(change->most, 0, INFINITY);
         difference.by_cheapest = false;
     }

@@ -81,6 +81,8 @@ static inline bool difference_is_exact(const struct difference *difference)
     return difference->unit == UNIT_INSTRUCTIONS && difference->of[TYPICAL].by.error == 0;
 }
 
+/* To the decimals that are stored: 351.166667 less 350.166667 is 1, and not a little more. */
+double difference_as_stored(double instructions);
 /* Of the mean where that decided, else of the typical cost. */
 const struct change *difference_decisive(const struct difference *difference);
 /* Whether it is of a varying count with neither margin nor leeway, which more boots cannot pass. */

@@ -31,6 +31,23 @@ struct estimate estimate_widened(struct estimate estimate, double error, double 
     return estimate_of(estimate.value, hypot(estimate.error, error), floor(fmin(dof, MOST_DOF)));
 }
 
+struct estimate estimate_mean(const struct estimate *repeats, size_t count)
+{
+    if (count < 2)
+        return count ? *repeats : estimate_bare(NAN);
+    const double n = (double)count;
+    double mean = 0, squares = 0;
+    for (size_t i = 0; i < count; i++)
+        mean += repeats[i].value / n;
+    struct estimate by_errors = estimate_of(mean, 0, INFINITY);
+    for (size_t i = 0; i < count; i++) {
+        squares += pow(repeats[i].value - mean, 2);
+        by_errors = estimate_widened(by_errors, repeats[i].error / n, repeats[i].dof);
+    }
+    const double error = sqrt(squares / (n - 1) / n);
+    return by_errors.error >= error ? by_errors : estimate_of(mean, error, n - 1);
+}
+
 double estimate_half_width(struct estimate estimate)
 {
     if (!estimate_has_interval(estimate))

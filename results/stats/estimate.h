@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 struct estimate {
     double value;
@@ -17,6 +18,9 @@ struct estimate estimate_with_error(struct estimate stored, double dof);
 
 /* Adds an independent error, with Satterthwaite's degrees of freedom. A bare figure stays bare. */
 struct estimate estimate_widened(struct estimate estimate, double error, double dof);
+
+/* Of repeats. Its error is what their scatter or their own errors imply, whichever is larger. */
+struct estimate estimate_mean(const struct estimate *repeats, size_t count);
 
 /* The longer side of the interval, or NAN. */
 double estimate_half_width(struct estimate estimate);

@@ -52,4 +52,4 @@ extern const struct command *const commands[];
 
 extern const struct command run_command, list_command, report_command, compare_command,
     doctor_command, verify_command, inspect_command, summarize_command, import_command,
-    boot_command, history_command;
+    boot_command, history_command, plan_command;

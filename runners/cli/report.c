@@ -8,6 +8,8 @@
 
 static struct {
     struct report_options report;
+    const char *rate_text;
+    struct rates rates;
     bool reference;
 } settings;
 
@@ -29,6 +31,8 @@ static enum exit_status run_report(const struct strings *operands)
     struct set set = {0};
     bool done = operands->count || settings.reference ||
                 fail("report needs RESULT...; see vdsobench report --help");
+    settings.report.rates = settings.rate_text ? &settings.rates : NULL;
+    done = done && (!settings.rate_text || rates_parse(settings.rate_text, &settings.rates));
     for (size_t i = 0; done && i < operands->count; i++)
         done = set_load(&set, operands->items[i], LOAD_COUNTERS);
     done = done && (!settings.reference || load_references(&set)) &&
@@ -54,8 +58,9 @@ static const struct option_spec options[] = {
     {"baseline", 0, OPTION_TEXT, &settings.report.baseline, "NAME",
      .help = "the folder, label, host or boot option to compare against; by default "
              "mitigations=off, or else the first result"},
-    {"rate", 0, OPTION_NUMBER, &settings.report.rate, "CALLS",
-     "system calls per second, for the share of a core; 100000 by default", .min = 1, .max = 1e9},
+    {"rate", 0, OPTION_TEXT, &settings.rate_text, "RATES",
+     .help = "give shares of a core, at syscalls=N,switches=N,faults=N a second, at N system "
+             "calls, or as in a file with the output of perf stat"},
     {0},
 };
 
@@ -64,8 +69,9 @@ static const struct example examples[] = {
     {"vdsobench report result --reference", "place a machine beside published ones"},
     {"vdsobench report before after --format mail", "make a table for a commit message"},
     {"vdsobench report boots --format go", "print lines for benchstat or a dashboard"},
-    {"vdsobench report boots --baseline mitigations=off --rate 500000",
-     "price boot-time mitigations across CPUs"},
+    {"vdsobench report boots --rate syscalls=200000,switches=40000",
+     "price each mitigation for a service"},
+    {"vdsobench report --reference --format bill", "see the bills that ship with vdsobench"},
     {0},
 };
 
@@ -77,8 +83,8 @@ const struct command report_command = {
     .description =
         "Prints one result with its paths side by side, or several beside each other, and the "
         "findings. A RESULT is a result folder, or a folder with results anywhere below it.\n"
-        "Results of one CPU under different boot options also give the added cost of kernel entry "
-        "for each mitigation state. Only -o needs gnuplot.",
+        "Boots that differ in their mitigations, and runs with conditions, also get a bill: what "
+        "each adds to a system call, a fault and a switch. Only -o needs gnuplot.",
     .options = options,
     .examples = examples,
     .run = run_report,

@@ -1,7 +1,6 @@
 #include "report/pages/history/referral.h"
 
 #include "results/meta.h"
-#include "results/setting.h"
 #include "util/text.h"
 
 enum { FEWEST_IN_SERIES = 6 };
@@ -28,26 +27,11 @@ static bool has_series(const struct view *view)
     return false;
 }
 
-bool referral_replaces_prices(const struct view *view)
-{
-    const struct pricing *pricing = &view->pricing;
-    size_t repeats = 0;
-    for (size_t i = 1; i < pricing->count; i++) {
-        const struct result *before = matrix_result(pricing->prices[i - 1].state),
-                            *own = matrix_result(pricing->prices[i].state);
-        if (pricing->prices[i].mitigations.count || !setting_same_cpu(before, own) ||
-            !meta_agrees(before, own, "kernel.options"))
-            return false;
-        repeats += setting_same_but_for_label(before, own);
-    }
-    return 2 * repeats > pricing->count && !pricing->prices->mitigations.count && has_series(view);
-}
-
 void referral_add(struct draft *draft)
 {
     if (has_series(draft->view))
         document_item(&draft->doc,
-                      "These results look like a series over time, and not like mitigation states. "
+                      "These results look like a series over time. "
                       "To learn when a cost moved, use `vdsobench history` on their folder.")
             ->mark = MARK_NOTICE;
 }

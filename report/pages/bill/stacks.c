@@ -1,0 +1,71 @@
+#include "report/pages/bill/stacks.h"
+
+#include "report/names.h"
+#include "report/number.h"
+#include "report/pages/bill/words.h"
+#include "util/text.h"
+
+/* The first bill keeps the plain name. */
+static struct plot *begin(struct draft *draft, const struct bill *bill, const char *name,
+                          const char *title, const char *caption)
+{
+    const ptrdiff_t number = bill - draft->view->bills.items + 1;
+    struct plot *plot =
+        document_plot(&draft->doc, PLOT_ROWS, number > 1 ? text_of("%s-%td", name, number) : name,
+                      text_of("%s on %s", title, bill_machine(draft->view, bill)), caption);
+    plot->is_stack = true;
+    plot->reference = 0;
+    return plot;
+}
+
+static const char *category_of(const struct view *view, const struct bill *bill, enum boundary at)
+{
+    const struct charge *whole = &bill->lines->at[at];
+    const enum bound bound = bill_bound(view, whole);
+    return text_of("%s, %s %s", bill_boundary_title(at),
+                   (bound ? number_bounded(whole->cost, bound) : number_brief(whole->cost)).text,
+                   view_unit(view, bill->measure));
+}
+
+void bill_plot_mitigations(struct draft *draft, const struct bill *bill)
+{
+    const struct view *view = draft->view;
+    struct plot *plot = begin(draft, bill, "mitigations", "The mitigations' cost",
+                              "Each part is one mitigation, and the line at its end its 95% "
+                              "interval. Parts below zero stack to the left.");
+    plot->value_label = bill->measure == MEASURE_TIME
+                            ? "percent of the crossing's time with the defaults"
+                            : "percent of the crossing's instructions with the defaults, not time";
+    const bool has_total = line_find(bill, LINE_TOTAL);
+    for (enum boundary at = 0; at < BOUNDARIES; at++) {
+        EACH_LINE (line, bill) {
+            const struct charge *charge = &line->at[at];
+            const char *category = category_of(view, bill, at);
+            if (line->kind == LINE_TOTAL)
+                plot_bound(plot_add(plot, line->title, category, charge->pct),
+                           bill_bound(view, charge));
+            else if (line->kind == (has_total ? LINE_MITIGATION : LINE_EXTRA) ||
+                     line->kind == LINE_REMAINDER)
+                plot_stack(plot, line->title, category, charge->pct, bill_bound(view, charge));
+            if (line->kind == LINE_REMAINDER)
+                plot->rest = line->title;
+        }
+    }
+}
+
+void bill_plot_shares(struct draft *draft, const struct bill *bill)
+{
+    struct plot *plot = begin(
+        draft, bill, "service", "Share of a core",
+        text_of("At %s. Lines are 95%% intervals.", bill_rates_words(draft->view->options->rates)));
+    plot->value_label =
+        text_of("percent of a core, at %s", bill_rates_words(draft->view->options->rates));
+    EACH_LINE (line, bill) {
+        const struct charge *charge = &line->at[BOUNDARY_SERVICE];
+        for (enum rate rate = 0; rate < RATES; rate++)
+            plot_stack(plot, bill_rate_title(rate), bill_line_title(line),
+                       estimate_bare(line->by_rate[rate].value), BOUND_NONE);
+        plot_bound(plot_add(plot, "in all", bill_line_title(line), charge->cost),
+                   bill_bound(draft->view, charge));
+    }
+}

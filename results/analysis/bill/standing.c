@@ -1,0 +1,75 @@
+#include "results/analysis/bill/standing.h"
+
+#include "results/analysis/bill/service.h"
+#include "results/meta.h"
+
+static bool is_same_call(const struct row *a, const struct row *b)
+{
+    return a && b && g_str_equal(a->key.on[AXIS_CASE], b->key.on[AXIS_CASE]) &&
+           row_is_by(a, b->key.on[AXIS_PATH]);
+}
+
+/* Counts depend on the emulated CPU, which is the question here, but on nothing else that differs.
+ */
+static bool have_like_counts(const struct result *a, const struct result *b)
+{
+    return meta_agrees(a, b, "arch") && meta_agrees(a, b, "boot.qemu") &&
+           meta_agrees(a, b, "worker.native.sha256");
+}
+
+bool standing_compares(const struct bill *a, const struct bill *b, enum boundary at)
+{
+    if (!a->setup->is_experiment || !b->setup->is_experiment || a->measure != b->measure ||
+        isnan(a->lines->at[at].cost.value + b->lines->at[at].cost.value) ||
+        !meta_agrees(setup_result(a->setup), setup_result(b->setup), "method") ||
+        (a->measure == MEASURE_INSTRUCTIONS &&
+         !have_like_counts(setup_result(a->setup), setup_result(b->setup))))
+        return false;
+    if (at != BOUNDARY_SERVICE)
+        return is_same_call(a->rows[at], b->rows[at]);
+    for (enum rate rate = 0; rate < RATES; rate++)
+        if (!isnan(a->lines->by_rate[rate].value) || !isnan(b->lines->by_rate[rate].value))
+            if (service_boundary(a->lines, rate) != service_boundary(b->lines, rate))
+                return false;
+    return true;
+}
+
+/* Unknown for what cannot be ranked: a bound, or a figure without an interval. */
+static struct estimate figure_of(const struct bill *bill, enum line_kind kind, enum boundary at)
+{
+    const struct bill_line *line = line_find(bill, kind);
+    if (!line || line->at[at].too_high || line->at[at].too_low)
+        return estimate_bare(NAN);
+    return kind == LINE_WHOLE ? line->at[at].cost : line->at[at].pct;
+}
+
+static void rank_one(const struct bill *bills, size_t count, const struct bill *bill,
+                     enum line_kind kind, enum boundary at)
+{
+    const struct estimate own = figure_of(bill, kind, at);
+    size_t peers = 0, below = 0, above = 0;
+    for (const struct bill *other = bills; other < bills + count; other++) {
+        const struct estimate theirs = figure_of(other, kind, at);
+        if (other == bill || !estimate_has_interval(own) || !estimate_has_interval(theirs) ||
+            !standing_compares(bill, other, at))
+            continue;
+        peers++;
+        below += theirs.hi < own.lo;
+        above += theirs.lo > own.hi;
+    }
+    if (!peers)
+        return;
+    struct charge *charge = &line_find(bill, kind)->at[at];
+    charge->rank = below + 1;
+    charge->shares_rank = below + above < peers;
+}
+
+void standing_rank(const struct bill *bills, size_t count)
+{
+    for (const struct bill *bill = bills; bill < bills + count; bill++) {
+        for (enum boundary at = 0; bill->setup->is_experiment && at < BILL_COLUMNS; at++) {
+            rank_one(bills, count, bill, LINE_WHOLE, at);
+            rank_one(bills, count, bill, LINE_TOTAL, at);
+        }
+    }
+}
