@@ -26,20 +26,17 @@ static uint64_t taken_by(const struct posture *posture, const struct active *act
 }
 
 /* The place of the boot that switches these off, which it adds if there is none. */
-static size_t boot_without(struct boot_plan *plan, uint64_t off)
+static size_t boot_without(struct boot_plan *plan, uint64_t off, const char *name)
 {
     for (size_t i = 0; i < plan->count; i++)
         if (plan->boots[i].off == off && !plan->boots[i].all_off)
             return i;
-    g_autofree char *names = NULL, *options = NULL;
-    EACH_ACTIVE (active, plan->defaults) {
-        if (!(off & bit_of(plan->defaults, active)))
-            continue;
-        text_add(&names, "+", "%s", active->name);
-        text_add(&options, " ", "%s", active->rule->off);
-    }
-    *APPEND(plan->boots, plan->count) = (struct planned_boot){
-        off ? text_of("no-%s", names) : "defaults", text_intern(options ?: ""), .off = off};
+    g_autofree char *options = NULL;
+    EACH_ACTIVE (active, plan->defaults)
+        if (off & bit_of(plan->defaults, active))
+            text_add(&options, " ", "%s", active->rule->off);
+    *APPEND(plan->boots, plan->count) =
+        (struct planned_boot){name, text_intern(options ?: ""), .off = off};
     return plan->count - 1;
 }
 
@@ -60,14 +57,15 @@ static void add_all_off(struct boot_plan *plan)
 struct boot_plan boot_plan_of(const struct posture *defaults)
 {
     struct boot_plan plan = {.defaults = defaults};
-    boot_without(&plan, 0);
+    boot_without(&plan, 0, "defaults");
     add_all_off(&plan);
     EACH_ACTIVE (active, defaults) {
         if (!bit_of(defaults, active))
             continue;
         const uint64_t taken = taken_by(defaults, active);
-        const size_t against = boot_without(&plan, taken);
-        const size_t own = boot_without(&plan, taken | bit_of(defaults, active));
+        const size_t against = boot_without(&plan, taken, text_of("control-%s", active->name));
+        const size_t own = boot_without(&plan, taken | bit_of(defaults, active), NULL);
+        plan.boots[own].name = text_of("no-%s", active->name);
         plan.boots[own].prices = active;
         plan.boots[own].against = against;
     }

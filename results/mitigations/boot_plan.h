@@ -5,7 +5,7 @@
 
 /* Its text is interned. */
 struct planned_boot {
-    const char *name; /* fit for a folder: "defaults", "all-off", "no-pti", "no-bhi+its" */
+    const char *name; /* fit for a folder: "defaults", "all-off", "no-pti", "control-spectre-v2" */
     const char *add;  /* boot options */
     uint64_t off;     /* a bit for each item of the plan's posture that they switch off */
     bool all_off;

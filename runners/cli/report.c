@@ -1,5 +1,6 @@
 /* vdsobench report: shows results as tables, as data, or as a page with plots. */
 #include "report/report.h"
+#include "results/store/find.h"
 #include "runners/cli/command.h"
 #include "util/companion.h"
 #include "util/folder.h"
@@ -22,8 +23,17 @@ static bool load_references(struct set *set)
     const char *in_checkout = text_of("%s/../results/reference", home);
     const char *place =
         folder_exists(in_checkout) ? in_checkout : text_of("%s/../share/vdsobench/reference", home);
-    return folder_exists(place) ? set_load(set, place, LOAD_COUNTERS)
-                                : fail("cannot find the reference results in %s", place);
+    if (!folder_exists(place))
+        return fail("cannot find the reference results in %s", place);
+    /* The boots of a bill would bury the user's results, and are counts, which some formats refuse.
+     */
+    const bool with_bills = !set->count && report_takes_counts(&settings.report);
+    g_auto(auto_strings) folders = {0};
+    bool loaded = store_find(place, &folders);
+    for (size_t i = 0; loaded && i < folders.count; i++)
+        if (with_bills || !g_str_has_prefix(folders.items[i], text_of("%s/bills/", place)))
+            loaded = set_load(set, folders.items[i], LOAD_COUNTERS);
+    return loaded;
 }
 
 static enum exit_status run_report(const struct strings *operands)
@@ -54,7 +64,7 @@ static const struct option_spec options[] = {
     {"relative", 0, OPTION_FLAG, &settings.report.relative,
      .help = "show ratios only, for hardware whose figures may not be published"},
     {"reference", 0, OPTION_FLAG, &settings.reference,
-     .help = "add the results that ship with vdsobench"},
+     .help = "add the results that ship with vdsobench; without a RESULT, its bills too"},
     {"baseline", 0, OPTION_TEXT, &settings.report.baseline, "NAME",
      .help = "the folder, label, host or boot option to compare against; by default "
              "mitigations=off, or else the first result"},

@@ -80,22 +80,23 @@ static void say_boundary(struct draft *draft, const struct bill *bill, enum boun
                       bill_percent_words(view, bill, charge), dearest, caveat);
 }
 
-/* The system call alone would call a mitigation free that doubles a context switch. */
-static enum boundary other_boundary(const struct bill *bill)
+/* The largest clear part of the whole that the total or a single mitigation has there. */
+static double gravity_at(const struct bill *bill, enum boundary at)
 {
-    enum boundary best = BOUNDARY_CALL;
     double most = 0;
-    bool alone;
-    for (enum boundary at = 0; at < BOUNDARIES; at++) {
-        const struct bill_line *line = dearest_at(bill, at, &alone);
-        if (!line && (line = line_find(bill, LINE_TOTAL)) && !line->at[at].is_clear)
-            line = NULL;
-        if (line && line->at[at].pct.value > most) {
-            most = line->at[at].pct.value;
-            best = at;
-        }
-    }
-    return best;
+    EACH_LINE (line, bill)
+        if ((is_single(line) || line->kind == LINE_TOTAL) && line->at[at].is_clear)
+            most = fmax(most, line->at[at].pct.value);
+    return most;
+}
+
+/* The system call alone would call a mitigation free that doubles a context switch. */
+static enum boundary gravest_boundary(const struct bill *bill)
+{
+    enum boundary gravest = BOUNDARY_CALL;
+    for (enum boundary at = 0; at < BOUNDARIES; at++)
+        gravest = gravity_at(bill, at) > gravity_at(bill, gravest) ? at : gravest;
+    return gravest;
 }
 
 static void say_other_lines(struct draft *draft, const struct bill *bill)
@@ -117,7 +118,7 @@ static void say_other_lines(struct draft *draft, const struct bill *bill)
 
 static void say_bill(struct draft *draft, const struct bill *bill)
 {
-    const enum boundary other = other_boundary(bill);
+    const enum boundary other = gravest_boundary(bill);
     if (bill->setup->is_experiment && bill->rows[BOUNDARY_CALL])
         say_boundary(draft, bill, BOUNDARY_CALL, "a system call");
     if (bill->setup->is_experiment && other != BOUNDARY_CALL)
@@ -128,7 +129,8 @@ static void say_bill(struct draft *draft, const struct bill *bill)
     if (bill->setup->is_experiment)
         say_boundary(draft, bill, BOUNDARY_SERVICE, rates);
     else
-        document_item(&draft->doc, "On %s, %s take %s.", bill_machine(draft->view, bill), rates,
+        document_item(&draft->doc, "On %s, the crossings alone of %s take %s.",
+                      bill_machine(draft->view, bill), rates,
                       figure_words(draft->view, bill, bill->lines, BOUNDARY_SERVICE));
     say_other_lines(draft, bill);
 }

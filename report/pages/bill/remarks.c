@@ -67,11 +67,9 @@ static void remark_on_gaps(struct draft *draft, const struct bill *bill)
     else if (bill->unpriced.count)
         document_item(&draft->doc, "No pair of boots prices %s.",
                       names_short_list(&bill->unpriced, MOST_NAMED));
-    if (has_total && line_find(bill, LINE_EXTRA))
-        document_item(&draft->doc,
-                      "An extra line is no part of the total: the defaults lack it, "
-                      "or it is still on with %s.",
-                      bill->setup->all_off->name);
+    if (line_find(bill, LINE_EXTRA))
+        document_item(&draft->doc, "An extra line is no part of the total: the defaults lack it or "
+                                   "differ from both its boots, or it outlasts " ALL_OFF ".");
     if (!has_total)
         document_item(&draft->doc, "There is no total without a boot that has all mitigations off, "
                                    "and is otherwise as the defaults.");

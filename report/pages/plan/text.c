@@ -17,22 +17,13 @@ struct page {
     bool of_results;
 };
 
-static const char *options_words(const struct page *page, const struct planned_boot *boot)
-{
-    g_auto(auto_strings) dropped =
-        boot_plan_dropped(&page->plan, boot, meta_get(setup_result(page->setup), "kernel.options"));
-    g_autofree char *list = strings_join(&dropped, " ");
-    return text_of("%s%s", names_or(boot_plan_added(&page->plan, boot), "-"),
-                   names_around(" (in place of ", list, ")"));
-}
-
 static const char *prices_words(const struct page *page, const struct planned_boot *boot)
 {
     if (boot->prices)
         return boot->against ? text_of("%s, against %s", boot->prices->title,
                                        page->plan.boots[boot->against].name)
                              : boot->prices->title;
-    return boot->all_off ? "the total" : boot->off ? "nothing by itself" : "the whole cost";
+    return boot->all_off ? "the total" : boot->off ? "-" : "the whole cost";
 }
 
 static void add_progress_cell(struct page *page, struct table *table,
@@ -48,16 +39,22 @@ static void add_progress_cell(struct page *page, struct table *table,
 static void add_boots(struct page *page)
 {
     struct table *table = document_table(&page->doc);
-    TABLE_COLUMNS(table, ALIGN_LEFT, "boot", "options to add", "prices");
+    table_column(table, ALIGN_LEFT, "boot");
     if (page->of_results)
-        table_column(table, ALIGN_NUMBER, "boots");
+        table_column(table, ALIGN_LEFT, "boots");
+    TABLE_COLUMNS(table, ALIGN_LEFT, "options to add", "prices");
     for (const struct planned_boot *boot = page->plan.boots;
          boot < page->plan.boots + page->plan.count; boot++) {
+        g_auto(auto_strings) dropped = boot_plan_dropped(
+            &page->plan, boot, meta_get(setup_result(page->setup), "kernel.options"));
+        g_autofree char *list = strings_join(&dropped, " ");
         table_cell(table, "%s", boot->name);
-        table_cell(table, "%s", options_words(page, boot));
-        table_cell(table, "%s", prices_words(page, boot));
         if (page->of_results)
             add_progress_cell(page, table, boot);
+        table_cell(table, "%s", names_or(boot_plan_added(&page->plan, boot), "-"));
+        table_cell(table, "%s", prices_words(page, boot));
+        if (dropped.count)
+            document_note(&page->doc, "For %s, also remove %s", boot->name, list);
     }
 }
 

@@ -54,16 +54,25 @@ static void try_pair(struct attribution *attribution, const struct booted *with,
         *earlier = proof;
 }
 
-/* A pair of states that differ from the defaults in other ways prices it on another machine. */
-static bool is_in_total(const struct setup *setup, const struct proof *proof)
+/* Whether the defaults have it, and the total too if there is one. */
+static bool is_billed(const struct setup *setup, const struct active *active)
 {
-    if (!setup->all_off)
-        return false;
-    const struct posture *defaults = &setup->defaults->posture;
-    g_auto(auto_posture_change) total = posture_change(defaults, &setup->all_off->posture),
-                                apart = posture_change(defaults, &proof->with->posture);
-    return strings_contain(&total.removed, proof->active->title) && !apart.added.count &&
-           !apart.others.count;
+    const struct active *own = posture_find(&setup->defaults->posture, active->name);
+    if (!own || own->title != active->title || !setup->all_off)
+        return own && own->title == active->title;
+    g_auto(auto_posture_change) total =
+        posture_change(&setup->defaults->posture, &setup->all_off->posture);
+    return strings_contain(&total.removed, active->title);
+}
+
+/* Two states that both have something that the defaults lack give a price under that. */
+static enum line_kind kind_of(const struct setup *setup, const struct proof *proof)
+{
+    g_auto(auto_posture_change) apart =
+        posture_change(&setup->defaults->posture, &proof->with->posture);
+    return is_billed(setup, proof->active) && !apart.added.count && !apart.others.count
+               ? LINE_MITIGATION
+               : LINE_EXTRA;
 }
 
 static void add_mitigations(const struct attribution *attribution, enum line_kind kind)
@@ -71,7 +80,7 @@ static void add_mitigations(const struct attribution *attribution, enum line_kin
     struct bill *bill = attribution->bill;
     for (const struct proof *proof = attribution->found;
          proof < attribution->found + attribution->count; proof++)
-        if (is_in_total(bill->setup, proof) == (kind == LINE_MITIGATION))
+        if (kind_of(bill->setup, proof) == kind)
             across_price(bill, line_add(bill, kind, proof->active->name, proof->active->title),
                          attribution_party(proof->with), attribution_party(proof->without));
 }
@@ -102,13 +111,18 @@ static void add_unattributed(struct bill *bill, const struct booted *state)
     across_price(bill, line, attribution_party(state), bill->reference);
 }
 
+/* One that may never have been on is named only if its option is part of the total. */
 static void list_unpriced(const struct attribution *attribution)
 {
-    const struct posture *defaults = &attribution->bill->setup->defaults->posture;
-    EACH_ACTIVE (active, defaults)
-        if ((!active->rule || (posture_can_switch(defaults, active) && !active->assumed)) &&
-            !proof_for(attribution, active->title))
+    const struct setup *setup = attribution->bill->setup;
+    const struct posture *defaults = &setup->defaults->posture;
+    EACH_ACTIVE (active, defaults) {
+        const struct proof *proof = proof_for(attribution, active->title);
+        if ((!active->rule || posture_can_switch(defaults, active)) && is_billed(setup, active) &&
+            (setup->all_off || !active->assumed) &&
+            !(proof && kind_of(setup, proof) == LINE_MITIGATION))
             strings_add(&attribution->bill->unpriced, active->title);
+    }
 }
 
 void attribution_add_lines(struct bill *bill)
