@@ -44,6 +44,16 @@ own_rows() {
     never_says "minimal system call"
 }
 
+@test "each switch is set against the next cheaper one" {
+    {
+        crossing_rows
+        echo "switch-sockets syscall kernel 7200 suite=crossings crossing=switch crossings_per_call=1"
+    } | write_result r
+    run -0 vdsobench report r
+    says "switch-processes costs 1.50× as much as switch-threads."
+    says "switch-sockets costs 3.00× as much as switch-processes."
+}
+
 @test "a crossing that was not observed is not quoted as one, and a noisy one only roughly" {
     crossing_rows | sed '/^page-fault/s/crossings_per_call=1//; /^switch/s/$/ quality=noisy/' | write_result r
     run -0 vdsobench report r

@@ -208,12 +208,8 @@ static void find_scale(struct draft *draft, const struct run *run)
 
 /* Two ways across one boundary differ by what only one of them does, such as changing page tables.
  */
-static void find_spread(struct draft *draft, const struct run *run, enum crossing crossing)
+static void find_step(struct draft *draft, const struct row *least, const struct row *most)
 {
-    g_autoptr(GPtrArray) rows = rows_crossing(run, crossing);
-    if (rows->len < 2)
-        return;
-    const struct row *least = rows->pdata[0], *most = rows->pdata[rows->len - 1];
     const char *cheap = least->key.on[AXIS_CASE], *dear = most->key.on[AXIS_CASE];
     if (g_str_equal(cheap, dear) || bound_within_run(least, most))
         return;
@@ -225,6 +221,13 @@ static void find_spread(struct draft *draft, const struct run *run, enum crossin
                       crossings_multiple(most, least).text, cheap);
     else if (!draft->view->options->relative) /* which withholds the cycles that could tell */
         document_item(&draft->doc, "%s and %s are not clearly different.", cheap, dear);
+}
+
+static void find_spread(struct draft *draft, const struct run *run, enum crossing crossing)
+{
+    g_autoptr(GPtrArray) rows = rows_crossing(run, crossing);
+    for (size_t i = 1; i < rows->len; i++)
+        find_step(draft, rows->pdata[i - 1], rows->pdata[i]);
 }
 
 static const struct row *cheapest_entry(const struct run *run)
