@@ -11,11 +11,11 @@
 #include "workloads/switch/loopback.h"
 #include "workloads/switch/partner.h"
 
-enum party { CALLER, PARTNER, PARTIES };
+enum role { CALLER, PARTNER, ROLES };
 
 struct socket_pair {
     struct partner partner;
-    int connection[PARTIES], lifeline[PARTIES], epoll[PARTIES];
+    int connection[ROLES], lifeline[ROLES], epoll[ROLES];
 };
 
 #ifdef SYS_epoll_wait
@@ -26,14 +26,14 @@ struct socket_pair {
 #define WAIT_FOR(epoll, event, ms) syscall(SYS_epoll_pwait, epoll, event, 1L, ms, NULL, 0L)
 #endif
 
-static inline bool await_ping(const struct socket_pair *pair, enum party party)
+static inline bool await_ping(const struct socket_pair *pair, enum role role)
 {
     struct epoll_event event;
-    while (WAIT_FOR(pair->epoll[party], &event, -1L) < 0)
+    while (WAIT_FOR(pair->epoll[role], &event, -1L) < 0)
         if (errno != EINTR)
             return false;
-    if (event.data.fd == pair->connection[party])
-        return partner_receive_ping(pair->connection[party]);
+    if (event.data.fd == pair->connection[role])
+        return partner_receive_ping(pair->connection[role]);
     errno = EPIPE;
     return false;
 }
@@ -66,13 +66,13 @@ static bool watch(int epoll, int fd)
     return epoll_ctl(epoll, EPOLL_CTL_ADD, fd, &(struct epoll_event){EPOLLIN, {.fd = fd}}) == 0;
 }
 
-static struct obstacle open_epoll(struct socket_pair *pair, enum party party)
+static struct obstacle open_epoll(struct socket_pair *pair, enum role role)
 {
-    const int epoll = pair->epoll[party] = epoll_create1(EPOLL_CLOEXEC);
+    const int epoll = pair->epoll[role] = epoll_create1(EPOLL_CLOEXEC);
     if (epoll < 0)
         return call_obstacle(errno == ENOSYS ? REASON_NOT_IN_KERNEL : REASON_SET_UP,
                              "epoll_create1 failed", errno);
-    if (!watch(epoll, pair->connection[party]) || !watch(epoll, pair->lifeline[party]))
+    if (!watch(epoll, pair->connection[role]) || !watch(epoll, pair->lifeline[role]))
         return call_obstacle(REASON_SET_UP, "epoll_ctl failed", errno);
     /* A sandbox that denies the wait would otherwise look like a dead partner. */
     return WAIT_FOR(epoll, &(struct epoll_event){0}, 0L) >= 0
@@ -83,24 +83,24 @@ static struct obstacle open_epoll(struct socket_pair *pair, enum party party)
 static struct obstacle open_sockets(void *state)
 {
     struct socket_pair *pair = state;
-    for (enum party party = CALLER; party < PARTIES; party++)
-        pair->connection[party] = pair->lifeline[party] = pair->epoll[party] = -1;
+    for (enum role role = CALLER; role < ROLES; role++)
+        pair->connection[role] = pair->lifeline[role] = pair->epoll[role] = -1;
     struct obstacle obstacle =
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair->lifeline) == 0
             ? loopback_connect(&pair->connection[CALLER], &pair->connection[PARTNER])
             : call_obstacle(REASON_SET_UP, "socketpair failed", errno);
-    for (enum party party = CALLER; party < PARTIES && !obstacle.text; party++)
-        obstacle = open_epoll(pair, party);
+    for (enum role role = CALLER; role < ROLES && !obstacle.text; role++)
+        obstacle = open_epoll(pair, role);
     return obstacle;
 }
 
 static void close_sockets(void *state)
 {
     struct socket_pair *pair = state;
-    for (enum party party = CALLER; party < PARTIES; party++) {
-        partner_close(&pair->epoll[party]);
-        partner_close(&pair->connection[party]);
-        partner_close(&pair->lifeline[party]);
+    for (enum role role = CALLER; role < ROLES; role++) {
+        partner_close(&pair->epoll[role]);
+        partner_close(&pair->connection[role]);
+        partner_close(&pair->lifeline[role]);
     }
 }
 
