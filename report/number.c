@@ -160,7 +160,7 @@ static int count_place(struct estimate count)
 {
     enum { FRACTION_DECIMALS = 2 };
     if (estimate_half_width(count) > 0)
-        return MAX(place_of(count), 0);
+        return CLAMP(place_of(count), 0, FRACTION_DECIMALS);
     int place = is_whole(count.value) ? 0 : FRACTION_DECIMALS;
     while (place && place < MOST_DECIMALS &&
            is_whole(round(count.value * pow(10, place)) / pow(10, place)))

@@ -109,7 +109,7 @@ static void scale_line(struct bill_line *line, double unit)
     for (enum boundary at = 0; at < BOUNDARIES; at++)
         scale_charge(&line->at[at], unit);
     scale_charge(&line->there, unit);
-    line->amid_work = (struct span){line->amid_work.least / unit, line->amid_work.most / unit};
+    line->amid_work = (struct cost_span){line->amid_work.least / unit, line->amid_work.most / unit};
 }
 
 static bool check_results(const struct view *view)

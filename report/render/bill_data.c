@@ -55,9 +55,10 @@ static void put_variants(struct record *record, const struct bill_entry *entry)
 {
     const struct bill_line *line = entry->line;
     const bool service = entry->charge == &line->at[BOUNDARY_SERVICE];
-    const struct span amid = service                                     ? line->if_amid_work
-                             : entry->charge == &line->at[BOUNDARY_CALL] ? line->amid_work
-                                                                         : (struct span){NAN, NAN};
+    const struct cost_span amid = service ? line->if_amid_work
+                                  : entry->charge == &line->at[BOUNDARY_CALL]
+                                      ? line->amid_work
+                                      : (struct cost_span){NAN, NAN};
     record_figure(record, "amid_work_least", amid.least);
     record_figure(record, "amid_work_most", amid.most);
     record_figure(record, "if_deep", service ? line->if_deep : NAN);

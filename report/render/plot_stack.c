@@ -43,7 +43,8 @@ void plot_stack_put_command(FILE *out, const struct plot *plot)
                     i, BAR_TOP, BAR_BOTTOM, plot_stack_colour(plot, i));
     for (size_t i = 0; i < plot->series.count; i++)
         fprintf(out, "%s $series%zu using %s lw 1.3 lc rgb 'black'", i ? "," : "", i,
-                plot_stack_has_bars(plot, i) ? "3:1:($4-$3):(0) with vectors nohead"
-                                             : "2:1:3:4 with xerrorbars ps size pt 13");
+                plot_stack_has_bars(plot, i)
+                    ? "2:($4>$3 ? $1 : NaN):3:4 with xerrorbars ps size * 0.4 pt 7"
+                    : "2:1:3:4 with xerrorbars ps size pt 13");
     fputs("\nunset output\n", out);
 }

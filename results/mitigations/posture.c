@@ -76,7 +76,7 @@ static void add_if_on(struct posture *posture, const struct mitigation *rule,
 static void add_unknown(struct posture *posture, const char *clause)
 {
     const int length = (int)strcspn(clause, ":");
-    const char *name = text_of("%.*s", length, clause);
+    const char *name = text_of("sysfs:%.*s", length, clause);
     struct active *last = posture->count ? &posture->items[posture->count - 1] : NULL;
     if (last && !last->rule && last->name == name)
         last->title = text_of("%s,%s", last->title, clause + length + 1);
@@ -201,6 +201,7 @@ struct posture_change posture_change(const struct posture *from, const struct po
     add_settings(&change.others, from->result, to->result);
     const struct active *first = removed ? changed->pdata[0] : NULL;
     change.only = first && first->rule && changed->len == 1 && !change.others.count ? first : NULL;
+    change.is_of_mitigations = changed->len || is_steered(&options, NULL);
     return change;
 }
 

@@ -7,7 +7,7 @@
 /* Its text is interned. */
 struct active {
     const struct mitigation *rule; /* NULL for one that the catalogue lacks */
-    const char *name;              /* the rule's, or else its file's in sysfs */
+    const char *name;              /* the rule's, or else "sysfs:FILE" */
     const char *title;             /* its parts' labels, or else the kernel's words */
     size_t parts;
     bool unlisted; /* sysfs does not show it */
@@ -26,6 +26,7 @@ typedef struct posture_change {
     struct strings removed, added; /* titles; one that changed its form is in both */
     struct strings others;         /* settings and boot options that no mitigation explains */
     const struct active *only;     /* of the first posture, if its removal is all that changed */
+    bool is_of_mitigations;        /* some differ, or boot options that steer them */
 } auto_posture_change;
 
 struct posture posture_of(const struct result *result);

@@ -29,7 +29,7 @@ const char *setup_difference(const struct setup *a, const struct setup *b)
     return "release of vdsobench";
 }
 
-/* A result that does not record its mitigations is a setup of its own, but for its repeats. */
+/* An import records too little to be of one setup with any other. */
 static char *identity_of(const struct result *result)
 {
     char *identity = g_strdup_printf("%u", meta_revision(result));
@@ -37,8 +37,6 @@ static char *identity_of(const struct result *result)
         text_append(&identity, "\n%s", meta_get(result, setup_keys[i].key));
     if (meta_is_imported(result))
         text_append(&identity, "\n%p", (const void *)result);
-    else if (!posture_is_recorded(result))
-        text_append(&identity, "\n%s", meta_get(result, "kernel.options"));
     return identity;
 }
 
@@ -126,7 +124,7 @@ static void describe(struct setup *setup)
          state++) {
         g_auto(auto_posture_change) change =
             posture_change(&setup->defaults->posture, &state->posture);
-        setup->is_experiment |= change.removed.count || change.added.count;
+        setup->is_experiment |= change.is_of_mitigations;
         if (is_all_off(setup, state) &&
             (!setup->all_off || state->posture.count < setup->all_off->posture.count))
             setup->all_off = state;

@@ -18,7 +18,7 @@ struct setup {
     const struct booted *defaults; /* the state whose options switch off least */
     const struct booted
         *all_off;       /* of those with mitigations=off, the one with least on; or NULL */
-    bool is_experiment; /* its states differ in their mitigations */
+    bool is_experiment; /* its states differ in mitigations, or in their options */
 };
 
 /* `g_auto(auto_setups)` frees it. */

@@ -9,21 +9,21 @@ setup() {
     cd "$BATS_TEST_TMPDIR" || return
 }
 
-# boots DIR OPTION NS...: a boot for each cost of kernel entry.
+# boots DIR "NS..." KEY=VALUE...: a boot for each cost of kernel entry.
 boots() {
     local ns
-    for ns in "${@:3}"; do
-        echo "getppid syscall kernel $ns" | write_result "$1/$ns" "kernel.options=$2"
+    for ns in $2; do
+        echo "getppid syscall kernel $ns" | write_result "$1/$ns" "${@:3}"
     done
 }
 
 @test "two boots a side that compare calls 50% slower are a change in report too" {
-    boots base mitigations=off 1000 1030
-    boots new pti=on 1500 1540
+    boots base "1000 1030" "${ALL_OFF[@]}"
+    boots new "1500 1540" "${PTI_ON[@]}"
     run -1 vdsobench compare base new
     says "Slower: getppid by syscall"
     run -0 vdsobench report base new
-    says "pti=on against mitigations=off changes kernel entry by +510 ±120 ns"
+    says "the mitigations add 510 ±120 ns to a system call"
     never_says "no clear change"
 }
 
@@ -32,11 +32,11 @@ boots() {
     for base in 1 2 4; do for new in 1 3; do for entry in 0 8 20 60 -60; do for quality in quiet noisy; do
         rm -rf base new
         for ((i = 0; i < base; i++)); do
-            synthesize "base/$i" --run-noise 0.003 --boot-noise 0.01 --meta kernel.options=mitigations=off
+            synthesize "base/$i" --run-noise 0.003 --boot-noise 0.01 \
+                --meta kernel.options=mitigations=off,mitigation.spectre_v2=Vulnerable
         done
         for ((i = 0; i < new; i++)); do
-            synthesize "new/$i" --run-noise 0.003 --boot-noise 0.01 --entry "$entry" --quality "$quality" \
-                --meta kernel.options=pti=on
+            synthesize "new/$i" --run-noise 0.003 --boot-noise 0.01 --entry "$entry" --quality "$quality"
         done
         # A price is of the typical cost, so a verdict by the mean alone is none.
         verdict=$(vdsobench compare base new --threshold 1 --floor 0 --format json |
@@ -47,9 +47,9 @@ boots() {
         echo "$base against $new boots, $entry cycles, $quality: $verdict"
         [ $quality = noisy ] && bound=≤ || bound=
         case $verdict in
-        slower) says "changes kernel entry by $bound+" ;;
-        faster) says "changes kernel entry by $bound-" ;;
-        *) says "makes no clear change to kernel entry" ;;
+        slower) says "the mitigations add $bound" && never_says "add $bound-" ;;
+        faster) says "the mitigations add $bound-" ;;
+        *) says "make no clear change to a system call" ;;
         esac
     done; done; done; done
     [[ $verdicts == *slower* && $verdicts == *faster* && $verdicts == *inconclusive* ]]
@@ -65,12 +65,12 @@ boots() {
 }
 
 @test "the range of costs is judged against the baseline, and over all boots" {
-    boots base mitigations=off 1000 1200
-    boots new pti=on 1300 1500
+    boots base "1000 1200" kernel.options=mitigations=off
+    boots new "1300 1500" kernel.options=pti=on
     run -3 vdsobench compare base new
     run -0 vdsobench report base new
     says "costs from 1000 ±10 ns to 1500 ±15 ns: no clear difference."
-    boots lower pti=on 938
+    boots lower "938" kernel.options=pti=on
     run -0 vdsobench compare base/1000 lower
     run -0 vdsobench report base/1000 lower
     never_says "as much"
@@ -82,7 +82,7 @@ boots() {
     run -3 vdsobench compare base new
     run -0 vdsobench report base new
     says "no clear difference, since a run never had its core to itself"
-    says "It is in doubt, since a run never had its core to itself"
+    says "make no clear change to a system call: ≤500 ns"
     never_says "that of the clock speed"
 }
 
@@ -122,12 +122,12 @@ END
 
 @test "a case of any name prices kernel entry if its traits say so" {
     echo "own-call syscall kernel 100 suite=crossings traits=minimal" | write_result base kernel.options=mitigations=off
-    echo "own-call syscall kernel 300 suite=crossings traits=minimal" | write_result new kernel.options=pti=on
+    echo "own-call syscall kernel 300 suite=crossings traits=minimal" | write_result new
     run -0 vdsobench report base new
-    says "adds to kernel entry (own-call by syscall)"
+    says "system call: own-call"
     sed -i s/minimal// {base,new}/summary.csv
     run -0 vdsobench report base new
-    never_says "kernel entry"
+    never_says "The bill"
 }
 
 @test "a case's name cannot choose where its plot is written" {

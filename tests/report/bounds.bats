@@ -54,10 +54,10 @@ EOF
     local base new sign
     while read -r base new sign; do
         echo "getppid syscall kernel 100" | QUALITY=$base write_result off kernel.options=mitigations=off
-        echo "getppid syscall kernel 500" | QUALITY=$new write_result pti kernel.options=pti=on
+        echo "getppid syscall kernel 500" | QUALITY=$new write_result pti
         run -0 vdsobench report off pti
-        says "Test CPU baseline $sign+400"
-        says "$sign+400 ns"
+        says "all mitigations $sign+400"
+        says "${sign}400 ns"
         says "500 ${sign}5.0×" || says "500 ±5 ${sign}5.0×"
     done <<EOF
 quiet noisy ≤

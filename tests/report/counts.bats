@@ -82,14 +82,15 @@ ROWS
 }
 
 @test "a state is priced in instructions, at entry and in the crossings" {
-    crossing_rows 350 | write_counts off "${OFF[@]}"
-    crossing_rows 351 2600 | write_counts audit "${AUDIT[@]}"
-    run -0 vdsobench report off audit -o page
+    crossing_rows 350 | write_counts off "${ALL_OFF[@]}"
+    crossing_rows 351 2600 | write_counts pti "${PTI_ON[@]}"
+    run -0 vdsobench report off pti -o page
     grep -q page-fault page/plot-crossings.svg
     [[ $(<page/plot-crossings.svg) != *cpuid* ]]
-    says "Test CPU baseline +1 !"
-    says "changes kernel entry by +1 instruction."
-    says "switch-processes by syscall changes most: +50 instructions"
+    says "item system call deep call fault switch -"
+    says "PTI +1 +1 +1 +50 remainder 0 0 0 0 all mitigations +1 +1 +1 +50"
+    says "the mitigations add 1 instruction to a system call"
+    says "the mitigations add 50 instructions to a switch"
     says "getppid syscall 350 351 +1 ≠"
     never_says "of a core"
     never_says "×"
@@ -105,7 +106,7 @@ ROWS
         says "getppid syscall 200 277 empty-loop"
         never_says "+77"
         never_says "77 more"
-        says "Test CPU baseline unlike"
+        never_says "mitigations add"
     done
     vdsobench report off audit -o page
     grep -qw off page/plot-getppid.svg
@@ -131,9 +132,9 @@ ROWS
     usual_rows 201 | write_counts audit "${AUDIT[@]}"
     run -0 vdsobench report tcg plain audit
     says "plain (baseline)"
-    says "Test CPU baseline emulated +1 !"
+    says "booted with: audit=1 +1"
     run -0 vdsobench report tcg plain audit --baseline tcg
-    says "Test CPU baseline other method other method"
+    says "tcg (baseline)"
 }
 
 @test "emulated results are not described as if they had costs" {
@@ -141,14 +142,13 @@ ROWS
     usual_rows | sed 's/ user / kernel /' |
         QUALITY=emulated write_result b emulated=yes "${AUDIT[@]}" kernel.release=9.9
     run -0 vdsobench report a b --full
-    says "other differences: kernel, boot options."
-    never_says "the cost is not"
+    never_says "The bill"
     never_says "95% interval"
     run -0 vdsobench report a b
     never_says "≠"
 }
 
-@test "an exact result is repeated by boot, and its state is named by the user's options" {
+@test "an exact result is repeated by boot, with the user's options" {
     local common=(guest=tcg kernel.release=6.1 "command=vdsobench run --case getppid --method exact")
     usual_rows 200 | write_counts a "${common[@]}" kernel.options=tsc=reliable clocksource.before=tsc
     usual_rows 201 | write_counts b "${common[@]}" "kernel.options=tsc=reliable clocksource=hpet" \
@@ -158,7 +158,5 @@ ROWS
     says "vdsobench boot --exact --kernel vmlinuz-6.1 --cpu-model max -o DIR -- --case getppid"
     says "--cpu-model max --append clocksource=hpet -o DIR --"
     never_says "--method exact"
-    says "CPU default clocksource=hpet -"
-    never_says "More than one thing changed"
     says "--rate does not apply to exact results"
 }

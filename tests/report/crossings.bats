@@ -98,15 +98,14 @@ own_rows() {
     jq -e '.hosts | all(.kernel_change_pct == 0 and .user_change_pct == null)' <<<"$output"
 }
 
-@test "the matrix prices the crossings beside kernel entry, and names the one that changes most" {
-    crossing_rows | write_result off kernel.options=mitigations=off
-    crossing_rows 200 5400 | write_result on kernel.options=spectre_v2_user=on
+@test "a mitigation that spares the system call is named by the boundary that pays most" {
+    crossing_rows | write_result off "${ALL_OFF[@]}"
+    crossing_rows 200 5400 | write_result on "${PTI_ON[@]}"
     run -0 vdsobench report off on
-    says "makes no clear change to kernel entry: 0"
-    says "Of the crossings, switch-processes by syscall changes most: +3000 ±60 ns (+125"
-    says "switch-processes syscall +3000 ±60 !"
+    says "make no clear change to a system call: 0"
+    says "add 3000 ±60 ns to a switch, which is 55.6 ±1.1% of the whole. The dearest is PTI"
     run -0 vdsobench report off on --relative --format mail
-    says "changes most: +15.0"
+    says "add 15.00 +/-0.30 units to a switch"
     never_says "3000"
     [ "$(widest_line)" -le 72 ]
 }

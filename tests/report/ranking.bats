@@ -159,9 +159,9 @@ ranking() {
 
 @test "a price between boots that leaves zero out does so in percent too" {
     echo "getppid syscall kernel 100 cycles_lo=159 cycles_hi=441" | write_result off kernel.options=mitigations=off
-    echo "getppid syscall kernel 150" | write_result pti kernel.options=pti=on
+    echo "getppid syscall kernel 150" | write_result pti
     run -0 vdsobench report off pti
-    says "+50 ±48 ! +150 ±142 +50 ±49"
+    says "all mitigations +50 ±48 ! their share, % 33 ±32"
 }
 
 @test "rows that a condition loses are named, and so is a barrier that no switch met" {

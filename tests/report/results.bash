@@ -80,11 +80,11 @@ invalid-syscall syscall kernel $((entry - 50))
 page-fault inline unknown $((entry + 400)) $suite crossing=fault $once
 signal syscall kernel $((entry + 1800)) $suite crossing=signal $once
 switch-threads syscall kernel $((entry + 1400)) $suite crossing=switch $once
-switch-processes syscall kernel ${2:-$((entry + 2200))} $suite crossing=switch $once
+switch-processes syscall kernel ${2:-$((entry + 2200))} $suite crossing=switch $once traits=other-process
 futex-wake syscall kernel $((entry + 50)) $suite crossing=syscall
 read-zero libc kernel $((entry + 100)) $suite crossing=syscall
 read-zero syscall kernel $((entry + 100)) $suite crossing=syscall
-fstat syscall kernel $((entry + 300)) $suite crossing=syscall
+fstat syscall kernel $((entry + 300)) $suite crossing=syscall traits=deep
 cpuid inline unknown 1000 $suite crossing=vmexit
 verw inline user 20 $suite crossing=none
 EOF
@@ -120,4 +120,12 @@ never_says() {
 
 widest_line() {
     LC_ALL=C.UTF-8 wc -L <<<"$output"
+}
+
+# The meta of a machine whose one mitigation is PTI: with its defaults, and with that off in two ways.
+# shellcheck disable=SC2034 # for the tests that load this file
+{
+    PTI_ON=("mitigation.meltdown=Mitigation: PTI")
+    PTI_OFF=(mitigation.meltdown=Vulnerable kernel.options=pti=off)
+    ALL_OFF=(mitigation.meltdown=Vulnerable kernel.options=mitigations=off)
 }

@@ -44,23 +44,21 @@ setup() {
     never_says "Amazon EC2 ≠"
 }
 
-@test "a boot option and the settings that it brings are one change in the matrix" {
-    usual_rows 100 | write_result off kernel.options=audit=0 kernel.audit=off process.audit=no
-    usual_rows 150 | write_result on kernel.options=audit=1 kernel.audit=on process.audit=yes
+@test "a boot option and the settings that it brings are one change in the bill" {
+    usual_rows 100 | write_result off "${PTI_ON[@]}" kernel.options=audit=0 kernel.audit=off process.audit=no
+    usual_rows 150 | write_result on "${PTI_ON[@]}" kernel.options=audit=1 kernel.audit=on process.audit=yes
     run -0 vdsobench report off on
-    says "audit=1: no mitigation differs; other differences: boot options."
-    never_says "More than one thing"
+    says "whole cost 150.0 ±1.5 audit +50.0 ±1.9 !"
 }
 
 @test "a setting that changed by itself is a further change, and one that is not recorded is none" {
-    local pti=(kernel.options=pti=on "mitigation.meltdown=Mitigation: PTI")
-    usual_rows 100 | write_result off kernel.options=pti=off mitigation.meltdown=Vulnerable kernel.audit=off
-    usual_rows 400 | write_result pti "${pti[@]}" kernel.audit=on
+    usual_rows 100 | write_result off "${PTI_OFF[@]}" kernel.audit=off
+    usual_rows 400 | write_result pti "${PTI_ON[@]}" kernel.audit=on
     run -0 vdsobench report off pti
-    says "meltdown; other differences: audit. More than one thing changed"
-    usual_rows 400 | write_result pti "${pti[@]}" kernel.lsm=bpf
+    says "pti=off prices no single mitigation. Against the defaults, off: PTI and audit."
+    usual_rows 400 | write_result pti "${PTI_ON[@]}" kernel.lsm=bpf
     run -0 vdsobench report --full off pti
     says "audit off not recorded"
     never_says "not recorded ≠"
-    never_says "More than one thing"
+    says "PTI +300 ±5 !"
 }

@@ -1,97 +1,79 @@
 #!/usr/bin/env bats
-# Several results: side by side, and the price of mitigations across boots and CPUs.
+# Several results: side by side, and how boots pool.
 load ../common
 load results
-
-OFF=(kernel.options=mitigations=off mitigation.meltdown=Vulnerable mitigation.retbleed=Vulnerable)
-PTI=(kernel.options=retbleed=off "mitigation.meltdown=Mitigation: PTI" mitigation.retbleed=Vulnerable)
-ALL=("mitigation.meltdown=Mitigation: PTI" "mitigation.retbleed=Mitigation: IBRS")
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
 }
 
-two_cpus() {
-    usual_rows 900 | write_result boots/old/all cpu.model=Old "${ALL[@]}"
-    usual_rows 100 | write_result boots/old/off cpu.model=Old "${OFF[@]}"
-    usual_rows 400 | write_result boots/old/pti cpu.model=Old "${PTI[@]}"
-    usual_rows 120 | write_result boots/young/all cpu.model=Young "${ALL[@]}"
-    usual_rows 50 | write_result boots/young/off cpu.model=Young "${OFF[@]}"
-}
-
-@test "the matrix prices each state against mitigations=off on the same CPU" {
-    two_cpus
-    run -0 vdsobench report boots --rate 500000
-    says "CPU mitigations=off default retbleed=off"
-    says "Old baseline +800 ±10 ! +300 ±5 ! Young baseline +70.0 ±1.3 ! -"
-    says "retbleed=off 1 400 ±4 +300 ±5 ! +900 ±13 +300 ±6 +15.00 ±0.21"
-    says "default: mitigations that differ: meltdown, retbleed. More than one thing changed"
-    says "retbleed=off: mitigations that differ: meltdown. States of Young"
-    says "leaves out the mitigations that act on a context switch or a VM exit"
-    says "boot-to-boot variation is unmeasured"
-}
-
-@test "--baseline takes a state or a folder, and never borrows another CPU's" {
-    two_cpus
-    run -0 vdsobench report boots --baseline boots/old/all
-    says "Old baseline -800 ±10 ! -500 ±10 ! Young baseline -70.0 ±1.3 !"
-    run -0 vdsobench report boots --baseline retbleed=off
-    says "Young - no baseline no baseline"
+@test "--baseline takes a boot option or a folder" {
+    usual_rows 900 | write_result boots/all "${PTI_ON[@]}"
+    usual_rows 100 | write_result boots/off "${ALL_OFF[@]}"
+    usual_rows 400 | write_result boots/some "${PTI_OFF[@]}"
+    run -0 vdsobench report boots
+    says "off (baseline)"
+    run -0 vdsobench report boots --baseline boots/all
+    says "all (baseline)"
+    run -0 vdsobench report boots --baseline pti=off
+    says "some (baseline)"
 }
 
 @test "boots of one state pool, and their scatter makes the interval" {
     local boot
-    for boot in 90 100 110; do usual_rows $boot | write_result off/$boot "${OFF[@]}"; done
-    for boot in 100 110 120; do usual_rows $boot | write_result pti/$boot "${PTI[@]}"; done
+    for boot in 90 100 110; do usual_rows $boot | write_result off/$boot "${ALL_OFF[@]}"; done
+    for boot in 100 110 120; do usual_rows $boot | write_result pti/$boot "${PTI_ON[@]}"; done
     run -0 vdsobench report off pti off/90
     # Each mean has the error 10 ÷ √3 = 5.8. Three rows of like cost lend it 3 degrees of freedom
     # beside its own 2, so t is 2.57; for the difference it is 2.23, at 10, and the error √2 times.
-    says "mitigations=off 3 100 ±15 baseline"
-    says "retbleed=off 3 110 ±15 +10 ±19 +30 ±60"
-    says "makes no clear change"
+    says "with the defaults (3 boots)"
+    says "whole cost 110 ±15 PTI +10 ±19"
+    says "make no clear change"
     never_says "unmeasured"
 }
 
 @test "runs of one boot count as one" {
-    usual_rows 100 | write_result off/1 "${OFF[@]}" boot_hash=a
-    usual_rows 100 | write_result off/2 "${OFF[@]}" boot_hash=a
-    usual_rows 400 | write_result pti "${PTI[@]}"
-    run -0 vdsobench report off pti
-    says "mitigations=off 1 100"
+    usual_rows 100 | write_result off/1 "${ALL_OFF[@]}" boot_hash=a
+    usual_rows 100 | write_result off/2 "${ALL_OFF[@]}" boot_hash=a
+    usual_rows 400 | write_result pti "${PTI_ON[@]}"
+    usual_rows 400 | write_result pti2 "${PTI_ON[@]}"
+    run -0 vdsobench report off pti pti2
+    says "A side has only one boot."
 }
 
 @test "a slower clock is neither the price of a mitigation nor a changed row" {
-    echo "getppid syscall kernel 200" | GHZ=3 write_result off "${OFF[@]}"
-    echo "getppid syscall kernel 240" | GHZ=2.5 write_result pti "${PTI[@]}"
+    echo "getppid syscall kernel 200" | GHZ=3 write_result off "${ALL_OFF[@]}"
+    echo "getppid syscall kernel 240" | GHZ=2.5 write_result pti "${PTI_ON[@]}"
     run -0 vdsobench report off pti
     says "Clock speed: it differs by up to 20%"
-    says "makes no clear change to kernel entry: 0.0 ±2.9 ns"
+    says "make no clear change to a system call: 0 ±4 ns"
     says "no clear difference beyond that of the clock speed"
     never_says "≠"
 }
 
 @test "another kernel counts as a second change, and rewording as none" {
-    usual_rows 100 | write_result off "${OFF[@]}" "mitigation.spectre_v2=Enhanced IBRS, IBPB"
-    usual_rows 400 | write_result pti "${PTI[@]}" "mitigation.spectre_v2=Enhanced / Automatic IBRS; IBPB" \
+    usual_rows 100 | write_result off "${ALL_OFF[@]}" "mitigation.spectre_v2=Enhanced IBRS, IBPB"
+    usual_rows 400 | write_result pti "${PTI_ON[@]}" "mitigation.spectre_v2=Enhanced / Automatic IBRS; IBPB" \
         kernel.release=6.13.0
     run -0 vdsobench report off pti --full
-    says "mitigations that differ: meltdown; other differences: kernel. More than one thing changed"
+    says "differ in their mitigations, but also in their kernel, so no bill"
+    never_says "The bill"
     says "meltdown Vulnerable Mitigation: PTI ≠"
     output=${output##*What all the results share}
     says spectre_v2
 }
 
 @test "emulated boots, and those of another method, are not priced" {
-    usual_rows 100 | QUALITY=emulated write_result off "${OFF[@]}" emulated=yes
-    usual_rows 400 | QUALITY=emulated write_result pti "${PTI[@]}" emulated=yes
+    usual_rows 100 | QUALITY=emulated write_result off "${ALL_OFF[@]}" emulated=yes
+    usual_rows 400 | QUALITY=emulated write_result pti "${PTI_ON[@]}" emulated=yes
     run -0 vdsobench report off pti
-    says "Emulated times price no state"
-    says "mitigations that differ: meltdown."
+    says "Emulated times price no mitigation"
+    never_says "The bill"
     never_says "×"
-    usual_rows 100 | write_result real "${OFF[@]}"
-    usual_rows 400 | QUALITY=fixed write_result fixed "${PTI[@]}" method=fixed
+    usual_rows 100 | write_result real "${ALL_OFF[@]}"
+    usual_rows 400 | QUALITY=fixed write_result fixed "${PTI_ON[@]}" method=fixed
     run -0 vdsobench report real fixed
-    says "Test CPU baseline other method"
+    says "but also in their method"
 }
 
 @test "mail puts the changed rows first" {
@@ -122,17 +104,17 @@ two_cpus() {
 }
 
 @test "a noisy run spoils no quiet one, and alone prices nothing that a sibling could explain" {
-    usual_rows 100 | write_result off/1 "${OFF[@]}"
-    usual_rows 150 | QUALITY=noisy write_result off/2 "${OFF[@]}"
-    usual_rows 130 | write_result pti "${PTI[@]}"
+    usual_rows 100 | write_result off/1 "${ALL_OFF[@]}"
+    usual_rows 150 | QUALITY=noisy write_result off/2 "${ALL_OFF[@]}"
+    usual_rows 130 | write_result pti "${PTI_ON[@]}"
     run -0 vdsobench report off pti
-    says "changes kernel entry by +30.0 ±1.7 ns"
-    usual_rows 130 | QUALITY=noisy write_result pti "${PTI[@]}"
+    says "the mitigations add 30.0 ±1.7 ns"
+    usual_rows 130 | QUALITY=noisy write_result pti "${PTI_ON[@]}"
     run -0 vdsobench report off pti
-    says "makes no clear change"
-    usual_rows 400 | QUALITY=noisy write_result pti "${PTI[@]}"
+    says "make no clear change"
+    usual_rows 400 | QUALITY=noisy write_result pti "${PTI_ON[@]}"
     run -0 vdsobench report off pti
-    says "changes kernel entry by ≤+300 ns"
+    says "the mitigations add ≤300 ns"
 }
 
 @test "a noisy row and a quiet one give their speed-up by all batches" {

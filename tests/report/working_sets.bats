@@ -53,12 +53,12 @@ sized_rows() {
 
 @test "a rise amid work fails compare, but is no rise of kernel entry and no price of a boot" {
     sized_rows | write_result base kernel.options=mitigations=off
-    sized_rows 300 | write_result new kernel.options=pti=on
+    sized_rows 300 | write_result new
     run -1 vdsobench compare base new --format json
     jq -e '.entry_shift == null and .counts.slower == 12' <<<"$output"
     run -0 vdsobench report base new
-    says "makes no clear change to kernel entry"
-    never_says "crossings, "
+    says "make no clear change to a system call"
+    never_says "shows more in"
     sized_rows | grep working-set=1M | write_result bare kernel.options=pti=on
     run -0 vdsobench report bare
     never_says "A minimal system call"

@@ -47,7 +47,7 @@ findings() {
     says "Verdict on the newest result: same (exit status 0)"
     run -0 vdsobench report n
     says "use \`vdsobench history\`"
-    [[ $output != *"Across boots"* && $output != *"no mitigation differs"* ]]
+    [[ $output != *"The bill"* && $output != *"no mitigation differs"* ]]
     run -0 vdsobench report n/2025-11-0[12]
     [[ $output != *history* ]]
 }

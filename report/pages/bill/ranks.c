@@ -8,7 +8,7 @@
 
 enum { MOST_NAMED = 4 };
 
-static const struct charge *charge_of(const struct bill *bill, enum line_kind kind,
+static const struct charge *charge_of(const struct bill *bill, enum bill_kind kind,
                                       enum boundary at)
 {
     static const struct charge none = {{NAN, NAN, NAN, NAN, NAN}, .pct = {NAN, NAN, NAN, NAN, NAN}};
@@ -107,7 +107,7 @@ void bill_add_ranks(struct draft *draft)
 }
 
 /* "lowest on A", or "not clearly lower on any of A and B". NULL if there are no ranks. */
-static const char *leaders_of(const struct view *view, const GPtrArray *peers, enum line_kind kind,
+static const char *leaders_of(const struct view *view, const GPtrArray *peers, enum bill_kind kind,
                               enum boundary at)
 {
     g_auto(auto_strings) names = {0};

@@ -82,7 +82,7 @@ static void remark_on_opting_in(struct draft *draft, const struct bill *bill)
     EACH_LINE (line, bill)
         if (line->kind != LINE_CONDITION && strstr(line->title, "opt-in"))
             document_item(&draft->doc,
-                          "%s: that is the cost to a process that does not ask for it. The "
+                          "%s: that is the cost to a process that does not opt in. The "
                           "conditions ibpb and stibp price one that does.",
                           line->title);
 }

@@ -31,7 +31,7 @@ void bill_plot_mitigations(struct draft *draft, const struct bill *bill)
 {
     const struct view *view = draft->view;
     struct plot *plot = begin(draft, bill, "mitigations", "The mitigations' cost",
-                              "Each part is one mitigation, and the line at its end its 95% "
+                              "Each part is one mitigation, and the dot at its end bears its 95% "
                               "interval. Parts below zero stack to the left.");
     plot->value_label = bill->measure == MEASURE_TIME
                             ? "percent of the crossing's time with the defaults"

@@ -66,7 +66,7 @@ static bool is_billed(const struct setup *setup, const struct active *active)
 }
 
 /* Two states that both have something that the defaults lack give a price under that. */
-static enum line_kind kind_of(const struct setup *setup, const struct proof *proof)
+static enum bill_kind kind_of(const struct setup *setup, const struct proof *proof)
 {
     g_auto(auto_posture_change) apart =
         posture_change(&setup->defaults->posture, &proof->with->posture);
@@ -75,7 +75,7 @@ static enum line_kind kind_of(const struct setup *setup, const struct proof *pro
                : LINE_EXTRA;
 }
 
-static void add_mitigations(const struct attribution *attribution, enum line_kind kind)
+static void add_mitigations(const struct attribution *attribution, enum bill_kind kind)
 {
     struct bill *bill = attribution->bill;
     for (const struct proof *proof = attribution->found;

@@ -3,7 +3,7 @@
 #include "results/stats/constants.h"
 #include "util/memory.h"
 
-struct bill_line *line_add(struct bill *bill, enum line_kind kind, const char *name,
+struct bill_line *line_add(struct bill *bill, enum bill_kind kind, const char *name,
                            const char *title)
 {
     const struct estimate unknown = estimate_bare(NAN);
@@ -17,7 +17,7 @@ struct bill_line *line_add(struct bill *bill, enum line_kind kind, const char *n
     return line;
 }
 
-struct bill_line *line_find(const struct bill *bill, enum line_kind kind)
+struct bill_line *line_find(const struct bill *bill, enum bill_kind kind)
 {
     EACH_LINE (line, bill)
         if (line->kind == kind)
@@ -63,6 +63,6 @@ void line_take_amid_work(struct bill_line *line, struct estimate cost)
     const double hot = line->at[BOUNDARY_CALL].cost.value;
     if (!(PAIRED_HALF_WIDTHS * estimate_half_width(cost) <= fmax(fabs(cost.value), fabs(hot))))
         return;
-    line->amid_work = (struct span){fmin(fmin(line->amid_work.least, hot), cost.value),
-                                    fmax(fmax(line->amid_work.most, hot), cost.value)};
+    line->amid_work = (struct cost_span){fmin(fmin(line->amid_work.least, hot), cost.value),
+                                         fmax(fmax(line->amid_work.most, hot), cost.value)};
 }

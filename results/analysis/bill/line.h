@@ -7,7 +7,7 @@
 #include "results/rates.h"
 
 /* In the order of a bill. */
-enum line_kind {
+enum bill_kind {
     LINE_WHOLE,        /* what each crossing costs, with the defaults */
     LINE_MITIGATION,   /* the part of the total that one mitigation explains */
     LINE_REMAINDER,    /* the rest of the total */
@@ -28,7 +28,7 @@ struct charge {
     bool shares_rank;
 };
 
-struct span {
+struct cost_span {
     double least, most;
 };
 
@@ -39,12 +39,12 @@ struct party {
 };
 
 struct bill_line {
-    enum line_kind kind;
+    enum bill_kind kind;
     const char *name, *title;  /* for programs, and for people */
     struct party party[SIDES]; /* it is NEW less BASE; no results if there is no such side */
     size_t boots;              /* on the side that has fewer */
     struct charge at[BILL_COLUMNS];
-    struct span amid_work; /* of its cost for a system call, over the working sets */
+    struct cost_span amid_work; /* of its cost for a system call, over the working sets */
     /* NULL, or a row that it changes far more than any boundary; `there` has percent of that. */
     const struct row *elsewhere;
     struct charge there;
@@ -54,7 +54,7 @@ struct bill_line {
     /* In percent of a core. */
     struct estimate by_rate[RATES]; /* unknown where a rate was not given, or cannot be priced */
     double if_deep;                 /* were the system calls all deep ones */
-    struct span if_amid_work;
+    struct cost_span if_amid_work;
 };
 
 struct bill {
@@ -68,10 +68,10 @@ struct bill {
 };
 
 /* The address holds until the next line is added. */
-struct bill_line *line_add(struct bill *bill, enum line_kind kind, const char *name,
+struct bill_line *line_add(struct bill *bill, enum bill_kind kind, const char *name,
                            const char *title);
 /* The first of its kind, or NULL. */
-struct bill_line *line_find(const struct bill *bill, enum line_kind kind);
+struct bill_line *line_find(const struct bill *bill, enum bill_kind kind);
 bool line_has_figures(const struct bill_line *line);
 /* Sets the cost, and from it the percent and whether it is clear. */
 void line_charge(const struct bill *bill, struct bill_line *line, enum boundary at,

@@ -56,8 +56,8 @@ static void vary_calls(struct bill_line *line, double weight)
     if (weight <= 0)
         return;
     line->if_deep = rest + weight * line->at[BOUNDARY_DEEP_CALL].cost.value;
-    line->if_amid_work =
-        (struct span){rest + weight * line->amid_work.least, rest + weight * line->amid_work.most};
+    line->if_amid_work = (struct cost_span){rest + weight * line->amid_work.least,
+                                            rest + weight * line->amid_work.most};
 }
 
 static void price_line(const struct bill *bill, struct bill_line *line, const struct rates *rates)

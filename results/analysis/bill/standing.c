@@ -35,7 +35,7 @@ bool standing_compares(const struct bill *a, const struct bill *b, enum boundary
 }
 
 /* Unknown for what cannot be ranked: a bound, or a figure without an interval. */
-static struct estimate figure_of(const struct bill *bill, enum line_kind kind, enum boundary at)
+static struct estimate figure_of(const struct bill *bill, enum bill_kind kind, enum boundary at)
 {
     const struct bill_line *line = line_find(bill, kind);
     if (!line || line->at[at].too_high || line->at[at].too_low)
@@ -44,7 +44,7 @@ static struct estimate figure_of(const struct bill *bill, enum line_kind kind, e
 }
 
 static void rank_one(const struct bill *bills, size_t count, const struct bill *bill,
-                     enum line_kind kind, enum boundary at)
+                     enum bill_kind kind, enum boundary at)
 {
     const struct estimate own = figure_of(bill, kind, at);
     size_t peers = 0, below = 0, above = 0;

@@ -1,0 +1,286 @@
+#!/usr/bin/env bats
+# The bill, on results with round figures: each cost has an interval of 1%.
+load ../common
+load results
+load hosts
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+# rows CALL DEEP FAULT SWITCH
+rows() {
+    cat <<EOF
+getppid syscall kernel $1
+fstat syscall kernel $2 suite=crossings crossing=syscall traits=deep
+page-fault inline unknown $3 suite=crossings crossing=fault
+switch-threads syscall kernel 9999 suite=crossings crossing=switch
+switch-processes syscall kernel $4 suite=crossings crossing=switch traits=other-process
+EOF
+}
+
+# sweep DIR [KEY=VALUE]...: PTI costs 200 at each entry, BHI 50 at each call, and retpolines at depth.
+sweep() {
+    local same=("${SMALL[@]}" "${@:2}")
+    rows 400 700 1000 3000 | write_result "$1/defaults" "${same[@]}"
+    rows 200 500 800 2600 | write_result "$1/no-pti" "${same[@]}" "${NO_PTI[@]}"
+    rows 350 650 1000 2900 | write_result "$1/no-bhi" "${same[@]}" "${NO_BHI[@]}"
+    rows 350 550 1000 2400 | write_result "$1/no-v2" "${same[@]}" "${NO_V2[@]}"
+    rows 100 300 800 1900 | write_result "$1/off" "${same[@]}" "${NOTHING[@]}"
+}
+
+# figures FIELD BOUNDARY REPORT-ARGUMENTS...: NAME=VALUE of each line, to two decimals.
+figures() {
+    vdsobench report "${@:3}" --format json | jq -r --arg field "$1" --arg at "$2" '[.bill[] |
+        select(.boundary == $at) | "\(.name)=\(.[$field] | if . then . * 100 | round / 100 else . end)"] |
+        join(" ")'
+}
+
+is() {
+    [ "$1" = "$2" ] || {
+        echo "got $1"
+        return 1
+    }
+}
+
+RATES=syscalls=200000,switches=40000,faults=10000
+
+@test "each mitigation is priced by the pair that differs in it alone, and the rest is the remainder" {
+    sweep boots
+    is "$(figures value syscall boots)" "whole=400 pti=200 spectre-v2=0 bhi=50 remainder=50 total=300"
+    is "$(figures value deep-call boots)" "whole=700 pti=200 spectre-v2=100 bhi=50 remainder=50 total=400"
+    is "$(figures value fault boots)" "whole=1000 pti=200 spectre-v2=0 bhi=0 remainder=0 total=200"
+    is "$(figures value switch boots)" "whole=3000 pti=400 spectre-v2=500 bhi=100 remainder=100 total=1100"
+    is "$(figures pct syscall boots)" "whole=null pti=50 spectre-v2=0 bhi=12.5 remainder=12.5 total=75"
+    run -0 vdsobench report boots
+    says "retpolines + RSB filling: the boots with spectre_bhi=off, less those with spectre_bhi=off spectre_v2=off."
+    says "add 300 ±5 ns to a system call, which is 75.0 ±1.1% of the whole. The dearest is PTI, at 200 ±5 ns."
+    never_says "no single mitigation"
+    [ "$(widest_line)" -le 100 ]
+}
+
+@test "the remainder's interval counts each state once, by its weight" {
+    sweep boots
+    # It is no-pti + no-v2 - defaults - off, since no-bhi cancels: √(2² + 3.5² + 4² + 1²) is 5.77,
+    # and 5.84 at the 100 degrees of freedom that a sum is given at most.
+    is "$(figures value_hi syscall boots | grep -o 'remainder=[^ ]*')" remainder=55.84
+}
+
+@test "an option that takes two mitigations prices neither, and the remainder says what it holds" {
+    sweep boots
+    rm -r boots/no-bhi
+    is "$(figures value syscall boots)" \
+        "whole=400 pti=200 remainder=100 total=300 spectre_bhi=off spectre_v2=off=-50"
+    run -0 vdsobench report boots
+    says "prices no single mitigation. Against the defaults, off: BHI loop and retpolines + RSB filling."
+    says "and those of BHI loop and retpolines + RSB filling, which no pair of boots prices"
+    says "The dearest of those priced is PTI"
+}
+
+@test "whatever else differs in the record keeps a cost from being attributed" {
+    local other words known=(cpu.microcode=1 libc=glibc cpu.smt=on cpu.governor=performance)
+    rows 400 700 1000 3000 | write_result defaults "${SMALL[@]}" "${known[@]}"
+    while IFS='|' read -r other words; do
+        rows 200 500 800 2600 | write_result other "${SMALL[@]}" "${known[@]}" "${NO_PTI[@]}" "$other"
+        run -0 vdsobench report defaults other
+        says "$words"
+        never_says "PTI +"
+    done <<EOF
+cpu.microcode=2|off: PTI; other differences: microcode
+libc=musl|other differences: libc
+cpu.smt=off|other differences: SMT
+cpu.governor=powersave|other differences: governor
+process.seccomp=filter|other differences: seccomp
+kernel.options=pti=off init_on_alloc=0|other differences: init_on_alloc=0
+kernel.audit=on|off: PTI; on: audit
+mitigation.novel=Mitigation: Flush|off: PTI; on: novel: Flush
+mitigation.meltdown=Mitigation: PTI|no mitigation differs
+kernel.release=6.13|but also in their kernel
+machine_hash=ff|but also in their machine
+EOF
+}
+
+@test "a mitigation that the defaults lack, or that mitigations=off leaves on, is no part of the total" {
+    sweep boots kernel.stack_randomisation=on
+    rows 570 870 1000 3340 | write_result boots/audit "${SMALL[@]}" kernel.stack_randomisation=on \
+        kernel.options=audit=1 kernel.audit=on
+    rows 390 690 1000 2980 | write_result boots/stack "${SMALL[@]}" kernel.options=randomize_kstack_offset=off
+    is "$(figures value syscall boots)" \
+        "whole=400 pti=200 spectre-v2=0 bhi=50 remainder=50 total=300 audit=170 stack-randomisation=10"
+    run -0 vdsobench report boots
+    says "extra: audit +170"
+}
+
+@test "without a boot that has all off there is no total, and none is made up" {
+    sweep boots
+    rows 100 300 800 1900 | write_result boots/off "${SMALL[@]}" kernel.options=mitigations=off
+    is "$(figures value syscall boots)" "whole=400 pti=200 spectre-v2=0 bhi=50 mitigations=off=-300"
+    run -0 vdsobench report boots
+    says "There is no total"
+}
+
+@test "a cost at no boundary is named where it shows" {
+    { rows 400 700 1000 3000 && echo "rdrand inline user 900 suite=crossings crossing=none"; } |
+        write_result on "${SMALL[@]}" "mitigation.srbds=Mitigation: Microcode"
+    { rows 400 700 1000 3000 && echo "rdrand inline user 100 suite=crossings crossing=none"; } |
+        write_result off "${SMALL[@]}" mitigation.srbds=Vulnerable kernel.options=srbds=off
+    run -0 vdsobench report on off
+    says "SRBDS shows more in rdrand by inline: +800 ±10 ns."
+    is "$(figures value none on off)" srbds=800
+}
+
+@test "results that are no experiment get no bill" {
+    rows 400 700 1000 3000 | write_result a "${SMALL[@]}"
+    local other
+    for other in kernel.release=6.13 cpu.model=Other host=b label=b kernel.options=preempt=full; do
+        rows 200 500 800 2600 | write_result b "${SMALL[@]}" $other
+        run -0 vdsobench report a b --full -o page
+        never_says "bill"
+        [ ! -e page/plot-mitigations.svg ]
+        vdsobench report a b --format json | jq -e '.bill == []'
+    done
+    run -2 vdsobench report a b --format bill-csv
+    says "these results give no bill"
+}
+
+@test "a service pays for a switch's system calls once" {
+    sweep boots
+    # PTI: 200,000 × 200 + 40,000 × (400 - 2 × 200) + 10,000 × 200 ns are 4.2% of a second.
+    is "$(figures value service boots --rate $RATES)" \
+        "whole=17.8 pti=4.2 spectre-v2=2 bhi=1 remainder=1 total=8.2"
+    is "$(figures by_switches service boots --rate $RATES)" \
+        "whole=8.8 pti=0 spectre-v2=2 bhi=0 remainder=0 total=2"
+    # The 120,000 calls that no switch includes cost retpolines 100 ns more each.
+    is "$(figures if_deep service boots --rate $RATES)" \
+        "whole=21.4 pti=4.2 spectre-v2=3.2 bhi=1 remainder=1 total=9.4"
+    is "$(figures value service boots --rate 500000)" \
+        "whole=20 pti=10 bhi=2.5 spectre-v2=0 remainder=2.5 total=15"
+}
+
+conditions() {
+    rows 400 700 1000 3000
+    under ibpb getppid syscall 400 10 1
+    under ibpb switch-processes syscall 3000 "${1:-5100}" 50 suite=crossings crossing=switch traits=other-process
+    under ibpb page-fault inline 1000 10 1 suite=crossings crossing=fault
+    echo "getppid syscall unknown - condition=stibp status=unavailable reason=forced_off"
+}
+
+@test "conditions stand in the bill of the defaults, and their runs pool" {
+    sweep boots
+    conditions | write_result boots/defaults "${SMALL[@]}"
+    is "$(figures value service boots --rate $RATES | grep -o 'ibpb.*')" ibpb=20.53
+    run -0 vdsobench report boots
+    says "condition: ibpb +10.0 ±1.0 ! - +10.0 ±1.0 ! +5100 ±50 !"
+    says "stibp is unavailable: forced off."
+    conditions 5400 | write_result boots/again "${SMALL[@]}"
+    conditions 9000 | QUALITY=noisy write_result boots/noisy "${SMALL[@]}"
+    # The mean of two runs has the error 150, and t is 12.7.
+    is "$(figures value switch boots | grep -o 'ibpb=[^ ]*')" ibpb=5250
+    is "$(figures value_hi switch boots | grep -o 'ibpb=[0-9]*')" ibpb=7155
+}
+
+@test "a switch by sockets prices the service's switches, less its three system calls" {
+    local sockets="suite=crossings crossing=switch traits=other-process,sockets"
+    { conditions && echo "switch-sockets syscall kernel 8000 $sockets" &&
+        under ibpb switch-sockets syscall 8000 13030 99 "$sockets"; } | write_result r
+    is "$(figures value switch r)" "whole=3000 ibpb=5100 stibp=null"
+    is "$(figures value service r --rate switches=10000)" "whole=6.8 ibpb=13"
+}
+
+@test "--rate prices two plain results, and one by itself" {
+    rows 400 700 1000 3000 | write_result old
+    rows 500 800 1000 3200 | write_result new kernel.release=6.13
+    is "$(figures value service old new --rate $RATES)" "whole=17.8 new=2"
+    is "$(figures value service old new --rate $RATES --baseline new)" "whole=19.8 old=-2"
+    rows 500 800 1000 3200 | write_result twin
+    is "$(figures value service old twin --rate $RATES)" "whole=17.8 twin=2"
+    run -0 vdsobench report old new --rate $RATES
+    says "against old, new adds 2.0"
+    run -0 vdsobench report old --rate 1e6
+    says "1000000 system calls a second take 40.0 ±0.4% of a core"
+}
+
+@test "a rate that cannot be priced is never dropped in silence" {
+    usual_rows | write_result calls
+    run -0 vdsobench report calls --rate $RATES
+    says "These shares leave out the switches and faults"
+    says "of a core (without the switches and faults)"
+    vdsobench report calls --rate $RATES --format bill-csv | grep -q 'leaves out the switches and faults'
+    rows 400 700 1000 3000 | write_result all
+    run -0 vdsobench report all calls --rate $RATES
+    says "calls leaves out the switches and faults"
+    run -0 vdsobench report calls --rate switches=5
+    says "--rate prices nothing"
+    run -0 vdsobench report calls --rate 5 --format csv
+    says "--rate has no place in this format"
+    usual_rows | QUALITY=emulated write_result tcg emulated=yes
+    run -0 vdsobench report tcg --rate 5
+    says "--rate does not apply to emulated results"
+    run -2 vdsobench report calls --rate calls=5
+}
+
+@test "--rate takes the output of perf stat" {
+    rows 400 700 1000 3000 | write_result r
+    cat >perf.txt <<EOF
+ Performance counter stats for process id '812':
+
+         2,000,000      raw_syscalls:sys_enter
+           400,000      context-switches
+           100,000      page-faults
+
+      10.000000000 seconds time elapsed
+EOF
+    is "$(figures value service r --rate perf.txt)" whole=17.8
+    is "$(figures value service r --rate - <perf.txt)" whole=17.8
+}
+
+@test "working sets give a range, of those whose figures are sure" {
+    amid() {
+        echo "getppid syscall kernel $2 condition=$1 ${*:3}"
+    }
+    { rows 400 700 1000 3000 && under ssbd getppid syscall 400 20 1 && amid working-set=64K 600 &&
+        amid ssbd+working-set=64K 700 && amid working-set=1M 1000 &&
+        amid working-set=64M 5000 ns_lo=1000 ns_hi=9000 cycles_lo=3000 cycles_hi=27000; } |
+        write_result on "${SMALL[@]}"
+    { rows 200 500 800 2600 && amid working-set=64K 300 && amid working-set=1M 400; } |
+        write_result off "${SMALL[@]}" "${NO_PTI[@]}"
+    is "$(figures amid_work_least service on off --rate 100000)" "whole=4 pti=2 ssbd=0.2"
+    is "$(figures amid_work_most service on off --rate 100000)" "whole=10 pti=6 ssbd=1"
+    run -0 vdsobench report on off --rate 100000
+    says "+2.00 to +6.00"
+}
+
+@test "machines are ranked by the whole cost and by the mitigations' share, where intervals allow" {
+    sweep old cpu.model=Old
+    rows 300 600 900 2800 | write_result young/on "${SMALL[@]}" cpu.model=Young
+    rows 30 300 600 2000 | write_result young/off "${SMALL[@]}" "${NOTHING[@]}" cpu.model=Young
+    rows 401 600 900 2800 | write_result twin/on "${SMALL[@]}" cpu.model=Twin
+    rows 391 600 900 2800 | write_result twin/off "${SMALL[@]}" "${NOTHING[@]}" cpu.model=Twin
+    is "$(figures rank syscall old young twin | grep -Eo '(whole|total)=[^ ]*' | xargs)" \
+        "whole=2 total=2 whole=1 total=3 whole=2 total=1"
+    run -0 vdsobench report old young twin
+    says "system call Old 400 ±4 =2 +300 ±5 ! 75.0 ±1.1 2"
+    says "The whole cost of a system call is lowest on Young. The mitigations' share of it is lowest on Twin."
+    rows 300 600 900 2800 | QUALITY=noisy write_result young/on "${SMALL[@]}" cpu.model=Young
+    is "$(figures rank syscall old young | grep -Eo 'whole=[^ ]*' | xargs)" "whole=null whole=null"
+}
+
+@test "the CSV, the JSON and the page have the same bill, and --relative gives no time away" {
+    sweep boots
+    vdsobench report boots --rate $RATES --format bill-csv -o page >bill.csv
+    vdsobench report boots --rate $RATES --format json >bill.json
+    python3 - <<EOF
+import csv, json
+lines, records = list(csv.DictReader(open("bill.csv"))), json.load(open("bill.json"))["bill"]
+assert len(lines) == len(records) == 6 * 5
+for line, record in zip(lines, records):
+    assert list(line) == list(record)
+    for name, value in record.items():
+        assert (line[name] or None) == value or float(line[name]) == value, name
+EOF
+    grep -q 'download="bill.csv"' page/index.html
+    grep -q 'retpolines + RSB filling' page/plot-mitigations.svg
+    grep -q 'switches' page/plot-service.svg
+    is "$(figures value syscall boots --relative)" "whole=4 pti=2 spectre-v2=0 bhi=0.5 remainder=0.5 total=3"
+    vdsobench report boots --relative --format json | jq -e '.bill | all(.cycles == null and .unit == "units")'
+}
