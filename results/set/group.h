@@ -1,6 +1,6 @@
 /*
  * Grouping and ordering a set. A side of a comparison is its boots, a fleet is two sets by host,
- * and the mitigation matrix is a set by CPU model and then by configuration.
+ * and a report has a set by CPU model and then by configuration.
  */
 #pragma once
 
