@@ -1,6 +1,7 @@
 #include "results/analysis/matrix.h"
 
 #include "results/meta.h"
+#include "results/mitigations/catalogue.h"
 #include "results/setting.h"
 #include "util/fail.h"
 #include "util/memory.h"
@@ -32,7 +33,7 @@ static char *own_options(const struct cpu_model *cpu, const struct state *state)
     return own ?: g_strdup("default");
 }
 
-/* Names that recur from CPU to CPU come first, so that the columns of the matrix line up. */
+/* Each level says more than the one before. */
 static const char *name_at(const struct cpu_model *cpu, const struct state *state, int level)
 {
     const struct result *result = matrix_result(state);
@@ -92,21 +93,17 @@ static bool suits_as_baseline(const struct cpu_model *cpu, const struct state *s
     return true;
 }
 
-/* Makes `name` the baseline of each CPU that has none, and gives the first such state's name. */
-static const char *adopt_baseline(struct matrix *matrix, const char *name, bool asked)
+/* The first result that `name` means, or NULL. */
+static const struct result *find_baseline(const struct matrix *matrix, const char *name, bool asked)
 {
-    const char *adopted = NULL;
-    for (struct cpu_model *cpu = matrix->cpus; cpu < matrix->cpus + matrix->count; cpu++) {
-        for (size_t i = 0; i < cpu->count && !cpu->baseline; i++) {
+    for (const struct cpu_model *cpu = matrix->cpus; cpu < matrix->cpus + matrix->count; cpu++) {
+        for (size_t i = 0; i < cpu->count; i++) {
             const struct result *result = result_called(&cpu->states[i], name);
-            if (!result || !(asked || suits_as_baseline(cpu, &cpu->states[i])))
-                continue;
-            cpu->baseline = &cpu->states[i];
-            adopted = adopted ?: cpu->baseline->name;
-            matrix->baseline = matrix->baseline ?: result;
+            if (result && (asked || suits_as_baseline(cpu, &cpu->states[i])))
+                return result;
         }
     }
-    return adopted;
+    return NULL;
 }
 
 static bool reject_baseline(const struct matrix *matrix, const struct set *set,
@@ -147,11 +144,12 @@ static const char *base_of_experiment(const struct set *set)
     return base;
 }
 
-static void adopt_first_states(struct matrix *matrix)
+static const struct result *first_to_suit(const struct cpu_model *cpu)
 {
-    for (struct cpu_model *cpu = matrix->cpus; cpu < matrix->cpus + matrix->count; cpu++)
-        for (size_t i = 0; !cpu->baseline; i++)
-            cpu->baseline = suits_as_baseline(cpu, &cpu->states[i]) ? &cpu->states[i] : NULL;
+    const struct state *state = cpu->states;
+    while (!suits_as_baseline(cpu, state))
+        state++;
+    return matrix_result(state);
 }
 
 bool matrix_of(const struct set *set, const char *baseline, struct matrix *matrix)
@@ -162,18 +160,11 @@ bool matrix_of(const struct set *set, const char *baseline, struct matrix *matri
     g_free(all.results);
     for (size_t i = 0; i < cpus.count; i++)
         add_cpu(matrix, cpus.groups[i]);
-    /* A folder names one result, yet its state is then the baseline of every CPU that has it. */
-    const char *state = adopt_baseline(matrix, baseline ?: base_of_experiment(set) ?: "mitigations=off", baseline != NULL);
-    if (state)
-        adopt_baseline(matrix, state, baseline != NULL);
-    else if (baseline)
-        return reject_baseline(matrix, set, baseline);
-    if (!baseline)
-        adopt_first_states(matrix);
-    if (!matrix->baseline)
-        matrix->baseline = matrix->cpus->baseline == matrix->cpus->states
-                               ? set->results
-                               : matrix_result(matrix->cpus->baseline);
+    if (baseline)
+        return (matrix->baseline = find_baseline(matrix, baseline, true)) ||
+               reject_baseline(matrix, set, baseline);
+    matrix->baseline = find_baseline(matrix, base_of_experiment(set) ?: ALL_OFF, false)
+                           ?: first_to_suit(matrix->cpus);
     return true;
 }
 

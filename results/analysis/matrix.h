@@ -1,4 +1,4 @@
-/* A set by CPU model and by state, which is the results that pool, with each CPU's baseline. */
+/* A set by CPU model and by state, which is the results that pool, and its baseline. */
 #pragma once
 
 #include "results/set/group.h"
@@ -11,13 +11,12 @@ struct state {
 struct cpu_model {
     struct state *states;
     size_t count;
-    const struct state *baseline; /* NULL when the chosen baseline is none of them */
 };
 
 struct matrix {
     struct cpu_model *cpus;
     size_t count;
-    const struct result *baseline; /* of the whole set */
+    const struct result *baseline;
 };
 
 /*
