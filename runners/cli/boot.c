@@ -137,8 +137,8 @@ static enum exit_status run_experiment(void)
 
 static enum exit_status boot(const struct strings *operands)
 {
-    if (!check_options() || !read_run_options(operands) || !guest_prepare(&guest) ||
-        !check_profiles())
+    if (!check_options() || !read_run_options(operands) || !guest_settle(&guest) ||
+        !guest_prepare(&guest) || !check_profiles())
         return EXIT_TROUBLE;
     return guest.in_experiment ? run_experiment() : boots_run(&guest, (unsigned)boots ?: 1, output);
 }

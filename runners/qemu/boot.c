@@ -5,6 +5,7 @@
 
 #include "harness/progress.h"
 #include "results/meta.h"
+#include "results/mitigations/catalogue.h"
 #include "results/setting.h"
 #include "results/store/read.h"
 #include "results/store/write.h"
@@ -119,9 +120,10 @@ static void add_appended(struct result *result, const char *append)
     strings_split(&words, append, " \t\n");
     strings_split(&known, meta_get(result, "kernel.options"), " ");
     for (size_t i = 0; i < words.count; i++)
-        strings_add(&shown, strings_contain(&known, words.items[i])
-                                ? words.items[i]
-                                : fit_to_publish(words.items[i]));
+        strings_add(&shown,
+                    strings_contain(&known, words.items[i]) || catalogue_lists(words.items[i])
+                        ? words.items[i]
+                        : fit_to_publish(words.items[i]));
     g_autofree char *appended = strings_join(&shown, " ");
     g_auto(auto_strings) own = setting_words_beyond(meta_get(result, "kernel.options"), appended);
     if (*appended)
@@ -184,7 +186,13 @@ bool boot_once(struct boot *boot)
     return fail("interrupted in %s", boot->name);
 }
 
-bool boot_remove_log(const char *log)
+const char *boot_log_of(const char *target)
+{
+    return text_of("%s" BOOT_LOG_SUFFIX, target);
+}
+
+/* Only if nobody has changed it. */
+static bool remove_log(const char *log)
 {
     if (!console_is_own(log))
         return true;
@@ -203,8 +211,7 @@ bool boot_save_log(const struct boot *boot, const char *log)
     const char *panic = console_panic(text);
     if (panic)
         text_append(&cause, " (%s)", panic);
-    const bool saved =
-        folder_make(folder) && boot_remove_log(log) && console_save(log, text, cause);
+    const bool saved = folder_make(folder) && remove_log(log) && console_save(log, text, cause);
     if (saved)
         fail_set(false, "%s; the console log is %s", cause, log);
     else
@@ -213,6 +220,15 @@ bool boot_save_log(const struct boot *boot, const char *log)
     if (panic || !bundle_next(boot->answer, &(struct bundle_entry){0}))
         console_show_end(text);
     return saved;
+}
+
+/* The log of an earlier attempt stays until this one has an outcome to put in its place. */
+bool boot_or_log(struct boot *boot)
+{
+    if (boot_once(boot))
+        return remove_log(boot_log_of(boot->target));
+    boot_save_log(boot, boot_log_of(boot->target));
+    return false;
 }
 
 void boot_free(struct boot *boot)

@@ -39,8 +39,10 @@ bool boot_once(struct boot *boot);
  * that. An earlier log of that name goes. False if it wrote none.
  */
 bool boot_save_log(const struct boot *boot, const char *log);
-/* Only if nobody has changed it. False has set fail_message(). */
-bool boot_remove_log(const char *log);
+/* Where the log of a boot into `target` goes, unless it is set aside. */
+const char *boot_log_of(const char *target);
+/* boot_once(), whose outcome replaces an earlier log there: with a new one, or with none. */
+bool boot_or_log(struct boot *boot);
 void boot_free(struct boot *boot);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(auto_boot, boot_free)

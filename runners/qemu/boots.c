@@ -28,11 +28,6 @@ static const char *target_in(const char *folder, unsigned number)
     return text_of("%s%s%u", folder, g_str_has_suffix(folder, "/") ? "" : "/", number);
 }
 
-static const char *log_of(const char *target)
-{
-    return text_of("%s" BOOT_LOG_SUFFIX, target);
-}
-
 static void print_table(const struct boot *boot)
 {
     console_print(stdout, "", bundle_text(boot->answer, ANSWER_OUTPUT));
@@ -52,17 +47,12 @@ static enum exit_status take_boot(struct boots *boots, unsigned number)
                               .name = text_of("boot %u", number),
                               .meta = meta,
                               .timeout_s = boots->guest->timeout_s};
-    /* The log of an earlier attempt stays until this one has an outcome to put in its place. */
-    if (!boot_once(&boot)) {
-        boot_save_log(&boot, log_of(boot.target));
-        return EXIT_TROUBLE;
-    }
-    if (!boot_remove_log(log_of(boot.target)))
+    if (!boot_or_log(&boot))
         return EXIT_TROUBLE;
     if (boots->count == 1)
         print_table(&boot);
     else
-        notify("%s of %u: %s", boot.name, boots->count, commentary_line(&boot));
+        notify("%s of %u: %s", boot.name, boots->count, commentary_line(&boot, NULL));
     commentary_pass_on(&boot, "guest: ", &boots->said);
     return *meta_get(&boot.result, BOOT_FINDINGS) ? EXIT_FINDING : EXIT_FINE;
 }
@@ -70,7 +60,7 @@ static enum exit_status take_boot(struct boots *boots, unsigned number)
 /* Whether the folder holds nothing but the log of a first boot that failed. Stages do not count. */
 static bool is_failed_attempt(const char *folder)
 {
-    const char *log = log_of(target_in(folder, 1));
+    const char *log = boot_log_of(target_in(folder, 1));
     g_auto(auto_strings) names = {0};
     if (!console_is_own(log) || !tree_list(folder, true, &names))
         return false;

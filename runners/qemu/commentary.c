@@ -52,13 +52,14 @@ static const char *cost_in(const struct result *result)
                                      : names_instructions(row_cost(best), ""));
 }
 
-const char *commentary_line(const struct boot *boot)
+const char *commentary_line(const struct boot *boot, const char *subject)
 {
     g_auto(auto_strings) commands = {0};
     strings_split(&commands, meta_get(&boot->result, BOOT_FINDINGS), " ");
     const char *findings = commands.count ? names_list(&commands, commands.count) : "";
-    return text_of("%s, %.0f s, %s%s", file_base_name(boot->guest->kernel), boot->seconds,
-                   cost_in(&boot->result), names_around("; ", findings, " exited with 1"));
+    return text_of("%s, %.0f s, %s%s", subject ?: file_base_name(boot->guest->kernel),
+                   boot->seconds, cost_in(&boot->result),
+                   names_around("; ", findings, " exited with 1"));
 }
 
 static bool is_news(struct strings *said, const char *text)

@@ -7,7 +7,10 @@
 const char *commentary_accel(const struct guest *guest);
 /* The kernel's file name, and its boot options if it has any. */
 const char *commentary_kernel(const struct guest *guest);
-/* A stored boot in one line: its kernel, how long it took, a cost, and its commands' findings. */
-const char *commentary_line(const struct boot *boot);
+/*
+ * A stored boot in one line: `subject` or else its kernel, how long it took, a cost, and its
+ * commands' findings.
+ */
+const char *commentary_line(const struct boot *boot, const char *subject);
 /* Passes on the guest's messages after `prefix`, but for those in `said`, to which it adds them. */
 void commentary_pass_on(const struct boot *boot, const char *prefix, struct strings *said);

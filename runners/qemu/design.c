@@ -25,16 +25,12 @@ static void add_line(struct strings *lines, const char *name, const char *value)
         lines, text_of("%s\t%s", printable_name, *g_strstrip(printable) ? printable : "none"));
 }
 
-void design_describe(const struct guest guests[SIDES], const struct strings *files,
-                     struct strings *lines)
+/* What all guests of an experiment have in common. */
+static void add_shared(const struct guest *guest, const struct strings *files,
+                       struct strings *lines)
 {
-    const struct guest *guest = &guests[NEW];
     g_autofree char *run_options = strings_join(&guest->run_arguments, "\n");
     const char *const items[][2] = {
-        {"BASE's kernel", text_of("#%s", guests[BASE].image.sha256)},
-        {"NEW's kernel", text_of("#%s", guest->image.sha256)},
-        {"BASE's boot options", options_of(&guests[BASE])},
-        {"NEW's boot options", options_of(guest)},
         {"run's options", digest_of(run_options)},
         {"--exact", guest->exact ? "on" : "off"},
         {"--doctor", guest->doctor ? "on" : "off"},
@@ -53,4 +49,22 @@ void design_describe(const struct guest guests[SIDES], const struct strings *fil
         add_line(lines, text_of("the file %s", name),
                  text_of("#%.*s", (int)(name - file - 1), file));
     }
+}
+
+void design_of_pairs(const struct guest guests[SIDES], const struct strings *files,
+                     struct strings *lines)
+{
+    add_line(lines, "BASE's kernel", text_of("#%s", guests[BASE].image.sha256));
+    add_line(lines, "NEW's kernel", text_of("#%s", guests[NEW].image.sha256));
+    add_line(lines, "BASE's boot options", options_of(&guests[BASE]));
+    add_line(lines, "NEW's boot options", options_of(&guests[NEW]));
+    add_shared(&guests[NEW], files, lines);
+}
+
+void design_of_sweep(const struct guest *guest, const struct strings *files, struct strings *lines)
+{
+    add_line(lines, "--sweep", "on");
+    add_line(lines, "the kernel", text_of("#%s", guest->image.sha256));
+    add_line(lines, "the boot options", options_of(guest));
+    add_shared(guest, files, lines);
 }

@@ -5,5 +5,6 @@
 #include "runners/qemu/guest.h"
 
 /* `files` are the digests that initramfs_write() gave. Paths and secrets appear as digests only. */
-void design_describe(const struct guest guests[SIDES], const struct strings *files,
+void design_of_pairs(const struct guest guests[SIDES], const struct strings *files,
                      struct strings *lines);
+void design_of_sweep(const struct guest *guest, const struct strings *files, struct strings *lines);

@@ -166,13 +166,19 @@ static bool prepare_counting(struct guest *guest)
     return true;
 }
 
-bool guest_prepare(struct guest *guest)
+bool guest_settle(struct guest *guest)
 {
     guest->smp = guest->smp ?: guest->exact ? "1" : "2";
-    const int kvm_error =
+    guest->kvm_error =
         guest->accel == ACCEL_TCG || access("/dev/kvm", R_OK | W_OK) == 0 ? 0 : errno;
-    if (!find_driver(guest) || !find_architecture(guest) || !open_kernel(guest) ||
-        !guest_choose_accel(guest, kvm_error) || (guest->exact && !prepare_counting(guest)))
+    return find_driver(guest) && find_architecture(guest) &&
+           guest_choose_accel(guest, guest->kvm_error) &&
+           (!guest->exact || prepare_counting(guest));
+}
+
+bool guest_prepare(struct guest *guest)
+{
+    if (!open_kernel(guest))
         return false;
     guest->tsc_khz = emulated_tsc_khz(guest);
     return !(guest->exact || guest->in_experiment) || ask_qemu_version(guest);

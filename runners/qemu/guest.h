@@ -40,17 +40,20 @@ struct guest {
     bool in_experiment;   /* so its kernel is held, and QEMU's version known */
     double run_seconds;   /* that run's options allow it beyond its default */
 
-    /* Set by guest_prepare(). */
+    /* Set by guest_settle() and guest_prepare(). */
     const struct architecture *architecture;
     struct kernel image; /* what `kernel` holds */
     bool foreign;
+    int kvm_error; /* as for guest_choose_accel(); 0 with --accel tcg */
     const char *driver;
     double tsc_khz;           /* 0 leaves it to the kernel to find out */
     const char *qemu_version; /* of an exact guest, or one in an experiment */
     struct vcpus *vcpus;      /* under KVM, where they are pinned; else NULL */
 };
 
-/* Finds the driver and its architecture, unpacks and checks the kernel, and settles `accel`. */
+/* Finds the driver and its architecture, and settles `accel`. It is quick. */
+bool guest_settle(struct guest *guest);
+/* After that, unpacks and checks the kernel. */
 bool guest_prepare(struct guest *guest);
 /* Makes a prepared guest's twin, on the same host CPUs. NULL keeps its kernel or its options. */
 bool guest_vary(const struct guest *guest, const char *kernel, const char *append,

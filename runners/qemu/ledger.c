@@ -10,7 +10,6 @@
 #include "runners/qemu/boot.h"
 #include "util/file.h"
 #include "util/folder.h"
-#include "util/notify.h"
 #include "util/stage.h"
 #include "util/text.h"
 
@@ -18,86 +17,53 @@
 
 enum { LARGEST_RECORD = 1 << 20, DIFFERENCES_NAMED = 6 };
 
-const char *const ledger_sides[SIDES] = {"base", "new"};
-
-static const char *path_in(const struct ledger *ledger, const char *name)
+const char *ledger_series(const struct ledger *ledger, const char *series)
 {
-    g_autofree char *path = g_build_filename(ledger->folder, name, NULL);
+    g_autofree char *path = g_build_filename(ledger->folder, series, NULL);
     return text_intern(path);
 }
 
-const char *ledger_side(const struct ledger *ledger, int side)
+static const char *record_of(const struct ledger *ledger)
 {
-    return path_in(ledger, ledger_sides[side]);
+    return ledger_series(ledger, EXPERIMENT_RECORD);
 }
 
-const char *ledger_boot(const struct ledger *ledger, int side, unsigned number)
+const char *ledger_boot(const struct ledger *ledger, const char *series, unsigned number)
 {
-    return text_of("%s/%u", ledger_side(ledger, side), number);
+    return text_of("%s/%u", ledger_series(ledger, series), number);
 }
 
-static const char *free_name_aside(const struct ledger *ledger, int side, const char *name)
+bool ledger_list(const struct ledger *ledger, const char *series, struct strings *names)
+{
+    const char *folder = ledger_series(ledger, series);
+    return !folder_exists(folder) || folder_list(folder, names);
+}
+
+const char *ledger_path_aside(const struct ledger *ledger, const char *series, const char *name)
 {
     const char *path = NULL;
     for (unsigned attempt = 1; !path || access(path, F_OK) == 0; attempt++)
-        path = path_in(ledger, text_of(EXPERIMENT_ASIDE "/%s-%s%s", ledger_sides[side],
-                                       attempt > 1 ? text_of("try%u-", attempt) : "", name));
+        path = text_of("%s/%s-%s%s", ledger_series(ledger, EXPERIMENT_ASIDE), series,
+                       attempt > 1 ? text_of("try%u-", attempt) : "", name);
     return path;
 }
 
-const char *ledger_log(const struct ledger *ledger, int side, unsigned number, bool counts)
+const char *ledger_set_aside(const struct ledger *ledger, const char *series, const char *name)
 {
-    const char *name = text_of("%u" BOOT_LOG_SUFFIX, number);
-    const char *own = text_of("%s/%s", ledger_side(ledger, side), name);
-    return counts && access(own, F_OK) != 0 ? own : free_name_aside(ledger, side, name);
-}
-
-static bool list_if_present(const char *folder, struct strings *names)
-{
-    return !folder_exists(folder) || folder_list(folder, names);
+    const char *from = text_of("%s/%s", ledger_series(ledger, series), name);
+    const char *to = ledger_path_aside(ledger, series, name);
+    const bool moved = folder_make(ledger_series(ledger, EXPERIMENT_ASIDE)) &&
+                       (rename(from, to) == 0 || fail_errno("cannot move %s to %s", from, to));
+    return moved ? text_of("moved %s to %s", from, to) : NULL;
 }
 
 bool ledger_list_aside(const struct ledger *ledger, struct strings *paths)
 {
     g_auto(auto_strings) names = {0};
-    const char *aside = path_in(ledger, EXPERIMENT_ASIDE);
-    const bool listed = list_if_present(aside, &names);
+    const bool listed = ledger_list(ledger, EXPERIMENT_ASIDE, &names);
     for (size_t i = 0; i < names.count; i++)
-        strings_add_printf(paths, "%s/%s", aside, names.items[i]);
+        strings_add_printf(paths, "%s/%s", ledger_series(ledger, EXPERIMENT_ASIDE), names.items[i]);
     return listed;
-}
-
-static const char *set_aside(const struct ledger *ledger, int side, const char *name)
-{
-    const char *from = text_of("%s/%s", ledger_side(ledger, side), name);
-    const char *to = free_name_aside(ledger, side, name);
-    const bool moved = folder_make(path_in(ledger, EXPERIMENT_ASIDE)) &&
-                       (rename(from, to) == 0 || fail_errno("cannot move %s to %s", from, to));
-    return moved ? text_of("moved %s to %s", from, to) : NULL;
-}
-
-static bool is_boot(const char *name)
-{
-    return !name[strspn(name, G_CSET_DIGITS)];
-}
-
-/* A boot that were paired with one of hours later would take the drift for a difference. */
-static bool count_pairs(struct ledger *ledger, const struct strings names[SIDES])
-{
-    for (int side = 0; side < SIDES; side++) {
-        for (size_t i = 0; i < names[side].count; i++) {
-            const char *name = names[side].items[i];
-            const bool is_paired = strings_contain(&names[!side], name);
-            ledger->pairs += side == BASE && is_boot(name) && is_paired;
-            if (!is_boot(name) || is_paired)
-                continue;
-            const char *moved = set_aside(ledger, side, name);
-            if (!moved)
-                return false;
-            notify("%s: the two boots of a pair must follow each other", moved);
-        }
-    }
-    return true;
 }
 
 static const char *value_in(const struct strings *lines, const char *name)
@@ -130,7 +96,7 @@ static void add_differences(struct strings *differences, const struct strings *l
 static bool read_record(struct ledger *ledger, const struct strings *design,
                         struct strings *differences)
 {
-    const char *path = path_in(ledger, EXPERIMENT_RECORD);
+    const char *path = record_of(ledger);
     g_autofree char *text = file_read(path, LARGEST_RECORD, NULL);
     if (!text)
         return false;
@@ -153,33 +119,43 @@ static bool write_record(struct ledger *ledger, const struct strings *design)
            stage_move(&stage, EXPERIMENT_RECORD, ledger->folder);
 }
 
+/* Adds every entry of every series: its name to `names`, and its series' to `series`. */
+static bool list_entries(const struct ledger *ledger, struct strings *series, struct strings *names)
+{
+    g_auto(auto_strings) folders = {0};
+    bool listed = folder_list(ledger->folder, &folders);
+    for (size_t i = 0; listed && i < folders.count; i++) {
+        const char *folder = folders.items[i];
+        listed = g_str_equal(folder, EXPERIMENT_ASIDE) || ledger_list(ledger, folder, names);
+        while (series->count < names->count)
+            strings_add(series, folder);
+    }
+    return listed;
+}
+
 /* Where no boot has finished, a mistake in the command can be mended in the same folder. */
 static bool start_afresh(struct ledger *ledger, const struct strings *design,
-                         const struct strings names[SIDES], const struct strings *differences)
+                         const struct strings *differences)
 {
-    for (int side = 0; side < SIDES; side++)
-        for (size_t i = 0; i < names[side].count; i++)
-            if (!g_str_has_suffix(names[side].items[i], BOOT_LOG_SUFFIX))
-                return fail("%s holds another experiment, which differs in %s: repeat its "
-                            "command, or name a new folder",
-                            ledger->folder, names_short_list(differences, DIFFERENCES_NAMED));
-    for (int side = 0; side < SIDES; side++)
-        for (size_t i = 0; i < names[side].count; i++)
-            if (!set_aside(ledger, side, names[side].items[i]))
-                return false;
+    g_auto(auto_strings) series = {0}, names = {0};
+    if (!list_entries(ledger, &series, &names))
+        return false;
+    for (size_t i = 0; i < names.count; i++)
+        if (!g_str_has_suffix(names.items[i], BOOT_LOG_SUFFIX))
+            return fail("%s holds another experiment, which differs in %s: repeat its command, or "
+                        "name a new folder",
+                        ledger->folder, names_short_list(differences, DIFFERENCES_NAMED));
+    for (size_t i = 0; i < names.count; i++)
+        if (!ledger_set_aside(ledger, series.items[i], names.items[i]))
+            return false;
     return write_record(ledger, design);
 }
 
 static bool resume(struct ledger *ledger, const struct strings *design)
 {
-    g_auto(auto_strings) differences = {0}, base = {0}, new = {0};
-    if (!read_record(ledger, design, &differences) ||
-        !list_if_present(ledger_side(ledger, BASE), &base) ||
-        !list_if_present(ledger_side(ledger, NEW), &new))
-        return false;
-    const struct strings names[SIDES] = {base, new};
-    return differences.count ? start_afresh(ledger, design, names, &differences)
-                             : count_pairs(ledger, names);
+    g_auto(auto_strings) differences = {0};
+    return read_record(ledger, design, &differences) &&
+           (!differences.count || start_afresh(ledger, design, &differences));
 }
 
 /* The lock goes with the process, however that ends. */
@@ -197,7 +173,7 @@ bool ledger_open(struct ledger *ledger, const char *folder, const struct strings
     ledger->folder = folder;
     if (!folder_make(folder) || !lock_folder(ledger))
         return false;
-    if (file_is_regular(path_in(ledger, EXPERIMENT_RECORD)))
+    if (file_is_regular(record_of(ledger)))
         return resume(ledger, design);
     return folder_write(folder, NULL, NULL) && write_record(ledger, design);
 }

@@ -1,15 +1,14 @@
 /*
- * An experiment's folder, which one command at a time may write:
+ * The folder of an experiment or a sweep, which one command at a time may write:
  *
  *     experiment.txt   its id, and all that must stay the same when it is continued
- *     base/N, new/N    pair N
- *     aside/           boots that lost their partner, and logs that do not count against NEW
+ *     SERIES/N         boot N of a series, such as base or no-pti
+ *     aside/           boots and logs that do not count
  *
- * Functions that return false have set fail_message().
+ * Functions that return false or NULL have set fail_message().
  */
 #pragma once
 
-#include "results/analysis/side.h"
 #include "util/strings.h"
 
 /* `g_auto(auto_ledger) ledger = {.lock = -1}` unlocks itself. */
@@ -17,23 +16,24 @@ typedef struct ledger {
     const char *folder;
     const char *id;
     int lock;
-    unsigned pairs; /* that were complete when it was opened */
 } auto_ledger;
-
-/* "base" and "new". */
-extern const char *const ledger_sides[SIDES];
 
 /*
  * Takes a new or empty folder, or one that was made to the same `design`, whose items are
- * "NAME\tVALUE". It sets aside every boot that has no partner.
+ * "NAME\tVALUE".
  */
 bool ledger_open(struct ledger *ledger, const char *folder, const struct strings *design);
 void ledger_close(struct ledger *ledger);
 
-const char *ledger_side(const struct ledger *ledger, int side);
-const char *ledger_boot(const struct ledger *ledger, int side, unsigned number);
-/* A free name for the log of a failed boot. One that `counts` lies where `compare` finds it. */
-const char *ledger_log(const struct ledger *ledger, int side, unsigned number, bool counts);
+const char *ledger_series(const struct ledger *ledger, const char *series);
+const char *ledger_boot(const struct ledger *ledger, const char *series, unsigned number);
+/* Adds the names in a series, which need not have begun. */
+bool ledger_list(const struct ledger *ledger, const char *series, struct strings *names);
+
+/* A free path in aside/ for a series' entry. */
+const char *ledger_path_aside(const struct ledger *ledger, const char *series, const char *name);
+/* Moves the entry there, and gives a phrase that says so. */
+const char *ledger_set_aside(const struct ledger *ledger, const char *series, const char *name);
 /* Adds the paths of what has been set aside. */
 bool ledger_list_aside(const struct ledger *ledger, struct strings *paths);
 

@@ -1,5 +1,7 @@
 #include "runners/qemu/pairing.h"
 
+#include <unistd.h>
+
 #include "report/names.h"
 #include "results/meta.h"
 #include "results/set/tree.h"
@@ -15,6 +17,8 @@
 
 /* A candidate has hung after so many times BASE's longest boot, and so many seconds more. */
 enum { HANG_FACTOR = 5, HANG_SECONDS = 5 };
+
+static const char *const series[SIDES] = {"base", "new"};
 
 struct pairing {
     const struct pairing_request *request;
@@ -42,7 +46,7 @@ static bool judge(struct pairing *pairing)
     comparison_free(comparison);
     comparison->options = pairing->request->options;
     for (int side = 0; side < SIDES; side++)
-        if (!tree_load(&comparison->sets[side], ledger_side(&pairing->ledger, side)) ||
+        if (!tree_load(&comparison->sets[side], ledger_series(&pairing->ledger, series[side])) ||
             !check_origin(pairing, &comparison->sets[side]))
             return false;
     return comparison_judge(comparison);
@@ -67,11 +71,14 @@ static const char *open_rows(const struct comparison *comparison)
 }
 
 /* Only NEW's own failure counts against it: its log then keeps every later verdict from a pass. */
-static void keep_log(struct pairing *pairing, const struct boot *boot, int side, unsigned number)
+static void keep_log(struct pairing *pairing, const struct boot *boot, int side)
 {
     const bool counts = side == NEW && boot->outcome == BOOT_GUEST_FAILED;
-    pairing->outcome->has_log =
-        boot_save_log(boot, ledger_log(&pairing->ledger, side, number, counts));
+    const char *own = boot_log_of(boot->target);
+    const char *log = counts && access(own, F_OK) != 0
+                          ? own
+                          : ledger_path_aside(&pairing->ledger, series[side], file_base_name(own));
+    pairing->outcome->has_log = boot_save_log(boot, log);
     pairing->outcome->new_failed = counts && pairing->outcome->has_log;
 }
 
@@ -79,7 +86,7 @@ static bool take_boot(struct pairing *pairing, int side, unsigned number, unsign
 {
     const struct meta_entry meta[] = {
         {"boot.experiment", pairing->ledger.id},
-        {"boot.side", ledger_sides[side]},
+        {"boot.side", series[side]},
         {"boot.number", text_of("%u", number)},
         {"boot.order", text_of("%u", order)},
         {"boot.count", text_of("%u", pairing->request->most_pairs)},
@@ -88,18 +95,18 @@ static bool take_boot(struct pairing *pairing, int side, unsigned number, unsign
     };
     g_auto(auto_boot) boot = {.guest = &pairing->request->guests[side],
                               .initramfs = pairing->initramfs[side],
-                              .target = ledger_boot(&pairing->ledger, side, number),
+                              .target = ledger_boot(&pairing->ledger, series[side], number),
                               .name = text_of("boot %u of %s", number, side_names[side]),
                               .meta = meta,
                               .timeout_s = timeout_of(pairing, side)};
     if (!boot_once(&boot)) {
-        keep_log(pairing, &boot, side, number);
+        keep_log(pairing, &boot, side);
         return false;
     }
     if (side == BASE)
         pairing->base_seconds = fmax(pairing->base_seconds, boot.seconds);
     const bool ends_pair = order == SIDES, fine = !ends_pair || judge(pairing);
-    notify("%s: %s%s", boot.name, commentary_line(&boot),
+    notify("%s: %s%s", boot.name, commentary_line(&boot, NULL),
            ends_pair && fine ? open_rows(&pairing->outcome->comparison) : "");
     commentary_pass_on(&boot, text_of("guest %s: ", side_names[side]), &pairing->said[side]);
     return fine;
@@ -122,13 +129,42 @@ static bool is_finished(const struct pairing *pairing)
 static bool take_pairs(struct pairing *pairing)
 {
     for (unsigned number = 1; !is_finished(pairing); number++) {
-        if (folder_exists(ledger_boot(&pairing->ledger, BASE, number)))
+        if (folder_exists(ledger_boot(&pairing->ledger, series[BASE], number)))
             continue;
         if (!take_pair(pairing, number))
             return false;
         pairing->pairs++;
     }
     return true;
+}
+
+/* A boot that were paired with one of hours later would take the drift for a difference. */
+static bool count_pairs(struct pairing *pairing, const struct strings names[SIDES])
+{
+    for (int side = 0; side < SIDES; side++) {
+        for (size_t i = 0; i < names[side].count; i++) {
+            const char *name = names[side].items[i];
+            const bool is_boot = !name[strspn(name, G_CSET_DIGITS)];
+            const bool is_paired = strings_contain(&names[!side], name);
+            pairing->pairs += side == BASE && is_boot && is_paired;
+            if (!is_boot || is_paired)
+                continue;
+            const char *moved = ledger_set_aside(&pairing->ledger, series[side], name);
+            if (!moved)
+                return false;
+            notify("%s: the two boots of a pair must follow each other", moved);
+        }
+    }
+    return true;
+}
+
+static bool take_stock(struct pairing *pairing)
+{
+    g_auto(auto_strings) base = {0}, new = {0};
+    return ledger_list(&pairing->ledger, series[BASE], &base) &&
+           ledger_list(&pairing->ledger, series[NEW], &new) &&
+           count_pairs(pairing, (const struct strings[]){base, new}) &&
+           (!pairing->pairs || judge(pairing));
 }
 
 static bool prepare(struct pairing *pairing)
@@ -139,11 +175,8 @@ static bool prepare(struct pairing *pairing)
         if (!(pairing->initramfs[side] = file_shared()) ||
             !initramfs_write(&guests[side], pairing->initramfs[side], side == NEW ? &files : NULL))
             return false;
-    design_describe(guests, &files, &design);
-    if (!ledger_open(&pairing->ledger, pairing->request->folder, &design))
-        return false;
-    pairing->pairs = pairing->ledger.pairs;
-    return !pairing->pairs || judge(pairing);
+    design_of_pairs(guests, &files, &design);
+    return ledger_open(&pairing->ledger, pairing->request->folder, &design) && take_stock(pairing);
 }
 
 static void announce(const struct pairing *pairing)
