@@ -54,15 +54,22 @@ static bool check_globs(const struct run_request *request, const struct listing 
     return true;
 }
 
-bool plan_check_cases(const struct run_request *request, const char *programs)
+/* Whether the listing has all cases of a request that is to run elsewhere. */
+static bool list_here(const struct run_request *request, const char *programs,
+                      struct listing *listing)
 {
     const struct strings *workers = &request->workers;
-    struct listing listing = {.asked = &request->cases};
-    bool asked = request->cases.count;
+    bool asked = true;
     for (size_t i = 0; asked && i < MAX(workers->count, 1); i++)
         asked = worker_list_by_name(workers->count ? workers->items[i] : key_usual_on(AXIS_WORKER),
-                                    programs, &listing);
-    asked = asked && !request->plugins.count;
+                                    programs, listing);
+    return asked && !request->plugins.count;
+}
+
+bool plan_check_cases(const struct run_request *request, const char *programs)
+{
+    struct listing listing = {.asked = &request->cases};
+    const bool asked = request->cases.count && list_here(request, programs, &listing);
     const bool ok =
         listing.refusal ? fail("%s", listing.refusal) : !asked || check_globs(request, &listing);
     g_free(listing.cases);
@@ -99,6 +106,26 @@ static bool select_paths(const struct strings *words, unsigned *paths)
         *paths |= path < 0 ? PATHS_ALL : 1U << path;
     }
     return true;
+}
+
+bool plan_prices_a_boundary(const struct traits *traits)
+{
+    return traits->flags & TRAIT_MINIMAL ||
+           (traits->suite == SUITE_CROSSINGS && traits->crossing != CROSSING_NONE);
+}
+
+bool plan_may_price_a_boundary(const struct run_request *request, const char *programs)
+{
+    struct listing listing = {.asked = &request->cases};
+    unsigned paths = 0;
+    bool may = !select_paths(&request->paths, &paths) || !list_here(request, programs, &listing);
+    for (size_t i = 0; i < listing.count; i++) {
+        const struct wire_case *listed = &listing.cases[i];
+        may |= is_chosen(request, listed) && listed->paths & (paths ?: PATHS_ALL) &&
+               plan_prices_a_boundary(listed->traits);
+    }
+    g_free(listing.cases);
+    return may;
 }
 
 static bool select_threads(const struct strings *words, struct strings *counts)

@@ -5,32 +5,39 @@
 #include "runners/cli/run.h"
 #include "runners/qemu/bisect.h"
 #include "runners/qemu/boots.h"
+#include "runners/qemu/sweep.h"
 
 enum { SPARE_SECONDS = 300, DEFAULT_PAIRS = 20 };
+/* With three boots a side, a difference is known to 2.3 times their scatter; with five, to 1.5. */
+enum { TIMED_ROUNDS = 5 };
+
+#define SWEPT_SUITE "crossings"
 
 static struct guest guest = {.accel = ACCEL_AUTO, .memory_mib = 1024};
 static const char *output, *base_kernel, *base_append;
 static uint64_t boots;
-static bool bisect;
+static bool bisect, sweep;
 
 static const struct option_spec options[] = {
     {"kernel", 0, OPTION_TEXT, &guest.kernel, "FILE",
      .help = "the kernel image to boot; may be compressed, EFI zboot or a UKI"},
     {"output", 'o', OPTION_TEXT, &output, "DIR",
-     .help =
-         "a new or empty folder; the results go to DIR/1, DIR/2, ..., or with a base to DIR/base "
-         "and DIR/new"},
+     .help = "a new or empty folder; the results go to DIR/1, DIR/2, ..., with a base to DIR/base "
+             "and DIR/new, or with --sweep to DIR/defaults, DIR/no-pti, ..."},
     {"append", 0, OPTION_TEXT, &guest.append, "ARGS", .help = "boot options for the kernel"},
     {"base-kernel", 0, OPTION_TEXT, &base_kernel, "FILE",
      .help = "the kernel to compare with (default: the same)"},
     {"base-append", 0, OPTION_TEXT, &base_append, "ARGS",
      .help = "the boot options to compare with (default: the same; '' for none)"},
     {"boots", 0, OPTION_INTEGER, &boots, "N",
-     "how many times to boot (default 1); with a base, the most pairs (default 20)", .min = 1,
-     .max = 1000},
+     "how many times to boot (default 1); with a base, the most pairs (default 20); with "
+     "--sweep, the rounds (default 5, or 1 with --exact)",
+     .min = 1, .max = 1000},
     JUDGING_OPTIONS,
     {"bisect", 0, OPTION_FLAG, &bisect,
      .help = "exit as `git bisect run` expects: 0 good, 1 bad, 125 skip, 128 stop"},
+    {"sweep", 0, OPTION_FLAG, &sweep,
+     .help = "price each of the guest's mitigations, by booting without it"},
     {"exact", 0, OPTION_FLAG, &guest.exact,
      .help = "count each call's instructions, which needs no KVM, PMU or quiet machine"},
     {"accel", 0, OPTION_CHOICE, &guest.accel, "ACCEL",
@@ -59,6 +66,20 @@ static const struct option_spec options[] = {
     {0},
 };
 
+static bool choose_swept_cases(const struct run_request *request)
+{
+    struct run_request swept = *request;
+    g_auto(auto_strings) suite = {0};
+    if (!request->suites.count && !request->cases.count && !request->plugins.count) {
+        strings_add(&suite, SWEPT_SUITE);
+        swept.suites = suite;
+        strings_add(&guest.run_arguments, "--suite=" SWEPT_SUITE);
+    }
+    return plan_may_price_a_boundary(&swept, guest.programs) ||
+           fail("run's options leave --sweep no minimal system call or crossing to price: choose "
+                "one, such as getppid by syscall, or --suite " SWEPT_SUITE);
+}
+
 /* Checks RUN-OPTIONS here, so that a mistake is found before a guest is booted. */
 static bool read_run_options(const struct strings *words)
 {
@@ -75,6 +96,8 @@ static bool read_run_options(const struct strings *words)
     if (guest.exact != (request->method == METHOD_EXACT))
         return fail(
             "--exact chooses run's method, and nothing else chooses that one: give no --method");
+    if (sweep && !choose_swept_cases(request))
+        return false;
     guest.workers = request->workers;
     for (size_t i = 0; i < request->plugins.count; i++)
         strings_add(&guest.files, request->plugins.items[i]);
@@ -99,10 +122,16 @@ static bool check_profiles(void)
 
 static bool check_options(void)
 {
-    guest.in_experiment = base_kernel || base_append;
+    const bool has_base = base_kernel || base_append;
+    guest.in_experiment = has_base || sweep;
     if (!guest.kernel)
         return fail("boot needs --kernel FILE; see vdsobench boot --help");
-    if (!guest.in_experiment && (bisect || judging_is_chosen()))
+    if (sweep && (has_base || bisect || judging_is_chosen()))
+        return fail("--sweep chooses its own boots and gives no verdict, so it cannot go with %s",
+                    bisect     ? "--bisect"
+                    : has_base ? "--base-kernel or --base-append"
+                               : "--threshold, --floor, --strict or --accept");
+    if (!has_base && (bisect || judging_is_chosen()))
         return fail("%s --base-kernel or --base-append, to compare with",
                     bisect ? "--bisect needs" : "--threshold, --floor, --strict and --accept need");
     if (output && !*output)
@@ -138,8 +167,10 @@ static enum exit_status run_experiment(void)
 static enum exit_status boot(const struct strings *operands)
 {
     if (!check_options() || !read_run_options(operands) || !guest_settle(&guest) ||
-        !guest_prepare(&guest) || !check_profiles())
+        (sweep && !sweep_check_accel(&guest)) || !guest_prepare(&guest) || !check_profiles())
         return EXIT_TROUBLE;
+    if (sweep)
+        return sweep_run(&guest, (unsigned)boots ?: guest.exact ? 1 : TIMED_ROUNDS, output);
     return guest.in_experiment ? run_experiment() : boots_run(&guest, (unsigned)boots ?: 1, output);
 }
 
@@ -148,6 +179,8 @@ static const struct example examples[] = {
      "Try a kernel before installing it. Without KVM, add --exact."},
     {"vdsobench boot --kernel bzImage --base-append '' --append pti=on -o pti",
      "Price a boot option."},
+    {"vdsobench boot --sweep --kernel vmlinuz-6.12 -o sweep",
+     "Price each mitigation. Without KVM, add --exact."},
     {"vdsobench boot --exact --bisect --base-kernel good --kernel bzImage",
      "Judge one step of `git bisect run`."},
     {"vdsobench boot --kernel bzImage -o quick -- --case 'getp*' --time 1",
@@ -170,7 +203,11 @@ const struct command boot_command = {
         "of earlier boots stay.\n"
         "With --base-kernel or --base-append it boots BASE and NEW in pairs until their comparison "
         "is settled, prints the findings, and exits as compare does. The same command continues an "
-        "experiment that was interrupted.",
+        "experiment that was interrupted.\n"
+        "With --sweep it boots with the defaults, with all mitigations off, and without each one, "
+        "and prints the bill. That needs KVM or --exact, and runs --suite crossings unless "
+        "RUN-OPTIONS choose cases. It exits with 1 if a boot did not switch off just what it "
+        "should, and continues in the same way.",
     .options = options,
     .examples = examples,
     .run = boot,
