@@ -11,6 +11,14 @@ cp "$(sed -n '/^-initrd$/{n;p}' arguments)" initramfs
 channel=$(sed -n 's/.*mem-path=\([^,]*\).*/\1/p' arguments)
 echo $$ >qemu.pid
 
+# Under KVM it is asked for its capabilities and its CPUs, of which it has none to pin, and to go on.
+if [[ $* =~ socket,id=vdsobench,fd=([0-9]+) ]]; then
+    for _ in 1 2 3; do
+        read -ru "${BASH_REMATCH[1]}"
+        echo '{"return": []}' >&"${BASH_REMATCH[1]}"
+    done
+fi
+
 answer() {
     local file entries=()
     for file in "$RESULT"/*; do
