@@ -6,13 +6,12 @@
 
 enum { MINUTE = 60, HOUR = 3600, MOST_UNITS = 90 };
 
-/* A title may hold a '+', but no "and". */
 static const char *all_of(const struct strings *items)
 {
     return items->count ? names_list(items, items->count) : "";
 }
 
-/* What is on, and what no boot of this guest can price. */
+/* What is on, but what no boot of this guest can price. */
 static const char *unpriced(const struct posture *posture)
 {
     g_auto(auto_strings) known = {0}, unknown = {0};
@@ -51,7 +50,13 @@ const char *sweep_words_no_plan(const struct boot_plan *plan)
 const char *sweep_words_effect(const struct boot_plan *plan, const struct posture *found)
 {
     g_auto(auto_posture_change) change = posture_change(plan->defaults, found);
-    return change.removed.count ? text_of("%s went off", all_of(&change.removed)) : "nothing off";
+    g_auto(auto_strings) gone = {0};
+    for (size_t i = 0; i < plan->defaults->count; i++) {
+        const struct active *own = &plan->defaults->items[i];
+        if (strings_contain(&change.removed, own->title))
+            strings_add_printf(&gone, "%s%s", own->title, own->assumed ? " (assumed on)" : "");
+    }
+    return gone.count ? text_of("%s went off", all_of(&gone)) : "as at first";
 }
 
 const char *sweep_words_duration(double seconds)

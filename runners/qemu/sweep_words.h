@@ -3,7 +3,7 @@
 
 #include "results/mitigations/boot_plan.h"
 
-/* "the guest has PTI and audit on", and the boots that price them. */
+/* Names the planned boots, and the mitigations that none of them prices. */
 void sweep_words_announce(const struct boot_plan *plan, const char *folder);
 /* Why the plan has no boot but the defaults. */
 const char *sweep_words_no_plan(const struct boot_plan *plan);

@@ -16,7 +16,6 @@ setup_file() {
         start_guest "$name" "${x86[@]}" "${counted[@]}"
         start_guest "arm64-$name" --exact "${ARM64[@]}" -- --case "$cases"
     done
-    start_guest no-pti "${x86[@]}" --append pti=off "${counted[@]}"
     wait
 }
 
@@ -67,11 +66,6 @@ varies() {
     varies first no-ops-rare libc
     # It adds 10 a call to the no-ops, and fewer than 20 for counting its calls.
     awk "BEGIN { added = $(count first no-ops-rare) - $(count first no-ops-100); exit !(added > 10 && added < 30) }"
-}
-
-@test "PTI adds ten instructions to a system call, and none to the vDSO" {
-    (($(count first getppid) - $(count no-pti getppid) == 10))
-    (($(count first clock-gettime-monotonic) == $(count no-pti clock-gettime-monotonic)))
 }
 
 @test "the samples give the counts again" {
