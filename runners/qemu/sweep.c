@@ -231,7 +231,8 @@ static bool take_round(struct sweep *sweep, unsigned round)
 static bool print_bill(const struct sweep *sweep)
 {
     struct set set = {0};
-    const bool printed = set_load(&set, sweep->ledger.folder, LOAD_COUNTERS);
+    const bool printed =
+        set_load(&set, sweep->ledger.folder, LOAD_COUNTERS) && report_print_bill(stdout, &set);
     fflush(stdout);
     set_free(&set);
     return printed;

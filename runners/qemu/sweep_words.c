@@ -15,7 +15,7 @@ static const char *all_of(const struct strings *items)
 static const char *unpriced(const struct posture *posture)
 {
     g_auto(auto_strings) known = {0}, unknown = {0};
-    for (const struct active *own = posture->items; own < posture->items + posture->count; own++)
+    EACH_ACTIVE (own, posture)
         if (!posture_can_switch(posture, own))
             strings_add(own->rule ? &known : &unknown, own->rule ? own->title : own->name);
     g_autofree char *text = NULL;
@@ -51,11 +51,9 @@ const char *sweep_words_effect(const struct boot_plan *plan, const struct postur
 {
     g_auto(auto_posture_change) change = posture_change(plan->defaults, found);
     g_auto(auto_strings) gone = {0};
-    for (size_t i = 0; i < plan->defaults->count; i++) {
-        const struct active *own = &plan->defaults->items[i];
+    EACH_ACTIVE (own, plan->defaults)
         if (strings_contain(&change.removed, own->title))
             strings_add_printf(&gone, "%s%s", own->title, own->assumed ? " (assumed on)" : "");
-    }
     return gone.count ? text_of("%s went off", all_of(&gone)) : "as at first";
 }
 

@@ -29,7 +29,7 @@ saves() {
     exited intel 0
     went_off intel no-pti PTI
     went_off intel no-buffer-clearing MDS
-    went_off intel 'no-(its.)?spectre-v2' '(ITS and )?retpolines \+ RSB filling'
+    went_off intel no-spectre-v2 '(ITS and )?retpolines \+ RSB filling'
     went_off intel all-off 'PTI, MDS, .*retpolines.* and stack randomisation.*'
     [[ $(meta intel/no-pti mitigation.meltdown) == Vulnerable ]]
     [[ $(meta intel/no-pti mitigation.mds) == *'Clear CPU buffers'* ]]

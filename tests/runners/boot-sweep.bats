@@ -68,11 +68,11 @@ spectre_bhi=off spectre_v2=off'
 @test "under KVM the defaults give the plan, and five rounds follow it in random orders" {
     run -0 sweep
     grep -x kvm arguments
-    says 'a round has 6 boots: defaults, all-off, no-pti, no-bhi, no-bhi+spectre-v2 and no-stack-randomisation'
+    says 'a round has 6 boots: defaults, all-off, no-pti, no-bhi, no-spectre-v2 and no-stack-randomisation'
     says 'prices PTE inversion; unknown to vdsobench: novel (`vdsobench plan out` says why)'
     says '29 boots to go for 5 rounds, which will take about'
     says 'boot 5 of no-pti: PTI went off, '
-    says 'boot 2 of no-bhi+spectre-v2: BHI loop and retpolines went off, '
+    says 'boot 2 of no-spectre-v2: BHI loop and retpolines went off, '
     says 'vdsobench report out -o PAGE'
     [[ $(head -1 boots) == none && $(wc -l <boots) == 30 ]]
     split -l 6 boots round-
