@@ -108,13 +108,8 @@ static bool select_paths(const struct strings *words, unsigned *paths)
     return true;
 }
 
-bool plan_prices_a_boundary(const struct traits *traits)
-{
-    return traits->flags & TRAIT_MINIMAL ||
-           (traits->suite == SUITE_CROSSINGS && traits->crossing != CROSSING_NONE);
-}
-
-bool plan_may_price_a_boundary(const struct run_request *request, const char *programs)
+bool plan_may_choose(const struct run_request *request, const char *programs,
+                     bool (*is_wanted)(const struct traits *traits))
 {
     struct listing listing = {.asked = &request->cases};
     unsigned paths = 0;
@@ -122,7 +117,7 @@ bool plan_may_price_a_boundary(const struct run_request *request, const char *pr
     for (size_t i = 0; i < listing.count; i++) {
         const struct wire_case *listed = &listing.cases[i];
         may |= is_chosen(request, listed) && listed->paths & (paths ?: PATHS_ALL) &&
-               plan_prices_a_boundary(listed->traits);
+               is_wanted(listed->traits);
     }
     g_free(listing.cases);
     return may;

@@ -11,10 +11,9 @@ bool plan_check_names(const struct run_request *request);
  * has plug-ins, every glob passes.
  */
 bool plan_check_cases(const struct run_request *request, const char *programs);
-/* Whether it is a minimal system call or a crossing, for which a mitigation can be billed. */
-bool plan_prices_a_boundary(const struct traits *traits);
-/* False if such a request surely chooses no case of that kind. Sets no message. */
-bool plan_may_price_a_boundary(const struct run_request *request, const char *programs);
+/* False if such a request surely chooses no wanted case. */
+bool plan_may_choose(const struct run_request *request, const char *programs,
+                     bool (*is_wanted)(const struct traits *traits));
 
 /* Multiplies what was asked for into groups and rows. */
 bool plan_rows(struct session *session);

@@ -11,8 +11,6 @@ enum { SPARE_SECONDS = 300, DEFAULT_PAIRS = 20 };
 /* With three boots a side, a difference is known to 2.3 times their scatter; with five, to 1.5. */
 enum { TIMED_ROUNDS = 5 };
 
-#define SWEPT_SUITE "crossings"
-
 static struct guest guest = {.accel = ACCEL_AUTO, .memory_mib = 1024};
 static const char *output, *base_kernel, *base_append;
 static uint64_t boots;
@@ -66,20 +64,6 @@ static const struct option_spec options[] = {
     {0},
 };
 
-static bool choose_swept_cases(const struct run_request *request)
-{
-    struct run_request swept = *request;
-    g_auto(auto_strings) suite = {0};
-    if (!request->suites.count && !request->cases.count && !request->plugins.count) {
-        strings_add(&suite, SWEPT_SUITE);
-        swept.suites = suite;
-        strings_add(&guest.run_arguments, "--suite=" SWEPT_SUITE);
-    }
-    return plan_may_price_a_boundary(&swept, guest.programs) ||
-           fail("run's options leave --sweep no minimal system call or crossing to price: choose "
-                "one, such as getppid by syscall, or --suite " SWEPT_SUITE);
-}
-
 /* Checks RUN-OPTIONS here, so that a mistake is found before a guest is booted. */
 static bool read_run_options(const struct strings *words)
 {
@@ -96,7 +80,7 @@ static bool read_run_options(const struct strings *words)
     if (guest.exact != (request->method == METHOD_EXACT))
         return fail(
             "--exact chooses run's method, and nothing else chooses that one: give no --method");
-    if (sweep && !choose_swept_cases(request))
+    if (sweep && !sweep_choose_cases(&guest, request))
         return false;
     guest.workers = request->workers;
     for (size_t i = 0; i < request->plugins.count; i++)

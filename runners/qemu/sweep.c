@@ -3,6 +3,7 @@
 #include "harness/plan.h"
 #include "report/names.h"
 #include "report/report.h"
+#include "results/analysis/bill/boundary.h"
 #include "results/meta.h"
 #include "results/set/load.h"
 #include "runners/qemu/commentary.h"
@@ -17,6 +18,7 @@
 #include "util/text.h"
 
 #define SWEEP_ID "boot.sweep"
+#define SWEPT_SUITE "crossings"
 /* The name of every plan's first boot, which runs before there is a plan. */
 #define PLANNED_DEFAULTS "defaults"
 
@@ -51,6 +53,30 @@ bool sweep_check_accel(const struct guest *guest)
     return fail("--sweep would time the emulator and not the mitigations, since %s: add --exact to "
                 "count instructions%s",
                 why, guest->foreign ? "" : ", or use KVM to measure time");
+}
+
+/* Only a guest can tell whether an instruction exits, so those count. */
+static bool may_be_boundary(const struct traits *traits)
+{
+    if (traits->flags & (TRAIT_MINIMAL | TRAIT_DEEP))
+        return true;
+    return traits->suite == SUITE_CROSSINGS &&
+           (traits->crossing == CROSSING_FAULT || traits->crossing == CROSSING_SWITCH ||
+            (traits->crossing != CROSSING_NONE && !(traits->flags & TRAIT_KERNEL_ONLY)));
+}
+
+bool sweep_choose_cases(struct guest *guest, const struct run_request *request)
+{
+    struct run_request swept = *request;
+    g_auto(auto_strings) suite = {0};
+    if (!request->suites.count && !request->cases.count && !request->plugins.count) {
+        strings_add(&suite, SWEPT_SUITE);
+        swept.suites = suite;
+        strings_add(&guest->run_arguments, "--suite=" SWEPT_SUITE);
+    }
+    return plan_may_choose(&swept, guest->programs, may_be_boundary) ||
+           fail("run's options leave --sweep none of the bill's boundaries to price: choose one, "
+                "such as getppid by syscall, or --suite " SWEPT_SUITE);
 }
 
 static bool is_stored(const struct sweep *sweep, const char *name, unsigned round)
@@ -114,12 +140,13 @@ static bool take_boot(struct sweep *sweep, size_t planned, unsigned round)
     return true;
 }
 
-static bool has_crossing(const struct result *result)
+static bool has_boundary(const struct result *result)
 {
-    EACH_ROW (row, result)
-        if (row_has_cost(row) && plan_prices_a_boundary(&row->traits))
-            return true;
-    return false;
+    struct run run = run_of(result);
+    const struct subset alone = {&result, 1};
+    const bool has = boundary_choose_rows(&run, alone, alone, (const struct row *[BOUNDARIES]){0});
+    run_free(&run);
+    return has;
 }
 
 static bool find_plan(struct sweep *sweep)
@@ -138,9 +165,9 @@ static bool find_plan(struct sweep *sweep)
     if (sweep->plan.count == 1)
         return fail("the guest has nothing to switch off: %s. Its one result is %s",
                     sweep_words_no_plan(&sweep->plan), sweep->first.folder);
-    return has_crossing(&sweep->first) ||
-           fail("the guest measured no minimal system call or crossing, so nothing can be priced: "
-                "see `vdsobench report %s`",
+    return has_boundary(&sweep->first) ||
+           fail("the guest measured none of the bill's boundaries in a usual row, so nothing can "
+                "be priced: see `vdsobench report %s`",
                 sweep->first.folder);
 }
 

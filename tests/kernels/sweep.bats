@@ -38,6 +38,7 @@ saves() {
 @test "PTI adds ten instructions to a system call, stack randomisation eleven, and none to the vDSO" {
     [[ $(saves intel no-pti getppid libc) == 10 ]]
     [[ $(saves intel no-stack-randomisation getppid libc) == 11 ]]
+    grep -E '^PTI +\+10 ' intel.log
     [[ $(saves intel all-off clock-gettime-monotonic libc) == 0 ]]
 }
 

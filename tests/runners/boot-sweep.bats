@@ -73,6 +73,7 @@ spectre_bhi=off spectre_v2=off'
     says '29 boots to go for 5 rounds, which will take about'
     says 'boot 5 of no-pti: PTI went off, '
     says 'boot 2 of no-spectre-v2: BHI loop and retpolines went off, '
+    says 'The dearest is PTI'
     says 'vdsobench report out -o PAGE'
     [[ $(head -1 boots) == none && $(wc -l <boots) == 30 ]]
     split -l 6 boots round-
@@ -174,6 +175,13 @@ END
     [[ $(wc -l <boots) == 1 && -e out/defaults/1/summary.csv ]]
 }
 
+@test "so does one that measured no boundary after all" {
+    GUEST+='; sed -i "/^getp/d" "$RESULT/summary.csv"; sed -i /^rows,/d "$RESULT/meta.csv"; answer'
+    run -2 sweep --exact
+    says "the guest measured none of the bill's boundaries"
+    [[ $(wc -l <boots) == 1 ]]
+}
+
 @test "plain emulation is refused before the kernel is read, with the cause and the remedy" {
     rm image
     run -2 sweep --accel tcg
@@ -189,10 +197,10 @@ END
         says '--sweep chooses its own boots'
     done
     run -128 sweep --exact --bisect
-    for options in '--case time' '--case getppid,time --path vdso' '--path vdso' '--suite clocks'; do
+    for options in '--case time' '--case signal,futex-wake' '--case getppid,time --path vdso' '--path vdso' '--suite clocks'; do
         # shellcheck disable=SC2086
         run -2 sweep --exact -- $options
-        says 'no minimal system call or crossing to price'
+        says "none of the bill's boundaries to price"
     done
     [[ ! -e boots && ! -e out ]]
 }
