@@ -23,7 +23,7 @@
 #define PLANNED_DEFAULTS "defaults"
 
 /* How the boots of one planned boot went. */
-struct series {
+struct tally {
     const char *deviation; /* of the first that went against the plan, or NULL */
     size_t findings;       /* in so many, a command of the guest exited with 1 */
 };
@@ -38,7 +38,7 @@ struct sweep {
     struct result first; /* of the defaults, from which the plan comes */
     struct posture posture;
     struct boot_plan plan;
-    struct series *series; /* one for each planned boot */
+    struct tally *tallies; /* one for each planned boot */
     double pace;           /* the seconds of this command's first boot, or 0 */
 };
 
@@ -102,9 +102,9 @@ static const char *check_boot(struct sweep *sweep, size_t planned, const struct 
 {
     g_auto(auto_posture) found = posture_of(result);
     const char *deviation = boot_plan_deviation(&sweep->plan, &sweep->plan.boots[planned], &found);
-    struct series *series = &sweep->series[planned];
-    series->deviation = series->deviation ?: deviation;
-    series->findings += *meta_get(result, BOOT_FINDINGS) != '\0';
+    struct tally *tally = &sweep->tallies[planned];
+    tally->deviation = tally->deviation ?: deviation;
+    tally->findings += *meta_get(result, BOOT_FINDINGS) != '\0';
     return deviation ? text_of("not as planned: %s", deviation)
                      : sweep_words_effect(&sweep->plan, &found);
 }
@@ -134,8 +134,9 @@ static bool take_boot(struct sweep *sweep, size_t planned, unsigned round)
     if (!folder_write(boot.target, NULL, NULL) || !boot_or_log(&boot))
         return false;
     sweep->pace = sweep->pace ?: boot.seconds;
-    notify("%s: %s", boot.name,
-           commentary_line(&boot, sweep->series ? check_boot(sweep, planned, &boot.result) : NULL));
+    notify(
+        "%s: %s", boot.name,
+        commentary_line(&boot, sweep->tallies ? check_boot(sweep, planned, &boot.result) : NULL));
     commentary_pass_on(&boot, "guest: ", &sweep->said);
     return true;
 }
@@ -161,7 +162,7 @@ static bool find_plan(struct sweep *sweep)
         return false;
     sweep->posture = posture_of(&sweep->first);
     sweep->plan = boot_plan_of(&sweep->posture);
-    sweep->series = g_new0(struct series, sweep->plan.count);
+    sweep->tallies = g_new0(struct tally, sweep->plan.count);
     if (sweep->plan.count == 1)
         return fail("the guest has nothing to switch off: %s. Its one result is %s",
                     sweep_words_no_plan(&sweep->plan), sweep->first.folder);
@@ -208,10 +209,10 @@ static bool take_stock(struct sweep *sweep)
 /* One that deviated is still repeated while a boot that did not is priced against it. */
 static bool is_wanted(const struct sweep *sweep, size_t planned)
 {
-    bool wanted = !sweep->series[planned].deviation;
+    bool wanted = !sweep->tallies[planned].deviation;
     for (size_t i = 1; i < sweep->plan.count; i++) {
         const struct planned_boot *other = &sweep->plan.boots[i];
-        wanted |= !sweep->series[i].deviation && other->against == planned;
+        wanted |= !sweep->tallies[i].deviation && other->against == planned;
     }
     return wanted;
 }
@@ -271,14 +272,14 @@ static enum exit_status conclude(const struct sweep *sweep)
         return EXIT_TROUBLE;
     enum exit_status status = EXIT_FINE;
     for (size_t i = 0; i < sweep->plan.count; i++) {
-        const struct series *series = &sweep->series[i];
+        const struct tally *tally = &sweep->tallies[i];
         const char *name = sweep->plan.boots[i].name;
-        if (series->deviation)
-            notify("%s did not go as planned: %s", name, series->deviation);
-        if (series->findings)
+        if (tally->deviation)
+            notify("%s did not go as planned: %s", name, tally->deviation);
+        if (tally->findings)
             notify("a command in the guest exited with 1 in %s of %s",
-                   names_count(series->findings, "boot"), name);
-        status = series->deviation || series->findings ? EXIT_FINDING : status;
+                   names_count(tally->findings, "boot"), name);
+        status = tally->deviation || tally->findings ? EXIT_FINDING : status;
     }
     g_autofree char *folder = text_shell_word(sweep->ledger.folder);
     notify("for the page with its plots: vdsobench report %s -o PAGE", folder);
@@ -313,7 +314,7 @@ enum exit_status sweep_run(const struct guest *guest, unsigned rounds, const cha
 {
     struct sweep sweep = {guest, rounds, .ledger.lock = -1};
     const enum exit_status status = carry_out(&sweep, folder) ? conclude(&sweep) : EXIT_TROUBLE;
-    g_free(sweep.series);
+    g_free(sweep.tallies);
     boot_plan_free(&sweep.plan);
     posture_free(&sweep.posture);
     result_free(&sweep.first);

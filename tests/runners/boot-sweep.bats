@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # `boot --sweep` against a stand-in for QEMU, whose made-up kernel obeys its boot options.
-# shellcheck disable=SC2016,SC2154 # the mock expands $GUEST; `run` sets stderr
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154 # the mock expands the variables; `run` sets stderr
 
 load ../common
 load images
