@@ -14,16 +14,11 @@ static const char *all_of(const struct strings *items)
 /* What is on, but what no boot of this guest can price. */
 static const char *unpriced(const struct posture *posture)
 {
-    g_auto(auto_strings) known = {0}, unknown = {0};
+    g_auto(auto_strings) titles = {0};
     EACH_ACTIVE (own, posture)
         if (!posture_can_switch(posture, own))
-            strings_add(own->rule ? &known : &unknown, own->rule ? own->title : own->name);
-    g_autofree char *text = NULL;
-    if (known.count)
-        text_add(&text, "; ", "%s", all_of(&known));
-    if (unknown.count)
-        text_add(&text, "; ", "unknown to vdsobench: %s", all_of(&unknown));
-    return text_intern(text ?: "");
+            strings_add_printf(&titles, own->rule ? "%s" : "the unknown \"%s\"", own->title);
+    return all_of(&titles);
 }
 
 void sweep_words_announce(const struct boot_plan *plan, const char *folder)

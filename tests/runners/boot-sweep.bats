@@ -69,7 +69,7 @@ spectre_bhi=off spectre_v2=off'
     run -0 sweep
     grep -x kvm arguments
     says 'a round has 6 boots: defaults, all-off, no-pti, no-bhi, no-spectre-v2 and no-stack-randomisation'
-    says 'prices PTE inversion; unknown to vdsobench: novel (`vdsobench plan out` says why)'
+    says 'prices PTE inversion and the unknown "novel: Something new" (`vdsobench plan out` says why)'
     says '29 boots to go for 5 rounds, which will take about'
     says 'boot 5 of no-pti: PTI went off, '
     says 'boot 2 of no-spectre-v2: BHI loop and retpolines went off, '
