@@ -11,6 +11,9 @@ bool plan_check_names(const struct run_request *request);
  * has plug-ins, every glob passes.
  */
 bool plan_check_cases(const struct run_request *request, const char *programs);
+/* False if such a request surely chooses no wanted case. */
+bool plan_may_choose(const struct run_request *request, const char *programs,
+                     bool (*is_wanted)(const struct traits *traits));
 
 /* Multiplies what was asked for into groups and rows. */
 bool plan_rows(struct session *session);
