@@ -26,12 +26,13 @@ struct mitigation {
     const char *arch; /* a pattern; NULL for any */
     struct mitigation_part parts[MOST_PARTS];
     enum lever lever;
-    const char *off;     /* the boot options that switch it off */
-    const char *options; /* a pattern for the names of all options that steer it */
-    const char *takes;   /* a pattern for the labels of others that `off` changes too; or NULL */
-    const char *paid;    /* for one that no boot prices: where, or by whom */
-    bool is_microcode;   /* so in a guest, its host decides */
-    bool outlasts;       /* mitigations=off may leave it on */
+    const char *off;      /* the boot options that switch it off */
+    const char *options;  /* a pattern for the names of all options that steer it */
+    const char *takes;    /* a pattern for the labels of others that `off` changes too; or NULL */
+    const char *overlaps; /* the name of one that keeps much of its code running; or NULL */
+    const char *paid;     /* for one that no boot prices: where, or by whom */
+    bool is_microcode;    /* so in a guest, its host decides */
+    bool outlasts;        /* mitigations=off may leave it on */
     /* Where sysfs does not list it, whether it is on. It then has its first part's label. */
     enum in_use (*unlisted)(const struct result *result);
 };

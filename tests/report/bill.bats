@@ -284,3 +284,12 @@ EOF
     is "$(figures value syscall boots --relative)" "whole=4 pti=2 spectre-v2=0 bhi=0.5 remainder=0.5 total=3"
     vdsobench report boots --relative --format json | jq -e '.bill | all(.cycles == null and .unit == "units")'
 }
+
+@test "a mitigation that another hides is not passed off as free" {
+    local alone="mitigation.spectre_v2=Mitigation: Retpolines"
+    rows 400 700 1000 3000 | write_result on "${ZEN2[@]}" "$alone"
+    rows 400 700 1000 3000 | write_result off "${ZEN2[@]}" "$alone" kernel.options=retbleed=off \
+        mitigation.retbleed=Vulnerable
+    run -0 vdsobench report on off
+    says "Retbleed thunk and SRSO share code"
+}

@@ -127,6 +127,7 @@ spec_store_bypass|Mitigation: Speculative Store Bypass disabled|SSBD
 spec_store_bypass|Mitigation: Speculative Store Bypass disabled via prctl and seccomp|SSBD under seccomp
 indirect_target_selection|Mitigation: Aligned branch/return thunks|ITS
 indirect_target_selection|Mitigation: Vulnerable, KVM: Not affected|
+indirect_target_selection|Mitigation: Retpolines, Stuffing RSB|call depth tracking
 itlb_multihit|KVM: Mitigation: Split huge pages|iTLB multihit
 itlb_multihit|KVM: Mitigation: VMX unsupported|
 itlb_multihit|Processor vulnerable|

@@ -18,6 +18,16 @@ static void remark_on_mitigation(struct draft *draft, const struct bill *bill,
     if (!is_defaults(bill, &line->party[NEW]))
         document_item(&draft->doc, "%s: the boots with %s, less those with %s.", line->title,
                       line->party[NEW].name, line->party[BASE].name);
+    const struct active *other =
+        active && active->rule->overlaps
+            ? posture_find(&bill->setup->defaults->posture, active->rule->overlaps)
+            : NULL;
+    if (other)
+        document_item(&draft->doc,
+                      "%s and %s share code, which stays while either is on. So each line has only "
+                      "what that one adds to the other, and neither is free if its line is 0.",
+                      line->title, other->title)
+            ->mark = MARK_NOTICE;
     if (active && active->assumed && !line->at[BOUNDARY_CALL].is_clear)
         document_item(&draft->doc,
                       "%s: the results do not record whether it was on, so it may have been off "
@@ -59,11 +69,13 @@ static void remark_on_gaps(struct draft *draft, const struct bill *bill)
 {
     const bool has_total = line_find(bill, LINE_TOTAL);
     if (line_find(bill, LINE_REMAINDER))
-        document_item(&draft->doc,
-                      "The remainder is what no single switch explains: costs that mitigations "
-                      "share or hide from each other%s.",
-                      names_around(", and those of ", names_short_list(&bill->unpriced, MOST_NAMED),
-                                   ", which no pair of boots prices"));
+        document_item(
+            &draft->doc,
+            "A mitigation's line is what switching off that alone saves. The remainder is "
+            "what no single switch explains: costs that mitigations "
+            "share or hide from each other%s.",
+            names_around(", and those of ", names_short_list(&bill->unpriced, MOST_NAMED),
+                         ", which no pair of boots prices"));
     else if (bill->unpriced.count)
         document_item(&draft->doc, "No pair of boots prices %s.",
                       names_short_list(&bill->unpriced, MOST_NAMED));
