@@ -7,7 +7,6 @@
 #include "util/fail.h"
 #include "util/file.h"
 #include "util/notify.h"
-#include "util/strings.h"
 #include "util/text.h"
 
 #define PERF_COMMAND                                                                               \
@@ -15,7 +14,10 @@
 
 const char *const rate_names[] = {"syscalls", "switches", "faults", "vmexits", NULL};
 
+#define CPUS "cpus"
+
 static const double HIGHEST_RATE = 1e9;
+static const struct rates no_rates = {{NAN, NAN, NAN, NAN}, NAN};
 
 /* The first source of a rate that has a count gives it. The others count the same crossings. */
 static const struct source {
@@ -140,13 +142,14 @@ static bool read_pair(char *pair, struct rates *rates)
                     "200000, 200k or 1.5M",
                     name);
     const int rate = text_index(rate_names, text_lower(name));
-    if (rate < 0) {
+    if (rate < 0 && !g_str_equal(name, CPUS)) {
         g_autofree char *choices = text_join(rate_names, ", ");
-        return fail("--rate: unknown name '%s'; the names are %s", name, choices);
+        return fail("--rate: unknown name '%s'; the names are %s, " CPUS, name, choices);
     }
-    if (!isnan(rates->per_s[rate]))
+    double *amount = rate < 0 ? &rates->cpus : &rates->per_s[rate];
+    if (!isnan(*amount))
         return fail("--rate: %s is given twice", name);
-    return read_amount(g_strchug(value), &rates->per_s[rate]) ||
+    return read_amount(g_strchug(value), amount) ||
            fail("--rate: %s takes a number from 0 to %.0f, such as 200000, 200k or 1.5M, not '%s'",
                 name, HIGHEST_RATE, value);
 }
@@ -158,7 +161,8 @@ static bool read_pairs(const char *text, struct rates *rates)
     for (size_t i = 0; i < pairs.count; i++)
         if (!read_pair(pairs.items[i], rates))
             return false;
-    return any_above_zero(rates) || fail("--rate: at least one rate must be above 0");
+    return any_above_zero(rates) || rates->cpus > 0 ||
+           fail("--rate: at least one rate must be above 0");
 }
 
 static bool refuse(const char *text)
@@ -170,7 +174,7 @@ static bool refuse(const char *text)
 
 bool rates_parse(const char *text, struct rates *rates)
 {
-    *rates = (struct rates){{NAN, NAN, NAN, NAN}};
+    *rates = no_rates;
     double number;
     if (text_to_double(text, &number)) {
         rates->per_s[RATE_SYSCALLS] = number;
@@ -185,4 +189,20 @@ bool rates_parse(const char *text, struct rates *rates)
     if (text[strcspn(text, "=/")] == '=')
         return read_pairs(text, rates);
     return errno == ENOENT ? refuse(text) : fail_errno("cannot read %s", text);
+}
+
+bool rates_merge(const struct strings *texts, struct rates *rates)
+{
+    *rates = no_rates;
+    for (size_t i = 0; i < texts->count; i++) {
+        struct rates more;
+        if (!rates_parse(texts->items[i], &more))
+            return false;
+        for (enum rate rate = 0; rate < RATES; rate++)
+            rates->per_s[rate] = isnan(more.per_s[rate]) ? rates->per_s[rate] : more.per_s[rate];
+        rates->cpus = isnan(more.cpus) ? rates->cpus : more.cpus;
+    }
+    return isnan(rates->cpus) || (rates->cpus > 0 && rates->per_s[RATE_SWITCHES] > 0) ||
+           fail("--rate: " CPUS " gives the CPU time between two switches, so both it and "
+                "switches must be above 0");
 }

@@ -132,5 +132,6 @@ void bill_data_put(struct record *root, const struct view *view)
     for (enum rate rate = 0; rate < RATES; rate++)
         record_figure(&rates, rate_names[rate],
                       view->options->rates ? view->options->rates->per_s[rate] : NAN);
+    record_figure(&rates, "cpus", view->options->rates ? view->options->rates->cpus : NAN);
     put_bills(NULL, record_add_array(root, "bill"), view);
 }

@@ -9,7 +9,7 @@
 
 static struct {
     struct report_options report;
-    const char *rate_text;
+    struct strings rate_texts;
     struct rates rates;
     bool reference;
 } settings;
@@ -41,8 +41,8 @@ static enum exit_status run_report(const struct strings *operands)
     struct set set = {0};
     bool done = operands->count || settings.reference ||
                 fail("report needs RESULT...; see vdsobench report --help");
-    settings.report.rates = settings.rate_text ? &settings.rates : NULL;
-    done = done && (!settings.rate_text || rates_parse(settings.rate_text, &settings.rates));
+    settings.report.rates = settings.rate_texts.count ? &settings.rates : NULL;
+    done = done && rates_merge(&settings.rate_texts, &settings.rates);
     for (size_t i = 0; done && i < operands->count; i++)
         done = set_load(&set, operands->items[i], LOAD_COUNTERS);
     done = done && (!settings.reference || load_references(&set)) &&
@@ -68,9 +68,9 @@ static const struct option_spec options[] = {
     {"baseline", 0, OPTION_TEXT, &settings.report.baseline, "NAME",
      .help = "the folder, label, host or boot option to compare against; by default "
              "mitigations=off, or else the first result"},
-    {"rate", 0, OPTION_TEXT, &settings.rate_text, "RATES",
+    {"rate", 0, OPTION_TEXTS, &settings.rate_texts, "RATES",
      .help = "give shares of a core, at syscalls=N,switches=N,faults=N a second, at N system "
-             "calls, or as in a file with the output of perf stat"},
+             "calls, or as in a file with the output of perf stat. It may be repeated"},
     {0},
 };
 

@@ -1,6 +1,6 @@
 # `make bench-service` measures what protections cost Redis, and prints Markdown with what
 # `report --rate` predicts. It takes about 8 minutes.
-#   SERVICE_OPTIONS  --rounds N, --loads get,set,zadd,eval,get-50, --time SECONDS for each run of
+#   SERVICE_OPTIONS  --rounds N, --loads get,set,..., --time SECONDS for each run of
 #                    vdsobench, and --keep FOLDER for those results and the batches
 .PHONY: bench-service service-programs
 bench-service:

@@ -16,7 +16,7 @@ static void check(const char *text)
         assert(!(rates.per_s[rate] < 0));
         highest = fmax(highest, rates.per_s[rate]);
     }
-    assert(highest > 0 && highest <= 1e9);
+    assert((highest > 0 || rates.cpus > 0) && highest <= 1e9);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

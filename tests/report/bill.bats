@@ -185,6 +185,21 @@ conditions() {
         under ibpb switch-sockets syscall 8000 13030 99 "$sockets"; } | write_result r
     is "$(figures value switch r)" "whole=3000 ibpb=5100 stibp=null"
     is "$(figures value service r --rate switches=10000)" "whole=6.8 ibpb=13"
+    # Without their calls the switches add 5,080 ns at 3,000 between them, and 13,000 at 8,000.
+    local cpus share
+    while read -r cpus share; do
+        is "$(figures value service r --rate switches=10000 --rate "cpus=$cpus")" "whole=6.8 ibpb=$share"
+    done <<EOF
+0.01 5.08
+0.055 9.04
+0.08 13
+0.105 16.96
+0.9 20.92
+EOF
+    run -0 vdsobench report r --rate switches=10000,cpus=0.9
+    says "followed part of the way to the service's 90"
+    run -2 vdsobench report r --rate syscalls=5,cpus=1
+    says "both it and switches must be above 0"
 }
 
 @test "--rate prices two plain results, and one by itself" {

@@ -48,6 +48,22 @@ static void add_line(struct draft *draft, struct table *table, const struct bill
                    like_share(line, line->if_amid_work.most).text);
 }
 
+static const char *reach_words(const struct rates *rates, const struct bill *bill)
+{
+    double reach = NAN;
+    EACH_LINE (line, bill)
+        reach = fmax(reach, line->reach);
+    if (!isnan(reach))
+        return text_of(" For a condition, the line through the two switches is followed %s the "
+                       "service's %s between switches.",
+                       reach < SERVICE_MOST_REACH ? "to" : "part of the way to",
+                       number_duration(1e9 * rates->cpus / rates->per_s[RATE_SWITCHES]).text);
+    if (!line_find(bill, LINE_CONDITION))
+        return " What flushes the branch predictors costs more where more code runs in between.";
+    return text_of(" IBPB costs more where more code runs in between, which %s allows for.",
+                   isnan(rates->cpus) ? "--rate cpus=N" : "only a run with both kinds of switch");
+}
+
 static void add_notes(struct draft *draft, const struct bill *bill)
 {
     bool deep = false, amid_work = false;
@@ -73,13 +89,12 @@ static void add_notes(struct draft *draft, const struct bill *bill)
             document_item(&draft->doc, "%s leaves out the %s, which a side did not measure.",
                           line->title, bill_rates_left_out(draft->view, line))
                 ->mark = MARK_NOTICE;
-    const enum boundary at = service_boundary(bill->lines, RATE_SWITCHES);
     if (!isnan(bill->lines->by_rate[RATE_SWITCHES].value))
         document_item(&draft->doc,
-                      "Each switch is priced as %s, less its system calls: a switch to another "
-                      "task on the same CPU. What flushes the branch predictors costs more where "
-                      "more code runs between two switches.",
-                      bill->rows[at]->key.on[AXIS_CASE]);
+                      "Each switch is priced as %s, less its system calls: as one to another "
+                      "task on the same CPU.%s",
+                      bill->rows[service_boundary(bill->lines, RATE_SWITCHES)]->key.on[AXIS_CASE],
+                      reach_words(draft->view->options->rates, bill));
 }
 
 void bill_add_shares(struct draft *draft, const struct bill *bill)

@@ -8,8 +8,13 @@ struct bill_line *line_add(struct bill *bill, enum bill_kind kind, const char *n
 {
     const struct estimate unknown = estimate_bare(NAN);
     struct bill_line *line = APPEND(bill->lines, bill->count);
-    *line = (struct bill_line){
-        kind, name, title, .amid_work = {NAN, NAN}, .if_deep = NAN, .if_amid_work = {NAN, NAN}};
+    *line = (struct bill_line){kind,
+                               name,
+                               title,
+                               .amid_work = {NAN, NAN},
+                               .reach = NAN,
+                               .if_deep = NAN,
+                               .if_amid_work = {NAN, NAN}};
     for (enum boundary at = 0; at < BILL_COLUMNS; at++)
         line->at[at] = (struct charge){unknown, unknown, .pct = unknown};
     for (enum rate rate = 0; rate < RATES; rate++)

@@ -53,7 +53,8 @@ struct bill_line {
 
     /* In percent of a core. */
     struct estimate by_rate[RATES]; /* unknown where a rate was not given, or cannot be priced */
-    double if_deep;                 /* were the system calls all deep ones */
+    double reach;   /* where its switches were priced: 0 is the switch, and 1 the socket switch */
+    double if_deep; /* were the system calls all deep ones */
     struct cost_span if_amid_work;
 };
 

@@ -35,14 +35,35 @@ static struct estimate weighted_sum(const struct bill_line *line, const double w
     return estimate_within(sum, sum - half_width, sum + half_width);
 }
 
+/*
+ * A condition acts on the service's own code too: after IBPB, all that runs must be predicted anew.
+ * So a switch is priced on the line through the two measured ones, at the service's CPU time
+ * between switches. Longer work repeats its code, so the line is followed no further than it was
+ * measured.
+ */
+static double reach_of(const struct bill *bill, const struct bill_line *line,
+                       const struct rates *rates)
+{
+    const double near = bill->lines->at[BOUNDARY_SWITCH].cost.value,
+                 far = bill->lines->at[BOUNDARY_SOCKET_SWITCH].cost.value;
+    const double between = 1e9 * rates->cpus / rates->per_s[RATE_SWITCHES];
+    const bool known = line->kind == LINE_CONDITION && is_known(line, BOUNDARY_SWITCH) &&
+                       is_known(line, BOUNDARY_SOCKET_SWITCH) && far > near && !isnan(between);
+    return known ? CLAMP((between - near) / (far - near), 0, SERVICE_MOST_REACH) : NAN;
+}
+
 /* Adds the rate's weights to `all`. The system calls of a switch count under their own rate. */
 static struct estimate price_rate(const struct bill_line *line, enum boundary at, double per_s,
                                   double all[BOUNDARIES])
 {
     double own[BOUNDARIES] = {0};
     own[at] = CORE_PCT * per_s;
-    if (is_known(line, BOUNDARY_CALL))
-        own[BOUNDARY_CALL] -= calls_within[at] * own[at];
+    if (at == BOUNDARY_SOCKET_SWITCH && !isnan(line->reach)) {
+        own[BOUNDARY_SWITCH] = (1 - line->reach) * own[at];
+        own[at] *= line->reach;
+    }
+    for (enum boundary each = 0; is_known(line, BOUNDARY_CALL) && each < BOUNDARIES; each++)
+        own[BOUNDARY_CALL] -= calls_within[each] * own[each];
     for (enum boundary each = 0; each < BOUNDARIES; each++)
         all[each] += own[each];
     return weighted_sum(line, own);
@@ -64,6 +85,7 @@ static void price_line(const struct bill *bill, struct bill_line *line, const st
 {
     double weights[BOUNDARIES] = {0};
     bool priced = false;
+    line->reach = reach_of(bill, line, rates);
     for (enum rate rate = 0; rate < RATES; rate++) {
         const enum boundary at = service_boundary(line, rate);
         if (!(rates->per_s[rate] > 0) || at == BOUNDARIES)

@@ -55,7 +55,7 @@ def refusal(result: Path, condition: str) -> str:
 
 def predict(stage: Stage, result: Path, per_request: dict[str, float]) -> dict[str, Estimate]:
     """The ns for each request, by condition."""
-    rates = ",".join(f"{name}={count * REQUESTS_PER_S:.3f}" for name, count in per_request.items())
+    rates = ",".join(f"{name}={count * REQUESTS_PER_S:.6f}" for name, count in per_request.items())
     bill = vdsobench(stage, "report", str(result), "--rate", rates, "--format", "bill-csv")
     return {row["name"]: Estimate(*(float(row[column] or "nan") * NS_PER_PERCENT
                                     for column in ("value", "value_lo", "value_hi")))

@@ -29,6 +29,11 @@ LOADS = {
     # So few members that the set has its size after the warm-up, and so many that it is a skip list.
     "zadd": Load("ZADD", "zadd", 1, ("-r", "300", "zadd", "set", "__rand_int__", "member:__rand_int__")),
     "eval": Load("EVAL", "eval", 1, ("eval", SCRIPT, "1", "key", "value")),
+    "incr": Load("INCR", "incr", 1, ("-t", "incr")),
+    "hset": Load("HSET", "hset", 1, ("-r", "1000", "hset", "hash", "field:__rand_int__", "value")),
+    "xadd": Load("XADD", "xadd", 1, ("xadd", "stream", "maxlen", "100", "*", "field", "value")),
+    "set-16k": Load("SET, 16 kB", "set", 1, ("-d", "16000", "-t", "set")),
+    "get-4": Load("GET, 4 clients", "get", 4, ("-t", "get")),
     "get-50": Load("GET, 50 clients", "get", 50, ("-t", "get")),
 }
 
@@ -39,10 +44,14 @@ class Trial:
     calls: Calls
     rounds: list[Round] = field(default_factory=list)
 
-    def rates(self) -> dict[str, float]:
-        """For each request, from plain runs alone."""
-        return {"syscalls": self.calls.total, "switches": level(self.rounds, "plain", lambda use: use.switches),
-                "faults": level(self.rounds, "plain", lambda use: use.faults)}
+    def rates(self, condition: str) -> dict[str, float]:
+        """For each request. The system calls are always those of plain runs."""
+        return {"syscalls": self.calls.total, "switches": level(self.rounds, condition, lambda use: use.switches),
+                "faults": level(self.rounds, condition, lambda use: use.faults)}
+
+    def cpus(self) -> dict[str, float]:
+        """The seconds of CPU time for each request, from plain runs alone."""
+        return {"cpus": level(self.rounds, "plain", lambda use: use.cpu_ns) / 1e9}
 
 
 def print_table(title: str, headings: Sequence[str], lines: Iterable[Sequence[str]]) -> None:
@@ -72,17 +81,19 @@ def judged(predicted: Estimate | None, measured: Estimate) -> list[str]:
 
 
 def print_predictions(stage: Stage, trials: list[Trial], conditions: list[str], whole: Path, pipes: Path) -> None:
-    bills = [(trial, predict(stage, whole, trial.rates()), predict(stage, pipes, trial.rates())) for trial in trials]
-    lines = []
-    for condition in conditions:
-        for trial, by_sockets, by_pipes in bills:
-            measured = added(trial.rounds, condition, lambda use: use.cpu_ns)
-            lines.append([f"`{condition}`", trial.load.name, shown(measured), *judged(by_sockets.get(condition), measured),
-                          *judged(by_pipes.get(condition), measured)[:2]])
+    def line(condition: str, trial: Trial) -> list[str]:
+        measured = added(trial.rounds, condition, lambda use: use.cpu_ns)
+        plain = trial.rates("plain")
+        first, *others = (judged(predict(stage, result, rates).get(condition), measured) for result, rates in (
+            (whole, plain | trial.cpus()), (whole, trial.rates(condition) | trial.cpus()), (whole, plain), (pipes, plain)))
+        return [f"`{condition}`", trial.load.name, shown(measured), *first, *(cells[1] for cells in others)]
+
     print_table("Added CPU time for each request, in ns",
                 ["Condition", "Load", "Measured", "Predicted", "Error", *(f"Within {limit}%" for limit in LIMITS_PCT),
-                 "By pipes alone", "Error"], lines)
-    print("\n± is the 95% interval. ?: the intervals allow the other answer. -: no added time was shown, or none predicted.")
+                 "At the condition's switches", "Without `cpus`", "By pipes alone"],
+                [line(condition, trial) for condition in conditions for trial in trials])
+    print("\n± is the 95% interval. ?: the intervals allow the other answer. -: no added time was shown, or none predicted."
+          "\nThe last three columns are the errors of other predictions.")
 
 
 def print_requests(trials: list[Trial], conditions: list[str]) -> None:
@@ -96,7 +107,7 @@ def print_requests(trials: list[Trial], conditions: list[str]) -> None:
 
     print_table("One request", ["Load", "Condition", "Server's ns", "Client's ns", "Switches", "Faults", "Share of the CPU"],
                 (line(trial, condition) for trial in trials for condition in ("plain", *conditions)))
-    print("\nThe predictions have the plain rates. A share well under 100% means that other work had the CPU, or that the"
+    print("\nA share well under 100% means that other work had the CPU, or that the"
           "\nkernel charges the network's softirqs to no task, so that the measured times lack them.")
     print_table("Its system calls", ["Load", "All", "Other than waits", "Waits", "Waits under strace"],
                 ([trial.load.name, *(f"{count:.2f}" for count in (trial.calls.total, *trial.calls))] for trial in trials))
@@ -152,7 +163,7 @@ def parse_options() -> argparse.Namespace:
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
-    parser.add_argument("--rounds", type=int, default=36)
+    parser.add_argument("--rounds", type=int, default=24)
     parser.add_argument("--loads", type=loads, default=list(LOADS.values()), help=f"of {','.join(LOADS)}")
     parser.add_argument("--time", type=float, help="seconds for each run of vdsobench")
     parser.add_argument("--keep", type=Path, help="a new folder for vdsobench's results and the batches")
