@@ -58,6 +58,7 @@ install: shipped
 	@$(call install_tree,docs,$(root)/share/doc/vdsobench/docs)
 	@install -D -m 644 -t $(root)/share/doc/vdsobench/results/reference results/reference/README.md
 	@$(call install_tree,results/reference,$(root)/share/vdsobench/reference)
+	@$(call install_tree,results/reference-bills,$(root)/share/vdsobench/reference-bills)
 	@$(call install_tree,runners/ansible,$(root)/share/vdsobench/ansible)
 
 uninstall:

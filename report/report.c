@@ -142,19 +142,19 @@ static void warn_of_rates(const struct view *view, printer *print)
         notify("--rate has no place in this format; bill-csv and json have the shares of a core");
 }
 
-static bool check_bills(const struct view *view, printer *print)
+bool report_is_of_bills(const struct report_options *options)
 {
-    if (view->bills.count || (print != print_bill && print != bill_data_print_csv))
+    return printers[options->format] == print_bill ||
+           printers[options->format] == bill_data_print_csv;
+}
+
+static bool check_bills(const struct view *view)
+{
+    if (view->bills.count || !report_is_of_bills(view->options))
         return true;
     return fail("these results give no bill. That takes real times or counts of a system call or "
                 "a crossing, and then --rate, conditions, or boots of one kernel on one machine "
                 "that differ in their mitigations; see vdsobench plan");
-}
-
-bool report_takes_counts(const struct report_options *options)
-{
-    printer *print = printers[options->format];
-    return !options->relative && print != vdsotest_print && !is_feed(print);
 }
 
 bool report_show(FILE *out, struct set *set, const struct report_options *options)
@@ -170,7 +170,7 @@ bool report_show(FILE *out, struct set *set, const struct report_options *option
         warn_of_tracers(&view, printers[options->format]);
     if (shown && options->rates)
         warn_of_rates(&view, printers[options->format]);
-    shown = shown && check_bills(&view, printers[options->format]);
+    shown = shown && check_bills(&view);
     shown = shown && (!options->folder || write_page(&view, options->folder)) &&
             printers[options->format](out, &view);
     view_free(&view);

@@ -14,5 +14,5 @@ bool report_show(FILE *out, struct set *set, const struct report_options *option
 bool report_print_text(FILE *out, const struct result *result);
 /* As `--format bill` does. */
 bool report_print_bill(FILE *out, struct set *set);
-/* Whether exact results can be shown with these options. */
-bool report_takes_counts(const struct report_options *options);
+/* Whether the format has the bills alone. */
+bool report_is_of_bills(const struct report_options *options);

@@ -119,6 +119,7 @@ static void put_overview_page(FILE *out, const char *date)
           ".TP\n.I include/vdsobench.h\nThe header for plug-ins, which time calls of your own.\n"
           ".TP\n.I share/vdsobench/skeleton.c\nA plug-in to copy.\n"
           ".TP\n.I share/vdsobench/reference\nPublished results to set beside your own.\n"
+          ".TP\n.I share/vdsobench/reference-bills\nResults that give a bill.\n"
           ".TP\n.I share/vdsobench/ansible\nThe playbook that measures a fleet.\n"
           ".SH EXAMPLES\n",
           out);

@@ -1,6 +1,5 @@
 /* vdsobench report: shows results as tables, as data, or as a page with plots. */
 #include "report/report.h"
-#include "results/store/find.h"
 #include "runners/cli/command.h"
 #include "util/companion.h"
 #include "util/folder.h"
@@ -16,24 +15,16 @@ static struct {
 
 static bool load_references(struct set *set)
 {
+    const char *name = report_is_of_bills(&settings.report) ? "reference-bills" : "reference";
     const char *program = companion_own_path();
     if (!program)
         return false;
     g_autofree char *home = g_path_get_dirname(program);
-    const char *in_checkout = text_of("%s/../results/reference", home);
+    const char *in_checkout = text_of("%s/../results/%s", home, name);
     const char *place =
-        folder_exists(in_checkout) ? in_checkout : text_of("%s/../share/vdsobench/reference", home);
-    if (!folder_exists(place))
-        return fail("cannot find the reference results in %s", place);
-    /* The boots of a bill would bury the user's results, and are counts, which some formats refuse.
-     */
-    const bool with_bills = !set->count && report_takes_counts(&settings.report);
-    g_auto(auto_strings) folders = {0};
-    bool loaded = store_find(place, &folders);
-    for (size_t i = 0; loaded && i < folders.count; i++)
-        if (with_bills || !g_str_has_prefix(folders.items[i], text_of("%s/bills/", place)))
-            loaded = set_load(set, folders.items[i], LOAD_COUNTERS);
-    return loaded;
+        folder_exists(in_checkout) ? in_checkout : text_of("%s/../share/vdsobench/%s", home, name);
+    return folder_exists(place) ? set_load(set, place, LOAD_COUNTERS)
+                                : fail("cannot find the reference results in %s", place);
 }
 
 static enum exit_status run_report(const struct strings *operands)
@@ -64,7 +55,7 @@ static const struct option_spec options[] = {
     {"relative", 0, OPTION_FLAG, &settings.report.relative,
      .help = "show ratios only, for hardware whose figures may not be published"},
     {"reference", 0, OPTION_FLAG, &settings.reference,
-     .help = "add the results that ship with vdsobench; without a RESULT, its bills too"},
+     .help = "add the results that ship with vdsobench; with --format bill, its bills"},
     {"baseline", 0, OPTION_TEXT, &settings.report.baseline, "NAME",
      .help = "the folder, label, host or boot option to compare against; by default "
              "mitigations=off, or else the first result"},

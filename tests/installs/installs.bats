@@ -35,6 +35,7 @@ main_job() {
     grep -q '^clock-gettime-monotonic,libc,plain,native,auto,1,ok,' result/summary.csv
     grep -qx 'worker.native.linkage,dynamic' result/meta.csv
     as_user "$1/bin/vdsobench" report result "$1/share/vdsobench/reference" -o report
+    as_user "$1/bin/vdsobench" report --reference --format bill | grep -q Nehalem
     check_report report
     as_user "$1/bin/vdsobench" run --time 0.2 --case getppid --worker static,musl -o workers
     grep -q '^getppid,libc,plain,musl,auto,1,ok,' workers/summary.csv

@@ -170,7 +170,7 @@ conditions() {
     conditions | write_result boots/defaults "${SMALL[@]}"
     is "$(figures value service boots --rate $RATES | grep -o 'ibpb.*')" ibpb=20.53
     run -0 vdsobench report boots
-    says "condition: ibpb +10.0 ±1.0 ! - +10.0 ±1.0 ! +5100 ±50 !"
+    says "under ibpb +10.0 ±1.0 ! - +10.0 ±1.0 ! +5100 ±50 !"
     says "stibp is unavailable: forced off."
     conditions 5400 | write_result boots/again "${SMALL[@]}"
     conditions 9000 | QUALITY=noisy write_result boots/noisy "${SMALL[@]}"
@@ -207,6 +207,8 @@ EOF
     rows 500 800 1000 3200 | write_result new kernel.release=6.13
     is "$(figures value service old new --rate $RATES)" "whole=17.8 new=2"
     is "$(figures value service old new --rate $RATES --baseline new)" "whole=19.8 old=-2"
+    rows 1 2 3 4 | write_counts exact kernel.options=mitigations=off
+    is "$(figures value service exact old new --rate $RATES)" "whole=17.8 new=2"
     rows 500 800 1000 3200 | write_result twin
     is "$(figures value service old twin --rate $RATES)" "whole=17.8 twin=2"
     run -0 vdsobench report old new --rate $RATES
@@ -307,4 +309,21 @@ EOF
         mitigation.retbleed=Vulnerable
     run -0 vdsobench report on off
     says "Retbleed thunk and SRSO share code"
+}
+
+@test "the guide's bills are those of the references, which stay out of a user's report" {
+    local command shown=0
+    # A command that is followed by a block of its output.
+    while read -r command; do
+        run -0 bash -c "$command"
+        awk -v command="$command" '$0 == command { fences = 1 } fences && /^```/ { fences++; next }
+            fences == 3 && NF' "$ROOT/docs/guides/pricing-mitigations.md" >quoted
+        [ "$(wc -l <quoted)" -ge 5 ]
+        while read -r command; do says "$(tr -s ' ' <<<"$command")"; done <quoted
+        shown=$((shown + 1))
+    done < <(grep '^vdsobench report --reference' "$ROOT/docs/guides/pricing-mitigations.md")
+    [ $shown = 2 ]
+    usual_rows | write_result mine
+    run -0 vdsobench report mine --reference
+    never_says "The bill"
 }

@@ -132,7 +132,7 @@ ROWS
     usual_rows 201 | write_counts audit "${AUDIT[@]}"
     run -0 vdsobench report tcg plain audit
     says "plain (baseline)"
-    says "booted with: audit=1 +1"
+    says "booted with audit=1 +1"
     run -0 vdsobench report tcg plain audit --baseline tcg
     says "tcg (baseline)"
 }

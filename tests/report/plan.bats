@@ -194,9 +194,11 @@ EOF
 }
 
 @test "it knows every mitigation of the references, and refuses results that record none" {
-    run -0 mitigations_of "$ROOT/results/reference"
+    run -0 mitigations_of "$ROOT"/results/reference{,-bills}
     says "MDS + TAA + MMIO: defaults"
     never_says unknown
+    run -0 vdsobench plan "$ROOT/results/reference-bills/nehalem-sweep"
+    says "No boot is missing"
     run -2 vdsobench plan "$ROOT/results/reference/thunderx2-stock"
     says "no result there records its mitigations"
 }

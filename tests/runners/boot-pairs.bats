@@ -289,7 +289,7 @@ END
     run -0 vdsobench report out
     says 'in 2 results'
     says 'base/1 (baseline)'
-    says 'booted with: mitigations=off +1'
+    says 'booted with mitigations=off +1'
     vdsobench report out/aside/new-1
     rm out/experiment.txt
     run -0 vdsobench report out

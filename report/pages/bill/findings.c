@@ -49,10 +49,10 @@ static const char *dearest_words(const struct view *view, const struct bill *bil
     const struct bill_line *line = dearest_at(bill, at, &alone);
     if (!line)
         return "";
-    return text_of(" %s %s, at %s.",
-                   !alone                 ? "None is clearly the dearest; one is"
-                   : bill->unpriced.count ? "The dearest of those priced is"
-                                          : "The dearest is",
+    const char *most = bill->measure == MEASURE_TIME ? "dearest" : "longest";
+    return text_of(" %s is %s, at %s.",
+                   alone ? text_of("The %s%s", most, bill->unpriced.count ? " of those priced" : "")
+                         : text_of("None is clearly the %s; one", most),
                    line->title, figure_words(view, bill, line, at));
 }
 

@@ -48,7 +48,7 @@ static void add_table(struct draft *draft, const struct bill *bill)
                      bill->rows[at]->key.on[AXIS_CASE]);
     }
     EACH_LINE (line, bill) {
-        table_cell(table, "%s", bill_line_title(line));
+        table_cell(table, "%s", bill_line_title(bill, line));
         for (enum boundary at = 0; at < BOUNDARIES; at++)
             bill_cost_cell(draft, table, bill, line, at);
         if (line->kind != LINE_TOTAL)

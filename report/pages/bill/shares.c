@@ -36,7 +36,7 @@ static struct number like_share(const struct bill_line *line, double value)
 static void add_line(struct draft *draft, struct table *table, const struct bill *bill,
                      const struct bill_line *line, bool parts)
 {
-    table_cell(table, "%s", bill_line_title(line));
+    table_cell(table, "%s", bill_line_title(bill, line));
     bill_cost_cell(draft, table, bill, line, BOUNDARY_SERVICE);
     for (enum rate rate = 0; parts && rate < RATES; rate++)
         table_cell(table, "%s", names_or(like_share(line, line->by_rate[rate].value).text, "-"));

@@ -63,9 +63,9 @@ void bill_plot_shares(struct draft *draft, const struct bill *bill)
     EACH_LINE (line, bill) {
         const struct charge *charge = &line->at[BOUNDARY_SERVICE];
         for (enum rate rate = 0; rate < RATES; rate++)
-            plot_stack(plot, bill_rate_title(rate), bill_line_title(line),
+            plot_stack(plot, bill_rate_title(rate), bill_line_title(bill, line),
                        estimate_bare(line->by_rate[rate].value), BOUND_NONE);
-        plot_bound(plot_add(plot, "in all", bill_line_title(line), charge->cost),
+        plot_bound(plot_add(plot, "in all", bill_line_title(bill, line), charge->cost),
                    bill_bound(draft->view, charge));
     }
 }

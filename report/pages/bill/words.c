@@ -41,13 +41,14 @@ const char *bill_machine(const struct view *view, const struct bill *bill)
     return text_of("%s%s", names_cpu(own), names_around(" (", list, ")"));
 }
 
-const char *bill_line_title(const struct bill_line *line)
+const char *bill_line_title(const struct bill *bill, const struct bill_line *line)
 {
-    static const char *const kinds[LINE_RESULT + 1] = {[LINE_EXTRA] = "extra",
-                                                       [LINE_CONDITION] = "condition",
-                                                       [LINE_UNATTRIBUTED] = "booted with",
-                                                       [LINE_RESULT] = "result"};
-    return kinds[line->kind] ? text_of("%s: %s", kinds[line->kind], line->title) : line->title;
+    static const char *const kinds[LINE_RESULT + 1] = {[LINE_EXTRA] = "extra: ",
+                                                       [LINE_CONDITION] = "under ",
+                                                       [LINE_UNATTRIBUTED] = "booted with ",
+                                                       [LINE_RESULT] = "result "};
+    const bool has_one_kind = !bill->setup->is_experiment && line->kind == LINE_CONDITION;
+    return text_of("%s%s", has_one_kind ? "" : kinds[line->kind] ?: "", line->title);
 }
 
 static void add_list(char **text, const char *what, const struct strings *items)

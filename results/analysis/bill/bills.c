@@ -12,7 +12,8 @@ struct biller {
     const struct run *runs;
     const struct matrix *matrix;
     const struct rates *rates;
-    GHashTable *setup_of; /* by result */
+    const struct result *baseline; /* of the plain results, under --rate; else NULL */
+    GHashTable *setup_of;          /* by result */
 };
 
 static bool is_in_experiment(const struct biller *biller, const struct result *result)
@@ -31,9 +32,9 @@ static struct party plain_party(const struct biller *biller, const struct state 
 
 static struct party baseline_party(const struct biller *biller)
 {
-    const struct state *state = matrix_state_of(biller->matrix, biller->matrix->baseline);
+    const struct state *state = matrix_state_of(biller->matrix, biller->baseline);
     size_t i = 0;
-    while (state->results.results[i] != biller->matrix->baseline)
+    while (state->results.results[i] != biller->baseline)
         i++;
     return plain_party(biller, state, i);
 }
@@ -91,8 +92,7 @@ static struct subset results_of(const struct setup *setup)
 /* Under --rate, the bill that holds the baseline also prices the plain results against it. */
 static void add_bill(const struct biller *biller, const struct setup *setup)
 {
-    const bool has_baseline =
-        biller->rates && g_hash_table_lookup(biller->setup_of, biller->matrix->baseline) == setup;
+    const bool has_baseline = g_hash_table_lookup(biller->setup_of, biller->baseline) == setup;
     struct bill bill = {setup,
                         has_baseline && !setup->is_experiment ? baseline_party(biller)
                                                               : attribution_party(setup->defaults),
@@ -109,12 +109,24 @@ static void add_bill(const struct biller *biller, const struct setup *setup)
     if (setup->is_experiment)
         attribution_add_lines(&bill);
     within_add_conditions(&bill, biller->runs);
-    if (has_baseline && bill.measure == MEASURE_TIME)
+    if (has_baseline)
         add_results(biller, &bill);
     if (biller->rates && bill.measure == MEASURE_TIME)
         service_price(&bill, biller->rates);
     g_qsort_with_data(bill.lines, (int)bill.count, sizeof *bill.lines, dearest_first, NULL);
     *APPEND(biller->bills->items, biller->bills->count) = bill;
+}
+
+/* The baseline if it has real times, or else the first result that does; or NULL. */
+static const struct result *timed_baseline(const struct set *set, const struct run *runs,
+                                           const struct matrix *matrix)
+{
+    if (boundary_run(runs, matrix->baseline)->measure == MEASURE_TIME)
+        return matrix->baseline;
+    for (size_t i = 0; i < set->count; i++)
+        if (runs[i].measure == MEASURE_TIME)
+            return runs[i].result;
+    return NULL;
 }
 
 struct bills bills_of(const struct set *set, const struct run *runs, const struct matrix *matrix,
@@ -129,7 +141,8 @@ struct bills bills_of(const struct set *set, const struct run *runs, const struc
             g_hash_table_insert(setup_of, (void *)own.results[i], setup);
         g_free(own.results);
     }
-    const struct biller biller = {&bills, runs, matrix, rates, setup_of};
+    const struct biller biller = {
+        &bills, runs, matrix, rates, rates ? timed_baseline(set, runs, matrix) : NULL, setup_of};
     for (size_t i = 0; i < bills.setups.count; i++)
         add_bill(&biller, &bills.setups.items[i]);
     standing_rank(bills.items, bills.count);
