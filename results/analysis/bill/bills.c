@@ -92,7 +92,8 @@ static struct subset results_of(const struct setup *setup)
 /* Under --rate, the bill that holds the baseline also prices the plain results against it. */
 static void add_bill(const struct biller *biller, const struct setup *setup)
 {
-    const bool has_baseline = g_hash_table_lookup(biller->setup_of, biller->baseline) == setup;
+    const bool has_baseline =
+        biller->baseline && g_hash_table_lookup(biller->setup_of, biller->baseline) == setup;
     struct bill bill = {setup,
                         has_baseline && !setup->is_experiment ? baseline_party(biller)
                                                               : attribution_party(setup->defaults),
