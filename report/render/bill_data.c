@@ -23,9 +23,12 @@ struct bill_entry {
 static const char *note_of(const struct view *view, const struct bill_entry *entry)
 {
     const struct bill_line *line = entry->line;
-    g_autofree char *unpriced = strings_join(&entry->bill->unpriced, ", ");
+    g_autofree char *unpriced = strings_join(&entry->bill->unpriced, ", "),
+                    *left_on = strings_join(&entry->bill->left_on, ", ");
     if (entry->charge == &line->at[BOUNDARY_SERVICE] && *bill_rates_left_out(view, line))
         return text_of("leaves out the %s", bill_rates_left_out(view, line));
+    if (line->kind == LINE_TOTAL && *left_on)
+        return text_of("leaves out %s", left_on);
     return line->unmeasured                            ? line->unmeasured->reason
            : line->kind == LINE_UNATTRIBUTED           ? bill_why_unattributed(line)
            : line->kind == LINE_REMAINDER && *unpriced ? text_of("includes %s", unpriced)

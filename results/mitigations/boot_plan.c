@@ -99,15 +99,14 @@ struct strings boot_plan_dropped(const struct boot_plan *plan, const struct plan
     return dropped;
 }
 
-/* mitigations=auto,nosmt and its like also keep SMT off, which must stay so. */
+/* Under mitigations=auto,nosmt and its like, SMT would come back with the mitigation that ends it.
+ */
 static const char *added_to(const struct boot_plan *plan, const struct planned_boot *boot,
                             const char *given)
 {
-    g_auto(auto_strings) dropped = boot_plan_dropped(plan, boot, given);
-    for (size_t i = 0; i < dropped.count; i++)
-        if (strstr(dropped.items[i], "nosmt"))
-            return text_of("%s nosmt", boot->add);
-    return boot->add;
+    const bool keeps_off =
+        strstr(given, ",nosmt") && meta_is(plan->defaults->result, "cpu.smt", "off");
+    return keeps_off && *boot->add ? text_of("%s nosmt", boot->add) : boot->add;
 }
 
 const char *boot_plan_added(const struct boot_plan *plan, const struct planned_boot *boot)

@@ -25,14 +25,17 @@ struct mitigation {
     const char *name;
     const char *arch; /* a pattern; NULL for any */
     struct mitigation_part parts[MOST_PARTS];
+    const char *off; /* the boot options that switch it off */
     enum lever lever;
-    const char *off;      /* the boot options that switch it off */
-    const char *options;  /* a pattern for the names of all options that steer it */
-    const char *takes;    /* a pattern for the labels of others that `off` changes too; or NULL */
-    const char *overlaps; /* the name of one that keeps much of its code running; or NULL */
-    const char *paid;     /* for one that no boot prices: where, or by whom */
-    bool is_microcode;    /* so in a guest, its host decides */
-    bool outlasts;        /* mitigations=off may leave it on */
+    bool is_microcode;   /* so in a guest, its host decides */
+    bool outlasts;       /* mitigations=off may leave it on */
+    const char *options; /* a pattern for the names of all options that steer it */
+    /* The rest may be NULL. */
+    const char *forced_by; /* another's option that overrides `off` */
+    const char *takes;     /* a pattern for the labels of others that `off` changes too */
+    const char *brings;    /* a pattern for the meta keys that change with it */
+    const char *overlaps;  /* the name of one that keeps much of its code running */
+    const char *paid;      /* for one that no boot prices: where, or by whom */
     /* Where sysfs does not list it, whether it is on. It then has its first part's label. */
     enum in_use (*unlisted)(const struct result *result);
 };
@@ -51,3 +54,7 @@ bool catalogue_steers(const struct mitigation *mitigation, const char *option);
 bool catalogue_lists(const char *option);
 /* The same in any spelling, or ALL_OFF. */
 bool catalogue_switches_off(const char *option);
+/* Whether the option also weakens a mitigation of this title, although sysfs does not show it. */
+bool catalogue_weakens(const char *option, const char *title);
+/* Whether these unknown words stand in place of a file's usual ones. */
+bool catalogue_is_mask(const char *words);

@@ -7,10 +7,9 @@
 #include "util/memory.h"
 #include "util/text.h"
 
-/* What a mitigation's boot option changes too, and what no boundary's cost depends on. */
-static const char followers[] =
-    "@(kernel.audit*|process.audit|kernel.stack_randomisation|process.store_bypass|"
-    "process.indirect_branch|cpu.used|cpu.tsc_flags|clocksource.*)";
+/* What no boundary's cost depends on, and what a posture holds already. */
+static const char immaterial[] =
+    "@(cpu.used|cpu.tsc_flags|clocksource.available|kernel.audit|kernel.stack_randomisation)";
 
 static const char *file_of(const struct meta_entry *entry)
 {
@@ -151,16 +150,41 @@ static void add_missing(GPtrArray *missing, const struct posture *from, const st
     }
 }
 
-/* The catalogue's options do nothing that the result would not show, and neither does nosmt. */
-static bool is_explained(const char *option, const GPtrArray *changed)
+/*
+ * An option explains the change of a mitigation that it steers. The catalogue's others do nothing
+ * that the record would not show, unless part of that cannot be read.
+ */
+static bool is_explained(const char *option, const GPtrArray *changed, const struct posture *from)
 {
-    bool explained = catalogue_lists(option) || g_str_has_prefix(option, "mitigations=") ||
-                     g_str_equal(option, "nosmt");
+    bool readable = true, shown = false, explained = false;
+    EACH_ACTIVE (active, from) {
+        readable &= active->rule != NULL;
+        shown |= active->rule && catalogue_steers(active->rule, option);
+        if (catalogue_weakens(option, active->title))
+            return false;
+    }
     for (size_t i = 0; i < changed->len; i++) {
         const struct active *active = changed->pdata[i];
         explained |= active->rule && catalogue_steers(active->rule, option);
     }
-    return explained;
+    return explained || g_str_has_prefix(option, "mitigations=") || g_str_equal(option, "nosmt") ||
+           ((readable || shown) && catalogue_lists(option));
+}
+
+/* A run that starts early may still meet tsc-early. */
+static bool is_material(const struct setting_change *item, const GPtrArray *changed)
+{
+    if (item->aspect == ASPECT_OPTIONS || item->aspect == ASPECT_MITIGATION ||
+        fnmatch(immaterial, item->key, FNM_EXTMATCH) == 0)
+        return false;
+    if (item->aspect == ASPECT_CLOCKSOURCE)
+        return !g_str_has_prefix(item->base, "tsc") || !g_str_has_prefix(item->new, "tsc");
+    for (size_t i = 0; i < changed->len; i++) {
+        const struct mitigation *rule = ((const struct active *)changed->pdata[i])->rule;
+        if (rule && rule->brings && fnmatch(rule->brings, item->key, FNM_EXTMATCH) == 0)
+            return false;
+    }
+    return true;
 }
 
 static struct strings differing_options(const struct result *a, const struct result *b)
@@ -173,14 +197,13 @@ static struct strings differing_options(const struct result *a, const struct res
     return options;
 }
 
-static void add_settings(struct strings *others, const struct result *a, const struct result *b)
+static void add_settings(struct strings *others, const struct result *a, const struct result *b,
+                         const GPtrArray *changed)
 {
     const struct setting_changes changes = setting_changes(a, b);
-    for (const struct setting_change *item = changes.items; item < changes.items + changes.count;
-         item++)
-        if (item->aspect != ASPECT_OPTIONS && item->aspect != ASPECT_MITIGATION && !item->follows &&
-            fnmatch(followers, item->key, FNM_EXTMATCH) != 0)
-            strings_add_once(others, item->name);
+    for (size_t i = 0; i < changes.count; i++)
+        if (is_material(&changes.items[i], changed))
+            strings_add_once(others, changes.items[i].name);
     g_free(changes.items);
 }
 
@@ -196,9 +219,9 @@ struct posture_change posture_change(const struct posture *from, const struct po
         strings_add(i < removed ? &change.removed : &change.added,
                     ((const struct active *)changed->pdata[i])->title);
     for (size_t i = 0; i < options.count; i++)
-        if (!is_explained(options.items[i], changed))
+        if (!is_explained(options.items[i], changed, from))
             strings_add(&change.others, options.items[i]);
-    add_settings(&change.others, from->result, to->result);
+    add_settings(&change.others, from->result, to->result, changed);
     const struct active *first = removed ? changed->pdata[0] : NULL;
     change.only = first && first->rule && changed->len == 1 && !change.others.count ? first : NULL;
     change.is_of_mitigations = changed->len || is_steered(&options, NULL);

@@ -48,7 +48,7 @@ const char *sweep_words_effect(const struct boot_plan *plan, const struct postur
     g_auto(auto_strings) gone = {0};
     EACH_ACTIVE (own, plan->defaults)
         if (strings_contain(&change.removed, own->title))
-            strings_add_printf(&gone, "%s%s", own->title, own->assumed ? " (assumed on)" : "");
+            strings_add_printf(&gone, "%s%s", own->title, own->assumed ? " (if on)" : "");
     return gone.count ? text_of("%s went off", all_of(&gone)) : "as at first";
 }
 

@@ -72,13 +72,14 @@ RATES=syscalls=200000,switches=40000,faults=10000
     is "$(figures value syscall boots)" \
         "whole=400 pti=200 remainder=100 total=300 spectre_bhi=off spectre_v2=off=-50"
     run -0 vdsobench report boots
-    says "prices no single mitigation. Against the defaults, off: BHI loop and retpolines + RSB filling."
+    says "prices no single mitigation. Against the defaults, BHI loop and retpolines + RSB filling went off."
     says "and those of BHI loop and retpolines + RSB filling, which no pair of boots prices"
     says "The dearest of those priced is PTI"
 }
 
 @test "whatever else differs in the record keeps a cost from being attributed" {
-    local other words known=(cpu.microcode=1 libc=glibc cpu.smt=on cpu.governor=performance)
+    local other words known=(cpu.microcode=1 libc=glibc cpu.smt=on cpu.governor=performance
+        kernel.audit_rules=0 clocksource.before=tsc "process.indirect_branch=conditional enabled")
     rows 400 700 1000 3000 | write_result defaults "${SMALL[@]}" "${known[@]}"
     while IFS='|' read -r other words; do
         rows 200 500 800 2600 | write_result other "${SMALL[@]}" "${known[@]}" "${NO_PTI[@]}" "$other"
@@ -86,14 +87,17 @@ RATES=syscalls=200000,switches=40000,faults=10000
         says "$words"
         never_says "PTI +"
     done <<EOF
-cpu.microcode=2|off: PTI; other differences: microcode
-libc=musl|other differences: libc
-cpu.smt=off|other differences: SMT
-cpu.governor=powersave|other differences: governor
-process.seccomp=filter|other differences: seccomp
-kernel.options=pti=off init_on_alloc=0|other differences: init_on_alloc=0
-kernel.audit=on|off: PTI; on: audit
-mitigation.novel=Mitigation: Flush|off: PTI; on: novel: Flush
+cpu.microcode=2|PTI went off; microcode changed too
+libc=musl|libc changed too
+cpu.smt=off|SMT changed too
+cpu.governor=powersave|governor changed too
+kernel.audit_rules=40|audit rules changed too
+clocksource.before=hpet|clocksource changed too
+process.indirect_branch=conditional disabled|indirect branch changed too
+process.seccomp=filter|seccomp changed too
+kernel.options=pti=off init_on_alloc=0|init_on_alloc=0 changed too
+kernel.audit=on|PTI went off; audit came on
+mitigation.novel=Mitigation: Flush|PTI went off; novel: Flush came on
 mitigation.meltdown=Mitigation: PTI|no mitigation differs
 kernel.release=6.13|but also in their kernel
 machine_hash=ff|but also in their machine
@@ -109,6 +113,9 @@ EOF
         "whole=400 pti=200 spectre-v2=0 bhi=50 remainder=50 total=300 audit=170 stack-randomisation=10"
     run -0 vdsobench report boots
     says "extra: audit +170"
+    says "The dearest is PTI, at 200 ±5 ns. The total leaves out stack randomisation."
+    sweep other cpu.model=Other
+    is "$(figures rank syscall boots other | grep -Eo 'total=[^ ]*' | xargs)" "total=null total=null"
 }
 
 @test "without a boot that has all off there is no total, and none is made up" {
@@ -326,4 +333,21 @@ EOF
     usual_rows | write_result mine
     run -0 vdsobench report mine --reference
     never_says "The bill"
+}
+
+@test "an option that may do more than sysfs shows prices nothing" {
+    local masked="mitigation.spectre_v2=Vulnerable: eIBRS with unprivileged eBPF"
+    rows 400 700 1000 3000 | write_result a/on "${SMALL[@]}" "$masked"
+    rows 200 500 800 2600 | write_result a/off "${SMALL[@]}" "${NO_PTI[@]}" "$masked" \
+        "kernel.options=pti=off spectre_bhi=off"
+    run -0 vdsobench report a
+    says "PTI went off; spectre_bhi=off changed too"
+    run -0 vdsobench plan a
+    says "set kernel.unprivileged_bpf_disabled=1"
+    local always="mitigation.spectre_v2=Mitigation: Retpolines; IBPB: always-on"
+    rows 400 700 1000 9000 | write_result b/on "${ZEN2[@]}" "$always"
+    rows 300 500 800 2600 | write_result b/off "${ZEN2[@]}" "$always" \
+        kernel.options=spec_rstack_overflow=off mitigation.spec_rstack_overflow=Vulnerable
+    run -0 vdsobench report b
+    says "SRSO went off; spec_rstack_overflow=off changed too"
 }

@@ -119,7 +119,7 @@ reg_file_data_sampling|Vulnerable: No microcode|
 tsa|Mitigation: Clear CPU buffers: user/kernel boundary|TSA
 tsa|Mitigation: Clear CPU buffers: VM|
 retbleed|Mitigation: Stuffing|call depth tracking
-retbleed|Mitigation: Enhanced IBRS|eIBRS
+retbleed|Mitigation: Enhanced IBRS|
 spec_rstack_overflow|Mitigation: safe RET, no microcode|SRSO
 spec_rstack_overflow|Vulnerable: Microcode, no safe RET|
 spec_rstack_overflow|Mitigation: IBPB on VMEXIT only|
@@ -149,10 +149,17 @@ EOF
     run -1 grep pti=off <(boots_of r)
 }
 
-@test "options that steer a mitigation give way, and SMT stays off" {
-    boot r "${SMALL[@]}" "kernel.options=mitigations=auto,nosmt pti=on preempt=full"
+@test "options that steer a mitigation give way, and SMT stays as it is" {
+    boot r "${SMALL[@]}" "kernel.options=mitigations=auto,nosmt pti=on preempt=full" cpu.smt=off
     vdsobench plan r --format json | jq -e '[.plans[].boots[1, 2] | .add, .remove] ==
-        ["mitigations=off nosmt", "mitigations=auto,nosmt pti=on", "pti=off", "pti=on"]'
+        ["mitigations=off nosmt", "mitigations=auto,nosmt pti=on", "pti=off nosmt", "pti=on"]'
+    boot r "${SMALL[@]}" kernel.options=mitigations=auto,nosmt cpu.smt=on
+    boots_of r | grep -x 'all-off: mitigations=off'
+    boot r "${ZEN2[@]}" kernel.options=spectre_v2=on
+    run -0 vdsobench plan r
+    says "For no-spectre-v2-user, also remove spectre_v2=on"
+    boot r "${CORTEX_A72[@]}" "$OPT_IN" kernel.options=ssbd=force-on
+    boots_of r | grep -x 'no-ssbd: ssbd=kernel'
 }
 
 @test "a folder's boots are counted by what they did, and the missing ones named" {
@@ -180,6 +187,9 @@ EOF
     boot r "${SMALL[@]}" "${NO_PTI[@]}"
     run -0 vdsobench plan r
     says "booted with pti=off, so the plan lacks what that switches off"
+    boot r "${SMALL[@]}" kernel.options=mitigations=auto,no_user_kernel
+    run -0 vdsobench plan r
+    says "booted with mitigations=auto,no_user_kernel, so"
     boot r "${SMALL[@]}" "${NOTHING[@]}"
     run -0 vdsobench plan r
     says "booted with mitigations=off"

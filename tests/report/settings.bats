@@ -55,7 +55,7 @@ setup() {
     usual_rows 100 | write_result off "${PTI_OFF[@]}" kernel.audit=off
     usual_rows 400 | write_result pti "${PTI_ON[@]}" kernel.audit=on
     run -0 vdsobench report off pti
-    says "pti=off prices no single mitigation. Against the defaults, off: PTI and audit."
+    says "pti=off prices no single mitigation. Against the defaults, PTI and audit went off."
     usual_rows 400 | write_result pti "${PTI_ON[@]}" kernel.lsm=bpf
     run -0 vdsobench report --full off pti
     says "audit off not recorded"

@@ -49,7 +49,7 @@ static const char *dearest_words(const struct view *view, const struct bill *bil
     const struct bill_line *line = dearest_at(bill, at, &alone);
     if (!line)
         return "";
-    const char *most = bill->measure == MEASURE_TIME ? "dearest" : "longest";
+    const char *most = bill->measure == MEASURE_TIME ? "dearest" : "largest";
     return text_of(" %s is %s, at %s.",
                    alone ? text_of("The %s%s", most, bill->unpriced.count ? " of those priced" : "")
                          : text_of("None is clearly the %s; one", most),
@@ -63,7 +63,9 @@ static void say_boundary(struct draft *draft, const struct bill *bill, enum boun
     const struct bill_line *total = line_find(bill, LINE_TOTAL);
     const struct charge *charge = total ? &total->at[at] : NULL;
     const char *dearest = dearest_words(view, bill, at);
-    const char *caveat = bill_rests_on_one_boot(bill) ? " A side has only one boot." : "";
+    const char *caveat = text_of(
+        "%s%s", names_around(" The total leaves out ", names_list(&bill->left_on, MOST_NAMED), "."),
+        bill_rests_on_one_boot(bill) ? " A side has only one boot." : "");
     if (!charge || isnan(charge->cost.value))
         document_item(&draft->doc, "On %s, %s %s %s.%s%s", bill_machine(view, bill), what,
                       at == BOUNDARY_SERVICE ? "take" : "costs",

@@ -79,14 +79,19 @@ static void remark_on_gaps(struct draft *draft, const struct bill *bill)
     else if (bill->unpriced.count)
         document_item(&draft->doc, "No pair of boots prices %s.",
                       names_short_list(&bill->unpriced, MOST_NAMED));
+    if (bill->left_on.count)
+        document_item(&draft->doc, "The total leaves out %s, which %s does not switch off.",
+                      names_list(&bill->left_on, MOST_NAMED), bill->setup->all_off->name)
+            ->mark = MARK_NOTICE;
     if (line_find(bill, LINE_EXTRA))
         document_item(&draft->doc, "An extra line is no part of the total: the defaults lack it or "
                                    "differ from both its boots, or it outlasts " ALL_OFF ".");
     if (!has_total)
         document_item(&draft->doc, "There is no total without a boot that has all mitigations off, "
                                    "and is otherwise as the defaults.");
-    if (!has_total || bill->unpriced.count)
-        document_item(&draft->doc, "`vdsobench plan` on these results lists the missing boots.");
+    if (!has_total || bill->unpriced.count || bill->left_on.count)
+        document_item(&draft->doc,
+                      "`vdsobench plan` on these results says which boots are missing or failed.");
 }
 
 static void remark_on_opting_in(struct draft *draft, const struct bill *bill)

@@ -54,18 +54,18 @@ const char *bill_line_title(const struct bill *bill, const struct bill_line *lin
 static void add_list(char **text, const char *what, const struct strings *items)
 {
     if (items->count)
-        text_add(text, "; ", "%s: %s", what, names_short_list(items, MOST_NAMED));
+        text_add(text, "; ", "%s %s", names_short_list(items, MOST_NAMED), what);
 }
 
 const char *bill_why_unattributed(const struct bill_line *line)
 {
     const struct posture_change *change = &line->change;
     g_autofree char *text = NULL;
-    add_list(&text, "off", &change->removed);
-    add_list(&text, "on", &change->added);
+    add_list(&text, "went off", &change->removed);
+    add_list(&text, "came on", &change->added);
     if (!text)
         text = g_strdup("no mitigation differs");
-    add_list(&text, "other differences", &change->others);
+    add_list(&text, "changed too", &change->others);
     return text_intern(text);
 }
 

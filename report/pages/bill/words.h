@@ -9,7 +9,7 @@ const char *bill_boundary_title(enum boundary at);
 const char *bill_machine(const struct view *view, const struct bill *bill);
 /* The line's title, with its kind where that does not go without saying. */
 const char *bill_line_title(const struct bill *bill, const struct bill_line *line);
-/* Why a state prices no mitigation: "PTI and MDS are off", or the like. */
+/* Why a state prices no mitigation: "PTI and MDS went off", or the like. */
 const char *bill_why_unattributed(const struct bill_line *line);
 /* "200,000 system calls and 40,000 switches a second". */
 const char *bill_rates_words(const struct rates *rates);

@@ -29,6 +29,9 @@ const char *plan_reason(const struct boot_plan *plan, const struct active *activ
     const struct planned_boot *boot = boot_plan_pricing(plan, active);
     if (boot)
         return of_boot(plan, boot);
+    if (!rule && catalogue_is_mask(active->title))
+        return "this warning hides which mitigations of Spectre v2 are on, so none has a boot; set "
+               "kernel.unprivileged_bpf_disabled=1 and plan again";
     if (!rule)
         return "vdsobench does not know this mitigation. If " ALL_OFF " removes it, its cost is in "
                "the remainder";

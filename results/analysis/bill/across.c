@@ -99,7 +99,7 @@ static void take_difference(const struct bill *bill, struct bill_line *line, enu
     line_charge(bill, line, at, estimate_scaled(difference->of[TYPICAL].by, scale));
     if (difference->unit == UNIT_CYCLES)
         charge->cycles = difference->of[TYPICAL].by;
-    charge->is_clear = is_clear(difference);
+    charge->is_clear = is_clear(difference) && !(charge->cost.lo <= 0 && charge->cost.hi >= 0);
     take_sides(charge, pair, row, scale);
     count_boots(line, row);
 }

@@ -91,6 +91,12 @@ static void add_total(const struct attribution *attribution)
     const struct setup *setup = bill->setup;
     across_price(bill, line_add(bill, LINE_TOTAL, "total", "all mitigations"), bill->reference,
                  attribution_party(setup->all_off));
+    EACH_ACTIVE (active, &setup->defaults->posture)
+        if (posture_can_switch(&setup->defaults->posture, active) && !is_billed(setup, active)) {
+            strings_add_printf(&bill->left_on, "%s%s", active->title,
+                               active->assumed ? " (if on)" : "");
+            bill->is_total_short |= !active->assumed;
+        }
     if (line_find(bill, LINE_MITIGATION))
         across_find_remainder(bill, line_add(bill, LINE_REMAINDER, "remainder", "remainder"));
 }

@@ -157,6 +157,7 @@ void bills_free(struct bills *bills)
             posture_change_free(&line->change);
         g_free(bill->lines);
         strings_free(&bill->unpriced);
+        strings_free(&bill->left_on);
     }
     g_free(bills->items);
     g_free(bills->all.results);

@@ -66,6 +66,8 @@ struct bill {
     struct bill_line *lines; /* LINE_WHOLE first */
     size_t count;
     struct strings unpriced; /* the titles of the mitigations that are on, and have no line */
+    struct strings left_on;  /* and of those that the total leaves out */
+    bool is_total_short;     /* one of these is known to be on */
 };
 
 /* The address holds until the next line is added. */

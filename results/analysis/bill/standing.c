@@ -34,11 +34,12 @@ bool standing_compares(const struct bill *a, const struct bill *b, enum boundary
     return true;
 }
 
-/* Unknown for what cannot be ranked: a bound, or a figure without an interval. */
+/* Unknown for what cannot be ranked: a bound, or a total that surely lacks a mitigation. */
 static struct estimate figure_of(const struct bill *bill, enum bill_kind kind, enum boundary at)
 {
     const struct bill_line *line = line_find(bill, kind);
-    if (!line || line->at[at].too_high || line->at[at].too_low)
+    if (!line || (kind == LINE_TOTAL && bill->is_total_short) || line->at[at].too_high ||
+        line->at[at].too_low)
         return estimate_bare(NAN);
     return kind == LINE_WHOLE ? line->at[at].cost : line->at[at].pct;
 }

@@ -51,7 +51,7 @@ static void price_at(const struct bill *bill, struct bill_line *line, enum bound
     for (size_t i = 0; i < bill->reference.results.count; i++) {
         const struct run *run = boundary_run(runs, bill->reference.results.results[i]);
         const struct row *row = run_find(run, key), *plain = row ? run_plain(run, row) : NULL;
-        if (row_has_cost(row) && plain)
+        if (plain && row_has_cost(row))
             draw(&draws, addition_of_condition(run, row), row->figures.dof,
                  is_disturbed(row) || is_disturbed(plain));
         else if (row && row->status != STATUS_OK)
