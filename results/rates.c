@@ -176,7 +176,7 @@ bool rates_parse(const char *text, struct rates *rates)
 {
     *rates = no_rates;
     double number;
-    if (text_to_double(text, &number)) {
+    if (text_to_double(text, &number) || read_amount(text, &number)) {
         rates->per_s[RATE_SYSCALLS] = number;
         return (number >= 1 && number <= HIGHEST_RATE) || refuse(text);
     }

@@ -132,17 +132,6 @@ const char *boot_plan_options(const struct boot_plan *plan, const struct planned
     return text_intern(options ?: "");
 }
 
-struct strings boot_plan_given(const struct boot_plan *plan)
-{
-    g_auto(auto_strings) options = {0};
-    struct strings given = {0};
-    strings_split(&options, meta_get(plan->defaults->result, "kernel.options"), " ");
-    for (size_t i = 0; i < options.count; i++)
-        if (catalogue_switches_off(options.items[i]))
-            strings_add(&given, options.items[i]);
-    return given;
-}
-
 struct strings boot_plan_titles(const struct boot_plan *plan, const struct planned_boot *boot)
 {
     struct strings titles = {0};

@@ -30,8 +30,6 @@ struct boot_progress {
 struct boot_plan boot_plan_of(const struct posture *defaults);
 void boot_plan_free(struct boot_plan *plan);
 
-/* The options of the defaults that have switched something off already. */
-struct strings boot_plan_given(const struct boot_plan *plan);
 /* NULL if no boot prices it. */
 const struct planned_boot *boot_plan_pricing(const struct boot_plan *plan,
                                              const struct active *active);

@@ -119,6 +119,18 @@ const struct active *posture_find(const struct posture *posture, const char *nam
     return NULL;
 }
 
+const char *posture_already_off(const struct posture *posture)
+{
+    g_auto(auto_strings) options = {0};
+    strings_split(&options, meta_get(posture->result, "kernel.options"), " ");
+    strings_sort(&options);
+    g_autofree char *off = NULL;
+    for (size_t i = 0; i < options.count; i++)
+        if (catalogue_switches_off(options.items[i]))
+            text_add(&off, " ", "%s", options.items[i]);
+    return text_intern(off ?: "");
+}
+
 bool posture_is_of_guest(const struct posture *posture)
 {
     return *meta_get(posture->result, "hypervisor") ||

@@ -35,6 +35,8 @@ void posture_free(struct posture *posture);
 bool posture_is_recorded(const struct result *result);
 /* NULL if it is off. */
 const struct active *posture_find(const struct posture *posture, const char *name);
+/* Its boot options that switch something off, sorted; or "". */
+const char *posture_already_off(const struct posture *posture);
 bool posture_is_of_guest(const struct posture *posture);
 /* Whether a boot can price it on that machine. */
 bool posture_can_switch(const struct posture *posture, const struct active *active);

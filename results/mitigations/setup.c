@@ -94,9 +94,27 @@ static int64_t distance_of(const struct booted *state)
     for (size_t i = 0; i < options.count; i++)
         off += g_str_equal(options.items[i], ALL_OFF) ? PLACE
                                                       : catalogue_switches_off(options.items[i]);
-    return ((off * PLACE + (int64_t)options.count) * PLACE - (int64_t)state->posture.count) *
-               PLACE -
-           (int64_t)MIN(state->boots, PLACE - 1);
+    return (off * PLACE + (int64_t)options.count) * PLACE - (int64_t)state->posture.count;
+}
+
+/* The states that differ from it in nothing but mitigations. */
+static size_t kin_of(const struct setup *setup, const struct booted *state)
+{
+    size_t kin = 0;
+    for (size_t i = 0; i < setup->count; i++) {
+        g_auto(auto_posture_change) change =
+            posture_change(&state->posture, &setup->states[i].posture);
+        kin += !change.others.count;
+    }
+    return kin;
+}
+
+/* Of two with like options, a stray run in other circumstances must not displace a sweep's own. */
+static bool suits_better(const struct setup *setup, const struct booted *a, const struct booted *b)
+{
+    const int64_t order =
+        distance_of(a) - distance_of(b) ?: (int64_t)kin_of(setup, b) - (int64_t)kin_of(setup, a);
+    return order ? order < 0 : a->boots > b->boots;
 }
 
 static bool is_all_off(const struct setup *setup, const struct booted *state)
@@ -117,7 +135,7 @@ static void describe(struct setup *setup)
         g_auto(auto_partition) boots = set_group(state->results, BY_BOOT);
         state->boots = boots.count;
         state->name = name_of(setup, state);
-        if (!setup->defaults || distance_of(state) < distance_of(setup->defaults))
+        if (!setup->defaults || suits_better(setup, state, setup->defaults))
             setup->defaults = state;
     }
     for (const struct booted *state = setup->states; state < setup->states + setup->count;

@@ -49,7 +49,7 @@ boots() {
         case $verdict in
         slower) says "the mitigations add $bound" && never_says "add $bound-" ;;
         faster) says "the mitigations add $bound-" ;;
-        *) says "make no clear change to a system call" ;;
+        *) says "make no clear change to a system call" || says "leave open what the mitigations add" ;;
         esac
     done; done; done; done
     [[ $verdicts == *slower* && $verdicts == *faster* && $verdicts == *inconclusive* ]]
@@ -82,7 +82,7 @@ boots() {
     run -3 vdsobench compare base new
     run -0 vdsobench report base new
     says "no clear difference, since a run never had its core to itself"
-    says "make no clear change to a system call: ≤500 ns"
+    says "disturbed runs leave open what the mitigations add to a system call: ≤500 ns"
     never_says "that of the clock speed"
 }
 

@@ -351,3 +351,39 @@ EOF
     run -0 vdsobench report b
     says "SRSO went off; spec_rstack_overflow=off changed too"
 }
+
+@test "a lower bound that is above zero counts for the service, and may be the dearest" {
+    sweep boots
+    rows 200 500 800 2600 | QUALITY=noisy write_result boots/no-pti "${SMALL[@]}" "${NO_PTI[@]}"
+    rows 100 300 800 1900 | QUALITY=noisy write_result boots/off "${SMALL[@]}" "${NOTHING[@]}"
+    run -0 vdsobench report boots --rate 100000
+    says "the mitigations add ≥3.00% of a core"
+    says "The dearest is PTI, at ≥2.00% of a core"
+}
+
+@test "a stray run with the defaults' options does not displace the sweep's own" {
+    sweep boots cpu.governor=performance
+    local boot
+    for boot in 0 1; do rows 800 900 1000 3000 | write_result boots/$boot "${SMALL[@]}" cpu.governor=powersave; done
+    is "$(figures value syscall boots)" "whole=400 pti=200 spectre-v2=0 bhi=50 remainder=50 total=300 0=400"
+}
+
+@test "a CPU with only its defaults is ranked, and one without them is not" {
+    sweep old cpu.model=Old
+    rows 90 600 900 2800 | write_result young "${SMALL[@]}" cpu.model=Young
+    sweep part cpu.model=Part
+    rm -r part/{defaults,no-bhi,no-v2}
+    run -0 vdsobench report old young part --format bill
+    says "The whole cost of a system call is lowest on Young."
+    says "Part is not ranked against Old: their defaults were booted with other mitigations off."
+    says "Even the fullest of these boots has pti=off"
+}
+
+@test "a clock speed that the figures leave out is named, as are a cpus that is unused or too low" {
+    rows 400 700 1000 3000 | write_result old
+    rows 600 1050 1500 4500 | GHZ=2 write_result new kernel.release=6.13
+    run -0 vdsobench report old new --format bill --rate $RATES,cpus=0.1
+    says "new: the clock speed differs by -33%"
+    says "cpus is not used"
+    says "would take more than the CPUs that were given"
+}

@@ -51,7 +51,7 @@ PTE inversion: no-switch
 EOF
     run -0 vdsobench plan r
     says "MDS + MMIO: these can only go together."
-    says "no switch is for them alone: spectre_v2=off also changes BHI loop and opt-in IBPB + opt-in STIBP"
+    says "have no switch of their own. spectre_v2=off also changes BHI loop and opt-in IBPB + opt-in STIBP"
     says "audit: sysfs does not list it; mitigations=off leaves it on."
     [ "$(widest_line)" -le 100 ]
 }

@@ -111,7 +111,7 @@ setup() {
     says "the mitigations add 30.0 ±1.7 ns"
     usual_rows 130 | QUALITY=noisy write_result pti "${PTI_ON[@]}"
     run -0 vdsobench report off pti
-    says "make no clear change"
+    says "disturbed runs leave open"
     usual_rows 400 | QUALITY=noisy write_result pti "${PTI_ON[@]}"
     run -0 vdsobench report off pti
     says "the mitigations add ≤300 ns"

@@ -10,7 +10,7 @@
 #include "results/setting.h"
 #include "util/text.h"
 
-enum { MOST_BILLS = 4, MOST_NAMED = 4 };
+enum { MOST_BILLS = 4, MOST_NAMED = 4, FAR_MORE = 2 };
 
 static bool is_single(const struct bill_line *line)
 {
@@ -25,11 +25,12 @@ static const struct bill_line *dearest_at(const struct bill *bill, enum boundary
         if (is_single(line) && line->at[at].is_clear && line->at[at].cost.value > 0 &&
             (!dearest || line->at[at].cost.value > dearest->at[at].cost.value))
             dearest = line;
-    *alone = true;
+    *alone = dearest && !dearest->at[at].too_high;
     EACH_LINE (line, bill)
-        if (dearest && line != dearest && is_single(line))
-            *alone &= !(fmax(line->at[at].cost.hi, line->at[at].cost.value) >=
-                        fmin(dearest->at[at].cost.lo, dearest->at[at].cost.value));
+        if (*alone && line != dearest && is_single(line))
+            *alone = !line->at[at].too_low &&
+                     !(fmax(line->at[at].cost.hi, line->at[at].cost.value) >=
+                       fmin(dearest->at[at].cost.lo, dearest->at[at].cost.value));
     return dearest;
 }
 
@@ -63,14 +64,22 @@ static void say_boundary(struct draft *draft, const struct bill *bill, enum boun
     const struct bill_line *total = line_find(bill, LINE_TOTAL);
     const struct charge *charge = total ? &total->at[at] : NULL;
     const char *dearest = dearest_words(view, bill, at);
-    const char *caveat = text_of(
-        "%s%s", names_around(" The total leaves out ", names_list(&bill->left_on, MOST_NAMED), "."),
-        bill_rests_on_one_boot(bill) ? " A side has only one boot." : "");
+    const char *caveat =
+        text_of("%s%s%s",
+                names_around(" Its defaults have ",
+                             posture_already_off(&bill->setup->defaults->posture), "."),
+                names_around(" The total leaves out ", names_list(&bill->left_on, MOST_NAMED), "."),
+                bill_rests_on_one_boot(bill) ? " A side has only one boot." : "");
     if (!charge || isnan(charge->cost.value))
         document_item(&draft->doc, "On %s, %s %s %s.%s%s", bill_machine(view, bill), what,
                       at == BOUNDARY_SERVICE ? "take" : "costs",
                       figure_words(view, bill, bill->lines, at),
                       names_or(dearest, " No single mitigation is shown to add to that."), caveat);
+    else if (!charge->is_clear && bill_bound(view, charge))
+        document_item(
+            &draft->doc,
+            "On %s, disturbed runs leave open what the mitigations add to %s: %s. Repeat them.%s",
+            bill_machine(view, bill), what, figure_words(view, bill, total, at), caveat);
     else if (!charge->is_clear)
         document_item(&draft->doc, "On %s, the mitigations make no clear change to %s: %s.%s%s",
                       bill_machine(view, bill), what, figure_words(view, bill, total, at), dearest,
@@ -98,7 +107,8 @@ static enum boundary gravest_boundary(const struct bill *bill)
     enum boundary gravest = BOUNDARY_CALL;
     for (enum boundary at = 0; at < BOUNDARIES; at++)
         gravest = gravity_at(bill, at) > gravity_at(bill, gravest) ? at : gravest;
-    return gravest;
+    return gravity_at(bill, gravest) > FAR_MORE * gravity_at(bill, BOUNDARY_CALL) ? gravest
+                                                                                  : BOUNDARY_CALL;
 }
 
 static void say_other_lines(struct draft *draft, const struct bill *bill)

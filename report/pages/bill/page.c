@@ -79,8 +79,7 @@ static bool says_more(const struct bill *bill)
     size_t boundaries = 0;
     for (enum boundary at = 0; at < BOUNDARIES; at++)
         boundaries += bill->rows[at] != NULL;
-    return bill->setup->is_experiment || bill_has_shares(bill) ||
-           (boundaries > 1 && bill->count > 1);
+    return bill->is_ranked || bill_has_shares(bill) || (boundaries > 1 && bill->count > 1);
 }
 
 static void add_bills(struct draft *draft, bool all)

@@ -4,6 +4,7 @@
 #include "report/pages/bill/words.h"
 #include "results/analysis/bill/standing.h"
 #include "results/meta.h"
+#include "results/setting.h"
 #include "util/text.h"
 
 enum { MOST_NAMED = 4 };
@@ -59,20 +60,21 @@ static void add_line(struct draft *draft, struct table *table, const struct bill
     add_rank_cell(table, charge_of(bill, LINE_TOTAL, at));
 }
 
-static bool differ_in_kernel(const GPtrArray *peers)
+static void add_differences(struct strings *names, const GPtrArray *peers)
 {
+    static const char *const keys[] = {"kernel.release", "hypervisor", "process.seccomp", "libc"};
     const struct bill *const *bills = (const struct bill *const *)peers->pdata;
     for (size_t i = 1; i < peers->len; i++)
-        if (!meta_agrees(setup_result(bills[0]->setup), setup_result(bills[i]->setup),
-                         "kernel.release"))
-            return true;
-    return false;
+        for (size_t key = 0; key < G_N_ELEMENTS(keys); key++)
+            if (!meta_agrees(setup_result(bills[0]->setup), setup_result(bills[i]->setup),
+                             keys[key]))
+                strings_add_once(names, setting_name(keys[key]));
 }
 
 static void add_table(struct draft *draft, const struct bill *first)
 {
     struct table *table = NULL;
-    bool other_kernels = false;
+    g_auto(auto_strings) differences = {0};
     for (enum boundary at = 0; at < BILL_COLUMNS; at++) {
         g_autoptr(GPtrArray) peers = peers_of(&draft->view->bills, first, at);
         if (peers->len && !table) {
@@ -89,12 +91,13 @@ static void add_table(struct draft *draft, const struct bill *first)
         }
         for (size_t i = 0; i < peers->len; i++)
             add_line(draft, table, peers->pdata[i], at);
-        other_kernels |= differ_in_kernel(peers);
+        add_differences(&differences, peers);
     }
     if (table)
         draft_end_table(draft, table);
-    if (other_kernels)
-        document_item(&draft->doc, "The kernels differ too, so a rank is not the CPU's alone.")
+    if (differences.count)
+        document_item(&draft->doc, "They also differ in %s, so a rank is not the CPU's alone.",
+                      names_list(&differences, MOST_NAMED))
             ->mark = MARK_NOTICE;
 }
 
@@ -102,7 +105,7 @@ void bill_add_ranks(struct draft *draft)
 {
     const struct bills *bills = &draft->view->bills;
     for (size_t i = 0; i < bills->count; i++)
-        if (bills->items[i].setup->is_experiment)
+        if (bills->items[i].is_ranked)
             add_table(draft, &bills->items[i]);
 }
 
@@ -126,21 +129,47 @@ static const char *leaders_of(const struct view *view, const GPtrArray *peers, e
                          ranked < peers->len ? ", of those that can be ranked" : "");
 }
 
+static enum boundary headline_of(const struct bill *bill)
+{
+    return isnan(bill->lines->at[BOUNDARY_SERVICE].cost.value) ? BOUNDARY_CALL : BOUNDARY_SERVICE;
+}
+
+static void say_leaders(struct draft *draft, const struct bill *bill)
+{
+    const enum boundary at = headline_of(bill);
+    g_autoptr(GPtrArray) peers = peers_of(&draft->view->bills, bill, at);
+    const char *whole = leaders_of(draft->view, peers, LINE_WHOLE, at),
+               *share = leaders_of(draft->view, peers, LINE_TOTAL, at);
+    if (whole)
+        document_item(&draft->doc, "The whole cost of %s%s %s.%s",
+                      at == BOUNDARY_SERVICE ? "the service's crossings" : "a system call",
+                      bill->measure == MEASURE_TIME ? "" : ", in instructions and not time,", whole,
+                      share ? text_of(" The mitigations' share of it %s.", share) : "");
+}
+
+static void say_obstacle(struct draft *draft, const struct bill *first, const struct bill *bill)
+{
+    static const char *const reasons[] = {
+        [STANDING_OTHER_METHOD] = "they were not measured alike",
+        [STANDING_OTHER_OPTIONS] = "their defaults were booted with other mitigations off",
+        [STANDING_OTHER_ROWS] = "they did not measure the same crossings"};
+    const char *reason = reasons[standing_obstacle(first, bill, headline_of(first))];
+    if (reason)
+        document_item(&draft->doc, "%s is not ranked against %s: %s.",
+                      bill_machine(draft->view, bill), bill_machine(draft->view, first), reason)
+            ->mark = MARK_NOTICE;
+}
+
 void bill_find_ranks(struct draft *draft)
 {
     const struct bills *bills = &draft->view->bills;
+    const struct bill *first = NULL;
     for (const struct bill *bill = bills->items; bill < bills->items + bills->count; bill++) {
-        if (!bill->setup->is_experiment)
+        if (!bill->is_ranked)
             continue;
-        const bool service = !isnan(bill->lines->at[BOUNDARY_SERVICE].cost.value);
-        const enum boundary at = service ? BOUNDARY_SERVICE : BOUNDARY_CALL;
-        g_autoptr(GPtrArray) peers = peers_of(bills, bill, at);
-        const char *whole = leaders_of(draft->view, peers, LINE_WHOLE, at),
-                   *share = leaders_of(draft->view, peers, LINE_TOTAL, at);
-        if (whole)
-            document_item(&draft->doc, "The whole cost of %s%s %s.%s",
-                          service ? "the service's crossings" : "a system call",
-                          bill->measure == MEASURE_TIME ? "" : ", in instructions and not time,",
-                          whole, share ? text_of(" The mitigations' share of it %s.", share) : "");
+        say_leaders(draft, bill);
+        if (first)
+            say_obstacle(draft, first, bill);
+        first = first ?: bill;
     }
 }

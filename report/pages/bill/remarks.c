@@ -2,6 +2,8 @@
 
 #include "report/names.h"
 #include "report/pages/bill/words.h"
+#include "results/analysis/bill/within.h"
+#include "results/stats/constants.h"
 #include "util/text.h"
 
 enum { MOST_NAMED = 8 };
@@ -51,6 +53,12 @@ static void remark_on_line(struct draft *draft, const struct bill *bill,
     else if (!line_has_figures(line))
         document_item(&draft->doc, "%s has no figure that compares at these boundaries.",
                       line->title);
+    if (100 * fabs(line->clock_change) > DEFAULT_THRESHOLD_PCT)
+        document_item(&draft->doc,
+                      "%s: the clock speed differs by %+.0f%%. The figures are from cycles, and "
+                      "leave that out.",
+                      line->title, 100 * line->clock_change)
+            ->mark = MARK_NOTICE;
     if (line->elsewhere)
         document_item(&draft->doc, "%s shows more in %s: %s.", line->title,
                       names_row(&line->elsewhere->key),
@@ -94,6 +102,24 @@ static void remark_on_gaps(struct draft *draft, const struct bill *bill)
                       "`vdsobench plan` on these results says which boots are missing or failed.");
 }
 
+static void remark_on_defaults(struct draft *draft, const struct bill *bill)
+{
+    const struct setup *setup = bill->setup;
+    const char *off = posture_already_off(&setup->defaults->posture);
+    if (*off)
+        document_item(
+            &draft->doc,
+            "Even the fullest of these boots has %s, so the bill lacks what that switches off.",
+            off)
+            ->mark = MARK_NOTICE;
+    bool elsewhere = false;
+    for (size_t i = 0; i < setup->count; i++)
+        elsewhere |= within_has_conditions(setup->states[i].results);
+    if (elsewhere && !line_find(bill, LINE_CONDITION))
+        document_item(&draft->doc,
+                      "Conditions stand in the bill only if they were measured with the defaults.");
+}
+
 static void remark_on_opting_in(struct draft *draft, const struct bill *bill)
 {
     EACH_LINE (line, bill)
@@ -109,6 +135,7 @@ void bill_add_remarks(struct draft *draft, const struct bill *bill)
     EACH_LINE (line, bill)
         remark_on_line(draft, bill, line);
     if (bill->setup->is_experiment) {
+        remark_on_defaults(draft, bill);
         remark_on_opting_in(draft, bill);
         remark_on_gaps(draft, bill);
     }

@@ -58,10 +58,13 @@ static const char *reach_words(const struct rates *rates, const struct bill *bil
                        "service's %s between switches.",
                        reach < SERVICE_MOST_REACH ? "to" : "part of the way to",
                        number_duration(1e9 * rates->cpus / rates->per_s[RATE_SWITCHES]).text);
-    if (!line_find(bill, LINE_CONDITION))
-        return " What flushes the branch predictors costs more where more code runs in between.";
-    return text_of(" IBPB costs more where more code runs in between, which %s allows for.",
-                   isnan(rates->cpus) ? "--rate cpus=N" : "only a run with both kinds of switch");
+    if (!isnan(rates->cpus))
+        return " cpus is not used: it applies to conditions, in a run with both kinds of switch.";
+    EACH_LINE (line, bill)
+        if (strcasestr(line->title, "ibpb") && line->at[BOUNDARY_SWITCH].is_clear)
+            return text_of(" IBPB costs more where more code runs in between%s.",
+                           line->kind == LINE_CONDITION ? ", which --rate cpus=N allows for" : "");
+    return "";
 }
 
 static void add_notes(struct draft *draft, const struct bill *bill)
@@ -72,11 +75,17 @@ static void add_notes(struct draft *draft, const struct bill *bill)
         amid_work |= !isnan(line->if_amid_work.least);
     }
     if (deep)
-        document_note(&draft->doc, "if deep: were the system calls as deep as %s, and not minimal",
+        document_note(&draft->doc,
+                      "if deep: the share if the system calls are as deep as %s, and not minimal",
                       bill->rows[BOUNDARY_DEEP_CALL]->key.on[AXIS_CASE]);
     if (amid_work)
-        document_note(&draft->doc,
-                      "amid work: from the hot loop to the working sets whose figures are sure");
+        document_note(&draft->doc, "amid work: its range over the working sets; - if none is sure, "
+                                   "or joined with the condition");
+    if (bill->lines->at[BOUNDARY_SERVICE].cost.value > 100 * draft->view->options->rates->cpus)
+        document_item(&draft->doc,
+                      "The crossings alone would take more than the CPUs that were given, so the "
+                      "service's are cheaper than these, or a rate is wrong.")
+            ->mark = MARK_NOTICE;
     const char *of_whole = bill_rates_left_out(draft->view, bill->lines);
     if (*of_whole)
         document_item(&draft->doc,
@@ -104,8 +113,9 @@ void bill_add_shares(struct draft *draft, const struct bill *bill)
     size_t parts = 0;
     for (enum rate rate = 0; rate < RATES; rate++)
         parts += !isnan(bill->lines->by_rate[rate].value);
-    document_paragraph(&draft->doc, "For a service with %s, in percent of one core.",
-                       bill_rates_words(draft->view->options->rates));
+    document_paragraph(&draft->doc, "For a service with %s, in percent of one core%s.",
+                       bill_rates_words(draft->view->options->rates),
+                       parts > 1 ? ": in all, and its part from each rate" : "");
     struct table *table = document_table(&draft->doc);
     table_column(table, ALIGN_LEFT, "item");
     table_column(table, ALIGN_NUMBER, "%s", bill_boundary_title(BOUNDARY_SERVICE));

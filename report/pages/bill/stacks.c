@@ -58,8 +58,12 @@ void bill_plot_shares(struct draft *draft, const struct bill *bill)
     struct plot *plot = begin(
         draft, bill, "service", "Share of a core",
         text_of("At %s. Lines are 95%% intervals.", bill_rates_words(draft->view->options->rates)));
-    plot->value_label =
-        text_of("percent of a core, at %s", bill_rates_words(draft->view->options->rates));
+    g_autofree char *rates = NULL;
+    for (enum rate rate = 0; rate < RATES; rate++)
+        if (draft->view->options->rates->per_s[rate] > 0)
+            text_add(&rates, ", ", "%s=%s", rate_names[rate],
+                     number_plain(draft->view->options->rates->per_s[rate]).text);
+    plot->value_label = text_of("%% of a core at %s", rates);
     EACH_LINE (line, bill) {
         const struct charge *charge = &line->at[BOUNDARY_SERVICE];
         for (enum rate rate = 0; rate < RATES; rate++)

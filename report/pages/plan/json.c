@@ -52,13 +52,11 @@ static void put_plan(struct record record, const struct setup *setup, bool of_re
 {
     const struct result *result = setup_result(setup);
     g_auto(auto_boot_plan) plan = boot_plan_of(&setup->defaults->posture);
-    g_auto(auto_strings) given = boot_plan_given(&plan);
-    g_autofree char *already_off = strings_join(&given, " ");
     record_text(&record, "host", meta_get(result, "host"));
     record_text(&record, "cpu", meta_get(result, "cpu.model"));
     record_text(&record, "kernel", meta_get(result, "kernel.release"));
     record_flag(&record, "guest", posture_is_of_guest(plan.defaults));
-    record_string(&record, "already_off", already_off);
+    record_string(&record, "already_off", posture_already_off(plan.defaults));
     json_t *mitigations = record_add_array(&record, "mitigations"),
            *boots = record_add_array(&record, "boots");
     EACH_ACTIVE (active, plan.defaults)

@@ -8,13 +8,13 @@ static const char *of_boot(const struct boot_plan *plan, const struct planned_bo
     const struct active *active = boot->prices;
     g_auto(auto_strings) taken = boot_plan_titles(plan, &plan->boots[boot->against]);
     g_autofree char *text = NULL;
-    if (active->parts > 1)
-        text_add(&text, "; ", "these can only go together");
+    if (active->parts > 1 || taken.count)
+        text = g_strdup(!taken.count        ? "these can only go together"
+                        : active->parts > 1 ? "these go together, and have no switch of their own"
+                                            : "it has no switch of its own");
     if (taken.count)
-        text_add(&text, "; ",
-                 "no switch is for %s alone: %s also changes %s, so it is set against a boot "
-                 "without %s",
-                 active->parts > 1 ? "them" : "it", active->rule->off, names_list(&taken, SIZE_MAX),
+        text_add(&text, ". ", "%s also changes %s, so its boot is set against one without %s",
+                 active->rule->off, names_list(&taken, SIZE_MAX),
                  taken.count > 1 ? "those" : "that");
     if (active->unlisted)
         text_add(&text, "; ", "sysfs does not list it%s%s",

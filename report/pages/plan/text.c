@@ -89,9 +89,11 @@ static void add_progress(struct page *page)
     }
     if (missing.count)
         document_paragraph(&page->doc, "Still missing: %s.", names_list(&missing, SIZE_MAX));
+    else if (failed)
+        document_paragraph(&page->doc, "No other boot is missing. The bill attributes nothing to a "
+                                       "failed one: remove its cause, and boot it again.");
     else
-        document_paragraph(&page->doc, "No %sboot is missing: `vdsobench report` gives the bill.",
-                           failed ? "other " : "");
+        document_paragraph(&page->doc, "No boot is missing: `vdsobench report` gives the bill.");
     if (few.count)
         document_paragraph(&page->doc, "Fewer than %d boots give a poor interval: %s.",
                            BOOTS_WANTED, names_list(&few, SIZE_MAX));
@@ -114,9 +116,8 @@ static void add_how(struct page *page)
 
 static void add_given(struct page *page)
 {
-    g_auto(auto_strings) given = boot_plan_given(&page->plan);
-    g_autofree char *list = strings_join(&given, " ");
-    if (given.count)
+    const char *list = posture_already_off(page->plan.defaults);
+    if (*list)
         document_paragraph(
             &page->doc,
             "%s booted with %s, so the plan lacks what that switches off. To price "

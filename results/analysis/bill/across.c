@@ -144,6 +144,7 @@ void across_price(const struct bill *bill, struct bill_line *line, struct party 
                 line, estimate_scaled(row->difference.of[TYPICAL].by,
                                       scale_of(&row->difference, &bill->lines->at[BOUNDARY_CALL])));
     look_elsewhere(line, &pair);
+    line->clock_change = pair.unit == UNIT_CYCLES ? pair_clock_change(&pair) : 0;
     pair_free(&pair);
 }
 

@@ -2,6 +2,7 @@
 
 #include "results/analysis/bill/across.h"
 #include "util/memory.h"
+#include "util/text.h"
 
 /* Two states whose records differ in one mitigation and in nothing else. */
 struct proof {
@@ -112,7 +113,11 @@ static bool is_used(const struct attribution *attribution, const struct booted *
 
 static void add_unattributed(struct bill *bill, const struct booted *state)
 {
-    struct bill_line *line = line_add(bill, LINE_UNATTRIBUTED, state->name, state->name);
+    const bool by_options = state->name != bill->setup->defaults->name;
+    const char *name = by_options ? state->name : state->posture.result->name;
+    struct bill_line *line =
+        line_add(bill, LINE_UNATTRIBUTED, name,
+                 text_of("%s %s", by_options ? "booted with" : "result", name));
     line->change = posture_change(&bill->setup->defaults->posture, &state->posture);
     across_price(bill, line, attribution_party(state), bill->reference);
 }

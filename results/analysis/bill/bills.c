@@ -5,6 +5,8 @@
 #include "results/analysis/bill/service.h"
 #include "results/analysis/bill/standing.h"
 #include "results/analysis/bill/within.h"
+#include "results/meta.h"
+#include "results/setting.h"
 #include "util/memory.h"
 
 struct biller {
@@ -14,11 +16,34 @@ struct biller {
     const struct rates *rates;
     const struct result *baseline; /* of the plain results, under --rate; else NULL */
     GHashTable *setup_of;          /* by result */
+    GHashTable *ranked;            /* the setups that are */
 };
 
-static bool is_in_experiment(const struct biller *biller, const struct result *result)
+static bool is_ranked(const struct biller *biller, const struct result *result)
 {
-    return ((const struct setup *)g_hash_table_lookup(biller->setup_of, result))->is_experiment;
+    return g_hash_table_contains(biller->ranked, g_hash_table_lookup(biller->setup_of, result));
+}
+
+/* Every experiment; and beside one, the first setup of each other CPU, for its whole cost. */
+static void choose_ranked(const struct biller *biller)
+{
+    const struct setups *setups = &biller->bills->setups;
+    const struct setup *end = setups->items + setups->count;
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+    for (const struct setup *setup = setups->items; setup < end; setup++)
+        if (setup->is_experiment)
+            g_ptr_array_add(chosen, (void *)setup);
+    for (const struct setup *setup = setups->items; chosen->len && setup < end; setup++) {
+        bool is_new = posture_is_recorded(setup_result(setup)), has_peer = false;
+        for (size_t i = 0; i < chosen->len; i++) {
+            is_new &= !setting_same_cpu(setup_result(setup), setup_result(chosen->pdata[i]));
+            has_peer |= meta_agrees(setup_result(setup), setup_result(chosen->pdata[i]), "method");
+        }
+        if (is_new && has_peer)
+            g_ptr_array_add(chosen, (void *)setup);
+    }
+    for (size_t i = 0; i < chosen->len; i++)
+        g_hash_table_add(biller->ranked, chosen->pdata[i]);
 }
 
 /* Two results of one configuration are set against each other. More are taken for its repeats. */
@@ -45,7 +70,7 @@ static void add_results_of(const struct biller *biller, struct bill *bill,
     for (size_t i = 0; i < state->results.count; i += plain_party(biller, state, i).results.count) {
         const struct party party = plain_party(biller, state, i);
         const struct result *first = party.results.results[0];
-        if (first != bill->reference.results.results[0] && !is_in_experiment(biller, first) &&
+        if (first != bill->reference.results.results[0] && !is_ranked(biller, first) &&
             boundary_run(biller->runs, first)->measure == MEASURE_TIME)
             across_price(bill, line_add(bill, LINE_RESULT, party.name, party.name), party,
                          bill->reference);
@@ -94,11 +119,12 @@ static void add_bill(const struct biller *biller, const struct setup *setup)
 {
     const bool has_baseline =
         biller->baseline && g_hash_table_lookup(biller->setup_of, biller->baseline) == setup;
-    struct bill bill = {setup,
-                        has_baseline && !setup->is_experiment ? baseline_party(biller)
-                                                              : attribution_party(setup->defaults),
-                        .measure = boundary_run(biller->runs, setup_result(setup))->measure};
-    if (!setup->is_experiment && !has_baseline && !within_has_conditions(bill.reference.results))
+    const bool ranked = g_hash_table_contains(biller->ranked, setup);
+    struct bill bill = {
+        setup,
+        has_baseline && !ranked ? baseline_party(biller) : attribution_party(setup->defaults),
+        boundary_run(biller->runs, setup_result(setup))->measure, .is_ranked = ranked};
+    if (!ranked && !has_baseline && !within_has_conditions(bill.reference.results))
         return;
     const struct subset own = results_of(setup);
     const bool has_rows = boundary_choose_rows(biller->runs, bill.reference.results,
@@ -134,7 +160,8 @@ struct bills bills_of(const struct set *set, const struct run *runs, const struc
                       const struct rates *rates)
 {
     struct bills bills = {setups_of(set), .all = set_all(set)};
-    g_autoptr(GHashTable) setup_of = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) setup_of = g_hash_table_new(NULL, NULL),
+                          ranked = g_hash_table_new(NULL, NULL);
     for (struct setup *setup = bills.setups.items; setup < bills.setups.items + bills.setups.count;
          setup++) {
         const struct subset own = results_of(setup);
@@ -143,7 +170,9 @@ struct bills bills_of(const struct set *set, const struct run *runs, const struc
         g_free(own.results);
     }
     const struct biller biller = {
-        &bills, runs, matrix, rates, rates ? timed_baseline(set, runs, matrix) : NULL, setup_of};
+        &bills,   runs,  matrix, rates, rates ? timed_baseline(set, runs, matrix) : NULL,
+        setup_of, ranked};
+    choose_ranked(&biller);
     for (size_t i = 0; i < bills.setups.count; i++)
         add_bill(&biller, &bills.setups.items[i]);
     standing_rank(bills.items, bills.count);

@@ -38,15 +38,20 @@ bool line_has_figures(const struct bill_line *line)
     return false;
 }
 
-/* As for a condition. Counts that repeat leave no doubt, however little they differ. */
-static bool is_clear(const struct charge *charge)
+/*
+ * As for a condition, but a share of a core counts however small it is. Counts that repeat leave
+ * no doubt. A bound counts where the truth lies further from zero.
+ */
+static bool is_clear(const struct charge *charge, enum boundary at)
 {
     const double half_width = estimate_half_width(charge->cost);
+    if (charge->cost.value > 0 ? charge->too_high : charge->too_low)
+        return false;
     if (half_width == 0)
         return charge->cost.value != 0;
     if (isnan(half_width))
         return fabs(charge->pct.value) > UNLIKE_THRESHOLD_PCT;
-    return fabs(charge->pct.value) >= PRICE_THRESHOLD_PCT &&
+    return (at == BOUNDARY_SERVICE || fabs(charge->pct.value) >= PRICE_THRESHOLD_PCT) &&
            fabs(charge->cost.value) > PAIRED_HALF_WIDTHS * half_width;
 }
 
@@ -59,7 +64,7 @@ void line_charge(const struct bill *bill, struct bill_line *line, enum boundary 
         return;
     const double whole = bill->lines->at[at].cost.value;
     charge->pct = estimate_scaled(cost, whole > 0 ? 100 / whole : NAN);
-    charge->is_clear = is_clear(charge) && !charge->too_high && !charge->too_low;
+    charge->is_clear = is_clear(charge, at);
 }
 
 /* Amid much work the noise outgrows the call, and would by itself make a range. */

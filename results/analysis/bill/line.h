@@ -43,6 +43,7 @@ struct bill_line {
     const char *name, *title;  /* for programs, and for people */
     struct party party[SIDES]; /* it is NEW less BASE; no results if there is no such side */
     size_t boots;              /* on the side that has fewer */
+    double clock_change;       /* of NEW, as a share, if the costs were made from cycles; else 0 */
     struct charge at[BILL_COLUMNS];
     struct cost_span amid_work; /* of its cost for a system call, over the working sets */
     /* NULL, or a row that it changes far more than any boundary; `there` has percent of that. */
@@ -62,6 +63,7 @@ struct bill {
     const struct setup *setup;
     struct party reference; /* the defaults; outside an experiment, the baseline */
     enum measure measure;
+    bool is_ranked; /* it is of an experiment, or of a further CPU beside one */
     const struct row *rows[BOUNDARIES];
     struct bill_line *lines; /* LINE_WHOLE first */
     size_t count;

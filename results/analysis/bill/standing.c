@@ -17,13 +17,9 @@ static bool have_like_counts(const struct result *a, const struct result *b)
            meta_agrees(a, b, "worker.native.sha256");
 }
 
-bool standing_compares(const struct bill *a, const struct bill *b, enum boundary at)
+static bool have_same_rows(const struct bill *a, const struct bill *b, enum boundary at)
 {
-    if (!a->setup->is_experiment || !b->setup->is_experiment || a->measure != b->measure ||
-        isnan(a->lines->at[at].cost.value + b->lines->at[at].cost.value) ||
-        !meta_agrees(setup_result(a->setup), setup_result(b->setup), "method") ||
-        (a->measure == MEASURE_INSTRUCTIONS &&
-         !have_like_counts(setup_result(a->setup), setup_result(b->setup))))
+    if (isnan(a->lines->at[at].cost.value + b->lines->at[at].cost.value))
         return false;
     if (at != BOUNDARY_SERVICE)
         return is_same_call(a->rows[at], b->rows[at]);
@@ -32,6 +28,19 @@ bool standing_compares(const struct bill *a, const struct bill *b, enum boundary
             if (service_boundary(a->lines, rate) != service_boundary(b->lines, rate))
                 return false;
     return true;
+}
+
+enum standing_obstacle standing_obstacle(const struct bill *a, const struct bill *b,
+                                         enum boundary at)
+{
+    const struct posture *ours = &a->setup->defaults->posture,
+                         *theirs = &b->setup->defaults->posture;
+    if (!meta_agrees(ours->result, theirs->result, "method") ||
+        (a->measure == MEASURE_INSTRUCTIONS && !have_like_counts(ours->result, theirs->result)))
+        return STANDING_OTHER_METHOD;
+    if (posture_already_off(ours) != posture_already_off(theirs))
+        return STANDING_OTHER_OPTIONS;
+    return have_same_rows(a, b, at) ? STANDING_ALIKE : STANDING_OTHER_ROWS;
 }
 
 /* Unknown for what cannot be ranked: a bound, or a total that surely lacks a mitigation. */
@@ -68,7 +77,7 @@ static void rank_one(const struct bill *bills, size_t count, const struct bill *
 void standing_rank(const struct bill *bills, size_t count)
 {
     for (const struct bill *bill = bills; bill < bills + count; bill++) {
-        for (enum boundary at = 0; bill->setup->is_experiment && at < BILL_COLUMNS; at++) {
+        for (enum boundary at = 0; bill->is_ranked && at < BILL_COLUMNS; at++) {
             rank_one(bills, count, bill, LINE_WHOLE, at);
             rank_one(bills, count, bill, LINE_TOTAL, at);
         }
