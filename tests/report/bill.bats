@@ -387,3 +387,15 @@ EOF
     says "cpus is not used"
     says "would take more than the CPUs that were given"
 }
+
+@test "a price whose interval holds zero is not marked, although compare goes by the cheapest boot" {
+    local boot
+    for boot in 1000 1001 9000; do
+        echo "getppid syscall kernel $boot" | write_result on/$boot "${SMALL[@]}"
+    done
+    for boot in 400 401 402; do
+        echo "getppid syscall kernel $boot" | write_result off/$boot "${SMALL[@]}" "${NO_PTI[@]}"
+    done
+    run -1 vdsobench compare off on
+    is "$(figures clear syscall on off)" "whole=null pti=0"
+}
