@@ -99,8 +99,7 @@ struct strings boot_plan_dropped(const struct boot_plan *plan, const struct plan
     return dropped;
 }
 
-/* Under mitigations=auto,nosmt and its like, SMT would come back with the mitigation that ends it.
- */
+/* Under mitigations=auto,nosmt, SMT would come back when the mitigation that ends it goes. */
 static const char *added_to(const struct boot_plan *plan, const struct planned_boot *boot,
                             const char *given)
 {

@@ -106,13 +106,13 @@ EOF
 
 @test "a mitigation that the defaults lack, or that mitigations=off leaves on, is no part of the total" {
     sweep boots kernel.stack_randomisation=on
-    rows 570 870 1000 3340 | write_result boots/audit "${SMALL[@]}" kernel.stack_randomisation=on \
+    rows 670 970 1000 3540 | write_result boots/audit "${SMALL[@]}" kernel.stack_randomisation=on \
         kernel.options=audit=1 kernel.audit=on
     rows 390 690 1000 2980 | write_result boots/stack "${SMALL[@]}" kernel.options=randomize_kstack_offset=off
     is "$(figures value syscall boots)" \
-        "whole=400 pti=200 spectre-v2=0 bhi=50 remainder=50 total=300 audit=170 stack-randomisation=10"
+        "whole=400 pti=200 spectre-v2=0 bhi=50 remainder=50 total=300 audit=270 stack-randomisation=10"
     run -0 vdsobench report boots
-    says "extra: audit +170"
+    says "extra: audit +270"
     says "The dearest is PTI, at 200 ±5 ns. The total leaves out stack randomisation."
     sweep other cpu.model=Other
     is "$(figures rank syscall boots other | grep -Eo 'total=[^ ]*' | xargs)" "total=null total=null"

@@ -30,7 +30,8 @@ only_it_is() {
         [[ $calls =~ (write epoll_wait read ){200} ]] && longest=$((longest + 1))
     done
     [ "$longest" -ge 2 ]
-    grep -q 'TCP_NODELAY, \[1\]' log.*
+    # Only root's strace may read the value from a worker, which is not dumpable.
+    grep -Eq 'TCP_NODELAY, (\[1\]|0x.*), 4\) += 0' log.*
 }
 
 @test "it has only a connection on 127.0.0.1 while it runs, and leaves no socket behind" {

@@ -12,9 +12,10 @@
 
 enum { MOST_BILLS = 4, MOST_NAMED = 4, FAR_MORE = 2 };
 
-static bool is_single(const struct bill_line *line)
+/* An extra line is no part of a total, and so is not named as its dearest. */
+static bool is_single(const struct bill *bill, const struct bill_line *line)
 {
-    return line->kind == LINE_MITIGATION || line->kind == LINE_EXTRA;
+    return line->kind == line_single_kind(bill);
 }
 
 /* The dearest single mitigation that is clear, or NULL. Sets whether it is clear of the others. */
@@ -22,12 +23,12 @@ static const struct bill_line *dearest_at(const struct bill *bill, enum boundary
 {
     const struct bill_line *dearest = NULL;
     EACH_LINE (line, bill)
-        if (is_single(line) && line->at[at].is_clear && line->at[at].cost.value > 0 &&
+        if (is_single(bill, line) && line->at[at].is_clear && line->at[at].cost.value > 0 &&
             (!dearest || line->at[at].cost.value > dearest->at[at].cost.value))
             dearest = line;
     *alone = dearest && !dearest->at[at].too_high;
     EACH_LINE (line, bill)
-        if (*alone && line != dearest && is_single(line))
+        if (*alone && line != dearest && is_single(bill, line))
             *alone = !line->at[at].too_low &&
                      !(fmax(line->at[at].cost.hi, line->at[at].cost.value) >=
                        fmin(dearest->at[at].cost.lo, dearest->at[at].cost.value));
@@ -96,7 +97,7 @@ static double gravity_at(const struct bill *bill, enum boundary at)
 {
     double most = 0;
     EACH_LINE (line, bill)
-        if ((is_single(line) || line->kind == LINE_TOTAL) && line->at[at].is_clear)
+        if ((is_single(bill, line) || line->kind == LINE_TOTAL) && line->at[at].is_clear)
             most = fmax(most, line->at[at].pct.value);
     return most;
 }

@@ -36,7 +36,6 @@ void bill_plot_mitigations(struct draft *draft, const struct bill *bill)
     plot->value_label = bill->measure == MEASURE_TIME
                             ? "percent of the crossing's time with the defaults"
                             : "percent of the crossing's instructions with the defaults, not time";
-    const bool has_parts = line_find(bill, LINE_TOTAL) || line_find(bill, LINE_MITIGATION);
     for (enum boundary at = 0; at < BOUNDARIES; at++) {
         EACH_LINE (line, bill) {
             const struct charge *charge = &line->at[at];
@@ -44,8 +43,7 @@ void bill_plot_mitigations(struct draft *draft, const struct bill *bill)
             if (line->kind == LINE_TOTAL)
                 plot_bound(plot_add(plot, line->title, category, charge->pct),
                            bill_bound(view, charge));
-            else if (line->kind == (has_parts ? LINE_MITIGATION : LINE_EXTRA) ||
-                     line->kind == LINE_REMAINDER)
+            else if (line->kind == line_single_kind(bill) || line->kind == LINE_REMAINDER)
                 plot_stack(plot, line->title, category, charge->pct, bill_bound(view, charge));
             if (line->kind == LINE_REMAINDER)
                 plot->rest = line->title;

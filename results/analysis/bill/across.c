@@ -6,8 +6,7 @@
 #include "results/working_set.h"
 #include "util/memory.h"
 
-/* As `compare --threshold 1 --floor 0` does. Rows without an interval keep the default threshold.
- */
+/* As `compare --threshold 1 --floor 0`. Rows without an interval keep the default threshold. */
 static struct pair compare_parties(const struct bill *bill, struct party base, struct party new)
 {
     bool bare = false;

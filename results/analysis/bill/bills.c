@@ -16,7 +16,7 @@ struct biller {
     const struct rates *rates;
     const struct result *baseline; /* of the plain results, under --rate; else NULL */
     GHashTable *setup_of;          /* by result */
-    GHashTable *ranked;            /* the setups that are */
+    GHashTable *ranked;            /* a set of setups */
 };
 
 static bool is_ranked(const struct biller *biller, const struct result *result)

@@ -1,5 +1,4 @@
-/* What each mitigation and condition costs at each boundary: a bill for each setup that shows it.
- */
+/* What each mitigation and condition costs at each boundary, for each setup that shows it. */
 #pragma once
 
 #include "results/analysis/bill/line.h"

@@ -30,6 +30,12 @@ struct bill_line *line_find(const struct bill *bill, enum bill_kind kind)
     return NULL;
 }
 
+enum bill_kind line_single_kind(const struct bill *bill)
+{
+    return line_find(bill, LINE_TOTAL) || line_find(bill, LINE_MITIGATION) ? LINE_MITIGATION
+                                                                           : LINE_EXTRA;
+}
+
 bool line_has_figures(const struct bill_line *line)
 {
     for (enum boundary at = 0; at < BOUNDARIES; at++)

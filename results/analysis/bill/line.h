@@ -77,6 +77,8 @@ struct bill_line *line_add(struct bill *bill, enum bill_kind kind, const char *n
                            const char *title);
 /* The first of its kind, or NULL. */
 struct bill_line *line_find(const struct bill *bill, enum bill_kind kind);
+/* The kind that stands for single mitigations: LINE_EXTRA only if the bill has no others. */
+enum bill_kind line_single_kind(const struct bill *bill);
 bool line_has_figures(const struct bill_line *line);
 /* Sets the cost, and from it the percent and whether it is clear. */
 void line_charge(const struct bill *bill, struct bill_line *line, enum boundary at,

@@ -9,8 +9,7 @@ static bool is_same_call(const struct row *a, const struct row *b)
            row_is_by(a, b->key.on[AXIS_PATH]);
 }
 
-/* Counts depend on the emulated CPU, which is the question here, but on nothing else that differs.
- */
+/* The emulated CPU is the question here, but nothing else that changes a count may differ. */
 static bool have_like_counts(const struct result *a, const struct result *b)
 {
     return meta_agrees(a, b, "arch") && meta_agrees(a, b, "boot.qemu") &&
