@@ -1,5 +1,5 @@
 # `make bench-service` measures what protections cost Redis, and prints Markdown with what
-# `report --rate` predicts. It takes about 8 minutes.
+# `report --rate` predicts. It takes about 10 minutes.
 #   SERVICE_OPTIONS  --rounds N, --loads get,set,..., --time SECONDS for each run of
 #                    vdsobench, and --keep FOLDER for those results and the batches
 .PHONY: bench-service service-programs
