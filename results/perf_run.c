@@ -54,9 +54,9 @@ static const char *take_stamp(struct reader *reader, double stamp)
 static const char *take_duration(struct reader *reader, const struct perf_line *line)
 {
     const double seconds = line->value / 1e9;
-    if (line->stamp || !(seconds > 0))
+    if (line->stamp > 0 || !(seconds > 0))
         return NULL;
-    if (reader->duration && reader->duration != seconds)
+    if (reader->duration > 0 && reader->duration != seconds)
         return SECOND_RUN;
     reader->duration = seconds;
     reader->duration_of_part = *line->part;
@@ -76,7 +76,7 @@ static const char *add_count(struct reader *reader, const struct perf_line *line
         !g_hash_table_add(reader->seen, g_strconcat(whole, line->part, NULL)))
         return text_of("%s is counted a second time; keep one run, and one cgroup, in the file",
                        line->event);
-    total->intervals += first && line->stamp;
+    total->intervals += first && line->stamp > 0;
     total->counted |= !isnan(line->value);
     total->lost |= isnan(line->value) && !line->idle;
     total->count += isnan(line->value) ? 0 : line->value;
@@ -86,9 +86,9 @@ static const char *add_count(struct reader *reader, const struct perf_line *line
 static const char *take_count(struct reader *reader, const struct perf_line *line)
 {
     /* --summary repeats the intervals' counts, without a stamp. */
-    reader->summary |= reader->intervals && !line->stamp;
-    if (reader->summary || reader->elapsed)
-        return reader->summary && !line->stamp ? NULL : SECOND_RUN;
+    reader->summary |= reader->intervals && line->stamp == 0;
+    if (reader->summary || reader->elapsed > 0)
+        return reader->summary && line->stamp == 0 ? NULL : SECOND_RUN;
     const char *fault = take_stamp(reader, line->stamp);
     reader->counts = true;
     reader->delimited |= line->delimited;
@@ -97,7 +97,7 @@ static const char *take_count(struct reader *reader, const struct perf_line *lin
 
 static const char *take_heading(struct reader *reader)
 {
-    if (reader->heading || reader->elapsed || (reader->delimited && !reader->intervals))
+    if (reader->heading || reader->elapsed > 0 || (reader->delimited && !reader->intervals))
         return SECOND_RUN;
     if (!reader->intervals) {
         /* What came before was the program's own output. */
@@ -126,7 +126,7 @@ static const char *take(struct reader *reader, const struct perf_line *line)
         return reader->intervals && reader->intervals < 25 ? SECOND_RUN : NULL;
     case PERF_LINE_ELAPSED:
         reader->elapsed = line->value;
-        return earlier ? SECOND_RUN : NULL;
+        return earlier > 0 ? SECOND_RUN : NULL;
     case PERF_LINE_UTILIZED:
         reader->utilized = line->value;
         return NULL;
@@ -175,7 +175,7 @@ static bool time_intervals(const struct reader *reader)
 static bool time_by_duration(const struct reader *reader)
 {
     const double ratio = reader->duration / reader->utilized;
-    if (!reader->duration)
+    if (reader->duration == 0)
         return fail("%s has no elapsed time: %s", reader->name,
                     reader->delimited ? "with -x or -j, add -e duration_time,task-clock or -I 1000"
                                       : "keep perf's line 'seconds time elapsed'");
@@ -183,8 +183,8 @@ static bool time_by_duration(const struct reader *reader)
         return fail("%s: duration_time may not be the elapsed time: some versions of perf "
                     "multiply it by the number of threads, and %s -I 1000, or leave out -x and -j",
                     reader->name,
-                    reader->utilized ? "task-clock disagrees with it; add"
-                                     : "no task-clock confirms it; add -e task-clock or");
+                    reader->utilized > 0 ? "task-clock disagrees with it; add"
+                                         : "no task-clock confirms it; add -e task-clock or");
     reader->run->seconds = reader->duration;
     return true;
 }
@@ -201,5 +201,5 @@ bool perf_run_read(FILE *file, const char *name, struct perf_run *run)
     if (reader.intervals)
         return time_intervals(&reader);
     run->seconds = reader.elapsed;
-    return run->seconds || !reader.counts || time_by_duration(&reader);
+    return run->seconds > 0 || !reader.counts || time_by_duration(&reader);
 }

@@ -54,7 +54,7 @@ saves() {
 @test "on arm64 KPTI is priced, though KASLR brings it and sysfs does not show it" {
     exited arm 0
     [[ $(meta arm/defaults mitigation.meltdown) == 'Not affected' ]]
-    went_off arm no-kpti 'KPTI \(assumed on\)'
+    went_off arm no-kpti 'KPTI \(if on\)'
     (($(saves arm no-kpti page-fault inline) > 20))
     (($(saves arm all-off page-fault inline) > 20))
 }
