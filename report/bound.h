@@ -9,10 +9,7 @@ enum bound { BOUND_NONE, BOUND_UPPER, BOUND_LOWER, BOUND_ROUGH = BOUND_UPPER | B
 /* Upper for a noisy row, and for a fixed one whose every loop lost the CPU. Takes NULL. */
 static inline enum bound bound_of(const struct row *row)
 {
-    if (!row || !row_is_timed(row))
-        return BOUND_NONE;
-    const bool lost_cpu = figures_every_loop_lost_cpu(&row->figures, row->quality);
-    if (row->quality != QUALITY_NOISY && !lost_cpu)
+    if (!row || !row_is_timed(row) || !row_is_disturbed(row))
         return BOUND_NONE;
     /* A cost amid work is a difference, which noise moves either way. */
     return working_set_of(&row->key).size ? BOUND_ROUGH : BOUND_UPPER;

@@ -102,6 +102,13 @@ static inline bool row_is_real(const struct row *row)
     return row_is_timed(row) && row->quality != QUALITY_EMULATED;
 }
 
+/* Whether it was noisy, or lost the CPU in every loop of the fixed method. `row` is not NULL. */
+static inline bool row_is_disturbed(const struct row *row)
+{
+    return row->quality == QUALITY_NOISY ||
+           figures_every_loop_lost_cpu(&row->figures, row->quality);
+}
+
 /* Its figures as people may read them: under emulation, and for no row, all are unknown. */
 const struct figures *row_times(const struct row *row);
 

@@ -207,6 +207,15 @@ struct strings setting_words_beyond(const char *text, const char *other)
     return beyond;
 }
 
+struct strings setting_words_apart(const char *text, const char *other)
+{
+    struct strings apart = setting_words_beyond(text, other);
+    g_auto(auto_strings) more = setting_words_beyond(other, text);
+    for (size_t i = 0; i < more.count; i++)
+        strings_add(&apart, more.items[i]);
+    return apart;
+}
+
 const char *setting_chosen_options(const struct result *result)
 {
     const char *options = meta_get(result, "kernel.options");

@@ -52,6 +52,8 @@ const char *setting_between(const struct result *base, const struct result *new,
 bool setting_same(const char *key, const char *a, const char *b);
 /* The words of `text` that `other` lacks. */
 struct strings setting_words_beyond(const char *text, const char *other);
+/* Those, and then the words of `other` that `text` lacks. */
+struct strings setting_words_apart(const char *text, const char *other);
 /* Whether `a` records some setting of which `b` does not say. */
 bool setting_says_more(const struct result *a, const struct result *b);
 

@@ -14,6 +14,7 @@ static const char *const bound_names[] = {"", "upper", "lower", "rough"};
 /* One figure of a line. `row` is NULL for the service. */
 struct bill_entry {
     const struct bill *bill;
+    const char *machine;
     const struct bill_line *line;
     const char *boundary;
     const struct row *row;
@@ -35,12 +36,11 @@ static const char *note_of(const struct view *view, const struct bill_entry *ent
                                                        : "";
 }
 
-static void put_names(struct record *record, const struct view *view,
-                      const struct bill_entry *entry)
+static void put_names(struct record *record, const struct bill_entry *entry)
 {
     const struct result *result = setup_result(entry->bill->setup);
     const struct bill_line *line = entry->line;
-    record_text(record, "machine", bill_machine(view, entry->bill));
+    record_text(record, "machine", entry->machine);
     record_text(record, "cpu", meta_get(result, "cpu.model"));
     record_text(record, "kernel", meta_get(result, "kernel.release"));
     record_text(record, "kind", kind_names[line->kind]);
@@ -75,7 +75,7 @@ static void put_entry(struct record *record, const struct view *view,
 {
     const struct charge *charge = entry->charge;
     const bool judged = entry->line->kind != LINE_WHOLE && !isnan(charge->cost.value);
-    put_names(record, view, entry);
+    put_names(record, entry);
     record_text(
         record, "unit",
         charge == &entry->line->at[BOUNDARY_SERVICE] ? "%" : view_unit(view, entry->bill->measure));
@@ -99,32 +99,36 @@ static void put_one(struct record *csv, json_t *array, const struct view *view,
 }
 
 static void put_line(struct record *csv, json_t *array, const struct view *view,
-                     const struct bill *bill, const struct bill_line *line)
+                     const struct bill *bill, const char *machine, const struct bill_line *line)
 {
     for (enum boundary at = 0; at < BILL_COLUMNS; at++) {
         const struct row *row = at < BOUNDARIES ? bill->rows[at] : NULL;
         if (row || !isnan(line->at[at].cost.value))
-            put_one(csv, array, view,
-                    (struct bill_entry){bill, line, boundary_names[at], row, &line->at[at]});
+            put_one(
+                csv, array, view,
+                (struct bill_entry){bill, machine, line, boundary_names[at], row, &line->at[at]});
     }
     if (line->elsewhere)
         put_one(csv, array, view,
-                (struct bill_entry){bill, line, "none", line->elsewhere, &line->there});
+                (struct bill_entry){bill, machine, line, "none", line->elsewhere, &line->there});
 }
 
 static void put_bills(struct record *csv, json_t *array, const struct view *view)
 {
     for (const struct bill *bill = view->bills.items; bill < view->bills.items + view->bills.count;
-         bill++)
+         bill++) {
+        const char *machine = bill_machine(view, bill);
         EACH_LINE (line, bill)
-            put_line(csv, array, view, bill, line);
+            put_line(csv, array, view, bill, machine, line);
+    }
 }
 
 bool bill_data_print_csv(FILE *out, const struct view *view)
 {
     const struct bill *first = view->bills.items;
     struct record record = {.csv.file = out, .is_header = true};
-    put_entry(&record, view, &(struct bill_entry){first, first->lines, "", NULL, first->lines->at});
+    put_entry(&record, view,
+              &(struct bill_entry){first, "", first->lines, "", NULL, first->lines->at});
     put_bills(&record, NULL, view);
     return true;
 }

@@ -52,24 +52,18 @@ static bool went_backwards(const struct run *run, const struct row *row)
     return false;
 }
 
-static bool is_upper_bound(const struct row *row)
-{
-    return row->quality == QUALITY_NOISY ||
-           figures_every_loop_lost_cpu(&row->figures, row->quality);
-}
-
 static double least_cost(const struct row *row)
 {
     const struct estimate ns = row->figures.ns;
-    return !row_is_real(row)     ? 0
-           : is_upper_bound(row) ? ns.value / SIBLING_FACTOR
-                                 : fmin(ns.value, ns.lo);
+    return !row_is_real(row)       ? 0
+           : row_is_disturbed(row) ? ns.value / SIBLING_FACTOR
+                                   : fmin(ns.value, ns.lo);
 }
 
 static double most_cost(const struct row *row)
 {
     const struct estimate ns = row->figures.ns;
-    return !row_is_real(row) ? INFINITY : is_upper_bound(row) ? ns.value : fmax(ns.value, ns.hi);
+    return !row_is_real(row) ? INFINITY : row_is_disturbed(row) ? ns.value : fmax(ns.value, ns.hi);
 }
 
 static enum fit fit_of(const struct question *question, const struct row *row)
@@ -133,7 +127,7 @@ static const struct row *chosen_of(const struct question *question, enum fit fit
 static bool may_be_beaten(const struct question *question, const struct row *chosen)
 {
     EACH_ROW (row, question->run->result)
-        if (row != chosen && is_candidate(question, row) && is_upper_bound(row) &&
+        if (row != chosen && is_candidate(question, row) && row_is_disturbed(row) &&
             fit_of(question, row) <= FIT_COST_UNPROVED &&
             least_cost(row) + DEFAULT_FLOOR_NS < chosen->figures.ns.value)
             return true;

@@ -181,9 +181,8 @@ static bool has_options(const struct boot_plan *plan, const struct planned_boot 
     const char *due =
         boot_plan_options(plan, boot, meta_get(plan->defaults->result, "kernel.options"));
     const char *own = meta_get(state->posture.result, "kernel.options");
-    g_auto(auto_strings) lacking = setting_words_beyond(due, own),
-                         beyond = setting_words_beyond(own, due);
-    return !lacking.count && !beyond.count;
+    g_auto(auto_strings) apart = setting_words_apart(due, own);
+    return !apart.count;
 }
 
 /* A boot is known by what it did, so that another spelling of its options counts too. */

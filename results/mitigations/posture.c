@@ -137,10 +137,15 @@ bool posture_is_of_guest(const struct posture *posture)
            meta_is(posture->result, "machine.virtual", "yes");
 }
 
+bool posture_host_decides(const struct posture *posture, const struct mitigation *rule)
+{
+    return rule->is_microcode && posture_is_of_guest(posture);
+}
+
 bool posture_can_switch(const struct posture *posture, const struct active *active)
 {
     return active->rule && active->rule->lever == LEVER_BOOT &&
-           !(active->rule->is_microcode && posture_is_of_guest(posture));
+           !posture_host_decides(posture, active->rule);
 }
 
 static bool is_steered(const struct strings *options, const struct mitigation *rule)
@@ -199,16 +204,6 @@ static bool is_material(const struct setting_change *item, const GPtrArray *chan
     return true;
 }
 
-static struct strings differing_options(const struct result *a, const struct result *b)
-{
-    const char *of_a = meta_get(a, "kernel.options"), *of_b = meta_get(b, "kernel.options");
-    struct strings options = setting_words_beyond(of_a, of_b);
-    g_auto(auto_strings) more = setting_words_beyond(of_b, of_a);
-    for (size_t i = 0; i < more.count; i++)
-        strings_add(&options, more.items[i]);
-    return options;
-}
-
 static void add_settings(struct strings *others, const struct result *a, const struct result *b,
                          const GPtrArray *changed)
 {
@@ -222,7 +217,8 @@ static void add_settings(struct strings *others, const struct result *a, const s
 struct posture_change posture_change(const struct posture *from, const struct posture *to)
 {
     struct posture_change change = {0};
-    g_auto(auto_strings) options = differing_options(from->result, to->result);
+    g_auto(auto_strings) options = setting_words_apart(meta_get(from->result, "kernel.options"),
+                                                       meta_get(to->result, "kernel.options"));
     g_autoptr(GPtrArray) changed = g_ptr_array_new();
     add_missing(changed, from, to, &options);
     const size_t removed = changed->len;

@@ -38,6 +38,8 @@ const struct active *posture_find(const struct posture *posture, const char *nam
 /* Its boot options that switch something off, sorted; or "". */
 const char *posture_already_off(const struct posture *posture);
 bool posture_is_of_guest(const struct posture *posture);
+/* Whether it is microcode's, and the machine a guest. */
+bool posture_host_decides(const struct posture *posture, const struct mitigation *rule);
 /* Whether a boot can price it on that machine. */
 bool posture_can_switch(const struct posture *posture, const struct active *active);
 

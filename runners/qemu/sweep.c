@@ -15,6 +15,7 @@
 #include "util/folder.h"
 #include "util/interrupt.h"
 #include "util/notify.h"
+#include "util/random.h"
 #include "util/text.h"
 
 #define SWEEP_ID "boot.sweep"
@@ -237,13 +238,11 @@ static void say_what_is_left(const struct sweep *sweep)
 /* In a random order, the host's drift adds to the scatter and is not taken for a cost. */
 static bool take_round(struct sweep *sweep, unsigned round)
 {
-    const size_t count = sweep->plan.count;
-    g_autofree size_t *order = g_new0(size_t, count);
-    for (size_t i = 0; i < count; i++) {
-        const size_t place = (size_t)g_random_int_range(0, (int32_t)i + 1);
-        order[i] = order[place];
-        order[place] = i;
-    }
+    const uint32_t count = (uint32_t)sweep->plan.count;
+    g_autofree uint32_t *order = g_new(uint32_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        order[i] = i;
+    random_shuffle(&(uint64_t){g_random_int()}, order, count);
     for (size_t i = 0; i < count; i++) {
         const bool knew_pace = sweep->pace > 0;
         if (!is_due(sweep, order[i], round))

@@ -109,7 +109,7 @@ void bill_add_ranks(struct draft *draft)
             add_table(draft, &bills->items[i]);
 }
 
-/* "lowest on A", or "not clearly lower on any of A and B". NULL if there are no ranks. */
+/* "is lowest on A", or that none clearly is. NULL if there are no ranks. */
 static const char *leaders_of(const struct view *view, const GPtrArray *peers, enum bill_kind kind,
                               enum boundary at)
 {

@@ -43,10 +43,8 @@ const char *bill_machine(const struct view *view, const struct bill *bill)
 
 const char *bill_line_title(const struct bill *bill, const struct bill_line *line)
 {
-    static const char *const kinds[LINE_RESULT + 1] = {[LINE_EXTRA] = "extra: ",
-                                                       [LINE_CONDITION] = "under ",
-
-                                                       [LINE_RESULT] = "result "};
+    static const char *const kinds[LINE_RESULT + 1] = {
+        [LINE_EXTRA] = "extra: ", [LINE_CONDITION] = "under ", [LINE_RESULT] = "result "};
     const bool has_one_kind = !bill->setup->is_experiment && line->kind == LINE_CONDITION;
     return text_of("%s%s", has_one_kind ? "" : kinds[line->kind] ?: "", line->title);
 }

@@ -12,7 +12,7 @@ static const char *priced_by(const struct boot_plan *plan, const struct active *
         [LEVER_PROCESS] = "condition", [LEVER_UNSEEN] = "not-measured", [LEVER_NONE] = "no-switch"};
     if (!active->rule)
         return "unknown";
-    if (active->rule->is_microcode && posture_is_of_guest(plan->defaults))
+    if (posture_host_decides(plan->defaults, active->rule))
         return "host";
     return names[active->rule->lever] ?: "boot";
 }

@@ -35,7 +35,7 @@ const char *plan_reason(const struct boot_plan *plan, const struct active *activ
     if (!rule)
         return "vdsobench does not know this mitigation. If " ALL_OFF " removes it, its cost is in "
                "the remainder";
-    if (rule->is_microcode && posture_is_of_guest(plan->defaults))
+    if (posture_host_decides(plan->defaults, rule))
         return text_of("no boot, since %s does nothing in a guest: the host decides", rule->off);
     switch (rule->lever) {
     case LEVER_PROCESS:

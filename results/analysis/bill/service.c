@@ -38,8 +38,8 @@ static struct estimate weighted_sum(const struct bill_line *line, const double w
 /*
  * A condition acts on the service's own code too: after IBPB, all that runs must be predicted anew.
  * So a switch is priced on the line through the two measured ones, at the service's CPU time
- * between switches. Longer work repeats its code, so the line is followed no further than it was
- * measured.
+ * between switches. Longer work repeats its code, so the line ends as far beyond the socket switch
+ * as that lies from the other.
  */
 static double reach_of(const struct bill *bill, const struct bill_line *line,
                        const struct rates *rates)

@@ -26,12 +26,6 @@ bool within_has_conditions(struct subset results)
     return false;
 }
 
-static bool is_disturbed(const struct row *row)
-{
-    return row->quality == QUALITY_NOISY ||
-           figures_every_loop_lost_cpu(&row->figures, row->quality);
-}
-
 static void draw(struct draws *draws, struct added_cost added, double dof, bool disturbed)
 {
     if (isnan(added.cost.value) || (disturbed && draws->count && !draws->disturbed))
@@ -53,7 +47,7 @@ static void price_at(const struct bill *bill, struct bill_line *line, enum bound
         const struct row *row = run_find(run, key), *plain = row ? run_plain(run, row) : NULL;
         if (plain && row_has_cost(row))
             draw(&draws, addition_of_condition(run, row), row->figures.dof,
-                 is_disturbed(row) || is_disturbed(plain));
+                 row_is_disturbed(row) || row_is_disturbed(plain));
         else if (row && row->status != STATUS_OK)
             line->unmeasured = line->unmeasured ?: row;
     }
@@ -76,7 +70,8 @@ static void price_amid_work(const struct bill *bill, struct bill_line *line, con
             continue;
         const struct row *joined =
             run_find(run, key_with(call, AXIS_CONDITION, text_of("%s+%s", line->name, work)));
-        if (!row_is_real(row) || !row_is_real(joined) || is_disturbed(row) || is_disturbed(joined))
+        if (!row_is_real(row) || !row_is_real(joined) || row_is_disturbed(row) ||
+            row_is_disturbed(joined))
             continue;
         const double by = joined->figures.ns.value - row->figures.ns.value;
         const double half_width =
