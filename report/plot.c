@@ -1,6 +1,8 @@
 #include "report/plot.h"
 
+#include "report/number.h"
 #include "util/memory.h"
+#include "util/text.h"
 
 /* strings_add_once(), but searching from the end, where the text of the next point usually is. */
 static size_t index_of(struct strings *list, const char *text)
@@ -59,9 +61,19 @@ void plot_bound(struct plot_point *point, enum bound bound)
     point->value = estimate_bare(point->value.value);
 }
 
+const char *plot_description(const struct plot *plot)
+{
+    double least = INFINITY, most = -INFINITY;
+    for (size_t i = 0; i < plot->point_count; i++) {
+        least = fmin(least, plot->points[i].value.value);
+        most = fmax(most, plot->points[i].value.value);
+    }
+    return text_of("%s: from %s to %s, in %s.", plot->title, number_plain(least).text,
+                   number_plain(most).text, plot->value_label);
+}
+
 void plot_free(struct plot *plot)
 {
-
     strings_free(&plot->series);
     strings_free(&plot->categories);
     free(plot->points);

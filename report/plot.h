@@ -54,4 +54,6 @@ void plot_stack(struct plot *plot, const char *series, const char *category, str
                 enum bound bound);
 /* A bound has arrows toward the truth in place of its interval. `point` may be NULL. */
 void plot_bound(struct plot_point *point, enum bound bound);
+/* Alternative text: what the plot shows, with its main values. It is raw, and interned. */
+const char *plot_description(const struct plot *plot);
 void plot_free(struct plot *plot);

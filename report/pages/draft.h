@@ -39,15 +39,6 @@ void draft_free(struct draft *draft);
 /* A heading; among several results, a subheading with the run's name. */
 void draft_section(struct draft *draft, const struct run *run, const char *title);
 
-/* Among several results, its name and title tell the runs apart. `run` may be NULL. */
-struct plot *draft_plot(struct draft *draft, const struct run *run, enum plot_kind kind,
-                        const char *name, const char *title, const char *caption);
-/* The same with a series for each usual path, so that a path has one colour in all plots. */
-struct plot *draft_path_plot(struct draft *draft, const struct run *run, enum plot_kind kind,
-                             const char *name, const char *title, const char *caption);
-/* The run's name with its warning, for a plot that shows several. */
-const char *draft_plot_name(const struct run *run);
-
 /* A table whose first columns name a row; draft_key_cells() fills them. */
 struct table *draft_row_table(struct draft *draft);
 void draft_key_cells(struct table *table, const struct key *key, enum axis omitted);
@@ -75,11 +66,6 @@ const char *draft_cells_title(const struct draft *draft, const struct run *run, 
 const char *draft_cells_words(const struct draft *draft, const struct run *run, const char *under);
 /* "27.3 ±0.4 ns", "≤31.0 ns (noisy)" or "120 instructions". */
 const char *draft_cost_words(const struct draft *draft, const struct row *row);
-/* These add the row's cost to a plot, if it has one in the plot's unit. `row` may be NULL. */
-struct plot_point *draft_cost_xy(const struct draft *draft, struct plot *plot, const char *series,
-                                 double x, const struct row *row);
-void draft_cost_point(const struct draft *draft, struct plot *plot, const char *series,
-                      const char *category, const struct row *row);
 
 /* Intervals where that many columns of costs have room for them. */
 static inline enum digits draft_digits(const struct draft *draft, size_t columns)

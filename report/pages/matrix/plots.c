@@ -1,5 +1,6 @@
 #include "report/pages/matrix/plots.h"
 
+#include "report/pages/draft_plot.h"
 #include "report/pages/run/crossings.h"
 #include "report/pages/run/plots.h"
 #include "util/text.h"
@@ -11,12 +12,12 @@ static void add_headline_plot(struct draft *draft, uint32_t traits)
 {
     const char *name = view_headline(draft->view, traits);
     struct plot *plot =
-        draft_path_plot(draft, NULL, PLOT_ROWS, name, text_of("%s by result and path", name),
-                        "Bars are 95% intervals, where the result has them.");
+        draft_plot_of_paths(draft, NULL, PLOT_ROWS, name, text_of("%s by result and path", name),
+                            "Bars are 95% intervals, where the result has them.");
     EACH_RUN (run, draft->view)
         for (size_t i = 0; view_shares_axis(draft->view, run) && i < USUAL_PATHS; i++)
-            draft_cost_point(draft, plot, usual_paths[i], draft_plot_name(run),
-                             run_timed(run, name, usual_paths[i]));
+            draft_plot_cost(draft, plot, usual_paths[i], draft_plot_name(run),
+                            run_timed(run, name, usual_paths[i]));
 }
 
 static void add_path_plot(struct draft *draft, const char *path)
@@ -32,8 +33,8 @@ static void add_path_plot(struct draft *draft, const char *path)
         const char *name = cases.items[i].on[AXIS_CASE];
         EACH_RUN (run, draft->view)
             if (view_shares_axis(draft->view, run))
-                draft_cost_point(draft, plot, draft_plot_name(run), name,
-                                 run_timed(run, name, path));
+                draft_plot_cost(draft, plot, draft_plot_name(run), name,
+                                run_timed(run, name, path));
     }
 }
 

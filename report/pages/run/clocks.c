@@ -2,6 +2,7 @@
 
 #include "report/names.h"
 #include "report/number.h"
+#include "report/pages/draft_plot.h"
 #include "report/pages/run/steps.h"
 #include "util/text.h"
 
@@ -252,7 +253,7 @@ static void add_point(const struct draft *draft, struct plot *plot, const struct
         return;
     name += text_starts_with(name, prefix) ? strlen(prefix) : 0;
     const bool is_plain = row_is_by(row, "libc") || row_has(row, TRAIT_COUNTER);
-    struct plot_point *point = draft_cost_xy(draft, plot, kind_of(row), row->step.ns, row);
+    struct plot_point *point = draft_plot_cost_xy(draft, plot, kind_of(row), row->step.ns, row);
     if (point) {
         point->label = is_plain ? name : text_of("%s by %s", name, row->key.on[AXIS_PATH]);
         point->position_bound = bound_of_step(row);

@@ -1,6 +1,7 @@
 #include "report/pages/run/conditions.h"
 
 #include "report/names.h"
+#include "report/pages/draft_plot.h"
 #include "results/analysis/addition.h"
 #include "results/analysis/ranking.h"
 #include "results/stats/constants.h"

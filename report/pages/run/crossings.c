@@ -2,6 +2,7 @@
 
 #include "report/names.h"
 #include "report/number.h"
+#include "report/pages/draft_plot.h"
 #include "report/pages/run/disturbance.h"
 #include "results/analysis/addition.h"
 #include "util/text.h"
@@ -295,10 +296,10 @@ void crossings_plot(struct draft *draft)
         for (size_t i = 0; i < rows->len; i++) {
             const struct row *row = rows->pdata[i];
             if (cost_has_crossing(row) && view_shares_axis(view, run))
-                draft_cost_point(draft, plot,
-                                 alone ? boundaries[row->traits.crossing].name
-                                       : draft_plot_name(run),
-                                 names_row(&row->key), row);
+                draft_plot_cost(draft, plot,
+                                alone ? boundaries[row->traits.crossing].name
+                                      : draft_plot_name(run),
+                                names_row(&row->key), row);
         }
     }
 }

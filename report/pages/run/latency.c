@@ -2,6 +2,7 @@
 
 #include "report/names.h"
 #include "report/number.h"
+#include "report/pages/draft_plot.h"
 #include "results/meta.h"
 #include "results/working_set.h"
 #include "util/text.h"

@@ -1,5 +1,6 @@
 #include "report/pages/run/plots.h"
 
+#include "report/pages/draft_plot.h"
 #include "report/pages/run/cases.h"
 #include "report/pages/run/clocks.h"
 #include "report/pages/run/crossings.h"
@@ -9,7 +10,7 @@ enum { MOST_SPREAD_CASES = 12 };
 
 struct plot *plots_begin_spread(struct draft *draft, const struct run *run, const char *title)
 {
-    return draft_path_plot(
+    return draft_plot_of_paths(
         draft, run, PLOT_ROWS, "spread", title,
         "Disturbed batches are included. The point is their median, the thick bar holds the middle "
         "half, and the thin one runs from the 5th to the 95th percentile.");
@@ -39,7 +40,7 @@ static void plot_grid(const struct draft *draft, struct plot *plot, const struct
             if (spread)
                 plots_add_spread(plot, path, name, run_timed(run, name, path));
             else
-                draft_cost_point(draft, plot, path, name, run_timed(run, name, path));
+                draft_plot_cost(draft, plot, path, name, run_timed(run, name, path));
         }
     }
 }
@@ -73,7 +74,7 @@ static void add_curves(const struct draft *draft, struct plot *plot, const struc
         const char *path = row->key.on[AXIS_PATH];
         const char *name =
             draft->view->count > 1 ? text_of("%s, %s", draft_plot_name(run), path) : path;
-        draft_cost_xy(draft, plot, name, row->traits.bytes, row);
+        draft_plot_cost_xy(draft, plot, name, row->traits.bytes, row);
     }
 }
 
@@ -81,7 +82,7 @@ static void add_size_plot(struct draft *draft, const char *series)
 {
     const struct view *view = draft->view;
     const bool alone = view->count == 1;
-    struct plot *plot = (alone ? draft_path_plot : draft_plot)(
+    struct plot *plot = (alone ? draft_plot_of_paths : draft_plot)(
         draft, alone ? view->runs : NULL, PLOT_CURVES, series, text_of("%s by size", series),
         "Where libc makes the system call, its line lies under that of syscall.");
     plot->x_label = "bytes per call (log scale)";
@@ -110,7 +111,7 @@ void plots_add_of_run(struct draft *draft, const struct run *run)
     clocks_plot(draft, run);
     g_auto(auto_grid) grid = cases_grid(run);
     g_auto(auto_keys) few = view_select(draft->view, &grid.cases, MOST_SPREAD_CASES);
-    struct plot *costs = draft_path_plot(
+    struct plot *costs = draft_plot_of_paths(
         draft, run, PLOT_ROWS, "cost", "Cost by case and path",
         "Bars are 95% intervals, where the result has them; most are narrower than their point.");
     plot_grid(draft, costs, run, &grid.cases, &grid.paths, false);

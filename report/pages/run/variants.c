@@ -1,6 +1,7 @@
 #include "report/pages/run/variants.h"
 
 #include "report/names.h"
+#include "report/pages/draft_plot.h"
 #include "report/pages/run/disturbance.h"
 #include "results/meta.h"
 #include "util/text.h"
@@ -98,9 +99,9 @@ static void add_row_plot(struct draft *draft, const struct pivot *pivot, const c
     g_auto(auto_keys) lines = view_select(draft->view, &pivot->lines, MOST_PLOTTED_ROWS);
     for (size_t line = 0; line < lines.count; line++)
         for (size_t column = 0; column < pivot->columns.count; column++)
-            draft_cost_point(draft, plot, column_words(pivot, column),
-                             names_row_without(&lines.items[line], pivot->axis),
-                             pivot_row(pivot, lines.items[line], column));
+            draft_plot_cost(draft, plot, column_words(pivot, column),
+                            names_row_without(&lines.items[line], pivot->axis),
+                            pivot_row(pivot, lines.items[line], column));
 }
 
 static void describe_workers(struct draft *draft, const struct pivot *pivot)
@@ -167,7 +168,7 @@ static void add_scaling_plots(struct draft *draft, const struct pivot *pivot)
         for (size_t column = 0; column < pivot->columns.count; column++) {
             const struct row *row = pivot_row(pivot, lines.items[line], column);
             const double threads = key_threads(&pivot->columns.items[column]);
-            draft_cost_xy(draft, cost, name, threads, row);
+            draft_plot_cost_xy(draft, cost, name, threads, row);
             plot_bound(plot_add_xy(total, name, threads, throughput(draft, row)),
                        throughput_bound(draft, row));
         }

@@ -1,6 +1,7 @@
 #include "report/pages/run/working_sets.h"
 
 #include "report/names.h"
+#include "report/pages/draft_plot.h"
 #include "report/pages/run/conditions.h"
 #include "results/working_set.h"
 #include "util/text.h"
@@ -67,7 +68,7 @@ static void add_curve(const struct draft *draft, struct plot *plot,
     for (size_t i = 0; i < series->sizes.count; i++) {
         const struct row *row = row_at(series, line, i);
         const double kib = working_set_of(&series->sizes.items[i]).size / 1024.0;
-        draft_cost_xy(draft, plot, line.on[AXIS_PATH], kib, row);
+        draft_plot_cost_xy(draft, plot, line.on[AXIS_PATH], kib, row);
     }
 }
 
@@ -75,7 +76,7 @@ static void add_plot(struct draft *draft, const struct size_series *series, size
                      const char *name)
 {
     const bool is_bare = g_str_equal(series->name, WORKING_SET_KIND "=SIZE");
-    struct plot *plot = draft_path_plot(
+    struct plot *plot = draft_plot_of_paths(
         draft, series->run, PLOT_CURVES,
         text_of(WORKING_SET_KIND "%s-%s", number ? text_of("%zu", number + 1) : "", name),
         text_of("%s by working set%s", name, is_bare ? "" : text_of(" (%s)", series->name)),
