@@ -130,7 +130,7 @@ bool relative_compare(struct view *view, struct set *set)
 {
     if (!check_results(view))
         return false;
-    const struct row *row = unit_row(view->baseline);
+    const struct row *row = unit_row(view->whole->baseline);
     if (!row)
         return fail("--relative needs a timed row in the baseline");
     const struct estimate unit = row->figures.ns;
@@ -141,8 +141,9 @@ bool relative_compare(struct view *view, struct set *set)
     view->unit_meaning =
         view->count > 1 ? text_of("%s in %s", names_row(&row->key), view->baseline->result->name)
                         : names_row(&row->key);
+    const struct row *shown = run_find(view->baseline, row->key);
     for (size_t i = 0; i < view->count; i++)
-        scale_result(&set->results[i], &view->runs[i], row, unit);
+        scale_result(&set->results[i], &view->runs[i], shown, unit);
     for (size_t i = 0; i < view->bills.count; i++)
         EACH_LINE (line, &view->bills.items[i])
             scale_line(line, unit.value);

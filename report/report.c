@@ -111,6 +111,10 @@ static bool check_options(const struct report_options *options)
             report_format_names[options->format]);
     if (options->relative && options->rates)
         return fail("--relative does not go with --rate: a share of a core gives the time away");
+    if (selection_is_made(&options->selection) && (options->rates || report_is_of_bills(options)))
+        return fail("--case and --path do not go with %s, which needs the rows that price each "
+                    "crossing",
+                    options->rates ? "--rate" : "a bill");
     return true;
 }
 

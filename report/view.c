@@ -14,14 +14,14 @@ static uint32_t shown_traits(const struct row *row)
     return row->traits.flags | (row->traits.suite == SUITE_PLUGIN ? TRAIT_HEADLINE : 0);
 }
 
-static struct clock_view clocks_of(const struct run *run)
+static struct clock_view clocks_of(const struct run *run, const struct run *whole)
 {
     struct clock_view clocks = {clock_faults_of(run), .has_suite = clock_choice_applies(run)};
     if (!clocks.has_suite)
         return clocks;
     for (size_t i = 0; i < CLOCK_CHOICES; i++)
-        clocks.choices[i] = clock_choice_for(run, clock_choice_intervals_ns[i]);
-    clocks.counter = raw_counter_of(run);
+        clocks.choices[i] = clock_choice_for(whole, clock_choice_intervals_ns[i]);
+    clocks.counter = raw_counter_of(whole);
     return clocks;
 }
 
@@ -33,12 +33,14 @@ static void mark_emulated(struct result *result)
             row->quality = QUALITY_EMULATED;
 }
 
-bool view_open(struct view *view, struct set *set, const struct report_options *options)
+static bool open_rows(struct view *view, struct set *set, const struct report_options *options,
+                      struct view *whole)
 {
     *view = (struct view){options,
-                          g_new(struct run, set->count),
-                          set->count,
-                          g_new(struct clock_view, set->count),
+                          whole,
+                          .runs = g_new(struct run, set->count),
+                          .count = set->count,
+                          .clocks = g_new(struct clock_view, set->count),
                           .traits = g_hash_table_new(g_str_hash, g_str_equal),
                           .unit = "ns",
                           .unit_meaning = "",
@@ -47,7 +49,8 @@ bool view_open(struct view *view, struct set *set, const struct report_options *
     for (size_t i = 0; i < set->count; i++) {
         mark_emulated(&set->results[i]);
         view->runs[i] = run_of(&set->results[i]);
-        view->clocks[i] = clocks_of(&view->runs[i]);
+        view->runs[i].ghz = whole->runs[i].ghz;
+        view->clocks[i] = clocks_of(&view->runs[i], &whole->runs[i]);
         EACH_ROW (row, &set->results[i])
             g_hash_table_insert(view->traits, (void *)row->key.on[AXIS_CASE],
                                 GUINT_TO_POINTER(shown_traits(row)));
@@ -61,10 +64,36 @@ bool view_open(struct view *view, struct set *set, const struct report_options *
     return true;
 }
 
+static bool open_selected(struct view *view, struct set *set, const struct report_options *options)
+{
+    struct set whole_set = selection_narrow(&options->selection, set);
+    struct view *whole = g_new(struct view, 1);
+    bool opened = open_rows(whole, &whole_set, options, whole);
+    opened &= open_rows(view, set, options, whole);
+    view->whole_set = whole_set;
+    g_auto(auto_keys) rows = view_keys(whole);
+    return opened && selection_check(&options->selection, &rows);
+}
+
+bool view_open(struct view *view, struct set *set, const struct report_options *options)
+{
+    return selection_is_made(&options->selection) ? open_selected(view, set, options)
+                                                  : open_rows(view, set, options, view);
+}
+
 static struct cost_range range_of(const struct view *view, const struct run *anchor, struct key key,
                                   double floor_ns)
 {
-    return contrast_range(&view->matrix, view->runs, view->count, anchor, key, floor_ns);
+    if (!selection_takes(&view->options->selection, &key))
+        return (struct cost_range){.key = key};
+    const struct view *whole = view->whole;
+    struct cost_range range = contrast_range(&whole->matrix, whole->runs, whole->count,
+                                             view_whole_run(view, anchor), key, floor_ns);
+    if (range.least) {
+        range.least = &view->runs[range.least - whole->runs];
+        range.most = &view->runs[range.most - whole->runs];
+    }
+    return range;
 }
 
 static void add_ranges(struct view *view, const struct run *anchor, double floor_ns)
@@ -86,12 +115,14 @@ static void add_ranges(struct view *view, const struct run *anchor, double floor
 
 void view_compare(struct view *view, const struct set *set, double floor_ns)
 {
-    view->bills = bills_of(set, view->runs, &view->matrix, view->options->rates);
+    if (view->whole == view)
+        view->bills = bills_of(set, view->runs, &view->matrix, view->options->rates);
     if (view->count == 1)
         return;
     view->differing = g_new(struct keys, view->count);
     for (size_t i = 0; i < view->count; i++)
-        view->differing[i] = contrast_results(view->baseline, &view->runs[i], floor_ns);
+        view->differing[i] =
+            contrast_results(view->whole->baseline, &view->whole->runs[i], floor_ns);
     for (enum measure measure = 0; measure < MEASURE_NONE; measure++)
         if (view->anchors[measure])
             add_ranges(view, view->anchors[measure], floor_ns);
@@ -103,7 +134,7 @@ bool view_shares_axis(const struct view *view, const struct run *run)
            !counts_unlike(view->anchors[run->measure]->result, run->result, &run->usual);
 }
 
-void view_free(struct view *view)
+static void close_rows(struct view *view)
 {
     for (size_t i = 0; i < view->count; i++) {
         run_free(&view->runs[i]);
@@ -117,6 +148,16 @@ void view_free(struct view *view)
     g_free(view->ranges);
     g_free(view->clocks);
     g_free(view->runs);
+}
+
+void view_free(struct view *view)
+{
+    close_rows(view);
+    if (view->whole == view)
+        return;
+    close_rows(view->whole);
+    g_free(view->whole);
+    selection_free_whole(&view->whole_set);
 }
 
 uint32_t view_case_traits(const struct view *view, const struct key *key)

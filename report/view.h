@@ -7,6 +7,7 @@
 #include "results/analysis/clock_faults.h"
 #include "results/analysis/contrast.h"
 #include "results/analysis/raw_counter.h"
+#include "results/set/selection.h"
 
 /* Zeroed means the defaults. */
 struct report_options {
@@ -14,6 +15,8 @@ struct report_options {
     const char *folder;        /* where to write the page too */
     const char *baseline;      /* a label, host, boot option or folder */
     const struct rates *rates; /* for the share of a core; or NULL */
+    struct selection selection;
+    const char *title; /* or NULL */
     bool relative;
     bool full; /* print all that the page has */
 };
@@ -28,6 +31,9 @@ struct clock_view {
 
 struct view {
     const struct report_options *options;
+    /* The same results with all their rows, by which figures are judged; itself if it has all. */
+    struct view *whole;
+    struct set whole_set;
     struct run *runs;
     size_t count;
     struct clock_view *clocks; /* one for each run */
@@ -53,11 +59,16 @@ struct view {
 enum { USUAL_PATHS = 3 };
 extern const char *const usual_paths[USUAL_PATHS];
 
-/* Free the view whether or not this succeeds. */
+/* The set keeps the selected rows only. Free the view whether or not this succeeds. */
 bool view_open(struct view *view, struct set *set, const struct report_options *options);
-/* Draws up the bills, and sets several results against each other. */
+/* Draws up the bills, unless rows are selected, and sets several results against each other. */
 void view_compare(struct view *view, const struct set *set, double floor_ns);
 void view_free(struct view *view);
+
+static inline const struct run *view_whole_run(const struct view *view, const struct run *run)
+{
+    return &view->whole->runs[run - view->runs];
+}
 
 /* Whether the row's cost is a bound in the view's unit, which may be one itself. */
 static inline enum bound view_bound(const struct view *view, const struct row *row)

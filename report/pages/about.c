@@ -324,6 +324,8 @@ void about_introduce(struct draft *draft)
                        names_around(": ", view->runs->result->name, ""));
         describe_machine(draft, view->runs);
     }
+    if (view->options->title)
+        document_title(&draft->doc, "%s", view->options->title);
     if (view->options->relative && view->anchors[MEASURE_TIME])
         document_paragraph(
             &draft->doc, "All figures are ratios: one unit is the cost of %s.%s",

@@ -43,7 +43,7 @@ void compared_find_gap(struct compared *row, bool imported)
 static bool cost_rose(const struct compared *row)
 {
     const struct shown_cost *base = &row->cost[BASE], *new = &row->cost[NEW];
-    return new->ns > base->ns || new->of[TYPICAL] > base->of[TYPICAL] ||
+    return new->time[UNIT_NS] > base->time[UNIT_NS] || new->of[TYPICAL] > base->of[TYPICAL] ||
            new->of[MEAN] > base->of[MEAN];
 }
 
@@ -142,6 +142,11 @@ bool compared_is_due(const struct compared *row)
     return row->side[BASE].ok || row->side[NEW].ok || row->gap;
 }
 
+bool compared_has_changed(const struct compared *row)
+{
+    return row->verdict < VERDICT_SAME || compared_change_under_margin(row) != 0;
+}
+
 bool compared_by_cost(const struct compared *row)
 {
     return row->timed && (!row->gap || row->gap == GAP_ENTRY || row->verdict < VERDICT_MISSING);
@@ -196,6 +201,12 @@ struct estimate compared_percent(const struct compared *row, enum statistic stat
     if (row->near_zero)
         return estimate_bare(NAN);
     return change_in_percent(&row->difference.of[statistic], compared_change(row, statistic));
+}
+
+double compared_percent_in(const struct compared *row, enum unit unit)
+{
+    const double ratio = row->cost[NEW].time[unit] / row->cost[BASE].time[unit];
+    return row->timed && !row->near_zero && isfinite(ratio) ? 100 * (ratio - 1) : NAN;
 }
 
 struct estimate compared_decisive_percent(const struct compared *row)

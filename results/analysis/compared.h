@@ -29,9 +29,10 @@ enum call_kind {
 
 /* A side's figures, as they are shown; NAN where a time would mean nothing. */
 struct shown_cost {
-    double ns;             /* typical */
-    double of[STATISTICS]; /* in the row's unit */
-    double error;          /* of the typical cost, likewise */
+    double of[STATISTICS];   /* in the row's unit */
+    double error;            /* of the typical cost, likewise */
+    double time[TIME_UNITS]; /* the typical cost in ns and in cycles */
+    float time_error[TIME_UNITS];
 };
 
 struct compared {
@@ -71,6 +72,8 @@ bool compared_left_kernel(const struct compared *row);
 
 /* Whether there was anything to judge: a side measured it, or failed to. */
 bool compared_is_due(const struct compared *row);
+/* Whether it is neither `same` nor `skipped`; or its exact count moved. */
+bool compared_has_changed(const struct compared *row);
 bool compared_by_cost(const struct compared *row);
 bool compared_by_entry(const struct compared *row);
 bool compared_by_step(const struct compared *row);
@@ -86,6 +89,8 @@ unsigned compared_uneven_evidence(const struct compared *row);
 /* The change within its bounds, in the row's unit and in percent; NAN for what is not known. */
 struct estimate compared_change(const struct compared *row, enum statistic statistic);
 struct estimate compared_percent(const struct compared *row, enum statistic statistic);
+/* Of the typical time in that unit, whichever the row was judged in. It has no bounds. */
+double compared_percent_in(const struct compared *row, enum unit unit);
 /* That of the mean where that decided, else of the typical cost. */
 struct estimate compared_decisive_percent(const struct compared *row);
 /* What would settle the row, if it is inconclusive. */

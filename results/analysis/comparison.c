@@ -197,9 +197,19 @@ static bool make_pairs(struct comparison *comparison)
     return paired;
 }
 
+static bool check_selection(const struct comparison *comparison)
+{
+    const struct selection *selection = &comparison->options.selection;
+    g_auto(auto_keys) rows = {0};
+    for (size_t i = 0; selection_is_made(selection) && i < comparison->pair_count; i++)
+        for (size_t row = 0; row < comparison->pairs[i].row_count; row++)
+            keys_add(&rows, comparison->pairs[i].matched[row].row->key);
+    return selection_check(selection, &rows);
+}
+
 bool comparison_judge(struct comparison *comparison)
 {
-    if (!make_pairs(comparison))
+    if (!make_pairs(comparison) || !check_selection(comparison))
         return false;
     struct pair *pairs = comparison->pairs;
     const size_t count = comparison->pair_count;
@@ -209,7 +219,7 @@ bool comparison_judge(struct comparison *comparison)
     }
     fleet_judge_by_cohorts(pairs, count, comparison->rows_judged);
     for (size_t i = 0; i < count; i++)
-        pair_conclude(&pairs[i], comparison->rows_judged);
+        pair_conclude(&pairs[i], &comparison->options, comparison->rows_judged);
     audit_pairs(pairs, count, comparison->expect_reboot);
     comparison->verdict = VERDICT_SKIPPED;
     for (size_t i = 0; i < count; i++) {
@@ -218,6 +228,8 @@ bool comparison_judge(struct comparison *comparison)
         comparison->judged.by_cost += pairs[i].judged.by_cost;
         comparison->judged.by_entry += pairs[i].judged.by_entry;
         comparison->judged.by_step += pairs[i].judged.by_step;
+        for (size_t row = 0; row < pairs[i].unselected; row++)
+            comparison->unselected[pairs[i].rows[pairs[i].row_count + row].verdict]++;
     }
     return true;
 }

@@ -15,6 +15,7 @@ struct comparison {
     size_t rows_judged;   /* those with a time on both sides, for which the bounds are widened */
     struct judged judged; /* over all pairs */
     enum verdict verdict;
+    size_t unselected[VERDICT_COUNT]; /* the rows that have no part in it, over all pairs */
 };
 
 extern const char *const side_names[SIDES];

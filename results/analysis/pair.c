@@ -221,13 +221,16 @@ static void keep_costs(struct compared *row, const struct matched *matched, enum
     const enum unit unit = row->difference.unit;
     for (int side = 0; side < SIDES; side++) {
         const struct pooled *own = &matched->side[side].pooled;
-        row->cost[side] =
-            (struct shown_cost){side_cost(own, UNIT_NS, TYPICAL),
-                                {side_cost(own, unit, TYPICAL), side_cost(own, unit, MEAN)},
-                                own->cost[unit][TYPICAL].error};
+        struct shown_cost *cost = &row->cost[side];
+        *cost = (struct shown_cost){{side_cost(own, unit, TYPICAL), side_cost(own, unit, MEAN)},
+                                    .error = own->cost[unit][TYPICAL].error};
+        for (enum unit time = 0; time <= UNIT_CYCLES; time++) {
+            cost->time[time] = side_cost(own, time, TYPICAL);
+            cost->time_error[time] = (float)own->cost[time][TYPICAL].error;
+        }
         /* Side by side, unlike counts would read as a change. */
         if (row->unlike)
-            row->cost[side].of[TYPICAL] = NAN;
+            cost->of[TYPICAL] = NAN;
     }
 }
 
@@ -276,16 +279,38 @@ static void order_rows(struct pair *pair)
         pair->order[next[place_of(pair, &pair->rows[i])]++] = i;
 }
 
-void pair_conclude(struct pair *pair, size_t rows_judged)
+/* Moves the rows that are not selected behind the others, and out of the counts. */
+static void set_unselected_aside(struct pair *pair, const struct selection *selection)
+{
+    g_autofree struct compared *aside = NULL;
+    size_t kept = 0;
+    for (struct compared *row = pair->rows; row != pair->rows + pair->row_count; row++) {
+        if (selection_takes(selection, &row->row->key)) {
+            pair->rows[kept++] = *row;
+        } else {
+            *APPEND(aside, pair->unselected) = *row;
+            pair->timed_count -= row->timed;
+        }
+    }
+    for (size_t i = 0; i < pair->unselected; i++)
+        pair->rows[kept + i] = aside[i];
+    pair->row_count = kept;
+}
+
+/* All rows are judged first, so that choosing some after a look cannot narrow their bounds. */
+void pair_conclude(struct pair *pair, const struct pair_options *options, size_t rows_judged)
 {
     pair->verdict = VERDICT_SKIPPED;
     if (!pair->has_peers && rows_judged == pair->timed_count)
         system_calls_judge_together(pair->rows, pair->row_count);
     if (!pair->has_peers)
         system_calls_judge_by_neighbours(pair->rows, pair->row_count, rows_judged);
+    for (size_t i = 0; i < pair->row_count; i++)
+        pair->rows[i].verdict = compared_verdict(&pair->rows[i]);
+    const double user_share = pair_median_percent(pair, false) / 100;
+    set_unselected_aside(pair, &options->selection);
     for (size_t i = 0; i < pair->row_count; i++) {
-        struct compared *row = &pair->rows[i];
-        row->verdict = compared_verdict(row);
+        const struct compared *row = &pair->rows[i];
         pair->counts[row->verdict]++;
         pair->judged.rows += compared_is_due(row);
         pair->judged.by_cost += compared_by_cost(row);
@@ -293,8 +318,7 @@ void pair_conclude(struct pair *pair, size_t rows_judged)
         pair->judged.by_step += compared_by_step(row);
         pair->verdict = MIN(pair->verdict, rank_of(pair, row));
     }
-    pair->shift = system_calls_find_shift(pair->rows, pair->row_count,
-                                          pair_median_percent(pair, false) / 100);
+    pair->shift = system_calls_find_shift(pair->rows, pair->row_count, user_share);
     order_rows(pair);
 }
 
@@ -302,7 +326,7 @@ struct pair pair_compare(struct subset base, struct subset new, const struct pai
 {
     struct pair pair = pair_match(base, new);
     pair_judge(&pair, options, pair.timed_count);
-    pair_conclude(&pair, pair.timed_count);
+    pair_conclude(&pair, options, pair.timed_count);
     return pair;
 }
 
@@ -324,7 +348,7 @@ void pair_free(struct pair *pair)
     side_free(&pair->side[NEW]);
     g_free(pair->objections);
     g_free(pair->changes.items);
-    for (size_t i = 0; pair->rows && i < pair->row_count; i++)
+    for (size_t i = 0; pair->rows && i < pair->row_count + pair->unselected; i++)
         g_free(pair->rows[i].clock);
     g_free(pair->rows);
     g_free(pair->order);

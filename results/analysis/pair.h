@@ -4,6 +4,7 @@
 #include "results/analysis/compared.h"
 #include "results/analysis/experiment.h"
 #include "results/analysis/objection.h"
+#include "results/set/selection.h"
 #include "results/stats/shift.h"
 #include "util/fail.h"
 
@@ -13,6 +14,7 @@ struct pair_options {
     bool typical_only; /* the caller will not use the mean */
     bool strict;       /* a caveat keeps the pair from passing */
     struct accepted_costs accepted;
+    struct selection selection; /* the rows whose verdicts count */
 };
 
 /* A row before it is judged. */
@@ -39,8 +41,9 @@ struct pair {
     struct compared *rows;   /* once judged; all are in the order of the files */
     uint32_t *order;         /* indexes of `rows`, with the changed ones first */
     size_t row_count, timed_count;
-    bool imported; /* either side */
-    bool counted;  /* both sides, by the method exact */
+    size_t unselected; /* once concluded, so many more rows follow those of `row_count` */
+    bool imported;     /* either side */
+    bool counted;      /* both sides, by the method exact */
     bool same_cpu, strict;
     double threshold_pct;
     double ghz[SIDES]; /* the median clock speed; NAN without cycles */
@@ -58,7 +61,7 @@ struct pair {
  */
 struct pair pair_match(struct subset base, struct subset new);
 void pair_judge(struct pair *pair, const struct pair_options *options, size_t rows_judged);
-void pair_conclude(struct pair *pair, size_t rows_judged);
+void pair_conclude(struct pair *pair, const struct pair_options *options, size_t rows_judged);
 /* All three, for a pair by itself. */
 struct pair pair_compare(struct subset base, struct subset new, const struct pair_options *options);
 /* For a caller that changes the matched figures before they are judged. */

@@ -62,7 +62,8 @@ static bool is_core_clock(const struct row *row)
 
 static const char *sign_in_rows(const struct pair *pair, int side)
 {
-    for (const struct compared *row = pair->rows; row < pair->rows + pair->row_count; row++)
+    const struct compared *end = pair->rows + pair->row_count + pair->unselected;
+    for (const struct compared *row = pair->rows; row < end; row++)
         if (row->side[side].kernel && is_core_clock(row->row))
             return "precise clocks enter the kernel";
     return NULL;

@@ -1,15 +1,22 @@
 /* vdsobench compare: did a kernel, CPU or mitigation change the cost? */
 #include "report/pages/compare/compare.h"
+#include "report/names.h"
 #include "results/meta.h"
 #include "results/set/tree.h"
 #include "runners/cli/judging.h"
+#include "runners/cli/presenting.h"
 #include "util/text.h"
 
+enum { AS_JUDGED = -1 };
+
+/* In the order of enum unit. */
+static const char *const time_units[] = {"ns", "cycles", NULL};
+
 static struct {
-    const char *output;
-    int format;
-    bool relative, expect_reboot;
-} settings;
+    const char *output, *title;
+    int format, unit;
+    bool relative, expect_reboot, changed;
+} settings = {.unit = AS_JUDGED};
 
 static const struct option_spec options[] = {
     {"output", 'o', OPTION_TEXT, &settings.output, "DIR",
@@ -17,6 +24,11 @@ static const struct option_spec options[] = {
     JUDGING_OPTIONS,
     {"format", 0, OPTION_CHOICE, &settings.format, "FORMAT", .help = "what to print (default text)",
      .choices = compare_format_names},
+    PRESENTING_OPTIONS(judging.options.selection, settings.title, "judge and show"),
+    {"changed", 0, OPTION_FLAG, &settings.changed,
+     .help = "list only the rows that are not the same; the verdict is still of all"},
+    {"unit", 0, OPTION_CHOICE, &settings.unit, "UNIT",
+     .help = "show costs in this unit, whichever they are judged in", .choices = time_units},
     {"relative", 0, OPTION_FLAG, &settings.relative,
      .help = "show ratios only, and no absolute time or count"},
     {"expect-reboot", 0, OPTION_FLAG, &settings.expect_reboot,
@@ -27,6 +39,8 @@ static const struct option_spec options[] = {
 static const struct example examples[] = {
     {"vdsobench compare before after", "judge two results, or two trees of hosts"},
     {"vdsobench compare --threshold 1 --format mail stock patched", "a table for a patch"},
+    {"vdsobench compare --case 'getrandom-*' --path vdso --unit ns stock patched",
+     "judge a few rows, and show them in ns"},
     {"vdsobench compare --threshold 0 stock patched",
      "find one added instruction, after boot --exact"},
     {"vdsobench compare --strict --expect-reboot --format junit before after",
@@ -59,6 +73,10 @@ static char *repeating_command(const struct strings *paths)
     text_append(&command, "%s%s%s", settings.relative ? " --relative" : "",
                 chosen->strict ? " --strict" : "",
                 settings.expect_reboot ? " --expect-reboot" : "");
+    text_append(&command, "%s%s", names_around(" ", selection_options(&chosen->selection), ""),
+                settings.changed ? " --changed" : "");
+    if (settings.unit != AS_JUDGED)
+        text_append(&command, " --unit %s", time_units[settings.unit]);
     if (judging.accept)
         append_path(&command, " --accept ", judging.accept);
     append_path(&command, " ", paths->items[BASE]);
@@ -80,8 +98,16 @@ static const char *side_name(const struct comparison *comparison, int side, cons
 static bool show(const struct comparison *comparison, const struct strings *paths)
 {
     g_autofree char *command = repeating_command(paths);
-    struct compare_view view = {comparison, .command = command, .relative = settings.relative,
-                                .floor_given = judging.floor_given};
+    struct compare_view view = {comparison,
+                                .command = command,
+                                .relative = settings.relative,
+                                .title = settings.title,
+                                .floor_given = judging.floor_given,
+                                .changed_only = settings.changed,
+                                .has_unit = settings.unit != AS_JUDGED,
+                                .unit = (enum unit)MAX(settings.unit, 0)};
+    if (!compare_check_view(&view, settings.format))
+        return false;
     for (int side = 0; side < SIDES; side++)
         view.names[side] = side_name(comparison, side, paths->items[side]);
     compare_print(stdout, &view, settings.format);

@@ -1,6 +1,6 @@
 /* vdsobench report: shows results as tables, as data, or as a page with plots. */
 #include "report/report.h"
-#include "runners/cli/command.h"
+#include "runners/cli/presenting.h"
 #include "util/companion.h"
 #include "util/folder.h"
 #include "util/notify.h"
@@ -51,6 +51,7 @@ static const struct option_spec options[] = {
      .help = "also write index.html, report.md and the plots there"},
     {"format", 0, OPTION_CHOICE, &settings.report.format, "FORMAT",
      "what to print; text by default", .choices = report_format_names},
+    PRESENTING_OPTIONS(settings.report.selection, settings.report.title, "show"),
     {"full", 0, OPTION_FLAG, &settings.report.full, .help = "print every table that the page has"},
     {"relative", 0, OPTION_FLAG, &settings.report.relative,
      .help = "show ratios only, for hardware whose figures may not be published"},
@@ -67,6 +68,8 @@ static const struct option_spec options[] = {
 
 static const struct example examples[] = {
     {"vdsobench report result -o page", "write a page with plots"},
+    {"vdsobench report result --case 'getrandom-*' --title 'getrandom on Zen 5' -o page",
+     "make a page of a few rows"},
     {"vdsobench report result --reference", "place a machine beside published ones"},
     {"vdsobench report before after --format mail", "make a table for a commit message"},
     {"vdsobench report boots --format go", "print lines for benchstat or a dashboard"},

@@ -3,8 +3,10 @@
 #include "report/pages/compare/data.h"
 #include "report/pages/compare/findings.h"
 #include "report/pages/compare/junit.h"
+#include "report/pages/compare/mail.h"
 #include "report/pages/compare/notes.h"
 #include "report/pages/compare/plots.h"
+#include "report/pages/compare/rows.h"
 #include "report/pages/compare/tables.h"
 #include "report/pages/fleet/hosts.h"
 #include "report/render/folder.h"
@@ -12,6 +14,7 @@
 #include "report/render/text.h"
 #include "report/repeat.h"
 #include "util/memory.h"
+#include "util/text.h"
 
 /* How much of a fleet's host lists and machine changes fits a screen, and a page. */
 enum { HOSTS_ON_SCREEN = 70, CHANGES_ON_SCREEN = 10, HOSTS_ON_PAGE = 400, CHANGES_ON_PAGE = 200 };
@@ -19,14 +22,22 @@ enum { HOSTS_ON_SCREEN = 70, CHANGES_ON_SCREEN = 10, HOSTS_ON_PAGE = 400, CHANGE
 static struct document titled(const struct compare_view *view)
 {
     struct document doc = {0};
-    document_title(&doc, "%s (BASE) → %s (NEW)", view->names[BASE], view->names[NEW]);
+    const char *sides = text_of("%s (BASE) → %s (NEW)", view->names[BASE], view->names[NEW]);
+    document_title(&doc, "%s", view->title ?: sides);
+    if (view->title)
+        document_note(&doc, "%s", sides);
     return doc;
 }
 
 static void add_verdict(struct document *doc, const struct compare_view *view)
 {
+    const struct comparison *comparison = view->comparison;
+    bool others_fail = false;
+    for (enum verdict verdict = 0; !verdict_passes(verdict); verdict++)
+        others_fail |= comparison->unselected[verdict] > 0;
     document_paragraph(doc, "%s", words_verdict(view))->mark =
-        words_mark(view->comparison->verdict);
+        others_fail && verdict_passes(comparison->verdict) ? MARK_NOTICE
+                                                           : words_mark(comparison->verdict);
 }
 
 static void add_findings(struct document *doc, const struct compare_view *view,
@@ -53,7 +64,7 @@ static void print_judgement(FILE *out, const struct compare_view *view, bool wit
 {
     struct document doc = titled(view);
     if (with_rows)
-        tables_add_rows(&doc, view, view->comparison->pairs);
+        rows_add_table(&doc, view, view->comparison->pairs);
     notes_add(&doc, view);
     add_changes(&doc, view->comparison, CHANGES_ON_SCREEN);
     add_findings(&doc, view, HOSTS_ON_SCREEN);
@@ -74,31 +85,36 @@ void compare_print_brief(FILE *out, const struct compare_view *view, const struc
     print_judgement(out, view, false, remarks);
 }
 
-static void print_post(FILE *out, const struct compare_view *view, bool mail)
+static void print_post(FILE *out, const struct compare_view *view,
+                       void (*render)(FILE *, const struct document *))
 {
     struct document doc = titled(view);
     add_verdict(&doc, view);
     add_findings(&doc, view, HOSTS_ON_SCREEN);
     add_changes(&doc, view->comparison, CHANGES_ON_SCREEN);
-    if (!view->comparison->fleet && mail) {
-        tables_add_narrow(&doc, view, view->comparison->pairs);
-    } else if (!view->comparison->fleet) {
+    if (!view->comparison->fleet) {
         document_heading(&doc, "Rows");
-        tables_add_rows(&doc, view, view->comparison->pairs);
+        rows_add_table(&doc, view, view->comparison->pairs);
     }
     notes_add(&doc, view);
-    (mail ? render_mail : render_markdown)(out, &doc);
+    render(out, &doc);
     document_free(&doc);
 }
 
 static void print_markdown(FILE *out, const struct compare_view *view)
 {
-    print_post(out, view, false);
+    print_post(out, view, render_markdown);
 }
 
 static void print_mail(FILE *out, const struct compare_view *view)
 {
-    print_post(out, view, true);
+    if (view->comparison->fleet)
+        return print_post(out, view, render_mail);
+    struct document doc = titled(view);
+    mail_add_pair(&doc, view, view->comparison->pairs);
+    document_paragraph(&doc, "%s", words_brief_verdict(view));
+    render_mail(out, &doc);
+    document_free(&doc);
 }
 
 #define FORMATS(each)                                                                              \
@@ -109,9 +125,39 @@ static void print_mail(FILE *out, const struct compare_view *view)
 
 const char *const compare_format_names[] = {FORMATS(NAME) NULL};
 
+static void (*const printers[])(FILE *, const struct compare_view *) = {FORMATS(PRINTER)};
+
+static bool has_cycles(const struct comparison *comparison, int side)
+{
+    for (size_t i = 0; i < comparison->pair_count; i++)
+        for (size_t row = 0; row < comparison->pairs[i].row_count; row++)
+            if (!isnan(comparison->pairs[i].rows[row].cost[side].time[UNIT_CYCLES]))
+                return true;
+    return false;
+}
+
+static bool check_unit(const struct compare_view *view)
+{
+    if (view->relative)
+        return fail("--unit does not go with --relative, which shows no cost");
+    for (size_t i = 0; i < view->comparison->pair_count; i++)
+        if (view->comparison->pairs[i].counted)
+            return fail("--unit does not go with exact results: instructions are not time");
+    for (int side = 0; side < SIDES && view->unit == UNIT_CYCLES; side++)
+        if (!has_cycles(view->comparison, side))
+            return fail("%s has no cycles to show; try --unit ns", side_names[side]);
+    return true;
+}
+
+bool compare_check_view(const struct compare_view *view, int format)
+{
+    if (view->changed_only && printers[format] == junit_print)
+        return fail("--changed does not go with --format junit, which must list what passed too");
+    return !view->has_unit || check_unit(view);
+}
+
 void compare_print(FILE *out, const struct compare_view *view, int format)
 {
-    static void (*const printers[])(FILE *, const struct compare_view *) = {FORMATS(PRINTER)};
     printers[format](out, view);
 }
 
@@ -170,7 +216,7 @@ static void add_pair(struct document *doc, const struct compare_view *view, cons
 {
     document_heading(doc, "Rows");
     plots_add_of_pair(doc, pair);
-    tables_add_rows(doc, view, pair);
+    rows_add_table(doc, view, pair);
     document_heading(doc, "Machines");
     tables_add_machines(doc, view, pair);
     document_heading(doc, "Quality of the runs");

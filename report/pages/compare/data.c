@@ -7,7 +7,7 @@
 #include "report/pages/compare/pairing.h"
 #include "report/pages/compare/readings.h"
 #include "report/pages/fleet/groups.h"
-#include "report/render/record.h"
+#include "report/render/origin.h"
 #include "results/columns.h"
 #include "results/meta.h"
 
@@ -36,6 +36,13 @@ static void put_readings(struct record *record, const struct compare_view *view,
     }
 }
 
+/* JSON has these once, in the side's object. */
+static void put_origins(struct record *record, const struct pair *pair)
+{
+    origin_put(record, ORIGIN_OF_BASE, pair_result(pair, BASE));
+    origin_put(record, ORIGIN_OF_NEW, pair_result(pair, NEW));
+}
+
 /* Without its `row`, `compared` stands for an objection to the host, and has only a verdict. */
 static void put_row(struct record record, const struct compare_view *view, const struct pair *pair,
                     const struct compared *compared, const char *note)
@@ -61,8 +68,8 @@ static void put_row(struct record record, const struct compare_view *view, const
     record_figure(&record, "base_mean", absolute ? compared->cost[BASE].of[MEAN] : NAN);
     record_figure(&record, "new_mean", absolute ? compared->cost[NEW].of[MEAN] : NAN);
     record_estimate(&record, "mean_change_pct", compared_percent(compared, MEAN));
-    record_figure(&record, "base_ns", absolute ? compared->cost[BASE].ns : NAN);
-    record_figure(&record, "new_ns", absolute ? compared->cost[NEW].ns : NAN);
+    record_figure(&record, "base_ns", absolute ? compared->cost[BASE].time[UNIT_NS] : NAN);
+    record_figure(&record, "new_ns", absolute ? compared->cost[NEW].time[UNIT_NS] : NAN);
     record_text(&record, "base_entry", base->ok ? entry_names[side_entry(base)] : "");
     record_text(&record, "new_entry", new->ok ? entry_names[side_entry(new)] : "");
     record_text(&record, "note", note);
@@ -70,6 +77,10 @@ static void put_row(struct record record, const struct compare_view *view, const
     record_figure(&record, "base_boots", base->ok ? (double)base->boots : NAN);
     record_figure(&record, "new_boots", new->ok ? (double)new->boots : NAN);
     put_readings(&record, view, compared);
+    record_figure(&record, "base_cycles", absolute ? compared->cost[BASE].time[UNIT_CYCLES] : NAN);
+    record_figure(&record, "new_cycles", absolute ? compared->cost[NEW].time[UNIT_CYCLES] : NAN);
+    if (!record.object)
+        put_origins(&record, pair);
     record_end(&record);
 }
 
@@ -84,10 +95,10 @@ static void put_rows(FILE *out, json_t *array, const struct compare_view *view,
             put_row(array ? record_append_object(array) : line, view, pair,
                     &(struct compared){.verdict = objection->verdict}, objections_text(objection));
     }
-    const bool changed_only = array && view->comparison->fleet;
+    const bool changed_only = view->changed_only || (array && view->comparison->fleet);
     for (size_t i = 0; i < pair->row_count; i++) {
         const struct compared *row = &pair->rows[pair->order[i]];
-        if (!changed_only || row->verdict < VERDICT_SAME || compared_change_under_margin(row) != 0)
+        if (!changed_only || compared_has_changed(row))
             put_row(array ? record_append_object(array) : line, view, pair, row,
                     readings_note(view, row));
     }
@@ -111,6 +122,8 @@ static void put_host(struct record *record, const struct pair *pair, const char 
     record_text(record, "cpu_model", pair_cpu_model(pair));
     record_figure(record, "kernel_change_pct", pair_median_percent(pair, true));
     record_figure(record, "user_change_pct", pair_median_percent(pair, false));
+    if (!record->object)
+        put_origins(record, pair);
     record_end(record);
 }
 
@@ -137,6 +150,7 @@ static void put_side(struct record *parent, const char *name, const struct compa
     record_figure(&record, "runs", (double)pair->side[side].runs.count);
     record_figure(&record, "boots", (double)pair->side[side].boots.count);
     record_figure(&record, "clock_ghz", view->relative ? NAN : pair->ghz[side]);
+    origin_put(&record, ORIGIN_OF_RESULT, result);
 }
 
 static void put_changes(json_t *array, const struct setting_changes *changes)
@@ -192,6 +206,31 @@ static void put_judged(struct record *parent, const struct judged *judged)
     record_figure(&record, "by_step", (double)judged->by_step);
 }
 
+static void put_counts(struct record *parent, const char *name, const size_t counts[VERDICT_COUNT])
+{
+    struct record record = record_add_object(parent, name);
+    for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        if (counts[verdict])
+            record_figure(&record, verdict_name(verdict), (double)counts[verdict]);
+}
+
+static void put_globs(json_t *array, const struct strings *globs)
+{
+    for (size_t i = 0; i < globs->count; i++)
+        record_append_text(array, globs->items[i]);
+}
+
+static void put_selection(struct record *parent, const struct comparison *comparison)
+{
+    const struct selection *selection = &comparison->options.selection;
+    if (!selection_is_made(selection))
+        return record_text(parent, "selection", NULL);
+    struct record record = record_add_object(parent, "selection");
+    put_globs(record_add_array(&record, "cases"), &selection->cases);
+    put_globs(record_add_array(&record, "paths"), &selection->paths);
+    put_counts(&record, "other_rows", comparison->unselected);
+}
+
 static void put_pair(struct record *record, const struct compare_view *view,
                      const struct pair *pair)
 {
@@ -204,10 +243,7 @@ static void put_pair(struct record *record, const struct compare_view *view,
     pairing_put(record, pair);
     put_findings(record_add_array(record, "findings"), view, pair);
     put_objections(record_add_array(record, "objections"), pair);
-    struct record counts = record_add_object(record, "counts");
-    for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
-        if (pair->counts[verdict])
-            record_figure(&counts, verdict_name(verdict), (double)pair->counts[verdict]);
+    put_counts(record, "counts", pair->counts);
     put_rows(NULL, record_add_array(record, "rows"), view, pair);
 }
 
@@ -259,6 +295,7 @@ void compare_print_json(FILE *out, const struct compare_view *view)
     record_figure(&root, "rows_judged", (double)comparison->rows_judged);
     record_flag(&root, "strict", comparison->options.strict);
     put_judged(&root, &comparison->judged);
+    put_selection(&root, comparison);
     if (comparison->fleet)
         return print_fleet(out, &root, view);
     put_pair(&root, view, comparison->pairs);

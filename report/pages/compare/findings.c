@@ -284,14 +284,21 @@ static void say_verdict(struct document *doc, const struct compare_view *view,
     }
 }
 
-void findings_add_of_pair(struct document *doc, const struct compare_view *view,
-                          const struct pair *pair)
+/* A table cannot give the cause of a fallback or a loss, or what would settle a doubt. */
+static bool needs_words(const struct pair *pair, enum verdict verdict)
+{
+    return verdict == VERDICT_FALLBACK || verdict == VERDICT_LOST || verdict == VERDICT_ACCEPTED ||
+           (verdict == pair->verdict && pair_exit_status(verdict) == EXIT_INCONCLUSIVE);
+}
+
+static void add_findings(struct document *doc, const struct compare_view *view,
+                         const struct pair *pair, bool beside_table)
 {
     objections_add_of_pair(doc, pair, true);
     for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
         say_shift(doc, view, pair, verdict);
         g_autoptr(GPtrArray) rows = select_rows(pair, verdict);
-        if (rows->len)
+        if (rows->len && (!beside_table || needs_words(pair, verdict)))
             say_verdict(doc, view, pair, rows);
         for (enum reading_finding finding = 0; finding < READING_FINDINGS; finding++)
             if (readings_verdict(finding) == verdict)
@@ -300,4 +307,16 @@ void findings_add_of_pair(struct document *doc, const struct compare_view *view,
     if (pair->verdict == VERDICT_SKIPPED)
         document_item(doc, "No call was lost, and none fell back to the kernel.");
     objections_add_of_pair(doc, pair, false);
+}
+
+void findings_add_of_pair(struct document *doc, const struct compare_view *view,
+                          const struct pair *pair)
+{
+    add_findings(doc, view, pair, false);
+}
+
+void findings_add_beyond_table(struct document *doc, const struct compare_view *view,
+                               const struct pair *pair)
+{
+    add_findings(doc, view, pair, true);
 }

@@ -5,3 +5,6 @@
 
 void findings_add_of_pair(struct document *doc, const struct compare_view *view,
                           const struct pair *pair);
+/* Without those that only repeat the verdicts and figures of a table of rows. */
+void findings_add_beyond_table(struct document *doc, const struct compare_view *view,
+                               const struct pair *pair);

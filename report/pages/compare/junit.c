@@ -150,7 +150,8 @@ void junit_print(FILE *out, const struct compare_view *view)
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", out);
     open_suite(out, "<testsuites", "vdsobench compare", suite.counts);
     fputs(">\n", out);
-    open_suite(out, "  <testsuite", text_of("%s → %s", view->names[BASE], view->names[NEW]),
+    open_suite(out, "  <testsuite",
+               view->title ?: text_of("%s → %s", view->names[BASE], view->names[NEW]),
                suite.counts);
     /* Jenkins's xUnit plugin refuses a file that has this count on `testsuites` too. */
     fprintf(out, " skipped=\"%zu\">\n", suite.counts[TEST_SKIPPED]);

@@ -118,9 +118,10 @@ static void note_intervals(struct document *doc, const struct comparison *compar
                            const struct tally *tally)
 {
     const size_t bare = tally->without_interval,
+                 shown = tally->in_unit[UNIT_NS] + tally->in_unit[UNIT_CYCLES],
                  all = comparison->rows_judged - tally->in_unit[UNIT_INSTRUCTIONS];
     const struct pair *pair = comparison->pairs;
-    if (bare + tally->rough + tally->bounded - tally->lost_cpu < all)
+    if (bare + tally->rough + tally->bounded - tally->lost_cpu < shown)
         document_item(
             doc,
             "Intervals (±) hold at 95%% for %s %s together; a row that is same has its own 95%%.",
@@ -185,11 +186,11 @@ static void note_clock(struct document *doc, const struct compare_view *view,
                                             : "times in ns include that");
 }
 
-static const char *describe_boots(const struct side *side)
+/* Whether nothing shows how boots vary. */
+static bool lacks_variation(const struct pair *pair, const struct tally *tally)
 {
-    const char *boots = names_count(side->boots.count, "boot");
-    return side->runs.count > side->boots.count ? text_of("%s (%zu runs)", boots, side->runs.count)
-                                                : boots;
+    return (pair->side[BASE].boots.count == 1 && pair->side[NEW].boots.count == 1) ||
+           (tally->left_out && tally->single_boots == pair->timed_count);
 }
 
 static void note_boots(struct document *doc, const struct pair *pair, const struct tally *tally)
@@ -198,10 +199,8 @@ static void note_boots(struct document *doc, const struct pair *pair, const stru
         return pairing_add_notes(doc, pair);
     const bool lone_base = pair->side[BASE].boots.count == 1,
                lone_new = pair->side[NEW].boots.count == 1;
-    const char *base = describe_boots(&pair->side[BASE]), *new = describe_boots(&pair->side[NEW]);
-    const bool unmeasured =
-        (lone_base && lone_new) || (tally->left_out && tally->single_boots == pair->timed_count);
-    const char *meaning = unmeasured ? "boot-to-boot variation is unmeasured"
+    const char *base = words_boots(&pair->side[BASE]), *new = words_boots(&pair->side[NEW]);
+    const char *meaning = lacks_variation(pair, tally) ? "boot-to-boot variation is unmeasured"
                           : lone_base || lone_new
                               ? "the lone boot is taken to vary as the others do"
                               : "the boot is the unit of the intervals";
@@ -288,13 +287,50 @@ static void note_unused_lines(struct document *doc, const struct accepted_costs 
             ->mark = MARK_NOTICE;
 }
 
-void notes_add(struct document *doc, const struct compare_view *view)
+static struct tally tally_of(const struct comparison *comparison)
 {
-    const struct comparison *comparison = view->comparison;
     const struct accepted_costs *accepted = &comparison->options.accepted;
     struct tally tally = {.line_used = g_new0(bool, accepted->count)};
     for (size_t i = 0; i < comparison->pair_count; i++)
         tally_pair(&tally, &comparison->pairs[i], accepted);
+    return tally;
+}
+
+/* The essence of note_intervals() and note_boots(). */
+static void note_reach(struct document *doc, const struct pair *pair, const struct tally *tally)
+{
+    if (tally->in_unit[UNIT_NS] + tally->in_unit[UNIT_CYCLES] + tally->varying <=
+        tally->without_interval)
+        return;
+    document_item(doc, "± is the 95%% interval%s.",
+                  pair->experiment.paired
+                      ? text_of(", from %s of boots", names_count(pair->experiment.pairs, "pair"))
+                  : lacks_variation(pair, tally) ? "; boot-to-boot variation is unmeasured"
+                                                 : ", over the boots");
+}
+
+void notes_add_warnings(struct document *doc, const struct compare_view *view)
+{
+    const struct pair *pair = view->comparison->pairs;
+    struct tally tally = tally_of(view->comparison);
+    struct document all = {0};
+    notes_add(&all, view);
+    for (size_t i = 0; i < all.block_count; i++)
+        if (all.blocks[i].mark == MARK_NOTICE)
+            document_item(doc, "%s", all.blocks[i].text)->mark = MARK_NOTICE;
+    document_free(&all);
+    if (tally.bounded || tally.rough)
+        document_item(doc, "≤, ≥ and ≈ mark figures that rest on disturbed calls.");
+    note_reach(doc, pair, &tally);
+    note_credits(doc, pair);
+    free(tally.line_used);
+}
+
+void notes_add(struct document *doc, const struct compare_view *view)
+{
+    const struct comparison *comparison = view->comparison;
+    const struct accepted_costs *accepted = &comparison->options.accepted;
+    struct tally tally = tally_of(comparison);
     document_heading(doc, "How it was judged");
     note_unit(doc, comparison, &tally);
     note_counts(doc, view, &tally);
@@ -315,6 +351,7 @@ void notes_add(struct document *doc, const struct compare_view *view)
         note_credits(doc, comparison->pairs);
     }
     note_left_out(doc, &tally);
-    note_unused_lines(doc, accepted, &tally);
+    if (!selection_is_made(&comparison->options.selection))
+        note_unused_lines(doc, accepted, &tally);
     free(tally.line_used);
 }

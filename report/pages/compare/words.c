@@ -40,6 +40,14 @@ static const char *sure_change(const struct compared *row)
                    trunc(100 * (rose ? change->least : change->most) / change->base));
 }
 
+/* Only the typical cost is known in the other unit, and not for every row. */
+static enum unit unit_of_figures(const struct compare_view *view, const struct compared *row)
+{
+    const enum unit unit = words_unit(view, row);
+    return row->difference.by_mean || isnan(compared_percent_in(row, unit)) ? row->difference.unit
+                                                                            : unit;
+}
+
 const char *words_figures(const struct compare_view *view, const struct compared *row)
 {
     if (!row->timed)
@@ -52,12 +60,15 @@ const char *words_figures(const struct compare_view *view, const struct compared
         bounds_percent(row, row->difference.by_mean ? MEAN : TYPICAL, &bound);
     const struct number percent = number_bounded_percent(words_rounded_percent(shown), bound);
     g_autofree char *text = g_strdup("");
+    const enum unit judged = row->difference.unit, unit = unit_of_figures(view, row);
+    const double base = unit == judged ? change->base : row->cost[BASE].time[unit],
+                 new = unit == judged ? change->new : row->cost[NEW].time[unit];
     if (!view->relative)
-        text_append(&text, "%s → %s %s", words_cost(change->base, bounds_of_side(row, BASE)).text,
-                    words_cost(change->new, bounds_of_side(row, NEW)).text,
-                    names_unit(row->difference.unit));
+        text_append(&text, "%s → %s %s", words_cost(base, bounds_of_side(row, BASE)).text,
+                    words_cost(new, bounds_of_side(row, NEW)).text, names_unit(unit));
     if (*percent.text)
-        text_add(&text, ", ", "%s%%%s", percent.text, sure_change(row));
+        text_add(&text, ", ", "%s%%%s%s", percent.text,
+                 unit == judged ? "" : text_of(" in %s", names_unit(judged)), sure_change(row));
     return text_of("%s%s", row->difference.by_mean ? "mean " : "", text);
 }
 
@@ -196,29 +207,58 @@ static bool has_passed_caveat(const struct pair *pair)
     return false;
 }
 
+const char *words_boots(const struct side *side)
+{
+    const char *boots = names_count(side->boots.count, "boot");
+    return side->runs.count > side->boots.count ? text_of("%s (%zu runs)", boots, side->runs.count)
+                                                : boots;
+}
+
+const char *words_selection(const struct comparison *comparison)
+{
+    return names_around(" for ", selection_options(&comparison->options.selection), " only");
+}
+
+/* `extent` stands after the first sentence. */
+static const char *verdict_with(const struct compare_view *view, const char *extent)
+{
+    const struct comparison *comparison = view->comparison;
+    bool caveats = false;
+    for (size_t i = 0; i < comparison->pair_count; i++)
+        caveats |= has_passed_caveat(&comparison->pairs[i]);
+    return text_of("Verdict: %s (exit status %d)%s.%s%s%s", verdict_name(comparison->verdict),
+                   view->own_status ?: pair_exit_status(comparison->verdict),
+                   words_selection(comparison), extent,
+                   names_around(" Rows that were not selected, and do not count: ",
+                                words_counts(comparison->unselected), "."),
+                   caveats && verdict_passes(comparison->verdict)
+                       ? " It has caveats: --strict would exit 3."
+                       : "");
+}
+
+const char *words_brief_verdict(const struct compare_view *view)
+{
+    return verdict_with(view, "");
+}
+
 const char *words_verdict(const struct compare_view *view)
 {
     const struct comparison *comparison = view->comparison;
     size_t hosts[VERDICT_COUNT] = {0}, compared = 0;
-    bool caveats = false;
     for (size_t i = 0; i < comparison->pair_count; i++) {
         const struct pair *pair = &comparison->pairs[i];
         hosts[pair->verdict]++;
         compared += pair->judged.by_cost || pair->judged.by_entry;
-        caveats |= has_passed_caveat(pair);
     }
     const struct judged *judged = &comparison->judged;
     const char *on_hosts =
         text_of(", on %zu of %s", compared, names_count(comparison->pair_count, "host"));
-    return text_of(
-        "Verdict: %s (exit status %d). %s: %s. Judged: %zu of %s by cost and %zu by entry%s.%s",
-        verdict_name(comparison->verdict),
-        view->own_status ?: pair_exit_status(comparison->verdict),
-        comparison->fleet ? "Hosts" : "Rows",
-        words_counts(comparison->fleet ? hosts : comparison->pairs->counts), judged->by_cost,
-        names_count(judged->rows, "row"), judged->by_entry, comparison->fleet ? on_hosts : "",
-        caveats && verdict_passes(comparison->verdict) ? " It has caveats: --strict would exit 3."
-                                                       : "");
+    return verdict_with(view,
+                        text_of(" %s: %s. Judged: %zu of %s by cost and %zu by entry%s.",
+                                comparison->fleet ? "Hosts" : "Rows",
+                                words_counts(comparison->fleet ? hosts : comparison->pairs->counts),
+                                judged->by_cost, names_count(judged->rows, "row"), judged->by_entry,
+                                comparison->fleet ? on_hosts : ""));
 }
 
 static void add_words_beyond(char **text, const char *lead, const char *list, const char *other)

@@ -11,10 +11,25 @@ struct compare_view {
     const char *names[SIDES]; /* for people */
     const char *command;      /* that repeats the comparison */
     bool relative;            /* no absolute time or count may appear */
+    const char *title;        /* or NULL */
     bool floor_given;
+    bool changed_only;
+    bool has_unit; /* times are shown in `unit`, whichever they were judged in */
+    enum unit unit;
     bool against_level;          /* BASE is a history's level, and no folder to add to */
     enum exit_status own_status; /* the command's; 0 stands for compare's */
 };
+
+static inline bool words_show_row(const struct compare_view *view, const struct compared *row)
+{
+    return !view->changed_only || compared_has_changed(row);
+}
+
+/* That in which the row's costs are shown. */
+static inline enum unit words_unit(const struct compare_view *view, const struct compared *row)
+{
+    return view->has_unit ? view->unit : row->difference.unit;
+}
 
 enum mark words_mark(enum verdict verdict);
 /* Whole percent where there is no interval. */
@@ -35,7 +50,13 @@ const char *words_shift(const struct compare_view *view, const struct shift *shi
 const char *words_margin(const struct comparison *comparison, double threshold_pct);
 /* "3 slower, 90 same". */
 const char *words_counts(const size_t counts[VERDICT_COUNT]);
-/* The verdict line: the verdict, the exit status, and how much was judged. */
+/* "3 boots", or "1 boot (2 runs)". */
+const char *words_boots(const struct side *side);
+/* " for --case getppid only", or "" where no rows were selected. */
+const char *words_selection(const struct comparison *comparison);
+/* The verdict, the exit status, and what became of the rows that were not selected. */
+const char *words_brief_verdict(const struct compare_view *view);
+/* The same with how much was judged. */
 const char *words_verdict(const struct compare_view *view);
 /* "microcode: 0x1 → 0x2". */
 const char *words_setting(const struct setting_change *change);

@@ -156,7 +156,7 @@ struct newest newest_judge(const struct trends *trends, const struct newest_rule
             newest.lack = NEWEST_LACKS_LEVEL;
     pair_count_timed(pair);
     pair_judge(pair, &rules->options, pair->timed_count * rules->machines_judged);
-    pair_conclude(pair, pair->timed_count * rules->machines_judged);
+    pair_conclude(pair, &rules->options, pair->timed_count * rules->machines_judged);
     audit_pairs(pair, 1, false);
     if (newest.lack == NEWEST_LACKS_LEVEL)
         drop_untimed_caveat(pair);

@@ -1,0 +1,120 @@
+#include "report/pages/compare/mail.h"
+
+#include "report/machine.h"
+#include "report/names.h"
+#include "report/pages/compare/findings.h"
+#include "report/pages/compare/notes.h"
+#include "report/pages/compare/rows.h"
+#include "util/text.h"
+
+enum { MAIL_ROWS = 6, MAIL_SETTINGS = 3, LONGEST_SETTING = 60 };
+
+static void add_side(struct document *doc, const struct compare_view *view, const struct pair *pair,
+                     int side, unsigned shared)
+{
+    const double ghz = view->relative ? NAN : pair->ghz[side];
+    document_note(doc, "%-5s %s%s%s", text_of("%s:", side_names[side]),
+                  names_around("", machine_words(pair_result(pair, side), ~shared, NAN), ", "),
+                  isnan(ghz) ? "" : text_of("%.2f GHz, ", ghz), words_boots(&pair->side[side]));
+}
+
+/* What changed beyond the lines of the sides. A long value gives way to its setting's name. */
+static void add_settings(struct document *doc, const struct pair *pair)
+{
+    g_auto(auto_strings) changes = {0};
+    for (size_t i = 0; i < pair->changes.count; i++) {
+        const struct setting_change *change = &pair->changes.items[i];
+        const char *words = words_setting(change);
+        if (!machine_has_fact(change->key) && !change->follows)
+            strings_add(&changes, strlen(words) > LONGEST_SETTING ? change->name : words);
+    }
+    if (changes.count)
+        document_note(doc, "Changed: %s", names_short_list(&changes, MAIL_SETTINGS));
+}
+
+static void add_machine(struct document *doc, const struct compare_view *view,
+                        const struct pair *pair)
+{
+    const unsigned shared = machine_shared_facts(pair_result(pair, BASE), pair_result(pair, NEW));
+    const char *both = machine_words(pair_result(pair, BASE), shared, NAN);
+    if (*both)
+        document_note(doc, "%s", both);
+    for (int side = 0; side < SIDES; side++)
+        add_side(doc, view, pair, side, shared);
+    add_settings(doc, pair);
+}
+
+static double size_of(const struct compared *row)
+{
+    return fmax(fabs(compared_decisive_percent(row).value), 0);
+}
+
+static int by_verdict_and_interest(const void *left, const void *right)
+{
+    const struct compared *a = *(const struct compared *const *)left,
+                          *b = *(const struct compared *const *)right;
+    return (int)a->verdict - (int)b->verdict
+               ?: (size_of(a) < size_of(b)) - (size_of(a) > size_of(b));
+}
+
+/* The largest changes, each verdict in turn, so that a regression and a gain both show. */
+static void keep_foremost(GPtrArray *rows)
+{
+    size_t have[VERDICT_COUNT] = {0}, room[VERDICT_COUNT] = {0};
+    for (size_t i = 0; i < rows->len; i++)
+        have[((const struct compared *)rows->pdata[i])->verdict]++;
+    for (size_t turn = 0, given = 0; given < MIN(rows->len, MAIL_ROWS); turn++) {
+        const size_t verdict = turn % VERDICT_COUNT;
+        const bool takes = room[verdict] < have[verdict];
+        room[verdict] += takes, given += takes;
+    }
+    g_ptr_array_sort(rows, by_verdict_and_interest);
+    guint kept = 0;
+    for (size_t i = 0; i < rows->len; i++) {
+        size_t *left = &room[((const struct compared *)rows->pdata[i])->verdict];
+        if (*left)
+            --*left, rows->pdata[kept++] = rows->pdata[i];
+    }
+    g_ptr_array_set_size(rows, (gint)kept);
+}
+
+static GPtrArray *rows_that(const GPtrArray *rows, bool (*test)(const struct compared *))
+{
+    GPtrArray *chosen = g_ptr_array_new();
+    for (size_t i = 0; i < rows->len; i++)
+        if (test(rows->pdata[i]))
+            g_ptr_array_add(chosen, rows->pdata[i]);
+    return chosen;
+}
+
+/* One path of each headline case: as programs call it. */
+static bool is_headline(const struct compared *row)
+{
+    return row_has(row->row, TRAIT_HEADLINE) && row_is_by(row->row, "libc") &&
+           !*names_variant(&row->row->key, AXIS_NONE);
+}
+
+/* All rows that were asked for; else the largest changes, or if there is none, the headlines. */
+static GPtrArray *choose_rows(const struct compare_view *view, const struct pair *pair)
+{
+    g_autoptr(GPtrArray) all = rows_shown(view, pair);
+    if (view->changed_only || selection_is_made(&view->comparison->options.selection) ||
+        all->len <= MAIL_ROWS)
+        return g_steal_pointer(&all);
+    g_autoptr(GPtrArray) changed = rows_that(all, compared_has_changed);
+    g_autoptr(GPtrArray) headlines = rows_that(all, is_headline);
+    GPtrArray *chosen = changed->len ? changed : headlines->len ? headlines : all;
+    if (chosen->len > MAIL_ROWS)
+        keep_foremost(chosen);
+    return g_ptr_array_ref(chosen);
+}
+
+void mail_add_pair(struct document *doc, const struct compare_view *view, const struct pair *pair)
+{
+    add_machine(doc, view, pair);
+    g_autoptr(GPtrArray) rows = choose_rows(view, pair);
+    rows_add_narrow_table(doc, view, pair, rows);
+    rows_add_rest(doc, view, pair, rows);
+    findings_add_beyond_table(doc, view, pair);
+    notes_add_warnings(doc, view);
+}
