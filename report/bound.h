@@ -6,6 +6,13 @@
 
 enum bound { BOUND_NONE, BOUND_UPPER, BOUND_LOWER, BOUND_ROUGH = BOUND_UPPER | BOUND_LOWER };
 
+/* For programs. */
+static inline const char *bound_name(enum bound bound)
+{
+    static const char *const names[] = {"", "upper", "lower", "rough"};
+    return names[bound];
+}
+
 /* Upper for a noisy row, and for a fixed one whose every loop lost the CPU. Takes NULL. */
 static inline enum bound bound_of(const struct row *row)
 {

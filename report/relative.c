@@ -43,7 +43,7 @@ static bool can_be_unit(const struct row *row)
 
 static const struct row *unit_row(const struct run *run)
 {
-    const struct row *row = run_entry_row(run) ?: run_headline(run, TRAIT_PRECISE_TIME, "syscall");
+    const struct row *row = run->entry ?: run_headline(run, TRAIT_PRECISE_TIME, "syscall");
     for (size_t i = 0; !can_be_unit(row) && i < run->result->row_count; i++)
         row = &run->result->rows[i];
     return can_be_unit(row) ? row : NULL;

@@ -99,7 +99,7 @@ static struct cost_range range_of(const struct view *view, const struct run *anc
 static void add_ranges(struct view *view, const struct run *anchor, double floor_ns)
 {
     const char *clock = view_headline(view, TRAIT_PRECISE_TIME);
-    const struct row *entry = run_entry_row(anchor);
+    const struct row *entry = anchor->entry;
     const struct key quoted[] = {
         key_usual(clock, "libc"), key_usual(clock, "syscall"),
         entry ? key_usual(entry->key.on[AXIS_CASE], entry->key.on[AXIS_PATH]) : key_usual("", "")};
@@ -126,6 +126,22 @@ void view_compare(struct view *view, const struct set *set, double floor_ns)
     for (enum measure measure = 0; measure < MEASURE_NONE; measure++)
         if (view->anchors[measure])
             add_ranges(view, view->anchors[measure], floor_ns);
+}
+
+/* A row that --relative withheld has no time any more. */
+bool view_cost_differs(const struct view *view, const struct run *run, struct key key)
+{
+    return row_is_timed(run_find(run, key)) && keys_has(&view->differing[run - view->runs], key);
+}
+
+bool view_row_differs(const struct view *view, const struct run *run, struct key key)
+{
+    const struct row *base = run_find(view->baseline, key), *row = run_find(run, key);
+    if (!base || !row)
+        return false;
+    const bool entries_known = base->entry != ENTRY_UNKNOWN && row->entry != ENTRY_UNKNOWN;
+    return base->status != row->status || (entries_known && base->entry != row->entry) ||
+           view_cost_differs(view, run, key);
 }
 
 bool view_shares_axis(const struct view *view, const struct run *run)

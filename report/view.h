@@ -84,6 +84,9 @@ static inline const char *view_unit(const struct view *view, enum measure measur
                                              : "entry";
 }
 
+/* Of several results: whether the row differs from the baseline's in cost; in anything. */
+bool view_cost_differs(const struct view *view, const struct run *run, struct key key);
+bool view_row_differs(const struct view *view, const struct run *run, struct key key);
 /* Whether its costs may share an axis with those of the other results of its measure. */
 bool view_shares_axis(const struct view *view, const struct run *run);
 

@@ -71,6 +71,14 @@ static inline bool row_is_by(const struct row *row, const char *path)
     return g_str_equal(row->key.on[AXIS_PATH], path);
 }
 
+/* Whether a caller could hope that it stays in user space, as nobody does of getpid. */
+static inline bool row_may_avoid_kernel(const struct row *row)
+{
+    const bool is_plain_call =
+        row_has(row, TRAIT_KERNEL_ONLY) && !(row->traits.flags & TRAITS_OF_SERVICE);
+    return (row_is_by(row, "libc") || row_is_by(row, "vdso")) && !is_plain_call;
+}
+
 /* The least and the most that its step can be. */
 static inline double row_least_step(const struct row *row)
 {

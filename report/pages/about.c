@@ -1,6 +1,7 @@
 #include "report/pages/about.h"
 
 #include "report/as_run.h"
+#include "report/machine.h"
 #include "report/names.h"
 #include "report/repeat.h"
 #include "results/counts.h"
@@ -21,33 +22,9 @@ static double shown_ghz(const struct view *view, const struct run *run)
 
 static void describe_machine(struct draft *draft, const struct run *run)
 {
-    const struct result *result = run->result;
-    static const struct {
-        const char *key, *before, *after;
-    } facts[] = {
-        {"cpu.model", "", ""},
-        {"boot.qemu", "QEMU ", ""},
-        {"hypervisor", "", " guest"},
-        {"machine.sandbox", "in ", ""},
-        {"kernel.release", "Linux ", ""},
-        {"libc", "", ""},
-        {"clocksource.before", "clocksource ", ""},
-        {"process.preload", "LD_PRELOAD ", ""},
-    };
-    g_autofree char *text = NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(facts); i++) {
-        const char *value = meta_get(result, facts[i].key);
-        if (*value && !setting_value(result, facts[i].key))
-            text_add(&text, ", ", "%s unknown", setting_name(facts[i].key));
-        else if (*value && !g_str_equal(value, "none"))
-            text_add(&text, ", ", "%s%s%s", facts[i].before, value, facts[i].after);
-        if (i == 0 && *meta_get(result, "boot.cpu_model"))
-            text_add(&text, " ", "(-cpu %s)", meta_get(result, "boot.cpu_model"));
-        if (i == 0 && text && !isnan(shown_ghz(draft->view, run)))
-            text_append(&text, " running at %.2f GHz", run->ghz);
-    }
-    if (text)
-        document_paragraph(&draft->doc, "%s", text);
+    const char *words = machine_words(run->result, MACHINE_ALL_FACTS, shown_ghz(draft->view, run));
+    if (*words)
+        document_paragraph(&draft->doc, "%s%s", words, draft->mail ? "; 1 boot" : "");
 }
 
 static const char *quality_words(const struct run *run)
@@ -88,6 +65,38 @@ static void list_results(struct draft *draft)
             run->noisy || meta_is_emulated(run->result) ? MARK_NOTICE : MARK_NONE;
     }
     draft_end_table(draft, table);
+}
+
+/* A result that does not say which boot it is of counts as one of its own. */
+static size_t count_boots(const struct view *view)
+{
+    g_autoptr(GHashTable) hashes = g_hash_table_new(g_str_hash, g_str_equal);
+    size_t boots = 0;
+    EACH_RUN (run, view) {
+        const char *hash = meta_get(run->result, "boot_hash");
+        boots += !*hash || g_hash_table_add(hashes, (void *)hash);
+    }
+    return boots;
+}
+
+/* A table has no room for the libc. So what all results share is said once, and the rest of each.
+ */
+static void list_results_in_mail(struct draft *draft)
+{
+    const struct view *view = draft->view;
+    unsigned shared = MACHINE_ALL_FACTS;
+    EACH_RUN (run, view)
+        shared &= machine_shared_facts(run->result, view->runs->result);
+    document_note(&draft->doc, "%s%s in all",
+                  names_around("", machine_words(view->runs->result, shared, NAN), "; "),
+                  names_count(count_boots(view), "boot"));
+    EACH_RUN (run, view) {
+        const double ghz = shown_ghz(view, run);
+        document_note(&draft->doc, "No. %td, %s%s: %s%s%s", run - view->runs + 1, run->result->name,
+                      run == view->baseline ? " (baseline)" : "",
+                      names_around("", machine_words(run->result, ~shared, NAN), ", "),
+                      isnan(ghz) ? "" : text_of("%.2f GHz, ", ghz), quality_words(run));
+    }
 }
 
 static bool ran_emulated(const struct run *run)
@@ -336,7 +345,7 @@ void about_introduce(struct draft *draft)
 void about_add_circumstances(struct draft *draft)
 {
     if (draft->view->count > 1)
-        list_results(draft);
+        (draft->mail ? list_results_in_mail : list_results)(draft);
     add_credits(draft);
     add_warnings(draft);
     warn_of_unlike_counts(draft);
@@ -413,6 +422,9 @@ void about_add_method(struct draft *draft)
         &draft->doc, "Except under a working set, these are warm calls in a tight loop. In a real "
                      "program a call also pays for cold caches and predictors.");
 
+    if (selection_is_made(&draft->view->options->selection))
+        document_paragraph(&draft->doc, "Only the rows of %s are shown.",
+                           selection_options(&draft->view->options->selection));
     if (commands.count)
         document_paragraph(&draft->doc, "To repeat the measurement:");
     for (size_t i = 0; i < commands.count; i++)

@@ -55,7 +55,9 @@ static void add_figures(struct draft *draft)
 static void add_findings(struct draft *draft)
 {
     const struct view *view = draft->view;
-    document_heading(&draft->doc, "Findings");
+    const bool terse = draft_is_terse(draft) && view->count > 1;
+    if (!terse)
+        document_heading(&draft->doc, "Findings");
     referral_add(draft);
     EACH_RUN (run, view)
         findings_add_circumstances(draft, run);
@@ -69,11 +71,12 @@ static void add_findings(struct draft *draft)
         findings_add_failures(draft, run);
     if (draft->doc.block_count == before && view->any_range.least)
         side_by_side_say_range(draft, &view->any_range);
-    else if (draft->doc.block_count == before)
+    else if (draft->doc.block_count == before && !view->range_count)
         document_item(&draft->doc, "The results share no %s to compare.",
                       view->anchors[MEASURE_INSTRUCTIONS] ? "costs of one kind"
                                                           : "times from real hardware");
-    disturbance_find(draft);
+    if (!draft_is_terse(draft))
+        disturbance_find(draft);
     if (view->count > 1)
         return which_clock_add_table(draft);
     ranks_add(draft, view->runs);

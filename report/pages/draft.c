@@ -153,7 +153,7 @@ void draft_cost_cell(struct draft *draft, struct table *table, const struct run 
     struct cell *cell = add_figure_cell(draft, table, row, digits);
     if (!row)
         return;
-    const bool may_avoid_kernel = row_is_by(row, "libc") || row_is_by(row, "vdso");
+    const bool may_avoid_kernel = row_may_avoid_kernel(row);
     if (may_avoid_kernel && row->entry == ENTRY_KERNEL)
         draft_sign(draft, cell, SIGN_KERNEL);
     if (may_avoid_kernel && row->entry == ENTRY_UNKNOWN && !meta_is_imported(run->result))

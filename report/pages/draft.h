@@ -33,6 +33,7 @@ enum sign {
     SIGN_AS_RUN,
     SIGN_STEP
 };
+enum { DRAFT_MAIL_LINES = 6 };
 enum digits { WITH_INTERVAL, BRIEF };
 
 void draft_free(struct draft *draft);
@@ -66,6 +67,18 @@ const char *draft_cells_title(const struct draft *draft, const struct run *run, 
 const char *draft_cells_words(const struct draft *draft, const struct run *run, const char *under);
 /* "27.3 ±0.4 ns", "≤31.0 ns (noisy)" or "120 instructions". */
 const char *draft_cost_words(const struct draft *draft, const struct row *row);
+
+/* Whether it is a mail without --full, which does not repeat its tables in words. */
+static inline bool draft_is_terse(const struct draft *draft)
+{
+    return draft->mail && !draft->full;
+}
+
+/* Whether it is a mail that is to fit one screen, and so shows few of the rows. */
+static inline bool draft_is_brief_mail(const struct draft *draft)
+{
+    return draft_is_terse(draft) && !selection_is_made(&draft->view->options->selection);
+}
 
 /* Intervals where that many columns of costs have room for them. */
 static inline enum digits draft_digits(const struct draft *draft, size_t columns)

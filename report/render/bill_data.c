@@ -9,7 +9,6 @@ static const char *const kind_names[] = {"whole", "mitigation", "remainder",    
                                          "extra", "condition",  "unattributed", "result"};
 static const char *const boundary_names[BILL_COLUMNS] = {
     "syscall", "deep-call", "fault", "switch", "socket-switch", "vmexit", "service"};
-static const char *const bound_names[] = {"", "upper", "lower", "rough"};
 
 /* One figure of a line. `row` is NULL for the service. */
 struct bill_entry {
@@ -83,10 +82,11 @@ static void put_entry(struct record *record, const struct view *view,
     record_estimate(record, "cycles", charge->cycles);
     record_estimate(record, "pct", charge->pct);
     record_figure(record, "clear", judged ? (double)charge->is_clear : NAN);
-    record_text(record, "bound", bound_names[bill_bound(view, charge)]);
+    record_text(record, "bound", bound_name(bill_bound(view, charge)));
     record_figure(record, "rank", charge->rank ? (double)charge->rank : NAN);
     put_variants(record, entry);
     record_text(record, "note", note_of(view, entry));
+    record_text(record, "date", meta_get(setup_result(entry->bill->setup), "date"));
     record_end(record);
 }
 

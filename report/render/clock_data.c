@@ -11,8 +11,6 @@ static const char *const fit_names[] = {
 };
 static const char *const safety_names[] = {
     [SAFETY_SAFE] = "safe", [SAFETY_NOT_SHOWN] = "not-shown", [SAFETY_UNSAFE] = "unsafe"};
-static const char *const bound_names[] = {
-    [BOUND_NONE] = "", [BOUND_UPPER] = "upper", [BOUND_LOWER] = "lower", [BOUND_ROUGH] = "rough"};
 
 /* Enough to find it among the result's rows; null for none. */
 static void put_row(struct record *record, const char *name, const struct row *row)
@@ -47,7 +45,7 @@ static void put_saving(json_t *savings, const struct row *counter, const struct 
     put_row(&record, "against", clock);
     record_flag(&record, "ordered", row_has(counter, TRAIT_HEADLINE));
     record_estimate(&record, "ns", bound ? estimate_bare(ns.value) : ns);
-    record_text(&record, "bound", bound_names[bound]);
+    record_text(&record, "bound", bound_name(bound));
 }
 
 static void put_safety(struct record *record, const struct result *result,

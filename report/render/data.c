@@ -2,7 +2,8 @@
 
 #include "report/render/bill_data.h"
 #include "report/render/clock_data.h"
-#include "report/render/record.h"
+#include "report/render/derived.h"
+#include "report/render/origin.h"
 #include "results/columns.h"
 #include "util/text.h"
 
@@ -42,36 +43,54 @@ static void put_cells(struct record *record, const struct view *view, struct col
     }
 }
 
-/* `counter` is NULL for a line of the summary. */
-static void put_line(struct record *record, const struct view *view, const char *name,
-                     const struct row *row, const struct counter *counter)
+static void put_origin(struct record *record, const struct view *view, const struct run *run)
 {
-    record_string(record, "result", name);
-    put_cells(record, view, counter ? key_columns : summary_columns, row);
-    if (counter)
-        put_cells(record, view, counter_columns, counter);
+    origin_put(record, ORIGIN_OF_RESULT, run->result);
+    record_figure(record, "clock_ghz", view->options->relative ? NAN : run->ghz);
+}
+
+/* Scripts may count columns, so one that the summary gains goes after all of these. */
+static void put_line(struct record *record, const struct view *view, const struct run *run,
+                     const struct ranking *ranking, const struct row *row)
+{
+    record_string(record, "result", run->result->name);
+    put_cells(record, view, summary_columns, row);
+    derived_put(record, view, run, ranking, row);
+    put_origin(record, view, run);
     record_end(record);
 }
 
 bool data_print_csv(FILE *out, const struct view *view)
 {
     struct record record = {.csv.file = out, .is_header = true};
-    put_line(&record, view, "", NULL, NULL);
-    EACH_RUN (run, view)
+    put_line(&record, view, view->runs, &(struct ranking){0}, NULL);
+    EACH_RUN (run, view) {
+        g_auto(auto_ranking) ranking = ranking_of(run, view->floor);
         EACH_ROW (row, run->result)
-            put_line(&record, view, run->result->name, row, NULL);
+            put_line(&record, view, run, &ranking, row);
+    }
     return true;
+}
+
+static void put_counter(struct record *record, const struct view *view, const struct run *run,
+                        const struct row *row, const struct counter *counter)
+{
+    record_string(record, "result", run->result->name);
+    put_cells(record, view, key_columns, row);
+    put_cells(record, view, counter_columns, counter);
+    put_origin(record, view, run);
+    record_end(record);
 }
 
 bool data_print_counters(FILE *out, const struct view *view)
 {
     struct record record = {.csv.file = out, .is_header = true};
-    put_line(&record, view, "", NULL, &(struct counter){0});
+    put_counter(&record, view, view->runs, NULL, NULL);
     EACH_RUN (run, view) {
         const struct result *result = run->result;
         for (size_t i = 0; i < result->counter_count; i++)
-            put_line(&record, view, result->name, &result->rows[result->counters[i].row],
-                     &result->counters[i]);
+            put_counter(&record, view, run, &result->rows[result->counters[i].row],
+                        &result->counters[i]);
     }
     return true;
 }
@@ -89,14 +108,17 @@ static void put_result(struct record record, const struct view *view, const stru
 {
     const struct result *result = run->result;
     record_string(&record, "result", result->name);
+    put_origin(&record, view, run);
     struct record meta = record_add_object(&record, "meta");
     for (size_t i = 0; i < result->meta_count; i++)
         record_string(&meta, result->meta[i].key, result->meta[i].value);
     json_t *rows = record_add_array(&record, "rows"),
            *counters = record_add_array(&record, "counters");
+    g_auto(auto_ranking) ranking = ranking_of(run, view->floor);
     EACH_ROW (row, result) {
         struct record item = record_append_object(rows);
         put_cells(&item, view, summary_columns, row);
+        derived_put(&item, view, run, &ranking, row);
     }
     for (size_t i = 0; i < result->counter_count; i++) {
         struct record item = record_append_object(counters);
@@ -112,6 +134,7 @@ bool data_print_json(FILE *out, const struct view *view)
     struct record root = record_object();
     record_figure(&root, "format", RESULT_FORMAT);
     record_text(&root, "relative_to", view->unit_meaning);
+    record_text(&root, "baseline", view->count > 1 ? view->baseline->result->name : NULL);
     json_t *results = record_add_array(&root, "results");
     EACH_RUN (run, view)
         put_result(record_append_object(results), view, run);

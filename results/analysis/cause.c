@@ -137,7 +137,7 @@ static enum cause why_unused(const struct host *host, const struct host_call *ca
                    ? CAUSE_LIBC_BYPASS
                    : CAUSE_LIMITED_LIBC;
     case TRAIT_RANDOM:
-        return host_has_glibc(host, g_str_has_prefix(host->arch, "riscv") ? 42 : 41) &&
+        return host_has_glibc(host, host_first_glibc_of_getrandom(host)) &&
                        g_str_equal(host->linkage, "dynamic")
                    ? CAUSE_LIBC_BYPASS
                    : CAUSE_LIBC_GETRANDOM;

@@ -20,11 +20,9 @@ static void add_row(struct host *host, const struct row *row)
         call->syscall = row;
 }
 
-struct host host_of_result(const struct result *result)
+struct host host_of_worker(const struct result *result, const char *worker)
 {
-    const char *worker =
-        result->row_count ? result->rows->key.on[AXIS_WORKER] : key_usual_on(AXIS_WORKER);
-    struct host host = {
+    return (struct host){
         .worker = worker,
         .arch = meta_get(result, "arch"),
         .kernel = meta_get(result, "kernel.release"),
@@ -41,6 +39,12 @@ struct host host_of_result(const struct result *result)
         .has_seccomp = meta_is(result, "process.seccomp", "filter"),
         .is_32_bit = g_str_equal(meta_of_worker(result, worker, "bits"), "32"),
     };
+}
+
+struct host host_of_result(const struct result *result)
+{
+    struct host host = host_of_worker(result, result->row_count ? result->rows->key.on[AXIS_WORKER]
+                                                                : key_usual_on(AXIS_WORKER));
     for (size_t i = 0; i < result->row_count; i++)
         add_row(&host, &result->rows[i]);
     return host;
@@ -74,6 +78,11 @@ bool host_has_glibc(const struct host *host, unsigned long minor)
 {
     return g_str_has_prefix(host->libc, "glibc ") &&
            at_least(host->libc + strlen("glibc "), 2, minor);
+}
+
+unsigned long host_first_glibc_of_getrandom(const struct host *host)
+{
+    return g_str_has_prefix(host->arch, "riscv") ? 42 : 41;
 }
 
 /* x86 and arm64 took it up in Linux 5.3, and the others by 5.11. */

@@ -23,11 +23,15 @@ struct host {
 };
 
 struct host host_of_result(const struct result *result);
+/* Without its calls. */
+struct host host_of_worker(const struct result *result, const char *worker);
 
 bool host_is_x86(const struct host *host);
 bool host_is_x86_64(const struct host *host);
 bool host_is_arm(const struct host *host);
 /* Whether its libc is glibc 2.`minor` or newer. */
 bool host_has_glibc(const struct host *host, unsigned long minor);
+/* The minor version from which glibc calls the vDSO for getrandom there. */
+unsigned long host_first_glibc_of_getrandom(const struct host *host);
 /* Whether its kernel has the vDSO that serves every clock, and their resolutions too. */
 bool host_has_generic_vdso(const struct host *host);

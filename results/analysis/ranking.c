@@ -43,7 +43,7 @@ static bool supports_better(const struct support *a, const struct support *b)
 /* Kernel entry; else the call that most conditions have, have undisturbed, and change. */
 static const struct row *choose_yardstick(const struct run *run, double floor)
 {
-    const struct row *rows = run->result->rows, *entry = run_entry_row(run), *best = NULL;
+    const struct row *rows = run->result->rows, *entry = run->entry, *best = NULL;
     g_autofree struct support *supports = g_new0(struct support, run->result->row_count);
     EACH_ROW (row, run->result) {
         const struct row *plain = is_priced(run, row) ? run_plain(run, row) : NULL;

@@ -39,6 +39,9 @@ struct run run_of(const struct result *result)
             values_add(&speeds, row->figures.cycles.value / row->figures.ns.value);
     }
     run.ghz = values_median(&speeds);
+    EACH_ROW (row, result)
+        if (run_prices_entry(&run, row) && (!run.entry || run_prices_entry_better(row, run.entry)))
+            run.entry = row;
     return run;
 }
 
@@ -94,13 +97,4 @@ bool run_prices_entry_better(const struct row *row, const struct row *other)
     const int order = row_has(other, TRAIT_HEADLINE) - row_has(row, TRAIT_HEADLINE)
                           ?: strcmp(row->key.on[AXIS_CASE], other->key.on[AXIS_CASE]);
     return order ? order < 0 : row_is_by(row, "syscall");
-}
-
-const struct row *run_entry_row(const struct run *run)
-{
-    const struct row *best = NULL;
-    EACH_ROW (row, run->result)
-        if (run_prices_entry(run, row) && (!best || run_prices_entry_better(row, best)))
-            best = row;
-    return best;
 }

@@ -8,10 +8,11 @@ enum measure { MEASURE_TIME, MEASURE_INSTRUCTIONS, MEASURE_NONE, MEASURES };
 
 struct run {
     const struct result *result;
-    struct keys keys;    /* of its rows, in their order */
-    struct key usual;    /* the condition, worker, CPU and threads of its main table */
-    double ghz;          /* the core's clock speed, or NAN */
-    size_t timed, noisy; /* rows */
+    struct keys keys;        /* of its rows, in their order */
+    struct key usual;        /* the condition, worker, CPU and threads of its main table */
+    const struct row *entry; /* the one that best prices kernel entry, or NULL */
+    double ghz;              /* the core's clock speed, or NAN */
+    size_t timed, noisy;     /* rows */
     enum measure measure;
 };
 
@@ -34,5 +35,3 @@ bool run_is_usual(const struct run *run, const struct key *key);
 /* Whether the row can price kernel entry, and whether one such row does so better than another. */
 bool run_prices_entry(const struct run *run, const struct row *row);
 bool run_prices_entry_better(const struct row *row, const struct row *other);
-/* The best of them, or NULL. */
-const struct row *run_entry_row(const struct run *run);

@@ -80,7 +80,7 @@ static struct visits spaced_out(const struct series *series, const struct visits
 
 static struct estimate estimate_typical(const struct series *series, enum unit unit)
 {
-    g_auto(auto_visits) visits = spaced_out(series, chosen_visits(series));
+    const struct visits visits = series->counted;
     const double span_us = visits.items[visits.count - 1]->start_us - visits.items[0]->start_us;
     const double draws = 1 + fmax(span_us, 0) / HOST_THREAD_STAY_US;
     return costs_typical(&visits, unit, series->follows_host_thread ? draws : TIME_BLOCKS);
@@ -228,6 +228,8 @@ void series_estimate(struct series *series, const struct background *background)
             costs_count_workers(&series->quiet) >= FEWEST_WORKERS ? QUALITY_QUIET : QUALITY_NOISY;
         describe_disturbance(series, background);
     }
+    visits_free(&series->counted);
+    series->counted = spaced_out(series, chosen_visits(series));
     figures->workers = (double)costs_count_workers(chosen_visits(series));
     if (series->amid_work)
         keep_median_of_batches(figures);
@@ -277,4 +279,5 @@ void series_free(struct series *series)
     values_free(&series->batches.kept);
     visits_free(&series->all);
     visits_free(&series->quiet);
+    visits_free(&series->counted);
 }

@@ -32,6 +32,7 @@ struct series {
 
     /* The latest estimate. The choices point into `visits`, so they hold until one is added. */
     struct visits all, quiet;
+    struct visits counted; /* those that gave the typical cost */
     enum quality quality;
     size_t long_visits;
     struct estimate seen, minority, excess; /* before any error is assumed; `seen` is typical */

@@ -40,6 +40,11 @@ static bool is_clean(const struct visit *visit, const struct sample *batch)
     return clean;
 }
 
+bool visit_uses(const struct visit *visit, const struct sample *batch)
+{
+    return !visit->steady || is_clean(visit, batch);
+}
+
 /* The median of the costs nearest to one. It follows a change of level, and ignores a stall. */
 static double running_median(const struct values *costs, size_t at)
 {
@@ -131,7 +136,8 @@ static void set_work_apart(struct visit *visit, const struct samples *batches)
 struct visit visit_of(const struct samples *batches, struct visit_time *time)
 {
     const struct sample *first = *batches->items;
-    struct visit visit = {first->start_us, .process = first->process};
+    struct visit visit = {first->start_us, .process = first->process,
+                          .batches = batches->count & INT32_MAX};
     for (enum sibling_witness which = 0; which < SIBLING_WITNESSES; which++)
         visit.reading[which] = usual_reading(batches, which);
     g_autofree const struct sample **chosen = g_new(const struct sample *, batches->count);

@@ -19,7 +19,8 @@ struct visit {
     float calls;
     uint32_t process;
     uint32_t moment; /* see struct losses */
-    bool steady;     /* most batches were clean: not preempted, at one clock speed, and alike */
+    uint32_t batches : 31;
+    bool steady : 1; /* most batches were clean: not preempted, at one clock speed, and alike */
 };
 
 /* Time that a visit's batches spent, for the figures that leave no disturbance out. */
@@ -32,6 +33,9 @@ struct visit_time {
 
 /* There is at least one batch. Adds to `time`. */
 struct visit visit_of(const struct samples *batches, struct visit_time *time);
+
+/* Whether one of its batches went into its level. */
+bool visit_uses(const struct visit *visit, const struct sample *batch);
 
 /* How far above its floor a witness may read, as a factor. */
 extern const double visit_tolerances[SIBLING_WITNESSES];

@@ -20,6 +20,11 @@ static size_t count_clean(const struct windows *windows)
     return clean;
 }
 
+bool windows_count_clean_only(const struct windows *windows)
+{
+    return count_clean(windows) >= FEWEST_CLEAN_WINDOWS;
+}
+
 static double standard_error(const struct values *values)
 {
     return gsl_stats_sd(values->items, 1, values->count) / sqrt((double)values->count);
@@ -71,7 +76,7 @@ static struct estimate mean_over_workers(const struct values *counts, const stru
 void windows_describe(const struct windows *windows, bool follows_scheduler,
                       struct figures *figures)
 {
-    const bool clean_only = count_clean(windows) >= FEWEST_CLEAN_WINDOWS;
+    const bool clean_only = windows_count_clean_only(windows);
     const bool by_difference = shows_overhead(windows, clean_only);
     g_auto(auto_values) counts = {0}, means = {0};
     gather(windows, clean_only, by_difference, &counts, &means);

@@ -23,3 +23,5 @@ void windows_add(struct windows *windows, const struct sample *sample);
 /* There is at least one. A row that follows the scheduler never counts as exact. */
 void windows_describe(const struct windows *windows, bool follows_scheduler,
                       struct figures *figures);
+/* Whether that leaves out the windows that were interrupted. */
+bool windows_count_clean_only(const struct windows *windows);

@@ -8,6 +8,7 @@
 #include "results/csv/read.h"
 #include "results/csv/write.h"
 #include "results/meta.h"
+#include "results/stats/replay.h"
 #include "util/fail.h"
 #include "util/file.h"
 #include "util/memory.h"
@@ -85,10 +86,14 @@ static bool write_samples(const struct result *result, const char *folder)
     if (!writer.file)
         return false;
     csv_put_names(&writer, sample_columns);
+    csv_put_text(&writer, "counted");
     csv_end_line(&writer);
+    g_autofree struct replay *replays = g_new0(struct replay, result->row_count);
     size_t count = 0;
     for (struct sample sample; fread(&sample, sizeof sample, 1, result->spool) == 1; count++) {
         csv_put_cells(&writer, sample_columns, &sample);
+        csv_put_text(&writer,
+                     replay_counted(&replays[sample.row], result->dataset, &sample) ? "1" : "0");
         csv_end_line(&writer);
     }
     return file_close(writer.file, path) &&

@@ -13,9 +13,13 @@ static void add_side(struct document *doc, const struct compare_view *view, cons
                      int side, unsigned shared)
 {
     const double ghz = view->relative ? NAN : pair->ghz[side];
+    const bool one_boot = side == NEW &&
+                          pair->side[BASE].boots.count + pair->side[NEW].boots.count == 2 &&
+                          setting_same_boot(pair_result(pair, BASE), pair_result(pair, NEW));
     document_note(doc, "%-5s %s%s%s", text_of("%s:", side_names[side]),
                   names_around("", machine_words(pair_result(pair, side), ~shared, NAN), ", "),
-                  isnan(ghz) ? "" : text_of("%.2f GHz, ", ghz), words_boots(&pair->side[side]));
+                  isnan(ghz) ? "" : text_of("%.2f GHz, ", ghz),
+                  one_boot ? "the same boot" : words_boots(&pair->side[side]));
 }
 
 /* What changed beyond the lines of the sides. A long value gives way to its setting's name. */

@@ -43,6 +43,7 @@ static void put_step(struct record *record, const struct timeline *timeline,
     record_figure(record, "finding", (double)numbers.finding);
     record_text(record, "gradual_until",
                 step->gradual ? timeline->nights[step->first_after]->name : "");
+    record_text(record, "cpu_model", meta_get(after, "cpu.model"));
     record_end(record);
 }
 

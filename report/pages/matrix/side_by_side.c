@@ -6,6 +6,7 @@
 #include "report/number.h"
 #include "report/pages/compare/doubts.h"
 #include "report/pages/run/disturbance.h"
+#include "report/pages/run/entry.h"
 #include "results/analysis/addition.h"
 #include "util/text.h"
 
@@ -45,29 +46,13 @@ static bool compares_any(const struct view *view, const struct keys *lines)
     return false;
 }
 
-/* A row that --relative withheld has no time any more. */
-static bool time_differs(const struct view *view, const struct run *run, struct key key)
-{
-    return row_is_timed(run_find(run, key)) && keys_has(&view->differing[run - view->runs], key);
-}
-
-static bool row_differs(const struct view *view, const struct run *run, struct key key)
-{
-    const struct row *base = run_find(view->baseline, key), *row = run_find(run, key);
-    if (!base || !row)
-        return false;
-    const bool entries_known = base->entry != ENTRY_UNKNOWN && row->entry != ENTRY_UNKNOWN;
-    return base->status != row->status || (entries_known && base->entry != row->entry) ||
-           time_differs(view, run, key);
-}
-
 /* Whether at least `fewest` results have the row and, unless `any` will do, one of them differs. */
 static bool is_shown(const struct view *view, struct key key, size_t fewest, bool any)
 {
     size_t count = 0;
     EACH_RUN (run, view) {
         count += run_find(run, key) != NULL;
-        any = any || row_differs(view, run, key);
+        any = any || view_row_differs(view, run, key);
     }
     return any && count >= fewest;
 }
@@ -100,7 +85,7 @@ static void add_change_cell(struct draft *draft, struct table *table, const stru
             ? table_count(table, addition_of_counts(base, row).cost, "+")
             : table_cell(table, "%s",
                          compares && !contrast_is_near_zero(base) ? ratio_of(row, base).text : "");
-    if (row_differs(draft->view, run, key))
+    if (view_row_differs(draft->view, run, key))
         draft_sign(draft, cell, SIGN_DIFFERS);
 }
 
@@ -131,6 +116,35 @@ static void add_table(struct draft *draft, const struct keys *lines, bool costs,
     draft_end_table(draft, table);
 }
 
+/* The rows that differ, or if none does the headline cases, as programs call them. */
+static struct keys mail_keys(const struct view *view, const struct keys *shared)
+{
+    g_auto(auto_keys) changed = {0}, by_libc = {0};
+    for (size_t i = 0; i < shared->count; i++) {
+        if (is_shown(view, shared->items[i], 1, false))
+            keys_add(&changed, shared->items[i]);
+        if (g_str_equal(shared->items[i].on[AXIS_PATH], "libc"))
+            keys_add(&by_libc, shared->items[i]);
+    }
+    const struct keys *from = shared->count <= DRAFT_MAIL_LINES ? shared
+                              : changed.count                   ? &changed
+                              : by_libc.count                   ? &by_libc
+                                                                : shared;
+    return view_select(view, from, DRAFT_MAIL_LINES);
+}
+
+static void note_other_rows(struct draft *draft, const struct keys *all, const struct keys *shown)
+{
+    size_t differing = 0;
+    for (size_t i = 0; i < all->count; i++)
+        differing +=
+            !keys_has(shown, all->items[i]) && is_shown(draft->view, all->items[i], 1, false);
+    document_note(&draft->doc, "Not shown: %s, of which %s. See --full or --case.",
+                  names_count(all->count - shown->count, "row"),
+                  differing > 1 ? text_of("%zu differ", differing)
+                                : text_of("%s differs", differing ? "one" : "none"));
+}
+
 void side_by_side_add(struct draft *draft)
 {
     const struct view *view = draft->view;
@@ -138,8 +152,11 @@ void side_by_side_add(struct draft *draft)
     const bool pair = view->count == 2, relative = view->options->relative;
     const bool brief = !draft->full && !draft->mail && view->count > MOST_ON_SCREEN;
     g_auto(auto_keys) all = view_keys(view), shared = shared_keys(view, &all, draft->mail);
-    g_auto(auto_keys) lines = view_select(view, &shared, brief ? BRIEF_LINES : SIZE_MAX);
-    document_heading(&draft->doc, "Side by side");
+    g_auto(auto_keys) lines = draft_is_brief_mail(draft)
+                                  ? mail_keys(view, &shared)
+                                  : view_select(view, &shared, brief ? BRIEF_LINES : SIZE_MAX);
+    if (!draft_is_terse(draft))
+        document_heading(&draft->doc, "Side by side");
     const bool compares = compares_any(view, &lines), counts = shows_differences(view);
     if (pair || !relative || !compares) {
         document_paragraph(&draft->doc, "%s%s.",
@@ -159,32 +176,50 @@ void side_by_side_add(struct draft *draft)
         add_table(draft, &lines, false, true);
     }
     if (lines.count < shared.count)
-        document_note(&draft->doc, "These are %zu of %zu rows; report --full shows all.",
-                      lines.count, shared.count);
+        note_other_rows(draft, &shared, &lines);
     else if (lines.count < all.count)
         document_note(&draft->doc, "Rows that only one result has are left out here: %zu.",
                       all.count - lines.count);
 }
 
+/* For the cost of kernel entry, where no bill prices what the two differ in. */
+static const char *mitigations_of_ends(const struct view *view, const struct row *row,
+                                       const struct run *first, const struct run *second)
+{
+    const char *of_first = entry_mitigations(first->result),
+               *of_second = entry_mitigations(second->result);
+    if (!row_has(row, TRAIT_MINIMAL) || view->bills.count || !*of_first || !*of_second ||
+        g_str_equal(of_first, of_second))
+        return "";
+    return text_of(" Active mitigations in %s: %s. In %s: %s.", first->result->name, of_first,
+                   second->result->name, of_second);
+}
+
+/* Of two results, from the baseline to the other. Of more, from the cheapest to the dearest. */
 void side_by_side_say_range(struct draft *draft, const struct cost_range *range)
 {
-    const struct row *least = run_find(range->least, range->key),
-                     *most = run_find(range->most, range->key);
-    const char *from = draft_cost_words(draft, least), *to = draft_cost_words(draft, most);
-    const struct estimate more = addition_of_counts(least, most).cost;
+    const bool fell = draft->view->count == 2 && range->most == draft->view->baseline;
+    const struct run *first = fell ? range->most : range->least,
+                     *second = fell ? range->least : range->most;
+    const struct row *from = run_find(first, range->key), *to = run_find(second, range->key);
+    const struct estimate more = addition_of_counts(fell ? to : from, fell ? from : to).cost;
+    const char *costs =
+        text_of(draft->view->count == 2 ? "%s costs %s in %s and %s in %s"
+                                        : "%s costs from %s in %s to %s in %s",
+                names_row(&range->key), draft_cost_words(draft, from), first->result->name,
+                draft_cost_words(draft, to), second->result->name);
     if (range->differs)
-        document_item(&draft->doc, "%s costs from %s in %s to %s in %s, which is %s.",
-                      names_row(&range->key), from, range->least->result->name, to,
-                      range->most->result->name,
-                      row_is_real(least) ? text_of("%s as much", ratio_of(most, least).text)
-                                         : text_of("%s more", number_counted(more, "").text));
+        document_item(&draft->doc, "%s, which is %s.%s", costs,
+                      row_is_real(from) ? text_of("%s as much", ratio_of(to, from).text)
+                                        : text_of("%s %s", number_counted(more, "").text,
+                                                  fell ? "fewer" : "more"),
+                      mitigations_of_ends(draft->view, from, first, second));
     else if (more.lo == 0 && more.hi == 0)
         document_item(&draft->doc, "%s costs %s, the same in each result that compares.",
-                      names_row(&range->key), from);
+                      names_row(&range->key), draft_cost_words(draft, from));
     else
         document_item(
-            &draft->doc, "%s costs from %s to %s: no clear difference%s.", names_row(&range->key),
-            from, to,
+            &draft->doc, "%s: no clear difference%s.", costs,
             range->by_clock
                 ? " beyond that of the clock speed"
                 : names_around(", since ", doubts_of_disturbance(range->disturbance), ""));
@@ -217,12 +252,12 @@ static void find_changed_rows(struct draft *draft)
         if (!base || !(row_is_timed(base) || row_is_timed(row)))
             continue;
         compared++;
-        changed += row_differs(view, other, row->key);
+        changed += view_row_differs(view, other, row->key);
         /* A change from next to nothing has no size to compare, and is quoted last. */
         const double size = contrast_is_near_zero(base) || contrast_is_near_zero(row)
                                 ? DBL_MIN
                                 : fabs(log(row_cost(row).value / row_cost(base).value));
-        if (time_differs(view, other, row->key) && size > largest)
+        if (view_cost_differs(view, other, row->key) && size > largest)
             from = base, to = row, largest = size;
     }
     if (from)
@@ -238,7 +273,7 @@ static void find_changed_rows(struct draft *draft)
 void side_by_side_find(struct draft *draft)
 {
     find_slow_paths(draft);
-    for (size_t i = 0; i < draft->view->range_count; i++)
+    for (size_t i = 0; !draft_is_terse(draft) && i < draft->view->range_count; i++)
         side_by_side_say_range(draft, &draft->view->ranges[i]);
     if (draft->view->count != 2)
         return;

@@ -83,8 +83,24 @@ static void add_time_line(struct draft *draft, struct table *table, const struct
         MARK_FAINT;
     disturbance_add_cell(draft, table, disturbed);
     table_cell(table, "%s", speed_up(run, name).text);
-    table_cell(table, "%s", number_duration(resolution).text);
-    table_cell(table, "%s", steps_text(watched));
+    table_cell(table, "%s", draft->mail ? "" : number_duration(resolution).text);
+    table_cell(table, "%s", draft->mail ? "" : steps_text(watched));
+}
+
+/* Without a sign, these would seem to stay in user space. */
+static void note_plain_system_calls(struct draft *draft, const struct run *run,
+                                    const struct keys *cases)
+{
+    g_auto(auto_strings) names = {0};
+    for (size_t i = 0; i < cases->count; i++) {
+        const struct row *row = run_find(run, key_with(cases->items[i], AXIS_PATH, "libc"));
+        if (row && row->status == STATUS_OK && row->entry == ENTRY_KERNEL &&
+            !row_may_avoid_kernel(row))
+            strings_add(&names, row->key.on[AXIS_CASE]);
+    }
+    if (names.count && draft->view->count == 1)
+        document_note(&draft->doc, "%s %s the kernel on every path, by design.",
+                      names_short_list(&names, 4), names.count > 1 ? "enter" : "enters");
 }
 
 static void add_time_table(struct draft *draft, const struct run *run)
@@ -98,12 +114,21 @@ static void add_time_table(struct draft *draft, const struct run *run)
     table_column(table, ALIGN_NUMBER, "±")->optional = draft->mail;
     TABLE_COLUMNS(table, ALIGN_NUMBER, "as run", "speed-up");
     steps_add_columns(table, draft->mail);
+    g_auto(auto_keys) all = {0};
     for (size_t i = 0; i < grid.cases.count; i++)
         if (!clocks_show(draft->view, run, &grid.cases.items[i]))
-            add_time_line(draft, table, run, &grid.paths, grid.cases.items[i].on[AXIS_CASE]);
+            keys_add(&all, grid.cases.items[i]);
+    g_auto(auto_keys) lines =
+        view_select(draft->view, &all, draft_is_brief_mail(draft) ? DRAFT_MAIL_LINES : SIZE_MAX);
+    for (size_t i = 0; i < lines.count; i++)
+        add_time_line(draft, table, run, &grid.paths, lines.items[i].on[AXIS_CASE]);
     if (draft->view->count > 1)
         draft_fold(draft, table, "Paths side by side");
     draft_end_table(draft, table);
+    note_plain_system_calls(draft, run, &lines);
+    if (lines.count < all.count)
+        document_note(&draft->doc, "Not shown: %s. See --full or --case.",
+                      names_count(all.count - lines.count, "case"));
 }
 
 /* Everything that the summary knows of the typical cost, a line per row. */
@@ -148,7 +173,9 @@ static void note_switches(struct draft *draft, const struct run *run)
 static void add_calls(struct draft *draft, const struct run *run)
 {
     const char *variant = names_variant(&run->usual, AXIS_NONE);
-    const bool has_speed_up = row_is_real(run_find(run, run->usual));
+    bool has_speed_up = false;
+    EACH_ROW (row, run->result)
+        has_speed_up |= *speed_up(run, row->key.on[AXIS_CASE]).text != '\0';
     const char *interval =
         draft->page ? ", ± the 95% interval" : "; ± is the line's widest 95% interval";
     if (draft->full)

@@ -60,7 +60,7 @@ static GPtrArray *rows_shown(const struct run *run)
     if (!has_suite(run))
         return rows;
     const bool alone = crossings_stand_alone(run);
-    const struct row *entry = run_entry_row(run);
+    const struct row *entry = run->entry;
     EACH_ROW (row, run->result)
         if (is_of_suite(run, row) || row == entry || (alone && run_is_usual(run, &row->key)))
             g_ptr_array_add(rows, row);
@@ -121,7 +121,7 @@ void crossings_add(struct draft *draft, const struct run *run)
     g_autoptr(GPtrArray) rows = rows_shown(run);
     if (!rows->len)
         return;
-    const struct row *entry = run_entry_row(run);
+    const struct row *entry = run->entry;
     if (draft->full || !crossings_stand_alone(run))
         draft_section(draft, run, "Crossings");
     document_paragraph(
@@ -192,7 +192,7 @@ static void find_scale(struct draft *draft, const struct run *run)
             g_ptr_array_add(steps, rows->pdata[0]);
     }
     g_ptr_array_sort(steps, cheapest_first);
-    const struct row *entry = run_entry_row(run);
+    const struct row *entry = run->entry;
     g_auto(auto_strings) parts = {0};
     for (size_t i = 0; i < steps->len; i++) {
         const struct row *row = steps->pdata[i];
@@ -203,7 +203,8 @@ static void find_scale(struct draft *draft, const struct run *run)
     }
     if (parts.count)
         document_item(&draft->doc, "%s, %s.",
-                      row_is_real(entry) ? "Against a minimal system call" : "Of the crossings",
+                      row_is_real(entry) ? text_of("Against %s", names_row(&entry->key))
+                                         : "Of the crossings",
                       names_list(&parts, SIZE_MAX));
 }
 
@@ -231,7 +232,7 @@ static void find_spread(struct draft *draft, const struct run *run, enum crossin
         find_step(draft, rows->pdata[i - 1], rows->pdata[i]);
 }
 
-static const struct row *cheapest_entry(const struct run *run)
+const struct row *crossings_cheapest_entry(const struct run *run)
 {
     const struct row *least = NULL;
     EACH_ROW (row, run->result)
@@ -244,7 +245,7 @@ static const struct row *cheapest_entry(const struct run *run)
 /* How much of a system call that does real work is the way in and out. */
 static void find_entry_share(struct draft *draft, const struct run *run)
 {
-    const struct row *entry = cheapest_entry(run);
+    const struct row *entry = crossings_cheapest_entry(run);
     g_autoptr(GPtrArray) rows = rows_crossing(run, CROSSING_SYSCALL);
     g_auto(auto_strings) parts = {0};
     for (size_t i = 0; entry && i < rows->len; i++) {

@@ -15,3 +15,5 @@ void crossings_add(struct draft *draft, const struct run *run);
 void crossings_find(struct draft *draft, const struct run *run);
 /* Of all the results. */
 void crossings_plot(struct draft *draft);
+/* Of the minimal system calls with a sure time; or NULL. */
+const struct row *crossings_cheapest_entry(const struct run *run);

@@ -126,14 +126,14 @@ static void say_as_run(struct draft *draft, const struct run *run, const struct 
                   : bound ? "as its figure"
                           : "undisturbed",
                   fixed ? fixed_causes(run, row) : adaptive_causes(run, row),
-                  view->count == 1 && row == run_entry_row(run) ? beside_plain_loop(run, row) : "")
+                  view->count == 1 && row == run->entry ? beside_plain_loop(run, row) : "")
         ->mark = MARK_NOTICE;
 }
 
 /* Kernel entry, which is what other tools time; else the worst row, unless room is short. */
 static const struct row *quoted_row(const struct view *view, const struct run *run)
 {
-    const struct row *entry = run_entry_row(run), *worst = NULL, *worst_entry = NULL;
+    const struct row *entry = run->entry, *worst = NULL, *worst_entry = NULL;
     if (as_run_excess(entry) > 0)
         return entry;
     EACH_ROW (row, run->result) {

@@ -4,6 +4,7 @@
 #include "report/number.h"
 #include "report/pages/run/crossings.h"
 #include "report/pages/run/disturbance.h"
+#include "report/pages/run/entry.h"
 #include "report/pages/run/latency.h"
 #include "report/pages/run/steps.h"
 #include "report/pages/run/variants.h"
@@ -16,14 +17,6 @@ enum { MOST_OWN_CALLS = 4 };
 static const char *const entries[] = {[ENTRY_UNKNOWN] = "",
                                       [ENTRY_USER] = " stays in user space",
                                       [ENTRY_KERNEL] = " enters the kernel"};
-
-/* A clock that was seen in user space may have left it under the run's other clocksource. */
-static enum entry entry_throughout(const struct run *run, const struct row *row)
-{
-    const bool doubtful = row->entry == ENTRY_USER && row_has(row, TRAIT_READS_CLOCKSOURCE) &&
-                          meta_switched_clocksource(run->result);
-    return doubtful ? ENTRY_UNKNOWN : row->entry;
-}
 
 static void find_precise_clock(struct draft *draft, const struct run *run)
 {
@@ -50,21 +43,11 @@ static void find_precise_clock(struct draft *draft, const struct run *run)
         ->mark = entry == ENTRY_KERNEL ? MARK_BAD : MARK_NONE;
 }
 
-static void find_entry_cost(struct draft *draft, const struct run *run)
-{
-    const struct row *row = run_entry_row(run);
-    if (row_has_cost(row))
-        document_item(&draft->doc, "A minimal system call, %s, costs %s%s.", names_row(&row->key),
-                      draft_cost_words(draft, row),
-                      names_around(", or ",
-                                   number_bounded(row_times(row)->cycles, bound_of(row)).text,
-                                   " cycles"));
-}
-
 static void say_own_call(struct draft *draft, const struct row *row, const struct row *entry)
 {
-    const char *against = names_around(", ", crossings_multiple(row, entry).text,
-                                       " as much as a minimal system call");
+    const char *against = entry ? names_around(", ", crossings_multiple(row, entry).text,
+                                               text_of(" as much as %s", names_row(&entry->key)))
+                                : "";
     /* The probe sees no page fault, and the user's call may take one. */
     document_item(&draft->doc, "%s%s%s costs %s%s.", names_row(&row->key),
                   row->entry == ENTRY_USER ? " made no system call when probed"
@@ -82,7 +65,7 @@ static void find_own_calls(struct draft *draft, const struct run *run)
             continue;
         strings_add(&cases, row->key.on[AXIS_CASE]);
         if (cases.count <= MOST_OWN_CALLS)
-            say_own_call(draft, row, run_entry_row(run));
+            say_own_call(draft, row, run->entry);
     }
     if (cases.count > MOST_OWN_CALLS)
         document_item(&draft->doc, "Cases of plug-ins that only the table has: %zu more.",
@@ -103,35 +86,6 @@ static void find_coarse_clock(struct draft *draft, const struct run *run)
     const char *step = names_around("every ", every.text, "");
     document_item(&draft->doc, "The coarse clock costs just %s, but advances only %s.",
                   draft_cost_words(draft, coarse), names_or(step, "with the kernel's tick"));
-}
-
-static void find_entries(struct draft *draft, const struct run *run)
-{
-    g_auto(auto_strings) fallbacks = {0}, unused = {0};
-    EACH_ROW (vdso, run->result) {
-        const char *name = vdso->key.on[AXIS_CASE];
-        if (!row_is_timed(vdso) || !row_is_by(vdso, "vdso") || !run_is_usual(run, &vdso->key))
-            continue;
-        const struct row *libc = run_timed(run, name, "libc");
-        if (vdso->entry == ENTRY_KERNEL && !row_has(vdso, TRAIT_KERNEL_ONLY) &&
-            vdso->traits.suite != SUITE_PLUGIN)
-            strings_add(&fallbacks, name);
-        if (entry_throughout(run, vdso) == ENTRY_USER && libc && libc->entry == ENTRY_KERNEL)
-            strings_add(&unused, name);
-    }
-    const char *clocksource =
-        meta_switched_clocksource(run->result) ? "" : meta_get(run->result, "clocksource.after");
-    if (fallbacks.count)
-        document_item(&draft->doc,
-                      "The vDSO falls back to a system call for %s%s; vdsobench doctor says why.",
-                      names_short_list(&fallbacks, 2),
-                      names_around(", on the clocksource ", clocksource, ""))
-            ->mark = MARK_BAD;
-    if (unused.count)
-        document_item(&draft->doc,
-                      "libc enters the kernel for %s, which the vDSO serves in user space.",
-                      names_short_list(&unused, 3))
-            ->mark = MARK_NOTICE;
 }
 
 /* For a run of cases that no other finding speaks of. */
@@ -160,8 +114,9 @@ static void find_extremes(struct draft *draft, const struct run *run)
 void findings_add_of_run(struct draft *draft, const struct run *run)
 {
     static void (*const finders[])(struct draft *, const struct run *) = {
-        find_own_calls, find_precise_clock,      find_entries,  find_entry_cost, find_coarse_clock,
-        crossings_find, disturbance_find_stalls, variants_find, latency_find,
+        find_own_calls,          find_precise_clock, entry_find_detours,
+        entry_find_cost,         find_coarse_clock,  crossings_find,
+        disturbance_find_stalls, variants_find,      latency_find,
     };
     const size_t before = draft->doc.block_count;
     for (size_t i = 0; i < G_N_ELEMENTS(finders); i++)

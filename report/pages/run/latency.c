@@ -70,7 +70,7 @@ static void add_plot(struct draft *draft, const struct run *run, const struct ke
     struct plot *plot =
         draft_plot(draft, run, PLOT_ROWS, "latency", "Single calls, timer included", "");
     /* Under other conditions, workers, CPUs and threads, one call stands for all. */
-    const struct row *entry = run_entry_row(run);
+    const struct row *entry = run->entry;
     g_auto(auto_keys) candidates = {0};
     for (size_t i = 0; i < all->count; i++) {
         const struct key *key = &all->items[i];
@@ -120,7 +120,7 @@ void latency_add(struct draft *draft, const struct run *run)
 
 void latency_find(struct draft *draft, const struct run *run)
 {
-    const struct row *row = run_headline(run, TRAIT_PRECISE_TIME, "libc") ?: run_entry_row(run);
+    const struct row *row = run_headline(run, TRAIT_PRECISE_TIME, "libc") ?: run->entry;
     if (!row_is_real(row) || !has_latency(row))
         return;
     const struct figures *figures = &row->figures;
