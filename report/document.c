@@ -61,6 +61,13 @@ struct plot *document_plot(struct document *doc, enum plot_kind kind, const char
     return plot;
 }
 
+void document_retitle_plot(struct document *doc, const char *title)
+{
+    for (size_t i = 0; title && i < doc->block_count; i++)
+        if (doc->blocks[i].plot && document_block_has_content(&doc->blocks[i]))
+            return plot_retitle(doc->blocks[i].plot, title);
+}
+
 void document_attach_csv(struct document *doc, const char *file_name, char *csv)
 {
     add_block(doc, BLOCK_ATTACHMENT, file_name)->csv = csv;

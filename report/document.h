@@ -63,6 +63,8 @@ struct table *document_table(struct document *doc);
 /* The same holds for a plot without points. Its title and caption must last. */
 struct plot *document_plot(struct document *doc, enum plot_kind kind, const char *name,
                            const char *title, const char *caption);
+/* Gives the first plot that has points the user's title, unless that is NULL. */
+void document_retitle_plot(struct document *doc, const char *title);
 /* A CSV file that the page holds for download. The document takes `csv` over. */
 void document_attach_csv(struct document *doc, const char *file_name, char *csv);
 void document_free(struct document *doc);

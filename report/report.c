@@ -78,6 +78,7 @@ static bool write_page(const struct view *view, const char *folder)
 {
     struct draft draft = {.view = view, .full = true, .page = true};
     compose(&draft, false);
+    document_retitle_plot(&draft.doc, view->options->title);
     attach(&draft, "report.csv", data_print_csv);
     size_t counters = 0;
     EACH_RUN (run, view)

@@ -1,55 +1,114 @@
 #include "report/pages/draft_plot.h"
 
 #include "report/names.h"
-#include "results/meta.h"
+#include "report/pages/subtitle.h"
 #include "util/text.h"
 
-enum { LONGEST_FILE_NAME = 100 };
+enum { LONGEST_FILE_NAME = 100, MOST_DESCRIBED = 4 };
 
 /* A plot may be pasted without its page, so the warning goes into the image. */
-static const char *plot_warning(const struct run *run)
+static const char *warning_of(const struct run *run)
 {
-    if (run->measure == MEASURE_INSTRUCTIONS)
-        return names_around(" (QEMU CPU ", meta_get(run->result, "boot.cpu_model"), ")");
     return 2 * run->noisy > run->timed ? " (noisy)" : "";
 }
 
 const char *draft_plot_name(const struct run *run)
 {
-    return text_of("%s%s", run->result->name, plot_warning(run));
+    return text_of("%s%s", run->result->name, warning_of(run));
 }
 
-struct plot *draft_plot(struct draft *draft, const struct run *run, enum plot_kind kind,
-                        const char *name, const char *title, const char *caption)
+void draft_plot_explain_unit(const struct draft *draft, struct plot *plot)
+{
+    if (draft->view->options->relative)
+        strings_add_printf(&plot->subtitle, "One unit is the cost of %s",
+                           draft->view->unit_meaning);
+}
+
+static bool is_taken(const struct document *doc, const char *name)
+{
+    for (const struct block *block = doc->blocks; block != doc->blocks + doc->block_count; block++)
+        if (block->plot && block->plot->point_count && g_str_equal(block->plot->name, name))
+            return true;
+    return false;
+}
+
+static struct plot *begin(struct draft *draft, const struct run *run, enum plot_kind kind,
+                          const char *name, const char *title)
 {
     const struct view *view = draft->view;
     /* A case's name comes from a file, and here becomes part of a path and a script. */
     g_autofree char *file =
         g_strcanon(g_strndup(name, LONGEST_FILE_NAME), G_CSET_a_2_z G_CSET_DIGITS, '-');
-    if (run && view->count > 1) {
+    if (run && view->count > 1)
         text_append(&file, "-%td", run - view->runs + 1);
-        title = text_of("%s: %s", title, run->result->name);
-    }
+    if (run)
+        title =
+            text_of("%s%s%s", title, names_around(": ", run->result->name, ""), warning_of(run));
     const bool counts = (run ? run->measure : draft->measure) == MEASURE_INSTRUCTIONS;
     if (counts && !run && view->anchors[MEASURE_TIME])
         text_append(&file, "-instructions");
-    struct plot *plot = document_plot(
-        &draft->doc, kind, file, run ? text_of("%s%s", title, plot_warning(run)) : title, caption);
+    while (is_taken(&draft->doc, file))
+        text_append(&file, "-other");
+    struct plot *plot = document_plot(&draft->doc, kind, file, title, "");
     plot->unit = counts ? UNIT_INSTRUCTIONS : UNIT_NS;
     plot->value_label = counts                    ? "instructions per call, not time"
                         : view->options->relative ? "relative cost per call"
                                                   : "ns per call";
-    plot->log_values = true;
+    plot->log_values = kind != PLOT_BARS;
     return plot;
 }
 
-struct plot *draft_plot_of_paths(struct draft *draft, const struct run *run, enum plot_kind kind,
-                                 const char *name, const char *title, const char *caption)
+struct plot *draft_plot_along(struct draft *draft, const struct run *run, enum axis axis,
+                              enum plot_kind kind, const char *name, const char *title)
 {
-    struct plot *plot = draft_plot(draft, run, kind, name, title, caption);
-    for (size_t i = 0; i < USUAL_PATHS; i++)
-        strings_add(&plot->series, usual_paths[i]);
+    struct plot *plot = begin(draft, run, kind, name, title);
+    /* Along an axis, the labels of the rows say what else sets them apart. */
+    subtitle_add_one(plot, run->result, axis == AXIS_WORKER ? NULL : run->usual.on[AXIS_WORKER],
+                     axis == AXIS_NONE ? names_variant(&run->usual, AXIS_NONE) : "");
+    draft_plot_explain_unit(draft, plot);
     return plot;
+}
+
+struct plot *draft_plot(struct draft *draft, const struct run *run, enum plot_kind kind,
+                        const char *name, const char *title, const char *caption)
+{
+    struct plot *plot = run ? draft_plot_along(draft, run, AXIS_NONE, kind, name, title)
+                            : begin(draft, NULL, kind, name, title);
+    plot->caption = caption;
+    plot->sources = run ? NULL : g_hash_table_new(NULL, NULL);
+    return plot;
+}
+
+void draft_plot_credit(const struct draft *draft, struct plot *plot)
+{
+    const struct view *view = draft->view;
+    g_autofree const struct result **shown = g_new(const struct result *, view->count);
+    g_autofree struct subtitle_source *sources = g_new(struct subtitle_source, view->count);
+    size_t count = 0;
+    EACH_RUN (run, view) {
+        if (!g_hash_table_contains(plot->sources, run->result))
+            continue;
+        shown[count] = run->result;
+        sources[count] = (struct subtitle_source){run->result->name, {&shown[count], 1}};
+        count++;
+    }
+    if (count > MOST_DESCRIBED)
+        subtitle_add_pooled(plot, (struct subset){shown, count}, names_count(count, "result"));
+    else if (count)
+        subtitle_add(plot, sources, count);
+    draft_plot_explain_unit(draft, plot);
+}
+
+struct plot_point *draft_plot_mark(const struct draft *draft, struct plot *plot,
+                                   struct plot_point *point, const struct row *row)
+{
+    if (!point)
+        return NULL;
+    point->in_kernel = row_may_avoid_kernel(row) && row->entry == ENTRY_KERNEL;
+    EACH_RUN (run, draft->view)
+        if (plot->sources && run_find(run, row->key) == row)
+            g_hash_table_add(plot->sources, (void *)run->result);
+    return point;
 }
 
 static struct estimate cost_for(const struct plot *plot, const struct row *row)
@@ -61,12 +120,12 @@ struct plot_point *draft_plot_cost_xy(const struct draft *draft, struct plot *pl
                                       const char *series, double x, const struct row *row)
 {
     struct plot_point *point = plot_add_xy(plot, series, x, cost_for(plot, row));
-    plot_bound(point, view_bound(draft->view, row));
-    return point;
+    return draft_plot_mark(draft, plot, plot_bound(point, view_bound(draft->view, row)), row);
 }
 
 void draft_plot_cost(const struct draft *draft, struct plot *plot, const char *series,
                      const char *category, const struct row *row)
 {
-    plot_bound(plot_add(plot, series, category, cost_for(plot, row)), view_bound(draft->view, row));
+    struct plot_point *point = plot_add(plot, series, category, cost_for(plot, row));
+    draft_plot_mark(draft, plot, plot_bound(point, view_bound(draft->view, row)), row);
 }

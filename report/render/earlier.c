@@ -37,6 +37,12 @@ static bool is_page(const char *name)
     return g_str_equal(name, "index.html") || g_str_equal(name, "report.md");
 }
 
+static bool is_source(const char *name)
+{
+    return text_starts_with(name, "plot-") &&
+           (g_str_has_suffix(name, ".gp") || g_str_has_suffix(name, ".dat"));
+}
+
 static bool is_plot(const char *name)
 {
     return text_starts_with(name, "plot-") &&
@@ -64,6 +70,26 @@ static const struct found_file *find(const struct earlier *earlier, const char *
     return NULL;
 }
 
+/* The file of the same plot with that suffix. */
+static const char *sibling_name(const char *name, const char *suffix)
+{
+    return text_of("%.*s.%s", (int)(strrchr(name, '.') - name), name, suffix);
+}
+
+/* An image without a seal, beside a script with one, was drawn anew: as it was, or otherwise. */
+static void mark_redrawn(struct earlier *earlier)
+{
+    for (struct found_file *file = earlier->files; file != earlier->end; file++) {
+        if (!file->bytes || file->origin != ORIGIN_USER || !is_plot(file->name))
+            continue;
+        const struct found_file *script = find(earlier, sibling_name(file->name, "gp"));
+        if (script && script->origin != ORIGIN_USER)
+            file->origin = seal_is_drawn_by(script->bytes, file->name, file->bytes, file->size)
+                               ? ORIGIN_OURS
+                               : ORIGIN_EDITED;
+    }
+}
+
 /* The page's text if release 1.0 wrote it, or "". */
 static const char *unsealed_page(const struct earlier *earlier, const char *name)
 {
@@ -74,7 +100,7 @@ static const char *unsealed_page(const struct earlier *earlier, const char *name
 /* Whether report.md links the plot or index.html holds it. A PNG goes with its SVG. */
 static bool is_shown(const struct earlier *earlier, const char *name)
 {
-    const char *svg_name = text_of("%.*s.svg", (int)(strlen(name) - strlen(".svg")), name);
+    const char *svg_name = sibling_name(name, "svg");
     if (strstr(unsealed_page(earlier, "report.md"), text_of("](%s)", svg_name)))
         return true;
     const struct found_file *svg = find(earlier, svg_name);
@@ -89,9 +115,21 @@ static void mark_unsealed(struct earlier *earlier)
         if (file->origin != ORIGIN_USER)
             return;
     for (struct found_file *file = earlier->files; file != earlier->end; file++)
-        if (file->bytes && (is_page(file->name) ? *unsealed_page(earlier, file->name) != '\0'
-                                                : is_shown(earlier, file->name)))
+        if (file->bytes &&
+            (is_page(file->name) ? *unsealed_page(earlier, file->name) != '\0'
+                                 : is_plot(file->name) && is_shown(earlier, file->name)))
             file->origin = ORIGIN_UNSEALED;
+}
+
+/* A restyled script is of no use without its data, which would be replaced if it stayed. */
+static const char *restyling_advice(const struct earlier *earlier)
+{
+    for (struct found_file *file = earlier->files; file != earlier->end; file++)
+        if (file->origin == ORIGIN_EDITED && is_source(file->name))
+            return text_of(". To keep a restyled plot, move all of %s to a folder of your own, "
+                           "where gnuplot still draws it",
+                           sibling_name(file->path, "*"));
+    return "";
 }
 
 /* An edited plot is in the way even if none replaces it: it may show what --relative now hides. */
@@ -104,8 +142,9 @@ static bool check_room(const struct earlier *earlier, const struct strings *inco
         else if (file->origin == ORIGIN_USER && strings_contain(incoming, file->name))
             strings_add_printf(&obstacles, "%s was not written by vdsobench", file->path);
     g_autofree char *list = strings_join(&obstacles, ", ");
-    return !obstacles.count || fail("%s; move %s away, or choose another folder", list,
-                                    obstacles.count == 1 ? "it" : "them");
+    return !obstacles.count ||
+           fail("%s; move %s away, or choose another folder%s", list,
+                obstacles.count == 1 ? "it" : "them", restyling_advice(earlier));
 }
 
 /* Outside `folder`, which may be about to hold ratios only. NULL has set fail_message(). */
@@ -159,17 +198,18 @@ static bool remove_stale(const struct earlier *earlier, const struct strings *in
 /* Release 1.0 staged in .report-XXXXXX, and wrote gnuplot's script there first. */
 static bool is_old_stage(const char *name, const char *path)
 {
+    static const char script[] = ".script";
     g_auto(auto_strings) names = {0};
     if (!g_pattern_match_simple(".report-??????", name) ||
         g_file_test(path, G_FILE_TEST_IS_SYMLINK) || !tree_list(path, true, &names))
         return false;
     for (size_t i = 0; i < names.count; i++) {
         const char *entry = names.items[i];
-        if (!is_page(entry) && !is_plot(entry) && !g_str_equal(entry, GNUPLOT_SCRIPT) &&
+        if (!is_page(entry) && !is_plot(entry) && !g_str_equal(entry, script) &&
             !g_str_equal(entry, GNUPLOT_MESSAGES))
             return false;
     }
-    return strings_contain(&names, GNUPLOT_SCRIPT);
+    return strings_contain(&names, script);
 }
 
 static bool remove_old_stages(const char *folder, const struct strings *names)
@@ -190,8 +230,9 @@ bool earlier_make_room(const char *folder, const struct strings *incoming)
     struct earlier earlier = {.files = g_new(struct found_file, names.count)};
     earlier.end = earlier.files;
     for (size_t i = 0; i < names.count; i++)
-        if (is_page(names.items[i]) || is_plot(names.items[i]))
+        if (is_page(names.items[i]) || is_plot(names.items[i]) || is_source(names.items[i]))
             *earlier.end++ = examine(folder, names.items[i]);
+    mark_redrawn(&earlier);
     mark_unsealed(&earlier);
     const bool made = check_room(&earlier, incoming) && remove_old_stages(folder, &names) &&
                       keep_unsealed(&earlier, folder) && remove_stale(&earlier, incoming);

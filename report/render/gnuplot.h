@@ -3,9 +3,8 @@
 
 #include "report/document.h"
 
-/* Written beside the plots; hidden, so that they are not taken for part of the report. */
-#define GNUPLOT_SCRIPT ".script"
+/* Written beside the plots; hidden, so that it is not taken for part of the report. */
 #define GNUPLOT_MESSAGES ".messages"
 
-/* Writes each as SVG and PNG into `folder`. False has set fail_message(). */
+/* Writes each one's script, data, SVG and PNG into `folder`. False has set fail_message(). */
 bool gnuplot_draw(const struct document *doc, const char *folder);

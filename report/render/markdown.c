@@ -88,7 +88,7 @@ static void put_code(FILE *out, const struct document *doc, size_t index)
 static void put_plot(FILE *out, const struct plot *plot)
 {
     fputs("![", out);
-    put_escaped(out, plot->title, false);
+    put_escaped(out, plot_description(plot), false);
     fprintf(out, "](plot-%s.svg)\n", plot->name);
     if (*plot->caption)
         put_line(out, "\n", plot->caption);

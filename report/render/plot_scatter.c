@@ -1,310 +1,136 @@
-/* Labels are placed one by one, each at the nearest spot where it covers least. */
 #include "report/render/plot_scatter.h"
 
 #include "report/number.h"
-#include "report/render/plot_text.h"
-#include "util/memory.h"
+#include "report/render/plot_axis.h"
+#include "report/render/plot_board.h"
+#include "report/render/plot_frame.h"
 #include "util/text.h"
 
 /* In pixels. */
-enum { POINT_RADIUS = 7, TEXT_HEIGHT = 15, RING_GAP = 11, DASH = 5 };
-enum { RINGS = 22, DIRECTIONS = 16, LONGEST_TEXT = 40, MOST_TICS = 11 };
+enum { LEFT = 100, HEIGHT = 460, LIMIT_GAP = 5 };
+enum { LONGEST_NAMES = 36, MOST_TICS = 11, FEW_POINTS = 30 };
 
-/* From the graph's lower left corner. */
-struct box {
-    double left, bottom, right, top;
-};
-
-struct spot {
-    double x, y;
-};
-
-/* In powers of ten. */
-struct span {
-    double lo, hi;
-};
-
-struct label {
-    const char *text;
-    struct box box;
-    struct spot from, to; /* the line to its point, if they differ */
-};
-
-typedef struct scatter {
-    const struct plot *plot;
-    struct scatter_size size;
-    struct span x, y;
-    struct box *taken;
-    size_t taken_count;
-    struct label *labels;
-    size_t label_count;
-} auto_scatter;
-
-static void scatter_free(struct scatter *scatter)
+static void include(struct plot_axis *axis, double value)
 {
-    g_free(scatter->taken);
-    g_free(scatter->labels);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(auto_scatter, scatter_free)
-
-static struct span spanning(struct span span, double value)
-{
-    return (struct span){fmin(span.lo, log10(value)), fmax(span.hi, log10(value))};
+    axis->lo = fmin(axis->lo, value);
+    axis->hi = fmax(axis->hi, value);
 }
 
 /* With room for the arrows and labels of the outermost points. */
-static struct span padded(struct span span)
+static void pad(struct plot_axis *axis)
 {
-    const double margin = fmax(0.09 * (span.hi - span.lo), 0.3);
-    return (struct span){span.lo - margin, span.hi + margin};
+    const double margin = fmax(pow(axis->hi / axis->lo, 0.09), 2);
+    axis->lo /= margin;
+    axis->hi *= margin;
 }
 
 /* The x axis holds every limit, and the y axis the lowest. */
-static void choose_spans(struct scatter *scatter)
+static void choose_axes(struct plot_sheet *sheet, double width)
 {
-    const struct plot *plot = scatter->plot;
-    struct span x = {INFINITY, -INFINITY}, y = x;
-    for (size_t i = 0; i < plot->point_count; i++) {
-        x = spanning(x, plot->points[i].position);
-        y = spanning(y, plot->points[i].value.value);
+    const struct plot *plot = sheet->plot;
+    sheet->x = (struct plot_axis){'x', width, INFINITY, 0, true};
+    sheet->y = (struct plot_axis){'y', HEIGHT, INFINITY, 0, true};
+    EACH_POINT (point, plot) {
+        include(&sheet->x, point->position);
+        include(&sheet->y, point->value.value);
     }
     for (size_t i = 0; i < plot->limit_count; i++)
-        x = spanning(x, plot->limits[i]);
-    scatter->x = padded(x);
-    scatter->y = padded(plot->limit_count ? spanning(y, plot->limits[plot->limit_count - 1]) : y);
+        include(&sheet->x, plot->limits[i]);
+    if (plot->limit_count)
+        include(&sheet->y, plot->limits[plot->limit_count - 1]);
+    pad(&sheet->x);
+    pad(&sheet->y);
 }
 
-static struct spot spot_at(const struct scatter *scatter, double x, double y)
+static void put_axis(struct plot_sheet *sheet, const struct plot_axis *axis, const char *label)
 {
-    const struct span across = scatter->x, up = scatter->y;
-    return (struct spot){scatter->size.width * (log10(x) - across.lo) / (across.hi - across.lo),
-                         scatter->size.height * (log10(y) - up.lo) / (up.hi - up.lo)};
+    const int stride = (int)ceil(log10(axis->hi / axis->lo) / MOST_TICS);
+    g_autofree char *list = NULL;
+    for (int power = (int)floor(log10(axis->lo)); power <= log10(axis->hi); power += stride)
+        text_add(&list, ", ", "'%s' 1e%d", number_duration(pow(10, power)).text, power);
+    plot_axis_put(sheet, axis, label);
+    fprintf(sheet->script, "set %ctics (%s)\nset grid %ctics lt 1 lc rgb '#eeeeee'\n", axis->name,
+            list, axis->name);
 }
 
-static struct spot spot_of(const struct scatter *scatter, const struct plot_point *point)
+/* Its two lines, and its name inside them, as near the corner as there is room. */
+static void put_limit(struct plot_board *board, double limit)
 {
-    return spot_at(scatter, point->position, point->value.value);
-}
-
-static struct spot corner_of(const struct scatter *scatter, double limit)
-{
-    const struct spot corner = spot_at(scatter, limit, limit);
-    return (struct spot){corner.x, fmin(corner.y, scatter->size.height)};
-}
-
-static void take(struct scatter *scatter, struct box box)
-{
-    *APPEND(scatter->taken, scatter->taken_count) = box;
-}
-
-static void take_point(struct scatter *scatter, const struct plot_point *point)
-{
-    const struct spot at = spot_of(scatter, point);
-    const double arrow = scatter->size.arrow, across = POINT_RADIUS;
-    take(scatter, (struct box){at.x - (point->position_bound & BOUND_UPPER ? arrow : across),
-                               at.y - (point->bound & BOUND_UPPER ? arrow : across),
-                               at.x + (point->position_bound & BOUND_LOWER ? arrow : across),
-                               at.y + (point->bound & BOUND_LOWER ? arrow : across)});
-}
-
-static double text_length(const struct scatter *scatter, const char *text)
-{
-    return (double)plot_text_width(text, LONGEST_TEXT) * scatter->size.character;
-}
-
-static double overlap(struct box a, struct box b)
-{
-    return fmax(0, fmin(a.right, b.right) - fmax(a.left, b.left)) *
-           fmax(0, fmin(a.top, b.top) - fmax(a.bottom, b.bottom));
-}
-
-static struct box around(struct spot spot, double reach)
-{
-    return (struct box){spot.x - reach, spot.y - reach, spot.x + reach, spot.y + reach};
-}
-
-static struct spot between(struct spot from, struct spot to, double share)
-{
-    return (struct spot){from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share};
-}
-
-/* The area that a label covers or has outside the graph, and that its line crosses on the way. */
-static double harm_of(const struct scatter *scatter, const struct label *label)
-{
-    enum { OUTSIDE_WEIGHT = 8, SAMPLES = 16 };
-    const struct box box = label->box, graph = {0, 0, scatter->size.width, scatter->size.height};
-    double harm = OUTSIDE_WEIGHT * (overlap(box, box) - overlap(box, graph));
-    for (size_t i = 0; i < scatter->taken_count; i++) {
-        const struct box taken = scatter->taken[i];
-        const bool is_at_point = overlap(around(label->to, 1), taken) > 0;
-        harm += overlap(box, taken);
-        for (int at = 0; !is_at_point && at < SAMPLES; at++)
-            harm +=
-                overlap(around(between(label->from, label->to, (double)at / SAMPLES), 2), taken);
-    }
-    return harm;
-}
-
-/* Directions alternate above and below the right-hand one. */
-static struct label label_toward(const char *text, double length, struct spot at, int ring,
-                                 int direction)
-{
-    const int turn = (direction + 1) / 2 * (direction % 2 ? 1 : -1);
-    const double angle = 2 * M_PI * turn / DIRECTIONS, reach = POINT_RADIUS + 2 + ring * RING_GAP;
-    const struct spot end = {at.x + reach * cos(angle), at.y + reach * sin(angle)};
-    const double left = end.x - length * (1 - fmax(-1, fmin(1, 4 * cos(angle)))) / 2;
-    const double bottom = end.y - TEXT_HEIGHT * (1 - sin(angle)) / 2;
-    return (struct label){
-        text, {left, bottom, left + length, bottom + TEXT_HEIGHT}, end, ring ? at : end};
-}
-
-static void place(struct scatter *scatter, const char *text, struct spot at)
-{
-    const double length = text_length(scatter, text);
-    struct label best = {0};
-    double least = INFINITY;
-    for (int i = 0; i < RINGS * DIRECTIONS && least > 0.5; i++) {
-        const struct label label = label_toward(text, length, at, i / DIRECTIONS, i % DIRECTIONS);
-        const double harm = harm_of(scatter, &label);
-        if (!i || harm < least) {
-            best = label;
-            least = harm;
-        }
-    }
-    *APPEND(scatter->labels, scatter->label_count) = best;
-    take(scatter, best.box);
-}
-
-/* Inside its line, as near the corner as there is room. */
-static void name_limit(struct scatter *scatter, double limit)
-{
-    const char *text = text_of("within %s", number_duration(limit).text);
-    const struct spot corner = corner_of(scatter, limit);
-    const double right = fmax(corner.x - DASH, text_length(scatter, text));
-    struct label label;
+    struct plot_sheet *sheet = board->sheet;
+    const struct plot_text name = plot_text_of(text_of("within %s", number_duration(limit).text),
+                                               PLOT_SMALL_TYPE, PLOT_WIDTH);
+    const bool has_corner = limit < sheet->y.hi;
+    const struct plot_spot corner = plot_board_spot(board, limit, fmin(limit, sheet->y.hi));
+    const double right = fmax(corner.x - LIMIT_GAP, name.width);
+    struct plot_box box;
     int lines = 0;
     do {
-        const double top = corner.y - DASH - lines++ * TEXT_HEIGHT;
-        label = (struct label){text,
-                               {right - text_length(scatter, text), top - TEXT_HEIGHT, right, top},
-                               {right, top},
-                               {right, top}};
-    } while (harm_of(scatter, &label) > 0.5 && label.box.bottom > TEXT_HEIGHT);
-    *APPEND(scatter->labels, scatter->label_count) = label;
-    take(scatter, label.box);
+        const double top = corner.y - LIMIT_GAP - lines++ * PLOT_LABEL_HEIGHT;
+        box = (struct plot_box){right - name.width, top - PLOT_LABEL_HEIGHT, right, top};
+    } while (!plot_board_is_free(board, box) && box.bottom > PLOT_LABEL_HEIGHT);
+    plot_board_take(board, box);
+    plot_sheet_write(sheet, name, "at graph %.3f, %.3f right font small tc rgb faint",
+                     right / sheet->x.length, (box.bottom + box.top) / 2 / HEIGHT);
+    const char *height = has_corner ? text_of("first %g", limit) : "graph 1";
+    fprintf(sheet->script, "set arrow from %g, graph 0 to %g, %s as 1\n", limit, limit, height);
+    plot_board_take_line(board, corner, (struct plot_spot){corner.x, 0});
+    if (!has_corner)
+        return;
+    fprintf(sheet->script, "set arrow from graph 0, %s to first %g, %g as 1\n", height, limit,
+            limit);
+    plot_board_take_line(board, corner, (struct plot_spot){0, corner.y});
 }
 
-static bool touch(const struct scatter *scatter, const struct plot_point *a,
+/* Points share a label only if its mark and its bound's sign would hold for both. */
+static bool touch(const struct plot_board *board, const struct plot_point *a,
                   const struct plot_point *b)
 {
-    const struct spot one = spot_of(scatter, a), other = spot_of(scatter, b);
-    return a->series == b->series && hypot(one.x - other.x, one.y - other.y) < POINT_RADIUS;
+    const struct plot_spot one = plot_board_spot(board, a->position, a->value.value),
+                           other = plot_board_spot(board, b->position, b->value.value);
+    return a->series == b->series && a->in_kernel == b->in_kernel && a->bound == b->bound &&
+           hypot(one.x - other.x, one.y - other.y) < PLOT_POINT_RADIUS;
 }
 
 /* Points of one series that cover each other share a label, which names as many as fit. */
-static const char *shared_text(const struct scatter *scatter, size_t first, bool *named)
+static const char *shared_text(const struct plot_board *board, const struct plot_point *first,
+                               bool *named)
 {
-    const struct plot *plot = scatter->plot;
-    const char *text = plot->points[first].label;
+    const struct plot *plot = board->sheet->plot;
+    const struct plot_point *least = first, *most = first;
+    const char *text = first->label;
     size_t more = 0;
-    for (size_t i = first + 1; i < plot->point_count; i++) {
-        if (named[i] || !touch(scatter, &plot->points[first], &plot->points[i]))
+    for (const struct plot_point *point = first + 1; point < plot->points + plot->point_count;
+         point++) {
+        if (named[point - plot->points] || !touch(board, first, point))
             continue;
-        named[i] = true;
-        const char *longer = text_of("%s, %s", text, plot->points[i].label);
-        if (strlen(longer) + strlen(" +99") <= LONGEST_TEXT)
-            text = longer;
-        else
-            more++;
+        named[point - plot->points] = true;
+        least = point->value.value < least->value.value ? point : least;
+        most = point->value.value > most->value.value ? point : most;
+        const char *longer = text_of("%s, %s", text, point->label);
+        more += strlen(longer) > LONGEST_NAMES;
+        text = strlen(longer) > LONGEST_NAMES ? text : longer;
     }
-    return more ? text_of("%s +%zu", text, more) : text;
+    text = more ? text_of("%s +%zu", text, more) : text;
+    const char *low = plot_figure(plot, least, true), *high = plot_figure(plot, most, true);
+    if (plot->point_count <= FEW_POINTS)
+        text = text_of("%s: %s ns", text, low == high ? low : text_of("%s–%s", low, high));
+    return text_of("%s%s", text, first->in_kernel ? " *" : "");
 }
 
-static struct scatter laid_out(const struct plot *plot, struct scatter_size size)
+void plot_scatter_draw(struct plot_sheet *sheet)
 {
-    struct scatter scatter = {.plot = plot, .size = size};
-    choose_spans(&scatter);
-    for (size_t i = 0; i < plot->point_count; i++)
-        take_point(&scatter, &plot->points[i]);
+    const struct plot *plot = sheet->plot;
+    choose_axes(sheet, plot_frame_put(sheet, LEFT, HEIGHT, 0));
+    put_axis(sheet, &sheet->x, plot->x_label);
+    put_axis(sheet, &sheet->y, plot->value_label);
+    g_auto(auto_plot_board) board = plot_board_of(sheet);
+    fputs("\n# The limits.\nset style arrow 1 nohead back dt 2 lw 1.2 lc rgb '#777777'\n",
+          sheet->script);
     for (size_t i = 0; i < plot->limit_count; i++)
-        name_limit(&scatter, plot->limits[i]);
+        put_limit(&board, plot->limits[i]);
     g_autofree bool *named = g_new0(bool, plot->point_count);
-    for (size_t i = 0; i < plot->point_count; i++)
-        if (!named[i])
-            place(&scatter, shared_text(&scatter, i, named), spot_of(&scatter, &plot->points[i]));
-    return scatter;
-}
-
-static void put_axis(FILE *out, char axis, struct span span, const char *title)
-{
-    const int stride = (int)ceil((span.hi - span.lo) / MOST_TICS);
-    const char *separator = "";
-    fprintf(out, "set logscale %c\nset %crange [%.9g:%.9g]\nset %ctics (", axis, axis,
-            pow(10, span.lo), pow(10, span.hi), axis);
-    for (int power = (int)floor(span.lo); power <= span.hi; power += stride, separator = ", ")
-        fprintf(out, "%s'%s' 1e%d", separator, number_duration(pow(10, power)).text, power);
-    fprintf(out, ")\nset grid %ctics lt 1 lc rgb '#eeeeee'\nset %clabel ", axis, axis);
-    plot_text_put(out, title, 2 * (size_t)LONGEST_TEXT);
-    fputc('\n', out);
-}
-
-static void put_line(FILE *out, const struct scatter *scatter, struct spot from, struct spot to,
-                     const char *style)
-{
-    const struct scatter_size size = scatter->size;
-    fprintf(out, "set arrow from graph %g, %g to graph %g, %g nohead back %s\n",
-            from.x / size.width, from.y / size.height, to.x / size.width, to.y / size.height,
-            style);
-}
-
-/* Dash by dash, so that it gives way to the labels. */
-static void put_dashed(FILE *out, const struct scatter *scatter, struct spot from, struct spot to)
-{
-    const int halves = (int)(hypot(to.x - from.x, to.y - from.y) / DASH);
-    for (int half = 0; half < halves; half += 2) {
-        const struct spot start = between(from, to, (double)half / halves),
-                          end = between(from, to, (double)(half + 1) / halves);
-        double covered = 0;
-        for (size_t i = 0; i < scatter->label_count; i++)
-            covered += overlap(around(between(start, end, 0.5), 1), scatter->labels[i].box);
-        if (covered == 0)
-            put_line(out, scatter, start, end, "lw 1.2 lc rgb '#777777'");
-    }
-}
-
-void plot_scatter_put_lines(FILE *out, const struct plot *plot, struct scatter_size size)
-{
-    g_auto(auto_scatter) scatter = laid_out(plot, size);
-    put_axis(out, 'x', scatter.x, plot->x_label);
-    put_axis(out, 'y', scatter.y, text_of("%s (log scale)", plot->value_label));
-    for (size_t i = 0; i < plot->limit_count; i++) {
-        const struct spot corner = corner_of(&scatter, plot->limits[i]);
-        put_dashed(out, &scatter, corner, (struct spot){corner.x, 0});
-        if (corner.y < size.height)
-            put_dashed(out, &scatter, corner, (struct spot){0, corner.y});
-    }
-    for (size_t i = 0; i < scatter.label_count; i++)
-        put_line(out, &scatter, scatter.labels[i].from, scatter.labels[i].to,
-                 "lw 0.7 lc rgb '#999999'");
-}
-
-void plot_scatter_put_labels(FILE *out, const struct plot *plot, struct scatter_size size)
-{
-    g_auto(auto_scatter) scatter = laid_out(plot, size);
-    for (size_t i = 0; i < scatter.label_count; i++) {
-        const struct label *label = &scatter.labels[i];
-        const struct box box = label->box;
-        /* The text is anchored on the side of its point, since its length is only estimated. */
-        const double side = round(2 * (label->from.x - box.left) / (box.right - box.left)) / 2;
-        fputs("set label ", out);
-        plot_text_put(out, label->text, LONGEST_TEXT);
-        fprintf(out, " at graph %g, %g %s front font 'DejaVu Sans,11' tc rgb '%s'\n",
-                (box.left + side * (box.right - box.left)) / size.width,
-                (box.bottom + box.top) / 2 / size.height,
-                side < 0.5   ? "left"
-                : side > 0.5 ? "right"
-                             : "center",
-                i < plot->limit_count ? "#777777" : "#000000");
-    }
+    EACH_POINT (point, plot)
+        if (!named[point - plot->points])
+            plot_board_label(&board, point, shared_text(&board, point, named));
+    plot_board_draw(sheet, "x", " ps 1.2*size", "");
 }

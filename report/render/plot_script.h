@@ -1,9 +1,9 @@
-/* A plot as gnuplot commands. */
+/* A plot as a gnuplot script and its data, which people can read and edit. */
 #pragma once
 
 #include <stdio.h>
 
 #include "report/plot.h"
 
-/* The commands write the plot's SVG and PNG files into the current folder. */
-void plot_script(FILE *out, const struct plot *plot);
+/* Run where its data is plot-NAME.dat, the script writes plot-NAME.svg and .png. */
+void plot_script(FILE *script, FILE *data, const struct plot *plot);

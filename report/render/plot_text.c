@@ -1,5 +1,7 @@
 #include "report/render/plot_text.h"
 
+#include <math.h>
+
 #include "util/text.h"
 
 /* Latin, Greek, Cyrillic, punctuation, arrows and operators. */
@@ -10,62 +12,104 @@ static bool is_in_font(gunichar c)
 }
 
 /* gnuplot's PNG terminal draws a character that no font has as a box over the whole plot. */
-static GString *shown_text(const char *raw, bool png)
+static char *shown_text(const char *raw, bool png)
 {
     g_autofree char *text = text_printable(raw);
     GString *shown = g_string_new("");
     for (const char *at = text; *at; at = g_utf8_next_char(at)) {
         const gunichar c = g_utf8_get_char(at);
-        if (png && !is_in_font(c))
+        /* XML has no place for the last two characters of the first plane. */
+        if ((png && !is_in_font(c)) || c == 0xfffe || c == 0xffff)
             g_string_append_printf(shown, "\\u%04x", c);
         else
             g_string_append_unichar(shown, c);
     }
-    return shown;
+    return g_string_free(shown, false);
+}
+
+/* Roughly, in DejaVu Sans, as a share of the type's size. */
+static double character_width(const char *at)
+{
+    static const struct {
+        const char *characters;
+        double width;
+    } classes[] = {{"ijlIJ'", 0.29},     {" .,:;|/\\", 0.33}, {"ftr-()[]!", 0.39},
+                   {"cszL*\"_`?", 0.54}, {"mMW%@", 0.98},     {"w+<>=~#^&", 0.84}};
+    if (*at & 0x80)
+        return 0.84 * (double)text_character_width(at);
+    for (size_t i = 0; i < G_N_ELEMENTS(classes); i++)
+        if (strchr(classes[i].characters, *at))
+            return classes[i].width;
+    return g_ascii_isupper(*at) ? 0.72 : 0.635;
+}
+
+static double width_of(const char *shown, int type)
+{
+    double width = 0;
+    for (const char *at = shown; *at; at = g_utf8_next_char(at))
+        width += character_width(at);
+    return width * type;
 }
 
 /* Too long a label loses its middle, since the labels of a series often differ at the end. */
-static char *shortened(const char *raw, size_t longest, bool png)
+static const char *shortened(const char *raw, int type, double room, bool png)
 {
-    g_autoptr(GString) shown = shown_text(raw, png);
-    const char *text = shown->str;
-    if (text_width(text) <= longest)
-        return g_strdup(text);
-    const char *head_end = g_utf8_prev_char(text + longest / 2);
-    const char *tail = g_utf8_find_next_char(text + shown->len - longest / 2 - 1, NULL);
-    return g_strdup_printf("%.*s…%s", (int)(head_end - text), text, tail);
+    g_autofree char *text = shown_text(raw, png);
+    if (width_of(text, type) <= room)
+        return text_intern(text);
+    const char *head_end = text, *tail = text + strlen(text);
+    double left = room / type - 1;
+    for (bool at_head = true; head_end < tail; at_head = !at_head) {
+        const char *next = at_head ? head_end : g_utf8_prev_char(tail);
+        if ((left -= character_width(next)) < 0)
+            break;
+        head_end = at_head ? g_utf8_next_char(next) : head_end;
+        tail = at_head ? tail : next;
+    }
+    return text_of("%.*s…%s", (int)(head_end - text), text, tail);
 }
 
-size_t plot_text_width(const char *text, size_t longest)
+struct plot_text plot_text_of(const char *raw, int type, double room)
 {
-    g_autofree char *shown = shortened(text, longest, true);
-    return text_width(shown);
+    const char *svg = shortened(raw, type, room, false), *png = shortened(raw, type, room, true);
+    return (struct plot_text){svg, png, fmax(width_of(svg, type), width_of(png, type))};
+}
+
+static bool fits(const char *raw, size_t length, int type, double room)
+{
+    g_autofree char *head = g_strndup(raw, length), *shown = shown_text(head, true);
+    return width_of(shown, type) <= room;
+}
+
+void plot_text_wrap(struct strings *lines, const char *raw, int type, double room, size_t most)
+{
+    while (*raw) {
+        size_t length = --most ? strcspn(raw, " ") : strlen(raw);
+        while (raw[length]) {
+            const size_t longer = length + 1 + strcspn(raw + length + 1, " ");
+            if (!fits(raw, longer, type, room))
+                break;
+            length = longer;
+        }
+        strings_add_printf(lines, "%.*s", (int)length, raw);
+        raw += length + strspn(raw + length, " ");
+    }
 }
 
 /*
  * gnuplot resolves octal escapes after backquotes and macros, so an escaped one does not run. An
  * invisible word joiner breaks up what the terminals would pass on as markup: &#x, ]]> and \U+.
  */
-static void put_quoted(FILE *out, const char *text)
+const char *plot_text_quoted(const char *shown)
 {
-    fputc('"', out);
-    for (const char *at = text; *at; at++) {
+    g_autoptr(GString) quoted = g_string_new("\"");
+    for (const char *at = shown; *at; at++) {
         if (strchr("\"\\`@", *at))
-            fprintf(out, *at < 0100 ? "\\%04o" : "\\%03o", *at);
+            g_string_append_printf(quoted, *at < 0100 ? "\\%04o" : "\\%03o", *at);
         else
-            fputc(*at, out);
+            g_string_append_c(quoted, *at);
         if (text_starts_with(at, "&#") || text_starts_with(at, "]>") || text_starts_with(at, "\\U"))
-            fputs("\u2060", out);
+            g_string_append(quoted, "\u2060");
     }
-    fputc('"', out);
-}
-
-void plot_text_put(FILE *out, const char *text, size_t longest)
-{
-    g_autofree char *png = shortened(text, longest, true), *svg = shortened(text, longest, false);
-    fputs("(png ? ", out);
-    put_quoted(out, png);
-    fputs(" : ", out);
-    put_quoted(out, svg);
-    fputc(')', out);
+    return text_intern(g_string_append_c(quoted, '"')->str);
 }

@@ -34,12 +34,19 @@ static GString *png_comment(const char *text)
     return g_string_append_len(chunk, (const char *)&crc, sizeof crc);
 }
 
-/* Its length depends on the name alone. */
-static GString *seal_of(const char *name, const char *bytes, size_t size)
+static const char *sum_of(const char *bytes, size_t size)
 {
     g_autofree char *sum =
         g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)bytes, size);
-    const char *text = text_of(OPENING "%s", name, sum);
+    return text_intern(sum);
+}
+
+/* Its length depends on the name alone. */
+static GString *seal_of(const char *name, const char *bytes, size_t size)
+{
+    const char *text = text_of(OPENING "%s", name, sum_of(bytes, size));
+    if (g_str_has_suffix(name, ".gp") || g_str_has_suffix(name, ".dat"))
+        return g_string_new(text_of("# %s\n", text));
     return is_png(name) ? png_comment(text) : g_string_new(text_of("<!-- %s -->\n", text));
 }
 
@@ -82,4 +89,24 @@ enum seal seal_check(const char *name, const char *bytes, size_t size)
     if (!memmem(bytes, size, opening, strlen(opening)))
         return SEAL_NONE;
     return is_intact(name, bytes, size) ? SEAL_INTACT : SEAL_BROKEN;
+}
+
+static const char *note_of(const char *name, const char *bytes, size_t size)
+{
+    return text_of("# gnuplot drew %s with SHA-256 %s\n", name, sum_of(bytes, size));
+}
+
+bool seal_note_drawn(const char *script_path, const char *image_path)
+{
+    size_t size;
+    g_autofree char *image = file_read(image_path, SEAL_LARGEST_FILE, &size);
+    g_autofree char *script = image ? file_read(script_path, SEAL_LARGEST_FILE, NULL) : NULL;
+    if (script)
+        text_append(&script, "%s", note_of(file_base_name(image_path), image, size));
+    return script && file_write(script_path, script, strlen(script));
+}
+
+bool seal_is_drawn_by(const char *script, const char *name, const char *bytes, size_t size)
+{
+    return strstr(script, note_of(name, bytes, size));
 }

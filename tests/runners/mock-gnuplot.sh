@@ -1,7 +1,9 @@
 #!/bin/bash
-# Stands in for gnuplot: each plot that the script names is a copy of the script. Then it runs
+# Stands in for gnuplot: the images of each script are copies of its data. Then it runs
 # $AFTER_PLOTS, in the test's folder.
 set -eu
-sed -n "s/^set output '\(.*\)'/\1/p" "$2" | xargs -r -n 1 cp "$2"
+for script in "${@:2}"; do
+    tee "${script%.gp}.svg" <"${script%.gp}.dat" >"${script%.gp}.png"
+done
 cd "$BATS_TEST_TMPDIR"
 eval "${AFTER_PLOTS:-}"

@@ -3,7 +3,24 @@
 #include "report/names.h"
 #include "report/number.h"
 #include "report/pages/bill/words.h"
+#include "report/pages/draft_plot.h"
+#include "report/pages/subtitle.h"
 #include "util/text.h"
+
+static void add_subtitle(const struct draft *draft, struct plot *plot, const struct bill *bill)
+{
+    g_autoptr(GPtrArray) results = g_ptr_array_new();
+    EACH_LINE (line, bill)
+        for (int side = 0; side < SIDES; side++)
+            for (size_t i = 0; i < line->party[side].results.count; i++)
+                if (!g_ptr_array_find(results, line->party[side].results.results[i], NULL))
+                    g_ptr_array_add(results, (void *)line->party[side].results.results[i]);
+    if (!results->len)
+        g_ptr_array_add(results, (void *)setup_result(bill->setup));
+    subtitle_add_pooled(plot, (struct subset){(const struct result **)results->pdata, results->len},
+                        results->len > 1 ? names_count(results->len, "result") : "");
+    draft_plot_explain_unit(draft, plot);
+}
 
 /* The first bill keeps the plain name. */
 static struct plot *begin(struct draft *draft, const struct bill *bill, const char *name,
@@ -11,10 +28,10 @@ static struct plot *begin(struct draft *draft, const struct bill *bill, const ch
 {
     const ptrdiff_t number = bill - draft->view->bills.items + 1;
     struct plot *plot =
-        document_plot(&draft->doc, PLOT_ROWS, number > 1 ? text_of("%s-%td", name, number) : name,
+        document_plot(&draft->doc, PLOT_STACK, number > 1 ? text_of("%s-%td", name, number) : name,
                       text_of("%s on %s", title, bill_machine(draft->view, bill)), caption);
-    plot->is_stack = true;
     plot->reference = 0;
+    add_subtitle(draft, plot, bill);
     return plot;
 }
 
@@ -31,8 +48,8 @@ void bill_plot_mitigations(struct draft *draft, const struct bill *bill)
 {
     const struct view *view = draft->view;
     struct plot *plot = begin(draft, bill, "mitigations", "The mitigations' cost",
-                              "Each part is one mitigation, and the dot at its end bears its 95% "
-                              "interval. Parts below zero stack to the left.");
+                              "Each part is one mitigation. Parts below zero stack to the left.");
+    plot->lines_note = "whiskers: 95% intervals, of a total or of the part that ends at their dot";
     plot->value_label = bill->measure == MEASURE_TIME
                             ? "percent of the crossing's time with the defaults"
                             : "percent of the crossing's instructions with the defaults, not time";
@@ -51,11 +68,23 @@ void bill_plot_mitigations(struct draft *draft, const struct bill *bill)
     }
 }
 
+/* As in the table, it has the digits of the line's share. */
+static void add_share(struct plot *plot, const struct bill *bill, const struct bill_line *line,
+                      enum rate rate)
+{
+    const double share = line->by_rate[rate].value;
+    const double reach = estimate_half_width(line->at[BOUNDARY_SERVICE].cost);
+    struct plot_point *part = plot_stack(plot, bill_rate_title(rate), bill_line_title(bill, line),
+                                         estimate_bare(share), BOUND_NONE);
+    if (part)
+        part->figure =
+            text_intern(number_brief(estimate_within(share, share - reach, share + reach)).text);
+}
+
 void bill_plot_shares(struct draft *draft, const struct bill *bill)
 {
-    struct plot *plot = begin(
-        draft, bill, "service", "Share of a core",
-        text_of("At %s. Lines are 95%% intervals.", bill_rates_words(draft->view->options->rates)));
+    struct plot *plot = begin(draft, bill, "service", "Share of a core that each line takes",
+                              text_of("At %s.", bill_rates_words(draft->view->options->rates)));
     g_autofree char *rates = NULL;
     for (enum rate rate = 0; rate < RATES; rate++)
         if (draft->view->options->rates->per_s[rate] > 0)
@@ -65,8 +94,7 @@ void bill_plot_shares(struct draft *draft, const struct bill *bill)
     EACH_LINE (line, bill) {
         const struct charge *charge = &line->at[BOUNDARY_SERVICE];
         for (enum rate rate = 0; rate < RATES; rate++)
-            plot_stack(plot, bill_rate_title(rate), bill_line_title(bill, line),
-                       estimate_bare(line->by_rate[rate].value), BOUND_NONE);
+            add_share(plot, bill, line, rate);
         plot_bound(plot_add(plot, "in all", bill_line_title(bill, line), charge->cost),
                    bill_bound(draft->view, charge));
     }

@@ -208,14 +208,14 @@ static void add_fleet(struct document *doc, const struct compare_view *view)
 {
     g_auto(auto_host_groups) groups = groups_of(view->comparison);
     document_heading(doc, "Hosts");
-    plots_add_of_fleet(doc, &groups, comparison_is_counted(view->comparison));
+    plots_add_of_fleet(doc, view, &groups);
     hosts_add_table(doc, view, &groups);
 }
 
 static void add_pair(struct document *doc, const struct compare_view *view, const struct pair *pair)
 {
     document_heading(doc, "Rows");
-    plots_add_of_pair(doc, pair);
+    plots_add_of_pair(doc, view, pair);
     rows_add_table(doc, view, pair);
     document_heading(doc, "Machines");
     tables_add_machines(doc, view, pair);
@@ -234,6 +234,7 @@ bool compare_write_page(const struct compare_view *view, const char *folder)
         add_fleet(&doc, view);
     else
         add_pair(&doc, view, comparison->pairs);
+    document_retitle_plot(&doc, view->title);
     add_method(&doc, view);
     attach_csv(&doc, view);
     const bool written = render_folder(&doc, folder);

@@ -3,6 +3,8 @@
 #include "report/document.h"
 #include "report/names.h"
 #include "report/pages/compare/bounds.h"
+#include "report/pages/compare/instructions.h"
+#include "report/pages/subtitle.h"
 #include "results/stats/values.h"
 #include "util/text.h"
 
@@ -15,47 +17,96 @@ static void choose_axis(struct plot *plot, bool counted)
 {
     for (size_t i = 0; i < plot->point_count; i++)
         plot->log_values |= fabs(log1p(plot->points[i].value.value / 100)) > log(log_axis_factor);
-    plot->value_label = plot->log_values ? "NEW ÷ BASE" : "change (%)";
-    if (counted)
-        plot->value_label = text_of("instructions, not time: %s", plot->value_label);
+    plot->value_label = text_of(counted ? "instructions, not time: %s; more to the right"
+                                        : "%s; slower to the right",
+                                plot->log_values ? "NEW ÷ BASE" : "change in percent");
     plot->reference = plot->log_values ? 1 : 0;
     for (size_t i = 0; plot->log_values && i < plot->point_count; i++)
         plot->points[i].value = estimate_percent_as_ratio(plot->points[i].value);
 }
 
-static void plot_row(struct plot *plot, const struct compared *row)
+/* Each side has the runs of all its hosts. */
+static void add_subtitle(struct plot *plot, const struct compare_view *view)
 {
-    const struct key *key = &row->row->key;
-    const char *category =
-        text_of("%s%s%s", key->on[AXIS_CASE], names_around(", ", names_variant(key, AXIS_NONE), ""),
-                row->difference.by_mean ? " (mean)" : "");
-    const struct estimate percent = compared_decisive_percent(row);
-    const bool exact = difference_is_exact(&row->difference);
-    if (plot->categories.count < MOST_CASES || strings_contain(&plot->categories, category))
-        plot_bound(plot_add(plot, key->on[AXIS_PATH], category,
-                            exact ? estimate_bare(percent.value) : percent),
-                   bounds_of_change(row));
+    const struct comparison *comparison = view->comparison;
+    g_autoptr(GPtrArray) base = g_ptr_array_new(), new = g_ptr_array_new();
+    GPtrArray *const results[SIDES] = {base, new};
+    struct subtitle_source sides[SIDES];
+    for (int side = 0; side < SIDES; side++) {
+        for (size_t i = 0; i < comparison->pair_count; i++)
+            if (pair_result(&comparison->pairs[i], side))
+                g_ptr_array_add(results[side], (void *)pair_result(&comparison->pairs[i], side));
+        const struct side *runs = &comparison->pairs->side[side];
+        const char *how_many = comparison->fleet      ? names_count(results[side]->len, "host")
+                               : runs->runs.count > 1 ? words_boots(runs)
+                                                      : "";
+        sides[side] = (struct subtitle_source){
+            text_of("%s (%s%s)", side_names[side], view->names[side],
+                    names_around(", ", how_many, "")),
+            {(const struct result **)results[side]->pdata, results[side]->len}};
+    }
+    subtitle_add(plot, sides, SIDES);
 }
 
-void plots_add_of_pair(struct document *doc, const struct pair *pair)
+static bool enters_needlessly(const struct compared *row, int side)
+{
+    return row_may_avoid_kernel(row->row) && side_entry(&row->side[side]) == ENTRY_KERNEL;
+}
+
+static const char *category_of(const struct compared *row)
+{
+    const struct key *key = &row->row->key;
+    const bool before = enters_needlessly(row, BASE), after = enters_needlessly(row, NEW);
+    return text_of("%s%s%s%s", key->on[AXIS_CASE],
+                   names_around(", ", names_variant(key, AXIS_NONE), ""),
+                   row->difference.by_mean ? " (mean)" : "",
+                   before == after ? "" : text_of(" (* in %s)", side_names[after ? NEW : BASE]));
+}
+
+/* As in the table. */
+static const char *percent_words(struct estimate percent, enum bound bound, bool exact)
+{
+    return text_of("%s%%",
+                   exact && !bound
+                       ? instructions_percent(percent.value)
+                       : number_bounded_percent(words_rounded_percent(percent), bound).text);
+}
+
+static void plot_row(struct plot *plot, const struct compared *row)
+{
+    const char *category = category_of(row), *path = row->row->key.on[AXIS_PATH];
+    if (plot->categories.count >= MOST_CASES && !strings_contain(&plot->categories, category))
+        return;
+    enum bound bound;
+    const struct estimate percent =
+        bounds_percent(row, row->difference.by_mean ? MEAN : TYPICAL, &bound);
+    const bool exact = difference_is_exact(&row->difference);
+    struct plot_point *point = plot_add(plot, plot_series(plot, path, path), category,
+                                        exact ? estimate_bare(percent.value) : percent);
+    if (!plot_bound(point, bound))
+        return;
+    point->figure = percent_words(percent, bound, exact);
+    point->in_kernel = enters_needlessly(row, BASE) || enters_needlessly(row, NEW);
+}
+
+void plots_add_of_pair(struct document *doc, const struct compare_view *view,
+                       const struct pair *pair)
 {
     struct plot *plot =
         pair->counted
-            ? document_plot(
-                  doc, PLOT_ROWS, "changes", "Change of instructions from BASE to NEW",
-                  "Each call's count, with an interval if it varies. Changed calls come first, "
-                  "and the table has any that do not fit. To the right of the line are more "
-                  "instructions.")
+            ? document_plot(doc, PLOT_ROWS, "changes", "Change of instructions from BASE to NEW",
+                            "Each call's count. Changed calls come first, and the table has any "
+                            "that do not fit.")
             : document_plot(doc, PLOT_ROWS, "changes", "Change of cost from BASE to NEW",
-                            "Each call's typical cost, or its mean where that decided, with the "
-                            "interval if there is one. Changed calls come first, and the table has "
-                            "any that do not fit. To the right of the line is slower.");
-    /* In the order of the files, a path keeps its colour from one page to the next. */
+                            "Each call's typical cost, or its mean where that decided. Changed "
+                            "calls come first, and the table has any that do not fit.");
+    add_subtitle(plot, view);
+    plot->lines_note = "whiskers: the intervals by which the changes were judged";
+    plot->kernel_note = "* entered the kernel, although called through libc or the vDSO: "
+                        "on both sides, unless its row names one";
     for (size_t i = 0; i < pair->row_count; i++)
-        if (pair->rows[i].timed)
-            strings_add_once(&plot->series, pair->rows[i].row->key.on[AXIS_PATH]);
-    for (size_t i = 0; i < pair->row_count; i++)
-        plot_row(plot, &pair->rows[pair->order[i]]);
+        if (words_show_row(view, &pair->rows[pair->order[i]]))
+            plot_row(plot, &pair->rows[pair->order[i]]);
     choose_axis(plot, pair->counted);
 }
 
@@ -77,7 +128,7 @@ static enum bound bound_of_findings(const struct host_group *group)
     return bound_vote_median(&vote);
 }
 
-static void plot_group(struct plot *plot, const struct host_group *group)
+static void plot_group(struct plot *plot, const struct host_group *group, bool counted)
 {
     static const char *const series[] = {"median system call", "median other call",
                                          "largest finding"};
@@ -85,11 +136,13 @@ static void plot_group(struct plot *plot, const struct host_group *group)
                                  bounds_of_median(group->pairs, group->count, false),
                                  bound_of_findings(group)};
     struct values percents[G_N_ELEMENTS(series)] = {0};
+    bool in_kernel = false;
     for (size_t i = 0; i < group->count; i++) {
         const struct compared *row = largest_finding(group->pairs[i]);
         values_add(&percents[0], pair_median_percent(group->pairs[i], true));
         values_add(&percents[1], pair_median_percent(group->pairs[i], false));
         values_add(&percents[2], row ? compared_decisive_percent(row).value : NAN);
+        in_kernel |= row && enters_needlessly(row, NEW);
     }
     const char *label =
         text_of("%s: %s", verdict_name(group->verdict), groups_name_hosts(group, HOSTS_IN_A_LABEL));
@@ -98,19 +151,30 @@ static void plot_group(struct plot *plot, const struct host_group *group)
         values_sort(of);
         const struct estimate range = estimate_within(
             values_quantile(of, 0.5), values_quantile(of, 0), values_quantile(of, 1));
-        plot_bound(plot_add(plot, series[i], label, range), bounds[i]);
+        struct plot_point *point = plot_add(plot, plot_series(plot, series[i], NULL), label, range);
         values_free(of);
+        if (!plot_bound(point, bounds[i]))
+            continue;
+        const struct estimate rounded = estimate_bare(round(10 * range.value) / 10);
+        point->figure = text_of("%s%%", counted ? instructions_percent(range.value)
+                                                : number_bounded_percent(rounded, bounds[i]).text);
+        point->in_kernel = in_kernel && i == G_N_ELEMENTS(series) - 1;
     }
 }
 
-void plots_add_of_fleet(struct document *doc, const struct host_groups *groups, bool counted)
+void plots_add_of_fleet(struct document *doc, const struct compare_view *view,
+                        const struct host_groups *groups)
 {
-    struct plot *plot = document_plot(
-        doc, PLOT_ROWS, "changes",
-        counted ? "Change of instructions by group of hosts" : "Change of cost by group of hosts",
-        "The point is the group's median host, and the bar runs from its "
-        "lowest to its highest. To the right of the line is slower.");
+    const bool counted = comparison_is_counted(view->comparison);
+    struct plot *plot = document_plot(doc, PLOT_ROWS, "changes",
+                                      counted ? "Change of instructions by group of hosts"
+                                              : "Change of cost by group of hosts",
+                                      "");
+    add_subtitle(plot, view);
+    plot->lines_note =
+        "point: the group's median host; whiskers: from its lowest host to its highest";
+    plot->kernel_note = "* entered the kernel in NEW, although called through libc or the vDSO";
     for (size_t i = 0; i < MIN(groups->count, MOST_GROUPS); i++)
-        plot_group(plot, &groups->items[i]);
+        plot_group(plot, &groups->items[i], counted);
     choose_axis(plot, counted);
 }

@@ -3,5 +3,7 @@
 
 #include "report/pages/fleet/groups.h"
 
-void plots_add_of_pair(struct document *doc, const struct pair *pair);
-void plots_add_of_fleet(struct document *doc, const struct host_groups *groups, bool counted);
+void plots_add_of_pair(struct document *doc, const struct compare_view *view,
+                       const struct pair *pair);
+void plots_add_of_fleet(struct document *doc, const struct compare_view *view,
+                        const struct host_groups *groups);

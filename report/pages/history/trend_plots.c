@@ -2,10 +2,11 @@
 
 #include "report/names.h"
 #include "report/pages/history/phrases.h"
+#include "report/pages/subtitle.h"
 #include "results/meta.h"
 #include "util/text.h"
 
-static const char usual[] = "result", stray[] = "off its level, and left out of it";
+static const char stray[] = "off its level, and left out of it";
 
 static const char *axis_name(const struct history *history, const struct timeline *timeline,
                              size_t night)
@@ -51,6 +52,14 @@ static bool is_on_ramp(const struct row_steps *steps, const struct course *cours
     return false;
 }
 
+static void add_subtitle(struct plot *plot, const struct timeline *timeline)
+{
+    g_autofree const struct result **results = g_new(const struct result *, timeline->count);
+    for (size_t night = 0; night < timeline->count; night++)
+        results[night] = logbook_result(timeline->nights[night]);
+    subtitle_add_pooled(plot, (struct subset){results, timeline->count}, timeline->host);
+}
+
 static void plot_row(struct document *doc, const struct history *history,
                      const struct machine_history *machine, size_t row)
 {
@@ -58,16 +67,21 @@ static void plot_row(struct document *doc, const struct history *history,
     const enum unit unit = course_unit(course);
     struct plot *plot = document_plot(
         doc, PLOT_TREND, text_of("trend-%td-%zu", machine - history->machines + 1, row + 1),
-        names_row(&course->row->key),
-        "The typical cost in each result. Solid lines are levels, and a dashed one is a step. "
-        "Disturbed results leave a gap.");
+        text_of("%s over %s", names_row(&course->row->key),
+                names_count(machine->timeline->count, "result")),
+        "");
+    add_subtitle(plot, machine->timeline);
+    plot->lines_note = "solid lines: levels; dashed: steps; a disturbed result leaves a gap";
+    plot->unit = unit;
     plot->value_label = text_of("%s per call", names_unit(unit));
     plot->x_label = text_of("results by %s", history->order == ORDER_KERNEL ? "kernel"
                                              : history->book.by_name        ? "name"
                                                                             : "date");
     plot->log_values = true;
     plot->reference = course->points->level[unit];
-    strings_add(&plot->series, usual);
+    const char *path = course->row->key.on[AXIS_PATH];
+    const char *usual = plot_series(plot, "typical cost", path);
+    plot_series(plot, stray, path);
     for (size_t night = 0; night < machine->timeline->count; night++)
         strings_add(&plot->categories, axis_name(history, machine->timeline, night));
     for (size_t i = 0; i < course->count; i++) {
@@ -77,6 +91,7 @@ static void plot_row(struct document *doc, const struct history *history,
                                                own->night, estimate_bare(own->value[unit]));
         if (!point)
             continue;
+        point->in_kernel = own->in_kernel && row_may_avoid_kernel(course->row);
         point->level = on_ramp ? NAN : own->level[unit];
         point->label = i ? label_between(machine, row, own[-1].night, own->night) : NULL;
     }

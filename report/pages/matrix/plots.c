@@ -1,23 +1,44 @@
 #include "report/pages/matrix/plots.h"
 
+#include "report/names.h"
+#include "report/pages/bars.h"
 #include "report/pages/draft_plot.h"
 #include "report/pages/run/crossings.h"
 #include "report/pages/run/plots.h"
 #include "util/text.h"
 
-/* Up to this many results, a plot has room for every case. */
+/* Up to this many results, a plot has room for every case. Up to this many cases, each has one. */
 enum { FEW = 3 };
 
-static void add_headline_plot(struct draft *draft, uint32_t traits)
+static void add_case_plot(struct draft *draft, const char *name)
 {
-    const char *name = view_headline(draft->view, traits);
-    struct plot *plot =
-        draft_plot_of_paths(draft, NULL, PLOT_ROWS, name, text_of("%s by result and path", name),
-                            "Bars are 95% intervals, where the result has them.");
+    struct plot *plot = draft_plot(draft, NULL, PLOT_ROWS, name,
+                                   text_of("Cost of %s by result and path", name), "");
     EACH_RUN (run, draft->view)
-        for (size_t i = 0; view_shares_axis(draft->view, run) && i < USUAL_PATHS; i++)
-            draft_plot_cost(draft, plot, usual_paths[i], draft_plot_name(run),
-                            run_timed(run, name, usual_paths[i]));
+        EACH_ROW (row, run->result) {
+            const char *path = row->key.on[AXIS_PATH];
+            if (view_shares_axis(draft->view, run) && row == run_timed(run, name, path) &&
+                crossings_cost_is_whole(row))
+                draft_plot_cost(draft, plot, plot_series(plot, path, path), draft_plot_name(run),
+                                row);
+        }
+}
+
+/* The headline cases; where there are none, or few cases at all, the first cases. */
+static struct strings plotted_cases(const struct draft *draft)
+{
+    const uint32_t traits[] = {TRAIT_PRECISE_TIME, TRAIT_MINIMAL, TRAIT_RANDOM};
+    g_auto(auto_keys) all = bars_all_cases(draft);
+    struct strings names = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(traits); i++) {
+        const char *name = view_headline(draft->view, traits[i]);
+        if (*name && (traits[i] != TRAIT_RANDOM || draft->view->count > FEW))
+            strings_add(&names, name);
+    }
+    const bool takes_any = draft->view->count > FEW && (!names.count || all.count <= FEW);
+    for (size_t i = 0; takes_any && i < MIN(all.count, FEW); i++)
+        strings_add_once(&names, all.items[i].on[AXIS_CASE]);
+    return names;
 }
 
 static void add_path_plot(struct draft *draft, const char *path)
@@ -40,27 +61,29 @@ static void add_path_plot(struct draft *draft, const char *path)
 
 static void add_spread_plot(struct draft *draft)
 {
-    const char *name = view_headline(draft->view, TRAIT_PRECISE_TIME);
+    g_auto(auto_keys) all = bars_all_cases(draft);
+    const char *name = names_or(view_headline(draft->view, TRAIT_PRECISE_TIME),
+                                all.count ? all.items->on[AXIS_CASE] : "");
     struct plot *plot =
         plots_begin_spread(draft, NULL, text_of("Spread of all batches of %s", name));
     EACH_RUN (run, draft->view)
         for (size_t i = 0; i < USUAL_PATHS; i++)
-            plots_add_spread(plot, usual_paths[i], draft_plot_name(run),
+            plots_add_spread(draft, plot, draft_plot_name(run),
                              run_timed(run, name, usual_paths[i]));
 }
 
 static void add_cost_plots(struct draft *draft)
 {
-    add_headline_plot(draft, TRAIT_PRECISE_TIME);
-    add_headline_plot(draft, TRAIT_MINIMAL);
+    bars_add(draft);
+    g_auto(auto_strings) names = plotted_cases(draft);
+    for (size_t i = 0; i < names.count; i++)
+        add_case_plot(draft, names.items[i]);
     crossings_plot(draft);
-    if (draft->view->count <= FEW) {
-        for (size_t i = 0; i < USUAL_PATHS; i++)
-            add_path_plot(draft, usual_paths[i]);
-        plots_add_by_size(draft);
-    } else {
-        add_headline_plot(draft, TRAIT_RANDOM);
-    }
+    if (draft->view->count > FEW)
+        return;
+    for (size_t i = 0; i < USUAL_PATHS; i++)
+        add_path_plot(draft, usual_paths[i]);
+    plots_add_by_size(draft);
 }
 
 /* Times and counts never share an axis. */
@@ -70,6 +93,7 @@ void plots_add_of_results(struct draft *draft)
     if (!draft->page || !(anchors[MEASURE_TIME] || anchors[MEASURE_INSTRUCTIONS]))
         return;
     document_heading(&draft->doc, "Plots");
+    const size_t first = draft->doc.block_count;
     if (anchors[MEASURE_TIME]) {
         add_cost_plots(draft);
         add_spread_plot(draft);
@@ -79,4 +103,6 @@ void plots_add_of_results(struct draft *draft)
         add_cost_plots(draft);
         draft->measure = MEASURE_TIME;
     }
+    for (size_t i = first; i < draft->doc.block_count; i++)
+        draft_plot_credit(draft, draft->doc.blocks[i].plot);
 }

@@ -264,18 +264,18 @@ void clocks_plot(struct draft *draft, const struct run *run)
 {
     if (!draft->page || !view_clocks(draft->view, run)->has_suite)
         return;
-    struct plot *plot = draft_plot(
-        draft, run, PLOT_SCATTER, "clocks", "Cost of each clock against its step",
-        "A clock resolves an interval if it lies left of and below that interval's dashed line. "
-        "Calls are by libc unless a label says otherwise. An arrow points from a bound toward the "
-        "true value.");
-    plot->x_label = "observed step (log scale)";
+    struct plot *plot =
+        draft_plot(draft, run, PLOT_SCATTER, "clocks", "Cost of each clock against its step", "");
+    strings_add(&plot->subtitle, "Calls are by libc unless a label says otherwise");
+    plot->x_label = "observed step";
     plot->value_label = "cost of a reading";
     plot->limits = clock_choice_intervals_ns;
     plot->limit_count = CLOCK_CHOICES;
-    strings_add(&plot->series, elapsed);
+    plot->lines_note = "dashed: a clock left of and below the line resolves that interval; "
+                       "whiskers: 95% intervals";
+    plot_series(plot, elapsed, NULL);
     for (size_t i = G_N_ELEMENTS(kinds); i-- > 0;)
-        strings_add(&plot->series, kinds[i].name);
+        plot_series(plot, kinds[i].name, NULL);
     EACH_ROW (row, run->result)
         if (run_is_usual(run, &row->key) && row->step.kind && row->step.ns > 0 &&
             row_times(row)->ns.value > 0)

@@ -189,11 +189,20 @@ static struct keys plotted_lines(const struct view *view, const struct run *run)
 static struct plot *begin_plot(struct draft *draft, const struct run *run, const char *name,
                                const char *unit, const char *label)
 {
-    struct plot *plot = draft_plot(draft, run, PLOT_ROWS, name,
-                                   text_of("What each condition adds, in %s", unit), "");
+    struct plot *plot = draft_plot_along(draft, run, AXIS_CONDITION, PLOT_ROWS, name,
+                                         text_of("What each condition adds, in %s", unit));
     plot->value_label = label;
     plot->reference = 0;
     return plot;
+}
+
+static void add_point(const struct draft *draft, struct plot *plot, const struct run *run,
+                      const struct row *row, struct estimate added)
+{
+    const char *series =
+        plot_series(plot, names_row_without(&row->key, AXIS_CONDITION), row->key.on[AXIS_PATH]);
+    struct plot_point *point = plot_add(plot, series, row->key.on[AXIS_CONDITION], added);
+    draft_plot_mark(draft, plot, plot_bound(point, added_bound(draft->view, run, row)), row);
 }
 
 static void add_plots(struct draft *draft, const struct run *run, const struct strings *names)
@@ -209,6 +218,8 @@ static void add_plots(struct draft *draft, const struct run *run, const struct s
     struct plot *percent = begin_plot(
         draft, run, "conditions-percent", "percent",
         run->measure == MEASURE_TIME ? "added cost, in percent" : "added instructions, in percent");
+    /* Its values are no counts, whatever they are a share of. */
+    percent->unit = UNIT_NS;
     g_auto(auto_keys) lines = plotted_lines(draft->view, run);
     for (size_t i = 0; i < names->count * lines.count; i++) {
         const char *name = names->items[i / lines.count];
@@ -216,12 +227,10 @@ static void add_plots(struct draft *draft, const struct run *run, const struct s
             run_find(run, key_with(lines.items[i % lines.count], AXIS_CONDITION, name));
         if (!row_is_timed(row))
             continue;
-        const char *series = names_row_without(&row->key, AXIS_CONDITION);
-        const enum bound bound = added_bound(draft->view, run, row);
         const struct added_cost added = addition_of_condition(run, row);
-        plot_bound(plot_add(cost, series, name, added.cost), bound);
-        plot_bound(plot_add(cycles, series, name, added.cycles), bound);
-        plot_bound(plot_add(percent, series, name, added.pct), bound);
+        add_point(draft, cost, run, row, added.cost);
+        add_point(draft, cycles, run, row, added.cycles);
+        add_point(draft, percent, run, row, added.pct);
     }
 }
 

@@ -158,7 +158,7 @@ static int cheapest_first(const void *left, const void *right)
 }
 
 /* The work of a VM exit is the host's, so it shows in a time and not in a count. */
-static bool cost_has_crossing(const struct row *row)
+bool crossings_cost_is_whole(const struct row *row)
 {
     return row_has_cost(row) && (row_is_real(row) || row->traits.crossing != CROSSING_VMEXIT);
 }
@@ -168,8 +168,8 @@ static GPtrArray *rows_crossing(const struct run *run, enum crossing crossing)
 {
     GPtrArray *rows = g_ptr_array_new();
     EACH_ROW (row, run->result)
-        if (is_of_suite(run, row) && cost_has_crossing(row) && row->traits.crossing == crossing &&
-            proof_of(row) != PROOF_NONE)
+        if (is_of_suite(run, row) && crossings_cost_is_whole(row) &&
+            row->traits.crossing == crossing && proof_of(row) != PROOF_NONE)
             g_ptr_array_add(rows, row);
     g_ptr_array_sort(rows, cheapest_first);
     return rows;
@@ -287,16 +287,16 @@ void crossings_plot(struct draft *draft)
 {
     const struct view *view = draft->view;
     const bool alone = view->count == 1;
-    struct plot *plot = draft_plot(draft, alone ? view->runs : NULL, PLOT_ROWS, "crossings",
-                                   alone ? "Cost by case and boundary" : "Crossings by result",
-                                   "Bars are 95% intervals, where the result has them.");
-    plot->unstacked = alone;
+    struct plot *plot =
+        draft_plot(draft, alone ? view->runs : NULL, PLOT_ROWS, "crossings",
+                   alone ? "Cost by case and boundary" : "Cost of each crossing by result", "");
+
     EACH_RUN (run, view) {
         g_autoptr(GPtrArray) rows = rows_shown(run);
         g_ptr_array_sort(rows, cheapest_first);
         for (size_t i = 0; i < rows->len; i++) {
             const struct row *row = rows->pdata[i];
-            if (cost_has_crossing(row) && view_shares_axis(view, run))
+            if (crossings_cost_is_whole(row) && view_shares_axis(view, run))
                 draft_plot_cost(draft, plot,
                                 alone ? boundaries[row->traits.crossing].name
                                       : draft_plot_name(run),

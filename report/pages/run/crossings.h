@@ -14,6 +14,8 @@ struct number crossings_multiple(const struct row *row, const struct row *other)
 void crossings_add(struct draft *draft, const struct run *run);
 void crossings_find(struct draft *draft, const struct run *run);
 /* Of all the results. */
+/* Whether the row has a cost, and that holds its crossing. */
+bool crossings_cost_is_whole(const struct row *row);
 void crossings_plot(struct draft *draft);
 /* Of the minimal system calls with a sure time; or NULL. */
 const struct row *crossings_cheapest_entry(const struct run *run);

@@ -67,8 +67,8 @@ static void describe_working_sets(struct draft *draft, const struct keys *lines)
 
 static void add_plot(struct draft *draft, const struct run *run, const struct keys *all)
 {
-    struct plot *plot =
-        draft_plot(draft, run, PLOT_ROWS, "latency", "Single calls, timer included", "");
+    struct plot *plot = draft_plot_along(draft, run, AXIS_CONDITION, PLOT_ROWS, "latency",
+                                         "Latency of single calls, timer included");
     /* Under other conditions, workers, CPUs and threads, one call stands for all. */
     const struct row *entry = run->entry;
     g_auto(auto_keys) candidates = {0};
@@ -80,10 +80,13 @@ static void add_plot(struct draft *draft, const struct run *run, const struct ke
             keys_add(&candidates, *key);
     }
     g_auto(auto_keys) lines = view_select(draft->view, &candidates, MOST_PLOTTED);
-    for (size_t line = 0; line < lines.count; line++)
+    for (size_t line = 0; line < lines.count; line++) {
+        const struct row *row = run_find(run, lines.items[line]);
         for (size_t i = 0; i < G_N_ELEMENTS(points); i++)
-            plot_add(plot, points[i].name, names_row(&lines.items[line]),
-                     point_of(run_find(run, lines.items[line]), i));
+            draft_plot_mark(draft, plot,
+                            plot_add(plot, points[i].name, names_row(&row->key), point_of(row, i)),
+                            row);
+    }
 }
 
 static void add_table(struct draft *draft, const struct run *run, const struct keys *lines)

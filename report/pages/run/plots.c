@@ -1,5 +1,6 @@
 #include "report/pages/run/plots.h"
 
+#include "report/pages/bars.h"
 #include "report/pages/draft_plot.h"
 #include "report/pages/run/cases.h"
 #include "report/pages/run/clocks.h"
@@ -10,21 +11,24 @@ enum { MOST_SPREAD_CASES = 12 };
 
 struct plot *plots_begin_spread(struct draft *draft, const struct run *run, const char *title)
 {
-    return draft_plot_of_paths(
-        draft, run, PLOT_ROWS, "spread", title,
-        "Disturbed batches are included. The point is their median, the thick bar holds the middle "
-        "half, and the thin one runs from the 5th to the 95th percentile.");
+    struct plot *plot =
+        draft_plot(draft, run, PLOT_ROWS, "spread", title, "Disturbed batches are included.");
+    plot->has_ranges = true;
+    plot->lines_note =
+        "point: the median batch; thick line: the middle half; thin line: 5th to 95th percentile";
+    return plot;
 }
 
-void plots_add_spread(struct plot *plot, const char *series, const char *category,
+void plots_add_spread(const struct draft *draft, struct plot *plot, const char *category,
                       const struct row *row)
 {
     if (!row_is_real(row) || isnan(row->figures.ns_p05))
         return;
     const struct figures *of = &row->figures;
-    struct plot_point *point =
-        plot_add(plot, series, category, estimate_within(of->ns_all, of->ns_p05, of->ns_p95));
-    if (point) {
+    const char *path = row->key.on[AXIS_PATH];
+    struct plot_point *point = plot_add(plot, plot_series(plot, path, path), category,
+                                        estimate_within(of->ns_all, of->ns_p05, of->ns_p95));
+    if (draft_plot_mark(draft, plot, point, row)) {
         point->box_lo = of->ns_p25;
         point->box_hi = of->ns_p75;
     }
@@ -38,9 +42,10 @@ static void plot_grid(const struct draft *draft, struct plot *plot, const struct
             const char *name = cases->items[line].on[AXIS_CASE],
                        *path = paths->items[i].on[AXIS_PATH];
             if (spread)
-                plots_add_spread(plot, path, name, run_timed(run, name, path));
+                plots_add_spread(draft, plot, name, run_timed(run, name, path));
             else
-                draft_plot_cost(draft, plot, path, name, run_timed(run, name, path));
+                draft_plot_cost(draft, plot, plot_series(plot, path, path), name,
+                                run_timed(run, name, path));
         }
     }
 }
@@ -74,7 +79,7 @@ static void add_curves(const struct draft *draft, struct plot *plot, const struc
         const char *path = row->key.on[AXIS_PATH];
         const char *name =
             draft->view->count > 1 ? text_of("%s, %s", draft_plot_name(run), path) : path;
-        draft_plot_cost_xy(draft, plot, name, row->traits.bytes, row);
+        draft_plot_cost_xy(draft, plot, plot_series(plot, name, path), row->traits.bytes, row);
     }
 }
 
@@ -82,10 +87,11 @@ static void add_size_plot(struct draft *draft, const char *series)
 {
     const struct view *view = draft->view;
     const bool alone = view->count == 1;
-    struct plot *plot = (alone ? draft_plot_of_paths : draft_plot)(
-        draft, alone ? view->runs : NULL, PLOT_CURVES, series, text_of("%s by size", series),
-        "Where libc makes the system call, its line lies under that of syscall.");
-    plot->x_label = "bytes per call (log scale)";
+    struct plot *plot =
+        draft_plot(draft, alone ? view->runs : NULL, PLOT_CURVES, series,
+                   text_of("Cost of %s by size", series),
+                   "Where libc makes the system call, its line lies under that of syscall.");
+    plot->x_label = "bytes per call";
     plot->log_x = true;
     EACH_RUN (run, view)
         if (view_shares_axis(view, run))
@@ -108,12 +114,11 @@ void plots_add_of_run(struct draft *draft, const struct run *run)
     document_heading(&draft->doc, "Plots");
     if (crossings_stand_alone(run))
         return crossings_plot(draft);
+    bars_add(draft);
     clocks_plot(draft, run);
     g_auto(auto_grid) grid = cases_grid(run);
     g_auto(auto_keys) few = view_select(draft->view, &grid.cases, MOST_SPREAD_CASES);
-    struct plot *costs = draft_plot_of_paths(
-        draft, run, PLOT_ROWS, "cost", "Cost by case and path",
-        "Bars are 95% intervals, where the result has them; most are narrower than their point.");
+    struct plot *costs = draft_plot(draft, run, PLOT_ROWS, "cost", "Cost by case and path", "");
     plot_grid(draft, costs, run, &grid.cases, &grid.paths, false);
     crossings_plot(draft);
     plots_add_by_size(draft);

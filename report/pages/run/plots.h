@@ -8,5 +8,6 @@ void plots_add_of_run(struct draft *draft, const struct run *run);
 void plots_add_by_size(struct draft *draft);
 
 struct plot *plots_begin_spread(struct draft *draft, const struct run *run, const char *title);
-void plots_add_spread(struct plot *plot, const char *series, const char *category,
+/* `row` may be NULL. */
+void plots_add_spread(const struct draft *draft, struct plot *plot, const char *category,
                       const struct row *row);

@@ -95,7 +95,7 @@ static void add_table(struct draft *draft, const struct pivot *pivot, bool of_th
 static void add_row_plot(struct draft *draft, const struct pivot *pivot, const char *name,
                          const char *title)
 {
-    struct plot *plot = draft_plot(draft, pivot->run, PLOT_ROWS, name, title, "");
+    struct plot *plot = draft_plot_along(draft, pivot->run, pivot->axis, PLOT_ROWS, name, title);
     g_auto(auto_keys) lines = view_select(draft->view, &pivot->lines, MOST_PLOTTED_ROWS);
     for (size_t line = 0; line < lines.count; line++)
         for (size_t column = 0; column < pivot->columns.count; column++)
@@ -155,22 +155,25 @@ static struct keys curves_of(const struct view *view, const struct pivot *pivot)
 
 static void add_scaling_plots(struct draft *draft, const struct pivot *pivot)
 {
-    struct plot *cost = draft_plot(draft, pivot->run, PLOT_CURVES, "threads",
-                                   "Cost per call by threads", "A level line scales perfectly.");
-    struct plot *total = draft_plot(draft, pivot->run, PLOT_CURVES, "throughput",
-                                    "Throughput of all threads together", "");
+    struct plot *cost = draft_plot_along(draft, pivot->run, AXIS_THREADS, PLOT_CURVES, "threads",
+                                         "Cost per call by threads");
+    cost->caption = "A level line scales perfectly.";
+    struct plot *total = draft_plot_along(draft, pivot->run, AXIS_THREADS, PLOT_CURVES,
+                                          "throughput", "Throughput of all threads together");
     total->value_label =
         draft->view->options->relative ? "calls per unit" : "million calls per second";
     cost->x_label = total->x_label = "threads";
     g_auto(auto_keys) lines = curves_of(draft->view, pivot);
     for (size_t line = 0; line < lines.count; line++) {
         const char *name = names_row_without(&lines.items[line], AXIS_THREADS);
+        plot_series(cost, name, lines.items[line].on[AXIS_PATH]);
+        plot_series(total, name, lines.items[line].on[AXIS_PATH]);
         for (size_t column = 0; column < pivot->columns.count; column++) {
             const struct row *row = pivot_row(pivot, lines.items[line], column);
             const double threads = key_threads(&pivot->columns.items[column]);
             draft_plot_cost_xy(draft, cost, name, threads, row);
-            plot_bound(plot_add_xy(total, name, threads, throughput(draft, row)),
-                       throughput_bound(draft, row));
+            struct plot_point *point = plot_add_xy(total, name, threads, throughput(draft, row));
+            draft_plot_mark(draft, total, plot_bound(point, throughput_bound(draft, row)), row);
         }
     }
 }

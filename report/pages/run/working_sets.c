@@ -68,7 +68,8 @@ static void add_curve(const struct draft *draft, struct plot *plot,
     for (size_t i = 0; i < series->sizes.count; i++) {
         const struct row *row = row_at(series, line, i);
         const double kib = working_set_of(&series->sizes.items[i]).size / 1024.0;
-        draft_plot_cost_xy(draft, plot, line.on[AXIS_PATH], kib, row);
+        draft_plot_cost_xy(draft, plot, plot_series(plot, line.on[AXIS_PATH], line.on[AXIS_PATH]),
+                           kib, row);
     }
 }
 
@@ -76,13 +77,13 @@ static void add_plot(struct draft *draft, const struct size_series *series, size
                      const char *name)
 {
     const bool is_bare = g_str_equal(series->name, WORKING_SET_KIND "=SIZE");
-    struct plot *plot = draft_plot_of_paths(
+    struct plot *plot = draft_plot(
         draft, series->run, PLOT_CURVES,
         text_of(WORKING_SET_KIND "%s-%s", number ? text_of("%zu", number + 1) : "", name),
-        text_of("%s by working set%s", name, is_bare ? "" : text_of(" (%s)", series->name)),
+        text_of("Cost of %s by working set%s", name, is_bare ? "" : text_of(" (%s)", series->name)),
         "Expect a peak wherever the work just fits a cache or the TLB, so that a call has most to "
         "evict. Paths that cost the same lie on one line.");
-    plot->x_label = "working set in KiB (log scale)";
+    plot->x_label = "working set in KiB";
     plot->log_x = true;
     for (size_t i = 0; i < series->lines.count; i++) {
         const struct key *line = &series->lines.items[i];

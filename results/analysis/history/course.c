@@ -18,10 +18,15 @@ static void add_level(struct course *course, const struct levels *levels, size_t
     }
 }
 
-void course_extend(struct course *course, const struct levels *levels)
+void course_extend(struct course *course, const struct trends *trends, size_t row,
+                   const struct levels *levels)
 {
+    const size_t first = course->count;
     for (size_t from = 0, to; from < levels->count; from = to)
         add_level(course, levels, from, to = level_end(levels, from));
+    for (size_t i = first; i < course->count; i++)
+        course->points[i].in_kernel =
+            trends_standing(trends, course->points[i].night, row) == STANDING_KERNEL;
 }
 
 enum unit course_unit(const struct course *course)

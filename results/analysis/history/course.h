@@ -5,7 +5,7 @@
 
 struct course_point {
     uint32_t night;
-    bool stray;
+    bool stray, in_kernel;
     float value[UNIT_COUNT], level[UNIT_COUNT];
     enum unit unit; /* in which its level was found */
 };
@@ -16,6 +16,7 @@ struct course {
     size_t count;
 };
 
-void course_extend(struct course *course, const struct levels *levels);
+void course_extend(struct course *course, const struct trends *trends, size_t row,
+                   const struct levels *levels);
 /* That of all its points; ns if they differ. */
 enum unit course_unit(const struct course *course);

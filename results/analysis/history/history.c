@@ -103,7 +103,7 @@ static void search_span(struct machine_history *machine, const struct trends *tr
     struct row_levels *levels = trends_find_levels(trends, span, gate);
     row_steps_add_costs(&machine->steps, trends, levels, gate);
     for (size_t row = 0; row < trends->row_count; row++)
-        course_extend(&machine->courses[row], &levels[row].of[TYPICAL]);
+        course_extend(&machine->courses[row], trends, row, &levels[row].of[TYPICAL]);
     trends_free_levels(trends, levels);
 }
 

@@ -1,0 +1,234 @@
+#include "report/pages/subtitle.h"
+
+#include "report/names.h"
+#include "results/meta.h"
+#include "results/setting.h"
+#include "util/text.h"
+
+enum { MOST_VALUES = 2, MOST_SETTINGS = 3 };
+
+/* A model's name may end in its nominal clock speed, which is not the one that it ran at. */
+static const char *cpu_of(const struct result *result)
+{
+    const char *asked = meta_get(result, "boot.cpu_model"), *model = meta_get(result, "cpu.model");
+    if (*asked)
+        return text_of("QEMU CPU %s", asked);
+    const char *speed = strstr(model, " @ ");
+    return speed ? text_of("%.*s", (int)(speed - model), model) : model;
+}
+
+static const char *host_kind_of(const struct result *result)
+{
+    const char *hypervisor = meta_get(result, "hypervisor");
+    if (meta_is_emulated(result) || g_str_equal(hypervisor, "none"))
+        return "";
+    return names_around("", hypervisor, " guest");
+}
+
+static const char *sandbox_of(const struct result *result)
+{
+    return names_around("in ", meta_get(result, "machine.sandbox"), "");
+}
+
+static const char *kernel_of(const struct result *result)
+{
+    return names_around("Linux ", meta_get(result, "kernel.release"), "");
+}
+
+static const char *libc_of(const struct result *result)
+{
+    return meta_get(result, "libc");
+}
+
+static const char *options_of(const struct result *result)
+{
+    return meta_is_imported(result) ? ""
+                                    : names_or(setting_chosen_options(result), "no boot options");
+}
+
+static const char *clocksource_of(const struct result *result)
+{
+    return names_around("clocksource ", meta_get(result, "clocksource.before"), "");
+}
+
+static const char *method_of(const struct result *result)
+{
+    if (meta_is_exact(result))
+        return text_of("instructions counted by QEMU%s",
+                       names_around(" ", meta_get(result, "boot.qemu"), ""));
+    if (meta_is_imported(result))
+        return text_of("imported%s", names_around(" from ", meta_get(result, "import.source"), ""));
+    return meta_is_traced(result) ? "traced" : "";
+}
+
+enum fact { CPU, HOST_KIND, SANDBOX, KERNEL, LIBC, OPTIONS, CLOCKSOURCE, METHOD, FACTS };
+
+static const struct {
+    const char *(*of)(const struct result *result);
+    const char *plural;
+    const char *unknown; /* said where a result lacks it */
+    bool only_apart;     /* it is left out if all share it */
+} facts[FACTS] = {
+    [CPU] = {cpu_of, "CPU models", .unknown = "unknown CPU"},
+    [HOST_KIND] = {host_kind_of, "hypervisors", .unknown = ""},
+    [SANDBOX] = {sandbox_of, "sandboxes", .unknown = ""},
+    [KERNEL] = {kernel_of, "kernels", .unknown = "unknown kernel"},
+    [LIBC] = {libc_of, "libcs", .unknown = ""},
+    [OPTIONS] = {options_of, "sets of boot options", "", true},
+    [CLOCKSOURCE] = {clocksource_of, "clocksources", "", true},
+    [METHOD] = {method_of, "methods", .unknown = ""},
+};
+
+static const char *value_of(const struct result *result, enum fact fact)
+{
+    return names_or(facts[fact].of(result), facts[fact].unknown);
+}
+
+/* Its distinct values, sorted; "" is one of them. */
+static struct strings values_of(struct subset results, enum fact fact)
+{
+    struct strings values = {0};
+    for (size_t i = 0; i < results.count; i++)
+        strings_add_once(&values, value_of(results.results[i], fact));
+    strings_sort(&values);
+    return values;
+}
+
+/* "Linux 6.1", "Linux 6.1 or Linux 6.12", "5 kernels", "partly KVM guest". */
+static const char *words_of(struct subset results, enum fact fact)
+{
+    g_auto(auto_strings) values = values_of(results, fact);
+    if (values.count <= 1)
+        return values.count ? text_intern(values.items[0]) : "";
+    const size_t lacking = !*values.items[0], count = values.count - lacking;
+    const char *first = values.items[lacking];
+    return text_of("%s%s", lacking ? "partly " : "",
+                   count == 1 ? first
+                   : count <= MOST_VALUES && fact != OPTIONS
+                       ? text_of("%s or %s", first, values.items[lacking + 1])
+                       : text_of("%zu %s", count, facts[fact].plural));
+}
+
+static bool is_uniform(struct subset results, enum fact fact)
+{
+    for (size_t i = 1; i < results.count; i++)
+        if (!g_str_equal(value_of(results.results[i], fact), value_of(results.results[0], fact)))
+            return false;
+    return true;
+}
+
+static bool is_shared(const struct subtitle_source *sources, size_t count, enum fact fact)
+{
+    g_auto(auto_strings) first = values_of(sources->results, fact);
+    bool shared = true;
+    for (size_t i = 1; shared && i < count; i++) {
+        g_auto(auto_strings) own = values_of(sources[i].results, fact);
+        shared = own.count == first.count;
+        for (size_t value = 0; shared && value < own.count; value++)
+            shared = g_str_equal(own.items[value], first.items[value]);
+    }
+    return shared;
+}
+
+static void add_words(char **line, const char *words)
+{
+    if (*words)
+        text_add(line, ", ", "%s", words);
+}
+
+/* The boot options of its first result that some other source lacks. */
+static const char *own_options(const struct subtitle_source *sources, size_t count, size_t index)
+{
+    const char *all = setting_chosen_options(sources[index].results.results[0]);
+    g_auto(auto_strings) own = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (!sources[i].results.count)
+            continue;
+        g_auto(auto_strings) beyond =
+            setting_words_beyond(all, setting_chosen_options(sources[i].results.results[0]));
+        for (size_t word = 0; word < beyond.count; word++)
+            strings_add_once(&own, beyond.items[word]);
+    }
+    g_autofree char *list = strings_join(&own, " ");
+    return names_around("booted with ", list, "");
+}
+
+/* Where no fact tells them apart: "they differ in microcode and mds", or "". */
+static const char *other_differences(const struct subtitle_source *sources, size_t count)
+{
+    g_auto(auto_strings) names = {0};
+    for (size_t i = 1; sources->results.count && i < count; i++) {
+        if (!sources[i].results.count)
+            continue;
+        const struct setting_changes changes =
+            setting_changes(sources->results.results[0], sources[i].results.results[0]);
+        for (size_t change = 0; change < changes.count; change++)
+            if (!changes.items[change].follows)
+                strings_add_once(&names, changes.items[change].name);
+        g_free(changes.items);
+    }
+    return names_around("they differ in ", names_short_list(&names, MOST_SETTINGS), "");
+}
+
+static const char *own_words(const struct subtitle_source *sources, size_t count, size_t index,
+                             enum fact fact)
+{
+    const struct subset results = sources[index].results;
+    return fact == OPTIONS && results.count && is_uniform(results, fact)
+               ? own_options(sources, count, index)
+               : words_of(results, fact);
+}
+
+void subtitle_add(struct plot *plot, const struct subtitle_source *sources, size_t count)
+{
+    g_autofree char *shared = NULL;
+    bool apart[FACTS], any_apart = false, all_single = true;
+    for (enum fact fact = 0; fact < FACTS; fact++) {
+        any_apart |= apart[fact] = !is_shared(sources, count, fact);
+        if (!apart[fact] && !(facts[fact].only_apart && is_uniform(sources->results, fact)))
+            add_words(&shared, words_of(sources->results, fact));
+        all_single &= is_uniform(sources->results, fact);
+    }
+    if (shared)
+        strings_add(&plot->subtitle, shared);
+    g_autofree char *names = NULL;
+    for (size_t i = 0; i < count; i++) {
+        g_autofree char *own = NULL;
+        for (enum fact fact = 0; fact < FACTS; fact++)
+            add_words(&own, apart[fact] ? own_words(sources, count, i, fact) : "");
+        if (any_apart)
+            strings_add_printf(&plot->subtitle, "%s%s", sources[i].name,
+                               names_around(": ", own ?: "", ""));
+        else
+            text_add(&names, "; ", "%s", sources[i].name);
+    }
+    if (names)
+        strings_add_printf(
+            &plot->subtitle, "%s%s", names,
+            names_around("; ", all_single ? other_differences(sources, count) : "", ""));
+}
+
+void subtitle_add_pooled(struct plot *plot, struct subset results, const char *nouns)
+{
+    g_autofree char *line = NULL;
+    for (enum fact fact = 0; fact < FACTS; fact++)
+        if (!facts[fact].only_apart || !is_uniform(results, fact))
+            add_words(&line, words_of(results, fact));
+    strings_add_printf(&plot->subtitle, "%s%s", names_around("", nouns, ": "), line ?: "");
+}
+
+void subtitle_add_one(struct plot *plot, const struct result *result, const char *worker,
+                      const char *more)
+{
+    g_autofree char *line = NULL;
+    for (enum fact fact = 0; fact < FACTS; fact++) {
+        const char *value = value_of(result, fact);
+        if (fact == LIBC)
+            value = worker ? names_or(meta_of_worker(result, worker, "libc"), value) : "";
+        /* Such a clocksource decides what the clocks cost. */
+        if (!facts[fact].only_apart || (fact == CLOCKSOURCE && meta_slow_clocksource(result)))
+            add_words(&line, value);
+    }
+    add_words(&line, more);
+    strings_add(&plot->subtitle, line);
+}

@@ -1,0 +1,119 @@
+#include "report/render/plot_axis.h"
+
+#include "util/text.h"
+
+/* On each side of a trend's reference, so that a steady cost looks steady. */
+static const double TREND_SPAN = 0.05;
+
+struct range {
+    double lo, hi;
+};
+
+static struct range widened(struct range range, double value)
+{
+    return isfinite(value) ? (struct range){fmin(range.lo, value), fmax(range.hi, value)} : range;
+}
+
+struct plot_axis plot_axis_of_values(const struct plot *plot, char name, double length)
+{
+    struct range values = widened((struct range){INFINITY, -INFINITY}, plot->reference);
+    struct range all = values;
+    EACH_POINT (point, plot) {
+        values = widened(values, point->value.value);
+        all = widened(widened(widened(all, point->value.value), point->value.lo), point->value.hi);
+    }
+    if (plot->log_values && values.lo > 0 && values.hi >= 10 * values.lo) {
+        const double lo = fmax(all.lo, values.lo / 2), margin = pow(all.hi / lo, 0.04);
+        return (struct plot_axis){name, length, lo / margin, all.hi * margin, true};
+    }
+    all = !isnan(plot->reference) ? all : widened(all, 0);
+    if (plot->kind == PLOT_TREND)
+        all = widened(widened(all, (1 - TREND_SPAN) * plot->reference),
+                      (1 + TREND_SPAN) * plot->reference);
+    const double margin = all.hi > all.lo ? 0.05 * (all.hi - all.lo) : 1;
+    const bool from_zero = isnan(plot->reference) && values.lo >= 0;
+    return (struct plot_axis){name, length, from_zero ? 0 : all.lo - margin, all.hi + margin,
+                              false};
+}
+
+double plot_axis_place(const struct plot_axis *axis, double value)
+{
+    return axis->length * (axis->is_log ? log(value / axis->lo) / log(axis->hi / axis->lo)
+                                        : (value - axis->lo) / (axis->hi - axis->lo));
+}
+
+void plot_axis_make_room(struct plot_axis *axis, double value, double pixels)
+{
+    const double place = plot_axis_place(axis, value);
+    const double stretch =
+        (pixels > 0 ? place : axis->length - place) / (axis->length - fabs(pixels));
+    double *moved = pixels > 0 ? &axis->hi : &axis->lo;
+    const double fixed = pixels > 0 ? axis->lo : axis->hi;
+    if (stretch > 1 && isfinite(stretch) && *moved != 0)
+        *moved = axis->is_log ? fixed * pow(*moved / fixed, stretch)
+                              : fixed + (*moved - fixed) * stretch;
+}
+
+/* With the digits that place it within a small part of a pixel. */
+static const char *end_text(const struct plot_axis *axis, double end)
+{
+    const double span = axis->is_log ? end : axis->hi - axis->lo;
+    const double step = pow(10, floor(log10(span)) - 3);
+    return text_of("%.12g", round(end / step) * step + 0.0);
+}
+
+void plot_axis_put(struct plot_sheet *sheet, const struct plot_axis *axis, const char *label)
+{
+    const char name = axis->name;
+    const char *mover = name == 'x' ? "across" : "upward";
+    fprintf(sheet->script, "\n# The %c axis; %s() moves along it by pixels.\n", name, mover);
+    plot_sheet_set(sheet, text_of("%clabel", name),
+                   plot_text_of(text_of("%s%s", label, axis->is_log ? " (log scale)" : ""),
+                                PLOT_TYPE, axis->length + 2 * PLOT_RIGHT),
+                   "");
+    fprintf(sheet->script, "set %crange [%s:%s]\n", name, end_text(axis, axis->lo),
+            end_text(axis, axis->hi));
+    if (axis->is_log)
+        fprintf(sheet->script, "set logscale %c\n%s(%c, pixels) = %c * %.6f**pixels\n", name, mover,
+                name, name, pow(axis->hi / axis->lo, 1 / axis->length));
+    else
+        fprintf(sheet->script, "%s(%c, pixels) = %c + %#.4g * pixels\n", mover, name, name,
+                (axis->hi - axis->lo) / axis->length);
+}
+
+/* Over a few decades, gnuplot's own tics would be too few. */
+static void put_log_tics(FILE *out, const struct plot_axis *axis)
+{
+    static const double multiples[] = {1, 2, 5};
+    g_autofree char *list = NULL;
+    for (int power = (int)floor(log10(axis->lo)); power <= log10(axis->hi); power++)
+        for (size_t i = 0; i < G_N_ELEMENTS(multiples); i++)
+            if (multiples[i] * pow(10, power) >= axis->lo &&
+                multiples[i] * pow(10, power) <= axis->hi)
+                text_add(&list, ", ", "%g", multiples[i] * pow(10, power));
+    fprintf(out, "set %ctics (%s)\n", axis->name, list);
+}
+
+void plot_axis_put_values(struct plot_sheet *sheet, const struct plot_axis *axis)
+{
+    const struct plot *plot = sheet->plot;
+    plot_axis_put(sheet, axis, plot->value_label);
+    if (axis->is_log && axis->hi / axis->lo <= 3e4)
+        put_log_tics(sheet->script, axis);
+    /* Written in full, tics in the millions would overlap. */
+    const char *format = axis->is_log && axis->lo >= 1 && axis->hi >= 1e6 ? "%.0s%c" : "%.10g";
+    fprintf(sheet->script, "set format %c '%s'\nset grid %ctics lt 1 lc rgb '#dddddd'\n",
+            axis->name, format, axis->name);
+    if (!isnan(plot->reference) && plot_has_rows(plot))
+        fprintf(sheet->script,
+                "set arrow from %.9g, graph 0 to %.9g, graph 1 nohead lc rgb '#555555'\n",
+                plot->reference, plot->reference);
+}
+
+const char *plot_axis_low_ends(const struct plot *plot, const struct plot_axis *axis)
+{
+    EACH_POINT (point, plot)
+        if (axis->is_log && point->value.lo <= 0)
+            return "($3 > 0 ? $3 : $2 / 1e6)";
+    return "3";
+}

@@ -1,0 +1,150 @@
+#include "report/render/plot_rows.h"
+
+#include "report/render/plot_axis.h"
+#include "report/render/plot_frame.h"
+#include "util/text.h"
+
+/* In pixels. */
+enum {
+    LEAST_LEFT = 84,
+    LONGEST_NAME = 420,
+    NAME_GAP = 26,
+    LABEL_GAP = 9,
+    LEAST_ROW = 20,
+    POINT_STEP = 6,
+    TEXT_STEP = 15,
+    BAR_STEP = 19,
+    TALLEST = 12000,
+};
+enum { FEW_CATEGORIES = 8, FEW_POINTS = 48, FEW_BARS = 4 };
+
+static struct plot_text name_of(const struct plot *plot, size_t category)
+{
+    return plot_text_of(plot->categories.items[category], PLOT_TYPE, LONGEST_NAME);
+}
+
+void plot_rows_begin(struct plot_sheet *sheet, double row_height)
+{
+    const struct plot *plot = sheet->plot;
+    double left = LEAST_LEFT;
+    for (size_t i = 0; i < plot->categories.count; i++)
+        left = fmax(left, round(name_of(plot, i).width) + NAME_GAP);
+    const double height = fmin(TALLEST, (double)plot->categories.count * row_height);
+    sheet->x = plot_axis_of_values(plot, 'x', plot_frame_put(sheet, left, height, 0));
+}
+
+void plot_rows_label(struct plot_sheet *sheet, const struct plot_point *point, const char *text)
+{
+    struct plot_label *label = plot_sheet_label(sheet, point);
+    label->text = plot_text_of(text, PLOT_TYPE, LONGEST_NAME / 2.0);
+    label->at.x = point->bound & BOUND_LOWER ? PLOT_ARROW + LABEL_GAP / 2 : LABEL_GAP;
+    plot_axis_make_room(&sheet->x, fmax(point->value.value, point->value.hi),
+                        label->at.x + label->text.width + 2);
+    if (point->bound & BOUND_UPPER)
+        plot_axis_make_room(&sheet->x, point->value.value, -PLOT_ARROW - 2);
+}
+
+static bool has_boxes(const struct plot *plot)
+{
+    EACH_POINT (point, plot)
+        if (!isnan(point->box_lo))
+            return true;
+    return false;
+}
+
+static void add_cells(struct strings *cells, const struct plot_sheet *sheet,
+                      const struct plot_point *point)
+{
+    plot_data_add_number(cells, round(plot_sheet_label(sheet, point)->at.x));
+    if (!has_boxes(sheet->plot))
+        return;
+    plot_data_add_number(cells, isnan(point->box_lo) ? point->value.value : point->box_lo);
+    plot_data_add_number(cells, isnan(point->box_hi) ? point->value.value : point->box_hi);
+}
+
+const char *plot_rows_put(struct plot_sheet *sheet)
+{
+    const struct plot *plot = sheet->plot;
+    const size_t count = plot->categories.count;
+    plot_axis_put_values(sheet, &sheet->x);
+    fprintf(sheet->script,
+            "\n# The rows, from the top; every other one is shaded.\n"
+            "rows = %zu\nset yrange [rows-0.5:-0.5]\nunset ytics\n"
+            "set for [i=0:rows-1:2] object i+1 rect from graph 0, first i-0.5 to graph 1, first "
+            "i+0.5 \\\n    behind fc rgb '#f3f5f7' fs solid noborder\n",
+            count);
+    const char *texts = plot_data_put_series(
+        sheet, "row", has_boxes(plot) ? "text-dx from to" : "text-dx", add_cells);
+    g_autofree struct plot_text *names = g_new(struct plot_text, count);
+    for (size_t i = 0; i < count; i++)
+        names[i] = name_of(plot, i);
+    const size_t block = sheet->blocks;
+    /* A label is drawn only if its place is within the graph. */
+    plot_sheet_draw(sheet,
+                    "data index %zu using (across(%.6g, 1)):1:%s with labels right offset -1, 0",
+                    block, sheet->x.lo, plot_data_put_names(sheet, names));
+    return texts;
+}
+
+void plot_rows_draw_bounds(struct plot_sheet *sheet)
+{
+    EACH_POINT (point, sheet->plot)
+        if (point->bound)
+            return plot_sheet_draw_bounds(sheet, PLOT_BOUND, 'x', "$2", "y(s)");
+}
+
+/* The series of a row lie one under another, so that equal values do not hide each other. */
+static size_t lanes_of(const struct plot_sheet *sheet)
+{
+    return sheet->plot->point_count == sheet->plot->categories.count ? 1 : sheet->style_count;
+}
+
+static double row_height(const struct plot *plot, size_t lanes, bool with_values)
+{
+    if (plot->kind == PLOT_BARS)
+        return ((double)lanes + 0.7) * BAR_STEP * (plot->point_count <= FEW_BARS ? 1.5 : 1);
+    if (with_values)
+        return ((double)lanes + 0.7) * TEXT_STEP;
+    const double height = fmax(LEAST_ROW, ((double)lanes + 0.7) * POINT_STEP);
+    return plot->categories.count <= FEW_CATEGORIES ? 1.5 * height : height;
+}
+
+static void draw_series(struct plot_sheet *sheet)
+{
+    const struct plot *plot = sheet->plot;
+    const char *each = plot_sheet_each(sheet->style_count);
+    if (plot->kind == PLOT_BARS) {
+        plot_sheet_draw(sheet,
+                        "%s using 2:(y(s)):(0):2:(y(s)-0.45*lane):(y(s)+0.45*lane) \\\n"
+                        "         with boxxyerror fs solid noborder ls s",
+                        each);
+        plot_sheet_draw(
+            sheet, "%s using 2:($4>$3 ? y(s) : NaN):3:4 with xerrorbars ps 0 lc rgb 'black'", each);
+        return;
+    }
+    if (has_boxes(plot))
+        plot_sheet_draw(sheet, "%s using 8:(y(s)):($9-$8):(0) with vectors nohead ls s lw 4", each);
+    plot_sheet_draw(sheet, "%s using 2:(y(s)):%s:4 with xerrorbars ls s", each,
+                    plot_axis_low_ends(plot, &sheet->x));
+}
+
+void plot_rows_draw(struct plot_sheet *sheet)
+{
+    const struct plot *plot = sheet->plot;
+    const size_t lanes = lanes_of(sheet);
+    const bool with_values =
+        plot->kind == PLOT_BARS || (plot->point_count <= FEW_POINTS &&
+                                    lanes * plot->categories.count <= 2 * (size_t)FEW_POINTS);
+    plot_rows_begin(sheet, row_height(plot, lanes, with_values));
+    EACH_POINT (point, plot)
+        plot_rows_label(sheet, point, plot_sheet_value(sheet, point, with_values, false));
+    const char *texts = plot_rows_put(sheet);
+    fprintf(sheet->script, "lane = %.4g; y(s) = $1%s\n", 1 / ((double)lanes + 0.7),
+            lanes > 1 ? text_of(" + (s - %g) * lane", ((double)lanes + 1) / 2) : "");
+    draw_series(sheet);
+    plot_rows_draw_bounds(sheet);
+    /* A mark that stands alone has the colour of its point, and is lowered to its height. */
+    plot_sheet_draw(sheet, "%s using (across($4, $7)):(y(s)):%s with labels left%s",
+                    plot_sheet_each(sheet->style_count), texts,
+                    with_values ? "" : " font large offset -0.3, -0.2 tc ls s");
+}
