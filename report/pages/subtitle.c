@@ -5,7 +5,7 @@
 #include "results/setting.h"
 #include "util/text.h"
 
-enum { MOST_VALUES = 2, MOST_SETTINGS = 3 };
+enum { MOST_SETTINGS = 3 };
 
 /* A model's name may end in its nominal clock speed, which is not the one that it ran at. */
 static const char *cpu_of(const struct result *result)
@@ -66,16 +66,17 @@ enum fact { CPU, HOST_KIND, SANDBOX, KERNEL, LIBC, OPTIONS, CLOCKSOURCE, METHOD,
 static const struct {
     const char *(*of)(const struct result *result);
     const char *plural;
-    const char *unknown; /* said where a result lacks it */
-    bool only_apart;     /* it is left out if all share it */
+    const char *unknown;    /* said where a result lacks it */
+    bool only_apart;        /* it is left out if all share it */
+    bool may_be_unrecorded; /* so that its absence says nothing */
 } facts[FACTS] = {
     [CPU] = {cpu_of, "CPU models", .unknown = "unknown CPU"},
     [HOST_KIND] = {host_kind_of, "hypervisors", .unknown = ""},
     [SANDBOX] = {sandbox_of, "sandboxes", .unknown = ""},
     [KERNEL] = {kernel_of, "kernels", .unknown = "unknown kernel"},
-    [LIBC] = {libc_of, "libcs", .unknown = ""},
-    [OPTIONS] = {options_of, "sets of boot options", "", true},
-    [CLOCKSOURCE] = {clocksource_of, "clocksources", "", true},
+    [LIBC] = {libc_of, "libcs", "", false, true},
+    [OPTIONS] = {options_of, "sets of boot options", "", true, true},
+    [CLOCKSOURCE] = {clocksource_of, "clocksources", "", true, true},
     [METHOD] = {method_of, "methods", .unknown = ""},
 };
 
@@ -94,19 +95,29 @@ static struct strings values_of(struct subset results, enum fact fact)
     return values;
 }
 
-/* "Linux 6.1", "Linux 6.1 or Linux 6.12", "5 kernels", "partly KVM guest". */
+/* `other` without its first word, if that is the first word of `text` too. */
+static const char *beyond_shared_word(const char *text, const char *other)
+{
+    const size_t word = strcspn(text, " ") + 1;
+    return text[word - 1] && strncmp(text, other, word) == 0 ? other + word : other;
+}
+
+/* "Linux 6.1", "Linux 6.1 or 6.12", "5 kernels (Linux 6.1 to 6.12)", "partly KVM guest". */
 static const char *words_of(struct subset results, enum fact fact)
 {
     g_auto(auto_strings) values = values_of(results, fact);
     if (values.count <= 1)
         return values.count ? text_intern(values.items[0]) : "";
     const size_t lacking = !*values.items[0], count = values.count - lacking;
-    const char *first = values.items[lacking];
-    return text_of("%s%s", lacking ? "partly " : "",
-                   count == 1 ? first
-                   : count <= MOST_VALUES && fact != OPTIONS
-                       ? text_of("%s or %s", first, values.items[lacking + 1])
-                       : text_of("%zu %s", count, facts[fact].plural));
+    if (lacking && facts[fact].may_be_unrecorded)
+        return "";
+    const char *partly = lacking ? "partly " : "";
+    const char *first = values.items[lacking], *last = values.items[values.count - 1];
+    const char *end = fact == CPU ? last : beyond_shared_word(first, last);
+    if (count == 1 || (count == 2 && fact != OPTIONS))
+        return text_of("%s%s%s", partly, first, names_around(" or ", count > 1 ? end : "", ""));
+    return text_of("%s%zu %s%s", partly, count, facts[fact].plural,
+                   fact == KERNEL && end != last ? text_of(" (%s to %s)", first, end) : "");
 }
 
 static bool is_uniform(struct subset results, enum fact fact)
@@ -142,7 +153,7 @@ static const char *own_options(const struct subtitle_source *sources, size_t cou
     const char *all = setting_chosen_options(sources[index].results.results[0]);
     g_auto(auto_strings) own = {0};
     for (size_t i = 0; i < count; i++) {
-        if (!sources[i].results.count)
+        if (!sources[i].results.count || meta_is_imported(sources[i].results.results[0]))
             continue;
         g_auto(auto_strings) beyond =
             setting_words_beyond(all, setting_chosen_options(sources[i].results.results[0]));

@@ -54,6 +54,10 @@ static bool finish(const struct plot *plot, const char *folder)
            plot_svg_describe(svg, plot);
 }
 
+/* The SVG terminal keeps the last colour that it drew. This leaves it as a new gnuplot has it. */
+static const char as_new[] =
+    "reset; set terminal svg; set output '/dev/null'; plot [0:1][0:1] 0 lt -1; unset output";
+
 /* One gnuplot runs all scripts, since it takes long to start. */
 bool gnuplot_draw(const struct document *doc, const char *folder)
 {
@@ -67,6 +71,10 @@ bool gnuplot_draw(const struct document *doc, const char *folder)
             continue;
         if (!write_script(block->plot, folder))
             return false;
+        if (plots->len) {
+            strings_add(&argv, "-e");
+            strings_add(&argv, as_new);
+        }
         g_ptr_array_add(plots, block->plot);
         strings_add_printf(&argv, "plot-%s.gp", block->plot->name);
     }

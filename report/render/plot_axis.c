@@ -70,7 +70,7 @@ void plot_axis_put(struct plot_sheet *sheet, const struct plot_axis *axis, const
     plot_sheet_set(sheet, text_of("%clabel", name),
                    plot_text_of(text_of("%s%s", label, axis->is_log ? " (log scale)" : ""),
                                 PLOT_TYPE, axis->length + 2 * PLOT_RIGHT),
-                   "");
+                   name == 'x' ? "offset 0, 0.3" : "");
     fprintf(sheet->script, "set %crange [%s:%s]\n", name, end_text(axis, axis->lo),
             end_text(axis, axis->hi));
     if (axis->is_log)

@@ -4,7 +4,7 @@
 #include "util/memory.h"
 #include "util/text.h"
 
-enum { RING_GAP = 11, RINGS = 22, DIRECTIONS = 16, LINE_STEP = 8 };
+enum { RING_GAP = 11, RINGS = 22, RINGS_FOR_VALUES = 4, DIRECTIONS = 16, LINE_STEP = 8 };
 /* A harm up to this is rounding. */
 static const double HARMLESS = 0.5;
 
@@ -28,6 +28,12 @@ void plot_board_take(struct plot_board *board, struct plot_box box)
 static struct plot_box around(struct plot_spot spot, double reach)
 {
     return (struct plot_box){spot.x - reach, spot.y - reach, spot.x + reach, spot.y + reach};
+}
+
+/* Lines are on the board as rows of dots. */
+static bool is_dot(struct plot_box box)
+{
+    return box.top - box.bottom < PLOT_POINT_RADIUS;
 }
 
 static struct plot_spot between(struct plot_spot from, struct plot_spot to, double share)
@@ -84,6 +90,14 @@ static double harm_of_box(const struct plot_board *board, struct plot_box box)
     return harm;
 }
 
+bool plot_board_covers(const struct plot_board *board, struct plot_spot spot)
+{
+    for (size_t i = 0; i < board->count; i++)
+        if (!is_dot(board->taken[i]) && overlap(around(spot, 1), board->taken[i]) > 0)
+            return true;
+    return false;
+}
+
 bool plot_board_is_free(const struct plot_board *board, struct plot_box box)
 {
     return harm_of_box(board, box) <= HARMLESS;
@@ -96,8 +110,7 @@ static double harm_of_line(const struct plot_board *board, const struct candidat
     double harm = 0;
     for (const struct plot_box *taken = board->taken; taken != board->taken + board->count;
          taken++) {
-        const bool may_cross = taken->top - taken->bottom < PLOT_POINT_RADIUS ||
-                               overlap(around(candidate->from, 1), *taken) > 0;
+        const bool may_cross = is_dot(*taken) || overlap(around(candidate->from, 1), *taken) > 0;
         for (int at = 1; !may_cross && at <= SAMPLES; at++)
             harm += overlap(
                 around(between(candidate->from, candidate->to, (double)at / SAMPLES), 2), *taken);
@@ -119,14 +132,15 @@ static struct candidate candidate_toward(const struct plot *plot, double length,
         {left, bottom, left + length, bottom + PLOT_LABEL_HEIGHT}, at, ring ? end : at};
 }
 
-struct plot_box plot_board_label(struct plot_board *board, const struct plot_point *point,
-                                 const char *text)
+void plot_board_label(struct plot_board *board, const struct plot_point *point, const char *text)
 {
     const struct plot_text shown = plot_text_of(text, PLOT_SMALL_TYPE, PLOT_LONGEST_LABEL);
     const struct plot_spot at = plot_board_spot(board, point->position, point->value.value);
     struct candidate best = {0};
     double least = INFINITY;
-    for (int i = 0; i < RINGS * DIRECTIONS && least > HARMLESS; i++) {
+    /* A name may go far along its line, but a bare value would be read against the axis. */
+    const int rings = board->sheet->plot->kind == PLOT_SCATTER ? RINGS : RINGS_FOR_VALUES;
+    for (int i = 0; i < rings * DIRECTIONS && least > HARMLESS; i++) {
         const struct candidate candidate = candidate_toward(board->sheet->plot, shown.width + 2, at,
                                                             i / DIRECTIONS, i % DIRECTIONS);
         double harm = harm_of_box(board, candidate.box);
@@ -142,7 +156,6 @@ struct plot_box plot_board_label(struct plot_board *board, const struct plot_poi
         {best.to.x - at.x, best.to.y - at.y}};
     plot_board_take(board, best.box);
     plot_board_take_line(board, best.from, best.to);
-    return best.box;
 }
 
 static void add_cells(struct strings *cells, const struct plot_sheet *sheet,

@@ -26,9 +26,10 @@ void plot_board_take(struct plot_board *board, struct plot_box box);
 void plot_board_take_line(struct plot_board *board, struct plot_spot from, struct plot_spot to);
 /* Whether it is within the graph, and covers nothing. */
 bool plot_board_is_free(const struct plot_board *board, struct plot_box box);
-/* Sets the point's label, and gives its box. */
-struct plot_box plot_board_label(struct plot_board *board, const struct plot_point *point,
-                                 const char *text);
+/* Whether a point or a label lies there. */
+bool plot_board_covers(const struct plot_board *board, struct plot_spot spot);
+/* Sets the point's label. */
+void plot_board_label(struct plot_board *board, const struct plot_point *point, const char *text);
 
 /*
  * Writes the series' data, and draws their points with intervals, arrows and labels. `x` names the

@@ -8,7 +8,8 @@
 
 /* In pixels. */
 enum { LEFT = 84, HEIGHT = 340, TIC_GAP = 8 };
-enum { FEW_POINTS = 24 };
+/* Curves often coincide, so many of them leave room for fewer values. */
+enum { FEW_CURVES = 3, FEW_POINTS = 24, FEW_POINTS_OF_MANY = 14 };
 
 static struct plot_axis axis_of(const struct plot *plot, const struct values *positions,
                                 double length)
@@ -54,7 +55,8 @@ static void take_curves(struct plot_board *board)
 
 static void label_points(struct plot_sheet *sheet)
 {
-    const bool with_values = sheet->plot->point_count <= FEW_POINTS;
+    const bool with_values = sheet->plot->point_count <=
+                             (sheet->style_count <= FEW_CURVES ? FEW_POINTS : FEW_POINTS_OF_MANY);
     g_auto(auto_plot_board) board = plot_board_of(sheet);
     if (with_values)
         take_curves(&board);

@@ -44,11 +44,16 @@ void plot_data_put_block(struct plot_sheet *sheet, const char *title, const char
         put_line(sheet->data, "  ", cells->items + cell, widths, names.count);
 }
 
-static const char *text_column(int column, int png_column, bool differs)
+/* gnuplot unescapes a string once more if an expression gives it, so a variable names the column.
+ */
+static const char *text_column(struct plot_sheet *sheet, const char *variable, int column,
+                               int png_column, bool differs)
 {
     if (!differs)
         return text_of("%d", column);
-    return text_of("(strcol(GPVAL_TERM eq 'svg' ? %d : %d))", column, png_column);
+    fprintf(sheet->script, "%s = %d\n", variable, column);
+    g_string_append_printf(sheet->for_png, "%s = %d\n", variable, png_column);
+    return variable;
 }
 
 static const char *comment_of(const char *name)
@@ -103,7 +108,7 @@ const char *plot_data_put_series(struct plot_sheet *sheet, const char *first, co
     }
     g_auto(auto_strings) names = {0};
     strings_split(&names, columns, " ");
-    return text_column(PLOT_TEXT, (int)names.count, differs);
+    return text_column(sheet, "texts", PLOT_TEXT, (int)names.count, differs);
 }
 
 const char *plot_data_put_names(struct plot_sheet *sheet, const struct plot_text *names)
@@ -121,5 +126,5 @@ const char *plot_data_put_names(struct plot_sheet *sheet, const struct plot_text
     }
     plot_data_put_block(sheet, "the names of the rows",
                         differs ? "row name name-in-png" : "row name", &cells);
-    return text_column(2, 3, differs);
+    return text_column(sheet, "names", 2, 3, differs);
 }

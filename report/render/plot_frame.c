@@ -12,7 +12,7 @@ enum {
     LEGEND_KEY = 26,
     LEGEND_GAP = 18,
     LONGEST_KEY = 400,
-    AXIS_HEIGHT = 60,
+    AXIS_HEIGHT = 66,
 };
 enum { MOST_LINES = 3 };
 
@@ -36,9 +36,10 @@ static void put_key(struct plot_sheet *sheet, size_t index, struct plot_text nam
         fprintf(sheet->script,
                 "set arrow from screen X(%.0f), Y(%.0f) rto screen X(%d), 0 nohead ls %zu%s\n",
                 at.x, at.y, LEGEND_KEY - LINE_GAP, index + 1, is_bar ? " lw 11" : "");
-    plot_sheet_write(sheet, name, "at screen X(%.0f), Y(%.0f)%s",
-                     at.x + (is_bar ? LEGEND_KEY : (LEGEND_KEY - LINE_GAP) / 2.0), at.y,
-                     is_bar ? "" : text_of(" point ls %zu offset 1.2, -0.3", index + 1));
+    if (!is_bar)
+        fprintf(sheet->script, "set label %d '' at screen X(%.0f), Y(%.0f) point ls %zu\n",
+                ++sheet->texts, at.x + (LEGEND_KEY - LINE_GAP) / 2.0, at.y, index + 1);
+    plot_sheet_write(sheet, name, "at screen X(%.0f), Y(%.0f)", at.x + LEGEND_KEY, at.y);
 }
 
 /* Where each category is one series by that name, the axis says it all. */

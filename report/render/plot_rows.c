@@ -69,7 +69,7 @@ const char *plot_rows_put(struct plot_sheet *sheet)
     plot_axis_put_values(sheet, &sheet->x);
     fprintf(sheet->script,
             "\n# The rows, from the top; every other one is shaded.\n"
-            "rows = %zu\nset yrange [rows-0.5:-0.5]\nunset ytics\n"
+            "rows = %zu\nset yrange [rows-0.5:-0.5]\nset ytics scale 0\n"
             "set for [i=0:rows-1:2] object i+1 rect from graph 0, first i-0.5 to graph 1, first "
             "i+0.5 \\\n    behind fc rgb '#f3f5f7' fs solid noborder\n",
             count);
@@ -79,10 +79,8 @@ const char *plot_rows_put(struct plot_sheet *sheet)
     for (size_t i = 0; i < count; i++)
         names[i] = name_of(plot, i);
     const size_t block = sheet->blocks;
-    /* A label is drawn only if its place is within the graph. */
-    plot_sheet_draw(sheet,
-                    "data index %zu using (across(%.6g, 1)):1:%s with labels right offset -1, 0",
-                    block, sheet->x.lo, plot_data_put_names(sheet, names));
+    plot_sheet_draw(sheet, "data index %zu using (NaN):1:ytic(%s)", block,
+                    plot_data_put_names(sheet, names));
     return texts;
 }
 
@@ -109,7 +107,7 @@ static double row_height(const struct plot *plot, size_t lanes, bool with_values
     return plot->categories.count <= FEW_CATEGORIES ? 1.5 * height : height;
 }
 
-static void draw_series(struct plot_sheet *sheet)
+static void draw_series(struct plot_sheet *sheet, bool with_values)
 {
     const struct plot *plot = sheet->plot;
     const char *each = plot_sheet_each(sheet->style_count);
@@ -124,8 +122,28 @@ static void draw_series(struct plot_sheet *sheet)
     }
     if (has_boxes(plot))
         plot_sheet_draw(sheet, "%s using 8:(y(s)):($9-$8):(0) with vectors nohead ls s lw 4", each);
-    plot_sheet_draw(sheet, "%s using 2:(y(s)):%s:4 with xerrorbars ls s", each,
-                    plot_axis_low_ends(plot, &sheet->x));
+    plot_sheet_draw(sheet, "%s using 2:(y(s)):%s:4 with xerrorbars ls s%s", each,
+                    plot_axis_low_ends(plot, &sheet->x), with_values ? " ps 1.3*size" : "");
+}
+
+/* How far the point's label must move to start beyond the reference, if it would lie across it. */
+static double way_to_clear(const struct plot_sheet *sheet, const struct plot_point *point)
+{
+    const struct plot_label *label = plot_sheet_label(sheet, point);
+    const double start =
+        plot_axis_place(&sheet->x, fmax(point->value.value, point->value.hi)) + label->at.x;
+    const double way = plot_axis_place(&sheet->x, sheet->plot->reference) - start;
+    return way > 0 && way < label->text.width ? way + LABEL_GAP / 2.0 : 0;
+}
+
+static void clear_reference(struct plot_sheet *sheet)
+{
+    EACH_POINT (point, sheet->plot)
+        if (point->value.value < sheet->plot->reference)
+            plot_axis_make_room(&sheet->x, sheet->plot->reference,
+                                plot_sheet_label(sheet, point)->text.width + LABEL_GAP);
+    EACH_POINT (point, sheet->plot)
+        plot_sheet_label(sheet, point)->at.x += way_to_clear(sheet, point);
 }
 
 void plot_rows_draw(struct plot_sheet *sheet)
@@ -138,10 +156,12 @@ void plot_rows_draw(struct plot_sheet *sheet)
     plot_rows_begin(sheet, row_height(plot, lanes, with_values));
     EACH_POINT (point, plot)
         plot_rows_label(sheet, point, plot_sheet_value(sheet, point, with_values, false));
+    if (with_values)
+        clear_reference(sheet);
     const char *texts = plot_rows_put(sheet);
     fprintf(sheet->script, "lane = %.4g; y(s) = $1%s\n", 1 / ((double)lanes + 0.7),
             lanes > 1 ? text_of(" + (s - %g) * lane", ((double)lanes + 1) / 2) : "");
-    draw_series(sheet);
+    draw_series(sheet, with_values);
     plot_rows_draw_bounds(sheet);
     /* A mark that stands alone has the colour of its point, and is lowered to its height. */
     plot_sheet_draw(sheet, "%s using (across($4, $7)):(y(s)):%s with labels left%s",

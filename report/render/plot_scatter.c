@@ -53,14 +53,19 @@ static void put_axis(struct plot_sheet *sheet, const struct plot_axis *axis, con
             list, axis->name);
 }
 
-/* Its two lines, and its name inside them, as near the corner as there is room. */
-static void put_limit(struct plot_board *board, double limit)
+static struct plot_spot corner_of(const struct plot_board *board, double limit)
+{
+    return plot_board_spot(board, limit, fmin(limit, board->sheet->y.hi));
+}
+
+/* Inside its lines, as near the corner as there is room. */
+static void name_limit(struct plot_board *board, double limit)
 {
     struct plot_sheet *sheet = board->sheet;
     const struct plot_text name = plot_text_of(text_of("within %s", number_duration(limit).text),
                                                PLOT_SMALL_TYPE, PLOT_WIDTH);
-    const bool has_corner = limit < sheet->y.hi;
-    const struct plot_spot corner = plot_board_spot(board, limit, fmin(limit, sheet->y.hi));
+
+    const struct plot_spot corner = corner_of(board, limit);
     const double right = fmax(corner.x - LIMIT_GAP, name.width);
     struct plot_box box;
     int lines = 0;
@@ -71,14 +76,24 @@ static void put_limit(struct plot_board *board, double limit)
     plot_board_take(board, box);
     plot_sheet_write(sheet, name, "at graph %.3f, %.3f right font small tc rgb faint",
                      right / sheet->x.length, (box.bottom + box.top) / 2 / HEIGHT);
-    const char *height = has_corner ? text_of("first %g", limit) : "graph 1";
-    fprintf(sheet->script, "set arrow from %g, graph 0 to %g, %s as 1\n", limit, limit, height);
-    plot_board_take_line(board, corner, (struct plot_spot){corner.x, 0});
-    if (!has_corner)
-        return;
-    fprintf(sheet->script, "set arrow from graph 0, %s to first %g, %g as 1\n", height, limit,
-            limit);
-    plot_board_take_line(board, corner, (struct plot_spot){0, corner.y});
+}
+
+/* From the corner to an axis, in pieces that give way to the labels. */
+static void put_dashed(const struct plot_board *board, struct plot_spot corner,
+                       struct plot_spot way)
+{
+    const struct plot_sheet *sheet = board->sheet;
+    const int length = (int)(way.x != 0 ? corner.x : corner.y);
+    for (int from = 0, to = 0; to <= length; to++) {
+        const struct plot_spot end = {corner.x + way.x * to, corner.y + way.y * to};
+        if (to < length && !plot_board_covers(board, end))
+            continue;
+        if (to - from > LIMIT_GAP)
+            fprintf(sheet->script, "set arrow from graph %.4f, %.4f to graph %.4f, %.4f as 1\n",
+                    (corner.x + way.x * from) / sheet->x.length, (corner.y + way.y * from) / HEIGHT,
+                    end.x / sheet->x.length, end.y / HEIGHT);
+        from = to;
+    }
 }
 
 /* Points share a label only if its mark and its bound's sign would hold for both. */
@@ -113,7 +128,7 @@ static const char *shared_text(const struct plot_board *board, const struct plot
     text = more ? text_of("%s +%zu", text, more) : text;
     const char *low = plot_figure(plot, least, true), *high = plot_figure(plot, most, true);
     if (plot->point_count <= FEW_POINTS)
-        text = text_of("%s: %s ns", text, low == high ? low : text_of("%s–%s", low, high));
+        text = text_of("%s: %s ns", text, low == high ? low : text_of("%s to %s", low, high));
     return text_of("%s%s", text, first->in_kernel ? " *" : "");
 }
 
@@ -127,10 +142,16 @@ void plot_scatter_draw(struct plot_sheet *sheet)
     fputs("\n# The limits.\nset style arrow 1 nohead back dt 2 lw 1.2 lc rgb '#777777'\n",
           sheet->script);
     for (size_t i = 0; i < plot->limit_count; i++)
-        put_limit(&board, plot->limits[i]);
+        name_limit(&board, plot->limits[i]);
     g_autofree bool *named = g_new0(bool, plot->point_count);
     EACH_POINT (point, plot)
         if (!named[point - plot->points])
             plot_board_label(&board, point, shared_text(&board, point, named));
+    for (size_t i = 0; i < plot->limit_count; i++) {
+        const struct plot_spot corner = corner_of(&board, plot->limits[i]);
+        put_dashed(&board, corner, (struct plot_spot){0, -1});
+        if (plot->limits[i] < sheet->y.hi)
+            put_dashed(&board, corner, (struct plot_spot){-1, 0});
+    }
     plot_board_draw(sheet, "x", " ps 1.2*size", "");
 }

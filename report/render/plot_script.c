@@ -50,9 +50,9 @@ static void put_images(const struct plot_sheet *sheet)
             "\nset errorbars %s\n"
             "set terminal svg size width, height font face noenhanced background 'white'\n"
             "set output name.'.svg'\nsize = 0.7; set pointsize size\n%s\n"
-            "\nset terminal pngcairo size 2*width, 2*height font face fontscale 1.5 lw 2 dl 2 butt "
+            "\nset terminal pngcairo size 2*width, 2*height font face fontscale 1.5 lw 2 butt "
             "noenhanced\n"
-            "set output name.'.png'\nsize = 1.9; set pointsize size\n%sreplot\nunset output\n",
+            "set output name.'.png'\nsize = 2.1; set pointsize size\n%sreplot\nunset output\n",
             sheet->plot->kind == PLOT_BARS ? "1" : "small", sheet->command->str,
             sheet->for_png->str);
 }

@@ -1,7 +1,7 @@
 /*
  * A plot while its script and data are written. Users' text goes into `set label`, the axes' labels
- * and `with labels`, and nowhere else: gnuplot reads tic labels as formats or unescapes them twice,
- * writes key titles into SVG unescaped, and continues a comment after a backslash.
+ * and the data's columns, and nowhere else: gnuplot reads a script's tic labels as formats, writes
+ * key titles into SVG unescaped, and continues a script's comment after a backslash.
  */
 #pragma once
 

@@ -5,7 +5,6 @@
 
 /* gnuplot's point types. The one before each is its hollow form. */
 enum { SQUARE = 5, CIRCLE = 7, TRIANGLE = 9, WEDGE = 11, DIAMOND = 13, PENTAGON = 15 };
-enum { PLUS = 1, CROSS = 2 };
 
 struct look {
     const char *colour;
@@ -24,15 +23,15 @@ static const struct {
 
 /* For what is no path: none of their colours, and none of the shapes of the first three. */
 static const struct look others[] = {
-    {"#222222", DIAMOND}, {"#aa4499", WEDGE},        {"#a39400", PENTAGON},
-    {"#8877ee", CROSS},   {"#882255", DIAMOND - 1},  {"#808080", WEDGE - 1},
-    {"#332288", PLUS},    {"#e0708a", PENTAGON - 1},
+    {"#222222", DIAMOND},   {"#aa4499", WEDGE},        {"#a39400", PENTAGON},
+    {"#9988ee", DIAMOND},   {"#882255", PENTAGON},     {"#444444", DIAMOND - 1},
+    {"#332288", WEDGE - 1}, {"#cc6677", PENTAGON - 1},
 };
 static const struct look total = {"#000000", DIAMOND}, rest = {"#bbbbbb", DIAMOND};
 
-/* For the parts of a stack, which have no shape to tell them apart: from Paul Tol's colours. */
-static const char *const fills[] = {"#332288", "#ddcc77", "#aa4499", "#88ccee", "#882255",
-                                    "#999933", "#ffaabb", "#555555", "#cc6677", "#bbcc33"};
+/* For a stack's parts, which have no shapes. None is so light that the dark page would lose it. */
+static const char *const fills[] = {"#8877dd", "#ccaa33", "#aa3366", "#66bbdd", "#666611",
+                                    "#ee8899", "#442299", "#333333", "#aa7755", "#557788"};
 
 static size_t path_rank(const char *path)
 {
@@ -96,7 +95,7 @@ static void dress(const struct plot *plot, struct plot_style *styles, size_t cou
                                  : by_path ? look_of_path(plot->series[styles[i].series].path)
                                            : other_look(i);
         styles[i].colour = look.colour;
-        styles[i].shape = look.shape - (turn == 1 && look.shape > CROSS && look.shape % 2);
+        styles[i].shape = look.shape - (turn == 1 && look.shape % 2);
         styles[i].dashes = plot->kind == PLOT_CURVES ? 1 + turn : 1;
     }
 }

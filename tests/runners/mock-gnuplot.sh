@@ -2,7 +2,7 @@
 # Stands in for gnuplot: the images of each script are copies of its data. Then it runs
 # $AFTER_PLOTS, in the test's folder.
 set -eu
-for script in "${@:2}"; do
+for script in plot-*.gp; do
     tee "${script%.gp}.svg" <"${script%.gp}.dat" >"${script%.gp}.png"
 done
 cd "$BATS_TEST_TMPDIR"

@@ -83,7 +83,7 @@ static void add_share(struct plot *plot, const struct bill *bill, const struct b
 
 void bill_plot_shares(struct draft *draft, const struct bill *bill)
 {
-    struct plot *plot = begin(draft, bill, "service", "Share of a core that each line takes",
+    struct plot *plot = begin(draft, bill, "service", "The crossings' share of a core",
                               text_of("At %s.", bill_rates_words(draft->view->options->rates)));
     g_autofree char *rates = NULL;
     for (enum rate rate = 0; rate < RATES; rate++)

@@ -17,8 +17,8 @@ static void choose_axis(struct plot *plot, bool counted)
 {
     for (size_t i = 0; i < plot->point_count; i++)
         plot->log_values |= fabs(log1p(plot->points[i].value.value / 100)) > log(log_axis_factor);
-    plot->value_label = text_of(counted ? "instructions, not time: %s; more to the right"
-                                        : "%s; slower to the right",
+    plot->value_label = text_of(counted ? "instructions, not time; more to the right: %s"
+                                        : "slower to the right: %s",
                                 plot->log_values ? "NEW ÷ BASE" : "change in percent");
     plot->reference = plot->log_values ? 1 : 0;
     for (size_t i = 0; plot->log_values && i < plot->point_count; i++)
@@ -63,13 +63,14 @@ static const char *category_of(const struct compared *row)
                    before == after ? "" : text_of(" (* in %s)", side_names[after ? NEW : BASE]));
 }
 
-/* As in the table. */
+/* "+20.4% ±0.2", with the digits of the table. */
 static const char *percent_words(struct estimate percent, enum bound bound, bool exact)
 {
-    return text_of("%s%%",
-                   exact && !bound
-                       ? instructions_percent(percent.value)
-                       : number_bounded_percent(words_rounded_percent(percent), bound).text);
+    if (exact && !bound)
+        return text_of("%s%%", instructions_percent(percent.value));
+    const struct number number = number_bounded_percent(words_rounded_percent(percent), bound);
+    const int length = (int)strcspn(number.text, " ");
+    return text_of("%.*s%%%s", length, number.text, number.text + length);
 }
 
 static void plot_row(struct plot *plot, const struct compared *row)

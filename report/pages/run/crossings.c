@@ -283,6 +283,14 @@ void crossings_find(struct draft *draft, const struct run *run)
 }
 
 /* One result is coloured by boundary, and several by result. */
+/* In a legend, `syscall` would be taken for the path. */
+static const char *boundary_words(enum crossing crossing)
+{
+    return crossing == CROSSING_SYSCALL ? "system call"
+           : crossing == CROSSING_NONE  ? "no crossing"
+                                        : boundaries[crossing].name;
+}
+
 void crossings_plot(struct draft *draft)
 {
     const struct view *view = draft->view;
@@ -298,8 +306,7 @@ void crossings_plot(struct draft *draft)
             const struct row *row = rows->pdata[i];
             if (crossings_cost_is_whole(row) && view_shares_axis(view, run))
                 draft_plot_cost(draft, plot,
-                                alone ? boundaries[row->traits.crossing].name
-                                      : draft_plot_name(run),
+                                alone ? boundary_words(row->traits.crossing) : draft_plot_name(run),
                                 names_row(&row->key), row);
         }
     }
