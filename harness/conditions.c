@@ -14,7 +14,7 @@ static const char *already_filtered(const struct condition_host *host)
 {
     if (!meta_is(host->machine, "process.seccomp", "filter"))
         return NULL;
-    return text_of("the process already has a seccomp filter, so `%s` pays for one too",
+    return text_of("the process already has a seccomp filter, so '%s' pays for one too",
                    key_usual_on(AXIS_CONDITION));
 }
 

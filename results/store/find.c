@@ -63,7 +63,7 @@ static bool search_folder(struct search *search, const char *path, size_t parent
         return fail_errno("cannot read %s", path);
     if (!S_ISDIR(status.st_mode))
         return fail("%s is not a folder: name the folder that holds a result's CSV files, or "
-                    "import another tool's output with `vdsobench import`",
+                    "import another tool's output with 'vdsobench import'",
                     path);
     char *identity = g_strdup_printf("%jx:%jx", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
     if (!g_hash_table_add(search->visited, identity))

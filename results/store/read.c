@@ -287,7 +287,7 @@ static bool load_raw(struct loader *loader)
     if (meta_is_imported(loader->result))
         return fail("%s was imported, and has no raw files", loader->result->folder);
     if (!has_file(loader, &samples_file))
-        return fail("%s has no samples.csv, so its summary cannot be rebuilt; `run --no-samples` "
+        return fail("%s has no samples.csv, so its summary cannot be rebuilt; 'run --no-samples' "
                     "stores none",
                     loader->result->folder);
     if (!load_file(loader, &rows_file) || !load_file(loader, &samples_file))
@@ -299,7 +299,7 @@ static bool load_raw(struct loader *loader)
 static bool load_summary(struct loader *loader, bool counters)
 {
     if (!has_file(loader, &summary_file) && has_file(loader, &samples_file))
-        return fail("%s has no summary.csv: `vdsobench summarize` rebuilds it",
+        return fail("%s has no summary.csv: 'vdsobench summarize' rebuilds it",
                     loader->result->folder);
     return load_file(loader, &summary_file) &&
            (!counters ||

@@ -84,7 +84,7 @@ static bool take_diagnosis(const json_t *root, const char *path, struct traces *
     }
     const bool slow = is_text(root, "verdict", "slow");
     if (!slow && !is_text(root, "verdict", "fast") && !is_text(root, "verdict", "unknown"))
-        return fail("%s has no verdict: it is not what `doctor --format json` prints", path);
+        return fail("%s has no verdict: it is not what 'doctor --format json' prints", path);
     traces->diagnosed = true;
     traces->faults = text_intern(faults ?: slow ? "slow" : NULL);
     return slow || !faults || fail("%s reports a fault, but its verdict is not slow", path);

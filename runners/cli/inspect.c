@@ -88,7 +88,7 @@ static enum exit_status run_inspect(G_GNUC_UNUSED const struct strings *operands
         add_facts(&doc, &image);
     else
         document_paragraph(&doc,
-                           "This process has no vDSO. `vdsobench doctor` names the likely cause.")
+                           "This process has no vDSO. 'vdsobench doctor' names the likely cause.")
             ->mark = MARK_BAD;
     add_mappings(&doc);
     if (present)

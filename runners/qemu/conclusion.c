@@ -26,7 +26,7 @@ static void add_guest_findings(struct strings *remarks, const struct set sets[SI
         const size_t base = boots_with_finding(&sets[BASE], commands[i]),
                      new = boots_with_finding(&sets[NEW], commands[i]);
         if (base || new)
-            strings_add_printf(remarks, "`%s` exited with 1 in %s of BASE and %zu of NEW%s.",
+            strings_add_printf(remarks, "'%s' exited with 1 in %s of BASE and %zu of NEW%s.",
                                commands[i], names_count(base, "boot"), new,
                                new > 0 && base >= new ? ", so that did not begin with NEW" : "");
     }

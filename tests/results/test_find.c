@@ -34,7 +34,7 @@ static void results_are_found_once_each(void **state)
     assert_int_equal(unlink("t/10/summary.csv"), 0);
     assert_true(store_find("t", &found));
     assert_false(store_load("t/10", LOAD_SUMMARY, &(struct result){0}));
-    assert_failure_has("t/10 has no summary.csv: `vdsobench summarize` rebuilds it");
+    assert_failure_has("t/10 has no summary.csv: 'vdsobench summarize' rebuilds it");
     assert_int_equal(unlink("t/10/samples.csv"), 0);
     assert_false(store_find("t", &found));
     assert_failure_has("t/10 is an incomplete result: it has meta.csv but no summary.csv");

@@ -46,7 +46,7 @@ findings() {
     run -0 vdsobench history --format markdown n
     says "Verdict on the newest result: same (exit status 0)"
     run -0 vdsobench report n
-    says "use \`vdsobench history\`"
+    says "use 'vdsobench history'"
     [[ $output != *"The bill"* && $output != *"no mitigation differs"* ]]
     run -0 vdsobench report n/2025-11-0[12]
     [[ $output != *history* ]]

@@ -99,7 +99,7 @@ static void remark_on_gaps(struct draft *draft, const struct bill *bill)
                                    "and is otherwise as the defaults.");
     if (!has_total || bill->unpriced.count || bill->left_on.count)
         document_item(&draft->doc,
-                      "`vdsobench plan` on these results says which boots are missing or failed.");
+                      "'vdsobench plan' on these results says which boots are missing or failed.");
 }
 
 static void remark_on_defaults(struct draft *draft, const struct bill *bill)

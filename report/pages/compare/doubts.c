@@ -15,9 +15,9 @@ static const struct wording of_gaps[] = {
                     "measure that side again, or leave the call out of both"},
     [GAP_UNTIMED] = {"has a run with no time for it", "measure that side again"},
     [GAP_ENTRY] = {"did not observe kernel entry, so a fallback could go unseen",
-                   "`vdsobench doctor` there says why"},
+                   "'vdsobench doctor' there says why"},
     [GAP_FIGURES] = {"lacks intervals, means or workers that other runs have",
-                     "`vdsobench summarize` rebuilds them"},
+                     "'vdsobench summarize' rebuilds them"},
     [GAP_MOSTLY_NOISY] = {"was noisy in most of its boots", "measure it again on a quieter core"},
 };
 

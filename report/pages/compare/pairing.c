@@ -35,7 +35,7 @@ void pairing_add_notes(struct document *doc, const struct pair *pair)
                       "The costs leave out %s whose partner is missing; all else in %s counts.",
                       names_count(lone, "boot"), lone == 1 ? "it" : "them");
     if (experiment->swapped)
-        document_item(doc, "The sides are swapped: BASE is what `boot` called new.")->mark =
+        document_item(doc, "The sides are swapped: BASE is what 'boot' called new.")->mark =
             MARK_NOTICE;
 }
 
@@ -61,7 +61,7 @@ const char *pairing_advice(const struct compared *row, double pairs)
 {
     const enum doubt doubt = row->difference.doubt;
     const char *more = names_count((size_t)pairs, "more pair");
-    return text_of("%s: continue `boot` with a higher --boots",
+    return text_of("%s: continue 'boot' with a higher --boots",
                    doubt == DOUBT_PAIRS || doubt == DOUBT_ORDER
                        ? text_of("it takes at least %s", more)
                        : text_of("about %s should settle it", more));

@@ -9,13 +9,13 @@
 static const struct advice fixed[CAUSE_COUNT] = {
     [CAUSE_SYMBOL_MISSING] =
         {"The vDSO lacks a function that it should have on this architecture.",
-         "`vdsobench inspect` lists its symbols. Check the kernel's configuration and patches; "
+         "'vdsobench inspect' lists its symbols. Check the kernel's configuration and patches; "
          "32-bit ARM hides them when its counter is unusable."},
     [CAUSE_VDSO_FALLBACK] = {"The vDSO falls back to the system call, and the clocksource does not "
                              "explain it. Likely cause: a kernel patch or backport.",
                              "Try the previous kernel, and report the difference to its vendor."},
     [CAUSE_CALL_FAILS] = {"These calls should work, but return an error, crash or hang.",
-                          "`vdsobench verify` shows how. Under a seccomp filter, the vDSO may be "
+                          "'vdsobench verify' shows how. Under a seccomp filter, the vDSO may be "
                           "falling back to a system call that is denied."},
     [CAUSE_UNOBSERVED] =
         {"Whether these calls enter the kernel could not be observed: the probe needs to install a "
@@ -106,7 +106,7 @@ static struct advice wrong_time_advice(const struct host *host)
         text_of("%s tells another time than the system call: up to %.*f s %s.",
                 worst && row_is_by(worst, "libc") ? "libc" : "The vDSO",
                 fabs(offset_s) < 10 ? 3 : 0, fabs(offset_s), offset_s > 0 ? "ahead" : "behind"),
-        "`vdsobench verify` shows the readings. Suspect a process restored from a checkpoint, a "
+        "'vdsobench verify' shows the readings. Suspect a process restored from a checkpoint, a "
         "guest that was migrated, a time namespace, or a kernel patch."};
 }
 
@@ -131,7 +131,7 @@ static struct advice slow_read_advice(const struct host *host)
     return (struct advice){text_of("These calls make no system call, yet take up to %.1f µs, where "
                                    "some tens of ns are usual. Likely cause: %s.",
                                    slowest_ns / 1000, likely->summary),
-                           text_of("%s `vdsobench run` measures the cost.", likely->remedy)};
+                           text_of("%s 'vdsobench run' measures the cost.", likely->remedy)};
 }
 
 /* gVisor has a vDSO of its own, whatever version of Linux it claims to be. */

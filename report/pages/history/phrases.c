@@ -229,10 +229,10 @@ const char *phrases_lack(const struct machine_history *machine)
                                  "comes before it; the next one will be judged",
         [NEWEST_LACKS_LEVEL] = "the results before it were not measured alike, so its costs have "
                                "no level to be judged against; the next one will have",
-        [NEWEST_LACKS_BOOTS] = "it is unfinished: it has fewer boots than `boot` was to make"};
+        [NEWEST_LACKS_BOOTS] = "it is unfinished: it has fewer boots than 'boot' was to make"};
     if (machine->newest.lack == NEWEST_LACKS_SERIES)
         return text_of("the machine runs two configurations side by side (%s), and each would be "
-                       "judged against the other; give each a folder and a `history` of its own",
+                       "judged against the other; give each a folder and a 'history' of its own",
                        machine->newest.configurations);
     return lacks[machine->newest.lack];
 }

@@ -32,6 +32,6 @@ void referral_add(struct draft *draft)
     if (has_series(draft->view))
         document_item(&draft->doc,
                       "These results look like a series over time. "
-                      "To learn when a cost moved, use `vdsobench history` on their folder.")
+                      "To learn when a cost moved, use 'vdsobench history' on their folder.")
             ->mark = MARK_NOTICE;
 }

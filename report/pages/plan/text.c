@@ -93,7 +93,7 @@ static void add_progress(struct page *page)
         document_paragraph(&page->doc, "No other boot is missing. The bill attributes nothing to a "
                                        "failed one: remove its cause, and boot it again.");
     else
-        document_paragraph(&page->doc, "No boot is missing: `vdsobench report` gives the bill.");
+        document_paragraph(&page->doc, "No boot is missing: 'vdsobench report' gives the bill.");
     if (few.count)
         document_paragraph(&page->doc, "Fewer than %d boots give a poor interval: %s.",
                            BOOTS_WANTED, names_list(&few, SIZE_MAX));
@@ -110,8 +110,8 @@ static void add_how(struct page *page)
                        BOOTS_WANTED);
     document_code(&page->doc, "vdsobench run --suite crossings -o \"boots/$(date +%%s)\"");
     document_paragraph(&page->doc,
-                       "`vdsobench plan boots` then says what is missing, and `vdsobench report "
-                       "boots` gives the bill. `vdsobench boot --sweep` does it all in guests.");
+                       "'vdsobench plan boots' then says what is missing, and 'vdsobench report "
+                       "boots' gives the bill. 'vdsobench boot --sweep' does it all in guests.");
 }
 
 static void add_given(struct page *page)
