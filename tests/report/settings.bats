@@ -40,7 +40,8 @@ setup() {
     never_says guest
     usual_rows | write_result r arch=aarch64 "hypervisor=Amazon EC2" machine.virtual=yes
     run -0 vdsobench report --full old r
-    says "hypervisor not recorded Amazon EC2"
+    says "Not recorded, and so not compared: 1 setting of old."
+    says "hypervisor Amazon EC2 r"
     never_says "Amazon EC2 ≠"
 }
 
@@ -58,7 +59,8 @@ setup() {
     says "pti=off prices no single mitigation. Against the defaults, PTI and audit went off."
     usual_rows 400 | write_result pti "${PTI_ON[@]}" kernel.lsm=bpf
     run -0 vdsobench report --full off pti
-    says "audit off not recorded"
-    never_says "not recorded ≠"
+    says "Not recorded, and so not compared: 1 setting each of off and pti."
+    says "audit off off"
+    never_says "off ≠"
     says "PTI +300 ±5 !"
 }
