@@ -79,6 +79,13 @@ struct cell *table_count(struct table *table, struct estimate count, const char 
     return cell;
 }
 
+struct cell *table_verdict(struct table *table, enum verdict verdict)
+{
+    struct cell *cell = table_cell(table, "%s", verdict_name(verdict));
+    cell->rank = verdict + 1;
+    return cell;
+}
+
 struct cell *table_number(struct table *table, double value)
 {
     return table_estimate(table, estimate_bare(value));

@@ -6,6 +6,7 @@
 #include "report/bound.h"
 #include "results/columns.h"
 #include "results/stats/estimate.h"
+#include "results/stats/verdict.h"
 
 /* Colour or weight, which a pipe and mail lack: the words must say it too. */
 enum mark { MARK_NONE, MARK_GOOD, MARK_BAD, MARK_NOTICE, MARK_FAINT };
@@ -17,6 +18,7 @@ struct cell {
     const char *detail; /* NULL, or a faint addition such as "±0.4" */
     char flags[8];      /* signs such as "*", which a note explains */
     enum mark mark;
+    unsigned rank; /* 0, or its place when the page sorts words that have an order of their own */
 };
 
 struct table_column {
@@ -27,6 +29,7 @@ struct table_column {
     bool goes_with_previous; /* if it is left out, so is the column before it */
     bool breaks;             /* its words break before the table splits */
     bool holds_steps;        /* whose ≤ and ≥ do not come from noise */
+    const char *short_title; /* NULL, or what plain text shows where the titles do not fit */
 };
 
 struct table {
@@ -34,7 +37,7 @@ struct table {
     size_t column_count;
     struct cell *cells;
     size_t cell_count;
-    size_t key_columns; /* how many name the row, and so repeat in a split table; 1 at first */
+    size_t key_columns; /* how many name the row: they repeat, or stay in view; 1 at first */
     const char *folded; /* NULL, or the line under which the page folds the table away */
 };
 
@@ -57,6 +60,8 @@ struct cell *table_bounded_difference(struct table *table, struct estimate estim
 struct cell *table_bounded_percent(struct table *table, struct estimate percent, enum bound bound);
 /* Instructions; `sign` is "" or "+". */
 struct cell *table_count(struct table *table, struct estimate count, const char *sign);
+/* The page sorts these by gravity. */
+struct cell *table_verdict(struct table *table, enum verdict verdict);
 struct cell *table_number(struct table *table, double value);
 /* Removes the columns after the first that hold nothing but "" and "-". */
 void table_drop_empty_columns(struct table *table);

@@ -77,6 +77,7 @@ static void list_results(struct draft *draft)
     TABLE_COLUMNS(table, ALIGN_LEFT, "no.", "result", "CPU");
     table_column(table, ALIGN_NUMBER, "GHz")->optional = true;
     TABLE_COLUMNS(table, ALIGN_LEFT, "kernel", "quality");
+    table->key_columns = 2;
     EACH_RUN (run, view) {
         table_cell(table, "#%td", run - view->runs + 1);
         table_cell(table, "%s", run->result->name)->detail =

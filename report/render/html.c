@@ -2,6 +2,7 @@
 
 #include <stdint.h>
 
+#include "report/render/html_table.h"
 #include "report/render/xml.h"
 #include "util/file.h"
 
@@ -14,24 +15,15 @@ enum { LARGEST_PLOT = 64 << 20 };
     extern const char name[] /* NOLINT(bugprone-macro-parentheses) */
 
 EMBED(page_style, "report/render/page.css");
+EMBED(filter_script, "report/render/filter.js");
 EMBED(page_script, "report/render/page.js");
-
-static const char *const mark_classes[] = {
-    [MARK_NONE] = "",         [MARK_GOOD] = "good",   [MARK_BAD] = "bad",
-    [MARK_NOTICE] = "notice", [MARK_FAINT] = "faint",
-};
-
-static void open_tag(FILE *out, const char *tag, const char *class, enum mark mark)
-{
-    fprintf(out, "<%s", tag);
-    if (*class || mark != MARK_NONE)
-        fprintf(out, " class=\"%s%s%s\"", class, *class && mark ? " " : "", mark_classes[mark]);
-    fputc('>', out);
-}
 
 static void put_element(FILE *out, const char *tag, enum mark mark, const char *text)
 {
-    open_tag(out, tag, "", mark);
+    fprintf(out, "<%s", tag);
+    if (mark != MARK_NONE)
+        fprintf(out, " class=\"%s\"", html_table_mark_class(mark));
+    fputc('>', out);
     xml_put(out, text);
     fprintf(out, "</%s>\n", tag);
 }
@@ -42,65 +34,14 @@ static void put_base64(FILE *out, const char *data)
     fputs(encoded, out);
 }
 
-static const char *column_class(const struct table_column *column)
-{
-    return column->align == ALIGN_NUMBER ? "number" : "";
-}
-
-static bool column_has_suffixes(const struct table *table, size_t column)
-{
-    for (size_t row = 0; row < table_rows(table); row++)
-        if (table_at(table, row, column)->detail || *table_at(table, row, column)->flags)
-            return true;
-    return false;
-}
-
-/* With `keeps_room`, a figure without a half-width still lines up with the others. */
-static void put_cell(FILE *out, const struct table_column *column, const struct cell *cell,
-                     bool keeps_room)
-{
-    enum { LONGEST_UNWRAPPED = 33 };
-    const bool is_prose = column->align == ALIGN_LEFT && strlen(cell->text) > LONGEST_UNWRAPPED;
-    open_tag(out, "td", is_prose ? "prose" : column_class(column), cell->mark);
-    xml_put(out, cell->text);
-    if (cell->detail || *cell->flags || keeps_room) {
-        fputs(" <small>", out);
-        xml_put(out, cell->detail ?: "");
-        fputs(cell->detail && *cell->flags ? " " : "", out);
-        xml_put(out, cell->flags);
-        fputs("</small>", out);
-    }
-    fputs("</td>", out);
-}
-
-static void put_rows(FILE *out, const struct table *table)
-{
-    g_autofree bool *keeps_room = g_new0(bool, table->column_count);
-    for (size_t i = 0; i < table->column_count; i++)
-        keeps_room[i] = table->columns[i].align == ALIGN_NUMBER && column_has_suffixes(table, i);
-    for (size_t row = 0; row < table_rows(table); row++) {
-        fputs("<tr>", out);
-        for (size_t i = 0; i < table->column_count; i++)
-            put_cell(out, &table->columns[i], table_at(table, row, i), keeps_room[i]);
-        fputs("</tr>\n", out);
-    }
-}
-
 static void put_table(FILE *out, const struct table *table)
 {
     if (table->folded) {
         fputs("<details>", out);
         put_element(out, "summary", MARK_NONE, table->folded);
     }
-    fputs("<div class=\"scroll\" tabindex=\"0\"><table>\n<thead><tr>", out);
-    for (size_t i = 0; i < table->column_count; i++) {
-        fprintf(out, "<th scope=\"col\" class=\"%s\">", column_class(&table->columns[i]));
-        xml_put(out, table->columns[i].title);
-        fputs("</th>", out);
-    }
-    fputs("</tr></thead>\n<tbody>\n", out);
-    put_rows(out, table);
-    fprintf(out, "</tbody></table></div>%s\n", table->folded ? "</details>" : "");
+    html_table(out, table);
+    fputs(table->folded ? "</details>\n" : "", out);
 }
 
 /* As an image, an SVG can neither run a script nor clash with another's ids. */
@@ -110,11 +51,11 @@ static bool put_plot(FILE *out, const struct plot *plot, const char *folder)
     g_autofree char *svg = file_read(path, LARGEST_PLOT, NULL);
     if (!svg)
         return false;
-    fputs("<figure><img alt=\"", out);
-    xml_put(out, plot->title);
+    fputs("<figure><div class=\"frame\" tabindex=\"0\"><img alt=\"", out);
+    xml_put(out, plot_description(plot));
     fputs("\" src=\"data:image/svg+xml;base64,", out);
     put_base64(out, svg);
-    fputs("\">\n", out);
+    fputs("\"></div>\n", out);
     put_element(out, "figcaption", MARK_NONE, plot->caption);
     fputs("</figure>\n", out);
 
@@ -195,9 +136,13 @@ bool render_html(FILE *out, const struct document *doc, const char *folder)
     fprintf(out, "<style>\n%s</style>\n</head>\n<body>\n<main>\n", page_style);
     put_element(out, "h1", MARK_NONE, title);
     put_contents(out, doc);
+    fputs("<noscript><p class=\"faint\">Large tables and plots scroll in their frames.</p>"
+          "</noscript>\n",
+          out);
     for (size_t i = 0; i < doc->block_count; i++)
         if (document_block_has_content(&doc->blocks[i]) && !put_block(out, doc, i, folder))
             return false;
-    fprintf(out, "</main>\n<script>\n%s</script>\n</body>\n</html>\n", page_script);
+    fprintf(out, "</main>\n<script>\n%s%s</script>\n</body>\n</html>\n", filter_script,
+            page_script);
     return true;
 }

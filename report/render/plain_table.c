@@ -19,6 +19,7 @@ struct layout {
     const struct table *table;
     struct laid_column *columns;
     size_t gap;
+    bool short_titles;
 };
 
 /* What stands left of the decimal point: signs and digits, or a word without its footnote. */
@@ -98,8 +99,10 @@ static void lay_column(const struct layout *layout, size_t index)
 {
     const struct table *table = layout->table;
     struct laid_column *column = &layout->columns[index];
+    const char *short_title = layout->short_titles ? table->columns[index].short_title : NULL;
+    strings_free(&column->texts);
     *APPEND(column->texts.items, column->texts.count) =
-        plain_text(layout->style, table->columns[index].title);
+        plain_text(layout->style, short_title ?: table->columns[index].title);
     for (size_t row = 0; row < table_rows(table); row++)
         *APPEND(column->texts.items, column->texts.count) =
             plain_text(layout->style, table_at(table, row, index)->text);
@@ -243,12 +246,23 @@ static void allow_breaks(const struct layout *layout)
                 layout->columns[i].least_width = MIN(layout->columns[i].least_width, most);
 }
 
+/* With its titles in full if the table then fits, and else with the short ones. */
+static void lay_columns(struct layout *layout)
+{
+    const struct table *table = layout->table;
+    for (size_t i = 0; i < table->column_count; i++)
+        lay_column(layout, i);
+    layout->short_titles = !fits(layout, true);
+    for (size_t i = 0; layout->short_titles && i < table->column_count; i++)
+        if (table->columns[i].short_title)
+            lay_column(layout, i);
+}
+
 void plain_table(FILE *out, const struct plain_style *style, const struct table *table)
 {
     const size_t count = table->column_count;
-    struct layout layout = {style, table, g_new0(struct laid_column, count), GAP};
-    for (size_t i = 0; i < count; i++)
-        lay_column(&layout, i);
+    struct layout layout = {style, table, g_new0(struct laid_column, count), GAP, false};
+    lay_columns(&layout);
     for (size_t i = count; i-- > 0 && !fits(&layout, false);) {
         layout.columns[i].shown = !table->columns[i].optional;
         if (table->columns[i].goes_with_previous)

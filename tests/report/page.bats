@@ -63,7 +63,7 @@ found() {
     output=$(sed -n 's/^<h2[^>]*>\(.*\)<.h2>/\1;/p' page/index.html)
     says "Findings; Plots; Cost per call; Conditions; Workers; CPUs; Threads; Latency; Machine and mitigations; Quality; Method and data;"
     grep -qF '<code>vdsobench run --seed 7</code>' page/index.html
-    grep -qF '<td class="number">25.00 <small>±0.25</small></td>' page/index.html
+    grep -qF '>25.00<small> ±0.25</small></td>' page/index.html
 }
 
 @test "the same input gives the same bytes, wherever it lies" {

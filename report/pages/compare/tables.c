@@ -98,8 +98,10 @@ static void add_row(struct table *table, const struct compared *row, struct row_
     table_cell(table, "%s", row->row->key.on[AXIS_CASE]);
     table_cell(table, "%s", row->row->key.on[AXIS_PATH]);
     table_cell(table, "%s", names_variant(&row->row->key, AXIS_NONE));
-    table_cell(table, "%s", layout.narrow ? "" : verdict_name(row->verdict))->mark =
-        words_mark(row->verdict);
+    if (layout.narrow)
+        table_cell(table, "%s", "");
+    else
+        table_verdict(table, row->verdict)->mark = words_mark(row->verdict);
     (row->difference.unit == UNIT_INSTRUCTIONS ? add_counts : add_times)(table, row, layout);
     enum bound bound;
     const struct estimate of_mean = bounds_percent(row, MEAN, &bound);

@@ -123,19 +123,26 @@ void sections_add_newest(struct document *doc, const struct history *history,
                       latest->name);
 }
 
+static void add_step(struct table *table, const struct timeline *timeline,
+                     const struct row_step *step)
+{
+    table_cell(table, "%s", timeline->nights[step->night]->name);
+    table_cell(table, "%s", names_row(&step->row->key));
+    table_verdict(table, step->verdict)->mark = words_mark(step->verdict);
+    table_cell(table, "%s%s", names_or(phrases_change(step), "-"),
+               step->gradual ? ", gradually" : "");
+}
+
 void sections_add_table(struct document *doc, const struct machine_history *machine)
 {
     struct table *table = document_table(doc);
     TABLE_COLUMNS(table, ALIGN_LEFT, "first result", "row", "step", "change");
-    table->folded = names_count(machine->steps.count, "step");
-    for (size_t i = 0; i < machine->steps.count; i++) {
-        const struct row_step *step = &machine->steps.items[i];
-        table_cell(table, "%s", machine->timeline->nights[step->night]->name);
-        table_cell(table, "%s", names_row(&step->row->key));
-        table_cell(table, "%s", verdict_name(step->verdict))->mark = words_mark(step->verdict);
-        table_cell(table, "%s%s", names_or(phrases_change(step), "-"),
-                   step->gradual ? ", gradually" : "");
-    }
+    table->key_columns = 2;
+    table->folded = text_of("%s, gravest first", names_count(machine->steps.count, "step"));
+    for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        for (size_t i = 0; i < machine->steps.count; i++)
+            if (machine->steps.items[i].verdict == verdict)
+                add_step(table, machine->timeline, &machine->steps.items[i]);
 }
 
 void sections_add_lapses(struct document *doc, const struct history *history, size_t most)

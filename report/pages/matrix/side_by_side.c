@@ -9,17 +9,14 @@
 #include "results/analysis/addition.h"
 #include "util/text.h"
 
-/* Up to this many results, columns bear their names. */
-enum { FEW = 3, LONGEST_COLUMN_NAME = 16 };
 /* More results than this split a table, which then shows the headline cases only. */
 enum { MOST_ON_SCREEN = 7, BRIEF_LINES = 20 };
 
-static const char *column_name(const struct view *view, const struct run *run)
+static void add_column(struct table *table, const struct view *view, const struct run *run,
+                       const char *unit)
 {
-    EACH_RUN (each, view)
-        if (view->count > FEW || strlen(each->result->name) > LONGEST_COLUMN_NAME)
-            return text_of("#%td", run - view->runs + 1);
-    return run->result->name;
+    table_column(table, ALIGN_NUMBER, "%s%s", run->result->name, unit)->short_title =
+        text_of("#%td%s", run - view->runs + 1, unit);
 }
 
 static bool mixes_measures(const struct view *view)
@@ -111,11 +108,13 @@ static void add_table(struct draft *draft, const struct keys *lines, bool costs,
     const char *change = shows_differences(view) ? "added" : "ratio";
     const bool mixed = mixes_measures(view);
     for (size_t i = 0; costs && i < view->count; i++)
-        table_column(table, ALIGN_NUMBER, "%s%s", column_name(view, &view->runs[i]),
-                     mixed ? text_of(", %s", view_unit(view, view->runs[i].measure)) : "");
+        add_column(table, view, &view->runs[i],
+                   mixed ? text_of(", %s", view_unit(view, view->runs[i].measure)) : "");
+    if (ratios && costs)
+        table_column(table, ALIGN_NUMBER, "%s", change);
     EACH_RUN (run, view)
-        if (ratios && run != view->baseline)
-            table_column(table, ALIGN_NUMBER, "%s", costs ? change : column_name(view, run));
+        if (!costs && run != view->baseline)
+            add_column(table, view, run, "");
     for (size_t line = 0; line < lines->count; line++) {
         const struct key key = lines->items[line];
         draft_key_cells(table, &key, AXIS_NONE);
