@@ -6,6 +6,7 @@
 #include "report/pages/compare/notes.h"
 #include "report/pages/compare/plots.h"
 #include "report/pages/compare/tables.h"
+#include "report/pages/fleet/clearance.h"
 #include "report/pages/fleet/hosts.h"
 #include "report/render/folder.h"
 #include "report/render/markdown.h"
@@ -57,6 +58,7 @@ static void print_judgement(FILE *out, const struct compare_view *view, bool wit
     notes_add(&doc, view);
     add_changes(&doc, view->comparison, CHANGES_ON_SCREEN);
     add_findings(&doc, view, HOSTS_ON_SCREEN);
+    clearance_add(&doc, view, HOSTS_ON_SCREEN);
     for (size_t i = 0; i < remarks->count; i++)
         document_paragraph(&doc, "%s", remarks->items[i]);
     add_verdict(&doc, view);
@@ -78,6 +80,7 @@ static void print_post(FILE *out, const struct compare_view *view, bool mail)
 {
     struct document doc = titled(view);
     add_verdict(&doc, view);
+    clearance_add(&doc, view, HOSTS_ON_SCREEN);
     add_findings(&doc, view, HOSTS_ON_SCREEN);
     add_changes(&doc, view->comparison, CHANGES_ON_SCREEN);
     if (!view->comparison->fleet && mail) {
@@ -182,6 +185,7 @@ bool compare_write_page(const struct compare_view *view, const char *folder)
     const struct comparison *comparison = view->comparison;
     struct document doc = titled(view);
     add_verdict(&doc, view);
+    clearance_add(&doc, view, HOSTS_ON_PAGE);
     add_findings(&doc, view, HOSTS_ON_PAGE);
     add_changes(&doc, comparison, CHANGES_ON_PAGE);
     if (comparison->fleet)

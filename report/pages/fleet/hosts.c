@@ -5,11 +5,12 @@
 #include "report/pages/compare/instructions.h"
 #include "report/pages/compare/objections.h"
 #include "report/pages/compare/readings.h"
+#include "report/pages/fleet/clearance.h"
 #include "report/pages/fleet/ranges.h"
 #include "util/memory.h"
 #include "util/text.h"
 
-enum { HOSTS_IN_A_CELL = 60 };
+enum { HOSTS_IN_A_CELL = 60, MOST_HOSTS_UNFOLDED = 500 };
 
 static const char *quoted_details(const struct pair *const *pairs, size_t count)
 {
@@ -145,8 +146,10 @@ static void add_host(struct table *table, const struct compare_view *view, const
                      const struct pair *pair)
 {
     table_cell(table, "%s", pair->host);
-    table_cell(table, "%s", verdict_name(pair->verdict))->mark = words_mark(pair->verdict);
-    table_cell(table, "%s%s", cause, names_around("; ", evidence(view, &pair, 1), ""));
+    table_verdict(table, pair->verdict)->mark = words_mark(pair->verdict);
+    clearance_add_cell(table, pair);
+    table_cell(table, "%s%s%s", cause, names_around("; ", evidence(view, &pair, 1), ""),
+               names_around("; caveat: ", clearance_caveats(pair), ""));
     add_median(table, pair, true);
     add_median(table, pair, false);
     table_cell(table, "%s", words_counts(pair->counts));
@@ -157,10 +160,11 @@ void hosts_add_table(struct document *doc, const struct compare_view *view,
                      const struct host_groups *groups)
 {
     struct table *table = document_table(doc);
-    TABLE_COLUMNS(table, ALIGN_LEFT, "host", "verdict", "cause");
+    TABLE_COLUMNS(table, ALIGN_LEFT, "host", "verdict", "upgrade", "cause");
     TABLE_COLUMNS(table, ALIGN_NUMBER, "system calls %", "other calls %");
     TABLE_COLUMNS(table, ALIGN_LEFT, "rows", "CPU");
-    table->folded = text_of("All %zu hosts", view->comparison->pair_count);
+    if (view->comparison->pair_count > MOST_HOSTS_UNFOLDED)
+        table->folded = text_of("All %zu hosts", view->comparison->pair_count);
     for (const struct host_group *group = groups->items; group < groups->items + groups->count;
          group++)
         for (size_t i = 0; i < group->count; i++)
