@@ -24,7 +24,7 @@ function rangeTest(word) {
 // The tests for CLOCK_MONOTONIC: that clock in any call, then the clocks whose names begin so.
 function clockTests(word) {
   const [, clock] = word.match(/^clock-([a-z\d-]+?)(?:-id)?$/) ?? [];
-  const start = `(^|\\bclock-(get[a-z\\d]+-)?)${clock}`;
+  const start = `\\bclock-(get[a-z\\d]+-)?${clock}`;
   const patterns = clock ? [new RegExp(`${start}(?![\\w-])`), new RegExp(start)] : [];
   return patterns.map((pattern) => (text) => pattern.test(text));
 }

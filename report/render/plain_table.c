@@ -246,13 +246,21 @@ static void allow_breaks(const struct layout *layout)
                 layout->columns[i].least_width = MIN(layout->columns[i].least_width, most);
 }
 
-/* With its titles in full if the table then fits, and else with the short ones. */
+static bool is_widened_by_title(const struct laid_column *column)
+{
+    return column->texts.count > 1 && column->width > text_width(column->texts.items[1]);
+}
+
+/* With the short titles only if the full ones keep the table from fitting. */
 static void lay_columns(struct layout *layout)
 {
     const struct table *table = layout->table;
-    for (size_t i = 0; i < table->column_count; i++)
+    bool widened = false;
+    for (size_t i = 0; i < table->column_count; i++) {
         lay_column(layout, i);
-    layout->short_titles = !fits(layout, true);
+        widened |= table->columns[i].short_title && is_widened_by_title(&layout->columns[i]);
+    }
+    layout->short_titles = widened && !fits(layout, true);
     for (size_t i = 0; layout->short_titles && i < table->column_count; i++)
         if (table->columns[i].short_title)
             lay_column(layout, i);

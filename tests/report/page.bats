@@ -22,25 +22,34 @@ setup() {
     cp -r "$BATS_FILE_TMPDIR"/{one,twelve,page,page12} .
 }
 
-# probe PAGE [FLAG]...: what probe.js finds in the page, as JSON in $output.
-probe() {
-    local browser page=$1 flags=()
-    shift
-    browser=$(command -v chromium || command -v chromium-browser) || skip "no Chromium"
-    ((EUID)) || flags=(--no-sandbox)
-    { cat "$page" && echo "<script>" && cat "$BATS_TEST_DIRNAME/probe.js" && echo "</script>"; } >probed.html
-    HOME=$PWD timeout 60 "$browser" --headless --disable-gpu --disable-quic --no-first-run \
-        --disable-background-networking --disable-component-update --disable-sync \
-        --user-data-dir="$PWD/profile" "${flags[@]}" "$@" --dump-dom "file://$PWD/probed.html" >dom 2>log
-    output=$(sed -n 's/.*data-probe="\([^"]*\)".*/\1/p' dom | base64 -d)
-    [ -n "$output" ]
-}
-
+# found KEY FILTER JSON: what the browser saw at the steps whose keys match the regular expression.
 found() {
-    [ "$(jq -c "$1" <<<"$output")" = "$2" ] || {
-        echo "$1 is not $2 in $output"
+    local seen=$BATS_FILE_TMPDIR/seen.json values
+    [ -e "$seen" ] || browse
+    values=$(jq -c --arg key "^($1)\$" "[to_entries[] | select(.key | test(\$key)).value | $2] | unique[]" "$seen")
+    [ "$values" = "$3" ] || {
+        echo "$1: $2 is $values, and not $3"
         return 1
     }
+}
+
+# Starts the browser once, for all the tests that ask what it saw.
+browse() {
+    local browser night
+    browser=$(command -v chromium || command -v chromium-browser) || skip "no Chromium"
+    synthesize before --last 12 --old-kernel
+    synthesize after --last 11
+    synthesize after --first 3 --last 4 --hpet
+    synthesize after --first 10 --last 10 --entry 350
+    run -1 vdsobench compare before after -o fleet
+    run -1 vdsobench compare before/node03 after/node03 -o pair
+    for night in 1 2 3 4 5 6 7 8; do
+        synthesize "nights/$night" --exact --meta "date=2025-01-0${night}T00:00:00Z" --case getppid \
+            --added $((night > 6 ? 50 : night > 3 ? 0 : 100))
+    done
+    run -0 vdsobench history nights -o history
+    HOME=$PWD timeout 300 python3 "$BATS_TEST_DIRNAME/browser.py" "$browser" >seen.json
+    mv seen.json "$BATS_FILE_TMPDIR"
 }
 
 @test "each plot is a sound SVG and a PNG, and report.md links it" {
@@ -113,20 +122,63 @@ found() {
     run -1 grep -wiE 'nan|inf' {a,b,c}/report.md
 }
 
-@test "in a browser the tables sort by value and filter, and the plots load" {
-    probe page/index.html
-    found .brokenImages 0
-    found .sorted '["empty-loop","time","clock-gettime-monotonic-coarse"]'
-    found .reversed '"getrandom-256"'
-    found .filtered '["getrandom-4","getrandom-256"]'
-    found .dark false
+@test "findings have no backticks, which a page would show as they are" {
+    run -1 grep -rnE --include='*.c' '^[^/]*"[^"]*`' "$ROOT/report/pages" "$ROOT/results/store"
 }
 
-@test "on a phone in dark mode twelve results keep to the screen, and no label runs" {
-    probe page12/index.html --window-size=375,800 --blink-settings=preferredColorScheme=0
-    found .brokenImages 0
-    found .overflows false
-    found .dark true
-    found .title '"Cost of Linux calls in 12 results"'
-    found .closedInPrint 0
+@test "in a browser every page keeps to the screen, light or dark, and no label runs" {
+    found '.* 390' '[.width, .dark]' '[390,true]'
+    found '.* 1280' '[.width, .dark]' '[1280,false]'
+    found '.* (390|1280)' '[.overflows, .brokenImages]' '[false,0]'
+    found 'page12 390' .title '"Cost of Linux calls in 12 results"'
+    found errors . '[]'
+}
+
+@test "in a browser figures end where their headings do, and their signs stay in their cells" {
+    found '.* (390|1280)|page12 (print|without scripts)' '[.misaligned, .spilt]' '[[],[]]'
+    found 'page12 1280' '.headings[-2:]' '["boot 10","boot 11"]'
+}
+
+@test "in a browser the labels stay in view, and what is out of view is counted" {
+    found '.* (390|1280)' '[.lostLabels, .unhinted]' '[[],[]]'
+    found 'page12 390' '.hint | test("^[0-9]+ more columns →")' true
+    found 'page12 390' '.hint | capture("(?<n>[0-9]+)").n | tonumber' "$(jq '."page12 390".hiddenColumns' "$BATS_FILE_TMPDIR/seen.json")"
+}
+
+@test "in a browser a plot's labels can be read, and its alternative text tells more than its title" {
+    found '.* (390|1280)' '.smallestLabel >= 10' true
+    found 'page 390' '[.descriptions[] | select(startswith("Cost by case and path") and length > 40)] | length' 1
+}
+
+@test "in a browser figures sort by value, and verdicts by gravity" {
+    found 'page sorted' '[.up[:3], .down[0]]' '[["empty-loop","time","clock-gettime-monotonic-coarse"],"getrandom-256"]'
+    found 'fleet sorted' '[.first, .up, (.down | reverse)][]' '["fallback","slower","missing","new"]'
+    found 'pair sorted' '[.first, .up, (.down | reverse)][]' '["fallback","slower","new","same"]'
+    found 'history sorted' '[.first, .up, (.down | reverse)][]' '["slower","faster"]'
+}
+
+@test "in a browser the filter knows C's names, and counts its rows" {
+    found 'pair filtered' '."clock_gettime" | [.names[] | startswith("clock-gettime-")] | unique' '[true]'
+    found 'pair filtered' '.CLOCK_MONOTONIC.names | sort' '["clock-getres-monotonic","clock-gettime-monotonic"]'
+    found 'pair filtered' '."clock_gettime(CLOCK_MONOTONIC, &ts)" | [.names, .status]' '[["clock-gettime-monotonic"],"3 of 96 rows"]'
+    found 'pair filtered' '.CLOCK_THREAD_CPUTIME_ID.names | sort' '["clock-getres-thread-cputime","clock-gettime-thread-cputime"]'
+    found 'pair filtered' '."getrandom-4 by vdso" | [.names, .status]' '[["getrandom-4"],"1 of 96 rows"]'
+    found 'pair filtered' '."nothing(" | [.names, .status]' '[[],"None of the 96 rows matches."]'
+    found 'pair filtered' '."".status' '"96 rows"'
+}
+
+@test "in a browser the filter takes hosts as the findings write them" {
+    found 'fleet filtered' '."node[01-02,05-09,11]:".names' '["node01","node02","node05","node06","node07","node08","node09","node11"]'
+    found 'fleet filtered' '."node[9-10], db1, node12".names' '["node10","node12"]'
+    found 'fleet filtered' '."node03 node10".names' '["node03","node10"]'
+    found 'fleet filtered' '."node[03-10] slower".names' '["node10"]'
+    found 'fleet filtered' '."node[03-04] and 5 more".status' '"2 of 12 rows, without those of “and 5 more”"'
+}
+
+@test "in a browser the filter holds after Back, and paper has every row and column" {
+    found 'fleet back' '[.query, .names]' '["node[05-06]",["node05","node06"]]'
+    found 'fleet print' '[.rows, .overflows]' '[12,false]'
+    found 'page12 print' '[.overflows, .closed, (.headings | length)]' '[false,0,14]'
+    found 'page12 without scripts' '[.overflows, .controls, (.headings | length)]' '[false,0,14]'
+    found 'page12 print without scripts' .overflows false
 }

@@ -63,6 +63,33 @@ setup() {
     says spectre_v2
 }
 
+@test "what differs is what two results record differently, though the baseline be silent" {
+    local name
+    usual_rows | write_result r/a
+    usual_rows | write_result r/b cpu.microcode=0x1 kernel.audit=on
+    usual_rows | write_result r/c cpu.microcode=0x2 kernel.audit=on
+    run -0 vdsobench report r --full
+    says "-- microcode not recorded 0x1 0x2 Not recorded, and so not compared: 2 settings of a. What only some"
+    says "-- audit on b and c What all the results share"
+    for name in d e f g; do usual_rows | write_result r/$name cpu.microcode=0x2 kernel.audit=on; done
+    usual_rows | write_result r/h cpu.microcode=0x2 kernel.release=6.13.0
+    run -0 vdsobench report r --full
+    says "kernel 6.12.0 all but h kernel 6.13.0 ≠ h microcode 0x1 b microcode 0x2 all but a and b ≠ differs"
+    says "not compared: 2 settings of a; 1 setting of h."
+}
+
+@test "columns bear the results' names, and in plain text their numbers where the names do not fit" {
+    local name
+    for name in a b c d; do usual_rows | write_result short/$name; done
+    for name in a b c d; do usual_rows | write_result long/randomize_kstack_offset=$name; done
+    run -0 vdsobench report short
+    says "case path a b c d -"
+    run -0 vdsobench report long
+    says "case path #1 #2 #3 #4 -"
+    run -0 vdsobench report long --format markdown
+    says "| case | path | randomize_kstack_offset=a | randomize_kstack_offset=b |"
+}
+
 @test "emulated boots, and those of another method, are not priced" {
     usual_rows 100 | QUALITY=emulated write_result off "${ALL_OFF[@]}" emulated=yes
     usual_rows 400 | QUALITY=emulated write_result pti "${PTI_ON[@]}" emulated=yes

@@ -18,7 +18,30 @@ fleet() {
     says "node[03-07]: clock-gettime-monotonic and 5 more cases fall back, tsc → hpet"
     says "node12: missing"
     says "2 unchanged (Other) - 41 unchanged (Synthetic CPU)"
-    [ "${#lines[@]}" -lt 24 ]
+    [ "${#lines[@]}" -lt 28 ]
+}
+
+@test "fleet: only a host that passes on all rows and without a caveat may be upgraded" {
+    synthesize before --last 8 --old-kernel --meta kernel.release=6.1.0
+    synthesize after --last 6 --meta kernel.release=6.12.0
+    synthesize after --first 2 --last 2 --hpet --meta kernel.release=6.12.0
+    synthesize after --first 7 --last 7 --meta kernel.release=6.1.0
+    local format
+    for format in text mail; do
+        run -1 vdsobench compare before after --format $format
+        says "- Do not upgrade: node02 (1 host fails: 1 fallback) - Do not upgrade yet: node08 (1 host is undecided: 1 missing)"
+        says "- Check first: node07 (1 host passes only with caveats, so not by --strict: 1 with new calls)"
+        says "- May be upgraded: node[01,03-06] (5 hosts pass: 5 with new calls)"
+    done
+    run -1 vdsobench compare before after --strict
+    says "Do not upgrade yet: node[07-08] (2 hosts are undecided: 1 missing, 1 inconclusive) - May be upgraded: node[01,03-06] ("
+    run -3 vdsobench compare before after --case getppid
+    says "- Judge the other rows first: node[01-06] (6 hosts pass on the selected rows: 6 unchanged) - No host is cleared"
+    run -0 vdsobench compare before before
+    says "Check first: node[01-08] ("
+    [[ $output != *"May be upgraded"* ]]
+    run -0 vdsobench compare before/node01 after/node01
+    [[ $output != *upgraded* ]]
 }
 
 @test "fleet: a host without a result never passes, on either side" {

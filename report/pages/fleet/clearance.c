@@ -5,7 +5,14 @@
 #include "report/pages/fleet/ranges.h"
 #include "util/text.h"
 
-enum clearance { CLEARANCE_FAILS, CLEARANCE_OPEN, CLEARANCE_CAVEATS, CLEARANCE_PASSES, CLEARANCES };
+enum clearance {
+    CLEARANCE_FAILS,
+    CLEARANCE_OPEN,
+    CLEARANCE_CAVEATS,
+    CLEARANCE_IN_PART,
+    CLEARANCE_PASSES,
+    CLEARANCES
+};
 
 static const struct {
     const char *word, *advice, *of_one, *of_several;
@@ -16,6 +23,8 @@ static const struct {
                         MARK_NOTICE},
     [CLEARANCE_CAVEATS] = {"caveats", "Check first", "passes only with caveats, so not by --strict",
                            "pass only with caveats, so not by --strict", MARK_NOTICE},
+    [CLEARANCE_IN_PART] = {"unjudged", "Judge the other rows first", "passes on the selected rows",
+                           "pass on the selected rows", MARK_NOTICE},
     [CLEARANCE_PASSES] = {"yes", "May be upgraded", "passes", "pass", MARK_GOOD},
 };
 
@@ -28,17 +37,20 @@ const char *clearance_caveats(const struct pair *pair)
     return text_intern(text);
 }
 
-/* Only a host that would pass under --strict too is cleared. */
-static enum clearance clearance_of(const struct pair *pair)
+/* Only a host that would pass on all its rows, and under --strict, is cleared. */
+static enum clearance clearance_of(const struct comparison *comparison, const struct pair *pair)
 {
     if (!verdict_passes(pair->verdict))
         return pair_exit_status(pair->verdict) == EXIT_FINDING ? CLEARANCE_FAILS : CLEARANCE_OPEN;
-    return *clearance_caveats(pair) ? CLEARANCE_CAVEATS : CLEARANCE_PASSES;
+    if (*clearance_caveats(pair))
+        return CLEARANCE_CAVEATS;
+    return selection_is_made(&comparison->options.selection) ? CLEARANCE_IN_PART : CLEARANCE_PASSES;
 }
 
-void clearance_add_cell(struct table *table, const struct pair *pair)
+void clearance_add_cell(struct table *table, const struct comparison *comparison,
+                        const struct pair *pair)
 {
-    const enum clearance clearance = clearance_of(pair);
+    const enum clearance clearance = clearance_of(comparison, pair);
     struct cell *cell = table_cell(table, "%s", answers[clearance].word);
     cell->mark = answers[clearance].mark;
     cell->rank = clearance + 1;
@@ -68,7 +80,7 @@ static void add_answer(struct document *doc, const struct comparison *comparison
     size_t count = 0, verdicts[VERDICT_COUNT] = {0};
     for (const struct pair *pair = comparison->pairs;
          pair < comparison->pairs + comparison->pair_count; pair++) {
-        if (clearance_of(pair) != clearance)
+        if (clearance_of(comparison, pair) != clearance)
             continue;
         hosts[count++] = pair->host;
         verdicts[pair->verdict]++;

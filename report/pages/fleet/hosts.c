@@ -147,7 +147,7 @@ static void add_host(struct table *table, const struct compare_view *view, const
 {
     table_cell(table, "%s", pair->host);
     table_verdict(table, pair->verdict)->mark = words_mark(pair->verdict);
-    clearance_add_cell(table, pair);
+    clearance_add_cell(table, view->comparison, pair);
     table_cell(table, "%s%s%s", cause, names_around("; ", evidence(view, &pair, 1), ""),
                names_around("; caveat: ", clearance_caveats(pair), ""));
     add_median(table, pair, true);
