@@ -30,7 +30,7 @@ static void put_attributes(FILE *out, const char *class, const char *other_class
         fprintf(out, " style=\"--room:%zu\"", room);
 }
 
-/* A browser breaks lines at spaces and hyphens only, and labels are often options or paths. */
+/* A browser breaks lines at spaces and hyphens only, which options and paths lack. */
 static void put_breakable(FILE *out, const char *text)
 {
     while (*text) {
@@ -68,7 +68,7 @@ static void put_cell(FILE *out, const struct table_column *column, const struct 
     if (cell->rank)
         fprintf(out, " data-rank=\"%u\"", cell->rank);
     fputc('>', out);
-    xml_put(out, cell->text);
+    (strlen(cell->text) > LONGEST_NAME ? put_breakable : xml_put)(out, cell->text);
     if (cell->detail || *cell->flags) {
         fputs("<small> ", out);
         xml_put(out, suffix_of(cell));

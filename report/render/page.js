@@ -5,8 +5,8 @@ const FEWEST_ROWS_TO_FILTER = 8;
 const NS_PER_UNIT = { "µs": 1e3, ms: 1e6, s: 1e9 };
 // page.css can pin three columns. They may cover this share of the frame.
 const MOST_PINNED = 3, PINNED_SHARE = 0.65;
-// In characters: a printed line, and what wrapping leaves of a cell and of a heading.
-const PRINTED_LINE = 118, WRAPPED_CELL = 16, WRAPPED_HEADING = 10;
+// In characters: a printed line, and what wrapping leaves of a long text.
+const PRINTED_LINE = 114, WRAPPED_TEXT = 15;
 const collator = new Intl.Collator("en", { numeric: true });
 
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
@@ -106,7 +106,7 @@ function hintOfTable({ frame, table, pinned }) {
 function fit(view) {
   const { frame, table, hint, tools } = view;
   if (frame.closest("details:not([open])")) return;
-  const fits = frame.firstElementChild.offsetWidth <= frame.parentNode.clientWidth;
+  const fits = frame.firstElementChild.offsetWidth <= tools.offsetWidth;
   frame.classList.toggle("fits", fits);
   frame.tabIndex = fits ? -1 : 0;
   if (table) view.pinned = pinKeys(view);
@@ -153,10 +153,10 @@ function enhance(frame, choice) {
 
 function printedWidth(table, column) {
   const widths = [...table.rows].map(({ cells: { [column]: cell } }) => {
-    if (cell.tagName === "TH") return Math.min(cell.textContent.length, WRAPPED_HEADING);
-    const suffix = cell.querySelector("small")?.textContent ?? "";
-    if (!cell.classList.contains("number")) return Math.min(cell.textContent.length, WRAPPED_CELL);
-    return cell.textContent.length - suffix.length + Number(cell.style.getPropertyValue("--room") || 1);
+    if (cell.matches(".long, .prose")) return WRAPPED_TEXT;
+    const text = cell.textContent.replace(cell.querySelector("small")?.textContent ?? "", "");
+    const pieces = cell.matches("td.number") ? [text] : text.split(/(?<=[ _=/,-])/);
+    return Math.max(...pieces.map((piece) => piece.length)) + Number(cell.style.getPropertyValue("--room") || 1);
   });
   return widths.reduce((a, b) => Math.max(a, b)) + 1.5;
 }

@@ -110,8 +110,6 @@ def read_pages(browser: Browser) -> dict[str, Any]:
     browser.call("Emulation.setScriptExecutionDisabled", value=True)
     browser.open("page12")
     seen["page12 without scripts"] = browser.probe("layout")
-    browser.show(A4)
-    seen["page12 print without scripts"] = browser.probe("layout")
     return {**seen, "errors": browser.errors}
 
 

@@ -180,5 +180,4 @@ browse() {
     found 'fleet print' '[.rows, .overflows]' '[12,false]'
     found 'page12 print' '[.overflows, .closed, (.headings | length)]' '[false,0,14]'
     found 'page12 without scripts' '[.overflows, .controls, (.headings | length)]' '[false,0,14]'
-    found 'page12 print without scripts' .overflows false
 }

@@ -28,7 +28,7 @@ static void add_setting(struct table *table, const struct pair *pair, const char
         table_cell(table, "%s",
                    or_dash(setting_value(pair_result(pair, side), key) ?: "not recorded"))
             ->mark = differs ? MARK_NOTICE : MARK_NONE;
-    table_cell(table, "%s", differs ? "changed" : "")->mark = MARK_NOTICE;
+    table_cell(table, "%s", differs ? "changed" : "")->mark = differs ? MARK_NOTICE : MARK_NONE;
 }
 
 void tables_add_machines(struct document *doc, const struct compare_view *view,
