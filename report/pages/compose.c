@@ -75,7 +75,7 @@ static void add_findings(struct draft *draft)
         document_item(&draft->doc, "The results share no %s to compare.",
                       view->anchors[MEASURE_INSTRUCTIONS] ? "costs of one kind"
                                                           : "times from real hardware");
-    if (!draft_is_terse(draft))
+    if (!terse)
         disturbance_find(draft);
     if (view->count > 1)
         return which_clock_add_table(draft);

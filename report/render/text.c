@@ -33,7 +33,8 @@ static void put_block(FILE *out, const struct plain_style *style, const struct b
 static bool needs_gap(const struct block *before, const struct block *block)
 {
     if (before->kind == BLOCK_HEADING || before->kind == BLOCK_SUBHEADING)
-        return block->kind != BLOCK_ITEM && block->kind != BLOCK_PARAGRAPH;
+        return block->kind != BLOCK_ITEM && block->kind != BLOCK_PARAGRAPH &&
+               block->kind != BLOCK_NOTE;
     return before->kind != block->kind || !document_block_is_line(block);
 }
 

@@ -69,7 +69,7 @@ boots() {
     boots new "1300 1500" kernel.options=pti=on
     run -3 vdsobench compare base new
     run -0 vdsobench report base new
-    says "costs from 1000 ±10 ns to 1500 ±15 ns: no clear difference."
+    says "costs from 1000 ±10 ns in 1000 to 1500 ±15 ns in 1500: no clear difference."
     boots lower "938" kernel.options=pti=on
     run -0 vdsobench compare base/1000 lower
     run -0 vdsobench report base/1000 lower

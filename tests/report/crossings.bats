@@ -34,14 +34,14 @@ own_rows() {
 @test "the findings set the crossings against a system call and each other" {
     crossing_rows | write_result r
     run -0 vdsobench report r
-    says "Against a minimal system call, a fault (page-fault) costs 3.00× as much, a VM exit (cpuid) 5.00×, a context switch (switch-threads) 8.0× and a signal with its handler 10.0×."
+    says "Against getppid by syscall, a fault (page-fault) costs 3.00× as much, a VM exit (cpuid) 5.00×, a context switch (switch-threads) 8.0× and a signal with its handler 10.0×."
     says "switch-processes costs 1.50× as much as switch-threads."
     says "as invalid-syscall prices them, are at most 60% of futex-wake, 50% of read-zero and 30% of fstat."
     crossing_rows 200 1601 | grep switch | write_result alone
     run -0 vdsobench report alone
     says "a context switch (switch-threads) costs 1600 ±16 ns."
     says "switch-threads and switch-processes are not clearly different."
-    never_says "minimal system call"
+    never_says "Against"
 }
 
 @test "each switch is set against the next cheaper one" {
@@ -123,6 +123,6 @@ own_rows() {
 @test "the findings begin with the user's own calls" {
     { usual_rows && own_rows; } | write_result r
     run -0 vdsobench report r
-    says "Findings - own-1 by syscall enters the kernel and costs 300 ±3 ns, 1.50× as much as a minimal system call."
+    says "Findings - own-1 by syscall enters the kernel and costs 300 ±3 ns, 1.50× as much as getppid by syscall."
     says "Cases of plug-ins that only the table has: 8 more."
 }

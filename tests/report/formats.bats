@@ -31,7 +31,8 @@ everything() {
     vdsobench report r --format csv >r.csv
     vdsobench report r --format json >r.json
     jq -r '.results[0] | .result as $name | .rows | (["result"] + (.[0] | keys_unsorted)),
-        (.[] | [$name] + map(numbers + 0 // . // "" | tostring)) | join(",")' r.json | diff - r.csv
+        (.[] | [$name] + map(numbers + 0 // . // "" | tostring)) | join(",")' r.json |
+        diff - <(sed -E 's/(,[^,]*){4}$//' r.csv)
     jq -e '.results[0].rows | [.[0].ns, .[0].ns_hi, .[6].ns, .[6].reason] == [25, 25.25, null, "no RTC"]' r.json
 }
 

@@ -79,7 +79,7 @@ setup() {
 @test "mail puts the changed rows first" {
     usual_rows 200 | write_result before
     usual_rows 300 | write_result after
-    run -0 vdsobench report before after --format mail
+    run -0 vdsobench report before after --format mail --full
     says "= clock-gettime-monotonic syscall 250 350 1.40x != getppid syscall 200 300 1.50x != clock"
 }
 

@@ -61,7 +61,7 @@ sized_rows() {
     never_says "shows more in"
     sized_rows | grep working-set=1M | write_result bare kernel.options=pti=on
     run -0 vdsobench report bare
-    never_says "A minimal system call"
+    never_says "A simple system call"
 }
 
 @test "a fleet keeps calls amid work out of its medians" {

@@ -37,7 +37,7 @@ released() {
     says '<failure type="coarser"'
     says "step 3.33 ms → 4 ms"
     run -1 vdsobench compare --format csv a b
-    [[ ${lines[1]} == *,coarser,3333333,repeats,0,,4000000,repeats,0, ]]
+    [[ ${lines[1]} == *,coarser,3333333,repeats,0,,4000000,repeats,0,,* ]]
     [ "$(vdsobench compare --format json a b | jq -c '[.counts.coarser, .judged.by_step]')" = "[6,36]" ]
     run -1 vdsobench compare --relative --format json a b
     says "step 1.20"

@@ -22,8 +22,8 @@ row.update(instructions_se=se, instructions_dof=60 if se else '')"
         says "instructions are not time (page-table isolation, PTI, is ten of them"
         [[ ! $output =~ noisy|emulation|clock\ speed|[0-9]\ ns ]]
     done
-    run -1 vdsobench compare --threshold 0 --format mail a b
-    says "getppid libc +1 +0.17 600 601"
+    run -1 vdsobench compare --threshold 0 --format mail a b --case getppid
+    says "getppid libc 600 601 +1 +0.17"
     run -1 vdsobench compare --threshold 0 --format csv a b
     says "getppid,libc,plain,native,auto,1,instructions,600,601,1,1,1,0.1666667,"
     run -1 vdsobench compare --threshold 0 --format json a b

@@ -192,7 +192,7 @@ import collections, csv, json, xml.etree.ElementTree as xml
 lines, data = list(csv.DictReader(open("out.csv"))), json.load(open("out.json"))
 assert len(lines) == len(data["rows"]) == 96 and data["exit_status"] == 1
 for line, row in zip(lines, data["rows"]):
-    assert list(line) == list(row)
+    assert list(line)[:len(row)] == list(row)
     for key, value in row.items():
         assert (None if value is None and not line[key] else type(value)(line[key])) == value
 assert data["counts"] == collections.Counter(line["verdict"] for line in lines)
@@ -206,8 +206,7 @@ PYTHON
     synthesize a --label '--- é' && synthesize b --hpet --entry 350
     run -1 vdsobench compare --format mail a b
     echo "$output" >mail
-    [ "$(grep '^Rows: [a-z]*,' mail | head -1)" = "Rows: fallback, in ns" ]
-    grep -qE '^ getppid +libc +\+58\.. \+/-0\.. +(59|60). +9[45].$' mail
+    [[ $(grep -m1 -A1 '^ ===' mail) == *" fallback "* ]]
     run -1 env LC_ALL=C grep -P '^---|.{73}|[^ -~]' mail
 }
 

@@ -214,6 +214,7 @@ static void start_worker(struct worker_state *state, uint32_t workers)
 struct result simulated_run(struct simulation simulation, uint64_t *random)
 {
     struct result result = describe(&simulation);
+    result.spool = simulation.spooled ? tmpfile() : NULL;
     const uint32_t workers = simulation.workers ?: 100;
     simulation.seconds = simulation.seconds > 0 ? simulation.seconds : 5;
     simulation.thread_stay_s = simulation.thread_stay_s > 0 ? simulation.thread_stay_s : 1.4;

@@ -48,6 +48,7 @@ struct simulation {
     bool short_if_free; /* the long visits all meet a sibling */
     bool light_rival;   /* it takes 1% of the time, not half */
     bool guest;
+    bool spooled;       /* the result keeps its samples */
     bool unlike_others; /* the whole run is off the truth, by as much as recorded runs are */
 };
 

@@ -19,16 +19,6 @@
 /* How much of a fleet's host lists and machine changes fits a screen, and a page. */
 enum { HOSTS_ON_SCREEN = 70, CHANGES_ON_SCREEN = 10, HOSTS_ON_PAGE = 400, CHANGES_ON_PAGE = 200 };
 
-static struct document titled(const struct compare_view *view)
-{
-    struct document doc = {0};
-    const char *sides = text_of("%s (BASE) → %s (NEW)", view->names[BASE], view->names[NEW]);
-    document_title(&doc, "%s", view->title ?: sides);
-    if (view->title)
-        document_note(&doc, "%s", sides);
-    return doc;
-}
-
 static void add_verdict(struct document *doc, const struct compare_view *view)
 {
     const struct comparison *comparison = view->comparison;
@@ -62,7 +52,7 @@ static void add_changes(struct document *doc, const struct comparison *compariso
 static void print_judgement(FILE *out, const struct compare_view *view, bool with_rows,
                             const struct strings *remarks)
 {
-    struct document doc = titled(view);
+    struct document doc = words_titled(view);
     if (with_rows)
         rows_add_table(&doc, view, view->comparison->pairs);
     notes_add(&doc, view);
@@ -88,7 +78,7 @@ void compare_print_brief(FILE *out, const struct compare_view *view, const struc
 static void print_post(FILE *out, const struct compare_view *view,
                        void (*render)(FILE *, const struct document *))
 {
-    struct document doc = titled(view);
+    struct document doc = words_titled(view);
     add_verdict(&doc, view);
     add_findings(&doc, view, HOSTS_ON_SCREEN);
     add_changes(&doc, view->comparison, CHANGES_ON_SCREEN);
@@ -109,12 +99,9 @@ static void print_markdown(FILE *out, const struct compare_view *view)
 static void print_mail(FILE *out, const struct compare_view *view)
 {
     if (view->comparison->fleet)
-        return print_post(out, view, render_mail);
-    struct document doc = titled(view);
-    mail_add_pair(&doc, view, view->comparison->pairs);
-    document_paragraph(&doc, "%s", words_brief_verdict(view));
-    render_mail(out, &doc);
-    document_free(&doc);
+        print_post(out, view, render_mail);
+    else
+        mail_print(out, view);
 }
 
 #define FORMATS(each)                                                                              \
@@ -226,7 +213,7 @@ static void add_pair(struct document *doc, const struct compare_view *view, cons
 bool compare_write_page(const struct compare_view *view, const char *folder)
 {
     const struct comparison *comparison = view->comparison;
-    struct document doc = titled(view);
+    struct document doc = words_titled(view);
     add_verdict(&doc, view);
     add_findings(&doc, view, HOSTS_ON_PAGE);
     add_changes(&doc, comparison, CHANGES_ON_PAGE);

@@ -5,9 +5,17 @@
 #include "report/pages/compare/findings.h"
 #include "report/pages/compare/notes.h"
 #include "report/pages/compare/rows.h"
+#include "report/render/text.h"
+#include "util/memory.h"
 #include "util/text.h"
 
-enum { MAIL_ROWS = 6, MAIL_SETTINGS = 3, LONGEST_SETTING = 60 };
+enum {
+    SCREEN_LINES = 24,
+    MOST_ROWS = 10,
+    FEWEST_ROWS = 3,
+    MAIL_SETTINGS = 3,
+    LONGEST_SETTING = 60
+};
 
 static void add_side(struct document *doc, const struct compare_view *view, const struct pair *pair,
                      int side, unsigned shared)
@@ -62,12 +70,12 @@ static int by_verdict_and_interest(const void *left, const void *right)
 }
 
 /* The largest changes, each verdict in turn, so that a regression and a gain both show. */
-static void keep_foremost(GPtrArray *rows)
+static void keep_foremost(GPtrArray *rows, size_t most)
 {
     size_t have[VERDICT_COUNT] = {0}, room[VERDICT_COUNT] = {0};
     for (size_t i = 0; i < rows->len; i++)
         have[((const struct compared *)rows->pdata[i])->verdict]++;
-    for (size_t turn = 0, given = 0; given < MIN(rows->len, MAIL_ROWS); turn++) {
+    for (size_t turn = 0, given = 0; given < MIN(rows->len, most); turn++) {
         const size_t verdict = turn % VERDICT_COUNT;
         const bool takes = room[verdict] < have[verdict];
         room[verdict] += takes, given += takes;
@@ -99,26 +107,56 @@ static bool is_headline(const struct compared *row)
 }
 
 /* All rows that were asked for; else the largest changes, or if there is none, the headlines. */
-static GPtrArray *choose_rows(const struct compare_view *view, const struct pair *pair)
+static GPtrArray *choose_rows(const struct compare_view *view, const struct pair *pair, size_t most)
 {
     g_autoptr(GPtrArray) all = rows_shown(view, pair);
     if (view->changed_only || selection_is_made(&view->comparison->options.selection) ||
-        all->len <= MAIL_ROWS)
+        all->len <= most)
         return g_steal_pointer(&all);
     g_autoptr(GPtrArray) changed = rows_that(all, compared_has_changed);
     g_autoptr(GPtrArray) headlines = rows_that(all, is_headline);
     GPtrArray *chosen = changed->len ? changed : headlines->len ? headlines : all;
-    if (chosen->len > MAIL_ROWS)
-        keep_foremost(chosen);
+    if (chosen->len > most)
+        keep_foremost(chosen, most);
     return g_ptr_array_ref(chosen);
 }
 
-void mail_add_pair(struct document *doc, const struct compare_view *view, const struct pair *pair)
+static char *mail_with(const struct compare_view *view, size_t most_rows)
 {
-    add_machine(doc, view, pair);
-    g_autoptr(GPtrArray) rows = choose_rows(view, pair);
-    rows_add_narrow_table(doc, view, pair, rows);
-    rows_add_rest(doc, view, pair, rows);
-    findings_add_beyond_table(doc, view, pair);
-    notes_add_warnings(doc, view);
+    const struct pair *pair = view->comparison->pairs;
+    struct document doc = words_titled(view);
+    add_machine(&doc, view, pair);
+    g_autoptr(GPtrArray) rows = choose_rows(view, pair, most_rows);
+    rows_add_narrow_table(&doc, view, pair, rows);
+    const char *rest = rows_sum_up_rest(view, pair, rows);
+    if (*rest)
+        document_item(&doc, "%s", rest);
+    findings_add_beyond_table(&doc, view, pair);
+    notes_add_warnings(&doc, view);
+    document_paragraph(&doc, "%s", words_brief_verdict(view));
+    char *text;
+    FILE *out = memory_require(open_memstream(&text, &(size_t){0}));
+    render_mail(out, &doc);
+    document_free(&doc);
+    return memory_require(fclose(out) == 0 ? text : NULL);
+}
+
+static size_t count_lines(const char *text)
+{
+    size_t lines = 0;
+    for (; *text; text++)
+        lines += *text == '\n';
+    return lines;
+}
+
+/* Warnings are never cut, so the table takes what they leave of the screen. */
+void mail_print(FILE *out, const struct compare_view *view)
+{
+    g_autofree char *text = mail_with(view, MOST_ROWS);
+    for (size_t rows = MOST_ROWS - 1; rows >= FEWEST_ROWS && count_lines(text) > SCREEN_LINES;
+         rows--) {
+        g_free(text);
+        text = mail_with(view, rows);
+    }
+    fputs(text, out);
 }

@@ -3,5 +3,5 @@
 
 #include "report/pages/compare/words.h"
 
-/* All between the title and the verdict. */
-void mail_add_pair(struct document *doc, const struct compare_view *view, const struct pair *pair);
+/* The comparison is no fleet. */
+void mail_print(FILE *out, const struct compare_view *view);

@@ -114,14 +114,20 @@ static void note_counts(struct document *doc, const struct compare_view *view,
             ->mark = MARK_NOTICE;
 }
 
+/* Whether the change of some time is shown with its interval. */
+static bool has_intervals(const struct tally *tally)
+{
+    return tally->without_interval + tally->rough + tally->bounded - tally->lost_cpu <
+           tally->in_unit[UNIT_NS] + tally->in_unit[UNIT_CYCLES];
+}
+
 static void note_intervals(struct document *doc, const struct comparison *comparison,
                            const struct tally *tally)
 {
     const size_t bare = tally->without_interval,
-                 shown = tally->in_unit[UNIT_NS] + tally->in_unit[UNIT_CYCLES],
                  all = comparison->rows_judged - tally->in_unit[UNIT_INSTRUCTIONS];
     const struct pair *pair = comparison->pairs;
-    if (bare + tally->rough + tally->bounded - tally->lost_cpu < shown)
+    if (has_intervals(tally))
         document_item(
             doc,
             "Intervals (±) hold at 95%% for %s %s together; a row that is same has its own 95%%.",
@@ -299,8 +305,7 @@ static struct tally tally_of(const struct comparison *comparison)
 /* The essence of note_intervals() and note_boots(). */
 static void note_reach(struct document *doc, const struct pair *pair, const struct tally *tally)
 {
-    if (tally->in_unit[UNIT_NS] + tally->in_unit[UNIT_CYCLES] + tally->varying <=
-        tally->without_interval)
+    if (!has_intervals(tally) && !tally->varying)
         return;
     document_item(doc, "± is the 95%% interval%s.",
                   pair->experiment.paired

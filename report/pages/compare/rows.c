@@ -199,8 +199,8 @@ GPtrArray *rows_shown(const struct compare_view *view, const struct pair *pair)
     return rows;
 }
 
-void rows_add_rest(struct document *doc, const struct compare_view *view, const struct pair *pair,
-                   const GPtrArray *rows)
+const char *rows_sum_up_rest(const struct compare_view *view, const struct pair *pair,
+                             const GPtrArray *rows)
 {
     size_t counts[VERDICT_COUNT] = {0};
     for (size_t i = 0; i < pair->row_count; i++)
@@ -208,9 +208,12 @@ void rows_add_rest(struct document *doc, const struct compare_view *view, const 
     for (size_t i = 0; i < rows->len; i++)
         counts[((const struct compared *)rows->pdata[i])->verdict]--;
     if (rows->len == pair->judged.rows)
-        return;
-    document_note(doc, "%s: %s. The margin is %s.", rows->len ? "Not shown" : "No row changed",
-                  words_counts(counts), words_margin(view->comparison, pair->threshold_pct));
+        return "";
+    return text_of("%s: %s (margin: %s).", rows->len ? "Not shown" : "No row changed",
+                   words_counts(counts),
+                   pair->counted ? text_of("%g%%", pair->threshold_pct)
+                                 : text_of("%g%% or %g ns", pair->threshold_pct,
+                                           view->comparison->options.floor_ns));
 }
 
 void rows_add_table(struct document *doc, const struct compare_view *view, const struct pair *pair)
@@ -222,7 +225,9 @@ void rows_add_table(struct document *doc, const struct compare_view *view, const
         const struct row_layout layout = layout_of(view, rows, false);
         add_table(doc, rows, &layout);
     }
-    rows_add_rest(doc, view, pair, rows);
+    const char *rest = rows_sum_up_rest(view, pair, rows);
+    if (*rest)
+        document_paragraph(doc, "%s", rest);
 }
 
 void rows_add_narrow_table(struct document *doc, const struct compare_view *view,

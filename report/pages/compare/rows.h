@@ -8,8 +8,8 @@ void rows_add_table(struct document *doc, const struct compare_view *view, const
 /* For mail. `rows` are const struct compared of the pair. */
 void rows_add_narrow_table(struct document *doc, const struct compare_view *view,
                            const struct pair *pair, const GPtrArray *rows);
-/* Sums up the due rows of the pair that are not among `rows`, if there are any. */
-void rows_add_rest(struct document *doc, const struct compare_view *view, const struct pair *pair,
-                   const GPtrArray *rows);
+/* A sentence on the pair's due rows that are not among `rows`; "" if there are none. */
+const char *rows_sum_up_rest(const struct compare_view *view, const struct pair *pair,
+                             const GPtrArray *rows);
 /* The due rows that the view shows, gravest first. */
 GPtrArray *rows_shown(const struct compare_view *view, const struct pair *pair);

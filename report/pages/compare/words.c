@@ -15,6 +15,16 @@ enum mark words_mark(enum verdict verdict)
     return verdict <= VERDICT_NEW ? MARK_GOOD : verdict == VERDICT_SAME ? MARK_NONE : MARK_FAINT;
 }
 
+struct document words_titled(const struct compare_view *view)
+{
+    struct document doc = {0};
+    const char *sides = text_of("%s (BASE) → %s (NEW)", view->names[BASE], view->names[NEW]);
+    document_title(&doc, "%s", view->title ?: sides);
+    if (view->title)
+        document_note(&doc, "%s", sides);
+    return doc;
+}
+
 struct estimate words_rounded_percent(struct estimate percent)
 {
     if (estimate_has_interval(percent))

@@ -31,6 +31,8 @@ static inline enum unit words_unit(const struct compare_view *view, const struct
     return view->has_unit ? view->unit : row->difference.unit;
 }
 
+/* An empty one, whose title or first line names the sides. */
+struct document words_titled(const struct compare_view *view);
 enum mark words_mark(enum verdict verdict);
 /* Whole percent where there is no interval. */
 struct estimate words_rounded_percent(struct estimate percent);
