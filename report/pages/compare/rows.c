@@ -169,8 +169,10 @@ static void add_row(struct table *table, const struct compared *row,
     table_cell(table, "%s", row->row->key.on[AXIS_CASE]);
     table_cell(table, "%s", row->row->key.on[AXIS_PATH]);
     table_cell(table, "%s", names_variant(&row->row->key, AXIS_NONE));
-    table_cell(table, "%s", layout->verdict == VERDICT_COUNT ? verdict_name(row->verdict) : "")
-        ->mark = words_mark(row->verdict);
+    if (layout->verdict == VERDICT_COUNT)
+        table_verdict(table, row->verdict)->mark = words_mark(row->verdict);
+    else
+        table_cell(table, "%s", "");
     (layout->narrow ? add_sides : add_change)(table, row, layout);
     (layout->narrow ? add_change : add_sides)(table, row, layout);
     const bool shows_unit = layout->judged == UNIT_COUNT && !layout->view->relative;
