@@ -29,7 +29,7 @@ WORKLOAD_SOURCES := $(filter-out workloads/plugin/%,$(wildcard workloads/*.c wor
 WORKER_SOURCES := $(WORKLOAD_SOURCES) $(wildcard harness/worker/*.c)
 # The driver links no case: it asks a worker for them.
 LIBRARY_SOURCES := workloads/path.c workloads/vdso.c workloads/arch/counter.c workloads/agreement.c \
-	$(filter-out runners/cli/main.c, $(wildcard util/*.c \
+	$(filter-out %/main.c, $(wildcard util/*.c \
 	harness/*.c harness/machine/*.c results/*.c results/*/*.c results/*/*/*.c report/*.c \
 	report/*/*.c report/*/*/*.c runners/cli/*.c runners/qemu/*.c))
 LIBRARY_SOURCES += $(wildcard harness/profile/*.c)

@@ -5,8 +5,8 @@ LINTERS := lint-format lint-structure lint-shell lint-python lint-ansible lint-t
 # The analyzer knows GLib's allocators but not g_autofree, and would call every use a leak. Renamed,
 # they are unknown to it, and LeakSanitizer finds the real leaks.
 UNTRACKED := $(foreach name,g_malloc g_malloc0 g_malloc_n g_malloc0_n,-D$(name)=untracked_$(name))
-TIDY_FLAGS = $(filter -D% -I%,$(PROJECT_FLAGS)) $(GLIB_FLAGS) $(UNTRACKED) -DBUILD_FLAGS='""' \
-	-Iworkloads/plugin
+TIDY_FLAGS = $(filter -D% -I%,$(PROJECT_FLAGS)) $(GLIB_FLAGS) $(GMIME_FLAGS) $(UNTRACKED) \
+	-DBUILD_FLAGS='""' -Iworkloads/plugin
 TIDY = xargs -r -P2 -I{} clang-tidy --quiet {} -- $(TIDY_FLAGS) -fno-caret-diagnostics
 
 .PHONY: lint $(LINTERS)

@@ -5,8 +5,8 @@ RELEASE_DATE := 2026-12-25
 STATIC_DRIVER := $(BUILD)/vdsobench-static
 # The wrapped functions are in static.c and clocks.c.
 # What GLib and libelf need in turn differs by version.
-STATIC_FLAGS := -static -Wl,--wrap=dlopen,--wrap=getpwuid,--wrap=getpwuid_r,--wrap=getpwnam_r \
-	-Wl,--wrap=clock_gettime,--wrap=gettimeofday
+STATIC_USERS := -Wl,--wrap=getpwuid,--wrap=getpwuid_r,--wrap=getpwnam_r
+STATIC_FLAGS := -static $(STATIC_USERS),--wrap=dlopen,--wrap=clock_gettime,--wrap=gettimeofday
 STATIC_LIBS = $(DRIVER_LIBS) $(shell $(PKG_CONFIG) --static --libs glib-2.0 libelf)
 MANUAL := $(BUILD)/manual
 
@@ -24,6 +24,13 @@ $(STATIC_DRIVER): $(call objects,runners/cli/main.c $(LIBRARY_SOURCES) packaging
 	else \
 	    echo "  SKIP  the static driver, for fleets, needs static libraries: -lc $(STATIC_LIBS)"; \
 	fi
+
+# Only the portable tarball has it.
+$(BUILD)/decode-mail-static: $(call objects,results/import/decoder/main.c packaging/static_mail.c \
+		packaging/static.c)
+	@echo "  LINK  $@"
+	@$(LINK) -static $(STATIC_USERS),--wrap=getaddrinfo $^ -lgmime-3.0 -lz \
+	    $(shell $(PKG_CONFIG) --static --libs gobject-2.0) -o $@
 
 $(BUILD)/write-manual: $(call objects,$(sort $(wildcard packaging/manual/*.c) $(LIBRARY_SOURCES) \
 	$(WORKLOAD_SOURCES)))
@@ -48,7 +55,7 @@ install uninstall: root = "$(DESTDIR)$(PREFIX)"
 install: shipped
 	@echo "  INSTALL "$(root)
 	@install -D -t $(root)/bin $(BUILD)/vdsobench
-	@install -D -t $(root)/libexec/vdsobench $(BUILD)/vdsobench-*
+	@install -D -t $(root)/libexec/vdsobench $(BUILD)/vdsobench-* $(BUILD)/decode-mail
 	@chmod 644 $(root)/libexec/vdsobench/*.so
 	@install -D -m 644 -t $(root)/include workloads/plugin/vdsobench.h
 	@install -D -m 644 -t $(root)/share/vdsobench workloads/plugin/skeleton.c

@@ -21,14 +21,15 @@ dist-source:
 	@echo "  DIST  $(DIST)/$(SOURCE_NAME).tar.gz"
 
 dist-portable: tree = $(BUILD)/portable/$(PORTABLE_NAME)
-dist-portable: shipped
+dist-portable: shipped $(BUILD)/decode-mail-static
 	@test -x $(STATIC_DRIVER) -a -x $(BUILD)/vdsobench-worker-static || \
 	    { echo "The portable tarball needs the static driver and the static worker." >&2; false; }
 	@rm -rf $(tree) && mkdir -p $(DIST)
 	@$(MAKE) -s install DESTDIR= PREFIX=$(tree) >/dev/null
 	@mv $(tree)/libexec/vdsobench/vdsobench-static $(tree)/bin/vdsobench
 	@ln -s ../../bin/vdsobench $(tree)/libexec/vdsobench/vdsobench-static
-	@for package in $(LINKED_PACKAGES); do \
+	@install $(BUILD)/decode-mail-static $(tree)/libexec/vdsobench/decode-mail
+	@for package in $(LINKED_PACKAGES) libgmime-3.0-dev libffi-dev; do \
 	    notice=/usr/share/doc/$$package/copyright; \
 	    test ! -f $$notice || install -D -m 644 $$notice $(tree)/share/doc/vdsobench/notices/$$package; \
 	done

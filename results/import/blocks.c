@@ -1,45 +1,29 @@
 /*
- * Any text, or a repeated row, ends a block. Afterwards, blocks that only prose divides are joined
- * again, provided that they have no row in common.
+ * A piece is lines of figures with nothing between them. It joins the block before it if no text
+ * divides them, they have one source, and they share no row.
  */
 #include "results/import/blocks.h"
 
-#include "results/import/importer.h"
 #include "util/fail.h"
 #include "util/memory.h"
-#include "util/text.h"
 
-enum { NOTE_LIMIT = 8, WARNING_LIMIT = 20, BLOCK_LIMIT = 1000, FIGURE_LIMIT = 100000 };
+enum { BLOCK_LIMIT = 1000 };
 
-struct finder {
-    const struct post *post;
-    struct figure_blocks *blocks;
-    const char *states[IMPORTER_LIMIT];
-    struct outline outline;
-    size_t figure_count;
-    /* Since the last figures: */
-    struct heading heading;          /* the best */
-    const struct post_line *above;   /* the last text, or NULL */
-    const char *missing[NOTE_LIMIT]; /* functions that the vDSO lacks, until their figures */
-};
-
-void blocks_warn(const struct figure_blocks *blocks, size_t line, const char *format, ...)
-{
-    g_autofree char *text = TEXT_OF_ARGUMENTS(format);
-    const size_t count = blocks->warnings->count;
-    if (count <= WARNING_LIMIT)
-        strings_add_printf(blocks->warnings, "%s:%zu: %s", blocks->name, line,
-                           count < WARNING_LIMIT ? text : "further warnings are not shown");
-}
-
-static void add_to_block(struct figure_block *block, struct key key, struct figure_line line,
-                         const double *figures)
+static void add_line(struct figure_block *block, struct key key, struct figure_line line,
+                     const double *figures)
 {
     size_t figure_count = block->count * block->columns;
     for (size_t i = 0; i < block->columns; i++)
         *APPEND(block->figures, figure_count) = figures[i];
     *APPEND(block->lines, block->count) = line;
     keys_add(&block->rows, key);
+}
+
+static void add_lines(struct figure_block *to, const struct figure_block *from, size_t start,
+                      size_t end)
+{
+    for (size_t i = start; i < end; i++)
+        add_line(to, from->rows.items[i], from->lines[i], from->figures + i * from->columns);
 }
 
 static void block_free(struct figure_block *block)
@@ -49,165 +33,115 @@ static void block_free(struct figure_block *block)
     keys_free(&block->rows);
 }
 
-static struct figure_block *last_block(const struct finder *finder)
+/* How many of the lines of `earlier` there are up to the last whose row `later` has too. */
+static size_t shared_extent(const struct figure_block *earlier, const struct figure_block *later)
 {
-    return finder->blocks->count ? &finder->blocks->items[finder->blocks->count - 1] : NULL;
+    size_t extent = 0;
+    for (size_t i = 0; i < later->count; i++) {
+        const size_t at = keys_find(&earlier->rows, later->rows.items[i]);
+        extent = at < earlier->count ? MAX(extent, at + 1) : extent;
+    }
+    return extent;
 }
 
-static bool continues(const struct figure_block *earlier, const struct figure_block *later)
+static bool is_divided(const struct figure_block *earlier, const struct figure_context *later)
 {
-    /* Text that is quoted less deeply than the figures is a reply to them, not their heading. */
-    const bool has_heading =
-        later->heading.rank >= RANK_TITLE && later->heading.depth >= later->depth;
-    if (!later->above || has_heading || earlier->depth != later->depth ||
-        earlier->columns != later->columns)
-        return false;
-    for (size_t i = 0; i < later->count; i++)
-        if (keys_has(&earlier->rows, later->rows.items[i]))
-            return false;
+    const bool keeps_source = g_str_equal(earlier->context.source, later->source) ||
+                              (later->gap == GAP_ASIDE && !*later->source);
+    return later->gap == GAP_TEXT || earlier->context.depth != later->depth || !keeps_source;
+}
+
+/* Called when the last piece is complete. */
+static bool join_last_piece(struct figure_blocks *blocks, struct import_warnings *warnings)
+{
+    if (blocks->count < 2)
+        return true;
+    struct figure_block *piece = &blocks->items[blocks->count - 1], *block = piece - 1;
+    const bool stands_apart =
+        is_divided(block, &piece->context) || block->columns != piece->columns;
+    if (stands_apart || shared_extent(block, piece)) {
+        piece->cut = stands_apart ? CUT_BY_TEXT : CUT_BY_REPEAT;
+        return blocks->count <= BLOCK_LIMIT ||
+               fail("more blocks than the limit of %d", BLOCK_LIMIT);
+    }
+    if (piece->context.gap == GAP_ASIDE)
+        warnings_add(warnings, piece->lines[0].line,
+                     "read as more of the quoted block above; if it is another kernel's, give it a "
+                     "quoted heading");
+    add_lines(block, piece, 0, piece->count);
+    block_free(piece);
+    blocks->count--;
     return true;
 }
 
-/* Called when the last block is complete. */
-static void join_if_continued(struct finder *finder)
+static bool fits_piece(const struct figure_block *piece, struct key key, size_t columns)
 {
-    struct figure_block *later = last_block(finder);
-    if (finder->blocks->count < 2 || !continues(later - 1, later))
-        return;
-    blocks_warn(finder->blocks, later->lines[0].line,
-                "read as more of the block above; if it is another kernel's, give it a heading");
-    for (size_t i = 0; i < later->count; i++)
-        add_to_block(later - 1, later->rows.items[i], later->lines[i],
-                     later->figures + i * later->columns);
-    block_free(later);
-    finder->blocks->count--;
-}
-
-static bool start_block(struct finder *finder, size_t depth, size_t columns)
-{
-    join_if_continued(finder);
-    if (finder->blocks->count == BLOCK_LIMIT)
-        return fail("more blocks than the limit of %d", BLOCK_LIMIT);
-    *APPEND(finder->blocks->items, finder->blocks->count) = (struct figure_block){
-        .columns = columns,
-        .depth = depth,
-        .heading = finder->heading,
-        .above = finder->above,
-    };
-    finder->heading = (struct heading){0};
-    finder->above = NULL;
-    return true;
-}
-
-/* Whether `name` is a case of `function`: clock-getres-tai is one of clock-getres. */
-static bool is_case_of(const char *name, const char *function)
-{
-    return function && g_str_has_prefix(name, function) &&
-           (name[strlen(function)] == '-' || !name[strlen(function)]);
-}
-
-/* Starts a new block after text, at another depth of quoting, or when the first row comes again. */
-static bool choose_block(struct finder *finder, size_t depth, struct key key, size_t columns)
-{
-    const struct figure_block *block = last_block(finder);
-    const size_t earlier = block ? keys_find(&block->rows, key) : 0;
-    if (!earlier || finder->above || block->depth != depth)
-        return start_block(finder, depth, columns);
-    if (earlier < block->count)
+    const size_t earlier = keys_find(&piece->rows, key);
+    if (earlier < piece->count)
         return fail("%s by %s is also on line %zu, and it is unclear where the second block "
                     "starts: give each kernel's lines a heading",
-                    key.on[AXIS_CASE], key.on[AXIS_PATH], block->lines[earlier].line);
-    return columns == block->columns ||
+                    key.on[AXIS_CASE], key.on[AXIS_PATH], piece->lines[earlier].line);
+    return columns == piece->columns ||
            fail("%zu %s here and %zu on line %zu, so it is unclear which column is which: write "
                 "\"not tested\" for a missing one",
-                columns, columns == 1 ? "figure" : "figures", block->columns, block->lines[0].line);
+                columns, columns == 1 ? "figure" : "figures", piece->columns, piece->lines[0].line);
 }
 
-static bool take_figures(struct finder *finder, const struct post_line *line,
-                         const struct scanned_row *scanned)
+bool blocks_add(struct figure_blocks *blocks, const struct figure_context *context, struct key key,
+                struct figure_line line, const double *figures, size_t columns,
+                struct import_warnings *warnings)
 {
-    if (line->may_be_cut && g_ascii_isdigit(line->text[strlen(line->text) - 1]))
-        return fail(
-            "the text ends within a number, which may be cut short; if not, add a line end");
-    finder->figure_count += scanned->column_count;
-    if (finder->figure_count > FIGURE_LIMIT)
-        return fail("more figures than the limit of %d", FIGURE_LIMIT);
-    const struct key key =
-        key_with_threads(key_usual(text_intern(scanned->name), scanned->path), scanned->threads);
-    if (!choose_block(finder, line->depth, key, scanned->column_count))
+    const struct figure_block *piece = blocks->count ? &blocks->items[blocks->count - 1] : NULL;
+    line.starts_piece |= !piece || context->gap != GAP_NONE || is_divided(piece, context) ||
+                         key_equal(&piece->rows.items[0], &key);
+    if (line.starts_piece ? !join_last_piece(blocks, warnings) : !fits_piece(piece, key, columns))
         return false;
-    struct figure_line taken = {line->number, scanned->tool, scanned->is_throughput,
-                                scanned->times_a_stub, false};
-    for (size_t i = 0; i < NOTE_LIMIT; i++) {
-        if (is_case_of(scanned->name, finder->missing[i])) {
-            finder->missing[i] = NULL;
-            taken.lacks_vdso = true;
-        }
-    }
-    add_to_block(last_block(finder), key, taken, scanned->figures);
+    if (line.starts_piece)
+        *APPEND(blocks->items, blocks->count) =
+            (struct figure_block){.columns = columns, .context = *context};
+    add_line(&blocks->items[blocks->count - 1], key, line, figures);
     return true;
 }
 
-/* vdsotest prints its note before or after the figures that it concerns. `function` is interned. */
-static void take_note(struct finder *finder, const char *function)
+/* Where only a repeated row starts `later`, the pieces just before it may be its own first ones. */
+static size_t first_doubtful(const struct figure_block *earlier, const struct figure_block *later)
 {
-    struct figure_block *block = finder->above ? NULL : last_block(finder);
-    if (block && is_case_of(block->rows.items[block->count - 1].on[AXIS_CASE], function)) {
-        block->lines[block->count - 1].lacks_vdso = true;
-        return;
+    size_t first = later->cut == CUT_BY_REPEAT ? shared_extent(earlier, later) : earlier->count;
+    while (first < earlier->count && !earlier->lines[first].starts_piece)
+        first++;
+    return first;
+}
+
+static void add_part(struct figure_blocks *blocks, const struct figure_block *whole, size_t start,
+                     size_t end)
+{
+    struct figure_block *part = APPEND(blocks->items, blocks->count);
+    *part = (struct figure_block){
+        .columns = whole->columns, .context = whole->context, .cut = whole->cut};
+    add_lines(part, whole, start, end);
+    if (start) {
+        part->cut = CUT_BY_DOUBT;
+        part->context.is_named = false;
+        part->context.above = NULL;
+        part->context.first = (struct first_text){0};
     }
-    size_t slot = 0;
-    while (slot < NOTE_LIMIT - 1 && finder->missing[slot] && finder->missing[slot] != function)
-        slot++;
-    finder->missing[slot] = function;
 }
 
-static void take_text(struct finder *finder, size_t index)
+bool blocks_finish(struct figure_blocks *blocks, struct import_warnings *warnings)
 {
-    const struct heading heading = heading_read(finder->post, index, &finder->outline);
-    if (heading.rank >= RANK_TITLE)
-        memset(finder->missing, 0, sizeof finder->missing);
-    heading_prefer(&finder->heading, &heading);
-    finder->above = &finder->post->lines[index];
-}
-
-static bool take_line(struct finder *finder, size_t index)
-{
-    const struct post_line *line = &finder->post->lines[index];
-    g_autofree char *plain = post_without_markup(line->text);
-    const bool in_diff = plain[0] == '+' || plain[0] == '-';
-    struct scanned_row scanned;
-    const enum line_kind kind = importer_read(plain + in_diff, &scanned, finder->states);
-    if (kind == LINE_FIGURES && in_diff)
-        return fail(
-            "a line of a diff, or a figure with a sign: put each side in a block of its own");
-    if (kind == LINE_FIGURES)
-        return take_figures(finder, line, &scanned);
-    if (kind == LINE_NO_VDSO)
-        take_note(finder, text_intern(scanned.name));
-    if (kind == LINE_SKIPPED)
-        blocks_warn(finder->blocks, line->number, "not read: %s", fail_message());
-    if (kind == LINE_FOREIGN && importer_mentions_figure(line->text))
-        blocks_warn(finder->blocks, line->number,
-                    "not read: it mentions a figure, but not as the tool prints one");
-    if (kind == LINE_FOREIGN && !heading_is_filler(line->text))
-        take_text(finder, index);
-    return kind != LINE_AMBIGUOUS;
-}
-
-bool blocks_find(const struct post *post, struct figure_blocks *blocks)
-{
-    struct finder finder = {.post = post, .blocks = blocks};
-    for (size_t i = 0; i < post->count; i++)
-        if (!take_line(&finder, i))
-            return fail("%s:%zu: %s", blocks->name, post->lines[i].number, fail_message());
-    join_if_continued(&finder);
-    if (blocks->count)
-        return true;
-    if (blocks->warnings->count)
-        return fail("nothing to import: %s", blocks->warnings->items[0]);
-    g_autofree char *tools = importer_names();
-    return fail("%s holds no figures of a tool that import knows: %s", blocks->name, tools);
+    if (!join_last_piece(blocks, warnings))
+        return false;
+    struct figure_blocks parts = {.after_last = blocks->after_last};
+    for (size_t i = 0; i < blocks->count; i++) {
+        const struct figure_block *block = &blocks->items[i];
+        const size_t sure = i + 1 < blocks->count ? first_doubtful(block, block + 1) : block->count;
+        add_part(&parts, block, 0, sure);
+        if (sure < block->count)
+            add_part(&parts, block, sure, block->count);
+    }
+    blocks_free(blocks);
+    *blocks = parts;
+    return true;
 }
 
 void blocks_free(struct figure_blocks *blocks)

@@ -5,10 +5,12 @@
  */
 #include "results/import/importer.h"
 
+#include "util/text.h"
+
 static const struct figure_format seconds_format = {NUMBER_FRACTION, {"seconds"}, NULL};
 
 static enum line_kind read_line(const char *text, struct scanned_row *scanned,
-                                G_GNUC_UNUSED const char **state)
+                                G_GNUC_UNUSED struct importer_state *state)
 {
     if (scan_words(&text, "bench-single") || scan_words(&text, "bench-multi")) {
         scan_words(&text, ":");
@@ -20,7 +22,7 @@ static enum line_kind read_line(const char *text, struct scanned_row *scanned,
         !scan_words(&text, "times in") || threads < 1 || threads > UINT32_MAX)
         return LINE_FOREIGN;
     g_strlcpy(scanned->name, "getrandom-4", SCAN_NAME_SIZE);
-    scanned->threads = (uint32_t)threads;
+    scanned->axes[AXIS_THREADS] = text_of("%.0f", threads);
     /* The threads share an unknown number of CPUs, so their time says nothing of one call's. */
     scanned->is_throughput = threads > 1;
     const enum line_kind kind = scan_figures(text, &seconds_format, scanned);
@@ -31,5 +33,8 @@ static enum line_kind read_line(const char *text, struct scanned_row *scanned,
     return kind;
 }
 
-const struct importer getrandom_importer = {
-    "vdso_test_getrandom", "vdso_test_getrandom", {"000 times in "}, read_line};
+const struct importer getrandom_importer = {"vdso_test_getrandom",
+                                            "vdso_test_getrandom",
+                                            "vdso: 25000000 times in 0.5 seconds",
+                                            {"000 times in "},
+                                            read_line};

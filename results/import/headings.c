@@ -1,9 +1,8 @@
 #include "results/import/headings.h"
 
-#include "results/import/importer.h"
 #include "util/text.h"
 
-enum { TITLE_WORDS = 5, HEADING_REACH = 8, WRAPPED_LENGTH = 55, INFORMAL = HEADING_LEVELS };
+enum { TITLE_WORDS = 5, WRAPPED_LENGTH = 55, LISTING_LINES = 3 };
 
 /* In UTF-8, the lead bytes 0xc2 and 0xe2 start symbols and punctuation. */
 static bool has_letter_or_digit(const char *text)
@@ -14,58 +13,68 @@ static bool has_letter_or_digit(const char *text)
     return false;
 }
 
-/* After a prompt such as "$ ", "host:~# " or "[me@host dir]$ ", or a bare "./program". */
-static bool is_command(const char *text)
+static bool starts_with_any(const char *text, const char *const *starts)
 {
-    const size_t word = text[0] == '[' ? strcspn(text, "]") + 2 : strcspn(text, " ");
-    const bool prompted = word && word < strlen(text) && text[word] == ' ' &&
-                          (text[word - 1] == '$' || (text[word - 1] == '#' && text[0] != '#'));
-    text += g_str_has_prefix(text, "# ") ? 2 : 0;
-    return prompted || g_str_has_prefix(text, "./") ||
-           (g_str_has_prefix(text, "perf bench ") && !g_str_has_suffix(text, ":"));
+    while (*starts && !text_starts_with(text, *starts))
+        starts++;
+    return *starts;
 }
 
-bool heading_is_filler(const char *text)
+static bool is_omission(const char *text)
 {
-    static const char *const markup[] = {"<pre>",  "</pre>", "<code>", "</code>",    "<details>",
-                                         "[snip]", "<snip>", "(snip)", "</details>", NULL};
-    if (!has_letter_or_digit(text) || g_str_has_prefix(text, "```") ||
-        g_str_has_prefix(text, "~~~") || text_index(markup, text) >= 0)
-        return true;
-    return is_command(text) && importer_mentions_command(text);
+    static const char *const marks[] = {"[snip]", "<snip>", "(snip)", "[cut]",  "[...]",    "[..]",
+                                        "(...)",  "<...>",  "...",    "\u2026", "[\u2026]", NULL};
+    return text_index(marks, text) >= 0;
 }
 
-/* 1 for "# " or a line of = below, 2 for "## " or a line of -, and so on. */
+static bool is_filler(const char *text)
+{
+    static const char *const markup[] = {"<pre>",       "</pre>",        "<code>",
+                                         "</code>",     "<details>",     "</details>",
+                                         "<pre><code>", "</code></pre>", NULL};
+    return !has_letter_or_digit(text) || text_starts_with(text, "```") ||
+           text_starts_with(text, "~~~") || text_index(markup, text) >= 0;
+}
+
 static size_t heading_level(const struct post *post, size_t index)
 {
     const char *text = post->lines[index].text;
     const size_t hashes = strspn(text, "#");
-    if (hashes && hashes < HEADING_LEVELS && text[hashes] == ' ' && !is_command(text))
+    if (hashes && hashes < INFORMAL_LEVEL && text[hashes] == ' ')
         return hashes;
     const char *below = index + 1 < post->count ? post->lines[index + 1].text : "";
     if (strlen(below) < 3)
-        return INFORMAL;
-    return !below[strspn(below, "=")] ? 1 : !below[strspn(below, "-")] ? 2 : INFORMAL;
+        return INFORMAL_LEVEL;
+    return !below[strspn(below, "=")] ? 1 : !below[strspn(below, "-")] ? 2 : INFORMAL_LEVEL;
 }
 
-static void drop_colon(char *text)
+static bool drop_colon(char *text)
 {
-    if (g_str_has_suffix(text, ":"))
-        text[strlen(text) - 1] = '\0';
+    static const char *const colons[] = {":", "::", ":-", "\uff1a"};
+    size_t length = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(colons); i++)
+        length = g_str_has_suffix(text, colons[i]) ? strlen(colons[i]) : length;
+    text[strlen(text) - length] = '\0';
+    return length;
 }
 
-/* Strips the marks of a heading such as "**After:**" or "== After =="; true if it had any. */
-static bool strip_marks(char **text)
+/* Strips the marks of a heading such as "**After:**" or "== After ==", and says which it had. */
+static enum heading_mark strip_marks(char **text)
 {
-    const bool has_colon = g_str_has_suffix(*text, ":");
-    drop_colon(*text);
-    char *start = *text, *end = start + strlen(start);
-    while (end - start > 2 && *start == end[-1] && strchr("=*-~", *start))
+    const bool has_colon = drop_colon(*text);
+    char *start = *text, *end = start + strlen(start), *summary = strstr(start, "<summary>");
+    if (summary && g_str_has_suffix(start, "</summary>")) {
+        start = summary + strlen("<summary>");
+        *(end -= strlen("</summary>")) = '\0';
+    }
+    while (end - start > 2 && *start == end[-1] && strchr("=*-~_#", *start))
         start++, *--end = '\0';
     const bool enclosed = start != *text;
-    *text = g_strstrip(start);
+    const bool has_bullet = !enclosed && *start && strchr("-*", *start) && start[1] == ' ';
+    *text = g_strstrip(start + has_bullet);
     drop_colon(*text);
-    return has_colon || enclosed;
+    g_strchomp(*text);
+    return enclosed ? HEADING_ENCLOSED : has_colon ? HEADING_COLON : HEADING_BARE;
 }
 
 static size_t count_words(const char *text)
@@ -76,91 +85,147 @@ static size_t count_words(const char *text)
     return count;
 }
 
-/* Too long a text is cut at the start of a UTF-8 character. */
-static void set_label(char label[LABEL_SIZE], const char *text)
+/* A mail's greeting, farewell and tags. */
+static bool is_formula(const char *text)
 {
-    size_t length = strnlen(text, LABEL_SIZE - 1);
-    while (length && (text[length] & 0xc0) == 0x80)
-        length--;
-    *(char *)mempcpy(label, text, length) = '\0';
+    static const char *const starts[] = {"Hi ",       "Hello",   "Dear ",        "Thanks",
+                                         "Thank you", "Regards", "Best regards", "Cheers",
+                                         "Link: ",    "Fixes: ", "Cc: ",         NULL};
+    return (starts_with_any(text, starts) && !g_str_has_suffix(text, ":")) ||
+           g_str_equal(text, "Hi") || strstr(text, "-by: ");
 }
 
-/* The line, after the start of its sentence if a mailer wrapped that from the line above. */
-static char *unwrapped(const struct post *post, size_t index)
+static bool is_attribution(const char *text)
 {
-    const struct post_line *line = &post->lines[index];
-    const char *above = index && line[-1].depth == line->depth ? line[-1].text : "";
-    const size_t length = strlen(above);
-    if (length < WRAPPED_LENGTH || !g_ascii_islower(line->text[0]) ||
-        strchr(".:!?)", above[length - 1]) || strchr(above, ':') ||
-        count_words(above) <= TITLE_WORDS)
-        return g_strdup(line->text);
-    for (const char *stop; (stop = strstr(above, ". "));)
-        above = stop + 2;
-    return g_strdup_printf("%s %s", above, line->text);
+    static const char *const verbs[] = {"wrote:", "writes:", "\u00e9crit :", "schrieb:"};
+    for (size_t i = 0; i < G_N_ELEMENTS(verbs); i++)
+        if (g_str_has_suffix(text, verbs[i]))
+            return true;
+    return false;
 }
 
-/* A mail's header, greeting, attributions and tags, which are never headings. */
-static bool is_mail_boilerplate(const struct post *post, size_t index, struct outline *outline)
+static bool starts_header(const char *text)
 {
-    static const char *const header_starts[] = {
-        "From:", "Subject:", "Received:", "Return-Path:", "Date:", "To:", "Cc:", "Content-"};
-    const char *text = post->lines[index].text;
-    outline->in_mail_header &=
-        index && *post->lines[index - 1].text && !g_str_has_suffix(text, ":");
-    for (size_t i = 0; i < G_N_ELEMENTS(header_starts); i++)
-        outline->in_mail_header |= g_str_has_prefix(text, header_starts[i]);
-    return outline->in_mail_header || g_str_has_prefix(text, "Hi ") || g_str_equal(text, "Hi,") ||
-           g_str_has_prefix(text, "Hello") || g_str_has_suffix(text, " wrote:") ||
-           g_str_has_suffix(text, " writes:") || strstr(text, "-by: ");
+    static const char *const fields[] = {"From:", "Subject:", "Received:", "Return-Path:", NULL};
+    return starts_with_any(text, fields) ||
+           (text_starts_with(text, "commit ") &&
+            strspn(text + strlen("commit "), "0123456789abcdef") >= 40);
 }
 
-static enum heading_rank rank_of(const char *text, bool marked)
+/* "^^^ unpatched", "that was without it". */
+static bool points_up(const char *text)
 {
-    if (!*text)
-        return RANK_NONE;
-    if (marked)
-        return RANK_MARKED;
-    const bool ends_remark = g_str_has_suffix(text, ")") && !strchr(text, '(');
-    const bool is_sentence =
-        count_words(text) > TITLE_WORDS || ends_remark || strchr(".,;!?", text[strlen(text) - 1]);
-    return is_sentence ? RANK_SENTENCE : RANK_TITLE;
+    static const char *const starts[] = {"^",      "\u2191", "that ",  "That ",
+                                         "those ", "Those ", "which ", NULL};
+    return starts_with_any(text, starts) || strstr(text, "above") || strstr(text, "Above");
 }
 
-struct heading heading_read(const struct post *post, size_t index, struct outline *outline)
+static bool ends_sentence(const char *text)
 {
-    const struct post_line *line = &post->lines[index];
-    struct heading heading = {.line = line->number, .depth = line->depth};
-    if (is_mail_boilerplate(post, index, outline))
-        return heading;
-    const size_t level = heading_level(post, index);
-    g_autofree char *copy = level == INFORMAL ? unwrapped(post, index) : g_strdup(line->text);
-    char *text = g_strstrip(copy + (level == INFORMAL ? 0 : strspn(copy, "#")));
-    const bool marked = strip_marks(&text) || level != INFORMAL;
-    heading.in_outline = level != INFORMAL;
-    heading.rank = rank_of(text, marked);
-    set_label(heading.label, text);
+    return *text && strchr(".!?", text[strlen(text) - 1]);
+}
 
-    for (size_t i = 1; i < HEADING_LEVELS; i++) {
-        if (i < level && *outline->headings[i])
-            set_label(heading.section, outline->headings[i]);
-        else if (i >= level)
-            set_label(outline->headings[i], i == level ? heading.label : "");
+static const char *last_sentence(const char *text)
+{
+    const char *start = text;
+    for (const char *stop = text; (stop = strpbrk(stop, ".!?")); stop++) {
+        const char *next = stop + 1 + strspn(stop + 1, " ");
+        const bool abbreviates = stop - text >= 2 &&
+                                 (text_starts_with(stop - 2, "vs") || stop[-2] == '.') &&
+                                 g_ascii_isalpha(stop[-1]);
+        const bool enumerates = stop == text + strspn(text, G_CSET_DIGITS);
+        if (next > stop + 1 && g_ascii_isalpha(*next) && !abbreviates && !enumerates)
+            start = next;
     }
-    return heading;
+    return start;
 }
 
-void heading_prefer(struct heading *best, const struct heading *later)
+/* Whether a mailer may have broken the line `above` before `text`. */
+static bool is_wrapped(const char *above, const char *text)
 {
-    const struct heading earlier = *best;
-    const bool is_stale = !earlier.in_outline && later->line > earlier.line + HEADING_REACH;
-    if (later->rank == RANK_NONE || (later->rank < earlier.rank && !is_stale))
-        return;
-    *best = *later;
-    best->needs_section = (earlier.in_outline || earlier.needs_section) && !later->in_outline &&
-                          count_words(later->label) > TITLE_WORDS;
-    /* A heading divides blocks even when a nearer sentence makes the better label. */
-    best->rank = later->rank > earlier.rank ? later->rank : earlier.rank;
+    const size_t length = strlen(above);
+    if (length < WRAPPED_LENGTH || count_words(above) <= TITLE_WORDS ||
+        strchr(".!?:", above[length - 1]))
+        return false;
+    return g_ascii_islower(*text) || g_ascii_islower(above[length - 1]) || above[length - 1] == ',';
+}
+
+/* The line's last sentence, with its start if that is on the lines above; NULL if it is too long.
+ */
+static char *take_sentence(struct heading_reader *reader, const char *text, struct text_line *line)
+{
+    const char *last = last_sentence(text);
+    const bool is_joined = line->continues && last == text;
+    char *sentence = is_joined ? g_strdup_printf("%s %s", reader->sentence, text) : g_strdup(last);
+    line->ends_prose = last != text;
+    reader->in_long_sentence = (is_joined && reader->in_long_sentence) ||
+                               g_strlcpy(reader->sentence, sentence, LABEL_SIZE) >= LABEL_SIZE;
+    if (reader->in_long_sentence)
+        g_clear_pointer(&sentence, g_free);
+    return sentence;
+}
+
+/* Without a mark, only text that is a paragraph by itself can be taken for a heading. */
+static enum text_kind judge_unmarked(struct heading_reader *reader, const struct post *post,
+                                     struct text_line *line)
+{
+    struct heading *heading = &line->heading;
+    const char *text = heading->text, last = text[strlen(text) - 1];
+    if (reader->in_paragraph || points_up(text) || is_formula(text) || last == ',' || last == ';' ||
+        last == '?')
+        return TEXT_PROSE;
+    if (ends_sentence(text)) {
+        heading->mark = HEADING_SENTENCE;
+        return heading->index + 1 < post->count && *post->lines[heading->index + 1].text
+                   ? TEXT_HEADING
+                   : TEXT_PROSE;
+    }
+    reader->bare_lines += !line->continues;
+    return reader->bare_lines < LISTING_LINES ? TEXT_HEADING : TEXT_LISTING;
+}
+
+static struct text_line read_words(struct heading_reader *reader, const struct post *post,
+                                   size_t index)
+{
+    const char *typed = post->lines[index].text;
+    const size_t level = heading_level(post, index);
+    struct text_line line = {.kind = TEXT_PROSE, .heading = {.index = index, .level = level}};
+    const bool is_formal = level != INFORMAL_LEVEL;
+    line.continues = !is_formal && reader->next == index && index &&
+                     is_wrapped(post->lines[index - 1].text, typed);
+    g_autofree char *copy =
+        is_formal ? g_strdup(typed + strspn(typed, "#")) : take_sentence(reader, typed, &line);
+    reader->in_paragraph |= line.ends_prose;
+    char *text = copy ? g_strstrip(copy) : NULL;
+    const enum heading_mark mark = text ? strip_marks(&text) : HEADING_BARE;
+    if (!text || !*text || strlen(text) >= LABEL_SIZE)
+        return line;
+    line.heading.text = g_string_chunk_insert(post->texts, text);
+    line.heading.mark = is_formal ? HEADING_FORMAL : mark;
+    line.heading.is_long = count_words(text) > TITLE_WORDS;
+    line.kind =
+        heading_is_marked(&line.heading) ? TEXT_HEADING : judge_unmarked(reader, post, &line);
+    if (heading_is_marked(&line.heading))
+        reader->bare_lines = 0;
+    reader->in_paragraph =
+        !heading_is_marked(&line.heading) && (reader->in_paragraph || ends_sentence(text));
+    return line;
+}
+
+struct text_line heading_read(struct heading_reader *reader, const struct post *post, size_t index)
+{
+    const struct post_line *line = &post->lines[index];
+    if (is_omission(line->text) || is_filler(line->text))
+        return (struct text_line){.kind = is_omission(line->text) ? TEXT_OMISSION : TEXT_FILLER};
+    if (reader->next != index || (index && line[-1].depth != line->depth))
+        *reader = (struct heading_reader){0};
+    reader->in_header =
+        starts_header(line->text) || (reader->in_header && !g_str_has_suffix(line->text, ":"));
+    struct text_line read = {.kind = reader->in_header ? TEXT_HEADER : TEXT_ATTRIBUTION};
+    if (!reader->in_header && !is_attribution(line->text))
+        read = read_words(reader, post, index);
+    reader->next = index + 1;
+    return read;
 }
 
 /* The title of a column that holds names or changes, and no times. */

@@ -1,34 +1,60 @@
-/* What the text between blocks of figures says: whether a new block starts, and its label. */
+/* What a line of the author's own text is, and above all whether it can name figures. */
 #pragma once
 
 #include "results/import/post.h"
 #include "util/strings.h"
 
-enum { LABEL_SIZE = 200, HEADING_LEVELS = 7 };
+enum { LABEL_SIZE = 200, INFORMAL_LEVEL = 7 };
 
-/* How much a line looks like a label, in rising order. */
-enum heading_rank { RANK_NONE, RANK_SENTENCE, RANK_TITLE, RANK_MARKED };
+/* From HEADING_COLON on, the mark says that the heading is about what follows it. */
+enum heading_mark {
+    HEADING_SENTENCE, /* a paragraph of one sentence, with no empty line below */
+    HEADING_OUTPUT,   /* what another command printed */
+    HEADING_BARE,     /* no closing punctuation */
+    HEADING_COLON,
+    HEADING_ENCLOSED, /* **After**, == After == */
+    HEADING_FORMAL,   /* Markdown's, or underlined */
+};
 
 struct heading {
-    enum heading_rank rank;
-    size_t line, depth;
-    bool in_outline;    /* a Markdown or underlined heading */
-    bool needs_section; /* the label is a sentence, so the section's heading goes before it */
-    char label[LABEL_SIZE];
-    char section[LABEL_SIZE]; /* the heading above it in the document's outline */
+    const char *text; /* lasts as long as the post */
+    size_t index;     /* of its line in the post */
+    size_t level;     /* 1 for "# " or a line of = below, and so on; else INFORMAL_LEVEL */
+    enum heading_mark mark;
+    bool is_long;
 };
 
-/* The latest Markdown or underlined heading of each level. Zeroed means none. */
-struct outline {
-    char headings[HEADING_LEVELS][LABEL_SIZE];
-    bool in_mail_header;
+enum text_kind {
+    TEXT_FILLER,   /* as an empty line: a rule, a code fence */
+    TEXT_OMISSION, /* "[...]" */
+    TEXT_PROSE,    /* it may say anything about the figures around it */
+    TEXT_HEADING,
+    TEXT_LISTING,     /* the third or a later one of bare lines in a row: none is a heading */
+    TEXT_ATTRIBUTION, /* a new quotation follows */
+    TEXT_HEADER,      /* of a pasted mail or commit: a new text follows */
 };
 
-/* Whether a line is ignored like an empty one: a rule, a code fence, a tool's command line. */
-bool heading_is_filler(const char *text);
-/* Reads a line that is neither filler nor a tool's output. */
-struct heading heading_read(const struct post *post, size_t index, struct outline *outline);
-/* Replaces `best` if the `later` line of the same stretch of text is the better label. */
-void heading_prefer(struct heading *best, const struct heading *later);
+struct text_line {
+    enum text_kind kind;
+    struct heading heading; /* for TEXT_HEADING */
+    bool continues;         /* the line above, as a wrapped sentence */
+    bool ends_prose;        /* the heading is the last of several sentences */
+};
+
+/* What is kept from one line of text to the next. Zeroed at first. */
+struct heading_reader {
+    size_t next;               /* the index of the line below the last one read */
+    char sentence[LABEL_SIZE]; /* the unfinished one with which that ended */
+    size_t bare_lines;
+    bool in_header, in_paragraph, in_long_sentence;
+};
+
+/* For a line that is neither a tool's output nor a command. */
+struct text_line heading_read(struct heading_reader *reader, const struct post *post, size_t index);
 /* Adds the titles in a line that stands above `count` columns; nothing when it has none. */
 void heading_column_titles(const char *text, size_t count, struct strings *titles);
+
+static inline bool heading_is_marked(const struct heading *heading)
+{
+    return heading->mark >= HEADING_COLON;
+}

@@ -1,11 +1,12 @@
 /* Each column of each block becomes a result. */
 #include "results/import/import.h"
 
-#include "results/import/blocks.h"
+#include "results/import/importer.h"
+#include "results/import/labels.h"
+#include "results/import/reading.h"
 #include "results/legacy.h"
 #include "results/meta.h"
 #include "util/fail.h"
-#include "util/file.h"
 #include "util/memory.h"
 #include "util/text.h"
 
@@ -29,7 +30,9 @@ static void fill_row(struct row *row, const struct figure_line *line, double fig
 {
     const bool may_be_missing = row_is_by(row, "vdso") && (line->times_a_stub || isnan(figure));
     const char *function = may_be_missing ? function_of(row->key.on[AXIS_CASE]) : NULL;
-    if (g_hash_table_contains(missing, function)) {
+    if (line->failed) {
+        row_set_status(row, STATUS_FAILED, REASON_WORKER_FAULT, "its test case failed");
+    } else if (g_hash_table_contains(missing, function)) {
         row_set_status(row, STATUS_UNAVAILABLE, REASON_NO_SYMBOL,
                        text_of("the vDSO has no %s", function));
     } else if (isnan(figure)) {
@@ -40,8 +43,8 @@ static void fill_row(struct row *row, const struct figure_line *line, double fig
     }
 }
 
-static bool add_rows(const struct figure_blocks *blocks, const struct figure_block *block,
-                     size_t column, struct result *result)
+static void add_rows(const struct figure_block *block, size_t column, struct result *result,
+                     struct import_warnings *warnings)
 {
     g_autoptr(GHashTable) missing = g_hash_table_new(NULL, NULL);
     for (size_t i = 0; i < block->count; i++)
@@ -52,8 +55,9 @@ static bool add_rows(const struct figure_blocks *blocks, const struct figure_blo
         const struct figure_line *line = &block->lines[i];
         const double figure = block->figures[i * block->columns + column];
         if (figure < LEAST_FIGURE || figure > GREATEST_FIGURE) {
-            blocks_warn(blocks, line->line,
-                        "a figure is left out: it is 0, or too large to be a measurement");
+            warnings_add(warnings, line->line,
+                         "a figure is left out: it is 0, or too large to be a measurement; correct "
+                         "it, or write \"not tested\"");
             continue;
         }
         struct row *row = result_add_row(result, &block->rows.items[i]);
@@ -64,68 +68,54 @@ static bool add_rows(const struct figure_blocks *blocks, const struct figure_blo
     g_autofree char *source = strings_join(&tools, ", ");
     meta_set(result, "import.source", "%s", source);
     legacy_rename_imported(result);
-    return result->row_count || fail("%s:%zu: no figure of this block can be a measurement",
-                                     blocks->name, block->lines[0].line);
 }
 
-static size_t count_alike(const struct figure_blocks *blocks, const struct heading *heading,
-                          bool in_section)
+static bool add_results(const struct figure_blocks *blocks, const char *name, struct import *import,
+                        struct import_warnings *warnings)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < blocks->count; i++)
-        count += g_str_equal(blocks->items[i].heading.label, heading->label) &&
-                 (!in_section || g_str_equal(blocks->items[i].heading.section, heading->section));
-    return count;
+    g_auto(auto_strings) labels = {0};
+    labels_make(blocks, name, &labels, warnings);
+    for (size_t i = 0; i < blocks->count; i++) {
+        const struct figure_block *block = &blocks->items[i];
+        for (size_t column = 0; column < block->columns; column++) {
+            struct result *result = APPEND(import->results, import->count);
+            meta_set(result, "label", "%s", labels.items[import->count - 1]);
+            meta_set(result, "method", "imported");
+            add_rows(block, column, result, warnings);
+            if (!result->row_count)
+                return fail("%s:%zu: no figure of this block can be a measurement", name,
+                            block->lines[0].line);
+        }
+    }
+    return true;
 }
 
-/* The heading, with as much more as it takes to tell the block from the others. */
-static const char *block_label(const struct figure_blocks *blocks, const struct figure_block *block)
+static bool fail_for_no_figures(const char *name, struct strings *warnings)
 {
-    const struct heading *heading = &block->heading;
-    const bool has_section =
-        *heading->section && (heading->needs_section || count_alike(blocks, heading, false) > 1);
-    const bool has_line =
-        count_alike(blocks, heading, true) > 1 || (!*heading->label && blocks->count > 1);
-    return text_of("%s%s%s", has_section ? text_of("%s: ", heading->section) : "",
-                   *heading->label ? heading->label : file_base_name(blocks->name),
-                   has_line ? text_of(", line %zu", block->lines[0].line) : "");
-}
-
-static const char *column_label(const struct figure_blocks *blocks,
-                                const struct figure_block *block, size_t column)
-{
-    const char *label = block_label(blocks, block);
-    if (block->columns == 1)
-        return label;
-    g_auto(auto_strings) titles = {0};
-    heading_column_titles(block->above ? block->above->text : "", block->columns, &titles);
-    if (!titles.count)
-        return text_of("%s, column %zu", label, column + 1);
-    if (blocks->count == 1)
-        return text_intern(titles.items[column]);
-    return block->above && block->heading.line == block->above->number
-               ? text_of("%s, line %zu", titles.items[column], block->lines[0].line)
-               : text_of("%s: %s", label, titles.items[column]);
+    g_autofree char *tools = importer_names();
+    if (!warnings->count)
+        return fail("%s holds no figures of a tool that import knows: %s", name, tools);
+    if (warnings->count > 1)
+        return fail("nothing to import: no line of %s could be read", name);
+    fail_set(false, "nothing to import: %s", warnings->items[0]);
+    strings_free(warnings);
+    return false;
 }
 
 bool import_text(FILE *file, const char *name, struct import *import)
 {
     struct post post;
-    struct figure_blocks blocks = {.name = name, .warnings = &import->warnings};
-    bool imported = post_read(file, name, &post) && blocks_find(&post, &blocks);
-    for (size_t i = 0; i < blocks.count; i++) {
-        for (size_t column = 0; imported && column < blocks.items[i].columns; column++) {
-            struct result *result = APPEND(import->results, import->count);
-            meta_set(result, "label", "%s", column_label(&blocks, &blocks.items[i], column));
-            meta_set(result, "method", "imported");
-            imported = add_rows(&blocks, &blocks.items[i], column, result);
-        }
-    }
+    struct figure_blocks blocks = {0};
+    struct import_warnings warnings = {0};
+    const bool read = post_read(file, name, &post, &warnings) &&
+                      reading_find_blocks(&post, name, &blocks, &warnings) &&
+                      add_results(&blocks, name, import, &warnings);
+    warnings_finish(&warnings, name, &import->warnings);
     blocks_free(&blocks);
     post_free(&post);
-    if (!imported)
+    if (!read)
         import_free(import);
-    return imported;
+    return read && (import->count || fail_for_no_figures(name, &import->warnings));
 }
 
 void import_free(struct import *import)

@@ -13,6 +13,7 @@ struct import {
     struct strings warnings; /* each names its line */
 };
 
-/* `name` is for messages and labels. On false, fail_message() names the line and the cause. */
+/* `name` is for messages and labels. On false, fail_message() names the line and the cause.
+ * Free `import` either way: where no line could be read, its warnings say why. */
 bool import_text(FILE *file, const char *name, struct import *import);
 void import_free(struct import *import);

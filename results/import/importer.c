@@ -2,38 +2,99 @@
 
 #include "util/text.h"
 
-extern const struct importer vdsotest_importer, perf_bench_importer, getrandom_importer;
+extern const struct importer vdsotest_importer, perf_bench_importer, getrandom_importer,
+    lmbench_importer, lava_importer;
 
 static const struct importer *const importers[] = {&vdsotest_importer, &perf_bench_importer,
-                                                   &getrandom_importer};
+                                                   &getrandom_importer, &lmbench_importer,
+                                                   &lava_importer};
 _Static_assert(G_N_ELEMENTS(importers) <= IMPORTER_LIMIT, "raise IMPORTER_LIMIT");
 
-enum line_kind importer_read(const char *text, struct scanned_row *row,
-                             const char *states[IMPORTER_LIMIT])
+enum line_kind importer_read(const char *text, const char *command, struct scanned_row *row,
+                             const char *memories[IMPORTER_LIMIT])
 {
     enum line_kind kind = LINE_FOREIGN;
     for (size_t i = 0; i < G_N_ELEMENTS(importers) && kind == LINE_FOREIGN; i++) {
-        *row = (struct scanned_row){.tool = importers[i]->name, .threads = 1};
-        kind = importers[i]->read(text, row, &states[i]);
+        const bool is_its_own = command && strstr(command, importers[i]->command);
+        struct importer_state state = {is_its_own ? command : NULL, memories[i]};
+        *row = (struct scanned_row){.tool = importers[i]->name};
+        kind = importers[i]->read(text, row, &state);
+        memories[i] = state.memory;
     }
     return kind;
 }
 
-bool importer_mentions_figure(const char *text)
+bool importer_is_vdso_case(const char *name)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(importers); i++)
-        for (const char *const *words = importers[i]->figure_words; *words; words++)
-            if (strstr(text, *words))
-                return strpbrk(text, G_CSET_DIGITS);
+    static const char *const names[] = {"getcpu", "sched-getcpu", "gettimeofday", "getrandom",
+                                        NULL};
+    return text_starts_with(name, "clock-get") || text_index(names, name) >= 0;
+}
+
+/* Passes over a number, and says whether a unit of a call's time or rate follows it. */
+static bool scan_time(const char **text)
+{
+    static const char *const units[] = {"ns",          "nsec",    "nsecs",       "nanosecond",
+                                        "nanoseconds", "us",      "usec",        "usecs",
+                                        "\u00b5s",     "\u03bcs", "microsecond", "microseconds",
+                                        "ops/sec",     "calls/s", "calls/sec",   NULL};
+    const char *start = *text;
+    if (g_ascii_isdigit(*start))
+        *text += strspn(start, G_CSET_DIGITS ".,'");
+    return *text > start && scan_any(text, units);
+}
+
+static const char *past_dividers(const char *text)
+{
+    return text + strspn(text, " \t:|,;=()\"");
+}
+
+bool importer_starts_as_row(const char *text)
+{
+    static const char *const others[] = {
+        "getppid", "null call", "simple syscall", "syscall", "libc", "vdso", NULL};
+    char name[SCAN_NAME_SIZE];
+    const char *at = past_dividers(text), *path;
+    if (scan_time(&(const char *){at}))
+        return true;
+    if (!scan_any(&at, others) && !(scan_name(&at, name) && importer_is_vdso_case(name)))
+        return false;
+    at = past_dividers(at);
+    if (scan_path(&at, &path) && *at == ':' && *past_dividers(at))
+        return true;
+    at = past_dividers(at);
+    const size_t number = g_ascii_isdigit(*at) ? strspn(at, G_CSET_DIGITS ".,'") : 0;
+    return number &&
+           (scan_time(&(const char *){at}) || !at[number] || strchr(" \t|;", at[number])) &&
+           !g_str_has_suffix(text, ":");
+}
+
+static bool mentions_time(const char *text)
+{
+    for (const char *at = text; (at = strpbrk(at, G_CSET_DIGITS));)
+        if (scan_time(&at))
+            return true;
     return false;
 }
 
-bool importer_mentions_command(const char *text)
+const char *importer_example_for(const char *text)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(importers); i++)
-        if (strstr(text, importers[i]->command))
-            return true;
-    return false;
+    if (strpbrk(text, G_CSET_DIGITS))
+        for (size_t i = 0; i < G_N_ELEMENTS(importers); i++)
+            for (const char *const *words = importers[i]->figure_words; *words; words++)
+                if (strstr(text, *words))
+                    return importers[i]->example;
+    return mentions_time(text) || importer_starts_as_row(text) ? importers[0]->example : NULL;
+}
+
+const char *importer_find_command(const char *text)
+{
+    const char *first = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(importers); i++) {
+        const char *found = strstr(text, importers[i]->command);
+        first = found && (!first || found < first) ? found : first;
+    }
+    return first;
 }
 
 char *importer_names(void)

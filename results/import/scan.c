@@ -42,8 +42,7 @@ bool scan_name(const char **text, char name[SCAN_NAME_SIZE])
     return true;
 }
 
-/* The first of the NULL-terminated `choices` that comes next, or NULL. */
-static const char *scan_any(const char **text, const char *const *choices)
+const char *scan_any(const char **text, const char *const *choices)
 {
     while (*choices && !scan_words(text, *choices))
         choices++;
@@ -54,6 +53,16 @@ bool scan_path(const char **text, const char **path)
 {
     *path = scan_any(text, (const char *const[]){"syscall", "libc", "vdso", NULL});
     return *path;
+}
+
+bool scan_untested(const char **text)
+{
+    static const char *const words[] = {
+        "not tested",  "not available", "not supported", "not implemented",
+        "not found",   "not present",   "untested",      "unavailable",
+        "unsupported", "skipped",       "missing",       "n/a",
+        NULL};
+    return scan_any(text, words);
 }
 
 /* The length of the digits at `text`, with the marks between them. */
@@ -204,12 +213,11 @@ static bool scan_sign(const char **text)
 static bool scan_token(struct columns_scan *scan)
 {
     static const char *const separators[] = {"-->", "->", "vs.", "vs", "to", "\u2192", NULL};
-    static const char *const untested[] = {"not tested", "n/a", NULL};
     const bool in_remark = scan->brackets || scan->in_prose;
     const bool has_sign = scan_sign(&scan->at);
     if (g_ascii_isdigit(*scan->at))
         return scan_number(scan, has_sign);
-    if (!in_remark && scan_any(&scan->at, untested))
+    if (!in_remark && scan_untested(&scan->at))
         return add_figure(scan, NAN);
     if (scan_any(&scan->at, separators) ||
         (scan->format->scan_start && scan->format->scan_start(&scan->at, scan->scanned)))
@@ -241,7 +249,7 @@ enum line_kind scan_figures(const char *text, const struct figure_format *format
     }
     if (scanned->column_count)
         return LINE_FIGURES;
-    fail_set(false, scan.saw_ratio ? "it holds a percentage or a ratio, and no time"
-                                   : "it holds no figure");
+    fail_set(false, scan.saw_ratio ? "it holds a percentage or a ratio: write the figure itself"
+                                   : "it holds no figure: write one, or \"not tested\"");
     return LINE_SKIPPED;
 }

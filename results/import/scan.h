@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "results/key.h"
+
 enum { SCAN_NAME_SIZE = 64, SCAN_COLUMN_LIMIT = 8 };
 
 enum line_kind {
@@ -12,6 +14,7 @@ enum line_kind {
     LINE_IGNORED,   /* this tool's, with nothing to keep */
     LINE_FIGURES,   /* the row is filled */
     LINE_NO_VDSO,   /* the vDSO lacks the function in the row's `name` */
+    LINE_PARTIAL,   /* as LINE_SKIPPED, unless the tool's next line has the figure */
     LINE_SKIPPED,   /* the tool's, but not a time that can be imported; fail_message() says why */
     LINE_AMBIGUOUS, /* stops the import; fail_message() says why */
 };
@@ -20,10 +23,14 @@ enum line_kind {
 struct scanned_row {
     char name[SCAN_NAME_SIZE];
     const char *path;
-    const char *tool; /* the importer's name */
-    uint32_t threads;
+    const char *tool;             /* the importer's name */
+    const char *axes[AXIS_COUNT]; /* from AXIS_CONDITION on, interned; NULL where it is the usual */
+    const char *source;           /* the run that the line itself names, or NULL */
+    const char *remark;           /* what the user should know of how it is read, or NULL */
     bool is_throughput; /* the figures are calls per second of all threads, not ns per call */
     bool times_a_stub;  /* the tool prints a vDSO figure even when there is no such function */
+    bool stands_alone;  /* a run of the tool prints no other figure */
+    bool failed;
     size_t column_count;
     double figures[SCAN_COLUMN_LIMIT]; /* NAN where the tool says that it did not test */
 };
@@ -36,6 +43,10 @@ bool scan_words(const char **text, const char *words);
 bool scan_name(const char **text, char name[SCAN_NAME_SIZE]);
 /* syscall, libc or vdso. */
 bool scan_path(const char **text, const char **path);
+/* "not tested", or what people write in its place. */
+bool scan_untested(const char **text);
+/* The first of the NULL-terminated `choices` that comes next, or NULL. */
+const char *scan_any(const char **text, const char *const *choices);
 /* A whole number, perhaps with thousands separators. */
 bool scan_count(const char **text, double *count);
 

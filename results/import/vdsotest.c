@@ -20,7 +20,7 @@ static bool scan_time_start(const char **text, struct scanned_row *scanned)
     if (!scan_name(text, scanned->name) || !scan_divider(text) || !scan_path(text, &scanned->path))
         return false;
     /* Beside rates, "getcpu:   vdso not tested" has no second colon. */
-    return scan_divider(text) || scan_words(&(const char *){*text}, "not tested");
+    return scan_divider(text) || scan_untested(&(const char *){*text});
 }
 
 static bool scan_rate_start(const char **text, struct scanned_row *scanned)
@@ -51,8 +51,9 @@ static const struct figure_format rate_format = {NUMBER_COUNT, {NULL}, scan_same
 /* A patch's subject can start as a line of figures does: "arm64: vdso: 32-bit compat". */
 static bool is_prose(const char *rest)
 {
-    if (scan_words(&rest, "not tested") || scan_words(&rest, "n/a"))
-        return false;
+    if (scan_untested(&rest))
+        return g_ascii_isalpha(rest[*rest == ' ']) && !strstr(rest, "nsec") &&
+               !scan_untested(&rest);
     rest += strspn(rest, " \t");
     const bool has_unit = strcasestr(rest, "sec") || strstr(rest, "ns") || strchr(rest, '%');
     for (const char *c = rest; *c; c++)
@@ -61,8 +62,16 @@ static bool is_prose(const char *rest)
     return false;
 }
 
+/* Of its verify and abi tests: "passing NULL to clock_getres (VDSO): OK". */
+static bool is_outcome(const char *text)
+{
+    const char *at = strstr(text, "): ");
+    return at && scan_words(&at, "):") &&
+           scan_any(&at, (const char *const[]){"OK", "FAIL", "SKIP", NULL}) && !*at;
+}
+
 static enum line_kind read_line(const char *text, struct scanned_row *scanned,
-                                G_GNUC_UNUSED const char **state)
+                                G_GNUC_UNUSED struct importer_state *state)
 {
     const char *at = text;
     if (scan_time_start(&at, scanned))
@@ -82,6 +91,8 @@ static enum line_kind read_line(const char *text, struct scanned_row *scanned,
     at = text;
     if (scan_name(&at, scanned->name) && scan_words(&at, ": syscalls ="))
         return LINE_IGNORED; /* --verbose */
+    if (is_outcome(text))
+        return LINE_IGNORED;
     at = text;
     if (scan_count(&at, &(double){0}) && scan_words(&at, "nsec/call") && !*at) {
         fail_set(false,
@@ -91,5 +102,8 @@ static enum line_kind read_line(const char *text, struct scanned_row *scanned,
     return LINE_FOREIGN;
 }
 
-const struct importer vdsotest_importer = {
-    "vdsotest", "vdsotest", {"nsec/call", "calls per second"}, read_line};
+const struct importer vdsotest_importer = {"vdsotest",
+                                           "vdsotest",
+                                           "getcpu: vdso: 23 nsec/call",
+                                           {"nsec/call", "calls per second"},
+                                           read_line};

@@ -108,12 +108,14 @@ const struct command import_command = {
     .max_operands = 1,
     .summary = "turn other tools' posted output into results",
     .description =
-        "Reads the output of vdsotest, perf bench syscall and the kernel's vdso_test_getrandom "
-        "from FILE, or from standard input for -. It may be part of a mail or of Markdown: quoted, "
-        "quoted-printable, with prose between.\n"
+        "Reads the output of vdsotest, perf bench syscall, perf bench sched pipe, lmbench's "
+        "lat_syscall and the kernel's vdso_test_getrandom, and LAVA's test cases, from FILE, or "
+        "from standard input for -. It may be part of Markdown, or of a mail or an mbox, which is "
+        "decoded as its headers declare.\n"
         "Each block or column becomes a result, DIR/1, DIR/2 and so on in the file's order, "
-        "labelled by its heading. Imported rows have no interval, and their entry is unknown. "
-        "Ambiguous text stops the import, with the line and the cause.",
+        "labelled by its heading, or by its line where the text does not settle that. Imported "
+        "rows have no interval, and their entry is unknown. A line that looks like a result and is "
+        "not read gets a warning. Ambiguous text stops the import, with the line and the cause.",
     .options = options,
     .examples = examples,
     .run = run,
