@@ -1,7 +1,7 @@
 // Which rows a filter's text means. A row is an array of its cells' texts.
 "use strict";
 
-// C writes clock_gettime where a case has clock-gettime.
+// C writes an underscore where the name of a case has a hyphen.
 const plain = (text) => text.toLowerCase().replaceAll("_", "-");
 
 // A long list of hosts ends so in the findings.
@@ -40,14 +40,14 @@ function meaningOf(word, rows) {
   return { test: () => false, column: null };
 }
 
-// "clock-gettime(clock-tai, &ts)" is the call and its clock; "getrandom(buf, 16, 0)" a case.
+// Of a call as C writes it, the name counts, and among its arguments a clock or a size.
 function wordsOfCall(_, name, list) {
   const values = list.split(/[\s,]+/);
   const size = values.find((value) => /^[1-9]\d*$/.test(value));
   return [size ? `${name}-${size}` : name, ...values.filter((value) => value.startsWith("clock-"))].join(" ");
 }
 
-// The query's lists of words, as the findings write them: "db1, node[03,09]: getpid by libc".
+// The query's lists of words, as the findings write them: "db1, node[03,09]: CASE by PATH".
 function listsIn(query) {
   const text = plain(query)
     .replace(/\[[^\]]*\]/g, (range) => range.replace(/\s/g, ""))

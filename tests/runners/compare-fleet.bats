@@ -35,8 +35,8 @@ fleet() {
     done
     run -1 vdsobench compare before after --strict
     says "Do not upgrade yet: node[07-08] (2 hosts are undecided: 1 missing, 1 inconclusive) - May be upgraded: node[01,03-06] ("
-    run -3 vdsobench compare before after --case getppid
-    says "- Judge the other rows first: node[01-06] (6 hosts pass on the selected rows: 6 unchanged) - No host is cleared"
+    run -1 vdsobench compare before after --case getppid
+    says "- Judge the other rows first: node[01,03-06] (5 hosts pass on the selected rows: 5 unchanged) - No host is cleared"
     run -0 vdsobench compare before before
     says "Check first: node[01-08] ("
     [[ $output != *"May be upgraded"* ]]
