@@ -55,8 +55,7 @@ static bool finish(const struct plot *plot, const char *folder)
 }
 
 /* The SVG terminal keeps the last colour that it drew. This leaves it as a new gnuplot has it. */
-static const char as_new[] =
-    "reset; set terminal svg; set output '/dev/null'; plot [0:1][0:1] 0 lt -1; unset output";
+static const char as_new[] = "reset; set terminal svg; set output '/dev/null'; clear; unset output";
 
 /* One gnuplot runs all scripts, since it takes long to start. */
 bool gnuplot_draw(const struct document *doc, const char *folder)

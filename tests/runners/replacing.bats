@@ -27,12 +27,13 @@ write_old_page() {
     { usual_rows && extra_rows; } | write_result wide
     vdsobench report wide -o "$1" >/dev/null
     sed -i '/^<!-- vdsobench wrote/d' "$1"/*.{html,md,svg}
+    rm "$1"/*.{gp,dat}
     for png in "$1"/*.png; do echo "old ${png##*/}" >"$png"; done
 }
 
 @test "a file, link, pipe or folder of the user's under a report's name is refused" {
     echo mine >mine
-    for name in index.html report.md plot-cost.svg plot-cost.png; do
+    for name in index.html report.md plot-cost.{svg,png,gp,dat}; do
         for make in "cp mine" touch "ln -s ../mine" "ln -s absent" mkfifo mkdir; do
             mkdir page && $make page/$name
             refused "page/$name was not written by vdsobench"
@@ -43,7 +44,7 @@ write_old_page() {
 }
 
 @test "an edited file is refused by both commands, wherever the edit is" {
-    for name in index.html report.md plot-cost.svg plot-cost.png; do
+    for name in index.html report.md plot-cost.{svg,png,gp,dat}; do
         for edit in '1s/^./_/' '$a more'; do
             vdsobench report fast -o page
             sed -i "$edit" page/$name
