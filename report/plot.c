@@ -182,7 +182,8 @@ static void tell_ranges(char **text, const struct plot *plot)
             least = !least || size_of(point, stacked) < size_of(least, stacked) ? point : least;
             most = !most || size_of(point, stacked) >= size_of(most, stacked) ? point : most;
         }
-        if (!least || told++ >= MOST_SERIES_TOLD)
+        const bool is_total = least && stacked && isnan(least->box_lo);
+        if (!least || (!is_total && told++ >= MOST_SERIES_TOLD))
             continue;
         text_append(text, " %s: %s%s (%s)", plot->series[i].name, least == most ? "" : "from ",
                     plot_figure(plot, least, true), place_words(plot, least));
@@ -192,7 +193,7 @@ static void tell_ranges(char **text, const struct plot *plot)
         text_append(text, ".");
     }
     if (told > MOST_SERIES_TOLD)
-        text_append(text, " And %zu more.", told - MOST_SERIES_TOLD);
+        text_append(text, " Left out: %zu more series.", told - MOST_SERIES_TOLD);
 }
 
 static void tell_trend(char **text, const struct plot *plot)
@@ -213,7 +214,10 @@ const char *plot_description(const struct plot *plot)
     for (size_t i = 0; i < plot->subtitle.count; i++)
         text_append(&text, " %s.", plot->subtitle.items[i]);
     text_append(&text, " Values: %s", plot->value_label);
-    text_append(&text, "%s.", plot->kind == PLOT_CURVES ? text_of(", by %s", plot->x_label) : "");
+    text_append(&text, "%s.",
+                plot->kind == PLOT_CURVES    ? text_of(", by %s", plot->x_label)
+                : plot->kind == PLOT_SCATTER ? ", in ns"
+                                             : "");
     if (plot->kind == PLOT_TREND && plot->point_count)
         tell_trend(&text, plot);
     else

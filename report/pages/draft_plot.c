@@ -89,7 +89,9 @@ void draft_plot_credit(const struct draft *draft, struct plot *plot)
         if (!g_hash_table_contains(plot->sources, run->result))
             continue;
         shown[count] = run->result;
-        sources[count] = (struct subtitle_source){run->result->name, {&shown[count], 1}};
+        const char *variant = names_around(" (", names_variant(&run->usual, AXIS_NONE), ")");
+        sources[count] = (struct subtitle_source){text_of("%s%s", run->result->name, variant),
+                                                  {&shown[count], 1}};
         count++;
     }
     if (count > MOST_DESCRIBED)

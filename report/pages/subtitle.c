@@ -35,8 +35,12 @@ static const char *kernel_of(const struct result *result)
     return names_around("Linux ", meta_get(result, "kernel.release"), "");
 }
 
+/* That of its first worker, which need not be the driver's. */
 static const char *libc_of(const struct result *result)
 {
+    for (size_t i = 0; i < result->meta_count; i++)
+        if (g_pattern_match_simple("worker.*.libc", result->meta[i].key))
+            return result->meta[i].value;
     return meta_get(result, "libc");
 }
 
@@ -150,18 +154,25 @@ static void add_words(char **line, const char *words)
 /* The boot options of its first result that some other source lacks. */
 static const char *own_options(const struct subtitle_source *sources, size_t count, size_t index)
 {
+    if (meta_is_imported(sources[index].results.results[0]))
+        return "";
     const char *all = setting_chosen_options(sources[index].results.results[0]);
     g_auto(auto_strings) own = {0};
+    bool others_have_more = false;
     for (size_t i = 0; i < count; i++) {
         if (!sources[i].results.count || meta_is_imported(sources[i].results.results[0]))
             continue;
-        g_auto(auto_strings) beyond =
-            setting_words_beyond(all, setting_chosen_options(sources[i].results.results[0]));
+        const char *theirs = setting_chosen_options(sources[i].results.results[0]);
+        g_auto(auto_strings) beyond = setting_words_beyond(all, theirs),
+                             lacked = setting_words_beyond(theirs, all);
+        others_have_more |= lacked.count > 0;
         for (size_t word = 0; word < beyond.count; word++)
             strings_add_once(&own, beyond.items[word]);
     }
     g_autofree char *list = strings_join(&own, " ");
-    return names_around("booted with ", list, "");
+    if (*list)
+        return text_of("booted with %s", list);
+    return others_have_more ? "booted without the others' options" : "";
 }
 
 /* Where no fact tells them apart: "they differ in microcode and mds", or "". */

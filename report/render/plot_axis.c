@@ -31,7 +31,8 @@ struct plot_axis plot_axis_of_values(const struct plot *plot, char name, double 
         all = widened(widened(all, (1 - TREND_SPAN) * plot->reference),
                       (1 + TREND_SPAN) * plot->reference);
     const double margin = all.hi > all.lo ? 0.05 * (all.hi - all.lo) : 1;
-    const bool from_zero = isnan(plot->reference) && values.lo >= 0;
+    const bool from_zero =
+        isnan(plot->reference) && (plot->kind == PLOT_BARS ? values.lo : all.lo) >= 0;
     return (struct plot_axis){name, length, from_zero ? 0 : all.lo - margin, all.hi + margin,
                               false};
 }

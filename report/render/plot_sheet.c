@@ -36,9 +36,9 @@ void plot_sheet_draw_bounds(struct plot_sheet *sheet, int column, char axis, con
                                      : text_of("upward(%s, reach(%d, way)) - %s", y, column, y);
     plot_sheet_draw(sheet,
                     "for [way=-1:1:2] %s \\\n         using (%s):(%s):(%s):(%s) \\\n         "
-                    "with vectors head size screen 0.007, 25 fixed ls s dt 1",
+                    "with vectors head size screen 0.007, 25 fixed ls s dt 1%s",
                     plot_sheet_each(sheet->style_count), x, y, axis == 'x' ? length : "0",
-                    axis == 'x' ? "0" : length);
+                    axis == 'x' ? "0" : length, sheet->styles->is_bar ? " lc rgb 'black'" : "");
 }
 
 const char *plot_sheet_value(const struct plot_sheet *sheet, const struct plot_point *point,

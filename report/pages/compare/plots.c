@@ -17,8 +17,7 @@ static void choose_axis(struct plot *plot, bool counted)
 {
     for (size_t i = 0; i < plot->point_count; i++)
         plot->log_values |= fabs(log1p(plot->points[i].value.value / 100)) > log(log_axis_factor);
-    plot->value_label = text_of(counted ? "instructions, not time; more to the right: %s"
-                                        : "slower to the right: %s",
+    plot->value_label = text_of("%s%s", counted ? "instructions, not time: " : "",
                                 plot->log_values ? "NEW ÷ BASE" : "change in percent");
     plot->reference = plot->log_values ? 1 : 0;
     for (size_t i = 0; plot->log_values && i < plot->point_count; i++)

@@ -112,8 +112,10 @@ void plots_add_of_run(struct draft *draft, const struct run *run)
     if (!draft->page || !run->timed || run->measure == MEASURE_NONE)
         return;
     document_heading(&draft->doc, "Plots");
-    if (crossings_stand_alone(run))
-        return crossings_plot(draft);
+    if (crossings_stand_alone(run)) {
+        crossings_plot(draft);
+        return bars_add(draft);
+    }
     bars_add(draft);
     clocks_plot(draft, run);
     g_auto(auto_grid) grid = cases_grid(run);
