@@ -35,7 +35,7 @@ write_old_page() {
     echo mine >mine
     for name in index.html report.md plot-cost.{svg,png,gp,dat}; do
         for make in "cp mine" touch "ln -s ../mine" "ln -s absent" mkfifo mkdir; do
-            mkdir page && $make page/$name
+            mkdir page && $make "page/$name"
             refused "page/$name was not written by vdsobench"
             rm -r page
         done
@@ -47,7 +47,7 @@ write_old_page() {
     for name in index.html report.md plot-cost.{svg,png,gp,dat}; do
         for edit in '1s/^./_/' '$a more'; do
             vdsobench report fast -o page
-            sed -i "$edit" page/$name
+            sed -i "$edit" "page/$name"
             refused "page/$name was changed after vdsobench wrote it"
             refused "page/$name was changed" compare fast slow
             rm -r page
