@@ -22,10 +22,11 @@ static double put_lines(struct plot_sheet *sheet, const char *text, int type, co
 {
     g_auto(auto_strings) lines = {0};
     plot_text_wrap(&lines, text, type, ROOM, MOST_LINES);
-    for (size_t i = 0; i < lines.count; i++, y += type + LINE_GAP)
+    for (size_t i = 0; i < lines.count; i++)
         plot_sheet_write(sheet, plot_text_of(lines.items[i], type, ROOM),
-                         "at screen X(%d), Y(%.0f) %s", EDGE, y + type / 2.0, options);
-    return y;
+                         "at screen X(%d), Y(%.0f) %s", EDGE,
+                         y + (double)i * (type + LINE_GAP) + type / 2.0, options);
+    return y + (double)lines.count * (type + LINE_GAP);
 }
 
 static void put_key(struct plot_sheet *sheet, size_t index, struct plot_text name,

@@ -6,7 +6,7 @@
 /* gnuplot's point types. The one before each is its hollow form. */
 enum { SQUARE = 5, CIRCLE = 7, TRIANGLE = 9, WEDGE = 11, DIAMOND = 13, PENTAGON = 15 };
 
-struct look {
+struct guise {
     const char *colour;
     int shape;
 };
@@ -14,7 +14,7 @@ struct look {
 /* Okabe and Ito's colours, which stay distinct to colour-blind eyes, and a brown. */
 static const struct {
     const char *name;
-    struct look look;
+    struct guise look;
 } paths[] = {
     {"libc", {"#0072b2", CIRCLE}},    {"vdso", {"#009e73", TRIANGLE}},
     {"syscall", {"#d55e00", SQUARE}}, {"inline", {"#56b4e9", PENTAGON}},
@@ -22,12 +22,12 @@ static const struct {
 };
 
 /* For what is no path: none of their colours, and none of the shapes of the first three. */
-static const struct look others[] = {
+static const struct guise others[] = {
     {"#222222", DIAMOND},   {"#aa4499", WEDGE},        {"#a39400", PENTAGON},
     {"#9988ee", DIAMOND},   {"#882255", PENTAGON},     {"#444444", DIAMOND - 1},
     {"#332288", WEDGE - 1}, {"#cc6677", PENTAGON - 1},
 };
-static const struct look total = {"#000000", DIAMOND}, rest = {"#bbbbbb", DIAMOND};
+static const struct guise total = {"#000000", DIAMOND}, rest = {"#bbbbbb", DIAMOND};
 
 /* For a stack's parts, which have no shapes. None is so light that the dark page would lose it. */
 static const char *const fills[] = {"#8877dd", "#ccaa33", "#aa3366", "#66bbdd", "#666611",
@@ -42,7 +42,7 @@ static size_t path_rank(const char *path)
 }
 
 /* A path that only another tool has gets its look from its name. */
-static struct look look_of_path(const char *path)
+static struct guise look_of_path(const char *path)
 {
     const size_t rank = path_rank(path);
     return rank < G_N_ELEMENTS(paths) ? paths[rank].look
@@ -68,22 +68,22 @@ static bool paths_tell_apart(const struct plot *plot, const struct plot_style *s
     return true;
 }
 
-static struct look look_in_stack(const struct plot *plot, const struct plot_style *style,
-                                 size_t index)
+static struct guise look_in_stack(const struct plot *plot, const struct plot_style *style,
+                                  size_t index)
 {
     if (!style->is_bar)
         return total;
     return g_strcmp0(plot->rest, plot->series[style->series].name) == 0
                ? rest
-               : (struct look){fills[index % G_N_ELEMENTS(fills)], DIAMOND};
+               : (struct guise){fills[index % G_N_ELEMENTS(fills)], DIAMOND};
 }
 
 /* Once the looks are used up, the colours come round with other shapes. */
-static struct look other_look(size_t index)
+static struct guise other_look(size_t index)
 {
     const size_t count = G_N_ELEMENTS(others);
-    return (struct look){others[index % count].colour,
-                         others[(index + index / count) % count].shape};
+    return (struct guise){others[index % count].colour,
+                          others[(index + index / count) % count].shape};
 }
 
 static void dress(const struct plot *plot, struct plot_style *styles, size_t count)
@@ -91,9 +91,9 @@ static void dress(const struct plot *plot, struct plot_style *styles, size_t cou
     const bool by_path = paths_tell_apart(plot, styles, count);
     for (size_t i = 0; i < count; i++) {
         const int turn = by_path ? (int)turn_of(plot, styles, i) : 0;
-        const struct look look = plot->kind == PLOT_STACK ? look_in_stack(plot, &styles[i], i)
-                                 : by_path ? look_of_path(plot->series[styles[i].series].path)
-                                           : other_look(i);
+        const struct guise look = plot->kind == PLOT_STACK ? look_in_stack(plot, &styles[i], i)
+                                  : by_path ? look_of_path(plot->series[styles[i].series].path)
+                                            : other_look(i);
         styles[i].colour = look.colour;
         styles[i].shape = look.shape - (turn == 1 && look.shape % 2);
         styles[i].dashes = plot->kind == PLOT_CURVES ? 1 + turn : 1;
