@@ -60,7 +60,7 @@ static const char *end_text(const struct plot_axis *axis, double end)
 {
     const double span = axis->is_log ? end : axis->hi - axis->lo;
     const double step = pow(10, floor(log10(span)) - 3);
-    return text_of("%.12g", round(end / step) * step + 0.0);
+    return text_of("%.9g", round(end / step) * step + 0.0);
 }
 
 void plot_axis_put(struct plot_sheet *sheet, const struct plot_axis *axis, const char *label)

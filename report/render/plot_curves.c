@@ -7,7 +7,7 @@
 #include "util/text.h"
 
 /* In pixels. */
-enum { LEFT = 84, HEIGHT = 340, TIC_GAP = 8 };
+enum { LEFT = 96, HEIGHT = 340, TIC_GAP = 8 };
 /* Curves often coincide, so many of them leave room for fewer values. */
 enum { FEW_CURVES = 3, FEW_POINTS = 24, FEW_POINTS_OF_MANY = 14 };
 

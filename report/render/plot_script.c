@@ -28,17 +28,15 @@ static void put_openings(const struct plot_sheet *sheet)
         name);
 }
 
-static void put_reach(const struct plot_sheet *sheet)
+static void put_arrow_rule(const struct plot_sheet *sheet)
 {
     EACH_POINT (point, sheet->plot) {
         if (!point->bound && !point->position_bound)
             continue;
-        fprintf(
-            sheet->script,
+        fputs(
             "\n# A bound has an arrow toward the true value, and a rough figure has two.\n"
-            "reach(c, way) = strcol(c) eq 'rough' || strcol(c) eq (way < 0 ? 'upper' : 'lower') "
-            "? %d * way : NaN\n",
-            PLOT_ARROW);
+            "arrow(c, way) = strcol(c) eq 'rough' || strcol(c) eq (way < 0 ? 'upper' : 'lower')\n",
+            sheet->script);
         return;
     }
 }
@@ -47,7 +45,7 @@ static void put_reach(const struct plot_sheet *sheet)
 static void put_images(const struct plot_sheet *sheet)
 {
     fprintf(sheet->script,
-            "\nset errorbars %s\n"
+            "\nset errorbars %s; set pointintervalbox 0\n"
             "set terminal svg size width, height font face noenhanced background 'white'\n"
             "set output name.'.svg'\nsize = 0.7; set pointsize size\n%s\n"
             "\nset terminal pngcairo size 2*width, 2*height font face fontscale 1.5 lw 2 butt "
@@ -66,7 +64,7 @@ void plot_script(FILE *script, FILE *data, const struct plot *plot)
     sheet.styles = plot_styles_of(plot, &sheet.style_count);
     put_openings(&sheet);
     drawers[plot->kind](&sheet);
-    put_reach(&sheet);
+    put_arrow_rule(&sheet);
     put_images(&sheet);
     g_free(sheet.styles);
 }

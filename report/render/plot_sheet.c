@@ -29,16 +29,18 @@ const char *plot_sheet_each(size_t count)
     return text_of("for [s=1:%zu] data index s-1", count);
 }
 
+/* Only an unknown y makes every gnuplot leave a vector out. */
 void plot_sheet_draw_bounds(struct plot_sheet *sheet, int column, char axis, const char *x,
                             const char *y)
 {
-    const char *length = axis == 'x' ? text_of("across(%s, reach(%d, way)) - %s", x, column, x)
-                                     : text_of("upward(%s, reach(%d, way)) - %s", y, column, y);
-    plot_sheet_draw(sheet,
-                    "for [way=-1:1:2] %s \\\n         using (%s):(%s):(%s):(%s) \\\n         "
-                    "with vectors head size screen 0.007, 25 fixed ls s dt 1%s",
-                    plot_sheet_each(sheet->style_count), x, y, axis == 'x' ? length : "0",
-                    axis == 'x' ? "0" : length, sheet->styles->is_bar ? " lc rgb 'black'" : "");
+    const char *lengths = axis == 'x' ? text_of("(across(%s, %d*way) - %s):(0)", x, PLOT_ARROW, x)
+                                      : text_of("(0):(upward(%s, %d*way) - %s)", y, PLOT_ARROW, y);
+    plot_sheet_draw(
+        sheet,
+        "for [way=-1:1:2] %s \\\n         using (%s):(arrow(%d, way) ? %s : NaN):%s \\\n"
+        "         with vectors head size screen 0.007, 25 fixed ls s dt 1%s",
+        plot_sheet_each(sheet->style_count), x, column, y, lengths,
+        sheet->styles->is_bar ? " lc rgb 'black'" : "");
 }
 
 const char *plot_sheet_value(const struct plot_sheet *sheet, const struct plot_point *point,

@@ -6,7 +6,7 @@
 #include "util/text.h"
 
 /* In pixels. */
-enum { LEFT = 84, HEIGHT = 340, HEADROOM = 16, TEXT_GAP = 8, LONGEST_STEP_LABEL = 120 };
+enum { LEFT = 96, HEIGHT = 340, HEADROOM = 16, TEXT_GAP = 8, LONGEST_STEP_LABEL = 120 };
 enum { MOST_TICS = 5, FEW_POINTS = 16 };
 
 /* Each stands in the middle of its part of the axis, which leaves its label room on both sides. */
