@@ -31,6 +31,7 @@ static void note_text(struct context_tracker *tracker, size_t index, bool is_unm
         tracker->first = (struct first_text){is_unmarked, tracker->last_tool_line == index,
                                              touches_below, index};
     tracker->above = &post->lines[index];
+    tracker->may_have_titles = false;
     tracker->text_reach = MAX(tracker->text_reach, post->lines[index].depth + 1);
     tracker->command = tracker->host = NULL;
     interrupt_outside(tracker, depth_of(tracker, index));
@@ -52,6 +53,7 @@ static void take_command(struct context_tracker *tracker, size_t index,
     tracker->has_blank = true;
     if (line->runs_tool) {
         add_title(tracker, index, line->comment);
+        tracker->may_have_titles = false;
         tracker->command = line->command;
         tracker->host = line->host;
     } else if (*line->command) {
@@ -81,6 +83,7 @@ static void take_words(struct context_tracker *tracker, size_t index, struct tex
     struct outline *outline = &tracker->outlines[depth];
     const bool is_unmarked = line->kind == TEXT_HEADING && !heading_is_marked(&line->heading);
     note_text(tracker, index, is_unmarked);
+    tracker->may_have_titles = line->kind == TEXT_HEADING || line->kind == TEXT_PROSE;
     if (is_unmarked && index && tracker->output_index == index)
         line->heading.mark = HEADING_OUTPUT;
     if (line->kind == TEXT_HEADER || line->kind == TEXT_ATTRIBUTION)
@@ -160,6 +163,7 @@ struct figure_context context_take_figures(struct context_tracker *tracker, size
         .is_named = is_named,
         .above = tracker->above,
         .above_index = tracker->above ? (size_t)(tracker->above - tracker->post->lines) : 0,
+        .may_have_titles = tracker->may_have_titles,
         .first = tracker->first,
     };
     outline->is_spent = true;

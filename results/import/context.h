@@ -28,6 +28,7 @@ struct figure_context {
     bool is_named;
     const struct post_line *above; /* the last text in the gap, or NULL */
     size_t above_index;
+    bool may_have_titles;    /* that text can be the titles of columns */
     struct first_text first; /* in the gap */
 };
 
@@ -46,6 +47,7 @@ struct context_tracker {
     size_t text_reach;     /* text divides figures that are quoted less deeply than this */
     size_t least_omission; /* the depth of the outermost "[...]", plus 1; or 0 */
     const struct post_line *above;
+    bool may_have_titles;
     struct first_text first;
 };
 

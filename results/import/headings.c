@@ -95,13 +95,19 @@ static bool is_formula(const char *text)
            g_str_equal(text, "Hi") || strstr(text, "-by: ");
 }
 
-static bool is_attribution(const char *text)
+/* In another language, it is known by its time of day or its address, above a quotation. */
+static bool is_attribution(const struct post *post, size_t index)
 {
-    static const char *const verbs[] = {"wrote:", "writes:", "\u00e9crit :", "schrieb:"};
-    for (size_t i = 0; i < G_N_ELEMENTS(verbs); i++)
-        if (g_str_has_suffix(text, verbs[i]))
-            return true;
-    return false;
+    const char *text = post->lines[index].text, *colon = strchr(text, ':');
+    if (g_str_has_suffix(text, "wrote:") || g_str_has_suffix(text, "writes:"))
+        return true;
+    const bool has_time =
+        colon && colon > text && g_ascii_isdigit(colon[-1]) && g_ascii_isdigit(colon[1]);
+    const bool has_address = strchr(text, '<') && strchr(text, '@');
+    size_t below = index + 1;
+    below += below < post->count && !*post->lines[below].text;
+    return (has_time || has_address) && below < post->count &&
+           post->lines[below].depth > post->lines[index].depth;
 }
 
 static bool starts_header(const char *text)
@@ -222,7 +228,7 @@ struct text_line heading_read(struct heading_reader *reader, const struct post *
     reader->in_header =
         starts_header(line->text) || (reader->in_header && !g_str_has_suffix(line->text, ":"));
     struct text_line read = {.kind = reader->in_header ? TEXT_HEADER : TEXT_ATTRIBUTION};
-    if (!reader->in_header && !is_attribution(line->text))
+    if (!reader->in_header && !is_attribution(post, index))
         read = read_words(reader, post, index);
     reader->next = index + 1;
     return read;

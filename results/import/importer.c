@@ -71,9 +71,11 @@ bool importer_starts_as_row(const char *text)
 
 static bool mentions_time(const char *text)
 {
-    for (const char *at = text; (at = strpbrk(at, G_CSET_DIGITS));)
-        if (scan_time(&at))
+    for (const char *at = text; (at = strpbrk(at, G_CSET_DIGITS));) {
+        const bool ends_name = at > text && (g_ascii_isalpha(at[-1]) || at[-1] == '_');
+        if (scan_time(&at) && !ends_name)
             return true;
+    }
     return false;
 }
 

@@ -101,7 +101,7 @@ static void add_labels(struct labeller *labeller, const struct figure_block *blo
 {
     const struct figure_context *context = &block->context;
     g_auto(auto_strings) titles = {0};
-    if (block->columns > 1 && context->above)
+    if (block->columns > 1 && context->above && context->may_have_titles)
         heading_column_titles(context->above->text, block->columns, &titles);
     for (size_t column = 0; column < block->columns; column++) {
         struct label *label = APPEND(labeller->labels, labeller->count);

@@ -76,8 +76,5 @@ static enum line_kind read_line(const char *text, struct scanned_row *scanned,
     return kind;
 }
 
-const struct importer lmbench_importer = {"lmbench",
-                                          "lat_syscall",
-                                          "Simple syscall: 0.2365 microseconds",
-                                          {"microseconds", "Simple syscall"},
-                                          read_line};
+const struct importer lmbench_importer = {
+    "lmbench", "lat_syscall", "Simple syscall: 0.2365 microseconds", {"Simple syscall"}, read_line};

@@ -171,8 +171,9 @@ EXAMPLES(lava_format,
 EXAMPLES(nothing_is_dropped_in_silence,
     {"Old:\n" B("63" NS) "New:\n" B("not available"), "[Old] vdso=63 [New] vdso=(not tested)"},
     {A("310" NS) B("crashed") "getcpu: libc: 3" NS "\n", "[in] syscall=310 sched-getcpu:libc=3 !2"},
-    {A("310" NS) "gettimeofday  440  102\n| clock_gettime | vdso | 21 |\nvdso: 23\n", "[in] syscall=310 !2 (also 3-4)"},
+    {A("310" NS) "gettimeofday  440  102\n| clock_gettime | 21 |\nvdso: 23\n", "[in] syscall=310 !2 (also 3-4)"},
     {A("310" NS) "after: 0.07 usecs/op\nIt fell to 12 ns.\n", "[in] syscall=310 !2 !3"},
+    {A("310" NS) "u64 ns;\n", "[in] syscall=310"},
     {A("310" NS) "passing NULL to getcpu (VDSO): OK\n" B("12" NS), "[in] syscall=310 vdso=12"})
 
 EXAMPLES(getrandom_selftest_format,
@@ -281,6 +282,8 @@ EXAMPLES(labels_that_the_text_does_not_settle,
      "[A: Old] syscall=1 [Old] syscall=2 [C: Old] syscall=3"},
     {"Old:\n" A("1" NS) "Old:\n" A("2" NS), "[Old, line 2] syscall=1 [Old, line 4] syscall=2 !2 (also 4)"},
     {"> Old:\n> " A("1" NS) "Mine is faster:\n> " A("2" NS), "[Old] syscall=1 [in, line 4] syscall=2 !4"},
+    {"Le 1/2/2019 \u00e0 15:55, A a \u00e9crit :\n> " A("1" NS), "[in] syscall=1"},
+    {"a  b\nc  d\ne  f\n" A("1" NS " 2" NS), "[in, column 1] syscall=1 [in, column 2] syscall=2 !4"},
     {"> Patched:\n\n" A("1" NS), "[in] syscall=1"})
 
 EXAMPLES(transport,
