@@ -47,8 +47,8 @@ static size_t shared_extent(const struct figure_block *earlier, const struct fig
 static bool is_divided(const struct figure_block *earlier, const struct figure_context *later)
 {
     const bool keeps_source = g_str_equal(earlier->context.source, later->source) ||
-                              (later->gap == GAP_ASIDE && !*later->source);
-    return later->gap == GAP_TEXT || earlier->context.depth != later->depth || !keeps_source;
+                              (later->gap == BETWEEN_ASIDE && !*later->source);
+    return later->gap == BETWEEN_TEXT || earlier->context.depth != later->depth || !keeps_source;
 }
 
 /* Called when the last piece is complete. */
@@ -64,7 +64,7 @@ static bool join_last_piece(struct figure_blocks *blocks, struct import_warnings
         return blocks->count <= BLOCK_LIMIT ||
                fail("more blocks than the limit of %d", BLOCK_LIMIT);
     }
-    if (piece->context.gap == GAP_ASIDE)
+    if (piece->context.gap == BETWEEN_ASIDE)
         warnings_add(warnings, piece->lines[0].line,
                      "read as more of the quoted block above; if it is another kernel's, give it a "
                      "quoted heading");
@@ -92,7 +92,7 @@ bool blocks_add(struct figure_blocks *blocks, const struct figure_context *conte
                 struct import_warnings *warnings)
 {
     const struct figure_block *piece = blocks->count ? &blocks->items[blocks->count - 1] : NULL;
-    line.starts_piece |= !piece || context->gap != GAP_NONE || is_divided(piece, context) ||
+    line.starts_piece |= !piece || context->gap != BETWEEN_NONE || is_divided(piece, context) ||
                          key_equal(&piece->rows.items[0], &key);
     if (line.starts_piece ? !join_last_piece(blocks, warnings) : !fits_piece(piece, key, columns))
         return false;

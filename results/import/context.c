@@ -46,6 +46,15 @@ static void add_title(struct context_tracker *tracker, size_t index, const char 
                 (struct heading){title, index, INFORMAL_LEVEL, HEADING_COLON, false}, false);
 }
 
+void context_take_prefix(struct context_tracker *tracker, size_t index, const char *prefix)
+{
+    const struct outline *outline = &tracker->outlines[depth_of(tracker, index)];
+    const bool is_repeated =
+        !tracker->above && outline->count && outline->headings[outline->count - 1].text == prefix;
+    if (!is_repeated)
+        add_title(tracker, index, prefix);
+}
+
 /* Another command may have changed the machine, and outdates what an earlier one printed. */
 static void take_command(struct context_tracker *tracker, size_t index,
                          const struct shell_line *line)
@@ -145,8 +154,8 @@ static enum figure_gap gap_before(const struct context_tracker *tracker, size_t 
 {
     if (tracker->text_reach > depth ||
         (tracker->least_omission && tracker->least_omission <= depth))
-        return GAP_TEXT;
-    return tracker->text_reach ? GAP_ASIDE : tracker->has_blank ? GAP_BLANK : GAP_NONE;
+        return BETWEEN_TEXT;
+    return tracker->text_reach ? BETWEEN_ASIDE : tracker->has_blank ? BETWEEN_BLANK : BETWEEN_NONE;
 }
 
 struct figure_context context_take_figures(struct context_tracker *tracker, size_t index)
@@ -156,7 +165,7 @@ struct figure_context context_take_figures(struct context_tracker *tracker, size
     const bool is_named = outline_has_name(outline);
     outline_settle(outline);
     const struct figure_context context = {
-        .gap = is_named ? GAP_TEXT : gap_before(tracker, typed_depth),
+        .gap = is_named ? BETWEEN_TEXT : gap_before(tracker, typed_depth),
         .depth = typed_depth,
         .source = tracker->host ?: "",
         .outline = *outline,
@@ -169,7 +178,7 @@ struct figure_context context_take_figures(struct context_tracker *tracker, size
     outline->is_spent = true;
     outline->has_prose = false;
     interrupt_outside(tracker, depth);
-    if (context.gap == GAP_TEXT || !tracker->has_figures || !depth)
+    if (context.gap == BETWEEN_TEXT || !tracker->has_figures || !depth)
         tracker->keeps_quotation = depth && outline == &tracker->outlines[depth];
     tracker->has_figures = true;
     tracker->last_tool_line = index + 1;

@@ -7,10 +7,10 @@ enum { QUOTE_DEPTH = 8 };
 
 /* What stands between figures and the figures before them, from the least to the most. */
 enum figure_gap {
-    GAP_NONE,
-    GAP_BLANK, /* empty lines, rules, fences, the tool's command line */
-    GAP_ASIDE, /* a reply to the quoted figures */
-    GAP_TEXT,
+    BETWEEN_NONE,
+    BETWEEN_BLANK, /* empty lines, rules, fences, the tool's command line */
+    BETWEEN_ASIDE, /* a reply to the quoted figures */
+    BETWEEN_TEXT,
 };
 
 /* A line without a mark, directly after figures, may be their caption or the next ones' heading. */
@@ -56,6 +56,8 @@ struct context_tracker {
  * whether it ends the output of the tool's run: a command, or prose.
  */
 bool context_take_text(struct context_tracker *tracker, size_t index, bool has_figure);
+/* Takes the heading, interned, that stands before the figures on their own line. */
+void context_take_prefix(struct context_tracker *tracker, size_t index, const char *prefix);
 /* Takes a line of a tool's output; `is_result` if it has figures that are not read. */
 void context_take_output(struct context_tracker *tracker, size_t index, bool is_result);
 /* Takes a line of figures, and gives their context. */

@@ -17,7 +17,8 @@ struct label {
     size_t count, own;                      /* as in struct outline */
     size_t column;                          /* from 1 where it has no title; else 0 */
     const char *doubt;                      /* why the block's heading is not used, or NULL */
-    bool shows_all, shows_line;
+    size_t needed; /* outer headings, to tell it from results with the same heading */
+    bool shows_line;
 };
 
 struct labeller {
@@ -171,7 +172,7 @@ static bool shows_outer(const struct labeller *labeller, const struct label *lab
     if (labeller->named > 1 &&
         tally(labeller->uses, GSIZE_TO_POINTER(outer->index + 1), 0) == labeller->named)
         return false;
-    if (label->shows_all)
+    if (level + 1 + label->needed >= label->count)
         return true;
     for (const struct heading *between = outer + 1; between < leaf; between++)
         if (heading_is_marked(between))
@@ -196,16 +197,40 @@ static const char *label_text(const struct labeller *labeller, const struct labe
                    label->column ? text_of(", column %zu", label->column) : "");
 }
 
-/* Labels that read alike get their outer headings, or their lines. */
-static void tell_apart(struct labeller *labeller, bool by_line)
+static const char *needed_text(const struct label *label)
+{
+    g_autofree char *text = g_strdup_printf("%zu %s", label->column, label->block->context.source);
+    for (size_t i = 0; i <= label->needed && i < label->count; i++)
+        text_append(&text, "\n%s", label->path[label->count - 1 - i].text);
+    return text_intern(text);
+}
+
+/* Gives one more outer heading to each label that needs it, and says whether any did. */
+static bool add_outer_headings(struct labeller *labeller)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+    bool added = false;
+    for (size_t i = 0; i < labeller->count; i++)
+        tally(counts, needed_text(&labeller->labels[i]), 1);
+    for (size_t i = 0; i < labeller->count; i++) {
+        struct label *label = &labeller->labels[i];
+        if (label->needed + 1 < label->count && tally(counts, needed_text(label), 0) > 1) {
+            label->needed++;
+            added = true;
+        }
+    }
+    return added;
+}
+
+/* Labels that still read alike get their lines. */
+static void add_line_numbers(struct labeller *labeller)
 {
     g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
     for (size_t i = 0; i < labeller->count; i++)
         tally(counts, label_text(labeller, &labeller->labels[i]), 1);
     for (size_t i = 0; i < labeller->count; i++) {
         struct label *label = &labeller->labels[i];
-        if (tally(counts, label_text(labeller, label), 0) > 1)
-            *(by_line ? &label->shows_line : &label->shows_all) = true;
+        label->shows_line = tally(counts, label_text(labeller, label), 0) > 1;
     }
 }
 
@@ -262,8 +287,9 @@ void labels_make(const struct figure_blocks *blocks, const char *name, struct st
         add_labels(&labeller, &blocks->items[i], doubts[i]);
     count_uses(&labeller);
     end_repeated_sections(&labeller);
-    tell_apart(&labeller, false);
-    tell_apart(&labeller, true);
+    while (add_outer_headings(&labeller))
+        continue;
+    add_line_numbers(&labeller);
     for (size_t i = 0; i < labeller.count; i++) {
         strings_add(labels, label_text(&labeller, &labeller.labels[i]));
         warn(&labeller, &labeller.labels[i], warnings);

@@ -53,8 +53,8 @@ static enum line_kind read_line(const char *text, struct scanned_row *scanned,
 {
     if (!scan_start(&text, scanned->name)) {
         const char *colon = strrchr(text, ':');
-        if (!state->memory || !colon || !g_str_has_suffix(text, " microseconds") ||
-            !scan_is_figure(colon + 1, &time_format))
+        if (!state->memory || !colon || strstr(text, "Simple ") ||
+            !g_str_has_suffix(text, " microseconds") || !scan_is_figure(colon + 1, &time_format))
             return LINE_FOREIGN;
         fail_set(false, "of lmbench, only the lines of lat_syscall can be imported");
         return LINE_SKIPPED;

@@ -5,7 +5,7 @@
 #include "util/fail.h"
 #include "util/text.h"
 
-enum { NOTE_LIMIT = 8, FIGURE_LIMIT = 100000 };
+enum { NOTE_LIMIT = 8, PREFIX_TRIES = 4, FIGURE_LIMIT = 100000 };
 
 struct reader {
     const struct post *post;
@@ -81,6 +81,11 @@ static bool use_note(struct reader *reader, const char *name)
     return found;
 }
 
+static bool is_signed(const char *text)
+{
+    return *text == '+' || *text == '-';
+}
+
 static bool is_whole(const struct post_line *line, bool in_diff)
 {
     const char last = line->text[strlen(line->text) - 1];
@@ -153,16 +158,48 @@ static void take_foreign(struct reader *reader, size_t index, const char *plain)
     }
 }
 
+/* Whether the line is a heading and figures, with a colon, a tab or two spaces between. */
+static bool read_after_prefix(struct reader *reader, size_t index, const char *plain,
+                              struct scanned_row *scanned)
+{
+    const char *gap = plain;
+    for (size_t tries = 0; tries < PREFIX_TRIES; tries++, gap += strspn(gap, ": \t")) {
+        while (*gap && *gap != ':' && *gap != '\t' && !text_starts_with(gap, "  "))
+            gap++;
+        g_autofree char *prefix = g_strstrip(g_strndup(plain, MIN(gap - plain, LABEL_SIZE)));
+        if (!*gap || !*prefix || strlen(prefix) >= LABEL_SIZE || strchr("+-", *prefix) ||
+            strstr(prefix, ". ") || importer_example_for(prefix))
+            return false;
+        const char *memories[IMPORTER_LIMIT];
+        memcpy(memories, reader->memories, sizeof memories);
+        if (importer_read(gap + 1, reader->tracker.command, scanned, memories) == LINE_FIGURES) {
+            memcpy(reader->memories, memories, sizeof memories);
+            context_take_prefix(&reader->tracker, index, text_intern(prefix));
+            return true;
+        }
+    }
+    return false;
+}
+
+static enum line_kind read_line(struct reader *reader, size_t index, const char *plain,
+                                struct scanned_row *scanned)
+{
+    if (reader->post->lines[index].starts_part || !*plain)
+        return LINE_FOREIGN;
+    const enum line_kind kind =
+        importer_read(plain + is_signed(plain), reader->tracker.command, scanned, reader->memories);
+    return kind == LINE_FOREIGN && !importer_starts_as_row(plain) &&
+                   read_after_prefix(reader, index, plain, scanned)
+               ? LINE_FIGURES
+               : kind;
+}
+
 static bool take_line(struct reader *reader, size_t index)
 {
     const struct post_line *line = &reader->post->lines[index];
     g_autofree char *plain = post_without_markup(line->text);
-    const bool in_diff = plain[0] == '+' || plain[0] == '-';
     struct scanned_row scanned;
-    const enum line_kind kind =
-        line->starts_part || !*plain
-            ? LINE_FOREIGN
-            : importer_read(plain + in_diff, reader->tracker.command, &scanned, reader->memories);
+    const enum line_kind kind = read_line(reader, index, plain, &scanned);
     if (kind == LINE_FOREIGN) {
         take_foreign(reader, index, plain);
         return true;
@@ -170,7 +207,7 @@ static bool take_line(struct reader *reader, size_t index)
     if (kind == LINE_FIGURES || kind == LINE_SKIPPED)
         reader->partial_line = 0;
     if (kind == LINE_FIGURES)
-        return is_whole(line, in_diff) && take_figures(reader, index, &scanned);
+        return is_whole(line, is_signed(plain)) && take_figures(reader, index, &scanned);
     report_partial(reader);
     if (kind == LINE_NO_VDSO)
         take_note(reader, text_intern(scanned.name));

@@ -5,9 +5,15 @@
 
 enum { COMMAND_LENGTH = 500 };
 
+/* With which the prompts of many zsh themes end. */
+static const char ARROW[] = "\u276f";
+
 /* The length of "$", "box:~#", "[me@box dir]$" or "me@box ~ %" at the start of `text`, or 0. */
 static size_t prompt_length(const char *text)
 {
+    const size_t word = strcspn(text, " ");
+    if (word >= strlen(ARROW) && text_starts_with(text + word - strlen(ARROW), ARROW))
+        return word;
     size_t length = *text == '[' ? strcspn(text, "]") : strcspn(text, " $#%");
     length += text[length] == ']';
     const bool has_folder =
@@ -29,7 +35,7 @@ static const char *host_of(const char *prompt, size_t length)
 {
     const char *at = memchr(prompt, '@', length), *host = at ? at + 1 : prompt + (*prompt == '[');
     /* bash-5.1$ names the shell. */
-    if (text_starts_with(host, "bash-") || text_starts_with(host, "sh-"))
+    if (text_starts_with(host, "bash-") || text_starts_with(host, "sh-") || !g_ascii_isalnum(*host))
         return "";
     return text_of("%.*s", (int)strcspn(host, " :]~/$#%"), host);
 }
@@ -51,10 +57,23 @@ static bool is_plainly_command(const char *text, bool after_hash)
                                          "uname -",
                                          "cat /",
                                          NULL};
-    static const char *const roots[] = {"/",         "echo ",          "cd ",          "for ",
-                                        "dmesg",     "lscpu",          "reboot",       "grep ",
-                                        "sysctl ",   "modprobe ",      "lat_syscall ", "vdsotest -",
-                                        "vdsotest-", "vdsotest clock", "vdsotest get", NULL};
+    static const char *const roots[] = {"/",
+                                        "echo ",
+                                        "cd ",
+                                        "for ",
+                                        "dmesg",
+                                        "lscpu",
+                                        "uptime",
+                                        "reboot",
+                                        "grep ",
+                                        "sysctl ",
+                                        "modprobe ",
+                                        "lat_syscall ",
+                                        "vdsotest -",
+                                        "vdsotest-",
+                                        "vdsotest clock",
+                                        "vdsotest get",
+                                        NULL};
     bool found = false;
     for (const char *const *start = starts; *start; start++)
         found |= text_starts_with(text, *start);

@@ -266,6 +266,12 @@ EXAMPLES(labels,
     {"$ vdsotest getcpu bench # old\n" A("1" NS) "$ vdsotest getcpu bench # new\n" A("2" NS), "[old] syscall=1 [new] syscall=2"},
     {"> Board A\n> =======\n> Patched:\n> " A("1" NS) "\nThe same on board B.\n\nPatched:\n" A("2" NS),
      "[Board A: Patched] syscall=1 [Patched] syscall=2"},
+    {"Board A:\nOld:\n" A("1" NS) "\nThe slower board with the big caches\nOld:\n" A("2" NS),
+     "[Board A: Old] syscall=1 [The slower board with the big caches: Old] syscall=2"},
+    {"PTI=n:\nbase:   " NULL_CALL("0.05") "offset=y\t" NULL_CALL("0.06") "PTI=y:\nbase: " NULL_CALL("0.2"),
+     "[PTI=n: base] getppid:libc=50 [offset=y] getppid:libc=60 [PTI=y: base] getppid:libc=200"},
+    {"old.log:" A("1" NS) "old.log:" B("2" NS) "new.log:" A("3" NS), "[old.log] syscall=1 vdso=2 [new.log] syscall=3"},
+    {"Old:\n\u2570\u276f vdsotest getcpu bench\n" A("1" NS), "[Old] syscall=1"},
     {"Subject: numbers\nLines: 7\n\nHi all,\nSomebody wrote:\n> " A("310" NS), "[in] syscall=310"})
 
 EXAMPLES(labels_that_the_text_does_not_settle,

@@ -108,3 +108,40 @@ column() {
     [ "$(column out/1 case)" = "getppid;" ]
     [ "$(column out/1 ns)" = "$(awk '/usecs/ { printf "%.7g;", $1 * 1000 }' perf.txt)" ]
 }
+
+@test "a row that the second kernel lacks is lost" {
+    printf '%s\n' Old: 'getcpu: syscall: 659 nsec/call' 'getcpu: vdso: 63 nsec/call' \
+        New: 'getcpu: syscall: 662 nsec/call' 'getcpu: vdso: not available' >post.txt
+    vdsobench import post.txt -o out
+    run -1 vdsobench compare out/1 out/2 --format csv
+    [[ $output == *$'\n'getcpu,vdso,*,lost* ]]
+}
+
+@test "a neutral label comes with its reason and its remedy" {
+    printf '%s\n' 'getcpu: vdso: 63 nsec/call' before 'getcpu: vdso: 20 nsec/call' after >post.txt
+    vdsobench import post.txt -o out 2>errors
+    grep -qxF 'label,"post.txt, line 3"' out/2/meta.csv
+    grep -q 'post.txt:3: labelled by its line, since "before" may be about the figures above it: .*"Before:"' errors
+}
+
+@test "what report prints for LAVA comes back as the same rows" {
+    recorded=$BATS_TEST_DIRNAME/../release/1.0.0/inputs/variants
+    vdsobench report "$recorded" --format lava >lines.txt
+    grep -q 'condition-.*worker-musl.*threads-2.* pass ' lines.txt
+    vdsobench import lines.txt -o out
+    vdsobench report out/1 --format lava | diff - lines.txt
+}
+
+@test "every encoding of a mail gives the same results" {
+    vdsobench import post.txt -o plain
+    for encoding in quoted-printable base64 8bit; do
+        python3 -c 'import email.message, sys
+mail = email.message.EmailMessage()
+mail.set_content("Voil\xe0.\n\n" + sys.stdin.read(), charset="latin-1", cte=sys.argv[1])
+mail.add_alternative("<pre>getcpu: vdso: 1 nsec/call</pre>", subtype="html")
+sys.stdout.buffer.write(mail.as_bytes())' "$encoding" <post.txt >mail.eml
+        run -0 vdsobench import mail.eml -o "$encoding"
+        [ "${#lines[@]}" -eq 2 ]
+        diff -r plain "$encoding"
+    done
+}

@@ -99,7 +99,8 @@ static void put_part(struct mailbox *mailbox, GMimeObject *part)
 {
     GMimeDataWrapper *content = g_mime_part_get_content(GMIME_PART(part));
     g_autofree char *type = g_mime_content_type_get_mime_type(g_mime_object_get_content_type(part));
-    if (!content || g_str_has_suffix(type, "-signature"))
+    if (!content || g_str_has_suffix(type, "-signature") ||
+        is_of_type(part, "application", "pgp-keys"))
         return;
     const size_t line = line_at(mailbox, g_mime_data_wrapper_get_stream(content)->bound_start);
     if (!is_of_type(part, "text", "*") || is_of_type(part, "text", "html")) {
