@@ -133,13 +133,13 @@ static bool ends_sentence(const char *text)
 
 static const char *last_sentence(const char *text)
 {
-    const char *start = text;
+    const char *start = text, *const past_number = text + strspn(text, G_CSET_DIGITS);
     for (const char *stop = text; (stop = strpbrk(stop, ".!?")); stop++) {
         const char *next = stop + 1 + strspn(stop + 1, " ");
         const bool abbreviates = stop - text >= 2 &&
                                  (text_starts_with(stop - 2, "vs") || stop[-2] == '.') &&
                                  g_ascii_isalpha(stop[-1]);
-        const bool enumerates = stop == text + strspn(text, G_CSET_DIGITS);
+        const bool enumerates = stop == past_number;
         if (next > stop + 1 && g_ascii_isalpha(*next) && !abbreviates && !enumerates)
             start = next;
     }

@@ -61,9 +61,24 @@ static void replace_wide_spaces(char *text)
     *end = '\0';
 }
 
+static void remove_colours(char *text)
+{
+    char *end = text;
+    while (*text) {
+        const size_t length =
+            text_starts_with(text, "\033[") ? 2 + strspn(text + 2, "0123456789;") : 0;
+        if (length && (text[length] == 'm' || text[length] == 'K'))
+            text += length + 1;
+        else
+            *end++ = *text++;
+    }
+    *end = '\0';
+}
+
 static struct post_line *add_line(struct post *post, char *text, size_t number)
 {
     static const char *const quote_marks[] = {">", "&gt;", NULL};
+    remove_colours(text);
     replace_wide_spaces(text);
     size_t depth = 0;
     for (size_t length; (length = prefix_length(text += strspn(text, " \t"), quote_marks)); depth++)
@@ -109,7 +124,7 @@ void post_free(struct post *post)
     free(post->lines);
 }
 
-/* The length of the colour code, emphasis or HTML tag at `text`, or 0. */
+/* The length of the terminal code, emphasis or HTML tag at `text`, or 0. */
 static size_t markup_length(const char *text)
 {
     static const char *const marks[] = {"`",      "*",       "<pre>", "</pre>",

@@ -8,7 +8,7 @@
 #include "results/import/warnings.h"
 
 struct post_line {
-    const char *text; /* decoded, trimmed, and without the marks of quoting */
+    const char *text; /* decoded, trimmed, and without colours and the marks of quoting */
     size_t number;    /* in the file */
     size_t depth;     /* of quoting */
     bool may_be_cut;  /* the last line, when it has no line end */
@@ -25,5 +25,5 @@ struct post {
 bool post_read(FILE *file, const char *name, struct post *post, struct import_warnings *warnings);
 void post_free(struct post *post);
 
-/* A copy of a line without colours, emphasis, bullets, and a log's or KTAP's prefix. */
+/* A copy of a line without terminal codes, emphasis, bullets, and a log's or KTAP's prefix. */
 char *post_without_markup(const char *text);

@@ -294,6 +294,7 @@ EXAMPLES(labels_that_the_text_does_not_settle,
 
 EXAMPLES(transport,
     {"> > >\tStock:\r\n>>>     getcpu: syscall: 310" NS "\r\n", "[Stock] syscall=310"},
+    {"\033[1;32mbox\033[0m$ vdsotest\n" A("1" NS) "\033[1mNew:\033[0m\n" A("2" NS), "[box] syscall=1 [New] syscall=2"},
     {"&gt; " A("310" NS), "[in] syscall=310"},
     {"[   12.345678] \033[1mgetcpu\033[0m: syscall: 310" NS "\n", "[in] syscall=310"},
     {"maxcpus=32:\n" A("310" NS) "I left CONFIG_CMDLINE=\n", "[maxcpus=32] syscall=310"},
