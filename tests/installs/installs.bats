@@ -39,6 +39,10 @@ main_job() {
     check_report report
     as_user "$1/bin/vdsobench" run --time 0.2 --case getppid --worker static,musl -o workers
     grep -q '^getppid,libc,plain,musl,auto,1,ok,' workers/summary.csv
+    printf '%s\n' 'From: A <a@example.org>' 'Content-Type: text/plain; charset=iso-8859-1' \
+        'Content-Transfer-Encoding: quoted-printable' '' 'Apr=E8s:' 'getcpu: vdso: 9 nsec/call' >mail.eml
+    as_user "$1/bin/vdsobench" import mail.eml -o posted
+    grep -qx $'label,Apr\xc3\xa8s' posted/1/meta.csv
     as_user "$1/bin/vdsobench" verify --time 0.5 >verify.ktap
     run ! grep 'cannot find' verify.ktap
     sh "$1/share/vdsobench/ansible/roles/vdsobench/files/pack.sh" "$WORK/bundle"
