@@ -29,7 +29,8 @@ $(STATIC_DRIVER): $(call objects,runners/cli/main.c $(LIBRARY_SOURCES) packaging
 $(BUILD)/decode-mail-static: $(call objects,results/import/decoder/main.c packaging/static_mail.c \
 		packaging/static.c)
 	@echo "  LINK  $@"
-	@$(LINK) -static $(STATIC_USERS),--wrap=getaddrinfo $^ -lgmime-3.0 -lz \
+	@$(LINK) -static $(STATIC_USERS),--wrap=getaddrinfo \
+	    -Wl,--wrap=iconv_open,--wrap=iconv,--wrap=iconv_close $^ -lgmime-3.0 -lz \
 	    $(shell $(PKG_CONFIG) --static --libs gobject-2.0) -o $@
 
 $(BUILD)/write-manual: $(call objects,$(sort $(wildcard packaging/manual/*.c) $(LIBRARY_SOURCES) \

@@ -24,6 +24,16 @@ static const char *function_of(const char *case_name)
     return text_intern(g_strdelimit(function, "-", '_'));
 }
 
+/* What a case crosses on every machine. Whether a call entered the kernel, the text does not say.
+ */
+static enum crossing crossing_of(const char *case_name)
+{
+    return g_str_has_prefix(case_name, "switch-") ? CROSSING_SWITCH
+           : g_str_equal(case_name, "page-fault") ? CROSSING_FAULT
+           : g_str_equal(case_name, "signal")     ? CROSSING_SIGNAL
+                                                  : CROSSING_UNKNOWN;
+}
+
 /* `missing` is the set of the functions that the block's notes say the vDSO lacks. */
 static void fill_row(struct row *row, const struct figure_line *line, double figure,
                      GHashTable *missing)
@@ -62,6 +72,7 @@ static void add_rows(const struct figure_block *block, size_t column, struct res
         }
         struct row *row = result_add_row(result, &block->rows.items[i]);
         legacy_complete(row);
+        row->traits.crossing = crossing_of(row->key.on[AXIS_CASE]);
         fill_row(row, line, figure, missing);
         strings_add_once(&tools, line->tool);
     }

@@ -117,6 +117,14 @@ column() {
     [[ $output == *$'\n'getcpu,vdso,*,lost* ]]
 }
 
+@test "a round trip of perf on one CPU is two switches, and elsewhere is not taken for any" {
+    printf '%s\n' '# Executed 1000 pipe operations between two threads' '3.0 usecs/op' >post.txt
+    vdsobench import post.txt -o free 2>errors
+    grep -q 'post.txt:2: read as perf-pipe-threads.* two CPUs' errors
+    { echo '$ taskset -c 1 perf bench sched pipe -T' && cat post.txt; } | vdsobench import - -o one
+    [ "$(column one/1 case)$(column one/1 crossing)$(column one/1 ns)" = "switch-threads;switch;1500;" ]
+}
+
 @test "a neutral label comes with its reason and its remedy" {
     printf '%s\n' 'getcpu: vdso: 63 nsec/call' before 'getcpu: vdso: 20 nsec/call' after >post.txt
     vdsobench import post.txt -o out 2>errors
