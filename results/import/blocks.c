@@ -74,6 +74,13 @@ static bool join_last_piece(struct figure_blocks *blocks, struct import_warnings
     return true;
 }
 
+static bool ends_piece(const struct figure_block *piece, const struct figure_context *context,
+                       struct key key)
+{
+    return context->gap != BETWEEN_NONE || is_divided(piece, context) ||
+           key_equal(&piece->rows.items[0], &key);
+}
+
 static bool fits_piece(const struct figure_block *piece, struct key key, size_t columns)
 {
     const size_t earlier = keys_find(&piece->rows, key);
@@ -91,10 +98,10 @@ bool blocks_add(struct figure_blocks *blocks, const struct figure_context *conte
                 struct figure_line line, const double *figures, size_t columns,
                 struct import_warnings *warnings)
 {
-    const struct figure_block *piece = blocks->count ? &blocks->items[blocks->count - 1] : NULL;
-    line.starts_piece |= !piece || context->gap != BETWEEN_NONE || is_divided(piece, context) ||
-                         key_equal(&piece->rows.items[0], &key);
-    if (line.starts_piece ? !join_last_piece(blocks, warnings) : !fits_piece(piece, key, columns))
+    line.starts_piece |=
+        !blocks->count || ends_piece(&blocks->items[blocks->count - 1], context, key);
+    if (line.starts_piece ? !join_last_piece(blocks, warnings)
+                          : !fits_piece(&blocks->items[blocks->count - 1], key, columns))
         return false;
     if (line.starts_piece)
         *APPEND(blocks->items, blocks->count) =

@@ -7,8 +7,8 @@
 struct figure_line {
     size_t line;
     const char *tool;
-    bool is_throughput, times_a_stub, failed; /* as in struct scanned_row */
-    bool lacks_vdso;                          /* a note beside it says so */
+    bool is_throughput, times_a_stub, has_words, failed; /* as in struct scanned_row */
+    bool lacks_vdso;                                     /* a note beside it says so */
     bool starts_piece; /* nothing shows that the run that printed the line before printed it too */
 };
 

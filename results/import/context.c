@@ -23,16 +23,25 @@ static void end_from(struct context_tracker *tracker, size_t depth)
     tracker->keeps_quotation = false;
 }
 
-static void note_text(struct context_tracker *tracker, size_t index, bool is_unmarked)
+/* What follows "--" is a signature. */
+static void note_first_words(struct context_tracker *tracker, size_t index, bool is_unmarked)
 {
-    const struct post *post = tracker->post;
-    const bool touches_below = index + 1 < post->count && *post->lines[index + 1].text;
-    if (!tracker->above && tracker->last_tool_line)
-        tracker->first = (struct first_text){is_unmarked, tracker->last_tool_line == index,
-                                             touches_below, index};
-    tracker->above = &post->lines[index];
+    const struct post_line *lines = tracker->post->lines;
+    if (tracker->first.index || !tracker->last_tool_line)
+        return;
+    tracker->first = (struct first_text){
+        .is_unmarked = is_unmarked && !g_str_equal(lines[index - 1].text, "--"),
+        .touches_above = tracker->last_empty_line < tracker->last_tool_line,
+        .touches_below = index + 1 < tracker->post->count && *lines[index + 1].text,
+        .index = index,
+    };
+}
+
+static void note_text(struct context_tracker *tracker, size_t index)
+{
+    tracker->above = &tracker->post->lines[index];
     tracker->may_have_titles = false;
-    tracker->text_reach = MAX(tracker->text_reach, post->lines[index].depth + 1);
+    tracker->text_reach = MAX(tracker->text_reach, tracker->above->depth + 1);
     tracker->command = tracker->host = NULL;
     interrupt_outside(tracker, depth_of(tracker, index));
 }
@@ -41,7 +50,7 @@ static void add_title(struct context_tracker *tracker, size_t index, const char 
 {
     if (!*title || strlen(title) >= LABEL_SIZE)
         return;
-    note_text(tracker, index, false);
+    note_text(tracker, index);
     outline_add(&tracker->outlines[depth_of(tracker, index)],
                 (struct heading){title, index, INFORMAL_LEVEL, HEADING_COLON, false}, false);
 }
@@ -66,7 +75,7 @@ static void take_command(struct context_tracker *tracker, size_t index,
         tracker->command = line->command;
         tracker->host = line->host;
     } else if (*line->command) {
-        note_text(tracker, index, false);
+        note_text(tracker, index);
         outline_drop(&tracker->outlines[depth_of(tracker, index)], HEADING_OUTPUT, 0);
         tracker->output_index = index + 1;
     }
@@ -91,7 +100,8 @@ static void take_words(struct context_tracker *tracker, size_t index, struct tex
     const size_t depth = depth_of(tracker, index);
     struct outline *outline = &tracker->outlines[depth];
     const bool is_unmarked = line->kind == TEXT_HEADING && !heading_is_marked(&line->heading);
-    note_text(tracker, index, is_unmarked);
+    note_text(tracker, index);
+    note_first_words(tracker, index, is_unmarked);
     tracker->may_have_titles = line->kind == TEXT_HEADING || line->kind == TEXT_PROSE;
     if (is_unmarked && index && tracker->output_index == index)
         line->heading.mark = HEADING_OUTPUT;
@@ -111,9 +121,12 @@ bool context_take_text(struct context_tracker *tracker, size_t index, bool has_f
 {
     const struct post_line *typed = &tracker->post->lines[index];
     struct shell_line shell;
+    if (!*typed->text)
+        tracker->last_empty_line = index + 1;
     if (typed->starts_part) {
+        note_first_words(tracker, index, false);
         end_from(tracker, 0);
-        note_text(tracker, index, false);
+        note_text(tracker, index);
         add_title(tracker, index, typed->text);
         tracker->above = NULL;
         return true;

@@ -17,7 +17,7 @@ enum figure_gap {
 struct first_text {
     bool is_unmarked;
     bool touches_above, touches_below; /* with no empty line between */
-    size_t index;
+    size_t index;                      /* 0 when there is none */
 };
 
 struct figure_context {
@@ -36,10 +36,10 @@ struct figure_context {
 struct context_tracker {
     const struct post *post;
     struct heading_reader reader;
-    struct outline outlines[QUOTE_DEPTH]; /* each depth of quoting has its own */
-    const char *command, *host;           /* of the tool, with no text since; else NULL */
-    size_t output_index;                  /* of the line on which a command's output would be */
-    size_t last_tool_line;                /* as an index, plus 1 */
+    struct outline outlines[QUOTE_DEPTH];   /* each depth of quoting has its own */
+    const char *command, *host;             /* of the tool, with no text since; else NULL */
+    size_t output_index;                    /* of the line on which a command's output would be */
+    size_t last_tool_line, last_empty_line; /* as indexes, plus 1 */
     bool has_figures;
     bool keeps_quotation; /* its last figures had no heading from outside it */
     /* Since the last figures: */

@@ -1,4 +1,5 @@
 # The only program that links GMime. Its name keeps it out of what the playbook copies to hosts.
+# A cross build that has no GMime leaves it out with MAIL_DECODER=.
 MAIL_DECODER := $(BUILD)/decode-mail
 MAIL_DECODER_OBJECT := $(call objects,results/import/decoder/main.c)
 GMIME_FLAGS = $(patsubst -I%,-isystem%,$(shell $(PKG_CONFIG) --cflags-only-I gmime-3.0))

@@ -71,11 +71,15 @@ static bool may_be_captions(const struct figure_blocks *blocks, size_t start, si
            last_heading(block)->is_long || last_heading(block)->mark == HEADING_SENTENCE;
 }
 
-/* A heading with prose below it and further blocks after that names a section, not a block. */
+/*
+ * A heading with further blocks under it names none of them if something else may name the first:
+ * prose above it, or a remark beside it.
+ */
 static bool heads_section(const struct figure_blocks *blocks, size_t index)
 {
     const struct figure_block *block = &blocks->items[index];
-    return block->context.is_named && block->context.outline.has_prose &&
+    return block->context.is_named &&
+           (block->context.outline.has_prose || block->lines[0].has_words) &&
            index + 1 < blocks->count && !block[1].context.is_named && last_heading(block + 1) &&
            last_heading(block + 1)->index == last_heading(block)->index;
 }

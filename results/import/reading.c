@@ -111,6 +111,7 @@ static bool take_figures(struct reader *reader, size_t index, const struct scann
         .tool = scanned->tool,
         .is_throughput = scanned->is_throughput,
         .times_a_stub = scanned->times_a_stub,
+        .has_words = scanned->has_words,
         .failed = scanned->failed,
         .lacks_vdso = use_note(reader, scanned->name),
         .starts_piece = scanned->stands_alone,

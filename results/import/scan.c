@@ -229,6 +229,7 @@ static bool scan_token(struct columns_scan *scan)
         scan->brackets -= scan->brackets > 0;
     } else if (!strchr("|/,;=>-", c)) {
         scan->in_prose |= !scan->brackets;
+        scan->scanned->has_words |= g_ascii_isalpha(c);
         while (g_ascii_isalpha(c) && g_ascii_isalnum(*scan->at))
             scan->at++;
     }

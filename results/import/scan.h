@@ -30,6 +30,7 @@ struct scanned_row {
     bool is_throughput; /* the figures are calls per second of all threads, not ns per call */
     bool times_a_stub;  /* the tool prints a vDSO figure even when there is no such function */
     bool stands_alone;  /* a run of the tool prints no other figure */
+    bool has_words;     /* after its figures */
     bool failed;
     size_t column_count;
     double figures[SCAN_COLUMN_LIMIT]; /* NAN where the tool says that it did not test */

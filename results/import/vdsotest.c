@@ -49,10 +49,10 @@ static const struct figure_format time_format = {
 static const struct figure_format rate_format = {NUMBER_COUNT, {NULL}, scan_same_start};
 
 /* A patch's subject can start as a line of figures does: "arm64: vdso: 32-bit compat". */
-static bool is_prose(const char *rest)
+static bool is_prose(const char *name, const char *rest)
 {
     if (scan_untested(&rest))
-        return g_ascii_isalpha(rest[*rest == ' ']) && !strstr(rest, "nsec") &&
+        return !importer_is_vdso_case(name) && g_ascii_isalpha(rest[*rest == ' ']) &&
                !scan_untested(&rest);
     rest += strspn(rest, " \t");
     const bool has_unit = strcasestr(rest, "sec") || strstr(rest, "ns") || strchr(rest, '%');
@@ -75,7 +75,7 @@ static enum line_kind read_line(const char *text, struct scanned_row *scanned,
 {
     const char *at = text;
     if (scan_time_start(&at, scanned))
-        return is_prose(at) ? LINE_FOREIGN : scan_figures(at, &time_format, scanned);
+        return is_prose(scanned->name, at) ? LINE_FOREIGN : scan_figures(at, &time_format, scanned);
     at = text;
     if (scan_rate_start(&at, scanned)) {
         scanned->times_a_stub = true;

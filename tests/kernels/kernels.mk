@@ -17,8 +17,8 @@ test-kernels:
 	@KERNEL_CACHE=$(abspath $(KERNEL_CACHE)) $(RUN_TESTS) $(KERNEL_TESTS)
 
 kernel-test-programs:
-	+@$(PORT) BUILD=$(PORTS)/arm64 CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar \
-	    $(PORTS)/arm64/vdsobench worker \
+	+@$(PORT) BUILD=$(PORTS)/arm64 CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar all \
+	    MAIL_DECODER= \
 	    CPPFLAGS='-I$(ARM64_USR)/include -I$(ARM64_USR)/include/aarch64-linux-gnu' \
 	    GLIB_FLAGS='-isystem$(ARM64_USR)/include/glib-2.0 -isystem$(ARM64_LIB)/glib-2.0/include' \
 	    LDFLAGS='-L$(ARM64_LIB) -Wl,-rpath-link=$(ARM64_LIB)'
