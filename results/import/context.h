@@ -7,17 +7,17 @@ enum { QUOTE_DEPTH = 8 };
 
 /* What stands between figures and the figures before them, from the least to the most. */
 enum figure_gap {
-    GAP_NONE,
-    GAP_BLANK, /* empty lines, rules, fences, the tool's command line */
-    GAP_ASIDE, /* a reply to the quoted figures */
-    GAP_TEXT,
+    BETWEEN_NONE,
+    BETWEEN_BLANK, /* empty lines, rules, fences, the tool's command line */
+    BETWEEN_ASIDE, /* a reply to the quoted figures */
+    BETWEEN_TEXT,
 };
 
 /* A line without a mark, directly after figures, may be their caption or the next ones' heading. */
 struct first_text {
     bool is_unmarked;
     bool touches_above, touches_below; /* with no empty line between */
-    size_t index;
+    size_t index;                      /* 0 when there is none */
 };
 
 struct figure_context {
@@ -28,6 +28,7 @@ struct figure_context {
     bool is_named;
     const struct post_line *above; /* the last text in the gap, or NULL */
     size_t above_index;
+    bool may_have_titles;    /* that text can be the titles of columns */
     struct first_text first; /* in the gap */
 };
 
@@ -35,10 +36,10 @@ struct figure_context {
 struct context_tracker {
     const struct post *post;
     struct heading_reader reader;
-    struct outline outlines[QUOTE_DEPTH]; /* each depth of quoting has its own */
-    const char *command, *host;           /* of the tool, with no text since; else NULL */
-    size_t output_index;                  /* of the line on which a command's output would be */
-    size_t last_tool_line;                /* as an index, plus 1 */
+    struct outline outlines[QUOTE_DEPTH];   /* each depth of quoting has its own */
+    const char *command, *host;             /* of the tool, with no text since; else NULL */
+    size_t output_index;                    /* of the line on which a command's output would be */
+    size_t last_tool_line, last_empty_line; /* as indexes, plus 1 */
     bool has_figures;
     bool keeps_quotation; /* its last figures had no heading from outside it */
     /* Since the last figures: */
@@ -46,6 +47,7 @@ struct context_tracker {
     size_t text_reach;     /* text divides figures that are quoted less deeply than this */
     size_t least_omission; /* the depth of the outermost "[...]", plus 1; or 0 */
     const struct post_line *above;
+    bool may_have_titles;
     struct first_text first;
 };
 
@@ -54,6 +56,8 @@ struct context_tracker {
  * whether it ends the output of the tool's run: a command, or prose.
  */
 bool context_take_text(struct context_tracker *tracker, size_t index, bool has_figure);
+/* Takes the heading, interned, that stands before the figures on their own line. */
+void context_take_prefix(struct context_tracker *tracker, size_t index, const char *prefix);
 /* Takes a line of a tool's output; `is_result` if it has figures that are not read. */
 void context_take_output(struct context_tracker *tracker, size_t index, bool is_result);
 /* Takes a line of figures, and gives their context. */
