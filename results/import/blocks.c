@@ -47,8 +47,8 @@ static size_t shared_extent(const struct figure_block *earlier, const struct fig
 static bool is_divided(const struct figure_block *earlier, const struct figure_context *later)
 {
     const bool keeps_source = g_str_equal(earlier->context.source, later->source) ||
-                              (later->gap == GAP_ASIDE && !*later->source);
-    return later->gap == GAP_TEXT || earlier->context.depth != later->depth || !keeps_source;
+                              (later->gap == BETWEEN_ASIDE && !*later->source);
+    return later->gap == BETWEEN_TEXT || earlier->context.depth != later->depth || !keeps_source;
 }
 
 /* Called when the last piece is complete. */
@@ -64,7 +64,7 @@ static bool join_last_piece(struct figure_blocks *blocks, struct import_warnings
         return blocks->count <= BLOCK_LIMIT ||
                fail("more blocks than the limit of %d", BLOCK_LIMIT);
     }
-    if (piece->context.gap == GAP_ASIDE)
+    if (piece->context.gap == BETWEEN_ASIDE)
         warnings_add(warnings, piece->lines[0].line,
                      "read as more of the quoted block above; if it is another kernel's, give it a "
                      "quoted heading");
@@ -72,6 +72,13 @@ static bool join_last_piece(struct figure_blocks *blocks, struct import_warnings
     block_free(piece);
     blocks->count--;
     return true;
+}
+
+static bool ends_piece(const struct figure_block *piece, const struct figure_context *context,
+                       struct key key)
+{
+    return context->gap != BETWEEN_NONE || is_divided(piece, context) ||
+           key_equal(&piece->rows.items[0], &key);
 }
 
 static bool fits_piece(const struct figure_block *piece, struct key key, size_t columns)
@@ -91,10 +98,10 @@ bool blocks_add(struct figure_blocks *blocks, const struct figure_context *conte
                 struct figure_line line, const double *figures, size_t columns,
                 struct import_warnings *warnings)
 {
-    const struct figure_block *piece = blocks->count ? &blocks->items[blocks->count - 1] : NULL;
-    line.starts_piece |= !piece || context->gap != GAP_NONE || is_divided(piece, context) ||
-                         key_equal(&piece->rows.items[0], &key);
-    if (line.starts_piece ? !join_last_piece(blocks, warnings) : !fits_piece(piece, key, columns))
+    line.starts_piece |=
+        !blocks->count || ends_piece(&blocks->items[blocks->count - 1], context, key);
+    if (line.starts_piece ? !join_last_piece(blocks, warnings)
+                          : !fits_piece(&blocks->items[blocks->count - 1], key, columns))
         return false;
     if (line.starts_piece)
         *APPEND(blocks->items, blocks->count) =

@@ -23,15 +23,25 @@ static void end_from(struct context_tracker *tracker, size_t depth)
     tracker->keeps_quotation = false;
 }
 
-static void note_text(struct context_tracker *tracker, size_t index, bool is_unmarked)
+/* What follows "--" is a signature. */
+static void note_first_words(struct context_tracker *tracker, size_t index, bool is_unmarked)
 {
-    const struct post *post = tracker->post;
-    const bool touches_below = index + 1 < post->count && *post->lines[index + 1].text;
-    if (!tracker->above && tracker->last_tool_line)
-        tracker->first = (struct first_text){is_unmarked, tracker->last_tool_line == index,
-                                             touches_below, index};
-    tracker->above = &post->lines[index];
-    tracker->text_reach = MAX(tracker->text_reach, post->lines[index].depth + 1);
+    const struct post_line *lines = tracker->post->lines;
+    if (tracker->first.index || !tracker->last_tool_line)
+        return;
+    tracker->first = (struct first_text){
+        .is_unmarked = is_unmarked && !g_str_equal(lines[index - 1].text, "--"),
+        .touches_above = tracker->last_empty_line < tracker->last_tool_line,
+        .touches_below = index + 1 < tracker->post->count && *lines[index + 1].text,
+        .index = index,
+    };
+}
+
+static void note_text(struct context_tracker *tracker, size_t index)
+{
+    tracker->above = &tracker->post->lines[index];
+    tracker->may_have_titles = false;
+    tracker->text_reach = MAX(tracker->text_reach, tracker->above->depth + 1);
     tracker->command = tracker->host = NULL;
     interrupt_outside(tracker, depth_of(tracker, index));
 }
@@ -40,9 +50,18 @@ static void add_title(struct context_tracker *tracker, size_t index, const char 
 {
     if (!*title || strlen(title) >= LABEL_SIZE)
         return;
-    note_text(tracker, index, false);
+    note_text(tracker, index);
     outline_add(&tracker->outlines[depth_of(tracker, index)],
                 (struct heading){title, index, INFORMAL_LEVEL, HEADING_COLON, false}, false);
+}
+
+void context_take_prefix(struct context_tracker *tracker, size_t index, const char *prefix)
+{
+    const struct outline *outline = &tracker->outlines[depth_of(tracker, index)];
+    const bool is_repeated =
+        !tracker->above && outline->count && outline->headings[outline->count - 1].text == prefix;
+    if (!is_repeated)
+        add_title(tracker, index, prefix);
 }
 
 /* Another command may have changed the machine, and outdates what an earlier one printed. */
@@ -52,10 +71,11 @@ static void take_command(struct context_tracker *tracker, size_t index,
     tracker->has_blank = true;
     if (line->runs_tool) {
         add_title(tracker, index, line->comment);
+        tracker->may_have_titles = false;
         tracker->command = line->command;
         tracker->host = line->host;
     } else if (*line->command) {
-        note_text(tracker, index, false);
+        note_text(tracker, index);
         outline_drop(&tracker->outlines[depth_of(tracker, index)], HEADING_OUTPUT, 0);
         tracker->output_index = index + 1;
     }
@@ -80,7 +100,9 @@ static void take_words(struct context_tracker *tracker, size_t index, struct tex
     const size_t depth = depth_of(tracker, index);
     struct outline *outline = &tracker->outlines[depth];
     const bool is_unmarked = line->kind == TEXT_HEADING && !heading_is_marked(&line->heading);
-    note_text(tracker, index, is_unmarked);
+    note_text(tracker, index);
+    note_first_words(tracker, index, is_unmarked);
+    tracker->may_have_titles = line->kind == TEXT_HEADING || line->kind == TEXT_PROSE;
     if (is_unmarked && index && tracker->output_index == index)
         line->heading.mark = HEADING_OUTPUT;
     if (line->kind == TEXT_HEADER || line->kind == TEXT_ATTRIBUTION)
@@ -99,9 +121,12 @@ bool context_take_text(struct context_tracker *tracker, size_t index, bool has_f
 {
     const struct post_line *typed = &tracker->post->lines[index];
     struct shell_line shell;
+    if (!*typed->text)
+        tracker->last_empty_line = index + 1;
     if (typed->starts_part) {
+        note_first_words(tracker, index, false);
         end_from(tracker, 0);
-        note_text(tracker, index, false);
+        note_text(tracker, index);
         add_title(tracker, index, typed->text);
         tracker->above = NULL;
         return true;
@@ -142,8 +167,8 @@ static enum figure_gap gap_before(const struct context_tracker *tracker, size_t 
 {
     if (tracker->text_reach > depth ||
         (tracker->least_omission && tracker->least_omission <= depth))
-        return GAP_TEXT;
-    return tracker->text_reach ? GAP_ASIDE : tracker->has_blank ? GAP_BLANK : GAP_NONE;
+        return BETWEEN_TEXT;
+    return tracker->text_reach ? BETWEEN_ASIDE : tracker->has_blank ? BETWEEN_BLANK : BETWEEN_NONE;
 }
 
 struct figure_context context_take_figures(struct context_tracker *tracker, size_t index)
@@ -153,19 +178,20 @@ struct figure_context context_take_figures(struct context_tracker *tracker, size
     const bool is_named = outline_has_name(outline);
     outline_settle(outline);
     const struct figure_context context = {
-        .gap = is_named ? GAP_TEXT : gap_before(tracker, typed_depth),
+        .gap = is_named ? BETWEEN_TEXT : gap_before(tracker, typed_depth),
         .depth = typed_depth,
         .source = tracker->host ?: "",
         .outline = *outline,
         .is_named = is_named,
         .above = tracker->above,
         .above_index = tracker->above ? (size_t)(tracker->above - tracker->post->lines) : 0,
+        .may_have_titles = tracker->may_have_titles,
         .first = tracker->first,
     };
     outline->is_spent = true;
     outline->has_prose = false;
     interrupt_outside(tracker, depth);
-    if (context.gap == GAP_TEXT || !tracker->has_figures || !depth)
+    if (context.gap == BETWEEN_TEXT || !tracker->has_figures || !depth)
         tracker->keeps_quotation = depth && outline == &tracker->outlines[depth];
     tracker->has_figures = true;
     tracker->last_tool_line = index + 1;
