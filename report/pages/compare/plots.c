@@ -45,6 +45,8 @@ static void add_subtitle(struct plot *plot, const struct compare_view *view)
             {(const struct result **)results[side]->pdata, results[side]->len}};
     }
     subtitle_add(plot, sides, SIDES);
+    if (selection_is_made(&comparison->options.selection))
+        strings_add_printf(&plot->subtitle, "Judged%s", words_selection(comparison));
 }
 
 static bool enters_needlessly(const struct compared *row, int side)
