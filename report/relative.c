@@ -144,6 +144,9 @@ bool relative_compare(struct view *view, struct set *set)
     const struct row *shown = run_find(view->baseline, row->key);
     for (size_t i = 0; i < view->count; i++)
         scale_result(&set->results[i], &view->runs[i], shown, unit);
+    for (size_t i = 0; i < view->whole_set.count; i++)
+        EACH_ROW (each, &view->whole_set.results[i])
+            scale_row(each, each == row ? estimate_bare(unit.value) : unit);
     for (size_t i = 0; i < view->bills.count; i++)
         EACH_LINE (line, &view->bills.items[i])
             scale_line(line, unit.value);

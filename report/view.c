@@ -49,8 +49,10 @@ static bool open_rows(struct view *view, struct set *set, const struct report_op
     for (size_t i = 0; i < set->count; i++) {
         mark_emulated(&set->results[i]);
         view->runs[i] = run_of(&set->results[i]);
-        view->runs[i].ghz = whole->runs[i].ghz;
-        view->clocks[i] = clocks_of(&view->runs[i], &whole->runs[i]);
+        const struct run *all = &whole->runs[i];
+        view->runs[i].ghz = all->ghz;
+        view->runs[i].entry = all->entry ? run_find(&view->runs[i], all->entry->key) : NULL;
+        view->clocks[i] = clocks_of(&view->runs[i], all);
         EACH_ROW (row, &set->results[i])
             g_hash_table_insert(view->traits, (void *)row->key.on[AXIS_CASE],
                                 GUINT_TO_POINTER(shown_traits(row)));

@@ -65,6 +65,7 @@ bool view_open(struct view *view, struct set *set, const struct report_options *
 void view_compare(struct view *view, const struct set *set, double floor_ns);
 void view_free(struct view *view);
 
+/* What a chosen row is set against comes from here, so that no choice moves a figure. */
 static inline const struct run *view_whole_run(const struct view *view, const struct run *run)
 {
     return &view->whole->runs[run - view->runs];

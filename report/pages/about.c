@@ -24,7 +24,8 @@ static void describe_machine(struct draft *draft, const struct run *run)
 {
     const char *words = machine_words(run->result, MACHINE_ALL_FACTS, shown_ghz(draft->view, run));
     if (*words)
-        document_paragraph(&draft->doc, "%s%s", words, draft->mail ? "; 1 boot" : "");
+        document_paragraph(&draft->doc, "%s%s", words,
+                           draft->mail && !meta_is_imported(run->result) ? "; 1 boot" : "");
 }
 
 static const char *quality_words(const struct run *run)
@@ -68,14 +69,14 @@ static void list_results(struct draft *draft)
     draft_end_table(draft, table);
 }
 
-/* A result that does not say which boot it is of counts as one of its own. */
+/* A result that does not say which boot it is of counts as one of its own, unless imported. */
 static size_t count_boots(const struct view *view)
 {
     g_autoptr(GHashTable) hashes = g_hash_table_new(g_str_hash, g_str_equal);
     size_t boots = 0;
     EACH_RUN (run, view) {
         const char *hash = meta_get(run->result, "boot_hash");
-        boots += !*hash || g_hash_table_add(hashes, (void *)hash);
+        boots += *hash ? g_hash_table_add(hashes, (void *)hash) : !meta_is_imported(run->result);
     }
     return boots;
 }
@@ -88,9 +89,11 @@ static void list_results_in_mail(struct draft *draft)
     unsigned shared = MACHINE_ALL_FACTS;
     EACH_RUN (run, view)
         shared &= machine_shared_facts(run->result, view->runs->result);
-    document_note(&draft->doc, "%s%s in all",
-                  names_around("", machine_words(view->runs->result, shared, NAN), "; "),
-                  names_count(count_boots(view), "boot"));
+    g_autofree char *common = g_strdup(machine_words(view->runs->result, shared, NAN));
+    if (count_boots(view))
+        text_add(&common, "; ", "%s measured", names_count(count_boots(view), "boot"));
+    if (*common)
+        document_note(&draft->doc, "%s", common);
     EACH_RUN (run, view) {
         const double ghz = shown_ghz(view, run);
         document_note(&draft->doc, "No. %td, %s%s: %s%s%s", run - view->runs + 1, run->result->name,

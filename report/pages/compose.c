@@ -5,6 +5,7 @@
 #include "report/pages/bill/page.h"
 #include "report/pages/history/referral.h"
 #include "report/pages/machines.h"
+#include "report/pages/matrix/differences.h"
 #include "report/pages/matrix/plots.h"
 #include "report/pages/matrix/side_by_side.h"
 #include "report/pages/run/cases.h"
@@ -64,13 +65,13 @@ static void add_findings(struct draft *draft)
     const size_t before = draft->doc.block_count;
     bill_add_findings(draft);
     if (view->count > 1)
-        side_by_side_find(draft);
+        differences_find(draft);
     else
         findings_add_of_run(draft, view->runs);
     EACH_RUN (run, view)
         findings_add_failures(draft, run);
     if (draft->doc.block_count == before && view->any_range.least)
-        side_by_side_say_range(draft, &view->any_range);
+        differences_say_range(draft, &view->any_range);
     else if (draft->doc.block_count == before && !view->range_count)
         document_item(&draft->doc, "The results share no %s to compare.",
                       view->anchors[MEASURE_INSTRUCTIONS] ? "costs of one kind"

@@ -14,7 +14,7 @@ static struct estimate speed_up(const struct run *run, const struct row *row)
 {
     const struct row *syscall =
         row ? run_find(run, key_with(row->key, AXIS_PATH, "syscall")) : NULL;
-    return row_is_real(row) && row_is_real(syscall) && row != syscall
+    return row_is_real(row) && row_is_real(syscall) && !row_is_by(row, "syscall")
                ? unless_bound(contrast_ratio(syscall, row), row, syscall)
                : estimate_bare(NAN);
 }
@@ -22,7 +22,8 @@ static struct estimate speed_up(const struct run *run, const struct row *row)
 static struct estimate entry_ratio(const struct run *run, const struct row *row)
 {
     const struct row *entry = run->entry;
-    return row_is_real(row) && row_is_real(entry) && row != entry && run_is_usual(run, &row->key)
+    return row_is_real(row) && row_is_real(entry) && !key_equal(&row->key, &entry->key) &&
+                   run_is_usual(run, &row->key)
                ? unless_bound(contrast_ratio_by_cycles(row, entry), row, entry)
                : estimate_bare(NAN);
 }
@@ -67,9 +68,9 @@ void derived_put(struct record *record, const struct view *view, const struct ru
 {
     const double as_run = 100 * (as_run_ns(row) / row_times(row)->ns.value - 1);
     record_text(record, "bound", bound_name(row_is_real(row) ? view_bound(view, row) : BOUND_NONE));
-    record_estimate(record, "speed_up", speed_up(run, row));
+    record_estimate(record, "speed_up", speed_up(view_whole_run(view, run), row));
     record_figure(record, "as_run_pct", isfinite(as_run) ? as_run : NAN);
-    record_estimate(record, "entry_ratio", entry_ratio(run, row));
+    record_estimate(record, "entry_ratio", entry_ratio(view_whole_run(view, run), row));
     put_baseline(record, view, run, row);
     put_condition(record, view, run, ranking, row);
 }

@@ -10,7 +10,8 @@ static const struct {
 };
 
 /* `git am` ends the message at the first three; the others are mangled in a mailbox or dropped. */
-static const char *const unsafe_mail_starts[] = {"---", "diff -", "Index: ", "From ", "#", "-- "};
+static const char *const unsafe_mail_starts[] = {"From:",   "Subject:", "Date:", "---", "diff -",
+                                                 "Index: ", "From ",    "#",     "-- "};
 
 static const char *const mark_colours[] = {
     [MARK_NONE] = "",           [MARK_GOOD] = "\033[32m", [MARK_BAD] = "\033[1;31m",

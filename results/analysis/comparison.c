@@ -207,6 +207,19 @@ static bool check_selection(const struct comparison *comparison)
     return selection_check(selection, &rows);
 }
 
+/* A pass must not seem to cover a call that the user named, and that neither side has. */
+static void audit_selection(struct pair *pair, const struct selection *selection)
+{
+    g_auto(auto_keys) due = {0};
+    for (size_t i = 0; selection_is_made(selection) && i < pair->row_count; i++)
+        if (compared_is_due(&pair->rows[i]))
+            keys_add(&due, pair->rows[i].row->key);
+    const char *unmet = selection_unmet(selection, &due);
+    if (unmet && pair_has_both_sides(pair))
+        pair_object(pair, OBJECTION_NOTHING_JUDGED, SIDES,
+                    text_of("neither side measured one of '%s'", unmet));
+}
+
 bool comparison_judge(struct comparison *comparison)
 {
     if (!make_pairs(comparison) || !check_selection(comparison))
@@ -218,8 +231,10 @@ bool comparison_judge(struct comparison *comparison)
         pair_drop_matched(&pairs[i]);
     }
     fleet_judge_by_cohorts(pairs, count, comparison->rows_judged);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         pair_conclude(&pairs[i], &comparison->options, comparison->rows_judged);
+        audit_selection(&pairs[i], &comparison->options.selection);
+    }
     audit_pairs(pairs, count, comparison->expect_reboot);
     comparison->verdict = VERDICT_SKIPPED;
     for (size_t i = 0; i < count; i++) {

@@ -24,8 +24,7 @@ static bool differ(const struct row *a, const struct row *b, struct rules rules)
     const struct row *dearer = cheaper == a ? b : a;
     /* Noise only adds, so it can explain the gap only on the dearer side. */
     const struct pooled low = pooled_alone(cheaper, 1);
-    const struct pooled high =
-        pooled_alone(dearer, dearer->quality == QUALITY_NOISY ? SIBLING_FACTOR : 1);
+    const struct pooled high = pooled_alone(dearer, row_is_disturbed(dearer) ? SIBLING_FACTOR : 1);
     const struct difference difference = difference_between(&low, &high, &rules);
     return difference.of[TYPICAL].by.value > 0 && difference_is_clear(&difference);
 }

@@ -292,8 +292,8 @@ static void set_unselected_aside(struct pair *pair, const struct selection *sele
             pair->timed_count -= row->timed;
         }
     }
-    for (size_t i = 0; i < pair->unselected; i++)
-        pair->rows[kept + i] = aside[i];
+    if (aside)
+        memcpy(pair->rows + kept, aside, pair->unselected * sizeof *aside);
     pair->row_count = kept;
 }
 

@@ -74,6 +74,23 @@ bool selection_check(const struct selection *selection, const struct keys *rows)
            check_axis(selection, AXIS_CASE, rows, &paths);
 }
 
+static bool is_met(const char *glob, enum axis axis, const struct keys *rows)
+{
+    for (size_t i = 0; i < rows->count; i++)
+        if (matches(glob, &rows->items[i], axis))
+            return true;
+    return false;
+}
+
+const char *selection_unmet(const struct selection *selection, const struct keys *rows)
+{
+    for (enum axis axis = AXIS_CASE; axis <= AXIS_PATH; axis++)
+        for (size_t i = 0; i < globs_on(selection, axis)->count; i++)
+            if (!is_met(globs_on(selection, axis)->items[i], axis, rows))
+                return globs_on(selection, axis)->items[i];
+    return NULL;
+}
+
 const char *selection_options(const struct selection *selection)
 {
     g_autofree char *text = g_strdup("");

@@ -20,6 +20,8 @@ bool selection_takes(const struct selection *selection, const struct key *key);
  * has set fail_message().
  */
 bool selection_check(const struct selection *selection, const struct keys *rows);
+/* A glob that takes none of the rows, or NULL. */
+const char *selection_unmet(const struct selection *selection, const struct keys *rows);
 /* As typed in a shell: "--case 'getrandom-*' --path libc,vdso". Interned; "" if none is made. */
 const char *selection_options(const struct selection *selection);
 

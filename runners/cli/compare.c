@@ -26,7 +26,8 @@ static const struct option_spec options[] = {
      .choices = compare_format_names},
     PRESENTING_OPTIONS(judging.options.selection, settings.title, "judge and show"),
     {"changed", 0, OPTION_FLAG, &settings.changed,
-     .help = "list only the rows that are not the same; the verdict is still of all"},
+     .help =
+         "list only the rows that are not same, or whose count moved; the verdict is still of all"},
     {"unit", 0, OPTION_CHOICE, &settings.unit, "UNIT",
      .help = "show costs in this unit, whichever they are judged in", .choices = time_units},
     {"relative", 0, OPTION_FLAG, &settings.relative,

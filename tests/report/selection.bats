@@ -38,9 +38,23 @@ fits_a_screen() {
     for options in "" --relative; do
         vdsobench report a b $options --format csv | grep -E '^[ab],(getpid|getppid),' >whole
         vdsobench report a b $options --case 'getp*id' --format csv | sed 1d | diff whole -
-        vdsobench report a b $options --format csv | grep -E '^[ab],time,' | cut -d, -f1-12 >whole
-        vdsobench report a b $options --case time --format csv | sed 1d | cut -d, -f1-12 | diff whole -
+        vdsobench report a b $options --format csv | grep -E '^[ab],(time|getpid),vdso,' >whole
+        vdsobench report a b $options --case time,getpid --path vdso --format csv | sed 1d | diff whole -
     done
+    crossing_rows | write_result c
+    run -0 vdsobench report c --case invalid-syscall,signal,futex-wake
+    says "Against getppid by syscall, a signal with its handler costs 10.0× as much"
+    run -0 vdsobench report c --case getppid,futex-wake
+    says "as invalid-syscall prices them, are at most 60% of futex-wake"
+}
+
+@test "a choice of paths keeps the speed-up, and the reason for a star" {
+    usual_rows | write_result r "worker.native.libc=glibc 2.36"
+    run -0 vdsobench report r --path vdso,syscall --case clock-gettime-monotonic
+    says "Speed-up is syscall ÷ vdso."
+    says " 10.4× "
+    run -0 vdsobench report r --path libc --case getrandom-4
+    says "libc enters the kernel for getrandom-4, which the vDSO serves in user space: glibc uses"
 }
 
 @test "a result without the chosen rows, and counters of rows left out, do no harm" {
@@ -95,8 +109,10 @@ fits_a_screen() {
     synthesize a --run-noise 0.01 && synthesize b --run-noise 0.01 --slowdown 0.2 --case getpid
     run -1 vdsobench compare a b --format csv
     grep '^getpid,' <<<"$output" >whole
-    run -1 vdsobench compare a b --format csv --case getpid
+    run -1 --separate-stderr vdsobench compare a b --format csv --case getpid
     sed 1d <<<"$output" | diff whole -
+    # shellcheck disable=SC2154 # bats sets it
+    [[ $stderr == *"slower (exit status 1) for --case getpid only."* ]]
 }
 
 @test "no choice of rows hides what is wrong with the machine, or passes on nothing" {
@@ -107,6 +123,10 @@ fits_a_screen() {
     usual_rows | write_result d
     run -3 vdsobench compare c d --case clock-gettime-realtime-alarm
     says "no row was judged"
+    run -3 vdsobench compare c d --case 'clock-*-alarm,getppid' --format mail
+    says "Cannot pass: no row was judged: neither side measured one of 'clock-*-alarm'"
+    run -0 vdsobench compare c d --case 'clock-*' --format mail
+    says "Not shown: 2 skipped"
 }
 
 @test "a fleet's verdict follows the choice, and says so" {
@@ -135,7 +155,8 @@ fits_a_screen() {
 
 @test "--unit shows another unit, and says which one decided" {
     synthesize a --run-noise 0 && synthesize b --run-noise 0 --entry 120 --clock -0.25
-    run -1 vdsobench compare a b --unit ns --case getppid
+    run -1 vdsobench compare a b --unit ns --case getppid -o page
+    grep -qF '>cycles: change in percent<' page/plot-changes.svg
     says "ns % cycles % BASE ns NEW ns"
     says "getppid syscall slower +60 +20.0"
     says "200 → 320 ns, +20.0"
@@ -203,13 +224,21 @@ fits_a_screen() {
     run -0 vdsobench compare posted a --format mail
     says "Imported rows have no interval"
     says "Source of BASE: a list"
+    says "BASE: imported NEW:"
+    never_says "95% interval"
+    run -0 vdsobench compare posted a --format mail --title "From: me"
+    [ "${lines[0]}" = " From: me" ]
 }
 
 @test "report's mail of two results fits a screen too" {
     synthesize a && synthesize b --entry 350 --meta kernel.release=6.13.0
     run -0 vdsobench report a b --format mail
     fits_a_screen
-    says "Synthetic CPU, glibc 2.36, clocksource tsc; 2 boots in all"
+    says "Synthetic CPU, glibc 2.36, clocksource tsc; 2 boots measured"
     says "No. 2, b: Linux 6.13.0"
     says "Not shown: 90 rows, of which 45 differ."
+    synthesize c --slowdown 2 --case clock-gettime-tai
+    run -0 vdsobench report a b c --format mail
+    fits_a_screen
+    says "clock-gettime-tai syscall 230 347 != 690 !="
 }

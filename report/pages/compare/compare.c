@@ -15,6 +15,7 @@
 #include "report/render/text.h"
 #include "report/repeat.h"
 #include "util/memory.h"
+#include "util/notify.h"
 #include "util/text.h"
 
 /* How much of a fleet's host lists and machine changes fits a screen, and a page. */
@@ -149,6 +150,10 @@ bool compare_check_view(const struct compare_view *view, int format)
 void compare_print(FILE *out, const struct compare_view *view, int format)
 {
     printers[format](out, view);
+    /* CSV has no place for the verdict. */
+    if (printers[format] == compare_print_csv &&
+        selection_is_made(&view->comparison->options.selection))
+        notify("%s", words_brief_verdict(view));
 }
 
 static const char rule_for_times[] =

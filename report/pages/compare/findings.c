@@ -294,7 +294,7 @@ static bool needs_words(const struct pair *pair, enum verdict verdict)
 static void add_findings(struct document *doc, const struct compare_view *view,
                          const struct pair *pair, bool beside_table)
 {
-    objections_add_of_pair(doc, pair, true);
+    objections_add_of_pair(doc, pair, OBJECTIONS_BLOCKING);
     for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
         say_shift(doc, view, pair, verdict);
         g_autoptr(GPtrArray) rows = select_rows(pair, verdict);
@@ -306,7 +306,7 @@ static void add_findings(struct document *doc, const struct compare_view *view,
     }
     if (pair->verdict == VERDICT_SKIPPED)
         document_item(doc, "No call was lost, and none fell back to the kernel.");
-    objections_add_of_pair(doc, pair, false);
+    objections_add_of_pair(doc, pair, beside_table ? OBJECTIONS_ON_COSTS : OBJECTIONS_OTHER);
 }
 
 void findings_add_of_pair(struct document *doc, const struct compare_view *view,

@@ -115,7 +115,7 @@ static void put_summary(FILE *out, const struct comparison *comparison)
     if (comparison->fleet)
         objections_add_of_fleet(&doc, comparison, SIZE_MAX);
     else
-        objections_add_of_pair(&doc, comparison->pairs, false);
+        objections_add_of_pair(&doc, comparison->pairs, OBJECTIONS_OTHER);
     fputs("    <system-out>", out);
     for (size_t i = 0; i < doc.block_count; i++) {
         fputs(i ? "\n" : "", out);

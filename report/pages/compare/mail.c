@@ -6,6 +6,7 @@
 #include "report/pages/compare/notes.h"
 #include "report/pages/compare/rows.h"
 #include "report/render/text.h"
+#include "results/meta.h"
 #include "util/memory.h"
 #include "util/text.h"
 
@@ -27,7 +28,9 @@ static void add_side(struct document *doc, const struct compare_view *view, cons
     document_note(doc, "%-5s %s%s%s", text_of("%s:", side_names[side]),
                   names_around("", machine_words(pair_result(pair, side), ~shared, NAN), ", "),
                   isnan(ghz) ? "" : text_of("%.2f GHz, ", ghz),
-                  one_boot ? "the same boot" : words_boots(&pair->side[side]));
+                  meta_is_imported(pair_result(pair, side)) ? "imported"
+                  : one_boot                                ? "the same boot"
+                                                            : words_boots(&pair->side[side]));
 }
 
 /* What changed beyond the lines of the sides. A long value gives way to its setting's name. */

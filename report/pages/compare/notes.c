@@ -302,10 +302,23 @@ static struct tally tally_of(const struct comparison *comparison)
     return tally;
 }
 
+static bool shows_interval(const struct document *doc)
+{
+    for (const struct block *block = doc->blocks; block != doc->blocks + doc->block_count;
+         block++) {
+        if (block->text && strstr(block->text, "±"))
+            return true;
+        for (size_t i = 0; block->table && i < block->table->cell_count; i++)
+            if (block->table->cells[i].detail)
+                return true;
+    }
+    return false;
+}
+
 /* The essence of note_intervals() and note_boots(). */
 static void note_reach(struct document *doc, const struct pair *pair, const struct tally *tally)
 {
-    if (!has_intervals(tally) && !tally->varying)
+    if (!shows_interval(doc))
         return;
     document_item(doc, "± is the 95%% interval%s.",
                   pair->experiment.paired

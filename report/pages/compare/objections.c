@@ -10,6 +10,7 @@ static const struct {
     const char *cause;
     const char *remedy; /* or NULL */
     const char *counted;
+    bool is_aside; /* it bears on no cost and no verdict */
 } wordings[OBJECTION_KINDS] = {
     [OBJECTION_ABSENT] = {"missing from SIDE"},
     [OBJECTION_RUN_FAILED] = {"a run or boot of SIDE gave no result",
@@ -92,9 +93,11 @@ static const struct {
     [REMARK_BASE_SLOW] = {"BASE is itself on the slow path",
                           "its clocks are no baseline for calls in user space"},
     [REMARK_STILL_STUCK] = {"a clock stands still in BASE as in NEW"},
-    [REMARK_SET_BACK] = {"a clock of SIDE went back once, as when somebody sets it"},
-    [REMARK_NO_STEPS] = {"SIDE is from a release or tool that records no steps, so none is judged"},
-    [REMARK_NO_SKEW] = {"SIDE has no bound on the skew between CPUs"},
+    [REMARK_SET_BACK] = {"a clock of SIDE went back once, as when somebody sets it",
+                         .is_aside = true},
+    [REMARK_NO_STEPS] = {"SIDE is from a release or tool that records no steps, so none is judged",
+                         .is_aside = true},
+    [REMARK_NO_SKEW] = {"SIDE has no bound on the skew between CPUs", .is_aside = true},
     [REMARK_LOST_WORKERS] = {"SIDE lost workers to faults that did not repeat", NULL, "worker"},
     [REMARK_UNPINNED] = {"SIDE ran unpinned"},
     [REMARK_STEAL] = {"the host stole more of the CPU's time in SIDE"},
@@ -171,11 +174,15 @@ static void add_item(struct document *doc, const char *subject, const struct obj
         ->mark = objection_blocks(objection) ? words_mark(objection->verdict) : MARK_NOTICE;
 }
 
-void objections_add_of_pair(struct document *doc, const struct pair *pair, bool blocking)
+void objections_add_of_pair(struct document *doc, const struct pair *pair,
+                            enum objections_part part)
 {
-    for (size_t i = 0; i < pair->objection_count; i++)
-        if (objection_blocks(&pair->objections[i]) == blocking)
-            add_item(doc, "", &pair->objections[i], objections_text(&pair->objections[i]));
+    for (size_t i = 0; i < pair->objection_count; i++) {
+        const struct objection *objection = &pair->objections[i];
+        if (objection_blocks(objection) == (part == OBJECTIONS_BLOCKING) &&
+            !(part == OBJECTIONS_ON_COSTS && wordings[objection->kind].is_aside))
+            add_item(doc, "", objection, objections_text(objection));
+    }
 }
 
 struct objectors {

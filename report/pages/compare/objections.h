@@ -12,8 +12,10 @@ const char *objections_details(const struct pair *pair);
 /* The ways out of them, or "". */
 const char *objections_remedies(const struct pair *pair);
 
-/* Items with the way out: of the objections that block a pass, or of the others. */
-void objections_add_of_pair(struct document *doc, const struct pair *pair, bool blocking);
+/* Those that block a pass; the others; or of the others, those that a reader of costs needs. */
+enum objections_part { OBJECTIONS_BLOCKING, OBJECTIONS_OTHER, OBJECTIONS_ON_COSTS };
+void objections_add_of_pair(struct document *doc, const struct pair *pair,
+                            enum objections_part part);
 /* An item for each cause that blocks no host, with the hosts that have it. */
 void objections_add_of_fleet(struct document *doc, const struct comparison *comparison,
                              size_t longest_host_list);

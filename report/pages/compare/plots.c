@@ -12,13 +12,30 @@ enum { MOST_CASES = 60, MOST_GROUPS = 30, HOSTS_IN_A_LABEL = 16 };
 /* Beside a change of this factor, smaller ones show only on a logarithmic axis. */
 static const double log_axis_factor = 10;
 
+/* Those in which the changes were judged, whichever the table shows. */
+static const char *units_of(const struct compare_view *view)
+{
+    const struct comparison *comparison = view->comparison;
+    bool used[UNIT_COUNT] = {0};
+    for (size_t i = 0; i < comparison->pair_count; i++)
+        for (size_t at = 0; at < comparison->pairs[i].row_count; at++) {
+            const struct compared *row = &comparison->pairs[i].rows[at];
+            used[row->difference.unit] |= row->timed && words_show_row(view, row);
+        }
+    if (comparison_is_counted(comparison))
+        return "instructions, not time";
+    return !used[UNIT_CYCLES] ? "ns"
+           : used[UNIT_NS]    ? "cycles, or ns where those decided"
+                              : "cycles";
+}
+
 /* The points are in percent; they become ratios if one is that large. */
-static void choose_axis(struct plot *plot, bool counted)
+static void choose_axis(struct plot *plot, const struct compare_view *view)
 {
     for (size_t i = 0; i < plot->point_count; i++)
         plot->log_values |= fabs(log1p(plot->points[i].value.value / 100)) > log(log_axis_factor);
-    plot->value_label = text_of("%s%s", counted ? "instructions, not time: " : "",
-                                plot->log_values ? "NEW ÷ BASE" : "change in percent");
+    plot->value_label =
+        text_of("%s: %s", units_of(view), plot->log_values ? "NEW ÷ BASE" : "change in percent");
     plot->reference = plot->log_values ? 1 : 0;
     for (size_t i = 0; plot->log_values && i < plot->point_count; i++)
         plot->points[i].value = estimate_percent_as_ratio(plot->points[i].value);
@@ -109,7 +126,7 @@ void plots_add_of_pair(struct document *doc, const struct compare_view *view,
     for (size_t i = 0; i < pair->row_count; i++)
         if (words_show_row(view, &pair->rows[pair->order[i]]))
             plot_row(plot, &pair->rows[pair->order[i]]);
-    choose_axis(plot, pair->counted);
+    choose_axis(plot, view);
 }
 
 /* NULL if the host has none. */
@@ -178,5 +195,5 @@ void plots_add_of_fleet(struct document *doc, const struct compare_view *view,
     plot->kernel_note = "* entered the kernel in NEW, although called through libc or the vDSO";
     for (size_t i = 0; i < MIN(groups->count, MOST_GROUPS); i++)
         plot_group(plot, &groups->items[i], counted);
-    choose_axis(plot, counted);
+    choose_axis(plot, view);
 }

@@ -52,7 +52,8 @@ static void add_change_columns(struct table *table, const struct row_layout *lay
                          : layout->judged == UNIT_COUNT ? "judged"
                                                         : names_unit(layout->judged);
     table_column(table, ALIGN_NUMBER, "change");
-    table_column(table, ALIGN_NUMBER, "%s %%", layout->converted ? names_unit(layout->shown) : "");
+    table_column(table, ALIGN_NUMBER, "%s %%",
+                 layout->converted ? names_unit(layout->view->unit) : "");
     table_column(table, ALIGN_NUMBER, "%s %%", judged);
     table_column(table, ALIGN_NUMBER, "NEW ÷ BASE");
 }
@@ -204,12 +205,14 @@ GPtrArray *rows_shown(const struct compare_view *view, const struct pair *pair)
 const char *rows_sum_up_rest(const struct compare_view *view, const struct pair *pair,
                              const GPtrArray *rows)
 {
+    /* Rows that neither side has are worth a word only if they were asked for. */
+    const bool all = selection_is_made(&view->comparison->options.selection);
     size_t counts[VERDICT_COUNT] = {0};
     for (size_t i = 0; i < pair->row_count; i++)
-        counts[pair->rows[i].verdict] += compared_is_due(&pair->rows[i]);
+        counts[pair->rows[i].verdict] += all || compared_is_due(&pair->rows[i]);
     for (size_t i = 0; i < rows->len; i++)
         counts[((const struct compared *)rows->pdata[i])->verdict]--;
-    if (rows->len == pair->judged.rows)
+    if (rows->len == (all ? pair->row_count : pair->judged.rows))
         return "";
     return text_of("%s: %s (margin: %s).", rows->len ? "Not shown" : "No row changed",
                    words_counts(counts),
@@ -232,13 +235,23 @@ void rows_add_table(struct document *doc, const struct compare_view *view, const
         document_paragraph(doc, "%s", rest);
 }
 
+static bool has_costs(const GPtrArray *rows)
+{
+    for (size_t i = 0; i < rows->len; i++) {
+        const struct compared *row = rows->pdata[i];
+        if (!isnan(row->cost[BASE].of[TYPICAL]) || !isnan(row->cost[NEW].of[TYPICAL]))
+            return true;
+    }
+    return false;
+}
+
 void rows_add_narrow_table(struct document *doc, const struct compare_view *view,
                            const struct pair *pair, const GPtrArray *rows)
 {
     if (!rows->len)
         return;
     const struct row_layout layout = layout_of(view, rows, true);
-    const bool has_unit = layout.shown < UNIT_COUNT && pair->timed_count;
+    const bool has_unit = layout.shown < UNIT_COUNT && !view->relative && has_costs(rows);
     const char *verdict = layout.verdict < VERDICT_COUNT ? verdict_name(layout.verdict) : "";
     document_paragraph(doc, "Rows%s%s%s:", names_around(" with the verdict ", verdict, ""),
                        has_unit ? text_of(", in %s per call", names_unit(layout.shown)) : "",

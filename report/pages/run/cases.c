@@ -41,13 +41,25 @@ void cases_grid_free(struct grid *grid)
     keys_free(&grid->paths);
 }
 
-static struct number speed_up(const struct run *run, const char *case_name)
+/* The path whose gain over the system call the table gives. */
+static const char *fast_path(const struct run *run)
 {
-    const struct row *libc = run_timed(run, case_name, "libc");
-    const struct row *syscall = run_timed(run, case_name, "syscall");
-    if (!row_is_real(libc) || !row_is_real(syscall))
+    EACH_ROW (row, run->result)
+        if (row_is_by(row, "libc"))
+            return "libc";
+    return "vdso";
+}
+
+static struct number speed_up(const struct view *view, const struct run *run, const char *case_name,
+                              const char *path)
+{
+    const struct row *fast = run_timed(run, case_name, path);
+    const struct row *syscall =
+        fast ? run_find(view_whole_run(view, run), key_with(fast->key, AXIS_PATH, "syscall"))
+             : NULL;
+    if (!row_is_real(fast) || !row_is_real(syscall))
         return (struct number){""};
-    return number_bounded_ratio(contrast_ratio(syscall, libc), bound_within_run(syscall, libc));
+    return number_bounded_ratio(contrast_ratio(syscall, fast), bound_within_run(syscall, fast));
 }
 
 static bool shows_interval(const struct view *view, const struct row *row)
@@ -65,7 +77,7 @@ static bool shows_intervals(const struct view *view, const struct run *run)
 
 /* A screen has no room for an interval in each cell, and gets the widest of the line. */
 static void add_time_line(struct draft *draft, struct table *table, const struct run *run,
-                          const struct keys *paths, const char *name)
+                          const struct keys *paths, const char *name, const char *fast)
 {
     double resolution = NAN, widest = NAN;
     const struct row *disturbed = NULL, *watched = NULL;
@@ -82,7 +94,7 @@ static void add_time_line(struct draft *draft, struct table *table, const struct
     table_cell(table, "%s", draft->page ? "" : number_relative_half_width(widest).text)->mark =
         MARK_FAINT;
     disturbance_add_cell(draft, table, disturbed);
-    table_cell(table, "%s", speed_up(run, name).text);
+    table_cell(table, "%s", speed_up(draft->view, run, name, fast).text);
     table_cell(table, "%s", draft->mail ? "" : number_duration(resolution).text);
     table_cell(table, "%s", draft->mail ? "" : steps_text(watched));
 }
@@ -120,8 +132,9 @@ static void add_time_table(struct draft *draft, const struct run *run)
             keys_add(&all, grid.cases.items[i]);
     g_auto(auto_keys) lines =
         view_select(draft->view, &all, draft_is_brief_mail(draft) ? DRAFT_MAIL_LINES : SIZE_MAX);
+    const char *fast = fast_path(run);
     for (size_t i = 0; i < lines.count; i++)
-        add_time_line(draft, table, run, &grid.paths, lines.items[i].on[AXIS_CASE]);
+        add_time_line(draft, table, run, &grid.paths, lines.items[i].on[AXIS_CASE], fast);
     if (draft->view->count > 1)
         draft_fold(draft, table, "Paths side by side");
     draft_end_table(draft, table);
@@ -173,9 +186,10 @@ static void note_switches(struct draft *draft, const struct run *run)
 static void add_calls(struct draft *draft, const struct run *run)
 {
     const char *variant = names_variant(&run->usual, AXIS_NONE);
+    const char *fast = fast_path(run);
     bool has_speed_up = false;
     EACH_ROW (row, run->result)
-        has_speed_up |= *speed_up(run, row->key.on[AXIS_CASE]).text != '\0';
+        has_speed_up |= *speed_up(draft->view, run, row->key.on[AXIS_CASE], fast).text != '\0';
     const char *interval =
         draft->page ? ", ± the 95% interval" : "; ± is the line's widest 95% interval";
     if (draft->full)
@@ -184,7 +198,7 @@ static void add_calls(struct draft *draft, const struct run *run)
         document_paragraph(&draft->doc, "%s%s%s.%s", draft_cells_title(draft, run, "call"),
                            names_around(" with ", variant, ""),
                            shows_intervals(draft->view, run) && !draft->mail ? interval : "",
-                           has_speed_up ? " Speed-up is syscall ÷ libc." : "");
+                           has_speed_up ? text_of(" Speed-up is syscall ÷ %s.", fast) : "");
     add_time_table(draft, run);
 }
 

@@ -80,7 +80,7 @@ static enum proof proof_of(const struct row *row)
 
 struct number crossings_multiple(const struct row *row, const struct row *other)
 {
-    if (!row_is_real(row) || !row_is_real(other) || row == other)
+    if (!row_is_real(row) || !row_is_real(other) || key_equal(&row->key, &other->key))
         return (struct number){""};
     return number_bounded_ratio(contrast_ratio_by_cycles(row, other), bound_within_run(row, other));
 }
@@ -121,7 +121,7 @@ void crossings_add(struct draft *draft, const struct run *run)
     g_autoptr(GPtrArray) rows = rows_shown(run);
     if (!rows->len)
         return;
-    const struct row *entry = run->entry;
+    const struct row *entry = view_whole_run(draft->view, run)->entry;
     if (draft->full || !crossings_stand_alone(run))
         draft_section(draft, run, "Crossings");
     document_paragraph(
@@ -192,7 +192,7 @@ static void find_scale(struct draft *draft, const struct run *run)
             g_ptr_array_add(steps, rows->pdata[0]);
     }
     g_ptr_array_sort(steps, cheapest_first);
-    const struct row *entry = run->entry;
+    const struct row *entry = view_whole_run(draft->view, run)->entry;
     g_auto(auto_strings) parts = {0};
     for (size_t i = 0; i < steps->len; i++) {
         const struct row *row = steps->pdata[i];
@@ -245,7 +245,7 @@ const struct row *crossings_cheapest_entry(const struct run *run)
 /* How much of a system call that does real work is the way in and out. */
 static void find_entry_share(struct draft *draft, const struct run *run)
 {
-    const struct row *entry = crossings_cheapest_entry(run);
+    const struct row *entry = crossings_cheapest_entry(view_whole_run(draft->view, run));
     g_autoptr(GPtrArray) rows = rows_crossing(run, CROSSING_SYSCALL);
     g_auto(auto_strings) parts = {0};
     for (size_t i = 0; entry && i < rows->len; i++) {

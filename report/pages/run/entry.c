@@ -108,8 +108,9 @@ static void say_unused(struct draft *draft, const struct run *run, const struct 
     }
 }
 
-void entry_find_detours(struct draft *draft, const struct run *run)
+void entry_find_detours(struct draft *draft, const struct run *chosen)
 {
+    const struct run *run = view_whole_run(draft->view, chosen);
     g_auto(auto_strings) fallbacks = {0}, unused = {0};
     EACH_ROW (vdso, run->result) {
         const char *name = vdso->key.on[AXIS_CASE];
@@ -117,9 +118,11 @@ void entry_find_detours(struct draft *draft, const struct run *run)
             continue;
         const struct row *libc = run_timed(run, name, "libc");
         if (vdso->entry == ENTRY_KERNEL && !row_has(vdso, TRAIT_KERNEL_ONLY) &&
-            vdso->traits.suite != SUITE_PLUGIN)
+            vdso->traits.suite != SUITE_PLUGIN &&
+            (run_timed(chosen, name, "vdso") || run_timed(chosen, name, "libc")))
             strings_add(&fallbacks, name);
-        if (entry_throughout(run, vdso) == ENTRY_USER && libc && libc->entry == ENTRY_KERNEL)
+        if (entry_throughout(run, vdso) == ENTRY_USER && libc && libc->entry == ENTRY_KERNEL &&
+            run_find(chosen, libc->key))
             strings_add(&unused, name);
     }
     const char *clocksource =

@@ -4,7 +4,7 @@
 #include "report/pages/draft.h"
 
 void entry_find_cost(struct draft *draft, const struct run *run);
-void entry_find_detours(struct draft *draft, const struct run *run);
+void entry_find_detours(struct draft *draft, const struct run *chosen);
 /* As seen, unless a clock in user space may have left it under the run's other clocksource. */
 enum entry entry_throughout(const struct run *run, const struct row *row);
 /* "PTI and IBRS", or "none"; "" where the result does not record them. Interned. */

@@ -65,7 +65,7 @@ static void find_own_calls(struct draft *draft, const struct run *run)
             continue;
         strings_add(&cases, row->key.on[AXIS_CASE]);
         if (cases.count <= MOST_OWN_CALLS)
-            say_own_call(draft, row, run->entry);
+            say_own_call(draft, row, view_whole_run(draft->view, run)->entry);
     }
     if (cases.count > MOST_OWN_CALLS)
         document_item(&draft->doc, "Cases of plug-ins that only the table has: %zu more.",
@@ -104,6 +104,10 @@ static void find_extremes(struct draft *draft, const struct run *run)
         document_item(&draft->doc, "Costs range from %s for %s to %s for %s.",
                       draft_cost_words(draft, least), names_row(&least->key),
                       draft_cost_words(draft, most), names_row(&most->key));
+    else if (least && least != most)
+        document_item(&draft->doc, "%s costs %s and %s %s: no clear difference.",
+                      names_row(&least->key), draft_cost_words(draft, least), names_row(&most->key),
+                      draft_cost_words(draft, most));
     else if (least)
         document_item(&draft->doc, "%s costs %s.", names_row(&least->key),
                       draft_cost_words(draft, least));
