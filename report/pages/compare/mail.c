@@ -109,6 +109,11 @@ static bool is_headline(const struct compared *row)
            !*names_variant(&row->row->key, AXIS_NONE);
 }
 
+static bool has_other_verdict(const struct compared *row)
+{
+    return row->verdict < VERDICT_SAME;
+}
+
 /* All rows that were asked for; else the largest changes, or if there is none, the headlines. */
 static GPtrArray *choose_rows(const struct compare_view *view, const struct pair *pair, size_t most)
 {
@@ -116,12 +121,16 @@ static GPtrArray *choose_rows(const struct compare_view *view, const struct pair
     if (view->changed_only || selection_is_made(&view->comparison->options.selection) ||
         all->len <= most)
         return g_steal_pointer(&all);
-    g_autoptr(GPtrArray) changed = rows_that(all, compared_has_changed);
-    g_autoptr(GPtrArray) headlines = rows_that(all, is_headline);
-    GPtrArray *chosen = changed->len ? changed : headlines->len ? headlines : all;
+    static bool (*const tests[])(const struct compared *) = {
+        has_other_verdict, compared_has_changed, is_headline, compared_is_due};
+    GPtrArray *chosen = rows_that(all, tests[0]);
+    for (size_t i = 1; i < G_N_ELEMENTS(tests) && !chosen->len; i++) {
+        g_ptr_array_unref(chosen);
+        chosen = rows_that(all, tests[i]);
+    }
     if (chosen->len > most)
         keep_foremost(chosen, most);
-    return g_ptr_array_ref(chosen);
+    return chosen;
 }
 
 static char *mail_with(const struct compare_view *view, size_t most_rows)
