@@ -164,6 +164,12 @@ EOF
         "whole=20 pti=10 bhi=2.5 spectre-v2=0 remainder=2.5 total=15"
 }
 
+@test "a rate makes no change of one that does not count" {
+    { echo "getppid syscall kernel 400" && under ssbd getppid syscall 400 2 0.2 && under ibpb getppid syscall 400 8 0.2; } |
+        write_result r
+    is "$(figures clear service r --rate 100000)" "whole=null ibpb=1 ssbd=0"
+}
+
 conditions() {
     rows 400 700 1000 3000
     under ibpb getppid syscall 400 10 1

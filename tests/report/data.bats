@@ -96,5 +96,5 @@ assert 0 < batches.counted.sum() < len(batches)
 assert ((batches.ns / figure - 1).abs().lt(1e-6) == (batches.counted == 1)).all()
 END
     run -0 /usr/bin/python3 batches.py
-    says "getppid syscall 0"
+    says "getppid syscall plain 0"
 }

@@ -214,6 +214,14 @@ fits_a_screen() {
     [ "$(grep -c ' +/-[0-9]' <<<"$output")" -eq 96 ]
 }
 
+@test "a mail of counts gives its table to the rows that fail, before those under the margin" {
+    printf '%s\n' "a syscall kernel 20" "b syscall kernel 1000" {c,d,e,f,g,h,i,j,k,l}" libc user 100" | write_counts a
+    printf '%s\n' "a syscall kernel 22" "b syscall kernel 1001" {c,d,e,f,g,h,i,j,k,l}" libc user 100" | write_counts b
+    run -1 vdsobench compare a b --format mail
+    says "a syscall 20 22 +2"
+    says "Not shown: 11 same"
+}
+
 @test "a mail keeps every objection and warning" {
     synthesize a && synthesize b --meta process.traced=yes,kernel.tainted=512
     run -3 vdsobench compare a b --format mail

@@ -257,11 +257,12 @@ static void note_fleet(struct document *doc, const struct comparison *comparison
         }
     }
     document_item(doc, "The margin is %s.", words_margin(comparison, threshold));
+    const char *least = text_of("%+.1f%%", 100 * lowest), *most = text_of("%+.1f%%", 100 * highest);
     if (changed)
         document_item(doc,
-                      "The clock speed changed on %s, by between %+.1f%% and %+.1f%%; verdicts in "
-                      "cycles leave that out.",
-                      names_count(changed, "host"), 100 * lowest, 100 * highest);
+                      "The clock speed changed on %s, by %s; verdicts in cycles leave that out.",
+                      names_count(changed, "host"),
+                      g_str_equal(least, most) ? least : text_of("between %s and %s", least, most));
     if (tally->with_peers)
         document_item(doc,
                       "For %zu hosts, others of their CPU model serve as repeats across boots.",

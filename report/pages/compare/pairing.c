@@ -8,7 +8,7 @@ static void note_variation(struct document *doc, const struct experiment *experi
     const struct variation *between = &experiment->between_boots,
                            *within = &experiment->within_pairs;
     if (isnan(between->median_pct + within->median_pct))
-        document_item(doc, "Too few pairs count to show how boots vary.");
+        document_item(doc, "It takes more pairs to show how boots vary.");
     else if (between->largest_pct == 0)
         document_item(doc, "No row varied between boots.");
     else
@@ -27,7 +27,7 @@ void pairing_add_notes(struct document *doc, const struct pair *pair)
     document_item(doc, "The boots came in %s%s.%s", names_count(experiment->pairs, "pair"),
                   by_time ? ": a change is judged within pairs, so drift cancels" : "",
                   pair->timed_count ? " The bounds allow for stopping after any pair." : "");
-    if (pair->timed_count)
+    if (by_time || (pair->timed_count && experiment->pairs > 1))
         note_variation(doc, experiment);
     const size_t lone = experiment->boots[BASE] + experiment->boots[NEW] - 2 * experiment->pairs;
     if (lone)

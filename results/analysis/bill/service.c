@@ -96,13 +96,17 @@ static void price_line(const struct bill *bill, struct bill_line *line, const st
     if (!priced)
         return;
     struct charge *service = &line->at[BOUNDARY_SERVICE];
+    bool any_clear = false;
     for (enum boundary at = 0; at < BOUNDARIES; at++) {
         const struct charge *charge = &line->at[at];
+        any_clear |= weights[at] > 0 && charge->is_clear;
         service->too_high |=
             weights[at] > 0 ? charge->too_high : weights[at] < 0 && charge->too_low;
         service->too_low |= weights[at] > 0 ? charge->too_low : weights[at] < 0 && charge->too_high;
     }
     line_charge(bill, line, BOUNDARY_SERVICE, weighted_sum(line, weights));
+    /* A rate cannot make a change of one that does not count. */
+    service->is_clear &= any_clear;
     vary_calls(line, weights[BOUNDARY_CALL]);
 }
 
