@@ -278,11 +278,14 @@ static void warn_of_clock_speed(struct draft *draft)
 {
     static const double NOTABLE = 1.03;
     const struct view *view = draft->view;
-    double widest = 1;
-    EACH_RUN (run, view)
-        if (setting_same_cpu(run->result, view->baseline->result))
-            widest =
-                fmax(widest, fmax(run->ghz / view->baseline->ghz, view->baseline->ghz / run->ghz));
+    double slowest = INFINITY, fastest = 0;
+    EACH_RUN (run, view) {
+        if (setting_same_cpu(run->result, view->baseline->result)) {
+            slowest = fmin(slowest, run->ghz);
+            fastest = fmax(fastest, run->ghz);
+        }
+    }
+    const double widest = fastest / slowest;
     if (widest >= NOTABLE)
         document_paragraph(
             &draft->doc,

@@ -42,7 +42,7 @@ static struct shift median_change(const struct shift_row *rows, size_t count, en
         const struct change *change = &rows[i].difference->of[TYPICAL];
         const double by = change->by.value;
         each[i] = (struct shift){
-            takes_part(&rows[i], unit), 0,           unit, by, by / rows[i].difference->per_ns,
+            takes_part(&rows[i], unit), unit,        by, by / rows[i].difference->per_ns,
             by / change->base,          VERDICT_SAME};
     }
     return median_shift(each, count);
@@ -73,7 +73,7 @@ static bool confirms(const struct shift_row *row, const struct shift *shift)
 /* The median change is a shift if most rows are near it, and enough of them surely moved. */
 static struct shift confirmed_shift(const struct shift_row *rows, size_t count, struct shift shift)
 {
-    shift.kernel_rows = shift.rows;
+    const size_t in_unit = shift.rows;
     shift.rows = 0;
     shift.verdict = VERDICT_SAME;
     size_t confirmed = 0;
@@ -81,7 +81,7 @@ static struct shift confirmed_shift(const struct shift_row *rows, size_t count, 
         shift.rows += is_near(&rows[i], &shift);
         confirmed += confirms(&rows[i], &shift);
     }
-    if (confirmed < FEWEST_SHIFTED_ROWS || 2 * shift.rows <= shift.kernel_rows)
+    if (confirmed < FEWEST_SHIFTED_ROWS || 2 * shift.rows <= in_unit)
         return (struct shift){0};
     for (size_t i = 0; i < count; i++) {
         *rows[i].explained = confirms(&rows[i], &shift);

@@ -12,7 +12,7 @@ struct shift_row {
 
 /* `rows` is 0 when there is none. */
 struct shift {
-    size_t rows, kernel_rows;
+    size_t rows;
     enum unit unit;
     double change;
     double change_ns;

@@ -85,3 +85,17 @@ END
     run -0 vdsobench report r --full
     says "Counters Counted, and 0 in every row: faults and migrations."
 }
+
+@test "the clock speeds' spread is from the slowest result to the fastest, wherever the baseline is" {
+    usual_rows | GHZ=3.1 write_result a
+    usual_rows | GHZ=3 write_result b
+    usual_rows | GHZ=3.3 write_result c
+    run -0 vdsobench report a b c
+    says "it differs by up to 10% between results"
+}
+
+@test "a shift of kernel entry is counted among all system calls, also those judged in ns" {
+    synthesize a && synthesize b --entry 150 --hpet
+    run -1 vdsobench compare a b
+    says "40 of the 52 calls that enter the kernel changed alike"
+}

@@ -201,14 +201,17 @@ static void say_shift(struct document *doc, const struct compare_view *view,
     const struct shift *shift = &pair->shift;
     if (!shift->rows || verdict != shift->verdict)
         return;
+    size_t calls = 0;
+    for (const struct compared *row = pair->rows; row < pair->rows + pair->row_count; row++)
+        calls += row->timed && compared_kind(row) == KIND_SYSTEM_CALL;
     document_item(doc,
                   "Kernel entry %s: %zu of the %zu calls that enter the kernel changed alike, by "
                   "%s%s.",
                   pair->counted       ? shift->change < 0 ? "is shorter" : "is longer"
                   : shift->change < 0 ? "costs less"
                                       : "costs more",
-                  shift->rows, shift->kernel_rows,
-                  words_shift(view, shift, bounds_of_median(&pair, 1, true)), margin_of_shift(pair))
+                  shift->rows, calls, words_shift(view, shift, bounds_of_median(&pair, 1, true)),
+                  margin_of_shift(pair))
         ->mark = verdict == VERDICT_SAME ? MARK_NOTICE : words_mark(verdict);
 }
 
