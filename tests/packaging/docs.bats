@@ -51,10 +51,10 @@ code_block() {
     install_build
     cd staged/usr/share/doc/vdsobench
     gzip docs/glossary.md
-    rm docs/images/cost.png
+    rm docs/images/bars.png
     sed -i 's/^## Measured precision/## Precision/' METHODOLOGY.md
     run -1 links README.md
-    [ "$output" = 'README.md: no file for docs/images/cost.png
+    [ "$output" = 'README.md: no file for docs/images/bars.png
 README.md: no heading for METHODOLOGY.md#measured-precision
 README.md: no file for docs/glossary.md' ]
 }
