@@ -7,6 +7,7 @@
 struct figure_line {
     size_t line;
     const char *tool;
+    const char *tag;                                     /* as in struct scanned_row */
     bool is_throughput, times_a_stub, has_words, failed; /* as in struct scanned_row */
     bool lacks_vdso;                                     /* a note beside it says so */
     bool starts_piece; /* nothing shows that the run that printed the line before printed it too */
@@ -43,3 +44,10 @@ bool blocks_add(struct figure_blocks *blocks, const struct figure_context *conte
 /* After the last line. */
 bool blocks_finish(struct figure_blocks *blocks, struct import_warnings *warnings);
 void blocks_free(struct figure_blocks *blocks);
+
+/* Whether no text stands between a block and the one before. */
+static inline bool block_follows_directly(const struct figure_block *block)
+{
+    return block->cut == CUT_BY_DOUBT ||
+           (block->cut == CUT_BY_REPEAT && block->context.gap <= BETWEEN_BLANK);
+}

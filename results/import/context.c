@@ -24,17 +24,24 @@ static void end_from(struct context_tracker *tracker, size_t depth)
 }
 
 /* What follows "--" is a signature. */
-static void note_first_words(struct context_tracker *tracker, size_t index, bool is_unmarked)
+static void note_first_words(struct context_tracker *tracker, size_t index, const char *form)
 {
     const struct post_line *lines = tracker->post->lines;
-    if (tracker->first.index || !tracker->last_tool_line)
+    struct first_text *first = &tracker->first;
+    if (!tracker->last_tool_line)
         return;
-    tracker->first = (struct first_text){
-        .is_unmarked = is_unmarked && !g_str_equal(lines[index - 1].text, "--"),
-        .touches_above = tracker->last_empty_line < tracker->last_tool_line,
-        .touches_below = index + 1 < tracker->post->count && *lines[index + 1].text,
-        .index = index,
-    };
+    if (!first->index)
+        *first = (struct first_text){
+            .index = index,
+            .text = lines[index].text,
+            .form = g_str_equal(lines[index - 1].text, "--") ? NULL : form,
+            .touches_above = tracker->last_empty_line < tracker->last_tool_line,
+        };
+    first->is_last = first->index == index || (first->end + 1 == index && form == first->form);
+    if (first->is_last) {
+        first->end = index;
+        first->touches_below = index + 1 < tracker->post->count && *lines[index + 1].text;
+    }
 }
 
 static void note_text(struct context_tracker *tracker, size_t index)
@@ -52,7 +59,9 @@ static void add_title(struct context_tracker *tracker, size_t index, const char 
         return;
     note_text(tracker, index);
     outline_add(&tracker->outlines[depth_of(tracker, index)],
-                (struct heading){title, index, INFORMAL_LEVEL, HEADING_COLON, false}, false);
+                (struct heading){
+                    .text = title, .index = index, .level = INFORMAL_LEVEL, .mark = HEADING_COLON},
+                false);
 }
 
 void context_take_prefix(struct context_tracker *tracker, size_t index, const char *prefix)
@@ -101,7 +110,7 @@ static void take_words(struct context_tracker *tracker, size_t index, struct tex
     struct outline *outline = &tracker->outlines[depth];
     const bool is_unmarked = line->kind == TEXT_HEADING && !heading_is_marked(&line->heading);
     note_text(tracker, index);
-    note_first_words(tracker, index, is_unmarked);
+    note_first_words(tracker, index, line->form);
     tracker->may_have_titles = line->kind == TEXT_HEADING || line->kind == TEXT_PROSE;
     if (is_unmarked && index && tracker->output_index == index)
         line->heading.mark = HEADING_OUTPUT;
@@ -124,7 +133,7 @@ bool context_take_text(struct context_tracker *tracker, size_t index, bool has_f
     if (!*typed->text)
         tracker->last_empty_line = index + 1;
     if (typed->starts_part) {
-        note_first_words(tracker, index, false);
+        note_first_words(tracker, index, NULL);
         end_from(tracker, 0);
         note_text(tracker, index);
         add_title(tracker, index, typed->text);

@@ -13,11 +13,12 @@ enum figure_gap {
     BETWEEN_TEXT,
 };
 
-/* A line without a mark, directly after figures, may be their caption or the next ones' heading. */
+/* The paragraph directly after figures may be their caption or the next ones' heading. */
 struct first_text {
-    bool is_unmarked;
+    size_t index, end;                 /* of its first and last line; 0 when there is none */
+    const char *text, *form;           /* of the first, as in struct text_line */
     bool touches_above, touches_below; /* with no empty line between */
-    size_t index;                      /* 0 when there is none */
+    bool is_last;                      /* no text follows */
 };
 
 struct figure_context {

@@ -190,6 +190,23 @@ static enum text_kind judge_unmarked(struct heading_reader *reader, const struct
     return reader->bare_lines < LISTING_LINES ? TEXT_HEADING : TEXT_LISTING;
 }
 
+/* The marks with which a line starts, and its level. */
+static const char *form_of(const char *typed, size_t level)
+{
+    const int marks = (int)MIN(strspn(typed, "=*-~_#"), INFORMAL_LEVEL);
+    g_autofree char *form = g_strdup_printf("%zu%.*s", level, marks, typed);
+    return text_intern(form);
+}
+
+/* A colon, within the markup or after it, announces what follows; so does a fold's summary. */
+static bool points_down(const char *typed)
+{
+    g_autofree char *text = g_strdup(typed);
+    for (size_t length = strlen(text); length && strchr("=*~_# ", text[length - 1]);)
+        text[--length] = '\0';
+    return drop_colon(text) || g_str_has_suffix(text, "</summary>");
+}
+
 static struct text_line read_words(struct heading_reader *reader, const struct post *post,
                                    size_t index)
 {
@@ -209,6 +226,8 @@ static struct text_line read_words(struct heading_reader *reader, const struct p
     line.heading.text = g_string_chunk_insert(post->texts, text);
     line.heading.mark = is_formal ? HEADING_FORMAL : mark;
     line.heading.is_long = count_words(text) > TITLE_WORDS;
+    line.heading.is_remark =
+        points_up(text) || (!is_formal && (line.heading.is_long || ends_sentence(text)));
     line.kind =
         heading_is_marked(&line.heading) ? TEXT_HEADING : judge_unmarked(reader, post, &line);
     if (heading_is_marked(&line.heading))
@@ -230,6 +249,9 @@ struct text_line heading_read(struct heading_reader *reader, const struct post *
     struct text_line read = {.kind = reader->in_header ? TEXT_HEADER : TEXT_ATTRIBUTION};
     if (!reader->in_header && !is_attribution(post, index))
         read = read_words(reader, post, index);
+    const bool has_markup = read.kind == TEXT_PROSE && strchr("*_", *line->text);
+    if ((read.kind == TEXT_HEADING || has_markup) && !points_down(line->text))
+        read.form = read.heading.form = form_of(line->text, read.heading.level);
     reader->next = index + 1;
     return read;
 }

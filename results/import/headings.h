@@ -6,7 +6,7 @@
 
 enum { LABEL_SIZE = 200, INFORMAL_LEVEL = 7 };
 
-/* From HEADING_COLON on, the mark says that the heading is about what follows it. */
+/* From HEADING_COLON on, the mark sets the line off from prose. */
 enum heading_mark {
     HEADING_SENTENCE, /* a paragraph of one sentence, with no empty line below */
     HEADING_OUTPUT,   /* what another command printed */
@@ -22,6 +22,8 @@ struct heading {
     size_t level;     /* 1 for "# " or a line of = below, and so on; else INFORMAL_LEVEL */
     enum heading_mark mark;
     bool is_long;
+    bool is_remark;   /* it reads as a sentence, or points to what is above */
+    const char *form; /* as in struct text_line */
 };
 
 enum text_kind {
@@ -37,8 +39,10 @@ enum text_kind {
 struct text_line {
     enum text_kind kind;
     struct heading heading; /* for TEXT_HEADING */
-    bool continues;         /* the line above, as a wrapped sentence */
-    bool ends_prose;        /* the heading is the last of several sentences */
+    /* Its markup, interned; NULL where it cannot be a caption: plain prose, a line with a colon. */
+    const char *form;
+    bool continues;  /* the line above, as a wrapped sentence */
+    bool ends_prose; /* the heading is the last of several sentences */
 };
 
 /* What is kept from one line of text to the next. Zeroed at first. */

@@ -2,6 +2,8 @@
 
 #include "util/text.h"
 
+enum { TABLE_NUMBERS = 4 };
+
 extern const struct importer vdsotest_importer, perf_bench_importer, getrandom_importer,
     lmbench_importer, lava_importer;
 
@@ -31,13 +33,14 @@ bool importer_is_vdso_case(const char *name)
     return text_starts_with(name, "clock-get") || text_index(names, name) >= 0;
 }
 
-/* Passes over a number, and says whether a unit of a call's time or rate follows it. */
+/* Passes over a number, and says whether a unit of a call's time or of a rate follows it. */
 static bool scan_time(const char **text)
 {
-    static const char *const units[] = {"ns",          "nsec",    "nsecs",       "nanosecond",
-                                        "nanoseconds", "us",      "usec",        "usecs",
-                                        "\u00b5s",     "\u03bcs", "microsecond", "microseconds",
-                                        "ops/sec",     "calls/s", "calls/sec",   NULL};
+    static const char *const units[] = {
+        "ns",      "nsec",    "nsecs",     "nanosecond", "nanoseconds", "us",
+        "usec",    "usecs",   "\u00b5s",   "\u03bcs",    "microsecond", "microseconds",
+        "ops/sec", "calls/s", "calls/sec", "KB/s",       "KB/sec",      "MB/s",
+        "MB/sec",  "GB/s",    "GB/sec",    NULL};
     const char *start = *text;
     if (g_ascii_isdigit(*start))
         *text += strspn(start, G_CSET_DIGITS ".,'");
@@ -79,6 +82,13 @@ static bool mentions_time(const char *text)
     return false;
 }
 
+/* Fewer numbers may be the titles of columns, and whole ones a dump of memory. */
+static bool is_table_row(const char *text)
+{
+    bool has_fraction;
+    return scan_last_numbers(text, &has_fraction) >= TABLE_NUMBERS && has_fraction;
+}
+
 const char *importer_example_for(const char *text)
 {
     if (strpbrk(text, G_CSET_DIGITS))
@@ -86,7 +96,9 @@ const char *importer_example_for(const char *text)
             for (const char *const *words = importers[i]->figure_words; *words; words++)
                 if (strstr(text, *words))
                     return importers[i]->example;
-    return mentions_time(text) || importer_starts_as_row(text) ? importers[0]->example : NULL;
+    return mentions_time(text) || is_table_row(text) || importer_starts_as_row(text)
+               ? importers[0]->example
+               : NULL;
 }
 
 const char *importer_find_command(const char *text)

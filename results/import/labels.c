@@ -1,9 +1,12 @@
 /*
  * A label is the heading directly above its figures, after as many of the outer headings as tell
- * results apart. A heading that may as well be about other figures is not used.
+ * results apart. A heading that may as well be about other figures is not used. A column's title,
+ * or a tag beside the figures, is the innermost heading.
  */
 #include "results/import/labels.h"
 
+#include "results/import/captions.h"
+#include "results/import/wording.h"
 #include "util/file.h"
 #include "util/memory.h"
 #include "util/text.h"
@@ -17,7 +20,9 @@ struct label {
     size_t count, own;                      /* as in struct outline */
     size_t column;                          /* from 1 where it has no title; else 0 */
     const char *doubt;                      /* why the block's heading is not used, or NULL */
-    size_t needed; /* outer headings, to tell it from results with the same heading */
+    bool is_rerun;       /* it has the label of the block before, for want of its own */
+    bool may_be_outside; /* its outer headings may have ended above it */
+    size_t needed;       /* outer headings, to tell it from results with the same heading */
     bool shows_line;
 };
 
@@ -27,48 +32,14 @@ struct labeller {
     struct label *labels;
     size_t count;
     bool sources_differ;
-    size_t named;     /* labels with a path */
+    size_t named; /* labels with a path */
+    GHashTable *captions;
     GHashTable *uses; /* for the index of a heading's line, how many paths have it */
 };
 
 static const struct heading *last_heading(const struct figure_block *block)
 {
-    const struct outline *outline = &block->context.outline;
-    return outline->count ? &outline->headings[outline->count - 1] : NULL;
-}
-
-static bool has_bare_name(const struct figure_block *block)
-{
-    return block->context.is_named && !heading_is_marked(last_heading(block));
-}
-
-/* Whether its heading stands no nearer to it than to the figures before. */
-static bool may_be_caption(const struct figure_block *block)
-{
-    const struct first_text *first = &block->context.first;
-    return has_bare_name(block) && first->is_unmarked &&
-           first->index == last_heading(block)->index &&
-           (first->touches_above || !first->touches_below);
-}
-
-/*
- * Lines that alternate with blocks `start` to before `end` are headings if the block before has one
- * too, and may be captions if one follows the last block.
- */
-static bool may_be_captions(const struct figure_blocks *blocks, size_t start, size_t end)
-{
-    const struct figure_block *block = &blocks->items[start];
-    const struct first_text *first = &block->context.first;
-    const struct first_text *after =
-        end < blocks->count ? &blocks->items[end].context.first : &blocks->after_last;
-    const bool heads_next = end < blocks->count && has_bare_name(&blocks->items[end]) &&
-                            last_heading(&blocks->items[end])->index == after->index;
-    const bool one_follows =
-        after->is_unmarked && !heads_next && after->touches_above == first->touches_above;
-    if (has_bare_name(block - 1))
-        return one_follows && first->touches_above;
-    return one_follows || (first->touches_above && !first->touches_below) ||
-           last_heading(block)->is_long || last_heading(block)->mark == HEADING_SENTENCE;
+    return outline_last(&block->context.outline);
 }
 
 /*
@@ -84,43 +55,165 @@ static bool heads_section(const struct figure_blocks *blocks, size_t index)
            last_heading(block + 1)->index == last_heading(block)->index;
 }
 
-static const char **find_doubts(const struct figure_blocks *blocks)
+/* The tag of the block's first or last line, if no line has another. */
+static const char *tag_of(const struct figure_block *block)
 {
-    const char **doubts = g_new0(const char *, blocks->count);
-    for (size_t i = 0; i < blocks->count; i++)
-        if (heads_section(blocks, i))
-            doubts[i] = "stands above several blocks";
-    for (size_t start = 1, end; start < blocks->count; start = end + 1) {
-        for (end = start; end < blocks->count && may_be_caption(&blocks->items[end]);)
-            end++;
-        if (end == start || !may_be_captions(blocks, start, end))
-            continue;
-        for (size_t i = start; i < end; i++)
-            doubts[i] = "may be about the figures above it";
-    }
-    return doubts;
+    const char *tag = block->lines[0].tag ?: block->lines[block->count - 1].tag;
+    for (size_t i = 0; i < block->count; i++)
+        if (block->lines[i].tag && block->lines[i].tag != tag)
+            return NULL;
+    return tag;
 }
 
-static void add_labels(struct labeller *labeller, const struct figure_block *block,
-                       const char *doubt)
+/* Tags name blocks that they tell apart, where no heading stands between. NULL for the others. */
+static const char **find_tags(const struct figure_blocks *blocks)
 {
+    const char **tags = g_new0(const char *, blocks->count);
+    for (size_t start = 0, end; start < blocks->count; start = end) {
+        const char *first = tag_of(&blocks->items[start]);
+        bool differ = false;
+        for (end = start + 1; first && end < blocks->count; end++) {
+            const char *tag = tag_of(&blocks->items[end]);
+            if (!tag || blocks->items[end].context.is_named)
+                break;
+            differ |= tag != first;
+        }
+        for (size_t i = start; differ && i < end; i++)
+            tags[i] = tag_of(&blocks->items[i]);
+    }
+    return tags;
+}
+
+/* The first of the blocks with no text between them and this one. */
+static const struct figure_block *first_run(const struct figure_block *block)
+{
+    while (block_follows_directly(block))
+        block--;
+    return block;
+}
+
+static bool has_caption_for_name(const struct labeller *labeller, const struct figure_block *block)
+{
+    return block->context.is_named && captions_include(labeller->captions, last_heading(block));
+}
+
+static void take_headings(const struct labeller *labeller, const struct figure_block *block,
+                          struct label *label)
+{
+    const struct outline *outline = &block->context.outline;
+    if (!block->context.is_named || has_caption_for_name(labeller, block))
+        return;
+    for (size_t i = 0; i < outline->count; i++) {
+        if (captions_include(labeller->captions, &outline->headings[i]))
+            continue;
+        label->path[label->count++] = outline->headings[i];
+        label->own += i < outline->own;
+    }
+}
+
+static void add_innermost(struct label *label, const char *text, size_t index)
+{
+    label->count -= label->count && label->path[label->count - 1].index == index;
+    label->path[label->count++] = (struct heading){
+        .text = text_intern(text), .index = index, .level = INFORMAL_LEVEL, .mark = HEADING_BARE};
+}
+
+static void add_labels(struct labeller *labeller, size_t index, const char *tag)
+{
+    const struct figure_block *block = &labeller->blocks->items[index];
     const struct figure_context *context = &block->context;
+    const bool is_caption = has_caption_for_name(labeller, block);
     g_auto(auto_strings) titles = {0};
-    if (block->columns > 1 && context->above && context->may_have_titles)
+    if (block->columns > 1 && context->above && context->may_have_titles && !is_caption)
         heading_column_titles(context->above->text, block->columns, &titles);
     for (size_t column = 0; column < block->columns; column++) {
         struct label *label = APPEND(labeller->labels, labeller->count);
-        *label = (struct label){
-            .block = block, .own = context->outline.own, .doubt = titles.count ? NULL : doubt};
-        label->count = context->is_named && !label->doubt ? context->outline.count : 0;
-        memcpy(label->path, context->outline.headings, label->count * sizeof *label->path);
+        *label = (struct label){.block = block};
         label->column = block->columns > 1 && !titles.count ? column + 1 : 0;
-        if (!titles.count)
+        if (titles.count || tag) {
+            take_headings(labeller, first_run(block), label);
+            add_innermost(label, tag ?: titles.items[column],
+                          tag ? SIZE_MAX : context->above_index);
+        } else if (is_caption) {
+            label->doubt = "may be about the figures above it";
+        } else if (heads_section(labeller->blocks, index)) {
+            label->doubt = "stands above several blocks";
+        } else {
+            take_headings(labeller, block, label);
+        }
+    }
+}
+
+static const struct heading *leaf_of(const struct label *label)
+{
+    return &label->path[label->count - 1];
+}
+
+/* Whether two labels have different headings under the same outer ones. */
+static bool are_siblings(const struct label *a, const struct label *b)
+{
+    return a->count && a->count == b->count && a->block->context.depth == b->block->context.depth &&
+           (a->count == 1 || leaf_of(a)[-1].index == leaf_of(b)[-1].index) &&
+           !g_str_equal(leaf_of(a)->text, leaf_of(b)->text);
+}
+
+/*
+ * Blocks that only a repeated row divides are runs under one heading, if a sibling above or below
+ * shows that the author gives each kernel a heading.
+ */
+static void find_reruns(struct labeller *labeller)
+{
+    struct label *const labels = labeller->labels, *const past = labels + labeller->count;
+    for (struct label *first = labels, *before = NULL, *end; first < past; first = end) {
+        struct label *const second = first + first->block->columns;
+        for (end = second; end < past && block_follows_directly(end->block);)
+            end++;
+        const bool has_sibling =
+            (before && are_siblings(before, first)) || (end < past && are_siblings(first, end));
+        for (struct label *label = second; has_sibling && label < end; label++) {
+            if (label->count || label->block->lines[0].has_words)
+                break;
+            label->is_rerun = true;
+        }
+        before = first;
+    }
+}
+
+static void name_reruns(struct labeller *labeller)
+{
+    for (size_t i = 0; i < labeller->count; i++) {
+        struct label *label = &labeller->labels[i];
+        const struct figure_block *block = label->block;
+        if (label->is_rerun) {
+            *label = labeller->labels[i - block->columns];
+            label->block = block;
+            label->is_rerun = true;
+        }
+    }
+}
+
+/*
+ * "After" directly below the figures of "Before" stands under the same headings as surely as that
+ * does. A third heading that is like neither may be the next machine's.
+ */
+static void find_pairs(struct labeller *labeller)
+{
+    const struct label *before = NULL;
+    bool follows_pair = false;
+    for (size_t i = 0; i < labeller->count; i++) {
+        struct label *label = &labeller->labels[i];
+        if (label->is_rerun)
             continue;
-        label->count -= label->count && label->path[label->count - 1].index == context->above_index;
-        label->path[label->count++] =
-            (struct heading){text_intern(titles.items[column]), context->above_index,
-                             INFORMAL_LEVEL, HEADING_BARE, false};
+        const bool is_sibling = before && are_siblings(before, label);
+        const bool is_pair =
+            is_sibling && wording_is_pair(leaf_of(before)->text, leaf_of(label)->text);
+        if (is_pair && label->block->context.first.index == leaf_of(label)->index)
+            label->own = MIN(label->own, before->own);
+        label->may_be_outside = is_sibling && follows_pair && !is_pair && label->count > 1 &&
+                                leaf_of(label)->mark == leaf_of(label)[-1].mark &&
+                                leaf_of(label)->mark != HEADING_FORMAL;
+        follows_pair = is_pair;
+        before = label;
     }
 }
 
@@ -164,7 +257,7 @@ static void count_uses(struct labeller *labeller)
         labeller->named += label->count > 0;
         labeller->sources_differ |=
             !g_str_equal(label->block->context.source, labeller->blocks->items[0].context.source);
-        for (size_t level = 0; level + 1 < label->count; level++)
+        for (size_t level = 0; level + 1 + label->may_be_outside < label->count; level++)
             tally(labeller->uses, GSIZE_TO_POINTER(label->path[level].index + 1), 1);
     }
 }
@@ -195,7 +288,8 @@ static const char *label_text(const struct labeller *labeller, const struct labe
     for (size_t i = 0; i < label->count; i++)
         if (i + 1 == label->count || shows_outer(labeller, label, i))
             text_add(&text, ": ", "%s", label->path[i].text);
-    const bool shows_line = label->shows_line || (!text && labeller->blocks->count > 1);
+    const bool shows_line =
+        label->shows_line || (!text && (labeller->blocks->count > 1 || label->doubt));
     return text_of("%s%s%s", text ?: file_base_name(labeller->name),
                    shows_line ? text_of(", line %zu", label->block->lines[0].line) : "",
                    label->column ? text_of(", column %zu", label->column) : "");
@@ -252,8 +346,8 @@ static const char *reason_for_neutral(const struct labeller *labeller, const str
     const struct figure_block *block = label->block;
     if (label->doubt)
         return text_of("%s %s", quoted(last_heading(block)->text), label->doubt);
-    if (label->count)
-        return label->shows_line ? "another block has the same heading" : NULL;
+    if (labeller->blocks->count == 1)
+        return NULL;
     if (block->cut == CUT_BY_DOUBT)
         return "these figures may belong to the block above or to the one below";
     if (block->cut == CUT_BY_REPEAT)
@@ -265,16 +359,32 @@ static const char *reason_for_neutral(const struct labeller *labeller, const str
                : "these figures have no heading";
 }
 
+/* Why the label has its line's number and what to do about it, or NULL. */
+static const char *advice_on_line(const struct labeller *labeller, const struct label *label)
+{
+    const struct label *next = label + label->block->columns;
+    if (!label->count) {
+        const char *reason = reason_for_neutral(labeller, label);
+        return reason ? text_of("%s: check which result is BASE, or put a heading such as "
+                                "\"Before:\" directly above",
+                                reason)
+                      : NULL;
+    }
+    if (label->is_rerun || (next < labeller->labels + labeller->count && next->is_rerun))
+        return "rows come again under one heading: check that they are runs of one kernel, or give "
+               "each its own heading";
+    return label->shows_line ? "another block has the same heading: name the machine or the run in "
+                               "a line above the heading, such as \"Board B:\""
+                             : NULL;
+}
+
 static void warn(const struct labeller *labeller, const struct label *label,
                  struct import_warnings *warnings)
 {
     const size_t line = label->block->lines[0].line;
-    const char *reason = labeller->blocks->count > 1 ? reason_for_neutral(labeller, label) : NULL;
-    if (reason)
-        warnings_add(warnings, line,
-                     "labelled by its line, since %s: check which result is BASE, or put a heading "
-                     "such as \"Before:\" directly above",
-                     reason);
+    const char *advice = advice_on_line(labeller, label);
+    if (advice)
+        warnings_add(warnings, line, "labelled by its line, since %s", advice);
     if (label->column)
         warnings_add(warnings, line,
                      "its columns are numbered, since they have no titles: check which is BASE, or "
@@ -285,14 +395,18 @@ void labels_make(const struct figure_blocks *blocks, const char *name, struct st
                  struct import_warnings *warnings)
 {
     g_autoptr(GHashTable) uses = g_hash_table_new(NULL, NULL);
-    struct labeller labeller = {.blocks = blocks, .name = name, .uses = uses};
-    g_autofree const char **doubts = find_doubts(blocks);
+    g_autoptr(GHashTable) captions = captions_find(blocks);
+    struct labeller labeller = {.blocks = blocks, .name = name, .captions = captions, .uses = uses};
+    g_autofree const char **tags = find_tags(blocks);
     for (size_t i = 0; i < blocks->count; i++)
-        add_labels(&labeller, &blocks->items[i], doubts[i]);
+        add_labels(&labeller, i, tags[i]);
+    find_reruns(&labeller);
+    find_pairs(&labeller);
     count_uses(&labeller);
     end_repeated_sections(&labeller);
     while (add_outer_headings(&labeller))
         continue;
+    name_reruns(&labeller);
     add_line_numbers(&labeller);
     for (size_t i = 0; i < labeller.count; i++) {
         strings_add(labels, label_text(&labeller, &labeller.labels[i]));

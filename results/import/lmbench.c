@@ -1,6 +1,7 @@
 /*
  * lmbench's lat_syscall, which calls libc and prints one line a run:
  *   Simple syscall: 0.2365 microseconds
+ * Its other benchmarks and its summary's tables are known only to be reported.
  */
 #include "results/import/importer.h"
 
@@ -48,20 +49,59 @@ static bool runs_in_parallel(const char *command)
     return option && g_ascii_strtoull(option + strlen(" -P"), NULL, 10) != 1;
 }
 
+/* What the importer remembers: where in lmbench's output the last line was. */
+static const char in_lines[] = "lines", in_titles[] = "titles", in_table[] = "table";
+
+/* "Pipe bandwidth: 1200.5 MB/sec". Other words are taken for lmbench's only among its lines. */
+static bool is_other_benchmark(const char *text, const char *memory)
+{
+    static const struct figure_format format = {
+        NUMBER_FRACTION, {"microseconds", "nanoseconds", "MB/sec", "KB/sec"}, NULL};
+    const char *colon = strrchr(text, ':');
+    return colon && scan_is_figure(colon + 1, &format) && !strstr(text, "Simple ") &&
+           (memory || strstr(text, " bandwidth") || strstr(text, " latency"));
+}
+
+/* The titles take two or three lines, down to a rule. */
+static enum line_kind read_table(const char *text, struct importer_state *state)
+{
+    const char *at = text;
+    const size_t numbers = scan_last_numbers(text, &(bool){false});
+    if (numbers >= 2 && (state->memory == in_titles || state->memory == in_table)) {
+        state->memory = in_table;
+        fail_set(false, "a row of lmbench's summary: under a heading for the row, write its \"null "
+                        "call\" as in \"Simple syscall: 0.21 microseconds\"");
+        return LINE_SKIPPED;
+    }
+    if (scan_words(&at, "Host") && scan_words(&at, "OS") && strstr(text, "  ")) {
+        state->memory = in_titles;
+        return LINE_IGNORED;
+    }
+    if (state->memory != in_titles)
+        return LINE_FOREIGN;
+    const bool is_title = !strpbrk(text, ":.") && strchr(text, ' ');
+    if (!is_title || strstr(text, "---"))
+        state->memory = in_table;
+    return is_title ? LINE_IGNORED : LINE_FOREIGN;
+}
+
+static enum line_kind read_other(const char *text, struct importer_state *state)
+{
+    if (!is_other_benchmark(text, state->memory) && !g_str_has_prefix(text, "\"size="))
+        return read_table(text, state);
+    fail_set(false, "of lmbench, only the lines of lat_syscall can be imported, such as \"Simple "
+                    "syscall: 0.2365 microseconds\": delete the others");
+    return LINE_SKIPPED;
+}
+
 static enum line_kind read_line(const char *text, struct scanned_row *scanned,
                                 struct importer_state *state)
 {
-    if (!scan_start(&text, scanned->name)) {
-        const char *colon = strrchr(text, ':');
-        if (!state->memory || !colon || strstr(text, "Simple ") ||
-            !g_str_has_suffix(text, " microseconds") || !scan_is_figure(colon + 1, &time_format))
-            return LINE_FOREIGN;
-        fail_set(false, "of lmbench, only the lines of lat_syscall can be imported");
-        return LINE_SKIPPED;
-    }
+    if (!scan_start(&text, scanned->name))
+        return read_other(text, state);
     if (!*text)
         return LINE_FOREIGN;
-    state->memory = scanned->tool;
+    state->memory = in_lines;
     if (runs_in_parallel(state->command)) {
         fail_set(
             false,

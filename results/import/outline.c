@@ -2,6 +2,13 @@
 
 #include <string.h>
 
+#include "results/import/wording.h"
+
+const struct heading *outline_last(const struct outline *outline)
+{
+    return outline->count ? &outline->headings[outline->count - 1] : NULL;
+}
+
 static const struct heading *last_new(const struct outline *outline)
 {
     return outline->count > outline->earlier ? &outline->headings[outline->count - 1] : NULL;
@@ -53,7 +60,8 @@ void outline_add(struct outline *outline, struct heading heading, bool continues
 
 /*
  * Informal headings have no level. N new ones end the N innermost of the earlier ones, and at least
- * as many of those with the first one's mark as they have themselves.
+ * as many of those with the first one's mark as they have themselves. The first also ends the
+ * innermost one that starts with the same word, as "Board B" does "Board A".
  */
 static size_t count_kept(const struct outline *outline)
 {
@@ -62,10 +70,14 @@ static size_t count_kept(const struct outline *outline)
     for (size_t i = outline->earlier; i < outline->count; i++)
         alike += headings[i].mark == first->mark;
     const size_t fresh = outline->count - outline->earlier;
+    bool has_peer = false;
     for (size_t i = outline->earlier; i && headings[i - 1].mark != HEADING_FORMAL; i--) {
         const bool is_ended = alike && headings[i - 1].mark == first->mark;
         alike -= is_ended;
-        if (is_ended || outline->earlier - i < fresh)
+        const bool is_peer = !has_peer && headings[i - 1].mark == first->mark &&
+                             wording_starts_alike(headings[i - 1].text, first->text);
+        has_peer |= is_peer;
+        if (is_ended || is_peer || outline->earlier - i < fresh)
             kept = MIN(kept, i - 1);
     }
     return kept;

@@ -25,5 +25,7 @@ void outline_drop(struct outline *outline, enum heading_mark mark, size_t from_i
 /* Figures follow, read or not: the new headings take the places of the earlier ones that they end.
  */
 void outline_settle(struct outline *outline);
+/* The innermost heading, or NULL. */
+const struct heading *outline_last(const struct outline *outline);
 /* Whether the last heading is there to name the next figures. */
 bool outline_has_name(const struct outline *outline);

@@ -109,6 +109,7 @@ static bool take_figures(struct reader *reader, size_t index, const struct scann
     const struct figure_line line = {
         .line = reader->post->lines[index].number,
         .tool = scanned->tool,
+        .tag = scanned->tag,
         .is_throughput = scanned->is_throughput,
         .times_a_stub = scanned->times_a_stub,
         .has_words = scanned->has_words,

@@ -5,7 +5,7 @@
 #include "util/fail.h"
 #include "util/text.h"
 
-enum { NUMBER_SIZE = 32 };
+enum { NUMBER_SIZE = 32, TAG_LENGTH = 40 };
 
 static const char *past_blanks(const char *text)
 {
@@ -140,6 +140,19 @@ bool scan_count(const char **text, double *count)
     return true;
 }
 
+size_t scan_last_numbers(const char *text, bool *has_fraction)
+{
+    size_t count = 0;
+    *has_fraction = false;
+    for (size_t length; *(text += strspn(text, " \t|")); text += length) {
+        length = strcspn(text, " \t|");
+        const bool is_number = g_ascii_isdigit(*text) && strspn(text, "0123456789.K") >= length;
+        count = is_number ? count + 1 : 0;
+        *has_fraction = is_number && (*has_fraction || memchr(text, '.', length));
+    }
+    return count;
+}
+
 bool scan_is_figure(const char *text, const struct figure_format *format)
 {
     text = past_blanks(text);
@@ -149,7 +162,7 @@ bool scan_is_figure(const char *text, const struct figure_format *format)
 
 /* The state of the walk along a line. */
 struct columns_scan {
-    const char *at;
+    const char *at, *past_figure;
     const struct figure_format *format;
     struct scanned_row *scanned;
     size_t brackets;
@@ -164,6 +177,7 @@ static bool add_figure(struct columns_scan *scan, double figure)
     if (scanned->column_count == SCAN_COLUMN_LIMIT)
         return fail("more columns than the limit of %d", SCAN_COLUMN_LIMIT);
     scanned->figures[scanned->column_count++] = figure;
+    scan->past_figure = scan->at;
     return true;
 }
 
@@ -236,6 +250,26 @@ static bool scan_token(struct columns_scan *scan)
     return true;
 }
 
+/* A remark that compares may name the other side, so it is no tag. */
+static const char *tag_of(const struct columns_scan *scan)
+{
+    static const char *const comparing[] = {"than", "vs",     "versus", "compared", "as",
+                                            "from", "faster", "slower", "over",     NULL};
+    if (scan->scanned->column_count != 1 || scan->saw_ratio || scan->brackets)
+        return NULL;
+    const char *start = scan->past_figure + strspn(scan->past_figure, " \t([<-=#/|,;");
+    size_t length = strlen(start);
+    while (length && strchr(" \t)]|", start[length - 1]))
+        length--;
+    if (!g_ascii_isalpha(*start) || length > TAG_LENGTH || strcspn(start, "()[]|") < length)
+        return NULL;
+    for (const char *word = start; *word; word = past_blanks(word + strcspn(word, " \t")))
+        if (scan_any(&(const char *){word}, comparing))
+            return NULL;
+    g_autofree char *tag = g_strndup(start, length);
+    return text_intern(tag);
+}
+
 enum line_kind scan_figures(const char *text, const struct figure_format *format,
                             struct scanned_row *scanned)
 {
@@ -248,6 +282,7 @@ enum line_kind scan_figures(const char *text, const struct figure_format *format
                  scanned->figures[scanned->column_count - 1], format->units[0]);
         return LINE_AMBIGUOUS;
     }
+    scanned->tag = tag_of(&scan);
     if (scanned->column_count)
         return LINE_FIGURES;
     fail_set(false, scan.saw_ratio ? "it holds a percentage or a ratio: write the figure itself"

@@ -27,6 +27,8 @@ struct scanned_row {
     const char *axes[AXIS_COUNT]; /* from AXIS_CONDITION on, interned; NULL where it is the usual */
     const char *source;           /* the run that the line itself names, or NULL */
     const char *remark;           /* what the user should know of how it is read, or NULL */
+    const char
+        *tag; /* words after the figure that may name it, as in "(before)"; interned, or NULL */
     bool is_throughput; /* the figures are calls per second of all threads, not ns per call */
     bool times_a_stub;  /* the tool prints a vDSO figure even when there is no such function */
     bool stands_alone;  /* a run of the tool prints no other figure */
@@ -61,6 +63,8 @@ struct figure_format {
     bool (*scan_start)(const char **text, const struct scanned_row *scanned);
 };
 
+/* How many numbers end a line, as a table's row; `has_fraction` says whether one has a point. */
+size_t scan_last_numbers(const char *text, bool *has_fraction);
 /* Whether a number and the unit come next. */
 bool scan_is_figure(const char *text, const struct figure_format *format);
 /* Reads every column of the rest of a line, passing over remarks and percentages. */

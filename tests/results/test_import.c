@@ -17,6 +17,8 @@
 #define PIPE(partners, time)                                                                       \
     "# Executed 1000 pipe operations between two " partners "\n\n " time " usecs/op\n"
 #define NULL_CALL(time) "Simple syscall: " time " microseconds\n"
+#define FENCED(time) "```\n" A(time NS) "```\n"
+#define SUMMARY "Host    OS  Mhz null null\n             call  I/O stat\n----- ------ ---- ----\n"
 #define QUOTED_PRINTABLE "Content-Transfer-Encoding: quoted-printable\n\n"
 #define MBOX "From mboxrd@z Thu Jan  1 00:00:00 1970\nFrom: A <a@example.org>\nSubject: x\n"
 
@@ -153,7 +155,11 @@ EXAMPLES(lmbench_format,
      "Simple open/close: 1.5 microseconds\n",
      "[in] getppid:libc=100 read-zero:libc=200 lmbench-fstat:libc=300 lmbench-open-close:libc=1500 !4"},
     {"$ lat_syscall -P 1 null\n" NULL_CALL("0.1"), "[in] getppid:libc=100"},
-    {"$ lat_syscall -P 16 null\n" NULL_CALL("0.1"), "nothing to import: in:2: not read: with -P"})
+    {"$ lat_syscall -P 16 null\n" NULL_CALL("0.1"), "nothing to import: in:2: not read: with -P"},
+    {"Old:\nPipe bandwidth: 1200 MB/sec\n" NULL_CALL("0.1") "File x write: 9 KB/sec\n\"size=0k ovr=1.2\n",
+     "[Old] getppid:libc=100 !2 (also 4-5)"},
+    {"Old:\n" SUMMARY "a Linux 5.10 2400 0.21 0.30\nb 0.2 12.K\n\nNew:\n" NULL_CALL("0.1"), "[New] getppid:libc=100 !5 (also 6)"},
+    {SUMMARY "a Linux 5.10 2400 0.21 0.30\n", "nothing to import: in:4: not read: a row of lmbench's summary"})
 
 EXAMPLES(lava_format,
     {"getcpu-syscall pass 240 nsec/call\ngetcpu-libc pass 9 nsec/call\npassing-NULL-to-getcpu-syscall pass\ngetcpu-vdso skip\n",
@@ -174,6 +180,7 @@ EXAMPLES(nothing_is_dropped_in_silence,
     {A("310" NS) B("crashed") "getcpu: libc: 3" NS "\n", "[in] syscall=310 sched-getcpu:libc=3 !2"},
     {A("310" NS) "gettimeofday  440  102\n| clock_gettime | 21 |\nvdso: 23\n", "[in] syscall=310 !2 (also 3-4)"},
     {A("310" NS) "after: 0.07 usecs/op\nIt fell to 12 ns.\n", "[in] syscall=310 !2 !3"},
+    {A("310" NS) "old  0.21 0.30 0.90 120\ncopy: 12 GB/s\nCode: 48 89 00 00 00\n", "[in] syscall=310 !2 (also 3)"},
     {A("310" NS) "u64 ns;\n", "[in] syscall=310"},
     {A("310" NS) "passing NULL to getcpu (VDSO): OK\n" B("12" NS), "[in] syscall=310 vdso=12"})
 
@@ -272,6 +279,12 @@ EXAMPLES(labels,
     {"PTI=n:\nbase:   " NULL_CALL("0.05") "offset=y\t" NULL_CALL("0.06") "PTI=y:\nbase: " NULL_CALL("0.2"),
      "[PTI=n: base] getppid:libc=50 [offset=y] getppid:libc=60 [PTI=y: base] getppid:libc=200"},
     {"old.log:" A("1" NS) "old.log:" B("2" NS) "new.log:" A("3" NS), "[old.log] syscall=1 vdso=2 [new.log] syscall=3"},
+    {"Board A:\n\nBefore:\n" A("1" NS) "After:\n" A("2" NS) "\nBoard B (only with the patch):\n" A("3" NS),
+     "[Board A: Before] syscall=1 [Board A: After] syscall=2 [Board B (only with the patch)] syscall=3"},
+    {"Xeon:\n6.1:\n" A("1" NS) "6.2:\n" A("2" NS) "Graviton:\n" A("3" NS),
+     "[Xeon: 6.1] syscall=1 [Xeon: 6.2] syscall=2 [Graviton] syscall=3"},
+    {"Board A:\npti:\n" A("1" NS) "Board B:\n" A("2" NS), "[Board A: pti] syscall=1 [Board B] syscall=2"},
+    {"Results:\nOld:\n" A("1" NS) "New:\n" A("2" NS), "[Old] syscall=1 [New] syscall=2"},
     {"Old:\n\u2570\u276f vdsotest getcpu bench\n" A("1" NS), "[Old] syscall=1"},
     {"Subject: numbers\nLines: 7\n\nHi all,\nSomebody wrote:\n> " A("310" NS), "[in] syscall=310"})
 
@@ -295,8 +308,63 @@ EXAMPLES(labels_that_the_text_does_not_settle,
     {"old\n```\n" A("1" NS) "```\nnew\n```\n" A("2" NS) "```\n", "[old] syscall=1 [new] syscall=2"},
     {A("1" NS) "$ uname -r\n5.4\n" A("2" NS) "$ uname -r\n6.1\n", "[in, line 1] syscall=1 [in, line 4] syscall=2 !1 !4"},
     {"With it:\n\n" A("1" NS) "\nand without\n\n" A("2" NS) "\n-- \nBob\n", "[With it] syscall=1 [and without] syscall=2"},
-    {"With my patch:\n" A("1" NS " (before)") A("2" NS " (after)"), "[in, line 2] syscall=1 [in, line 3] syscall=2 !2 !3"},
+    {"With my patch:\n" A("1" NS " (before)") A("2" NS), "[in, line 2] syscall=1 [in, line 3] syscall=2 !2 !3"},
     {"> Patched:\n\n" A("1" NS), "[in] syscall=1"})
+
+#define SECOND_IS_NEUTRAL(line) "[Results] syscall=1 [in, line " #line "] syscall=2 !" #line
+
+EXAMPLES(a_caption_does_not_name_the_next_figures,
+    {"Results:\n" FENCED("1") "*Xen*\n\n" FENCED("2") "*TSC*\n", SECOND_IS_NEUTRAL(8)},
+    {"Results:\n" FENCED("1") "**Xen**\n" FENCED("2") "**TSC**\nBye.\n", SECOND_IS_NEUTRAL(7)},
+    {"## Results\n" FENCED("1") "\n_Xen_\n\n" FENCED("2") "\n_TSC_\n\nThat is all.\n", SECOND_IS_NEUTRAL(9)},
+    {"## Results\n" FENCED("1") "\n##### Xen\n\n" FENCED("2") "\n##### TSC\n## End\n", SECOND_IS_NEUTRAL(9)},
+    {"Results:\n" A("1" NS) "Xen\n---\n" A("2" NS) "TSC\n---\n", SECOND_IS_NEUTRAL(5)},
+    {"Results:\n" A("1" NS) "# Xen\n" A("2" NS) "# TSC\n", SECOND_IS_NEUTRAL(4)},
+    {"Results:\n" A("1" NS) "== Xen ==\n\n" A("2" NS), SECOND_IS_NEUTRAL(5)},
+    {"Results:\n" A("1" NS) "\n*Above: Xen*\n\n" A("2" NS), SECOND_IS_NEUTRAL(6)},
+    {"Results:\n" A("1" NS) "\n*Xen*\n\n" A("2" NS) "\n*TSC. It is fast.*\n", SECOND_IS_NEUTRAL(6)},
+    {"Results:\n" A("1" NS) "*Xen*\n*one CPU*\n\n" A("2" NS) "*TSC*\n*one CPU*\n", SECOND_IS_NEUTRAL(6)},
+    {"Results:\n" A("1" NS) "Figure 1: the cost of the call on the small board, on a kernel without\nthe patch\n\n" A("2" NS),
+     SECOND_IS_NEUTRAL(6)},
+    {"**Results**\n\n" A("1" NS) "\n**Xen**\n\n" A("2" NS) "\n**TSC**\n\nBye.\n", SECOND_IS_NEUTRAL(7)},
+    {"**Pi**\n\n" A("1" NS) "\n**Xen**\n\n" A("2" NS) "\n**TSC**\n", "[Pi] syscall=1 [in, line 7] syscall=2 !7"},
+    {"**Pi**\n" A("1" NS) "**Xen**\n\n" A("2" NS) "**TSC**\n\nBye.\n", "[Pi] syscall=1 [in, line 5] syscall=2 !5"},
+    {"## Pi\n\n" A("1" NS) "\n## Before\n\n" A("2" NS) "\n## After\n\nBye.\n", "[Pi] syscall=1 [in, line 7] syscall=2 !7"},
+    {"Pi\n\n" A("1" NS) "\nFigure 1\n\n" A("2" NS) "\nFigure 2\n", "[Pi] syscall=1 [in, line 7] syscall=2 !7"},
+    {"Results:\n" A("1" NS) "*Xen*\n\nAnd then:\n" A("2" NS) "*TSC*\n", "[Results] syscall=1 [And then] syscall=2"},
+    {"Old:\n" A("1" NS) "New:\n" A("2" NS) "\n*Pi*\n\nOld:\n" A("3" NS) "New:\n" A("4" NS) "\n*Xeon*\n",
+     "[Old, line 2] syscall=1 [New, line 4] syscall=2 [Old, line 9] syscall=3 [New, line 11] syscall=4 !2 (also 4, 9, 11)"},
+    {A("1" NS " 2" NS) "a | b\n\n" A("3" NS " 4" NS) "b | c\n",
+     "[in, line 1, column 1] syscall=1 [in, line 1, column 2] syscall=2 [in, line 4, column 1] syscall=3 "
+     "[in, line 4, column 2] syscall=4 !1 (also 4) !1 !4"},
+    {"Results:\n" A("5%") "*Xen*\n\n" A("2" NS) "*TSC*\n", "[in, line 5] syscall=2 !2 !5"})
+
+EXAMPLES(a_conclusion_makes_no_caption_of_a_heading,
+    {"## Before\n\n" A("1" NS) "\n## After\n\n" A("2" NS) "\n## Conclusion\n\nGood.\n", "[Before] syscall=1 [After] syscall=2"},
+    {"**Xen**\n" FENCED("1") "**TSC**\n" FENCED("2") "**Notes**\nNone.\n", "[Xen] syscall=1 [TSC] syscall=2"},
+    {"Before:\n" A("1" NS) "**After:**\n\n" A("2" NS) "**Notes:**\n", "[Before] syscall=1 [After] syscall=2"},
+    {"# Pi\nOld:\n" A("1" NS) "\n# Xeon\nOld:\n" A("2" NS) "\n# End\nBye.\n", "[Pi: Old] syscall=1 [Xeon: Old] syscall=2"})
+
+EXAMPLES(repeated_runs,
+    {"Before:\n" NULL_CALL("0.1") NULL_CALL("0.2") "\nAfter:\n" NULL_CALL("0.3") "\n" NULL_CALL("0.4"),
+     "[Before, line 2] getppid:libc=100 [Before, line 3] getppid:libc=200 [After, line 6] getppid:libc=300 "
+     "[After, line 8] getppid:libc=400 !2 (also 3, 6, 8)"},
+    {"# A\nOld:\n" A("1" NS) A("2" NS) "New:\n" A("3" NS) "# B\nOld:\n" A("4" NS) A("5" NS),
+     "[A: Old, line 3] syscall=1 [A: Old, line 4] syscall=2 [A: New] syscall=3 [B: Old] syscall=4 [in, line 10] syscall=5 "
+     "!3 (also 4) !10"},
+    {"Old:\n" A("1" NS) "\nI rebooted.\n\n" A("2" NS) A("3" NS) "New:\n" A("4" NS),
+     "[Old] syscall=1 [in, line 6] syscall=2 [in, line 7] syscall=3 [New] syscall=4 !6 !7"},
+    {"Old:\n" A("1" NS) A("2" NS " (v2)") "New:\n" A("3" NS),
+     "[Old] syscall=1 [in, line 3] syscall=2 [New] syscall=3 !3"})
+
+EXAMPLES(tags_beside_figures,
+    {A("1" NS " (before)") A("2" NS " (after)"), "[before] syscall=1 [after] syscall=2"},
+    {"With my patch:\n" A("1" NS " <-- stock") B("3" NS) A("2" NS " # v2") B("4" NS), "[stock] syscall=1 vdso=3 [v2] syscall=2 vdso=4"},
+    {"Pi:\n" A("1" NS " [old]") A("2" NS " [new]") "Xeon:\n" A("3" NS " [new]") A("4" NS " [old]"),
+     "[Pi: old] syscall=1 [Pi: new] syscall=2 [Xeon: new] syscall=3 [Xeon: old] syscall=4"},
+    {"Old:\n" A("1" NS " (noisy)") "New:\n" A("2" NS " (steady)"), "[Old] syscall=1 [New] syscall=2"},
+    {A("1" NS " (pinned)") A("2" NS " (pinned)"), "[in, line 1] syscall=1 [in, line 2] syscall=2 !1 !2"},
+    {A("1" NS " (vs new)") A("2" NS " (vs old)"), "[in, line 1] syscall=1 [in, line 2] syscall=2 !1 !2"})
 
 EXAMPLES(transport,
     {"> > >\tStock:\r\n>>>     getcpu: syscall: 310" NS "\r\n", "[Stock] syscall=310"},
@@ -376,6 +444,10 @@ int main(void)
         cmocka_unit_test(blocks),
         cmocka_unit_test(labels),
         cmocka_unit_test(labels_that_the_text_does_not_settle),
+        cmocka_unit_test(a_caption_does_not_name_the_next_figures),
+        cmocka_unit_test(a_conclusion_makes_no_caption_of_a_heading),
+        cmocka_unit_test(repeated_runs),
+        cmocka_unit_test(tags_beside_figures),
         cmocka_unit_test(transport),
         cmocka_unit_test(mail),
         cmocka_unit_test(a_mailer_changes_nothing),

@@ -132,6 +132,16 @@ column() {
     grep -q 'post.txt:3: labelled by its line, since "before" may be about the figures above it: .*"Before:"' errors
 }
 
+@test "a heading that comes again asks for the machine's name, and that mends it" {
+    printf '%s\n' '> Old:' '> getcpu: vdso: 63 nsec/call' 'Mine differs.' '' Old: \
+        'getcpu: vdso: 20 nsec/call' >post.txt
+    run -0 vdsobench import post.txt -o out
+    [[ $output == *'same heading: name the machine'*'"Board B:"'* ]]
+    sed -i '5i Board B:' post.txt
+    run -0 vdsobench import post.txt -o named
+    [ "$output" = $'named/1  1 row from vdsotest  Old\nnamed/2  1 row from vdsotest  Board B: Old' ]
+}
+
 @test "what report prints for LAVA comes back as the same rows" {
     recorded=$BATS_TEST_DIRNAME/../release/1.0.0/inputs/variants
     vdsobench report "$recorded" --format lava >lines.txt
