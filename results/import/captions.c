@@ -62,6 +62,15 @@ static const struct heading *find_opening(const struct figure_blocks *blocks,
     return NULL;
 }
 
+/* Whether `text` heads no figures and reads as the other side of `last`, whatever its form. */
+static bool is_stray_pair(const struct first_text *last, const struct first_text *text,
+                          const struct figure_block *below)
+{
+    const bool is_heading = below && below->context.is_named &&
+                            outline_last(&below->context.outline)->index == text->index;
+    return text->index && !is_heading && wording_is_pair(last->text, text->text);
+}
+
 static struct series follow_series(const struct figure_blocks *blocks, size_t start)
 {
     const struct figure_block *items = blocks->items;
@@ -73,13 +82,13 @@ static struct series follow_series(const struct figure_blocks *blocks, size_t st
         const struct first_text *text = text_above(blocks, series.end);
         const struct figure_block *block = series.end < blocks->count ? &items[series.end] : NULL;
         const struct heading *heading = block ? heading_from(block, text) : NULL;
-        if (text->form != series.first->form) {
-            if (!block || !heading_from(block, series.last))
-                break;
-        } else if (heading && (is_innermost(block, heading) || !series.is_innermost)) {
+        const bool has_form = text->form == series.first->form;
+        if (has_form && heading && (is_innermost(block, heading) || !series.is_innermost)) {
             series.last = text;
-        } else {
+        } else if (has_form || is_stray_pair(series.last, text, block)) {
             series.closing = text;
+            break;
+        } else if (!block || !heading_from(block, series.last)) {
             break;
         }
     }

@@ -198,9 +198,15 @@ static const char *form_of(const char *typed, size_t level)
     return text_intern(form);
 }
 
-/* A colon, within the markup or after it, announces what follows; so does a fold's summary. */
+/*
+ * A colon, within the markup or after it, announces what follows, and so does a fold's summary.
+ * In "Figure 1:" it announces only the caption's own words.
+ */
 static bool points_down(const char *typed)
 {
+    static const char *const numbered[] = {"Figure ", "Fig. ", "Table ", "Listing ", NULL};
+    if (starts_with_any(typed + strspn(typed, "*_# "), numbered))
+        return false;
     g_autofree char *text = g_strdup(typed);
     for (size_t length = strlen(text); length && strchr("=*~_# ", text[length - 1]);)
         text[--length] = '\0';

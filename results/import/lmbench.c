@@ -67,7 +67,8 @@ static enum line_kind read_table(const char *text, struct importer_state *state)
 {
     const char *at = text;
     const size_t numbers = scan_last_numbers(text, &(bool){false});
-    if (numbers >= 2 && (state->memory == in_titles || state->memory == in_table)) {
+    const bool is_row = numbers > 1 || (numbers && strstr(text, "  "));
+    if (is_row && (state->memory == in_titles || state->memory == in_table)) {
         state->memory = in_table;
         fail_set(false, "a row of lmbench's summary: under a heading for the row, write its \"null "
                         "call\" as in \"Simple syscall: 0.21 microseconds\"");

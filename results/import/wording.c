@@ -16,9 +16,11 @@ static void split_words(const char *text, struct strings *words)
 {
     g_autofree char *lower = g_ascii_strdown(text, -1);
     g_auto(auto_strings) typed = {0};
-    strings_split(&typed, lower, " \t,:;()[]*_`");
-    for (size_t i = 0; i < typed.count; i++)
-        strings_add(words, names_side(typed.items[i]) ? "before" : typed.items[i]);
+    strings_split(&typed, lower, " \t,:;()[]*_`#");
+    for (size_t i = 0; i < typed.count; i++) {
+        char *word = g_strchomp(g_strdelimit(typed.items[i], ".", ' '));
+        strings_add(words, names_side(word) ? "before" : word);
+    }
 }
 
 size_t wording_shared(const char *a, const char *b)
