@@ -7,7 +7,7 @@
 
 #include "results/import/wording.h"
 
-struct series {
+struct line_series {
     size_t start, end; /* its lines head the blocks from `start` to before `end` */
     const struct heading *opening;
     const struct first_text *first, *last, *closing;
@@ -44,7 +44,7 @@ static bool is_innermost(const struct figure_block *block, const struct heading 
 
 /* It has to name the figures as the series would: a title does not, nor a bare outer line. */
 static const struct heading *find_opening(const struct figure_blocks *blocks,
-                                          const struct series *series)
+                                          const struct line_series *series)
 {
     const struct figure_block *block = &blocks->items[series->start - 1];
     while (block > blocks->items && block_follows_directly(block))
@@ -71,10 +71,10 @@ static bool is_stray_pair(const struct first_text *last, const struct first_text
     return text->index && !is_heading && wording_is_pair(last->text, text->text);
 }
 
-static struct series follow_series(const struct figure_blocks *blocks, size_t start)
+static struct line_series follow_series(const struct figure_blocks *blocks, size_t start)
 {
     const struct figure_block *items = blocks->items;
-    struct series series = {.start = start, .first = text_above(blocks, start)};
+    struct line_series series = {.start = start, .first = text_above(blocks, start)};
     series.last = series.first;
     series.is_innermost = is_innermost(&items[start], heading_from(&items[start], series.first));
     series.opening = start ? find_opening(blocks, &series) : NULL;
@@ -101,7 +101,7 @@ static bool is_nearer_above(const struct first_text *text)
 }
 
 /* Whether the closing line is laid out or worded as one of the series, and not as a conclusion. */
-static bool closes_as_caption(const struct series *series, const struct heading *heading)
+static bool closes_as_caption(const struct line_series *series, const struct heading *heading)
 {
     const struct first_text *first = series->first, *closing = series->closing;
     const bool is_set_alike = closing->touches_above == first->touches_above;
@@ -118,7 +118,7 @@ static bool closes_as_caption(const struct series *series, const struct heading 
                : first->touches_above && is_set_alike;
 }
 
-static bool may_be_captions(const struct series *series, const struct heading *heading)
+static bool may_be_captions(const struct line_series *series, const struct heading *heading)
 {
     const struct first_text *first = series->first;
     if (series->closing && closes_as_caption(series, heading))
@@ -137,7 +137,7 @@ static void add_headings(GHashTable *set, const struct figure_block *block)
 }
 
 static void add_series(GHashTable *set, const struct figure_blocks *blocks,
-                       const struct series *series, size_t end)
+                       const struct line_series *series, size_t end)
 {
     for (size_t i = series->start; i < MIN(end, blocks->count); i++)
         if (text_above(blocks, i)->form == series->first->form)
@@ -152,7 +152,7 @@ GHashTable *captions_find(const struct figure_blocks *blocks)
         const struct heading *heading = heading_from(&blocks->items[i], text_above(blocks, i));
         if (!heading || captions_include(judged, heading) || captions_include(captions, heading))
             continue;
-        const struct series series = follow_series(blocks, i);
+        const struct line_series series = follow_series(blocks, i);
         add_series(judged, blocks, &series, series.end);
         if (may_be_captions(&series, heading))
             add_series(captions, blocks, &series, series.end + 1);

@@ -163,19 +163,19 @@ static bool are_siblings(const struct label *a, const struct label *b)
  */
 static void find_reruns(struct labeller *labeller)
 {
-    struct label *const labels = labeller->labels, *const past = labels + labeller->count;
-    for (struct label *first = labels, *before = NULL, *end; first < past; first = end) {
-        struct label *const second = first + first->block->columns;
-        for (end = second; end < past && block_follows_directly(end->block);)
+    struct label *const labels = labeller->labels;
+    for (size_t first = 0, before = 0, end; first < labeller->count; before = first, first = end) {
+        const size_t second = first + labels[first].block->columns;
+        for (end = second; end < labeller->count && block_follows_directly(labels[end].block);)
             end++;
         const bool has_sibling =
-            (before && are_siblings(before, first)) || (end < past && are_siblings(first, end));
-        for (struct label *label = second; has_sibling && label < end; label++) {
-            if (label->count || label->block->lines[0].has_words)
+            are_siblings(&labels[before], &labels[first]) ||
+            (end < labeller->count && are_siblings(&labels[first], &labels[end]));
+        for (size_t i = second; has_sibling && i < end; i++) {
+            if (labels[i].count || labels[i].block->lines[0].has_words)
                 break;
-            label->is_rerun = true;
+            labels[i].is_rerun = true;
         }
-        before = first;
     }
 }
 
