@@ -69,11 +69,11 @@ void document_retitle_plot(struct document *doc, const char *title);
 void document_attach_csv(struct document *doc, const char *file_name, char *csv);
 void document_free(struct document *doc);
 
-/* False for tables and plots with nothing in them. */
+/* False for tables and plots with nothing in them, and for a plot that the page leaves out. */
 static inline bool document_block_has_content(const struct block *block)
 {
     return block->table  ? table_rows(block->table) > 0
-           : block->plot ? block->plot->point_count > 0
+           : block->plot ? block->plot->point_count > 0 && !block->plot->is_files_only
                          : true;
 }
 

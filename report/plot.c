@@ -63,13 +63,12 @@ struct plot_point *plot_stack(struct plot *plot, const char *series, const char 
     struct plot_point *part = plot_bound(plot_add(plot, series, category, amount), bound);
     if (!part)
         return NULL;
-    part->figure = plot_figure(plot, part, true);
+    part->figure = plot_figure(plot, part, false);
     double start = 0;
     for (const struct plot_point *point = plot->points; point < part; point++)
         if (point->position == part->position)
             start = amount.value < 0 ? fmin(start, point->box_lo) : fmax(start, point->box_hi);
-    amount = part->value;
-    part->value = estimate_within(start + amount.value, start + amount.lo, start + amount.hi);
+    part->value = estimate_bare(start + amount.value);
     part->box_lo = fmin(start, part->value.value);
     part->box_hi = fmax(start, part->value.value);
     return part;
@@ -82,6 +81,23 @@ struct plot_point *plot_bound(struct plot_point *point, enum bound bound)
         point->value = estimate_bare(point->value.value);
     }
     return point;
+}
+
+bool plot_repeats(const struct plot *plot, const struct plot *other)
+{
+    if (plot->point_count != other->point_count)
+        return false;
+    EACH_POINT (point, plot) {
+        bool found = false;
+        EACH_POINT (same, other)
+            found |= point->value.value == same->value.value &&
+                     plot->series[point->series].name == other->series[same->series].name &&
+                     g_str_equal(plot->categories.items[(size_t)point->position],
+                                 other->categories.items[(size_t)same->position]);
+        if (!found)
+            return false;
+    }
+    return true;
 }
 
 void plot_retitle(struct plot *plot, const char *title)
@@ -98,6 +114,7 @@ void plot_retitle(struct plot *plot, const char *title)
 void plot_free(struct plot *plot)
 {
     strings_free(&plot->subtitle);
+    strings_free(&plot->credits);
     strings_free(&plot->categories);
     if (plot->sources)
         g_hash_table_unref(plot->sources);

@@ -40,12 +40,14 @@ struct plot {
     const char *value_label; /* with the unit */
     const char *x_label;     /* where the values run upward */
     struct strings subtitle; /* lines that say where it was measured */
+    struct strings credits;  /* lines that say whose figures it shows */
     const char *lines_note;  /* what its lines are; NULL for 95% intervals */
     const char *kernel_note; /* what the mark of `in_kernel` means; NULL for the usual */
     enum unit unit;          /* of the costs that it takes */
     bool has_ranges;         /* its values' ends are no intervals, and so give no ± */
     bool log_values;         /* applies only if all values are positive and span a decade */
     bool log_x;
+    bool is_files_only;   /* it is drawn, but the page leaves it out */
     const char *rest;     /* of a stack: the series that is drawn in grey, or NULL */
     double reference;     /* a value to rule a line at, such as 0 for differences; or NAN */
     const double *limits; /* PLOT_SCATTER: times to mark on both axes at once, the longest first */
@@ -65,11 +67,13 @@ struct plot_point *plot_add(struct plot *plot, const char *series, const char *c
                             struct estimate value);
 struct plot_point *plot_add_xy(struct plot *plot, const char *series, double x,
                                struct estimate value);
-/* Adds a part to the category's stack, on the side of its sign. Its end bears the interval. */
+/* Adds a part to the category's stack, on the side of its sign. Its figure has the interval. */
 struct plot_point *plot_stack(struct plot *plot, const char *series, const char *category,
                               struct estimate amount, enum bound bound);
 /* A bound has arrows toward the truth in place of its interval. Gives `point`, or takes NULL. */
 struct plot_point *plot_bound(struct plot_point *point, enum bound bound);
+/* Whether two plots with rows have the same values, in the same rows and series. */
+bool plot_repeats(const struct plot *plot, const struct plot *other);
 /* The old title leads the subtitle, so that the plot still says what it shows. */
 void plot_retitle(struct plot *plot, const char *title);
 void plot_free(struct plot *plot);

@@ -4,7 +4,7 @@
 #include "report/pages/subtitle.h"
 #include "util/text.h"
 
-enum { LONGEST_FILE_NAME = 100, MOST_DESCRIBED = 4 };
+enum { LONGEST_FILE_NAME = 100, MOST_DESCRIBED = 4, MOST_NAMED = 12 };
 
 /* A plot may be pasted without its page, so the warning goes into the image. */
 static const char *warning_of(const struct run *run)
@@ -79,6 +79,64 @@ struct plot *draft_plot(struct draft *draft, const struct run *run, enum plot_ki
     return plot;
 }
 
+static bool share_cpu(const struct result *one, const struct result *other)
+{
+    return g_str_equal(subtitle_cpu(one), subtitle_cpu(other));
+}
+
+static bool has_one_cpu(struct subset results)
+{
+    for (size_t i = 1; i < results.count; i++)
+        if (!share_cpu(results.results[0], results.results[i]))
+            return false;
+    return true;
+}
+
+/* A line for each CPU model, which names its results. */
+static void add_subtitle_by_cpu(struct plot *plot, struct subset results)
+{
+    const struct result *sorted[MOST_NAMED];
+    struct subtitle_source groups[MOST_NAMED];
+    bool taken[MOST_NAMED] = {0};
+    size_t count = 0, used = 0;
+    for (size_t first = 0; first < results.count; first++) {
+        g_auto(auto_strings) names = {0};
+        for (size_t i = first; i < results.count; i++) {
+            if (taken[i] || !share_cpu(results.results[first], results.results[i]))
+                continue;
+            taken[i] = true;
+            sorted[used++] = results.results[i];
+            strings_add(&names, results.results[i]->name);
+        }
+        if (names.count)
+            groups[count++] = (struct subtitle_source){names_list(&names, MOST_NAMED),
+                                                       {sorted + used - names.count, names.count}};
+    }
+    subtitle_add(plot, groups, count);
+}
+
+static void add_cpus_to_rows(const struct view *view, struct plot *plot)
+{
+    EACH_RUN (run, view) {
+        const char *name = draft_plot_name(run);
+        for (size_t i = 0; i < plot->categories.count; i++)
+            if (g_str_equal(plot->categories.items[i], name))
+                text_append(&plot->categories.items[i], ", %s",
+                            names_or(subtitle_cpu(run->result), "unknown CPU"));
+    }
+}
+
+/* Of too many results to describe each, the subtitle or else the row still tells the CPU. */
+static void describe_many(const struct view *view, struct plot *plot, struct subset results)
+{
+    const bool is_mixed = !has_one_cpu(results);
+    if (is_mixed && results.count <= MOST_NAMED)
+        return add_subtitle_by_cpu(plot, results);
+    subtitle_add_pooled(plot, results, names_count(results.count, "result"));
+    if (is_mixed)
+        add_cpus_to_rows(view, plot);
+}
+
 void draft_plot_credit(const struct draft *draft, struct plot *plot)
 {
     const struct view *view = draft->view;
@@ -95,7 +153,7 @@ void draft_plot_credit(const struct draft *draft, struct plot *plot)
         count++;
     }
     if (count > MOST_DESCRIBED)
-        subtitle_add_pooled(plot, (struct subset){shown, count}, names_count(count, "result"));
+        describe_many(view, plot, (struct subset){shown, count});
     else if (count)
         subtitle_add(plot, sources, count);
     draft_plot_explain_unit(draft, plot);

@@ -5,10 +5,10 @@
 #include "results/setting.h"
 #include "util/text.h"
 
-enum { MOST_SETTINGS = 3 };
+enum { MOST_SETTINGS = 3, MOST_CREDITS = 12, MOST_CREDITED = 6 };
 
 /* A model's name may end in its nominal clock speed, which is not the one that it ran at. */
-static const char *cpu_of(const struct result *result)
+const char *subtitle_cpu(const struct result *result)
 {
     const char *asked = meta_get(result, "boot.cpu_model"), *model = meta_get(result, "cpu.model");
     if (*asked)
@@ -74,7 +74,7 @@ static const struct {
     bool only_apart;        /* it is left out if all share it */
     bool may_be_unrecorded; /* so that its absence says nothing */
 } facts[FACTS] = {
-    [CPU] = {cpu_of, "CPU models", .unknown = "unknown CPU"},
+    [CPU] = {subtitle_cpu, "CPU models", .unknown = "unknown CPU"},
     [HOST_KIND] = {host_kind_of, "hypervisors", .unknown = ""},
     [SANDBOX] = {sandbox_of, "sandboxes", .unknown = ""},
     [KERNEL] = {kernel_of, "kernels", .unknown = "unknown kernel"},
@@ -201,6 +201,49 @@ static const char *own_words(const struct subtitle_source *sources, size_t count
                : words_of(results, fact);
 }
 
+/* The source's name if all its results have the credit, and else the names of those that do. */
+static bool add_credited(struct strings *names, const struct subtitle_source *source,
+                         const char *credit)
+{
+    g_auto(auto_strings) own = {0};
+    for (size_t i = 0; i < source->results.count; i++) {
+        const struct result *result = source->results.results[i];
+        if (g_str_equal(meta_get(result, "credit"), credit))
+            strings_add(&own, result->name ?: names_or(meta_get(result, "label"), "an import"));
+    }
+    const bool of_all = own.count == source->results.count;
+    for (size_t i = 0; i < own.count; i++)
+        strings_add_once(names, of_all ? source->name : own.items[i]);
+    return of_all;
+}
+
+/* "Source of a and b: ...", without the names where it holds for all. */
+static const char *credit_line(const struct subtitle_source *sources, size_t count,
+                               const char *credit)
+{
+    g_auto(auto_strings) names = {0};
+    bool of_all = true;
+    for (size_t i = 0; i < count; i++)
+        of_all &= add_credited(&names, &sources[i], credit);
+    return text_of("Source%s: %s",
+                   of_all ? "" : text_of(" of %s", names_short_list(&names, MOST_CREDITED)),
+                   credit);
+}
+
+static void add_credits(struct plot *plot, const struct subtitle_source *sources, size_t count)
+{
+    g_auto(auto_strings) credits = {0};
+    for (const struct subtitle_source *source = sources; source != sources + count; source++)
+        for (size_t i = 0; i < source->results.count; i++)
+            if (*meta_get(source->results.results[i], "credit"))
+                strings_add_once(&credits, meta_get(source->results.results[i], "credit"));
+    for (size_t i = 0; i < MIN(credits.count, MOST_CREDITS); i++)
+        strings_add(&plot->credits, credit_line(sources, count, credits.items[i]));
+    if (credits.count > MOST_CREDITS)
+        strings_add_printf(&plot->credits, "and %s",
+                           names_count(credits.count - MOST_CREDITS, "more source"));
+}
+
 void subtitle_add(struct plot *plot, const struct subtitle_source *sources, size_t count)
 {
     g_autofree char *shared = NULL;
@@ -228,6 +271,7 @@ void subtitle_add(struct plot *plot, const struct subtitle_source *sources, size
         strings_add_printf(
             &plot->subtitle, "%s%s", names,
             names_around("; ", all_single ? other_differences(sources, count) : "", ""));
+    add_credits(plot, sources, count);
 }
 
 void subtitle_add_pooled(struct plot *plot, struct subset results, const char *nouns)
@@ -237,6 +281,7 @@ void subtitle_add_pooled(struct plot *plot, struct subset results, const char *n
         if (!facts[fact].only_apart || !is_uniform(results, fact))
             add_words(&line, words_of(results, fact));
     strings_add_printf(&plot->subtitle, "%s%s", names_around("", nouns, ": "), line ?: "");
+    add_credits(plot, &(struct subtitle_source){"", results}, 1);
 }
 
 void subtitle_add_one(struct plot *plot, const struct result *result, const char *worker,
@@ -253,4 +298,5 @@ void subtitle_add_one(struct plot *plot, const struct result *result, const char
     }
     add_words(&line, more);
     strings_add(&plot->subtitle, line);
+    add_credits(plot, &(struct subtitle_source){"", {&result, 1}}, 1);
 }

@@ -1,4 +1,4 @@
-/* A plot's subtitle: where its figures come from, since it may be pasted without its page. */
+/* A plot's subtitle and credits: where its figures come from, since it may be pasted alone. */
 #pragma once
 
 #include "report/plot.h"
@@ -10,6 +10,8 @@ struct subtitle_source {
     struct subset results;
 };
 
+/* The name of its CPU in a plot, or "". */
+const char *subtitle_cpu(const struct result *result);
 /* A line for what they share, and one for each with what sets it apart, or with its name alone. */
 void subtitle_add(struct plot *plot, const struct subtitle_source *sources, size_t count);
 /* One line for results that go by no name, which starts with how many `nouns` they are. */

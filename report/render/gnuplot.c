@@ -30,32 +30,38 @@ static bool run_scripts(struct strings *argv, const char *folder)
     return fail("gnuplot failed: %s", *messages ? text_last_line(messages) : "it gave no reason");
 }
 
-static const char *path_of(const char *folder, const struct plot *plot, const char *suffix)
+static bool write_script(const struct plot *plot, const char *folder, bool is_narrow)
 {
-    return text_of("%s/plot-%s.%s", folder, plot->name, suffix);
-}
-
-static bool write_script(const struct plot *plot, const char *folder)
-{
-    const char *script_path = path_of(folder, plot, "gp"),
-               *data_path = path_of(folder, plot, "dat");
+    const char *stem = plot_script_stem(plot, is_narrow);
+    const char *script_path = text_of("%s/%s.gp", folder, stem),
+               *data_path = text_of("%s/%s.dat", folder, stem);
     FILE *script = file_create(script_path);
     FILE *data = script ? file_create(data_path) : NULL;
     if (data)
-        plot_script(script, data, plot);
+        plot_script(script, data, plot, is_narrow);
     const bool closed = data && file_close(data, data_path);
     return script && file_close(script, script_path) && closed;
 }
 
 static bool finish(const struct plot *plot, const char *folder)
 {
-    const char *script = path_of(folder, plot, "gp"), *svg = path_of(folder, plot, "svg");
-    return seal_note_drawn(script, svg) && seal_note_drawn(script, path_of(folder, plot, "png")) &&
+    const char *stem = text_of("%s/%s", folder, plot_script_stem(plot, false));
+    const char *script = text_of("%s.gp", stem), *svg = text_of("%s.svg", stem);
+    return seal_note_drawn(script, svg) && seal_note_drawn(script, text_of("%s.png", stem)) &&
            plot_svg_describe(svg, plot);
 }
 
 /* The SVG terminal keeps the last colour that it drew. This leaves it as a new gnuplot has it. */
 static const char as_new[] = "reset; set terminal svg; set output '/dev/null'; clear; unset output";
+
+static bool add_script(struct strings *argv, const struct plot *plot, const char *folder,
+                       bool is_narrow)
+{
+    strings_add_printf(argv, "%s.gp", plot_script_stem(plot, is_narrow));
+    strings_add(argv, "-e");
+    strings_add(argv, as_new);
+    return write_script(plot, folder, is_narrow);
+}
 
 /* One gnuplot runs all scripts, since it takes long to start. */
 bool gnuplot_draw(const struct document *doc, const char *folder)
@@ -66,16 +72,13 @@ bool gnuplot_draw(const struct document *doc, const char *folder)
     strings_split(&argv, "gnuplot -d", " ");
     for (const struct block *block = doc->blocks; block != doc->blocks + doc->block_count;
          block++) {
-        if (!block->plot || !document_block_has_content(block))
+        struct plot *plot = block->plot;
+        if (!plot || !plot->point_count)
             continue;
-        if (!write_script(block->plot, folder))
+        if (!add_script(&argv, plot, folder, false) ||
+            (!plot->is_files_only && !add_script(&argv, plot, folder, true)))
             return false;
-        if (plots->len) {
-            strings_add(&argv, "-e");
-            strings_add(&argv, as_new);
-        }
-        g_ptr_array_add(plots, block->plot);
-        strings_add_printf(&argv, "plot-%s.gp", block->plot->name);
+        g_ptr_array_add(plots, plot);
     }
     bool drawn = !plots->len || run_scripts(&argv, folder);
     for (size_t i = 0; drawn && i < plots->len; i++)

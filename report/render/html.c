@@ -3,6 +3,7 @@
 #include <stdint.h>
 
 #include "report/render/html_table.h"
+#include "report/render/plot_script.h"
 #include "report/render/xml.h"
 #include "util/file.h"
 
@@ -45,20 +46,32 @@ static void put_table(FILE *out, const struct table *table)
 }
 
 /* As an image, an SVG can neither run a script nor clash with another's ids. */
-static bool put_plot(FILE *out, const struct plot *plot, const char *folder)
+static bool put_image(FILE *out, const struct plot *plot, const char *folder, bool is_narrow)
 {
-    g_autofree char *path = g_strdup_printf("%s/plot-%s.svg", folder, plot->name);
+    g_autofree char *path = g_strdup_printf("%s/%s.svg", folder, plot_script_stem(plot, is_narrow));
     g_autofree char *svg = file_read(path, LARGEST_PLOT, NULL);
     if (!svg)
         return false;
-    fputs("<figure><div class=\"frame\" tabindex=\"0\"><img alt=\"", out);
-    xml_put(out, plot_description(plot));
-    fputs("\" src=\"data:image/svg+xml;base64,", out);
+    fputs("\"data:image/svg+xml;base64,", out);
     put_base64(out, svg);
-    fputs("\"></div>\n", out);
+    fputc('"', out);
+    return true;
+}
+
+/* In a narrower window, the wide rendition's smallest labels would be under 10 px. */
+static bool put_plot(FILE *out, const struct plot *plot, const char *folder)
+{
+    fputs("<figure><picture><source media=\"screen and (max-width: 884px)\" srcset=", out);
+    if (!put_image(out, plot, folder, true))
+        return false;
+    fputs(">\n<img alt=\"", out);
+    xml_put(out, plot_description(plot));
+    fputs("\" src=", out);
+    if (!put_image(out, plot, folder, false))
+        return false;
+    fputs("></picture>\n", out);
     put_element(out, "figcaption", MARK_NONE, plot->caption);
     fputs("</figure>\n", out);
-
     return true;
 }
 
@@ -136,7 +149,7 @@ bool render_html(FILE *out, const struct document *doc, const char *folder)
     fprintf(out, "<style>\n%s</style>\n</head>\n<body>\n<main>\n", page_style);
     put_element(out, "h1", MARK_NONE, title);
     put_contents(out, doc);
-    fputs("<noscript><p class=\"faint\">Large tables and plots scroll in their frames.</p>"
+    fputs("<noscript><p class=\"faint\">Large tables scroll in their frames.</p>"
           "</noscript>\n",
           out);
     for (size_t i = 0; i < doc->block_count; i++)

@@ -106,41 +106,23 @@ function hintOfTable({ frame, table, pinned }) {
 function fit(view) {
   const { frame, table, hint, tools } = view;
   if (frame.closest("details:not([open])")) return;
-  const fits = frame.firstElementChild.offsetWidth <= tools.offsetWidth;
+  const fits = table.offsetWidth <= tools.offsetWidth;
   frame.classList.toggle("fits", fits);
   frame.tabIndex = fits ? -1 : 0;
-  if (table) view.pinned = pinKeys(view);
-  hint.textContent = fits ? "" : table ? hintOfTable(view) : "The plot scrolls →";
-  if (!table) tools.lastChild.hidden = fits && !view.choice.whole;
+  view.pinned = pinKeys(view);
+  hint.textContent = fits ? "" : hintOfTable(view);
 }
 
-function addZoom(view) {
-  const button = make("button");
-  const show = () => {
-    view.frame.parentNode.classList.toggle("whole", Boolean(view.choice.whole));
-    button.textContent = view.choice.whole ? "Enlarge" : "Show it whole";
-  };
-  button.addEventListener("click", () => {
-    view.choice.whole = !view.choice.whole;
-    show();
-    fit(view);
-    remember();
-  });
-  view.tools.append(button);
-  show();
-}
-
-// `choice` is what the reader did with the frame's table or plot.
+// `choice` is what the reader did with the frame's table.
 function enhance(frame, choice) {
   const table = frame.querySelector("table"), fold = frame.closest("details");
-  const view = { frame, table, choice, rows: table ? [...table.tBodies[0].rows] : [],
+  const view = { frame, table, choice, rows: [...table.tBodies[0].rows],
     tools: make("div", { className: "tools" }), hint: make("span", { className: "hint" }) };
   view.tools.append(view.hint);
   frame.before(view.tools);
-  if (!table) addZoom(view);
   if (view.rows.length > 1) addSorting(view);
   if (view.rows.length >= FEWEST_ROWS_TO_FILTER) addFilter(view);
-  if (table) frame.addEventListener("scroll", () => { view.hint.textContent = hintOfTable(view); });
+  frame.addEventListener("scroll", () => { view.hint.textContent = hintOfTable(view); });
   if (fold) fold.open = Boolean(choice.open);
   fold?.addEventListener("toggle", () => {
     fit(view);
@@ -174,7 +156,7 @@ function partsOf(table) {
 }
 
 function splitForPrint({ frame, table }) {
-  const parts = table ? partsOf(table) : [];
+  const parts = partsOf(table);
   if (parts.length < 2) return;
   const holder = make("div", { className: "parts" });
   for (const columns of parts) {

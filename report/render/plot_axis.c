@@ -5,6 +5,8 @@
 /* On each side of a trend's reference, so that a steady cost looks steady. */
 static const double TREND_SPAN = 0.05;
 
+enum { TIC_GAP = 6 };
+
 struct range {
     double lo, hi;
 };
@@ -63,15 +65,35 @@ static const char *end_text(const struct plot_axis *axis, double end)
     return text_of("%.9g", round(end / step) * step + 0.0);
 }
 
-void plot_axis_put(struct plot_sheet *sheet, const struct plot_axis *axis, const char *label)
+struct plot_lines plot_axis_title(const struct plot_sheet *sheet, const struct plot_axis *axis)
+{
+    const struct plot *plot = sheet->plot;
+    const char *title =
+        axis->name == 'y' || plot_has_rows(plot) ? plot->value_label : plot->x_label;
+    return plot_text_wrap(text_of("%s%s", title, axis->is_log ? " (log scale)" : ""), PLOT_TYPE,
+                          axis->length + 1.5 * plot_sheet_right(sheet));
+}
+
+static void put_title(struct plot_sheet *sheet, const struct plot_axis *axis)
+{
+    const struct plot_lines lines = plot_axis_title(sheet, axis);
+    g_autofree char *svg = NULL, *png = NULL;
+    for (size_t i = 0; i < lines.count; i++) {
+        text_add(&svg, "\n", "%s", lines.items[i].svg);
+        text_add(&png, "\n", "%s", lines.items[i].png);
+    }
+    const double offset = 0.3 - PLOT_TIC_LINE * (double)sheet->more_tic_lines;
+    plot_sheet_set(sheet, text_of("%clabel", axis->name),
+                   (struct plot_text){text_intern(svg ?: ""), text_intern(png ?: ""), lines.width},
+                   axis->name == 'x' ? text_of("offset 0, %g", offset) : "");
+}
+
+void plot_axis_put(struct plot_sheet *sheet, const struct plot_axis *axis)
 {
     const char name = axis->name;
     const char *mover = name == 'x' ? "across" : "upward";
     fprintf(sheet->script, "\n# The %c axis; %s() moves along it by pixels.\n", name, mover);
-    plot_sheet_set(sheet, text_of("%clabel", name),
-                   plot_text_of(text_of("%s%s", label, axis->is_log ? " (log scale)" : ""),
-                                PLOT_TYPE, axis->length + 2 * PLOT_RIGHT),
-                   name == 'x' ? "offset 0, 0.3" : "");
+    put_title(sheet, axis);
     fprintf(sheet->script, "set %crange [%s:%s]\n", name, end_text(axis, axis->lo),
             end_text(axis, axis->hi));
     if (axis->is_log)
@@ -80,6 +102,31 @@ void plot_axis_put(struct plot_sheet *sheet, const struct plot_axis *axis, const
     else
         fprintf(sheet->script, "%s(%c, pixels) = %c + %#.4g * pixels\n", mover, name, name,
                 (axis->hi - axis->lo) / axis->length);
+}
+
+/* Whether tics at these two values leave a gap between their labels. */
+static bool has_room(const struct plot_axis *axis, double from, double to)
+{
+    const double width = plot_text_of(text_of("%.10g", to), PLOT_TYPE, PLOT_WIDTH).width;
+    return axis->name == 'y' ||
+           fabs(plot_axis_place(axis, to) - plot_axis_place(axis, from)) >= width + TIC_GAP;
+}
+
+/* gnuplot chooses its step without regard to the axis' length. */
+static void put_sparse_tics(FILE *out, const struct plot_axis *axis)
+{
+    static const double multiples[] = {1, 2, 5, 10, 20, 50, 100};
+    const double unit = pow(10, floor(log10(axis->hi - axis->lo)) - 1);
+    const double far = -axis->lo > axis->hi ? axis->lo : axis->hi;
+    double step = unit;
+    for (size_t i = 0; i < G_N_ELEMENTS(multiples); i++) {
+        step = unit * multiples[i];
+        /* Of two tics in a row, one has all the digits. */
+        const double last = trunc(far / step) * step;
+        if (has_room(axis, last - step, last) && has_room(axis, last, last - step))
+            break;
+    }
+    fprintf(out, "set %ctics %g\n", axis->name, step);
 }
 
 /* Over a few decades, gnuplot's own tics would be too few. */
@@ -97,18 +144,16 @@ static void put_log_tics(FILE *out, const struct plot_axis *axis)
 
 void plot_axis_put_values(struct plot_sheet *sheet, const struct plot_axis *axis)
 {
-    const struct plot *plot = sheet->plot;
-    plot_axis_put(sheet, axis, plot->value_label);
-    if (axis->is_log && axis->hi / axis->lo <= 3e4)
+    plot_axis_put(sheet, axis);
+    const double top = pow(10, floor(log10(fabs(axis->hi))));
+    if (axis->is_log && axis->hi / axis->lo <= 3e4 && has_room(axis, top / 2, top))
         put_log_tics(sheet->script, axis);
+    else if (!axis->is_log && axis->name == 'x' && sheet->is_narrow)
+        put_sparse_tics(sheet->script, axis);
     /* Written in full, tics in the millions would overlap. */
     const char *format = axis->is_log && axis->lo >= 1 && axis->hi >= 1e6 ? "%.0s%c" : "%.10g";
     fprintf(sheet->script, "set format %c '%s'\nset grid %ctics lt 1 lc rgb '#dddddd'\n",
             axis->name, format, axis->name);
-    if (!isnan(plot->reference) && plot_has_rows(plot))
-        fprintf(sheet->script,
-                "set arrow from %.9g, graph 0 to %.9g, graph 1 nohead lc rgb '#555555'\n",
-                plot->reference, plot->reference);
 }
 
 const char *plot_axis_low_ends(const struct plot *plot, const struct plot_axis *axis)

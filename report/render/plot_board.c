@@ -134,7 +134,7 @@ static struct candidate candidate_toward(const struct plot *plot, double length,
 
 void plot_board_label(struct plot_board *board, const struct plot_point *point, const char *text)
 {
-    const struct plot_text shown = plot_text_of(text, PLOT_SMALL_TYPE, PLOT_LONGEST_LABEL);
+    const struct plot_text shown = plot_text_of(text, PLOT_SMALL_TYPE, board->sheet->x.length);
     const struct plot_spot at = plot_board_spot(board, point->position, point->value.value);
     struct candidate best = {0};
     double least = INFINITY;
@@ -150,10 +150,11 @@ void plot_board_label(struct plot_board *board, const struct plot_point *point, 
             least = harm;
         }
     }
-    *plot_sheet_label(board->sheet, point) = (struct plot_label){
-        shown,
-        {(best.box.left + best.box.right) / 2 - at.x, (best.box.bottom + best.box.top) / 2 - at.y},
-        {best.to.x - at.x, best.to.y - at.y}};
+    struct plot_label *label = plot_sheet_label(board->sheet, point);
+    label->text = shown;
+    label->at = (struct plot_spot){(best.box.left + best.box.right) / 2 - at.x,
+                                   (best.box.bottom + best.box.top) / 2 - at.y};
+    label->lead = (struct plot_spot){best.to.x - at.x, best.to.y - at.y};
     plot_board_take(board, best.box);
     plot_board_take_line(board, best.from, best.to);
 }
@@ -165,8 +166,10 @@ static void add_cells(struct strings *cells, const struct plot_sheet *sheet,
     const double pixels[] = {label->at.x, label->at.y, label->lead.x, label->lead.y};
     for (size_t i = 0; i < G_N_ELEMENTS(pixels); i++)
         plot_data_add_number(cells, round(pixels[i]));
-    if (sheet->plot->kind == PLOT_SCATTER)
-        plot_data_add_bound(cells, point->position_bound);
+    if (sheet->plot->kind != PLOT_SCATTER)
+        return;
+    plot_data_add_bound(cells, point->position_bound);
+    plot_data_add_number(cells, label->covered);
 }
 
 void plot_board_draw(struct plot_sheet *sheet, const char *x, const char *point_options,
@@ -175,10 +178,11 @@ void plot_board_draw(struct plot_sheet *sheet, const char *x, const char *point_
     enum { X_BOUND = PLOT_MORE + 4 };
     const struct plot *plot = sheet->plot;
     const char *each = plot_sheet_each(sheet->style_count);
-    const char *texts = plot_data_put_series(
-        sheet, x,
-        text_of("text-dx text-dy line-dx line-dy %s", plot->kind == PLOT_SCATTER ? "x-bound" : ""),
-        add_cells);
+    const char *texts =
+        plot_data_put_series(sheet, x,
+                             text_of("text-dx text-dy line-dx line-dy %s",
+                                     plot->kind == PLOT_SCATTER ? "x-bound covered" : ""),
+                             add_cells);
     bool bounds = false, x_bounds = false, labels = false, leads = false;
     EACH_POINT (point, plot) {
         const struct plot_label *label = plot_sheet_label(sheet, point);

@@ -16,7 +16,7 @@ typedef struct plot_board {
     size_t count;
 } auto_plot_board;
 
-enum { PLOT_LABEL_HEIGHT = 14, PLOT_LONGEST_LABEL = 300 };
+enum { PLOT_LABEL_HEIGHT = 14 };
 
 /* With the sheet's points and their arrows on it. The axes must be final. */
 struct plot_board plot_board_of(struct plot_sheet *sheet);

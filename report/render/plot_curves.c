@@ -72,13 +72,14 @@ void plot_curves_draw(struct plot_sheet *sheet)
     EACH_POINT (point, plot)
         values_add(&positions, point->position);
     values_sort(&positions);
-    sheet->x = axis_of(plot, &positions, plot_frame_put(sheet, LEFT, HEIGHT, 0));
+    sheet->x = axis_of(plot, &positions, plot_sheet_span(sheet, LEFT));
     sheet->y = plot_axis_of_values(plot, 'y', HEIGHT);
+    plot_frame_put(sheet, 0);
     EACH_POINT (point, plot) {
         plot_axis_make_room(&sheet->y, point->value.value, PLOT_ARROW + PLOT_LABEL_HEIGHT);
         plot_axis_make_room(&sheet->y, point->value.value, -PLOT_ARROW - 2);
     }
-    plot_axis_put(sheet, &sheet->x, plot->x_label);
+    plot_axis_put(sheet, &sheet->x);
     put_tics(sheet, &positions);
     values_free(&positions);
     plot_axis_put_values(sheet, &sheet->y);

@@ -111,18 +111,18 @@ const char *plot_data_put_series(struct plot_sheet *sheet, const char *first, co
     return text_column(sheet, "texts", PLOT_TEXT, (int)names.count, differs);
 }
 
-const char *plot_data_put_names(struct plot_sheet *sheet, const struct plot_text *names)
+const char *plot_data_put_names(struct plot_sheet *sheet, const struct plot_name *names,
+                                size_t count)
 {
-    const size_t count = sheet->plot->categories.count;
     bool differs = false;
     for (size_t i = 0; i < count; i++)
-        differs |= names[i].png != names[i].svg;
+        differs |= names[i].text.png != names[i].text.svg;
     g_auto(auto_strings) cells = {0};
     for (size_t i = 0; i < count; i++) {
-        strings_add_printf(&cells, "%zu", i);
-        strings_add(&cells, plot_text_quoted(names[i].svg));
+        plot_data_add_number(&cells, names[i].row);
+        strings_add(&cells, plot_text_quoted(names[i].text.svg));
         if (differs)
-            strings_add(&cells, plot_text_quoted(names[i].png));
+            strings_add(&cells, plot_text_quoted(names[i].text.png));
     }
     plot_data_put_block(sheet, "the names of the rows",
                         differs ? "row name name-in-png" : "row name", &cells);

@@ -6,6 +6,12 @@
 /* The columns of a series' block. Those from PLOT_MORE on depend on the kind of plot. */
 enum { PLOT_BOUND = 5, PLOT_TEXT, PLOT_MORE };
 
+/* A line of a row's name, and its height among the rows. */
+struct plot_name {
+    double row;
+    struct plot_text text;
+};
+
 /* Adds the cells of the further columns. */
 typedef void plot_data_filler(struct strings *cells, const struct plot_sheet *sheet,
                               const struct plot_point *point);
@@ -16,8 +22,9 @@ typedef void plot_data_filler(struct strings *cells, const struct plot_sheet *sh
  */
 const char *plot_data_put_series(struct plot_sheet *sheet, const char *first, const char *more,
                                  plot_data_filler *fill);
-/* Writes a block with each category's number and name, and gives the names' column likewise. */
-const char *plot_data_put_names(struct plot_sheet *sheet, const struct plot_text *names);
+/* Writes a block of these, and gives their texts' column likewise. */
+const char *plot_data_put_names(struct plot_sheet *sheet, const struct plot_name *names,
+                                size_t count);
 /* Writes a block of other `cells`, line by line. */
 void plot_data_put_block(struct plot_sheet *sheet, const char *title, const char *columns,
                          const struct strings *cells);

@@ -1,35 +1,38 @@
 #include "report/render/plot_frame.h"
 
+#include "report/render/plot_axis.h"
 #include "util/memory.h"
 #include "util/text.h"
 
 /* In pixels. */
 enum {
     EDGE = 14,
-    ROOM = PLOT_WIDTH - 2 * EDGE,
     LINE_GAP = 5,
     LEGEND_LINE = 20,
     LEGEND_KEY = 26,
     LEGEND_GAP = 18,
-    LONGEST_KEY = 400,
-    AXIS_HEIGHT = 66,
+    AXIS_HEIGHT = 46,
+    AXIS_LINE = 20,
 };
-enum { MOST_LINES = 3 };
+
+static double room_of(const struct plot_sheet *sheet)
+{
+    return plot_sheet_width(sheet) - 2 * EDGE;
+}
 
 /* Gives where the next line starts. Like all places here, `y` counts from the top. */
 static double put_lines(struct plot_sheet *sheet, const char *text, int type, const char *options,
                         double y)
 {
-    g_auto(auto_strings) lines = {0};
-    plot_text_wrap(&lines, text, type, ROOM, MOST_LINES);
+    const struct plot_lines lines = plot_text_wrap(text, type, room_of(sheet));
     for (size_t i = 0; i < lines.count; i++)
-        plot_sheet_write(sheet, plot_text_of(lines.items[i], type, ROOM),
-                         "at screen X(%d), Y(%.0f) %s", EDGE,
+        plot_sheet_write(sheet, lines.items[i], "at screen X(%d), Y(%.0f) %s", EDGE,
                          y + (double)i * (type + LINE_GAP) + type / 2.0, options);
-    return y + (double)lines.count * (type + LINE_GAP);
+    /* A gap shows where a text of several lines ends. */
+    return y + (double)lines.count * (type + LINE_GAP) + (lines.count > 1 ? LINE_GAP : 0);
 }
 
-static void put_key(struct plot_sheet *sheet, size_t index, struct plot_text name,
+static void put_key(struct plot_sheet *sheet, size_t index, const struct plot_lines *name,
                     struct plot_spot at)
 {
     const bool is_bar = sheet->styles[index].is_bar;
@@ -40,7 +43,9 @@ static void put_key(struct plot_sheet *sheet, size_t index, struct plot_text nam
     if (!is_bar)
         fprintf(sheet->script, "set label %d '' at screen X(%.0f), Y(%.0f) point ls %zu\n",
                 ++sheet->texts, at.x + (LEGEND_KEY - LINE_GAP) / 2.0, at.y, index + 1);
-    plot_sheet_write(sheet, name, "at screen X(%.0f), Y(%.0f)", at.x + LEGEND_KEY, at.y);
+    for (size_t i = 0; i < name->count; i++)
+        plot_sheet_write(sheet, name->items[i], "at screen X(%.0f), Y(%.0f)", at.x + LEGEND_KEY,
+                         at.y + (double)i * PLOT_LINE);
 }
 
 /* Where each category is one series by that name, the axis says it all. */
@@ -59,12 +64,14 @@ static double put_legend(struct plot_sheet *sheet, double y)
         return y;
     struct plot_spot at = {EDGE, y + LEGEND_LINE / 2.0};
     for (size_t i = 0; i < sheet->style_count; i++) {
-        const struct plot_text name =
-            plot_text_of(sheet->plot->series[sheet->styles[i].series].name, PLOT_TYPE, LONGEST_KEY);
-        if (at.x + LEGEND_KEY + name.width > EDGE + ROOM)
+        const struct plot_lines name =
+            plot_text_wrap(sheet->plot->series[sheet->styles[i].series].name, PLOT_TYPE,
+                           room_of(sheet) - LEGEND_KEY);
+        if (i && (name.count > 1 || at.x + LEGEND_KEY + name.width > EDGE + room_of(sheet)))
             at = (struct plot_spot){EDGE, at.y + LEGEND_LINE};
-        put_key(sheet, i, name, at);
-        at.x += LEGEND_KEY + name.width + LEGEND_GAP;
+        put_key(sheet, i, &name, at);
+        at.x += name.count > 1 ? room_of(sheet) : LEGEND_KEY + name.width + LEGEND_GAP;
+        at.y += (double)(MAX(name.count, 1) - 1) * PLOT_LINE;
     }
     return at.y + LEGEND_LINE / 2.0 + LINE_GAP;
 }
@@ -86,6 +93,8 @@ static double put_notes(struct plot_sheet *sheet, double y)
         bounds ? "arrows: bounds, which point toward the true value" : ""};
     for (size_t i = 0; i < G_N_ELEMENTS(notes); i++)
         y = put_lines(sheet, notes[i], PLOT_SMALL_TYPE, "font small tc rgb faint", y);
+    for (size_t i = 0; i < plot->credits.count; i++)
+        y = put_lines(sheet, plot->credits.items[i], PLOT_SMALL_TYPE, "font small tc rgb faint", y);
     return y;
 }
 
@@ -100,7 +109,7 @@ static void put_styles(const struct plot_sheet *sheet)
 }
 
 /* The height is known only after the texts, but the script needs it before them. */
-double plot_frame_put(struct plot_sheet *sheet, double left, double height, double headroom)
+void plot_frame_put(struct plot_sheet *sheet, double headroom)
 {
     const struct plot *plot = sheet->plot;
     g_autofree char *texts = NULL;
@@ -110,15 +119,18 @@ double plot_frame_put(struct plot_sheet *sheet, double left, double height, doub
     for (size_t i = 0; i < plot->subtitle.count; i++)
         y = put_lines(sheet, plot->subtitle.items[i], PLOT_TYPE, "tc rgb faint", y);
     const double top = put_legend(sheet, y + LINE_GAP) + headroom;
-    const double bottom = top + round(height);
-    y = put_notes(sheet, bottom + AXIS_HEIGHT) + LINE_GAP;
+    const double bottom = top + round(sheet->y.length);
+    const size_t foot = AXIS_HEIGHT + sheet->more_tic_lines * PLOT_LINE +
+                        plot_axis_title(sheet, &sheet->x).count * AXIS_LINE;
+    y = put_notes(sheet, bottom + (double)foot) + LINE_GAP;
     fclose(sheet->script);
     sheet->script = script;
 
+    const int width = plot_sheet_width(sheet), right = width - plot_sheet_right(sheet);
     fprintf(script,
             "width = %d; height = %.0f\n"
             "face = 'DejaVu Sans,%d'; large = ',%d'; small = ',%d'; faint = '#555555'\n",
-            PLOT_WIDTH, y, PLOT_TYPE, PLOT_TITLE_TYPE, PLOT_SMALL_TYPE);
+            width, y, PLOT_TYPE, PLOT_TITLE_TYPE, PLOT_SMALL_TYPE);
     put_styles(sheet);
     fprintf(script,
             "\n# The graph, title, legend and notes. X() and Y() take pixels from the top left of\n"
@@ -128,6 +140,5 @@ double plot_frame_put(struct plot_sheet *sheet, double left, double height, doub
             "set tmargin at screen Y(%.0f); set bmargin at screen Y(%.0f)\n"
             "set border 3 lc rgb '#777777'\n"
             "set tics nomirror out scale 0.5 tc rgb 'black'\nset key off noautotitle\n%s",
-            PLOT_WIDTH, y, left, PLOT_WIDTH - PLOT_RIGHT, top, bottom, texts);
-    return PLOT_WIDTH - PLOT_RIGHT - left;
+            width, y, right - sheet->x.length, right, top, bottom, texts);
 }

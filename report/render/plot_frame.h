@@ -3,8 +3,5 @@
 
 #include "report/render/plot_sheet.h"
 
-/*
- * Begins the script, for a graph of this height that starts `left` pixels from the edge and needs
- * `headroom` above it. Gives the graph's width.
- */
-double plot_frame_put(struct plot_sheet *sheet, double left, double height, double headroom);
+/* Begins the script, for a graph as large as the sheet's axes that needs `headroom` above it. */
+void plot_frame_put(struct plot_sheet *sheet, double headroom);

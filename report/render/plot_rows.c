@@ -9,6 +9,7 @@ enum {
     LEAST_LEFT = 84,
     LONGEST_NAME = 420,
     NAME_GAP = 26,
+    NAME_PADDING = 4,
     LABEL_GAP = 9,
     LEAST_ROW = 20,
     POINT_STEP = 6,
@@ -18,19 +19,32 @@ enum {
 };
 enum { FEW_CATEGORIES = 8, FEW_POINTS = 48, FEW_BARS = 4 };
 
-static struct plot_text name_of(const struct plot *plot, size_t category)
+/* A name stands beside its row, or on a narrow sheet at its top. */
+static struct plot_lines name_of(const struct plot_sheet *sheet, size_t category)
 {
-    return plot_text_of(plot->categories.items[category], PLOT_TYPE, LONGEST_NAME);
+    return plot_text_wrap(sheet->plot->categories.items[category], PLOT_TYPE,
+                          sheet->is_narrow ? sheet->x.length - NAME_PADDING : LONGEST_NAME);
 }
 
-void plot_rows_begin(struct plot_sheet *sheet, double row_height)
+void plot_rows_choose_axis(struct plot_sheet *sheet)
 {
-    const struct plot *plot = sheet->plot;
-    double left = LEAST_LEFT;
-    for (size_t i = 0; i < plot->categories.count; i++)
-        left = fmax(left, round(name_of(plot, i).width) + NAME_GAP);
-    const double height = fmin(TALLEST, (double)plot->categories.count * row_height);
-    sheet->x = plot_axis_of_values(plot, 'x', plot_frame_put(sheet, left, height, 0));
+    double left = sheet->is_narrow ? plot_sheet_right(sheet) : LEAST_LEFT;
+    for (size_t i = 0; !sheet->is_narrow && i < sheet->plot->categories.count; i++)
+        left = fmax(left, round(name_of(sheet, i).width) + NAME_GAP);
+    sheet->x = plot_axis_of_values(sheet->plot, 'x', plot_sheet_span(sheet, left));
+}
+
+struct plot_band plot_rows_begin(struct plot_sheet *sheet, double pixels)
+{
+    const size_t count = sheet->plot->categories.count;
+    double name = 0;
+    for (size_t i = 0; i < count; i++)
+        name = fmax(name, (double)name_of(sheet, i).count * PLOT_LINE + NAME_PADDING);
+    const double row = sheet->is_narrow ? name + pixels : fmax(name, pixels);
+    /* Only a PNG has a greatest height. */
+    sheet->y.length = fmin(sheet->is_narrow ? INFINITY : TALLEST, (double)count * row);
+    plot_frame_put(sheet, 0);
+    return (struct plot_band){sheet->is_narrow ? name / row / 2 : 0, pixels / row};
 }
 
 void plot_rows_label(struct plot_sheet *sheet, const struct plot_point *point, const char *text)
@@ -60,9 +74,66 @@ static void add_cells(struct strings *cells, const struct plot_sheet *sheet,
         return;
     plot_data_add_number(cells, isnan(point->box_lo) ? point->value.value : point->box_lo);
     plot_data_add_number(cells, isnan(point->box_hi) ? point->value.value : point->box_hi);
+    if (sheet->plot->kind == PLOT_STACK)
+        plot_data_add_number(cells, round(plot_sheet_label(sheet, point)->at.y));
 }
 
-const char *plot_rows_put(struct plot_sheet *sheet)
+/* The height of a line of text, where a row's is 1. */
+static double line_height(const struct plot_sheet *sheet)
+{
+    return PLOT_LINE * (double)sheet->plot->categories.count / sheet->y.length;
+}
+
+/* Each line of a name is a tic of its own. */
+static void draw_names_beside(struct plot_sheet *sheet)
+{
+    g_autoptr(GArray) lines = g_array_new(false, false, sizeof(struct plot_name));
+    for (size_t row = 0; row < sheet->plot->categories.count; row++) {
+        const struct plot_lines name = name_of(sheet, row);
+        for (size_t i = 0; i < name.count; i++) {
+            const double down = ((double)i - ((double)name.count - 1) / 2) * line_height(sheet);
+            const struct plot_name line = {(double)row + round(100 * down) / 100, name.items[i]};
+            g_array_append_val(lines, line);
+        }
+    }
+    const size_t block = sheet->blocks;
+    plot_sheet_draw(
+        sheet, "data index %zu using (NaN):1:ytic(%s)", block,
+        plot_data_put_names(sheet, (struct plot_name *)(void *)lines->data, lines->len));
+}
+
+/* The reference's line gives way to them. */
+static void put_names_above(struct plot_sheet *sheet, struct plot_band band)
+{
+    const double end = band.middle - band.height / 2;
+    fputs("unset ytics\n", sheet->script);
+    if (!isnan(sheet->plot->reference))
+        fprintf(
+            sheet->script,
+            "set for [i=0:rows-1] arrow from %.9g, i%+.4f rto 0, %.4f nohead lc rgb '#555555'\n",
+            sheet->plot->reference, end, band.height);
+    for (size_t row = 0; row < sheet->plot->categories.count; row++) {
+        const struct plot_lines name = name_of(sheet, row);
+        for (size_t i = 0; i < name.count; i++)
+            plot_sheet_write(
+                sheet, name.items[i], "at graph %.3f, first %.3f", NAME_PADDING / sheet->x.length,
+                (double)row + end - ((double)(name.count - i) - 0.5) * line_height(sheet));
+    }
+}
+
+static void put_names(struct plot_sheet *sheet, struct plot_band band)
+{
+    const double reference = sheet->plot->reference;
+    if (sheet->is_narrow)
+        return put_names_above(sheet, band);
+    if (!isnan(reference))
+        fprintf(sheet->script,
+                "set arrow from %.9g, graph 0 to %.9g, graph 1 nohead lc rgb '#555555'\n",
+                reference, reference);
+    draw_names_beside(sheet);
+}
+
+const char *plot_rows_put(struct plot_sheet *sheet, struct plot_band band)
 {
     const struct plot *plot = sheet->plot;
     const size_t count = plot->categories.count;
@@ -73,14 +144,10 @@ const char *plot_rows_put(struct plot_sheet *sheet)
             "set for [i=0:rows-1:2] object i+1 rect from graph 0, first i-0.5 to graph 1, first "
             "i+0.5 \\\n    behind fc rgb '#f3f5f7' fs solid noborder\n",
             count);
-    const char *texts = plot_data_put_series(
-        sheet, "row", has_boxes(plot) ? "text-dx from to" : "text-dx", add_cells);
-    g_autofree struct plot_text *names = g_new(struct plot_text, count);
-    for (size_t i = 0; i < count; i++)
-        names[i] = name_of(plot, i);
-    const size_t block = sheet->blocks;
-    plot_sheet_draw(sheet, "data index %zu using (NaN):1:ytic(%s)", block,
-                    plot_data_put_names(sheet, names));
+    const char *more = text_of("text-dx %s %s", has_boxes(plot) ? "from to" : "",
+                               has_boxes(plot) && plot->kind == PLOT_STACK ? "text-dy" : "");
+    const char *texts = plot_data_put_series(sheet, "row", more, add_cells);
+    put_names(sheet, band);
     return texts;
 }
 
@@ -153,13 +220,15 @@ void plot_rows_draw(struct plot_sheet *sheet)
     const bool with_values =
         plot->kind == PLOT_BARS || (plot->point_count <= FEW_POINTS &&
                                     lanes * plot->categories.count <= 2 * (size_t)FEW_POINTS);
-    plot_rows_begin(sheet, row_height(plot, lanes, with_values));
+    plot_rows_choose_axis(sheet);
+    const struct plot_band band = plot_rows_begin(sheet, row_height(plot, lanes, with_values));
     EACH_POINT (point, plot)
         plot_rows_label(sheet, point, plot_sheet_value(sheet, point, with_values, false));
     if (with_values)
         clear_reference(sheet);
-    const char *texts = plot_rows_put(sheet);
-    fprintf(sheet->script, "lane = %.4g; y(s) = $1%s\n", 1 / ((double)lanes + 0.7),
+    const char *texts = plot_rows_put(sheet, band);
+    fprintf(sheet->script, "lane = %.4g; y(s) = $1%s%s\n", band.height / ((double)lanes + 0.7),
+            sheet->is_narrow ? text_of(" + %.4f", band.middle) : "",
             lanes > 1 ? text_of(" + (s - %g) * lane", ((double)lanes + 1) / 2) : "");
     draw_series(sheet, with_values);
     plot_rows_draw_bounds(sheet);

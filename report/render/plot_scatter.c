@@ -7,8 +7,10 @@
 #include "util/text.h"
 
 /* In pixels. */
-enum { LEFT = 100, HEIGHT = 460, LIMIT_GAP = 5 };
-enum { LONGEST_NAMES = 36, MOST_TICS = 11, FEW_POINTS = 30 };
+enum { LEFT = 100, HEIGHT = 460, LIMIT_GAP = 5, TIC_ROOM = 68, GROWTH = 2 };
+enum { FEW_POINTS = 30 };
+/* Of the graph's width, for a label that several points share. */
+static const double LABEL_SHARE = 0.7;
 
 static void include(struct plot_axis *axis, double value)
 {
@@ -42,13 +44,14 @@ static void choose_axes(struct plot_sheet *sheet, double width)
     pad(&sheet->y);
 }
 
-static void put_axis(struct plot_sheet *sheet, const struct plot_axis *axis, const char *label)
+static void put_axis(struct plot_sheet *sheet, const struct plot_axis *axis)
 {
-    const int stride = (int)ceil(log10(axis->hi / axis->lo) / MOST_TICS);
+    const int stride = (int)ceil(log10(axis->hi / axis->lo) *
+                                 (axis->name == 'x' ? TIC_ROOM : 2 * PLOT_LINE) / axis->length);
     g_autofree char *list = NULL;
     for (int power = (int)floor(log10(axis->lo)); power <= log10(axis->hi); power += stride)
         text_add(&list, ", ", "'%s' 1e%d", number_duration(pow(10, power)).text, power);
-    plot_axis_put(sheet, axis, label);
+    plot_axis_put(sheet, axis);
     fprintf(sheet->script, "set %ctics (%s)\nset grid %ctics lt 1 lc rgb '#eeeeee'\n", axis->name,
             list, axis->name);
 }
@@ -96,49 +99,97 @@ static void put_dashed(const struct plot_board *board, struct plot_spot corner,
     }
 }
 
-/* Points share a label only if its mark and its bound's sign would hold for both. */
 static bool touch(const struct plot_board *board, const struct plot_point *a,
                   const struct plot_point *b)
 {
     const struct plot_spot one = plot_board_spot(board, a->position, a->value.value),
                            other = plot_board_spot(board, b->position, b->value.value);
-    return a->series == b->series && a->in_kernel == b->in_kernel && a->bound == b->bound &&
-           hypot(one.x - other.x, one.y - other.y) < PLOT_POINT_RADIUS;
+    return hypot(one.x - other.x, one.y - other.y) < PLOT_POINT_RADIUS;
 }
 
-/* Points of one series that cover each other share a label, which names as many as fit. */
+/* Only if the label's mark and its bound's sign would hold for both. */
+static bool may_share(const struct plot_point *a, const struct plot_point *b)
+{
+    return a->series == b->series && a->in_kernel == b->in_kernel && a->bound == b->bound;
+}
+
+/* As many whole names as fit before the `end`, and the number of the others. */
+static const char *names_within(const struct strings *names, const char *end, double room)
+{
+    const char *head = names->items[0], *text = NULL;
+    for (size_t count = 1; count <= names->count; count++) {
+        const size_t more = names->count - count;
+        const char *longer = text_of("%s%s%s", head, more ? text_of(" +%zu", more) : "", end);
+        if (!text || plot_text_of(longer, PLOT_SMALL_TYPE, INFINITY).width <= room)
+            text = longer;
+        head = more ? text_of("%s, %s", head, names->items[count]) : head;
+    }
+    return text;
+}
+
+/* Points of one series that cover each other share a label. */
 static const char *shared_text(const struct plot_board *board, const struct plot_point *first,
                                bool *named)
 {
     const struct plot *plot = board->sheet->plot;
     const struct plot_point *least = first, *most = first;
-    const char *text = first->label;
-    size_t more = 0;
+    g_auto(auto_strings) names = {0};
+    strings_add(&names, first->label);
     for (const struct plot_point *point = first + 1; point < plot->points + plot->point_count;
          point++) {
-        if (named[point - plot->points] || !touch(board, first, point))
+        if (named[point - plot->points] || !may_share(first, point) || !touch(board, first, point))
             continue;
         named[point - plot->points] = true;
         least = point->value.value < least->value.value ? point : least;
         most = point->value.value > most->value.value ? point : most;
-        const char *longer = text_of("%s, %s", text, point->label);
-        more += strlen(longer) > LONGEST_NAMES;
-        text = strlen(longer) > LONGEST_NAMES ? text : longer;
+        strings_add(&names, point->label);
     }
-    text = more ? text_of("%s +%zu", text, more) : text;
     const char *low = plot_figure(plot, least, true), *high = plot_figure(plot, most, true);
-    if (plot->point_count <= FEW_POINTS)
-        text = text_of("%s: %s ns", text, low == high ? low : text_of("%s to %s", low, high));
-    return text_of("%s%s", text, first->in_kernel ? " *" : "");
+    const char *value =
+        plot->point_count > FEW_POINTS
+            ? ""
+            : text_of(": %s ns", low == high ? low : text_of("%s to %s", low, high));
+    return names_within(&names, text_of("%s%s", value, first->in_kernel ? " *" : ""),
+                        LABEL_SHARE * board->sheet->x.length);
+}
+
+/* The series are drawn in their order, so it is the later ones that can hide a point. */
+static int series_over(const struct plot_board *board, const struct plot_point *point)
+{
+    const struct plot *plot = board->sheet->plot;
+    int count = 0;
+    for (size_t series = point->series + 1; series < plot->series_count; series++) {
+        bool covers = false;
+        EACH_POINT (other, plot)
+            covers |= other->series == series && touch(board, point, other);
+        count += covers;
+    }
+    return count;
+}
+
+/* A point grows for each series that lies over it, and so shows from under them. */
+static void grow_covered(struct plot_board *board)
+{
+    EACH_POINT (point, board->sheet->plot) {
+        const int covered = plot_sheet_label(board->sheet, point)->covered =
+            series_over(board, point);
+        const struct plot_spot at = plot_board_spot(board, point->position, point->value.value);
+        const double reach = PLOT_POINT_RADIUS + GROWTH * covered;
+        if (covered)
+            plot_board_take(
+                board, (struct plot_box){at.x - reach, at.y - reach, at.x + reach, at.y + reach});
+    }
 }
 
 void plot_scatter_draw(struct plot_sheet *sheet)
 {
     const struct plot *plot = sheet->plot;
-    choose_axes(sheet, plot_frame_put(sheet, LEFT, HEIGHT, 0));
-    put_axis(sheet, &sheet->x, plot->x_label);
-    put_axis(sheet, &sheet->y, plot->value_label);
+    choose_axes(sheet, plot_sheet_span(sheet, LEFT));
+    plot_frame_put(sheet, 0);
+    put_axis(sheet, &sheet->x);
+    put_axis(sheet, &sheet->y);
     g_auto(auto_plot_board) board = plot_board_of(sheet);
+    grow_covered(&board);
     fputs("\n# The limits.\nset style arrow 1 nohead back dt 2 lw 1.2 lc rgb '#777777'\n",
           sheet->script);
     for (size_t i = 0; i < plot->limit_count; i++)
@@ -153,5 +204,7 @@ void plot_scatter_draw(struct plot_sheet *sheet)
         if (plot->limits[i] < sheet->y.hi)
             put_dashed(&board, corner, (struct plot_spot){-1, 0});
     }
-    plot_board_draw(sheet, "x", " ps 1.2*size", "");
+    plot_board_draw(sheet, "x", " ps 0", "");
+    plot_sheet_draw(sheet, "%s using 1:2:((1.1 + 0.5*$12) * size) with points ls s ps variable",
+                    plot_sheet_each(sheet->style_count));
 }

@@ -5,11 +5,19 @@
  */
 #pragma once
 
+#include <stdio.h>
+
 #include "report/render/plot_style.h"
 #include "report/render/plot_text.h"
 
-/* In pixels of the SVG. */
-enum { PLOT_WIDTH = 900, PLOT_RIGHT = 28, PLOT_ARROW = 20, PLOT_POINT_RADIUS = 7 };
+/* In pixels of the SVG. page.css knows both widths. */
+enum {
+    PLOT_WIDTH = 900,
+    PLOT_NARROW_WIDTH = 370,
+    PLOT_LINE = 16,
+    PLOT_ARROW = 20,
+    PLOT_POINT_RADIUS = 7,
+};
 
 struct plot_spot {
     double x, y;
@@ -27,20 +35,40 @@ struct plot_label {
     struct plot_text text; /* zeroed for none */
     struct plot_spot at;
     struct plot_spot lead; /* where a line from the point ends; zero for none */
+    int covered;           /* PLOT_SCATTER: how many other series are drawn over the point */
 };
 
 struct plot_sheet {
     const struct plot *plot;
     FILE *script, *data;
+    bool is_narrow;            /* for a phone */
     struct plot_style *styles; /* style N of the script draws block N of the data */
     size_t style_count;
     struct plot_axis x, y;
+    size_t more_tic_lines;     /* under the x axis, beyond the first */
     struct plot_label *labels; /* one for each point */
     size_t blocks;             /* of the data so far */
     int texts;                 /* the script's labels so far */
     GString *command;          /* the clauses of `plot` */
     GString *for_png;          /* the commands that give the PNG its own texts */
 };
+
+static inline int plot_sheet_width(const struct plot_sheet *sheet)
+{
+    return sheet->is_narrow ? PLOT_NARROW_WIDTH : PLOT_WIDTH;
+}
+
+/* The margin at the right of the graph, which holds half a tic's label. */
+static inline int plot_sheet_right(const struct plot_sheet *sheet)
+{
+    return sheet->is_narrow ? 18 : 28;
+}
+
+/* The width of a graph that starts `left` pixels from the edge. */
+static inline double plot_sheet_span(const struct plot_sheet *sheet, double left)
+{
+    return plot_sheet_width(sheet) - plot_sheet_right(sheet) - left;
+}
 
 /* `setting` is such as "xlabel". */
 void plot_sheet_set(struct plot_sheet *sheet, const char *setting, struct plot_text text,

@@ -51,14 +51,16 @@ static double width_of(const char *shown, int type)
     return width * type;
 }
 
-/* Too long a label loses its middle, since the labels of a series often differ at the end. */
+/* Too long a text loses its middle. A checksum keeps it apart from one that differs only there. */
 static const char *shortened(const char *raw, int type, double room, bool png)
 {
     g_autofree char *text = shown_text(raw, png);
     if (width_of(text, type) <= room)
         return text_intern(text);
     const char *head_end = text, *tail = text + strlen(text);
-    double left = room / type - 1;
+    g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, raw, -1);
+    const char *gap = text_of("…%.6s…", sum);
+    double left = (room - width_of(gap, type)) / type;
     for (bool at_head = true; head_end < tail; at_head = !at_head) {
         const char *next = at_head ? head_end : g_utf8_prev_char(tail);
         if ((left -= character_width(next)) < 0)
@@ -66,7 +68,7 @@ static const char *shortened(const char *raw, int type, double room, bool png)
         head_end = at_head ? g_utf8_next_char(next) : head_end;
         tail = at_head ? tail : next;
     }
-    return text_of("%.*s…%s", (int)(head_end - text), text, tail);
+    return text_of("%.*s%s%s", (int)(head_end - text), text, gap, tail);
 }
 
 struct plot_text plot_text_of(const char *raw, int type, double room)
@@ -75,25 +77,35 @@ struct plot_text plot_text_of(const char *raw, int type, double room)
     return (struct plot_text){svg, png, fmax(width_of(svg, type), width_of(png, type))};
 }
 
-static bool fits(const char *raw, size_t length, int type, double room)
+/* A line ends at a space; in a word that fills it, after a dash or the like; or else anywhere. */
+static const char *line_end(const char *text, int type, double room)
 {
-    g_autofree char *head = g_strndup(raw, length), *shown = shown_text(head, true);
-    return width_of(shown, type) <= room;
+    const char *space = NULL, *joint = NULL;
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        g_autofree char *character = g_utf8_substring(at, 0, 1),
+                        *shown = shown_text(character, true);
+        space = *at == ' ' && at > text ? at : space;
+        if ((room -= width_of(shown, type)) < 0 && at > text)
+            return space ?: joint ?: at;
+        joint = strchr("-+_/,=", *at) ? at + 1 : joint;
+    }
+    return text + strlen(text);
 }
 
-void plot_text_wrap(struct strings *lines, const char *raw, int type, double room, size_t most)
+struct plot_lines plot_text_wrap(const char *raw, int type, double room)
 {
-    while (*raw) {
-        size_t length = --most ? strcspn(raw, " ") : strlen(raw);
-        while (raw[length]) {
-            const size_t longer = length + 1 + strcspn(raw + length + 1, " ");
-            if (!fits(raw, longer, type, room))
-                break;
-            length = longer;
-        }
-        strings_add_printf(lines, "%.*s", (int)length, raw);
-        raw += length + strspn(raw + length, " ");
+    g_autofree char *text = text_printable(raw);
+    struct plot_lines lines = {0};
+    for (const char *at = text; *at; lines.count++) {
+        const char *end =
+            lines.count + 1 < PLOT_MOST_LINES ? line_end(at, type, room) : at + strlen(at);
+        g_autofree char *line = g_strndup(at, end - at);
+        /* The half pixel is for rounding. */
+        lines.items[lines.count] = plot_text_of(line, type, room + 0.5);
+        lines.width = fmax(lines.width, lines.items[lines.count].width);
+        at = end + strspn(end, " ");
     }
+    return lines;
 }
 
 /*
@@ -106,6 +118,8 @@ const char *plot_text_quoted(const char *shown)
     for (const char *at = shown; *at; at++) {
         if (strchr("\"\\`@", *at))
             g_string_append_printf(quoted, *at < 0100 ? "\\%04o" : "\\%03o", *at);
+        else if (*at == '\n')
+            g_string_append(quoted, "\\n");
         else
             g_string_append_c(quoted, *at);
         if (text_starts_with(at, "&#") || text_starts_with(at, "]>") || text_starts_with(at, "\\U"))

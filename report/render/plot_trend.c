@@ -7,24 +7,41 @@
 
 /* In pixels. */
 enum { LEFT = 96, HEIGHT = 340, HEADROOM = 16, TEXT_GAP = 8, LONGEST_STEP_LABEL = 120 };
-enum { MOST_TICS = 5, FEW_POINTS = 16 };
+enum { TIC_ROOM = 128, MOST_TICS = 5, FEW_POINTS = 16 };
+
+struct tics {
+    size_t count, at[MOST_TICS];
+    struct plot_lines names[MOST_TICS];
+};
 
 /* Each stands in the middle of its part of the axis, which leaves its label room on both sides. */
-static void put_tics(struct plot_sheet *sheet)
+static struct tics choose_tics(struct plot_sheet *sheet)
 {
     const struct strings *names = &sheet->plot->categories;
-    const size_t count = MIN(names->count, MOST_TICS);
-    const size_t least_gap = names->count / count;
-    const double room =
-        plot_axis_place(&sheet->x, (double)least_gap) - plot_axis_place(&sheet->x, 0);
-    g_autofree char *list = NULL;
-    for (size_t i = 0; i < count; i++) {
-        const size_t at = (2 * i + 1) * names->count / (2 * count);
-        text_add(&list, ", ", "' ' %zu", at);
-        plot_sheet_write(sheet, plot_text_of(names->items[at], PLOT_TYPE, room - TEXT_GAP),
-                         "at first %zu, graph 0 center offset 0, -1", at);
+    struct tics tics = {
+        .count = MIN(names->count, (size_t)CLAMP(sheet->x.length / TIC_ROOM, 1, MOST_TICS))};
+    for (size_t i = 0; i < tics.count; i++) {
+        const size_t least_gap = names->count / tics.count;
+        const double room =
+            plot_axis_place(&sheet->x, (double)least_gap) - plot_axis_place(&sheet->x, 0);
+        tics.at[i] = (2 * i + 1) * names->count / (2 * tics.count);
+        tics.names[i] = plot_text_wrap(names->items[tics.at[i]], PLOT_TYPE, room - TEXT_GAP);
+        sheet->more_tic_lines = MAX(sheet->more_tic_lines + 1, tics.names[i].count) - 1;
     }
-    fprintf(sheet->script, "set xtics (%s)\n", list);
+    return tics;
+}
+
+static void put_tics(struct plot_sheet *sheet, const struct tics *tics)
+{
+    g_autofree char *list = NULL;
+    for (size_t i = 0; i < tics->count; i++) {
+        text_add(&list, ", ", "' ' %zu", tics->at[i]);
+        for (size_t line = 0; line < tics->names[i].count; line++)
+            plot_sheet_write(sheet, tics->names[i].items[line],
+                             "at first %zu, graph 0 center offset 0, %g", tics->at[i],
+                             -1 - PLOT_TIC_LINE * (double)line);
+    }
+    fprintf(sheet->script, "set xtics (%s)\n", list ?: "");
 }
 
 /* Where labels would overlap, the later step keeps its own. */
@@ -113,13 +130,15 @@ void plot_trend_draw(struct plot_sheet *sheet)
 {
     const struct plot *plot = sheet->plot;
     const double count = (double)plot->categories.count, margin = 0.5 + 0.01 * count;
-    sheet->x = (struct plot_axis){'x', plot_frame_put(sheet, LEFT, HEIGHT, HEADROOM), -margin,
-                                  count - 1 + margin, false};
+    sheet->x =
+        (struct plot_axis){'x', plot_sheet_span(sheet, LEFT), -margin, count - 1 + margin, false};
     sheet->y = plot_axis_of_values(plot, 'y', HEIGHT);
     EACH_POINT (point, plot)
         plot_axis_make_room(&sheet->y, point->value.value, 3 * PLOT_LABEL_HEIGHT);
-    plot_axis_put(sheet, &sheet->x, plot->x_label);
-    put_tics(sheet);
+    const struct tics tics = choose_tics(sheet);
+    plot_frame_put(sheet, HEADROOM);
+    plot_axis_put(sheet, &sheet->x);
+    put_tics(sheet, &tics);
     plot_axis_put_values(sheet, &sheet->y);
     put_steps(sheet);
     label_points(sheet);

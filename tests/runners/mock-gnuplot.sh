@@ -2,7 +2,8 @@
 # Stands in for gnuplot: the images of each script are copies of its data. Then it runs
 # $AFTER_PLOTS, in the test's folder.
 set -eu
-for script in plot-*.gp; do
+for script; do
+    [[ $script == *.gp ]] || continue
     tee "${script%.gp}.svg" <"${script%.gp}.dat" >"${script%.gp}.png"
 done
 cd "$BATS_TEST_TMPDIR"

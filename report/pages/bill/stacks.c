@@ -37,11 +37,19 @@ static struct plot *begin(struct draft *draft, const struct bill *bill, const ch
 
 static const char *category_of(const struct view *view, const struct bill *bill, enum boundary at)
 {
-    const struct charge *whole = &bill->lines->at[at];
-    const enum bound bound = bill_bound(view, whole);
-    return text_of("%s, %s %s", bill_boundary_title(at),
-                   (bound ? number_bounded(whole->cost, bound) : number_brief(whole->cost)).text,
-                   view_unit(view, bill->measure));
+    return text_of("%s, %s", bill_boundary_title(at),
+                   bill_cost_words(view, bill, &bill->lines->at[at], ""));
+}
+
+/* A small part keeps its tenths however wide its interval, or its figure would belie its length. */
+static void add_part(struct plot *plot, const char *title, const char *category,
+                     struct estimate percent, enum bound bound)
+{
+    struct plot_point *part = plot_stack(plot, title, category, percent, bound);
+    const double reach = estimate_half_width(percent);
+    if (part && !bound && reach >= 1 && fabs(percent.value) < 10)
+        part->figure =
+            text_of("%.1f ±%.1f", round(10 * percent.value) / 10 + 0.0, ceil(10 * reach) / 10);
 }
 
 void bill_plot_mitigations(struct draft *draft, const struct bill *bill)
@@ -49,7 +57,7 @@ void bill_plot_mitigations(struct draft *draft, const struct bill *bill)
     const struct view *view = draft->view;
     struct plot *plot = begin(draft, bill, "mitigations", "The mitigations' cost",
                               "Each part is one mitigation. Parts below zero stack to the left.");
-    plot->lines_note = "whiskers: 95% intervals, of a total or of the part that ends at their dot";
+    plot->lines_note = "whiskers and ±: 95% intervals; the parts' figures stand under their bar";
     plot->value_label = bill->measure == MEASURE_TIME
                             ? "percent of the crossing's time with the defaults"
                             : "percent of the crossing's instructions with the defaults, not time";
@@ -61,7 +69,7 @@ void bill_plot_mitigations(struct draft *draft, const struct bill *bill)
                 plot_bound(plot_add(plot, line->title, category, charge->pct),
                            bill_bound(view, charge));
             else if (line->kind == line_single_kind(bill) || line->kind == LINE_REMAINDER)
-                plot_stack(plot, line->title, category, charge->pct, bill_bound(view, charge));
+                add_part(plot, line->title, category, charge->pct, bill_bound(view, charge));
             if (line->kind == LINE_REMAINDER)
                 plot->rest = line->title;
         }

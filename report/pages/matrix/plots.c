@@ -72,12 +72,23 @@ static void add_spread_plot(struct draft *draft)
                              run_timed(run, name, usual_paths[i]));
 }
 
+/* A plot that repeats the bars keeps its files, whose names scripts know. */
+static void leave_out_repeats(struct document *doc, size_t first)
+{
+    for (size_t i = first + 1; i < doc->block_count && doc->blocks[first].plot->kind == PLOT_BARS;
+         i++)
+        doc->blocks[i].plot->is_files_only =
+            plot_repeats(doc->blocks[i].plot, doc->blocks[first].plot);
+}
+
 static void add_cost_plots(struct draft *draft)
 {
+    const size_t first = draft->doc.block_count;
     bars_add(draft);
     g_auto(auto_strings) names = plotted_cases(draft);
     for (size_t i = 0; i < names.count; i++)
         add_case_plot(draft, names.items[i]);
+    leave_out_repeats(&draft->doc, first);
     crossings_plot(draft);
     if (draft->view->count > FEW)
         return;
