@@ -74,7 +74,8 @@ struct plot_lines plot_axis_title(const struct plot_sheet *sheet, const struct p
                           axis->length + 1.5 * plot_sheet_right(sheet));
 }
 
-static void put_title(struct plot_sheet *sheet, const struct plot_axis *axis)
+static void put_title(struct plot_sheet *sheet, const struct plot_axis *axis, const char *name,
+                      const char *options)
 {
     const struct plot_lines lines = plot_axis_title(sheet, axis);
     g_autofree char *svg = NULL, *png = NULL;
@@ -82,10 +83,9 @@ static void put_title(struct plot_sheet *sheet, const struct plot_axis *axis)
         text_add(&svg, "\n", "%s", lines.items[i].svg);
         text_add(&png, "\n", "%s", lines.items[i].png);
     }
-    const double offset = 0.3 - PLOT_TIC_LINE * (double)sheet->more_tic_lines;
-    plot_sheet_set(sheet, text_of("%clabel", axis->name),
+    plot_sheet_set(sheet, text_of("%slabel", name),
                    (struct plot_text){text_intern(svg ?: ""), text_intern(png ?: ""), lines.width},
-                   axis->name == 'x' ? text_of("offset 0, %g", offset) : "");
+                   options);
 }
 
 void plot_axis_put(struct plot_sheet *sheet, const struct plot_axis *axis)
@@ -93,7 +93,8 @@ void plot_axis_put(struct plot_sheet *sheet, const struct plot_axis *axis)
     const char name = axis->name;
     const char *mover = name == 'x' ? "across" : "upward";
     fprintf(sheet->script, "\n# The %c axis; %s() moves along it by pixels.\n", name, mover);
-    put_title(sheet, axis);
+    const double offset = 0.3 - PLOT_TIC_LINE * (double)sheet->more_tic_lines;
+    put_title(sheet, axis, text_of("%c", name), name == 'x' ? text_of("offset 0, %g", offset) : "");
     fprintf(sheet->script, "set %crange [%s:%s]\n", name, end_text(axis, axis->lo),
             end_text(axis, axis->hi));
     if (axis->is_log)
@@ -113,7 +114,7 @@ static bool has_room(const struct plot_axis *axis, double from, double to)
 }
 
 /* gnuplot chooses its step without regard to the axis' length. */
-static void put_sparse_tics(FILE *out, const struct plot_axis *axis)
+static void put_sparse_tics(FILE *out, const struct plot_axis *axis, const char *name)
 {
     static const double multiples[] = {1, 2, 5, 10, 20, 50, 100};
     const double unit = pow(10, floor(log10(axis->hi - axis->lo)) - 1);
@@ -126,11 +127,11 @@ static void put_sparse_tics(FILE *out, const struct plot_axis *axis)
         if (has_room(axis, last - step, last) && has_room(axis, last, last - step))
             break;
     }
-    fprintf(out, "set %ctics %g\n", axis->name, step);
+    fprintf(out, "set %stics %g\n", name, step);
 }
 
 /* Over a few decades, gnuplot's own tics would be too few. */
-static void put_log_tics(FILE *out, const struct plot_axis *axis)
+static void put_log_tics(FILE *out, const struct plot_axis *axis, const char *name)
 {
     static const double multiples[] = {1, 2, 5};
     g_autofree char *list = NULL;
@@ -139,21 +140,37 @@ static void put_log_tics(FILE *out, const struct plot_axis *axis)
             if (multiples[i] * pow(10, power) >= axis->lo &&
                 multiples[i] * pow(10, power) <= axis->hi)
                 text_add(&list, ", ", "%g", multiples[i] * pow(10, power));
-    fprintf(out, "set %ctics (%s)\n", axis->name, list);
+    fprintf(out, "set %stics (%s)\n", name, list);
+}
+
+/* `name` is gnuplot's for the border that gets them. */
+static void put_tics(const struct plot_sheet *sheet, const struct plot_axis *axis, const char *name)
+{
+    const double top = pow(10, floor(log10(fabs(axis->hi))));
+    if (axis->is_log && axis->hi / axis->lo <= 3e4 && has_room(axis, top / 2, top))
+        put_log_tics(sheet->script, axis, name);
+    else if (!axis->is_log && axis->name == 'x' && sheet->is_narrow)
+        put_sparse_tics(sheet->script, axis, name);
+    /* Written in full, tics in the millions would overlap. */
+    const char *format = axis->is_log && axis->lo >= 1 && axis->hi >= 1e6 ? "%.0s%c" : "%.10g";
+    fprintf(sheet->script, "set format %s '%s'\n", name, format);
 }
 
 void plot_axis_put_values(struct plot_sheet *sheet, const struct plot_axis *axis)
 {
     plot_axis_put(sheet, axis);
-    const double top = pow(10, floor(log10(fabs(axis->hi))));
-    if (axis->is_log && axis->hi / axis->lo <= 3e4 && has_room(axis, top / 2, top))
-        put_log_tics(sheet->script, axis);
-    else if (!axis->is_log && axis->name == 'x' && sheet->is_narrow)
-        put_sparse_tics(sheet->script, axis);
-    /* Written in full, tics in the millions would overlap. */
-    const char *format = axis->is_log && axis->lo >= 1 && axis->hi >= 1e6 ? "%.0s%c" : "%.10g";
-    fprintf(sheet->script, "set format %c '%s'\nset grid %ctics lt 1 lc rgb '#dddddd'\n",
-            axis->name, format, axis->name);
+    put_tics(sheet, axis, text_of("%c", axis->name));
+    fprintf(sheet->script, "set grid %ctics lt 1 lc rgb '#dddddd'\n", axis->name);
+}
+
+void plot_axis_repeat_on_top(struct plot_sheet *sheet)
+{
+    const struct plot_axis *axis = &sheet->x;
+    fprintf(sheet->script, "set x2range [%s:%s]\n%sset x2tics offset 0, -0.3\n",
+            end_text(axis, axis->lo), end_text(axis, axis->hi),
+            axis->is_log ? "set logscale x2\n" : "");
+    put_tics(sheet, axis, "x2");
+    put_title(sheet, axis, "x2", "offset 0, -0.7");
 }
 
 const char *plot_axis_low_ends(const struct plot *plot, const struct plot_axis *axis)

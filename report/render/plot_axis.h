@@ -19,5 +19,7 @@ struct plot_lines plot_axis_title(const struct plot_sheet *sheet, const struct p
 void plot_axis_put(struct plot_sheet *sheet, const struct plot_axis *axis);
 /* The same for the values, with their tics and grid. */
 void plot_axis_put_values(struct plot_sheet *sheet, const struct plot_axis *axis);
+/* The values' tics and title once more, above the graph. */
+void plot_axis_repeat_on_top(struct plot_sheet *sheet);
 /* The column of the intervals' low ends, for `using`: a log axis drops a point that reaches 0. */
 const char *plot_axis_low_ends(const struct plot *plot, const struct plot_axis *axis);

@@ -16,6 +16,8 @@ enum {
     TEXT_STEP = 15,
     BAR_STEP = 19,
     TALLEST = 12000,
+    PHONE_SCREEN = 600,
+    TOP_LINE = 22,
 };
 enum { FEW_CATEGORIES = 8, FEW_POINTS = 48, FEW_BARS = 4 };
 
@@ -34,6 +36,12 @@ void plot_rows_choose_axis(struct plot_sheet *sheet)
     sheet->x = plot_axis_of_values(sheet->plot, 'x', plot_sheet_span(sheet, left));
 }
 
+/* A reader at the first rows would see no scale. */
+static bool needs_top_tics(const struct plot_sheet *sheet)
+{
+    return sheet->is_narrow && sheet->y.length > PHONE_SCREEN;
+}
+
 struct plot_band plot_rows_begin(struct plot_sheet *sheet, double pixels)
 {
     const size_t count = sheet->plot->categories.count;
@@ -43,7 +51,9 @@ struct plot_band plot_rows_begin(struct plot_sheet *sheet, double pixels)
     const double row = sheet->is_narrow ? name + pixels : fmax(name, pixels);
     /* Only a PNG has a greatest height. */
     sheet->y.length = fmin(sheet->is_narrow ? INFINITY : TALLEST, (double)count * row);
-    plot_frame_put(sheet, 0);
+    const size_t top_lines =
+        needs_top_tics(sheet) ? 1 + plot_axis_title(sheet, &sheet->x).count : 0;
+    plot_frame_put(sheet, (double)top_lines * TOP_LINE);
     return (struct plot_band){sheet->is_narrow ? name / row / 2 : 0, pixels / row};
 }
 
@@ -138,6 +148,8 @@ const char *plot_rows_put(struct plot_sheet *sheet, struct plot_band band)
     const struct plot *plot = sheet->plot;
     const size_t count = plot->categories.count;
     plot_axis_put_values(sheet, &sheet->x);
+    if (needs_top_tics(sheet))
+        plot_axis_repeat_on_top(sheet);
     fprintf(sheet->script,
             "\n# The rows, from the top; every other one is shaded.\n"
             "rows = %zu\nset yrange [rows-0.5:-0.5]\nset ytics scale 0\n"

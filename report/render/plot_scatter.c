@@ -7,7 +7,7 @@
 #include "util/text.h"
 
 /* In pixels. */
-enum { LEFT = 100, HEIGHT = 460, LIMIT_GAP = 5, TIC_ROOM = 68, GROWTH = 2 };
+enum { LEFT = 100, HEIGHT = 460, LIMIT_GAP = 5, TIC_ROOM = 68, GROWTH = 3 };
 enum { FEW_POINTS = 30 };
 /* Of the graph's width, for a label that several points share. */
 static const double LABEL_SHARE = 0.7;
@@ -174,8 +174,8 @@ static void grow_covered(struct plot_board *board)
         const int covered = plot_sheet_label(board->sheet, point)->covered =
             series_over(board, point);
         const struct plot_spot at = plot_board_spot(board, point->position, point->value.value);
-        const double reach = PLOT_POINT_RADIUS + GROWTH * covered;
-        if (covered)
+        const double reach = PLOT_POINT_RADIUS + GROWTH * (covered - 1);
+        if (covered > 1)
             plot_board_take(
                 board, (struct plot_box){at.x - reach, at.y - reach, at.x + reach, at.y + reach});
     }
@@ -205,6 +205,6 @@ void plot_scatter_draw(struct plot_sheet *sheet)
             put_dashed(&board, corner, (struct plot_spot){-1, 0});
     }
     plot_board_draw(sheet, "x", " ps 0", "");
-    plot_sheet_draw(sheet, "%s using 1:2:((1.1 + 0.5*$12) * size) with points ls s ps variable",
+    plot_sheet_draw(sheet, "%s using 1:2:(1.2 + 0.7*$12) with points ls s ps variable",
                     plot_sheet_each(sheet->style_count));
 }

@@ -79,7 +79,7 @@ class Browser:
                   features=[{"name": "prefers-color-scheme", "value": "dark" if width == PHONE else "light"}])
 
     def probe(self, function: str, *arguments: Any) -> Any:
-        answer = self.call("Runtime.evaluate", returnByValue=True,
+        answer = self.call("Runtime.evaluate", returnByValue=True, awaitPromise=True,
                            expression=f"(() => {{ {PROBE}; return {function}(...{json.dumps(arguments)}); }})()")
         return answer["result"].get("value", answer["result"].get("description"))
 

@@ -66,7 +66,7 @@ browse() {
 }
 
 @test "the page needs no other file, holds the CSV, and has its parts in order" {
-    run -1 grep -E '(src|href)="[^d#]|url\(|@import' page/index.html
+    run -1 grep -E '(src|srcset|href)="[^d#]|url\(|@import' page/index.html
     sed -n 's/.*download="report.csv" href="[^,]*,\([^"]*\)".*/\1/p' page/index.html | base64 -d >held.csv
     vdsobench report one --format csv | cmp - held.csv
     output=$(sed -n 's/^<h2[^>]*>\(.*\)<.h2>/\1;/p' page/index.html)
@@ -145,8 +145,8 @@ browse() {
     found 'page12 390' '.hint | capture("(?<n>[0-9]+)").n | tonumber' "$(jq '."page12 390".hiddenColumns' "$BATS_FILE_TMPDIR/seen.json")"
 }
 
-@test "in a browser a plot's labels can be read, and its alternative text tells more than its title" {
-    found '.* (390|1280)' '.smallestLabel >= 10' true
+@test "in a browser a plot is whole, its labels can be read, and its alternative text tells more than its title" {
+    found '.* (390|1280)' '[.clippedPlots, .smallestLabel >= 10]' '[0,true]'
     found 'page 390' '[.descriptions[] | select(startswith("Cost by case and path") and length > 40)] | length' 1
 }
 

@@ -54,6 +54,11 @@ redraws() {
     cmp -n $(($(stat -c %s own/*.png) - 12)) "$1.png" own/*.png
 }
 
+# narrow PAGE NUMBER: writes the page's rendition for a phone of that plot to narrow.svg.
+narrow() {
+    grep -o 'srcset="[^"]*' "$1/index.html" | sed -n "$2s/.*base64,//p" | base64 -d >narrow.svg
+}
+
 @test "the bar chart names the machine, has the table's figures, and marks needless kernel entry" {
     shown page/plot-bars.svg
     says "|Cost per call by libc, vDSO and system call|"
@@ -219,6 +224,94 @@ redraws() {
     done
     [ "$(xmllint --xpath 'string(/*/*[local-name()="title"])' page/plot-bars.svg)" = "${LABELS[0]}${LABELS[1]}" ]
     [ -z "$(find . -name ran)" ]
+}
+
+@test "long names that differ in the middle are wrapped whole, in rows, legends and subtitles" {
+    local start="Results of perf bench syscall on the test board" end="the patch applied, with the default config" word svg
+    for word in with without; do
+        echo "getppid libc kernel 200" | write_result "long/$word" "label=$start $word $end" "kernel.release=6.${#word}"
+    done
+    vdsobench report long -o page
+    narrow page 1
+    for svg in page/plot-{bars,cost-libc}.svg narrow.svg; do
+        shown $svg
+        output=${output//|/ }
+        for word in with without; do
+            says "$start $word $end: Linux 6.${#word}"
+            says "$start $word $end "
+        done
+    done
+}
+
+@test "names too long even to wrap stay distinct" {
+    without_drawing
+    local filler i
+    filler=$(printf 'word %.0s' {1..200})
+    for i in 1 2; do echo "getppid libc kernel 200" | write_result "long/$i" "label=$filler$i $filler"; done
+    vdsobench report long -o page
+    [ "$(sed -n '/the names of the rows/,$s/^ .*"\(.*….*\)"$/\1/p' page/plot-bars.dat | sort -u | wc -l)" = 2 ]
+}
+
+@test "the page has each plot for a phone too, with the same texts, and the folder does not" {
+    narrow page 1
+    grep -q 'viewBox="0 0 370 ' narrow.svg
+    shown narrow.svg
+    says "|clock-gettime-monotonic-coarse|"
+    says "|25.00 ±0.25|4.00 ±0.04|500 ±5 *|150.0 ±1.5 *|300 ±3 *|900 ±9 *|"
+    [ "$(grep -c 'srcset=' page/index.html) $(find page -type f | wc -l)" = "4 18" ]
+}
+
+@test "a stack gives every part's figure and interval, and the whole as the table does" {
+    without_drawing
+    echo "getppid syscall kernel 6849 instructions_lo=6549 instructions_hi=7149" | write_counts on "${PTI_ON[@]}"
+    echo "getppid syscall kernel 6813 instructions_lo=6413 instructions_hi=7213" | write_counts off "${PTI_OFF[@]}"
+    vdsobench report on off -o bill
+    output=$(<bill/plot-mitigations.dat)
+    says '"system call, 6849 ±300 instructions"'
+    # 36 ±500 of 6849, without a whisker.
+    says '0 0.525624 0.525624 0.525624 - "0.5 ±7.'
+}
+
+@test "clocks that share a label keep their whole names, and a covered point grows" {
+    without_drawing
+    "$BUILD/tests/tools/synthesize" many --hpet
+    vdsobench report many -o page
+    grep -qE '"monotonic, monotonic-raw, boottime: [0-9 to]+ ns \*"' page/plot-clocks.dat
+    [ "$(awk '/"(boottime-alarm|realtime-alarm|process-cputime)/ { print $NF }' page/plot-clocks.dat | xargs)" = "2 1 0" ]
+}
+
+@test "among many results a plot tells each one's CPU, and credits only the figures that it shows" {
+    without_drawing
+    local i
+    for i in {1..13}; do
+        echo "getppid libc kernel 2$i" | write_result "set/$i" "label=r$i" "cpu.model=CPU $((i % 2))"
+    done
+    echo "getcpu libc user 5" | write_result theirs "cpu.model=CPU 2" "credit=A. Author, 2019"
+    vdsobench report set/{1..5} theirs -o page
+    heading page/plot-bars.gp
+    says "|Linux 6.12.0|r1, r3 and r5: CPU 1|r2 and r4: CPU 0|theirs: CPU 2|"
+    says "|Source of theirs: A. Author, 2019|"
+    run -1 grep Author page/plot-getppid.gp
+    vdsobench report set -o page
+    output=$(<page/plot-getppid.dat)
+    says '"r12, CPU 0"'
+    vdsobench report theirs -o page
+    heading page/plot-bars.gp
+    says "|Source: A. Author, 2019|"
+    echo "getcpu libc user 5" | write_result mine "cpu.model=CPU 2"
+    run vdsobench compare theirs mine -o page
+    heading page/plot-changes.gp
+    says "|Source of BASE (theirs): A. Author, 2019|"
+}
+
+@test "a plot that repeats the bars has its files, but no place on the page" {
+    without_drawing
+    vdsobench report one next --case getppid -o page
+    [[ -s page/plot-getppid.svg && -s page/plot-getppid.png ]]
+    run -1 grep 'by result and path' page/{index.html,report.md}
+    grep -qF '](plot-bars.svg)' page/report.md
+    vdsobench report one next -o page
+    grep -qF '](plot-getppid.svg)' page/report.md
 }
 
 @test "a plot that was only redrawn is replaced, and a restyled one is refused with advice" {

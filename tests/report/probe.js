@@ -63,17 +63,20 @@ function lostLabels(table) {
 
 // In px on the screen.
 function smallestLabel(image) {
-  const svg = atob(image.src.split(",")[1]);
+  const svg = atob(image.currentSrc.split(",")[1]);
   const sizes = [...svg.matchAll(/font-size="([\d.]+)"/g)].map(([, size]) => Number(size));
   return Math.min(...sizes) * box(image).width / svg.match(/viewBox="0 0 ([\d.]+)/)[1];
 }
 
-function onScreen() {
+async function onScreen() {
+  // An image takes a moment to change to the rendition for a new width.
+  await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+  await Promise.allSettled([...document.images].map((image) => image.decode()));
   for (const fold of [...document.querySelectorAll("details")].slice(0, 3)) fold.open = true;
   dispatchEvent(new Event("resize"));
   const [table] = mainTables(), frame = table.parentNode;
   const hintOf = (each) => each.previousElementSibling?.innerText.match(/\d+ more col.*|.*scrolls.*/)?.[0];
-  const frames = all("table, img").map((each) => each.parentNode);
+  const frames = all("table").map((each) => each.parentNode);
   return {
     title: document.title,
     width: innerWidth,
@@ -81,6 +84,7 @@ function onScreen() {
     brokenImages: [...document.images].filter((image) => !image.naturalWidth).length,
     descriptions: [...document.images].map((image) => image.alt),
     smallestLabel: Math.min(...[...document.images].map(smallestLabel)),
+    clippedPlots: [...document.images].filter((image) => box(image).right > innerWidth).length,
     hint: hintOf(frame),
     hiddenColumns: headingsOf(table).filter((heading) => box(heading).right > box(frame).left + frame.clientWidth + 3).length,
     unhinted: frames.filter((each) => each.scrollWidth > each.clientWidth + 1 && !hintOf(each)).map((each) => each.innerText.slice(0, 30)),
