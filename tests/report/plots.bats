@@ -196,7 +196,7 @@ narrow() {
     vdsobench report on off -o bill
     redraws bill/plot-mitigations
     shown bill/plot-mitigations.svg
-    says "|25.0|"
+    says "|25.0 ±1.3|"
     echo "times libc kernel 300 suite=clocks traits=seconds step_ns=1e7 step_kind=at-most" | write_result r
     vdsobench report r -o clocks
     redraws clocks/plot-clocks
@@ -263,8 +263,8 @@ narrow() {
 
 @test "a stack gives every part's figure and interval, and the whole as the table does" {
     without_drawing
-    echo "getppid syscall kernel 6849 instructions_lo=6549 instructions_hi=7149" | write_counts on "${PTI_ON[@]}"
-    echo "getppid syscall kernel 6813 instructions_lo=6413 instructions_hi=7213" | write_counts off "${PTI_OFF[@]}"
+    echo "getppid syscall kernel 6849 varies=300" | write_counts on "${PTI_ON[@]}"
+    echo "getppid syscall kernel 6813 varies=400" | write_counts off "${PTI_OFF[@]}"
     vdsobench report on off -o bill
     output=$(<bill/plot-mitigations.dat)
     says '"system call, 6849 ±300 instructions"'
@@ -274,7 +274,7 @@ narrow() {
 
 @test "clocks that share a label keep their whole names, and a covered point grows" {
     without_drawing
-    "$BUILD/tests/tools/synthesize" many --hpet
+    "$BUILD/tests/tools/synthesize" many --hpet --hz 250
     vdsobench report many -o page
     grep -qE '"monotonic, monotonic-raw, boottime: [0-9 to]+ ns \*"' page/plot-clocks.dat
     [ "$(awk '/"(boottime-alarm|realtime-alarm|process-cputime)/ { print $NF }' page/plot-clocks.dat | xargs)" = "2 1 0" ]
