@@ -5,7 +5,7 @@
 /* On each side of a trend's reference, so that a steady cost looks steady. */
 static const double TREND_SPAN = 0.05;
 
-enum { TIC_GAP = 6 };
+enum { TIC_GAP = 10 };
 
 struct range {
     double lo, hi;
@@ -93,7 +93,7 @@ void plot_axis_put(struct plot_sheet *sheet, const struct plot_axis *axis)
     const char name = axis->name;
     const char *mover = name == 'x' ? "across" : "upward";
     fprintf(sheet->script, "\n# The %c axis; %s() moves along it by pixels.\n", name, mover);
-    const double offset = 0.3 - PLOT_TIC_LINE * (double)sheet->more_tic_lines;
+    const double offset = 0.3 - (double)sheet->more_tic_lines;
     put_title(sheet, axis, text_of("%c", name), name == 'x' ? text_of("offset 0, %g", offset) : "");
     fprintf(sheet->script, "set %crange [%s:%s]\n", name, end_text(axis, axis->lo),
             end_text(axis, axis->hi));

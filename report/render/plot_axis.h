@@ -3,9 +3,6 @@
 
 #include "report/render/plot_sheet.h"
 
-/* From one line of a tic's label to the next, in gnuplot's characters. */
-#define PLOT_TIC_LINE 0.8
-
 /* A linear one includes zero or the reference, so that small differences look small. */
 struct plot_axis plot_axis_of_values(const struct plot *plot, char name, double length);
 /* Widens it until the value has so many pixels on that side: toward `hi` if positive. */

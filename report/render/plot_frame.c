@@ -120,9 +120,8 @@ void plot_frame_put(struct plot_sheet *sheet, double headroom)
         y = put_lines(sheet, plot->subtitle.items[i], PLOT_TYPE, "tc rgb faint", y);
     const double top = put_legend(sheet, y + LINE_GAP) + headroom;
     const double bottom = top + round(sheet->y.length);
-    const size_t foot = AXIS_HEIGHT + sheet->more_tic_lines * PLOT_LINE +
-                        plot_axis_title(sheet, &sheet->x).count * AXIS_LINE;
-    y = put_notes(sheet, bottom + (double)foot) + LINE_GAP;
+    const size_t lines = sheet->more_tic_lines + plot_axis_title(sheet, &sheet->x).count;
+    y = put_notes(sheet, bottom + AXIS_HEIGHT + (double)lines * AXIS_LINE) + LINE_GAP;
     fclose(sheet->script);
     sheet->script = script;
 

@@ -17,7 +17,7 @@ enum {
     BAR_STEP = 19,
     TALLEST = 12000,
     PHONE_SCREEN = 600,
-    TOP_LINE = 22,
+    TOP_LINE = 24,
 };
 enum { FEW_CATEGORIES = 8, FEW_POINTS = 48, FEW_BARS = 4 };
 

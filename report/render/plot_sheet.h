@@ -10,7 +10,7 @@
 #include "report/render/plot_style.h"
 #include "report/render/plot_text.h"
 
-/* In pixels of the SVG. page.css knows both widths. */
+/* In pixels of the SVG. page.css and html.c know both widths. */
 enum {
     PLOT_WIDTH = 900,
     PLOT_NARROW_WIDTH = 370,

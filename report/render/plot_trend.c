@@ -39,7 +39,7 @@ static void put_tics(struct plot_sheet *sheet, const struct tics *tics)
         for (size_t line = 0; line < tics->names[i].count; line++)
             plot_sheet_write(sheet, tics->names[i].items[line],
                              "at first %zu, graph 0 center offset 0, %g", tics->at[i],
-                             -1 - PLOT_TIC_LINE * (double)line);
+                             -1 - (double)line);
     }
     fprintf(sheet->script, "set xtics (%s)\n", list ?: "");
 }
