@@ -234,7 +234,7 @@ narrow() {
     vdsobench report long -o page
     narrow page 1
     for svg in page/plot-{bars,cost-libc}.svg narrow.svg; do
-        shown $svg
+        shown "$svg"
         output=${output//|/ }
         for word in with without; do
             says "$start $word $end: Linux 6.${#word}"
