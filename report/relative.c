@@ -144,9 +144,14 @@ bool relative_compare(struct view *view, struct set *set)
     const struct row *shown = run_find(view->baseline, row->key);
     for (size_t i = 0; i < view->count; i++)
         scale_result(&set->results[i], &view->runs[i], shown, unit);
-    for (size_t i = 0; i < view->whole_set.count; i++)
-        EACH_ROW (each, &view->whole_set.results[i])
+    for (size_t i = 0; i < view->whole_set.count; i++) {
+        struct result *whole = &view->whole_set.results[i];
+        /* It shares the meta data, which has just shrunk. */
+        whole->meta_count = set->results[i].meta_count;
+        whole->meta_order = set->results[i].meta_order;
+        EACH_ROW (each, whole)
             scale_row(each, each == row ? estimate_bare(unit.value) : unit);
+    }
     for (size_t i = 0; i < view->bills.count; i++)
         EACH_LINE (line, &view->bills.items[i])
             scale_line(line, unit.value);
