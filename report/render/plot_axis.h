@@ -10,9 +10,13 @@ void plot_axis_make_room(struct plot_axis *axis, double value, double pixels);
 /* In pixels from its start. */
 double plot_axis_place(const struct plot_axis *axis, double value);
 
-/* Its range and label, and the function across() or upward() that moves along it by pixels. */
-void plot_axis_put(struct plot_sheet *sheet, const struct plot_axis *axis, const char *label);
-/* The same for the values, with their tics, grid and reference. */
+/* What it measures, in lines that fit along it. */
+struct plot_lines plot_axis_title(const struct plot_sheet *sheet, const struct plot_axis *axis);
+/* Its range and title, and the function across() or upward() that moves along it by pixels. */
+void plot_axis_put(struct plot_sheet *sheet, const struct plot_axis *axis);
+/* The same for the values, with their tics and grid. */
 void plot_axis_put_values(struct plot_sheet *sheet, const struct plot_axis *axis);
+/* The values' tics and title once more, above the graph. */
+void plot_axis_repeat_on_top(struct plot_sheet *sheet);
 /* The column of the intervals' low ends, for `using`: a log axis drops a point that reaches 0. */
 const char *plot_axis_low_ends(const struct plot *plot, const struct plot_axis *axis);
