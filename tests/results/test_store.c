@@ -146,8 +146,8 @@ static void a_file_cut_at_any_byte_is_refused(void **state)
         char *whole = file_read(FILES[i], LINE_LIMIT, &size);
         for (size_t kept = 0; kept <= size; kept++) {
             put_bytes(FILES[i], whole, kept);
-            /* A sample ends with a number, which may have lost digits. */
-            const bool lost_data = kept < size - !g_str_equal(FILES[i], "samples.csv");
+            /* A sample ends with `counted`, one digit that no reader needs. */
+            const bool lost_data = kept < size - 1 - g_str_equal(FILES[i], "samples.csv");
             assert_int_equal(loads_as(&written), !lost_data);
             if (lost_data)
                 assert_failure_has(FILES[i]);

@@ -153,7 +153,7 @@ void compare_print(FILE *out, const struct compare_view *view, int format)
     /* CSV has no place for the verdict. */
     if (printers[format] == compare_print_csv &&
         selection_is_made(&view->comparison->options.selection))
-        notify("%s", words_brief_verdict(view));
+        notify("%s", words_verdict(view));
 }
 
 static const char rule_for_times[] =

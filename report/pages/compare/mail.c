@@ -13,7 +13,7 @@
 enum {
     SCREEN_LINES = 24,
     MOST_ROWS = 10,
-    FEWEST_ROWS = 3,
+    FEWEST_ROWS = 2,
     MAIL_SETTINGS = 3,
     LONGEST_SETTING = 60
 };
@@ -145,7 +145,7 @@ static char *mail_with(const struct compare_view *view, size_t most_rows)
         document_item(&doc, "%s", rest);
     findings_add_beyond_table(&doc, view, pair);
     notes_add_warnings(&doc, view);
-    document_paragraph(&doc, "%s", words_brief_verdict(view));
+    document_paragraph(&doc, "%s", words_verdict(view));
     char *text;
     FILE *out = memory_require(open_memstream(&text, &(size_t){0}));
     render_mail(out, &doc);

@@ -229,31 +229,8 @@ const char *words_selection(const struct comparison *comparison)
     return names_around(" for ", selection_options(&comparison->options.selection), " only");
 }
 
-/* `extent` stands after the first sentence. */
-static const char *verdict_with(const struct compare_view *view, const char *extent)
+static const char *extent_of(const struct comparison *comparison)
 {
-    const struct comparison *comparison = view->comparison;
-    bool caveats = false;
-    for (size_t i = 0; i < comparison->pair_count; i++)
-        caveats |= has_passed_caveat(&comparison->pairs[i]);
-    return text_of("Verdict: %s (exit status %d)%s.%s%s%s", verdict_name(comparison->verdict),
-                   view->own_status ?: pair_exit_status(comparison->verdict),
-                   words_selection(comparison), extent,
-                   names_around(" Rows that were not selected, and do not count: ",
-                                words_counts(comparison->unselected), "."),
-                   caveats && verdict_passes(comparison->verdict)
-                       ? " It has caveats: --strict would exit 3."
-                       : "");
-}
-
-const char *words_brief_verdict(const struct compare_view *view)
-{
-    return verdict_with(view, "");
-}
-
-const char *words_verdict(const struct compare_view *view)
-{
-    const struct comparison *comparison = view->comparison;
     size_t hosts[VERDICT_COUNT] = {0}, compared = 0;
     for (size_t i = 0; i < comparison->pair_count; i++) {
         const struct pair *pair = &comparison->pairs[i];
@@ -263,12 +240,27 @@ const char *words_verdict(const struct compare_view *view)
     const struct judged *judged = &comparison->judged;
     const char *on_hosts =
         text_of(", on %zu of %s", compared, names_count(comparison->pair_count, "host"));
-    return verdict_with(view,
-                        text_of(" %s: %s. Judged: %zu of %s by cost and %zu by entry%s.",
-                                comparison->fleet ? "Hosts" : "Rows",
-                                words_counts(comparison->fleet ? hosts : comparison->pairs->counts),
-                                judged->by_cost, names_count(judged->rows, "row"), judged->by_entry,
-                                comparison->fleet ? on_hosts : ""));
+    return text_of("%s: %s. Judged: %zu of %s by cost and %zu by entry%s.",
+                   comparison->fleet ? "Hosts" : "Rows",
+                   words_counts(comparison->fleet ? hosts : comparison->pairs->counts),
+                   judged->by_cost, names_count(judged->rows, "row"), judged->by_entry,
+                   comparison->fleet ? on_hosts : "");
+}
+
+const char *words_verdict(const struct compare_view *view)
+{
+    const struct comparison *comparison = view->comparison;
+    bool caveats = false;
+    for (size_t i = 0; i < comparison->pair_count; i++)
+        caveats |= has_passed_caveat(&comparison->pairs[i]);
+    return text_of("Verdict: %s (exit status %d)%s. %s%s%s", verdict_name(comparison->verdict),
+                   view->own_status ?: pair_exit_status(comparison->verdict),
+                   words_selection(comparison), extent_of(comparison),
+                   names_around(" Rows that were not selected, and do not count: ",
+                                words_counts(comparison->unselected), "."),
+                   caveats && verdict_passes(comparison->verdict)
+                       ? " It has caveats: --strict would exit 3."
+                       : "");
 }
 
 static void add_words_beyond(char **text, const char *lead, const char *list, const char *other)

@@ -56,9 +56,8 @@ const char *words_counts(const size_t counts[VERDICT_COUNT]);
 const char *words_boots(const struct side *side);
 /* " for --case getppid only", or "" where no rows were selected. */
 const char *words_selection(const struct comparison *comparison);
-/* The verdict, the exit status, and what became of the rows that were not selected. */
-const char *words_brief_verdict(const struct compare_view *view);
-/* The same with how much was judged. */
+/* The verdict line: the verdict, the exit status, how much was judged, and what was not selected.
+ */
 const char *words_verdict(const struct compare_view *view);
 /* "microcode: 0x1 → 0x2". */
 const char *words_setting(const struct setting_change *change);
