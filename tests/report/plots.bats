@@ -46,9 +46,10 @@ look_of() {
 }
 
 # redraws PLOT: whether gnuplot alone draws the same, but for the checksums and the SVG's description.
+# In the C locale gnuplot warns of its degree sign.
 redraws() {
     rm -rf own && mkdir own && cp "$1".{gp,dat} own
-    [ -z "$(cd own && gnuplot -d ./*.gp 2>&1)" ]
+    [ -z "$(cd own && LC_ALL=C.UTF-8 gnuplot -d ./*.gp 2>&1)" ]
     local bare='/^<!-- vdsobench wrote/d; s/<title>[^<]*<.title>//; s/<desc>[^<]*<.desc>//'
     diff <(sed "$bare" "$1.svg") <(sed "$bare" own/*.svg)
     cmp -n $(($(stat -c %s own/*.png) - 12)) "$1.png" own/*.png

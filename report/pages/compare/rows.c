@@ -9,9 +9,10 @@
 /* What all the rows of a table have in common is said once, in its titles or above it. */
 struct row_layout {
     const struct compare_view *view;
-    enum unit judged, shown; /* UNIT_COUNT where the rows differ in it */
-    enum verdict verdict;    /* VERDICT_COUNT unless it is said above the table */
-    bool converted;          /* some row is shown in another unit than it was judged in */
+    enum unit judged, shown; /* of the first row */
+    bool mixes_judged, mixes_shown;
+    bool lists_verdicts; /* else their one verdict is said above the table */
+    bool converted;      /* some row is shown in another unit than it was judged in */
     bool narrow;
 };
 
@@ -25,12 +26,12 @@ static struct row_layout layout_of(const struct compare_view *view, const GPtrAr
 {
     const struct compared *first = rows->pdata[0];
     struct row_layout layout = {view, first->difference.unit, words_unit(view, first),
-                                narrow ? first->verdict : VERDICT_COUNT, .narrow = narrow};
+                                .lists_verdicts = !narrow, .narrow = narrow};
     for (size_t i = 0; i < rows->len; i++) {
         const struct compared *row = rows->pdata[i];
-        layout.judged = row->difference.unit == layout.judged ? layout.judged : UNIT_COUNT;
-        layout.shown = words_unit(view, row) == layout.shown ? layout.shown : UNIT_COUNT;
-        layout.verdict = row->verdict == layout.verdict ? layout.verdict : VERDICT_COUNT;
+        layout.mixes_judged |= row->difference.unit != layout.judged;
+        layout.mixes_shown |= words_unit(view, row) != layout.shown;
+        layout.lists_verdicts |= row->verdict != first->verdict;
         layout.converted |= words_unit(view, row) != row->difference.unit;
     }
     return layout;
@@ -38,7 +39,8 @@ static struct row_layout layout_of(const struct compare_view *view, const GPtrAr
 
 static void add_side_columns(struct table *table, const struct row_layout *layout)
 {
-    const bool names_unit_here = !layout->narrow && layout->shown < UNIT_INSTRUCTIONS;
+    const bool names_unit_here =
+        !layout->narrow && !layout->mixes_shown && layout->shown != UNIT_INSTRUCTIONS;
     const char *unit = names_unit_here ? text_of(" %s", names_unit(layout->shown)) : "";
     const bool optional = !layout->narrow && !layout->view->has_unit;
     table_column(table, ALIGN_NUMBER, "BASE%s", unit)->optional = optional;
@@ -48,9 +50,9 @@ static void add_side_columns(struct table *table, const struct row_layout *layou
 
 static void add_change_columns(struct table *table, const struct row_layout *layout)
 {
-    const char *judged = !layout->converted             ? "change"
-                         : layout->judged == UNIT_COUNT ? "judged"
-                                                        : names_unit(layout->judged);
+    const char *judged = !layout->converted     ? "change"
+                         : layout->mixes_judged ? "judged"
+                                                : names_unit(layout->judged);
     table_column(table, ALIGN_NUMBER, "change");
     table_column(table, ALIGN_NUMBER, "%s %%",
                  layout->converted ? names_unit(layout->view->unit) : "");
@@ -170,13 +172,13 @@ static void add_row(struct table *table, const struct compared *row,
     table_cell(table, "%s", row->row->key.on[AXIS_CASE]);
     table_cell(table, "%s", row->row->key.on[AXIS_PATH]);
     table_cell(table, "%s", names_variant(&row->row->key, AXIS_NONE));
-    if (layout->verdict == VERDICT_COUNT)
+    if (layout->lists_verdicts)
         table_verdict(table, row->verdict)->mark = words_mark(row->verdict);
     else
         table_cell(table, "%s", "");
     (layout->narrow ? add_sides : add_change)(table, row, layout);
     (layout->narrow ? add_change : add_sides)(table, row, layout);
-    const bool shows_unit = layout->judged == UNIT_COUNT && !layout->view->relative;
+    const bool shows_unit = layout->mixes_judged && !layout->view->relative;
     table_cell(table, "%s", shows_unit ? names_unit(row->difference.unit) : "");
     add_evidence(table, row);
 }
@@ -251,8 +253,9 @@ void rows_add_narrow_table(struct document *doc, const struct compare_view *view
     if (!rows->len)
         return;
     const struct row_layout layout = layout_of(view, rows, true);
-    const bool has_unit = layout.shown < UNIT_COUNT && !view->relative && has_costs(rows);
-    const char *verdict = layout.verdict < VERDICT_COUNT ? verdict_name(layout.verdict) : "";
+    const bool has_unit = !layout.mixes_shown && !view->relative && has_costs(rows);
+    const struct compared *first = rows->pdata[0];
+    const char *verdict = layout.lists_verdicts ? "" : verdict_name(first->verdict);
     document_paragraph(doc, "Rows%s%s%s:", names_around(" with the verdict ", verdict, ""),
                        has_unit ? text_of(", in %s per call", names_unit(layout.shown)) : "",
                        has_unit && pair->counted ? ", not time" : "");
