@@ -6,6 +6,7 @@ load ../common
     cp -r "$BATS_TEST_DIRNAME/readme" "$BATS_TEST_TMPDIR/here"
     cd "$BATS_TEST_TMPDIR/here"
     local line quoted=0
+    # shellcheck disable=SC2016 # Markdown backquotes
     while IFS= read -r line; do
         case $line in
         '$ vdsobench run '* | '$ vdsobench boot '* | '```'* | ...) ;;
